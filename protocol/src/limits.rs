@@ -1,0 +1,33 @@
+//! Limits that no game file or flag changes. A later release may raise them.
+
+/// Tiles along one side of a map.
+pub const MAX_MAP_SIDE: i32 = 4096;
+/// Ticks a second.
+pub const MAX_TICK_RATE: u32 = 120;
+/// Tiles that a client sees each way.
+pub const MAX_VIEW: i32 = 256;
+/// Heroes in one room.
+pub const MAX_HEROES: u32 = 10_000;
+/// Monsters that a game's spawns put on one map.
+pub const MAX_MONSTERS: u32 = 200_000;
+/// Health of one entity, and damage of one blow.
+pub const MAX_HEALTH: u32 = 1_000_000;
+/// Kinds of entity in a game, and likewise abilities.
+pub const MAX_KINDS: usize = 1024;
+/// Teams in a game.
+pub const MAX_TEAMS: usize = 64;
+/// Abilities of one kind.
+pub const MAX_ABILITIES_PER_KIND: usize = 8;
+/// Timed effects on one entity, and likewise of one ability.
+pub const MAX_EFFECTS: usize = 8;
+/// Bolts in flight on one map. A shot past it is not fired.
+pub const MAX_BOLTS: usize = 50_000;
+/// Door tiles on one map.
+pub const MAX_DOOR_TILES: usize = 4096;
+
+/// Bytes in one message from a client.
+pub const MAX_CLIENT_MESSAGE: usize = 4096;
+/// Bytes in one message from the server. The largest is the welcome to a large map.
+pub const MAX_SERVER_MESSAGE: usize = 64 << 20;
+/// Characters in a player's name.
+pub const MAX_NAME: usize = 32;

@@ -1,0 +1,178 @@
+//! Bodies against walls, and the hero's movement step.
+//!
+//! The server moves heroes with [`walk`] and they collide with walls alone, so a client that
+//! calls it with the same inputs gets the same positions.
+
+use crate::{Grid, TILE, Tile, Vec2};
+
+/// Two walls of a corner, and a second try at each.
+const PUSHES: usize = 4;
+
+/// How a hero's input moves it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum HeroGait {
+    /// In any direction.
+    #[default]
+    Free,
+    /// Along one axis at a time.
+    FourWay,
+    /// From tile centre to tile centre, in eight directions.
+    Tile,
+    /// From tile centre to tile centre, in four directions.
+    TileFourWay,
+}
+
+/// All that [`walk`] carries from one input to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Motion {
+    /// The hero's centre.
+    pub at: Vec2,
+    /// On tiles, the centre that it is on its way to.
+    pub bound_for: Option<Vec2>,
+}
+
+impl Motion {
+    /// At rest.
+    pub fn new(at: Vec2) -> Self {
+        Self { at, bound_for: None }
+    }
+}
+
+/// Applies one input's `movement` to a hero that covers `step` units a tick.
+pub fn walk(
+    grid: &Grid,
+    from: Motion,
+    gait: HeroGait,
+    radius: i32,
+    step: i32,
+    movement: Vec2,
+) -> Motion {
+    let movement = movement.at_most(TILE);
+    match gait {
+        HeroGait::Free => Motion::new(slide(grid, from.at, radius, movement.scaled(step, TILE))),
+        HeroGait::FourWay => {
+            let (major, length) = (movement.major_axis(), movement.length() * step / TILE);
+            let along = |axis: Vec2| advance(grid, from.at, radius, axis.with_length(length));
+            let to = along(major);
+            Motion::new(if to == from.at { along(movement - major) } else { to })
+        }
+        HeroGait::Tile | HeroGait::TileFourWay => {
+            let next = || next_centre(grid, from.at, radius, movement, gait == HeroGait::Tile);
+            let Some(centre) = from.bound_for.or_else(next) else { return from };
+            let stride = (centre - from.at).at_most(step);
+            let at = advance(grid, from.at, radius, stride);
+            Motion { at, bound_for: (at != centre && at == from.at + stride).then_some(centre) }
+        }
+    }
+}
+
+/// The neighbouring tile that `movement` points to, or failing that the one along a wall.
+fn next_centre(
+    grid: &Grid,
+    at: Vec2,
+    radius: i32,
+    movement: Vec2,
+    diagonals: bool,
+) -> Option<Vec2> {
+    let major = movement.major_axis();
+    let minor = Some(movement - major)
+        .filter(|minor| minor.length() * 5 > major.length() * 2)
+        .unwrap_or_default();
+    [if diagonals { major + minor } else { major }, major, minor]
+        .into_iter()
+        .filter(|&way| way != Vec2::ZERO)
+        .map(|way| Tile::at(at).offset(way.x.signum(), way.y.signum()).centre())
+        .find(|&centre| advance(grid, at, radius, centre - at) == centre)
+}
+
+/// Moves a round body by `offset`, sliding along the walls that it meets.
+#[inline]
+pub fn slide(grid: &Grid, from: Vec2, radius: i32, offset: Vec2) -> Vec2 {
+    if has_room(grid, from, from + offset, radius) {
+        return from + offset;
+    }
+    let mut at = from;
+    for part in parts(offset, radius) {
+        match pushed_clear(grid, at + part, radius) {
+            Some(clear) => at = clear,
+            None => break,
+        }
+    }
+    at
+}
+
+/// Moves a round body by `offset` in a straight line, and stops it at the first wall.
+pub fn advance(grid: &Grid, from: Vec2, radius: i32, offset: Vec2) -> Vec2 {
+    if has_room(grid, from, from + offset, radius) {
+        return from + offset;
+    }
+    let mut at = from;
+    for mut part in parts(offset, radius) {
+        if !fits(grid, at + part, radius) {
+            while part != Vec2::ZERO {
+                part = part / 2;
+                if fits(grid, at + part, radius) {
+                    at += part;
+                }
+            }
+            break;
+        }
+        at += part;
+    }
+    at
+}
+
+/// Whether a round body is clear of all walls. It may touch them.
+#[inline]
+pub fn fits(grid: &Grid, at: Vec2, radius: i32) -> bool {
+    nearest_wall(grid, at, radius).is_none()
+}
+
+/// The nearest point of any wall that is less than `reach` from `at`.
+pub fn nearest_wall(grid: &Grid, at: Vec2, reach: i32) -> Option<Vec2> {
+    let extent = Vec2::new(reach, reach);
+    let (first, last) = (Tile::at(at - extent), Tile::at(at + extent));
+    let (mut nearest, mut least) = (None, i64::from(reach) * i64::from(reach));
+    for row in first.row..=last.row {
+        for column in first.column..=last.column {
+            let tile = Tile::new(column, row);
+            if grid.is_wall(tile) {
+                let Vec2 { x, y } = tile.corner();
+                let point = Vec2::new(at.x.clamp(x, x + TILE), at.y.clamp(y, y + TILE));
+                let squared = (at - point).dot(at - point);
+                if squared < least {
+                    (nearest, least) = (Some(point), squared);
+                }
+            }
+        }
+    }
+    nearest
+}
+
+/// Whether the box round a whole move holds no wall, as it does for most moves.
+#[inline]
+fn has_room(grid: &Grid, from: Vec2, to: Vec2, radius: i32) -> bool {
+    let first = Vec2::new(from.x.min(to.x) - radius, from.y.min(to.y) - radius);
+    let last = Vec2::new(from.x.max(to.x) + radius, from.y.max(to.y) + radius);
+    grid.is_open(Tile::at(first), Tile::at(last))
+}
+
+/// Cuts a move into parts too short to carry a body's centre into a wall.
+fn parts(offset: Vec2, radius: i32) -> impl Iterator<Item = Vec2> {
+    let count = offset.length() / (radius * 3 / 4).max(1) + 1;
+    (0..count).map(move |part| offset.scaled(part + 1, count) - offset.scaled(part, count))
+}
+
+/// Pushes a body out of walls, the nearest first so that it does not catch on seams.
+fn pushed_clear(grid: &Grid, mut at: Vec2, radius: i32) -> Option<Vec2> {
+    for _ in 0..PUSHES {
+        let Some(wall) = nearest_wall(grid, at, radius) else { return Some(at) };
+        let away = at - wall;
+        // Off a corner, both parts round toward the wall.
+        let rounding = if away.x == 0 || away.y == 0 { 0 } else { 2 };
+        at = wall + away.with_length(radius + rounding);
+    }
+    fits(grid, at, radius).then_some(at)
+}

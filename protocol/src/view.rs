@@ -1,0 +1,164 @@
+//! The world as a client sees it.
+
+use crate::movement::Motion;
+use crate::{Angle, Tile, Vec2};
+
+/// Names one entity or bolt. Ids start at 1, and a room never uses one twice.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct EntityId(pub u32);
+
+/// What an entity is doing. Heroes are only ever idle, attacking, staggered or dead.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum State {
+    /// Has no target: stands, strolls, patrols or follows its owner.
+    #[default]
+    Idle,
+    /// Closes on its target, or waits beside it for the next attack.
+    Chase,
+    /// Goes round its target.
+    Flank,
+    /// Winds up.
+    Attack,
+    /// Can do nothing.
+    Stagger,
+    /// Runs away.
+    Flee,
+    /// Walks home.
+    Return,
+    /// Is down.
+    Dead,
+    /// A state from a later release.
+    Unknown,
+}
+
+/// The timed effects on an entity, as a bit mask.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Effects(pub u32);
+
+impl Effects {
+    /// It moves more slowly.
+    pub const SLOW: Self = Self(1);
+    /// It takes damage over time.
+    pub const DAMAGE: Self = Self(2);
+    /// It heals over time.
+    pub const HEAL: Self = Self(4);
+}
+
+/// A hero or a monster.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Entity {
+    /// Its id.
+    pub id: EntityId,
+    /// An index into the game's kinds.
+    pub kind: u16,
+    /// Its centre.
+    pub at: Vec2,
+    /// Its height above the ground.
+    pub z: i32,
+    /// Where it looks.
+    pub facing: Angle,
+    /// What it is doing.
+    pub state: State,
+    /// The health that it has left.
+    pub health: u32,
+    /// Whom it hunts or flees.
+    pub target: Option<EntityId>,
+    /// What it is winding up, as an index into the game's abilities.
+    pub ability: Option<u16>,
+    /// The timed effects on it.
+    pub effects: Effects,
+}
+
+/// What only a hero's own player is told.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct OwnHero {
+    /// The exact state from which [`walk`](crate::movement::walk) goes on.
+    pub motion: Motion,
+    /// How far one input moves it now; zero while it cannot walk.
+    pub step: i32,
+}
+
+/// A projectile. It never changes, so a client works out where it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Bolt {
+    /// Its id.
+    pub id: EntityId,
+    /// Who shot it.
+    pub by: EntityId,
+    /// An index into the game's abilities.
+    pub ability: u16,
+    /// The tick at whose end it was at `from`.
+    pub launched: u32,
+    /// Where it started.
+    pub from: Vec2,
+    /// How far it flies in a tick.
+    pub step: Vec2,
+    /// For how many ticks it flies, unless it is stopped.
+    pub ticks: u32,
+}
+
+impl Bolt {
+    /// Where it is at the end of `tick`.
+    pub fn at(&self, tick: u32) -> Vec2 {
+        let flown = tick.saturating_sub(self.launched).min(self.ticks) as i32;
+        let along = |from: i32, step: i32| from.saturating_add(step.saturating_mul(flown));
+        Vec2::new(along(self.from.x, self.step.x), along(self.from.y, self.step.y))
+    }
+}
+
+/// One tile of a door. A shut one is a wall.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DoorTile {
+    /// Where it is.
+    pub tile: Tile,
+    /// Whether it is floor now.
+    pub open: bool,
+}
+
+impl DoorTile {
+    /// From a tile and its state.
+    pub fn new(tile: Tile, open: bool) -> Self {
+        Self { tile, open }
+    }
+}
+
+/// Something that happened in one tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Event {
+    /// Where it happened, which decides who is told.
+    pub at: Vec2,
+    /// What happened.
+    pub kind: EventKind,
+}
+
+impl Event {
+    /// From a place and what happened there.
+    pub fn new(at: Vec2, kind: EventKind) -> Self {
+        Self { at, kind }
+    }
+}
+
+/// The kinds of [`Event`]. `by` did it, to `target`, with the `ability` of that index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the fields are described once, above")]
+pub enum EventKind {
+    /// A blow fell toward `aim`, whether or not it hit.
+    Attack { by: EntityId, ability: u16, aim: Angle },
+    /// A blow or a bolt landed.
+    Hit { by: EntityId, target: EntityId, damage: u32, ability: u16 },
+    /// Damage over time took its toll.
+    Hurt { by: EntityId, target: EntityId, damage: u32, ability: u16 },
+    /// Health came back.
+    Heal { by: EntityId, target: EntityId, amount: u32, ability: u16 },
+    /// Health ran out.
+    Death { by: EntityId, target: EntityId },
+    /// A wall or a body stopped a bolt.
+    BoltEnd { bolt: EntityId },
+}

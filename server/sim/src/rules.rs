@@ -1,0 +1,304 @@
+//! A game's rules, already validated. Distances are units, times are ticks, and a speed is a
+//! `step`: units a tick.
+
+use pincer_protocol::movement::HeroGait;
+
+/// An index into [`Rules::kinds`].
+pub type KindId = u16;
+/// An index into [`Rules::abilities`].
+pub type AbilityId = u16;
+/// An index into [`Rules::teams`].
+pub type TeamId = u8;
+
+/// The kind that every hero has.
+pub const HERO: KindId = 0;
+
+/// A proportion, in thousandths.
+pub type Permille = u32;
+
+/// All that a game says about its heroes and monsters.
+#[derive(Clone, Debug)]
+pub struct Rules {
+    /// Ticks a second.
+    pub tick_rate: u32,
+    /// How far a client sees each way.
+    pub view: i32,
+    /// Every team.
+    pub teams: Vec<Team>,
+    /// Every ability.
+    pub abilities: Vec<Ability>,
+    /// Every kind: [`HERO`], then the monsters.
+    pub kinds: Vec<Kind>,
+    /// What holds for heroes alone.
+    pub hero: HeroRules,
+}
+
+impl Rules {
+    /// The kind with this index.
+    pub fn kind(&self, kind: KindId) -> &Kind {
+        &self.kinds[usize::from(kind)]
+    }
+
+    /// The ability with this index.
+    pub fn ability(&self, ability: AbilityId) -> &Ability {
+        &self.abilities[usize::from(ability)]
+    }
+
+    /// Whether `team` hunts and can hurt `other`.
+    pub fn is_hostile(&self, team: TeamId, other: TeamId) -> bool {
+        self.teams[usize::from(team)].hostile >> other & 1 == 1
+    }
+
+    /// The ticks in so many milliseconds, and at least one.
+    pub(crate) fn ticks(&self, milliseconds: u32) -> u32 {
+        (milliseconds * self.tick_rate / 1000).max(1)
+    }
+}
+
+/// A side in the fight.
+#[derive(Clone, Debug)]
+pub struct Team {
+    /// Its name in the game file.
+    pub name: String,
+    /// One bit for each team that this one hunts and can hurt.
+    pub hostile: u64,
+}
+
+/// What heroes and monsters of one kind have in common.
+#[derive(Clone, Debug)]
+pub struct Kind {
+    /// Its name in the game file.
+    pub name: String,
+    /// Its team.
+    pub team: TeamId,
+    /// How far it walks in a tick; may be zero.
+    pub step: i32,
+    /// The size of its round body.
+    pub radius: i32,
+    /// Its full health.
+    pub health: u32,
+    /// What it can use, the most preferred first.
+    pub abilities: Vec<AbilityId>,
+    /// How many monsters may wind up on it at once.
+    pub max_attackers: Option<u32>,
+    /// How it thinks; `None` for [`HERO`] alone.
+    pub brain: Option<Brain>,
+}
+
+/// The rules for heroes that monsters have no use for.
+#[derive(Clone, Debug)]
+pub struct HeroRules {
+    /// How input moves them.
+    pub gait: HeroGait,
+    /// How long one stays down; `None` for good.
+    pub respawn: Option<u32>,
+    /// Monsters that come and go with each hero, and follow it.
+    pub pets: Vec<KindId>,
+}
+
+/// A monster's senses and ways.
+#[derive(Clone, Debug)]
+pub struct Brain {
+    /// How far it senses along a clear line.
+    pub sight: i32,
+    /// How far it senses through walls.
+    pub hearing: i32,
+    /// How long it hunts what it no longer senses, or cannot reach.
+    pub memory: u32,
+    /// How far from home it strolls when idle.
+    pub wander: i32,
+    /// How far from home it will go.
+    pub leash: Option<i32>,
+    /// The share of its health below which it evades; zero for never.
+    pub flee_below: Permille,
+    /// Points that it walks in a loop when idle.
+    pub patrol: Vec<pincer_protocol::Vec2>,
+    /// How far away its team joins its fights; zero for not at all.
+    pub call: i32,
+    /// Where it wants to be.
+    pub tactic: Tactic,
+    /// How it finds the way.
+    pub route: Route,
+    /// How its body moves.
+    pub gait: Gait,
+}
+
+/// Where a monster wants to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tactic {
+    /// At its target.
+    Chase {
+        /// Whether it heads for where a moving target will be.
+        lead: bool,
+    },
+    /// At its target, and after an attack perhaps at its side.
+    Sidestep {
+        /// How often it moves after an attack.
+        chance: Permille,
+        /// How long it tries to line up.
+        give_up: u32,
+    },
+    /// On a ring round its target.
+    Surround,
+    /// On a ring round its target, with part of the pack coming by a second way.
+    Pincer {
+        /// The longest second way, as a multiple of the shortest.
+        detour: Permille,
+    },
+    /// At a distance, with a clear shot.
+    Kite {
+        /// It backs off from a target nearer than this, centre to centre.
+        near: i32,
+        /// It closes on a target farther than this.
+        far: i32,
+    },
+    /// Away from all enemies.
+    Evade,
+}
+
+/// How a monster finds its way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Route {
+    /// Straight on, sliding along walls.
+    Direct,
+    /// Round one obstacle in three straight legs.
+    Survey,
+    /// By the shortest way that its body fits through.
+    Shortest,
+}
+
+/// How a monster's body moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gait {
+    /// In any direction.
+    Free,
+    /// Along one axis at a time.
+    FourWay {
+        /// The axis that it closes first; `None` draws one for each monster.
+        first: Option<Axis>,
+    },
+    /// From tile centre to tile centre.
+    Tile {
+        /// Whether it has eight directions rather than four.
+        diagonals: bool,
+    },
+    /// In jumps, with a rest after each.
+    Hop(Hop),
+}
+
+/// One of the map's two axes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Axis {
+    /// Left and right.
+    X,
+    /// Up and down.
+    Y,
+}
+
+/// The shape and rhythm of [`Gait::Hop`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Hop {
+    /// The top of the parabola.
+    pub height: i32,
+    /// How long a hop lasts; at least 2.
+    pub air: u32,
+    /// The shortest and the longest rest.
+    pub rest: [u32; 2],
+    /// The share of its speed that it keeps between hops.
+    pub ground: Permille,
+}
+
+/// An attack, a spell or a dash.
+#[derive(Clone, Debug)]
+pub struct Ability {
+    /// Its name in the game file.
+    pub name: String,
+    /// What it touches.
+    pub shape: Shape,
+    /// How far it reaches, from the user's edge to the target's. A box does not use it.
+    pub range: i32,
+    /// Health that a hit takes.
+    pub damage: u32,
+    /// Health that a hit gives back.
+    pub heal: u32,
+    /// The time from its start to the blow.
+    pub windup: u32,
+    /// The time from the blow to the next start.
+    pub cooldown: u32,
+    /// How long after the blow an arc, a circle or a box goes on hitting.
+    pub active: u32,
+    /// Whom it touches.
+    pub affects: Affects,
+    /// Whether it also lands on its user.
+    pub include_self: bool,
+    /// Whether a hero uses it unasked.
+    pub auto: bool,
+    /// How long the target can do nothing.
+    pub stagger: u32,
+    /// How far the target is thrown.
+    pub knockback: i32,
+    /// What a hit leaves on the target.
+    pub effects: Vec<Effect>,
+}
+
+/// The area that an ability touches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// A slice of a circle, toward the aim.
+    Arc {
+        /// Half its width, in 65,536ths of a turn.
+        half_angle: i32,
+    },
+    /// All round the user.
+    Circle,
+    /// A rectangle centred on the user and never turned, against the target's bounding square.
+    Box {
+        /// Its whole width and height.
+        size: pincer_protocol::Vec2,
+    },
+    /// Projectiles.
+    Bolt {
+        /// How far one flies in a tick; at least 1.
+        step: i32,
+        /// How many are shot at once.
+        count: u32,
+        /// The angle between the outermost two, in 65,536ths of a turn.
+        spread: i32,
+        /// How many bodies one passes through before the next stops it.
+        pierce: u32,
+    },
+    /// The user rushes `range` toward the aim, and hits what it touches.
+    Dash {
+        /// How far it rushes in a tick; at least 1.
+        step: i32,
+    },
+}
+
+/// Whom an ability touches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Affects {
+    /// Those to whom the user's team is hostile.
+    Enemies,
+    /// The user's own team.
+    Allies,
+}
+
+/// Something that a hit leaves on its target for a time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Effect {
+    /// What it does.
+    pub kind: EffectKind,
+    /// How long it lasts; at least 1.
+    pub ticks: u32,
+}
+
+/// What an [`Effect`] does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EffectKind {
+    /// The target keeps this share of its speed.
+    Slow(Permille),
+    /// The target loses this much health over the whole time.
+    Damage(u32),
+    /// The target gains this much health over the whole time.
+    Heal(u32),
+}

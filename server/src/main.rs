@@ -1,0 +1,3 @@
+//! The `pincer` binary.
+
+fn main() {}
