@@ -1,3 +1,7 @@
-//! The `pincer` binary.
+//! The `pincer` binary: the server, and the commands that work on game files.
 
-fn main() {}
+mod cli;
+
+fn main() -> std::process::ExitCode {
+    cli::run()
+}

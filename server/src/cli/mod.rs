@@ -1,0 +1,74 @@
+//! The command line. Results go to stdout; logs and errors go to stderr.
+
+mod serve;
+
+use std::ffi::OsString;
+use std::fmt::Display;
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// An authoritative multiplayer server for top-down action games.
+///
+/// With no command, it serves the built-in game.
+#[derive(Parser)]
+#[command(name = "pincer", version)]
+enum Command {
+    /// Run the server
+    Serve(serve::Args),
+}
+
+/// Why a command did not succeed.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Error {
+    /// The run or the check failed: exit status 1.
+    #[error("{0}")]
+    Failed(String),
+    /// Bad usage or a bad file: exit status 2.
+    #[error("{0}")]
+    BadInput(String),
+}
+
+impl Error {
+    pub(crate) fn failed(cause: impl Display) -> Self {
+        Self::Failed(cause.to_string())
+    }
+
+    pub(crate) fn bad_input(cause: impl Display) -> Self {
+        Self::BadInput(cause.to_string())
+    }
+
+    fn exit_code(&self) -> ExitCode {
+        match self {
+            Self::Failed(_) => ExitCode::from(1),
+            Self::BadInput(_) => ExitCode::from(2),
+        }
+    }
+}
+
+/// Runs the command that the process was given.
+pub(crate) fn run() -> ExitCode {
+    let outcome = match Command::parse_from(with_default_command(std::env::args_os().collect())) {
+        Command::Serve(args) => serve::run(args),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            let _ = writeln!(std::io::stderr(), "error: {error}");
+            error.exit_code()
+        }
+    }
+}
+
+/// Reads `pincer` and `pincer --flag` as `serve`. Flattening its flags into the top level would
+/// take a mistyped command for a game, and let a bad `PINCER_*` variable break the other commands.
+fn with_default_command(mut args: Vec<OsString>) -> Vec<OsString> {
+    let lacks_command = args.get(1).is_none_or(|first| {
+        first.as_encoded_bytes().starts_with(b"--") && first != "--help" && first != "--version"
+    });
+    if lacks_command {
+        args.insert(args.len().min(1), "serve".into());
+    }
+    args
+}
