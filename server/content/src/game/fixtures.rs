@@ -1,0 +1,103 @@
+//! What a game puts on its maps: `[[spawns]]`, `[[doors]]` and `[[labels]]`.
+
+use pincer_protocol::Tile;
+use pincer_protocol::limits::{MAX_DOOR_TILES, MAX_MAP_SIDE, MAX_MONSTERS};
+use pincer_sim::level::{Door, DoorTrigger, Label, Place, Spawn};
+
+use super::kinds::Cast;
+use super::maps::{Atlas, bounds};
+use super::measures::{Bounds, Clock, distance};
+use crate::problem::quoted;
+use crate::reader::{Field, Table};
+
+const MAX_SPAWNS: usize = 100_000;
+const MAX_LABELS: usize = 1024;
+const MAX_LABEL_LENGTH: usize = 200;
+
+pub(super) fn read<'a>(top: &mut Table<'a>, atlas: &mut Atlas<'a>, cast: &Cast<'_>, clock: Clock) {
+    top.get("spawns").each(MAX_SPAWNS, |item| item.table(|table| spawn(table, atlas, cast, clock)));
+    top.get("doors").each(MAX_DOOR_TILES, |item| item.table(|table| door(table, atlas, clock)));
+    top.get("labels").each(MAX_LABELS, |item| item.table(|table| label(table, atlas)));
+}
+
+fn spawn<'a>(
+    table: &mut Table<'a>,
+    atlas: &mut Atlas<'a>,
+    cast: &Cast<'_>,
+    clock: Clock,
+) -> Option<()> {
+    let kind = cast.monster(table.require("kind"));
+    let count = table.get("count").whole(0..=MAX_MONSTERS).unwrap_or(1);
+    let site = atlas.site(table.get("map"));
+    let bounds = bounds(site.as_deref());
+    let place = match table.one_of(&["at", "area"]) {
+        Some(("at", at)) => bounds.point(at).map(Place::At),
+        Some((_, area)) => bounds.area(area).map(|(corner, size)| Place::Area { corner, size }),
+        None => Some(Place::Anywhere),
+    };
+    let respawn = Some(table.get("respawn")).filter(|field| !field.is_false());
+    let respawn = respawn.and_then(|field| clock.time(field));
+    let site = site?;
+    site.level.spawns.push(Spawn { kind: kind?, count, place: place?, respawn });
+    site.spawn_tables.push(table.whole());
+    Some(())
+}
+
+fn door(table: &mut Table<'_>, atlas: &mut Atlas<'_>, clock: Clock) -> Option<()> {
+    let site = atlas.site(table.get("map"));
+    let (area, name) = (table.require("area"), table.get("name"));
+    let corners = door_corners(area, bounds(site.as_deref()));
+    let open = table.get("open").flag().unwrap_or(false);
+    let trigger = match table.one_of(&["opens_within", "cycle"]) {
+        Some(("opens_within", within)) => distance(within).map(DoorTrigger::HeroWithin),
+        Some((_, cycle)) => cycle
+            .pair("[seconds open, seconds shut]", |time| clock.positive_time(time))
+            .map(|[open, shut]| DoorTrigger::Cycle { open, shut }),
+        None => None,
+    };
+    let (given_name, level) = (name.new_name(), &mut site?.level);
+    let ((first, last), trigger) = (corners?, trigger.unwrap_or(DoorTrigger::Command));
+    let door = Door { name: given_name.unwrap_or_default().into(), first, last, open, trigger };
+
+    if given_name.is_some() && level.doors.iter().any(|other| other.name == door.name) {
+        name.error(format!("this map already has a door named {}", quoted(&door.name)));
+    }
+    if level.doors.iter().chain([&door]).map(tile_count).sum::<usize>() > MAX_DOOR_TILES {
+        return area.fail(format!("the doors of one map may cover {MAX_DOOR_TILES} tiles"));
+    }
+    if level.doors.iter().any(|other| overlap(other, &door)) {
+        area.error("this door shares a tile with an earlier one");
+    }
+    door.tiles().for_each(|tile| level.walls.set_wall(tile, false));
+    level.doors.push(door);
+    Some(())
+}
+
+fn door_corners(area: Field<'_>, bounds: Bounds) -> Option<(Tile, Tile)> {
+    let [x, y, width, height] = area.tuple("[x, y, width, height]")?;
+    let [x, y] = [x, y].map(|start| start.whole(0..=MAX_MAP_SIDE - 1));
+    let [width, height] = [width, height].map(|side| side.whole(1..=MAX_MAP_SIDE));
+    let first = Tile::new(x?, y?);
+    let last = first.offset(width? - 1, height? - 1);
+    if last.column >= bounds.width || last.row >= bounds.height {
+        return area.fail(format!("the door runs off the {bounds} map"));
+    }
+    Some((first, last))
+}
+
+fn tile_count(Door { first, last, .. }: &Door) -> usize {
+    ((last.column - first.column + 1) * (last.row - first.row + 1)) as usize
+}
+
+fn overlap(a: &Door, b: &Door) -> bool {
+    let precedes = |a: &Door, b: &Door| a.last.column < b.first.column || a.last.row < b.first.row;
+    !precedes(a, b) && !precedes(b, a)
+}
+
+fn label(table: &mut Table<'_>, atlas: &mut Atlas<'_>) -> Option<()> {
+    let site = atlas.site(table.get("map"));
+    let at = bounds(site.as_deref()).point(table.require("at"));
+    let text = table.require("text").line_of_text(MAX_LABEL_LENGTH);
+    site?.level.labels.push(Label { at: at?, text: text?.into() });
+    Some(())
+}

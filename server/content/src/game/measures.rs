@@ -1,0 +1,145 @@
+//! From the file's tiles and seconds to the simulation's units and ticks. The ranges here keep
+//! its 32-bit arithmetic from overflowing.
+
+use std::ops::RangeInclusive;
+
+use pincer_protocol::limits::{MAX_HEALTH, MAX_MAP_SIDE};
+use pincer_protocol::{Grid, Vec2, to_units};
+use pincer_sim::rules::Permille;
+
+use crate::reader::Field;
+
+pub(super) const MAX_DISTANCE: f64 = 10_000.0;
+pub(super) const MAX_SPEED: f64 = 100.0;
+const MAX_SECONDS: f64 = 86_400.0;
+/// Points in a patrol or a walk.
+const MAX_POINTS: usize = 10_000;
+
+/// Converts what depends on the tick rate.
+#[derive(Clone, Copy)]
+pub(super) struct Clock {
+    pub(super) tick_rate: u32,
+}
+
+impl Clock {
+    /// A positive time is at least one tick.
+    pub(super) fn ticks(self, seconds: f64) -> u32 {
+        ((seconds * f64::from(self.tick_rate)).round() as u32).max(u32::from(seconds > 0.0))
+    }
+
+    pub(super) fn time(self, field: Field<'_>) -> Option<u32> {
+        field.number(0.0..=MAX_SECONDS).map(|seconds| self.ticks(seconds))
+    }
+
+    pub(super) fn time_or(self, field: Field<'_>, seconds: f64) -> u32 {
+        self.time(field).unwrap_or(self.ticks(seconds))
+    }
+
+    pub(super) fn positive_time(self, field: Field<'_>) -> Option<u32> {
+        field.number(0.001..=MAX_SECONDS).map(|seconds| self.ticks(seconds))
+    }
+
+    /// A speed as units a tick. A positive one is at least one unit.
+    pub(super) fn step(self, field: Field<'_>, range: RangeInclusive<f64>, default: f64) -> i32 {
+        let speed = field.number(range).unwrap_or(default);
+        to_units(speed / f64::from(self.tick_rate)).max(i32::from(speed > 0.0))
+    }
+}
+
+pub(super) fn distance(field: Field<'_>) -> Option<i32> {
+    field.number(0.0..=MAX_DISTANCE).map(to_units)
+}
+
+pub(super) fn distance_or(field: Field<'_>, tiles: f64) -> i32 {
+    distance(field).unwrap_or(to_units(tiles))
+}
+
+pub(super) fn length(field: Field<'_>) -> Option<i32> {
+    field.number(0.01..=MAX_DISTANCE).map(to_units)
+}
+
+pub(super) fn permille(field: Field<'_>, range: RangeInclusive<f64>) -> Option<Permille> {
+    field.number(range).map(|share| (share * 1000.0).round() as Permille)
+}
+
+pub(super) fn share(field: Field<'_>) -> Option<Permille> {
+    permille(field, 0.0..=1.0)
+}
+
+/// An amount of damage or healing.
+pub(super) fn amount(field: Field<'_>) -> Option<u32> {
+    field.whole(0..=MAX_HEALTH)
+}
+
+/// Two values, of which the first is not the greater.
+pub(super) fn span<'a, T: PartialOrd>(
+    field: Field<'a>,
+    read: impl FnMut(Field<'a>) -> Option<T>,
+) -> Option<[T; 2]> {
+    Some(field.pair("[least, most]", read)?)
+        .filter(|[least, most]| least <= most)
+        .or_else(|| field.fail(format!("{} must give the smaller number first", field.name())))
+}
+
+/// The size of a map in tiles, within which points must lie.
+#[derive(Clone, Copy)]
+pub(super) struct Bounds {
+    pub(super) width: i32,
+    pub(super) height: i32,
+}
+
+impl Bounds {
+    /// For points whose map is not known.
+    pub(super) const ANY_MAP: Self = Self { width: MAX_MAP_SIDE, height: MAX_MAP_SIDE };
+
+    pub(super) fn of(walls: &Grid) -> Self {
+        Self { width: walls.width(), height: walls.height() }
+    }
+
+    pub(super) fn point(self, field: Field<'_>) -> Option<Vec2> {
+        let [x, y] = field.pair("[x, y]", coordinate)?;
+        self.check_point(field, x, y)
+    }
+
+    pub(super) fn points(self, field: Field<'_>) -> Vec<Vec2> {
+        field.each(MAX_POINTS, |point| self.point(point))
+    }
+
+    /// The corner and the size of an area, cut to the map.
+    pub(super) fn area(self, field: Field<'_>) -> Option<(Vec2, Vec2)> {
+        let [x, y, width, height] = field.tuple("[x, y, width, height]")?;
+        let (x, y, width, height) = (coordinate(x), coordinate(y), length(width), length(height));
+        let (corner, size) = (self.check_point(field, x?, y?)?, Vec2::new(width?, height?));
+        let room = self.last_point() + Vec2::new(1, 1) - corner;
+        // Two decimals that add up to the edge may each have been rounded up.
+        if size.x > room.x + 1 || size.y > room.y + 1 {
+            field.warn(format!("the area runs off the {self} map, and is cut to fit"));
+        }
+        Some((corner, Vec2::new(size.x.min(room.x), size.y.min(room.y))))
+    }
+
+    fn check_point(self, field: Field<'_>, x: f64, y: f64) -> Option<Vec2> {
+        let Self { width, height } = self;
+        if !(0.0..=width.into()).contains(&x) || !(0.0..=height.into()).contains(&y) {
+            return field.fail(format!(
+                "[{x}, {y}] is off the map: x must be from 0 to {width}, and y from 0 to {height}"
+            ));
+        }
+        let (point, last) = (Vec2::from_tiles(x, y), self.last_point());
+        Some(Vec2::new(point.x.min(last.x), point.y.min(last.y)))
+    }
+
+    fn last_point(self) -> Vec2 {
+        Vec2::from_tiles(self.width.into(), self.height.into()) - Vec2::new(1, 1)
+    }
+}
+
+impl std::fmt::Display for Bounds {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{} x {}", self.width, self.height)
+    }
+}
+
+fn coordinate(field: Field<'_>) -> Option<f64> {
+    field.number(-MAX_DISTANCE..=MAX_DISTANCE)
+}

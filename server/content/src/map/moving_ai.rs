@@ -1,0 +1,113 @@
+//! The `.map` and `.scen` files of the Moving AI pathfinding benchmarks. [`Map::read`] reads the
+//! first, and [`read_trips`] the second.
+
+use std::path::Path;
+
+use pincer_protocol::Tile;
+
+use super::text::{Legend, open_field, paint};
+use super::{Map, filled_lines};
+use crate::problem::{Error, Fault, MAX_PROBLEMS, quoted};
+use crate::source::{MAX_MAP_MIB, Source};
+
+const TERRAIN: Legend = Legend { floor: ".GS", wall: "@OTW#" };
+
+/// One row of a `.scen` file.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Trip {
+    /// The width and height of the map that it was made for.
+    pub map_size: [i32; 2],
+    /// Where it starts, which may be off the map.
+    pub start: Tile,
+    /// Where it ends, likewise.
+    pub goal: Tile,
+    /// The published shortest length, if that is a number.
+    pub length: Option<f64>,
+}
+
+/// Reads a `.scen` file.
+pub fn read_trips(path: &Path) -> Result<Vec<Trip>, Error> {
+    let source = Source::read(path, MAX_MAP_MIB)?;
+    let (mut trips, mut faults) = (Vec::new(), Vec::new());
+    for (line, text) in filled_lines(&source.text).filter(|(_, text)| !has_keyword(text, "version"))
+    {
+        match parse_trip(text) {
+            Ok(trip) => trips.push(trip),
+            Err(message) if faults.len() < MAX_PROBLEMS => faults.push(Fault::new(line, message)),
+            Err(_) => break,
+        }
+    }
+    if faults.is_empty() { Ok(trips) } else { Err(source.error(faults)) }
+}
+
+fn parse_trip(text: &str) -> Result<Trip, String> {
+    // Counted from the end, because the map's name may hold spaces.
+    let fields: Vec<_> = text.split_whitespace().collect();
+    let [_bucket, _map, .., width, height, start_x, start_y, goal_x, goal_y, length] = fields[..]
+    else {
+        return Err(format!(
+            "a row has 9 fields (bucket, map, width, height, start x and y, goal x and y, \
+             length), but this has {}",
+            fields.len()
+        ));
+    };
+    let whole = |name, field: &str| {
+        let cause = |_| format!("the {name} must be a whole number, not {}", quoted(field));
+        field.parse::<i64>().map(|number| i32::try_from(number).unwrap_or(i32::MAX)).map_err(cause)
+    };
+    Ok(Trip {
+        map_size: [whole("width", width)?, whole("height", height)?],
+        start: Tile::new(whole("start's x", start_x)?, whole("start's y", start_y)?),
+        goal: Tile::new(whole("goal's x", goal_x)?, whole("goal's y", goal_y)?),
+        length: length.parse().ok(),
+    })
+}
+
+pub(super) fn has_header(text: &str) -> bool {
+    let opens = |line| ["type", "height", "width"].iter().any(|word| has_keyword(line, word));
+    filled_lines(text).next().is_some_and(|(_, line)| opens(line))
+}
+
+fn has_keyword(line: &str, keyword: &str) -> bool {
+    line.split_whitespace().next().is_some_and(|word| word.eq_ignore_ascii_case(keyword))
+}
+
+pub(super) fn parse_map(text: &str) -> Result<Map, Vec<Fault>> {
+    let mut rows = filled_lines(text);
+    let (header_end, size) = parse_header(&mut rows).map_err(|fault| vec![fault])?;
+    let mut walls = open_field(size).map_err(|message| vec![Fault::new(header_end, message)])?;
+    paint(&mut walls, rows.clone(), &TERRAIN, "the header's width is")?;
+    let (count, height) = (rows.clone().count(), size[1]);
+    if count != height {
+        let line = rows.take(height + 1).last().map_or(header_end, |(line, _)| line);
+        let message = format!("the map has {count} rows, but the header's height is {height}");
+        return Err(vec![Fault::new(line, message)]);
+    }
+    Ok(Map { walls, walls_from: vec!["terrain".into()] })
+}
+
+/// Reads up to the line `map`, and returns its number with the width and height.
+fn parse_header<'a>(
+    lines: &mut impl Iterator<Item = (usize, &'a str)>,
+) -> Result<(usize, [usize; 2]), Fault> {
+    let (mut width, mut height, mut last) = (None, None, 1);
+    for (line, text) in lines {
+        last = line;
+        let (keyword, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+        let side = || {
+            let message = format!("`{keyword}` must be a whole number, not {}", quoted(rest));
+            rest.trim().parse().map_err(|_| Fault::new(line, message))
+        };
+        match (keyword.to_ascii_lowercase().as_str(), width, height) {
+            ("type", ..) => {}
+            ("width", ..) => width = Some(side()?),
+            ("height", ..) => height = Some(side()?),
+            ("map", Some(width), Some(height)) => return Ok((line, [width, height])),
+            ("map", None, _) => return Err(Fault::new(line, "the header gives no `width`")),
+            ("map", ..) => return Err(Fault::new(line, "the header gives no `height`")),
+            _ => break,
+        }
+    }
+    Err(Fault::new(last, "a Moving AI header has the lines `type`, `height`, `width` and `map`"))
+}

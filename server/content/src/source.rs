@@ -1,0 +1,80 @@
+//! Text files, as any editor saves them.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::problem::{Error, Fault, Problem};
+
+/// The largest game file, in MiB. Parsed TOML takes many times the room of its text.
+pub(crate) const MAX_GAME_MIB: u64 = 8;
+/// The largest map or list of trips, in MiB.
+pub(crate) const MAX_MAP_MIB: u64 = 64;
+
+/// A file's name and text. The text has no byte order mark, and its lines end in `\n`.
+pub(crate) struct Source {
+    pub(crate) name: String,
+    pub(crate) text: String,
+}
+
+impl Source {
+    pub(crate) fn new(name: impl Into<String>, text: &str) -> Self {
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        Self { name: name.into(), text }
+    }
+
+    pub(crate) fn read(path: &Path, max_mib: u64) -> Result<Self, Problem> {
+        let name = path.display().to_string();
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take((max_mib << 20) + 1).read_to_end(&mut bytes))
+            .map_err(|error| match error.kind() {
+                io::ErrorKind::NotFound => Problem::in_file(&name, "no such file"),
+                _ => Problem::in_file(&name, format!("cannot be read: {error}")),
+            })?;
+        if bytes.len() as u64 > max_mib << 20 {
+            return Err(Problem::in_file(&name, format!("the file is over {max_mib} MiB")));
+        }
+        match decode(bytes) {
+            Ok(text) => Ok(Self::new(name, &text)),
+            Err(line) => Err(Problem {
+                line,
+                ..Problem::in_file(&name, "this is not UTF-8 text; save the file as UTF-8")
+            }),
+        }
+    }
+
+    /// The line, counted from 1, that holds the byte at `offset`.
+    pub(crate) fn line_at(&self, offset: usize) -> usize {
+        let last = self.text.len().saturating_sub(1);
+        line_after(&self.text.as_bytes()[..offset.min(last)])
+    }
+
+    pub(crate) fn problem(&self, line: usize, message: impl std::fmt::Display) -> Problem {
+        Problem::on_line(&self.name, &self.text, line, message)
+    }
+
+    pub(crate) fn error(&self, faults: Vec<Fault>) -> Error {
+        let problem = |fault: Fault| self.problem(fault.line, fault.message);
+        Error { problems: faults.into_iter().map(problem).collect() }
+    }
+}
+
+/// The text, or the line at which it stops being text. Windows PowerShell writes UTF-16.
+fn decode(bytes: Vec<u8>) -> Result<String, Option<usize>> {
+    let unit = match bytes[..] {
+        [0xff, 0xfe, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] => u16::from_be_bytes,
+        _ => {
+            return String::from_utf8(bytes).map_err(|error| {
+                Some(line_after(&error.as_bytes()[..error.utf8_error().valid_up_to()]))
+            });
+        }
+    };
+    let units = bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]]));
+    char::decode_utf16(units).collect::<Result<_, _>>().map_err(|_| None)
+}
+
+fn line_after(bytes: &[u8]) -> usize {
+    1 + bytes.iter().filter(|&&byte| byte == b'\n').count()
+}
