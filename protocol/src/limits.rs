@@ -29,5 +29,7 @@ pub const MAX_DOOR_TILES: usize = 4096;
 pub const MAX_CLIENT_MESSAGE: usize = 4096;
 /// Bytes in one message from the server. The largest is the welcome to a large map.
 pub const MAX_SERVER_MESSAGE: usize = 64 << 20;
+/// Entities that a replica will hold, which is more than a map can.
+pub const MAX_ENTITIES_IN_VIEW: usize = 1 << 20;
 /// Characters in a player's name.
 pub const MAX_NAME: usize = 32;

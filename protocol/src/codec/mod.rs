@@ -1,0 +1,68 @@
+//! The parts of the binary form that writing and reading share.
+
+// Without the encoder, the writing half of each pair has no caller.
+#![cfg_attr(not(feature = "encode"), allow(dead_code, unused_imports))]
+
+mod bytes;
+mod cell;
+mod entity;
+mod event;
+mod input;
+mod names;
+mod record;
+
+pub(crate) use bytes::{Reader, Write};
+pub(crate) use cell::{Cell, CellRect};
+pub(crate) use entity::{Packed, move_code};
+pub(crate) use event::{EventPart, describe_event, read_event, write_event};
+pub(crate) use input::{input_frame, read_input};
+pub(crate) use record::*;
+
+/// The first byte of a frame.
+pub(crate) mod frame_type {
+    pub(crate) const INPUT: u8 = 0x01;
+    pub(crate) const SNAPSHOT: u8 = 0x02;
+    pub(crate) const JSON: u8 = b'{';
+}
+
+/// The tags of a cell's records. Those of events are in [`event`].
+pub(crate) mod cell_tag {
+    pub(crate) const ENTITIES: u32 = 1;
+    pub(crate) const NAME: u32 = 2;
+    pub(crate) const DOOR: u32 = 3;
+    pub(crate) const BOLT: u32 = 4;
+}
+
+/// The tags of the records that end a snapshot.
+pub(crate) mod private_tag {
+    pub(crate) const OWN_HERO: u32 = 1;
+    pub(crate) const CHECKSUM: u32 = 2;
+}
+
+/// One thing's share of a checksum.
+fn hash(words: impl IntoIterator<Item = u32>) -> u32 {
+    words.into_iter().fold(0x811C_9DC5, |hash, word| {
+        let mixed = (hash ^ word).wrapping_mul(0x0100_0193);
+        mixed ^ mixed >> 15
+    })
+}
+
+/// One cell's share of a checksum.
+pub(crate) fn cell_checksum<'a>(
+    entities: impl IntoIterator<Item = &'a Packed>,
+    doors: &[crate::DoorTile],
+) -> u32 {
+    let shut = doors.iter().filter(|door| !door.open);
+    let doors = shut.map(|door| hash([door.tile.column as u32, door.tile.row as u32]));
+    entities.into_iter().map(Packed::hash).chain(doors).fold(0, u32::wrapping_add)
+}
+
+/// The numbers of the bits that are set, lowest first.
+#[inline]
+pub(crate) fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
+        mask &= mask - 1;
+        Some(bit)
+    })
+}

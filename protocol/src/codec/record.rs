@@ -1,0 +1,75 @@
+//! The small records, each written beside where it is read.
+
+use super::{Cell, Reader, Write, cell_tag, private_tag};
+use crate::limits::MAX_MAP_SIDE;
+use crate::movement::Motion;
+use crate::{Bolt, DecodeError, DoorTile, EntityId, OwnHero, TILE, Vec2};
+
+/// Far more than a name needs today, so that a later release may allow longer ones.
+const MAX_NAME_BYTES: usize = 1024;
+
+pub(crate) fn write_name(id: EntityId, name: &str, out: &mut Vec<u8>) {
+    out.record(cell_tag::NAME, |out| {
+        out.varints([id.0, name.len() as u32]);
+        out.extend(name.as_bytes());
+    });
+}
+
+pub(crate) fn read_name(mut record: Reader<'_>) -> Result<(EntityId, &str), DecodeError> {
+    let (id, length) = (EntityId(record.varint()?), record.varint()? as usize);
+    match str::from_utf8(record.bytes(length)?) {
+        Ok(name) if length <= MAX_NAME_BYTES => Ok((id, name)),
+        _ => Err(DecodeError::Malformed("a name is too long, or not UTF-8")),
+    }
+}
+
+pub(crate) fn write_door(door: &DoorTile, out: &mut Vec<u8>) {
+    out.record(cell_tag::DOOR, |out| out.extend([Cell::number_of(door.tile), door.open.into()]));
+}
+
+pub(crate) fn read_door(cell: Cell, mut record: Reader) -> Result<DoorTile, DecodeError> {
+    let tile = cell.tile(record.byte()?).ok_or(DecodeError::Malformed("a door is in no tile"))?;
+    Ok(DoorTile::new(tile, record.varint()? == 1))
+}
+
+pub(crate) fn write_bolt(bolt: &Bolt, tick: u32, out: &mut Vec<u8>) {
+    out.record(cell_tag::BOLT, |out| {
+        let age = tick.saturating_sub(bolt.launched);
+        out.varints([bolt.id.0, bolt.by.0, bolt.ability.into(), age, bolt.ticks]);
+        out.signed_pair(bolt.from);
+        out.signed_pair(bolt.step);
+    });
+}
+
+pub(crate) fn read_bolt(tick: u32, mut record: Reader) -> Result<Bolt, DecodeError> {
+    Ok(Bolt {
+        id: EntityId(record.varint()?),
+        by: EntityId(record.varint()?),
+        ability: record.index()?,
+        launched: tick.saturating_sub(record.varint()?),
+        ticks: record.varint()?,
+        from: record.signed_pair()?,
+        step: record.signed_pair()?,
+    })
+}
+
+pub(crate) fn write_own_hero(own: &OwnHero, out: &mut Vec<u8>) {
+    out.record(private_tag::OWN_HERO, |out| {
+        let Motion { at, bound_for } = own.motion;
+        out.varints([at.x, at.y, own.step].map(|units| units as u32));
+        match bound_for {
+            Some(centre) => out.varints([1, centre.x as u32, centre.y as u32]),
+            None => out.varint(0),
+        }
+    });
+}
+
+pub(crate) fn read_own_hero(mut record: Reader) -> Result<OwnHero, DecodeError> {
+    let mut units = || match i32::try_from(record.varint()?) {
+        Ok(units) if units <= MAX_MAP_SIDE * TILE => Ok(units),
+        _ => Err(DecodeError::Malformed("the hero is on no map")),
+    };
+    let (at, step) = (Vec2::new(units()?, units()?), units()?);
+    let bound_for = if units()? == 1 { Some(Vec2::new(units()?, units()?)) } else { None };
+    Ok(OwnHero { motion: Motion { at, bound_for }, step })
+}

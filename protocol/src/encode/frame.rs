@@ -1,0 +1,203 @@
+//! One tick, ready to be sent.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use super::bins::Bins;
+use super::{Unwatched, Viewer};
+use crate::codec::{self, Cell, CellRect, Packed, Write, cell_tag};
+use crate::{Bolt, DoorTile, Entity, EntityId, Event, Vec2, json};
+
+/// What stays the same from frame to frame.
+pub(super) struct Setup {
+    pub(super) map: CellRect,
+    pub(super) reach: i32,
+    pub(super) json: json::Writer,
+}
+
+impl Setup {
+    pub(super) fn view(&self, centre: Vec2) -> CellRect {
+        self.map.around(centre, self.reach)
+    }
+}
+
+/// What the watched cells hold in one tick, by slot.
+#[derive(Default)]
+pub(super) struct Contents {
+    pub(super) tick: u32,
+    pub(super) cells: Vec<Cell>,
+    pub(super) entities: Bins<Entity>,
+    /// The same entities in the same order, as replicas hold them.
+    pub(super) packed: Vec<Packed>,
+    pub(super) names: Names,
+    pub(super) events: Bins<Event>,
+    pub(super) bolts: Bins<Bolt>,
+    pub(super) doors: Bins<DoorTile>,
+    /// Each cell's block of changes. A cell that was not watched a tick ago has no bytes.
+    pub(super) changes: Bins<u8>,
+}
+
+impl Contents {
+    pub(super) fn packed(&self, slot: usize) -> &[Packed] {
+        &self.packed[self.entities.range(slot..slot + 1)]
+    }
+
+    /// Writes the records that add entities, given as indexes into `packed`, and name the heroes.
+    pub(super) fn write_arrivals(
+        &self,
+        arrivals: impl ExactSizeIterator<Item = usize> + Clone,
+        out: &mut Vec<u8>,
+    ) {
+        if arrivals.len() == 0 {
+            return;
+        }
+        out.record(cell_tag::ENTITIES, |out| {
+            arrivals.clone().for_each(|index| self.packed[index].write_new(out));
+        });
+        for entity in arrivals.map(|index| &self.entities.items[index]) {
+            if let Some(name) = self.names.of(entity) {
+                codec::write_name(entity.id, name, out);
+            }
+        }
+    }
+}
+
+/// The heroes' names.
+#[derive(Default)]
+pub(super) struct Names {
+    text: String,
+    by_id: Vec<(EntityId, Range<usize>)>,
+}
+
+impl Names {
+    pub(super) fn set<'a>(&mut self, names: impl IntoIterator<Item = (EntityId, &'a str)>) {
+        self.text.clear();
+        self.by_id.clear();
+        for (id, name) in names {
+            self.by_id.push((id, self.text.len()..self.text.len() + name.len()));
+            self.text.push_str(name);
+        }
+        self.by_id.sort_unstable_by_key(|(id, _)| *id);
+    }
+
+    fn of(&self, entity: &Entity) -> Option<&str> {
+        if entity.kind != 0 {
+            return None;
+        }
+        let index = self.by_id.binary_search_by_key(&entity.id, |(id, _)| *id).ok()?;
+        Some(&self.text[self.by_id[index].1.clone()])
+    }
+}
+
+/// The forms of a cell that few ticks need, each made by whoever first asks.
+#[derive(Default)]
+struct OnDemand {
+    whole: OnceLock<Box<[u8]>>,
+    checksum: OnceLock<u32>,
+    /// The items of each of [`JSON_LISTS`], with commas between them.
+    json: OnceLock<Box<[String; 4]>>,
+}
+
+const JSON_LISTS: [&str; 4] = [r#","entities":"#, r#","events":"#, r#","bolts":"#, r#","doors":"#];
+
+/// One tick's watched cells, for any number of connections on any threads.
+pub struct Frame {
+    pub(super) setup: Arc<Setup>,
+    contents: Contents,
+    on_demand: Vec<OnDemand>,
+}
+
+impl Frame {
+    pub(super) fn new(setup: Arc<Setup>, contents: Contents) -> Self {
+        let on_demand = contents.cells.iter().map(|_| OnDemand::default()).collect();
+        Self { setup, contents, on_demand }
+    }
+
+    /// The tick that it shows.
+    pub fn tick(&self) -> u32 {
+        self.contents.tick
+    }
+
+    /// Whether a point is in the view that has this centre.
+    pub fn sees(&self, centre: Vec2, point: Vec2) -> bool {
+        self.setup.view(centre).index_of(Cell::at(point)).is_some()
+    }
+
+    /// Replaces what `out` holds with a snapshot in the JSON form, which needs no cursor.
+    pub fn write_json(&self, viewer: &Viewer, out: &mut String) -> Result<(), Unwatched> {
+        let view = self.setup.view(viewer.centre);
+        let rows = view.row_starts().map(|start| self.row(start, view.columns));
+        let rows = rows.collect::<Result<Vec<_>, _>>()?;
+        out.clear();
+        json::integer(out, r#"{"type":"snapshot","tick":"#, self.tick());
+        json::integer(out, r#","ack":"#, viewer.ack);
+        for (list, key) in JSON_LISTS.into_iter().enumerate() {
+            let cells = rows.iter().cloned().flatten().map(|slot| self.json(slot)[list].as_str());
+            json::list(out, key, cells.filter(|items| !items.is_empty()), String::push_str);
+        }
+        out.push('}');
+        Ok(())
+    }
+
+    pub(super) fn contents(&self) -> &Contents {
+        &self.contents
+    }
+
+    pub(super) fn into_contents(self) -> Contents {
+        self.contents
+    }
+
+    /// The slots of so many cells of one row.
+    #[inline]
+    pub(super) fn row(&self, start: Cell, columns: i32) -> Result<Range<usize>, Unwatched> {
+        let cells = &self.contents.cells;
+        let first = cells.binary_search(&start).map_err(|_| Unwatched)?;
+        let end = first + columns as usize;
+        let last = Cell { column: start.column + columns - 1, ..start };
+        if cells.get(end - 1) == Some(&last) { Ok(first..end) } else { Err(Unwatched) }
+    }
+
+    /// The block that gives a cell whole.
+    pub(super) fn whole(&self, slot: usize) -> &[u8] {
+        self.on_demand[slot].whole.get_or_init(|| {
+            const BYTES_PER_ENTITY: usize = 12;
+            let now = &self.contents;
+            let entities = now.entities.range(slot..slot + 1);
+            let mut out = Vec::with_capacity(8 + BYTES_PER_ENTITY * entities.len());
+            out.block(true, |out| {
+                now.write_arrivals(entities, out);
+                now.doors.get(slot).iter().for_each(|door| codec::write_door(door, out));
+                now.bolts.get(slot).iter().for_each(|bolt| codec::write_bolt(bolt, now.tick, out));
+                now.events.get(slot).iter().for_each(|event| codec::write_event(event, out));
+            });
+            out.into()
+        })
+    }
+
+    pub(super) fn checksum(&self, slot: usize) -> u32 {
+        let now = &self.contents;
+        let sum = || codec::cell_checksum(now.packed(slot), now.doors.get(slot));
+        *self.on_demand[slot].checksum.get_or_init(sum)
+    }
+
+    fn json(&self, slot: usize) -> &[String; 4] {
+        self.on_demand[slot].json.get_or_init(|| {
+            let (now, writer) = (&self.contents, &self.setup.json);
+            let mut lists: Box<[String; 4]> = Box::default();
+            let [entities, events, bolts, doors] = &mut *lists;
+            json::separated(entities, now.entities.get(slot), |out, entity| {
+                writer.entity(out, entity, now.names.of(entity));
+            });
+            json::separated(events, now.events.get(slot), |out, it| writer.event(out, it));
+            json::separated(bolts, now.bolts.get(slot), |out, it| writer.bolt(out, it, now.tick));
+            json::separated(doors, now.doors.get(slot), json::door);
+            lists
+        })
+    }
+}
+
+impl std::fmt::Debug for Frame {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Frame").field("tick", &self.tick()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,141 @@
+//! The server's half of snapshots. **It is outside this crate's compatibility promise**, and
+//! exists only with the `encode` feature.
+//!
+//! A room encodes each watched cell once a tick, into a [`Frame`]. Each connection, on whatever
+//! thread, copies the cells in its view out of that frame with its own [`Cursor`].
+//!
+//! ```
+//! use pincer_protocol::encode::{Cursor, Encoder, Viewer};
+//! use pincer_protocol::{Entity, EntityId, Grid, Replica, TILE, Vec2, json};
+//!
+//! let grid = Grid::new(64, 64).unwrap();
+//! let mut encoder = Encoder::new(&grid, 16 * TILE, json::Writer::new(20, ["hero"], ["strike"]));
+//! let mut hero = Entity::default();
+//! (hero.id, hero.at) = (EntityId(1), Vec2::from_tiles(3.5, 2.5));
+//!
+//! // Each tick, in the room:
+//! let tick = encoder.begin(1, [hero.at]);
+//! let watched = tick.watched();
+//! let entities = [hero].into_iter().filter(|entity| watched.contains(entity.at));
+//! let frame = tick.finish(entities, [(hero.id, "ada")], &[], [], []);
+//!
+//! // Then in each connection:
+//! let (mut cursor, mut message) = (Cursor::default(), Vec::new());
+//! cursor.write(&frame, &Viewer { centre: hero.at, ack: 0, own: None }, &mut message)?;
+//!
+//! let mut replica = Replica::new(grid);
+//! replica.apply(&message)?;
+//! assert_eq!(replica.name(hero.id), Some("ada"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod bins;
+mod changes;
+mod cursor;
+mod frame;
+mod watched;
+
+use std::sync::Arc;
+
+pub use cursor::{Cursor, Unwatched, Viewer};
+pub use frame::Frame;
+pub use watched::Watched;
+
+use crate::codec::{Cell, CellRect};
+use crate::limits::MAX_VIEW;
+use crate::{Bolt, DoorTile, Entity, EntityId, Event, Grid, TILE, Vec2, json};
+use bins::Sorter;
+use frame::{Contents, Setup};
+
+/// Turns one map's ticks into frames. A tick costs in proportion to what is watched.
+pub struct Encoder {
+    watched: Watched,
+    history: History,
+}
+
+/// All of an encoder that [`Tick::finish`] changes.
+struct History {
+    setup: Arc<Setup>,
+    last: Option<Arc<Frame>>,
+    /// The frame before the last, whose memory is used again if every connection is done with it.
+    spare: Option<Arc<Frame>>,
+    entities: Sorter<Entity>,
+    events: Sorter<Event>,
+    bolts: Sorter<Bolt>,
+    doors: Sorter<DoorTile>,
+}
+
+impl Encoder {
+    /// For a map the size of `grid`, on which clients see `reach` units each way.
+    pub fn new(grid: &Grid, reach: i32, json: json::Writer) -> Self {
+        let map = CellRect::covering(grid);
+        let history = History {
+            setup: Arc::new(Setup { map, reach: reach.clamp(0, MAX_VIEW * TILE), json }),
+            last: None,
+            spare: None,
+            entities: Sorter::new(),
+            events: Sorter::new(),
+            bolts: Sorter::new(),
+            doors: Sorter::new(),
+        };
+        Self { watched: Watched::new(map), history }
+    }
+
+    /// Starts on a tick in which views have these centres. If the last frame was not of the tick
+    /// before, every client gets a whole view.
+    pub fn begin(&mut self, tick: u32, centres: impl IntoIterator<Item = Vec2>) -> Tick<'_> {
+        let setup = &self.history.setup;
+        self.watched.set(centres.into_iter().map(|centre| setup.view(centre)));
+        Tick { tick, watched: &self.watched, history: &mut self.history }
+    }
+}
+
+/// A tick whose views are known, and whose contents are still to come.
+pub struct Tick<'a> {
+    tick: u32,
+    watched: &'a Watched,
+    history: &'a mut History,
+}
+
+impl<'a> Tick<'a> {
+    /// The cells that some view covers, so that the caller need not gather the rest.
+    pub fn watched(&self) -> &'a Watched {
+        self.watched
+    }
+
+    /// Encodes the tick. All may come in any order, and what is not watched is left out.
+    /// `names` are those of heroes, which are the entities of kind 0.
+    pub fn finish<'n>(
+        self,
+        entities: impl IntoIterator<Item = Entity>,
+        names: impl IntoIterator<Item = (EntityId, &'n str)>,
+        events: &[Event],
+        bolts: impl IntoIterator<Item = Bolt>,
+        doors: impl IntoIterator<Item = DoorTile>,
+    ) -> Arc<Frame> {
+        let Self { tick, watched, history } = self;
+        let map = history.setup.map;
+        let spare = history.spare.take().and_then(Arc::into_inner);
+        let mut now = spare.map_or_else(Contents::default, Frame::into_contents);
+        now.tick = tick;
+        now.cells.clear();
+        now.cells.extend(watched.cells());
+        now.names.set(names);
+
+        // A blow on the map's outer wall can lie just past it.
+        let entities = entities.into_iter().map(|it| Entity { at: map.clamp(it.at), ..it });
+        let events = events.iter().map(|it| Event { at: map.clamp(it.at), ..*it });
+        let bolts = bolts.into_iter().filter(|it| tick.saturating_sub(it.launched) < it.ticks);
+        let door_place = |it: &DoorTile| (it.tile.centre(), Cell::number_of(it.tile).into());
+        history.entities.sort(entities, |it| (it.at, it.id.0), watched, &mut now.entities);
+        history.events.sort(events, |it| (it.at, 0), watched, &mut now.events);
+        history.bolts.sort(bolts, |it| (it.at(tick), it.id.0), watched, &mut now.bolts);
+        history.doors.sort(doors, door_place, watched, &mut now.doors);
+
+        let before = history.last.as_deref().filter(|last| last.tick().wrapping_add(1) == tick);
+        changes::encode(before.map(Frame::contents), &mut now);
+        let frame = Arc::new(Frame::new(Arc::clone(&history.setup), now));
+        history.spare = history.last.replace(Arc::clone(&frame));
+        frame
+    }
+}

@@ -1,0 +1,195 @@
+//! The world as JSON, for traces and for snapshots in the JSON form.
+//!
+//! It is written by hand because it is hot: every number is an integer or a fixed number of
+//! decimals, and every name but a hero's is quoted in advance.
+
+use crate::codec::{EventPart, describe_event};
+use crate::limits::MAX_TICK_RATE;
+use crate::{Angle, Bolt, DoorTile, Effects, Entity, Event, TILE, Vec2};
+
+const EFFECTS: [(Effects, &str); 3] =
+    [(Effects::SLOW, r#""slow""#), (Effects::DAMAGE, r#""damage""#), (Effects::HEAL, r#""heal""#)];
+
+/// Writes one game's entities, events, bolts and doors.
+#[derive(Clone, Debug)]
+pub struct Writer {
+    pub(crate) tick_rate: u32,
+    quoted_kinds: Vec<String>,
+    quoted_abilities: Vec<String>,
+}
+
+impl Writer {
+    /// From the names of a game's kinds and abilities, each in order.
+    pub fn new(
+        tick_rate: u32,
+        kinds: impl IntoIterator<Item = impl AsRef<str>>,
+        abilities: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Self {
+        Self {
+            tick_rate: tick_rate.clamp(1, MAX_TICK_RATE),
+            quoted_kinds: kinds.into_iter().map(quoted).collect(),
+            quoted_abilities: abilities.into_iter().map(quoted).collect(),
+        }
+    }
+
+    /// Appends one line of a trace, with its line break. Entities and bolts may come in any
+    /// order and are written by rising id. `bolts` and `doors` are left out when there are none.
+    pub fn trace_line(
+        &self,
+        out: &mut String,
+        tick: u32,
+        entities: impl IntoIterator<Item = Entity>,
+        events: &[Event],
+        bolts: impl IntoIterator<Item = Bolt>,
+        doors: impl IntoIterator<Item = DoorTile>,
+    ) {
+        let mut entities = Vec::from_iter(entities);
+        let mut bolts = Vec::from_iter(bolts);
+        let doors = Vec::from_iter(doors);
+        entities.sort_unstable_by_key(|entity| entity.id);
+        bolts.sort_unstable_by_key(|bolt| bolt.id);
+
+        integer(out, r#"{"tick":"#, tick);
+        list(out, r#","entities":"#, &entities, |out, entity| self.entity(out, entity, None));
+        list(out, r#","events":"#, events, |out, event| self.event(out, event));
+        if !bolts.is_empty() {
+            list(out, r#","bolts":"#, &bolts, |out, bolt| self.bolt(out, bolt, tick));
+        }
+        if !doors.is_empty() {
+            list(out, r#","doors":"#, &doors, door);
+        }
+        out.push_str("}\n");
+    }
+
+    pub(crate) fn entity(&self, out: &mut String, entity: &Entity, name: Option<&str>) {
+        integer(out, r#"{"id":"#, entity.id.0);
+        named(out, r#","kind":"#, &self.quoted_kinds, entity.kind);
+        position(out, entity.at);
+        tiles(out, r#","z":"#, entity.z.into());
+        degrees(out, r#","facing":"#, entity.facing);
+        out.extend([r#","state":""#, entity.state.name()]);
+        integer(out, r#"","health":"#, entity.health);
+        match entity.target {
+            Some(target) => integer(out, r#","target":"#, target.0),
+            None => out.push_str(r#","target":null"#),
+        }
+        if let Some(name) = name {
+            out.extend([r#","name":"#, &quoted(name)]);
+        }
+        if let Some(ability) = entity.ability {
+            named(out, r#","ability":"#, &self.quoted_abilities, ability);
+        }
+        if entity.effects != Effects::default() {
+            let held = EFFECTS.iter().filter(|(effect, _)| entity.effects.0 & effect.0 != 0);
+            list(out, r#","effects":"#, held, |out, (_, name)| out.push_str(name));
+        }
+        out.push('}');
+    }
+
+    pub(crate) fn event(&self, out: &mut String, event: &Event) {
+        describe_event(event.kind, |_, name, fields| {
+            out.extend([r#"{"type":""#, name, "\""]);
+            for &(key, part) in fields {
+                out.extend([",\"", key, "\""]);
+                match part {
+                    EventPart::Number(number) => integer(out, ":", number),
+                    EventPart::Ability(index) => named(out, ":", &self.quoted_abilities, index),
+                    EventPart::Angle(angle) => degrees(out, ":", angle),
+                }
+            }
+        });
+        position(out, event.at);
+        out.push('}');
+    }
+
+    pub(crate) fn bolt(&self, out: &mut String, bolt: &Bolt, tick: u32) {
+        let per_second = |step: i32| i64::from(step) * i64::from(self.tick_rate);
+        integer(out, r#"{"id":"#, bolt.id.0);
+        integer(out, r#","by":"#, bolt.by.0);
+        named(out, r#","ability":"#, &self.quoted_abilities, bolt.ability);
+        position(out, bolt.at(tick));
+        tiles(out, r#","velocity":["#, per_second(bolt.step.x));
+        tiles(out, ",", per_second(bolt.step.y));
+        out.push_str("]}");
+    }
+}
+
+pub(crate) fn door(out: &mut String, door: &DoorTile) {
+    integer(out, r#"{"column":"#, door.tile.column);
+    integer(out, r#","row":"#, door.tile.row);
+    out.push_str(if door.open { r#","open":true}"# } else { r#","open":false}"# });
+}
+
+// Each of the following writes `before`, which is most often a key, and then a value.
+
+pub(crate) fn list<T>(
+    out: &mut String,
+    before: &str,
+    items: impl IntoIterator<Item = T>,
+    write: impl FnMut(&mut String, T),
+) {
+    out.extend([before, "["]);
+    separated(out, items, write);
+    out.push(']');
+}
+
+pub(crate) fn integer(out: &mut String, before: &str, number: impl itoa::Integer) {
+    out.push_str(before);
+    out.push_str(itoa::Buffer::new().format(number));
+}
+
+fn named(out: &mut String, before: &str, quoted_names: &[String], index: u16) {
+    out.extend([before, quoted_names.get(usize::from(index)).map_or("null", String::as_str)]);
+}
+
+/// Four decimals are enough to give back the exact unit.
+fn tiles(out: &mut String, before: &str, units: i64) {
+    out.push_str(before);
+    if units < 0 {
+        out.push('-');
+    }
+    let tile = TILE as u64;
+    decimal(out, (units.unsigned_abs() * 10_000 + tile / 2) / tile, 10_000);
+}
+
+fn degrees(out: &mut String, before: &str, angle: Angle) {
+    out.push_str(before);
+    decimal(out, (u64::from(angle.0) * 36_000 + 32_768) / 65_536, 100);
+}
+
+fn position(out: &mut String, at: Vec2) {
+    tiles(out, r#","x":"#, at.x.into());
+    tiles(out, r#","y":"#, at.y.into());
+}
+
+/// Writes `scaled / scale`, where `scale` is a power of ten, with no zeros at the end.
+#[inline]
+fn decimal(out: &mut String, scaled: u64, scale: u64) {
+    integer(out, "", scaled / scale);
+    let mut rest = scaled % scale;
+    if rest != 0 {
+        out.push('.');
+    }
+    while rest != 0 {
+        out.push(char::from(b'0' + (rest * 10 / scale) as u8));
+        rest = rest * 10 % scale;
+    }
+}
+
+/// Writes items with commas between them.
+pub(crate) fn separated<T>(
+    out: &mut String,
+    items: impl IntoIterator<Item = T>,
+    mut write: impl FnMut(&mut String, T),
+) {
+    for (index, item) in items.into_iter().enumerate() {
+        if index > 0 {
+            out.push(',');
+        }
+        write(out, item);
+    }
+}
+
+fn quoted(text: impl AsRef<str>) -> String {
+    serde_json::Value::from(text.as_ref()).to_string()
+}

@@ -1,0 +1,20 @@
+//! The messages of a session, other than snapshots. `docs/protocol.md` describes them.
+//!
+//! In the binary form, a JSON message is the same bytes in a binary frame.
+
+mod client;
+mod server;
+mod welcome;
+
+pub use client::{ClientMessage, Join};
+pub use server::{ErrorCode, Inspection, MonsterPlan, Refusal, ServerMessage};
+pub use welcome::{Ability, Affects, Gait, Kind, Label, Map, Shape, Team, Welcome};
+
+/// The websocket subprotocol of the binary form.
+pub const BINARY_SUBPROTOCOL: &str = "pincer.v1";
+/// The websocket subprotocol of the JSON form, which is also what a client gets with none.
+pub const JSON_SUBPROTOCOL: &str = "pincer.v1.json";
+
+fn to_json(message: &impl serde::Serialize) -> String {
+    serde_json::to_string(message).expect("messages have only strings as keys")
+}
