@@ -1,1 +1,31 @@
-//! Internal to Pincer.
+//! How bodies find their way on a wall grid. Internal to Pincer: its API may change in any release.
+//!
+//! The tools, from the cheapest question to the dearest:
+//!
+//! | Question | Tool |
+//! |---|---|
+//! | Is there a way at all? | [`Layer::region`] |
+//! | Is the straight way free? | [`is_clear`], [`can_see`] |
+//! | Which way to a goal nearby, for many bodies? | [`Field`] |
+//! | Which way to a goal far off? | [`Search`] |
+//!
+//! Points and distances are in the protocol's units. Routes go in eight directions and cut no
+//! corner. Everything is deterministic, so budgets count work and never time; a unit of work is
+//! very roughly 10 ns. Fields and searches keep their buffers, and stop allocating once warm.
+
+mod field;
+mod lanes;
+mod layer;
+mod line;
+mod rect;
+mod regions;
+mod search;
+mod terrain;
+
+pub use field::Field;
+pub use layer::{Layer, Size};
+pub use line::{can_see, first_wall, is_clear, ray_end};
+pub use rect::TileRect;
+pub use regions::Region;
+pub use search::{Progress, Query, Search};
+pub use terrain::Terrain;

@@ -1,0 +1,172 @@
+//! From one node to the jump points that follow it.
+
+use pincer_protocol::Tile;
+use pincer_protocol::limits::MAX_MAP_SIDE;
+
+use super::Query;
+use super::frontier::{Arrival, DIAGONAL, Frontier, Node, STRAIGHT};
+use crate::lanes::{Heading, Lanes, Stop};
+use crate::{Layer, TileRect};
+
+/// A diagonal jump is queued again after this many steps. That bounds the work of one expansion,
+/// and spares a short search on open ground from sweeping the whole map.
+const MAX_DIAGONAL_STEPS: u32 = 16;
+
+/// Work is counted in the steps of a scan, which are the cheapest thing done.
+const STEPS_PER_UNIT: u32 = 512;
+const SCAN_WORK: u32 = STEPS_PER_UNIT / 2;
+const OFFER_WORK: u32 = STEPS_PER_UNIT * 2;
+const EXPANSION_WORK: u32 = STEPS_PER_UNIT * 5;
+
+pub(super) struct Jumper<'a> {
+    pub(super) frontier: &'a mut Frontier,
+    layer: &'a Layer,
+    goal: Tile,
+    /// The goal's place in the lanes of each heading.
+    goal_places: [usize; 4],
+    barrier: Option<TileRect>,
+    work: u32,
+}
+
+impl<'a> Jumper<'a> {
+    pub(super) fn new(layer: &'a Layer, query: &Query, frontier: &'a mut Frontier) -> Self {
+        let near_map = |tile: Tile| {
+            Tile::new(tile.column.clamp(-1, MAX_MAP_SIDE), tile.row.clamp(-1, MAX_MAP_SIDE))
+        };
+        let barrier =
+            query.avoid.filter(|barrier| barrier.contains(barrier.first)).map(|barrier| TileRect {
+                first: near_map(barrier.first),
+                last: near_map(barrier.last),
+            });
+        let goal_places = Heading::ALL.map(|heading| layer.lanes(heading).place(query.to));
+        Self { frontier, layer, goal: query.to, goal_places, barrier, work: 0 }
+    }
+
+    /// Offers every jump point that follows a node, and returns the units of work done.
+    #[inline]
+    pub(super) fn expand(&mut self, node: Node) -> u32 {
+        self.work = EXPANSION_WORK;
+        let Node { tile, cost, .. } = node;
+        match node.arrival {
+            Arrival::Start => {
+                for heading in Heading::ALL {
+                    self.go_straight(tile, cost, heading);
+                    self.go_diagonally(tile, cost, heading);
+                }
+            }
+            Arrival::Straight(heading) => {
+                self.go_straight(tile, cost, heading);
+                let (right, left) = (heading.turned(1), heading.turned(3));
+                for (side, diagonal) in [(right, heading), (left, left)] {
+                    let beside = side.advance(tile, 1);
+                    if self.is_closed(heading.advance(beside, -1)) & !self.is_closed(beside) {
+                        self.go_straight(tile, cost, side);
+                        self.go_diagonally(tile, cost, diagonal);
+                    }
+                }
+            }
+            Arrival::Diagonal(heading) => {
+                self.go_straight(tile, cost, heading);
+                self.go_straight(tile, cost, heading.turned(1));
+                self.go_diagonally(tile, cost, heading);
+            }
+        }
+        self.work / STEPS_PER_UNIT
+    }
+
+    #[inline]
+    fn is_closed(&self, node: Tile) -> bool {
+        let lanes = self.layer.lanes(Heading::East);
+        lanes.is_closed(lanes.place(node)) || self.is_barred(node)
+    }
+
+    #[inline]
+    fn is_barred(&self, node: Tile) -> bool {
+        self.barrier.is_some_and(|barrier| barrier.contains(node))
+    }
+
+    #[inline]
+    fn go_straight(&mut self, from: Tile, cost: u64, heading: Heading) {
+        let lanes = self.layer.lanes(heading);
+        self.scan(lanes, lanes.place(from), from, cost, heading);
+    }
+
+    /// Offers the goal or the next jump point in a heading, and says whether the first step is open.
+    #[inline(always)]
+    fn scan(
+        &mut self,
+        lanes: &Lanes,
+        place: usize,
+        from: Tile,
+        cost: u64,
+        heading: Heading,
+    ) -> bool {
+        let mut stop = lanes.scan(place);
+        self.work += SCAN_WORK + stop.steps as u32;
+        if let Some(barrier) = self.barrier {
+            stop = stop_for_barrier(barrier, from, heading, stop);
+        }
+        // Every lane ends in a closed node, so a place before the stop is in this lane.
+        let to_goal = self.goal_places[heading as usize].wrapping_sub(place);
+        if to_goal < stop.steps as usize {
+            stop = Stop { steps: to_goal as i32, is_closed: false };
+        }
+        if !stop.is_closed {
+            self.work += OFFER_WORK;
+            let cost = cost + stop.steps as u64 * STRAIGHT;
+            self.frontier.offer(
+                heading.advance(from, stop.steps),
+                cost,
+                Arrival::Straight(heading),
+            );
+        }
+        stop.steps > i32::from(stop.is_closed)
+    }
+
+    /// Steps between `heading` and the next clockwise, and scans in both from each node. Those
+    /// nodes are not queued: what they find is offered as following the node being expanded.
+    fn go_diagonally(&mut self, mut at: Tile, mut cost: u64, heading: Heading) {
+        let other = heading.turned(1);
+        if self.is_closed(heading.advance(at, 1)) | self.is_closed(other.advance(at, 1)) {
+            return;
+        }
+        let (lanes, other_lanes) = (self.layer.lanes(heading), self.layer.lanes(other));
+        let step = other.advance(heading.advance(Tile::new(0, 0), 1), 1);
+        for steps in 1..MAX_DIAGONAL_STEPS + 1 {
+            (at, cost) = (at.offset(step.column, step.row), cost + DIAGONAL);
+            let place = lanes.place(at);
+            if lanes.is_closed(place) || self.is_barred(at) {
+                return;
+            }
+            if steps == MAX_DIAGONAL_STEPS || at == self.goal {
+                self.work += OFFER_WORK;
+                return self.frontier.offer(at, cost, Arrival::Diagonal(heading));
+            }
+            let is_open = self.scan(lanes, place, at, cost, heading)
+                & self.scan(other_lanes, other_lanes.place(at), at, cost, other);
+            if !is_open {
+                return;
+            }
+        }
+    }
+}
+
+/// Cuts a scan short where it runs into a barrier, or passes the end of one beside it.
+///
+/// The barrier may also hide a jump point of the layer's own. Stopping there does no harm, since
+/// expansion looks again.
+fn stop_for_barrier(barrier: TileRect, from: Tile, heading: Heading, stop: Stop) -> Stop {
+    let extent = |axis: Heading| {
+        let [a, b] =
+            [barrier.first, barrier.last].map(|end| axis.measure(end) - axis.measure(from));
+        (a.min(b), a.max(b))
+    };
+    let ((near, far), (left, right)) = (extent(heading), extent(heading.turned(1)));
+    if left <= 0 && 0 <= right && (1..=stop.steps).contains(&near) {
+        Stop { steps: near, is_closed: true }
+    } else if (left == 1 || right == -1) && (1..stop.steps).contains(&(far + 1)) {
+        Stop { steps: far + 1, is_closed: false }
+    } else {
+        stop
+    }
+}
