@@ -1,6 +1,10 @@
 //! The command line. Results go to stdout; logs and errors go to stderr.
 
+mod check;
+mod offline;
+mod path;
 mod serve;
+mod sim;
 
 use std::ffi::OsString;
 use std::fmt::Display;
@@ -17,6 +21,12 @@ use clap::Parser;
 enum Command {
     /// Run the server
     Serve(serve::Args),
+    /// Validate a game or a map
+    Check(check::Args),
+    /// Run a scenario with no network, as fast as possible
+    Sim(sim::Args),
+    /// Find the shortest route for each row of a Moving AI scenario file
+    Path(path::Args),
 }
 
 /// Why a command did not succeed.
@@ -51,6 +61,9 @@ impl Error {
 pub(crate) fn run() -> ExitCode {
     let outcome = match Command::parse_from(with_default_command(std::env::args_os().collect())) {
         Command::Serve(args) => serve::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Sim(args) => sim::run(args),
+        Command::Path(args) => path::run(args),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,0 +1,44 @@
+//! One JSON line per tick.
+
+use std::io::{self, BufWriter, Write};
+
+use pincer_protocol::json::Writer;
+use pincer_sim::World;
+
+const BUFFER_BYTES: usize = 64 << 10;
+
+pub(super) struct Trace {
+    out: BufWriter<Box<dyn Write>>,
+    json: Writer,
+    line: String,
+}
+
+impl Trace {
+    pub(super) fn new(out: Box<dyn Write>, world: &World) -> Self {
+        let rules = world.stage().rules();
+        let kinds = rules.kinds.iter().map(|kind| kind.name.as_str());
+        let abilities = rules.abilities.iter().map(|ability| ability.name.as_str());
+        Self {
+            out: BufWriter::with_capacity(BUFFER_BYTES, out),
+            json: Writer::new(rules.tick_rate, kinds, abilities),
+            line: String::new(),
+        }
+    }
+
+    pub(super) fn record(&mut self, world: &World) -> io::Result<()> {
+        self.line.clear();
+        self.json.trace_line(
+            &mut self.line,
+            world.tick(),
+            world.entities(),
+            world.events(),
+            world.bolts(),
+            world.door_tiles(),
+        );
+        self.out.write_all(self.line.as_bytes())
+    }
+
+    pub(super) fn finish(mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
