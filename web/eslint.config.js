@@ -1,0 +1,35 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  js.configs.recommended,
+  {
+    rules: {
+      eqeqeq: "error",
+      "no-shadow": "error",
+      "no-var": "error",
+      "prefer-const": "error",
+      // What players and game files say must stay text.
+      "no-restricted-properties": [
+        "error",
+        ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property })),
+      ],
+    },
+  },
+  {
+    // The SDK has no DOM, and knows nothing of the page.
+    files: ["src/sdk/**"],
+    languageOptions: { globals: globals["shared-node-browser"] },
+    rules: { "no-restricted-imports": ["error", { patterns: ["../*"] }] },
+  },
+  {
+    // The page uses the SDK as any other game would.
+    files: ["src/game/**"],
+    languageOptions: { globals: globals.browser },
+    rules: {
+      "no-restricted-imports": ["error", { patterns: [{ regex: "/sdk/(?!index\\.js$)" }] }],
+    },
+  },
+  { files: ["test/**"], languageOptions: { globals: globals.node } },
+  { files: ["test/browser/**"], languageOptions: { globals: globals.browser } },
+];

@@ -1,0 +1,67 @@
+/** @import { Entity } from "../sdk/index.js" */
+/** @import { Role } from "./catalog.js" */
+
+/** How far past straight up or down it must face to turn round, so that it does not flicker. */
+const TURN_MARGIN = 0.15;
+/** Milliseconds in which the pale end of a health bar closes most of its gap. */
+const HEALTH_LAG = 350;
+
+/** An entity, with what the picture remembers about it. Times are in milliseconds. */
+export class Actor {
+  /** 1 to face right, and -1 left. */
+  flip = 1;
+  /** Tiles walked without a stop, which drive its feet. */
+  walked = 0;
+  windupAt = -Infinity;
+  struckAt = -Infinity;
+  hitAt = -Infinity;
+  landedAt = -Infinity;
+  #movedAt = -Infinity;
+
+  /**
+   * @param {Entity} entity
+   * @param {Role} role
+   * @param {number} now
+   */
+  constructor(entity, { kind, look, side }, now) {
+    this.entity = entity;
+    this.kind = kind;
+    this.look = look;
+    this.side = side;
+    this.seenAt = now;
+    this.laggingHealth = entity.health;
+    if (entity.ability) this.windupAt = now;
+  }
+
+  get dead() {
+    return this.entity.state === "dead";
+  }
+
+  /** In radians. */
+  get facing() {
+    return (this.entity.facing * Math.PI) / 180;
+  }
+
+  /**
+   * @param {Entity} entity
+   * @param {number} now
+   */
+  update(entity, now) {
+    const before = this.entity;
+    this.entity = entity;
+
+    const across = Math.cos(this.facing);
+    if (Math.abs(across) > TURN_MARGIN) this.flip = Math.sign(across);
+
+    const step = Math.hypot(entity.x - before.x, entity.y - before.y);
+    if (step > 0) this.#movedAt = now;
+    this.walked = now - this.#movedAt < 100 ? this.walked + step : 0;
+
+    if (entity.ability !== before.ability) this.windupAt = now;
+    if (before.z > 0 && entity.z === 0) this.landedAt = now;
+
+    const gap = Math.max(this.laggingHealth - entity.health, 0);
+    this.laggingHealth = entity.health + gap * Math.exp((this.seenAt - now) / HEALTH_LAG);
+    this.seenAt = now;
+  }
+}

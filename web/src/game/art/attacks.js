@@ -1,0 +1,182 @@
+// The five shapes of ability: the warning before a blow, the blow, and bolts in flight.
+
+/** @import { Ability, Bolt } from "../../sdk/index.js" */
+/** @import { Actor } from "../actor.js" */
+/** @import { Side } from "../catalog.js" */
+/** @import { Pen } from "./pen.js" */
+import { sees } from "../camera.js";
+import { BLOW_COLORS, HEALING, WHITE } from "./palette.js";
+import { ellipse, TAU } from "./pen.js";
+
+/** Half the width of the line that warns of a bolt, in tiles. */
+const SIGHT_LINE = 0.06;
+
+/**
+ * How much of a wind-up has passed.
+ * @param {Pen} pen
+ * @param {Actor} actor
+ * @param {Ability} ability
+ */
+export const windupShare = ({ now }, { windupAt }, { windup }) =>
+  Math.min((now - windupAt) / (windup * 1000 || 1), 1);
+
+/**
+ * @param {Ability} ability
+ * @param {Side} side
+ */
+export const blowColor = ({ affects }, side) =>
+  affects === "allies" ? HEALING : BLOW_COLORS[side];
+
+/**
+ * How far from its user's centre an ability can touch.
+ * @param {Ability} ability
+ * @param {number} radius
+ */
+export const reachOf = ({ size, range }, radius) =>
+  size ? Math.hypot(...size) / 2 : radius + range;
+
+/** @param {Ability} ability */
+const halfAngle = ({ angle = 360 }) => (angle * Math.PI) / 360;
+
+/**
+ * Begins a path round the ground that an ability covers, or a share of it, from the origin.
+ * @param {CanvasRenderingContext2D} ctx
+ * @param {Ability} ability
+ * @param {number} radius The user's.
+ * @param {number} aim In radians.
+ */
+function traceArea(ctx, ability, radius, aim, share = 1) {
+  const reach = reachOf(ability, radius) * share;
+  ctx.beginPath();
+  if (ability.size) {
+    const [width, height] = [ability.size[0] * share, ability.size[1] * share];
+    ctx.rect(-width / 2, -height / 2, width, height);
+  } else if (ability.shape === "bolt" || ability.shape === "dash") {
+    const half = ability.shape === "dash" ? radius : SIGHT_LINE;
+    const shoulder = Math.max(reach - half, 0);
+    ctx.save();
+    ctx.rotate(aim);
+    ctx.moveTo(0, -half);
+    ctx.lineTo(shoulder, -half);
+    ctx.lineTo(reach, 0);
+    ctx.lineTo(shoulder, half);
+    ctx.lineTo(0, half);
+    ctx.restore();
+  } else {
+    const half = halfAngle(ability);
+    if (half < Math.PI) ctx.moveTo(0, 0);
+    ctx.arc(0, 0, reach, aim - half, aim + half);
+  }
+  ctx.closePath();
+}
+
+/**
+ * The ground that a blow will cover, which fills up as the wind-up runs out.
+ * @param {Pen} pen
+ * @param {Actor} actor
+ * @param {Ability} ability
+ */
+export function drawWarning(pen, actor, ability) {
+  const { entity, kind, side, facing } = actor;
+  if (!sees(pen.camera, entity, reachOf(ability, kind.radius))) return;
+  const strength = side === "foe" ? 1 : 0.45;
+  pen.at(entity, (ctx) => {
+    ctx.fillStyle = ctx.strokeStyle = blowColor(ability, side);
+    traceArea(ctx, ability, kind.radius, facing);
+    ctx.globalAlpha = 0.16 * strength;
+    ctx.fill();
+    ctx.globalAlpha = (ability.shape === "bolt" ? 0.3 : 0.8) * strength;
+    ctx.lineWidth = 1.5 * pen.pixel;
+    ctx.stroke();
+    traceArea(ctx, ability, kind.radius, facing, windupShare(pen, actor, ability));
+    ctx.globalAlpha = 0.34 * strength;
+    ctx.fill();
+  });
+}
+
+/**
+ * A blow, with the pen at its user.
+ * @param {CanvasRenderingContext2D} ctx
+ * @param {Ability} ability
+ * @param {{radius: number, aim: number, color: string}} blow
+ * @param {number} age From 0 to 1.
+ */
+export function drawBlow(ctx, ability, { radius, aim, color }, age) {
+  const strength = Math.min(2.2 * (1 - age), 1);
+  const spread = 1 - (1 - age) ** 4;
+  const reach = reachOf(ability, radius);
+  ctx.fillStyle = ctx.strokeStyle = color;
+  ctx.globalAlpha = strength;
+
+  if (ability.shape === "arc") {
+    ctx.rotate(aim);
+    // Swung downward whichever way its user faces.
+    if (Math.cos(aim) < 0) ctx.scale(1, -1);
+    const half = halfAngle(ability);
+    const [from, to] = [half * (1.4 * age - 1), half * (0.2 + 0.8 * spread)];
+    const thickness = Math.min(reach * 0.42, 0.8);
+    crescent(ctx, reach, thickness, from, to);
+    ctx.fillStyle = WHITE;
+    crescent(ctx, reach, thickness * 0.35, from, to);
+  } else if (ability.shape === "bolt") {
+    ellipse(ctx, Math.cos(aim) * radius * 1.5, Math.sin(aim) * radius * 1.5, 0.22 * (1 - age));
+    ctx.fill();
+  } else if (ability.shape === "dash") {
+    ctx.rotate(aim);
+    for (const lane of [-0.8, 0, 0.8]) {
+      const length = Math.min(ability.range, 2.4) * (1 - Math.abs(lane) * 0.45) * spread;
+      ellipse(ctx, -radius - length / 2, lane * radius, length / 2, radius * 0.13);
+      ctx.fill();
+    }
+  } else {
+    traceArea(ctx, ability, radius, aim, 0.5 + 0.5 * spread);
+    ctx.lineWidth = 0.03 + 0.12 * (1 - age);
+    ctx.stroke();
+    ctx.globalAlpha = 0.25 * strength;
+    ctx.fill();
+  }
+}
+
+/**
+ * Fills a sliver of a circle's rim that tapers at both ends, and is thickest near its lead.
+ * @param {CanvasRenderingContext2D} ctx
+ * @param {number} radius
+ * @param {number} thickness
+ * @param {number} from
+ * @param {number} to
+ */
+function crescent(ctx, radius, thickness, from, to) {
+  const steps = 16;
+  ctx.beginPath();
+  ctx.arc(0, 0, radius, from, to);
+  for (let step = steps; step >= 0; step--) {
+    const angle = from + ((to - from) * step) / steps;
+    const inner = radius - thickness * Math.sin(((step / steps) ** 1.7 * TAU) / 2);
+    ctx.lineTo(inner * Math.cos(angle), inner * Math.sin(angle));
+  }
+  ctx.fill();
+}
+
+const COMET = new Path2D("M0-1A1 1 0 0 1 0 1L-6.5 0Z");
+
+/**
+ * @param {Pen} pen
+ * @param {Bolt} bolt
+ * @param {Side} side That of whoever shot it.
+ */
+export function drawBolt(pen, bolt, side) {
+  if (!sees(pen.camera, bolt, 1)) return;
+  pen.at(bolt, (ctx) => {
+    ctx.rotate(Math.atan2(bolt.velocity[1], bolt.velocity[0]));
+    ctx.scale(0.12, 0.12);
+    ctx.fillStyle = BLOW_COLORS[side];
+    ctx.globalAlpha = 0.22;
+    ellipse(ctx, -0.6, 0, 2.8, 2);
+    ctx.fill();
+    ctx.globalAlpha = 1;
+    ctx.fill(COMET);
+    ctx.scale(0.55, 0.55);
+    ctx.fillStyle = WHITE;
+    ctx.fill(COMET);
+  });
+}

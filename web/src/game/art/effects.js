@@ -1,0 +1,225 @@
+// Short animations, started by the server's events.
+
+/** @import { GameEvent } from "../../sdk/index.js" */
+/** @import { Actor } from "../actor.js" */
+/** @import { Catalog } from "../catalog.js" */
+/** @import { Pen } from "./pen.js" */
+import { sees } from "../camera.js";
+import { blowColor, drawBlow, reachOf } from "./attacks.js";
+import { FIGURES } from "./figures.js";
+import { EMBER, GOLD, HEALING, hsl, noise, SIDE_COLORS, WHITE } from "./palette.js";
+import { ellipse, TAU } from "./pen.js";
+import { crownOf, drawParts, FEET, unitOf } from "./sprites.js";
+
+/** Effects in one layer. In a larger brawl the oldest end early. */
+const MAX_EFFECTS = 250;
+const BLOW_MILLISECONDS = 260;
+
+/** @typedef {"ground" | "air" | "text"} Layer */
+/** @typedef {{x: number, y: number}} Point */
+
+/**
+ * @typedef {object} Effect
+ * @property {number} born
+ * @property {number} life In milliseconds.
+ * @property {() => Point} where
+ * @property {number} [reach] How far from there it draws, in tiles.
+ * @property {(pen: Pen, age: number) => void} draw With the pen at `where`, and age from 0 to 1.
+ */
+
+export class Effects {
+  #catalog;
+  /** @type {Record<Layer, Effect[]>} */
+  #layers = { ground: [], air: [], text: [] };
+  /** Makes each effect scatter in its own way. */
+  #serial = 0;
+
+  /** @param {Catalog} catalog */
+  constructor(catalog) {
+    this.#catalog = catalog;
+  }
+
+  /**
+   * @param {GameEvent} event
+   * @param {Map<number, Actor>} actors
+   * @param {number} now
+   */
+  show(event, actors, now) {
+    if (event.type === "attack") return this.#attack(event, actors.get(event.by), now);
+    if (event.type === "bolt_end") return this.#sparks(event, GOLD, 0.4, now);
+    const target = actors.get(event.target);
+    if (!target) return;
+    if (event.type === "death") return this.#death(target, now);
+    if (event.type === "heal") return this.#number(target, event.amount, HEALING, "+", now);
+
+    const ours = event.by === this.#catalog.welcome.hero;
+    const color = target.side === "self" ? SIDE_COLORS.foe : ours ? GOLD : WHITE;
+    this.#number(target, event.damage, event.type === "hurt" ? EMBER : color, "", now);
+    if (event.type === "hit" && this.#catalog.ability(event.ability)?.affects !== "allies") {
+      target.hitAt = now;
+      this.#sparks(target.entity, color, 0.4 + target.kind.radius, now);
+    }
+  }
+
+  /**
+   * A column of light where a hero enters or comes back to life.
+   * @param {Actor} actor
+   * @param {number} now
+   */
+  arrive(actor, now) {
+    const unit = unitOf(actor);
+    this.#add("air", {
+      born: now,
+      life: 700,
+      where: () => actor.entity,
+      draw({ ctx }, age) {
+        ctx.scale(unit, unit);
+        const beam = ctx.createLinearGradient(0, -70, 0, FEET);
+        beam.addColorStop(0, `${GOLD}00`);
+        beam.addColorStop(1, GOLD);
+        ctx.globalAlpha = 0.8 * (1 - age);
+        ctx.fillStyle = beam;
+        ctx.fillRect(-11 * (1 - age), -70, 22 * (1 - age), 70 + FEET);
+        ctx.strokeStyle = GOLD;
+        ctx.lineWidth = 1.5;
+        ellipse(ctx, 0, FEET, 10 + 22 * age, 5 + 11 * age);
+        ctx.stroke();
+      },
+    });
+  }
+
+  /**
+   * @param {Pen} pen
+   * @param {Layer} layer
+   */
+  draw(pen, layer) {
+    const live = this.#layers[layer].filter(({ born, life }) => pen.now < born + life);
+    this.#layers[layer] = live;
+    for (const { born, life, where, reach = 3, draw } of live) {
+      const origin = where();
+      if (sees(pen.camera, origin, reach)) pen.at(origin, () => draw(pen, (pen.now - born) / life));
+    }
+  }
+
+  /**
+   * @param {Layer} layer
+   * @param {Effect} effect
+   */
+  #add(layer, effect) {
+    if (this.#layers[layer].push(effect) > MAX_EFFECTS) this.#layers[layer].shift();
+  }
+
+  /**
+   * @param {GameEvent & {type: "attack"}} event
+   * @param {Actor | undefined} user
+   * @param {number} now
+   */
+  #attack(event, user, now) {
+    const ability = this.#catalog.ability(event.ability);
+    if (!ability || !user) return;
+    user.struckAt = user.windupAt = now;
+    const { radius } = user.kind;
+    const blow = { radius, aim: (event.aim * Math.PI) / 180, color: blowColor(ability, user.side) };
+    const seconds =
+      ability.shape === "dash" ? ability.range / (ability.speed || 1) : ability.active;
+    this.#add("air", {
+      born: now,
+      life: BLOW_MILLISECONDS + seconds * 1000,
+      where: () => user.entity,
+      reach: reachOf(ability, radius),
+      draw: ({ ctx }, age) => drawBlow(ctx, ability, blow, age),
+    });
+  }
+
+  /**
+   * @param {Actor} actor
+   * @param {number} now
+   */
+  #death(actor, now) {
+    const { entity, look, kind, flip } = actor;
+    const unit = unitOf(actor);
+    const seed = this.#serial++;
+    this.#sparks(entity, hsl(look.hue, 70, 70), 0.7 + kind.radius * 1.5, now);
+    this.#add("ground", {
+      born: now,
+      life: 6000,
+      where: () => entity,
+      draw({ ctx }, age) {
+        ctx.scale(unit, unit);
+        ctx.fillStyle = hsl(look.hue, 35, 20);
+        ctx.globalAlpha = Math.min(2 * (1 - age), 0.7);
+        for (let blot = 0; blot < 5; blot++) {
+          const [x, y] = [noise(seed, blot) - 0.5, noise(seed, blot, 1) - 0.5];
+          ellipse(ctx, x * blot * 7, FEET + y * blot * 4, 8 - blot * 1.5, 4.5 - blot * 0.8);
+          ctx.fill();
+        }
+      },
+    });
+    this.#add("air", {
+      born: now,
+      life: 450,
+      where: () => entity,
+      draw(pen, age) {
+        pen.ctx.scale(unit * flip, unit);
+        pen.ctx.translate(0, FEET);
+        pen.ctx.rotate(-1.5 * Math.min(age * 2, 1));
+        pen.ctx.translate(0, -FEET);
+        pen.ctx.globalAlpha = Math.min(2 * (1 - age), 1);
+        drawParts(pen, actor, "body", FIGURES[look.figure].parts, { flash: age < 0.2 });
+      },
+    });
+  }
+
+  /**
+   * @param {Point} point
+   * @param {string} color
+   * @param {number} reach
+   * @param {number} now
+   */
+  #sparks(point, color, reach, now) {
+    const seed = this.#serial++;
+    this.#add("air", {
+      born: now,
+      life: 280,
+      where: () => point,
+      draw({ ctx, pixel }, age) {
+        ctx.beginPath();
+        for (let spark = 0; spark < 6; spark++) {
+          const angle = ((spark + noise(seed, spark)) / 6) * TAU;
+          const far = reach * (0.6 + 0.4 * noise(seed, spark, 1));
+          const [tail, head] = [far * (0.25 + 0.75 * age), far * (0.4 + 0.6 * Math.sqrt(age))];
+          ctx.moveTo(tail * Math.cos(angle), tail * Math.sin(angle));
+          ctx.lineTo(head * Math.cos(angle), head * Math.sin(angle));
+        }
+        ctx.strokeStyle = color;
+        ctx.lineWidth = (3 - 2.5 * age) * pixel;
+        ctx.stroke();
+      },
+    });
+  }
+
+  /**
+   * @param {Actor} target
+   * @param {number} amount
+   * @param {string} color
+   * @param {string} sign
+   * @param {number} now
+   */
+  #number(target, amount, color, sign, now) {
+    if (amount === 0) return;
+    // Numbers leave to each side by turns, clear of the name and of one another.
+    const drift = (this.#serial++ % 2 ? 1 : -1) * (0.5 + noise(this.#serial, 0) * 0.5);
+    const start = { x: target.entity.x + drift * target.kind.radius, y: crownOf(target) };
+    const size = color === WHITE || color === EMBER ? 13 : 17;
+    this.#add("text", {
+      born: now,
+      life: 800,
+      where: () => start,
+      draw(pen, age) {
+        const flown = 1 - (1 - age) ** 3;
+        pen.ctx.globalAlpha = Math.min(3 * (1 - age), 1);
+        pen.write(sign + amount, drift * flown * 0.7, 0.2 - flown * 0.8, size, color);
+      },
+    });
+  }
+}

@@ -1,0 +1,102 @@
+// Paints figures and weapons into bitmaps, at the size at which they are shown.
+
+/** @import { Actor } from "../actor.js" */
+/** @import { Paint, Part } from "./figures.js" */
+/** @import { Pen } from "./pen.js" */
+import { blank } from "./bitmaps.js";
+import { FIGURES } from "./figures.js";
+import { GOLD, hsl, INK, WHITE } from "./palette.js";
+
+/** The part of a figure's space that a bitmap covers. */
+const BOX = { left: -20, top: -28, width: 42, height: 41 };
+/** Bitmap pixels to a figure's unit. Giants are stretched rather than painted ever larger. */
+const MAX_DETAIL = 16;
+/** The smallest radius that is drawn, in tiles, so that no kind is too small to see. */
+const MIN_RADIUS = 0.15;
+const STRIDE = 1.8;
+
+/** Where a figure's feet are, in its own units. */
+export const FEET = 6;
+
+/**
+ * One unit of an actor's figure, in tiles.
+ * @param {Actor} actor
+ */
+export const unitOf = ({ kind }) => Math.max(kind.radius, MIN_RADIUS) / 8.5;
+
+/**
+ * The y of the top of an actor's head.
+ * @param {Actor} actor
+ */
+export const crownOf = (actor) =>
+  actor.entity.y - actor.entity.z - FIGURES[actor.look.figure].height * unitOf(actor);
+
+/**
+ * Draws parts in an actor's colours. The pen must be at the figure's origin, in its units.
+ * @param {Pen} pen
+ * @param {Actor} actor
+ * @param {string} name Tells these parts from all others.
+ * @param {Part[]} parts
+ * @param {{stride?: number, flash?: boolean}} [pose]
+ */
+export function drawParts(pen, actor, name, parts, { stride = 0, flash = false } = {}) {
+  const detail = Math.min(unitOf(actor) * pen.camera.scale, MAX_DETAIL);
+  const foe = actor.side === "foe";
+  const { hue, figure } = actor.look;
+  const key = `${name} ${figure} ${hue} ${foe} ${stride} ${flash} ${detail}`;
+  const bitmap = pen.sprites.get(key, () => {
+    const colors = flash ? null : paints(hue, FIGURES[figure].saturation, foe);
+    return paint(parts, colors, stride, detail);
+  });
+  pen.ctx.drawImage(bitmap, BOX.left, BOX.top, bitmap.width / detail, bitmap.height / detail);
+}
+
+/**
+ * @param {Part[]} parts
+ * @param {Record<Paint, string> | null} colors Null for all white.
+ * @param {number} stride
+ * @param {number} detail
+ */
+function paint(parts, colors, stride, detail) {
+  const ctx = blank(BOX.width * detail, BOX.height * detail);
+  ctx.setTransform(detail, 0, 0, detail, -BOX.left * detail, -BOX.top * detail);
+  const shapes = parts.map(([color, outline, swing = 0]) => {
+    const path = new Path2D();
+    const lift = swing * stride > 0 ? -1 : 0;
+    path.addPath(new Path2D(outline), { e: swing * stride * STRIDE, f: lift });
+    return { path, color: colors?.[color] ?? WHITE };
+  });
+
+  // Outlines go under every fill, so only the silhouette keeps one.
+  ctx.strokeStyle = INK;
+  ctx.lineWidth = 2.4;
+  for (const { path } of shapes) ctx.stroke(path);
+  for (const { path, color } of shapes) {
+    ctx.fillStyle = color;
+    ctx.fill(path);
+  }
+  return ctx.canvas;
+}
+
+/**
+ * @param {number} hue
+ * @param {number} saturation
+ * @param {boolean} foe
+ * @returns {Record<Paint, string>}
+ */
+function paints(hue, saturation, foe) {
+  return {
+    body: hsl(hue, saturation, 56),
+    shade: hsl(hue + 10, saturation, 38),
+    light: hsl(hue - 8, saturation + 8, 78),
+    eye: foe ? "#ff8a5c" : "#a8f0ff",
+    ink: INK,
+    metal: "#dfe5f2",
+    steel: "#8f9ab5",
+    bone: "#efe6cf",
+    wood: "#8a5a36",
+    skin: "#f0bd94",
+    gold: GOLD,
+    white: WHITE,
+  };
+}

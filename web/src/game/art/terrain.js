@@ -1,0 +1,92 @@
+/** @import { MapData } from "../../sdk/index.js" */
+/** @import { Pen } from "./pen.js" */
+import { TileMap } from "../../sdk/index.js";
+import { sees } from "../camera.js";
+import { Bitmaps, blank } from "./bitmaps.js";
+import { hasTorch, paintTiles } from "./masonry.js";
+import { noise } from "./palette.js";
+
+/** About how many pixels wide a chunk of the map is painted. */
+const CHUNK_PIXELS = 384;
+/** Pixels to a tile. A closer camera stretches the floor. */
+const MAX_DETAIL = 256;
+/** The height of a floor label's letters, in tiles. */
+const LABEL_SIZE = 0.46;
+const FLAME = new Path2D(
+  "M0-0.34C0.04-0.2 0.13-0.15 0.13-0.04A0.13 0.13 0 0 1-0.13-0.04C-0.13-0.15-0.03-0.2 0-0.34Z",
+);
+
+/** The map. Only the chunks on the screen are painted, so its size costs nothing. */
+export class Terrain {
+  #map;
+  #labels;
+  #chunks = new Bitmaps(0);
+
+  /** @param {MapData} map */
+  constructor(map) {
+    this.#map = new TileMap(map);
+    this.#labels = map.labels;
+  }
+
+  /** @param {Pen} pen */
+  draw(pen) {
+    this.#drawChunks(pen);
+    this.#drawFlames(pen);
+    for (const label of this.#labels) {
+      if (sees(pen.camera, label, 1 + label.text.length * LABEL_SIZE)) drawLabel(pen, label);
+    }
+  }
+
+  /** @param {Pen} pen */
+  #drawChunks({ ctx, camera }) {
+    const detail = Math.min(camera.scale, MAX_DETAIL);
+    const side = Math.ceil(CHUNK_PIXELS / detail);
+    const [across, down] = [camera.right - camera.left, camera.bottom - camera.top];
+    this.#chunks.budget = (across + 4 * side) * (down + 4 * side) * detail ** 2;
+
+    for (let top = Math.floor(camera.top / side) * side; top < camera.bottom; top += side) {
+      for (let left = Math.floor(camera.left / side) * side; left < camera.right; left += side) {
+        const chunk = this.#chunks.get(`${left} ${top} ${detail}`, () => {
+          const brush = blank(side * detail, side * detail, { alpha: false });
+          brush.setTransform(detail, 0, 0, detail, -left * detail, -top * detail);
+          paintTiles(brush, this.#map, left, top, side);
+          return brush.canvas;
+        });
+        ctx.drawImage(chunk, left, top, side, side);
+      }
+    }
+  }
+
+  /** @param {Pen} pen */
+  #drawFlames(pen) {
+    const { left, top, right, bottom } = pen.camera;
+    for (let row = Math.floor(top); row < bottom; row++) {
+      for (let column = Math.floor(left); column < right; column++) {
+        if (!hasTorch(this.#map, column, row)) continue;
+        const flicker = Math.sin(pen.now / 90 + noise(column, row) * 9) * Math.sin(pen.now / 230);
+        pen.at({ x: column + 0.5, y: row + 0.52 }, (ctx) => {
+          ctx.transform(1, 0, 0.15 * flicker, 1 + 0.12 * flicker, 0, 0);
+          ctx.fillStyle = "#ff9440";
+          ctx.fill(FLAME);
+          ctx.scale(0.55, 0.55);
+          ctx.fillStyle = "#fff0b3";
+          ctx.fill(FLAME);
+        });
+      }
+    }
+  }
+}
+
+/**
+ * @param {Pen} pen
+ * @param {MapData["labels"][number]} label
+ */
+function drawLabel(pen, { x, y, text }) {
+  const lines = text.split("\n");
+  pen.ctx.globalAlpha = 0.8;
+  lines.forEach((line, index) => {
+    const down = (index - (lines.length - 1) / 2) * LABEL_SIZE * 1.3;
+    pen.write(line, x, y + down, Math.min(LABEL_SIZE / pen.pixel, 48), "#e8dcb8");
+  });
+  pen.ctx.globalAlpha = 1;
+}

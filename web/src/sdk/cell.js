@@ -1,0 +1,170 @@
+// One cell of the view, in the wire's own integers, so that its checksum can be taken.
+
+/** @import { Reader } from "./bytes.js" */
+import { unzigzag, zigzag } from "./bytes.js";
+import { DOTS_PER_CELL, TILES_PER_CELL } from "./units.js";
+
+/** An entity's fields, in the order of their bits. */
+const FIELDS = /** @type {const} */ ([
+  "stepX",
+  "stepY",
+  "facing",
+  "state",
+  "health",
+  "target",
+  "z",
+  "ability",
+  "effects",
+  "kind",
+]);
+
+const Move = Object.freeze({ SAME: 0, STEER: 1, STEER_AND_TURN: 2, FIELDS: 3 });
+
+/** An entity as it stands on the wire: its position is in dots, and its step is zigzagged. */
+export class WireEntity {
+  stepX = 0;
+  stepY = 0;
+  facing = 0;
+  state = 0;
+  health = 0;
+  target = 0;
+  z = 0;
+  ability = 0;
+  effects = 0;
+  kind = 0;
+  /** @type {string | undefined} */
+  name;
+
+  /**
+   * @param {number} id
+   * @param {[number, number]} spot
+   */
+  constructor(id, [x, y]) {
+    this.id = id;
+    this.x = x;
+    this.y = y;
+  }
+
+  /**
+   * Reads a field list, and says whether it held anything.
+   * @param {Reader} reader
+   */
+  readFields(reader) {
+    const mask = reader.varint();
+    for (let rest = mask, bit = 0; rest !== 0; rest >>>= 1, bit++) {
+      if ((rest & 1) === 0) continue;
+      const [field, value] = [FIELDS[bit], reader.varint()];
+      if (field) this[field] = value;
+    }
+    return mask !== 0;
+  }
+
+  /**
+   * Applies one tick's move, and says whether the entity stays in its cell.
+   * @param {number} move
+   * @param {Reader} reader
+   */
+  advance(move, reader) {
+    if (move === Move.FIELDS) {
+      if (!this.readFields(reader)) return false;
+    } else if (move !== Move.SAME) {
+      const nibbles = reader.byte();
+      this.stepX = zigzag(unzigzag(this.stepX) + (nibbles >> 4) - 8);
+      this.stepY = zigzag(unzigzag(this.stepY) + (nibbles & 15) - 8);
+      if (move === Move.STEER_AND_TURN) this.facing = reader.byte();
+    }
+    this.x += unzigzag(this.stepX);
+    this.y += unzigzag(this.stepY);
+    return true;
+  }
+}
+
+export class Cell {
+  /**
+   * In order of rising id.
+   * @type {WireEntity[]}
+   */
+  entities = [];
+  /**
+   * By their place within the cell.
+   * @type {Map<number, import("./types.js").Door>}
+   */
+  doors = new Map();
+
+  /**
+   * @param {number} column
+   * @param {number} row
+   */
+  constructor(column, row) {
+    this.column = column;
+    this.row = row;
+  }
+
+  /**
+   * A spot, in dots from the map's corner.
+   * @param {Reader} reader
+   * @returns {[number, number]}
+   */
+  readSpot(reader) {
+    return [this.column * DOTS_PER_CELL + reader.byte(), this.row * DOTS_PER_CELL + reader.byte()];
+  }
+
+  /** @param {Reader} block */
+  readMoves(block) {
+    const moves = block.remaining > 0 ? block.take(Math.ceil(this.entities.length / 4)) : null;
+    let packed = 0;
+    this.entities = this.entities.filter((entity, index) => {
+      packed = moves && index % 4 === 0 ? moves.byte() : packed >> 2;
+      return entity.advance(packed & 3, block);
+    });
+  }
+
+  /** @param {Reader} record */
+  readEntities(record) {
+    while (record.remaining > 0) {
+      const entity = new WireEntity(record.varint(), this.readSpot(record));
+      entity.readFields(record);
+      this.entities.push(entity);
+    }
+    this.entities.sort((a, b) => a.id - b.id);
+  }
+
+  /** @param {Reader} record */
+  readName(record) {
+    const [id, name] = [record.varint(), record.text(record.varint())];
+    const named = this.entities.find((entity) => entity.id === id);
+    if (named) named.name = name;
+  }
+
+  /** @param {Reader} record */
+  readDoor(record) {
+    const place = record.byte();
+    this.doors.set(place, {
+      column: this.column * TILES_PER_CELL + (place % TILES_PER_CELL),
+      row: this.row * TILES_PER_CELL + Math.floor(place / TILES_PER_CELL),
+      open: record.varint() === 1,
+    });
+  }
+
+  /** This cell's share of the view's checksum. */
+  checksum() {
+    let sum = 0;
+    for (const entity of this.entities) {
+      sum += hash([entity.id, entity.x, entity.y, ...FIELDS.map((field) => entity[field])]);
+    }
+    for (const { column, row, open } of this.doors.values()) {
+      if (!open) sum += hash([column, row]);
+    }
+    return sum >>> 0;
+  }
+}
+
+/** @param {number[]} words */
+function hash(words) {
+  let h = 0x811c9dc5;
+  for (const word of words) {
+    h = Math.imul(h ^ word, 0x01000193);
+    h ^= h >>> 15;
+  }
+  return h >>> 0;
+}

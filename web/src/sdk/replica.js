@@ -1,0 +1,135 @@
+/** @import { Bolt, GameEvent, Snapshot, Welcome } from "./types.js" */
+import { badFrame, Reader } from "./bytes.js";
+import { Cell } from "./cell.js";
+import { describeEntity, readEvent, readOwnHero } from "./describe.js";
+import { PincerError } from "./errors.js";
+import { Flight } from "./flight.js";
+import { TILES_PER_CELL } from "./units.js";
+
+const CellTag = Object.freeze({ ENTITIES: 1, NAME: 2, DOOR: 3, BOLT: 4 });
+const PrivateTag = Object.freeze({ OWN_HERO: 1, CHECKSUM: 2 });
+
+/**
+ * @param {number} column
+ * @param {number} row
+ */
+const cellKey = (column, row) => row * 0x10000 + column;
+
+/** The client's copy of its view, kept up by binary snapshots. */
+export class Replica {
+  #welcome;
+  /** @type {Map<number, Cell>} */
+  #cells = new Map();
+  /** @type {Map<number, Flight>} */
+  #flights = new Map();
+
+  /** @param {Welcome} welcome */
+  constructor(welcome) {
+    this.#welcome = welcome;
+  }
+
+  /**
+   * Applies a snapshot frame, and returns the whole view, which later frames leave untouched.
+   * @param {Uint8Array} frame
+   * @returns {Snapshot}
+   * @throws {PincerError} `bad_frame` or `desync`, after which the replica is of no use.
+   */
+  apply(frame) {
+    const reader = new Reader(frame, 1);
+    const [tick, ack] = [reader.varint(), reader.varint()];
+    const { events, launches, wholeCells } = this.#readView(reader, tick);
+
+    let own = null;
+    for (const [tag, record] of reader.records()) {
+      if (tag === PrivateTag.OWN_HERO) own = readOwnHero(record);
+      if (tag === PrivateTag.CHECKSUM && record.word() !== this.checksum()) {
+        throw new PincerError("desync", `The view at tick ${tick} differs from the server's.`);
+      }
+    }
+
+    const cells = [...this.#cells.values()];
+    return {
+      tick,
+      ack,
+      entities: cells.flatMap((cell) => cell.entities.map((e) => describeEntity(e, this.#welcome))),
+      events,
+      bolts: this.#flyBolts(tick, launches, wholeCells, events),
+      doors: cells.flatMap((cell) => [...cell.doors.values()]),
+      own,
+    };
+  }
+
+  checksum() {
+    let sum = 0;
+    for (const cell of this.#cells.values()) sum = (sum + cell.checksum()) >>> 0;
+    return sum;
+  }
+
+  /**
+   * @param {Reader} reader
+   * @param {number} tick
+   */
+  #readView(reader, tick) {
+    const [left, top] = [reader.varint(), reader.varint()];
+    const [columns, rows] = [reader.varint(), reader.varint()];
+    if (columns * rows > reader.remaining) throw badFrame("a view with more cells than blocks");
+
+    /** @type {GameEvent[]} */
+    const events = [];
+    /** @type {Map<number, Flight>} */
+    const launches = new Map();
+    /** @type {Set<Cell>} */
+    const wholeCells = new Set();
+    const before = this.#cells;
+    this.#cells = new Map();
+
+    for (let index = 0; index < columns * rows; index++) {
+      const [column, row] = [left + (index % columns), top + Math.floor(index / columns)];
+      const header = reader.varint();
+      const [block, whole] = [reader.take(header >>> 1), (header & 1) === 1];
+      const cell = (!whole && before.get(cellKey(column, row))) || new Cell(column, row);
+      this.#cells.set(cellKey(column, row), cell);
+      if (whole) wholeCells.add(cell);
+      else cell.readMoves(block);
+
+      for (const [tag, record] of block.records()) {
+        if (tag === CellTag.ENTITIES) cell.readEntities(record);
+        else if (tag === CellTag.NAME) cell.readName(record);
+        else if (tag === CellTag.DOOR) cell.readDoor(record);
+        else if (tag === CellTag.BOLT) {
+          const flight = new Flight(record, tick);
+          launches.set(flight.id, flight);
+        } else {
+          const event = readEvent(tag, record, cell, this.#welcome);
+          if (event) events.push(event);
+        }
+      }
+    }
+    return { events, launches, wholeCells };
+  }
+
+  /**
+   * @param {number} tick
+   * @param {Map<number, Flight>} launches The bolts that this snapshot tells of.
+   * @param {Set<Cell>} wholeCells
+   * @param {GameEvent[]} events
+   */
+  #flyBolts(tick, launches, wholeCells, events) {
+    for (const [id, flight] of launches) this.#flights.set(id, flight);
+    for (const event of events) if (event.type === "bolt_end") this.#flights.delete(event.bolt);
+
+    /** @type {Bolt[]} */
+    const bolts = [];
+    for (const [id, flight] of this.#flights) {
+      const bolt = flight.at(tick, this.#welcome);
+      const cell = this.#cells.get(
+        cellKey(Math.floor(bolt.x / TILES_PER_CELL), Math.floor(bolt.y / TILES_PER_CELL)),
+      );
+      // A bolt's end is not heard of outside the view, or in a tick that was skipped.
+      const vouchedFor = cell && (launches.has(id) || !wholeCells.has(cell));
+      if (vouchedFor && tick < flight.lands) bolts.push(bolt);
+      else this.#flights.delete(id);
+    }
+    return bolts;
+  }
+}
