@@ -65,8 +65,9 @@ pub(crate) struct Lanes {
 }
 
 impl Lanes {
-    /// Closed lanes before and after the map: one that is read, and one for its own neighbours.
-    const MARGIN: usize = 2;
+    /// Closed lanes before and after the map. A repair rewrites blocks up to a lane and a block
+    /// away, and reads a lane beyond those.
+    const MARGIN: usize = 3;
 
     /// The lanes of each heading, in the order of [`Heading::ALL`].
     pub(crate) fn all(nodes: &Grid) -> [Self; 4] {
@@ -133,9 +134,7 @@ impl Lanes {
         *word = *word & !(1 << (place % 64)) | u64::from(closed) << (place % 64);
         for block in [place / 64, (place + 1) / 64] {
             for near in [block - self.blocks_per_lane, block, block + self.blocks_per_lane] {
-                if self.blocks[near].closed != u64::MAX || near == block {
-                    self.find_stops(near);
-                }
+                self.find_stops(near);
             }
         }
     }

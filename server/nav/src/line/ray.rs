@@ -9,8 +9,7 @@ use crate::TileRect;
 /// walls that touch there. The answer is the same from either end.
 #[inline]
 pub fn can_see(grid: &Grid, from: Vec2, to: Vec2) -> bool {
-    is_small_and_open(grid, TileRect::spanning(Tile::at(from), Tile::at(to)))
-        || !grid.is_wall(Tile::at(from)) && last_floor(grid, from, to).is_none()
+    !grid.is_wall(Tile::at(from)) && last_floor(grid, from, to).is_none()
 }
 
 /// `to` if it can be seen, or else the last point on the way that can. From inside a wall, `from`.
@@ -45,8 +44,12 @@ impl Axis {
 }
 
 /// Walks the tiles of a line that starts on the floor. If it is stopped, the tile before the wall.
+#[inline]
 fn last_floor(grid: &Grid, from: Vec2, to: Vec2) -> Option<Tile> {
     let (mut tile, end) = (Tile::at(from), Tile::at(to));
+    if is_small_and_open(grid, TileRect::spanning(tile, end)) {
+        return None;
+    }
     let (x, y) = (Axis::new(from.x, to.x, tile.column), Axis::new(from.y, to.y, tile.row));
     // Negative when the next column comes before the next row, and zero at a corner.
     let mut lead = x.to_edge * y.length - y.to_edge * x.length;

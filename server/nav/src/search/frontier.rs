@@ -23,6 +23,10 @@ const INDEX_MASK: u64 = (1 << INDEX_BITS) - 1;
 const MAX_COST: u64 = u64::MAX >> INDEX_BITS;
 const _: () = assert!(MAX_MAP_SIDE * MAX_MAP_SIDE <= 1 << INDEX_BITS);
 
+/// The buffers of a search larger than this are given back, so that one does not swell a room for
+/// good.
+const MAX_KEPT_NODES: usize = 1 << 16;
+
 /// The last step of the way to a node.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Arrival {
@@ -56,6 +60,9 @@ pub(super) struct Frontier {
 
 impl Frontier {
     pub(super) fn clear(&mut self) {
+        if self.nodes.len() > MAX_KEPT_NODES {
+            *self = Self::default();
+        }
         self.nodes.clear();
         self.indices.clear();
         self.queue.clear();

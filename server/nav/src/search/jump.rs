@@ -15,8 +15,8 @@ const MAX_DIAGONAL_STEPS: u32 = 16;
 /// Work is counted in the steps of a scan, which are the cheapest thing done.
 const STEPS_PER_UNIT: u32 = 512;
 const SCAN_WORK: u32 = STEPS_PER_UNIT / 2;
-const OFFER_WORK: u32 = STEPS_PER_UNIT * 2;
-const EXPANSION_WORK: u32 = STEPS_PER_UNIT * 5;
+const OFFER_WORK: u32 = STEPS_PER_UNIT * 3;
+const EXPANSION_WORK: u32 = STEPS_PER_UNIT * 7;
 
 pub(super) struct Jumper<'a> {
     pub(super) frontier: &'a mut Frontier,

@@ -1,5 +1,6 @@
 //! Seeded checks against the `pathfinding` crate and brute force.
 
+mod allocations;
 mod baseline;
 mod fields;
 mod lines;
