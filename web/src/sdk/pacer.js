@@ -18,7 +18,7 @@ const IN_FLIGHT = 1500;
 export function sendEachTick(connection, read) {
   const { clock, now } = connection;
   let sentFor = -Infinity;
-  let timer = setTimeout(wake);
+  let timer = setTimeout(wake, 0);
   connection.on("close", () => clearTimeout(timer));
 
   function wake() {

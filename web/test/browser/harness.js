@@ -1,0 +1,171 @@
+// The real server and a real browser. The page has no hooks for tests: they read its DOM, its
+// pixels, the words that it writes on canvases, and the frames that cross its socket.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+import { Replica } from "../../src/sdk/replica.js";
+
+const PATIENCE = 60_000;
+
+export const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+
+/** Waits for a condition, and returns its value. */
+export async function until(what, condition) {
+  const deadline = Date.now() + PATIENCE;
+  for (;;) {
+    const value = await condition();
+    if (value) return value;
+    assert.ok(Date.now() < deadline, `Gave up waiting until ${what}.`);
+    await sleep(20);
+  }
+}
+
+export function launchBrowser() {
+  const onPath = (process.env.PATH ?? "")
+    .split(delimiter)
+    .flatMap((folder) => [join(folder, "chromium"), join(folder, "chromium-browser")]);
+  const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
+  assert.ok(executablePath, "Put chromium on PATH, or set CHROMIUM.");
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+/** Starts a server that ends with the test. */
+export async function serve(t, game, { flags = [], listen = "127.0.0.1:0" } = {}) {
+  const binary = process.env.PINCER ?? here("../../../target/release/pincer");
+  assert.ok(existsSync(binary), `There is no ${binary}. Build it, or set PINCER.`);
+  const data = mkdtempSync(join(tmpdir(), "pincer-web-"));
+  const child = spawn(binary, ["serve", game, "--listen", listen, "--data", data, ...flags]);
+  const exited = once(child, "exit");
+  const stop = (signal) => (child.kill(signal), exited);
+  t.after(() => stop("SIGKILL").then(() => rmSync(data, { recursive: true })));
+
+  let [output, log] = ["", ""];
+  child.stdout.on("data", (text) => (output += text));
+  child.stderr.on("data", (text) => (log += text));
+  const [, address] = await until("the server prints its address", () => {
+    assert.equal(child.exitCode, null, `The server ended: ${log}`);
+    return output.match(/(127\.0\.0\.1:\d+)\D/);
+  });
+  return { address, url: `http://${address}/`, stop };
+}
+
+/** One player's browser tab. An uncaught error or a breach of the CSP fails the test. */
+export class Tab {
+  welcome = null;
+  view = null;
+  inspection = null;
+  events = [];
+  inputs = 0;
+
+  static async open(t, browser, server, query = {}, options = {}) {
+    const context = await browser.newContext({
+      viewport: { width: 1100, height: 680 },
+      ...options,
+    });
+    context.setDefaultTimeout(PATIENCE);
+    const tab = new Tab(await context.newPage());
+    const faults = [];
+    tab.page.on("pageerror", (error) => faults.push(error.stack));
+    tab.page.on("console", (message) => {
+      if (/Content Security Policy|Failed to load/.test(message.text()))
+        faults.push(message.text());
+    });
+    t.after(() => context.close().then(() => assert.deepEqual(faults, [])));
+
+    await tab.page.addInitScript(() => {
+      const { fillText } = CanvasRenderingContext2D.prototype;
+      window.written = new Set();
+      CanvasRenderingContext2D.prototype.fillText = function (text, ...rest) {
+        window.written.add(text);
+        fillText.call(this, text, ...rest);
+      };
+    });
+    await tab.page.goto(`${server.url}?${new URLSearchParams(query)}`);
+    return tab;
+  }
+
+  static async join(...how) {
+    const tab = await Tab.open(...how);
+    await tab.playing();
+    return tab;
+  }
+
+  constructor(page) {
+    this.page = page;
+    page.on("websocket", (socket) => {
+      let replica;
+      this.view = null;
+      socket.on("framesent", ({ payload }) => (this.inputs += payload[0] === 1));
+      socket.on("framereceived", ({ payload }) => {
+        if (payload[0] === 2) {
+          this.view = replica.apply(payload);
+          this.events.push(...this.view.events);
+          return;
+        }
+        const message = JSON.parse(payload);
+        if (message.type === "welcome") replica = new Replica((this.welcome = message));
+        if (message.type === "inspection") this.inspection = message;
+      });
+    });
+  }
+
+  get hero() {
+    return this.entity(this.welcome.hero);
+  }
+
+  entity(id) {
+    return this.view?.entities.find((entity) => entity.id === id);
+  }
+
+  async playing() {
+    await this.shows("#health", /\d+ \/ \d+/);
+    await until("a snapshot has come", () => this.view);
+  }
+
+  /** Waits until an element is visible with this text. */
+  shows(selector, hasText) {
+    return this.page.locator(selector, { hasText }).waitFor();
+  }
+
+  /** Waits until these words have been drawn on a canvas. */
+  draws(text) {
+    return this.page.waitForFunction((wanted) => window.written.has(wanted), text);
+  }
+
+  /** How many of the game's pixels are within a few shades of a colour such as "#ff6157". */
+  pixels(color) {
+    const wanted = [...Buffer.from(color.slice(1), "hex")];
+    return this.page.evaluate((rgb) => {
+      const canvas = document.querySelector("#world");
+      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+      let count = 0;
+      for (let at = 0; at < data.length; at += 4) {
+        count += rgb.every((part, channel) => Math.abs(data[at + channel] - part) < 6);
+      }
+      return count;
+    }, wanted);
+  }
+
+  async ticks(count) {
+    const last = this.view.tick + count;
+    await until(`${count} ticks have passed`, () => this.view.tick >= last);
+  }
+
+  /** Holds a key until something has happened. */
+  async hold(key, what, condition) {
+    await this.page.keyboard.down(key);
+    await until(what, condition);
+    await this.page.keyboard.up(key);
+  }
+
+  screenshot(name) {
+    return this.page.screenshot({ path: here(`../../screenshots/${name}.png`) });
+  }
+}

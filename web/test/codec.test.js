@@ -1,0 +1,67 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Reader, unzigzag, zigzag } from "../src/sdk/bytes.js";
+import { encodeInput } from "../src/sdk/codec.js";
+import { TileMap } from "../src/sdk/index.js";
+import { varints, welcome } from "./support/fixtures.js";
+
+const reader = (bytes) => new Reader(Uint8Array.from(bytes));
+const encode = (seq, input) => [...encodeInput(seq, input, welcome().abilities)];
+
+test("varints cover all 32 bits, and no more", () => {
+  assert.deepEqual(varints(300), [0xac, 0x02]);
+  for (const value of [0, 127, 128, 65536, 2 ** 31, 2 ** 32 - 1]) {
+    assert.equal(reader(varints(value)).varint(), value);
+  }
+  assert.throws(() => reader([0xff, 0xff, 0xff, 0xff, 0x10]).varint(), { code: "bad_frame" });
+  assert.throws(() => reader([0x80]).varint(), { code: "bad_frame" });
+});
+
+test("signed numbers alternate", () => {
+  const signed = [0, -1, 1, -2, 2 ** 31 - 1, -(2 ** 31)];
+  assert.deepEqual(signed.map(zigzag), [0, 1, 2, 3, 2 ** 32 - 2, 2 ** 32 - 1]);
+  assert.deepEqual(signed.map(zigzag).map(unzigzag), signed);
+});
+
+test("an input holds the fields that are set, in the order of their bits", () => {
+  assert.deepEqual(encode(1, { move: [1, 0] }), [1, 1, 0x80, 0x40, 0, 0]);
+  const input = {
+    move: [0, -1],
+    aim: -90,
+    use: "shot",
+    at: [2, -1],
+    target: 7,
+    buttons: 5,
+    seen: 9,
+  };
+  assert.deepEqual(
+    encode(70000, input),
+    varints(1, 70000, 0, 8191, 63, 49152, 1, 16384, 8191, 7, 5, 9),
+  );
+});
+
+test("wild numbers in an input stay in range", () => {
+  const bytes = encode(1, { move: [NaN, 1e39], aim: Infinity });
+  assert.deepEqual(bytes, varints(1, 1, 0, 2 ** 32 - 2, 1, 0));
+});
+
+test("an ability that the game lacks is refused by name", () => {
+  assert.throws(() => encode(1, { move: [0, 0], use: "fly" }), /no ability "fly"/);
+});
+
+test("walls are runs, floor first, with wall all round", () => {
+  const map = new TileMap({ width: 3, height: 3, walls: [0, 4, 1, 4] });
+  for (let row = -1; row <= 3; row++) {
+    for (let column = -1; column <= 3; column++) {
+      assert.equal(map.isWall(column, row), column !== 1 || row !== 1);
+    }
+  }
+});
+
+test("the far corner of the largest map is addressed rightly", () => {
+  const map = new TileMap({ width: 4096, height: 4096, walls: [4096 * 4096 - 2, 1, 1] });
+  assert.deepEqual(
+    [4093, 4094, 4095].map((column) => map.isWall(column, 4095)),
+    [false, true, false],
+  );
+});
