@@ -252,7 +252,7 @@ export const GRAVE = [
   ["steel", "M-7 5V-8C-7-17 7-17 7-8V5Z"],
   ["metal", "M-5 5V-8C-5-15.5 7-16.5 7-8V5Z"],
   ["steel", "M0-11H2V-8H5V-6H2V1H0V-6H-3V-8H0Z"],
-  ["shade", "M-9.5 6.5Q0 0.5 9.5 6.5Z"],
+  ["wood", "M-9.5 6.5Q0 0.5 9.5 6.5Z"],
 ];
 
 /** @typedef {keyof typeof FIGURES} FigureName */

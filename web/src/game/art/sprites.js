@@ -13,6 +13,8 @@ const BOX = { left: -20, top: -28, width: 42, height: 41 };
 const MAX_DETAIL = 16;
 /** The smallest radius that is drawn, in tiles, so that no kind is too small to see. */
 const MIN_RADIUS = 0.15;
+/** The widest stroke round a figure, in tiles. */
+const OUTLINE = 0.12;
 const STRIDE = 1.8;
 
 /** Where a figure's feet are, in its own units. */
@@ -22,7 +24,7 @@ export const FEET = 6;
  * One unit of an actor's figure, in tiles.
  * @param {Actor} actor
  */
-export const unitOf = ({ kind }) => Math.max(kind.radius, MIN_RADIUS) / 8.5;
+export const unitOf = ({ kind }) => Math.max(kind.radius, MIN_RADIUS) / 9;
 
 /**
  * The y of the top of an actor's head.
@@ -43,10 +45,14 @@ export function drawParts(pen, actor, name, parts, { stride = 0, flash = false }
   const detail = Math.min(unitOf(actor) * pen.camera.scale, MAX_DETAIL);
   const foe = actor.side === "foe";
   const { hue, figure } = actor.look;
-  const key = `${name} ${figure} ${hue} ${foe} ${stride} ${flash} ${detail}`;
+  const key = `${name} ${figure} ${hue} ${foe} ${stride} ${flash} ${actor.kind.radius} ${detail}`;
   const bitmap = pen.sprites.get(key, () => {
     const colors = flash ? null : paints(hue, FIGURES[figure].saturation, foe);
-    return paint(parts, colors, stride, detail);
+    return paint(parts, colors, {
+      stride,
+      detail,
+      outline: Math.min(OUTLINE / unitOf(actor), 2.4),
+    });
   });
   pen.ctx.drawImage(bitmap, BOX.left, BOX.top, bitmap.width / detail, bitmap.height / detail);
 }
@@ -54,22 +60,21 @@ export function drawParts(pen, actor, name, parts, { stride = 0, flash = false }
 /**
  * @param {Part[]} parts
  * @param {Record<Paint, string> | null} colors Null for all white.
- * @param {number} stride
- * @param {number} detail
+ * @param {{stride: number, detail: number, outline: number}} style
  */
-function paint(parts, colors, stride, detail) {
+function paint(parts, colors, { stride, detail, outline }) {
   const ctx = blank(BOX.width * detail, BOX.height * detail);
   ctx.setTransform(detail, 0, 0, detail, -BOX.left * detail, -BOX.top * detail);
-  const shapes = parts.map(([color, outline, swing = 0]) => {
+  const shapes = parts.map(([color, shape, swing = 0]) => {
     const path = new Path2D();
     const lift = swing * stride > 0 ? -1 : 0;
-    path.addPath(new Path2D(outline), { e: swing * stride * STRIDE, f: lift });
+    path.addPath(new Path2D(shape), { e: swing * stride * STRIDE, f: lift });
     return { path, color: colors?.[color] ?? WHITE };
   });
 
   // Outlines go under every fill, so only the silhouette keeps one.
   ctx.strokeStyle = INK;
-  ctx.lineWidth = 2.4;
+  ctx.lineWidth = outline;
   for (const { path } of shapes) ctx.stroke(path);
   for (const { path, color } of shapes) {
     ctx.fillStyle = color;
