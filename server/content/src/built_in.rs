@@ -14,7 +14,10 @@ use crate::source::Source;
 pub(crate) const DEFAULT: &str = "dungeon";
 
 /// Each game's name and file. Their maps are inline, so they need nothing from the disk.
-pub(crate) const GAMES: [(&str, &str); 1] = [(DEFAULT, include_str!("../games/dungeon/game.toml"))];
+pub(crate) const GAMES: [(&str, &str); 2] = [
+    (DEFAULT, include_str!("../games/dungeon/game.toml")),
+    ("classics", include_str!("../games/classics/game.toml")),
+];
 
 /// The default game's monsters that roam a bare map, with the floor tiles for each one.
 const ROAMERS: [(&str, u32); 5] =

@@ -68,14 +68,12 @@ impl From<Problem> for Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, problem) in self.problems.iter().enumerate() {
-            write!(out, "{}{problem}", if index == 0 { "" } else { "\n" })?;
+        match &self.problems[..] {
+            [only] => return only.fmt(out),
+            all if all.len() < MAX_PROBLEMS => write!(out, "found {} problems", all.len())?,
+            _ => write!(out, "stopped after {MAX_PROBLEMS} problems")?,
         }
-        match self.problems.len() {
-            0 | 1 => Ok(()),
-            MAX_PROBLEMS.. => write!(out, "\nstopped after {MAX_PROBLEMS} errors"),
-            count => write!(out, "\n{count} errors"),
-        }
+        self.problems.iter().try_for_each(|problem| write!(out, "\n{problem}"))
     }
 }
 
@@ -123,6 +121,7 @@ pub(crate) fn nearest<'a>(word: &str, candidates: &[&'a str]) -> Option<&'a str>
     let likeness = |candidate: &str| {
         strsim::normalized_damerau_levenshtein(&word, candidate)
             + strsim::sorensen_dice(&word, candidate)
+            + strsim::jaro_winkler(&word, candidate)
     };
     candidates.iter().copied().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
 }

@@ -8,6 +8,7 @@ use pincer_sim::scenario::Scenario;
 use super::kinds::Cast;
 use super::maps::{Atlas, Site};
 use super::measures::Bounds;
+use super::reach;
 use crate::problem::quoted;
 use crate::reader::Field;
 
@@ -39,7 +40,7 @@ impl Floor {
     }
 }
 
-pub(super) fn check(atlas: &Atlas<'_>, cast: &Cast<'_>, _scenario: Option<&Scenario>) {
+pub(super) fn check(atlas: &Atlas<'_>, cast: &Cast<'_>, scenario: Option<&Scenario>) {
     for (index, site) in atlas.sites.iter().enumerate() {
         let Some(site) = site else { continue };
         let floor = Floor::new(&site.level.walls);
@@ -58,6 +59,7 @@ pub(super) fn check(atlas: &Atlas<'_>, cast: &Cast<'_>, _scenario: Option<&Scena
         if is_home {
             check_kind(HERO, site.table);
             cast.hero.pets.iter().for_each(|&pet| check_kind(pet, cast.hero_pets));
+            reach::check(site, &cast.kinds, scenario);
         }
         for (spawn, &table) in site.level.spawns.iter().zip(&site.spawn_tables) {
             check_kind(spawn.kind, table);

@@ -10,7 +10,7 @@ use super::measures::{Bounds, Clock, distance};
 use crate::problem::quoted;
 use crate::reader::{Field, Table};
 
-const MAX_SPAWNS: usize = 100_000;
+const MAX_SPAWNS: usize = 20_000;
 const MAX_LABELS: usize = 1024;
 const MAX_LABEL_LENGTH: usize = 200;
 
@@ -35,8 +35,7 @@ fn spawn<'a>(
         Some((_, area)) => bounds.area(area).map(|(corner, size)| Place::Area { corner, size }),
         None => Some(Place::Anywhere),
     };
-    let respawn = Some(table.get("respawn")).filter(|field| !field.is_false());
-    let respawn = respawn.and_then(|field| clock.time(field));
+    let respawn = clock.delay_or(table.get("respawn"), None);
     let site = site?;
     site.level.spawns.push(Spawn { kind: kind?, count, place: place?, respawn });
     site.spawn_tables.push(table.whole());

@@ -88,7 +88,7 @@ fn hero<'a>(table: &mut Table<'a>, context: &Context<'_>, monster_names: Vec<&'a
     let (gait, respawn, pets) = (table.get("gait"), table.get("respawn"), table.get("pets"));
     let hero = HeroRules {
         gait: behaviour::hero_gait(gait),
-        respawn: (!respawn.is_false()).then(|| context.clock.time_or(respawn, 3.0)),
+        respawn: context.clock.delay_or(respawn, Some(3.0)),
         pets: pets.each(MAX_PETS, |pet| monster(pet, &monster_names)),
     };
     if matches!(hero.gait, HeroGait::Tile | HeroGait::TileFourWay) && kind.radius > TILE / 2 {

@@ -35,8 +35,9 @@ pub(super) struct Atlas<'a> {
 impl<'a> Atlas<'a> {
     /// The map that a table's `map` key names.
     pub(super) fn site(&mut self, map: Field<'_>) -> Option<&mut Site<'a>> {
-        let index = if map.is_present() { map.index_in("map", &self.names) } else { self.main() };
-        self.sites[index.or(self.home.filter(|_| !map.is_present()))?].as_mut()
+        let default = self.main().or(self.home);
+        let index = if map.is_present() { map.index_in("map", &self.names) } else { default };
+        self.sites[index?].as_mut()
     }
 
     pub(super) fn home_site(&mut self) -> Option<&mut Site<'a>> {

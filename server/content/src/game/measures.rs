@@ -35,6 +35,17 @@ impl Clock {
         self.time(field).unwrap_or(self.ticks(seconds))
     }
 
+    /// A time, or `false` for never.
+    pub(super) fn delay_or(self, field: Field<'_>, default: Option<f64>) -> Option<u32> {
+        match field.as_flag() {
+            Some(true) => {
+                field.fail(format!("{} must be seconds or false, not true", field.name()))
+            }
+            Some(false) => None,
+            None => self.time(field).or(default.map(|seconds| self.ticks(seconds))),
+        }
+    }
+
     pub(super) fn positive_time(self, field: Field<'_>) -> Option<u32> {
         field.number(0.001..=MAX_SECONDS).map(|seconds| self.ticks(seconds))
     }

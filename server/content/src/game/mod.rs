@@ -7,6 +7,7 @@ mod fixtures;
 mod kinds;
 mod maps;
 mod measures;
+mod reach;
 mod scenario;
 mod teams;
 

@@ -40,15 +40,16 @@ impl<'a> Field<'a> {
 
     /// Its key, for the start of a message.
     pub(crate) fn name(self) -> String {
-        format!("{}{}", if self.is_item { "each item of " } else { "" }, quoted(self.key))
+        format!("{}{}", if self.is_item { "this item of " } else { "" }, quoted(self.key))
     }
 
     pub(crate) fn is_present(self) -> bool {
         self.value.is_some()
     }
 
-    pub(crate) fn is_false(self) -> bool {
-        matches!(self.value, Some(DeValue::Boolean(false)))
+    /// The value if it is true or false, with no complaint if it is not.
+    pub(crate) fn as_flag(self) -> Option<bool> {
+        self.value?.as_bool()
     }
 
     pub(crate) fn error(self, message: impl Display) {

@@ -43,7 +43,6 @@ pub(crate) fn read<T>(
     let [problems, warnings] = [notes.errors, notes.warnings].map(|list| {
         let mut list = list.into_inner();
         list.sort_by_key(|problem| (problem.file != source.name, problem.line));
-        list.dedup();
         list
     });
     match result {
@@ -66,7 +65,8 @@ impl Notes<'_> {
     fn push(list: &RefCell<Vec<Problem>>, problem: impl FnOnce() -> Problem) {
         let mut list = list.borrow_mut();
         if list.len() < MAX_PROBLEMS {
-            list.push(problem());
+            let problem = Some(problem()).filter(|problem| !list.contains(problem));
+            list.extend(problem);
         }
     }
 }

@@ -1,0 +1,135 @@
+//! Games and maps on the disk.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use pincer_content::{Map, load, moving_ai};
+use pincer_protocol::Tile;
+use tempfile::TempDir;
+
+const MOVING_AI: &str = "type octile\nheight 2\nwidth 4\nmap\n.GS@\nOTW.\n";
+
+fn write(folder: &TempDir, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+    let path = folder.path().join(name);
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(&path, content).unwrap();
+    path
+}
+
+/// A map's rows, or the line and cause of its first problem.
+fn read(name: &str, content: impl AsRef<[u8]>) -> String {
+    match Map::read(&write(&TempDir::new().unwrap(), name, content)) {
+        Ok(Map { walls, .. }) => {
+            let tile = |column, row| if walls.is_wall(Tile::new(column, row)) { '#' } else { '.' };
+            let row = |row| (0..walls.width()).map(|column| tile(column, row)).collect::<String>();
+            (0..walls.height()).map(row).collect::<Vec<_>>().join("/")
+        }
+        Err(error) => {
+            format!("{}: {}", error.problems[0].line.unwrap_or(0), error.problems[0].message)
+        }
+    }
+}
+
+#[test]
+fn maps_are_read_however_they_were_saved() {
+    for text in [MOVING_AI, "...#\n###.\n", "\n  0001\n\t1110 \n\n"] {
+        let utf16: Vec<_> =
+            format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let windows = format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n"));
+        for bytes in [text.as_bytes(), windows.as_bytes(), &utf16] {
+            assert_eq!(read("any.map", bytes), "...#/###.", "{bytes:?}");
+        }
+    }
+}
+
+#[test]
+fn a_bad_map_names_its_line_and_cause() {
+    for (text, problem) in [
+        (
+            MOVING_AI.replace("height 2", "height 3"),
+            "6: the map has 2 rows, but the header's height is 3",
+        ),
+        (
+            MOVING_AI.replace("height 2", "height 1"),
+            "6: the map has 2 rows, but the header's height is 1",
+        ),
+        (
+            MOVING_AI.replace("width 4", "width 5"),
+            "5: this row has 4 tiles, but the header's width is 5",
+        ),
+        (MOVING_AI.replace("width 4", "width x"), "3: `width` must be a whole number, not `x`"),
+        (MOVING_AI.replace("width 4", "width 9999999999"), "4: the map is 9999999999 x 2"),
+        (MOVING_AI.replace("width 4\n", ""), "3: the header gives no `width`"),
+        (MOVING_AI.replace('W', "é"), "6: `é` at tile [2, 1] is neither floor (. G S) nor wall"),
+        (String::new(), "1: the map has no rows"),
+    ] {
+        assert!(read("a.map", &text).starts_with(problem), "{}", read("a.map", &text));
+    }
+    assert!(read("a.txt", b"..\n\xff\xff").starts_with("2: this is not UTF-8"));
+    assert_eq!(read("a.TMX", "<map/>"), "0: Tiled maps are not supported by this version");
+    assert_eq!(read("a.ldtk", "{}"), "0: LDtk maps are not supported by this version");
+}
+
+#[test]
+fn trips_may_be_split_by_tabs_or_spaces() {
+    let folder = TempDir::new().unwrap();
+    let rows =
+        "version 1\r\n0\tmy map.map\t4\t2\t0\t1\t2\t3\t2.5\r\n1 a.map 4 2 -1 0 0 0 0\r\n\r\n";
+    let trips = moving_ai::read_trips(&write(&folder, "a.scen", rows)).unwrap();
+    assert_eq!((trips[0].start, trips[0].goal), (Tile::new(0, 1), Tile::new(2, 3)));
+    assert_eq!((trips.len(), trips[0].length, trips[1].start.column), (2, Some(2.5), -1));
+
+    let rows = "version 1\n0 a.map 4 2 0 0 1 1\n0 a.map 4 2 0 0.5 1 1 1";
+    let problems = moving_ai::read_trips(&write(&folder, "a.scen", rows)).unwrap_err().problems;
+    assert!(problems[0].headline().contains("a.scen:2: a row has 9 fields"));
+    assert!(
+        problems[1].headline().ends_with(":3: the start's y must be a whole number, not `0.5`")
+    );
+}
+
+#[test]
+fn a_game_finds_its_map_beside_it_and_is_named_after_its_folder() {
+    let folder = TempDir::new().unwrap();
+    let file = write(&folder, "crypt/game.toml", "\u{feff}[maps.main]\r\nfile = 'maps/a.map'\r\n");
+    assert!(load(Some(&file)).unwrap_err().to_string().contains("game.toml:2: "));
+
+    write(&folder, "crypt/maps/a.map", MOVING_AI);
+    for path in [&file, file.parent().unwrap()] {
+        let game = load(Some(path)).unwrap();
+        assert_eq!((game.name.as_str(), game.stage.level().walls.wall_count()), ("crypt", 4));
+    }
+    write(&folder, "crypt/maps/a.map", "..\n.?");
+    assert!(load(Some(&file)).unwrap_err().to_string().contains("a.map:2: `?` at tile [1, 1]"));
+}
+
+#[test]
+fn a_bare_map_gets_monsters_to_suit_its_floor() {
+    let folder = TempDir::new().unwrap();
+    let monsters = |side: usize| {
+        let game = load(Some(&write(&folder, "a.txt", (".".repeat(side) + "\n").repeat(side))));
+        let spawns = game.unwrap().stage.level().spawns.clone();
+        assert!(spawns.iter().all(|spawn| spawn.respawn.is_some()));
+        (spawns.len(), spawns.iter().map(|spawn| spawn.count).sum::<u32>())
+    };
+    assert_eq!([monsters(2), monsters(100)], [(1, 1), (5, 233)]);
+    let solid = load(Some(&write(&folder, "a.txt", "##"))).unwrap_err();
+    assert_eq!(solid.problems[0].message, "the map has no floor for heroes");
+}
+
+#[test]
+fn a_huge_file_is_refused() {
+    let folder = TempDir::new().unwrap();
+    let path = write(&folder, "big.toml", "");
+    fs::File::create(&path).unwrap().set_len(1 << 30).unwrap();
+    assert_eq!(load(Some(&path)).unwrap_err().problems[0].message, "the file is over 8 MiB");
+}
+
+#[test]
+fn the_built_in_games_load_with_no_warning() {
+    assert_eq!(load(None).unwrap().name, "dungeon");
+    for name in ["dungeon", "classics"] {
+        assert_eq!(load(Some(Path::new(name))).unwrap().warnings, [""; 0]);
+    }
+    let unknown = load(Some(Path::new("dungoen"))).unwrap_err().to_string();
+    assert_eq!(unknown, "dungoen: no such file, folder or built-in game (dungeon, classics)");
+}
