@@ -87,18 +87,23 @@ fn next_centre(
         .find(|&centre| advance(grid, at, radius, centre - at) == centre)
 }
 
-/// Moves a round body by `offset`, sliding along the walls that it meets.
+/// Moves a round body by `offset`, sliding along the walls that it meets. It never goes farther.
 #[inline]
 pub fn slide(grid: &Grid, from: Vec2, radius: i32, offset: Vec2) -> Vec2 {
     if has_room(grid, from, from + offset, radius) {
         return from + offset;
     }
+    let is_too_far = |to: Vec2| (to - from).dot(to - from) > offset.dot(offset);
     let mut at = from;
     for part in parts(offset, radius) {
-        match pushed_clear(grid, at + part, radius) {
-            Some(clear) => at = clear,
-            None => break,
+        let mut clear = pushed_clear(grid, at + part, radius);
+        // The push off an outside corner can add a tenth to a move.
+        if clear.is_some_and(is_too_far) {
+            clear =
+                pushed_clear(grid, at + part.scaled(7, 8), radius).filter(|&to| !is_too_far(to));
         }
+        let Some(clear) = clear else { break };
+        at = clear;
     }
     at
 }
