@@ -1,0 +1,136 @@
+//! Literal bytes, worked out from the protocol's page.
+
+use pincer_protocol::encode::Encoder;
+use pincer_protocol::message::ClientMessage;
+use pincer_protocol::*;
+
+use crate::replication::Client;
+use crate::toy::{entity, writer};
+use crate::{hex, unhex};
+
+/// The worked example in `docs/protocol.md`.
+pub(crate) const EXAMPLE: [&str; 3] = [
+    "02 01 00  00 00 01 01  2d
+     01 0d  01 70 50 10 64  07 a0 50 94 04 20 1e 01
+     02 05  01 03 61 64 61
+     01 07 80 70 80 50 80 08 00  02 04 64 af 7a 76",
+    "02 02 01  00 00 01 01  08  07  01 10  38
+     01 07 80 78 80 50 80 08 00",
+    "02 03 02  00 00 01 01  16  0c  10 19  11 06 96 50 01 07 05 00
+     01 08 80 80 01 80 50 80 08 00",
+];
+
+/// Two snapshots from a later release, with a field, a state, records and bytes that are unknown.
+pub(crate) const FROM_THE_FUTURE: [&str; 2] = [
+    "02 01 00  00 00 01 01  33
+     63 02 aa bb
+     01 0a  07 10 20 98 24 09 1e 01 ac 02
+     14 07  10 20 01 07 cc dd ee
+     63 01 00  01 06 01 02 03 00 aa bb",
+    "02 02 00  00 00 01 01  0c  03  80 20 05  63 00",
+];
+
+/// Frames that a new replica of a 16×8 map must refuse, each with the cause.
+pub(crate) const BAD: [(&str, &str); 11] = [
+    ("01 01 00 00 00", "the frame is not a snapshot"),
+    ("02 01 00 00 00 02 01 01", "the frame ends too soon"),
+    ("02 01 00 00 00 01 01 09 01 05 07 00", "the frame ends too soon"),
+    ("02 ff ff ff ff 7f", "a varint is over 32 bits"),
+    ("02 01 00 01 00 02 01 01 01", "the view is not on the map"),
+    ("02 01 00 00 00 ff ff ff ff 0f ff ff ff ff 0f", "the view is not on the map"),
+    ("02 01 00 00 00 01 01 00", "a cell changes before it was sent whole"),
+    ("02 01 00 00 00 01 01 15 01 08 07000000 07000000", "an entity is added to its cell twice"),
+    ("02 01 00 00 00 01 01 0b 02 03 07 01 61", "a name is nobody's"),
+    ("02 01 00 00 00 01 01 09 03 02 40 00", "a door is in no tile"),
+    (
+        "02 01 00 00 00 01 01 01 02 04 01 00 00 00",
+        "the replica's checksum is 0x00000000, and the server's is 0x00000001",
+    ),
+];
+
+#[test]
+fn the_worked_example_is_what_the_encoder_writes() {
+    let grid = Grid::new(8, 8).unwrap();
+    let mut encoder = Encoder::new(&grid, 16 * TILE, writer());
+    let (mut hero, mut grunt) = (entity(1, 0, 3.5, 2.5), entity(7, 1, 5.0, 2.5));
+    (hero.health, grunt.health, grunt.facing) = (100, 30, Angle::from_degrees(180.0));
+    let mut client = Client::new(&grid, hero.at);
+    for (tick, expected) in (1..).zip(EXAMPLE) {
+        let mut events = Vec::new();
+        if tick == 3 {
+            grunt.health -= 5;
+            let hit = EventKind::Hit { by: hero.id, target: grunt.id, damage: 5, ability: 0 };
+            events.push(Event::new(grunt.at, hit));
+        }
+        let mut own = OwnHero::default();
+        (own.motion.at, own.step) = (hero.at, TILE / 4);
+        (client.viewer.own, client.viewer.ack) = (Some(own), tick - 1);
+        let names = [(hero.id, "ada")];
+        client.receive(&encoder.begin(tick, [hero.at]).finish(
+            [grunt, hero],
+            names,
+            &events,
+            [],
+            [],
+        ));
+        assert_eq!(hex(&client.message), hex(&unhex(expected)), "tick {tick}");
+        assert_eq!(Vec::from_iter(client.replica.entities()), [hero, grunt]);
+        hero.at.x += TILE / 4;
+        grunt.at.x -= 5 * TILE / 32;
+    }
+}
+
+#[test]
+fn what_is_unknown_is_skipped() {
+    let mut replica = Replica::new(Grid::new(8, 8).unwrap());
+    let mut expected = entity(7, 1, 0.5, 1.0);
+    (expected.state, expected.health) = (State::Unknown, 30);
+
+    replica.apply(&unhex(FROM_THE_FUTURE[0])).unwrap();
+    assert_eq!(Vec::from_iter(replica.entities()), [expected]);
+    let death = EventKind::Death { by: EntityId(1), target: EntityId(7) };
+    assert_eq!(replica.events(), [Event::new(expected.at, death)]);
+    assert_eq!(replica.own_hero().unwrap().motion.at, Vec2::new(1, 2));
+
+    replica.apply(&unhex(FROM_THE_FUTURE[1])).unwrap();
+    assert_eq!(Vec::from_iter(replica.entities()), [expected], "unknown fields are no removal");
+}
+
+#[test]
+fn bad_snapshots_name_their_fault() {
+    for (frame, cause) in BAD {
+        let error = Replica::new(Grid::new(16, 8).unwrap()).apply(&unhex(frame)).unwrap_err();
+        assert_eq!(error.to_string(), cause, "{frame}");
+    }
+}
+
+#[test]
+fn a_view_cannot_grow_without_bound() {
+    // Ids of three bytes, for as many entities as make the two lengths below.
+    let entry = |id: u32| [id as u8 | 0x80, (id >> 7) as u8 | 0x80, (id >> 14) as u8, 0, 0, 0];
+    let entities: Vec<u8> = (1..=1 << 19).flat_map(entry).collect();
+    let block = [unhex("8b 80 80 03  01 80 80 c0 01"), entities].concat();
+    let frame = |cells: u8| [vec![2, 1, 0, 0, 0, cells, 1], block.repeat(cells.into())].concat();
+    let mut replica = Replica::new(Grid::new(24, 8).unwrap());
+    assert_eq!(replica.apply(&frame(2)), Ok(()));
+    let error = replica.apply(&frame(3)).unwrap_err();
+    assert_eq!(error.to_string(), "the view holds more than any server sends");
+}
+
+#[test]
+fn inputs_are_these_bytes() {
+    let walking = Input::new(1, Vec2::new(TILE, 0));
+    let mut full = Input::new(70_000, Vec2::new(-1, 64));
+    (full.aim, full.ability, full.at) = (Some(Angle(16_384)), Some(1), Some(Vec2::new(-2, 3)));
+    (full.target, full.buttons, full.seen) = (Some(EntityId(7)), 5, Some(300));
+    let abilities = ["strike".to_owned(), "arrow".to_owned()];
+    for (input, bytes) in
+        [(walking, "01 01 8040 00 00"), (full, "01 f0a204 01 8001 3f 808001 01 03 06 07 05 ac02")]
+    {
+        let (message, bytes) = (ClientMessage::Input(input), unhex(bytes));
+        assert_eq!(message.to_binary(), bytes);
+        assert_eq!(ClientMessage::from_binary(&bytes, &abilities), Ok(message));
+    }
+    let with_more = ClientMessage::from_binary(&unhex("01 01 8040 00 40 aabb"), &abilities);
+    assert_eq!(with_more, Ok(ClientMessage::Input(walking)));
+}

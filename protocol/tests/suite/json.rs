@@ -1,0 +1,56 @@
+//! The text of traces and JSON snapshots.
+
+use pincer_protocol::encode::{Encoder, Viewer};
+use pincer_protocol::*;
+
+use crate::toy::{entity, writer};
+
+#[test]
+fn a_plain_trace_line() {
+    let mut grunt = entity(7, 1, 3.5, 2.25);
+    (grunt.facing, grunt.state) = (Angle::from_degrees(90.0), State::Chase);
+    (grunt.health, grunt.target) = (30, Some(EntityId(1)));
+    let hit = EventKind::Hit { by: grunt.id, target: EntityId(1), damage: 5, ability: 0 };
+    let (hero, events) = (entity(1, 0, 4.0, 0.05), [Event::new(Vec2::new(4 * TILE, 1), hit)]);
+    let mut line = String::new();
+    writer().trace_line(&mut line, 41, [grunt, hero], &events, [], []);
+    let expected = concat!(
+        r#"{"tick":41,"entities":["#,
+        r#"{"id":1,"kind":"hero","x":4,"y":0.05,"z":0,"facing":0,"state":"idle","health":0,"#,
+        r#""target":null},{"id":7,"kind":"grunt","x":3.5,"y":2.25,"z":0,"facing":90,"#,
+        r#""state":"chase","health":30,"target":1}],"events":[{"type":"hit","by":7,"target":1,"#,
+        r#""damage":5,"ability":"strike","x":4,"y":0.0002}]}"#,
+        "\n"
+    );
+    assert_eq!(line, expected);
+}
+
+#[test]
+fn a_snapshot_with_all_that_is_optional() {
+    let mut hero = entity(1, 0, 1.0, 2.0);
+    (hero.ability, hero.effects, hero.facing) = (Some(1), Effects(5), Angle(u16::MAX));
+    let mut bolt = Bolt::default();
+    (bolt.id, bolt.by, bolt.ability, bolt.launched, bolt.ticks) = (EntityId(9), hero.id, 1, 3, 8);
+    (bolt.from, bolt.step) = (hero.at, Vec2::from_tiles(0.5, -0.125));
+    let door = DoorTile::new(Tile::new(4, 5), false);
+
+    let mut encoder = Encoder::new(&Grid::new(20, 20).unwrap(), 16 * TILE, writer());
+    let frame =
+        encoder.begin(5, [hero.at]).finish([hero], [(hero.id, "a\"b")], &[], [bolt], [door]);
+    let mut text = String::new();
+    frame.write_json(&Viewer { centre: hero.at, ack: 2, own: None }, &mut text).unwrap();
+    let lists = concat!(
+        r#""events":[],"bolts":[{"id":9,"by":1,"ability":"arrow","x":2,"y":1.75,"#,
+        r#""velocity":[10,-2.5]}],"doors":[{"column":4,"row":5,"open":false}]}"#,
+    );
+    let start = concat!(
+        r#"{"type":"snapshot","tick":5,"ack":2,"entities":[{"id":1,"kind":"hero","x":1,"y":2,"#,
+        r#""z":0,"facing":359.99,"state":"idle","health":0,"target":null,"name":"a\"b","#,
+        r#""ability":"arrow","effects":["slow","heal"]}],"#,
+    );
+    assert_eq!(text, format!("{start}{lists}"));
+
+    text.clear();
+    writer().trace_line(&mut text, 5, [], &[], [bolt], [door]);
+    assert_eq!(text, format!("{{\"tick\":5,\"entities\":[],{lists}\n"));
+}

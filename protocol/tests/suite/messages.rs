@@ -1,0 +1,186 @@
+//! The JSON messages, and what becomes of bad ones.
+
+use pincer_protocol::message::*;
+use pincer_protocol::*;
+use proptest::prelude::*;
+use serde_json::json;
+
+use crate::toy::ABILITIES;
+use crate::{seeded, unhex};
+
+pub(crate) fn from_json(text: &str) -> Result<ClientMessage, Refusal> {
+    ClientMessage::from_json(text.as_bytes(), &ABILITIES.map(str::to_owned))
+}
+
+fn from_binary(frame: &[u8]) -> Result<ClientMessage, Refusal> {
+    ClientMessage::from_binary(frame, &ABILITIES.map(str::to_owned))
+}
+
+fn input(fields: &str) -> Input {
+    match from_json(&format!(r#"{{"type":"input","seq":1,{fields}}}"#)) {
+        Ok(ClientMessage::Input(input)) => input,
+        other => panic!("{fields}: {other:?}"),
+    }
+}
+
+#[test]
+fn joins_read_the_same_in_both_forms() {
+    let mut join = Join::new("蟹".repeat(limits::MAX_NAME));
+    (join.room, join.data) = (Some("K7QF2M".into()), Some(json!({"class": "mage"})));
+    for message in [ClientMessage::Join(join.into()), ClientMessage::Inspect { on: true }] {
+        let frame = message.to_binary();
+        assert_eq!(from_json(str::from_utf8(&frame).unwrap()).as_ref(), Ok(&message));
+        assert_eq!(from_binary(&frame), Ok(message));
+    }
+    assert!(from_json(r#"{"type":"join","resume":"abc"}"#).is_ok());
+}
+
+#[test]
+fn nulls_and_unknown_fields_are_ignored() {
+    let nulls = r#""move":null,"aim":null,"use":null,"at":null,"target":null,"buttons":null"#;
+    assert_eq!(input(&format!(r#"{nulls},"mood":[{{}}]"#)), Input::new(1, Vec2::ZERO));
+    let join = from_json(r#" {"name":"ada","room":null,"seq":"x","type":"join"}"#);
+    assert_eq!(join, Ok(ClientMessage::Join(Join::new("ada").into())));
+}
+
+#[test]
+fn wild_numbers_are_clamped() {
+    assert_eq!(input(r#""move":[100,0]"#).movement, Vec2::new(TILE, 0));
+    assert_eq!(input(r#""move":[-4e300,3e300]"#).movement, Vec2::new(-3276, 2457));
+    assert_eq!(input(r#""move":[0.5,1e-300]"#).movement, Vec2::new(TILE / 2, 0));
+    assert_eq!(input(r#""at":[1e39,-1e39]"#).at, Some(Vec2::from_tiles(8192.0, -4096.0)));
+    assert_eq!(input(r#""aim":-450"#).aim, Some(Angle::from_degrees(270.0)));
+    assert_eq!(input(r#""target":0"#).target, None);
+    assert_eq!(input(r#""use":"arrow""#).ability, Some(1));
+
+    let mut wild = Input::new(1, Vec2::new(i32::MIN, 0));
+    wild.at = Some(Vec2::new(i32::MAX, i32::MIN));
+    let tamed = input(r#""move":[-1,0],"at":[8192,-4096]"#);
+    assert_eq!(
+        from_binary(&ClientMessage::Input(wild).to_binary()),
+        Ok(ClientMessage::Input(tamed))
+    );
+}
+
+#[test]
+fn bad_frames_name_their_fault() {
+    use ErrorCode::{BadMessage, BadName, TooLarge};
+    let long_name = json!({"type": "join", "name": "a".repeat(33)}).to_string();
+    let deep =
+        format!(r#"{{"type":"join","name":"a","data":{}{}}}"#, "[".repeat(999), "]".repeat(999));
+    for (outcome, code, cause) in [
+        (from_json(""), BadMessage, "must be a JSON object"),
+        (from_json(r#"["join"]"#), BadMessage, "must be a JSON object"),
+        (from_json("{}"), BadMessage, "missing field `type`"),
+        (from_json(r#"{"type":"dance"}"#), BadMessage, "unknown message type \"dance\""),
+        (from_json(r#"{"type":"input"}"#), BadMessage, "missing field `seq`"),
+        (from_json(r#"{"type":"input","seq":-1}"#), BadMessage, "expected u32"),
+        (from_json(r#"{"type":"input","seq":1e39}"#), BadMessage, "expected u32"),
+        (from_json(r#"{"type":"input","seq":1,"move":[NaN,0]}"#), BadMessage, "column 33"),
+        (from_json(r#"{"type":"input","seq":1,"aim":1e999}"#), BadMessage, "out of range"),
+        (from_json(r#"{"type":"input","seq":1,"move":[1]}"#), BadMessage, "length 2"),
+        (from_json(r#"{"type":"input","seq":1,"use":"fly"}"#), BadMessage, "no ability \"fly\""),
+        (from_json(&deep), BadMessage, "recursion limit"),
+        (from_json(r#"{"type":"join","name":null}"#), BadName, "needs a name"),
+        (from_json(r#"{"type":"join","name":"a\nb"}"#), BadName, "control character"),
+        (from_json(&long_name), BadName, "has 33 characters"),
+        (from_json(&" ".repeat(4097)), TooLarge, "at most 4096 bytes"),
+        (from_binary(&[]), BadMessage, "empty"),
+        (from_binary(&[2]), BadMessage, "unknown frame type 0x02"),
+        (from_binary(&unhex("01 01 00 00 01")), BadMessage, "ends too soon"),
+        (from_binary(&unhex("01 01 00 00 02 02")), BadMessage, "no ability 2"),
+        (from_binary(br#"{"type":"input","seq":1}"#), BadMessage, "not JSON"),
+        (from_binary(&[1; 4097]), TooLarge, "at most 4096 bytes"),
+    ] {
+        let refusal = outcome.expect_err(cause);
+        assert!(refusal.code == code && refusal.message.contains(cause), "{refusal}: {cause}");
+    }
+}
+
+#[test]
+fn error_codes_are_those_on_the_page() {
+    let page = include_str!("../../../docs/protocol.md");
+    let table = page.split("| `code` | Close code | Cause |").nth(1).unwrap();
+    let mut count = 0;
+    for row in table.lines().skip(2).take_while(|line| line.starts_with('|')) {
+        let cells: Vec<_> = row.split('|').map(str::trim).collect();
+        for name in cells[1].split(", ").map(|name| name.trim_matches('`')) {
+            let code: ErrorCode = serde_json::from_value(json!(name)).unwrap();
+            assert_eq!((code.name(), code.close_code()), (name, cells[2].parse().unwrap()));
+            count += 1;
+        }
+    }
+    assert_eq!(count, ErrorCode::Unknown as usize);
+}
+
+#[test]
+fn server_messages_are_this_text() {
+    let route = [Vec2::from_tiles(3.5, 2.5)];
+    let plan = MonsterPlan::new(EntityId(7), State::Flank, Some(EntityId(41)), &route, None);
+    for (message, text) in [
+        (
+            ServerMessage::Error(Refusal::new(ErrorCode::RoomFull, "no seat")),
+            r#"{"type":"error","code":"room_full","message":"no seat"}"#,
+        ),
+        (
+            ServerMessage::Inspection(Inspection::new(813, vec![plan])),
+            concat!(
+                r#"{"type":"inspection","tick":813,"monsters":[{"id":7,"state":"flank","#,
+                r#""target":41,"route":[[3.5,2.5]],"place":null}]}"#
+            ),
+        ),
+    ] {
+        assert_eq!(message.to_json(), text);
+        assert_eq!(ServerMessage::from_json(text.as_bytes()), Ok(message));
+    }
+}
+
+#[test]
+fn a_client_reads_messages_from_a_later_release() {
+    let read = |json: serde_json::Value| ServerMessage::from_json(json.to_string().as_bytes());
+    assert_eq!(read(json!({"type": "weather", "rain": 1})), Ok(ServerMessage::Unknown));
+    let refusal = ServerMessage::Error(Refusal::new(ErrorCode::Unknown, "why"));
+    assert_eq!(read(json!({"type": "error", "code": "banned", "message": "why"})), Ok(refusal));
+
+    let mut welcome = Welcome::default();
+    (welcome.kinds, welcome.abilities) = (vec![Kind::default()], vec![Ability::default()]);
+    let mut json = serde_json::to_value(ServerMessage::Welcome(welcome.clone().into())).unwrap();
+    assert_eq!(json.get("token"), None);
+    (json["kinds"][0]["gait"], json["abilities"][0]["shape"]) = (json!("fly"), json!("beam"));
+    json["weather"] = json!("rain");
+    (welcome.kinds[0].gait, welcome.abilities[0].shape) = (Gait::Unknown, Shape::Unknown);
+    assert_eq!(read(json), Ok(ServerMessage::Welcome(welcome.into())));
+}
+
+#[test]
+fn walls_are_run_lengths_that_must_add_up() {
+    let mut map = Map::default();
+    (map.width, map.height, map.walls) = (3, 3, vec![0, 4, 1, 4]);
+    let grid = map.grid().unwrap();
+    assert!(grid.wall_count() == 8 && !grid.is_wall(Tile::new(1, 1)));
+    assert_eq!(Map::new("", &grid), map);
+    for walls in [vec![8], vec![5, 5], vec![u32::MAX, 10]] {
+        map.walls = walls;
+        assert_eq!(map.grid(), None);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn any_walls_read_back(width in 1..70, walls in prop::collection::vec(0..350, 0..200)) {
+        let mut grid = Grid::new(width, 5).unwrap();
+        walls.iter().for_each(|wall| grid.set_wall(Tile::new(wall % 70, wall / 70), true));
+        assert_eq!(Map::new("main", &grid).grid(), Some(grid));
+    }
+
+    #[test]
+    fn any_bytes_are_refused_or_tame(body in prop::collection::vec(any::<u8>(), 0..24)) {
+        if let Ok(ClientMessage::Input(input)) = from_binary(&[&[1], &body[..]].concat()) {
+            assert!(input.movement.length() <= TILE);
+            assert!(input.ability.is_none_or(|index| index < 2));
+        }
+        assert!(from_binary(&[b"{", &body[..]].concat()).is_err());
+    }
+}

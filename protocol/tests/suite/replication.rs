@@ -1,0 +1,215 @@
+//! A replica equals its view, whatever happens.
+
+use pincer_protocol::encode::{Cursor, Encoder, Unwatched, Viewer};
+use pincer_protocol::*;
+use proptest::prelude::*;
+
+use crate::seeded;
+use crate::toy::{TICK_RATE, Toy, View, entity, writer};
+
+pub(crate) struct Client {
+    pub(crate) viewer: Viewer,
+    pub(crate) cursor: Cursor,
+    pub(crate) replica: Replica,
+    pub(crate) message: Vec<u8>,
+}
+
+impl Client {
+    pub(crate) fn new(grid: &Grid, centre: Vec2) -> Self {
+        let viewer = Viewer { centre, ..Viewer::default() };
+        let replica = Replica::new(grid.clone());
+        Self { viewer, cursor: Cursor::default(), replica, message: Vec::new() }
+    }
+
+    pub(crate) fn receive(&mut self, frame: &encode::Frame) {
+        self.cursor.write(frame, &self.viewer, &mut self.message).unwrap();
+        self.replica.apply(&self.message).unwrap();
+    }
+
+    /// Mostly walks, sometimes leaps, and now and then has no hero.
+    pub(crate) fn wander(&mut self, toy: &mut Toy) {
+        let walked = self.viewer.centre + toy.offset(2 * TILE);
+        self.viewer.centre = if toy.one_in(30) { toy.point() } else { toy.on_map(walked) };
+        self.viewer.ack = toy.tick - toy.below(2);
+        let mut own = OwnHero::default();
+        (own.motion.at, own.step) = (self.viewer.centre, toy.below(2000) as i32);
+        own.motion.bound_for = toy.one_in(3).then(|| Tile::at(self.viewer.centre).centre());
+        self.viewer.own = (!toy.one_in(10)).then_some(own);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn replicas_equal_their_views(
+        seed: u64,
+        size in prop_oneof![[1..70, 1..70], Just([600, 20])],
+        reach in 0..20 * TILE,
+        count in 1..300_usize,
+        start in prop::sample::select(vec![0, 65_500, 1 << 31]),
+    ) {
+        let mut toy = Toy::new(seed, size, reach, count, start);
+        let mut clients: Vec<_> = (0..4).map(|_| Client::new(&toy.grid, Vec2::ZERO)).collect();
+        for _ in 0..100 {
+            toy.step();
+            if toy.one_in(40) {
+                continue;
+            }
+            clients.iter_mut().for_each(|client| client.wander(&mut toy));
+            let frame = toy.encode(&Vec::from_iter(clients.iter().map(|it| it.viewer.centre)));
+            for client in &mut clients {
+                if toy.one_in(15) {
+                    continue;
+                }
+                let skipped = client.replica.tick() + 1 != toy.tick;
+                client.receive(&frame);
+                let Client { replica, viewer, message, .. } = client;
+                assert_eq!(View::of(replica), toy.view(viewer.centre));
+                assert_eq!((replica.tick(), replica.ack()), (toy.tick, viewer.ack));
+                assert_eq!(replica.own_hero(), viewer.own);
+                assert!(replica.doors().all(|door| replica.grid().is_wall(door.tile) != door.open));
+                assert!(replica.is_verified() || !(skipped || toy.tick.is_multiple_of(TICK_RATE)));
+                let header = SnapshotHeader::read(message).unwrap().unwrap();
+                assert_eq!((header.tick, header.ack), (toy.tick, viewer.ack));
+            }
+        }
+    }
+
+    #[test]
+    fn json_snapshots_hold_the_same_view(seed: u64) {
+        let mut toy = Toy::new(seed, [40, 40], 6 * TILE, 40, 0);
+        let mut text = String::new();
+        for _ in 0..10 {
+            toy.step();
+            let viewer = Viewer { centre: toy.point(), ack: 7, own: None };
+            let other = toy.point();
+            toy.encode(&[other, viewer.centre]).write_json(&viewer, &mut text).unwrap();
+            let json: serde_json::Value = serde_json::from_str(&text).unwrap();
+            let view = toy.view(viewer.centre);
+            let lengths = ["entities", "events", "bolts", "doors"].map(|key| json[key].as_array().unwrap().len());
+            assert_eq!(lengths, [view.entities.len(), view.events.len(), view.bolts.len(), view.doors.len()]);
+            for (held, name) in view.entities {
+                let exact = toy.entities.iter().find(|it| it.0.id == held.id).unwrap().0;
+                let listed = json["entities"].as_array().unwrap().iter().find(|it| it["id"] == held.id.0).unwrap();
+                let [x, y] = ["x", "y"].map(|key| listed[key].as_f64().unwrap());
+                assert_eq!(Vec2::from_tiles(x, y), exact.at);
+                assert_eq!(listed["name"].as_str(), name.as_deref());
+            }
+        }
+    }
+
+    #[test]
+    fn damaged_frames_never_panic_and_a_whole_view_mends_all(seed: u64) {
+        let mut toy = Toy::new(seed, [30, 30], 8 * TILE, 40, 0);
+        let centre = toy.point();
+let mut client = Client::new(&toy.grid, centre);
+        let mut refused = 0;
+        for _ in 0..10 {
+            toy.step();
+            let frame = toy.encode(&[client.viewer.centre]);
+            let before = client.replica.clone();
+            client.receive(&frame);
+            let mut whole = Vec::new();
+            Cursor::default().write(&frame, &client.viewer, &mut whole).unwrap();
+            for _ in 0..40 {
+                let (mut replica, mut damaged) = (before.clone(), client.message.clone());
+                let at = toy.below(damaged.len() as u32) as usize;
+                match toy.below(4) {
+                    0 => damaged.truncate(at),
+                    1 => drop(damaged.splice(at..at, [0xFF, 0xFF, 0xFF, 0xFF, 0x0F])),
+                    2 => damaged[at..].fill_with(|| toy.below(256) as u8),
+                    _ => damaged[at] = toy.below(256) as u8,
+                }
+                if replica.apply(&damaged).is_err() {
+                    refused += 1;
+                    assert_eq!(replica.entities().count(), 0);
+                }
+                View::of(&replica);
+                replica.apply(&whole).unwrap();
+                assert_eq!(View::of(&replica), View::of(&client.replica));
+            }
+        }
+        assert!(refused > 100);
+    }
+}
+
+#[test]
+fn a_newcomer_to_a_horde_sees_what_a_veteran_does() {
+    let mut toy = Toy::new(1, [12, 12], 16 * TILE, 5000, 0);
+    let [mut veteran, mut newcomer] = [(); 2].map(|()| Client::new(&toy.grid, Vec2::ZERO));
+    for tick in 1..=20 {
+        toy.step();
+        let frame = toy.encode(&[Vec2::ZERO]);
+        veteran.receive(&frame);
+        if tick == 20 {
+            newcomer.receive(&frame);
+        }
+    }
+    assert_eq!(newcomer.replica.entities().count(), 5000);
+    assert_eq!(View::of(&newcomer.replica), View::of(&veteran.replica));
+}
+
+#[test]
+fn a_lost_frame_is_found_by_the_checksum() {
+    let grid = Grid::new(8, 8).unwrap();
+    let mut encoder = Encoder::new(&grid, TILE, writer());
+    let mut client = Client::new(&grid, Vec2::ZERO);
+    for tick in 1..=TICK_RATE {
+        let walker = entity(1, 1, f64::from(tick) / 4.0, 1.0);
+        let frame = encoder.begin(tick, [Vec2::ZERO]).finish([walker], [], &[], [], []);
+        client.cursor.write(&frame, &client.viewer, &mut client.message).unwrap();
+        if tick != 10 {
+            let outcome = client.replica.apply(&client.message);
+            assert_eq!(matches!(outcome, Err(DecodeError::Checksum { .. })), tick == TICK_RATE);
+        }
+    }
+}
+
+#[test]
+fn an_entity_keeps_its_step_across_a_border() {
+    let grid = Grid::new(16, 16).unwrap();
+    let mut encoder = Encoder::new(&grid, 16 * TILE, writer());
+    let mut client = Client::new(&grid, Vec2::ZERO);
+    for (tick, along) in [(1, 7.5), (2, 7.75), (3, 8.0), (4, 8.25)] {
+        let walker = entity(1, 1, along, along);
+        client.receive(&encoder.begin(tick, [Vec2::ZERO]).finish([walker], [], &[], [], []));
+    }
+    assert_eq!(client.message, [2, 4, 0, 0, 0, 2, 2, 0, 0, 0, 0], "four empty blocks");
+    assert_eq!(client.replica.entity(EntityId(1)).unwrap().at, Vec2::from_tiles(8.25, 8.25));
+}
+
+#[test]
+fn the_widest_view_works_at_the_far_corner_of_the_largest_map() {
+    let grid = Grid::new(limits::MAX_MAP_SIDE, limits::MAX_MAP_SIDE).unwrap();
+    let mut encoder = Encoder::new(&grid, limits::MAX_VIEW * TILE, writer());
+    let (near, far) = (entity(1, 1, 4095.5, 4095.5), entity(2, 1, 3000.0, 4095.5));
+    let past_the_edge =
+        Event::new(Vec2::from_tiles(4096.0, 4000.0), EventKind::BoltEnd { bolt: EntityId(3) });
+    let mut client = Client::new(&grid, near.at);
+    client.receive(&encoder.begin(1, [near.at]).finish([far, near], [], &[past_the_edge], [], []));
+    assert_eq!(Vec::from_iter(client.replica.entities()), [near]);
+    assert_eq!(client.replica.events().len(), 1);
+}
+
+#[test]
+fn a_view_that_was_not_watched_is_refused() {
+    let mut toy = Toy::new(1, [64, 64], 8 * TILE, 10, 0);
+    let frame = toy.encode(&[Vec2::from_tiles(20.0, 20.0)]);
+    let viewer = Viewer { centre: Vec2::from_tiles(28.0, 20.0), ..Viewer::default() };
+    assert_eq!(Cursor::default().write(&frame, &viewer, &mut Vec::new()), Err(Unwatched));
+    assert_eq!(frame.write_json(&viewer, &mut String::new()), Err(Unwatched));
+}
+
+#[test]
+fn an_old_frame_stays_good_on_another_thread() {
+    let mut toy = Toy::new(1, [24, 24], 16 * TILE, 50, 0);
+    let (frame, view) = (toy.encode(&[Vec2::ZERO]), toy.view(Vec2::ZERO));
+    for _ in 0..5 {
+        toy.step();
+        toy.encode(&[Vec2::ZERO]);
+    }
+    let mut client = Client::new(&toy.grid, Vec2::ZERO);
+    std::thread::scope(|scope| drop(scope.spawn(|| client.receive(&frame))));
+    assert_eq!(View::of(&client.replica), view);
+}

@@ -1,0 +1,231 @@
+//! A world with no rules, in which everything that a snapshot can carry happens at random.
+
+use std::sync::Arc;
+
+use pincer_protocol::encode::{Encoder, Frame};
+use pincer_protocol::*;
+use rand_core::{RngCore, SeedableRng};
+use rand_pcg::Pcg32;
+
+pub(crate) const TICK_RATE: u32 = 20;
+pub(crate) const KINDS: [&str; 3] = ["hero", "grunt", "archer"];
+pub(crate) const ABILITIES: [&str; 2] = ["strike", "arrow"];
+const NAMES: [&str; 3] = ["ada", "<b>\"Ω\"</b>", "蟹🦀"];
+const STATES: [State; 8] = {
+    use State::*;
+    [Idle, Chase, Flank, Attack, Stagger, Flee, Return, Dead]
+};
+
+pub(crate) fn writer() -> json::Writer {
+    json::Writer::new(TICK_RATE, KINDS, ABILITIES)
+}
+
+pub(crate) fn entity(id: u32, kind: u16, x: f64, y: f64) -> Entity {
+    let mut entity = Entity::default();
+    (entity.id, entity.kind, entity.at) = (EntityId(id), kind, Vec2::from_tiles(x, y));
+    entity
+}
+
+pub(crate) fn name_of(entity: &Entity) -> Option<&'static str> {
+    (entity.kind == 0).then(|| NAMES[entity.id.0 as usize % NAMES.len()])
+}
+
+/// What a client should hold, with each list in a set order.
+#[derive(Debug, PartialEq)]
+pub(crate) struct View {
+    pub(crate) entities: Vec<(Entity, Option<String>)>,
+    pub(crate) events: Vec<Event>,
+    pub(crate) bolts: Vec<Bolt>,
+    pub(crate) doors: Vec<DoorTile>,
+}
+
+impl View {
+    pub(crate) fn of(replica: &Replica) -> Self {
+        let named = |entity: Entity| (entity, replica.name(entity.id).map(str::to_owned));
+        Self {
+            entities: replica.entities().map(named).collect(),
+            events: replica.events().to_vec(),
+            bolts: replica.bolts().to_vec(),
+            doors: replica.doors().collect(),
+        }
+        .sorted()
+    }
+
+    fn sorted(mut self) -> Self {
+        self.entities.sort_by_key(|(entity, _)| entity.id);
+        self.events.sort_by_key(|event| (event.at.y / (8 * TILE), event.at.x / (8 * TILE)));
+        self.bolts.sort_by_key(|bolt| bolt.id);
+        self.doors.sort_by_key(|door| door.tile);
+        self
+    }
+}
+
+pub(crate) struct Toy {
+    pub(crate) grid: Grid,
+    pub(crate) tick: u32,
+    /// Each with its step.
+    pub(crate) entities: Vec<(Entity, Vec2)>,
+    events: Vec<Event>,
+    bolts: Vec<Bolt>,
+    doors: Vec<DoorTile>,
+    encoder: Encoder,
+    reach: i32,
+    last_id: u32,
+    random: Pcg32,
+}
+
+impl Toy {
+    /// Ticks and ids count on from `start`.
+    pub(crate) fn new(seed: u64, size: [i32; 2], reach: i32, count: usize, start: u32) -> Self {
+        let grid = Grid::new(size[0], size[1]).unwrap();
+        let mut toy = Self {
+            encoder: Encoder::new(&grid, reach, writer()),
+            grid,
+            tick: start,
+            entities: Vec::new(),
+            events: Vec::new(),
+            bolts: Vec::new(),
+            doors: Vec::new(),
+            reach,
+            last_id: start,
+            random: Pcg32::seed_from_u64(seed),
+        };
+        toy.entities = (0..count).map(|_| toy.spawn()).collect();
+        let tiles: std::collections::BTreeSet<_> = (0..6).map(|_| Tile::at(toy.point())).collect();
+        toy.doors = tiles.into_iter().map(|tile| DoorTile::new(tile, toy.one_in(2))).collect();
+        toy
+    }
+
+    pub(crate) fn below(&mut self, limit: u32) -> u32 {
+        self.random.next_u32() % limit
+    }
+
+    pub(crate) fn one_in(&mut self, odds: u32) -> bool {
+        self.below(odds) == 0
+    }
+
+    pub(crate) fn point(&mut self) -> Vec2 {
+        let [x, y] = [self.grid.width(), self.grid.height()].map(|side| (side * TILE) as u32);
+        Vec2::new(self.below(x) as i32, self.below(y) as i32)
+    }
+
+    pub(crate) fn offset(&mut self, most: i32) -> Vec2 {
+        let mut part = || self.below(2 * most as u32 + 1) as i32 - most;
+        Vec2::new(part(), part())
+    }
+
+    pub(crate) fn on_map(&self, Vec2 { x, y }: Vec2) -> Vec2 {
+        let (width, height) = (self.grid.width() * TILE, self.grid.height() * TILE);
+        Vec2::new(x.clamp(0, width - 1), y.clamp(0, height - 1))
+    }
+
+    pub(crate) fn step(&mut self) {
+        self.tick += 1;
+        self.events.clear();
+        for index in 0..self.entities.len() {
+            self.entities[index] = self.changed(self.entities[index]);
+        }
+        for index in 0..self.doors.len() {
+            self.doors[index].open ^= self.one_in(12);
+        }
+        for bolt in std::mem::take(&mut self.bolts) {
+            let at = bolt.at(self.tick);
+            if self.one_in(25) || self.on_map(at) != at {
+                let end = EventKind::BoltEnd { bolt: bolt.id };
+                self.events.push(Event::new(self.on_map(at), end));
+            } else if self.tick - bolt.launched < bolt.ticks {
+                self.bolts.push(bolt);
+            }
+        }
+        if self.one_in(3) {
+            let mut bolt = Bolt::default();
+            (bolt.id, bolt.by, bolt.ability) = (self.new_id(), self.some_id(), 1);
+            (bolt.from, bolt.step) = (self.point(), self.offset(TILE));
+            (bolt.launched, bolt.ticks) = (self.tick, 1 + self.below(20));
+            self.bolts.push(bolt);
+        }
+        while self.one_in(2) {
+            let event = Event::new(self.point(), self.event_kind());
+            self.events.push(event);
+        }
+    }
+
+    pub(crate) fn encode(&mut self, centres: &[Vec2]) -> Arc<Frame> {
+        let tick = self.encoder.begin(self.tick, centres.iter().copied());
+        let watched = tick.watched();
+        let all = self.entities.iter().map(|&(entity, _)| entity);
+        let names = all.clone().filter_map(|entity| Some((entity.id, name_of(&entity)?)));
+        let entities = all.filter(|entity| watched.contains(entity.at));
+        tick.finish(entities, names, &self.events, self.bolts.clone(), self.doors.clone())
+    }
+
+    /// What the protocol's page says that a client with this centre holds.
+    pub(crate) fn view(&self, centre: Vec2) -> View {
+        let sees = |at: Vec2| {
+            [(at.x, centre.x), (at.y, centre.y)].into_iter().all(|(at, centre)| {
+                let cell = |units: i32| units.div_euclid(8 * TILE);
+                (cell(centre - self.reach)..=cell(centre + self.reach)).contains(&cell(at))
+            })
+        };
+        let entity = |&(mut entity, _): &(Entity, Vec2)| {
+            (entity.at, entity.z) = (entity.at / 128 * 128, entity.z / 128 * 128);
+            entity.facing = Angle(entity.facing.0.wrapping_add(512) / 1024 * 1024);
+            (entity, name_of(&entity).map(str::to_owned))
+        };
+        let event = |event: &Event| Event::new(event.at / 128 * 128, event.kind);
+        View {
+            entities: self.entities.iter().filter(|it| sees(it.0.at)).map(entity).collect(),
+            events: self.events.iter().filter(|it| sees(it.at)).map(event).collect(),
+            bolts: self.bolts.iter().filter(|it| sees(it.at(self.tick))).copied().collect(),
+            doors: self.doors.iter().filter(|it| sees(it.tile.centre())).copied().collect(),
+        }
+        .sorted()
+    }
+
+    fn new_id(&mut self) -> EntityId {
+        self.last_id += 1;
+        EntityId(self.last_id)
+    }
+
+    fn some_id(&mut self) -> EntityId {
+        EntityId(1 + self.below(self.last_id))
+    }
+
+    fn spawn(&mut self) -> (Entity, Vec2) {
+        let mut entity = entity(self.new_id().0, self.below(3) as u16, 0.0, 0.0);
+        (entity.at, entity.health) = (self.point(), 30);
+        (entity, self.offset(TILE / 2))
+    }
+
+    fn changed(&mut self, (mut entity, mut step): (Entity, Vec2)) -> (Entity, Vec2) {
+        match self.below(60) {
+            0 => return self.spawn(),
+            1 => entity.at = self.point(),
+            2 => entity.at += self.offset(3 * TILE),
+            3 | 4 => step = self.offset(TILE / 2),
+            5 | 6 => step = Vec2::ZERO,
+            7..=14 => entity.facing = Angle(self.below(65_536) as u16),
+            15 => entity.state = STATES[self.below(8) as usize],
+            16 => entity.health = self.below(limits::MAX_HEALTH),
+            17 => entity.target = self.one_in(2).then(|| self.some_id()),
+            18 => entity.z = self.below(2 * TILE as u32) as i32,
+            19 => entity.ability = self.one_in(2).then(|| self.below(2) as u16),
+            20 => entity.effects = Effects(self.below(8)),
+            _ => {}
+        }
+        entity.at = self.on_map(entity.at + step);
+        (entity, step)
+    }
+
+    fn event_kind(&mut self) -> EventKind {
+        let (by, target) = (self.some_id(), self.some_id());
+        let (amount, ability) = (self.below(300), self.below(2) as u16);
+        match self.below(5) {
+            0 => EventKind::Attack { by, ability, aim: Angle(self.below(65_536) as u16) },
+            1 => EventKind::Hit { by, target, damage: amount, ability },
+            2 => EventKind::Hurt { by, target, damage: amount, ability },
+            3 => EventKind::Heal { by, target, amount, ability },
+            _ => EventKind::Death { by, target },
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Test vectors for the JavaScript codec.
+
+use std::path::Path;
+
+use pincer_protocol::*;
+use serde_json::{Value, json};
+
+use crate::bytes::{BAD, EXAMPLE, FROM_THE_FUTURE};
+use crate::messages::from_json;
+use crate::replication::Client;
+use crate::toy::{ABILITIES, KINDS, TICK_RATE, Toy, View};
+use crate::{hex, unhex};
+
+const ABOUT: &str = "Generated: UPDATE_VECTORS=1 cargo test -p pincer-protocol. Apply each \
+    session's frames in order to a new replica, and compare after each. Values are as in a JSON \
+    snapshot, in tiles and degrees, and exact. Entities and bolts are by rising id, doors by \
+    column and then row, and events in the frame's order. `own` is in units. `checked` says that \
+    the frame has a checksum. A new replica of a 16x8 map must refuse each frame in `bad`.";
+
+#[test]
+fn the_browsers_vectors_are_current() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../web/test/vectors/snapshots.json");
+    if std::env::var_os("UPDATE_VECTORS").is_some() {
+        std::fs::write(&path, vectors()).unwrap();
+    }
+    let stale = "is stale: run `UPDATE_VECTORS=1 cargo test -p pincer-protocol`";
+    assert!(std::fs::read_to_string(&path).unwrap() == vectors(), "{} {stale}", path.display());
+}
+
+/// One frame or input to a line, so that a change can be read.
+fn vectors() -> String {
+    let sessions = [
+        session("the worked example", [8, 8], EXAMPLE.map(unhex)),
+        session("unknown fields and records", [8, 8], FROM_THE_FUTURE.map(unhex)),
+        session("a moving view with skipped ticks", [36, 28], play(1, [36, 28], 14, 0, 60)),
+        session("a crowd, past tick 65,536", [12, 9], play(2, [12, 9], 30, 65_530, 10)),
+        session("ids and ticks past 2^31", [20, 8], play(3, [20, 8], 4, 1 << 31, 20)),
+    ];
+    let inputs = [
+        r#"{"type":"input","seq":1,"move":[1,0]}"#,
+        r#"{"type":"input","seq":2,"move":[0,0],"aim":270}"#,
+        r#"{"type":"input","seq":3,"move":[-0.5,0.25],"use":"strike","at":[-1.5,300.25]}"#,
+        r#"{"type":"input","seq":65536,"move":[0,-1],"use":"arrow","target":70000}"#,
+        r#"{"type":"input","seq":4294967295,"move":[0,0],"buttons":4294967295,"seen":0}"#,
+    ]
+    .map(|text| {
+        format!(r#"{{"input":{text},"hex":"{}"}}"#, hex(&from_json(text).unwrap().to_binary()))
+    });
+    let bad =
+        BAD.map(|(frame, cause)| json!({"cause": cause, "hex": hex(&unhex(frame))}).to_string());
+    let members = [
+        format!(r#""about":{}"#, json!(ABOUT)),
+        format!(r#""tick_rate":{TICK_RATE}"#),
+        format!(r#""kinds":{}"#, json!(KINDS)),
+        format!(r#""abilities":{}"#, json!(ABILITIES)),
+        format!(r#""sessions":{}"#, lines(&sessions)),
+        format!(r#""inputs":{}"#, lines(&inputs)),
+        format!(r#""bad":{}"#, lines(&bad)),
+    ];
+    format!("{{\n{}\n}}\n", members.join(",\n"))
+}
+
+fn lines(items: &[String]) -> String {
+    format!("[\n{}\n]", items.join(",\n"))
+}
+
+fn play(seed: u64, size: [i32; 2], count: usize, start: u32, ticks: u32) -> Vec<Vec<u8>> {
+    let mut toy = Toy::new(seed, size, 7 * TILE, count, start);
+    let centre = toy.point();
+    let mut client = Client::new(&toy.grid, centre);
+    let mut frames = Vec::new();
+    for _ in 0..ticks {
+        toy.step();
+        client.wander(&mut toy);
+        let frame = toy.encode(&[client.viewer.centre]);
+        if !toy.one_in(12) {
+            client.receive(&frame);
+            assert_eq!(View::of(&client.replica), toy.view(client.viewer.centre));
+            frames.push(client.message.clone());
+        }
+    }
+    frames
+}
+
+fn session(name: &str, size: [i32; 2], frames: impl IntoIterator<Item = Vec<u8>>) -> String {
+    let [width, height] = size;
+    let mut replica = Replica::new(Grid::new(width, height).unwrap());
+    let frames = lines(&Vec::from_iter(frames.into_iter().map(|frame| {
+        replica.apply(&frame).unwrap();
+        after(&frame, &replica).to_string()
+    })));
+    format!(r#"{{"name":"{name}","width":{width},"height":{height},"frames":{frames}}}"#)
+}
+
+/// A trace line gives the shape, and the numbers that it rounds are put back exactly.
+fn after(frame: &[u8], replica: &Replica) -> Value {
+    let (view, tick, mut line) = (View::of(replica), replica.tick(), String::new());
+    let entities = view.entities.iter().map(|(entity, _)| *entity);
+    let (bolts, doors) = (view.bolts.clone(), view.doors.clone());
+    crate::toy::writer().trace_line(&mut line, tick, entities, &view.events, bolts, doors);
+    let mut json: Value = serde_json::from_str(&line).unwrap();
+    let place =
+        |json: &mut Value, at: Vec2| [json["x"], json["y"]] = at.to_tiles().map(Value::from);
+    for (index, (entity, name)) in view.entities.iter().enumerate() {
+        let json = &mut json["entities"][index];
+        place(json, entity.at);
+        (json["z"], json["facing"]) =
+            (json!(to_tiles(entity.z)), json!(entity.facing.to_degrees()));
+        if let Some(name) = name {
+            json["name"] = json!(name);
+        }
+    }
+    for (index, event) in view.events.iter().enumerate() {
+        place(&mut json["events"][index], event.at);
+        if let EventKind::Attack { aim, .. } = event.kind {
+            json["events"][index]["aim"] = json!(aim.to_degrees());
+        }
+    }
+    for (index, bolt) in view.bolts.iter().enumerate() {
+        place(&mut json["bolts"][index], bolt.at(tick));
+        json["bolts"][index]["velocity"] = json!((bolt.step * TICK_RATE as i32).to_tiles());
+    }
+    for list in ["bolts", "doors"] {
+        json.as_object_mut().unwrap().entry(list).or_insert(json!([]));
+    }
+    json["own"] = json!(replica.own_hero().map(|own| {
+        let movement::Motion { at, bound_for, .. } = own.motion;
+        json!({"x": at.x, "y": at.y, "step": own.step, "bound_for": bound_for.map(|to| [to.x, to.y])})
+    }));
+    (json["hex"], json["ack"]) = (json!(hex(frame)), json!(replica.ack()));
+    json["checked"] = json!(replica.is_verified());
+    // Another crate's choice of features can make `serde_json` keep keys in the order given.
+    json.sort_all_objects();
+    json
+}
