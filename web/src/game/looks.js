@@ -12,17 +12,18 @@
  */
 const WORDS = [
   ["knight", "hero guard knight soldier sentry paladin"],
-  ["wolf", "wolf hound dog fox cat jackal beast pet"],
-  ["slime", "slime blob ooze jelly"],
+  ["wolf", "wolf hound dog watchdog fox cat jackal beast pet"],
+  ["slime", "slime blob ooze jelly pudding"],
   ["skeleton", "skeleton archer bones"],
   ["mage", "mage wizard witch shaman priest healer cultist warlock"],
   ["brute", "brute ogre troll giant boss demon"],
   ["beetle", "beetle spider bug crab ant scarab"],
+  ["snake", "snake viper serpent cobra worm"],
   ["golem", "golem statue robot turret"],
-  ["ghost", "ghost wraith shade spirit stalker"],
-  ["rabbit", "rabbit hare rat mouse critter"],
+  ["ghost", "ghost wraith shade spirit stalker wisp"],
+  ["rabbit", "rabbit hare rat mouse critter deer"],
   ["villager", "villager shopkeeper merchant trader keeper"],
-  ["imp", "imp goblin grunt orc kobold"],
+  ["imp", "imp goblin grunt orc kobold zombie brawler"],
 ];
 
 /** @type {FigureName[]} */

@@ -1,7 +1,7 @@
 // One cell of the view, in the wire's own integers, so that its checksum can be taken.
 
 /** @import { Reader } from "./bytes.js" */
-import { unzigzag, zigzag } from "./bytes.js";
+import { badFrame, unzigzag, zigzag } from "./bytes.js";
 import { DOTS_PER_CELL, TILES_PER_CELL } from "./units.js";
 
 /** An entity's fields, in the order of their bits. */
@@ -127,18 +127,23 @@ export class Cell {
       this.entities.push(entity);
     }
     this.entities.sort((a, b) => a.id - b.id);
+    if (this.entities.some(({ id }, index) => id === this.entities[index + 1]?.id)) {
+      throw badFrame("one entity twice");
+    }
   }
 
   /** @param {Reader} record */
   readName(record) {
     const [id, name] = [record.varint(), record.text(record.varint())];
     const named = this.entities.find((entity) => entity.id === id);
-    if (named) named.name = name;
+    if (!named) throw badFrame("a name for nobody");
+    named.name = name;
   }
 
   /** @param {Reader} record */
   readDoor(record) {
     const place = record.byte();
+    if (place >= TILES_PER_CELL ** 2) throw badFrame("a door outside its cell");
     this.doors.set(place, {
       column: this.column * TILES_PER_CELL + (place % TILES_PER_CELL),
       row: this.row * TILES_PER_CELL + Math.floor(place / TILES_PER_CELL),

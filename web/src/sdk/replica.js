@@ -1,6 +1,7 @@
 /** @import { Bolt, GameEvent, Snapshot, Welcome } from "./types.js" */
 import { badFrame, Reader } from "./bytes.js";
 import { Cell } from "./cell.js";
+import { FrameType } from "./codec.js";
 import { describeEntity, readEvent, readOwnHero } from "./describe.js";
 import { PincerError } from "./errors.js";
 import { Flight } from "./flight.js";
@@ -35,7 +36,8 @@ export class Replica {
    * @throws {PincerError} `bad_frame` or `desync`, after which the replica is of no use.
    */
   apply(frame) {
-    const reader = new Reader(frame, 1);
+    const reader = new Reader(frame);
+    if (reader.byte() !== FrameType.SNAPSHOT) throw badFrame("a frame that is not a snapshot");
     const [tick, ack] = [reader.varint(), reader.varint()];
     const { events, launches, wholeCells } = this.#readView(reader, tick);
 
@@ -72,7 +74,13 @@ export class Replica {
   #readView(reader, tick) {
     const [left, top] = [reader.varint(), reader.varint()];
     const [columns, rows] = [reader.varint(), reader.varint()];
-    if (columns * rows > reader.remaining) throw badFrame("a view with more cells than blocks");
+    const { width, height } = this.#welcome.map;
+    if (
+      left + columns > Math.ceil(width / TILES_PER_CELL) ||
+      top + rows > Math.ceil(height / TILES_PER_CELL)
+    ) {
+      throw badFrame("a view that is off the map");
+    }
 
     /** @type {GameEvent[]} */
     const events = [];
@@ -87,7 +95,8 @@ export class Replica {
       const [column, row] = [left + (index % columns), top + Math.floor(index / columns)];
       const header = reader.varint();
       const [block, whole] = [reader.take(header >>> 1), (header & 1) === 1];
-      const cell = (!whole && before.get(cellKey(column, row))) || new Cell(column, row);
+      const cell = whole ? new Cell(column, row) : before.get(cellKey(column, row));
+      if (!cell) throw badFrame("changes to a cell that it never sent");
       this.#cells.set(cellKey(column, row), cell);
       if (whole) wholeCells.add(cell);
       else cell.readMoves(block);
