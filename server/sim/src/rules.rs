@@ -241,6 +241,15 @@ pub struct Ability {
     pub effects: Vec<Effect>,
 }
 
+impl Ability {
+    /// Whether it gives allies health, at once or over time.
+    pub(crate) fn heals(&self) -> bool {
+        let heals_over_time =
+            self.effects.iter().any(|effect| matches!(effect.kind, EffectKind::Heal(_)));
+        self.affects == Affects::Allies && (self.heal > 0 || heals_over_time)
+    }
+}
+
 /// The area that an ability touches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {

@@ -1,0 +1,68 @@
+//! Which doors are open, and which should be.
+
+use pincer_protocol::{DoorTile, TILE, Vec2};
+
+use crate::level::{Door, DoorTrigger};
+use crate::scene::Scene;
+
+pub(crate) struct Doors {
+    states: Vec<DoorState>,
+}
+
+struct DoorState {
+    open: bool,
+    since: u32,
+}
+
+impl Doors {
+    pub(crate) fn new(doors: &[Door]) -> Self {
+        Self { states: doors.iter().map(|door| DoorState { open: door.open, since: 0 }).collect() }
+    }
+
+    /// Returns whether that changed anything.
+    pub(crate) fn set(&mut self, door: usize, open: bool, tick: u32) -> bool {
+        let state = self.states.get_mut(door).filter(|state| state.open != open);
+        state.map(|state| *state = DoorState { open, since: tick }).is_some()
+    }
+
+    /// The doors whose triggers would move them now, and to what state.
+    pub(crate) fn due(&self, scene: &Scene) -> Vec<(usize, bool)> {
+        let doors = scene.stage.level().doors.iter().zip(&self.states).enumerate();
+        let due = doors.filter(|(_, (door, state))| match door.trigger {
+            DoorTrigger::Command => false,
+            DoorTrigger::HeroWithin(distance) => {
+                has_hero_within(scene, door, distance) != state.open
+            }
+            DoorTrigger::Cycle { open, shut } => {
+                scene.tick - state.since >= if state.open { open } else { shut }
+            }
+        });
+        due.map(|(index, (_, state))| (index, !state.open)).collect()
+    }
+
+    pub(crate) fn tiles<'a>(&'a self, doors: &'a [Door]) -> impl Iterator<Item = DoorTile> + 'a {
+        doors
+            .iter()
+            .zip(&self.states)
+            .flat_map(|(door, state)| door.tiles().map(|tile| DoorTile::new(tile, state.open)))
+    }
+}
+
+/// The middle of a door, and the distance from there to its corners.
+pub(crate) fn bounds(door: &Door) -> (Vec2, i32) {
+    let centre = (door.first.centre() + door.last.centre()) / 2;
+    (centre, centre.distance(door.first.corner()) + 1)
+}
+
+fn has_hero_within(scene: &Scene, door: &Door, distance: i32) -> bool {
+    let (first, last) = (door.first.corner(), door.last.corner() + Vec2::new(TILE, TILE));
+    let (centre, extent) = bounds(door);
+    let mut found = false;
+    scene.census.near(centre, extent + distance, |marker| {
+        let nearest =
+            Vec2::new(marker.at.x.clamp(first.x, last.x), marker.at.y.clamp(first.y, last.y));
+        found |= scene.bodies[marker.slot].is_hero()
+            && marker.at.is_within(nearest, distance.max(marker.radius));
+    });
+    found
+}

@@ -1,0 +1,126 @@
+//! One monster in its scene, and the questions that every part of its mind asks.
+
+use pincer_nav::Layer;
+use pincer_protocol::movement::fits;
+use pincer_protocol::{TILE, Vec2};
+
+use super::gait;
+use crate::body::{Body, Handle};
+use crate::combat::shape;
+use crate::rules::{Ability, Brain, Gait, Kind};
+use crate::scene::Scene;
+
+/// How much room a monster with no attack leaves between itself and its target.
+const UNARMED_GAP: i32 = TILE / 2;
+
+pub(super) struct Actor<'a> {
+    pub(super) scene: &'a Scene<'a>,
+    pub(super) body: &'a Body,
+    pub(super) brain: &'a Brain,
+}
+
+impl<'a> Actor<'a> {
+    /// `None` unless that is a living monster.
+    pub(super) fn new(scene: &'a Scene<'a>, monster: Handle) -> Option<Self> {
+        let body = scene.bodies.living(monster)?;
+        Some(Self { scene, body, brain: scene.rules().kind(body.kind).brain.as_ref()? })
+    }
+
+    pub(super) fn kind(&self) -> &'a Kind {
+        self.scene.rules().kind(self.body.kind)
+    }
+
+    pub(super) fn layer(&self) -> &'a Layer {
+        self.scene.layer(self.body)
+    }
+
+    pub(super) fn target(&self) -> Option<&'a Body> {
+        self.scene.bodies.living(self.body.target?)
+    }
+
+    pub(super) fn is_on_tiles(&self) -> bool {
+        matches!(self.brain.gait, Gait::Tile { .. })
+    }
+
+    /// Where its next choice of direction starts from.
+    pub(super) fn origin(&self) -> Vec2 {
+        self.body.footwork.bound_for.unwrap_or(self.body.at)
+    }
+
+    pub(super) fn fits(&self, at: Vec2) -> bool {
+        fits(self.scene.walls(), at, self.body.radius)
+    }
+
+    /// Whether its gait gets it from one point to the other with no route.
+    pub(super) fn can_walk(&self, from: Vec2, to: Vec2) -> bool {
+        gait::can_walk(self, from, to)
+    }
+
+    /// Whether it is as near to a point as it can be expected to get.
+    pub(super) fn has_reached(&self, point: Vec2) -> bool {
+        let at = self.body.at;
+        if self.is_on_tiles() {
+            return self.body.footwork.bound_for.is_none()
+                && self.layer().node_at(at) == self.layer().node_at(point);
+        }
+        at.is_within(point, TILE / 16)
+            || (at.is_within(point, self.body.radius + TILE) && !self.fits(point))
+    }
+
+    pub(super) fn has_been_stalled(&self, milliseconds: u32) -> bool {
+        self.body.footwork.stalled >= self.scene.rules().ticks(milliseconds)
+    }
+
+    pub(super) fn can_see(&self, other: &Body) -> bool {
+        self.scene.can_see(self.body.at, other.at)
+    }
+
+    pub(super) fn senses(&self, other: &Body) -> bool {
+        let is_within = |distance| self.body.at.is_within(other.at, distance);
+        is_within(self.brain.hearing) || (is_within(self.brain.sight) && self.can_see(other))
+    }
+
+    pub(super) fn closest_attack(&self) -> Option<&'a Ability> {
+        self.scene
+            .stage
+            .traits(self.body.kind)
+            .closest_attack
+            .map(|id| self.scene.rules().ability(id))
+    }
+
+    pub(super) fn farthest_attack(&self) -> Option<&'a Ability> {
+        self.scene
+            .stage
+            .traits(self.body.kind)
+            .farthest_attack
+            .map(|id| self.scene.rules().ability(id))
+    }
+
+    /// Whether `attack` would land from here; with none, whether it is beside the target.
+    pub(super) fn can_strike(&self, attack: Option<&Ability>, target: &Body) -> bool {
+        let is_near = match attack {
+            Some(attack) => shape::is_in_reach(attack, self.body, target),
+            None => self.body.at.is_within(target.at, self.contact(target) + UNARMED_GAP),
+        };
+        is_near && self.can_see(target)
+    }
+
+    /// The distance between centres at which the two bodies touch.
+    pub(super) fn contact(&self, other: &Body) -> i32 {
+        self.body.radius + other.radius
+    }
+
+    /// The farthest from `target` along `direction` that `attack` lands from.
+    pub(super) fn reach(&self, attack: Option<&Ability>, target: &Body, direction: Vec2) -> i32 {
+        attack.map_or(self.contact(target) + UNARMED_GAP, |attack| {
+            shape::reach(attack, self.body, target.radius, direction)
+        })
+    }
+
+    /// How far from `target` it likes to fight: well within reach, so that a small step by the
+    /// target does not spoil the blow.
+    pub(super) fn standoff(&self, target: &Body, direction: Vec2) -> i32 {
+        let contact = self.contact(target);
+        contact + (self.reach(self.closest_attack(), target, direction) - contact).max(0) * 7 / 10
+    }
+}

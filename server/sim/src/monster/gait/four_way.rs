@@ -1,0 +1,79 @@
+//! The gait `four_way`: one axis at a time.
+
+use pincer_nav::is_clear;
+use pincer_protocol::movement::advance;
+use pincer_protocol::{TILE, Vec2};
+
+use super::pace;
+use crate::dice::Dice;
+use crate::monster::Actor;
+use crate::monster::route::Heading;
+use crate::rules::{Axis, Route};
+
+pub(in crate::monster) struct FourWay {
+    first: Axis,
+    /// The axis on which a body was in its way. Having stepped aside, it keeps to this one
+    /// instead of lining up behind that body again.
+    resumed: Option<Axis>,
+}
+
+impl FourWay {
+    pub(super) fn new(first: Option<Axis>, dice: &mut Dice) -> Self {
+        Self {
+            first: first.unwrap_or_else(|| if dice.chance(500) { Axis::X } else { Axis::Y }),
+            resumed: None,
+        }
+    }
+
+    pub(super) fn wish(&mut self, actor: &Actor, heading: &Heading) -> Vec2 {
+        let (at, step, footwork) = (actor.body.at, pace(actor, heading), &actor.body.footwork);
+        let offset = heading.toward - at;
+        if footwork.is_swerving() && footwork.stride.wish != Vec2::ZERO {
+            self.resumed.get_or_insert(if footwork.stride.wish.y == 0 { Axis::X } else { Axis::Y });
+        }
+        self.resumed.take_if(|axis| along(offset, *axis).length() < step);
+        let first = along(offset, self.resumed.unwrap_or(self.first));
+        let second = offset - first;
+        // A gap of less than a step waits until last, so it never trembles across the line.
+        let legs = if first.length() < step && second.length() > first.length() {
+            [second, first]
+        } else {
+            [first, second]
+        };
+        let legs = legs.into_iter().filter(|&leg| leg != Vec2::ZERO);
+
+        let leads_there = |leg: &Vec2| {
+            actor.brain.route != Route::Direct
+                && is_elbow_clear(actor, at, at + *leg, heading.toward)
+        };
+        let gets_anywhere = |leg: &Vec2| {
+            advance(actor.scene.walls(), at, actor.body.radius, leg.at_most(step)) != at
+        };
+        let leg = legs
+            .clone()
+            .find(leads_there)
+            .or_else(|| legs.clone().find(gets_anywhere))
+            .or(legs.clone().next());
+        let left = if heading.short_by == 0 { step } else { offset.length() - heading.short_by };
+        leg.unwrap_or_default().at_most(step.min(left).max(0))
+    }
+}
+
+fn along(offset: Vec2, axis: Axis) -> Vec2 {
+    match axis {
+        Axis::X => Vec2::new(offset.x, 0),
+        Axis::Y => Vec2::new(0, offset.y),
+    }
+}
+
+pub(super) fn can_walk(actor: &Actor, from: Vec2, to: Vec2) -> bool {
+    [Axis::X, Axis::Y]
+        .into_iter()
+        .any(|axis| is_elbow_clear(actor, from, from + along(to - from, axis), to))
+}
+
+fn is_elbow_clear(actor: &Actor, from: Vec2, elbow: Vec2, to: Vec2) -> bool {
+    // It cannot slide off a corner, so the line test's allowance for grazing one is taken back.
+    let (walls, radius) = (actor.scene.walls(), actor.body.radius + TILE / 64);
+    is_clear(walls, from, elbow, radius) && is_clear(walls, elbow, to, radius)
+}

@@ -1,0 +1,122 @@
+//! Gaits: how a monster's body moves toward the next point of its route.
+
+mod four_way;
+mod hop;
+mod tile;
+
+use pincer_nav::is_clear;
+use pincer_protocol::Vec2;
+
+use self::four_way::FourWay;
+use self::hop::Hopper;
+use self::tile::TileWalker;
+use super::Actor;
+use super::route::Heading;
+use crate::crowd::{Footing, Stride};
+use crate::dice::Dice;
+use crate::rules::{Gait, Permille};
+
+/// What a gait does with the body in one tick.
+#[derive(Default)]
+pub(super) struct Step {
+    pub(super) stride: Stride,
+    pub(super) z: i32,
+    pub(super) bound_for: Option<Vec2>,
+}
+
+impl Step {
+    fn new(wish: Vec2, footing: Footing) -> Self {
+        Self { stride: Stride { wish, footing, rank: 0 }, ..Self::default() }
+    }
+}
+
+/// A gait, with what it remembers.
+pub(super) enum Legs {
+    Free,
+    FourWay(FourWay),
+    Tile(TileWalker),
+    Hop(Hopper),
+}
+
+impl Legs {
+    pub(super) fn new(gait: Gait, dice: &mut Dice, tick: u32) -> Self {
+        match gait {
+            Gait::Free => Self::Free,
+            Gait::FourWay { first } => Self::FourWay(FourWay::new(first, dice)),
+            Gait::Tile { diagonals } => Self::Tile(TileWalker::new(diagonals)),
+            Gait::Hop(hop) => Self::Hop(Hopper::new(hop, dice, tick)),
+        }
+    }
+
+    pub(super) fn step(
+        &mut self,
+        actor: &Actor,
+        heading: Option<&Heading>,
+        dice: &mut Dice,
+    ) -> Step {
+        let mut step = match self {
+            Self::Free => Step::new(straight(actor, heading, 1000), Footing::Free),
+            Self::FourWay(legs) => Step::new(
+                heading.map_or(Vec2::ZERO, |heading| legs.wish(actor, heading)),
+                Footing::OneAxis,
+            ),
+            Self::Tile(legs) => legs.step(actor, heading),
+            Self::Hop(legs) => legs.step(actor, heading, dice),
+        };
+        if actor.body.step == 0 {
+            step.stride.footing = Footing::Planted;
+        }
+        step
+    }
+
+    /// The step of one that winds up or reels. A hop is finished, but none is begun.
+    pub(super) fn keep_still(&mut self, actor: &Actor, dice: &mut Dice) -> Step {
+        let z =
+            if let Self::Hop(legs) = self { legs.rise(actor.scene.tick, false, dice) } else { 0 };
+        Step { z, bound_for: actor.body.footwork.bound_for, ..Step::default() }
+    }
+
+    /// Call after [`Legs::step`].
+    pub(super) fn can_attack(&self, actor: &Actor) -> bool {
+        match self {
+            Self::Free | Self::FourWay(_) => true,
+            Self::Tile(_) => {
+                actor.body.footwork.bound_for.is_none() || actor.body.footwork.stalled > 0
+            }
+            Self::Hop(legs) => legs.is_on_ground(),
+        }
+    }
+
+    pub(super) fn always_faces_target(&self) -> bool {
+        matches!(self, Self::Hop(_))
+    }
+}
+
+pub(super) fn has_diagonals(gait: Gait) -> bool {
+    !matches!(gait, Gait::FourWay { .. } | Gait::Tile { diagonals: false })
+}
+
+/// Whether a gait, given `to` as its heading, gets there without meeting a wall.
+pub(super) fn can_walk(actor: &Actor, from: Vec2, to: Vec2) -> bool {
+    match actor.brain.gait {
+        Gait::Free | Gait::Hop(_) => is_clear(actor.scene.walls(), from, to, actor.body.radius),
+        Gait::FourWay { .. } => four_way::can_walk(actor, from, to),
+        Gait::Tile { diagonals } => tile::can_walk(actor.layer(), from, to, diagonals),
+    }
+}
+
+/// How far the body goes in a tick at a heading's pace.
+fn pace(actor: &Actor, heading: &Heading) -> i32 {
+    (actor.body.step * heading.pace as i32 + 999) / 1000
+}
+
+/// A step straight toward the heading, at a share of its pace.
+fn straight(actor: &Actor, heading: Option<&Heading>, share: Permille) -> Vec2 {
+    let Some(heading) = heading else { return Vec2::ZERO };
+    let offset = heading.toward - actor.body.at;
+    let length = pace(actor, heading) * share as i32 / 1000;
+    match heading.short_by {
+        0 => offset.at_most(length),
+        short_by => offset.with_length(length.min(offset.length() - short_by).max(0)),
+    }
+}

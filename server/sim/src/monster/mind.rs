@@ -1,0 +1,207 @@
+//! One monster's memory, and its decision in a tick.
+
+use pincer_protocol::{State, TILE, Vec2};
+
+use super::attack::{self, Bid};
+use super::errand::Errand;
+use super::gait::{Legs, Step};
+use super::intent::{Goal, Intent};
+use super::pack::Orders;
+use super::route::Router;
+use super::senses::Senses;
+use super::tactic::{Hunt, Tactician};
+use super::{Actor, Navigator, Origin};
+use crate::body::{Body, Handle};
+use crate::dice::Dice;
+use crate::rules::{Brain, Rules, Tactic};
+
+/// More than any walk that decides a right of way, so that urgency counts first.
+const RANKS_PER_URGENCY: i32 = 1 << 28;
+
+pub(super) struct Mind {
+    pub(super) body: Handle,
+    /// A copy of the body's, so that passing over a sleeper touches no more memory than this.
+    pub(super) asleep: bool,
+    pub(super) origin: Origin,
+    pub(super) senses: Senses,
+    pub(super) errand: Errand,
+    pub(super) orders: Orders,
+    pub(super) router: Router,
+    /// The tick in which it last began a wind-up.
+    pub(super) last_attack: u32,
+    /// The target and the tactic that `tactician` and `orders` were made for.
+    hunt: Option<(Handle, Tactic)>,
+    tactician: Tactician,
+    legs: Legs,
+    dice: Dice,
+}
+
+/// What a mind does to its body in one tick.
+pub(super) struct Decision {
+    pub(super) attack: Option<Bid>,
+    stance: State,
+    step: Step,
+    facing: Vec2,
+    gives_up: bool,
+    heals: bool,
+}
+
+impl Mind {
+    pub(super) fn new(
+        body: &Body,
+        brain: &Brain,
+        origin: Origin,
+        mut dice: Dice,
+        tick: u32,
+    ) -> Self {
+        let owner = match origin {
+            Origin::Pet { owner, .. } => Some(owner),
+            Origin::Spawn(_) => None,
+        };
+        Self {
+            body: body.handle,
+            asleep: false,
+            origin,
+            senses: Senses::default(),
+            errand: Errand::new(body.at, owner),
+            orders: Orders::default(),
+            router: Router::default(),
+            last_attack: 0,
+            hunt: None,
+            tactician: Tactician::new(brain.tactic),
+            legs: Legs::new(brain.gait, &mut dice, tick),
+            dice,
+        }
+    }
+
+    pub(super) fn owner(&self) -> Option<Handle> {
+        self.errand.owner()
+    }
+
+    /// The tactic by which it last hunted `target`.
+    pub(super) fn tactic_against(&self, target: Handle) -> Option<Tactic> {
+        self.hunt.filter(|(hunted, _)| *hunted == target).map(|(_, tactic)| tactic)
+    }
+
+    /// What is left of its way, if that is the shortest to its target.
+    pub(super) fn walk_to_target(&self) -> i32 {
+        if self.orders.is_direct() && self.hunt.is_some_and(|(_, tactic)| tactic != Tactic::Evade) {
+            self.router.remaining()
+        } else {
+            0
+        }
+    }
+
+    pub(super) fn may_sleep(&self, actor: &Actor) -> bool {
+        let (scene, body) = (actor.scene, actor.body);
+        let is_settled = self.errand.is_home() && body.z == 0 && body.winding_up.is_none();
+        is_settled
+            && !scene.census.has_hero_near(body.at, scene.stage.traits(body.kind).wake_distance)
+    }
+
+    pub(super) fn decide(&mut self, actor: &Actor, navigator: &mut Navigator) -> Decision {
+        let (body, tick) = (actor.body, actor.scene.tick);
+        let target = actor.target();
+        if !body.can_act(tick) || body.winding_up.is_some() {
+            if body.is_staggered(tick) {
+                self.tactician.interrupt(tick);
+            }
+            let facing = target
+                .filter(|_| body.can_act(tick))
+                .map_or(Vec2::ZERO, |target| target.at - body.at);
+            let step = self.legs.keep_still(actor, &mut self.dice);
+            return Decision {
+                attack: None,
+                stance: body.stance,
+                step,
+                facing,
+                gives_up: false,
+                heals: false,
+            };
+        }
+
+        let gives_up = target.is_some() && self.errand.is_past_leash(actor, body.at);
+        if let Some(target) = target.filter(|_| gives_up) {
+            self.errand.recall();
+            self.senses.give_up(target.at, navigator);
+        }
+        let target = target.filter(|_| !gives_up);
+        let was_home = self.errand.is_home();
+        let intent = self.intend(actor, target, navigator);
+        let heading = self.router.steer(actor, intent.goal.as_ref(), navigator);
+        let mut step = self.legs.step(actor, heading.as_ref(), &mut self.dice);
+
+        let to_target =
+            target.filter(|_| intent.stance != State::Flee).map(|target| target.at - body.at);
+        let distance = match (intent.goal, to_target) {
+            (Some(Goal { quarry: None, .. }) | None, Some(to_target)) => to_target.length(),
+            _ => self.router.remaining(),
+        };
+        step.stride.rank =
+            intent.urgency as i32 * RANKS_PER_URGENCY + distance.min(RANKS_PER_URGENCY - TILE);
+
+        let may_attack = intent.may_attack && self.legs.can_attack(actor);
+        let attack = may_attack.then(|| attack::choose(actor, target, self.last_attack)).flatten();
+        let faces_target =
+            attack.is_some() || step.stride.wish == Vec2::ZERO || self.legs.always_faces_target();
+        let facing = to_target.filter(|_| faces_target).unwrap_or(step.stride.wish);
+        Decision {
+            attack,
+            stance: intent.stance,
+            step,
+            facing,
+            gives_up,
+            heals: !was_home && self.errand.is_home(),
+        }
+    }
+
+    fn intend(
+        &mut self,
+        actor: &Actor,
+        target: Option<&Body>,
+        navigator: &mut Navigator,
+    ) -> Intent {
+        let hunt = target.map(|target| (target.handle, Tactician::suited_to(actor)));
+        if hunt != self.hunt {
+            if hunt.is_none() {
+                self.senses.alert();
+            }
+            (self.hunt, self.orders) = (hunt, Orders::default());
+            self.tactician = Tactician::new(Tactician::suited_to(actor));
+        }
+        let Some(target) = target else {
+            return self.errand.intent(actor, self.router.is_lost(), &mut self.dice);
+        };
+        self.errand.leave();
+        let (orders, last_attack, dice) = (self.orders, self.last_attack, &mut self.dice);
+        let intent = self.tactician.intent(&mut Hunt {
+            actor,
+            target,
+            orders,
+            last_attack,
+            dice,
+            navigator,
+        });
+        // Going round a target must not lure it past its leash while the target itself is within.
+        let strays = intent.stance != State::Flee
+            && intent.goal.is_some_and(|goal| {
+                goal.quarry.is_none() && self.errand.is_past_leash(actor, goal.at)
+            });
+        if strays { super::tactic::close_in(actor, target) } else { intent }
+    }
+}
+
+impl Decision {
+    pub(super) fn apply(&self, body: &mut Body, rules: &Rules) {
+        (body.stance, body.z, body.footwork.bound_for) =
+            (self.stance, self.step.z, self.step.bound_for);
+        body.footwork.set_stride(self.step.stride);
+        body.face(self.facing);
+        if self.gives_up {
+            body.target = None;
+        }
+        if self.heals {
+            body.health = rules.kind(body.kind).health;
+        }
+    }
+}

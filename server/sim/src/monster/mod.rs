@@ -1,0 +1,228 @@
+//! Monsters' minds.
+//!
+//! A mind reads the world through a [`Scene`] and writes only its own memory. Each tick its
+//! tactic says where it wants to be, its route finds the way, and its gait turns that into a
+//! stride for the crowd to carry out.
+
+mod actor;
+mod attack;
+mod errand;
+mod gait;
+mod grudge;
+mod intent;
+mod mind;
+mod navigator;
+mod pack;
+mod route;
+mod senses;
+mod tactic;
+
+use pincer_protocol::Vec2;
+
+use self::actor::Actor;
+use self::attack::Turns;
+use self::mind::Mind;
+use self::navigator::Navigator;
+use self::pack::Packs;
+use self::senses::{Call, Lookout};
+use crate::body::{Bodies, Body, Handle};
+use crate::combat::{Combat, Wound};
+use crate::dice::Dice;
+use crate::rules::{KindId, Rules};
+use crate::scene::{Backdrop, Scene};
+
+/// Why a monster is in the world, and so what replaces it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Origin {
+    /// The level's spawn of this index.
+    Spawn(usize),
+    Pet {
+        owner: Handle,
+        kind: KindId,
+    },
+}
+
+/// Each monster's mind, at its body's slot.
+#[derive(Default)]
+struct Minds(Vec<Option<Mind>>);
+
+impl Minds {
+    fn get(&self, monster: Handle) -> Option<&Mind> {
+        self.0.get(monster.slot as usize)?.as_ref().filter(|mind| mind.body == monster)
+    }
+
+    fn get_mut(&mut self, monster: Handle) -> Option<&mut Mind> {
+        self.0.get_mut(monster.slot as usize)?.as_mut().filter(|mind| mind.body == monster)
+    }
+
+    fn iter_mut(&mut self) -> impl Iterator<Item = &mut Mind> {
+        self.0.iter_mut().flatten()
+    }
+}
+
+pub(crate) struct Monsters {
+    seed: u64,
+    may_sleep: bool,
+    minds: Minds,
+    navigator: Navigator,
+    lookout: Lookout,
+    packs: Packs,
+    turns: Turns,
+}
+
+impl Monsters {
+    pub(crate) fn new(seed: u64) -> Self {
+        let (minds, navigator, lookout, packs, turns) = Default::default();
+        Self { seed, may_sleep: true, minds, navigator, lookout, packs, turns }
+    }
+
+    pub(crate) fn keep_awake(&mut self) {
+        self.may_sleep = false;
+    }
+
+    pub(crate) fn add(&mut self, body: &Body, origin: Origin, rules: &Rules, tick: u32) {
+        let slot = body.handle.slot as usize;
+        if self.minds.0.len() <= slot {
+            self.minds.0.resize_with(slot + 1, || None);
+        }
+        let dice = Dice::new(self.seed, body.handle.id.0);
+        self.minds.0[slot] = rules
+            .kind(body.kind)
+            .brain
+            .as_ref()
+            .map(|brain| Mind::new(body, brain, origin, dice, tick));
+    }
+
+    pub(crate) fn remove(&mut self, monster: Handle) {
+        if self.minds.get(monster).is_some() {
+            self.minds.0[monster.slot as usize] = None;
+        }
+    }
+
+    /// `None` for a hero.
+    pub(crate) fn origin(&self, body: Handle) -> Option<Origin> {
+        self.minds.get(body).map(|mind| mind.origin)
+    }
+
+    pub(crate) fn pets_of(&self, hero: Handle) -> Vec<Handle> {
+        self.minds
+            .0
+            .iter()
+            .flatten()
+            .filter(|mind| mind.owner() == Some(hero))
+            .map(|mind| mind.body)
+            .collect()
+    }
+
+    /// Call when a door has moved.
+    pub(crate) fn forget_the_map(&mut self) {
+        self.navigator.forget_the_map();
+    }
+
+    /// Lets the monsters whose turn it is look round, choose a target, and call their packs.
+    pub(crate) fn sense(&mut self, backdrop: Backdrop, bodies: &mut Bodies) {
+        self.navigator.begin_tick(backdrop.tick, backdrop.stage.rules(), self.minds.0.len());
+        let mut calls: Vec<Call> = Vec::new();
+        for mind in self.minds.iter_mut().filter(|mind| mind.senses.is_due(backdrop.tick)) {
+            let scene = backdrop.with(bodies);
+            let Some(actor) = Actor::new(&scene, mind.body) else { continue };
+            let target = mind.senses.look(
+                &actor,
+                &mind.errand,
+                mind.walk_to_target(),
+                &mut self.lookout,
+                &mut self.navigator,
+            );
+            calls.extend(mind.senses.call(&actor, target));
+            let asleep = self.may_sleep && target.is_none() && mind.may_sleep(&actor);
+            mind.senses.wait(&actor, asleep);
+            let body = &mut bodies[mind.body.slot];
+            (body.target, body.asleep, mind.asleep) = (target, asleep, asleep);
+        }
+        for call in calls {
+            self.spread(call, backdrop, bodies);
+        }
+    }
+
+    fn spread(&mut self, call: Call, backdrop: Backdrop, bodies: &mut Bodies) {
+        if self
+            .minds
+            .get_mut(call.by)
+            .is_none_or(|caller| !caller.senses.take_breath(&backdrop.with(bodies)))
+        {
+            return;
+        }
+        backdrop.census.near(call.from, call.distance, |marker| {
+            let (scene, handle) = (backdrop.with(bodies), bodies[marker.slot].handle);
+            if let (Some(mind), Some(actor)) =
+                (self.minds.get_mut(handle), Actor::new(&scene, handle))
+                && mind.senses.hear(&actor, &mind.errand, &call, &self.navigator)
+            {
+                bodies[marker.slot].target = Some(call.target);
+                (bodies[marker.slot].asleep, mind.asleep) = (false, false);
+            }
+        });
+    }
+
+    pub(crate) fn organise_packs(&mut self, scene: &Scene) {
+        self.packs.organise(scene, &mut self.minds, &mut self.navigator);
+    }
+
+    /// Gives each waking monster a stride, or starts its wind-up.
+    pub(crate) fn act(&mut self, backdrop: Backdrop, bodies: &mut Bodies, combat: &mut Combat) {
+        let (rules, tick) = (backdrop.stage.rules(), backdrop.tick);
+        for mind in self.minds.iter_mut().filter(|mind| !mind.asleep) {
+            let scene = backdrop.with(bodies);
+            let Some(actor) = Actor::new(&scene, mind.body) else { continue };
+            let decision = mind.decide(&actor, &mut self.navigator);
+            self.turns.extend(decision.attack);
+            decision.apply(&mut bodies[mind.body.slot], rules);
+        }
+        for bid in self.turns.grant(&backdrop.with(bodies), combat) {
+            let body = &mut bodies[bid.by.slot];
+            combat.begin(body, bid.ability, Some(bid.target), rules, tick);
+            body.footwork.set_stride(Default::default());
+            if let Some(mind) = self.minds.get_mut(bid.by) {
+                mind.last_attack = tick;
+            }
+        }
+    }
+
+    /// Searches for the routes that monsters have asked for, in turn, until the budget is spent.
+    pub(crate) fn search_paths(&mut self, scene: &Scene) {
+        while let Some(monster) = self.navigator.next_in_line() {
+            match (self.minds.get_mut(monster), Actor::new(scene, monster)) {
+                (Some(mind), Some(actor)) => mind.router.take_turn(&actor, &mut self.navigator),
+                _ => self.navigator.leave_line(),
+            }
+        }
+    }
+
+    pub(crate) fn remember_wounds(
+        &mut self,
+        backdrop: Backdrop,
+        bodies: &mut Bodies,
+        wounds: &[Wound],
+    ) {
+        for wound in wounds {
+            let scene = backdrop.with(bodies);
+            if let (Some(mind), Some(actor)) =
+                (self.minds.get_mut(wound.target), Actor::new(&scene, wound.target))
+                && mind.senses.feel(&actor, &mind.errand, wound, &self.navigator).shrugs_off()
+            {
+                bodies[wound.target.slot].health = actor.kind().health;
+            }
+        }
+    }
+
+    /// A monster's route and its place on a ring, for the overlay.
+    pub(crate) fn plans(&self, scene: &Scene, body: &Body) -> Option<(Vec<Vec2>, Option<Vec2>)> {
+        let (mind, actor) = (self.minds.get(body.handle)?, Actor::new(scene, body.handle)?);
+        let place = mind
+            .orders
+            .place
+            .zip(actor.target())
+            .and_then(|(place, target)| place.point(&actor, target));
+        Some((mind.router.points(), place))
+    }
+}

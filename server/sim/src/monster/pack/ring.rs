@@ -1,0 +1,326 @@
+//! Shares out places on rings round a target.
+//!
+//! The nearest take the inner ring and fight, the next take the outer ring, and the rest wait
+//! behind. Places on a ring are given in the order in which the monsters already stand round the
+//! target, so no two cross on the way.
+
+use pincer_protocol::movement::fits;
+use pincer_protocol::{Angle, TILE, Tile, Vec2};
+
+use super::Role;
+use crate::body::{Body, Handle};
+use crate::monster::tactic::workable_bearing;
+use crate::monster::{Actor, Minds};
+use crate::scene::Scene;
+
+const TURN: i32 = 1 << 16;
+/// The directions that are tested for walls.
+const SAMPLES: i32 = 32;
+/// Those that fight from farther than this, edge to edge, have rings of their own.
+const MELEE: i32 = 2 * TILE;
+/// How much nearer one that has a place seems, when places are given out again.
+const TENURE: i32 = TILE * 3 / 2;
+/// How far beyond those that wait a monster is given a place.
+const APPROACH: i32 = 3 * TILE;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::monster) enum Ring {
+    Inner,
+    Outer,
+    /// No place: it stays where it is once it is near.
+    Behind,
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::monster) struct Place {
+    pub(in crate::monster) ring: Ring,
+    pub(in crate::monster) radius: i32,
+    bearing: Angle,
+    /// The stretch of ring and the number that shared it when the place was given.
+    layout: (Stretch, u16),
+}
+
+impl Place {
+    pub(in crate::monster) fn point(&self, actor: &Actor, target: &Body) -> Option<Vec2> {
+        let mut offset = self.bearing.offset(self.radius);
+        match self.ring {
+            Ring::Behind => return None,
+            // On tiles, only those straight beside a target are sure to reach it.
+            Ring::Inner if actor.is_on_tiles() => {
+                offset = offset.major_axis().with_length(self.radius.max(TILE))
+            }
+            Ring::Inner => {
+                let bearing = workable_bearing(actor, target, offset);
+                offset = bearing.with_length(actor.standoff(target, bearing));
+            }
+            Ring::Outer => {}
+        }
+        let point = target.at + offset;
+        Some(if actor.is_on_tiles() {
+            actor.layer().point_of(actor.layer().node_at(point))
+        } else {
+            point
+        })
+    }
+}
+
+/// A part of a ring that is free of walls: `length` clockwise from `start`.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Stretch {
+    start: Angle,
+    length: i32,
+}
+
+impl Stretch {
+    /// How far along it a bearing is; outside it, before the start or past the end, as is nearer.
+    fn along(&self, bearing: Angle) -> i32 {
+        self.length / 2 + self.start.turned(self.length / 2).turn_to(bearing)
+    }
+
+    fn distance_to(&self, bearing: Angle) -> i32 {
+        let along = self.along(bearing);
+        (along - along.clamp(0, self.length)).abs()
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Hunter {
+    body: Handle,
+    distance: i32,
+    bearing: Angle,
+    standoff: i32,
+    girth: i32,
+    on_tiles: bool,
+    held: Option<Place>,
+    given: Option<Place>,
+    /// The stretch that it is let onto, and how much of it that takes.
+    seat: Option<(usize, i32)>,
+}
+
+#[derive(Default)]
+pub(super) struct Rings {
+    hunters: Vec<Hunter>,
+    stretches: Vec<Stretch>,
+}
+
+impl Rings {
+    pub(super) fn share_out(
+        &mut self,
+        scene: &Scene,
+        target: &Body,
+        pack: impl Iterator<Item = Handle>,
+        minds: &mut Minds,
+    ) {
+        self.hunters.clear();
+        for body in pack {
+            let (Some(actor), Some(mind)) = (Actor::new(scene, body), minds.get_mut(body)) else {
+                continue;
+            };
+            let (held, offset) = (mind.orders.place.take(), actor.body.at - target.at);
+            let (distance, girth, standoff) =
+                (offset.length(), actor.body.radius, actor.standoff(target, offset));
+            let is_near = distance <= waiting_radius(standoff, girth) + APPROACH;
+            if is_near
+                && matches!(mind.orders.role, Role::None)
+                && (held.is_some() || actor.can_see(target))
+            {
+                let (bearing, on_tiles) = (offset.angle(), actor.is_on_tiles());
+                self.hunters.push(Hunter {
+                    body,
+                    distance,
+                    bearing,
+                    standoff,
+                    girth,
+                    on_tiles,
+                    held,
+                    given: None,
+                    seat: None,
+                });
+            }
+        }
+        let is_ranged = |hunter: &Hunter| hunter.standoff - hunter.girth - target.radius > MELEE;
+        self.hunters.sort_unstable_by_key(is_ranged);
+        for hunters in self.hunters.chunk_by_mut(|a, b| is_ranged(a) == is_ranged(b)) {
+            let (standoff, girth) = hunters.iter().fold((0, 0), |most, hunter| {
+                (most.0.max(hunter.standoff), most.1.max(hunter.girth))
+            });
+            let seated = fill(Ring::Inner, None, scene, target, hunters, &mut self.stretches);
+            let latecomers = &mut hunters[seated..];
+            let seated = fill(
+                Ring::Outer,
+                Some(outer_radius(standoff, girth)),
+                scene,
+                target,
+                latecomers,
+                &mut self.stretches,
+            );
+            for hunter in &mut latecomers[seated..] {
+                let radius = waiting_radius(standoff, girth);
+                hunter.given = Some(Place {
+                    ring: Ring::Behind,
+                    radius,
+                    bearing: hunter.bearing,
+                    layout: Default::default(),
+                });
+            }
+        }
+        for hunter in &self.hunters {
+            if let Some(mind) = minds.get_mut(hunter.body) {
+                mind.orders.place = hunter.given;
+            }
+        }
+    }
+}
+
+/// Leaves a lane outside the inner ring, for walking round it.
+fn outer_radius(standoff: i32, girth: i32) -> i32 {
+    standoff + 4 * girth + TILE / 8
+}
+
+fn waiting_radius(standoff: i32, girth: i32) -> i32 {
+    outer_radius(standoff, girth) + 3 * girth
+}
+
+/// Gives places on one ring to as many as fit, moves those to the front, and returns how many.
+/// With no `radius`, each stands at its own standoff.
+fn fill(
+    ring: Ring,
+    radius: Option<i32>,
+    scene: &Scene,
+    target: &Body,
+    hunters: &mut [Hunter],
+    stretches: &mut Vec<Stretch>,
+) -> usize {
+    let Some(smallest) = hunters.iter().min_by_key(|hunter| (hunter.girth, hunter.standoff)) else {
+        return 0;
+    };
+    find_stretches(scene, target, radius.unwrap_or(smallest.standoff), smallest.girth, stretches);
+    let holds_one = |hunter: &Hunter| hunter.held.is_some_and(|place| place.ring == ring);
+    hunters.sort_unstable_by_key(|hunter| {
+        (hunter.distance - if holds_one(hunter) { TENURE } else { 0 }, hunter.body)
+    });
+
+    let mut taken = [0; SAMPLES as usize];
+    for hunter in hunters.iter_mut() {
+        // Walls part the stretches, so it can walk only to the nearest.
+        let nearest = stretches
+            .iter()
+            .enumerate()
+            .min_by_key(|(_, stretch)| stretch.distance_to(hunter.bearing));
+        let width = width(hunter, ring, radius.unwrap_or(hunter.standoff));
+        let has_room = |&(index, stretch): &(usize, &Stretch)| {
+            taken[index] + if stretch.length == TURN { width } else { 0 } <= stretch.length
+        };
+        hunter.seat = nearest.filter(has_room).map(|(index, _)| (index, width));
+        if let Some((index, width)) = hunter.seat {
+            taken[index] += width;
+        }
+    }
+    if stretches.is_empty() && ring == Ring::Inner {
+        // There is no room anywhere, so the nearest goes straight in with no place.
+        return 1;
+    }
+    hunters.sort_unstable_by_key(|hunter| {
+        (
+            hunter.seat.map_or((usize::MAX, 0), |(index, _)| {
+                (index, stretches[index].along(hunter.bearing))
+            }),
+            hunter.body,
+        )
+    });
+    let seated = hunters.partition_point(|hunter| hunter.seat.is_some());
+    let index = |hunter: &Hunter| hunter.seat.map_or(0, |(index, _)| index);
+    for company in hunters[..seated].chunk_by_mut(|a, b| index(a) == index(b)) {
+        spread(ring, radius, stretches[index(&company[0])], company);
+    }
+    seated
+}
+
+/// The angle that a hunter takes up on a ring.
+fn width(hunter: &Hunter, ring: Ring, radius: i32) -> i32 {
+    let half = match ring {
+        Ring::Inner if hunter.on_tiles && radius < 2 * TILE => return TURN / 4,
+        _ if hunter.on_tiles => hunter.girth.max(TILE * 3 / 4),
+        Ring::Inner => hunter.girth + TILE / 32,
+        _ => hunter.girth * 3 / 2,
+    };
+    let adjacent = (i64::from(radius).pow(2) - i64::from(half).pow(2)).max(0).isqrt() as i32;
+    (2 * i32::from(Vec2::new(adjacent, half).angle().0)).max(TURN / 256)
+}
+
+fn find_stretches(
+    scene: &Scene,
+    target: &Body,
+    radius: i32,
+    girth: i32,
+    stretches: &mut Vec<Stretch>,
+) {
+    let extent = Vec2::new(radius + girth, radius + girth);
+    let bearing = |sample: i32| Angle::default().turned(sample * (TURN / SAMPLES));
+    let is_free = |&sample: &i32| {
+        let point = target.at + bearing(sample).offset(radius);
+        fits(scene.walls(), point, girth) && scene.can_see(target.at, point)
+    };
+    let free =
+        match scene.walls().is_open(Tile::at(target.at - extent), Tile::at(target.at + extent)) {
+            true => u32::MAX,
+            false => (0..SAMPLES).filter(is_free).fold(0, |mask, sample| mask | 1 << sample),
+        };
+    stretches.clear();
+    if free == u32::MAX {
+        return stretches.push(Stretch { start: Angle::default(), length: TURN });
+    }
+    let starts = free & !free.rotate_left(1);
+    stretches.extend((0..SAMPLES).filter(|sample| starts >> sample & 1 == 1).map(|sample| {
+        let samples = free.rotate_right(sample as u32).trailing_ones() as i32;
+        Stretch { start: bearing(sample), length: (samples - 1) * (TURN / SAMPLES) }
+    }));
+}
+
+/// Spreads a company evenly over its stretch, unless the places that it has are nearly as good.
+fn spread(ring: Ring, radius: Option<i32>, stretch: Stretch, company: &mut [Hunter]) {
+    let count = company.len() as i64;
+    let width = |hunter: &Hunter| hunter.seat.map_or(0, |(_, width)| i64::from(width));
+    let total: i64 = company.iter().map(width).sum();
+    // At the ends of an open stretch, half a body may stick out past the last free bearing.
+    let overhang = if stretch.length == TURN { 0 } else { total / count };
+    let share = |before: i64, hunter: &Hunter| {
+        (before + width(hunter) / 2) * (i64::from(stretch.length) + overhang) / total - overhang / 2
+    };
+
+    let (mut before, mut misfit) = (0, 0);
+    for hunter in company.iter() {
+        misfit += i64::from(stretch.along(hunter.bearing)) - share(before, hunter);
+        before += width(hunter);
+    }
+    // A whole circle, or a lone hunter's place, is turned to where the company stands.
+    let shift = if stretch.length == TURN || count == 1 { misfit / count } else { 0 };
+    let layout = (stretch, count as u16);
+    before = 0;
+    for hunter in company.iter_mut() {
+        let along = (share(before, hunter) + shift) as i32;
+        let bearing = stretch.start.turned(if stretch.length == TURN {
+            along
+        } else {
+            along.clamp(0, stretch.length)
+        });
+        hunter.given =
+            Some(Place { ring, radius: radius.unwrap_or(hunter.standoff), bearing, layout });
+        before += width(hunter);
+    }
+
+    let walking = |place: fn(&Hunter) -> Option<Place>| -> Option<i32> {
+        let turn = |hunter: &Hunter| {
+            place(hunter)
+                .filter(|place| (place.ring, place.layout) == (ring, layout))
+                .map(|place| hunter.bearing.turn_to(place.bearing).abs())
+        };
+        company.iter().map(turn).sum()
+    };
+    if let (Some(held), Some(given), true) =
+        (walking(|hunter| hunter.held), walking(|hunter| hunter.given), count > 1)
+        && held <= given * 3 / 2 + count as i32 * TURN / 32
+    {
+        company.iter_mut().for_each(|hunter| hunter.given = hunter.held);
+    }
+}

@@ -1,0 +1,225 @@
+//! Splits a pack over two ways to its target, and times the two groups to arrive together.
+//!
+//! A second way is found by shutting a gate on the first: a line from wall to wall across it.
+//! The shortest way that is left must pass on the other side of some obstacle.
+
+use std::collections::BTreeMap;
+
+use pincer_nav::{Layer, Query, TileRect};
+use pincer_protocol::{TILE, Tile, Vec2, to_units};
+
+use super::Role;
+use crate::body::{Body, Handle};
+use crate::monster::navigator::{footing_by, own_node};
+use crate::monster::{Actor, Minds, Navigator};
+use crate::rules::{Permille, Route, Tactic};
+use crate::scene::Scene;
+
+/// A pack that is nearer than this has arrived, and one that is farther splits later.
+const ARRIVED: i32 = 3 * TILE;
+const TOO_FAR: i32 = 96 * TILE;
+/// The near group slows down only within this distance, and stops at half of it.
+const HOLD_BACK: i32 = 10 * TILE;
+/// A plan is for where the target stood. It lapses when the target has gone this far.
+const STALE: i32 = 6 * TILE;
+const RETRY_MS: u32 = 1000;
+/// How many tiles a gate may run each way, and how near the way must pass to a wall for one.
+const MAX_GATE: i32 = 64;
+const HUGGING: i32 = 3;
+
+#[derive(Default)]
+pub(super) struct Splits {
+    /// The last attempt against each target.
+    plans: BTreeMap<Handle, Plan>,
+    pincers: Vec<Pincer>,
+}
+
+struct Plan {
+    target_at: Vec2,
+    /// When to give up; after a failed attempt, when to try again.
+    deadline: u32,
+    is_under_way: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Pincer {
+    body: Handle,
+    /// The way that is left to the target, and the ticks that it will take.
+    walk: i32,
+    ticks: i32,
+    role: Role,
+    detour: Permille,
+}
+
+impl Splits {
+    pub(super) fn forget_old(&mut self, scene: &Scene) {
+        let patience = scene.rules().ticks(RETRY_MS);
+        if scene.tick.is_multiple_of(patience) {
+            self.plans.retain(|_, plan| plan.deadline + patience > scene.tick);
+        }
+    }
+
+    pub(super) fn review(
+        &mut self,
+        scene: &Scene,
+        target: &Body,
+        pack: impl Iterator<Item = Handle>,
+        minds: &mut Minds,
+        navigator: &mut Navigator,
+    ) {
+        self.pincers.clear();
+        self.pincers.extend(pack.filter_map(|body| {
+            let actor = Actor::new(scene, body)?;
+            let Tactic::Pincer { detour } = actor.brain.tactic else { return None };
+            let mind = minds.get(body).filter(|_| actor.brain.route != Route::Direct)?;
+            let walk = mind.router.remaining().max(actor.body.at.distance(target.at));
+            let role = if mind.router.is_lost() { Role::None } else { mind.orders.role };
+            Some(Pincer { body, walk, ticks: walk / actor.body.step.max(1), role, detour })
+        }));
+        self.pincers.sort_unstable_by_key(|pincer| (pincer.walk, pincer.body));
+
+        match self
+            .plans
+            .get_mut(&target.handle)
+            .filter(|plan| plan.is_under_way || scene.tick < plan.deadline)
+        {
+            Some(plan) => {
+                let is_current = plan.is_under_way
+                    && scene.tick < plan.deadline
+                    && target.at.is_within(plan.target_at, STALE);
+                if !(is_current && keep_time(&mut self.pincers)) {
+                    self.pincers.iter_mut().for_each(|pincer| pincer.role = Role::None);
+                    if std::mem::take(&mut plan.is_under_way) {
+                        plan.deadline = scene.tick;
+                    }
+                }
+            }
+            None => {
+                self.pincers.iter_mut().for_each(|pincer| pincer.role = Role::None);
+                if self.pincers.len() >= 2 {
+                    let ticks = divide(scene, target, &mut self.pincers, navigator);
+                    let deadline = scene.after(RETRY_MS) + 3 * ticks.unwrap_or(0);
+                    self.plans.insert(
+                        target.handle,
+                        Plan { target_at: target.at, deadline, is_under_way: ticks.is_some() },
+                    );
+                }
+            }
+        }
+        for pincer in &self.pincers {
+            if let Some(mind) = minds.get_mut(pincer.body) {
+                mind.orders.role = pincer.role;
+            }
+        }
+    }
+}
+
+/// Paces the near group by the first of the far one. Returns false once that one has arrived.
+fn keep_time(pincers: &mut [Pincer]) -> bool {
+    let first_flanker = pincers.iter().find(|pincer| matches!(pincer.role, Role::Flank { .. }));
+    let Some(&Pincer { ticks: due, .. }) = first_flanker.filter(|flanker| flanker.walk > ARRIVED)
+    else {
+        return false;
+    };
+    for pincer in pincers.iter_mut().filter(|pincer| !matches!(pincer.role, Role::Flank { .. })) {
+        pincer.role = match pincer.walk {
+            ..=ARRIVED => Role::None,
+            walk if walk > HOLD_BACK || pincer.ticks >= due => Role::Lead { pace: 1000 },
+            walk if walk > HOLD_BACK / 2 => {
+                Role::Lead { pace: (1000 * i64::from(pincer.ticks) / i64::from(due)) as Permille }
+            }
+            _ => Role::Lead { pace: 0 },
+        };
+    }
+    true
+}
+
+/// Sends the hindmost half by a second way, if there is one, and returns the ticks that it takes.
+fn divide(
+    scene: &Scene,
+    target: &Body,
+    pincers: &mut [Pincer],
+    navigator: &mut Navigator,
+) -> Option<u32> {
+    let half = pincers.len().div_ceil(2);
+    let flankers = &mut pincers[half..];
+    let scout = flankers.first().filter(|scout| (ARRIVED + 1..TOO_FAR).contains(&scout.walk))?;
+    let actor = Actor::new(scene, scout.body)?;
+    let (avoid, length) = second_way(&actor, target, scout.detour, navigator)?;
+    // One that is far from the scout has ways of its own.
+    let is_with_scout = |pincer: &&mut Pincer| {
+        scene.bodies[pincer.body.slot].at.is_within(actor.body.at, length / 2)
+    };
+    flankers
+        .iter_mut()
+        .filter(is_with_scout)
+        .for_each(|pincer| pincer.role = Role::Flank { avoid });
+    Some((length / actor.body.step.max(1)) as u32)
+}
+
+/// The gate whose closing makes the way arrive from the most different side, and that way's length.
+fn second_way(
+    actor: &Actor,
+    target: &Body,
+    detour: Permille,
+    navigator: &mut Navigator,
+) -> Option<(TileRect, i32)> {
+    let layer = actor.layer();
+    let query = Query::new(own_node(actor)?, footing_by(actor, target)?.node);
+    let search = navigator.probe(layer, query)?;
+    let (first, longest) =
+        (nodes_along(search.path()), to_units(search.length() * f64::from(detour) / 1000.0));
+    let arrival = |way: &[Tile]| {
+        (layer.point_of(way[way.len().saturating_sub(5)]) - layer.point_of(query.to)).angle()
+    };
+
+    let steps: Vec<(Tile, Tile)> =
+        first.iter().copied().zip(first.iter().copied().skip(1)).skip(1).collect();
+    let reach = (longest / TILE / 2 + 1).min(MAX_GATE);
+    let ways = steps.chunks(steps.len().div_ceil(3).max(1)).filter_map(|third| {
+        let gates =
+            third.iter().rev().flat_map(|&(node, next)| gates_across(layer, node, next, reach));
+        let usable = gates.filter(|gate| !gate.contains(query.from) && !gate.contains(query.to));
+        let gate = usable.min_by_key(|gate| {
+            gate.last.column - gate.first.column + gate.last.row - gate.first.row
+        })?;
+        let search = navigator
+            .probe(layer, Query { avoid: Some(gate), max_length: Some(longest), ..query })?;
+        let difference = arrival(&first).turn_to(arrival(&nodes_along(search.path()))).abs();
+        Some((difference / 4096, gate, to_units(search.length())))
+    });
+    ways.max_by_key(|&(difference, _, length)| (difference, -length))
+        .map(|(_, gate, length)| (gate, length))
+}
+
+/// The lines from wall to wall through `node` that the step to `next` crosses.
+fn gates_across(
+    layer: &Layer,
+    node: Tile,
+    next: Tile,
+    reach: i32,
+) -> impl Iterator<Item = TileRect> {
+    let directions =
+        [(next.column != node.column).then_some((0, 1)), (next.row != node.row).then_some((1, 0))];
+    directions.into_iter().flatten().filter_map(move |(columns, rows)| {
+        let along = |tiles: i32| node.offset(columns * tiles, rows * tiles);
+        let [back, on] = [-1, 1].map(|sign| {
+            (1..=reach).take_while(|tiles| layer.is_open(along(sign * tiles))).count() as i32
+        });
+        let is_by_wall = |open: i32, sign: i32| {
+            open < HUGGING.min(reach) && layer.nodes().contains(along(sign * (open + 1)))
+        };
+        (is_by_wall(back, -1) || is_by_wall(on, 1))
+            .then(|| TileRect { first: along(-back), last: along(on) })
+    })
+}
+
+/// Every node of a path that is given by its turning points.
+fn nodes_along(turns: &[Tile]) -> Vec<Tile> {
+    let legs = turns.windows(2).flat_map(|leg| {
+        let (columns, rows) = (leg[1].column - leg[0].column, leg[1].row - leg[0].row);
+        (0..columns.abs().max(rows.abs()))
+            .map(move |n| leg[0].offset(n * columns.signum(), n * rows.signum()))
+    });
+    legs.chain(turns.last().copied()).collect()
+}

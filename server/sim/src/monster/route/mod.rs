@@ -1,0 +1,119 @@
+//! Routes: how a monster finds the way to its goal.
+
+mod shortest;
+mod survey;
+
+use pincer_protocol::Vec2;
+
+use self::shortest::Shortest;
+use self::survey::Survey;
+use super::intent::Goal;
+use super::{Actor, Navigator};
+use crate::rules::{Permille, Route};
+
+/// The most points of a route that the overlay is sent.
+const MAX_POINTS_SHOWN: usize = 24;
+
+/// The next point to make for.
+#[derive(Clone, Copy)]
+pub(super) struct Heading {
+    pub(super) toward: Vec2,
+    /// How far short of it to stop.
+    pub(super) short_by: i32,
+    pub(super) pace: Permille,
+    /// The length of the way on from there.
+    beyond: i32,
+}
+
+impl Heading {
+    fn at_goal(goal: &Goal) -> Self {
+        Self { toward: goal.at, short_by: goal.short_by, pace: goal.pace, beyond: 0 }
+    }
+
+    fn at_corner(corner: Vec2, beyond: i32, goal: &Goal) -> Self {
+        Self { toward: corner, short_by: 0, pace: goal.pace, beyond }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Router {
+    shortest: Shortest,
+    survey: Option<Box<Survey>>,
+    toward: Option<Vec2>,
+    remaining: i32,
+}
+
+impl Router {
+    /// `None` with no goal, and while it waits for a search.
+    pub(super) fn steer(
+        &mut self,
+        actor: &Actor,
+        goal: Option<&Goal>,
+        navigator: &mut Navigator,
+    ) -> Option<Heading> {
+        let heading = match goal {
+            Some(goal) if !goal.is_in_plain_reach && actor.brain.route != Route::Direct => {
+                self.find_way(actor, goal, navigator)
+            }
+            _ => {
+                self.shortest.forget();
+                self.survey = None;
+                goal.map(Heading::at_goal)
+            }
+        };
+        self.toward = heading.map(|heading| heading.toward);
+        self.remaining = heading.map_or(0, |heading| {
+            actor.body.at.distance(heading.toward).saturating_add(heading.beyond)
+        });
+        heading
+    }
+
+    fn find_way(
+        &mut self,
+        actor: &Actor,
+        goal: &Goal,
+        navigator: &mut Navigator,
+    ) -> Option<Heading> {
+        // Once it has fallen back on a search it sees that through, or it would waver between the two.
+        if actor.brain.route == Route::Survey
+            && goal.avoid.is_none()
+            && !self.shortest.is_detouring()
+        {
+            if let Some(heading) = self.survey.get_or_insert_default().steer(actor, goal) {
+                self.shortest.forget();
+                return Some(heading);
+            }
+        } else {
+            self.survey = None;
+        }
+        self.shortest.steer(actor, goal, navigator)
+    }
+
+    /// Call when it is first in line for a long search.
+    pub(super) fn take_turn(&mut self, actor: &Actor, navigator: &mut Navigator) {
+        self.shortest.take_turn(actor, navigator);
+    }
+
+    /// The length of the way that is left.
+    pub(super) fn remaining(&self) -> i32 {
+        self.remaining
+    }
+
+    /// Whether there is no way to the goal.
+    pub(super) fn is_lost(&self) -> bool {
+        self.shortest.is_lost()
+    }
+
+    pub(super) fn points(&self) -> Vec<Vec2> {
+        let legs = self.survey.iter().flat_map(|survey| survey.points());
+        let mut points: Vec<Vec2> = self
+            .toward
+            .into_iter()
+            .chain(legs)
+            .chain(self.shortest.points())
+            .take(MAX_POINTS_SHOWN)
+            .collect();
+        points.dedup();
+        points
+    }
+}

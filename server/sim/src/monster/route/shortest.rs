@@ -1,0 +1,262 @@
+//! The route `shortest`.
+//!
+//! A route is a list of corners. The monster cuts to a later corner as soon as it can walk there,
+//! and the tail is mended as the goal moves. A new route is looked for only when the goal has
+//! drifted far, and is taken only if it is clearly shorter, so a monster does not dither.
+
+use std::collections::VecDeque;
+
+use pincer_nav::{Progress, Query, TileRect};
+use pincer_protocol::{TILE, Tile, Vec2};
+
+use super::Heading;
+use crate::monster::intent::Goal;
+use crate::monster::navigator::{Footing, footing, footing_by, own_node};
+use crate::monster::{Actor, Navigator, gait};
+
+const REVIEW_MS: u32 = 300;
+/// A goal that moves this far at once is another goal.
+const JUMP: i32 = 4 * TILE;
+/// The least drift of the goal that calls for a new search; on a long route, an eighth of it.
+const DRIFT: i32 = 2 * TILE;
+/// The most corners that are cut, at either end, in one review.
+const MAX_CUTS: usize = 4;
+
+#[derive(Default)]
+pub(super) struct Shortest {
+    status: Status,
+    corners: VecDeque<Vec2>,
+    /// The length of the way from the first corner to the last.
+    length: i32,
+    /// Where the goal was at the last review, and the nearest to it that the body can stand.
+    goal: Vec2,
+    end: Option<Footing>,
+    /// The goal has slipped out of the last corner's sight.
+    is_broken: bool,
+    /// Where the goal was at the last search.
+    searched_for: Vec2,
+    avoid: Option<TileRect>,
+    next_review: u32,
+    map_version: u32,
+    is_in_line: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Status {
+    #[default]
+    Unknown,
+    Searching,
+    Known,
+    Lost,
+}
+
+impl Shortest {
+    pub(super) fn forget(&mut self) {
+        if self.status != Status::Unknown {
+            self.drop_corners(Status::Unknown);
+        }
+    }
+
+    pub(super) fn is_lost(&self) -> bool {
+        self.status == Status::Lost
+    }
+
+    pub(super) fn is_detouring(&self) -> bool {
+        self.status == Status::Searching || !self.corners.is_empty()
+    }
+
+    pub(super) fn points(&self) -> impl Iterator<Item = Vec2> {
+        self.corners.iter().copied().chain((!self.corners.is_empty()).then_some(self.goal))
+    }
+
+    pub(super) fn steer(
+        &mut self,
+        actor: &Actor,
+        goal: &Goal,
+        navigator: &mut Navigator,
+    ) -> Option<Heading> {
+        if goal.avoid != self.avoid || !goal.at.is_within(self.goal, JUMP) {
+            self.forget();
+        }
+        let is_due = self.status == Status::Unknown
+            || self.next_review <= actor.scene.tick
+            || self.map_version != navigator.map_version()
+            || !goal.at.is_within(self.goal, TILE * 3 / 2);
+        if is_due {
+            self.review(actor, goal, navigator);
+        } else if self
+            .corners
+            .front()
+            .is_some_and(|&corner| actor.origin().is_within(corner, TILE + actor.body.step))
+        {
+            self.cut_corners(actor);
+        }
+        let end = self.end.map(|end| end.at).filter(|&end| end != self.goal);
+        match (self.status, self.corners.front(), end) {
+            (Status::Unknown | Status::Searching, ..) => None,
+            (_, Some(&corner), _) => Some(Heading::at_corner(corner, self.beyond(), goal)),
+            (_, None, Some(end)) if !goal.at.is_within(actor.body.at, goal.short_by) => {
+                Some(Heading::at_corner(end, end.distance(goal.at), goal))
+            }
+            // With no way there, it goes as near as it can.
+            _ => Some(Heading::at_goal(goal)),
+        }
+    }
+
+    fn review(&mut self, actor: &Actor, goal: &Goal, navigator: &mut Navigator) {
+        self.next_review = actor.scene.next_beat(actor.body, REVIEW_MS);
+        let map_has_changed = std::mem::replace(&mut self.map_version, navigator.map_version())
+            != navigator.map_version();
+        let last_end = self.end;
+        (self.goal, self.avoid) = (goal.at, goal.avoid);
+        self.end = match goal.quarry.and_then(|quarry| actor.scene.bodies.get(quarry)) {
+            Some(quarry) => footing_by(actor, quarry),
+            None => footing(actor, goal.at, || actor.body.radius + TILE),
+        };
+        let (Some(end), Some(from)) = (self.end, own_node(actor)) else {
+            return self.drop_corners(Status::Lost);
+        };
+        if from == end.node || self.is_shortcut(actor, actor.origin(), end.at) {
+            self.searched_for = end.at;
+            return self.drop_corners(Status::Known);
+        }
+        if self.status == Status::Known {
+            self.mend(actor, last_end.map(|end| end.at), end.at);
+            self.cut_corners(actor);
+        }
+        if self.status != Status::Known || !self.is_walkable(actor, map_has_changed) {
+            self.drop_corners(Status::Searching);
+        }
+        let remaining = self.remaining(actor);
+        let has_drifted = !end.at.is_within(self.searched_for, DRIFT.max(remaining / 8));
+        if self.status == Status::Searching
+            || has_drifted
+            || map_has_changed
+            || (self.is_broken && remaining < 8 * DRIFT)
+        {
+            self.searched_for = end.at;
+            let shared = goal.quarry.filter(|_| goal.avoid.is_none());
+            match shared.and_then(|quarry| navigator.descend(actor, quarry, from, end.node)) {
+                Some(turns) => self.consider(actor, &turns),
+                None if !std::mem::replace(&mut self.is_in_line, true) => {
+                    navigator.join_line(actor.body.handle)
+                }
+                None => {}
+            }
+        }
+    }
+
+    pub(super) fn take_turn(&mut self, actor: &Actor, navigator: &mut Navigator) {
+        if let (Some(from), Some(end), true) = (own_node(actor), self.end, self.is_detouring()) {
+            match navigator
+                .search(actor.layer(), Query { avoid: self.avoid, ..Query::new(from, end.node) })
+            {
+                (Progress::Pending, _) => return,
+                (Progress::Found, turns) => self.consider(actor, turns),
+                (Progress::NoPath, _) => self.drop_corners(Status::Lost),
+            }
+        }
+        self.is_in_line = false;
+        navigator.leave_line();
+    }
+
+    /// Takes a new route if the present one is of no use, or clearly longer.
+    fn consider(&mut self, actor: &Actor, turns: &[Tile]) {
+        let Some(end) = self.end else { return };
+        let points = || turns.iter().map(|&node| actor.layer().point_of(node));
+        let length =
+            length_of([actor.origin()].into_iter().chain(points().skip(1)).chain([end.at]));
+        if self.status == Status::Known
+            && !self.is_broken
+            && length > self.remaining(actor) / 10 * 9 - TILE / 2
+        {
+            return;
+        }
+        self.drop_corners(Status::Known);
+        for pair in turns.windows(2) {
+            let (columns, rows) = (pair[1].column - pair[0].column, pair[1].row - pair[0].row);
+            // A gait with four directions takes a diagonal as stairs.
+            let stairs = if gait::has_diagonals(actor.brain.gait) || columns == 0 || rows == 0 {
+                1
+            } else {
+                columns.abs()
+            };
+            let nodes = (0..stairs)
+                .map(|stair| pair[0].offset(stair * columns.signum(), stair * rows.signum()));
+            self.corners.extend(nodes.map(|node| actor.layer().point_of(node)));
+        }
+        self.corners.extend(points().next_back());
+        self.mend(actor, None, end.at);
+        self.cut_corners(actor);
+    }
+
+    /// Makes the tail lead to `end`, by way of where the goal last was if need be.
+    fn mend(&mut self, actor: &Actor, last_end: Option<Vec2>, end: Vec2) {
+        if last_end != Some(end) || self.corners.is_empty() {
+            self.corners.extend(last_end.filter(|_| !self.is_broken));
+            let from_the_back = self.corners.iter().enumerate().rev().take(MAX_CUTS);
+            let last_needed = from_the_back
+                .take_while(|&(_, &corner)| self.is_shortcut(actor, corner, end))
+                .last();
+            self.is_broken = last_needed.is_none()
+                && self.corners.back().is_none_or(|&last| !last.is_within(end, TILE * 3 / 4));
+            self.corners.truncate(last_needed.map_or(usize::MAX, |(index, _)| index + 1));
+            self.length = length_of(self.corners.iter().copied());
+        }
+    }
+
+    fn cut_corners(&mut self, actor: &Actor) {
+        let origin = actor.origin();
+        for _ in 0..MAX_CUTS {
+            let (Some(&corner), Some(end)) = (self.corners.front(), self.end) else { return };
+            let next = self.corners.get(1).copied();
+            if origin != corner && !self.is_shortcut(actor, origin, next.unwrap_or(end.at)) {
+                return;
+            }
+            self.corners.pop_front();
+            self.length -= next.map_or(0, |next| corner.distance(next));
+        }
+    }
+
+    /// Whether it can still get to the next corner, and if asked, on through all the others.
+    fn is_walkable(&self, actor: &Actor, throughout: bool) -> bool {
+        let mut legs = self.corners.iter().zip(self.corners.iter().skip(1));
+        self.corners.front().is_some_and(|&next| {
+            actor.origin().is_within(next, TILE * 3 / 4) || actor.can_walk(actor.origin(), next)
+        }) && (!throughout || legs.all(|(&from, &to)| actor.can_walk(from, to)))
+    }
+
+    fn is_shortcut(&self, actor: &Actor, from: Vec2, to: Vec2) -> bool {
+        let may_cross = |barrier: TileRect| {
+            let (a, b) = (actor.layer().node_at(from), actor.layer().node_at(to));
+            let overlaps =
+                |a: i32, b: i32, first: i32, last: i32| a.min(b) <= last && first <= a.max(b);
+            overlaps(a.column, b.column, barrier.first.column, barrier.last.column)
+                && overlaps(a.row, b.row, barrier.first.row, barrier.last.row)
+        };
+        !self.avoid.is_some_and(may_cross) && actor.can_walk(from, to)
+    }
+
+    fn drop_corners(&mut self, status: Status) {
+        self.corners.clear();
+        (self.status, self.length, self.is_broken) = (status, 0, false);
+    }
+
+    fn beyond(&self) -> i32 {
+        self.length.saturating_add(self.corners.back().map_or(0, |last| last.distance(self.goal)))
+    }
+
+    fn remaining(&self, actor: &Actor) -> i32 {
+        actor
+            .origin()
+            .distance(self.corners.front().copied().unwrap_or(self.goal))
+            .saturating_add(self.beyond())
+    }
+}
+
+fn length_of(mut points: impl Iterator<Item = Vec2>) -> i32 {
+    let Some(mut last) = points.next() else { return 0 };
+    points.fold(0, |length, point| {
+        length.saturating_add(std::mem::replace(&mut last, point).distance(point))
+    })
+}

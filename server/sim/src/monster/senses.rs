@@ -1,0 +1,335 @@
+//! Noticing enemies, and choosing among them.
+
+use pincer_protocol::{TILE, Vec2};
+
+use super::errand::Errand;
+use super::grudge::Grudges;
+use super::tactic::Tactician;
+use super::{Actor, Navigator};
+use crate::body::{Body, Handle};
+use crate::combat::Wound;
+use crate::rules::Tactic;
+use crate::scene::Scene;
+
+const LOOK_MS: u32 = 250;
+const DOZE_MS: u32 = 500;
+const CALL_MS: u32 = 1000;
+/// Added to every distance, so that half a step does not decide between two that are near.
+const ARMS_LENGTH: i32 = 2 * TILE;
+/// A new target must cost at most this many tenths of the present one.
+const CLEARLY_BETTER: i64 = 7;
+/// Added to the cost of one that it cannot get at, so that any other comes first.
+const OUT_OF_REACH: i32 = 1 << 29;
+/// The most enemies that one look tests for sight, and the most that it measures the way to.
+const MAX_SEEN: usize = 16;
+const MAX_MEASURED: usize = 4;
+
+#[derive(Default)]
+pub(super) struct Senses {
+    next_look: u32,
+    /// When it last sensed its target, was hurt by it, or was called to it.
+    last_contact: u32,
+    sees_target: bool,
+    out_of_reach_since: Option<u32>,
+    /// It has given up once, and now heeds only those that it can get at.
+    wary: bool,
+    /// Where its target stood when the way there took it past its leash, and on which map.
+    bait: Option<(Vec2, u32)>,
+    quiet_until: u32,
+    grudges: Grudges,
+}
+
+/// Room for one look's candidates, each with the least that it can cost.
+#[derive(Default)]
+pub(super) struct Lookout(Vec<(i32, Handle)>);
+
+/// A monster's cry for its team to join in.
+pub(super) struct Call {
+    pub(super) by: Handle,
+    pub(super) from: Vec2,
+    pub(super) distance: i32,
+    pub(super) target: Handle,
+}
+
+/// How a monster takes a wound.
+#[derive(PartialEq, Eq)]
+pub(super) enum Reaction {
+    Suffers,
+    /// It came from one that it has given up on. Were it to count, there would be a safe spot
+    /// from which to kill the monster.
+    ShrugsOff,
+}
+
+impl Reaction {
+    pub(super) fn shrugs_off(self) -> bool {
+        self == Self::ShrugsOff
+    }
+}
+
+impl Senses {
+    pub(super) fn is_due(&self, tick: u32) -> bool {
+        self.next_look <= tick
+    }
+
+    pub(super) fn wait(&mut self, actor: &Actor, asleep: bool) {
+        self.next_look = actor.scene.next_beat(actor.body, if asleep { DOZE_MS } else { LOOK_MS });
+    }
+
+    /// Makes it look round in the next tick.
+    pub(super) fn alert(&mut self) {
+        self.next_look = 0;
+    }
+
+    /// The target that it has from now on. `walk` is what is left of its route to the present one.
+    pub(super) fn look(
+        &mut self,
+        actor: &Actor,
+        errand: &Errand,
+        walk: i32,
+        lookout: &mut Lookout,
+        navigator: &mut Navigator,
+    ) -> Option<Handle> {
+        self.grudges.fade();
+        self.sees_target = false;
+        if errand.is_recalled() {
+            return None;
+        }
+        let present = actor.target().and_then(|target| {
+            Some((self.review(actor, errand, target, walk, navigator)?, target.handle))
+        });
+        let to_beat =
+            present.map_or(i32::MAX, |(cost, _)| (i64::from(cost) * CLEARLY_BETTER / 10) as i32);
+        let to_beat = if present.is_some_and(|(cost, _)| cost >= OUT_OF_REACH) {
+            OUT_OF_REACH
+        } else {
+            to_beat
+        };
+        self.list_candidates(actor, errand, to_beat, lookout, navigator);
+        let Some((cost, chosen)) =
+            self.cheapest(actor, to_beat, present.is_some(), lookout, navigator)
+        else {
+            return present.map(|(_, target)| target);
+        };
+        self.take_up(actor.scene.tick);
+        self.sees_target = true;
+        self.wary &= cost >= OUT_OF_REACH;
+        Some(chosen)
+    }
+
+    fn take_up(&mut self, tick: u32) {
+        (self.last_contact, self.out_of_reach_since) = (tick, None);
+    }
+
+    /// What the present target costs, or `None` if it is time to let it go.
+    fn review(
+        &mut self,
+        actor: &Actor,
+        errand: &Errand,
+        target: &Body,
+        walk: i32,
+        navigator: &Navigator,
+    ) -> Option<i32> {
+        let (tick, memory) = (actor.scene.tick, actor.brain.memory);
+        self.sees_target = actor.senses(target);
+        if self.sees_target {
+            self.last_contact = tick;
+        }
+        let can_get_at = self.can_get_at(actor, errand, target, navigator);
+        self.out_of_reach_since = self.out_of_reach_since.or(Some(tick)).filter(|_| !can_get_at);
+        let has_waited_enough = self.out_of_reach_since.is_some_and(|since| tick - since >= memory);
+        let has_forgotten = tick - self.last_contact > memory;
+        if has_waited_enough || has_forgotten {
+            self.wary |= !can_get_at;
+            return None;
+        }
+        let distance = walk.max(actor.body.at.distance(target.at));
+        Some(self.cost(actor, target.handle, distance) + if can_get_at { 0 } else { OUT_OF_REACH })
+    }
+
+    /// Lists the enemies that could cost less than `to_beat`, the cheapest first.
+    fn list_candidates(
+        &self,
+        actor: &Actor,
+        errand: &Errand,
+        to_beat: i32,
+        lookout: &mut Lookout,
+        navigator: &Navigator,
+    ) {
+        let (scene, me) = (actor.scene, actor.body);
+        lookout.0.clear();
+        let mut consider = |enemy: &Body| {
+            if enemy.handle != me.handle && Some(enemy.handle) != me.target {
+                let can_get_at = self.can_get_at(actor, errand, enemy, navigator);
+                let least = self.cost(actor, enemy.handle, me.at.distance(enemy.at))
+                    + if can_get_at { 0 } else { OUT_OF_REACH };
+                if least < to_beat && (can_get_at || !self.wary) {
+                    lookout.0.push((least, enemy.handle));
+                }
+            }
+        };
+        let range = actor.brain.sight.max(actor.brain.hearing).min(to_beat - ARMS_LENGTH);
+        let enemies = scene.rules().teams[usize::from(me.team)].hostile;
+        if range > 0 {
+            scene
+                .census
+                .members_near(enemies, me.at, range, |marker| consider(&scene.bodies[marker.slot]));
+        }
+        let attackers = self.attackers(actor).filter_map(|attacker| scene.bodies.living(attacker));
+        attackers
+            .filter(|attacker| range <= 0 || !me.at.is_within(attacker.at, range))
+            .for_each(consider);
+        if lookout.0.len() > MAX_SEEN {
+            lookout.0.select_nth_unstable(MAX_SEEN);
+            lookout.0.truncate(MAX_SEEN);
+        }
+        lookout.0.sort_unstable();
+    }
+
+    /// The candidate that it senses and that costs least on foot, if that beats `to_beat`.
+    fn cheapest(
+        &self,
+        actor: &Actor,
+        mut to_beat: i32,
+        has_target: bool,
+        lookout: &Lookout,
+        navigator: &mut Navigator,
+    ) -> Option<(i32, Handle)> {
+        let is_sensed = |enemy: &Body| {
+            actor.senses(enemy) || self.attackers(actor).any(|attacker| attacker == enemy.handle)
+        };
+        let candidates =
+            lookout.0.iter().map(|&(least, enemy)| (least, &actor.scene.bodies[enemy.slot]));
+        let mut candidates =
+            candidates.filter(|(_, enemy)| is_sensed(enemy)).take(MAX_MEASURED).peekable();
+        let mut best = None;
+        while let Some((least, enemy)) = candidates.next_if(|(least, _)| *least < to_beat) {
+            let is_only_choice = !has_target
+                && best.is_none()
+                && candidates.peek().is_none_or(|(least, _)| *least >= OUT_OF_REACH);
+            let cost = if is_only_choice || least >= OUT_OF_REACH {
+                least
+            } else {
+                match navigator.walking_distance(actor, enemy) {
+                    Some(walk) => self.cost(actor, enemy.handle, walk),
+                    // With no time to measure, it takes a guess over nobody but not over somebody.
+                    None if has_target || best.is_some() => continue,
+                    None => (least * 2).min(OUT_OF_REACH - 1),
+                }
+            };
+            if cost < to_beat {
+                (to_beat, best) = (cost, Some((cost, enemy.handle)));
+            }
+        }
+        best
+    }
+
+    fn cost(&self, actor: &Actor, enemy: Handle, distance: i32) -> i32 {
+        self.grudges.weigh(enemy, distance.min(OUT_OF_REACH / 2) + ARMS_LENGTH, actor.kind().health)
+    }
+
+    /// Those that it knows of because they have lately hurt it.
+    fn attackers(&self, actor: &Actor) -> impl Iterator<Item = Handle> {
+        self.grudges.since(actor.scene.tick.saturating_sub(actor.brain.memory.max(1)))
+    }
+
+    /// Whether it could come to blows with `enemy`. It takes no search.
+    fn can_get_at(
+        &self,
+        actor: &Actor,
+        errand: &Errand,
+        enemy: &Body,
+        navigator: &Navigator,
+    ) -> bool {
+        let is_bait = |(at, map): (Vec2, u32)| {
+            map == navigator.map_version()
+                && enemy.at.is_within(at, 2 * TILE)
+                && !actor.can_walk(actor.origin(), enemy.at)
+        };
+        let has_way = !errand.is_past_leash(actor, enemy.at)
+            && !self.bait.is_some_and(is_bait)
+            && super::navigator::footing_by(actor, enemy).is_some();
+        has_way
+            || Tactician::suited_to(actor) == Tactic::Evade
+            || actor.can_strike(actor.farthest_attack(), enemy)
+    }
+
+    /// Call when the way to a target has led past the leash.
+    pub(super) fn give_up(&mut self, target_at: Vec2, navigator: &Navigator) {
+        (self.wary, self.bait) = (true, Some((target_at, navigator.map_version())));
+    }
+
+    pub(super) fn feel(
+        &mut self,
+        actor: &Actor,
+        errand: &Errand,
+        wound: &Wound,
+        navigator: &Navigator,
+    ) -> Reaction {
+        let attacker = actor.scene.bodies.living(wound.by);
+        let Some(attacker) = attacker.filter(|attacker| {
+            actor.scene.rules().is_hostile(actor.body.team, attacker.team)
+                && wound.by != wound.target
+        }) else {
+            return Reaction::Suffers;
+        };
+        if self.wary && !self.can_get_at(actor, errand, attacker, navigator) {
+            return Reaction::ShrugsOff;
+        }
+        self.grudges.add(wound.by, wound.damage, actor.scene.tick);
+        match actor.body.target {
+            Some(target) if target == wound.by => self.last_contact = actor.scene.tick,
+            Some(_) => {}
+            None => self.alert(),
+        }
+        Reaction::Suffers
+    }
+
+    /// Only one that senses the target itself calls, so an alarm does not run across the map.
+    pub(super) fn call(&self, actor: &Actor, target: Option<Handle>) -> Option<Call> {
+        let target = target.filter(|_| actor.brain.call > 0 && self.sees_target)?;
+        Some(Call {
+            by: actor.body.handle,
+            from: actor.body.at,
+            distance: actor.brain.call,
+            target,
+        })
+    }
+
+    /// Whether it may call now; if so it will not again for a while.
+    pub(super) fn take_breath(&mut self, scene: &Scene) -> bool {
+        let may_call = self.quiet_until <= scene.tick;
+        if may_call {
+            self.quiet_until = scene.after(CALL_MS);
+        }
+        may_call
+    }
+
+    /// Whether it answers a call, or is already on that target.
+    pub(super) fn hear(
+        &mut self,
+        actor: &Actor,
+        errand: &Errand,
+        call: &Call,
+        navigator: &Navigator,
+    ) -> bool {
+        let (me, bodies) = (actor.body, actor.scene.bodies);
+        if me.team != bodies[call.by.slot].team || me.handle == call.target || errand.is_recalled()
+        {
+            return false;
+        }
+        if me.target.is_none()
+            && (!self.wary || self.can_get_at(actor, errand, &bodies[call.target.slot], navigator))
+        {
+            self.take_up(actor.scene.tick);
+        } else if me.target == Some(call.target) {
+            self.last_contact = actor.scene.tick;
+        } else {
+            return false;
+        }
+        // One voice serves for those beside it, or a horde would call to itself without end.
+        if me.at.is_within(call.from, call.distance / 4) {
+            self.quiet_until = actor.scene.after(CALL_MS);
+        }
+        true
+    }
+}

@@ -1,0 +1,160 @@
+//! The tactic `evade`: run from every enemy that it senses.
+
+use pincer_nav::Layer;
+use pincer_protocol::{State, TILE, Tile, Vec2};
+
+use super::Hunt;
+use crate::monster::intent::{Goal, Intent};
+use crate::monster::navigator::own_node;
+use crate::monster::{Actor, Navigator};
+use crate::rules::Route;
+
+/// The nearest so many enemies are run from.
+const MAX_THREATS: usize = 8;
+/// How far ahead it looks for a refuge, and how far round it follows its enemies' ways, in tiles.
+const HORIZON: i32 = 18;
+const WINDOW: i32 = 22;
+const RETHINK_MS: u32 = 500;
+/// What each tile of open ground round a refuge is worth, in distance from enemies.
+const OPEN_GROUND: i32 = TILE * 3 / 2;
+const MAX_OPEN_TILES: i32 = 3;
+/// What it is worth to carry on as it is.
+const STEADINESS: i32 = 2 * TILE;
+
+#[derive(Default)]
+pub(in crate::monster) struct Evade {
+    refuge: Option<Vec2>,
+    rethink: u32,
+}
+
+impl Evade {
+    pub(super) fn intent(&mut self, hunt: &mut Hunt) -> Intent {
+        let (actor, tick) = (hunt.actor, hunt.actor.scene.tick);
+        if actor.brain.route == Route::Direct {
+            self.refuge = Some(straight_away(actor, &threats(hunt)));
+        } else if tick >= self.rethink
+            && let Some(refuge) = find_refuge(actor, &threats(hunt), hunt.navigator)
+        {
+            self.refuge = Some(refuge);
+            self.rethink = actor.scene.next_beat(actor.body, RETHINK_MS);
+        }
+        let refuge = self
+            .refuge
+            .filter(|&refuge| !actor.has_reached(refuge) || actor.brain.route == Route::Direct);
+        refuge
+            .map_or(Intent::stand(State::Flee), |refuge| {
+                Intent::go(State::Flee, Goal::point(refuge))
+            })
+            .without_attacking()
+    }
+}
+
+/// Where its target and the other enemies that it senses are, the nearest first.
+fn threats(hunt: &Hunt) -> Vec<Vec2> {
+    let Hunt { actor, target, .. } = *hunt;
+    let (scene, me) = (actor.scene, actor.body);
+    let range = actor
+        .brain
+        .sight
+        .max(actor.brain.hearing)
+        .min(me.at.distance(target.at) + 2 * WINDOW * TILE);
+    let mut near = vec![target];
+    scene.census.members_near(
+        scene.rules().teams[usize::from(me.team)].hostile,
+        me.at,
+        range,
+        |marker| {
+            near.extend(
+                (marker.slot != target.handle.slot && marker.slot != me.handle.slot)
+                    .then(|| &scene.bodies[marker.slot]),
+            );
+        },
+    );
+    near.sort_unstable_by_key(|enemy| (me.at.distance(enemy.at), enemy.handle));
+    let sensed = near
+        .into_iter()
+        .take(2 * MAX_THREATS)
+        .filter(|enemy| enemy.handle == target.handle || actor.senses(enemy));
+    sensed.take(MAX_THREATS).map(|enemy| enemy.at).collect()
+}
+
+/// The mirror of a chase. Of several enemies, the nearer count for more.
+fn straight_away(actor: &Actor, threats: &[Vec2]) -> Vec2 {
+    let at = actor.origin();
+    let nearest = threats.first().map_or(1, |&threat| at.distance(threat).max(1));
+    let away = threats.iter().fold(Vec2::ZERO, |sum, &threat| {
+        let distance = at.distance(threat).max(1);
+        sum + (at - threat).scaled(nearest, distance).scaled(nearest, distance)
+    });
+    let away = if away == Vec2::ZERO { actor.body.facing } else { away };
+    at + away.with_length(away.length().max(TILE))
+}
+
+/// The best of the tiles that it can reach before any enemy. `None` if this tick has no time left.
+fn find_refuge(actor: &Actor, threats: &[Vec2], navigator: &mut Navigator) -> Option<Vec2> {
+    let (layer, here) = (actor.layer(), own_node(actor)?);
+    let ([mine, theirs], budget) = navigator.scratch()?;
+    let is_on_field = |threat: &Vec2| {
+        threat.is_within(layer.point_of(here), (WINDOW - 1) * TILE)
+            && layer.is_open(layer.node_at(*threat))
+    };
+    let (near, far): (Vec<Vec2>, Vec<Vec2>) =
+        threats.iter().partition(|threat| is_on_field(threat));
+    mine.reset(&[here], here, WINDOW);
+    theirs.reset(
+        &near.iter().map(|&threat| layer.node_at(threat)).collect::<Vec<_>>(),
+        here,
+        WINDOW,
+    );
+
+    let course = actor.body.drift.with_length(TILE);
+    let mut best = (i32::MIN, here);
+    for nth in 0.. {
+        let Some((node, walk)) =
+            mine.nth_nearest(layer, nth, budget).filter(|(_, walk)| *walk <= HORIZON * TILE)
+        else {
+            break;
+        };
+        let point = layer.point_of(node);
+        let as_the_crow_flies = |threats: &[Vec2]| {
+            threats.iter().map(|&threat| threat.distance(point)).min().unwrap_or(i32::MAX / 4)
+        };
+        let on_foot = theirs
+            .distance(layer, node, budget)
+            .unwrap_or_else(|| as_the_crow_flies(&near) + WINDOW * TILE);
+        let safety = on_foot.min(as_the_crow_flies(&far));
+        let head_start = safety - walk;
+        let score = safety + head_start.min(4 * TILE) / 2;
+        if (head_start > TILE || nth == 0)
+            && score + OPEN_GROUND * MAX_OPEN_TILES + STEADINESS > best.0
+        {
+            let steadiness = match course {
+                Vec2::ZERO => {
+                    if nth == 0 {
+                        STEADINESS / 2
+                    } else {
+                        0
+                    }
+                }
+                _ => {
+                    (course.dot((point - actor.body.at).with_length(STEADINESS)) / i64::from(TILE))
+                        as i32
+                }
+            };
+            let score = score + OPEN_GROUND * open_tiles(layer, node) + steadiness;
+            if score > best.0 {
+                best = (score, node);
+            }
+        }
+    }
+    Some(layer.point_of(best.1))
+}
+
+/// For how many tiles all round a node there is no wall.
+fn open_tiles(layer: &Layer, node: Tile) -> i32 {
+    (1..=MAX_OPEN_TILES)
+        .take_while(|&tiles| {
+            layer.nodes().is_open(node.offset(-tiles, -tiles), node.offset(tiles, tiles))
+        })
+        .count() as i32
+}

@@ -1,0 +1,82 @@
+//! The tactic `sidestep`: after an attack, move to the target's left or right.
+
+use pincer_protocol::{State, TILE, Vec2};
+
+use super::Hunt;
+use super::approach::close_in;
+use crate::monster::intent::{Goal, Intent};
+use crate::rules::{Gait, Permille};
+
+pub(in crate::monster) struct Sidestep {
+    chance: Permille,
+    give_up: u32,
+    /// Attacks begun up to this tick have had their throw of the dice.
+    settled: Option<u32>,
+    under_way: Option<Move>,
+}
+
+#[derive(Clone, Copy)]
+struct Move {
+    /// From the target to the place that it will attack from.
+    side: Vec2,
+    /// The end of the first leg, until it gets there.
+    out: Option<Vec2>,
+    deadline: u32,
+}
+
+impl Sidestep {
+    pub(super) fn new(chance: Permille, give_up: u32) -> Self {
+        Self { chance, give_up, settled: None, under_way: None }
+    }
+
+    pub(super) fn interrupt(&mut self, tick: u32) {
+        (self.settled, self.under_way) = (Some(tick), None);
+    }
+
+    pub(super) fn intent(&mut self, hunt: &mut Hunt) -> Intent {
+        let Hunt { actor, target, .. } = *hunt;
+        let tick = actor.scene.tick;
+        if hunt.last_attack > *self.settled.get_or_insert(hunt.last_attack) {
+            self.settled = Some(hunt.last_attack);
+            self.under_way = hunt.dice.chance(self.chance).then(|| choose_side(hunt)).flatten();
+        }
+        let Some(sidestep) = &mut self.under_way else { return close_in(actor, target) };
+        if sidestep.out.take_if(|out| actor.has_reached(*out)).is_some() {
+            sidestep.deadline = tick + self.give_up;
+        }
+        let next = sidestep.out.unwrap_or(target.at + sidestep.side);
+        let is_lined_up = sidestep.out.is_none() && actor.has_reached(next);
+        if is_lined_up || tick >= sidestep.deadline || !actor.can_walk(actor.origin(), next) {
+            self.under_way = None;
+            return close_in(actor, target);
+        }
+        Intent::go(State::Flank, Goal::plain(next)).without_attacking()
+    }
+}
+
+fn choose_side(hunt: &mut Hunt) -> Option<Move> {
+    let Hunt { actor, target, .. } = *hunt;
+    let (origin, offset) = (actor.origin(), target.at - actor.origin());
+    let facing = if matches!(actor.brain.gait, Gait::FourWay { .. } | Gait::Tile { .. }) {
+        offset.major_axis()
+    } else {
+        offset
+    };
+    let left_first = if hunt.dice.chance(500) { [1, -1] } else { [-1, 1] };
+    left_first.into_iter().find_map(|sign| {
+        let across = facing.with_length(TILE).perpendicular() * sign;
+        let clear_of_the_body = actor.contact(target) + TILE / 16;
+        let side = across.with_length(if actor.is_on_tiles() {
+            clear_of_the_body.max(TILE)
+        } else {
+            actor.standoff(target, across).max(clear_of_the_body)
+        });
+        let out = target.at + side - facing;
+        let is_open =
+            actor.fits(out) && actor.can_walk(origin, out) && actor.can_walk(out, target.at + side);
+        // Generous, since a hopper rests on the way.
+        let deadline =
+            actor.scene.after(2000) + (origin.distance(out) / actor.body.step.max(1)) as u32;
+        is_open.then_some(Move { side, out: Some(out), deadline })
+    })
+}

@@ -1,0 +1,65 @@
+//! The world as a monster's mind gets it: to read, not to change.
+
+use pincer_nav::{Layer, Terrain, can_see};
+use pincer_protocol::{Grid, Vec2};
+
+use crate::body::{Bodies, Body};
+use crate::census::Census;
+use crate::rules::Rules;
+use crate::stage::Stage;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Scene<'a> {
+    pub(crate) tick: u32,
+    pub(crate) stage: &'a Stage,
+    pub(crate) terrain: &'a Terrain,
+    pub(crate) bodies: &'a Bodies,
+    pub(crate) census: &'a Census,
+}
+
+/// All of a [`Scene`] but the bodies, for passes that read them and change them by turns.
+#[derive(Clone, Copy)]
+pub(crate) struct Backdrop<'a> {
+    pub(crate) tick: u32,
+    pub(crate) stage: &'a Stage,
+    pub(crate) terrain: &'a Terrain,
+    pub(crate) census: &'a Census,
+}
+
+impl<'a> Backdrop<'a> {
+    pub(crate) fn with(self, bodies: &'a Bodies) -> Scene<'a> {
+        let Self { tick, stage, terrain, census } = self;
+        Scene { tick, stage, terrain, bodies, census }
+    }
+}
+
+impl<'a> Scene<'a> {
+    pub(crate) fn rules(&self) -> &'a Rules {
+        self.stage.rules()
+    }
+
+    pub(crate) fn walls(&self) -> &'a Grid {
+        self.terrain.walls()
+    }
+
+    /// The map as a body of this size finds it.
+    pub(crate) fn layer(&self, body: &Body) -> &'a Layer {
+        self.terrain.layer(self.stage.traits(body.kind).size)
+    }
+
+    pub(crate) fn can_see(&self, from: Vec2, to: Vec2) -> bool {
+        can_see(self.walls(), from, to)
+    }
+
+    /// The tick that is so many milliseconds from now.
+    pub(crate) fn after(&self, milliseconds: u32) -> u32 {
+        self.tick + self.rules().ticks(milliseconds)
+    }
+
+    /// The next tick of a beat with this period. Bodies are spread over the beat by id, so that
+    /// their work is spread over the ticks.
+    pub(crate) fn next_beat(&self, body: &Body, milliseconds: u32) -> u32 {
+        let period = self.rules().ticks(milliseconds);
+        self.tick + period - self.tick.wrapping_add(body.handle.id.0) % period
+    }
+}
