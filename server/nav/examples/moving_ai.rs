@@ -5,7 +5,7 @@
 //! ```
 //!
 //! Each `NAME.map` needs its `NAME.map.scen` beside it. Both searches run every row, and the
-//! command fails if either differs from a published length.
+//! command fails if either differs from a published length. On a large maze A* takes minutes.
 
 #[path = "../tests/nav/baseline.rs"]
 mod baseline;
