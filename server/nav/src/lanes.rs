@@ -171,3 +171,25 @@ impl Lanes {
         Stop { steps: (index * 64 + bit - place) as i32, is_closed: block.closed >> bit & 1 == 1 }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::TileRect;
+
+    #[test]
+    fn a_repair_gives_the_same_bits_as_a_rebuild() {
+        for (width, height) in [(1, 1), (63, 3), (64, 3), (130, 3), (3, 130)] {
+            let mut nodes = Grid::new(width, height).unwrap();
+            let mut lanes = Lanes::all(&nodes);
+            let map = TileRect { first: Tile::new(0, 0), last: Tile::new(width - 1, height - 1) };
+            for closed in [true, false] {
+                for node in map.tiles() {
+                    nodes.set_wall(node, closed);
+                    lanes.iter_mut().for_each(|lanes| lanes.set_closed(node, closed));
+                    assert!(lanes == Lanes::all(&nodes), "{node:?} of {width} by {height}");
+                }
+            }
+        }
+    }
+}

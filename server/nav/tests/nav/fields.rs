@@ -7,7 +7,7 @@ use pincer_protocol::{Grid, TILE, Tile};
 
 use crate::baseline::steps;
 use crate::maps::{Dice, all_tiles};
-use crate::{FAR_OFF, drawn, on_random_maps, plain};
+use crate::{FAR_OFF, drawn, on_random_maps, plain, winding};
 
 /// Resets a field at random, and returns the distances that it should give.
 fn reset(field: &mut Field, layer: &Layer, dice: &mut Dice) -> HashMap<Tile, i32> {
@@ -101,11 +101,7 @@ fn work_is_done_only_as_needed() {
 
 #[test]
 fn the_longest_walk_in_a_window_is_counted() {
-    let mut grid = Grid::new(129, 129).unwrap();
-    for tile in all_tiles(&grid).filter(|tile| tile.row % 2 == 1) {
-        grid.set_wall(tile, tile.column != if tile.row % 4 == 1 { 128 } else { 0 });
-    }
-    let (terrain, mut field) = (plain(grid), Field::default());
+    let (terrain, mut field) = (plain(winding(129, 129)), Field::default());
     field.reset(&[Tile::new(0, 0)], Tile::new(64, 64), i32::MAX);
     let distance = field.distance(terrain.layer(Size::ONE), Tile::new(128, 128), &mut 0);
     assert_eq!(distance, Some(66 * 128 * TILE));

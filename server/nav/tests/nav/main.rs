@@ -56,4 +56,13 @@ fn drawn(rows: &[&str]) -> Grid {
     grid
 }
 
+/// One corridor that runs along every even row in turn.
+fn winding(width: i32, height: i32) -> Grid {
+    let mut grid = Grid::new(width, height).unwrap();
+    for tile in maps::all_tiles(&grid).filter(|tile| tile.row % 2 == 1) {
+        grid.set_wall(tile, tile.column != if tile.row % 4 == 1 { width - 1 } else { 0 });
+    }
+    grid
+}
+
 const FAR_OFF: [Tile; 2] = [Tile::new(i32::MIN, i32::MIN), Tile::new(i32::MAX, i32::MAX)];

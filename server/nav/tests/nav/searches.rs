@@ -2,8 +2,8 @@ use pincer_nav::{Layer, Progress, Query, Search, Size, Terrain, TileRect};
 use pincer_protocol::{Grid, Tile, to_units};
 
 use crate::baseline::{shortest_length, steps};
-use crate::maps::{Dice, all_tiles};
-use crate::{FAR_OFF, drawn, on_random_maps, plain, size};
+use crate::maps::Dice;
+use crate::{FAR_OFF, drawn, on_random_maps, plain, size, winding};
 
 /// Runs a query to its end, and returns the work that it took.
 fn run(search: &mut Search, layer: &Layer, query: Query) -> (Progress, u32) {
@@ -158,11 +158,7 @@ fn a_short_trip_does_not_sweep_a_large_field() {
 
 #[test]
 fn a_winding_route_of_half_a_million_tiles_is_exact() {
-    let mut grid = Grid::new(1000, 999).unwrap();
-    for tile in all_tiles(&grid).filter(|tile| tile.row % 2 == 1) {
-        grid.set_wall(tile, tile.column != if tile.row % 4 == 1 { 999 } else { 0 });
-    }
-    let (terrain, mut search) = (plain(grid), Search::default());
+    let (terrain, mut search) = (plain(winding(1000, 999)), Search::default());
     run(&mut search, terrain.layer(Size::ONE), Query::new(Tile::new(0, 0), Tile::new(0, 998)));
     assert_eq!(search.length(), 500.0 * 999.0 + 998.0);
 }
