@@ -133,7 +133,10 @@ fn printable(text: &str, length: usize) -> String {
         match character {
             _ if index == length => return shown + "…",
             '\t' => shown.push(' '),
-            _ if character.is_control() => shown.extend(character.escape_default()),
+            // A no-break space, pasted from a web page, would otherwise look like a good one.
+            _ if character.is_control() || character.is_whitespace() && character != ' ' => {
+                shown.extend(character.escape_default())
+            }
             _ => shown.push(character),
         }
     }

@@ -79,6 +79,7 @@ fn trips_may_be_split_by_tabs_or_spaces() {
     assert_eq!((trips[0].start, trips[0].goal), (Tile::new(0, 1), Tile::new(2, 3)));
     assert_eq!((trips.len(), trips[0].length, trips[1].start.column), (2, Some(2.5), -1));
 
+    assert!(moving_ai::read_trips(&write(&folder, "a.scen", "\n")).is_err());
     let rows = "version 1\n0 a.map 4 2 0 0 1 1\n0 a.map 4 2 0 0.5 1 1 1";
     let problems = moving_ai::read_trips(&write(&folder, "a.scen", rows)).unwrap_err().problems;
     assert!(problems[0].headline().contains("a.scen:2: a row has 9 fields"));

@@ -7,7 +7,7 @@ use pincer_protocol::Tile;
 
 use super::text::{Legend, open_field, paint};
 use super::{Map, filled_lines};
-use crate::problem::{Error, Fault, MAX_PROBLEMS, quoted};
+use crate::problem::{Error, Fault, MAX_PROBLEMS, Problem, quoted};
 use crate::source::{MAX_MAP_MIB, Source};
 
 const TERRAIN: Legend = Legend { floor: ".GS", wall: "@OTW#" };
@@ -29,6 +29,9 @@ pub struct Trip {
 /// Reads a `.scen` file.
 pub fn read_trips(path: &Path) -> Result<Vec<Trip>, Error> {
     let source = Source::read(path, MAX_MAP_MIB)?;
+    if source.text.trim().is_empty() {
+        return Err(Problem::in_file(&source.name, "the file is empty").into());
+    }
     let (mut trips, mut faults) = (Vec::new(), Vec::new());
     for (line, text) in filled_lines(&source.text).filter(|(_, text)| !has_keyword(text, "version"))
     {
