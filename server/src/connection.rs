@@ -1,0 +1,158 @@
+//! A client's connection, from its upgrade to its seat, and its end.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use pincer_protocol::message::{ClientMessage, ErrorCode, Join, ServerMessage};
+use tokio::sync::OwnedSemaphorePermit;
+use tokio::time::{sleep_until, timeout};
+
+use crate::host::Arrival;
+use crate::metrics::Share;
+use crate::server::Server;
+use crate::session::{Ending, Session};
+use crate::socket::{Form, Socket, Watched};
+
+/// How long a client has to take its last message and hang up.
+const FAREWELL_TIMEOUT: Duration = Duration::from_secs(2);
+const QUIET_BEFORE_HANGING_UP: Duration = Duration::from_millis(100);
+const NORMAL_CLOSE: u16 = 1000;
+
+/// A session with its socket.
+pub(crate) struct Line<S> {
+    pub(crate) session: Session,
+    pub(crate) socket: Socket<S>,
+}
+
+impl<S: Read + Write> Line<S> {
+    /// The client's next message, or `None` when it has no more for now.
+    pub(crate) fn receive(&mut self, now: Instant) -> Result<Option<ClientMessage>, Ending> {
+        loop {
+            let before = self.socket.traffic().received;
+            let frame = self.socket.receive()?;
+            self.session.on_bytes(self.socket.traffic().received - before, now)?;
+            let Some(frame) = frame else { break };
+            if let Some(message) = self.session.on_message(&frame, now)? {
+                return Ok(Some(message));
+            }
+        }
+        if self.session.is_ping_due(now)? {
+            self.socket.ping()?;
+        }
+        Ok(None)
+    }
+}
+
+/// A client that has joined. Dropping it tells the client that the server is stopping or that its
+/// room failed, so no path, not even a panic, ends one in silence.
+pub(crate) struct Connection {
+    server: Arc<Server>,
+    /// Taken only as it ends.
+    open: Option<(Line<TcpStream>, Slot)>,
+}
+
+/// One of the websockets that the operator allows.
+struct Slot {
+    _permit: OwnedSemaphorePermit,
+    _counted: Share,
+}
+
+impl Connection {
+    pub(crate) fn line(&mut self) -> &mut Line<TcpStream> {
+        &mut self.open.as_mut().expect("a connection is open until it is dropped").0
+    }
+
+    pub(crate) fn end(mut self, ending: Ending) {
+        self.hand_over(ending);
+    }
+
+    fn hand_over(&mut self, ending: Ending) {
+        let Some((Line { session, socket }, slot)) = self.open.take() else { return };
+        let server = self.server.clone();
+        self.server.spawn_on_main(async move {
+            if let Ok(socket) = socket.watch() {
+                see_off(&server, socket, session.form(), ending).await;
+            }
+            drop(slot);
+        });
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        if self.open.is_some() {
+            let is_stopping = self.server.is_stopping();
+            let code = if is_stopping { ErrorCode::ShuttingDown } else { ErrorCode::Internal };
+            self.hand_over(Ending::because(code));
+        }
+    }
+}
+
+/// Waits for a new websocket's join, and sends it to its room. `held` is kept until the websocket
+/// is counted against a limit of its own.
+pub(crate) async fn greet(
+    server: Arc<Server>,
+    socket: Socket<Watched>,
+    form: Form,
+    held: impl Sized,
+) {
+    let Ok(permit) = server.connections.clone().try_acquire_owned() else {
+        return see_off(&server, socket, form, Ending::because(ErrorCode::ServerFull)).await;
+    };
+    let slot = Slot { _permit: permit, _counted: Share::new(&server.metrics.connections, 1) };
+    drop(held);
+
+    let session = Session::new(server.blueprint.clone(), form, Instant::now());
+    let mut line = Line { session, socket };
+    let seated = wait_for_join(&server, &mut line).await.and_then(|join| {
+        let (seat, door) = server.take_seat(join.room.as_deref()).map_err(Ending::because)?;
+        Ok((seat, door, join.name))
+    });
+    let Line { session, socket } = line;
+    match seated {
+        Ok((seat, door, name)) => {
+            let Ok(socket) = socket.unwatch() else { return };
+            let connection = Connection { server, open: Some((Line { session, socket }, slot)) };
+            // A door has a place for every seat, so this fails only if the room has just ended.
+            let _ = door.try_send(Arrival { seat, connection, name });
+        }
+        Err(ending) => see_off(&server, socket, form, ending).await,
+    }
+}
+
+async fn wait_for_join(server: &Server, line: &mut Line<Watched>) -> Result<Box<Join>, Ending> {
+    loop {
+        if let Some(ClientMessage::Join(join)) = line.receive(Instant::now())? {
+            return Ok(join);
+        }
+        // A socket that is always readable must not keep the thread to itself.
+        tokio::task::consume_budget().await;
+        tokio::select! {
+            ready = line.socket.readable() => ready?,
+            () = sleep_until(line.session.deadline().into()) => {}
+            () = server.until_stopping() => return Err(Ending::because(ErrorCode::ShuttingDown)),
+        }
+    }
+}
+
+async fn see_off(server: &Server, mut socket: Socket<Watched>, form: Form, ending: Ending) {
+    tracing::debug!(?ending, "connection ended");
+    let quiet = match ending {
+        Ending::Refused(refusal) => {
+            let code = refusal.code;
+            server.metrics.count_error(code);
+            socket.queue(form, &[ServerMessage::Error(refusal).to_json().into()]);
+            socket.queue_close(code.close_code(), code.name());
+            QUIET_BEFORE_HANGING_UP
+        }
+        Ending::Closed => {
+            socket.queue_close(NORMAL_CLOSE, "");
+            Duration::ZERO
+        }
+        Ending::Lost => return,
+    };
+    let _ = timeout(FAREWELL_TIMEOUT, socket.finish(quiet)).await;
+    server.metrics.count_traffic(socket.take_traffic());
+}

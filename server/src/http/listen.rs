@@ -1,0 +1,96 @@
+//! The listening socket, and HTTP on each connection that it accepts.
+
+use std::io::{self, ErrorKind};
+use std::net::SocketAddr;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use hyper::server::conn::http1;
+use hyper::service::{Service, service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use socket2::SockRef;
+use tokio::net::{TcpListener, TcpSocket, TcpStream};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::time::{sleep, timeout};
+
+/// Connections that are speaking HTTP at one time. More wait in the backlog.
+pub(crate) const MAX_HTTP_CONNECTIONS: usize = 4096;
+/// Connections that the kernel holds for us, if its own limit allows so many.
+const BACKLOG: u32 = 16_384;
+const HEADER_TIMEOUT: Duration = Duration::from_secs(5);
+const MAX_HEADER_BYTES: usize = 32 << 10;
+/// A connection is reused for this long, and then has as long again to take its last response.
+const KEEP_ALIVE: Duration = Duration::from_secs(30);
+/// Bytes that the kernel holds for a client that is not reading. Left alone it would hold
+/// megabytes, which is minutes of stale snapshots.
+const KERNEL_SEND_QUEUE: u32 = 64 << 10;
+const PAUSE_AFTER_ACCEPT_ERROR: Duration = Duration::from_millis(250);
+
+/// One of [`MAX_HTTP_CONNECTIONS`]. Each request carries it, so that an upgrade can hold on to it.
+pub(super) type HttpPermit = Arc<OwnedSemaphorePermit>;
+
+pub(crate) fn bind(address: SocketAddr) -> io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    // Allows a quick restart. On Windows it would instead let two servers share the port.
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.bind(address)?;
+    socket.listen(BACKLOG)
+}
+
+/// Serves `router` until this future is dropped.
+pub(super) async fn accept(listener: TcpListener, router: Router) {
+    let permits = Arc::new(Semaphore::new(MAX_HTTP_CONNECTIONS));
+    while let Ok(permit) = permits.clone().acquire_owned().await {
+        match listener.accept().await {
+            Ok((stream, _)) => {
+                tokio::spawn(serve(stream, router.clone(), Arc::new(permit)));
+            }
+            Err(error) if is_the_peers(&error) => {}
+            Err(error) => {
+                // Most likely out of descriptors, which passes as connections end.
+                tracing::warn!(%error, "cannot accept a connection");
+                sleep(PAUSE_AFTER_ACCEPT_ERROR).await;
+            }
+        }
+    }
+}
+
+fn is_the_peers(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::ConnectionAborted | ErrorKind::ConnectionReset)
+}
+
+async fn serve(stream: TcpStream, router: Router, permit: HttpPermit) {
+    if let Err(error) = tune(&stream) {
+        tracing::debug!(%error, "cannot set a socket's options");
+    }
+    let router = TowerToHyperService::new(router);
+    let service = service_fn(move |mut request: hyper::Request<hyper::body::Incoming>| {
+        request.extensions_mut().insert(permit.clone());
+        router.call(request)
+    });
+    let mut connection = pin!(
+        http1::Builder::new()
+            .timer(TokioTimer::new())
+            .header_read_timeout(HEADER_TIMEOUT)
+            .max_buf_size(MAX_HEADER_BYTES)
+            .serve_connection(TokioIo::new(stream), service)
+            .with_upgrades()
+    );
+    if timeout(KEEP_ALIVE, connection.as_mut()).await.is_err() {
+        connection.as_mut().graceful_shutdown();
+        let _ = timeout(KEEP_ALIVE, connection).await;
+    }
+}
+
+fn tune(stream: &TcpStream) -> io::Result<()> {
+    stream.set_nodelay(true)?;
+    let socket = SockRef::from(stream);
+    // This bounds only what is unsent, so a distant client still gets a full window.
+    #[cfg(target_os = "linux")]
+    return socket.set_tcp_notsent_lowat(KERNEL_SEND_QUEUE);
+    #[cfg(not(target_os = "linux"))]
+    return socket.set_send_buffer_size(KERNEL_SEND_QUEUE as usize);
+}

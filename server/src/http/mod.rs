@@ -1,0 +1,53 @@
+//! The routes.
+
+mod listen;
+mod page;
+mod upgrade;
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::State;
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
+use axum::http::{HeaderValue, StatusCode};
+use axum::middleware::map_response;
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use tokio::net::TcpListener;
+
+pub(crate) use listen::bind;
+
+use crate::server::Server;
+
+const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+
+/// Answers requests until this future is dropped.
+pub(crate) async fn serve(listener: TcpListener, server: Arc<Server>) {
+    let router = Router::new()
+        .route("/ws", get(upgrade::upgrade))
+        .route("/healthz", get(async || "ok\n"))
+        .route("/readyz", get(readiness))
+        .route("/metrics", get(metrics))
+        .fallback(get(page::asset))
+        .layer(map_response(with_common_headers))
+        .with_state(server);
+    listen::accept(listener, router).await;
+}
+
+async fn readiness(State(server): State<Arc<Server>>) -> impl IntoResponse {
+    match server.is_stopping() {
+        false => (StatusCode::OK, "ready\n"),
+        true => (StatusCode::SERVICE_UNAVAILABLE, "stopping\n"),
+    }
+}
+
+async fn metrics(State(server): State<Arc<Server>>) -> impl IntoResponse {
+    ([(CONTENT_TYPE, OPEN_METRICS)], server.metrics.render())
+}
+
+async fn with_common_headers(mut response: Response) -> Response {
+    let headers = response.headers_mut();
+    headers.insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    headers.entry(CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
+    response
+}

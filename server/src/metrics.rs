@@ -1,0 +1,133 @@
+//! What `/metrics` reports.
+
+use std::sync::atomic::AtomicU64;
+
+use pincer_protocol::message::ErrorCode;
+use pincer_room::Phase;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::Histogram;
+use prometheus_client::registry::{Metric, Registry};
+
+use crate::socket::Traffic;
+
+const TICK_BUCKETS: [f64; 14] =
+    [0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.02, 0.03, 0.04, 0.05, 0.1, 0.25, 1.0];
+
+type Seconds = Counter<f64, AtomicU64>;
+/// Label values are never a user's text, so their number is bounded.
+type Labelled<M> = Family<[(&'static str, &'static str); 1], M>;
+
+/// The whole server's figures. Each is described where it is registered.
+pub(crate) struct Metrics {
+    registry: Registry,
+    pub(crate) rooms: Gauge,
+    pub(crate) heroes: Gauge,
+    pub(crate) monsters: Gauge,
+    pub(crate) connections: Gauge,
+    pub(crate) ticks: Counter,
+    pub(crate) skipped_ticks: Counter,
+    pub(crate) tick_seconds: Histogram,
+    pub(crate) tick_delay_seconds: Histogram,
+    pub(crate) read_seconds: Seconds,
+    pub(crate) write_seconds: Seconds,
+    received_bytes: Counter,
+    sent_bytes: Counter,
+    pub(crate) snapshots: Counter,
+    pub(crate) skipped_snapshots: Counter,
+    pub(crate) room_failures: Counter,
+    phase_seconds: Vec<(Phase, Seconds)>,
+    errors: Labelled<Counter>,
+}
+
+impl Metrics {
+    pub(crate) fn new() -> Self {
+        let mut registry = Registry::with_prefix("pincer");
+        let r = &mut registry;
+        let mut histogram = |name, help| {
+            let histogram = Histogram::new(TICK_BUCKETS);
+            r.register(name, help, histogram.clone());
+            histogram
+        };
+        let tick_seconds = histogram("tick_seconds", "Time to simulate and encode one tick");
+        let tick_delay_seconds = histogram("tick_delay_seconds", "How late each tick began");
+        let phases: Labelled<Seconds> = add(r, "tick_phase_seconds", "Time in each phase of ticks");
+        let sockets: Labelled<Seconds> = add(r, "socket_seconds", "Time on players' sockets");
+        let phase = |phase: Phase| phases.get_or_create_owned(&[("phase", phase.name())]);
+        Self {
+            rooms: add(r, "rooms", "Open rooms"),
+            heroes: add(r, "heroes", "Heroes in all rooms"),
+            monsters: add(r, "monsters", "Monsters in all rooms"),
+            connections: add(r, "connections", "Open websockets"),
+            ticks: add(r, "ticks", "Ticks run by all rooms"),
+            skipped_ticks: add(r, "skipped_ticks", "Ticks given up for being over 1 s late"),
+            tick_seconds,
+            tick_delay_seconds,
+            read_seconds: sockets.get_or_create_owned(&[("direction", "read")]),
+            write_seconds: sockets.get_or_create_owned(&[("direction", "write")]),
+            received_bytes: add(r, "received_bytes", "Bytes from players, framing included"),
+            sent_bytes: add(r, "sent_bytes", "Bytes to players, framing included"),
+            snapshots: add(r, "snapshots", "Snapshots sent"),
+            skipped_snapshots: add(r, "skipped_snapshots", "Snapshots that slow readers missed"),
+            room_failures: add(r, "room_failures", "Rooms ended by a fault in the server"),
+            phase_seconds: Phase::all().map(|each| (each, phase(each))).collect(),
+            errors: add(r, "errors", "Connections ended with an error"),
+            registry,
+        }
+    }
+
+    pub(crate) fn add_phase_time(&self, phase: Phase, seconds: f64) {
+        if let Some((_, total)) = self.phase_seconds.iter().find(|(each, _)| *each == phase) {
+            total.inc_by(seconds);
+        }
+    }
+
+    pub(crate) fn count_traffic(&self, traffic: Traffic) {
+        self.received_bytes.inc_by(traffic.received as u64);
+        self.sent_bytes.inc_by(traffic.sent as u64);
+    }
+
+    pub(crate) fn count_error(&self, code: ErrorCode) {
+        self.errors.get_or_create(&[("code", code.name())]).inc();
+    }
+
+    /// In the OpenMetrics text format.
+    pub(crate) fn render(&self) -> String {
+        let mut text = String::new();
+        prometheus_client::encoding::text::encode(&mut text, &self.registry)
+            .expect("writing to a string cannot fail");
+        text
+    }
+}
+
+fn add<M: Metric + Clone + Default>(registry: &mut Registry, name: &str, help: &str) -> M {
+    let metric = M::default();
+    registry.register(name, help, metric.clone());
+    metric
+}
+
+/// One owner's part of a gauge, taken back when the owner ends, even by a panic.
+pub(crate) struct Share {
+    gauge: Gauge,
+    value: i64,
+}
+
+impl Share {
+    pub(crate) fn new(gauge: &Gauge, value: usize) -> Self {
+        let mut share = Self { gauge: gauge.clone(), value: 0 };
+        share.set(value);
+        share
+    }
+
+    pub(crate) fn set(&mut self, value: usize) {
+        self.gauge.inc_by(value as i64 - self.value);
+        self.value = value as i64;
+    }
+}
+
+impl Drop for Share {
+    fn drop(&mut self) {
+        self.set(0);
+    }
+}

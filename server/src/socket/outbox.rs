@@ -1,0 +1,90 @@
+//! Websocket frames on their way out.
+
+use std::collections::VecDeque;
+use std::io::{self, IoSlice, Write};
+
+use bytes::{Buf, Bytes};
+use tungstenite::protocol::frame::FrameHeader;
+use tungstenite::protocol::frame::coding::OpCode;
+
+/// The longest header that a server sends.
+const MAX_HEADER: usize = 10;
+
+/// The bytes that the kernel has not yet taken; for a client that keeps up, none.
+///
+/// tungstenite's writer is not used because it copies each message into a buffer of its own,
+/// which then stays as large as the largest map for as long as the connection lasts.
+#[derive(Default)]
+pub(super) struct Outbox {
+    pieces: VecDeque<Bytes>,
+}
+
+impl Outbox {
+    pub(super) fn pieces(&self) -> usize {
+        self.pieces.len()
+    }
+
+    /// Queues one frame made of `parts`, without copying them.
+    pub(super) fn queue(&mut self, opcode: OpCode, parts: &[Bytes]) {
+        let mut buffer = [0; MAX_HEADER];
+        let header = header(&mut buffer, opcode, parts.iter().map(Bytes::len).sum());
+        self.pieces.push_back(Bytes::copy_from_slice(header));
+        self.pieces.extend(parts.iter().filter(|part| !part.is_empty()).cloned());
+    }
+
+    /// Writes one frame in one system call, and keeps what the kernel does not take. Returns the
+    /// bytes written.
+    pub(super) fn send(
+        &mut self,
+        stream: &mut impl Write,
+        opcode: OpCode,
+        payload: &[u8],
+    ) -> io::Result<usize> {
+        let mut buffer = [0; MAX_HEADER];
+        let header = header(&mut buffer, opcode, payload.len());
+        let written = match self.pieces.is_empty() {
+            true => write(stream, &[IoSlice::new(header), IoSlice::new(payload)])?,
+            false => 0,
+        };
+        let mut rest = Buf::chain(header, payload);
+        rest.advance(written);
+        if rest.has_remaining() {
+            self.pieces.push_back(rest.copy_to_bytes(rest.remaining()));
+        }
+        Ok(written)
+    }
+
+    /// Writes as much as the kernel takes. Returns the bytes written.
+    pub(super) fn flush(&mut self, stream: &mut impl Write) -> io::Result<usize> {
+        let mut total = 0;
+        while !self.pieces.is_empty() {
+            let slices: Vec<_> = self.pieces.iter().map(|piece| IoSlice::new(piece)).collect();
+            let mut written = write(stream, &slices)?;
+            if written == 0 {
+                break;
+            }
+            total += written;
+            while let Some(sent) = self.pieces.pop_front_if(|piece| piece.len() <= written) {
+                written -= sent.len();
+            }
+            if let Some(partly_sent) = self.pieces.front_mut() {
+                partly_sent.advance(written);
+            }
+        }
+        Ok(total)
+    }
+}
+
+fn header(buffer: &mut [u8; MAX_HEADER], opcode: OpCode, length: usize) -> &[u8] {
+    let header = FrameHeader { opcode, ..FrameHeader::default() };
+    header.format(length as u64, &mut &mut buffer[..]).expect("the buffer fits any header");
+    &buffer[..header.len(length as u64)]
+}
+
+/// A full socket takes no bytes, which is not an error.
+fn write(stream: &mut impl Write, slices: &[IoSlice]) -> io::Result<usize> {
+    match stream.write_vectored(slices) {
+        Err(error) if super::is_not_ready(&error) => Ok(0),
+        outcome => outcome,
+    }
+}
