@@ -181,3 +181,6 @@ fn check_join(join: &Join) -> Result<(), Ending> {
     };
     Err(Ending::because(code))
 }
+
+#[cfg(test)]
+mod tests;

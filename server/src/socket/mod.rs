@@ -210,3 +210,6 @@ impl<S> Write for Turn<'_, S> {
         Ok(())
     }
 }
+
+#[cfg(test)]
+pub(crate) mod tests;

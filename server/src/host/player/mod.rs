@@ -111,3 +111,6 @@ impl Player {
         Command::Leave { hero: self.hero }
     }
 }
+
+#[cfg(test)]
+mod tests;
