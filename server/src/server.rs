@@ -138,3 +138,49 @@ impl Drop for Seat {
         self.server.lobby().free_seat(self.room, Instant::now());
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::net::{SocketAddr, TcpStream};
+
+    use pincer_sim::Stage;
+
+    use super::*;
+
+    /// Joins, and returns the first message.
+    fn answer_to_a_join(address: SocketAddr) -> String {
+        let stream = TcpStream::connect(address).unwrap();
+        stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+        let (mut client, _) = tungstenite::client(format!("ws://{address}/ws"), stream).unwrap();
+        client.send(r#"{"type":"join","name":"ada"}"#.into()).unwrap();
+        client.read().unwrap().to_string()
+    }
+
+    #[tokio::test]
+    async fn a_panic_ends_its_room_tells_the_players_and_spares_the_server() {
+        // No game file can name a kind that does not exist, so this is a fault in the server.
+        let mut game = pincer_content::parse("maps.main.size = [8, 8]").unwrap();
+        let mut rules = game.stage.rules().clone();
+        rules.hero.pets = vec![999];
+        game.stage = Arc::new(Stage::new(rules, game.stage.level().clone()));
+
+        let settings = Settings {
+            allow_inspect: false,
+            max_connections: 9,
+            max_rooms: 1,
+            keep_empty_rooms: Duration::MAX,
+        };
+        let server = Server::new(&game, settings, Handle::current());
+        let listener = http::bind(([127, 0, 0, 1], 0).into()).unwrap();
+        let address = listener.local_addr().unwrap();
+        let joins = async {
+            // With one room allowed, the second would be refused if the first were still listed.
+            for _ in 0..2 {
+                let answer = tokio::task::spawn_blocking(move || answer_to_a_join(address));
+                assert!(answer.await.unwrap().contains(r#""code":"internal""#));
+            }
+        };
+        server.clone().run(listener, joins).await;
+        assert_eq!((server.metrics.room_failures.get(), server.metrics.rooms.get()), (2, 0));
+    }
+}

@@ -1,0 +1,32 @@
+//! The workspace's binaries. Cargo builds only a package's own for its tests, so it is asked again.
+
+use std::process::Command;
+use std::sync::LazyLock;
+
+use serde_json::Value;
+
+/// The messages of a build that brings every binary up to date.
+static BUILD: LazyLock<Vec<Value>> = LazyLock::new(|| {
+    let output = Command::new(env!("CARGO"))
+        .args(["build", "--workspace", "--bins", "--message-format=json-render-diagnostics"])
+        .args((!cfg!(debug_assertions)).then_some("--release"))
+        .current_dir(env!("CARGO_MANIFEST_DIR"))
+        .output()
+        .expect("cargo runs");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter();
+    messages.collect::<Result<_, _>>().expect("cargo prints JSON")
+});
+
+/// A command for the binary with this name, which no `PINCER_*` variable of the caller's reaches.
+pub fn binary(name: &str) -> Command {
+    let mut built = BUILD.iter().filter(|message| message["target"]["name"] == name);
+    let path = built.find_map(|message| message["executable"].as_str());
+    let mut command = Command::new(path.unwrap_or_else(|| panic!("cargo built no {name}")));
+    for (variable, _) in std::env::vars_os() {
+        if variable.as_encoded_bytes().starts_with(b"PINCER_") {
+            command.env_remove(variable);
+        }
+    }
+    command
+}

@@ -1,0 +1,105 @@
+//! A running `pincer serve`.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{SocketAddr, TcpStream};
+use std::process::{Child, Command, ExitStatus, Stdio};
+
+use tempfile::NamedTempFile;
+
+use crate::{PATIENCE, binary, eventually};
+
+/// A server on a free port, which is killed when this is dropped.
+pub struct Server {
+    process: Child,
+    /// Where it listens.
+    pub address: SocketAddr,
+    log: NamedTempFile,
+}
+
+impl Server {
+    /// Serves the game in this text, with these flags.
+    pub fn start(game: &str, flags: &[&str]) -> Self {
+        let file = NamedTempFile::with_suffix(".toml").unwrap();
+        std::fs::write(&file, game).unwrap();
+        let mut command = binary("pincer");
+        command.arg("serve").arg(file.path()).args(["--listen", "127.0.0.1:0"]).args(flags);
+        Self::run(&mut command)
+    }
+
+    /// Runs a command that serves, and waits for it to print its address.
+    pub fn run(command: &mut Command) -> Self {
+        let log = NamedTempFile::new().unwrap();
+        let command = command.stdout(Stdio::piped()).stderr(log.reopen().unwrap());
+        let process = command.spawn().unwrap();
+        let mut server = Self { process, address: ([127, 0, 0, 1], 0).into(), log };
+        let mut line = String::new();
+        BufReader::new(server.process.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+        let address = line.split('/').nth(2).and_then(|address| address.parse().ok());
+        server.address = address.unwrap_or_else(|| panic!("no address in {line:?}"));
+        server
+    }
+
+    /// The URL of its websocket.
+    pub fn url(&self) -> String {
+        format!("ws://{}/ws", self.address)
+    }
+
+    /// A connection on which nothing has been said.
+    pub fn connect(&self) -> TcpStream {
+        let stream = TcpStream::connect(self.address).unwrap();
+        stream.set_nodelay(true).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_write_timeout(Some(PATIENCE)).unwrap();
+        stream
+    }
+
+    /// The whole response to a GET. Each of `headers` ends in CRLF.
+    pub fn get(&self, path: &str, headers: &str) -> String {
+        let mut stream = self.connect();
+        let request =
+            format!("GET {path} HTTP/1.1\r\nHost: test\r\nConnection: close\r\n{headers}");
+        stream.write_all((request + "\r\n").as_bytes()).unwrap();
+        let mut response = String::new();
+        stream.read_to_string(&mut response).unwrap();
+        response
+    }
+
+    /// The value of a series, labels included, if `/metrics` has it.
+    pub fn metric(&self, series: &str) -> Option<f64> {
+        let text = self.get("/metrics", "");
+        text.lines().find_map(|line| line.strip_prefix(series)?.strip_prefix(' ')?.parse().ok())
+    }
+
+    /// Waits until a series has a value that is `wanted`.
+    #[track_caller]
+    pub fn await_metric(&self, series: &str, wanted: impl Fn(f64) -> bool) {
+        eventually(series, || self.metric(series).filter(|&value| wanted(value)));
+    }
+
+    /// What it has written to stderr.
+    pub fn log(&self) -> String {
+        std::fs::read_to_string(&self.log).unwrap()
+    }
+
+    /// Sends it a signal.
+    #[cfg(unix)]
+    pub fn signal(&self, signal: rustix::process::Signal) {
+        let process = rustix::process::Pid::from_child(&self.process);
+        rustix::process::kill_process(process, signal).unwrap();
+    }
+
+    /// Waits for it to end.
+    pub fn exit_status(&mut self) -> ExitStatus {
+        eventually("the server to end", || self.process.try_wait().unwrap())
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+        if std::thread::panicking() {
+            eprintln!("The server's log:\n{}", self.log());
+        }
+    }
+}
