@@ -1,0 +1,50 @@
+//! What can go wrong.
+
+use std::io;
+
+use pincer_protocol::DecodeError;
+use pincer_protocol::message::Refusal;
+use tokio_tungstenite::tungstenite;
+
+/// Why a session could not start, or is over.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The URL is not one that this client can use, for the reason given.
+    #[error("{0}; a server's URL looks like ws://127.0.0.1:7777/ws")]
+    Url(&'static str),
+    /// No socket could be opened.
+    #[error("cannot connect to {address}: {cause}")]
+    Connect {
+        /// The host and port.
+        address: String,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// Something answered, but not as Pincer's websocket does.
+    #[error("no Pincer websocket at that URL: {0}")]
+    Handshake(String),
+    /// The server ended the session, and said why.
+    #[error("the server refused: {0}")]
+    Refused(Refusal),
+    /// The connection ended with no word from the server.
+    #[error("the connection was lost: {0}")]
+    Lost(String),
+    /// The server sent what could not be used, or the replica went wrong.
+    #[error("out of sync: {0}")]
+    Decode(#[from] DecodeError),
+}
+
+// The websocket library's types stay out of the public API, so that it can be upgraded.
+impl Error {
+    pub(crate) fn lost(error: tungstenite::Error) -> Self {
+        Self::Lost(error.to_string())
+    }
+
+    pub(crate) fn handshake(error: tungstenite::Error) -> Self {
+        Self::Handshake(match error {
+            tungstenite::Error::Http(answer) => format!("the answer was HTTP {}", answer.status()),
+            other => other.to_string(),
+        })
+    }
+}
