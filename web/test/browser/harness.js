@@ -59,6 +59,7 @@ export async function serve(t, game, { flags = [], listen = "127.0.0.1:0" } = {}
 /** One player's browser tab. An uncaught error or a breach of the CSP fails the test. */
 export class Tab {
   welcome = null;
+  firstView = null;
   view = null;
   inspection = null;
   events = [];
@@ -106,6 +107,7 @@ export class Tab {
       socket.on("framereceived", ({ payload }) => {
         if (payload[0] === 2) {
           this.view = replica.apply(payload);
+          this.firstView ??= this.view;
           this.events.push(...this.view.events);
           return;
         }

@@ -11,14 +11,13 @@ const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 
 test("a hero joins the built-in game, walks, and is struck by a monster that comes", async (t) => {
   const ada = await Tab.join(t, browser, await serve(t, "dungeon"), { name: "ada" });
-  const start = ada.view;
   const from = ada.hero;
   await ada.hold("KeyD", "the hero has walked right", () => ada.hero.x > from.x + 1);
 
   const hit = await until("a monster strikes", () =>
     ada.events.find(({ type, target }) => type === "hit" && target === from.id),
   );
-  const attacker = start.entities.find(({ id }) => id === hit.by);
+  const attacker = ada.firstView.entities.find(({ id }) => id === hit.by);
   assert.ok(!attacker || distance(attacker, hit) > 2, "the monster came from afar");
   await ada.draws(String(hit.damage));
   await until("the page shows lost health", async () => {

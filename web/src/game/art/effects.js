@@ -122,7 +122,8 @@ export class Effects {
     const blow = { radius, aim: (event.aim * Math.PI) / 180, color: blowColor(ability, user.side) };
     const seconds =
       ability.shape === "dash" ? ability.range / (ability.speed || 1) : ability.active;
-    this.#add("air", {
+    // Foes' blows go under the bodies, or a pack's would hide the hero.
+    this.#add(user.side === "foe" ? "ground" : "air", {
       born: now,
       life: BLOW_MILLISECONDS + seconds * 1000,
       where: () => user.entity,

@@ -1,5 +1,5 @@
 // The cast, as SVG paths. Each faces right, with its body's centre at the origin, a radius of
-// about 9, and its feet at y = 6. Parts are listed back to front.
+// about 10, and its feet at y = 6. Parts are listed back to front.
 
 /**
  * `body`, `shade` and `light` take the kind's hue, and `eye` its side's colour.

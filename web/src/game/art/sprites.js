@@ -24,7 +24,7 @@ export const FEET = 6;
  * One unit of an actor's figure, in tiles.
  * @param {Actor} actor
  */
-export const unitOf = ({ kind }) => Math.max(kind.radius, MIN_RADIUS) / 9;
+export const unitOf = ({ kind }) => Math.max(kind.radius, MIN_RADIUS) / 10;
 
 /**
  * The y of the top of an actor's head.

@@ -43,7 +43,7 @@ export function drawAilments(pen, actor) {
     }
   };
 
-  if (effects.includes("slow")) stamp(ICE, FROST, 0, FEET - 1, 0.85);
+  if (effects.includes("slow")) stamp(ICE, FROST, 0, FEET - 1);
   if (effects.includes("damage")) rise(FLAME, EMBER);
   if (effects.includes("heal")) rise(CROSS, HEALING);
   if (state === "stagger") {
@@ -63,7 +63,7 @@ export function drawAilments(pen, actor) {
  */
 export function drawTags(pen, actor, pointed) {
   const { entity, kind, side } = actor;
-  const top = crownOf(actor) - 8 * pen.pixel;
+  const top = crownOf(actor) + (actor.dead ? 6 : -8) * pen.pixel;
   const hovered =
     pointed !== null &&
     !actor.dead &&
