@@ -1,0 +1,171 @@
+//! The command line.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, ValueEnum, value_parser};
+use pincer_bot::Endpoint;
+use serde::Serialize;
+
+const DAY: f64 = 86_400.0;
+
+/// Puts a Pincer server under load, and checks what it sends back.
+///
+/// Exits with 1 if a bot failed to join, was dropped or lost sync, or if a threshold was missed.
+#[derive(Debug, Parser)]
+#[command(version)]
+pub(crate) struct Options {
+    /// The server, such as ws://127.0.0.1:7777/ws
+    pub(crate) url: Endpoint,
+    /// How many bots; with --find-max, how many to try first
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = bot_count())]
+    pub(crate) bots: u32,
+    /// How long to measure, once all have joined
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = some_seconds)]
+    pub(crate) duration: Duration,
+    /// How the bots play
+    #[arg(long, default_value = "fight")]
+    pub(crate) style: Style,
+    /// Join this room, and not whichever has a seat
+    #[arg(long, value_name = "CODE")]
+    pub(crate) room: Option<String>,
+    /// Spread the joins over this time
+    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = seconds)]
+    pub(crate) ramp: Duration,
+    /// Play for this long between the last join and the measurement
+    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = seconds)]
+    pub(crate) warmup: Duration,
+    /// Only this many bots decode snapshots; the rest wander, and read only the ack [default: all]
+    #[arg(long, value_name = "N")]
+    pub(crate) decode: Option<u32>,
+    /// Give up on a join, or on a silent server, after this long
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = some_seconds)]
+    pub(crate) timeout: Duration,
+    /// Seeds the bots' choices
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub(crate) seed: u64,
+    /// Threads to run bots on [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+
+    /// Run again and again, to find the most bots that the server holds
+    #[arg(long, help_heading = "Search")]
+    pub(crate) find_max: bool,
+    /// Where --find-max stops
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = bot_count())]
+    #[arg(requires = "find_max", help_heading = "Search")]
+    pub(crate) max_bots: u32,
+
+    #[command(flatten, next_help_heading = "A bad network")]
+    pub(crate) network: Network,
+    #[command(flatten, next_help_heading = "Thresholds")]
+    pub(crate) thresholds: Thresholds,
+
+    /// Print the result as one JSON object
+    #[arg(long, help_heading = "Output")]
+    pub(crate) json: bool,
+    /// Also write a report with plots
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub(crate) html: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Style {
+    /// Find the way to the nearest enemy and attack it
+    Fight,
+    /// Only walk, turning about once a second
+    Wander,
+}
+
+#[derive(Args, Clone, Copy, Debug, Default)]
+pub(crate) struct Network {
+    /// Add this to each round trip, half each way
+    #[arg(long, value_name = "MS", default_value = "0", value_parser = milliseconds)]
+    pub(crate) latency: Duration,
+    /// Add up to this much more, at random, keeping messages in order
+    #[arg(long, value_name = "MS", default_value = "0", value_parser = milliseconds)]
+    pub(crate) jitter: Duration,
+    /// Now and then, neither read nor write for this long
+    #[arg(long, value_name = "MS", default_value = "0", value_parser = milliseconds)]
+    pub(crate) stall: Duration,
+    /// The mean time between one bot's stalls
+    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = some_seconds)]
+    #[arg(requires = "stall")]
+    pub(crate) stall_every: Duration,
+    /// Each bot leaves and joins afresh after about this long
+    #[arg(long, value_name = "SECONDS", value_parser = some_seconds)]
+    pub(crate) churn: Option<Duration>,
+}
+
+#[derive(Args, Clone, Copy, Debug, Default)]
+pub(crate) struct Thresholds {
+    /// Fail below this many snapshots a second for each bot
+    #[arg(long, value_name = "N", value_parser = threshold)]
+    pub(crate) min_snapshots: Option<f64>,
+    /// Fail if the 99th percentile of input-to-ack time is above this
+    #[arg(long, value_name = "MS", value_parser = threshold)]
+    pub(crate) max_ack_p99: Option<f64>,
+    /// Fail above this many bytes a second for each bot
+    #[arg(long, value_name = "N", value_parser = threshold)]
+    pub(crate) max_bytes: Option<f64>,
+}
+
+impl Options {
+    pub(crate) fn check(&self) -> Result<(), String> {
+        if self.find_max && self.bots > self.max_bots {
+            return Err(format!("--bots {} is above --max-bots {}", self.bots, self.max_bots));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        self.threads.map_or_else(cores, usize::from)
+    }
+
+    /// The cores that the bots could keep busy.
+    pub(crate) fn usable_cores(&self) -> usize {
+        self.threads().min(cores())
+    }
+
+    pub(crate) fn decoding(&self, bots: u32) -> u32 {
+        self.decode.unwrap_or(bots).min(bots)
+    }
+}
+
+impl Network {
+    /// The most by which these settings can put off an ack.
+    pub(crate) fn most_added(&self) -> Duration {
+        self.latency + self.jitter + self.stall
+    }
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZero::get)
+}
+
+fn bot_count() -> impl clap::builder::TypedValueParser<Value = u32> {
+    value_parser!(u32).range(1..=1_000_000)
+}
+
+fn number(text: &str, least: f64, most: f64) -> Result<f64, String> {
+    let number = text.parse().ok().filter(|number| (least..=most).contains(number));
+    number.ok_or_else(|| format!("expected a number from {least} to {most}"))
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    number(text, 0.0, DAY).map(Duration::from_secs_f64)
+}
+
+fn some_seconds(text: &str) -> Result<Duration, String> {
+    number(text, 0.1, DAY).map(Duration::from_secs_f64)
+}
+
+fn milliseconds(text: &str) -> Result<Duration, String> {
+    number(text, 0.0, 60_000.0).map(|number| Duration::from_secs_f64(number / 1000.0))
+}
+
+fn threshold(text: &str) -> Result<f64, String> {
+    number(text, 0.0, 1e9)
+}

@@ -1,0 +1,196 @@
+//! The result of a test. These types, serialised, are what `--json` prints.
+
+mod html;
+mod plot;
+pub(crate) mod text;
+mod verdict;
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+use crate::options::{Options, Style};
+use crate::roster::{Headcount, Roster};
+use crate::tally::{Span, Times, ratio};
+
+#[derive(Serialize)]
+pub(crate) struct Outcome {
+    /// Of a search: the largest run that held, or the last if none did.
+    #[serde(flatten)]
+    pub(crate) run: Run,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) find_max: Option<Search>,
+}
+
+impl Outcome {
+    /// Why the exit status is not 0.
+    pub(crate) fn faults(&self) -> Vec<String> {
+        let count = &self.run.count;
+        let mut faults = self.run.faults.clone();
+        let cause = |(cause, &bots): (&String, &u32)| format!("{cause} ({})", text::bots(bots));
+        faults.extend(count.errors.iter().map(cause));
+        if self.find_max.as_ref().is_some_and(|search| search.limited_by == Limit::Interrupt) {
+            faults.push("the search was interrupted".into());
+        }
+        faults
+    }
+
+    pub(crate) fn json(&self) -> String {
+        serde_json::to_string(self).expect("a report has only strings as keys") + "\n"
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct Search {
+    pub(crate) largest: u32,
+    pub(crate) limited_by: Limit,
+    pub(crate) steps: Vec<Run>,
+}
+
+/// What kept a search from going higher.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Limit {
+    Server,
+    Bots,
+    MaxBots,
+    Interrupt,
+}
+
+#[derive(Clone, Serialize)]
+pub(crate) struct Run {
+    url: String,
+    pub(crate) bots: u32,
+    style: Style,
+    decoding: u32,
+    network: AddedFaults,
+    tick_rate: Option<u32>,
+    seconds: f64,
+    #[serde(flatten)]
+    pub(crate) count: Headcount,
+    rooms: usize,
+    snapshots_per_second: f64,
+    bytes_per_second: f64,
+    inputs_per_second: f64,
+    input_ack_ms: Percentiles,
+    snapshot_gap_ms: Percentiles,
+    join_ms: Percentiles,
+    skipped_ticks: u64,
+    checksums: u64,
+    hits: u64,
+    kills: u64,
+    deaths: u64,
+    cpu_cores: f64,
+    send_lag_ms: Percentiles,
+    /// Why the figures may say more about this process than about the server.
+    pub(crate) bottleneck: Option<String>,
+    /// Why the run did not hold.
+    pub(crate) faults: Vec<String>,
+    /// The time on the timeline at which measuring began.
+    pub(crate) measured_from: f64,
+    pub(crate) timeline: Vec<Sample>,
+}
+
+impl Run {
+    pub(crate) fn new(
+        options: &Options,
+        bots: u32,
+        tick_rate: Option<u32>,
+        roster: &Roster,
+        span: &Span,
+    ) -> Self {
+        let (tally, network) = (&span.tally, &options.network);
+        let milliseconds = |time: Duration| ratio(time.as_secs_f64(), 0.001);
+        let mut run = Self {
+            url: options.url.to_string(),
+            bots,
+            style: options.style,
+            decoding: options.decoding(bots),
+            network: AddedFaults {
+                latency_ms: milliseconds(network.latency),
+                jitter_ms: milliseconds(network.jitter),
+                stall_ms: milliseconds(network.stall),
+                stall_every: (!network.stall.is_zero())
+                    .then_some(network.stall_every.as_secs_f64()),
+                churn: network.churn.map(|time| time.as_secs_f64()),
+            },
+            tick_rate,
+            seconds: ratio(span.seconds, 1.0),
+            count: roster.count.clone(),
+            rooms: roster.rooms.len(),
+            snapshots_per_second: span.rate(tally.snapshots),
+            bytes_per_second: span.rate(tally.bytes),
+            inputs_per_second: span.rate(tally.inputs),
+            input_ack_ms: Percentiles::of(&tally.ack),
+            snapshot_gap_ms: Percentiles::of(&tally.gap),
+            join_ms: Percentiles::of(&roster.join_times),
+            skipped_ticks: tally.skipped_ticks,
+            checksums: tally.checksums,
+            hits: tally.hits,
+            kills: tally.kills,
+            deaths: tally.deaths,
+            cpu_cores: span.cores(),
+            send_lag_ms: Percentiles::of(&tally.lag),
+            bottleneck: None,
+            faults: Vec::new(),
+            measured_from: 0.0,
+            timeline: Vec::new(),
+        };
+        run.bottleneck = verdict::bottleneck(&run, options.usable_cores());
+        run.faults = verdict::faults(&run, options);
+        run
+    }
+}
+
+/// What the bots did to their own connections.
+#[derive(Clone, Serialize)]
+struct AddedFaults {
+    latency_ms: f64,
+    jitter_ms: f64,
+    stall_ms: f64,
+    stall_every: Option<f64>,
+    churn: Option<f64>,
+}
+
+/// In milliseconds. All are `None` if nothing was timed.
+#[derive(Clone, Copy, Serialize)]
+pub(crate) struct Percentiles {
+    p50: Option<f64>,
+    p90: Option<f64>,
+    pub(crate) p99: Option<f64>,
+    max: Option<f64>,
+}
+
+impl Percentiles {
+    fn of(times: &Times) -> Self {
+        let [p50, p90, p99, max] = [50.0, 90.0, 99.0, 100.0].map(|at| times.percentile(at));
+        Self { p50, p90, p99, max }
+    }
+}
+
+/// About one second of a run.
+#[derive(Clone, Serialize)]
+pub(crate) struct Sample {
+    /// Seconds from the first join to the sample's end.
+    time: f64,
+    pub(crate) online: u32,
+    pub(crate) snapshots_per_second: f64,
+    pub(crate) bytes_per_second: f64,
+    pub(crate) input_ack_ms: Percentiles,
+    pub(crate) cpu_cores: f64,
+    send_lag_ms: Percentiles,
+}
+
+impl Sample {
+    pub(crate) fn new(time: Duration, online: u32, span: &Span) -> Self {
+        Self {
+            time: ratio(time.as_secs_f64(), 1.0),
+            online,
+            snapshots_per_second: span.rate(span.tally.snapshots),
+            bytes_per_second: span.rate(span.tally.bytes),
+            input_ack_ms: Percentiles::of(&span.tally.ack),
+            cpu_cores: span.cores(),
+            send_lag_ms: Percentiles::of(&span.tally.lag),
+        }
+    }
+}

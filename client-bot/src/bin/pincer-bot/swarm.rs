@@ -1,0 +1,230 @@
+//! One run: the bots join, play while they are measured, and leave.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Duration;
+
+use cpu_time::ProcessTime;
+use pincer_protocol::DecodeError;
+use pincer_protocol::message::Welcome;
+use tokio::sync::{Notify, Semaphore};
+use tokio::task::JoinSet;
+use tokio::time::{Instant, sleep_until, timeout};
+use tokio_util::sync::CancellationToken;
+
+use crate::bot;
+use crate::display::Display;
+use crate::game::Game;
+use crate::options::Options;
+use crate::report::{Run, Sample};
+use crate::roster::{Mishap, Roster};
+use crate::tally::{Span, Tally};
+
+/// Handshakes under way at once: below the usual listen backlog of 128.
+const MAX_JOINING: usize = 100;
+const SAMPLE_EVERY: Duration = Duration::from_secs(1);
+
+/// What the bots of one run share.
+pub(crate) struct Swarm {
+    pub(crate) options: Arc<Options>,
+    pub(crate) size: u32,
+    pub(crate) joining: Semaphore,
+    /// Set if a join finds no server before any has succeeded, so that the rest need not try.
+    pub(crate) unreachable: OnceLock<String>,
+    over: AtomicBool,
+    roster: Mutex<Roster>,
+    roster_changed: Notify,
+    /// Several, so that threads seldom wait for each other.
+    tallies: Vec<Mutex<Tally>>,
+    last_game: Mutex<Option<Arc<Game>>>,
+}
+
+impl Swarm {
+    /// Bots look at this whenever they wake, which is at least once a tick.
+    pub(crate) fn is_over(&self) -> bool {
+        self.over.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn roster(&self) -> MutexGuard<'_, Roster> {
+        lock(&self.roster)
+    }
+
+    pub(crate) fn tally(&self, bot: u32) -> MutexGuard<'_, Tally> {
+        lock(&self.tallies[bot as usize % self.tallies.len()])
+    }
+
+    pub(crate) fn joined(&self, asked: Instant, room: &str, first: bool) {
+        self.roster().joined(Instant::now(), asked.elapsed(), room, first);
+        self.roster_changed.notify_one();
+    }
+
+    pub(crate) fn ended(&self, mishap: Mishap, cause: &str) {
+        self.roster().ended(mishap, cause);
+        self.roster_changed.notify_one();
+    }
+
+    pub(crate) fn game(&self, welcome: Welcome) -> Result<Arc<Game>, DecodeError> {
+        let mut last = lock(&self.last_game);
+        match &*last {
+            Some(game) if game.is_same(&welcome) => Ok(Arc::clone(game)),
+            _ => Ok(Arc::clone(last.insert(Arc::new(Game::new(welcome)?)))),
+        }
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub(crate) async fn run(options: &Arc<Options>, size: u32, interrupt: &CancellationToken) -> Run {
+    let start = Instant::now();
+    let swarm = Arc::new(Swarm {
+        options: Arc::clone(options),
+        size,
+        joining: Semaphore::new(MAX_JOINING),
+        unreachable: OnceLock::new(),
+        over: AtomicBool::new(false),
+        roster: Mutex::new(Roster::new(start)),
+        roster_changed: Notify::new(),
+        tallies: (0..2 * options.threads() - 1).map(|_| Mutex::default()).collect(),
+        last_game: Mutex::new(None),
+    });
+    let mut bots = tokio::spawn(launch(Arc::clone(&swarm), start));
+    let mut watch = Watch::new(&swarm, start, interrupt);
+
+    watch.display.begin("joining", size.into());
+    watch.until(None).await;
+    let connected = swarm.roster().count.connected;
+    if connected > 0 {
+        let seconds = start.elapsed().as_secs_f64();
+        watch.display.say(&format!("joined: {connected} of {size} bots in {seconds:.1} s"));
+    }
+    watch.for_time("warming up", options.warmup).await;
+    let measured_from = watch.sampled_at - start;
+    let mut measured = watch.for_time("measuring", options.duration).await;
+
+    swarm.over.store(true, Ordering::Relaxed);
+    if timeout(2 * bot::CLOSE_WAIT, &mut bots).await.is_err() {
+        bots.abort();
+    }
+    // What bots count as they leave is the waits that the end cut short.
+    let last_words = watch.take_span().tally;
+    measured.tally.ack.add(&last_words.ack);
+    measured.tally.gap.add(&last_words.gap);
+
+    let tick_rate = lock(&swarm.last_game).as_ref().map(|game| game.tick_rate);
+    let mut run = Run::new(options, size, tick_rate, &swarm.roster(), &measured);
+    run.measured_from = crate::tally::ratio(measured_from.as_secs_f64(), 1.0);
+    run.timeline = watch.timeline;
+    if interrupt.is_cancelled() {
+        run.faults.push("the run was interrupted".into());
+    }
+    run
+}
+
+/// Starts each bot at its time on the ramp, and waits for them all.
+async fn launch(swarm: Arc<Swarm>, start: Instant) {
+    let mut bots = JoinSet::new();
+    for index in 0..swarm.size {
+        let due = start + swarm.options.ramp.mul_f64(f64::from(index) / f64::from(swarm.size));
+        if due > Instant::now() && swarm.unreachable.get().is_none() {
+            sleep_until(due).await;
+        }
+        if swarm.is_over() {
+            break;
+        }
+        bots.spawn(bot::run(Arc::clone(&swarm), index));
+    }
+    while let Some(outcome) = bots.join_next().await {
+        if let Err(panic) = outcome {
+            swarm.ended(Mishap::Failed, &format!("pincer-bot has a bug: {panic}"));
+        }
+    }
+}
+
+/// Looks at the swarm once a second, for the display and the timeline.
+struct Watch<'a> {
+    swarm: &'a Swarm,
+    interrupt: &'a CancellationToken,
+    display: Display,
+    timeline: Vec<Sample>,
+    start: Instant,
+    sampled_at: Instant,
+    cpu_at: ProcessTime,
+}
+
+impl<'a> Watch<'a> {
+    fn new(swarm: &'a Swarm, start: Instant, interrupt: &'a CancellationToken) -> Self {
+        let (display, timeline, cpu_at) = (Display::new(), Vec::new(), ProcessTime::now());
+        Self { swarm, interrupt, display, timeline, start, sampled_at: start, cpu_at }
+    }
+
+    async fn for_time(&mut self, phase: &'static str, time: Duration) -> Span {
+        if time.is_zero() {
+            return Span::default();
+        }
+        self.display.begin(phase, time.as_secs_f64().ceil() as u64);
+        self.until(Some(self.sampled_at + time)).await
+    }
+
+    /// Watches until `end`, or with none until all have joined. It stops early if no bot is left.
+    async fn until(&mut self, end: Option<Instant>) -> Span {
+        let (swarm, begun) = (self.swarm, self.sampled_at);
+        let mut next_sample = begun + SAMPLE_EVERY;
+        let mut total = Span::default();
+        loop {
+            let (settled, ended) = {
+                let roster = swarm.roster();
+                (roster.settled, roster.count.ended())
+            };
+            let now = Instant::now();
+            let is_done = end.map_or(settled >= swarm.size, |end| now >= end)
+                || ended >= swarm.size
+                || self.interrupt.is_cancelled();
+            self.display.advance(end.map_or(settled.into(), |_| (now - begun).as_secs()));
+            if is_done || now >= next_sample {
+                total.add(&self.sample(ended));
+                while next_sample <= now {
+                    next_sample += SAMPLE_EVERY;
+                }
+            }
+            if is_done {
+                return total;
+            }
+            tokio::select! {
+                () = sleep_until(end.map_or(next_sample, |end| end.min(next_sample))) => {}
+                () = swarm.roster_changed.notified() => {}
+                () = self.interrupt.cancelled() => {}
+            }
+        }
+    }
+
+    fn sample(&mut self, ended: u32) -> Span {
+        let span = self.take_span();
+        // The rates of a shorter span say only whether a tick happened to fall in it.
+        if span.seconds >= SAMPLE_EVERY.as_secs_f64() / 2.0 {
+            let online = self.swarm.roster().online;
+            let sample = Sample::new(self.sampled_at - self.start, online, &span);
+            self.display.show(&sample, ended);
+            self.timeline.push(sample);
+        }
+        span
+    }
+
+    /// All that has been counted since the last call.
+    fn take_span(&mut self) -> Span {
+        let (now, cpu) = (Instant::now(), ProcessTime::now());
+        let mut span = Span {
+            tally: Tally::default(),
+            seconds: (now - self.sampled_at).as_secs_f64(),
+            bot_seconds: self.swarm.roster().take_bot_seconds(now),
+            cpu_seconds: cpu.duration_since(self.cpu_at).as_secs_f64(),
+        };
+        for tally in &self.swarm.tallies {
+            let taken = std::mem::take(&mut *lock(tally));
+            span.tally.add(&taken);
+        }
+        (self.sampled_at, self.cpu_at) = (now, cpu);
+        span
+    }
+}

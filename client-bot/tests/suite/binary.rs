@@ -1,0 +1,161 @@
+//! A slow machine can only lengthen a wait, so times are checked from below.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::mock::{Manner, Mock};
+
+struct Ran {
+    status: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl Ran {
+    fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).expect(&self.stderr)
+    }
+
+    fn number(&self, pointer: &str) -> f64 {
+        self.json().pointer(pointer).and_then(Value::as_f64).expect(&self.stdout)
+    }
+
+    /// The exit status, and then the bots that connected, failed, were dropped and lost sync.
+    fn counts(&self) -> (i32, [u32; 4]) {
+        let keys = ["/connected", "/failed", "/dropped", "/desyncs"];
+        (self.status, keys.map(|key| self.number(key) as u32))
+    }
+}
+
+fn run(url: &str, flags: &str, more: &[&str]) -> Ran {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_pincer-bot"));
+    let output = command.arg(url).args(flags.split_whitespace()).args(more).output().unwrap();
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    Ran { status: output.status.code().unwrap(), stdout, stderr }
+}
+
+fn against(manner: Manner, flags: &str) -> Ran {
+    run(&Mock::start(manner).url, flags, &["--json"])
+}
+
+#[test]
+fn fighters_hold_and_land_hits() {
+    let ran = against(Manner::Honest, "--bots 5 --duration 2 --room K7QF2M --threads 2");
+    assert_eq!(ran.counts(), (0, [5, 0, 0, 0]));
+    assert!(ran.stderr.starts_with("joined: 5 of 5 bots in "), "{}", ran.stderr);
+    for key in ["snapshots_per_second", "bytes_per_second", "input_ack_ms/p50", "checksums", "hits"]
+    {
+        assert!(ran.number(&format!("/{key}")) > 0.0, "{key}");
+    }
+    assert_eq!(ran.json()["decoding"], 5);
+}
+
+#[test]
+fn every_mishap_fails_the_run_and_is_explained() {
+    for (manner, flags, counts, cause) in [
+        (Manner::Seats(3), "--duration 0.2", [3, 1, 0, 0], "full (server_full) (1 bot)"),
+        (Manner::HangsUp, "--duration 600", [4, 0, 4, 0], "the connection was lost"),
+        (
+            Manner::Freezes,
+            "--duration 600 --timeout 3",
+            [4, 0, 4, 0],
+            "no snapshot for 3s (4 bots)",
+        ),
+        (Manner::Corrupts, "--duration 600", [4, 0, 0, 4], "the replica's checksum is"),
+        (Manner::Honest, "--duration 0.2 --min-snapshots 1e6", [4, 0, 0, 0], "is below 1000000"),
+    ] {
+        let ran = against(manner, &format!("--bots 4 {flags}"));
+        assert_eq!(ran.counts(), (1, counts), "{manner:?}");
+        assert!(ran.stderr.contains(cause), "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn only_the_sample_decodes() {
+    let ran = against(Manner::Corrupts, "--bots 5 --decode 2 --duration 3 --style wander");
+    assert_eq!((ran.counts(), ran.number("/decoding")), ((1, [5, 0, 0, 2]), 2.0));
+}
+
+#[test]
+fn a_server_that_hangs_until_the_end_shows_in_the_latencies() {
+    let ran = against(Manner::Freezes, "--bots 2 --duration 2 --timeout 600");
+    assert!(ran.number("/input_ack_ms/p99") > 1000.0, "{}", ran.stdout);
+}
+
+#[test]
+fn added_latency_and_stalls_show_in_the_latencies() {
+    let late = against(Manner::Honest, "--bots 2 --duration 1.5 --latency 300 --jitter 40");
+    assert!(late.status == 0 && late.number("/input_ack_ms/p50") >= 300.0, "{}", late.stdout);
+    let stalled = against(Manner::Honest, "--bots 2 --duration 2 --stall 700 --stall-every 0.2");
+    assert!(
+        stalled.status == 0 && stalled.number("/input_ack_ms/max") > 500.0,
+        "{}",
+        stalled.stdout
+    );
+}
+
+#[test]
+fn joins_ramp_up_and_churn() {
+    let ran = against(Manner::Honest, "--bots 4 --ramp 1 --duration 2 --churn 0.2");
+    assert_eq!(ran.counts(), (0, [4, 0, 0, 0]));
+    assert!(ran.number("/measured_from") >= 0.75 && ran.number("/reconnects") >= 1.0);
+}
+
+#[test]
+fn the_search_finds_the_number_of_seats() {
+    let flags = "--find-max --bots 2 --duration 1 --min-snapshots 0 --max-ack-p99 60000";
+    let ran = against(Manner::Seats(3), flags);
+    let steps = ran.json()["find_max"]["steps"].as_array().unwrap().clone();
+    assert_eq!(Value::from_iter(steps.iter().map(|step| step["bots"].clone())), json!([2, 4, 3]));
+    assert_eq!((ran.counts(), ran.number("/find_max/largest")), ((0, [3, 0, 0, 0]), 3.0));
+}
+
+#[test]
+fn a_servers_words_stay_text_in_the_report() {
+    let (mock, folder) = (Mock::start(Manner::Honest), tempfile::tempdir().unwrap());
+    let path = folder.path().join("report.html");
+    let report = |flags, room| {
+        let ran = run(&mock.url, flags, &["--html", path.to_str().unwrap(), "--room", room]);
+        (ran, std::fs::read_to_string(&path).unwrap())
+    };
+    let (ran, page) = report("--bots 1", "<script>\x1b[2J");
+    assert!(page.contains("no room &lt;script&gt; [2J") && !page.contains("<script"));
+    assert!(ran.status == 1 && !ran.stderr.contains('\x1b'));
+
+    let (ran, page) = report("--bots 1 --duration 1", "K7QF2M");
+    assert!(ran.stdout.contains("1 connected, 0 failed, 0 dropped"), "{}", ran.stdout);
+    assert_eq!(page.matches("<svg").count(), 6);
+}
+
+#[test]
+fn a_missing_server_is_named_at_once() {
+    // Bound but not listening, so that nothing else can take the port.
+    let socket = tokio::net::TcpSocket::new_v4().unwrap();
+    socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
+    let address = socket.local_addr().unwrap();
+    let down =
+        run(&format!("ws://{address}/ws"), "--bots 500 --ramp 60 --duration 600 --json", &[]);
+    assert_eq!(down.counts(), (1, [0, 500, 0, 0]));
+    assert!(down.stderr.contains(&format!("cannot connect to {address}")), "{}", down.stderr);
+
+    let mock = Mock::start(Manner::Honest);
+    let elsewhere = run(&format!("{}x", mock.url), "--find-max", &[]);
+    assert!(elsewhere.status == 1 && elsewhere.stderr.contains("HTTP 404"), "{}", elsewhere.stderr);
+}
+
+#[test]
+fn bad_usage_exits_with_2() {
+    let mock = Mock::start(Manner::Honest);
+    for (url, flags, cause) in [
+        (mock.url.replace("ws:", "http:"), "", "does not start with ws://"),
+        (mock.url.clone(), "--bots 0", "is not in 1..="),
+        (mock.url.clone(), "--duration NaN", "from 0.1 to 86400"),
+        (mock.url.clone(), "--stall-every 2", "--stall <MS>"),
+        (mock.url.clone(), "--find-max --bots 9 --max-bots 8", "is above --max-bots"),
+        (mock.url.clone(), "--html no/such/folder/report.html", "cannot write no/such"),
+    ] {
+        let ran = run(&url, flags, &[]);
+        assert!(ran.status == 2 && ran.stderr.contains(cause), "{flags}: {}", ran.stderr);
+    }
+}
