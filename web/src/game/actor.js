@@ -12,6 +12,7 @@ export class Actor {
   flip = 1;
   /** Tiles walked without a stop, which drive its feet. */
   walked = 0;
+  numbersShown = 0;
   windupAt = -Infinity;
   struckAt = -Infinity;
   hitAt = -Infinity;

@@ -1,5 +1,5 @@
 /** The picture holds about this many tiles squared, whatever the window's shape. */
-const COMFORTABLE_SPAN = 21;
+const COMFORTABLE_SPAN = 23;
 
 /**
  * A rectangle of the map, in tiles, and its size on the screen.

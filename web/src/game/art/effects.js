@@ -209,7 +209,9 @@ export class Effects {
   #number(target, amount, color, sign, now) {
     if (amount === 0) return;
     // Numbers leave to each side by turns, clear of the name and of one another.
-    const drift = (this.#serial++ % 2 ? 1 : -1) * (0.5 + noise(this.#serial, 0) * 0.5);
+    const turn = target.numbersShown++;
+    const drift = turn % 2 ? 1 : -1;
+    const rise = 0.9 - 0.4 * ((turn >> 1) % 3);
     const start = { x: target.entity.x + drift * target.kind.radius, y: crownOf(target) };
     const size = color === WHITE || color === EMBER ? 13 : 17;
     this.#add("text", {
@@ -219,7 +221,7 @@ export class Effects {
       draw(pen, age) {
         const flown = 1 - (1 - age) ** 3;
         pen.ctx.globalAlpha = Math.min(3 * (1 - age), 1);
-        pen.write(sign + amount, drift * flown * 0.7, 0.2 - flown * 0.8, size, color);
+        pen.write(sign + amount, drift * flown * 0.5, 0.2 - flown * rise, size, color);
       },
     });
   }
