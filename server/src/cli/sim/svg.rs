@@ -1,5 +1,6 @@
 //! A picture of a scenario. The page is laid out in pixels, and the map in hundredths of a tile.
 
+use std::collections::BTreeSet;
 use std::fmt::{Display, Formatter, Result, from_fn};
 
 use pincer_protocol::{Entity, Grid, State, TILE, Tile, Vec2};
@@ -100,7 +101,7 @@ impl Picture<'_> {
                 r#"<path fill="{DOOR}" opacity="{opacity}" d="M{x} {y}h100v100h-100z"/>"#
             )?;
         }
-        let size = (11.0 * pixel).min(120.0);
+        let size = (11.0 * pixel).min(100.0);
         for label in &level.labels {
             let ([x, y], text) = (hundredths(label.at), escaped(&label.text));
             writeln!(
@@ -116,16 +117,12 @@ impl Picture<'_> {
         writeln!(out, r#"<g fill="none" stroke-width="{stroke:.0}" stroke-opacity=".85">"#)?;
         for (state, colour) in COLOURS.into_iter().filter(|&(state, _)| self.shows(state)) {
             write!(out, r#"<path stroke="{colour}" d=""#)?;
-            let legs = self.trails.by_entity.values().flat_map(|trail| &trail.legs);
-            for leg in legs.filter(|leg| leg.state == state && leg.points.len() > 1) {
-                polyline(out, &leg.points)?;
-            }
+            self.trails.lines(state).try_for_each(|line| polyline(out, line))?;
             writeln!(out, r#""/>"#)?;
         }
         writeln!(out, "</g>\n<g class=\"start\" stroke-width=\"{:.0}\">", pixel.max(4.0))?;
         let radius = (1.5 * pixel).max(10.0);
-        for trail in self.trails.by_entity.values() {
-            let [x, y] = hundredths(trail.legs[0].points[0]);
+        for [x, y] in self.trails.starts().map(hundredths) {
             write!(out, r#"<circle cx="{x}" cy="{y}" r="{radius:.0}"/>"#)?;
         }
         writeln!(out, "\n</g>")
@@ -140,8 +137,8 @@ impl Picture<'_> {
             let kind = self.world.stage().rules().kind(body.kind);
             let radius = kind.radius.max((2.5 * pixel) as i32 * TILE / 100);
             let ([x, y], [r, _]) = (hundredths(body.at), hundredths(Vec2::new(radius, 0)));
-            let state = (body.kind != HERO || body.state == State::Dead).then_some(body.state);
-            let colour = COLOURS.iter().find(|it| it.0 == state).map_or("gray", |it| it.1);
+            let colour =
+                COLOURS.iter().find(|it| it.0 == colour_key(body)).map_or("gray", |it| it.1);
             let (name, id) = (escaped(&kind.name), body.id.0);
             write!(
                 out,
@@ -169,7 +166,7 @@ impl Picture<'_> {
             polyline(out, &shot)?;
         }
         write!(out, "\"/>\n<path d=\"")?;
-        let spots: std::collections::BTreeSet<_> = hits().map(|[_, to]| hundredths(to)).collect();
+        let spots: BTreeSet<_> = hits().map(|[_, to]| hundredths(to)).collect();
         for [x, y] in spots {
             write!(out, "{}", cross(x, y, (1.5 * pixel).max(8.0) as i32))?;
         }
@@ -177,7 +174,8 @@ impl Picture<'_> {
     }
 
     fn shows(&self, state: Option<State>) -> bool {
-        self.trails.by_entity.values().flat_map(|trail| &trail.legs).any(|leg| leg.state == state)
+        self.trails.lines(state).next().is_some()
+            || self.world.entities().any(|body| colour_key(body) == state)
     }
 
     /// The legend from the line at `top` down, and the height of its last line.
@@ -213,6 +211,10 @@ impl Picture<'_> {
         }
         (legend, y)
     }
+}
+
+fn colour_key(body: Entity) -> Option<State> {
+    (body.kind != HERO || body.state == State::Dead).then_some(body.state)
 }
 
 /// Covers the walls with few rectangles, in whole tiles.

@@ -15,7 +15,7 @@ const HIT_GRAIN: i32 = TILE / 10;
 
 #[derive(Default)]
 pub(super) struct Trails {
-    pub(super) by_entity: BTreeMap<EntityId, Trail>,
+    by_entity: BTreeMap<EntityId, Trail>,
     /// The `[x, y]` of a hit's source, and of the place where it landed.
     pub(super) hits: BTreeSet<[[i32; 2]; 2]>,
     /// The tick at which recording stopped, if it did.
@@ -23,17 +23,17 @@ pub(super) struct Trails {
     points: usize,
 }
 
-pub(super) struct Trail {
+struct Trail {
     /// The entity as it was last seen.
-    pub(super) last: Entity,
-    pub(super) legs: Vec<Leg>,
+    last: Entity,
+    legs: Vec<Leg>,
 }
 
 /// A stretch of a trail in one state.
-pub(super) struct Leg {
+struct Leg {
     /// `None` for a hero's.
-    pub(super) state: Option<State>,
-    pub(super) points: Vec<Vec2>,
+    state: Option<State>,
+    points: Vec<Vec2>,
     /// The direction in which the last line set out.
     heading: Vec2,
 }
@@ -58,6 +58,17 @@ impl Trails {
                 self.hits.insert([by.at, edge].map(|point| [point.x, point.y].map(round)));
             }
         }
+    }
+
+    /// Where each entity first appeared.
+    pub(super) fn starts(&self) -> impl Iterator<Item = Vec2> {
+        self.by_entity.values().map(|trail| trail.legs[0].points[0])
+    }
+
+    /// What monsters walked in a state, or with `None` what heroes walked.
+    pub(super) fn lines(&self, state: Option<State>) -> impl Iterator<Item = &[Vec2]> {
+        let legs = self.by_entity.values().flat_map(|trail| &trail.legs);
+        legs.filter(move |leg| leg.state == state && leg.points.len() > 1).map(|leg| &*leg.points)
     }
 
     fn last_seen(&self, id: EntityId) -> Option<Entity> {

@@ -1,0 +1,165 @@
+//! `check`, `path` and `sim`, run as a user runs them.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const MAP: &str = "type octile\nheight 3\nwidth 6\nmap\n....@.\n.@@.@.\n....@.\n";
+
+const SCENARIO: &str = r#"
+maps.main.grid = """
+........
+...#....
+...#....
+........
+"""
+monsters."<rat>" = { tactic = "chase", hearing = 20 }
+spawns = [{ kind = "<rat>", area = [0, 0, 2, 4], count = 2 }]
+labels = [{ at = [4, 0.5], text = "</text> & co" }]
+scenario = { seconds = 4, heroes = [{ at = [6.5, 1.5] }] }
+"#;
+
+/// A folder with some files, in which to run the binary.
+struct Folder(TempDir);
+
+struct Run {
+    status: Option<i32>,
+    out: String,
+    errors: String,
+}
+
+impl Folder {
+    fn with(files: &[(&str, &str)]) -> Self {
+        let folder = TempDir::new().unwrap();
+        files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+        Self(folder)
+    }
+
+    fn command(&self, args: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_pincer"));
+        command.args(args.split(' ')).current_dir(&self.0);
+        command
+    }
+
+    fn run(&self, args: &str) -> Run {
+        let output = self.command(args).output().unwrap();
+        let [out, errors] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+        Run { status: output.status.code(), out, errors }
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+}
+
+impl Run {
+    fn json_lines(&self) -> Vec<Value> {
+        assert_eq!(self.status, Some(0), "{}", self.errors);
+        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
+
+#[test]
+fn check_describes_a_map() {
+    let report = Folder::with(&[("a.map", MAP)]).run("check a.map --json").json_lines();
+    let expected = json!({
+        "name": "a", "width": 6, "height": 3, "blocked": 5,
+        "walls_from": ["terrain"], "spawns": [], "warnings": [],
+    });
+    assert_eq!(report, [expected]);
+}
+
+#[test]
+fn check_passes_a_game_with_a_warning() {
+    let game =
+        "maps.main.file = 'a.map'\nmonsters.rat = {}\nspawns = [{ kind = 'rat', at = [5.5, 1] }]";
+    let folder = Folder::with(&[("a.map", MAP), ("game.toml", game)]);
+    let run = folder.run("check game.toml --json");
+    let report = &run.json_lines()[0];
+    assert_eq!(report["spawns"], json!([{ "kind": "rat", "count": 1, "at": [5.5, 1.0] }]));
+    assert_eq!(run.errors, format!("warning: {}\n", report["warnings"][0].as_str().unwrap()));
+    assert!(folder.run("check .").out.contains("ok, with 1 warning\n"));
+}
+
+#[test]
+fn bad_input_has_status_2_and_a_cause() {
+    let files =
+        [("a.map", MAP), ("bad.toml", "\nveiw = 3"), ("a.toml", SCENARIO), ("a.scen", "1 2")];
+    let folder = Folder::with(&files);
+    for (args, cause) in [
+        ("check bad.toml", "bad.toml:2: unknown key `veiw`; the nearest known key is `view`"),
+        ("sim bad.toml", "bad.toml:2: "),
+        ("sim dungeon", "there is no [scenario] table"),
+        ("sim a.toml --svg no/such.svg", "cannot write to no/such.svg"),
+        ("sim a.toml --trace a.toml", "it is the scenario itself"),
+        ("sim a.toml --trace - --svg -", "different places"),
+        ("path a.map --scen a.scen", "a.scen:1: a row has 9 fields"),
+        ("path b.map --scen a.scen", "b.map: no such file"),
+    ] {
+        let run = folder.run(args);
+        assert_eq!((run.status, run.out.as_str()), (Some(2), ""), "{args}");
+        assert!(run.errors.contains(cause), "{args}: {}", run.errors);
+    }
+}
+
+#[test]
+fn path_answers_every_row() {
+    let trips = ["0 1 3 0", "3 2 3 2", "0 0 5 0", "1 1 0 0", "0 0 -1 0", "99999999999 0 0 0"];
+    let scen: String = trips.map(|trip| format!("0 a.map 6 3 {trip} 0\n")).concat();
+    let run = Folder::with(&[("a.map", MAP), ("a.scen", &scen)]).run("path a.map --scen a.scen");
+    let answers = run.json_lines();
+    assert_eq!(answers[0], json!({ "length": 4.0, "path": [[0, 1], [0, 0], [3, 0]] }));
+    assert_eq!(answers[1], json!({ "length": 0.0, "path": [[3, 2]] }));
+    assert_eq!(answers[2..], vec![json!({ "length": null, "path": [] }); 4]);
+}
+
+#[test]
+fn a_trace_has_every_tick_and_depends_on_the_seed_alone() {
+    let folder = Folder::with(&[("a.toml", SCENARIO)]);
+    let run = folder.run("sim a.toml --trace -");
+    let ticks = run.json_lines();
+    assert!(ticks.iter().map(|line| line["tick"].as_u64().unwrap()).eq(0..=80));
+    assert_eq!(
+        (&ticks[0]["entities"][0]["kind"], &ticks[0]["entities"][0]["x"]),
+        (&json!("hero"), &json!(6.5))
+    );
+    assert_ne!(folder.run("sim a.toml --trace - --seed 2").out, run.out);
+
+    let summary = folder.run("sim a.toml --trace a.jsonl --seed 1").out;
+    assert_eq!(folder.read("a.jsonl"), run.out);
+    let hits = run.out.matches(r#""type":"hit""#).count();
+    assert!(
+        summary.starts_with(&format!(
+            "a: 4 s, 80 ticks, seed 1\n1 hero took {hits} hits, the first at"
+        ))
+    );
+}
+
+#[test]
+fn a_reader_may_stop_early() {
+    let folder = Folder::with(&[("a.toml", &SCENARIO.replace("seconds = 4", "seconds = 86400"))]);
+    let mut command = folder.command("sim a.toml --trace -");
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let first = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(first.starts_with(r#"{"tick":0,"#));
+    assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
+}
+
+#[test]
+fn a_picture_shows_what_happened_and_keeps_text_as_text() {
+    let folder = Folder::with(&[("a.toml", SCENARIO)]);
+    assert_eq!(folder.run("sim a.toml --svg a.svg").status, Some(0));
+    let text = folder.read("a.svg");
+    let picture = roxmltree::Document::parse(&text).unwrap();
+    let words: Vec<_> = picture.descendants().filter_map(|node| node.text()).collect();
+    for word in ["</text> & co", "<rat> 2", "hero 1", "chase", "hit", "4 s"] {
+        assert!(words.contains(&word), "{word} is missing");
+    }
+    assert!(!words.contains(&"flee"));
+    let walls = picture.descendants().find(|node| node.attribute("class") == Some("wall"));
+    assert_eq!(walls.unwrap().attribute("d"), Some("M3 1h1v2h-1z"));
+}
