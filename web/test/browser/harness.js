@@ -10,6 +10,8 @@ import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
+import { Reader } from "../../src/sdk/bytes.js";
+import { FrameType } from "../../src/sdk/codec.js";
 import { Replica } from "../../src/sdk/replica.js";
 
 const PATIENCE = 60_000;
@@ -63,7 +65,8 @@ export class Tab {
   view = null;
   inspection = null;
   events = [];
-  inputs = 0;
+  /** The `move` of each input sent. */
+  inputs = [];
 
   static async open(t, browser, server, query = {}, options = {}) {
     const context = await browser.newContext({
@@ -103,9 +106,14 @@ export class Tab {
     page.on("websocket", (socket) => {
       let replica;
       this.view = null;
-      socket.on("framesent", ({ payload }) => (this.inputs += payload[0] === 1));
+      socket.on("framesent", ({ payload }) => {
+        const frame = new Reader(payload);
+        if (frame.byte() !== FrameType.INPUT) return;
+        frame.varint();
+        this.inputs.push([frame.signed(), frame.signed()]);
+      });
       socket.on("framereceived", ({ payload }) => {
-        if (payload[0] === 2) {
+        if (payload[0] === FrameType.SNAPSHOT) {
           this.view = replica.apply(payload);
           this.firstView ??= this.view;
           this.events.push(...this.view.events);

@@ -81,18 +81,11 @@ test("a door opens, and a hero falls and comes back", async (t) => {
 
 test("input is one a tick, and stops when the tab loses focus or is hidden", async (t) => {
   const ada = await Tab.join(t, browser, await serve(t, YARD), { name: "ada" });
-  const first = { tick: ada.view.tick, inputs: ada.inputs };
+  const first = { tick: ada.view.tick, inputs: ada.inputs.length };
   await ada.page.keyboard.down("KeyS");
   await until("the hero walks", () => ada.hero.y > 6);
   await ada.page.evaluate(() => window.dispatchEvent(new Event("blur")));
-  await ada.page.keyboard.down("KeyD");
-  await until("the hero walks right alone", async () => {
-    const before = ada.hero;
-    await ada.ticks(2);
-    // Diagonal input along the bottom wall would give less than the full step.
-    const step = ada.view.own.step;
-    return ada.hero.y === before.y && ada.hero.x - before.x >= 2 * step;
-  });
+  await until("the held key is dropped", () => ada.inputs.at(-1).every((part) => part === 0));
 
   // Headless Chromium never hides a tab.
   await ada.page.evaluate(() => {
@@ -100,11 +93,11 @@ test("input is one a tick, and stops when the tab loses focus or is hidden", asy
     document.dispatchEvent(new Event("visibilitychange"));
   });
   await until("no more is sent", async () => {
-    const sent = ada.inputs;
+    const sent = ada.inputs.length;
     await ada.ticks(20);
-    return ada.inputs === sent;
+    return ada.inputs.length === sent;
   });
-  assert.ok(ada.inputs - first.inputs <= ada.view.tick - first.tick);
+  assert.ok(ada.inputs.length - first.inputs <= ada.view.tick - first.tick);
 });
 
 test("the overlay shows what monsters have in mind", async (t) => {
