@@ -23,7 +23,7 @@ const WORDS = [
   ["ghost", "ghost wraith shade spirit stalker wisp"],
   ["rabbit", "rabbit hare rat mouse critter deer"],
   ["villager", "villager shopkeeper merchant trader keeper"],
-  ["imp", "imp goblin grunt orc kobold zombie brawler"],
+  ["imp", "imp goblin grunt orc kobold zombie brawler hunter"],
 ];
 
 /** @type {FigureName[]} */
