@@ -102,8 +102,8 @@ impl Host {
     async fn sleep_until(&self, due: Instant) {
         if due > Instant::now() {
             self.server.sleep_until(due).await;
-        } else if self.relays.len() <= 1 {
-            // Other rooms get their turn. A larger room gives it while it waits for its relays.
+        } else if self.relays.is_empty() {
+            // A late room with players gives other rooms their turn as it waits for its relays.
             tokio::task::yield_now().await;
         }
     }

@@ -9,6 +9,8 @@ use tungstenite::protocol::frame::coding::OpCode;
 
 /// The longest header that a server sends.
 const MAX_HEADER: usize = 10;
+/// Up to this size, a copy costs less than `writev`'s detour through the kernel's file layer.
+const SMALL_FRAME: usize = 4096;
 
 /// The bytes that the kernel has not yet taken; for a client that keeps up, none.
 ///
@@ -42,9 +44,14 @@ impl Outbox {
     ) -> io::Result<usize> {
         let mut buffer = [0; MAX_HEADER];
         let header = header(&mut buffer, opcode, payload.len());
-        let written = match self.pieces.is_empty() {
-            true => write(stream, &[IoSlice::new(header), IoSlice::new(payload)])?,
-            false => 0,
+        let written = if !self.pieces.is_empty() {
+            0
+        } else if let Some(frame) = [0; SMALL_FRAME].get_mut(..header.len() + payload.len()) {
+            frame[..header.len()].copy_from_slice(header);
+            frame[header.len()..].copy_from_slice(payload);
+            taken(stream.write(frame))?
+        } else {
+            taken(stream.write_vectored(&[IoSlice::new(header), IoSlice::new(payload)]))?
         };
         let mut rest = Buf::chain(header, payload);
         rest.advance(written);
@@ -59,7 +66,7 @@ impl Outbox {
         let mut total = 0;
         while !self.pieces.is_empty() {
             let slices: Vec<_> = self.pieces.iter().map(|piece| IoSlice::new(piece)).collect();
-            let mut written = write(stream, &slices)?;
+            let mut written = taken(stream.write_vectored(&slices))?;
             if written == 0 {
                 break;
             }
@@ -82,8 +89,8 @@ fn header(buffer: &mut [u8; MAX_HEADER], opcode: OpCode, length: usize) -> &[u8]
 }
 
 /// A full socket takes no bytes, which is not an error.
-fn write(stream: &mut impl Write, slices: &[IoSlice]) -> io::Result<usize> {
-    match stream.write_vectored(slices) {
+fn taken(write: io::Result<usize>) -> io::Result<usize> {
+    match write {
         Err(error) if super::is_not_ready(&error) => Ok(0),
         outcome => outcome,
     }
