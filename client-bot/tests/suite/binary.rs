@@ -104,7 +104,7 @@ fn joins_ramp_up_and_churn() {
 
 #[test]
 fn the_search_finds_the_number_of_seats() {
-    let flags = "--find-max --bots 2 --duration 1 --min-snapshots 0 --max-ack-p99 60000";
+    let flags = "--find-max --bots 2 --warmup 0 --duration 1 --min-snapshots 0 --max-ack-p99 60000";
     let ran = against(Manner::Seats(3), flags);
     let steps = ran.json()["find_max"]["steps"].as_array().unwrap().clone();
     assert_eq!(Value::from_iter(steps.iter().map(|step| step["bots"].clone())), json!([2, 4, 3]));

@@ -33,9 +33,9 @@ pub(crate) struct Options {
     /// Spread the joins over this time
     #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = seconds)]
     pub(crate) ramp: Duration,
-    /// Play for this long between the last join and the measurement
-    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = seconds)]
-    pub(crate) warmup: Duration,
+    /// Play for this long between the last join and the measurement [default: 0, or 1 in a search]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    warmup: Option<Duration>,
     /// Only this many bots decode snapshots; the rest wander, and read only the ack [default: all]
     #[arg(long, value_name = "N")]
     pub(crate) decode: Option<u32>,
@@ -118,6 +118,11 @@ impl Options {
             return Err(format!("--bots {} is above --max-bots {}", self.bots, self.max_bots));
         }
         Ok(())
+    }
+
+    /// A search judges by narrow margins, which the rush of joins would use up.
+    pub(crate) fn warmup(&self) -> Duration {
+        self.warmup.unwrap_or(Duration::from_secs(self.find_max.into()))
     }
 
     pub(crate) fn threads(&self) -> usize {

@@ -99,7 +99,7 @@ pub(crate) async fn run(options: &Arc<Options>, size: u32, interrupt: &Cancellat
         let seconds = start.elapsed().as_secs_f64();
         watch.display.say(&format!("joined: {connected} of {size} bots in {seconds:.1} s"));
     }
-    watch.for_time("warming up", options.warmup).await;
+    watch.for_time("warming up", options.warmup()).await;
     let measured_from = watch.sampled_at - start;
     let mut measured = watch.for_time("measuring", options.duration).await;
 

@@ -30,6 +30,10 @@ pub(super) fn faults(run: &Run, options: &Options) -> Vec<String> {
 
     let Thresholds { min_snapshots, max_ack_p99, max_bytes } = thresholds(options, tick_rate);
     let (snapshots, bytes) = (run.snapshots_per_second, run.bytes_per_second);
+    let time_for_one = 2.0 / f64::from(tick_rate) + options.network.most_added().as_secs_f64();
+    if snapshots == 0.0 && run.seconds > time_for_one {
+        faults.push("no snapshot came".into());
+    }
     if let Some(least) = min_snapshots.filter(|&least| snapshots < least) {
         faults.push(format!("{snapshots:.2} snapshots a second is below {least:.2}"));
     }
@@ -51,7 +55,9 @@ fn thresholds(options: &Options, tick_rate: u32) -> Thresholds {
     let mut thresholds = options.thresholds;
     if options.find_max {
         let (rate, added) = (f64::from(tick_rate), options.network.most_added().as_secs_f64());
-        thresholds.min_snapshots.get_or_insert(0.99 * rate);
+        // A tick may fall just outside either end of the run.
+        let slack = f64::max(0.01 * rate, 2.0 / options.duration.as_secs_f64());
+        thresholds.min_snapshots.get_or_insert(rate - slack);
         thresholds.max_ack_p99.get_or_insert(1000.0 * (3.0 / rate + added));
     }
     thresholds
@@ -86,7 +92,13 @@ mod tests {
         assert_eq!(missed("--min-snapshots 19 --max-ack-p99 80 --max-bytes 4999", 189, 81), 3);
         assert_eq!(missed("--find-max", 198, 148), 0);
         assert_eq!(missed("--find-max", 197, 151), 2);
+        assert_eq!(missed("--find-max --duration 2", 190, 148), 0);
         assert_eq!(missed("--find-max --latency 100 --min-snapshots 15", 150, 240), 0);
+    }
+
+    #[test]
+    fn a_server_that_sends_nothing_does_not_hold() {
+        assert_eq!(run("", 0, 900, 1, 1.0).faults, ["no snapshot came"]);
     }
 
     #[test]
