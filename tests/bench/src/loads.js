@@ -1,0 +1,125 @@
+// The loads, each as a game file and the bots that play it.
+
+import { join } from "node:path";
+
+/**
+ * @typedef {object} Load
+ * @property {keyof typeof KINDS} kind
+ * @property {number} size in its kind's unit
+ * @property {number} heroes
+ * @property {number} monsters in all rooms
+ * @property {number} rooms
+ * @property {string} game
+ * @property {"wander" | "fight"} style
+ * @property {boolean} [sharesCores]
+ * @property {number} [extraWarmUps]
+ */
+
+export const KINDS = {
+  reference: { title: "Reference load", unit: "heroes" },
+  rooms: { title: "Small rooms", unit: "rooms" },
+  den520d: { title: "Packs on den520d", unit: "heroes" },
+  "16room_000": { title: "Packs on 16room_000", unit: "heroes" },
+  spot: { title: "Heroes in one spot", unit: "heroes" },
+  horde: { title: "A horde on one hero", unit: "monsters" },
+};
+
+export const MAPS = /** @type {const} */ (["den520d", "16room_000"]);
+export const FULL_SIZES = { rooms: 300, map: 1000, spot: 300, horde: 5000 };
+
+const MONSTERS_PER_HERO = 10;
+
+/**
+ * @param {number} heroes
+ * @returns {Load}
+ */
+export function reference(heroes) {
+  const monsters = heroes * MONSTERS_PER_HERO;
+  const game = gameFile({ map: field(256), monsters });
+  return { kind: "reference", size: heroes, heroes, monsters, rooms: 1, game, style: "wander" };
+}
+
+/**
+ * @param {number} rooms
+ * @returns {Load}
+ */
+export function smallRooms(rooms) {
+  const [seats, monsters] = [4, 100];
+  return {
+    kind: "rooms",
+    size: rooms,
+    heroes: rooms * seats,
+    monsters: rooms * monsters,
+    rooms,
+    game: gameFile({ map: field(64), seats, monsters }),
+    style: "wander",
+    sharesCores: true,
+  };
+}
+
+/**
+ * @param {(typeof MAPS)[number]} map
+ * @param {string} folder
+ * @param {number} heroes
+ * @returns {Load}
+ */
+export function packs(map, folder, heroes) {
+  const load = reference(heroes);
+  const game = gameFile({
+    map: `file = ${JSON.stringify(join(folder, `${map}.map`))}`,
+    monsters: load.monsters,
+    grunt: ['tactic = "pincer"'],
+    // Bots kill monsters, and the load must not thin out.
+    spawn: ["respawn = 1"],
+  });
+  return { ...load, kind: map, game, style: "fight" };
+}
+
+/**
+ * The field is no wider than a view, so however they wander, each hero sees all the others.
+ * @param {number} heroes
+ * @returns {Load}
+ */
+export function spot(heroes) {
+  const game = gameFile({ map: field(16), monsters: 0 });
+  return { kind: "spot", size: heroes, heroes, monsters: 0, rooms: 1, game, style: "wander" };
+}
+
+/**
+ * @param {number} monsters
+ * @returns {Load}
+ */
+export function horde(monsters) {
+  return {
+    kind: "horde",
+    size: monsters,
+    heroes: 1,
+    monsters,
+    rooms: 1,
+    game: gameFile({ map: field(80), monsters, hero: ["at = [40, 40]"], grunt: ["hearing = 120"] }),
+    style: "wander",
+    // For the horde to close in.
+    extraWarmUps: 1,
+  };
+}
+
+/** @param {number} side */
+function field(side) {
+  return `size = [${side}, ${side}]`;
+}
+
+/**
+ * The reference world, with any changes.
+ * @param {{ map: string, monsters: number, seats?: number }
+ *   & Partial<Record<"hero" | "grunt" | "spawn", string[]>>} changes
+ */
+function gameFile({ map, monsters, seats = 10000, hero = [], grunt = [], spawn = [] }) {
+  const tables = [
+    ["[rooms]", `max_heroes = ${seats}`],
+    ["[maps.main]", map],
+    ["[hero]", "health = 1000000", ...hero],
+    ["[monsters.grunt]", "wander = 8", ...grunt],
+    ["[[spawns]]", 'kind = "grunt"', `count = ${monsters}`, ...spawn],
+  ];
+  return tables.map((lines) => `${lines.join("\n")}\n`).join("\n");
+}

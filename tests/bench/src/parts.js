@@ -1,0 +1,87 @@
+// What a run measures, and in which order.
+
+import { FULL_SIZES, KINDS, MAPS, horde, packs, reference, smallRooms, spot } from "./loads.js";
+
+/** @import { Bench } from "./bench.js" */
+/** @typedef {"peer" | "large" | "floor" | "largest" | "rooms" | "maps" | "spot" | "horde" | "soak"} Part */
+
+/** @type {Record<Part, { about: string, run(bench: Bench): Promise<unknown> }>} */
+export const PARTS = {
+  peer: {
+    about: "CPU and bytes of both servers at 250 heroes",
+    async run(bench) {
+      await bench.trial(bench.pincer, reference(bench.plan.peerHeroes));
+      await bench.trial(bench.colyseus, reference(bench.plan.peerHeroes));
+    },
+  },
+  large: {
+    about: "Pincer's bytes, memory and sockets at 1,000 heroes",
+    run: (bench) => bench.trial(bench.pincer, reference(bench.plan.largeHeroes)),
+  },
+  floor: {
+    about: "Bare sockets for 1,000 clients",
+    run: (bench) => bench.floor(),
+  },
+  largest: {
+    about: "The most heroes that each server holds",
+    async run(bench) {
+      await bench.search(bench.pincer, bench.plan.largeHeroes);
+      await bench.search(bench.colyseus, bench.plan.peerHeroes);
+      bench.findings.searched = true;
+    },
+  },
+  rooms: {
+    about: "Up to 300 rooms of 4 heroes and 100 monsters",
+    run: (bench) => bench.grow(smallRooms, FULL_SIZES.rooms),
+  },
+  maps: {
+    about: "Packs and fighting bots on two real maps; needs --maps",
+    async run(bench) {
+      const folder = bench.maps;
+      for (const map of MAPS) {
+        if (folder) await bench.grow((heroes) => packs(map, folder, heroes), FULL_SIZES.map);
+        else bench.findings.leftOut.push(`${KINDS[map].title}: no --maps folder was given`);
+      }
+    },
+  },
+  spot: {
+    about: "Up to 300 heroes in one spot",
+    run: (bench) => bench.grow(spot, FULL_SIZES.spot),
+  },
+  horde: {
+    about: "Up to 5,000 monsters on one hero",
+    run: (bench) => bench.grow(horde, FULL_SIZES.horde),
+  },
+  soak: {
+    about: "Pincer's memory at 1,000 heroes for ten minutes; off by default",
+    run: (bench) => bench.soak(),
+  },
+};
+
+const ALL_PARTS = Object.keys(PARTS).filter(isPart);
+export const DEFAULT_PARTS = ALL_PARTS.filter((part) => part !== "soak");
+
+/**
+ * @param {string} name
+ * @returns {name is Part}
+ */
+export function isPart(name) {
+  return Object.hasOwn(PARTS, name);
+}
+
+/** @param {Set<Part>} parts */
+export function needsColyseus(parts) {
+  return parts.has("peer") || parts.has("largest");
+}
+
+/**
+ * @param {Bench} bench
+ * @param {Set<Part>} parts
+ */
+export async function runParts(bench, parts) {
+  for (const part of ALL_PARTS) {
+    if (parts.has(part)) await PARTS[part].run(bench);
+    else bench.findings.leftOut.push(`The part "${part}": not chosen`);
+  }
+  return bench.findings;
+}
