@@ -21,6 +21,8 @@ const movers = [witness];
 while (movers.length < bots) movers.push(await joinCounting(server, tally));
 
 for (const mover of movers) void wander(mover);
+// The server is busy as it starts. The harness times the warm-up from its first answer too.
+await fetch(new URL("/metrics", server));
 await sleep(warmUp * 1000);
 const before = { at: performance.now(), snapshots: tally.snapshots };
 inputs.sent = inputs.late = 0;

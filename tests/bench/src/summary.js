@@ -27,7 +27,7 @@
 
 export const LEAST_SNAPSHOTS = 19.8;
 export const MOST_P99_MS = 50;
-/** The share of a core at which the bots count as saturated. */
+/** The share of a core at which a process counts as saturated. */
 const BUSY = 0.9;
 /** The most cores that other work may take on a quiet machine. */
 const QUIET = 0.2;
@@ -35,6 +35,15 @@ const QUIET = 0.2;
 /** @param {Outcome} outcome */
 export function holds(outcome) {
   return outcome.faults.length === 0;
+}
+
+/**
+ * Whether the bots were at their limit while the server had time to spare.
+ * @param {Outcome} outcome
+ */
+export function blamesBots({ botLimit, figures }) {
+  if (!botLimit || !figures) return false;
+  return figures.serverCores < BUSY && (figures.tickMs.p99 ?? Infinity) <= MOST_P99_MS;
 }
 
 /** @param {Outcome} outcome */
@@ -90,8 +99,8 @@ function figuresOf(load, { first, last, resident, peak }, bots) {
   const byLabel = (family) =>
     Object.fromEntries(counted.family(family).map(([label, total]) => [label, msPerTick(total)]));
   /** @param {number} share */
-  const percentile = (share) => {
-    const quantile = counted.quantile("tick_seconds", share);
+  const percentile = (share, histogram = "tick_seconds") => {
+    const quantile = counted.quantile(histogram, share);
     return quantile === null ? null : quantile * 1000;
   };
   return {
@@ -106,6 +115,7 @@ function figuresOf(load, { first, last, resident, peak }, bots) {
     bytesDownPerSecond: counted.get("sent_bytes_total") / load.heroes / seconds,
     bytesUpPerSecond: counted.get("received_bytes_total") / load.heroes / seconds,
     tickMs: { mean: msPerTick(tickSeconds), p50: percentile(0.5), p99: percentile(0.99) },
+    lateP99Ms: percentile(0.99, "tick_delay_seconds"),
     phaseMs: byLabel("tick_phase_seconds_total"),
     socketMs: byLabel("socket_seconds_total"),
     socketMicros: isSocketCostKnown ? ((serverCpu - tickSeconds) / snapshots) * 1e6 : null,

@@ -3,7 +3,7 @@
 import { FULL_SIZES } from "./loads.js";
 import { number, percent } from "./report/format.js";
 import { bracket } from "./search.js";
-import { LEAST_SNAPSHOTS, holds, isDisturbed } from "./summary.js";
+import { LEAST_SNAPSHOTS, blamesBots, holds, isDisturbed } from "./summary.js";
 
 /** @import { Findings } from "./bench.js" */
 /** @import { Plan } from "./plan.js" */
@@ -165,11 +165,11 @@ function largest({ trials, searched }) {
 
   /** @param {ReturnType<typeof bracket>} found */
   const show = ({ held, failed }) => {
-    const cause = failed?.botLimit ? ", perhaps for its bots" : "";
+    const cause = failed && blamesBots(failed) ? ", perhaps for its bots" : "";
     const next = failed ? `${number(failed.size, 0)} failed${cause}` : "none failed";
     return `${number(held?.size ?? 0, 0)} (${next})`;
   };
-  const isLimitKnown = theirs.failed && !theirs.failed.botLimit;
+  const isLimitKnown = theirs.failed && !blamesBots(theirs.failed);
   return {
     ratio: (ours.held?.size ?? 0) / theirs.held.size,
     figures: `${show(ours)} to ${show(theirs)}`,

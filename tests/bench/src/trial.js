@@ -19,8 +19,6 @@ import { summarise } from "./summary.js";
 const START_SECONDS = 10;
 const JOIN_SECONDS = 30;
 const ANSWER_SECONDS = 5;
-/** The bots stay this much longer than the window, which opens a little after their own. */
-const MARGIN = 0.15;
 
 /** The server is too slow to be measured, which is a result and not a failure of the harness. */
 class Overload extends Error {}
@@ -56,7 +54,8 @@ export async function runTrial(side, load, timing, cores) {
   try {
     const server = start(side.server(load, folder), cores.server);
     const host = loopbackHost(await server.line(START_SECONDS));
-    const stay = timing.window + Math.min(Math.max(timing.window * MARGIN, 0.5), 2);
+    // The bots outstay the window, which a busy server makes open and close late.
+    const stay = timing.window + Math.min(timing.window / 4, 2);
     const bots = start(side.bots(load, host, timing.warmUp, stay), cores.bots);
     const watch = new Watch(server, bots, host, both);
     await watch.untilJoined(heroes);

@@ -55,6 +55,8 @@ test("the largest size is judged only against the peer's own limit", () => {
   assert.equal(largest(1490, limit), "missed");
   assert.equal(largest(1500), "not judged");
   assert.equal(largest(1500, { ...limit, botLimit: "busy" }), "not judged");
+  const bothBusy = trial("Colyseus", 320, { ...SLOW, botLimit: "busy", serverCores: 0.99 });
+  assert.equal(largest(1500, bothBusy), "met");
 });
 
 test("memory is flat if it stops growing in the first tenth", () => {

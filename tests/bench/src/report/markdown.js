@@ -14,6 +14,7 @@ const COLUMNS = {
   "kB/s up": (figures) => number(figures.bytesUpPerSecond / 1000, 2),
   "Tick p50 ms": (figures) => number(figures.tickMs.p50, 1),
   "Tick p99 ms": (figures) => number(figures.tickMs.p99, 1),
+  "Late p99 ms": (figures) => number(figures.lateP99Ms, 1),
   "Socket µs": (figures) => number(figures.socketMicros, 1),
   "Bots' CPU": (figures) => percent(figures.botCores),
 };
