@@ -5,6 +5,10 @@ use pincer_protocol::{TILE, Vec2};
 /// A move this short is too small to see.
 const CREEP: i32 = TILE / 40;
 
+/// Swerves or about-turns that it makes with no wait between. After those, the wait doubles.
+const FREE_TRIES: u8 = 3;
+const MAX_DOUBLINGS: u8 = 3;
+
 /// How the crowd may move a body.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Footing {
@@ -22,7 +26,7 @@ pub(crate) enum Footing {
 pub(crate) struct Stride {
     pub(crate) wish: Vec2,
     pub(crate) footing: Footing,
-    /// The lower has the right of way.
+    /// The lower has the right of way. Never negative.
     pub(crate) rank: i32,
 }
 
@@ -36,6 +40,17 @@ pub(super) struct Swerve {
     pub(super) side: i32,
 }
 
+/// What came of a stride.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Outcome {
+    pub(super) moved: Vec2,
+    pub(super) swerve: Option<Swerve>,
+    /// Whether it is up against a body that is going nowhere.
+    pub(super) is_held_up: bool,
+    /// Whether that body is busy with another target, and so will not get out of the way by itself.
+    pub(super) is_hemmed_in: bool,
+}
+
 #[derive(Default)]
 pub(crate) struct Footwork {
     pub(crate) stride: Stride,
@@ -43,12 +58,22 @@ pub(crate) struct Footwork {
     pub(crate) bound_for: Option<Vec2>,
     /// For how many ticks it has wished to move and got next to nowhere.
     pub(crate) stalled: u32,
-    pub(crate) last_move: Vec2,
+    /// Its last move that could be seen, and the tick of it.
+    last_move: Vec2,
+    last_moved: u32,
+    last_turned: u32,
+    about_turns: u8,
     pub(super) swerve: Option<Swerve>,
-    /// Swerves round obstacles since it last walked freely, and the side that they took.
-    pub(super) tries: u8,
+    /// The side on which it is working round an obstacle, or zero.
     pub(super) side: i32,
-    unhindered: u8,
+    /// Rises while it is held up, and falls while it is not.
+    frustration: u32,
+    is_queueing: bool,
+    last_held_up: u32,
+    /// For how many more ticks it has the right of way over all, to get out of another pack.
+    barging: u32,
+    tries: u8,
+    next_try: u32,
 }
 
 impl Footwork {
@@ -56,13 +81,22 @@ impl Footwork {
         self.swerve.is_some()
     }
 
+    /// Whether other bodies are keeping it from its way.
+    pub(crate) fn is_hindered(&self) -> bool {
+        self.stalled > 1 || self.is_swerving()
+    }
+
     pub(crate) fn set_stride(&mut self, stride: Stride) {
         self.stride = stride;
         if stride.footing == Footing::Planted {
-            (self.swerve, self.last_move) = (None, Vec2::ZERO);
+            self.swerve = None;
         } else if stride.wish == Vec2::ZERO {
             self.swerve.take_if(|swerve| swerve.rank.is_none());
         }
+    }
+
+    pub(super) fn is_giving_way(&self) -> bool {
+        self.swerve.is_some_and(|swerve| swerve.rank.is_some())
     }
 
     pub(super) fn wish(&self) -> Vec2 {
@@ -70,43 +104,84 @@ impl Footwork {
     }
 
     pub(super) fn rank(&self) -> i32 {
-        self.swerve
-            .and_then(|swerve| swerve.rank)
-            .map_or(self.stride.rank, |borrowed| borrowed.min(self.stride.rank))
+        let own = if self.barging > 0 { self.stride.rank + i32::MIN } else { self.stride.rank };
+        self.swerve.and_then(|swerve| swerve.rank).map_or(own, |borrowed| borrowed.min(own))
     }
 
-    /// A body has weight: it takes a tick to stop before it goes back the way it came.
-    pub(super) fn braked(&self, offset: Vec2) -> Vec2 {
-        let turns_back = || {
-            offset.dot(self.last_move) * -3
-                > i64::from(offset.length()) * i64::from(self.last_move.length())
-        };
-        let is_moving = !Vec2::ZERO.is_within(self.last_move, CREEP);
-        if is_moving && offset.dot(self.last_move) < 0 && turns_back() {
+    /// A body has weight: it stops before it goes back the way it came. One that has turned about
+    /// again and again stops for longer, unless it is making way for another.
+    pub(super) fn braked(&self, offset: Vec2, is_pushed: bool, tick: u32) -> Vec2 {
+        let pause = if is_pushed || self.is_giving_way() { 1 } else { self.hesitation() };
+        if tick <= self.last_moved + pause && is_about_turn(self.last_move, offset) {
             Vec2::ZERO
         } else {
             offset
         }
     }
 
-    pub(super) fn record(&mut self, moved: Vec2, swerve: Option<Swerve>, tick: u32) {
-        self.last_move = moved;
-        let wish = self.stride.wish;
-        if wish != Vec2::ZERO && moved.dot(wish) * 4 < wish.dot(wish) {
-            (self.stalled, self.unhindered) = (self.stalled.saturating_add(1), 0);
-        } else {
-            (self.stalled, self.unhindered) = (0, self.unhindered.saturating_add(1));
-            if self.unhindered > 16 {
-                self.tries = 0;
+    fn hesitation(&self) -> u32 {
+        1 << self.about_turns.saturating_sub(FREE_TRIES)
+    }
+
+    /// Whether it has been held up for so long that it only takes the room that it is left.
+    pub(super) fn is_queueing(&self) -> bool {
+        self.is_queueing
+    }
+
+    /// It tries to get round an obstacle at once, and then less and less often.
+    pub(super) fn may_swerve(&self, tick: u32) -> bool {
+        // On one axis, it has tried the other first.
+        let patience = if self.stride.footing == Footing::OneAxis { 3 } else { 0 };
+        self.swerve.is_none() && self.stalled > patience && tick >= self.next_try
+    }
+
+    /// `second` is the ticks in one.
+    pub(super) fn record(&mut self, outcome: Outcome, tick: u32, second: u32) {
+        let (wish, moved) = (self.stride.wish, outcome.moved);
+        let is_stalled = wish != Vec2::ZERO && moved.dot(wish) * 4 < wish.dot(wish);
+        self.stalled = if is_stalled { self.stalled.saturating_add(1) } else { 0 };
+        if !Vec2::ZERO.is_within(moved, CREEP) {
+            if is_about_turn(self.last_move, moved) {
+                let is_again = tick <= self.last_turned + 2 * second;
+                let doubles = is_again && self.hesitation() < second;
+                self.about_turns = if is_again { self.about_turns + u8::from(doubles) } else { 0 };
+                self.last_turned = tick;
             }
+            (self.last_move, self.last_moved) = (moved, tick);
         }
-        if let Some(swerve) = swerve {
+        if tick > self.last_turned + 2 * second {
+            self.about_turns = 0;
+        }
+
+        self.frustration = if outcome.is_held_up {
+            (self.frustration + 1).min(second)
+        } else {
+            self.frustration.saturating_sub(1)
+        };
+        self.is_queueing = self.frustration == second || (self.is_queueing && self.frustration > 0);
+        self.barging = if outcome.is_hemmed_in && self.frustration == second {
+            2 * second
+        } else {
+            self.barging.saturating_sub(1)
+        };
+        if outcome.is_held_up {
+            self.last_held_up = tick;
+        } else if tick > self.last_held_up + 2 * second {
+            (self.tries, self.side, self.next_try) = (0, 0, 0);
+        }
+        if let Some(swerve) = outcome.swerve {
             if swerve.rank.is_none() {
-                (self.tries, self.side, self.stalled) =
-                    (self.tries.saturating_add(1), swerve.side, 0);
+                (self.side, self.tries) =
+                    (swerve.side, (self.tries + 1).min(FREE_TRIES + MAX_DOUBLINGS));
+                self.next_try = tick
+                    + self.tries.checked_sub(FREE_TRIES).map_or(0, |failures| second << failures);
             }
             self.swerve = Some(swerve);
         }
         self.swerve.take_if(|swerve| swerve.until <= tick);
     }
+}
+
+fn is_about_turn(last: Vec2, next: Vec2) -> bool {
+    next.dot(last) < 0 && next.dot(last) * -3 > i64::from(next.length()) * i64::from(last.length())
 }

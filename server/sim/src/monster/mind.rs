@@ -9,7 +9,7 @@ use super::intent::{Goal, Intent};
 use super::pack::Orders;
 use super::route::Router;
 use super::senses::Senses;
-use super::tactic::{Hunt, Tactician};
+use super::tactic::{Circling, Hunt, Tactician};
 use super::{Actor, Navigator, Origin};
 use crate::body::{Body, Handle};
 use crate::dice::Dice;
@@ -32,6 +32,7 @@ pub(super) struct Mind {
     /// The target and the tactic that `tactician` and `orders` were made for.
     hunt: Option<(Handle, Tactic)>,
     tactician: Tactician,
+    circling: Circling,
     legs: Legs,
     dice: Dice,
 }
@@ -69,6 +70,7 @@ impl Mind {
             last_attack: 0,
             hunt: None,
             tactician: Tactician::new(brain.tactic),
+            circling: Circling::default(),
             legs: Legs::new(brain.gait, &mut dice, tick),
             dice,
         }
@@ -166,19 +168,21 @@ impl Mind {
             if hunt.is_none() {
                 self.senses.alert();
             }
-            (self.hunt, self.orders) = (hunt, Orders::default());
+            (self.hunt, self.orders, self.circling) =
+                (hunt, Orders::default(), Circling::default());
             self.tactician = Tactician::new(Tactician::suited_to(actor));
         }
         let Some(target) = target else {
             return self.errand.intent(actor, self.router.is_lost(), &mut self.dice);
         };
         self.errand.leave();
-        let (orders, last_attack, dice) = (self.orders, self.last_attack, &mut self.dice);
+        let Self { orders, last_attack, ref mut circling, ref mut dice, .. } = *self;
         let intent = self.tactician.intent(&mut Hunt {
             actor,
             target,
             orders,
             last_attack,
+            circling,
             dice,
             navigator,
         });
@@ -187,7 +191,14 @@ impl Mind {
             && intent.goal.is_some_and(|goal| {
                 goal.quarry.is_none() && self.errand.is_past_leash(actor, goal.at)
             });
-        if strays { super::tactic::close_in(actor, target) } else { intent }
+        if strays {
+            Intent::go(
+                State::Chase,
+                Goal::body(target, actor.standoff(target, target.at - actor.body.at)),
+            )
+        } else {
+            intent
+        }
     }
 }
 

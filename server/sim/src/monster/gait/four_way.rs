@@ -12,8 +12,8 @@ use crate::rules::{Axis, Route};
 
 pub(in crate::monster) struct FourWay {
     first: Axis,
-    /// The axis on which a body was in its way. Having stepped aside, it keeps to this one
-    /// instead of lining up behind that body again.
+    /// The axis that it keeps to because a body was in its way, so that it does not line up
+    /// behind that body again.
     resumed: Option<Axis>,
 }
 
@@ -28,10 +28,19 @@ impl FourWay {
     pub(super) fn wish(&mut self, actor: &Actor, heading: &Heading) -> Vec2 {
         let (at, step, footwork) = (actor.body.at, pace(actor, heading), &actor.body.footwork);
         let offset = heading.toward - at;
+        let [last_axis, other_axis] =
+            if footwork.stride.wish.y == 0 { [Axis::X, Axis::Y] } else { [Axis::Y, Axis::X] };
         if footwork.is_swerving() && footwork.stride.wish != Vec2::ZERO {
-            self.resumed.get_or_insert(if footwork.stride.wish.y == 0 { Axis::X } else { Axis::Y });
+            self.resumed = Some(last_axis);
+        } else if footwork.stalled % 8 == 2 {
+            self.resumed = Some(other_axis);
         }
-        self.resumed.take_if(|axis| along(offset, *axis).length() < step);
+        let gets_anywhere = |leg: &Vec2| {
+            advance(actor.scene.walls(), at, actor.body.radius, leg.at_most(step)) != at
+        };
+        self.resumed.take_if(|axis| {
+            along(offset, *axis).length() < step || !gets_anywhere(&along(offset, *axis))
+        });
         let first = along(offset, self.resumed.unwrap_or(self.first));
         let second = offset - first;
         // A gap of less than a step waits until last, so it never trembles across the line.
@@ -43,11 +52,9 @@ impl FourWay {
         let legs = legs.into_iter().filter(|&leg| leg != Vec2::ZERO);
 
         let leads_there = |leg: &Vec2| {
-            actor.brain.route != Route::Direct
+            self.resumed.is_none()
+                && actor.brain.route != Route::Direct
                 && is_elbow_clear(actor, at, at + *leg, heading.toward)
-        };
-        let gets_anywhere = |leg: &Vec2| {
-            advance(actor.scene.walls(), at, actor.body.radius, leg.at_most(step)) != at
         };
         let leg = legs
             .clone()

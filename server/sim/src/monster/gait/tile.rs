@@ -89,7 +89,12 @@ impl TileWalker {
             return Some(ahead);
         }
         let gap = |node: Tile| layer.point_of(node).distance(layer.point_of(there));
-        let is_impatient = in_the_way.is_some() && self.waited >= rules.ticks(SIDESTEP_MS);
+        // A hero that stands off centre may be out of reach from every free tile.
+        let may_lean_in = in_the_way == Some(Occupant::Quarry)
+            && wished % 2 == 0
+            && actor.target().is_some_and(|target| target.at.is_within(point, TILE * 3 / 4));
+        let is_impatient =
+            in_the_way.is_some() && !may_lean_in && self.waited >= rules.ticks(SIDESTEP_MS);
         let turns = [1, 7, 2, 6]
             .map(|turn| COMPASS[(wished + turn) % 8])
             .map(|(columns, rows)| here.offset(columns, rows));
@@ -97,13 +102,11 @@ impl TileWalker {
             .into_iter()
             .filter(|&node| self.is_free(actor, here, node) && Some(node) != self.came_from);
         let detour = free
-            .filter(|&node| {
-                gap(node) < gap(here) || (is_impatient && in_the_way != Some(Occupant::Quarry))
-            })
+            .filter(|&node| gap(node) < gap(here) || is_impatient)
             .min_by_key(|&node| gap(node));
         detour.or(match in_the_way {
-            // A hero that stands off centre may be out of reach from every free tile.
-            Some(Occupant::Nobody | Occupant::Quarry) => Some(ahead),
+            Some(Occupant::Nobody) => Some(ahead),
+            Some(Occupant::Quarry) if may_lean_in => Some(ahead),
             Some(Occupant::Stranger) if self.waited >= rules.ticks(SQUEEZE_MS) => Some(ahead),
             _ => None,
         })

@@ -39,6 +39,9 @@ pub(super) enum Role {
     Lead { pace: Permille },
     /// Comes by the second way: the shortest that does not pass this gate.
     Flank { avoid: TileRect },
+    /// Runs abreast of the others after a target that flees, to leave it no way back. The share
+    /// of its distance that it keeps to the target's right, or left if negative.
+    Wing { spread: i32 },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

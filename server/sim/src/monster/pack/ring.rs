@@ -97,6 +97,13 @@ struct Hunter {
     seat: Option<(usize, i32)>,
 }
 
+impl Hunter {
+    fn behind(&self) -> Place {
+        let radius = waiting_radius(self.standoff, self.girth);
+        Place { ring: Ring::Behind, radius, bearing: self.bearing, layout: Default::default() }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Rings {
     hunters: Vec<Hunter>,
@@ -108,11 +115,11 @@ impl Rings {
         &mut self,
         scene: &Scene,
         target: &Body,
-        pack: impl Iterator<Item = Handle>,
+        pack: impl Iterator<Item = Handle> + Clone,
         minds: &mut Minds,
     ) {
         self.hunters.clear();
-        for body in pack {
+        for body in pack.clone() {
             let (Some(actor), Some(mind)) = (Actor::new(scene, body), minds.get_mut(body)) else {
                 continue;
             };
@@ -121,8 +128,8 @@ impl Rings {
                 (offset.length(), actor.body.radius, actor.standoff(target, offset));
             let is_near = distance <= waiting_radius(standoff, girth) + APPROACH;
             if is_near
-                && matches!(mind.orders.role, Role::None)
-                && (held.is_some() || actor.can_see(target))
+                && matches!(mind.orders.role, Role::None | Role::Wing { .. })
+                && (held.is_some_and(|place| place.ring != Ring::Behind) || actor.can_see(target))
             {
                 let (bearing, on_tiles) = (offset.angle(), actor.is_on_tiles());
                 self.hunters.push(Hunter {
@@ -155,18 +162,28 @@ impl Rings {
                 &mut self.stretches,
             );
             for hunter in &mut latecomers[seated..] {
-                let radius = waiting_radius(standoff, girth);
-                hunter.given = Some(Place {
-                    ring: Ring::Behind,
-                    radius,
-                    bearing: hunter.bearing,
-                    layout: Default::default(),
-                });
+                hunter.given =
+                    Some(Place { radius: waiting_radius(standoff, girth), ..hunter.behind() });
             }
         }
         for hunter in &self.hunters {
             if let Some(mind) = minds.get_mut(hunter.body) {
                 mind.orders.place = hunter.given;
+            }
+        }
+        // With the inner ring full, those still on their way must not push past those that wait.
+        if let Some(waiter) = self
+            .hunters
+            .iter()
+            .find(|hunter| hunter.given.is_some_and(|place| place.ring != Ring::Inner))
+        {
+            for body in pack {
+                if let Some(mind) = minds
+                    .get_mut(body)
+                    .filter(|_| !scene.bodies[body.slot].at.is_within(target.at, waiter.distance))
+                {
+                    mind.orders.place.get_or_insert(waiter.behind());
+                }
             }
         }
     }

@@ -2,6 +2,8 @@
 //!
 //! A second way is found by shutting a gate on the first: a line from wall to wall across it.
 //! The shortest way that is left must pass on the other side of some obstacle.
+//!
+//! No second way catches up with a target that runs, so then the pack fans out behind it instead.
 
 use std::collections::BTreeMap;
 
@@ -34,6 +36,7 @@ pub(super) struct Splits {
     pincers: Vec<Pincer>,
 }
 
+#[derive(Default)]
 struct Plan {
     target_at: Vec2,
     /// When to give up; after a failed attempt, when to try again.
@@ -78,32 +81,22 @@ impl Splits {
         }));
         self.pincers.sort_unstable_by_key(|pincer| (pincer.walk, pincer.body));
 
-        match self
-            .plans
-            .get_mut(&target.handle)
-            .filter(|plan| plan.is_under_way || scene.tick < plan.deadline)
-        {
-            Some(plan) => {
-                let is_current = plan.is_under_way
-                    && scene.tick < plan.deadline
-                    && target.at.is_within(plan.target_at, STALE);
-                if !(is_current && keep_time(&mut self.pincers)) {
-                    self.pincers.iter_mut().for_each(|pincer| pincer.role = Role::None);
-                    if std::mem::take(&mut plan.is_under_way) {
-                        plan.deadline = scene.tick;
-                    }
-                }
-            }
-            None => {
-                self.pincers.iter_mut().for_each(|pincer| pincer.role = Role::None);
-                if self.pincers.len() >= 2 {
-                    let ticks = divide(scene, target, &mut self.pincers, navigator);
-                    let deadline = scene.after(RETRY_MS) + 3 * ticks.unwrap_or(0);
-                    self.plans.insert(
-                        target.handle,
-                        Plan { target_at: target.at, deadline, is_under_way: ticks.is_some() },
-                    );
-                }
+        let Some(first) = self.pincers.first() else { return };
+        let is_fleeing = is_fleeing(target, &scene.bodies[first.body.slot]);
+
+        let plan = self.plans.entry(target.handle).or_default();
+        let is_current = scene.tick < plan.deadline && target.at.is_within(plan.target_at, STALE);
+        if plan.is_under_way && !(is_current && !is_fleeing && keep_time(&mut self.pincers)) {
+            (plan.is_under_way, plan.deadline) = (false, scene.tick);
+        }
+        if !plan.is_under_way {
+            self.pincers.iter_mut().for_each(|pincer| pincer.role = Role::None);
+            if is_fleeing {
+                fan_out(scene, target, &mut self.pincers[1..]);
+            } else if scene.tick >= plan.deadline {
+                let ticks = divide(scene, target, &mut self.pincers, navigator);
+                let deadline = scene.after(RETRY_MS) + 3 * ticks.unwrap_or(0);
+                *plan = Plan { target_at: target.at, deadline, is_under_way: ticks.is_some() };
             }
         }
         for pincer in &self.pincers {
@@ -111,6 +104,21 @@ impl Splits {
                 mind.orders.role = pincer.role;
             }
         }
+    }
+}
+
+/// Whether the target is drawing away so fast that a longer way to it would never end.
+fn is_fleeing(target: &Body, hunter: &Body) -> bool {
+    let away = (target.at - hunter.at).with_length(TILE);
+    target.drift.dot(away) / i64::from(TILE) * 3 > i64::from(hunter.step)
+}
+
+/// Spreads them across the target's course, in the order in which they already run.
+fn fan_out(scene: &Scene, target: &Body, wings: &mut [Pincer]) {
+    wings.sort_by_key(|wing| target.drift.cross(scene.bodies[wing.body.slot].at - target.at));
+    let count = wings.len() as i32;
+    for (nth, wing) in (0..).zip(wings) {
+        wing.role = Role::Wing { spread: (2 * nth + 1 - count) * 1000 / count };
     }
 }
 

@@ -36,8 +36,7 @@ impl Survey {
     pub(super) fn steer(&mut self, actor: &Actor, goal: &Goal) -> Option<Heading> {
         let (tick, origin) = (actor.scene.tick, actor.origin());
         if let Some(&corner) = self.corners.first() {
-            let is_hindered =
-                actor.body.footwork.is_swerving() || actor.has_been_stalled(PATIENCE_MS);
+            let is_hindered = actor.body.footwork.is_hindered();
             let leg_has_ended =
                 origin.is_within(corner, if is_hindered { TILE } else { TILE / 64 });
             if leg_has_ended {

@@ -1,20 +1,21 @@
 //! The ways of coming at a target that several tactics share.
 
 use pincer_nav::ray_end;
-use pincer_protocol::{Angle, State, TILE, Vec2};
+use pincer_protocol::{State, TILE, Vec2};
 
+use super::Hunt;
 use crate::body::Body;
 use crate::combat::shape::time_to_meet;
 use crate::monster::Actor;
 use crate::monster::intent::{Goal, Intent};
-use crate::rules::Shape;
+use crate::rules::{Gait, Shape};
 
-const DEGREE: i32 = 182;
 /// The farthest ahead that a target's course is trusted.
 const MAX_LEAD_MS: u32 = 5000;
 
 /// Goes at the target, and stands once it is well within reach.
-pub(in crate::monster) fn close_in(actor: &Actor, target: &Body) -> Intent {
+pub(super) fn close_in(hunt: &mut Hunt) -> Intent {
+    let Hunt { actor, target, .. } = *hunt;
     let (attack, offset) = (actor.closest_attack(), actor.body.at - target.at);
     if actor.can_strike(attack, target) {
         let standoff = actor.standoff(target, offset);
@@ -28,9 +29,14 @@ pub(in crate::monster) fn close_in(actor: &Actor, target: &Body) -> Intent {
         };
     }
     let bearing = workable_bearing(actor, target, offset);
-    let is_near = actor.body.at.is_within(target.at, actor.contact(target) + 2 * TILE);
+    let is_near = actor.body.at.is_within(target.at, actor.contact(target) + 2 * TILE)
+        || actor.body.stance == State::Flank;
     let round = (is_near && bearing != offset).then(|| {
-        walk_round(actor, target, target.at + bearing.with_length(actor.standoff(target, bearing)))
+        hunt.circling.toward(
+            actor,
+            target,
+            target.at + bearing.with_length(actor.standoff(target, bearing)),
+        )
     });
     round.flatten().unwrap_or(Intent::go(State::Chase, Goal::body(target, 0)))
 }
@@ -46,31 +52,15 @@ pub(in crate::monster) fn workable_bearing(actor: &Actor, target: &Body, directi
         (size.y / 2 + target.radius) * sign(direction.y),
     );
     let works = |way: &Vec2| actor.reach(attack, target, *way) > actor.contact(target) + TILE / 32;
-    [direction, corner.major_axis()].into_iter().find(works).unwrap_or(corner)
-}
-
-/// Goes to a point beside the target by walking round the target and those beside it, not
-/// through them. `None` if walls are in the way.
-pub(super) fn walk_round(actor: &Actor, target: &Body, point: Vec2) -> Option<Intent> {
-    let (origin, to_point) = (actor.origin(), point - target.at);
-    let offset = origin - target.at;
-    let (bearing, distance, radius) = (offset.angle(), offset.length(), to_point.length());
-    let turn = bearing.turn_to(to_point.angle());
-    let lane = radius + 2 * actor.body.radius + TILE / 16;
-    let go =
-        |stance, to: Vec2| actor.can_walk(origin, to).then(|| Intent::go(stance, Goal::plain(to)));
-
-    let is_on_the_ring = distance < (radius + lane) / 2;
-    if turn.abs() <= if is_on_the_ring { 45 * DEGREE } else { 20 * DEGREE } {
-        return go(State::Chase, point);
-    }
-    if actor.is_on_tiles() {
-        return go(State::Flank, point);
-    }
-    // From farther off, the lane's tangent lies farther round.
-    let ahead = 35 * DEGREE + 30 * DEGREE * (distance - lane).clamp(0, lane) / lane;
-    let next: Angle = bearing.turned(turn.clamp(-ahead, ahead));
-    [lane, radius].into_iter().find_map(|radius| go(State::Flank, target.at + next.offset(radius)))
+    // On four ways it would line up along either axis, whatever its bearing now.
+    let is_free =
+        !matches!(actor.brain.gait, Gait::FourWay { .. }) || works(&(corner - corner.major_axis()));
+    is_free
+        .then_some(direction)
+        .into_iter()
+        .chain([corner.major_axis()])
+        .find(works)
+        .unwrap_or(corner)
 }
 
 /// Where to meet a target that keeps its course, or else to come nearest to it.

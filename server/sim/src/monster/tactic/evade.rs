@@ -15,9 +15,8 @@ const MAX_THREATS: usize = 8;
 const HORIZON: i32 = 18;
 const WINDOW: i32 = 22;
 const RETHINK_MS: u32 = 500;
-/// What each tile of open ground round a refuge is worth, in distance from enemies.
-const OPEN_GROUND: i32 = TILE * 3 / 2;
-const MAX_OPEN_TILES: i32 = 3;
+/// What a refuge gains, in distance from enemies, with no wall within 0, 1, 2 or 3 tiles.
+const OPEN_GROUND: [i32; 4] = [0, 6 * TILE, 8 * TILE, 9 * TILE];
 /// What it is worth to carry on as it is.
 const STEADINESS: i32 = 2 * TILE;
 
@@ -125,9 +124,7 @@ fn find_refuge(actor: &Actor, threats: &[Vec2], navigator: &mut Navigator) -> Op
         let safety = on_foot.min(as_the_crow_flies(&far));
         let head_start = safety - walk;
         let score = safety + head_start.min(4 * TILE) / 2;
-        if (head_start > TILE || nth == 0)
-            && score + OPEN_GROUND * MAX_OPEN_TILES + STEADINESS > best.0
-        {
+        if (head_start > 0 || nth == 0) && score + OPEN_GROUND[3] + STEADINESS > best.0 {
             let steadiness = match course {
                 Vec2::ZERO => {
                     if nth == 0 {
@@ -141,7 +138,7 @@ fn find_refuge(actor: &Actor, threats: &[Vec2], navigator: &mut Navigator) -> Op
                         as i32
                 }
             };
-            let score = score + OPEN_GROUND * open_tiles(layer, node) + steadiness;
+            let score = score + OPEN_GROUND[open_tiles(layer, node)] + steadiness;
             if score > best.0 {
                 best = (score, node);
             }
@@ -151,10 +148,10 @@ fn find_refuge(actor: &Actor, threats: &[Vec2], navigator: &mut Navigator) -> Op
 }
 
 /// For how many tiles all round a node there is no wall.
-fn open_tiles(layer: &Layer, node: Tile) -> i32 {
-    (1..=MAX_OPEN_TILES)
+fn open_tiles(layer: &Layer, node: Tile) -> usize {
+    (1..OPEN_GROUND.len() as i32)
         .take_while(|&tiles| {
             layer.nodes().is_open(node.offset(-tiles, -tiles), node.offset(tiles, tiles))
         })
-        .count() as i32
+        .count()
 }

@@ -6,6 +6,7 @@ use pincer_protocol::{Angle, State, TILE, Vec2};
 use super::Hunt;
 use super::approach::close_in;
 use crate::body::Body;
+use crate::combat::is_ready;
 use crate::monster::Actor;
 use crate::monster::intent::{Goal, Intent};
 
@@ -24,21 +25,18 @@ impl Kite {
         Self { near, far, spot: None, rethink: 0 }
     }
 
-    pub(super) fn intent(&mut self, hunt: &Hunt) -> Intent {
+    pub(super) fn intent(&mut self, hunt: &mut Hunt) -> Intent {
         let Hunt { actor, target, .. } = *hunt;
         let (body, tick) = (actor.body, actor.scene.tick);
         let reach = actor.reach(actor.farthest_attack(), target, body.at - target.at);
         let can_shoot_from_afar = reach > self.near;
         // With a short weapon it darts in to strike, and backs off while that cools.
+        let weapon = actor.scene.stage.traits(body.kind).closest_attack;
         if !can_shoot_from_afar
-            && body
-                .ready_at
-                .iter()
-                .take(actor.kind().abilities.len())
-                .any(|&ready_at| ready_at <= tick)
+            && weapon.is_some_and(|weapon| is_ready(body, weapon, actor.scene.rules(), tick))
         {
             self.spot = None;
-            return close_in(actor, target);
+            return close_in(hunt);
         }
         let far = if can_shoot_from_afar { self.far.min(reach) } else { self.far };
         let distance = body.at.distance(target.at);
@@ -46,7 +44,12 @@ impl Kite {
             self.spot = None;
             return Intent::go(State::Chase, Goal::body(target, 0));
         }
-        if tick >= self.rethink || self.spot.take_if(|spot| actor.has_reached(*spot)).is_some() {
+        // Others may have had the same idea.
+        let makes_do =
+            body.footwork.is_hindered() && distance >= self.near && actor.can_see(target);
+        if self.spot.take_if(|spot| makes_do || actor.has_reached(*spot)).is_some()
+            || tick >= self.rethink
+        {
             self.rethink = actor.scene.after(RETHINK_MS);
             // It starts back a little early, because it stands still for each shot.
             let is_well_placed =

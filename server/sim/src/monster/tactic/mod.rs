@@ -2,13 +2,15 @@
 
 mod approach;
 mod chase;
+mod circling;
 mod evade;
 mod kite;
 mod pincer;
 mod sidestep;
 mod surround;
 
-pub(super) use self::approach::{close_in, workable_bearing};
+pub(super) use self::approach::workable_bearing;
+pub(super) use self::circling::Circling;
 use self::evade::Evade;
 use self::kite::Kite;
 use self::sidestep::Sidestep;
@@ -27,6 +29,7 @@ pub(super) struct Hunt<'a> {
     pub(super) orders: Orders,
     /// The tick in which it last began a wind-up.
     pub(super) last_attack: u32,
+    pub(super) circling: &'a mut Circling,
     pub(super) dice: &'a mut Dice,
     pub(super) navigator: &'a mut Navigator,
 }

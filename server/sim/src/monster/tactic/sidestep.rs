@@ -40,7 +40,7 @@ impl Sidestep {
             self.settled = Some(hunt.last_attack);
             self.under_way = hunt.dice.chance(self.chance).then(|| choose_side(hunt)).flatten();
         }
-        let Some(sidestep) = &mut self.under_way else { return close_in(actor, target) };
+        let Some(sidestep) = &mut self.under_way else { return close_in(hunt) };
         if sidestep.out.take_if(|out| actor.has_reached(*out)).is_some() {
             sidestep.deadline = tick + self.give_up;
         }
@@ -48,7 +48,7 @@ impl Sidestep {
         let is_lined_up = sidestep.out.is_none() && actor.has_reached(next);
         if is_lined_up || tick >= sidestep.deadline || !actor.can_walk(actor.origin(), next) {
             self.under_way = None;
-            return close_in(actor, target);
+            return close_in(hunt);
         }
         Intent::go(State::Flank, Goal::plain(next)).without_attacking()
     }

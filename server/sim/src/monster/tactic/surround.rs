@@ -3,16 +3,16 @@
 use pincer_protocol::{State, TILE, Vec2};
 
 use super::Hunt;
-use super::approach::{close_in, walk_round};
+use super::approach::close_in;
 use crate::monster::intent::{Goal, Intent};
 use crate::monster::pack::Ring;
 
-/// It stops this near to its place, and sets off again at twice that.
+/// It stops this near to its place. Once it stands, it lets its own radius more go by.
 const NEAR_ENOUGH: i32 = TILE / 8;
 
-pub(super) fn intent(hunt: &Hunt) -> Intent {
+pub(super) fn intent(hunt: &mut Hunt) -> Intent {
     let Hunt { actor, target, .. } = *hunt;
-    let Some(place) = hunt.orders.place else { return close_in(actor, target) };
+    let Some(place) = hunt.orders.place else { return close_in(hunt) };
     let wait = || {
         let is_near = actor.body.at.is_within(target.at, place.radius + actor.body.radius)
             && actor.can_see(target);
@@ -26,11 +26,8 @@ pub(super) fn intent(hunt: &Hunt) -> Intent {
     let Some(point) = place.point(actor, target) else { return wait() };
 
     let footwork = &actor.body.footwork;
-    let tolerance = match footwork.stride.wish {
-        _ if footwork.stalled > 0 => 2 * actor.body.radius,
-        Vec2::ZERO => 2 * actor.body.radius,
-        _ => NEAR_ENOUGH,
-    };
+    let is_walking = footwork.stride.wish != Vec2::ZERO && footwork.stalled == 0;
+    let tolerance = if is_walking { NEAR_ENOUGH } else { NEAR_ENOUGH + actor.body.radius };
     let is_there = actor.body.at.is_within(point, tolerance)
         && (!actor.is_on_tiles() || actor.has_reached(point));
     match place.ring {
@@ -38,10 +35,10 @@ pub(super) fn intent(hunt: &Hunt) -> Intent {
             if is_there
                 && (actor.is_on_tiles() || actor.can_strike(actor.closest_attack(), target)) =>
         {
-            close_in(actor, target)
+            close_in(hunt)
         }
-        Ring::Inner => walk_round(actor, target, point).unwrap_or_else(|| close_in(actor, target)),
+        Ring::Inner => hunt.circling.toward(actor, target, point).unwrap_or_else(|| close_in(hunt)),
         _ if is_there => Intent::stand(State::Chase).waiting(),
-        _ => walk_round(actor, target, point).map_or_else(wait, Intent::waiting),
+        _ => hunt.circling.toward(actor, target, point).map_or_else(wait, Intent::waiting),
     }
 }

@@ -1,0 +1,12 @@
+//! Plays game files and checks what happens, as a designer would with `pincer sim`.
+
+mod abilities;
+mod classics;
+mod combinations;
+mod crowds;
+mod doors;
+mod heroes;
+mod packs;
+mod senses;
+mod teams;
+mod trace;
