@@ -9,7 +9,8 @@ const BUSY: f64 = 0.9;
 pub(super) fn bottleneck(run: &Run, cores: usize) -> Option<String> {
     let half_a_tick = 500.0 / f64::from(run.tick_rate?);
     let share = run.cpu_cores / cores as f64;
-    if share >= BUSY {
+    // A run that ends at once has spent its moment leaving.
+    if share >= BUSY && run.seconds >= 0.5 {
         return Some(format!("it used {:.0}% of the CPU that it has", share * 100.0));
     }
     let lag = run.send_lag_ms.p99.filter(|&lag| lag > half_a_tick)?;
