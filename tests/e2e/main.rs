@@ -1,5 +1,6 @@
 //! End-to-end tests of the real binaries, on loopback.
 
+mod bots;
 mod clients;
 mod http;
 mod process;

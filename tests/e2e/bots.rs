@@ -1,0 +1,62 @@
+//! `pincer-bot` against the real server.
+
+use pincer_tests::{Server, binary};
+use serde_json::Value;
+
+const GAME: &str = r#"
+    rooms.max_heroes = 4
+    maps.main.size = [48, 48]
+    hero = { health = 10, respawn = 0.2 }
+    monsters.grunt = { wander = 8, health = 5, hearing = 20 }
+    spawns = [{ kind = "grunt", count = 40, respawn = 0.2 }]
+"#;
+
+/// The exit status and the report of a run of six bots.
+fn swarm(url: &str, flags: &[&str]) -> (Option<i32>, Value) {
+    let mut command = binary("pincer-bot");
+    let output = command.arg(url).args(["--bots", "6", "--json"]).args(flags).output();
+    let output = output.unwrap();
+    let report = serde_json::from_slice(&output.stdout);
+    (output.status.code(), report.unwrap_or_else(|error| panic!("{error} in {output:?}")))
+}
+
+fn counts(report: &Value) -> [u64; 4] {
+    ["connected", "failed", "dropped", "desyncs"].map(|key| report[key].as_u64().unwrap())
+}
+
+#[test]
+fn bots_of_both_styles_play_and_stay_in_sync() {
+    for style in ["fight", "wander"] {
+        let server = Server::start(GAME, &[]);
+        let (status, report) = swarm(&server.url(), &["--duration", "2", "--style", style]);
+        assert_eq!((status, counts(&report)), (Some(0), [6, 0, 0, 0]), "{report}");
+        for figure in
+            ["/snapshots_per_second", "/bytes_per_second", "/input_ack_ms/p50", "/input_ack_ms/p99"]
+        {
+            assert!(report.pointer(figure).unwrap().as_f64().unwrap() > 0.0, "{figure}: {report}");
+        }
+    }
+}
+
+#[test]
+fn bots_that_are_refused_fail_the_run() {
+    let server = Server::start(GAME, &["--max-rooms", "1"]);
+    let (status, report) = swarm(&server.url(), &["--duration", "1"]);
+    assert_eq!((status, counts(&report)), (Some(1), [4, 2, 0, 0]), "{report}");
+}
+
+#[test]
+fn bots_that_lose_their_server_fail_the_run() {
+    let server = Server::start(GAME, &[]);
+    let url = server.url();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            server.await_metric("pincer_heroes", |heroes| heroes == 6.0);
+            let ticks = server.metric("pincer_ticks_total").unwrap();
+            // By now each has been sent its welcome. Dropping the server kills it.
+            server.await_metric("pincer_ticks_total", |now| now > ticks + 10.0);
+        });
+        let (status, report) = swarm(&url, &["--duration", "60"]);
+        assert_eq!((status, counts(&report)), (Some(1), [6, 0, 6, 0]), "{report}");
+    });
+}
