@@ -167,6 +167,10 @@ impl Bodies {
         self.by_id.len()
     }
 
+    pub(crate) fn slot_count(&self) -> usize {
+        self.slots.len()
+    }
+
     pub(crate) fn find(&self, id: EntityId) -> Option<&Body> {
         self.in_slot(*self.by_id.get(&id)?)
     }

@@ -12,6 +12,15 @@ pub(crate) struct Marker {
     pub(crate) slot: Slot,
 }
 
+impl Marker {
+    #[inline]
+    fn is_near(&self, at: Vec2, distance: i32) -> bool {
+        let [x, y, reach] =
+            [self.at.x - at.x, self.at.y - at.y, distance + self.radius].map(i64::from);
+        x * x + y * y <= reach * reach
+    }
+}
+
 /// Markers sorted by square cell, refilled each tick.
 ///
 /// The table is sized by the number of markers and wraps round, so a vast map with few bodies
@@ -68,26 +77,36 @@ impl Buckets {
         }
     }
 
+    /// Every marker, with neighbours close together.
+    pub(crate) fn markers(&self) -> &[Marker] {
+        &self.sorted
+    }
+
     /// Visits each marker whose edge is within `distance` of `at`.
     #[inline]
     pub(crate) fn near(&self, at: Vec2, distance: i32, mut visit: impl FnMut(&Marker)) {
-        self.any_near(at, distance, |marker| {
-            visit(marker);
-            false
-        });
+        for run in self.runs(at, distance) {
+            for batch in run.chunks(u64::BITS as usize) {
+                // In a crowd the test is a coin toss, so it is made with no branch.
+                let mut found = batch
+                    .iter()
+                    .rev()
+                    .fold(0, |bits, marker| bits << 1 | u64::from(marker.is_near(at, distance)));
+                while found != 0 {
+                    visit(&batch[found.trailing_zeros() as usize]);
+                    found &= found - 1;
+                }
+            }
+        }
     }
 
-    /// Whether a marker whose edge is within `distance` of `at` passes `test`.
+    pub(crate) fn has_any_near(&self, at: Vec2, distance: i32) -> bool {
+        self.runs(at, distance).flatten().any(|marker| marker.is_near(at, distance))
+    }
+
+    /// The markers of the cells that a search touches, each once.
     #[inline]
-    pub(crate) fn any_near(
-        &self,
-        at: Vec2,
-        distance: i32,
-        mut test: impl FnMut(&Marker) -> bool,
-    ) -> bool {
-        if self.sorted.is_empty() {
-            return false;
-        }
+    fn runs(&self, at: Vec2, distance: i32) -> impl Iterator<Item = &[Marker]> {
         let side = 1 << self.side_shift;
         let span = |centre: i32| {
             let reach = distance + self.largest_radius;
@@ -96,18 +115,16 @@ impl Buckets {
             (first as usize & (side - 1), ((last - first + 1) as usize).min(side))
         };
         let ((column, columns), (row, rows)) = (span(at.x), span(at.y));
-        let mut any_in = |first: usize, count: usize| {
-            let markers =
-                &self.sorted[self.starts[first] as usize..self.starts[first + count] as usize];
-            markers
-                .iter()
-                .any(|marker| at.is_within(marker.at, distance + marker.radius) && test(marker))
-        };
         let wrapped = (column + columns).saturating_sub(side);
-        (row..row + rows).any(|row| {
-            let row_start = (row & (side - 1)) << self.side_shift;
-            any_in(row_start + column, columns - wrapped)
-                || (wrapped > 0 && any_in(row_start, wrapped))
+        let run_count = if self.sorted.is_empty() { 0 } else { rows << usize::from(wrapped > 0) };
+        (0..run_count).map(move |nth| {
+            let (row, first, count) = if nth < rows {
+                (row + nth, column, columns - wrapped)
+            } else {
+                (row + nth - rows, 0, wrapped)
+            };
+            let first = ((row & (side - 1)) << self.side_shift) + first;
+            &self.sorted[self.starts[first] as usize..self.starts[first + count] as usize]
         })
     }
 

@@ -2,7 +2,7 @@
 
 use pincer_protocol::{TILE, Vec2};
 
-use crate::body::Bodies;
+use crate::body::{Bodies, Slot};
 use crate::buckets::{Buckets, Marker};
 use crate::stage::Stage;
 
@@ -52,6 +52,11 @@ impl Census {
             .for_each(Buckets::sort);
     }
 
+    /// Every living body, in an order that keeps its neighbours in the cache.
+    pub(crate) fn in_spatial_order(&self) -> impl Iterator<Item = Slot> {
+        self.small.markers().iter().chain(self.large.markers()).map(|marker| marker.slot)
+    }
+
     /// Visits each living body whose edge was within `distance` of `at`.
     #[inline]
     pub(crate) fn near(&self, at: Vec2, distance: i32, mut visit: impl FnMut(&Marker)) {
@@ -79,6 +84,6 @@ impl Census {
     }
 
     pub(crate) fn has_hero_near(&self, at: Vec2, distance: i32) -> bool {
-        self.heroes.any_near(at, distance, |_| true)
+        self.heroes.has_any_near(at, distance)
     }
 }

@@ -37,13 +37,15 @@ pub(super) struct Swerve {
     pub(super) until: u32,
     /// When it gives way to another, the rank that it borrows from that one.
     pub(super) rank: Option<i32>,
-    pub(super) side: i32,
+    pub(super) side: i8,
 }
 
-/// What came of a stride.
+/// What the crowd makes of a stride.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Outcome {
-    pub(super) moved: Vec2,
+    /// The move that other bodies leave room for.
+    pub(super) offset: Vec2,
+    pub(super) is_pushed: bool,
     pub(super) swerve: Option<Swerve>,
     /// Whether it is up against a body that is going nowhere.
     pub(super) is_held_up: bool,
@@ -65,7 +67,7 @@ pub(crate) struct Footwork {
     about_turns: u8,
     pub(super) swerve: Option<Swerve>,
     /// The side on which it is working round an obstacle, or zero.
-    pub(super) side: i32,
+    pub(super) side: i8,
     /// Rises while it is held up, and falls while it is not.
     frustration: u32,
     is_queueing: bool,
@@ -95,8 +97,8 @@ impl Footwork {
         }
     }
 
-    pub(super) fn is_giving_way(&self) -> bool {
-        self.swerve.is_some_and(|swerve| swerve.rank.is_some())
+    pub(super) fn gives_way_until(&self) -> Option<u32> {
+        self.swerve.filter(|swerve| swerve.rank.is_some()).map(|swerve| swerve.until)
     }
 
     pub(super) fn wish(&self) -> Vec2 {
@@ -110,8 +112,10 @@ impl Footwork {
 
     /// A body has weight: it stops before it goes back the way it came. One that has turned about
     /// again and again stops for longer, unless it is making way for another.
-    pub(super) fn braked(&self, offset: Vec2, is_pushed: bool, tick: u32) -> Vec2 {
-        let pause = if is_pushed || self.is_giving_way() { 1 } else { self.hesitation() };
+    pub(super) fn braked(&self, outcome: &Outcome, tick: u32) -> Vec2 {
+        let Outcome { offset, is_pushed, .. } = *outcome;
+        let pause =
+            if is_pushed || self.gives_way_until().is_some() { 1 } else { self.hesitation() };
         if tick <= self.last_moved + pause && is_about_turn(self.last_move, offset) {
             Vec2::ZERO
         } else {
@@ -136,8 +140,8 @@ impl Footwork {
     }
 
     /// `second` is the ticks in one.
-    pub(super) fn record(&mut self, outcome: Outcome, tick: u32, second: u32) {
-        let (wish, moved) = (self.stride.wish, outcome.moved);
+    pub(super) fn record(&mut self, moved: Vec2, outcome: &Outcome, tick: u32, second: u32) {
+        let wish = self.stride.wish;
         let is_stalled = wish != Vec2::ZERO && moved.dot(wish) * 4 < wish.dot(wish);
         self.stalled = if is_stalled { self.stalled.saturating_add(1) } else { 0 };
         if !Vec2::ZERO.is_within(moved, CREEP) {

@@ -18,9 +18,9 @@ use pincer_protocol::{TILE, Tile, Vec2};
 
 pub(crate) use self::footwork::{Footing, Footwork, Stride};
 use self::footwork::{Outcome, Swerve};
-use self::neighbour::Hindrance;
+use self::neighbour::{Hindrance, Presence};
 use self::solver::{Limit, Move, Solver};
-use crate::body::{Bodies, Body, Slot};
+use crate::body::Bodies;
 use crate::scene::{Backdrop, Scene};
 
 /// How much faster than its walk a monster can be jostled.
@@ -33,53 +33,76 @@ const MAX_CONTACTS: usize = 16;
 #[derive(Default)]
 pub(crate) struct Crowd {
     solver: Solver,
-    outcomes: Vec<(Slot, Outcome)>,
+    /// The living, in the census's order, so that neighbours on the map are neighbours in memory.
+    presences: Vec<Presence>,
+    /// By slot: where in `presences` each is, and what becomes of it.
+    places: Vec<u32>,
+    outcomes: Vec<Option<Outcome>>,
 }
 
 impl Crowd {
     pub(crate) fn step(&mut self, backdrop: Backdrop, bodies: &mut Bodies) {
+        let (tick, second) = (backdrop.tick, backdrop.stage.rules().tick_rate);
+        self.take_presences(backdrop, bodies);
         let scene = backdrop.with(bodies);
-        for body in scene
-            .bodies
-            .iter()
-            .filter(|body| !body.asleep && body.footwork.stride.footing != Footing::Planted)
-        {
-            let outcome = self.find_move(&scene, body);
-            self.outcomes.push((body.handle.slot, outcome));
+        let give_way_until = scene.after(SWERVE_MS / 2);
+        self.outcomes.resize(bodies.slot_count(), None);
+        for (place, slot) in scene.census.in_spatial_order().enumerate() {
+            if self.presences[place].is_active {
+                self.outcomes[slot as usize] = Some(self.find_move(&scene, place, give_way_until));
+            }
         }
-        for (slot, outcome) in self.outcomes.drain(..) {
-            let body = &mut bodies[slot];
-            body.at += outcome.moved;
+        for body in bodies.iter_mut() {
+            let Some(outcome) = &self.outcomes[body.handle.slot as usize].take() else { continue };
+            let (from, offset, walls) =
+                (body.at, body.footwork.braked(outcome, tick), backdrop.terrain.walls());
+            body.at = match body.footwork.stride.footing {
+                _ if offset == Vec2::ZERO => from,
+                Footing::Free => slide(walls, from, body.radius, offset),
+                _ => advance(walls, from, body.radius, offset),
+            };
             body.footwork.bound_for.take_if(|centre| *centre == body.at);
-            body.footwork.record(outcome, backdrop.tick, backdrop.stage.rules().tick_rate);
+            body.footwork.record(body.at - from, outcome, tick, second);
         }
     }
 
-    fn find_move(&mut self, scene: &Scene, me: &Body) -> Outcome {
-        self.solver.clear();
-        let (mut hindrance, mut contacts) = (Hindrance::default(), 0);
+    fn take_presences(&mut self, backdrop: Backdrop, bodies: &Bodies) {
+        self.places.resize(bodies.slot_count(), 0);
+        self.presences.resize(bodies.slot_count(), Presence::default());
+        for (slot, place) in backdrop.census.in_spatial_order().zip(0..) {
+            self.places[slot as usize] = place;
+        }
+        for body in bodies.iter().filter(|body| body.is_alive()) {
+            let place = self.places[body.handle.slot as usize] as usize;
+            self.presences[place] =
+                Presence::of(body, backdrop.tick, backdrop.stage.rules().tick_rate);
+        }
+    }
+
+    fn find_move(&mut self, scene: &Scene, place: usize, give_way_until: u32) -> Outcome {
+        let me = &{ self.presences[place] };
+        let (mut contacts, mut count) = ([0; MAX_CONTACTS], 0);
         scene.census.near(me.at, me.radius + 2 * me.step, |marker| {
-            if marker.slot != me.handle.slot && contacts < MAX_CONTACTS {
-                contacts += 1;
-                if let Some(limit) = hindrance.heed(scene, me, &scene.bodies[marker.slot]) {
-                    self.solver.add(limit);
-                }
-            }
+            contacts[count] = self.places[marker.slot as usize] as usize;
+            count += usize::from(contacts[count] != place && count + 1 < MAX_CONTACTS);
         });
-        let offset = if contacts == 0 { me.footwork.wish() } else { self.jostle(scene, me) };
-        let offset = me.footwork.braked(offset, self.solver.is_pushed(), scene.tick);
-        let to = match me.footwork.stride.footing {
-            _ if offset == Vec2::ZERO => me.at,
-            Footing::Free => slide(scene.walls(), me.at, me.radius, offset),
-            _ => advance(scene.walls(), me.at, me.radius, offset),
-        };
+        let neighbours = contacts[..count].iter().map(|&place| &self.presences[place]);
+        if !neighbours.clone().fold(false, |any, other| any | me.may_meet(other)) {
+            return Outcome { offset: me.wish, ..Outcome::default() };
+        }
+        self.solver.clear();
+        let mut hindrance = Hindrance::default();
+        for limit in neighbours.filter_map(|other| hindrance.heed(me, other, give_way_until)) {
+            self.solver.add(limit);
+        }
+        let offset = self.jostle(scene, me);
         let swerve = hindrance.give_way.or_else(|| self.way_round(scene, me, hindrance.obstacle?));
         let Hindrance { is_held_up, is_hemmed_in, .. } = hindrance;
-        Outcome { moved: to - me.at, swerve, is_held_up, is_hemmed_in }
+        Outcome { offset, swerve, is_pushed: self.solver.is_pushed(), is_held_up, is_hemmed_in }
     }
 
-    fn jostle(&mut self, scene: &Scene, me: &Body) -> Vec2 {
-        let (wish, footing) = (me.footwork.wish(), me.footwork.stride.footing);
+    fn jostle(&mut self, scene: &Scene, me: &Presence) -> Vec2 {
+        let (wish, footing) = (me.wish, me.footing);
         if footing == Footing::Railed || (wish == Vec2::ZERO && !self.solver.is_pushed()) {
             return self.solver.shorten(wish);
         }
@@ -100,7 +123,7 @@ impl Crowd {
     }
 
     /// Walls are limits too, or sliding along one would carry a monster into its neighbour.
-    fn heed_walls(&mut self, scene: &Scene, me: &Body, top_speed: i32) {
+    fn heed_walls(&mut self, scene: &Scene, me: &Presence, top_speed: i32) {
         let extent = Vec2::new(me.radius + top_speed, me.radius + top_speed);
         if scene.walls().is_open(Tile::at(me.at - extent), Tile::at(me.at + extent)) {
             return;
@@ -129,32 +152,28 @@ impl Crowd {
     }
 
     /// A swerve past a standing body, for a monster that sliding has not got anywhere.
-    fn way_round(&self, scene: &Scene, me: &Body, nearer_side: i64) -> Option<Swerve> {
-        let footwork = &me.footwork;
-        if !footwork.may_swerve(scene.tick) {
-            return None;
-        }
-        let ahead = footwork.stride.wish.with_length(me.step);
-        let side = if footwork.side != 0 {
-            footwork.side
-        } else if nearer_side < 0 {
-            -1
-        } else {
-            1
+    fn way_round(&self, scene: &Scene, me: &Presence, nearer_side: i64) -> Option<Swerve> {
+        let side = match me.swerve_side? {
+            0 if nearer_side < 0 => -1,
+            0 => 1,
+            side => side,
         };
+        let ahead = me.course.with_length(me.step);
         // Out of the notch between two bodies, the way round starts a little backward.
-        let slants: &[i32] =
-            if footwork.stride.footing == Footing::OneAxis { &[0] } else { &[2, 0, -2, -3] };
+        let slants: &[i32] = if me.footing == Footing::OneAxis { &[0] } else { &[2, 0, -2, -3] };
         let mut ways = [side, -side]
             .into_iter()
             .flat_map(|side| slants.iter().map(move |&slant| (side, slant)));
         ways.find_map(|(side, slant)| {
-            let wish = (ahead.perpendicular() * (4 * side) + ahead * slant).with_length(me.step);
-            let is_open = self.solver.shorten(wish).length() * 4 >= me.step * 3;
-            // Far enough to pass a body of its own size, however slow it is.
-            let until =
-                scene.after(SWERVE_MS).max(scene.tick + (2 * me.radius / me.step.max(1)) as u32);
-            is_open.then_some(Swerve { wish, until, rank: None, side })
+            let wish = (ahead.perpendicular() * (4 * i32::from(side)) + ahead * slant)
+                .with_length(me.step);
+            (self.solver.shorten(wish).length() * 4 >= me.step * 3).then(|| {
+                // Far enough to pass a body of its own size, however slow it is.
+                let until = scene
+                    .after(SWERVE_MS)
+                    .max(scene.tick + (2 * me.radius / me.step.max(1)) as u32);
+                Swerve { wish, until, rank: None, side }
+            })
         })
     }
 }

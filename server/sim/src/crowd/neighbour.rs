@@ -1,16 +1,73 @@
 //! What one body means for another's move: a limit, an obstacle, or a reason to give way.
 
-use pincer_protocol::{TILE, Vec2};
+use pincer_protocol::{EntityId, TILE, Vec2};
 
-use super::SWERVE_MS;
-use super::footwork::{Footing, Footwork, Swerve};
+use super::footwork::{Footing, Swerve};
 use super::solver::{Limit, Move};
 use crate::body::Body;
-use crate::scene::Scene;
 
 /// How far into another's space one with the right of way may lean, as a share of their radii.
 const LEAN: f32 = 0.15;
-const WEDGED_MS: u32 = 500;
+
+/// All that the crowd reads of a body, in one cache line.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub(super) struct Presence {
+    pub(super) at: Vec2,
+    pub(super) radius: i32,
+    pub(super) step: i32,
+    pub(super) footing: Footing,
+    /// Whether the crowd moves it in this tick.
+    pub(super) is_active: bool,
+    /// Where it is trying to go now, and where its gait would have it go.
+    pub(super) wish: Vec2,
+    pub(super) course: Vec2,
+    /// If it may swerve round an obstacle: the side that it took last, or zero.
+    pub(super) swerve_side: Option<i8>,
+    rank: (i32, EntityId),
+    /// Zero for none.
+    target: EntityId,
+    /// While it gives way, the tick until which it does; otherwise zero.
+    gives_way_until: u32,
+    is_hero: bool,
+    is_queueing: bool,
+    is_wedged: bool,
+}
+
+impl Presence {
+    /// `second` is the ticks in one.
+    pub(super) fn of(body: &Body, tick: u32, second: u32) -> Self {
+        let footwork = &body.footwork;
+        let footing = footwork.stride.footing;
+        let is_active = footing != Footing::Planted && !body.asleep;
+        Self {
+            at: body.at,
+            radius: body.radius,
+            step: body.step,
+            footing,
+            is_active,
+            wish: if is_active { footwork.wish() } else { Vec2::ZERO },
+            course: footwork.stride.wish,
+            swerve_side: footwork.may_swerve(tick).then_some(footwork.side),
+            rank: (footwork.rank(), body.handle.id),
+            target: body.target.map(|target| target.id).unwrap_or_default(),
+            gives_way_until: footwork.gives_way_until().unwrap_or(0),
+            is_hero: body.is_hero(),
+            is_queueing: footwork.is_queueing(),
+            is_wedged: footwork.stalled > second / 2,
+        }
+    }
+
+    /// Whether the two would overlap if either had its wish, or both.
+    pub(super) fn may_meet(&self, other: &Self) -> bool {
+        let (apart, contact) = (self.at - other.at, i64::from(self.radius + other.radius));
+        let squared = |Vec2 { x, y }| i64::from(x).pow(2) + i64::from(y).pow(2);
+        squared(apart + self.wish)
+            .min(squared(apart - other.wish))
+            .min(squared(apart + self.wish - other.wish))
+            < contact * contact
+    }
+}
 
 /// What a monster makes of its neighbours, besides the limits.
 #[derive(Default)]
@@ -23,11 +80,11 @@ pub(super) struct Hindrance {
 }
 
 impl Hindrance {
-    /// Takes note of `other`, and returns the limit that it sets on my move.
-    pub(super) fn heed(&mut self, scene: &Scene, me: &Body, other: &Body) -> Option<Limit> {
-        let (mine, theirs) = (&me.footwork, &other.footwork);
+    /// Takes note of `other`, and returns the limit that it sets on my move. If I must give way,
+    /// that lasts `until` then.
+    pub(super) fn heed(&mut self, me: &Presence, other: &Presence, until: u32) -> Option<Limit> {
         let apart = match me.at - other.at {
-            Vec2::ZERO => Vec2::new(if me.handle < other.handle { 1 } else { -1 }, 0),
+            Vec2::ZERO => Vec2::new(if me.rank < other.rank { 1 } else { -1 }, 0),
             apart => apart,
         };
         let distance = (apart.dot(apart) as f32).sqrt();
@@ -35,70 +92,69 @@ impl Hindrance {
             (Move::from(apart).times(1.0 / distance), (me.radius + other.radius) as f32);
         let gap = distance - contact;
         let limit = |least| Some(Limit { away, least });
-        if mine.stride.footing == Footing::Railed {
+        if me.footing == Footing::Railed {
             // Tiles are claimed before they are walked to, and those that can give way do.
-            return if other.is_hero() { limit(-gap) } else { None };
+            return if other.is_hero { limit(-gap) } else { None };
         }
 
-        let is_movable = matches!(theirs.stride.footing, Footing::Free | Footing::OneAxis);
-        let goes_first = is_movable && (mine.rank(), me.handle) < (theirs.rank(), other.handle);
+        let is_movable = matches!(other.footing, Footing::Free | Footing::OneAxis);
+        let goes_first = is_movable && me.rank < other.rank;
         // Only those who are after the same target form a queue.
-        let are_strangers = me.target.is_none() || me.target != other.target;
-        let pushes = |footwork: &Footwork| {
-            are_strangers || footwork.is_giving_way() || !footwork.is_queueing()
-        };
-
-        if goes_first && pushes(mine) {
+        let are_strangers = me.target == EntityId::default() || me.target != other.target;
+        let pushes =
+            |body: &Presence| are_strangers || body.gives_way_until > 0 || !body.is_queueing;
+        if goes_first && pushes(me) {
             return limit(-(gap + contact * LEAN).max(0.0));
         }
 
-        let their_wish =
-            if theirs.stride.footing == Footing::Planted { Vec2::ZERO } else { theirs.wish() };
-        let is_in_front = mine.stride.wish.dot(apart) < 0 && gap < me.step as f32;
-        if is_in_front && !goes_first && (their_wish == Vec2::ZERO || theirs.is_queueing()) {
+        let stands = other.wish == Vec2::ZERO;
+        if (stands || other.is_queueing)
+            && !goes_first
+            && me.course.dot(apart) < 0
+            && gap < me.step as f32
+        {
             self.is_held_up = true;
             self.is_hemmed_in |= are_strangers && is_movable;
             // One that cannot slide past the end of a queue has to step out of it.
-            if their_wish == Vec2::ZERO || mine.stride.footing == Footing::OneAxis {
-                self.obstacle.get_or_insert(mine.stride.wish.cross(apart));
+            if stands || me.footing == Footing::OneAxis {
+                self.obstacle.get_or_insert(me.course.cross(apart));
             }
         }
 
-        let their_approach = Move::from(their_wish).dot(away);
-        if goes_first || (is_movable && !pushes(theirs)) {
-            return limit(if their_approach > 0.0 || gap < 0.0 { -gap / 2.0 } else { -gap });
+        let approach = Move::from(other.wish).dot(away);
+        if goes_first || (is_movable && !pushes(other)) {
+            return limit(if approach > 0.0 || gap < 0.0 { -gap / 2.0 } else { -gap });
         }
-        let is_in_their_way =
-            their_approach > gap && their_approach * 2.0 > their_wish.length() as f32;
+        let least = approach.max(0.0) - gap;
+        if least <= 0.0 {
+            return limit(least);
+        }
+        let is_in_their_way = approach * 2.0 > other.wish.length() as f32;
         // Two that wedge each other in a door may well want to go the same way.
-        let is_wedging_them =
-            is_movable && their_approach > gap && theirs.stalled >= scene.rules().ticks(WEDGED_MS);
-        if is_wedging_them || (is_in_their_way && mine.stride.wish.dot(their_wish) <= 0) {
-            let swerve = give_way(scene, me, other, apart);
+        let is_wedging_them = is_movable && other.is_wedged && approach > gap;
+        if is_wedging_them || (is_in_their_way && me.course.dot(other.wish) <= 0) {
+            let swerve = give_way(me, other, apart, until);
             if self.give_way.is_none_or(|earlier| swerve.rank < earlier.rank) {
                 self.give_way = Some(swerve);
             }
         }
-        let least = their_approach.max(0.0) - gap;
         // One that is only leant on eases off, so that a press of bodies settles.
-        limit(if least > 0.0 && !is_in_their_way { least / 2.0 } else { least })
+        limit(if is_in_their_way { least } else { least / 2.0 })
     }
 }
 
 /// Steps aside and back for `other`, with its right of way over those behind.
-fn give_way(scene: &Scene, me: &Body, other: &Body, apart: Vec2) -> Swerve {
-    let course = other.footwork.wish();
-    let side = if course.cross(apart) < 0 { -1 } else { 1 };
-    let wish = (course.perpendicular() * side).with_length(TILE) + apart.with_length(TILE);
+fn give_way(me: &Presence, other: &Presence, apart: Vec2, until: u32) -> Swerve {
+    let side = if other.wish.cross(apart) < 0 { -1 } else { 1 };
     let wish =
-        if me.footwork.stride.footing == Footing::OneAxis { wish.major_axis() } else { wish };
+        (other.wish.perpendicular() * i32::from(side)).with_length(TILE) + apart.with_length(TILE);
+    let wish = if me.footing == Footing::OneAxis { wish.major_axis() } else { wish };
     // A shove is passed on a tick late and a little weaker, so it ends soon after the first.
-    let passed_on = other.footwork.swerve.filter(|_| other.footwork.is_giving_way());
-    let until = passed_on.map_or(scene.after(SWERVE_MS / 2), |swerve| swerve.until + 1);
+    let until = if other.gives_way_until > 0 { other.gives_way_until + 1 } else { until };
     Swerve {
         wish: wish.with_length(me.step),
         until,
-        rank: Some(other.footwork.rank().saturating_add(TILE / 16)),
+        rank: Some(other.rank.0.saturating_add(TILE / 16)),
         side,
     }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use pincer_protocol::{EntityId, Vec2};
+use pincer_protocol::{EntityId, TILE, Tile, Vec2};
 
 use super::World;
 use crate::body::{Body, Handle};
@@ -72,9 +72,13 @@ impl World {
         for hero in self.heroes.values().map(|hero| hero.body).collect::<Vec<_>>() {
             self.add_pets(hero);
         }
-        for spawn in 0..self.stage.level().spawns.len() {
-            for _ in 0..self.stage.level().spawns[spawn].count {
-                self.spawn(Origin::Spawn(spawn));
+        for (index, spawn) in self.stage.clone().level().spawns.iter().enumerate() {
+            let mut spots: Vec<Vec2> =
+                (0..spawn.count).map_while(|_| self.place(spawn.kind, spawn.place)).collect();
+            // Neighbours on the map become neighbours in memory, and mostly stay so.
+            spots.sort_by_key(|at| (at.y / (16 * TILE), at.x));
+            for at in spots {
+                self.add_monster(spawn.kind, at, Origin::Spawn(index));
             }
         }
     }
@@ -152,9 +156,13 @@ impl World {
             },
         };
         if let Some(at) = self.place(kind, place) {
-            let monster = self.bodies.add(kind, self.stage.rules(), at);
-            self.monsters.add(&self.bodies[monster.slot], origin, self.stage.rules(), self.tick);
+            self.add_monster(kind, at, origin);
         }
+    }
+
+    fn add_monster(&mut self, kind: KindId, at: Vec2, origin: Origin) {
+        let monster = self.bodies.add(kind, self.stage.rules(), at);
+        self.monsters.add(&self.bodies[monster.slot], origin, self.stage.rules(), self.tick);
     }
 
     fn remove_monster(&mut self, monster: Handle) {
@@ -172,7 +180,7 @@ impl World {
 
     /// A level is validated to have floor for heroes, but all of it may be doors that are shut.
     fn place_hero(&mut self, place: Place) -> Vec2 {
-        self.place(HERO, place).unwrap_or(pincer_protocol::Tile::default().centre())
+        self.place(HERO, place).unwrap_or(Tile::default().centre())
     }
 
     fn place(&mut self, kind: KindId, place: Place) -> Option<Vec2> {

@@ -48,6 +48,7 @@ pub(super) enum Role {
 struct Member {
     target: Handle,
     body: Handle,
+    is_pincer: bool,
 }
 
 #[derive(Default)]
@@ -66,19 +67,23 @@ impl Packs {
             if let Some(target) = body
                 .target
                 .filter(|target| scene.tick.wrapping_add(target.id.0).is_multiple_of(period))
-                && let Some(Tactic::Surround | Tactic::Pincer { .. }) =
+                && let Some(tactic @ (Tactic::Surround | Tactic::Pincer { .. })) =
                     minds.get(body.handle).and_then(|mind| mind.tactic_against(target))
             {
-                self.members.push(Member { target, body: body.handle });
+                self.members.push(Member {
+                    target,
+                    body: body.handle,
+                    is_pincer: tactic != Tactic::Surround,
+                });
             }
         }
         self.members.sort_unstable();
         self.splits.forget_old(scene);
         for pack in self.members.chunk_by(|a, b| a.target == b.target) {
             let Some(target) = scene.bodies.living(pack[0].target) else { continue };
-            let members = || pack.iter().map(|member| member.body);
-            self.splits.review(scene, target, members(), minds, navigator);
-            self.rings.share_out(scene, target, members(), minds);
+            let pincers = pack.iter().filter(|member| member.is_pincer).map(|member| member.body);
+            self.splits.review(scene, target, pincers, minds, navigator);
+            self.rings.share_out(scene, target, pack.iter().map(|member| member.body), minds);
         }
     }
 }

@@ -4,6 +4,8 @@
 //! behind. Places on a ring are given in the order in which the monsters already stand round the
 //! target, so no two cross on the way.
 
+use std::sync::LazyLock;
+
 use pincer_protocol::movement::fits;
 use pincer_protocol::{Angle, TILE, Tile, Vec2};
 
@@ -35,6 +37,8 @@ pub(in crate::monster) enum Ring {
 pub(in crate::monster) struct Place {
     pub(in crate::monster) ring: Ring,
     pub(in crate::monster) radius: i32,
+    /// From the target.
+    offset: Vec2,
     bearing: Angle,
     /// The stretch of ring and the number that shared it when the place was given.
     layout: (Stretch, u16),
@@ -42,7 +46,7 @@ pub(in crate::monster) struct Place {
 
 impl Place {
     pub(in crate::monster) fn point(&self, actor: &Actor, target: &Body) -> Option<Vec2> {
-        let mut offset = self.bearing.offset(self.radius);
+        let mut offset = self.offset;
         match self.ring {
             Ring::Behind => return None,
             // On tiles, only those straight beside a target are sure to reach it.
@@ -100,7 +104,13 @@ struct Hunter {
 impl Hunter {
     fn behind(&self) -> Place {
         let radius = waiting_radius(self.standoff, self.girth);
-        Place { ring: Ring::Behind, radius, bearing: self.bearing, layout: Default::default() }
+        Place {
+            ring: Ring::Behind,
+            radius,
+            offset: Vec2::ZERO,
+            bearing: self.bearing,
+            layout: Default::default(),
+        }
     }
 }
 
@@ -265,6 +275,13 @@ fn width(hunter: &Hunter, ring: Ring, radius: i32) -> i32 {
     (2 * i32::from(Vec2::new(adjacent, half).angle().0)).max(TURN / 256)
 }
 
+fn bearing(sample: i32) -> Angle {
+    Angle::default().turned(sample * (TURN / SAMPLES))
+}
+
+static DIRECTIONS: LazyLock<[Vec2; SAMPLES as usize]> =
+    LazyLock::new(|| std::array::from_fn(|sample| bearing(sample as i32).offset(TILE)));
+
 fn find_stretches(
     scene: &Scene,
     target: &Body,
@@ -273,9 +290,9 @@ fn find_stretches(
     stretches: &mut Vec<Stretch>,
 ) {
     let extent = Vec2::new(radius + girth, radius + girth);
-    let bearing = |sample: i32| Angle::default().turned(sample * (TURN / SAMPLES));
+
     let is_free = |&sample: &i32| {
-        let point = target.at + bearing(sample).offset(radius);
+        let point = target.at + DIRECTIONS[sample as usize].scaled(radius, TILE);
         fits(scene.walls(), point, girth) && scene.can_see(target.at, point)
     };
     let free =
@@ -321,8 +338,9 @@ fn spread(ring: Ring, radius: Option<i32>, stretch: Stretch, company: &mut [Hunt
         } else {
             along.clamp(0, stretch.length)
         });
+        let radius = radius.unwrap_or(hunter.standoff);
         hunter.given =
-            Some(Place { ring, radius: radius.unwrap_or(hunter.standoff), bearing, layout });
+            Some(Place { ring, radius, offset: bearing.offset(radius), bearing, layout });
         before += width(hunter);
     }
 

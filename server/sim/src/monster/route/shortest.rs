@@ -28,6 +28,8 @@ pub(super) struct Shortest {
     corners: VecDeque<Vec2>,
     /// The length of the way from the first corner to the last.
     length: i32,
+    /// The first corner and the length of the way on from it, so that most ticks read no list.
+    next: Option<(Vec2, i32)>,
     /// Where the goal was at the last review, and the nearest to it that the body can stand.
     goal: Vec2,
     end: Option<Footing>,
@@ -84,17 +86,18 @@ impl Shortest {
             || !goal.at.is_within(self.goal, TILE * 3 / 2);
         if is_due {
             self.review(actor, goal, navigator);
+            self.note_next();
         } else if self
-            .corners
-            .front()
-            .is_some_and(|&corner| actor.origin().is_within(corner, TILE + actor.body.step))
+            .next
+            .is_some_and(|(corner, _)| actor.origin().is_within(corner, TILE + actor.body.step))
         {
             self.cut_corners(actor);
+            self.note_next();
         }
         let end = self.end.map(|end| end.at).filter(|&end| end != self.goal);
-        match (self.status, self.corners.front(), end) {
+        match (self.status, self.next, end) {
             (Status::Unknown | Status::Searching, ..) => None,
-            (_, Some(&corner), _) => Some(Heading::at_corner(corner, self.beyond(), goal)),
+            (_, Some((corner, beyond)), _) => Some(Heading::at_corner(corner, beyond, goal)),
             (_, None, Some(end)) if !goal.at.is_within(actor.body.at, goal.short_by) => {
                 Some(Heading::at_corner(end, end.distance(goal.at), goal))
             }
@@ -156,6 +159,7 @@ impl Shortest {
                 (Progress::NoPath, _) => self.drop_corners(Status::Lost),
             }
         }
+        self.note_next();
         self.is_in_line = false;
         navigator.leave_line();
     }
@@ -239,7 +243,11 @@ impl Shortest {
 
     fn drop_corners(&mut self, status: Status) {
         self.corners.clear();
-        (self.status, self.length, self.is_broken) = (status, 0, false);
+        (self.status, self.next, self.length, self.is_broken) = (status, None, 0, false);
+    }
+
+    fn note_next(&mut self) {
+        self.next = self.corners.front().map(|&corner| (corner, self.beyond()));
     }
 
     fn beyond(&self) -> i32 {
