@@ -129,15 +129,18 @@ fn keep_time(pincers: &mut [Pincer]) -> bool {
     else {
         return false;
     };
+    // Once one has stopped, those behind it stop too rather than push past.
+    let mut has_stopped = false;
     for pincer in pincers.iter_mut().filter(|pincer| !matches!(pincer.role, Role::Flank { .. })) {
         pincer.role = match pincer.walk {
             ..=ARRIVED => Role::None,
             walk if walk > HOLD_BACK || pincer.ticks >= due => Role::Lead { pace: 1000 },
-            walk if walk > HOLD_BACK / 2 => {
+            walk if walk > HOLD_BACK / 2 && !has_stopped => {
                 Role::Lead { pace: (1000 * i64::from(pincer.ticks) / i64::from(due)) as Permille }
             }
             _ => Role::Lead { pace: 0 },
         };
+        has_stopped |= matches!(pincer.role, Role::Lead { pace: 0 });
     }
     true
 }

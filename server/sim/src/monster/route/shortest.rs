@@ -13,6 +13,7 @@ use super::Heading;
 use crate::monster::intent::Goal;
 use crate::monster::navigator::{Footing, footing, footing_by, own_node};
 use crate::monster::{Actor, Navigator, gait};
+use crate::rules::Gait;
 
 const REVIEW_MS: u32 = 300;
 /// A goal that moves this far at once is another goal.
@@ -126,6 +127,7 @@ impl Shortest {
         if self.status == Status::Known {
             self.mend(actor, last_end.map(|end| end.at), end.at);
             self.cut_corners(actor);
+            self.pull_taut(actor);
         }
         if self.status != Status::Known || !self.is_walkable(actor, map_has_changed) {
             self.drop_corners(Status::Searching);
@@ -192,6 +194,7 @@ impl Shortest {
         self.corners.extend(points().next_back());
         self.mend(actor, None, end.at);
         self.cut_corners(actor);
+        self.pull_taut(actor);
     }
 
     /// Makes the tail lead to `end`, by way of where the goal last was if need be.
@@ -220,6 +223,33 @@ impl Shortest {
             self.corners.pop_front();
             self.length -= next.map_or(0, |next| corner.distance(next));
         }
+    }
+
+    /// Slides the next corner along the leg after it, as far as the body can walk straight. A
+    /// search turns where it likes, and this moves the turn up to the wall that calls for it.
+    fn pull_taut(&mut self, actor: &Actor) {
+        let (Some(&corner), Some(end), Gait::Free | Gait::Hop(_)) =
+            (self.corners.front(), self.end, actor.brain.gait)
+        else {
+            return;
+        };
+        let Some(next) = self.corners.get(1).copied().or((!self.is_broken).then_some(end.at))
+        else {
+            return;
+        };
+        let (mut clear, mut hidden) = (corner, next);
+        while !clear.is_within(hidden, TILE * 3 / 2) {
+            let middle = (clear + hidden) / 2;
+            if self.is_shortcut(actor, actor.origin(), middle) {
+                clear = middle;
+            } else {
+                hidden = middle;
+            }
+        }
+        if self.corners.len() > 1 {
+            self.length += clear.distance(next) - corner.distance(next);
+        }
+        self.corners[0] = clear;
     }
 
     /// Whether it can still get to the next corner, and if asked, on through all the others.

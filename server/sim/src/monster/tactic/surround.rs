@@ -7,8 +7,8 @@ use super::approach::close_in;
 use crate::monster::intent::{Goal, Intent};
 use crate::monster::pack::Ring;
 
-/// It stops this near to its place. Once it stands, it lets its own radius more go by.
-const NEAR_ENOUGH: i32 = TILE / 8;
+/// It stops this near to its place, or sooner if it is hindered, and sets off only from farther.
+const NEAR_ENOUGH: i32 = TILE / 12;
 
 pub(super) fn intent(hunt: &mut Hunt) -> Intent {
     let Hunt { actor, target, .. } = *hunt;
@@ -26,8 +26,11 @@ pub(super) fn intent(hunt: &mut Hunt) -> Intent {
     let Some(point) = place.point(actor, target) else { return wait() };
 
     let footwork = &actor.body.footwork;
-    let is_walking = footwork.stride.wish != Vec2::ZERO && footwork.stalled == 0;
-    let tolerance = if is_walking { NEAR_ENOUGH } else { NEAR_ENOUGH + actor.body.radius };
+    let tolerance = match (footwork.stride.wish, place.ring) {
+        (Vec2::ZERO, Ring::Inner) => 2 * NEAR_ENOUGH,
+        (wish, _) if wish == Vec2::ZERO || footwork.stalled > 0 => NEAR_ENOUGH + actor.body.radius,
+        _ => NEAR_ENOUGH,
+    };
     let is_there = actor.body.at.is_within(point, tolerance)
         && (!actor.is_on_tiles() || actor.has_reached(point));
     match place.ring {
