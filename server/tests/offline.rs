@@ -94,7 +94,7 @@ fn bad_input_has_status_2_and_a_cause() {
         ("sim bad.toml", "bad.toml:2: "),
         ("sim dungeon", "there is no [scenario] table"),
         ("sim a.toml --svg no/such.svg", "cannot write to no/such.svg"),
-        ("sim a.toml --trace a.toml", "it is the scenario itself"),
+        ("sim a.toml --trace a.toml", "it is the input itself"),
         ("sim a.toml --trace - --svg -", "different places"),
         ("path a.map --scen a.scen", "a.scen:1: a row has 9 fields"),
         ("path b.map --scen a.scen", "b.map: no such file"),
@@ -162,4 +162,17 @@ fn a_picture_shows_what_happened_and_keeps_text_as_text() {
     assert!(!words.contains(&"flee"));
     let walls = picture.descendants().find(|node| node.attribute("class") == Some("wall"));
     assert_eq!(walls.unwrap().attribute("d"), Some("M3 1h1v2h-1z"));
+}
+
+#[test]
+fn check_says_what_it_took_from_a_tiled_map_and_draws_it() {
+    let map = r#"<map width="3" height="1" tilewidth="8" tileheight="8">
+        <layer name="collision"><data encoding="csv">0,0,1</data></layer>
+        <objectgroup name="spawns"><object x="4" y="4"/></objectgroup></map>"#;
+    let folder = Folder::with(&[("a.tmx", map)]);
+    let report: Value = serde_json::from_str(&folder.run("check a.tmx --json").out).unwrap();
+    assert_eq!(report["walls_from"], json!(["tile layer `collision`"]));
+    assert_eq!(report["spawns"], json!([{"kind": "hero", "count": 1, "at": [0.5, 0.5]}]));
+    let picture = folder.run("check a.tmx --svg -").out;
+    assert!(picture.contains("M2 0h1v1h-1z") && picture.contains("<title>hero"), "{picture}");
 }

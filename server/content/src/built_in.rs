@@ -6,8 +6,9 @@ use pincer_protocol::limits::MAX_HEROES;
 use pincer_sim::level::{Place, Spawn};
 use pincer_sim::rules::{HERO, KindId};
 
+use crate::furnish::Survey;
 use crate::game::{self, Floor, GameFile};
-use crate::map::Map;
+use crate::map::{Map, Options};
 use crate::problem::{Error, Problem};
 use crate::source::Source;
 
@@ -34,16 +35,15 @@ pub(crate) fn source(name: &str) -> Option<Source> {
 
 /// The default game's hero and monsters, on the map in `file`.
 pub(crate) fn on_bare_map(file: &Source) -> Result<GameFile, Error> {
-    let Map { walls, walls_from } = Map::from_source(file)?;
+    let (mut level, mut survey) = Survey::of("main", Map::from_source(file, &Options::default())?);
     let (default, _) = game::read(&Source::new(DEFAULT, GAMES[0].1), Path::new(""))?;
-    let rules = default.rules;
-    let floor = Floor::new(&walls);
+    let (mut rules, walls) = (default.rules, &level.walls);
+    let floor = Floor::new(walls);
     if !floor.has_room(rules.kind(HERO).radius) {
         return Err(Problem::in_file(&file.name, "the map has no floor for heroes").into());
     }
 
     let area = (walls.width() * walls.height()) as u32 - walls.wall_count() as u32;
-    let mut level = game::empty_level("main", walls);
     for (id, kind) in (0 as KindId..).zip(&rules.kinds) {
         let Some(rank) = ROAMERS.iter().position(|&(name, _)| name == kind.name) else { continue };
         // Even the smallest map gets one of the commonest.
@@ -53,6 +53,9 @@ pub(crate) fn on_bare_map(file: &Source) -> Result<GameFile, Error> {
             level.spawns.push(Spawn { kind: id, count, place: Place::Anywhere, respawn });
         }
     }
+    let commonest = rules.kinds.iter().position(|kind| kind.name == ROAMERS[0].0);
+    survey.furnish(&mut level, &mut rules, commonest.map(|id| id as KindId));
+    survey.check_reach(&level, &rules, None);
     let max_heroes = (area / FLOOR_PER_HERO).clamp(default.max_heroes, MAX_HEROES);
-    Ok(GameFile { rules, level, walls_from, max_heroes, scenario: None })
+    Ok(GameFile { rules, level, survey, max_heroes, scenario: None })
 }

@@ -9,6 +9,7 @@
 //! ```
 
 mod built_in;
+mod furnish;
 mod game;
 mod map;
 mod problem;
@@ -21,9 +22,10 @@ use std::sync::Arc;
 use pincer_sim::Stage;
 use pincer_sim::scenario::Scenario;
 
+pub use crate::furnish::Survey;
 use crate::game::GameFile;
 use crate::map::Format;
-pub use crate::map::{Map, moving_ai};
+pub use crate::map::{Map, Marker, Role, blocks, moving_ai};
 pub use crate::problem::{Error, Problem};
 use crate::source::{MAX_GAME_MIB, MAX_MAP_MIB, Source};
 
@@ -44,18 +46,18 @@ pub struct Game {
     pub scenario: Option<Scenario>,
     /// What is allowed but probably not meant, each as one line with its place.
     pub warnings: Vec<String>,
-    /// What in the map marked its walls.
-    pub walls_from: Vec<String>,
+    /// What was taken from that map.
+    pub survey: Survey,
     /// Whether it is only a map, played with the built-in monsters.
     pub is_bare_map: bool,
 }
 
 impl Game {
     fn new(name: String, file: GameFile, warnings: &[Problem]) -> Self {
-        let GameFile { rules, level, walls_from, max_heroes, scenario } = file;
+        let GameFile { rules, level, survey, max_heroes, scenario } = file;
         let stage = Arc::new(Stage::new(rules, level));
-        let warnings = warnings.iter().map(Problem::headline).collect();
-        Self { name, stage, max_heroes, scenario, warnings, walls_from, is_bare_map: false }
+        let warnings = warnings.iter().chain(&survey.warnings).map(Problem::headline).collect();
+        Self { name, stage, max_heroes, scenario, warnings, survey, is_bare_map: false }
     }
 
     fn read(name: String, source: &Source, folder: &Path) -> Result<Self, Error> {

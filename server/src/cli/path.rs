@@ -10,7 +10,7 @@ use super::{Error, offline};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A Moving AI map, or a plain text grid
+    /// A map, in any format
     map: PathBuf,
     /// A Moving AI scenario file, with a start and a goal on each row
     #[arg(long, value_name = "FILE")]

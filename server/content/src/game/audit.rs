@@ -8,7 +8,7 @@ use pincer_sim::scenario::Scenario;
 use super::kinds::Cast;
 use super::maps::{Atlas, Site};
 use super::measures::Bounds;
-use super::reach;
+use super::reach::Reach;
 use crate::problem::quoted;
 use crate::reader::Field;
 
@@ -59,7 +59,7 @@ pub(super) fn check(atlas: &Atlas<'_>, cast: &Cast<'_>, scenario: Option<&Scenar
         if is_home {
             check_kind(HERO, site.table);
             cast.hero.pets.iter().for_each(|&pet| check_kind(pet, cast.hero_pets));
-            reach::check(site, &cast.kinds, scenario);
+            check_reach(site, cast, scenario);
         }
         for (spawn, &table) in site.level.spawns.iter().zip(&site.spawn_tables) {
             check_kind(spawn.kind, table);
@@ -75,6 +75,18 @@ fn check_fit(floor: &Floor, cast: &Cast<'_>, kind: KindId, field: Field<'_>) {
         field.error(format!(
             "{name} fits nowhere on the map: its radius needs a floor of {side} x {side} tiles"
         ));
+    }
+}
+
+fn check_reach(site: &Site<'_>, cast: &Cast<'_>, scenario: Option<&Scenario>) {
+    if site.level.walls.wall_count() == 0 {
+        return;
+    }
+    let mut reach = Reach::new(&site.level, scenario);
+    for (spawn, table) in site.level.spawns.iter().zip(&site.spawn_tables) {
+        if reach.is_sealed(spawn.place) {
+            table.warn(Reach::warning(&cast.kinds[usize::from(spawn.kind)]));
+        }
     }
 }
 

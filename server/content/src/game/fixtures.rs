@@ -84,11 +84,11 @@ fn door_corners(area: Field<'_>, bounds: Bounds) -> Option<(Tile, Tile)> {
     Some((first, last))
 }
 
-fn tile_count(Door { first, last, .. }: &Door) -> usize {
+pub(crate) fn tile_count(Door { first, last, .. }: &Door) -> usize {
     ((last.column - first.column + 1) * (last.row - first.row + 1)) as usize
 }
 
-fn overlap(a: &Door, b: &Door) -> bool {
+pub(crate) fn overlap(a: &Door, b: &Door) -> bool {
     let precedes = |a: &Door, b: &Door| a.last.column < b.first.column || a.last.row < b.first.row;
     !precedes(a, b) && !precedes(b, a)
 }

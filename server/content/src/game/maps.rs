@@ -7,19 +7,21 @@ use pincer_protocol::limits::MAX_MAP_SIDE;
 use pincer_sim::level::Level;
 
 use super::measures::Bounds;
-use crate::map::{Map, text};
+use crate::furnish::Survey;
+use crate::map::{Map, Options, text};
 use crate::problem::{choices, quoted};
 use crate::reader::{Field, Table};
 
 const MAX_MAPS: usize = 256;
+const MAX_WALL_VALUES: usize = 256;
 
 /// One map, while the game's tables fill it.
 pub(super) struct Site<'a> {
     pub(super) level: Level,
-    pub(super) walls_from: Vec<String>,
+    pub(super) survey: Survey,
     /// Its `[maps.NAME]` table.
     pub(super) table: Field<'a>,
-    /// The table of each of the level's spawns.
+    /// The table of each of the level's spawns, up to those that the map itself adds.
     pub(super) spawn_tables: Vec<Field<'a>>,
 }
 
@@ -59,8 +61,8 @@ pub(super) fn read<'a>(top: &mut Table<'a>, folder: &Path, hero_map: Field<'_>) 
     let maps = top.get("maps");
     let tables = maps.named(MAX_MAPS);
     let site = |&(name, table): &(&str, Field<'a>)| {
-        let Map { walls, walls_from } = table.table(|table| map(table, folder))?;
-        Some(Site { level: empty_level(name, walls), walls_from, table, spawn_tables: Vec::new() })
+        let (level, survey) = Survey::of(name, table.table(|table| map(table, folder))?);
+        Some(Site { level, survey, table, spawn_tables: Vec::new() })
     };
     let names = tables.iter().map(|&(name, _)| name).collect();
     let mut atlas = Atlas { names, sites: tables.iter().map(site).collect(), home: None };
@@ -81,21 +83,30 @@ pub(super) fn read<'a>(top: &mut Table<'a>, folder: &Path, hero_map: Field<'_>) 
     atlas
 }
 
-pub(crate) fn empty_level(name: &str, walls: Grid) -> Level {
-    Level {
-        name: name.into(),
-        walls,
-        entries: Vec::new(),
-        spawns: Vec::new(),
-        doors: Vec::new(),
-        labels: Vec::new(),
-    }
-}
-
 fn map(table: &mut Table<'_>, folder: &Path) -> Option<Map> {
-    match table.one_of(&["file", "grid", "size"]) {
+    let source = table.one_of(&["file", "grid", "size"]);
+    let keys = ["level", "wall_layer", "wall_property", "wall_values", "objects"];
+    let fields @ [level, layer, property, values, objects] = keys.map(|key| table.get(key));
+    if matches!(source, Some(("grid" | "size", _))) {
+        for field in fields.into_iter().filter(|field| field.is_present()) {
+            field.error(format!("{} applies only to a map with a `file`", field.name()));
+        }
+    }
+    match source {
         Some(("file", file)) => {
-            Map::read(&folder.join(file.text()?)).map_err(|error| file.adopt(error)).ok()
+            let options = Options {
+                level: level.text(),
+                wall_layer: layer.text(),
+                wall_property: property.text(),
+                wall_values: values.each(MAX_WALL_VALUES, |value| value.whole(0..=u32::MAX)),
+            };
+            let path = folder.join(file.text()?.replace('\\', "/"));
+            let mut map =
+                Map::read_with(&path, &options).map_err(|error| file.adopt(error)).ok()?;
+            if objects.flag() == Some(false) {
+                map.markers.clear();
+            }
+            Some(map)
         }
         Some(("grid", grid)) => text::parse_map(grid.text()?)
             .map_err(|faults| faults.into_iter().for_each(|fault| grid.adopt_fault(fault)))
@@ -103,7 +114,7 @@ fn map(table: &mut Table<'_>, folder: &Path) -> Option<Map> {
         Some((_, size)) => {
             let [width, height] =
                 size.pair("[width, height]", |side| side.whole(1..=MAX_MAP_SIDE))?;
-            Some(Map { walls: Grid::new(width, height)?, walls_from: Vec::new() })
+            Some(Map::new(Grid::new(width, height)?, Vec::new()))
         }
         None => table.whole().fail("a map needs a `file`, a `grid` or a `size`"),
     }

@@ -17,13 +17,13 @@ const MAX_POINTS: usize = 10_000;
 
 /// Converts what depends on the tick rate.
 #[derive(Clone, Copy)]
-pub(super) struct Clock {
-    pub(super) tick_rate: u32,
+pub(crate) struct Clock {
+    pub(crate) tick_rate: u32,
 }
 
 impl Clock {
     /// A positive time is at least one tick.
-    pub(super) fn ticks(self, seconds: f64) -> u32 {
+    pub(crate) fn ticks(self, seconds: f64) -> u32 {
         ((seconds * f64::from(self.tick_rate)).round() as u32).max(u32::from(seconds > 0.0))
     }
 

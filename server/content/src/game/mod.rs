@@ -20,8 +20,10 @@ use pincer_sim::rules::Rules;
 use pincer_sim::scenario::Scenario;
 
 pub(crate) use self::audit::Floor;
-pub(crate) use self::maps::empty_level;
-use self::measures::Clock;
+pub(crate) use self::fixtures::{overlap, tile_count};
+pub(crate) use self::measures::Clock;
+pub(crate) use self::reach::Reach;
+use crate::furnish::Survey;
 use crate::problem::{Error, Problem};
 use crate::reader::{self, Field, Table};
 use crate::source::Source;
@@ -35,7 +37,7 @@ pub(crate) struct GameFile {
     pub(crate) rules: Rules,
     /// The map that heroes enter.
     pub(crate) level: Level,
-    pub(crate) walls_from: Vec<String>,
+    pub(crate) survey: Survey,
     pub(crate) max_heroes: u32,
     pub(crate) scenario: Option<Scenario>,
 }
@@ -74,11 +76,15 @@ fn game(top: &mut Table<'_>, folder: &Path) -> Option<GameFile> {
     }
 
     let (kinds, hero) = (cast.kinds.clone(), cast.hero.clone());
-    let rules = Rules { tick_rate, view, teams, abilities, kinds, hero };
+    let mut rules = Rules { tick_rate, view, teams, abilities, kinds, hero };
+    if let Some(home) = atlas.home_site() {
+        home.survey.furnish(&mut home.level, &mut rules, None);
+    }
     let scenario = scenario::read(top, &rules, atlas.home_site().as_deref(), clock);
     audit::check(&atlas, &cast, scenario.as_ref());
-    let maps::Site { level, walls_from, .. } = atlas.sites.swap_remove(atlas.home?)?;
-    Some(GameFile { rules, level, walls_from, max_heroes: max_heroes.unwrap_or(64), scenario })
+    let maps::Site { level, mut survey, .. } = atlas.sites.swap_remove(atlas.home?)?;
+    survey.check_reach(&level, &rules, scenario.as_ref());
+    Some(GameFile { rules, level, survey, max_heroes: max_heroes.unwrap_or(64), scenario })
 }
 
 /// The named tables of `field`, `most` in all, led by those that exist even if the file omits them.

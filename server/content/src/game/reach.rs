@@ -1,57 +1,76 @@
-//! Warns of monsters that no hero can walk to, even with every door open.
+//! Finds places that no hero can walk to, even with every door open.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use pincer_nav::{Region, Size, Terrain, TileRect};
 use pincer_protocol::{Tile, Vec2};
-use pincer_sim::level::Place;
+use pincer_sim::level::{Level, Place};
 use pincer_sim::rules::Kind;
 use pincer_sim::scenario::Scenario;
 
-use super::maps::Site;
 use crate::problem::quoted;
 
-/// Tiles that are looked at in all. Spawns past it get the benefit of the doubt.
-const BUDGET: usize = 1 << 25;
+/// Tiles that are looked at in all. Places past it get the benefit of the doubt.
+const BUDGET: usize = 1 << 26;
 
-pub(super) fn check(site: &Site<'_>, kinds: &[Kind], scenario: Option<&Scenario>) {
-    let level = &site.level;
-    if level.walls.wall_count() == 0 {
-        return;
-    }
-    let terrain = Terrain::new(level.walls.clone(), &[], &[]);
-    let layer = terrain.layer(Size::ONE);
-    let regions = |place| tiles(place).filter_map(|tile| layer.region(tile));
-
-    let mut starts = level.entries.clone();
-    starts.extend(scenario.iter().flat_map(|it| &it.heroes).map(|hero| Place::At(hero.at)));
-    let mut reached: HashSet<Region> = starts.into_iter().flat_map(regions).collect();
-    if reached.is_empty() {
-        reached.extend(layer.largest_region());
-    }
-
-    let mut budget = BUDGET;
-    for (spawn, table) in level.spawns.iter().zip(&site.spawn_tables) {
-        let Some(left) = budget.checked_sub(tiles(spawn.place).count()) else { return };
-        budget = left;
-        // With no floor in its place, a spawn moves, and only the simulation knows where to.
-        let mut regions = regions(spawn.place).peekable();
-        if regions.peek().is_some() && !regions.any(|region| reached.contains(&region)) {
-            let name = quoted(&kinds[usize::from(spawn.kind)].name);
-            table.warn(format!("this {name} is sealed off: no way leads to it from the heroes"));
-        }
-    }
+pub(crate) struct Reach {
+    terrain: Terrain,
+    reached: HashSet<Region>,
+    budget: usize,
 }
 
-/// The tiles that a place touches; none for anywhere.
-fn tiles(place: Place) -> impl Iterator<Item = Tile> {
-    let corners = match place {
-        Place::At(point) => Some([point, point]),
-        Place::Area { corner, size } => Some([corner, corner + size - Vec2::new(1, 1)]),
-        Place::Anywhere => None,
-    };
-    corners.into_iter().flat_map(|corners| {
+impl Reach {
+    pub(crate) fn new(level: &Level, scenario: Option<&Scenario>) -> Self {
+        let terrain = Terrain::new(level.walls.clone(), &[], &[]);
+        let mut reach = Self { terrain, reached: HashSet::new(), budget: BUDGET };
+        let scripted = scenario.iter().flat_map(|it| &it.heroes).map(|hero| Place::At(hero.at));
+        for start in level.entries.iter().copied().chain(scripted) {
+            let regions = reach.regions(start);
+            reach.reached.extend(regions.into_iter().flatten());
+        }
+        if reach.reached.is_empty() {
+            reach.reached.extend(reach.terrain.layer(Size::ONE).largest_region());
+        }
+        reach
+    }
+
+    pub(crate) fn warning(kind: &Kind) -> String {
+        format!("this {} is sealed off: no way leads to it from the heroes", quoted(&kind.name))
+    }
+
+    /// With no floor in its place, a spawn moves, and only the simulation knows where to.
+    pub(crate) fn is_sealed(&mut self, place: Place) -> bool {
+        let regions = self.regions(place).unwrap_or_default();
+        !regions.is_empty() && !regions.iter().any(|region| self.reached.contains(region))
+    }
+
+    pub(crate) fn is_in_wall(&mut self, place: Place) -> bool {
+        self.regions(place).is_some_and(|regions| regions.is_empty())
+    }
+
+    /// From now on, counts only the region that has the most of `entries`, or the first such.
+    pub(crate) fn keep_main_region(&mut self, entries: &[Place]) {
+        let all: Vec<_> = entries.iter().filter_map(|&it| self.regions(it)).flatten().collect();
+        let mut counts = HashMap::new();
+        all.iter().for_each(|&region| *counts.entry(region).or_insert(0) += 1);
+        self.reached = all.into_iter().rev().max_by_key(|it| counts[it]).into_iter().collect();
+    }
+
+    /// The regions that a place touches; `None` for anywhere, or past the budget.
+    fn regions(&mut self, place: Place) -> Option<Vec<Region>> {
+        let corners = match place {
+            Place::At(point) => [point, point],
+            Place::Area { corner, size } => [corner, corner + size - Vec2::new(1, 1)],
+            Place::Anywhere => return None,
+        };
         let [first, last] = corners.map(Tile::at);
-        TileRect { first, last }.tiles()
-    })
+        let area = (last.column - first.column + 1) * (last.row - first.row + 1);
+        self.budget = self.budget.checked_sub(area as usize)?;
+        let (layer, mut seen) = (self.terrain.layer(Size::ONE), HashSet::new());
+        let mut regions: Vec<_> =
+            TileRect { first, last }.tiles().filter_map(|tile| layer.region(tile)).collect();
+        regions.dedup();
+        regions.retain(|&region| seen.insert(region));
+        Some(regions)
+    }
 }

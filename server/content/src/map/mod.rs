@@ -1,12 +1,22 @@
 //! Maps. Each format is a module that turns a file into a [`Map`].
 
+mod csv;
+mod document;
+mod ldtk;
+mod marker;
 pub mod moving_ai;
+mod raster;
 pub(crate) mod text;
+mod tiled;
 
 use std::path::Path;
 
 use pincer_protocol::Grid;
 
+use self::document::Node;
+pub(crate) use self::marker::words;
+pub use self::marker::{Marker, Role};
+pub use self::raster::blocks;
 use crate::problem::{Error, Problem};
 use crate::source::{MAX_MAP_MIB, Source};
 
@@ -18,44 +28,106 @@ pub struct Map {
     pub walls: Grid,
     /// What in the file marked them.
     pub walls_from: Vec<String>,
+    /// Which level of an LDtk project it is.
+    pub level: Option<String>,
+    /// The editor's column and row of its top left tile, which in an infinite map may be anywhere.
+    pub origin: [i32; 2],
+    /// What was put on it in the editor, apart from walls.
+    pub markers: Vec<Marker>,
+    /// What is allowed but probably not meant.
+    pub warnings: Vec<Problem>,
+    /// The file that the markers' lines are in.
+    pub(crate) file: String,
+}
+
+/// What a game file says about how to read a map. Any key for walls replaces the conventions.
+#[derive(Default)]
+pub(crate) struct Options<'a> {
+    pub(crate) level: Option<&'a str>,
+    pub(crate) wall_layer: Option<&'a str>,
+    pub(crate) wall_property: Option<&'a str>,
+    pub(crate) wall_values: Vec<u32>,
+}
+
+impl Options<'_> {
+    /// Refuses the keys that mean nothing to a format.
+    fn only(&self, known: &[&str], format: &str, source: &Source) -> Result<(), Problem> {
+        let given = [
+            ("level", self.level.is_some()),
+            ("wall_layer", self.wall_layer.is_some()),
+            ("wall_property", self.wall_property.is_some()),
+            ("wall_values", !self.wall_values.is_empty()),
+        ];
+        match given.into_iter().find(|(key, is_given)| *is_given && !known.contains(key)) {
+            Some((key, _)) => {
+                Err(Problem::in_file(&source.name, format!("`{key}` does not apply to {format}")))
+            }
+            None => Ok(()),
+        }
+    }
 }
 
 impl Map {
     /// Reads a map file in any format that this version knows.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        Self::from_source(&Source::read(path, MAX_MAP_MIB)?)
+        Self::read_with(path, &Options::default())
     }
 
-    pub(crate) fn from_source(source: &Source) -> Result<Self, Error> {
-        let unsupported = |editor| {
-            let message = format!("{editor} maps are not supported by this version");
-            Err(Problem::in_file(&source.name, message).into())
-        };
-        let map = match Format::of(source) {
-            Format::MovingAi => moving_ai::parse_map(&source.text),
-            Format::Text => text::parse_map(&source.text),
-            Format::Tiled => return unsupported("Tiled"),
-            Format::Ldtk => return unsupported("LDtk"),
-        };
-        map.map_err(|faults| source.error(faults))
+    pub(crate) fn new(walls: Grid, walls_from: Vec<String>) -> Self {
+        let (markers, warnings, file) = Default::default();
+        Self { walls, walls_from, level: None, origin: [0, 0], markers, warnings, file }
     }
+
+    pub(crate) fn read_with(path: &Path, options: &Options<'_>) -> Result<Self, Error> {
+        Self::from_source(&Source::read(path, MAX_MAP_MIB)?, options)
+    }
+
+    pub(crate) fn from_source(source: &Source, options: &Options<'_>) -> Result<Self, Error> {
+        let parse = match Format::of(source) {
+            Format::Editor => return document::open(source, |root| from_editor(&root, options)),
+            Format::MovingAi => moving_ai::parse_map,
+            Format::Csv => csv::parse_map,
+            Format::Text => text::parse_map,
+        };
+        options.only(&[], "a grid", source)?;
+        parse(&source.text).map_err(|faults| source.error(faults))
+    }
+}
+
+fn from_editor(root: &Node<'_>, options: &Options<'_>) -> Result<Map, Error> {
+    let source = root.source();
+    let (mut map, advice) = if ldtk::recognises(root) {
+        options.only(&["level", "wall_layer", "wall_values"], "an LDtk map", source)?;
+        (ldtk::read(root, options)?, "paint them on an IntGrid layer named `Collisions`")
+    } else {
+        options.only(&["wall_layer", "wall_property"], "a Tiled map", source)?;
+        (tiled::read(root, options)?, "draw them on a layer named `collision`")
+    };
+    if map.walls.wall_count() == 0 {
+        let message = format!("the map has no walls: {advice}, or set `wall_layer`");
+        map.warnings.push(Problem::in_file(&source.name, message));
+    }
+    Ok(map)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Format {
     MovingAi,
     Text,
-    Tiled,
-    Ldtk,
+    Csv,
+    /// Tiled or LDtk, which only the content tells apart.
+    Editor,
 }
 
 impl Format {
     pub(crate) fn of(source: &Source) -> Self {
         let extension = Path::new(&source.name).extension().unwrap_or_default();
         match extension.to_ascii_lowercase().to_str() {
-            Some("tmx" | "tmj" | "json") => Self::Tiled,
-            Some("ldtk" | "ldtkl") => Self::Ldtk,
+            Some("tmx" | "tmj" | "json" | "ldtk" | "ldtkl") => Self::Editor,
+            Some("csv" | "tsv") if source.text.contains(csv::SEPARATORS) => Self::Csv,
+            _ if source.text.trim_start().starts_with(['<', '{']) => Self::Editor,
             _ if moving_ai::has_header(&source.text) => Self::MovingAi,
+            _ if csv::recognises(&source.text) => Self::Csv,
             _ => Self::Text,
         }
     }

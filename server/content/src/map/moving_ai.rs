@@ -87,7 +87,7 @@ pub(super) fn parse_map(text: &str) -> Result<Map, Vec<Fault>> {
         let message = format!("the map has {count} rows, but the header's height is {height}");
         return Err(vec![Fault::new(line, message)]);
     }
-    Ok(Map { walls, walls_from: vec!["terrain".into()] })
+    Ok(Map::new(walls, vec!["terrain".into()]))
 }
 
 /// Reads up to the line `map`, and returns its number with the width and height.

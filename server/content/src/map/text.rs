@@ -26,7 +26,7 @@ pub(crate) fn parse_map(text: &str) -> Result<Map, Vec<Fault>> {
     let size = [first.chars().count(), rows.clone().count()];
     let mut walls = open_field(size).map_err(|message| vec![Fault::new(line, message)])?;
     paint(&mut walls, rows, &PLAIN, "the first row has")?;
-    Ok(Map { walls, walls_from: vec!["grid".into()] })
+    Ok(Map::new(walls, vec!["grid".into()]))
 }
 
 pub(super) fn open_field([width, height]: [usize; 2]) -> Result<Grid, String> {

@@ -9,6 +9,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use pincer_sim::World;
 use pincer_sim::scenario::Playback;
 
 use self::summary::Summary;
@@ -31,7 +32,7 @@ pub(super) struct Args {
     svg: Option<PathBuf>,
 }
 
-const STDOUT: &str = "-";
+pub(super) const STDOUT: &str = "-";
 
 pub(super) fn run(args: Args) -> Result<(), Error> {
     let game = offline::load(&args.file)?;
@@ -78,9 +79,7 @@ pub(super) fn run(args: Args) -> Result<(), Error> {
         if let Some(tick) = trails.full_at {
             offline::warn(format!("the picture is full, so its trails end at tick {tick}"));
         }
-        let picture = svg::Picture { title: &game.name, world, trails: &trails }.to_string();
-        let drawn = out.write_all(picture.as_bytes()).and_then(|()| out.flush());
-        offline::written(path.display(), drawn)?;
+        draw(&game.name, world, &trails, &mut out, &path)?;
     }
     if has_summary {
         offline::print(|out| summary.write(&game.name, seed, world, out))?;
@@ -88,13 +87,34 @@ pub(super) fn run(args: Args) -> Result<(), Error> {
     Ok(())
 }
 
-fn create(path: &Path, scenario: &Path) -> Result<Box<dyn Write>, Error> {
+/// Draws a world as it stands, with no trails, in the file at `path`. `input` is what it came from.
+pub(super) fn draw_still(
+    title: &str,
+    world: &World,
+    path: &Path,
+    input: &Path,
+) -> Result<(), Error> {
+    draw(title, world, &Trails::default(), &mut create(path, input)?, path)
+}
+
+fn draw(
+    title: &str,
+    world: &World,
+    trails: &Trails,
+    out: &mut dyn Write,
+    path: &Path,
+) -> Result<(), Error> {
+    let picture = svg::Picture { title, world, trails }.to_string();
+    offline::written(path.display(), out.write_all(picture.as_bytes()).and_then(|()| out.flush()))
+}
+
+fn create(path: &Path, input: &Path) -> Result<Box<dyn Write>, Error> {
     if path == Path::new(STDOUT) {
         return Ok(Box::new(io::stdout().lock()));
     }
     let refuse = |cause| Error::bad_input(format!("cannot write to {}: {cause}", path.display()));
-    if path.canonicalize().is_ok_and(|path| scenario.canonicalize().is_ok_and(|it| it == path)) {
-        return Err(refuse("it is the scenario itself".into()));
+    if path.canonicalize().is_ok_and(|path| input.canonicalize().is_ok_and(|it| it == path)) {
+        return Err(refuse("it is the input itself".into()));
     }
     Ok(Box::new(File::create(path).map_err(|error| refuse(error.to_string()))?))
 }

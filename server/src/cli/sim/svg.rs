@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::{Display, Formatter, Result, from_fn};
 
-use pincer_protocol::{Entity, Grid, State, TILE, Tile, Vec2};
+use pincer_protocol::{Entity, Grid, State, TILE, Vec2};
 use pincer_sim::World;
 use pincer_sim::rules::HERO;
 
@@ -185,7 +185,9 @@ impl Picture<'_> {
             .filter(|&(state, _)| self.shows(state))
             .map(|(state, colour)| (dot(colour), state.map_or("hero", |it| it.name()).into()))
             .collect();
-        keys.push((r#"<circle class="start" r="3"/>"#.into(), "start".into()));
+        if self.trails.starts().next().is_some() {
+            keys.push((r#"<circle class="start" r="3"/>"#.into(), "start".into()));
+        }
         if !self.trails.hits.is_empty() {
             let mark =
                 format!(r#"<path stroke="{HIT}" stroke-width="1.5" d="{}"/>"#, cross(0, 0, 3));
@@ -219,21 +221,8 @@ fn colour_key(body: Entity) -> Option<State> {
 
 /// Covers the walls with few rectangles, in whole tiles.
 fn wall_blocks(out: &mut Formatter<'_>, walls: &Grid) -> Result {
-    let mut left = walls.clone();
-    let is_left = |left: &Grid, tile| left.contains(tile) && left.is_wall(tile);
-    for y in 0..walls.height() {
-        for x in 0..walls.width() {
-            let width = (x..).take_while(|&column| is_left(&left, Tile::new(column, y))).count();
-            let row_at = |row| (x..).take(width).map(move |column| Tile::new(column, row));
-            if width > 0 {
-                let height =
-                    (y..).take_while(|&row| row_at(row).all(|tile| is_left(&left, tile))).count();
-                (y..).take(height).flat_map(row_at).for_each(|tile| left.set_wall(tile, false));
-                write!(out, "M{x} {y}h{width}v{height}h-{width}z")?;
-            }
-        }
-    }
-    Ok(())
+    pincer_content::blocks(walls.clone())
+        .try_for_each(|[x, y, width, height]| write!(out, "M{x} {y}h{width}v{height}h-{width}z"))
 }
 
 fn polyline(out: &mut Formatter<'_>, points: &[Vec2]) -> Result {

@@ -1,0 +1,60 @@
+//! Grids of separated values, as spreadsheets and the editors' exporters write them.
+
+use pincer_protocol::Tile;
+
+use super::text::open_field;
+use super::{Map, filled_lines};
+use crate::problem::{Fault, quoted};
+
+pub(super) const SEPARATORS: [char; 3] = [',', ';', '\t'];
+/// What Tiled exports for an empty tile. In such a file 0 is a tile like any other.
+const EMPTY: f64 = -1.0;
+
+/// Whether text with no telling extension starts like such a grid.
+pub(super) fn recognises(text: &str) -> bool {
+    filled_lines(text).next().is_some_and(|(_, row)| {
+        row.contains(SEPARATORS) && cells(row).all(|cell| cell.parse::<f64>().is_ok())
+    })
+}
+
+pub(super) fn parse_map(text: &str) -> Result<Map, Vec<Fault>> {
+    let fault = |line, message: String| vec![Fault::new(line, message)];
+    let rows = (1..).zip(text.lines()).filter(|(_, row)| {
+        !row.trim().starts_with("sep=") && cells(row).any(|cell| !cell.is_empty())
+    });
+    let Some((line, first)) = rows.clone().next() else {
+        return Err(fault(1, "the map has no rows".into()));
+    };
+    let width = cells(first).count();
+    let mut walls = open_field([width, rows.clone().count()]).map_err(|why| fault(line, why))?;
+    let is_export = rows.clone().any(|(_, row)| cells(row).any(|cell| cell.parse() == Ok(EMPTY)));
+    let floor = if is_export { EMPTY } else { 0.0 };
+
+    for (row, (line, text)) in (0..).zip(rows) {
+        for (column, cell) in (0..).zip(cells(text)) {
+            let is_wall = match (cell, cell.parse::<f64>()) {
+                (".", _) => false,
+                ("#", _) => true,
+                (_, Ok(number)) if number.fract() == 0.0 => number != floor,
+                _ => {
+                    let cell = if cell.is_empty() { "the blank".into() } else { quoted(cell) };
+                    let place = format!("{cell} at tile [{column}, {row}]");
+                    return Err(fault(line, format!("{place} is not a whole number, `.` or `#`")));
+                }
+            };
+            walls.set_wall(Tile::new(column, row), is_wall);
+        }
+        let length = cells(text).count();
+        if length != width {
+            let message = format!("this row has {length} tiles, but the first row has {width}");
+            return Err(fault(line, message));
+        }
+    }
+    Ok(Map::new(walls, vec![format!("values other than {floor}")]))
+}
+
+/// A row's cells. Separators at its end start no more of them.
+fn cells(row: &str) -> impl Iterator<Item = &str> {
+    let row = row.trim_end_matches(|it: char| it.is_whitespace() || "\",;".contains(it));
+    row.split(SEPARATORS).map(|cell| cell.trim().trim_matches('"').trim())
+}
