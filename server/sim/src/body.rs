@@ -136,6 +136,8 @@ pub(crate) struct Bodies {
     vacant: Vec<Slot>,
     by_id: BTreeMap<EntityId, Slot>,
     last_id: u32,
+    /// Whether a living body has gone since targets were last checked.
+    has_lost_one: bool,
 }
 
 impl Bodies {
@@ -158,7 +160,8 @@ impl Bodies {
 
     pub(crate) fn remove(&mut self, handle: Handle) {
         if self.by_id.remove(&handle.id).is_some() {
-            self.slots[handle.slot as usize] = None;
+            self.has_lost_one |=
+                self.slots[handle.slot as usize].take().is_some_and(|body| body.is_alive());
             self.vacant.push(handle.slot);
         }
     }
@@ -199,8 +202,11 @@ impl Bodies {
         self.slots.iter_mut().flatten()
     }
 
-    /// Makes everyone forget a target that has died or left.
-    pub(crate) fn drop_lost_targets(&mut self) {
+    /// Makes everyone forget a target that has died or left. It takes one pass however many have.
+    pub(crate) fn drop_lost_targets(&mut self, any_have_died: bool) {
+        if !(std::mem::take(&mut self.has_lost_one) || any_have_died) {
+            return;
+        }
         for slot in 0..self.slots.len() as Slot {
             let target = self.in_slot(slot).and_then(|body| body.target);
             if target.is_some_and(|target| self.living(target).is_none()) {

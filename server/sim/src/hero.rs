@@ -106,7 +106,9 @@ impl Hero {
 pub(crate) fn own_view(body: &Body, tick: u32) -> OwnHero {
     let mut own = OwnHero::default();
     own.motion = motion(body);
-    own.step = if body.can_act(tick + 1) { body.step } else { 0 };
+    let is_rushing = body.rush.is_some_and(|rush| rush.ticks > 0);
+    own.step =
+        if body.is_alive() && !body.is_staggered(tick + 1) && !is_rushing { body.step } else { 0 };
     own
 }
 

@@ -60,7 +60,6 @@ impl World {
                 self.remove_monster(pet);
             }
         }
-        self.bodies.drop_lost_targets();
     }
 
     /// For scenarios, whose heroes get their pets from [`World::populate`].
@@ -103,9 +102,7 @@ impl World {
             plan(Some(rules.ticks(CORPSE_MS)), Change::Bury(dead));
             plan(respawn, Change::Spawn(origin));
         }
-        if !deaths.is_empty() {
-            self.bodies.drop_lost_targets();
-        }
+        self.bodies.drop_lost_targets(!deaths.is_empty());
     }
 
     /// Does what the calendar holds for this tick.

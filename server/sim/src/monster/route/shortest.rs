@@ -22,6 +22,7 @@ const JUMP: i32 = 4 * TILE;
 const DRIFT: i32 = 2 * TILE;
 /// The most corners that are cut, at either end, in one review.
 const MAX_CUTS: usize = 4;
+const MAX_SECOND_WAY: i32 = 256 * TILE;
 
 #[derive(Default)]
 pub(super) struct Shortest {
@@ -153,9 +154,12 @@ impl Shortest {
 
     pub(super) fn take_turn(&mut self, actor: &Actor, navigator: &mut Navigator) {
         if let (Some(from), Some(end), true) = (own_node(actor), self.end, self.is_detouring()) {
-            match navigator
-                .search(actor.layer(), Query { avoid: self.avoid, ..Query::new(from, end.node) })
-            {
+            // Region labels do not know of the barrier, so nothing else would stop a hopeless search.
+            let max_length = self.avoid.map(|_| MAX_SECOND_WAY);
+            match navigator.search(
+                actor.layer(),
+                Query { avoid: self.avoid, max_length, ..Query::new(from, end.node) },
+            ) {
                 (Progress::Pending, _) => return,
                 (Progress::Found, turns) => self.consider(actor, turns),
                 (Progress::NoPath, _) => self.drop_corners(Status::Lost),

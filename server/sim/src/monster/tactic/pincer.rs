@@ -12,6 +12,7 @@ pub(super) fn intent(hunt: &mut Hunt) -> Intent {
         Role::Flank { avoid } => {
             Intent::go(State::Flank, Goal { avoid: Some(avoid), ..Goal::body(hunt.target, 0) })
         }
+        Role::Lead { pace: 0 } => Intent::stand(State::Chase),
         Role::Lead { pace } => {
             Intent::go(State::Chase, Goal { pace, ..Goal::body(hunt.target, 0) })
         }
