@@ -59,11 +59,21 @@ pub fn walk(
             Motion::new(if to == from.at { along(movement - major) } else { to })
         }
         HeroGait::Tile | HeroGait::TileFourWay => {
-            let next = || next_centre(grid, from.at, radius, movement, gait == HeroGait::Tile);
-            let Some(centre) = from.bound_for.or_else(next) else { return from };
-            let stride = (centre - from.at).at_most(step);
-            let at = advance(grid, from.at, radius, stride);
-            Motion { at, bound_for: (at != centre && at == from.at + stride).then_some(centre) }
+            let on_tiles = |from: Motion, step: i32| {
+                let next = || next_centre(grid, from.at, radius, movement, gait == HeroGait::Tile);
+                let Some(centre) = from.bound_for.or_else(next) else { return from };
+                let stride = (centre - from.at).at_most(step);
+                let at = advance(grid, from.at, radius, stride);
+                Motion { at, bound_for: (at != centre && at == from.at + stride).then_some(centre) }
+            };
+            let to = on_tiles(from, step);
+            // At full tilt it does not pause on a centre, or it would be slower than its speed.
+            let left = step - from.at.distance(to.at) - 1;
+            if to.bound_for.is_none() && left > 0 && movement.length() > TILE * 15 / 16 {
+                on_tiles(to, left)
+            } else {
+                to
+            }
         }
     }
 }

@@ -117,6 +117,9 @@ impl Actor {
                 offset = if offset.x.abs() > TILE / 512 { Vec2::new(offset.x, 0) } else { offset };
             }
             input.movement = offset.at_most(own.step).scaled(TILE, own.step.max(1));
+            if own.motion.bound_for == Some(Tile::at(point).centre()) {
+                input.movement = Vec2::ZERO;
+            }
         }
         if script.ability.is_some() {
             input.ability = script.ability;

@@ -47,7 +47,8 @@ impl Bolts {
         // In a full circle the first and the last would be the same bolt.
         let gaps = if spread >= 1 << 16 { count } else { count.saturating_sub(1) }.max(1) as i32;
         for nth in 0..count.min((MAX_BOLTS - self.flights.len()) as u32) as i32 {
-            let turn = if count > 1 { spread * nth / gaps - spread / 2 } else { 0 };
+            let turn =
+                spread * nth / gaps - if count > 1 && spread < 1 << 16 { spread / 2 } else { 0 };
             let mut bolt = Bolt::default();
             (bolt.id, bolt.by, bolt.ability) = (bodies.new_id(), shooter.id, id);
             (bolt.launched, bolt.ticks, bolt.from) = (tick, ticks, from);

@@ -90,7 +90,14 @@ impl Combat {
 
     /// Lands this tick's blows. Heroes' land first, so a hero wins a clash. Within a side they
     /// land together, so that no hero is quicker for having joined earlier.
-    pub(crate) fn resolve(&mut self, backdrop: Backdrop, bodies: &mut Bodies) {
+    ///
+    /// `is_immune` is asked of each target and its attacker.
+    pub(crate) fn resolve(
+        &mut self,
+        backdrop: Backdrop,
+        bodies: &mut Bodies,
+        is_immune: impl Fn(&Scene, Handle, Handle) -> bool,
+    ) {
         let (rules, tick) = (backdrop.stage.rules(), backdrop.tick);
         self.outcome.clear();
         for body in bodies.iter_mut().filter(|body| !body.afflictions.is_empty()) {
@@ -102,6 +109,7 @@ impl Combat {
                 std::mem::take(if heroes { &mut self.by_heroes } else { &mut self.by_monsters });
             casts.retain_mut(|cast| self.carry_on(cast, backdrop, bodies));
             *(if heroes { &mut self.by_heroes } else { &mut self.by_monsters }) = casts;
+            self.hits.retain(|hit| !is_immune(&backdrop.with(bodies), hit.target, hit.by));
             for hit in self.hits.drain(..) {
                 if let Some(target) = bodies.get_mut(hit.target).filter(|target| target.is_alive())
                 {
@@ -208,9 +216,10 @@ impl Cast {
     }
 }
 
-/// A monster shoots at where its target will be, so a hero dodges by turning, not by walking on.
+/// A monster shoots or dashes at where its target will be, so a hero dodges by turning, not by walking on.
 fn aiming_point(scene: &Scene, user: &Body, ability: &Ability, target: &Body) -> Vec2 {
-    let (Shape::Bolt { step, .. }, false) = (ability.shape, user.is_hero()) else {
+    let (Shape::Bolt { step, .. } | Shape::Dash { step }, false) = (ability.shape, user.is_hero())
+    else {
         return target.at;
     };
     let flight = shape::time_to_meet(target.at - user.at, target.drift, step)

@@ -146,7 +146,9 @@ impl Crowd {
             if last.replace(point) != Some(point) {
                 let distance = me.at.distance(point).max(1);
                 let away = Move::from(me.at - point).times(1.0 / distance as f32);
-                self.solver.add(Limit { away, least: (me.radius - distance).min(0) as f32 });
+                // A straight limit overstates a round corner, so it has some play.
+                self.solver
+                    .add(Limit { away, least: ((me.radius - distance).min(0) - TILE / 64) as f32 });
             }
         }
     }

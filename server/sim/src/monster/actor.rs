@@ -1,13 +1,13 @@
 //! One monster in its scene, and the questions that every part of its mind asks.
 
-use pincer_nav::Layer;
+use pincer_nav::{Layer, is_clear};
 use pincer_protocol::movement::fits;
 use pincer_protocol::{TILE, Vec2};
 
 use super::gait;
 use crate::body::{Body, Handle};
 use crate::combat::shape;
-use crate::rules::{Ability, Brain, Gait, Kind};
+use crate::rules::{Ability, Brain, Gait, Kind, Shape};
 use crate::scene::Scene;
 
 /// How much room a monster with no attack leaves between itself and its target.
@@ -36,6 +36,11 @@ impl<'a> Actor<'a> {
 
     pub(super) fn target(&self) -> Option<&'a Body> {
         self.scene.bodies.living(self.body.target?)
+    }
+
+    pub(super) fn is_hostile_to(&self, other: &Body) -> bool {
+        other.handle != self.body.handle
+            && self.scene.rules().is_hostile(self.body.team, other.team)
     }
 
     pub(super) fn is_on_tiles(&self) -> bool {
@@ -102,7 +107,23 @@ impl<'a> Actor<'a> {
             Some(attack) => shape::is_in_reach(attack, self.body, target),
             None => self.body.at.is_within(target.at, self.contact(target) + UNARMED_GAP),
         };
-        is_near && self.can_see(target)
+        let is_dash = attack.is_some_and(|attack| matches!(attack.shape, Shape::Dash { .. }));
+        is_near && self.can_see(target) && (!is_dash || self.can_rush_at(target))
+    }
+
+    fn can_rush_at(&self, target: &Body) -> bool {
+        let (from, offset) = (self.body.at, target.at - self.body.at);
+        let to = from + offset.with_length((offset.length() - self.contact(target)).max(0));
+        is_clear(self.scene.walls(), from, to, self.body.radius)
+    }
+
+    /// How much farther off, along `direction` from it, the target will be after a wind-up.
+    pub(super) fn retreat(&self, attack: &Ability, target: &Body, direction: Vec2) -> i32 {
+        if target.drift == Vec2::ZERO {
+            return 0;
+        }
+        let per_tick = -target.drift.dot(direction.with_length(TILE)) / i64::from(TILE);
+        (per_tick * i64::from(attack.windup)).clamp(0, i64::from(64 * TILE)) as i32
     }
 
     /// The distance between centres at which the two bodies touch.
@@ -121,6 +142,8 @@ impl<'a> Actor<'a> {
     /// target does not spoil the blow.
     pub(super) fn standoff(&self, target: &Body, direction: Vec2) -> i32 {
         let contact = self.contact(target);
-        contact + (self.reach(self.closest_attack(), target, direction) - contact).max(0) * 7 / 10
+        let attack = self.closest_attack();
+        let retreat = attack.map_or(0, |attack| self.retreat(attack, target, direction));
+        contact + ((self.reach(attack, target, direction) - contact) * 7 / 10 - retreat).max(0)
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Actor;
 use crate::body::{Body, Handle};
 use crate::combat::{self, Combat};
-use crate::rules::{AbilityId, Affects};
+use crate::rules::{Ability, AbilityId, Affects, Gait};
 use crate::scene::Scene;
 
 /// A monster's wish to begin a wind-up.
@@ -30,7 +30,12 @@ pub(super) fn choose(actor: &Actor, target: Option<&Body>, last_attack: u32) -> 
         let ability = scene.rules().ability(id);
         let target = match ability.affects {
             Affects::Enemies => {
-                target.filter(|target| actor.can_strike(Some(ability), target))?.handle
+                target
+                    .filter(|target| {
+                        actor.can_strike(Some(ability), target)
+                            && !should_get_nearer(actor, ability, target)
+                    })?
+                    .handle
             }
             // Out of a fight, only healing is called for.
             Affects::Allies if target.is_none() && !ability.heals() => return None,
@@ -38,6 +43,18 @@ pub(super) fn choose(actor: &Actor, target: Option<&Body>, last_attack: u32) -> 
         };
         Some(Bid { by: body.handle, target, ability: id, last_attack })
     })
+}
+
+/// Whether the target would walk out of a blow begun now, and a few more steps could help.
+fn should_get_nearer(actor: &Actor, ability: &Ability, target: &Body) -> bool {
+    let (body, offset) = (actor.body, actor.body.at - target.at);
+    let (distance, retreat) = (offset.length(), actor.retreat(ability, target, offset));
+    let is_gaining = matches!(actor.brain.gait, Gait::Free | Gait::FourWay { .. })
+        && body.footwork.stalled == 0
+        && target.drift.length() < body.step;
+    is_gaining
+        && distance > actor.contact(target) + body.step / 2
+        && distance + retreat > actor.reach(Some(ability), target, offset)
 }
 
 /// One tick's bids.

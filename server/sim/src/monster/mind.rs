@@ -139,8 +139,12 @@ impl Mind {
             (Some(Goal { quarry: None, .. }) | None, Some(to_target)) => to_target.length(),
             _ => self.router.remaining(),
         };
+        // One that fights from afar must not plug the way of those that have to get close.
+        let stands_off =
+            intent.goal.is_none() && to_target.is_some() && distance > body.radius + 3 * TILE;
+        let urgency = if stands_off { intent.waiting().urgency } else { intent.urgency };
         step.stride.rank =
-            intent.urgency as i32 * RANKS_PER_URGENCY + distance.min(RANKS_PER_URGENCY - TILE);
+            urgency as i32 * RANKS_PER_URGENCY + distance.min(RANKS_PER_URGENCY - TILE);
 
         let may_attack = intent.may_attack && self.legs.can_attack(actor);
         let attack = may_attack.then(|| attack::choose(actor, target, self.last_attack)).flatten();
@@ -176,11 +180,12 @@ impl Mind {
             return self.errand.intent(actor, self.router.is_lost(), &mut self.dice);
         };
         self.errand.leave();
-        let Self { orders, last_attack, ref mut circling, ref mut dice, .. } = *self;
+        let Self { orders, last_attack, ref errand, ref mut circling, ref mut dice, .. } = *self;
         let intent = self.tactician.intent(&mut Hunt {
             actor,
             target,
             orders,
+            errand,
             last_attack,
             circling,
             dice,

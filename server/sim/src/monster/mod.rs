@@ -198,19 +198,19 @@ impl Monsters {
         }
     }
 
-    pub(crate) fn remember_wounds(
-        &mut self,
-        backdrop: Backdrop,
-        bodies: &mut Bodies,
-        wounds: &[Wound],
-    ) {
+    /// Whether `target` is a monster that takes no harm from `attacker`.
+    pub(crate) fn shuns(&self, scene: &Scene, target: Handle, attacker: Handle) -> bool {
+        let parties =
+            (self.minds.get(target), Actor::new(scene, target), scene.bodies.get(attacker));
+        matches!(parties, (Some(mind), Some(actor), Some(attacker)) if mind.senses.shuns(&actor, &mind.errand, attacker, &self.navigator))
+    }
+
+    pub(crate) fn remember_wounds(&mut self, scene: &Scene, wounds: &[Wound]) {
         for wound in wounds {
-            let scene = backdrop.with(bodies);
             if let (Some(mind), Some(actor)) =
-                (self.minds.get_mut(wound.target), Actor::new(&scene, wound.target))
-                && mind.senses.feel(&actor, &mind.errand, wound, &self.navigator).shrugs_off()
+                (self.minds.get_mut(wound.target), Actor::new(scene, wound.target))
             {
-                bodies[wound.target.slot].health = actor.kind().health;
+                mind.senses.feel(&actor, wound);
             }
         }
     }

@@ -51,21 +51,6 @@ pub(super) struct Call {
     pub(super) target: Handle,
 }
 
-/// How a monster takes a wound.
-#[derive(PartialEq, Eq)]
-pub(super) enum Reaction {
-    Suffers,
-    /// It came from one that it has given up on. Were it to count, there would be a safe spot
-    /// from which to kill the monster.
-    ShrugsOff,
-}
-
-impl Reaction {
-    pub(super) fn shrugs_off(self) -> bool {
-        self == Self::ShrugsOff
-    }
-}
-
 impl Senses {
     pub(super) fn is_due(&self, tick: u32) -> bool {
         self.next_look <= tick
@@ -73,6 +58,11 @@ impl Senses {
 
     pub(super) fn wait(&mut self, actor: &Actor, asleep: bool) {
         self.next_look = actor.scene.next_beat(actor.body, if asleep { DOZE_MS } else { LOOK_MS });
+    }
+
+    /// Keeps its target in mind, as when the pack has sent it out of sight.
+    pub(super) fn remind(&mut self, tick: u32) {
+        self.last_contact = tick;
     }
 
     /// Makes it look round in the next tick.
@@ -258,30 +248,30 @@ impl Senses {
         (self.wary, self.bait) = (true, Some((target_at, navigator.map_version())));
     }
 
-    pub(super) fn feel(
-        &mut self,
+    /// Whether it has given up on `attacker`. Were such blows to count, there would be a safe spot
+    /// from which to kill it.
+    pub(super) fn shuns(
+        &self,
         actor: &Actor,
         errand: &Errand,
-        wound: &Wound,
+        attacker: &Body,
         navigator: &Navigator,
-    ) -> Reaction {
-        let attacker = actor.scene.bodies.living(wound.by);
-        let Some(attacker) = attacker.filter(|attacker| {
-            actor.scene.rules().is_hostile(actor.body.team, attacker.team)
-                && wound.by != wound.target
-        }) else {
-            return Reaction::Suffers;
-        };
-        if self.wary && !self.can_get_at(actor, errand, attacker, navigator) {
-            return Reaction::ShrugsOff;
+    ) -> bool {
+        self.wary
+            && actor.is_hostile_to(attacker)
+            && !self.can_get_at(actor, errand, attacker, navigator)
+    }
+
+    pub(super) fn feel(&mut self, actor: &Actor, wound: &Wound) {
+        if actor.scene.bodies.living(wound.by).is_some_and(|attacker| actor.is_hostile_to(attacker))
+        {
+            self.grudges.add(wound.by, wound.damage, actor.scene.tick);
+            match actor.body.target {
+                Some(target) if target == wound.by => self.remind(actor.scene.tick),
+                Some(_) => {}
+                None => self.alert(),
+            }
         }
-        self.grudges.add(wound.by, wound.damage, actor.scene.tick);
-        match actor.body.target {
-            Some(target) if target == wound.by => self.last_contact = actor.scene.tick,
-            Some(_) => {}
-            None => self.alert(),
-        }
-        Reaction::Suffers
     }
 
     /// Only one that senses the target itself calls, so an alarm does not run across the map.

@@ -148,8 +148,10 @@ impl World {
         self.crowd.step(backdrop, &mut self.bodies);
         finished(Phase::Crowd);
 
-        self.combat.resolve(backdrop, &mut self.bodies);
-        self.monsters.remember_wounds(backdrop, &mut self.bodies, &self.combat.outcome().wounds);
+        self.combat.resolve(backdrop, &mut self.bodies, |scene, target, by| {
+            self.monsters.shuns(scene, target, by)
+        });
+        self.monsters.remember_wounds(&backdrop.with(&self.bodies), &self.combat.outcome().wounds);
         self.mourn();
         self.renew();
         finished(Phase::Combat);

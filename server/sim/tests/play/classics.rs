@@ -207,3 +207,49 @@ fn a_large_body_takes_the_gap_that_it_fits() {
         );
     }
 }
+
+#[test]
+fn a_slower_hero_cannot_walk_out_of_every_blow() {
+    let map = "maps.main.size = [40, 9]\nhero.speed = 1.5\nabilities.rush = { shape = 'dash', range = 4 }";
+    for monster in
+        ["tactic = 'chase'", "tactic = 'surround'", "tactic = 'chase', abilities = ['rush']"]
+    {
+        let trace = duel(map, monster, "[1.5, 4.5]", "at = [4.5, 4.5], walk = [[38.5, 4.5]]", 1);
+        assert!(trace.hits().len() >= 5, "{monster}");
+    }
+}
+
+#[test]
+fn the_tile_gait_keeps_its_speed() {
+    for speed in [3.0, 6.0, 9.0] {
+        let map = format!(
+            "maps.main.size = [200, 9]\nhero = {{ gait = 'tile', speed = {speed}, health = 1000000 }}"
+        );
+        let trace = play(&format!(
+            "{map}\nmonsters.it = {{ hearing = 100, gait = 'tile', speed = {speed} }}\nspawns = [{{ kind = 'it', at = [0.5, 4.5] }}]\n\
+             scenario = {{ seconds = 10, heroes = [{{ at = [30.5, 4.5], walk = [[199.5, 4.5]] }}] }}"
+        ));
+        for track in [trace.track(HERO), trace.track_of("it")] {
+            assert!((gap(track[0].at, track[200].at) - 10.0 * speed).abs() < 0.5, "{speed}");
+        }
+    }
+}
+
+#[test]
+fn a_kiter_leaves_a_corner_along_a_wall() {
+    let map = format!("{FIELD}\nhero.speed = 1\nabilities.bow = {{ shape = 'bolt', range = 9 }}");
+    let trace = duel(
+        &map,
+        "tactic = 'kite', abilities = ['bow']",
+        "[3.5, 3.5]",
+        "at = [8.5, 8.5], walk = [[1.0, 1.0]]",
+        1,
+    );
+    assert!(
+        trace
+            .track_of("it")
+            .into_iter()
+            .zip(trace.track(HERO))
+            .all(|(it, hero)| gap(it.at, hero.at) > 1.5)
+    );
+}

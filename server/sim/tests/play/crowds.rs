@@ -137,3 +137,25 @@ fn removing_a_monster_disturbs_no_other() {
     let ((died, with_deaths), (_, without)) = (hopper(30), hopper(0));
     assert!(died && with_deaths == without);
 }
+
+#[test]
+fn bodies_as_wide_as_a_door_get_through_it() {
+    let trace = play(&format!(
+        "{}monsters.rat = {{ hearing = 100, radius = 0.5 }}\nspawns = [{{ kind = 'rat', area = [5, 3, 6, 9], count = 8 }}]\n\
+         scenario = {{ seconds = 20, heroes = [{{ at = [21.5, 7.5] }}] }}",
+        rooms(1)
+    ));
+    assert!(seconds_to_cross(&trace, "rat", |column| column > 12).is_some());
+}
+
+#[test]
+fn an_archer_in_a_door_lets_a_brawler_by() {
+    let trace = play(&format!(
+        "{}abilities.bow = {{ shape = 'bolt', range = 9 }}\n\
+         monsters = {{ rat.hearing = 100, archer = {{ tactic = 'kite', abilities = ['bow'] }} }}\n\
+         spawns = [{{ kind = 'rat', at = [8.5, 7.5] }}, {{ kind = 'archer', at = [12.5, 7.5] }}]\n\
+         scenario = {{ seconds = 10, heroes = [{{ at = [18.5, 7.5] }}] }}",
+        rooms(1)
+    ));
+    assert_eq!(trace.hitters_of(HERO).len(), 2);
+}

@@ -140,3 +140,19 @@ fn a_pincer_takes_no_way_longer_than_its_detour() {
     ));
     assert!(over.len() >= 5 && under.is_empty());
 }
+
+#[test]
+fn a_pincer_holds_to_its_plan_while_the_hero_paces() {
+    let hero = "at = [22.5, 5.5], walk = [[23.5, 5.5], [22.5, 5.5]], loop = true";
+    let [over, under] = arrivals(&pack(BLOCK, "tactic = 'pincer'", 6, hero));
+    assert!(over.len() >= 2 && under.len() >= 2, "{over:?} {under:?}");
+}
+
+#[test]
+fn flankers_keep_the_hero_in_mind_while_out_of_its_sight() {
+    let trace = play(&format!(
+        "{BLOCK}\nhero.health = 1000000\nmonsters.wolf = {{ tactic = {{ type = 'pincer', detour = 3 }}, sight = 20 }}\n\
+         spawns = [{{ kind = 'wolf', area = [3, 1, 3, 2], count = 4 }}]\nscenario = {{ seconds = 20, heroes = [{{ at = [22.5, 3.5] }}] }}"
+    ));
+    assert_eq!(arrivals(&trace).map(|group| group.len()), [2, 2]);
+}

@@ -26,6 +26,8 @@ pub(in crate::monster) struct TileWalker {
     came_from: Option<Tile>,
     /// For how many ticks it has had no free tile to step to.
     waited: u32,
+    /// Distance lost by stopping exactly on centres, which the next steps make up.
+    owed: i32,
 }
 
 /// What stands on a tile.
@@ -41,7 +43,7 @@ enum Occupant {
 
 impl TileWalker {
     pub(super) fn new(diagonals: bool) -> Self {
-        Self { diagonals, came_from: None, waited: 0 }
+        Self { diagonals, came_from: None, waited: 0, owed: 0 }
     }
 
     pub(super) fn step(&mut self, actor: &Actor, heading: Option<&Heading>) -> Step {
@@ -56,7 +58,10 @@ impl TileWalker {
         };
         let bound_for = bound_for.map(|node| actor.layer().point_of(node));
         let length = heading.map_or(body.step, |heading| pace(actor, heading));
-        let wish = bound_for.map_or(Vec2::ZERO, |centre| (centre - body.at).at_most(length));
+        let stride = length + self.owed.min(length * 2 / 5);
+        let wish = bound_for.map_or(Vec2::ZERO, |centre| (centre - body.at).at_most(stride));
+        self.owed =
+            if bound_for.is_some() { (self.owed + length - wish.length()).min(length) } else { 0 };
         Step { bound_for, ..Step::new(wish, Footing::Railed) }
     }
 

@@ -20,6 +20,8 @@ const TURN: i32 = 1 << 16;
 const SAMPLES: i32 = 32;
 /// Those that fight from farther than this, edge to edge, have rings of their own.
 const MELEE: i32 = 2 * TILE;
+/// The standoff of one on tiles whose reach is enough to strike from a corner.
+const DIAGONAL: i32 = TILE * 5 / 4;
 /// How much nearer one that has a place seems, when places are given out again.
 const TENURE: i32 = TILE * 3 / 2;
 /// How far beyond those that wait a monster is given a place.
@@ -50,7 +52,7 @@ impl Place {
         match self.ring {
             Ring::Behind => return None,
             // On tiles, only those straight beside a target are sure to reach it.
-            Ring::Inner if actor.is_on_tiles() => {
+            Ring::Inner if actor.is_on_tiles() && self.radius < DIAGONAL => {
                 offset = offset.major_axis().with_length(self.radius.max(TILE))
             }
             Ring::Inner => {
@@ -266,7 +268,8 @@ fn fill(
 /// The angle that a hunter takes up on a ring.
 fn width(hunter: &Hunter, ring: Ring, radius: i32) -> i32 {
     let half = match ring {
-        Ring::Inner if hunter.on_tiles && radius < 2 * TILE => return TURN / 4,
+        Ring::Inner if hunter.on_tiles && radius < DIAGONAL => return TURN / 4,
+        Ring::Inner if hunter.on_tiles && radius < 2 * TILE => return TURN / 8,
         _ if hunter.on_tiles => hunter.girth.max(TILE * 3 / 4),
         Ring::Inner => hunter.girth + TILE / 32,
         _ => hunter.girth * 3 / 2,

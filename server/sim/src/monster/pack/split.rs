@@ -86,7 +86,7 @@ impl Splits {
 
         let plan = self.plans.entry(target.handle).or_default();
         let is_current = scene.tick < plan.deadline && target.at.is_within(plan.target_at, STALE);
-        if plan.is_under_way && !(is_current && !is_fleeing && keep_time(&mut self.pincers)) {
+        if plan.is_under_way && !(is_current && keep_time(&mut self.pincers)) {
             (plan.is_under_way, plan.deadline) = (false, scene.tick);
         }
         if !plan.is_under_way {
@@ -102,6 +102,9 @@ impl Splits {
         for pincer in &self.pincers {
             if let Some(mind) = minds.get_mut(pincer.body) {
                 mind.orders.role = pincer.role;
+                if plan.is_under_way {
+                    mind.senses.remind(scene.tick);
+                }
             }
         }
     }

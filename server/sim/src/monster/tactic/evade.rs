@@ -4,9 +4,9 @@ use pincer_nav::Layer;
 use pincer_protocol::{State, TILE, Tile, Vec2};
 
 use super::Hunt;
+use crate::monster::Actor;
 use crate::monster::intent::{Goal, Intent};
 use crate::monster::navigator::own_node;
-use crate::monster::{Actor, Navigator};
 use crate::rules::Route;
 
 /// The nearest so many enemies are run from.
@@ -32,7 +32,7 @@ impl Evade {
         if actor.brain.route == Route::Direct {
             self.refuge = Some(straight_away(actor, &threats(hunt)));
         } else if tick >= self.rethink
-            && let Some(refuge) = find_refuge(actor, &threats(hunt), hunt.navigator)
+            && let Some(refuge) = find_refuge(&threats(hunt), hunt)
         {
             self.refuge = Some(refuge);
             self.rethink = actor.scene.next_beat(actor.body, RETHINK_MS);
@@ -85,14 +85,23 @@ fn straight_away(actor: &Actor, threats: &[Vec2]) -> Vec2 {
         let distance = at.distance(threat).max(1);
         sum + (at - threat).scaled(nearest, distance).scaled(nearest, distance)
     });
-    let away = if away == Vec2::ZERO { actor.body.facing } else { away };
+    // Between two, whose pulls cancel, the way out is sideways.
+    let away = match threats {
+        [threat, _, ..] if away.length() < nearest / 4 => {
+            let sideways = (at - *threat).perpendicular();
+            if sideways.dot(away + actor.body.drift) < 0 { -sideways } else { sideways }
+        }
+        _ if away == Vec2::ZERO => actor.body.facing,
+        _ => away,
+    };
     at + away.with_length(away.length().max(TILE))
 }
 
 /// The best of the tiles that it can reach before any enemy. `None` if this tick has no time left.
-fn find_refuge(actor: &Actor, threats: &[Vec2], navigator: &mut Navigator) -> Option<Vec2> {
+fn find_refuge(threats: &[Vec2], hunt: &mut Hunt) -> Option<Vec2> {
+    let Hunt { actor, errand, .. } = *hunt;
     let (layer, here) = (actor.layer(), own_node(actor)?);
-    let ([mine, theirs], budget) = navigator.scratch()?;
+    let ([mine, theirs], budget) = hunt.navigator.scratch()?;
     let is_on_field = |threat: &Vec2| {
         threat.is_within(layer.point_of(here), (WINDOW - 1) * TILE)
             && layer.is_open(layer.node_at(*threat))
@@ -124,7 +133,9 @@ fn find_refuge(actor: &Actor, threats: &[Vec2], navigator: &mut Navigator) -> Op
         let safety = on_foot.min(as_the_crow_flies(&far));
         let head_start = safety - walk;
         let score = safety + head_start.min(4 * TILE) / 2;
-        if (head_start > 0 || nth == 0) && score + OPEN_GROUND[3] + STEADINESS > best.0 {
+        if (nth == 0 || (head_start > 0 && !errand.is_past_leash(actor, point)))
+            && score + OPEN_GROUND[3] + STEADINESS > best.0
+        {
             let steadiness = match course {
                 Vec2::ZERO => {
                     if nth == 0 {

@@ -11,6 +11,8 @@ use crate::monster::Actor;
 use crate::monster::intent::{Goal, Intent};
 
 const DIRECTIONS: u16 = 24;
+/// A spot farther round than this, 150 degrees, is reached by brushing past the target.
+const PAST_TARGET: i32 = 65_536 * 5 / 12;
 const RETHINK_MS: u32 = 400;
 
 pub(in crate::monster) struct Kite {
@@ -72,8 +74,10 @@ impl Kite {
     fn best_spot(&self, actor: &Actor, target: &Body, wanted: i32) -> Option<Vec2> {
         let at = actor.origin();
         let cost = |spot: Vec2| {
-            let too_near = (wanted - spot.distance(target.at)).max(0);
-            let passes_target = (spot - target.at).dot(at - target.at) < 0;
+            let distance = spot.distance(target.at);
+            let too_near = (wanted - distance).max(0) + (self.near - distance).max(0);
+            let passes_target =
+                (spot - target.at).angle().turn_to((at - target.at).angle()).abs() > PAST_TARGET;
             let walk = at.distance(spot) * if actor.can_walk(at, spot) { 1 } else { 2 };
             walk + 3 * too_near + if passes_target { wanted } else { 0 }
         };

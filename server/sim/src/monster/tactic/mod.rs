@@ -14,6 +14,7 @@ pub(super) use self::circling::Circling;
 use self::evade::Evade;
 use self::kite::Kite;
 use self::sidestep::Sidestep;
+use super::errand::Errand;
 use super::intent::Intent;
 use super::pack::Orders;
 use super::{Actor, Navigator};
@@ -27,6 +28,7 @@ pub(super) struct Hunt<'a> {
     pub(super) target: &'a Body,
     /// What the pack asks of it.
     pub(super) orders: Orders,
+    pub(super) errand: &'a Errand,
     /// The tick in which it last began a wind-up.
     pub(super) last_attack: u32,
     pub(super) circling: &'a mut Circling,
