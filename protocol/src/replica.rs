@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::codec::{self, Cell, CellRect, Packed, Reader, cell_tag, frame_type, private_tag};
+use crate::codec::{self, Cell, CellRect, MoveReader, OwnTrack, Packed, Reader};
+use crate::codec::{cell_tag, form, frame_type, private_tag};
 use crate::limits::{MAX_BOLTS, MAX_ENTITIES_IN_VIEW};
 use crate::{Bolt, DecodeError, DoorTile, Entity, EntityId, Event, EventKind, Grid, OwnHero};
 
@@ -18,15 +19,23 @@ pub struct SnapshotHeader {
 
 impl SnapshotHeader {
     /// Reads the start of a frame of the binary form. Gives `None` if it is not a snapshot.
-    pub fn read(frame: &[u8]) -> Result<Option<Self>, DecodeError> {
-        Self::take(&mut Reader(frame))
+    /// `last` is the header of the snapshot before, or the default for the first.
+    pub fn read(frame: &[u8], last: Self) -> Result<Option<Self>, DecodeError> {
+        Ok(Self::take(&mut Reader(frame), last)?.map(|(header, _)| header))
     }
 
-    fn take(reader: &mut Reader) -> Result<Option<Self>, DecodeError> {
+    /// Also says whether a view follows.
+    fn take(reader: &mut Reader, last: Self) -> Result<Option<(Self, bool)>, DecodeError> {
         if reader.byte()? != frame_type::SNAPSHOT {
             return Ok(None);
         }
-        Ok(Some(Self { tick: reader.varint()?, ack: reader.varint()? }))
+        Ok(Some(match reader.varint()? {
+            0 => (Self { tick: reader.varint()?, ack: reader.varint()? }, true),
+            lead => {
+                let (tick, ack) = (last.tick.wrapping_add(1), last.ack.wrapping_add(lead - 1));
+                (Self { tick, ack }, false)
+            }
+        }))
     }
 }
 
@@ -44,7 +53,7 @@ pub struct Replica {
     entity_count: usize,
     events: Vec<Event>,
     bolts: Vec<Bolt>,
-    own_hero: Option<OwnHero>,
+    own: Option<OwnTrack>,
     verified: bool,
 }
 
@@ -77,7 +86,7 @@ impl Replica {
             entity_count: 0,
             events: Vec::new(),
             bolts: Vec::new(),
-            own_hero: None,
+            own: None,
             verified: false,
         }
     }
@@ -112,7 +121,7 @@ impl Replica {
 
     /// The exact state of the client's own hero.
     pub fn own_hero(&self) -> Option<OwnHero> {
-        self.own_hero
+        self.own.map(|own| own.hero)
     }
 
     /// The entities in view, cell by cell.
@@ -150,18 +159,27 @@ impl Replica {
     }
 
     fn read(&mut self, mut reader: Reader) -> Result<(), DecodeError> {
-        self.header = SnapshotHeader::take(&mut reader)?
+        let (header, has_view) = SnapshotHeader::take(&mut reader, self.header)?
             .ok_or(DecodeError::Malformed("the frame is not a snapshot"))?;
-        self.read_view(&mut reader)?;
+        let inputs = header.ack.wrapping_sub(self.header.ack);
+        self.header = header;
+        if has_view {
+            self.read_view(&mut reader)?;
+        } else if self.cells.is_empty() {
+            return Err(DecodeError::Malformed("a view is kept before it was sent"));
+        }
+        let forms = reader.bytes(self.cells.len().div_ceil(4))?;
         self.events.clear();
         self.entity_count = 0;
         let old_bolts = self.bolts.len();
         for (index, cell) in self.view.cells().enumerate() {
-            let (whole, mut block) = reader.block()?;
-            self.cells[index].begin_block(whole, &mut block)?;
+            let form = forms[index / 4] >> (index % 4 * 2) & 3;
+            self.cells[index].begin_block(form, &mut reader)?;
             self.entity_count += self.cells[index].entities.len();
-            while !block.is_empty() {
-                let (tag, record) = block.record()?;
+            let has_records = matches!(form, form::MOVES_AND_RECORDS | form::WHOLE);
+            let mut records = if has_records { reader.sized()? } else { Reader(&[]) };
+            while !records.is_empty() {
+                let (tag, record) = records.record()?;
                 self.read_cell_record(index, cell, tag, record)?;
             }
         }
@@ -169,7 +187,7 @@ impl Replica {
             return Err(TOO_MANY);
         }
         self.settle_bolts(old_bolts);
-        self.read_private_records(reader)
+        self.read_private_records(reader, inputs)
     }
 
     /// Moves the view, and forgets the cells that it leaves.
@@ -180,10 +198,10 @@ impl Replica {
             _ => Err(DecodeError::Malformed("the view is not on the map")),
         };
         let first = Cell { column: up_to(map.columns)?, row: up_to(map.rows)? };
-        let columns = up_to(map.columns - first.column)?;
-        let view = CellRect { first, columns, rows: up_to(map.rows - first.row)? };
+        let (columns, rows) = (up_to(map.columns - first.column)?, up_to(map.rows - first.row)?);
+        let view = CellRect { first, columns, rows };
         if view != self.view {
-            if reader.0.len() < (view.columns * view.rows) as usize {
+            if reader.0.len() < (columns * rows) as usize / 4 {
                 return Err(DecodeError::Truncated);
             }
             let kept = |cell| Some(std::mem::take(&mut self.cells[self.view.index_of(cell)?]));
@@ -250,13 +268,13 @@ impl Replica {
         self.bolts.dedup_by_key(|bolt| bolt.id);
     }
 
-    fn read_private_records(&mut self, mut reader: Reader) -> Result<(), DecodeError> {
-        (self.own_hero, self.verified) = (None, false);
+    /// `inputs` is how far the ack has risen.
+    fn read_private_records(&mut self, mut reader: Reader, inputs: u32) -> Result<(), DecodeError> {
+        let mut own = self.own.map(|own| own.after(inputs).ok_or(codec::ON_NO_MAP)).transpose();
+        self.verified = false;
         while !reader.is_empty() {
             match reader.record()? {
-                (private_tag::OWN_HERO, record) => {
-                    self.own_hero = Some(codec::read_own_hero(record)?);
-                }
+                (private_tag::OWN_HERO, record) => own = Ok(OwnTrack::read(record)?),
                 (private_tag::CHECKSUM, mut record) if !self.verified => {
                     let expected = u32::from_le_bytes(record.array()?);
                     let actual =
@@ -269,6 +287,7 @@ impl Replica {
                 _ => {}
             }
         }
+        self.own = own?;
         Ok(())
     }
 }
@@ -277,14 +296,14 @@ const TOO_MANY: DecodeError = DecodeError::Malformed("the view holds more than a
 
 impl HeldCell {
     /// Does all that comes before a block's records.
-    fn begin_block(&mut self, whole: bool, block: &mut Reader) -> Result<(), DecodeError> {
-        self.renewed = whole;
-        if whole {
+    fn begin_block(&mut self, form: u8, reader: &mut Reader) -> Result<(), DecodeError> {
+        self.renewed = form == form::WHOLE;
+        if self.renewed {
             self.known = true;
             self.entities.clear();
             self.doors.clear();
         } else if self.known {
-            self.read_moves(block)?;
+            self.read_moves(MoveReader::new(reader, form != form::NOTHING))?;
         } else {
             return Err(DecodeError::Malformed("a cell changes before it was sent whole"));
         }
@@ -295,13 +314,10 @@ impl HeldCell {
         Ok(())
     }
 
-    fn read_moves(&mut self, block: &mut Reader) -> Result<(), DecodeError> {
-        let length = if block.is_empty() { 0 } else { self.entities.len().div_ceil(4) };
-        let codes = block.bytes(length)?;
+    fn read_moves(&mut self, mut moves: MoveReader) -> Result<(), DecodeError> {
         let mut kept = 0;
         for index in 0..self.entities.len() {
-            let code = codes.get(index / 4).map_or(0, |byte| byte >> (index % 4 * 2) & 3);
-            if self.entities[index].packed.read_move(code, block)? {
+            if self.entities[index].packed.read_move(&mut moves)? {
                 if kept != index {
                     self.entities.swap(kept, index);
                 }

@@ -187,7 +187,7 @@ impl Client {
 }
 
 fn is_binary_snapshot(frame: &[u8]) -> bool {
-    SnapshotHeader::read(frame).unwrap().is_some()
+    SnapshotHeader::read(frame, SnapshotHeader::default()).unwrap().is_some()
 }
 
 fn replica_view(replica: &Replica) -> View {

@@ -24,7 +24,7 @@ test("signed numbers alternate", () => {
 });
 
 test("an input holds the fields that are set, in the order of their bits", () => {
-  assert.deepEqual(encode(1, { move: [1, 0] }), [1, 1, 0x80, 0x40, 0, 0]);
+  assert.deepEqual(encode(1, { move: [1, 0] }), [1, 1, 0x80, 0x40, 0]);
   const input = {
     move: [0, -1],
     aim: -90,

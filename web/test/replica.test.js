@@ -2,10 +2,19 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { PincerError } from "../src/sdk/index.js";
 import { Replica } from "../src/sdk/replica.js";
-import { delta, record, seeded, snapshot, varints, welcome, whole } from "./support/fixtures.js";
+import {
+  moves,
+  nothing,
+  record,
+  seeded,
+  snapshot,
+  varints,
+  welcome,
+  whole,
+} from "./support/fixtures.js";
 
 /** A grunt at (1, 2) of its cell, with 30 health, that steps 4 dots to the right. */
-const grunt = (id) => record(1, [id, 32, 64, ...varints(0b10_0001_0001, 8, 30, 1)]);
+const grunt = (id) => record(1, [id, 32, 64, ...varints(0b101_0001, 8, 30, 1)]);
 /** A bolt from (1, 1) that flies a tile a tick to the right. */
 const bolt = (age, ticks) => record(4, varints(9, 1, 1, age, ticks, 8192, 8192, 8192, 0));
 
@@ -15,24 +24,40 @@ function replicaOf(...blocks) {
   return replica;
 }
 
-test("each of the four moves does its part, in order of id", () => {
-  const replica = replicaOf(whole(grunt(8), grunt(7), grunt(6), grunt(5), grunt(9)));
-  const moves = delta([0b11_10_01_00, 0b11], [0x4a], [0x88, 16], varints(1 << 4, 12), [0]);
-  const { entities } = replica.apply(snapshot(2, [moves]));
+test("each code of a move does its part, in order of id", () => {
+  const replica = replicaOf(whole(...[12, 8, 7, 6, 5, 9, 10, 11].map(grunt)));
+  // Codes: 9 2, 10 13 4 10, 11 0 12 (a list) 4, 14, then a run of 4.
+  const block = moves([0x29, 0xda, 0xa4, 0x0b, 0x4c, ...varints(1 << 4, 12), 0xfe, 0x01]);
+  const { entities } = replica.apply(snapshot(2, [block]));
   assert.deepEqual(
-    entities.map(({ id, x, y, facing, health }) => [id, x, y, facing, health]),
+    entities.map(({ id, x, y, facing, health }) => [id, x * 32, y * 32, facing, health]),
     [
-      [5, 1.125, 2, 0, 30],
-      [6, 1, 2.0625, 0, 30],
-      [7, 1.125, 2, 90, 30],
-      [8, 1.125, 2, 0, 12],
+      [5, 37, 63, 354.375, 30],
+      [6, 32, 66, 5.625, 30],
+      [7, 36, 64, 315, 12],
+      ...[9, 10, 11, 12].map((id) => [id, 36, 64, 0, 30]),
     ],
   );
 });
 
+test("a step out of a cell is refused", () => {
+  const leap = snapshot(2, [moves([0x4c, ...varints(1, 2 * 224)])]);
+  assert.throws(() => replicaOf(whole(grunt(5))).apply(leap), { code: "bad_frame" });
+});
+
+test("the own hero walks a stride for each ack, until a record says otherwise", () => {
+  const replica = replicaOf(whole());
+  const own = (tick, ack, tail) => replica.apply(snapshot(tick, [nothing()], { ack, tail })).own;
+  const hero = (x, y) => ({ x, y, step: 0.25, boundFor: null });
+  assert.deepEqual(own(2, 5, record(1, varints(4096, 8192, 1024, 0, 2048, 1023))), hero(1, 2));
+  assert.deepEqual(own(3, 5), hero(1, 2));
+  assert.deepEqual(own(4, 7), hero(1.5, 1.75));
+  assert.deepEqual([own(5, 8, record(1, [])), own(6, 9)], [null, null]);
+});
+
 test("cells that leave the view are forgotten", () => {
   const replica = replicaOf(whole(grunt(5)), whole(grunt(6)));
-  const { entities } = replica.apply(snapshot(2, [delta(), whole()], { column: 1 }));
+  const { entities } = replica.apply(snapshot(2, [nothing(), whole()], { column: 1 }));
   assert.deepEqual(
     entities.map(({ id, x }) => [id, x]),
     [[6, 9.125]],
@@ -53,28 +78,28 @@ test("what a later release adds is skipped", () => {
 
 test("a bolt flies on by itself until its time is up", () => {
   const replica = replicaOf(whole(bolt(0, 3)));
-  const places = [2, 3, 4].map((tick) => replica.apply(snapshot(tick, [delta()])).bolts[0]?.x);
+  const places = [2, 3, 4].map((tick) => replica.apply(snapshot(tick, [nothing()])).bolts[0]?.x);
   assert.deepEqual(places, [2, 3, undefined]);
 });
 
 test("a bolt is forgotten at its end, outside the view, and when a whole cell lacks it", () => {
   const after = (age, block) => replicaOf(whole(bolt(age, 20))).apply(snapshot(2, [block])).bolts;
-  assert.equal(after(0, delta()).length, 1);
+  assert.equal(after(0, nothing()).length, 1);
   assert.equal(after(0, whole(bolt(1, 20))).length, 1);
-  assert.deepEqual(after(0, delta(record(21, [40, 32, 9]))), []);
-  assert.deepEqual(after(6, delta()), []);
+  assert.deepEqual(after(0, moves([], record(21, [40, 32, 9]))), []);
+  assert.deepEqual(after(6, nothing()), []);
   assert.deepEqual(after(0, whole()), []);
 });
 
 test("a checksum that differs is a desync", () => {
-  const frame = snapshot(2, [delta()], { tail: record(2, [0, 0, 0, 0]) });
+  const frame = snapshot(2, [nothing()], { tail: record(2, [0, 0, 0, 0]) });
   assert.equal(replicaOf(whole()).apply(frame).tick, 2);
   assert.throws(() => replicaOf(whole(grunt(5))).apply(frame), { code: "desync" });
 });
 
 test("a damaged frame decodes or gives a typed error", () => {
   const random = seeded(1);
-  const intact = snapshot(2, [delta([1, 0x99], bolt(0, 5)), whole(grunt(6), record(3, [9, 1]))]);
+  const intact = snapshot(2, [moves([0x8a], bolt(0, 5)), whole(grunt(6), record(3, [9, 1]))]);
   let refused = 0;
   for (let round = 0; round < 3000; round++) {
     const frame = intact.slice(0, round % 2 ? undefined : 1 + random() * intact.length);

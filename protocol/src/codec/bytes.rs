@@ -16,8 +16,8 @@ pub(super) fn unzigzag(number: u32) -> i32 {
 pub(crate) trait Write {
     fn varint(&mut self, number: u32);
 
-    /// Writes `body`, and before it the varint that `prefix` makes of its length.
-    fn prefixed(&mut self, prefix: impl FnOnce(u32) -> u32, body: impl FnOnce(&mut Self));
+    /// Writes `body`, and before it its length.
+    fn sized(&mut self, body: impl FnOnce(&mut Self));
 
     #[inline]
     fn varints<const N: usize>(&mut self, numbers: [u32; N]) {
@@ -30,11 +30,7 @@ pub(crate) trait Write {
 
     fn record(&mut self, tag: u32, body: impl FnOnce(&mut Self)) {
         self.varint(tag);
-        self.prefixed(|length| length, body);
-    }
-
-    fn block(&mut self, whole: bool, body: impl FnOnce(&mut Self)) {
-        self.prefixed(|length| 2 * length + u32::from(whole), body);
+        self.sized(body);
     }
 }
 
@@ -48,13 +44,13 @@ impl Write for Vec<u8> {
         self.push(number as u8);
     }
 
-    fn prefixed(&mut self, prefix: impl FnOnce(u32) -> u32, body: impl FnOnce(&mut Self)) {
+    fn sized(&mut self, body: impl FnOnce(&mut Self)) {
         // Most prefixes are one byte, so that is the room left. A longer one moves the body up.
         let start = self.len();
         self.push(0);
         body(self);
         let end = self.len();
-        let prefix = prefix((end - start - 1) as u32);
+        let prefix = (end - start - 1) as u32;
         if prefix < 0x80 {
             self[start] = prefix as u8;
         } else {
@@ -126,15 +122,14 @@ impl<'a> Reader<'a> {
     /// A record's tag and bytes.
     #[inline]
     pub(crate) fn record(&mut self) -> Result<(u32, Self), DecodeError> {
-        let (tag, length) = (self.varint()?, self.varint()?);
-        Ok((tag, Self(self.bytes(length as usize)?)))
+        Ok((self.varint()?, self.sized()?))
     }
 
-    /// Whether a block is whole, and its bytes.
+    /// A length, and that many bytes.
     #[inline]
-    pub(crate) fn block(&mut self) -> Result<(bool, Self), DecodeError> {
-        let prefix = self.varint()?;
-        Ok((prefix & 1 == 1, Self(self.bytes(prefix as usize / 2)?)))
+    pub(crate) fn sized(&mut self) -> Result<Self, DecodeError> {
+        let length = self.varint()?;
+        self.bytes(length as usize).map(Self)
     }
 }
 

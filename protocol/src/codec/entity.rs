@@ -2,7 +2,8 @@
 
 use super::bytes::{unzigzag, zigzag};
 use super::cell::DOT;
-use super::{Cell, Reader, Write, bits, hash};
+use super::moves::{SHORTEST_RUN, code};
+use super::{Cell, MoveReader, MoveWriter, Reader, Write, bits, hash};
 use crate::{Angle, DecodeError, Effects, Entity, EntityId, State, Vec2};
 
 /// Declares the fields. All else goes by their bits, so a new field is a new row.
@@ -35,19 +36,11 @@ fields! { |entity, value|
     3 state: entity.state as u32, State::from_code(value);
     4 health: entity.health, value;
     5 target: entity.target.map_or(0, |id| id.0), (value != 0).then_some(EntityId(value));
-    6 z: (entity.z.max(0) / DOT) as u32, (value as i32).saturating_mul(DOT);
+    6 kind: u32::from(entity.kind), value as u16;
     7 ability: entity.ability.map_or(0, |index| u32::from(index) + 1),
         value.checked_sub(1).map(|index| index as u16);
     8 effects: entity.effects.0, Effects(value);
-    9 kind: u32::from(entity.kind), value as u16;
-}
-
-/// The two bits that say how an entity changed.
-pub(crate) mod move_code {
-    pub(crate) const SAME: u8 = 0;
-    pub(crate) const NUDGE: u8 = 1;
-    pub(crate) const NUDGE_AND_TURN: u8 = 2;
-    pub(crate) const FIELDS: u8 = 3;
+    9 z: (entity.z.max(0) / DOT) as u32, (value as i32).saturating_mul(DOT);
 }
 
 /// An entity as both ends of a connection hold it.
@@ -94,48 +87,72 @@ impl Packed {
         Ok(packed)
     }
 
-    /// Writes the data of the shortest move that makes `before` into this, and returns its code.
+    /// Writes the move that makes `before` into this.
     #[inline]
-    pub(crate) fn write_move(&self, before: &Self, out: &mut Vec<u8>) -> u8 {
+    pub(crate) fn write_move(&self, before: &Self, moves: &mut MoveWriter) {
         const STEP: u32 = 1 << STEP_X | 1 << STEP_Y;
-        let changed = self.differences(&before.fields);
-        if changed == 0 {
-            return move_code::SAME;
+        let mut listed = self.differences(&before.fields);
+        if listed == 0 {
+            return moves.same();
         }
-        let Vec2 { x, y } = self.step() - before.step() + Vec2::new(8, 8);
-        if changed & !(STEP | 1 << FACING) != 0 || !(0..16).contains(&(x | y)) {
-            self.write_fields(changed, out);
-            return move_code::FIELDS;
-        }
-        out.push((x << 4 | y) as u8);
-        if changed & !STEP == 0 {
-            return move_code::NUDGE;
-        }
-        out.push(self.fields[FACING] as u8);
-        move_code::NUDGE_AND_TURN
-    }
+        moves.begin_change();
 
-    /// Writes the data of the move that takes an entity out of its cell, and returns its code.
-    pub(crate) fn write_removal(out: &mut Vec<u8>) -> u8 {
-        out.varint(0);
-        move_code::FIELDS
+        let turn = self.fields[FACING].wrapping_sub(before.fields[FACING]).wrapping_add(8) % 64;
+        if turn < 16 {
+            listed &= !(1 << FACING);
+            match turn {
+                8 => {}
+                7 => moves.code(code::TURN_BACK),
+                9 => moves.code(code::TURN_ON),
+                _ => {
+                    moves.code(code::TURN);
+                    moves.code(turn as u8);
+                }
+            }
+        }
+        let mut change = self.step() - before.step();
+        if (0..16).contains(&((change.x + 8) | (change.y + 8))) {
+            listed &= !STEP;
+        } else {
+            change = Vec2::ZERO;
+        }
+        if listed != 0 {
+            moves.code(code::FIELDS);
+            self.write_fields(listed, moves.out);
+        }
+        if change.x.abs() | change.y.abs() <= 1 {
+            moves.code((3 * change.y + change.x + 4) as u8);
+        } else {
+            moves.code(code::SWERVE);
+            moves.code((change.x + 8) as u8);
+            moves.code((change.y + 8) as u8);
+        }
     }
 
     /// Applies a move and then the step. Returns whether the entity stays in its cell.
     #[inline]
-    pub(crate) fn read_move(&mut self, code: u8, data: &mut Reader) -> Result<bool, DecodeError> {
-        if code == move_code::FIELDS {
-            if self.read_fields(data)? == 0 {
-                return Ok(false);
+    pub(crate) fn read_move(&mut self, moves: &mut MoveReader) -> Result<bool, DecodeError> {
+        let wide = |moves: &mut MoveReader| moves.code().map(|code| i32::from(code) - 8);
+        let [x, y] = loop {
+            if moves.unchanged > 0 {
+                moves.unchanged -= 1;
+                break [0, 0];
             }
-        } else if code != move_code::SAME {
-            let (nudge, step) = (i32::from(data.byte()?), self.step());
-            self.fields[STEP_X] = zigzag(step.x.wrapping_add((nudge >> 4) - 8));
-            self.fields[STEP_Y] = zigzag(step.y.wrapping_add((nudge & 15) - 8));
-            if code == move_code::NUDGE_AND_TURN {
-                self.fields[FACING] = data.byte()?.into();
+            match moves.code()? {
+                code::TURN_BACK => self.turn(-1),
+                code::TURN_ON => self.turn(1),
+                code::TURN => self.turn(wide(moves)?),
+                code::FIELDS => self.read_fields(moves.bytes)?,
+                code::SWERVE => break [wide(moves)?, wide(moves)?],
+                code::LEAVE => return Ok(false),
+                code::RUN => moves.unchanged = SHORTEST_RUN + usize::from(moves.code()?),
+                nudge => break [nudge % 3, nudge / 3].map(|part| i32::from(part) - 1),
             }
-        }
+        };
+        let step = self.step();
+        self.fields[STEP_X] = zigzag(step.x.wrapping_add(x));
+        self.fields[STEP_Y] = zigzag(step.y.wrapping_add(y));
+
         let (from, step) = (self.dots, self.step());
         let to = Vec2::new(from.x.wrapping_add(step.x), from.y.wrapping_add(step.y));
         if (from.x ^ to.x | from.y ^ to.y) >> 8 != 0 {
@@ -143,6 +160,10 @@ impl Packed {
         }
         self.dots = to;
         Ok(true)
+    }
+
+    fn turn(&mut self, by: i32) {
+        self.fields[FACING] = self.fields[FACING].wrapping_add_signed(by) % 64;
     }
 
     #[inline]
@@ -161,8 +182,7 @@ impl Packed {
         bits(mask).for_each(|bit| out.varint(self.fields[bit]));
     }
 
-    /// Returns the list's mask.
-    fn read_fields(&mut self, reader: &mut Reader) -> Result<u32, DecodeError> {
+    fn read_fields(&mut self, reader: &mut Reader) -> Result<(), DecodeError> {
         let mask = reader.varint()?;
         for bit in bits(mask) {
             let value = reader.varint()?;
@@ -170,6 +190,6 @@ impl Packed {
                 *known = value;
             }
         }
-        Ok(mask)
+        Ok(())
     }
 }

@@ -18,7 +18,10 @@ pub(crate) fn input_frame(input: &Input) -> Vec<u8> {
     out.push(frame_type::INPUT);
     out.varint(seq);
     out.signed_pair(movement);
-    out.varint(present.into_iter().rfold(0, |mask, bit| mask << 1 | u32::from(bit)));
+    let mask = present.into_iter().rfold(0, |mask, bit| mask << 1 | u32::from(bit));
+    if mask != 0 {
+        out.varint(mask);
+    }
     for number in [aim.map(|aim| aim.0), ability].into_iter().flatten() {
         out.varint(number.into());
     }
@@ -34,7 +37,8 @@ pub(crate) fn input_frame(input: &Input) -> Vec<u8> {
 /// Reads what follows the frame's type. The numbers may be anything.
 pub(crate) fn read_input(body: &[u8]) -> Result<Input, DecodeError> {
     let mut reader = Reader(body);
-    let (seq, movement, mask) = (reader.varint()?, reader.signed_pair()?, reader.varint()?);
+    let (seq, movement) = (reader.varint()?, reader.signed_pair()?);
+    let mask = if reader.is_empty() { 0 } else { reader.varint()? };
     let has = |bit: u32| mask >> bit & 1 == 1;
     Ok(Input {
         seq,

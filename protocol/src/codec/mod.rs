@@ -8,14 +8,18 @@ mod cell;
 mod entity;
 mod event;
 mod input;
+mod moves;
 mod names;
+mod own;
 mod record;
 
 pub(crate) use bytes::{Reader, Write};
 pub(crate) use cell::{Cell, CellRect};
-pub(crate) use entity::{Packed, move_code};
+pub(crate) use entity::Packed;
 pub(crate) use event::{EventPart, describe_event, read_event, write_event};
 pub(crate) use input::{input_frame, read_input};
+pub(crate) use moves::{MoveReader, MoveWriter};
+pub(crate) use own::{ON_NO_MAP, OwnTrack};
 pub(crate) use record::*;
 
 /// The first byte of a frame.
@@ -23,6 +27,14 @@ pub(crate) mod frame_type {
     pub(crate) const INPUT: u8 = 0x01;
     pub(crate) const SNAPSHOT: u8 = 0x02;
     pub(crate) const JSON: u8 = b'{';
+}
+
+/// The two bits that say what a snapshot holds for a cell.
+pub(crate) mod form {
+    pub(crate) const NOTHING: u8 = 0;
+    pub(crate) const MOVES: u8 = 1;
+    pub(crate) const MOVES_AND_RECORDS: u8 = 2;
+    pub(crate) const WHOLE: u8 = 3;
 }
 
 /// The tags of a cell's records. Those of events are in [`event`].

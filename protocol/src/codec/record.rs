@@ -1,9 +1,7 @@
 //! The small records, each written beside where it is read.
 
-use super::{Cell, Reader, Write, cell_tag, private_tag};
-use crate::limits::MAX_MAP_SIDE;
-use crate::movement::Motion;
-use crate::{Bolt, DecodeError, DoorTile, EntityId, OwnHero, TILE, Vec2};
+use super::{Cell, Reader, Write, cell_tag};
+use crate::{Bolt, DecodeError, DoorTile, EntityId};
 
 /// Far more than a name needs today, so that a later release may allow longer ones.
 const MAX_NAME_BYTES: usize = 1024;
@@ -51,25 +49,4 @@ pub(crate) fn read_bolt(tick: u32, mut record: Reader) -> Result<Bolt, DecodeErr
         from: record.signed_pair()?,
         step: record.signed_pair()?,
     })
-}
-
-pub(crate) fn write_own_hero(own: &OwnHero, out: &mut Vec<u8>) {
-    out.record(private_tag::OWN_HERO, |out| {
-        let Motion { at, bound_for } = own.motion;
-        out.varints([at.x, at.y, own.step].map(|units| units as u32));
-        match bound_for {
-            Some(centre) => out.varints([1, centre.x as u32, centre.y as u32]),
-            None => out.varint(0),
-        }
-    });
-}
-
-pub(crate) fn read_own_hero(mut record: Reader) -> Result<OwnHero, DecodeError> {
-    let mut units = || match i32::try_from(record.varint()?) {
-        Ok(units) if units <= MAX_MAP_SIDE * TILE => Ok(units),
-        _ => Err(DecodeError::Malformed("the hero is on no map")),
-    };
-    let (at, step) = (Vec2::new(units()?, units()?), units()?);
-    let bound_for = if units()? == 1 { Some(Vec2::new(units()?, units()?)) } else { None };
-    Ok(OwnHero { motion: Motion { at, bound_for }, step })
 }

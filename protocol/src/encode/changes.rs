@@ -2,30 +2,32 @@
 
 use super::frame::Contents;
 use crate::Entity;
-use crate::codec::{self, Cell, Packed, Write, move_code};
+use crate::codec::{self, Cell, MoveWriter, Packed, Write, form};
 
-/// Fills in `now.packed` and `now.changes`. `before` is the tick before, if it was encoded.
+/// Fills in `now.packed`, `changes` and `forms`. `before` is the tick before, if it was encoded.
 pub(super) fn encode(before: Option<&Contents>, now: &mut Contents) {
     let nothing = Contents::default();
     let before = before.unwrap_or(&nothing);
     let mut changes = std::mem::take(&mut now.changes);
     changes.clear();
     now.packed.clear();
+    now.forms.clear();
     let mut arrivals = Vec::new();
     let mut old_cells = before.cells.iter().copied().enumerate().peekable();
     for slot in 0..now.cells.len() {
         let cell = now.cells[slot];
         while old_cells.next_if(|&(_, old)| old < cell).is_some() {}
-        match old_cells.next_if(|&(_, old)| old == cell) {
-            Some((old_slot, _)) => changes.items.block(false, |out| {
-                let cell = CellChange { before, old_slot, slot };
-                cell.write(now, &mut arrivals, out);
-            }),
+        let form = match old_cells.next_if(|&(_, old)| old == cell) {
+            Some((old_slot, _)) => {
+                CellChange { before, old_slot, slot }.write(now, &mut arrivals, &mut changes.items)
+            }
             // No client holds this cell, so all will ask for it whole.
             None => {
-                now.packed.extend(now.entities.get(slot).iter().map(|it| Packed::new(it, None)))
+                now.packed.extend(now.entities.get(slot).iter().map(|it| Packed::new(it, None)));
+                form::NOTHING
             }
-        }
+        };
+        now.forms.push(form);
         changes.end_slot();
     }
     now.changes = changes;
@@ -39,9 +41,24 @@ struct CellChange<'a> {
 }
 
 impl CellChange<'_> {
-    fn write(&self, now: &mut Contents, arrivals: &mut Vec<usize>, out: &mut Vec<u8>) {
+    /// Writes the cell's block, and returns its form.
+    fn write(&self, now: &mut Contents, arrivals: &mut Vec<usize>, out: &mut Vec<u8>) -> u8 {
         let start = out.len();
-        self.write_moves(now, arrivals, out);
+        let mut moves = MoveWriter::new(out);
+        self.write_moves(now, arrivals, &mut moves);
+        let any_changed = moves.finish();
+        let moves_end = out.len();
+        out.sized(|out| self.write_records(now, arrivals, out));
+        if out.len() > moves_end + 1 {
+            return form::MOVES_AND_RECORDS;
+        }
+        let (end, form) =
+            if any_changed { (moves_end, form::MOVES) } else { (start, form::NOTHING) };
+        out.truncate(end);
+        form
+    }
+
+    fn write_records(&self, now: &Contents, arrivals: &[usize], out: &mut Vec<u8>) {
         now.write_arrivals(arrivals.iter().copied(), out);
 
         let old_doors = self.before.doors.get(self.old_slot);
@@ -57,16 +74,11 @@ impl CellChange<'_> {
             }
         }
         now.events.get(self.slot).iter().for_each(|event| codec::write_event(event, out));
-
-        // Every move but the first kind has data, so a block this short says nothing.
-        if out.len() == start + self.before.packed(self.old_slot).len().div_ceil(4) {
-            out.truncate(start);
-        }
     }
 
     /// Walks the old and the new entities together, by rising id. Those that are new are left in
     /// `arrivals`, as indexes into `now.packed`.
-    fn write_moves(&self, now: &mut Contents, arrivals: &mut Vec<usize>, out: &mut Vec<u8>) {
+    fn write_moves(&self, now: &mut Contents, arrivals: &mut Vec<usize>, moves: &mut MoveWriter) {
         let old = self.before.packed(self.old_slot);
         let mut entities = now.entities.get(self.slot).iter().peekable();
         let packed = &mut now.packed;
@@ -76,21 +88,18 @@ impl CellChange<'_> {
             packed.push(arrive(self.before, entity));
         };
 
-        let codes = out.len();
-        out.resize(codes + old.len().div_ceil(4), move_code::SAME);
-        for (index, old) in old.iter().enumerate() {
+        for old in old {
             while let Some(entity) = entities.next_if(|entity| entity.id < old.id) {
                 add(entity, packed);
             }
-            let code = match entities.next_if(|entity| entity.id == old.id) {
+            match entities.next_if(|entity| entity.id == old.id) {
                 Some(entity) => {
                     let new = Packed::new(entity, Some(old));
                     packed.push(new);
-                    new.write_move(old, out)
+                    new.write_move(old, moves);
                 }
-                None => Packed::write_removal(out),
-            };
-            out[codes + index / 4] |= code << (index % 4 * 2);
+                None => moves.leave(),
+            }
         }
         entities.for_each(|entity| add(entity, packed));
     }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Frame;
-use crate::codec::{self, Cell, CellRect, Write, frame_type, private_tag};
+use super::frame::{Contents, Frame};
+use crate::codec::{Cell, CellRect, OwnTrack, Write, form, frame_type, private_tag};
 use crate::{OwnHero, Vec2};
 
 /// What is particular to one client in one tick.
@@ -26,7 +26,9 @@ pub struct Unwatched;
 #[derive(Clone, Debug, Default)]
 pub struct Cursor {
     tick: u32,
+    ack: u32,
     view: CellRect,
+    own: Option<OwnTrack>,
 }
 
 impl Cursor {
@@ -42,23 +44,17 @@ impl Cursor {
         let held = if self.tick.wrapping_add(1) == tick { self.view } else { CellRect::default() };
         out.clear();
         out.push(frame_type::SNAPSHOT);
-        out.varints([tick, viewer.ack]);
-        out.varints([view.first.column, view.first.row, view.columns, view.rows].map(|n| n as u32));
-
-        let mut any_kept = false;
-        let changes = &frame.contents().changes;
-        for start in view.row_starts() {
-            let slots = frame.row(start, view.columns)?;
-            let kept = kept_slots(start, slots.clone(), held);
-            any_kept |= !kept.is_empty();
-            (slots.start..kept.start).for_each(|slot| out.extend_from_slice(frame.whole(slot)));
-            out.extend_from_slice(&changes.items[changes.range(kept.clone())]);
-            (kept.end..slots.end).for_each(|slot| out.extend_from_slice(frame.whole(slot)));
+        match viewer.ack.checked_sub(self.ack).and_then(|rise| rise.checked_add(1)) {
+            Some(lead) if view == held => out.varint(lead),
+            _ => {
+                let CellRect { first, columns, rows } = view;
+                out.varints([0, tick, viewer.ack]);
+                out.varints([first.column, first.row, columns, rows].map(|n| n as u32));
+            }
         }
 
-        if let Some(own) = &viewer.own {
-            codec::write_own_hero(own, out);
-        }
+        let any_kept = write_cells(frame, view, held, out)?;
+        self.write_own_hero(viewer, !any_kept, out);
         if !any_kept || tick % frame.setup.json.tick_rate == 0 {
             let mut sum = 0;
             for start in view.row_starts() {
@@ -67,9 +63,57 @@ impl Cursor {
             }
             out.record(private_tag::CHECKSUM, |out| out.extend(sum.to_le_bytes()));
         }
-        *self = Self { tick, view };
+        (self.tick, self.ack, self.view) = (tick, viewer.ack, view);
         Ok(())
     }
+
+    fn write_own_hero(&mut self, viewer: &Viewer, is_whole: bool, out: &mut Vec<u8>) {
+        let inputs = viewer.ack.wrapping_sub(self.ack);
+        match (self.own.map(|own| own.after(inputs)), viewer.own) {
+            (None, None) => {}
+            (Some(Some(guess)), Some(own)) if guess.hero == own && !is_whole => {
+                self.own = Some(guess);
+            }
+            (_, own) => {
+                self.own = own.map(|own| OwnTrack::new(own, self.own, inputs));
+                OwnTrack::write(self.own, out);
+            }
+        }
+    }
+}
+
+/// Writes the forms and the blocks. Returns whether the client keeps any cell that it `held`.
+fn write_cells(
+    frame: &Frame,
+    view: CellRect,
+    held: CellRect,
+    out: &mut Vec<u8>,
+) -> Result<bool, Unwatched> {
+    let Contents { changes, forms, .. } = frame.contents();
+    // The next form's place in `out`, counted in pairs of bits.
+    let mut place = 4 * out.len();
+    out.resize(out.len() + ((view.columns * view.rows) as usize).div_ceil(4), 0);
+    let mut push_form = |form: u8, out: &mut [u8]| {
+        out[place / 4] |= form << (place % 4 * 2);
+        place += 1;
+    };
+    let mut any_kept = false;
+    for start in view.row_starts() {
+        let slots = frame.row(start, view.columns)?;
+        let kept = kept_slots(start, slots.clone(), held);
+        any_kept |= !kept.is_empty();
+        for slot in slots.start..kept.start {
+            push_form(form::WHOLE, out);
+            out.extend_from_slice(frame.whole(slot));
+        }
+        forms[kept.clone()].iter().for_each(|&form| push_form(form, out));
+        out.extend_from_slice(&changes.items[changes.range(kept.clone())]);
+        for slot in kept.end..slots.end {
+            push_form(form::WHOLE, out);
+            out.extend_from_slice(frame.whole(slot));
+        }
+    }
+    Ok(any_kept)
 }
 
 /// Of the slots of a row that begins at `start`, those of the cells that the client holds.

@@ -35,6 +35,8 @@ pub(super) struct Contents {
     pub(super) doors: Bins<DoorTile>,
     /// Each cell's block of changes. A cell that was not watched a tick ago has no bytes.
     pub(super) changes: Bins<u8>,
+    /// The form of each of those blocks.
+    pub(super) forms: Vec<u8>,
 }
 
 impl Contents {
@@ -164,7 +166,7 @@ impl Frame {
             let now = &self.contents;
             let entities = now.entities.range(slot..slot + 1);
             let mut out = Vec::with_capacity(8 + BYTES_PER_ENTITY * entities.len());
-            out.block(true, |out| {
+            out.sized(|out| {
                 now.write_arrivals(entities, out);
                 now.doors.get(slot).iter().for_each(|door| codec::write_door(door, out));
                 now.bolts.get(slot).iter().for_each(|bolt| codec::write_bolt(bolt, now.tick, out));

@@ -137,6 +137,9 @@ pub struct Kind {
     /// With [`Gait::Tile`], whether it has eight directions rather than four.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub diagonals: Option<bool>,
+    /// For the hero, how long it stays down. Without it, a hero stays down for good.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub respawn: Option<f64>,
 }
 
 impl Kind {
@@ -200,6 +203,12 @@ pub struct Ability {
     /// How far a bolt or a dash goes in a second.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub speed: Option<f64>,
+    /// How many bolts are shot at once.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub count: Option<u32>,
+    /// The angle between the outermost two bolts, in degrees.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spread: Option<f64>,
 }
 
 /// The area that an ability touches.

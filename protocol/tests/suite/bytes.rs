@@ -10,40 +10,44 @@ use crate::{hex, unhex};
 
 /// The worked example in `docs/protocol.md`.
 pub(crate) const EXAMPLE: [&str; 3] = [
-    "02 01 00  00 00 01 01  2d
-     01 0d  01 70 50 10 64  07 a0 50 94 04 20 1e 01
+    "02 00  01 00  00 00 01 01  03  15
+     01 0c  01 70 50 10 64  07 a0 50 54 20 1e 01
      02 05  01 03 61 64 61
-     01 07 80 70 80 50 80 08 00  02 04 64 af 7a 76",
-    "02 02 01  00 00 01 01  08  07  01 10  38
-     01 07 80 78 80 50 80 08 00",
-    "02 03 02  00 00 01 01  16  0c  10 19  11 06 96 50 01 07 05 00
-     01 08 80 80 01 80 50 80 08 00",
+     01 09 80 70 80 50 80 08 00 00 00  02 04 67 10 bf f2",
+    "02 02  01  4c 01 10  3d 08
+     01 0a 80 78 80 50 80 08 00 80 10 00",
+    "02 02  02  c4 10 19 04  08  11 06 96 50 01 07 05 00",
 ];
 
 /// Two snapshots from a later release, with a field, a state, records and bytes that are unknown.
 pub(crate) const FROM_THE_FUTURE: [&str; 2] = [
-    "02 01 00  00 00 01 01  33
+    "02 00  01 00  00 00 01 01  03  19
      63 02 aa bb
-     01 0a  07 10 20 98 24 09 1e 01 ac 02
+     01 0a  07 10 20 d8 20 09 1e 01 ac 02
      14 07  10 20 01 07 cc dd ee
-     63 01 00  01 06 01 02 03 00 aa bb",
-    "02 02 00  00 00 01 01  0c  03  80 20 05  63 00",
+     63 01 00  01 08 01 02 03 00 00 00 aa bb",
+    "02 01  02  4c 80 20 05  02 63 00",
 ];
 
 /// Frames that a new replica of a 16×8 map must refuse, each with the cause.
-pub(crate) const BAD: [(&str, &str); 11] = [
+pub(crate) const BAD: [(&str, &str); 13] = [
     ("01 01 00 00 00", "the frame is not a snapshot"),
-    ("02 01 00 00 00 02 01 01", "the frame ends too soon"),
-    ("02 01 00 00 00 01 01 09 01 05 07 00", "the frame ends too soon"),
+    ("02 00 01 00 00 00 02 01 0f 00", "the frame ends too soon"),
+    ("02 00 01 00 00 00 01 01 03 04 01 05 07 00", "the frame ends too soon"),
     ("02 ff ff ff ff 7f", "a varint is over 32 bits"),
-    ("02 01 00 01 00 02 01 01 01", "the view is not on the map"),
-    ("02 01 00 00 00 ff ff ff ff 0f ff ff ff ff 0f", "the view is not on the map"),
-    ("02 01 00 00 00 01 01 00", "a cell changes before it was sent whole"),
-    ("02 01 00 00 00 01 01 15 01 08 07000000 07000000", "an entity is added to its cell twice"),
-    ("02 01 00 00 00 01 01 0b 02 03 07 01 61", "a name is nobody's"),
-    ("02 01 00 00 00 01 01 09 03 02 40 00", "a door is in no tile"),
+    ("02 00 01 00 01 00 02 01 0f 00 00", "the view is not on the map"),
+    ("02 00 01 00 00 00 ff ff ff ff 0f ff ff ff ff 0f", "the view is not on the map"),
+    ("02 01", "a view is kept before it was sent"),
+    ("02 00 01 00 00 00 01 01 00", "a cell changes before it was sent whole"),
     (
-        "02 01 00 00 00 01 01 01 02 04 01 00 00 00",
+        "02 00 01 00 00 00 01 01 03 0a 01 08 07000000 07000000",
+        "an entity is added to its cell twice",
+    ),
+    ("02 00 01 00 00 00 01 01 03 05 02 03 07 01 61", "a name is nobody's"),
+    ("02 00 01 00 00 00 01 01 03 04 03 02 40 00", "a door is in no tile"),
+    ("02 00 01 00 00 00 01 01 03 00 01 09 81808008 00 00 00 00 00", "the hero is on no map"),
+    (
+        "02 00 01 00 00 00 01 01 03 00 02 04 01 00 00 00",
         "the replica's checksum is 0x00000000, and the server's is 0x00000001",
     ),
 ];
@@ -81,6 +85,43 @@ fn the_worked_example_is_what_the_encoder_writes() {
 }
 
 #[test]
+fn each_code_of_a_move_is_these_bytes() {
+    let grid = Grid::new(8, 8).unwrap();
+    let mut encoder = Encoder::new(&grid, 16 * TILE, writer());
+    let mut client = Client::new(&grid, Vec2::ZERO);
+    let mut crowd = Vec::from_iter((1..=27).map(|id| entity(id, 1, 4.0, 4.0)));
+    client.receive(&encoder.begin(1, [Vec2::ZERO]).finish(crowd.clone(), [], &[], [], []));
+
+    for (index, sixty_fourths) in [63, 1, 56, 8].into_iter().enumerate() {
+        crowd[index].facing = Angle(sixty_fourths << 10);
+    }
+    crowd[0].at += Vec2::new(1, -1) * (TILE / 32);
+    crowd[1].at += Vec2::new(-8, 7) * (TILE / 32);
+    crowd.remove(4);
+    client.receive(&encoder.begin(2, [Vec2::ZERO]).finish(crowd.clone(), [], &[], [], []));
+    // Codes: 9 2, 10 13 0 15, 11 0 4, 12 (a list) 4, 14, then runs of 18 and 4.
+    assert_eq!(hex(&client.message), hex(&unhex("02 01 01  29 da f0 0b c4 0408 e4 ff 1f")));
+    assert_eq!(Vec::from_iter(client.replica.entities()), crowd);
+}
+
+#[test]
+fn a_hero_that_walks_straight_is_not_sent_however_its_inputs_bunch() {
+    let grid = Grid::new(8, 8).unwrap();
+    let mut encoder = Encoder::new(&grid, 16 * TILE, writer());
+    let mut client = Client::new(&grid, Vec2::ZERO);
+    let mut has_record = Vec::new();
+    for (tick, ack) in (1..).zip([0, 2, 3, 3, 6, 7]) {
+        let mut own = OwnHero::default();
+        own.motion.at = Vec2::new(TILE, TILE) + Vec2::new(701, -33) * ack;
+        (client.viewer.own, client.viewer.ack) = ((tick < 6).then_some(own), ack as u32);
+        client.receive(&encoder.begin(tick, [Vec2::ZERO]).finish([], [], &[], [], []));
+        assert_eq!(client.replica.own_hero(), client.viewer.own);
+        has_record.push(client.message.len() > 3);
+    }
+    assert_eq!(has_record, [true, true, false, false, false, true]);
+}
+
+#[test]
 fn what_is_unknown_is_skipped() {
     let mut replica = Replica::new(Grid::new(8, 8).unwrap());
     let mut expected = entity(7, 1, 0.5, 1.0);
@@ -109,8 +150,9 @@ fn a_view_cannot_grow_without_bound() {
     // Ids of three bytes, for as many entities as make the two lengths below.
     let entry = |id: u32| [id as u8 | 0x80, (id >> 7) as u8 | 0x80, (id >> 14) as u8, 0, 0, 0];
     let entities: Vec<u8> = (1..=1 << 19).flat_map(entry).collect();
-    let block = [unhex("8b 80 80 03  01 80 80 c0 01"), entities].concat();
-    let frame = |cells: u8| [vec![2, 1, 0, 0, 0, cells, 1], block.repeat(cells.into())].concat();
+    let block = [unhex("85 80 c0 01  01 80 80 c0 01"), entities].concat();
+    let frame =
+        |cells: u8| [vec![2, 0, 1, 0, 0, 0, cells, 1, 0xFF], block.repeat(cells.into())].concat();
     let mut replica = Replica::new(Grid::new(24, 8).unwrap());
     assert_eq!(replica.apply(&frame(2)), Ok(()));
     let error = replica.apply(&frame(3)).unwrap_err();
@@ -125,7 +167,7 @@ fn inputs_are_these_bytes() {
     (full.target, full.buttons, full.seen) = (Some(EntityId(7)), 5, Some(300));
     let abilities = ["strike".to_owned(), "arrow".to_owned()];
     for (input, bytes) in
-        [(walking, "01 01 8040 00 00"), (full, "01 f0a204 01 8001 3f 808001 01 03 06 07 05 ac02")]
+        [(walking, "01 01 8040 00"), (full, "01 f0a204 01 8001 3f 808001 01 03 06 07 05 ac02")]
     {
         let (message, bytes) = (ClientMessage::Input(input), unhex(bytes));
         assert_eq!(message.to_binary(), bytes);

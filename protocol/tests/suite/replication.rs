@@ -51,6 +51,7 @@ proptest! {
     ) {
         let mut toy = Toy::new(seed, size, reach, count, start);
         let mut clients: Vec<_> = (0..4).map(|_| Client::new(&toy.grid, Vec2::ZERO)).collect();
+        let mut headers = [SnapshotHeader::default(); 4];
         for _ in 0..100 {
             toy.step();
             if toy.one_in(40) {
@@ -58,7 +59,7 @@ proptest! {
             }
             clients.iter_mut().for_each(|client| client.wander(&mut toy));
             let frame = toy.encode(&Vec::from_iter(clients.iter().map(|it| it.viewer.centre)));
-            for client in &mut clients {
+            for (client, header) in clients.iter_mut().zip(&mut headers) {
                 if toy.one_in(15) {
                     continue;
                 }
@@ -70,7 +71,7 @@ proptest! {
                 assert_eq!(replica.own_hero(), viewer.own);
                 assert!(replica.doors().all(|door| replica.grid().is_wall(door.tile) != door.open));
                 assert!(replica.is_verified() || !(skipped || toy.tick.is_multiple_of(TICK_RATE)));
-                let header = SnapshotHeader::read(message).unwrap().unwrap();
+                *header = SnapshotHeader::read(message, *header).unwrap().unwrap();
                 assert_eq!((header.tick, header.ack), (toy.tick, viewer.ack));
             }
         }
@@ -103,7 +104,7 @@ proptest! {
     fn damaged_frames_never_panic_and_a_whole_view_mends_all(seed: u64) {
         let mut toy = Toy::new(seed, [30, 30], 8 * TILE, 40, 0);
         let centre = toy.point();
-let mut client = Client::new(&toy.grid, centre);
+        let mut client = Client::new(&toy.grid, centre);
         let mut refused = 0;
         for _ in 0..10 {
             toy.step();
@@ -175,7 +176,7 @@ fn an_entity_keeps_its_step_across_a_border() {
         let walker = entity(1, 1, along, along);
         client.receive(&encoder.begin(tick, [Vec2::ZERO]).finish([walker], [], &[], [], []));
     }
-    assert_eq!(client.message, [2, 4, 0, 0, 0, 2, 2, 0, 0, 0, 0], "four empty blocks");
+    assert_eq!(client.message, [2, 1, 0], "nothing for any of the four cells");
     assert_eq!(client.replica.entity(EntityId(1)).unwrap().at, Vec2::from_tiles(8.25, 8.25));
 }
 

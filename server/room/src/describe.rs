@@ -40,6 +40,7 @@ fn kind(rules: &Rules, from: &rules::Kind) -> Kind {
         Some(brain) => monster_gait(brain.gait),
         None => hero_gait(rules.hero.gait),
     };
+    kind.respawn = rules.hero.respawn.filter(|_| from.brain.is_none()).map(|it| seconds(rules, it));
     kind
 }
 
@@ -63,13 +64,12 @@ fn hero_gait(gait: HeroGait) -> (Gait, Option<bool>) {
 }
 
 fn ability(rules: &Rules, from: &rules::Ability) -> Ability {
-    let seconds = |ticks| f64::from(ticks) / f64::from(rules.tick_rate);
     let mut ability = Ability::default();
     ability.name.clone_from(&from.name);
     ability.range = to_tiles(from.range);
-    ability.windup = seconds(from.windup);
-    ability.cooldown = seconds(from.cooldown);
-    ability.active = seconds(from.active);
+    ability.windup = seconds(rules, from.windup);
+    ability.cooldown = seconds(rules, from.cooldown);
+    ability.active = seconds(rules, from.active);
     ability.auto = from.auto;
     ability.affects = match from.affects {
         rules::Affects::Enemies => Affects::Enemies,
@@ -77,15 +77,15 @@ fn ability(rules: &Rules, from: &rules::Ability) -> Ability {
     };
     match from.shape {
         rules::Shape::Arc { half_angle } => {
-            let degrees = f64::from(half_angle) * 720.0 / 65_536.0;
-            // To a tenth, so that the 120 of a game file is not told as 120.004.
-            (ability.shape, ability.angle) = (Shape::Arc, Some((degrees * 10.0).round() / 10.0));
+            (ability.shape, ability.angle) =
+                (Shape::Arc, Some(degrees(2.0 * f64::from(half_angle))));
         }
         rules::Shape::Circle => ability.shape = Shape::Circle,
         rules::Shape::Box { size } => {
             (ability.shape, ability.size) = (Shape::Box, Some(size.to_tiles()));
         }
-        rules::Shape::Bolt { step, .. } => {
+        rules::Shape::Bolt { step, count, spread, .. } => {
+            (ability.count, ability.spread) = (Some(count), Some(degrees(spread.into())));
             (ability.shape, ability.speed) = (Shape::Bolt, Some(speed(rules, step)));
         }
         rules::Shape::Dash { step } => {
@@ -99,6 +99,15 @@ fn team(rules: &Rules, id: TeamId) -> Team {
     let hostile = rules.teams.iter().zip(0..).filter(|&(_, other)| rules.is_hostile(id, other));
     let name = &rules.teams[usize::from(id)].name;
     Team::new(name, hostile.map(|(team, _)| team.name.clone()).collect())
+}
+
+fn seconds(rules: &Rules, ticks: u32) -> f64 {
+    f64::from(ticks) / f64::from(rules.tick_rate)
+}
+
+/// From 65,536ths of a turn. To a tenth, so that the 120 of a game file is not told as 120.004.
+fn degrees(angle: f64) -> f64 {
+    (angle * 3600.0 / 65_536.0).round() / 10.0
 }
 
 fn speed(rules: &Rules, step: i32) -> f64 {

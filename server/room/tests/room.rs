@@ -10,8 +10,8 @@ use pincer_room::{Blueprint, Command, Phase, Room, Welcome};
 const GAME: &str = r#"
     tick_rate = 10
     maps.main.size = [20, 12]
-    hero = { health = 1000000, abilities = ["strike", "arrow"] }
-    abilities.arrow = { shape = "bolt", speed = 10, range = 8, windup = 0.3 }
+    hero = { health = 1000000, respawn = 2.5, abilities = ["strike", "arrow"] }
+    abilities.arrow = { shape = "bolt", speed = 10, range = 8, windup = 0.3, count = 3, spread = 40 }
     monsters.frog = { gait = "hop", speed = 2.5, hearing = 30 }
     spawns = [{ kind = "frog", count = 6 }]
 "#;
@@ -43,6 +43,7 @@ fn a_welcome_tells_the_game_in_tiles_and_seconds() {
 
     let [hero, frog] = &welcome.kinds[..] else { panic!("{:?}", welcome.kinds) };
     assert_eq!((&*hero.name, hero.speed), ("hero", 5.0));
+    assert_eq!((hero.respawn, frog.respawn), (Some(2.5), None));
     assert_eq!(hero.abilities, ["strike", "arrow"]);
     assert_eq!((&*frog.team, frog.speed, frog.gait), ("monsters", 2.5, Gait::Hop));
 
@@ -50,6 +51,7 @@ fn a_welcome_tells_the_game_in_tiles_and_seconds() {
     let (strike, arrow) = (ability("strike"), ability("arrow"));
     assert_eq!((strike.shape, strike.angle, strike.cooldown), (Shape::Arc, Some(120.0), 1.0));
     assert_eq!((arrow.shape, arrow.speed, arrow.windup), (Shape::Bolt, Some(10.0), 0.3));
+    assert_eq!((arrow.count, arrow.spread, strike.count), (Some(3), Some(40.0), None));
     let heroes = welcome.teams.iter().find(|team| team.name == "heroes").unwrap();
     assert_eq!(heroes.hostile, ["monsters"]);
 }

@@ -1,6 +1,7 @@
 // One cell of the view, in the wire's own integers, so that its checksum can be taken.
 
 /** @import { Reader } from "./bytes.js" */
+/** @import { MoveReader } from "./moves.js" */
 import { badFrame, unzigzag, zigzag } from "./bytes.js";
 import { DOTS_PER_CELL, TILES_PER_CELL } from "./units.js";
 
@@ -12,13 +13,11 @@ const FIELDS = /** @type {const} */ ([
   "state",
   "health",
   "target",
-  "z",
+  "kind",
   "ability",
   "effects",
-  "kind",
+  "z",
 ]);
-
-const Move = Object.freeze({ SAME: 0, STEER: 1, STEER_AND_TURN: 2, FIELDS: 3 });
 
 /** An entity as it stands on the wire: its position is in dots, and its step is zigzagged. */
 export class WireEntity {
@@ -45,10 +44,7 @@ export class WireEntity {
     this.y = y;
   }
 
-  /**
-   * Reads a field list, and says whether it held anything.
-   * @param {Reader} reader
-   */
+  /** @param {Reader} reader */
   readFields(reader) {
     const mask = reader.varint();
     for (let rest = mask, bit = 0; rest !== 0; rest >>>= 1, bit++) {
@@ -56,26 +52,19 @@ export class WireEntity {
       const [field, value] = [FIELDS[bit], reader.varint()];
       if (field) this[field] = value;
     }
-    return mask !== 0;
   }
 
   /**
-   * Applies one tick's move, and says whether the entity stays in its cell.
-   * @param {number} move
-   * @param {Reader} reader
+   * Changes the step by so many dots, and takes it.
+   * @param {number} changeX
+   * @param {number} changeY
    */
-  advance(move, reader) {
-    if (move === Move.FIELDS) {
-      if (!this.readFields(reader)) return false;
-    } else if (move !== Move.SAME) {
-      const nibbles = reader.byte();
-      this.stepX = zigzag(unzigzag(this.stepX) + (nibbles >> 4) - 8);
-      this.stepY = zigzag(unzigzag(this.stepY) + (nibbles & 15) - 8);
-      if (move === Move.STEER_AND_TURN) this.facing = reader.byte();
-    }
-    this.x += unzigzag(this.stepX);
-    this.y += unzigzag(this.stepY);
-    return true;
+  walk(changeX, changeY) {
+    this.stepX = zigzag(unzigzag(this.stepX) + changeX);
+    this.stepY = zigzag(unzigzag(this.stepY) + changeY);
+    const [x, y] = [this.x + unzigzag(this.stepX), this.y + unzigzag(this.stepY)];
+    if (((x ^ this.x) | (y ^ this.y)) & -DOTS_PER_CELL) throw badFrame("a step out of a cell");
+    [this.x, this.y] = [x, y];
   }
 }
 
@@ -109,14 +98,9 @@ export class Cell {
     return [this.column * DOTS_PER_CELL + reader.byte(), this.row * DOTS_PER_CELL + reader.byte()];
   }
 
-  /** @param {Reader} block */
-  readMoves(block) {
-    const moves = block.remaining > 0 ? block.take(Math.ceil(this.entities.length / 4)) : null;
-    let packed = 0;
-    this.entities = this.entities.filter((entity, index) => {
-      packed = moves && index % 4 === 0 ? moves.byte() : packed >> 2;
-      return entity.advance(packed & 3, block);
-    });
+  /** @param {MoveReader} moves */
+  readMoves(moves) {
+    this.entities = this.entities.filter((entity) => moves.apply(entity));
   }
 
   /** @param {Reader} record */

@@ -48,9 +48,8 @@ export function encodeInput(seq, { move, aim, use, at, target, buttons, seen }, 
 
   /** @type {number[]} */
   const bytes = [FrameType.INPUT];
-  for (const value of [seq, ...move.map(signedUnits), mask, ...optional.flat()]) {
-    pushVarint(bytes, value);
-  }
+  const rest = mask ? [mask, ...optional.flat()] : [];
+  for (const value of [seq, ...move.map(signedUnits), ...rest]) pushVarint(bytes, value);
   return Uint8Array.from(bytes);
 }
 

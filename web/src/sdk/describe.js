@@ -2,8 +2,8 @@
 
 /** @import { Reader } from "./bytes.js" */
 /** @import { Cell, WireEntity } from "./cell.js" */
-/** @import { Entity, GameEvent, OwnHero, Welcome } from "./types.js" */
-import { AIM_STEPS, DOTS_PER_TILE, FACING_STEPS, UNITS_PER_TILE } from "./units.js";
+/** @import { Entity, GameEvent, Welcome } from "./types.js" */
+import { AIM_STEPS, DOTS_PER_TILE, FACING_STEPS } from "./units.js";
 
 const STATES = ["idle", "chase", "flank", "attack", "stagger", "flee", "return", "dead"];
 const EFFECTS = ["slow", "damage", "heal"];
@@ -67,14 +67,4 @@ export function readEvent(tag, record, cell, { abilities }) {
     case "bolt_end":
       return { type, x, y, bolt: next() };
   }
-}
-
-/**
- * @param {Reader} record
- * @returns {OwnHero}
- */
-export function readOwnHero(record) {
-  const tiles = () => record.varint() / UNITS_PER_TILE;
-  const [x, y, step] = [tiles(), tiles(), tiles()];
-  return { x, y, step, boundFor: record.varint() === 1 ? [tiles(), tiles()] : null };
 }

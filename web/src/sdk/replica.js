@@ -2,11 +2,14 @@
 import { badFrame, Reader } from "./bytes.js";
 import { Cell } from "./cell.js";
 import { FrameType } from "./codec.js";
-import { describeEntity, readEvent, readOwnHero } from "./describe.js";
+import { describeEntity, readEvent } from "./describe.js";
 import { PincerError } from "./errors.js";
 import { Flight } from "./flight.js";
+import { MoveReader } from "./moves.js";
+import { OwnTrack } from "./own.js";
 import { TILES_PER_CELL } from "./units.js";
 
+const Form = Object.freeze({ NOTHING: 0, MOVES: 1, MOVES_AND_RECORDS: 2, WHOLE: 3 });
 const CellTag = Object.freeze({ ENTITIES: 1, NAME: 2, DOOR: 3, BOLT: 4 });
 const PrivateTag = Object.freeze({ OWN_HERO: 1, CHECKSUM: 2 });
 
@@ -16,9 +19,18 @@ const PrivateTag = Object.freeze({ OWN_HERO: 1, CHECKSUM: 2 });
  */
 const cellKey = (column, row) => row * 0x10000 + column;
 
+/**
+ * @typedef {{left: number, top: number, columns: number, rows: number}} View
+ * @typedef {{tick: number, ack: number, view: View}} Header
+ */
+
 /** The client's copy of its view, kept up by binary snapshots. */
 export class Replica {
   #welcome;
+  /** @type {Header | null} */
+  #header = null;
+  /** @type {OwnTrack | null} */
+  #own = null;
   /** @type {Map<number, Cell>} */
   #cells = new Map();
   /** @type {Map<number, Flight>} */
@@ -38,12 +50,13 @@ export class Replica {
   apply(frame) {
     const reader = new Reader(frame);
     if (reader.byte() !== FrameType.SNAPSHOT) throw badFrame("a frame that is not a snapshot");
-    const [tick, ack] = [reader.varint(), reader.varint()];
-    const { events, launches, wholeCells } = this.#readView(reader, tick);
+    const lastAck = this.#header?.ack ?? 0;
+    const { tick, ack, view } = (this.#header = this.#readHeader(reader));
+    const { events, launches, wholeCells } = this.#readCells(reader, tick, view);
 
-    let own = null;
+    this.#own?.walk((ack - lastAck) | 0);
     for (const [tag, record] of reader.records()) {
-      if (tag === PrivateTag.OWN_HERO) own = readOwnHero(record);
+      if (tag === PrivateTag.OWN_HERO) this.#own = record.remaining ? new OwnTrack(record) : null;
       if (tag === PrivateTag.CHECKSUM && record.word() !== this.checksum()) {
         throw new PincerError("desync", `The view at tick ${tick} differs from the server's.`);
       }
@@ -57,7 +70,7 @@ export class Replica {
       events,
       bolts: this.#flyBolts(tick, launches, wholeCells, events),
       doors: cells.flatMap((cell) => [...cell.doors.values()]),
-      own,
+      own: this.#own?.describe() ?? null,
     };
   }
 
@@ -67,11 +80,14 @@ export class Replica {
     return sum;
   }
 
-  /**
-   * @param {Reader} reader
-   * @param {number} tick
-   */
-  #readView(reader, tick) {
+  /** @param {Reader} reader */
+  #readHeader(reader) {
+    const [lead, last] = [reader.varint(), this.#header];
+    if (lead > 0) {
+      if (!last) throw badFrame("no first view");
+      return { tick: (last.tick + 1) >>> 0, ack: (last.ack + lead - 1) >>> 0, view: last.view };
+    }
+    const [tick, ack] = [reader.varint(), reader.varint()];
     const [left, top] = [reader.varint(), reader.varint()];
     const [columns, rows] = [reader.varint(), reader.varint()];
     const { width, height } = this.#welcome.map;
@@ -81,6 +97,16 @@ export class Replica {
     ) {
       throw badFrame("a view that is off the map");
     }
+    return { tick, ack, view: { left, top, columns, rows } };
+  }
+
+  /**
+   * @param {Reader} reader
+   * @param {number} tick
+   * @param {View} view
+   */
+  #readCells(reader, tick, { left, top, columns, rows }) {
+    const forms = reader.take(Math.ceil((columns * rows) / 4));
 
     /** @type {GameEvent[]} */
     const events = [];
@@ -91,17 +117,19 @@ export class Replica {
     const before = this.#cells;
     this.#cells = new Map();
 
-    for (let index = 0; index < columns * rows; index++) {
+    for (let index = 0, packed = 0; index < columns * rows; index++) {
       const [column, row] = [left + (index % columns), top + Math.floor(index / columns)];
-      const header = reader.varint();
-      const [block, whole] = [reader.take(header >>> 1), (header & 1) === 1];
+      packed = index % 4 === 0 ? forms.byte() : packed >> 2;
+      const form = packed & 3;
+      const whole = form === Form.WHOLE;
       const cell = whole ? new Cell(column, row) : before.get(cellKey(column, row));
       if (!cell) throw badFrame("changes to a cell that it never sent");
       this.#cells.set(cellKey(column, row), cell);
       if (whole) wholeCells.add(cell);
-      else cell.readMoves(block);
+      else cell.readMoves(new MoveReader(reader, form !== Form.NOTHING));
+      if (form < Form.MOVES_AND_RECORDS) continue;
 
-      for (const [tag, record] of block.records()) {
+      for (const [tag, record] of reader.take(reader.varint()).records()) {
         if (tag === CellTag.ENTITIES) cell.readEntities(record);
         else if (tag === CellTag.NAME) cell.readName(record);
         else if (tag === CellTag.DOOR) cell.readDoor(record);

@@ -34,6 +34,7 @@
  * @property {number} health When full.
  * @property {string[]} abilities
  * @property {string} gait
+ * @property {number} [respawn] How long the hero stays down; without it, for good.
  */
 
 /**
@@ -49,6 +50,8 @@
  * @property {number} [angle] An arc's whole width.
  * @property {[number, number]} [size] A box's width and height.
  * @property {number} [speed] Of a bolt or a dash.
+ * @property {number} [count] How many bolts are shot at once.
+ * @property {number} [spread] The angle between the outermost two.
  */
 
 /** @typedef {{name: string, hostile: string[]}} Team */

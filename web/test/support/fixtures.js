@@ -49,15 +49,21 @@ export function varints(...values) {
 }
 
 export const record = (tag, bytes) => [...varints(tag, bytes.length), ...bytes];
-export const whole = (...bytes) => [...varints(2 * bytes.flat().length + 1), ...bytes.flat()];
-export const delta = (...bytes) => [...varints(2 * bytes.flat().length), ...bytes.flat()];
+const sized = (records) => [...varints(records.flat().length), ...records.flat()];
 
-/** A snapshot whose view is one row of cells. */
+// Blocks, each with its form.
+export const nothing = () => ({ form: 0, bytes: [] });
+export const moves = (bytes, ...records) =>
+  records.length ? { form: 2, bytes: [...bytes, ...sized(records)] } : { form: 1, bytes };
+export const whole = (...records) => ({ form: 3, bytes: sized(records) });
+
+/** A snapshot whose view is one row of at most four cells. */
 export const snapshot = (tick, blocks, { ack = 0, column = 0, tail = [] } = {}) =>
   Uint8Array.from([
     2,
-    ...varints(tick, ack, column, 0, blocks.length, 1),
-    ...blocks.flat(),
+    ...varints(0, tick, ack, column, 0, blocks.length, 1),
+    blocks.reduce((forms, { form }, index) => forms | (form << (2 * index)), 0),
+    ...blocks.flatMap(({ bytes }) => bytes),
     ...tail,
   ]);
 

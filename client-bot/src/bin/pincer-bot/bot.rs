@@ -102,7 +102,7 @@ struct Session<'a> {
     awake_since: Instant,
     heard_at: Instant,
     leave_at: Option<Instant>,
-    last_snapshot: Option<(u32, Instant)>,
+    last_snapshot: Option<(SnapshotHeader, Instant)>,
     bytes_counted: u64,
 }
 
@@ -176,15 +176,17 @@ impl<'a> Session<'a> {
     }
 
     fn read_snapshot(&mut self, frame: &[u8], now: Instant, bytes: u64) -> Result<(), Error> {
-        let Some(header) = SnapshotHeader::read(frame)? else { return Ok(()) };
+        let last = self.last_snapshot.map(|(header, _)| header).unwrap_or_default();
+        let Some(header) = SnapshotHeader::read(frame, last)? else { return Ok(()) };
         self.replica.as_mut().map(|replica| replica.apply(frame)).transpose()?;
 
         let mut tally = self.swarm.tally(self.index);
         tally.snapshots += 1;
         tally.bytes += bytes - std::mem::replace(&mut self.bytes_counted, bytes);
         self.pace.acked(header.ack, now).for_each(|wait| tally.ack.record(wait));
-        if let Some((tick, at)) = self.last_snapshot.replace((header.tick, now)) {
-            tally.skipped_ticks += u64::from(header.tick.saturating_sub(tick).saturating_sub(1));
+        if let Some((_, at)) = self.last_snapshot.replace((header, now)) {
+            tally.skipped_ticks +=
+                u64::from(header.tick.saturating_sub(last.tick).saturating_sub(1));
             tally.gap.record(now - at);
         }
         if let Some(replica) = &self.replica {
