@@ -48,6 +48,8 @@ impl Server {
     pub fn connect(&self) -> TcpStream {
         let stream = TcpStream::connect(self.address).unwrap();
         stream.set_nodelay(true).unwrap();
+        // Or the kernel may grow it to megabytes, and a client that stops reading never fills it.
+        socket2::SockRef::from(&stream).set_recv_buffer_size(64 << 10).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         stream.set_write_timeout(Some(PATIENCE)).unwrap();
         stream
