@@ -5,6 +5,7 @@ use pincer_protocol::{EntityId, TILE, Vec2};
 use super::footwork::{Footing, Swerve};
 use super::solver::{Limit, Move};
 use crate::body::Body;
+use crate::dice::Dice;
 
 /// How far into another's space one with the right of way may lean, as a share of their radii.
 const LEAN: f32 = 0.15;
@@ -49,7 +50,7 @@ impl Presence {
             wish: if is_active { footwork.wish() } else { Vec2::ZERO },
             course: footwork.stride.wish,
             swerve_side: footwork.may_swerve(tick).then_some(footwork.side),
-            rank: (footwork.rank(), body.handle.id),
+            rank: (footwork.rank().saturating_add(handicap(body, tick, second)), body.handle.id),
             target: body.target.map(|target| target.id).unwrap_or_default(),
             gives_way_until: footwork.gives_way_until().unwrap_or(0),
             is_hero: body.is_hero(),
@@ -66,6 +67,17 @@ impl Presence {
             .min(squared(apart - other.wish))
             .min(squared(apart + self.wish - other.wish))
             < contact * contact
+    }
+}
+
+/// Where walls keep one from giving way, the other must. So in a deadlock the right of way is
+/// dealt again every second.
+fn handicap(body: &Body, tick: u32, second: u32) -> i32 {
+    let is_deadlocked = body.footwork.stalled > 3 * second && !body.footwork.is_queueing();
+    if is_deadlocked {
+        Dice::new(u64::from(tick / second), body.handle.id.0).below(4 * TILE as u32) as i32
+    } else {
+        0
     }
 }
 

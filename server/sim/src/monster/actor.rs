@@ -107,8 +107,17 @@ impl<'a> Actor<'a> {
             Some(attack) => shape::is_in_reach(attack, self.body, target),
             None => self.body.at.is_within(target.at, self.contact(target) + UNARMED_GAP),
         };
-        let is_dash = attack.is_some_and(|attack| matches!(attack.shape, Shape::Dash { .. }));
-        is_near && self.can_see(target) && (!is_dash || self.can_rush_at(target))
+        is_near
+            && match attack.map(|attack| attack.shape) {
+                Some(Shape::Bolt { .. }) => self.has_clear_shot(self.body.at, target),
+                Some(Shape::Dash { .. }) => self.can_see(target) && self.can_rush_at(target),
+                _ => self.can_see(target),
+            }
+    }
+
+    /// A bolt's course is rounded, so a line that grazes a corner will not do.
+    pub(super) fn has_clear_shot(&self, from: Vec2, target: &Body) -> bool {
+        is_clear(self.scene.walls(), from, target.at, TILE / 20)
     }
 
     fn can_rush_at(&self, target: &Body) -> bool {

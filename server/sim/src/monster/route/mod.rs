@@ -1,10 +1,12 @@
 //! Routes: how a monster finds the way to its goal.
 
+mod direct;
 mod shortest;
 mod survey;
 
 use pincer_protocol::Vec2;
 
+use self::direct::Direct;
 use self::shortest::Shortest;
 use self::survey::Survey;
 use super::intent::Goal;
@@ -37,6 +39,7 @@ impl Heading {
 
 #[derive(Default)]
 pub(super) struct Router {
+    direct: Direct,
     shortest: Shortest,
     survey: Option<Box<Survey>>,
     toward: Option<Vec2>,
@@ -44,7 +47,7 @@ pub(super) struct Router {
 }
 
 impl Router {
-    /// `None` with no goal, and while it waits for a search.
+    /// `None` with no goal, and while it waits.
     pub(super) fn steer(
         &mut self,
         actor: &Actor,
@@ -52,9 +55,8 @@ impl Router {
         navigator: &mut Navigator,
     ) -> Option<Heading> {
         let heading = match goal {
-            Some(goal) if !goal.is_in_plain_reach && actor.brain.route != Route::Direct => {
-                self.find_way(actor, goal, navigator)
-            }
+            Some(goal) if actor.brain.route == Route::Direct => self.direct.steer(actor, goal),
+            Some(goal) if !goal.is_in_plain_reach => self.find_way(actor, goal, navigator),
             _ => {
                 self.shortest.forget();
                 self.survey = None;
@@ -62,7 +64,8 @@ impl Router {
             }
         };
         self.toward = heading.map(|heading| heading.toward);
-        self.remaining = heading.map_or(0, |heading| {
+        let unrouted = goal.map_or(0, |goal| actor.body.at.distance(goal.at));
+        self.remaining = heading.map_or(unrouted, |heading| {
             actor.body.at.distance(heading.toward).saturating_add(heading.beyond)
         });
         heading

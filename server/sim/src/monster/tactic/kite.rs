@@ -42,20 +42,19 @@ impl Kite {
         }
         let far = if can_shoot_from_afar { self.far.min(reach) } else { self.far };
         let distance = body.at.distance(target.at);
-        if distance > far + 4 * TILE || (distance > far && actor.can_see(target)) {
+        let has_shot = distance <= far + 4 * TILE && actor.has_clear_shot(body.at, target);
+        if distance > far + 4 * TILE || (distance > far && has_shot) {
             self.spot = None;
             return Intent::go(State::Chase, Goal::body(target, 0));
         }
         // Others may have had the same idea.
-        let makes_do =
-            body.footwork.is_hindered() && distance >= self.near && actor.can_see(target);
+        let makes_do = body.footwork.is_hindered() && distance >= self.near && has_shot;
         if self.spot.take_if(|spot| makes_do || actor.has_reached(*spot)).is_some()
             || tick >= self.rethink
         {
             self.rethink = actor.scene.after(RETHINK_MS);
             // It starts back a little early, because it stands still for each shot.
-            let is_well_placed =
-                distance >= self.near + (far - self.near) / 6 && actor.can_see(target);
+            let is_well_placed = distance >= self.near + (far - self.near) / 6 && has_shot;
             self.spot = (!is_well_placed || self.spot.is_some())
                 .then(|| self.best_spot(actor, target, (self.near + far) / 2))
                 .flatten();
@@ -65,7 +64,7 @@ impl Kite {
                 if distance < spot.distance(target.at) { State::Flee } else { State::Flank },
                 Goal::point(spot),
             ),
-            None if actor.can_see(target) => Intent::stand(State::Chase),
+            None if has_shot => Intent::stand(State::Chase),
             None => Intent::go(State::Chase, Goal::body(target, 0)),
         }
     }
@@ -90,7 +89,7 @@ impl Kite {
                 wanted,
             )
         });
-        let has_shot = |spot: &Vec2| actor.scene.can_see(*spot, target.at);
+        let has_shot = |spot: &Vec2| actor.has_clear_shot(*spot, target);
         let stay = Some(at).filter(has_shot).map(|at| (cost(at) - TILE, None));
         let carry_on = self.spot.filter(has_shot).map(|spot| (cost(spot) - TILE, Some(spot)));
         let choices = stay
