@@ -67,13 +67,11 @@ pub fn walk(
                 Motion { at, bound_for: (at != centre && at == from.at + stride).then_some(centre) }
             };
             let to = on_tiles(from, step);
-            // At full tilt it does not pause on a centre, or it would be slower than its speed.
+            // Running straight on, it does not pause on a centre, which would cost it speed.
             let left = step - from.at.distance(to.at) - 1;
-            if to.bound_for.is_none() && left > 0 && movement.length() > TILE * 15 / 16 {
-                on_tiles(to, left)
-            } else {
-                to
-            }
+            let goes_on = to.bound_for.is_none() && left > 0 && movement.length() > TILE * 15 / 16;
+            let is_straight_on = |on: &Motion| (on.at - to.at).cross(to.at - from.at) == 0;
+            goes_on.then(|| on_tiles(to, left)).filter(is_straight_on).unwrap_or(to)
         }
     }
 }

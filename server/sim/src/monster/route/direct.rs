@@ -7,8 +7,7 @@ use super::Heading;
 use crate::monster::Actor;
 use crate::monster::intent::Goal;
 
-const PATIENCE_MS: u32 = 250;
-const REST_MS: u32 = 3000;
+const REST_MS: u32 = 2000;
 
 #[derive(Default)]
 pub(super) struct Direct {
@@ -17,15 +16,23 @@ pub(super) struct Direct {
 }
 
 impl Direct {
-    /// Stuck at a wall or cornered, it rests between tries, and does not shove those beside it.
+    /// Those that a wall has brought up together rest between tries, or they would jostle for ever.
     pub(super) fn steer(&mut self, actor: &Actor, goal: &Goal) -> Option<Heading> {
         let (body, scene) = (actor.body, actor.scene);
         let offset = goal.at - body.at;
-        let is_barred = || body.stance == State::Flee || !is_clear(scene.walls(), body.at, body.at + offset.at_most(2 * body.radius), body.radius);
-        if actor.has_been_stalled(PATIENCE_MS) {
+        let ahead = if body.stance == State::Flee {
+            offset.with_length(4 * TILE)
+        } else {
+            offset.at_most(2 * body.radius)
+        };
+        if body.footwork.is_swerving() {
             self.stuck = Some((offset.with_length(TILE), scene.after(REST_MS)));
         }
-        self.stuck.take_if(|(direction, until)| *until <= scene.tick || !direction.is_within(offset.with_length(TILE), TILE / 6) || !is_barred());
+        self.stuck.take_if(|(direction, until)| {
+            *until <= scene.tick
+                || !direction.is_within(offset.with_length(TILE), TILE / 4)
+                || is_clear(scene.walls(), body.at, body.at + ahead, body.radius)
+        });
         self.stuck.is_none().then(|| Heading::at_goal(goal))
     }
 }
