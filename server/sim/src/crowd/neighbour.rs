@@ -127,10 +127,8 @@ impl Hindrance {
         {
             self.is_held_up = true;
             self.is_hemmed_in |= are_strangers && is_movable;
-            // One that cannot slide past the end of a queue has to step out of it.
-            if stands || me.footing == Footing::OneAxis {
-                self.obstacle.get_or_insert(me.course.cross(apart));
-            }
+            // A queue is an obstacle too, or it would grow into a line that reaches back for ever.
+            self.obstacle.get_or_insert(me.course.cross(apart));
         }
 
         let approach = Move::from(other.wish).dot(away);

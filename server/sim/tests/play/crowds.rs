@@ -159,3 +159,16 @@ fn an_archer_in_a_door_lets_a_brawler_by() {
     ));
     assert_eq!(trace.hitters_of(HERO).len(), 2);
 }
+
+#[test]
+fn a_queue_spreads_round_the_hero_and_does_not_reach_back_to_the_door() {
+    for seed in 1..=12 {
+        let trace = play(&format!(
+            "{}monsters.rat = {{ hearing = 100, tactic = 'chase' }}\n\
+             spawns = [{{ kind = 'rat', area = [1, 1, 10, 13], count = 60 }}]\n\
+             scenario = {{ seconds = 35, seed = {seed}, heroes = [{{ at = [22.5, 7.5] }}] }}",
+            rooms(1)
+        ));
+        assert!(trace.last().values().all(|entity| entity.at.x > 16 * TILE), "seed {seed}");
+    }
+}
