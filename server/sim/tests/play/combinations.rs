@@ -1,6 +1,6 @@
 //! Every tactic, route and gait together, on random maps with moving heroes.
 //!
-//! `PINCER_TEST_SEEDS=200` runs more maps than the few that are the default.
+//! `PINCER_TEST_SEEDS=16` runs more maps than the few that are the default.
 
 use pincer_nav::{Size, Terrain};
 use pincer_protocol::{Grid, State, TILE, Tile};
