@@ -1,5 +1,6 @@
 //! One map, and what a game puts on it.
 
+use pincer_nav::TileRect;
 use pincer_protocol::{Grid, Tile, Vec2};
 
 use crate::rules::KindId;
@@ -68,10 +69,7 @@ pub struct Door {
 impl Door {
     /// Its tiles, row by row.
     pub fn tiles(&self) -> impl Iterator<Item = Tile> + use<> {
-        let (first, last) = (self.first, self.last);
-        (first.row..=last.row).flat_map(move |row| {
-            (first.column..=last.column).map(move |column| Tile::new(column, row))
-        })
+        TileRect::spanning(self.first, self.last).tiles()
     }
 }
 

@@ -144,6 +144,12 @@ impl Footwork {
         let wish = self.stride.wish;
         let is_stalled = wish != Vec2::ZERO && moved.dot(wish) * 4 < wish.dot(wish);
         self.stalled = if is_stalled { self.stalled.saturating_add(1) } else { 0 };
+        self.count_about_turns(moved, tick, second);
+        self.lose_patience(outcome, tick, second);
+        self.take_up(outcome.swerve, tick, second);
+    }
+
+    fn count_about_turns(&mut self, moved: Vec2, tick: u32, second: u32) {
         if !Vec2::ZERO.is_within(moved, CREEP) {
             if is_about_turn(self.last_move, moved) {
                 let is_again = tick <= self.last_turned + 2 * second;
@@ -156,7 +162,9 @@ impl Footwork {
         if tick > self.last_turned + 2 * second {
             self.about_turns = 0;
         }
+    }
 
+    fn lose_patience(&mut self, outcome: &Outcome, tick: u32, second: u32) {
         self.frustration = if outcome.is_held_up {
             (self.frustration + 1).min(second)
         } else {
@@ -173,7 +181,10 @@ impl Footwork {
         } else if tick > self.last_held_up + 2 * second {
             (self.tries, self.side, self.next_try) = (0, 0, 0);
         }
-        if let Some(swerve) = outcome.swerve {
+    }
+
+    fn take_up(&mut self, swerve: Option<Swerve>, tick: u32, second: u32) {
+        if let Some(swerve) = swerve {
             if swerve.rank.is_none() {
                 (self.side, self.tries) =
                     (swerve.side, (self.tries + 1).min(FREE_TRIES + MAX_DOUBLINGS));

@@ -20,13 +20,13 @@ pub(super) struct Bid {
 /// The first of its abilities that is ready and would land.
 pub(super) fn choose(actor: &Actor, target: Option<&Body>, last_attack: u32) -> Option<Bid> {
     let (scene, body) = (actor.scene, actor.body);
-    let ready = actor
+    let mut ready = actor
         .kind()
         .abilities
         .iter()
         .zip(body.ready_at)
         .filter(|(_, ready_at)| *ready_at <= scene.tick);
-    ready.into_iter().find_map(|(&id, _)| {
+    ready.find_map(|(&id, _)| {
         let ability = scene.rules().ability(id);
         let target = match ability.affects {
             Affects::Enemies => {

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use pincer_nav::{Field, Layer, Progress, Query, Search, Size, is_clear};
+use pincer_nav::{Field, Layer, Progress, Query, Search, Size, TileRect, is_clear};
 use pincer_protocol::{EntityId, TILE, Tile, Vec2, to_units};
 
 use super::Actor;
@@ -24,7 +24,7 @@ const FIELD_REACH: i32 = 20;
 const FIELD_SLACK: i32 = 2;
 const FIELD_IDLE_MS: u32 = 2000;
 /// How far from a point that it does not fit a body looks for one that it does, in tiles.
-const MAX_FOOTING_DISTANCE: i32 = 10;
+const MAX_FOOTHOLD_DISTANCE: i32 = 10;
 
 #[derive(Default)]
 pub(super) struct Navigator {
@@ -52,7 +52,7 @@ struct SharedField {
 
 /// Where a body can stand in order to be at a point.
 #[derive(Clone, Copy)]
-pub(super) struct Footing {
+pub(super) struct Foothold {
     pub(super) node: Tile,
     pub(super) at: Vec2,
 }
@@ -90,7 +90,7 @@ impl Navigator {
         ) {
             return Some(actor.body.at.distance(other.at));
         }
-        let (from, to) = (own_node(actor)?, footing_by(actor, other)?.node);
+        let (from, to) = (own_node(actor)?, foothold_by(actor, other)?.node);
         if let Some((_, distance)) = self.field_to(actor, other.handle, from, to) {
             return Some(distance);
         }
@@ -198,8 +198,8 @@ fn tiles_apart(a: Tile, b: Tile) -> i32 {
 
 /// Whether every node in the rectangle with these two corners is open.
 pub(super) fn is_open_between(layer: &Layer, a: Tile, b: Tile) -> bool {
-    let first = Tile::new(a.column.min(b.column), a.row.min(b.row));
-    layer.nodes().is_open(first, Tile::new(a.column.max(b.column), a.row.max(b.row)))
+    let TileRect { first, last } = TileRect::spanning(a, b);
+    layer.nodes().is_open(first, last)
 }
 
 /// The node that a monster's routes start from. A round body can stand closer to a corner than
@@ -218,17 +218,21 @@ pub(super) fn own_node(actor: &Actor) -> Option<Tile> {
 }
 
 /// Where a monster can stand to strike `other`, if it can walk there.
-pub(super) fn footing_by(actor: &Actor, other: &Body) -> Option<Footing> {
-    footing(actor, other.at, || actor.reach(actor.farthest_attack(), other, Vec2::new(1, 1)))
+pub(super) fn foothold_by(actor: &Actor, other: &Body) -> Option<Foothold> {
+    foothold(actor, other.at, || actor.reach(actor.farthest_attack(), other, Vec2::new(1, 1)))
 }
 
 /// Where a monster can stand at `point`, or within `reach` and sight of it, if it can walk there.
-pub(super) fn footing(actor: &Actor, point: Vec2, reach: impl FnOnce() -> i32) -> Option<Footing> {
+pub(super) fn foothold(
+    actor: &Actor,
+    point: Vec2,
+    reach: impl FnOnce() -> i32,
+) -> Option<Foothold> {
     let layer = actor.layer();
     let (region, node) = (layer.region(own_node(actor)?)?, layer.node_at(point));
     if let Some(found) = layer.region(node) {
         if found == region {
-            return Some(Footing {
+            return Some(Foothold {
                 node,
                 at: if actor.fits(point) { point } else { layer.point_of(node) },
             });
@@ -244,8 +248,9 @@ pub(super) fn footing(actor: &Actor, point: Vec2, reach: impl FnOnce() -> i32) -
             && at.is_within(point, reach)
             && (is_in_wall || actor.scene.can_see(at, point))
     };
-    let node = nearest_node(layer, point, (reach / TILE + 1).min(MAX_FOOTING_DISTANCE), is_usable)?;
-    Some(Footing { node, at: layer.point_of(node) })
+    let node =
+        nearest_node(layer, point, (reach / TILE + 1).min(MAX_FOOTHOLD_DISTANCE), is_usable)?;
+    Some(Foothold { node, at: layer.point_of(node) })
 }
 
 fn nearest_node(

@@ -237,7 +237,7 @@ impl Senses {
         };
         let has_way = !errand.is_past_leash(actor, enemy.at)
             && !self.bait.is_some_and(is_bait)
-            && super::navigator::footing_by(actor, enemy).is_some();
+            && super::navigator::foothold_by(actor, enemy).is_some();
         has_way
             || Tactician::suited_to(actor) == Tactic::Evade
             || actor.can_strike(actor.farthest_attack(), enemy)

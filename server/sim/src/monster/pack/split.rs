@@ -12,7 +12,7 @@ use pincer_protocol::{TILE, Tile, Vec2, to_units};
 
 use super::Role;
 use crate::body::{Body, Handle};
-use crate::monster::navigator::{footing_by, own_node};
+use crate::monster::navigator::{foothold_by, own_node};
 use crate::monster::{Actor, Minds, Navigator};
 use crate::rules::{Permille, Route, Tactic};
 use crate::scene::Scene;
@@ -179,7 +179,7 @@ fn second_way(
     navigator: &mut Navigator,
 ) -> Option<(TileRect, i32)> {
     let layer = actor.layer();
-    let query = Query::new(own_node(actor)?, footing_by(actor, target)?.node);
+    let query = Query::new(own_node(actor)?, foothold_by(actor, target)?.node);
     let search = navigator.probe(layer, query)?;
     let (first, longest) =
         (nodes_along(search.path()), to_units(search.length() * f64::from(detour) / 1000.0));

@@ -64,8 +64,8 @@ impl Router {
             }
         };
         self.toward = heading.map(|heading| heading.toward);
-        let unrouted = goal.map_or(0, |goal| actor.body.at.distance(goal.at));
-        self.remaining = heading.map_or(unrouted, |heading| {
+        let unrouted = || goal.map_or(0, |goal| actor.body.at.distance(goal.at));
+        self.remaining = heading.map_or_else(unrouted, |heading| {
             actor.body.at.distance(heading.toward).saturating_add(heading.beyond)
         });
         heading

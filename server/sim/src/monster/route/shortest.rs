@@ -11,7 +11,7 @@ use pincer_protocol::{TILE, Tile, Vec2};
 
 use super::Heading;
 use crate::monster::intent::Goal;
-use crate::monster::navigator::{Footing, footing, footing_by, own_node};
+use crate::monster::navigator::{Foothold, foothold, foothold_by, own_node};
 use crate::monster::{Actor, Navigator, gait};
 use crate::rules::Gait;
 
@@ -34,7 +34,7 @@ pub(super) struct Shortest {
     next: Option<(Vec2, i32)>,
     /// Where the goal was at the last review, and the nearest to it that the body can stand.
     goal: Vec2,
-    end: Option<Footing>,
+    end: Option<Foothold>,
     /// The goal has slipped out of the last corner's sight.
     is_broken: bool,
     /// Where the goal was at the last search.
@@ -115,8 +115,8 @@ impl Shortest {
         let last_end = self.end;
         (self.goal, self.avoid) = (goal.at, goal.avoid);
         self.end = match goal.quarry.and_then(|quarry| actor.scene.bodies.get(quarry)) {
-            Some(quarry) => footing_by(actor, quarry),
-            None => footing(actor, goal.at, || actor.body.radius + TILE),
+            Some(quarry) => foothold_by(actor, quarry),
+            None => foothold(actor, goal.at, || actor.body.radius + TILE),
         };
         let (Some(end), Some(from)) = (self.end, own_node(actor)) else {
             return self.drop_corners(Status::Lost);
