@@ -1,0 +1,261 @@
+-- Pincer's script API, for editors. Distances are tiles, times are seconds and angles are degrees.
+
+-- An entity's id. A room never uses one twice.
+type Id = number
+-- nil, a boolean, a finite number, a string, or a list or string-keyed table of these.
+type Data = any
+-- { x, y }
+type Point = { number }
+-- { x, y, width, height }
+type Area = { number }
+
+-- Give one of `at`, `area`, `zone` and `near`. With none, a hero is put at the map's entry and
+-- anything else anywhere on its floor.
+type Place = {
+	map: string?, -- by default the entity's own, that of `near` or `zone`, or the room's first
+	at: Point?,
+	area: Area?,
+	zone: string?,
+	near: Id?,
+	radius: number?, -- with `at` or `near`: anywhere within this each way
+}
+
+-- A copy: changing it changes nothing.
+type Entity = {
+	id: Id,
+	type: "hero" | "monster" | "item",
+	kind: string, -- "hero", or the name of the monster or the item
+	class: string?,
+	name: string?,
+	map: string,
+	x: number,
+	y: number,
+	facing: number,
+	state: string,
+	alive: boolean,
+	health: number,
+	max_health: number,
+	speed: number,
+	team: string?,
+	abilities: { string },
+	target: Id?,
+}
+
+type Player = { id: string, name: string, guest: boolean, claims: Data, away: boolean }
+
+type Room = { code: string, mode: string, maps: { string }, locked: boolean, paused: boolean }
+
+type Zone = { name: string, map: string, area: Area, data: Data }
+
+-- Every key narrows the search. The dead are left out unless `dead` is true.
+type Search = {
+	map: string?,
+	at: Point?,
+	near: Id?, -- which is itself left out
+	radius: number?, -- required with `at` or `near`
+	area: Area?,
+	zone: string?,
+	type: ("hero" | "monster" | "item")?,
+	kind: string?,
+	team: string?,
+	dead: boolean?,
+	limit: number?,
+}
+
+type Stats = {
+	name: string?,
+	class: string?, -- which undoes the hero's earlier changes
+	health: number?,
+	max_health: number?,
+	speed: number?,
+	team: string?,
+	abilities: { string }?,
+	-- For heroes.
+	respawn: (number | false)?,
+	-- For monsters.
+	tactic: (string | { [string]: any })?,
+	sight: number?,
+	hearing: number?,
+	memory: number?,
+	wander: number?,
+	leash: (number | false)?,
+	flee_below: number?,
+}
+
+type AbilityNumbers = {
+	damage: number?,
+	heal: number?,
+	range: number?,
+	windup: number?,
+	cooldown: number?,
+	active: number?,
+	stagger: number?,
+	knockback: number?,
+	-- As in the game file, these belong to one shape.
+	angle: number?,
+	size: { number }?,
+	speed: number?,
+	count: number?,
+	spread: number?,
+	pierce: number?,
+}
+
+type Aim = { target: Id?, at: Point?, aim: number? }
+
+type Score = { player: string, name: string, score: number }
+
+type StartEvent = { mode: string, data: Data }
+type ReloadEvent = {}
+type MapEvent = { map: string }
+type HeroEvent = { hero: Id }
+type JoinEvent = {
+	hero: Id,
+	name: string,
+	class: string?,
+	data: Data, -- from the client's join
+	new: boolean, -- whether the character has no save
+	refuse: string?, -- set it to turn the player away
+}
+type SpawnEvent = { entity: Id, kind: string }
+type HitEvent = {
+	by: Id?,
+	target: Id,
+	kind: string, -- the target's
+	ability: string?,
+	damage: number, -- `before_hit` may change it
+	over_time: boolean,
+	cancel: boolean?, -- for `before_hit`
+}
+type DeathEvent = { by: Id?, target: Id, kind: string }
+type PickupEvent = { hero: Id, item: Id, kind: string, cancel: boolean? }
+type InteractEvent = { hero: Id, target: Id, kind: string }
+type ZoneEvent = { hero: Id, zone: string, map: string, data: Data }
+type PortalEvent = { hero: Id, portal: string, from: string, to: string, cancel: boolean? }
+type ArriveEvent = { entity: Id, kind: string }
+type ButtonsEvent = { hero: Id, buttons: number, pressed: number, released: number }
+type MessageEvent = { hero: Id, name: string, data: Data }
+type RequestEvent = {
+	hero: Id,
+	name: string,
+	data: Data,
+	request: number, -- for `pincer.reply`
+	reply: Data, -- set this,
+	error: string?, -- or this,
+	defer: boolean?, -- or this, and call `pincer.reply` later
+}
+type ChatEvent = { hero: Id, text: string, to: "near" | "room", cancel: boolean? }
+type TimerEvent = { timer: number, name: string, data: Data }
+type StoreEvent = { name: string, data: Data, value: Data, scores: { Score }?, error: string? }
+
+type Hook<Event> = (listener: (event: Event) -> ()) -> ()
+-- With a name first, the listener hears only the events that have it.
+type NamedHook<Event> = Hook<Event> & ((name: string, listener: (event: Event) -> ()) -> ())
+
+type Described = { [string]: { data: Data } }
+
+declare pincer: {
+	on: {
+		start: NamedHook<StartEvent>, -- by mode
+		reload: Hook<ReloadEvent>,
+		map_start: NamedHook<MapEvent>, -- by map
+		join: Hook<JoinEvent>,
+		leave: Hook<HeroEvent>,
+		away: Hook<HeroEvent>,
+		resume: Hook<HeroEvent>,
+		respawn: Hook<HeroEvent>,
+		spawn: NamedHook<SpawnEvent>, -- by kind
+		before_hit: NamedHook<HitEvent>, -- by kind
+		hit: NamedHook<HitEvent>, -- by kind
+		death: NamedHook<DeathEvent>, -- by kind
+		pickup: NamedHook<PickupEvent>, -- by kind
+		interact: NamedHook<InteractEvent>, -- by kind
+		arrive: NamedHook<ArriveEvent>, -- by kind
+		enter_zone: NamedHook<ZoneEvent>, -- by zone
+		leave_zone: NamedHook<ZoneEvent>, -- by zone
+		portal: NamedHook<PortalEvent>, -- by portal
+		buttons: Hook<ButtonsEvent>,
+		message: NamedHook<MessageEvent>, -- by name
+		request: NamedHook<RequestEvent>, -- by name
+		chat: Hook<ChatEvent>,
+		timer: NamedHook<TimerEvent>, -- by name
+		store: NamedHook<StoreEvent>, -- by name
+	},
+
+	-- The `data` tables of the game file. They cannot be changed.
+	game: {
+		name: string,
+		tick_rate: number,
+		data: Data,
+		hero: { data: Data },
+		classes: Described,
+		monsters: Described,
+		items: Described,
+		abilities: Described,
+		modes: Described,
+		maps: Described,
+	},
+	-- The room's own memory. Unlike a local variable, it outlives a reload.
+	state: { [any]: any },
+	-- The table that is saved with a hero's character.
+	saved: (hero: Id) -> { [string]: Data },
+
+	room: () -> Room,
+	-- Seconds that the room has run, less its pauses.
+	time: () -> number,
+	heroes: (map: string?) -> { Id },
+	player: (hero: Id) -> Player?,
+	get: (entity: Id) -> Entity?,
+	-- Nearest first, or else by id.
+	find: (search: Search) -> { Id },
+	zones: (map: string?) -> { Zone },
+	is_wall: (at: Point, map: string?) -> boolean,
+	-- As `math.random`, which is the same function.
+	random: (() -> number) & ((most: number) -> number) & ((least: number, most: number) -> number),
+
+	-- A call on an entity that has gone does nothing, and returns false or nil.
+	spawn: (kind: string, place: Place?) -> Id?,
+	remove: (entity: Id) -> boolean,
+	teleport: (entity: Id, place: Place) -> boolean,
+	damage: (entity: Id, amount: number, by: Id?) -> boolean,
+	heal: (entity: Id, amount: number, by: Id?) -> boolean,
+	revive: (hero: Id, place: Place?) -> boolean,
+	use: (entity: Id, ability: string, aim: Aim?) -> boolean,
+	follow: (monster: Id, leader: Id) -> boolean,
+	go: (monster: Id, to: Point) -> boolean,
+	attack: (monster: Id, target: Id) -> boolean,
+	dismiss: (monster: Id) -> boolean,
+	set: (entity: Id, stats: Stats) -> boolean,
+	ability: (entity: Id, ability: string) -> AbilityNumbers?,
+	set_ability: (entity: Id, ability: string, numbers: AbilityNumbers) -> boolean,
+	set_door: (door: string, open: boolean, map: string?) -> (),
+
+	lock: (locked: boolean) -> (),
+	pause: (paused: boolean) -> (),
+	close: (reason: string?) -> (),
+	kick: (hero: Id, reason: string?) -> boolean,
+	-- To a new private room, unless `public` is true. `data` goes to a new room's `start`.
+	send_party: (heroes: { Id }, mode: string, options: { public: boolean?, data: Data }?) -> (),
+
+	field: (entity: Id, key: string) -> Data,
+	set_field: (entity: Id, key: string, value: Data, to: ("all" | "owner")?) -> boolean,
+	room_field: (key: string) -> Data,
+	set_room_field: (key: string, value: Data) -> (),
+
+	send: (hero: Id, name: string, data: Data) -> boolean,
+	send_near: (entity: Id, radius: number, name: string, data: Data) -> boolean,
+	send_all: (name: string, data: Data) -> (),
+	reply: (request: number, data: Data, error: string?) -> boolean,
+
+	after: (seconds: number, name: string, data: Data) -> number,
+	every: (seconds: number, name: string, data: Data) -> number,
+	cancel: (timer: number) -> boolean,
+
+	-- Shared by every room. Given a `name`, the answer comes to `on.store`, with `data`.
+	store: {
+		get: (key: string, name: string, data: Data) -> (),
+		set: (key: string, value: Data, name: string?, data: Data) -> (),
+		add: (key: string, amount: number, name: string?, data: Data) -> (),
+		submit: (board: string, hero: Id, score: number, name: string?, data: Data) -> (),
+		top: (board: string, count: number, name: string, data: Data) -> (),
+	},
+}
