@@ -161,7 +161,9 @@ mod tests {
         // No game file can name a kind that does not exist, so this is a fault in the server.
         let mut game = pincer_content::parse("maps.main.size = [8, 8]").unwrap();
         let mut rules = game.stage.rules().clone();
-        rules.hero.pets = vec![999];
+        if let pincer_sim::rules::Role::Hero(hero) = &mut rules.kinds[0].role {
+            hero.pets = vec![999];
+        }
         game.stage = Arc::new(Stage::new(rules, game.stage.level().clone()));
 
         let settings = Settings {

@@ -52,7 +52,19 @@ impl Survey {
         let markers = markers.into_iter().map(|marker| (marker, None)).collect();
         let survey = Self { walls_from, level, origin, markers, warnings, file, ..Self::default() };
         let (entries, spawns, doors, labels) = Default::default();
-        (Level { name: name.into(), walls, entries, spawns, doors, labels }, survey)
+        (
+            Level {
+                name: name.into(),
+                walls,
+                entries,
+                spawns,
+                doors,
+                labels,
+                portals: Vec::new(),
+                zones: Vec::new(),
+            },
+            survey,
+        )
     }
 
     /// Adds the markers to `level`. Monsters of a kind that `rules` lacks become `stand_in`.
@@ -257,7 +269,7 @@ impl Furnisher<'_> {
             return Err(format!("ignored a spawn: a patrol may have {MAX_PATROL} points"));
         }
         let mut kind = self.rules.kind(id).clone();
-        let Some(brain) = &mut kind.brain else { return Ok(id) };
+        let pincer_sim::rules::Role::Monster(brain) = &mut kind.role else { return Ok(id) };
         let own = path.iter().map(|&point| self.point(point)).collect::<Result<Vec<_>, _>>()?;
         if own.is_empty() {
             let is_on_map = |&point: &Vec2| self.level.walls.contains(Tile::at(point));

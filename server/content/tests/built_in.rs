@@ -48,7 +48,7 @@ fn in_classics_no_monster_follows_a_hero_out_into_the_halls() {
     let heroes: String = labels.iter().map(visit).collect();
     let mut most_hunting = 0;
     play(CLASSICS, &format!("seconds = 15\nheroes = [{heroes}]"), |world| {
-        let pets = &world.stage().rules().hero.pets;
+        let pets = &world.stage().rules().kind(HERO).hero().unwrap().pets;
         let monsters = || world.entities().filter(|it| it.kind != HERO && !pets.contains(&it.kind));
         most_hunting = most_hunting.max(monsters().filter(|it| it.target.is_some()).count());
         for monster in monsters() {

@@ -15,7 +15,7 @@ fn rules(text: &str) -> Rules {
 }
 
 fn brain(keys: &str) -> Brain {
-    rules(&format!("[monsters.grunt]\n{keys}")).kinds[1].brain.clone().unwrap()
+    rules(&format!("[monsters.grunt]\n{keys}")).kinds[1].brain().cloned().unwrap()
 }
 
 fn ability(keys: &str) -> Ability {
@@ -40,7 +40,10 @@ fn only_a_map_is_required() {
     let hero = rules.kind(HERO);
     assert_eq!((rules.tick_rate, rules.view, game.max_heroes), (20, 16 * TILE, 64));
     assert_eq!((hero.step, hero.radius, hero.health), (TILE / 4, to_units(0.35), 100));
-    assert_eq!((rules.hero.gait, rules.hero.respawn), (HeroGait::Free, Some(60)));
+    assert_eq!(
+        (hero.hero().unwrap().gait, hero.hero().unwrap().respawn),
+        (HeroGait::Free, Some(60))
+    );
     let strike = rules.ability(hero.abilities[0]);
     assert_eq!((strike.range, strike.damage, strike.windup, strike.cooldown), (TILE / 2, 5, 4, 20));
     assert_eq!(strike.shape, Shape::Arc { half_angle: 10_923 });
@@ -51,7 +54,7 @@ fn only_a_map_is_required() {
 fn a_monster_has_defaults() {
     let grunt = rules("monsters.grunt = {}").kinds[1].clone();
     assert_eq!((grunt.step, grunt.health, grunt.team, grunt.abilities), (614, 30, 1, vec![0]));
-    let brain = grunt.brain.unwrap();
+    let pincer_sim::rules::Role::Monster(brain) = grunt.role else { panic!("not a monster") };
     assert_eq!((brain.sight, brain.hearing, brain.memory), (10 * TILE, 3 * TILE, 100));
     assert_eq!((brain.wander, brain.leash, brain.flee_below, brain.call), (0, None, 0, 0));
     assert_eq!((brain.tactic, brain.route), (Tactic::Surround, Route::Shortest));
@@ -96,7 +99,8 @@ fn gaits_and_routes_take_their_options() {
     }
     assert_eq!(brain("route = { type = 'survey' }").route, Route::Survey);
     assert_eq!(brain("route = 'direct'").route, Route::Direct);
-    let hero = rules("hero.gait = { type = 'tile', diagonals = false }").hero;
+    let hero =
+        rules("hero.gait = { type = 'tile', diagonals = false }").kinds[0].hero().cloned().unwrap();
     assert_eq!(hero.gait, HeroGait::TileFourWay);
 }
 
@@ -154,8 +158,8 @@ fn the_hero_takes_its_own_keys() {
         "data.any = [1]\nmonsters.dog.data.tricks = 2\n[hero]\nrespawn = false\npets = ['dog']
          max_attackers = 2\nat = [20, 2.5]\nhealth = 1e3\nabilities = []\nkeep_position = false",
     );
-    let (rules, hero) = (game.stage.rules(), game.stage.rules().kind(HERO));
-    assert_eq!((rules.hero.respawn, &rules.hero.pets[..]), (None, &[1][..]));
+    let hero = game.stage.rules().kind(HERO);
+    assert_eq!((hero.hero().unwrap().respawn, &hero.hero().unwrap().pets[..]), (None, &[1][..]));
     assert_eq!((hero.max_attackers, hero.health, hero.abilities.len()), (Some(2), 1000, 0));
     // A point on the far edge is moved just inside it.
     assert_eq!(game.stage.level().entries, [Place::At(Vec2::new(20 * TILE - 1, 5 * TILE / 2))]);

@@ -36,11 +36,12 @@ fn kind(rules: &Rules, from: &rules::Kind) -> Kind {
     kind.speed = speed(rules, from.step);
     kind.health = from.health;
     kind.abilities = from.abilities.iter().map(|&id| rules.ability(id).name.clone()).collect();
-    (kind.gait, kind.diagonals) = match &from.brain {
-        Some(brain) => monster_gait(brain.gait),
-        None => hero_gait(rules.hero.gait),
+    (kind.gait, kind.diagonals) = match &from.role {
+        rules::Role::Monster(brain) => monster_gait(brain.gait),
+        rules::Role::Hero(hero) => hero_gait(hero.gait),
+        rules::Role::Item(_) => (Gait::Free, None),
     };
-    kind.respawn = rules.hero.respawn.filter(|_| from.brain.is_none()).map(|it| seconds(rules, it));
+    kind.respawn = from.hero().and_then(|hero| hero.respawn).map(|it| seconds(rules, it));
     kind
 }
 

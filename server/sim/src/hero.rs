@@ -50,6 +50,7 @@ impl Hero {
         bodies: &mut Bodies,
         combat: &mut Combat,
     ) {
+        let Some(gait) = rules.kind(HERO).hero().map(|hero| hero.gait) else { return };
         self.credit = (self.credit + 1).min(rules.ticks(BANK_MS));
         if self.queue.is_empty() && bodies[self.body.slot].footwork.bound_for.is_some() {
             // A step between tiles is finished unasked.
@@ -65,8 +66,7 @@ impl Hero {
             if !body.can_act(tick) {
                 continue;
             }
-            let moved =
-                walk(walls, motion(body), rules.hero.gait, body.radius, body.step, input.movement);
+            let moved = walk(walls, motion(body), gait, body.radius, body.step, input.movement);
             (body.at, body.footwork.bound_for) = (moved.at, moved.bound_for);
             body.face(aim(body.at, &input, target.map(|(_, at)| at)));
             if let Some(ability) =

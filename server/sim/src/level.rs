@@ -14,12 +14,61 @@ pub struct Level {
     pub walls: Grid,
     /// Where heroes enter. One is drawn each time; with none, anywhere in the largest region.
     pub entries: Vec<Place>,
-    /// Its monsters.
+    /// Its monsters and items.
     pub spawns: Vec<Spawn>,
     /// Its doors, of which no two share a tile.
     pub doors: Vec<Door>,
     /// Words for clients to write on the floor.
     pub labels: Vec<Label>,
+    /// Its ways to other maps.
+    pub portals: Vec<Portal>,
+    /// The parts of it that scripts watch.
+    pub zones: Vec<Zone>,
+}
+
+/// A rectangle on the map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Area {
+    /// Its top left corner.
+    pub corner: Vec2,
+    /// Its width and height.
+    pub size: Vec2,
+}
+
+impl Area {
+    /// Whether a point is inside. As with a tile, the right and bottom edges are not.
+    pub fn contains(&self, point: Vec2) -> bool {
+        let offset = point - self.corner;
+        (0..self.size.x).contains(&offset.x) && (0..self.size.y).contains(&offset.y)
+    }
+}
+
+impl From<Area> for Place {
+    fn from(Area { corner, size }: Area) -> Self {
+        Self::Area { corner, size }
+    }
+}
+
+/// Ground that takes a hero who walks onto it to another map, or elsewhere on this one.
+#[derive(Clone, Debug)]
+pub struct Portal {
+    /// Its name in the game file; may be empty.
+    pub name: String,
+    /// The ground.
+    pub area: Area,
+    /// An index into the game's maps.
+    pub to: usize,
+    /// Where the hero arrives; `None` for one of that map's entries.
+    pub arrival: Option<Place>,
+}
+
+/// Ground that tells when a hero enters or leaves it.
+#[derive(Clone, Debug)]
+pub struct Zone {
+    /// Its name in the game file.
+    pub name: String,
+    /// The ground.
+    pub area: Area,
 }
 
 /// Where something appears.
@@ -38,7 +87,7 @@ pub enum Place {
     Anywhere,
 }
 
-/// A group of monsters.
+/// A group of monsters or items.
 #[derive(Clone, Copy, Debug)]
 pub struct Spawn {
     /// Their kind.
@@ -47,7 +96,7 @@ pub struct Spawn {
     pub count: u32,
     /// Where each appears.
     pub place: Place,
-    /// Ticks from a death until a new one appears; `None` for never.
+    /// Ticks from a death or a pickup until a new one appears; `None` for never.
     pub respawn: Option<u32>,
 }
 

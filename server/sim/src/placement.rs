@@ -8,7 +8,7 @@ use pincer_protocol::{Grid, TILE, Vec2};
 
 use crate::dice::Dice;
 use crate::level::Place;
-use crate::rules::{Gait, HERO, KindId};
+use crate::rules::{Gait, HERO, KindId, Role};
 use crate::scene::Scene;
 
 const RANDOM_TRIES: u32 = 32;
@@ -151,9 +151,10 @@ struct Footprint<'a> {
 impl<'a> Footprint<'a> {
     fn of(scene: &Scene<'a>, kind: KindId) -> Self {
         let stats = scene.rules().kind(kind);
-        let on_tiles = match &stats.brain {
-            Some(brain) => matches!(brain.gait, Gait::Tile { .. }),
-            None => matches!(scene.rules().hero.gait, HeroGait::Tile | HeroGait::TileFourWay),
+        let on_tiles = match &stats.role {
+            Role::Monster(brain) => matches!(brain.gait, Gait::Tile { .. }),
+            Role::Hero(hero) => matches!(hero.gait, HeroGait::Tile | HeroGait::TileFourWay),
+            Role::Item(_) => false,
         };
         let layer = scene.terrain.layer(scene.stage.traits(kind).size);
         Self { kind, radius: stats.radius, on_tiles, walls: scene.walls(), layer }

@@ -10,27 +10,27 @@ pub type AbilityId = u16;
 /// An index into [`Rules::teams`].
 pub type TeamId = u8;
 
-/// The kind that every hero has.
+/// The plain hero: the kind of a hero with no class.
 pub const HERO: KindId = 0;
 
 /// A proportion, in thousandths.
 pub type Permille = u32;
 
-/// All that a game says about its heroes and monsters.
+/// All that a game says about its heroes, monsters and items.
 #[derive(Clone, Debug)]
 pub struct Rules {
     /// Ticks a second.
     pub tick_rate: u32,
     /// How far a client sees each way.
     pub view: i32,
+    /// How far into the past a hero's blow may be judged, to make up for its player's lag.
+    pub rewind: u32,
     /// Every team.
     pub teams: Vec<Team>,
     /// Every ability.
     pub abilities: Vec<Ability>,
-    /// Every kind: [`HERO`], then the monsters.
+    /// Every kind: [`HERO`], then classes, monsters and items in any order.
     pub kinds: Vec<Kind>,
-    /// What holds for heroes alone.
-    pub hero: HeroRules,
 }
 
 impl Rules {
@@ -64,10 +64,10 @@ pub struct Team {
     pub hostile: u64,
 }
 
-/// What heroes and monsters of one kind have in common.
+/// What the entities of one kind have in common. An item has a use only for `name` and `radius`.
 #[derive(Clone, Debug)]
 pub struct Kind {
-    /// Its name in the game file.
+    /// Its name in the game file: that of the class, the monster or the item, or else "hero".
     pub name: String,
     /// Its team.
     pub team: TeamId,
@@ -81,8 +81,60 @@ pub struct Kind {
     pub abilities: Vec<AbilityId>,
     /// How many monsters may wind up on it at once.
     pub max_attackers: Option<u32>,
-    /// How it thinks; `None` for [`HERO`] alone.
-    pub brain: Option<Brain>,
+    /// What it may leave where it dies.
+    pub drops: Vec<Drop>,
+    /// Whether it is a hero, a monster or an item.
+    pub role: Role,
+}
+
+impl Kind {
+    /// `None` unless it is the plain hero or a class.
+    pub fn hero(&self) -> Option<&HeroRules> {
+        if let Role::Hero(hero) = &self.role { Some(hero) } else { None }
+    }
+
+    /// `None` unless it is a monster.
+    pub fn brain(&self) -> Option<&Brain> {
+        if let Role::Monster(brain) = &self.role { Some(brain) } else { None }
+    }
+
+    /// `None` unless it is an item.
+    pub fn item(&self) -> Option<&ItemRules> {
+        if let Role::Item(item) = &self.role { Some(item) } else { None }
+    }
+}
+
+/// What a [`Kind`] is, with the rules that hold for that sort of thing alone.
+#[derive(Clone, Debug)]
+pub enum Role {
+    /// A player steers it.
+    Hero(HeroRules),
+    /// It thinks for itself.
+    Monster(Brain),
+    /// It lies on the ground.
+    Item(ItemRules),
+}
+
+/// The rules for something that lies on the ground until a hero takes it.
+#[derive(Clone, Copy, Debug)]
+pub struct ItemRules {
+    /// Health that it gives the hero who takes it.
+    pub heal: u32,
+    /// How long it lies; `None` for good.
+    pub lifetime: Option<u32>,
+    /// Whether walking onto it takes it, rather than interacting with it.
+    pub by_touch: bool,
+}
+
+/// Items that a death may leave.
+#[derive(Clone, Copy, Debug)]
+pub struct Drop {
+    /// Their kind.
+    pub item: KindId,
+    /// How often they fall, all together.
+    pub chance: Permille,
+    /// How many.
+    pub count: u32,
 }
 
 /// The rules for heroes that monsters have no use for.

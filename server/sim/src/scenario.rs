@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pincer_protocol::movement::HeroGait;
 use pincer_protocol::{EntityId, Input, TILE, Tile, Vec2};
 
-use crate::rules::AbilityId;
+use crate::rules::{AbilityId, HERO};
 use crate::{Stage, World};
 
 /// A `[scenario]` table, already validated.
@@ -99,9 +99,10 @@ impl Playback {
 impl Actor {
     fn input(&mut self, script: &ScriptedHero, world: &World) -> Option<Input> {
         let own = world.hero(self.id)?.own;
+        let gait = world.stage().rules().kind(HERO).hero()?.gait;
         let at = own.motion.at;
         let mut input = Input::new(world.tick() + 1, Vec2::ZERO);
-        let has_reached = |point: &Vec2| match world.stage().rules().hero.gait {
+        let has_reached = |point: &Vec2| match gait {
             HeroGait::Tile | HeroGait::TileFourWay => at == Tile::at(*point).centre(),
             _ => at.is_within(*point, TILE / 256),
         };
@@ -113,7 +114,7 @@ impl Actor {
         }
         if let Some(&point) = script.walk.get(self.next_point).filter(|point| !has_reached(point)) {
             let mut offset = point - at;
-            if world.stage().rules().hero.gait == HeroGait::FourWay {
+            if gait == HeroGait::FourWay {
                 offset = if offset.x.abs() > TILE / 512 { Vec2::new(offset.x, 0) } else { offset };
             }
             input.movement = offset.at_most(own.step).scaled(TILE, own.step.max(1));

@@ -1,5 +1,7 @@
 //! What every room of a game shares.
 
+use std::sync::Arc;
+
 use pincer_nav::{Size, Terrain};
 use pincer_protocol::{TILE, Tile};
 
@@ -11,7 +13,7 @@ const WAKE_MARGIN: i32 = 14 * TILE;
 
 /// Rules and a level, with all that can be worked out from them before a room opens.
 pub struct Stage {
-    rules: Rules,
+    rules: Arc<Rules>,
     level: Level,
     terrain: Terrain,
     traits: Vec<Traits>,
@@ -32,8 +34,9 @@ pub(crate) struct Traits {
 
 impl Stage {
     /// Labels the level's regions for each size of body, which takes a moment on a large map.
-    pub fn new(rules: Rules, level: Level) -> Self {
-        let brains = || rules.kinds.iter().filter_map(|kind| Some((kind, kind.brain.as_ref()?)));
+    pub fn new(rules: impl Into<Arc<Rules>>, level: Level) -> Self {
+        let rules: Arc<Rules> = rules.into();
+        let brains = || rules.kinds.iter().filter_map(|kind| Some((kind, kind.brain()?)));
         let callers = brains().filter(|(_, brain)| brain.call > 0);
         let farthest_call = callers
             .map(|(_, brain)| brain.sight.max(brain.hearing) + brain.call)
@@ -96,7 +99,7 @@ impl Traits {
             Ability { shape: Shape::Box { size }, .. } => size.x.min(size.y) / 2 - kind.radius,
             ability => ability.range,
         };
-        let senses = kind.brain.as_ref().map_or(0, |brain| brain.sight.max(brain.hearing));
+        let senses = kind.brain().map_or(0, |brain| brain.sight.max(brain.hearing));
         Self {
             size: Size::of(kind.radius),
             closest_attack: attacks().min_by_key(range),

@@ -3,7 +3,7 @@
 use pincer_protocol::limits::{MAX_ABILITIES_PER_KIND, MAX_HEALTH, MAX_KINDS};
 use pincer_protocol::movement::HeroGait;
 use pincer_protocol::{TILE, to_units};
-use pincer_sim::rules::{Ability, AbilityId, Brain, HeroRules, Kind, KindId, Team, TeamId};
+use pincer_sim::rules::{Ability, AbilityId, Brain, HeroRules, Kind, KindId, Role, Team, TeamId};
 
 use super::abilities::STRIKE;
 use super::measures::{Bounds, Clock, MAX_SPEED, distance, distance_or, share};
@@ -76,7 +76,7 @@ pub(super) fn read<'a>(
         field.table(|table| {
             let body = body(name, table, &context, &MONSTER);
             let patrol = table.get("patrol");
-            cast.kinds.push(Kind { brain: Some(brain(table, clock, patrol)), ..body });
+            cast.kinds.push(body(Role::Monster(brain(table, clock, patrol))));
             cast.patrols.push(patrol);
         });
     }
@@ -84,13 +84,14 @@ pub(super) fn read<'a>(
 }
 
 fn hero<'a>(table: &mut Table<'a>, context: &Context<'_>, monster_names: Vec<&'a str>) -> Cast<'a> {
-    let kind = body("hero", table, context, &HERO);
+    let body = body("hero", table, context, &HERO);
     let (gait, respawn, pets) = (table.get("gait"), table.get("respawn"), table.get("pets"));
     let hero = HeroRules {
         gait: behaviour::hero_gait(gait),
         respawn: context.clock.delay_or(respawn, Some(3.0)),
         pets: pets.each(MAX_PETS, |pet| monster(pet, &monster_names)),
     };
+    let kind = body(Role::Hero(hero.clone()));
     if matches!(hero.gait, HeroGait::Tile | HeroGait::TileFourWay) && kind.radius > TILE / 2 {
         gait.error("a hero on the `tile` gait must have a `radius` from 0.05 to 0.5");
     }
@@ -113,20 +114,33 @@ fn monster(field: Field<'_>, names: &[&str]) -> Option<KindId> {
     field.index_in("monster", names).map(|index| index as KindId + 1)
 }
 
-fn body(name: &str, table: &mut Table<'_>, context: &Context<'_>, defaults: &Defaults) -> Kind {
+/// Reads the keys that heroes and monsters share, and returns what makes a kind of them.
+fn body(
+    name: &str,
+    table: &mut Table<'_>,
+    context: &Context<'_>,
+    defaults: &Defaults,
+) -> impl FnOnce(Role) -> Kind + use<> {
+    let name = name.to_owned();
     let team = table.get("team").index_in("team", &context.teams);
-    let kind = Kind {
-        name: name.into(),
-        team: team.map_or(defaults.team, |team| team as TeamId),
-        step: context.clock.step(table.get("speed"), 0.0..=MAX_SPEED, defaults.speed),
-        radius: to_units(table.get("radius").number(0.05..=8.0).unwrap_or(0.35)),
-        health: table.get("health").whole(1..=MAX_HEALTH).unwrap_or(defaults.health),
-        abilities: abilities(table.get("abilities"), &context.abilities),
-        max_attackers: table.get("max_attackers").whole(1..=MAX_ATTACKERS),
-        brain: None,
-    };
+    let team = team.map_or(defaults.team, |team| team as TeamId);
+    let step = context.clock.step(table.get("speed"), 0.0..=MAX_SPEED, defaults.speed);
+    let radius = to_units(table.get("radius").number(0.05..=8.0).unwrap_or(0.35));
+    let health = table.get("health").whole(1..=MAX_HEALTH).unwrap_or(defaults.health);
+    let abilities = abilities(table.get("abilities"), &context.abilities);
+    let max_attackers = table.get("max_attackers").whole(1..=MAX_ATTACKERS);
     table.get("data").free_table();
-    kind
+    move |role| Kind {
+        name,
+        team,
+        step,
+        radius,
+        health,
+        abilities,
+        max_attackers,
+        drops: Vec::new(),
+        role,
+    }
 }
 
 fn abilities(field: Field<'_>, names: &[&str]) -> Vec<AbilityId> {

@@ -75,8 +75,8 @@ fn game(top: &mut Table<'_>, folder: &Path) -> Option<GameFile> {
         home.level.entries.extend(entry.map(Place::At));
     }
 
-    let (kinds, hero) = (cast.kinds.clone(), cast.hero.clone());
-    let mut rules = Rules { tick_rate, view, teams, abilities, kinds, hero };
+    let kinds = cast.kinds.clone();
+    let mut rules = Rules { tick_rate, view, rewind: tick_rate / 2, teams, abilities, kinds };
     if let Some(home) = atlas.home_site() {
         home.survey.furnish(&mut home.level, &mut rules, None);
     }

@@ -38,6 +38,6 @@ fn a_level_in_its_own_file_has_walls_and_patrolling_monsters() {
     let bat = game.stage.rules().kind(game.stage.level().spawns[0].kind);
     assert_eq!(bat.name, "bat");
     let patrol = [Vec2::from_tiles(1.5, 0.5), Vec2::from_tiles(0.5, 1.5)];
-    assert_eq!(bat.brain.as_ref().unwrap().patrol, patrol);
+    assert_eq!(bat.brain().unwrap().patrol, patrol);
     assert_eq!(rows(&load(&[("Cave.ldtkl", CAVE)]).unwrap()), "#./..");
 }

@@ -34,7 +34,7 @@ fn objects_become_entries_spawns_patrols_and_doors() {
         (pack.count, pack.respawn, pack.place, guard.place),
         (3, Some(40), area, at(0.5, 2.5))
     );
-    let patrol = |kind| rules.kind(kind).brain.as_ref().unwrap().patrol.clone();
+    let patrol = |kind| rules.kind(kind).brain().unwrap().patrol.clone();
     assert_eq!(patrol(pack.kind), []);
     assert_eq!(patrol(guard.kind), [0.5, 3.5].map(|x| Vec2::from_tiles(x, 2.5)));
     let [door] = &level.doors[..] else { panic!("{:?}", level.doors) };

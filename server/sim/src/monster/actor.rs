@@ -23,7 +23,7 @@ impl<'a> Actor<'a> {
     /// `None` unless that is a living monster.
     pub(super) fn new(scene: &'a Scene<'a>, monster: Handle) -> Option<Self> {
         let body = scene.bodies.living(monster)?;
-        Some(Self { scene, body, brain: scene.rules().kind(body.kind).brain.as_ref()? })
+        Some(Self { scene, body, brain: scene.rules().kind(body.kind).brain()? })
     }
 
     pub(super) fn kind(&self) -> &'a Kind {

@@ -86,11 +86,8 @@ impl Monsters {
             self.minds.0.resize_with(slot + 1, || None);
         }
         let dice = Dice::new(self.seed, body.handle.id.0);
-        self.minds.0[slot] = rules
-            .kind(body.kind)
-            .brain
-            .as_ref()
-            .map(|brain| Mind::new(body, brain, origin, dice, tick));
+        self.minds.0[slot] =
+            rules.kind(body.kind).brain().map(|brain| Mind::new(body, brain, origin, dice, tick));
     }
 
     pub(crate) fn remove(&mut self, monster: Handle) {

@@ -55,7 +55,7 @@ impl World {
     pub fn remove_hero(&mut self, id: EntityId) {
         let Some(hero) = self.heroes.remove(&id) else { return };
         self.bodies.remove(hero.body);
-        if !self.stage.rules().hero.pets.is_empty() {
+        if self.stage.rules().kind(HERO).hero().is_some_and(|hero| !hero.pets.is_empty()) {
             for pet in self.monsters.pets_of(hero.body) {
                 self.remove_monster(pet);
             }
@@ -85,6 +85,7 @@ impl World {
     /// Puts this tick's deaths in the calendar.
     pub(super) fn mourn(&mut self) {
         let (rules, deaths) = (self.stage.rules(), &self.combat.outcome().deaths);
+        let hero_respawn = rules.kind(HERO).hero().and_then(|hero| hero.respawn);
         let mut plan = |delay: Option<u32>, change| {
             self.population
                 .calendar
@@ -92,12 +93,12 @@ impl World {
         };
         for &dead in deaths {
             let Some(origin) = self.monsters.origin(dead) else {
-                plan(rules.hero.respawn.map(|delay| delay.max(1)), Change::Revive(dead));
+                plan(hero_respawn.map(|delay| delay.max(1)), Change::Revive(dead));
                 continue;
             };
             let respawn = match origin {
                 Origin::Spawn(spawn) => self.stage.level().spawns[spawn].respawn,
-                Origin::Pet { .. } => rules.hero.respawn,
+                Origin::Pet { .. } => hero_respawn,
             };
             plan(Some(rules.ticks(CORPSE_MS)), Change::Bury(dead));
             plan(respawn, Change::Spawn(origin));
@@ -136,7 +137,8 @@ impl World {
     }
 
     fn add_pets(&mut self, owner: Handle) {
-        for kind in self.stage.rules().hero.pets.clone() {
+        let pets = self.stage.rules().kind(HERO).hero().map(|hero| hero.pets.clone());
+        for kind in pets.unwrap_or_default() {
             self.spawn(Origin::Pet { owner, kind });
         }
     }
