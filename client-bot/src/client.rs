@@ -44,7 +44,7 @@ impl Client {
 
     /// The client's own hero, once a snapshot has come.
     pub fn hero(&self) -> Option<Entity> {
-        self.replica.entity(self.welcome.hero)
+        self.replica.entity(self.welcome.hero?)
     }
 
     /// The index of the ability with this name, for [`Input::ability`].

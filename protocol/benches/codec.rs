@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use pincer_protocol::encode::{Cursor, Encoder, Frame, Viewer};
+use pincer_protocol::encode::{Cursor, Encoder, Frame, View, Viewer};
 use pincer_protocol::{Angle, Entity, EntityId, Grid, Replica, TILE, Vec2, json};
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
@@ -89,10 +89,10 @@ impl Room {
 
     fn encode(&mut self) -> Arc<Frame> {
         let heroes = self.walkers[..self.clients.len()].iter().map(|(hero, _)| hero);
-        let tick = self.encoder.begin(self.tick, heroes.clone().map(|hero| hero.at));
+        let tick = self.encoder.begin(self.tick, heroes.clone().map(|hero| View::Around(hero.at)));
         let watched = tick.watched();
         let entities = self.walkers.iter().map(|it| it.0).filter(|it| watched.contains(it.at));
-        tick.finish(entities, heroes.map(|hero| (hero.id, "bot-1234")), &[], [], [])
+        tick.finish(entities, heroes.map(|hero| (hero.id, "bot-1234")), [], &[], [], [])
     }
 
     fn assemble(&mut self, frame: &Frame) {
@@ -116,7 +116,7 @@ impl Room {
 }
 
 fn viewer(hero: &Entity) -> Viewer {
-    Viewer { centre: hero.at, ..Viewer::default() }
+    Viewer::new(View::Around(hero.at))
 }
 
 fn time<T>(work: impl FnOnce() -> T) -> (T, Duration) {

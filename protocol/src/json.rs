@@ -5,29 +5,69 @@
 
 use crate::codec::{EventPart, describe_event};
 use crate::limits::MAX_TICK_RATE;
+use crate::message::Kind;
 use crate::{Angle, Bolt, DoorTile, Effects, Entity, Event, TILE, Vec2};
 
 const EFFECTS: [(Effects, &str); 3] =
     [(Effects::SLOW, r#""slow""#), (Effects::DAMAGE, r#""damage""#), (Effects::HEAL, r#""heal""#)];
+
+/// What JSON calls the entities of one kind.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct KindLabel<'a> {
+    /// `hero`, `item`, or a monster's name.
+    pub name: &'a str,
+    /// A hero's class, unless it is the plain hero.
+    pub class: Option<&'a str>,
+    /// Which item it is.
+    pub item: Option<&'a str>,
+}
+
+impl<'a> From<&'a str> for KindLabel<'a> {
+    fn from(name: &'a str) -> Self {
+        Self { name, class: None, item: None }
+    }
+}
+
+impl<'a> From<&'a Kind> for KindLabel<'a> {
+    fn from(kind: &'a Kind) -> Self {
+        Self { name: &kind.name, class: kind.class.as_deref(), item: kind.item.as_deref() }
+    }
+}
+
+impl KindLabel<'_> {
+    /// The value of `kind`, and the members that follow it.
+    fn quoted(self) -> String {
+        let mut text = quoted(self.name);
+        for (key, value) in [(r#","class":"#, self.class), (r#","item":"#, self.item)] {
+            text.extend(value.map(|value| format!("{key}{}", quoted(value))));
+        }
+        text
+    }
+}
 
 /// Writes one game's entities, events, bolts and doors.
 #[derive(Clone, Debug)]
 pub struct Writer {
     pub(crate) tick_rate: u32,
     quoted_kinds: Vec<String>,
+    /// For each kind, whether it is the plain hero or a class.
+    #[cfg_attr(not(feature = "encode"), expect(dead_code))]
+    heroes: Vec<bool>,
     quoted_abilities: Vec<String>,
 }
 
 impl Writer {
     /// From the names of a game's kinds and abilities, each in order.
-    pub fn new(
+    pub fn new<'a>(
         tick_rate: u32,
-        kinds: impl IntoIterator<Item = impl AsRef<str>>,
+        kinds: impl IntoIterator<Item = impl Into<KindLabel<'a>>>,
         abilities: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Self {
+        let kinds: Vec<KindLabel> = kinds.into_iter().map(Into::into).collect();
         Self {
+            heroes: kinds.iter().map(|kind| kind.name == Kind::HERO).collect(),
             tick_rate: tick_rate.clamp(1, MAX_TICK_RATE),
-            quoted_kinds: kinds.into_iter().map(quoted).collect(),
+            quoted_kinds: kinds.into_iter().map(KindLabel::quoted).collect(),
             quoted_abilities: abilities.into_iter().map(quoted).collect(),
         }
     }
@@ -50,7 +90,7 @@ impl Writer {
         bolts.sort_unstable_by_key(|bolt| bolt.id);
 
         integer(out, r#"{"tick":"#, tick);
-        list(out, r#","entities":"#, &entities, |out, entity| self.entity(out, entity, None));
+        list(out, r#","entities":"#, &entities, |out, entity| self.entity(out, entity, None, None));
         list(out, r#","events":"#, events, |out, event| self.event(out, event));
         if !bolts.is_empty() {
             list(out, r#","bolts":"#, &bolts, |out, bolt| self.bolt(out, bolt, tick));
@@ -61,7 +101,19 @@ impl Writer {
         out.push_str("}\n");
     }
 
-    pub(crate) fn entity(&self, out: &mut String, entity: &Entity, name: Option<&str>) {
+    #[cfg(feature = "encode")]
+    pub(crate) fn is_hero(&self, kind: u16) -> bool {
+        self.heroes.get(usize::from(kind)) == Some(&true)
+    }
+
+    /// `details` is a JSON object, whose members become the entity's.
+    pub(crate) fn entity(
+        &self,
+        out: &mut String,
+        entity: &Entity,
+        name: Option<&str>,
+        details: Option<&str>,
+    ) {
         integer(out, r#"{"id":"#, entity.id.0);
         named(out, r#","kind":"#, &self.quoted_kinds, entity.kind);
         position(out, entity.at);
@@ -83,6 +135,10 @@ impl Writer {
             let held = EFFECTS.iter().filter(|(effect, _)| entity.effects.0 & effect.0 != 0);
             list(out, r#","effects":"#, held, |out, (_, name)| out.push_str(name));
         }
+        let members = details.and_then(|object| object.strip_prefix('{')?.strip_suffix('}'));
+        if let Some(members) = members.filter(|members| !members.trim_ascii().is_empty()) {
+            out.extend([",", members]);
+        }
         out.push('}');
     }
 
@@ -93,7 +149,14 @@ impl Writer {
                 out.extend([",\"", key, "\""]);
                 match part {
                     EventPart::Number(number) => integer(out, ":", number),
-                    EventPart::Ability(index) => named(out, ":", &self.quoted_abilities, index),
+                    EventPart::Id(id) | EventPart::MaybeId(Some(id)) => integer(out, ":", id.0),
+                    EventPart::Ability(index) | EventPart::MaybeAbility(Some(index)) => {
+                        named(out, ":", &self.quoted_abilities, index);
+                    }
+                    EventPart::MaybeId(None) | EventPart::MaybeAbility(None) => {
+                        out.push_str(":null")
+                    }
+                    EventPart::Kind(index) => named(out, ":", &self.quoted_kinds, index),
                     EventPart::Angle(angle) => degrees(out, ":", angle),
                 }
             }

@@ -2,6 +2,7 @@
 //! movement step, and the messages. Nothing here does I/O or reads a clock.
 
 mod codec;
+mod details;
 #[cfg(feature = "encode")]
 pub mod encode;
 mod error;
@@ -15,6 +16,7 @@ mod replica;
 mod units;
 mod view;
 
+pub use details::{Details, Fields, OwnDetails, RoomDetails};
 pub use error::DecodeError;
 pub use grid::{Grid, Tile};
 pub use input::Input;

@@ -33,3 +33,11 @@ pub const MAX_SERVER_MESSAGE: usize = 64 << 20;
 pub const MAX_ENTITIES_IN_VIEW: usize = 1 << 20;
 /// Characters in a player's name.
 pub const MAX_NAME: usize = 32;
+/// Character slots of one player, counted from 0.
+pub const MAX_SLOTS: u8 = 16;
+/// Characters in a line of chat.
+pub const MAX_CHAT: usize = 280;
+/// Characters in the name of a client's message or request.
+pub const MAX_MESSAGE_NAME: usize = 64;
+/// Levels of lists and objects in a client's `data`.
+pub const MAX_DATA_DEPTH: usize = 16;

@@ -40,6 +40,25 @@ impl Motion {
     }
 }
 
+/// A dash or a knock-back: movement in a straight line that its owner does not steer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Rush {
+    /// The way that is still to go.
+    pub left: Vec2,
+    /// The ticks over which that is spread.
+    pub ticks: u32,
+}
+
+/// Carries a body one tick further on its rush. A wall stops the body, but the rush runs its time.
+pub fn rush(grid: &Grid, at: Vec2, radius: i32, rush: &mut Rush) -> Vec2 {
+    if rush.ticks == 0 {
+        return at;
+    }
+    let part = rush.left / i32::try_from(rush.ticks).unwrap_or(i32::MAX);
+    *rush = Rush { left: rush.left - part, ticks: rush.ticks - 1 };
+    advance(grid, at, radius, part)
+}
+
 /// Applies one input's `movement` to a hero that covers `step` units a tick.
 pub fn walk(
     grid: &Grid,

@@ -6,6 +6,8 @@
 use std::f32::consts::TAU;
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 
+use serde::{Deserialize, Serialize};
+
 /// Units to a tile. Every position and distance in this crate is in these units.
 pub const TILE: i32 = 4096;
 
@@ -20,7 +22,7 @@ pub fn to_tiles(units: i32) -> f64 {
 }
 
 /// A point or an offset, in units.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Vec2 {
     /// Grows to the right.
     pub x: i32,
@@ -179,7 +181,9 @@ impl Div<i32> for Vec2 {
 }
 
 /// A direction in 65,536ths of a turn: 0 is +x, and a quarter turn is +y.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Angle(pub u16);
 
 impl Angle {

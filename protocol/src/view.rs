@@ -1,6 +1,7 @@
 //! The world as a client sees it.
 
-use crate::movement::Motion;
+use crate::limits::MAX_ABILITIES_PER_KIND;
+use crate::movement::{Motion, Rush};
 use crate::{Angle, Tile, Vec2};
 
 /// Names one entity or bolt. Ids start at 1, and a room never uses one twice.
@@ -45,7 +46,7 @@ impl Effects {
     pub const HEAL: Self = Self(4);
 }
 
-/// A hero or a monster.
+/// A hero, a monster or an item.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Entity {
@@ -79,6 +80,10 @@ pub struct OwnHero {
     pub motion: Motion,
     /// How far one input moves it now; zero while it cannot walk.
     pub step: i32,
+    /// The dash or knock-back under way, from which [`rush`](crate::movement::rush) goes on.
+    pub rush: Option<Rush>,
+    /// For each of its abilities in order, the first tick in which that can be begun.
+    pub ready_at: [u32; MAX_ABILITIES_PER_KIND],
 }
 
 /// A projectile. It never changes, so a client works out where it is.
@@ -145,6 +150,7 @@ impl Event {
 }
 
 /// The kinds of [`Event`]. `by` did it, to `target`, with the `ability` of that index.
+/// What a script or an item does may have neither a `by` nor an `ability`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the fields are described once, above")]
@@ -153,12 +159,14 @@ pub enum EventKind {
     Attack { by: EntityId, ability: u16, aim: Angle },
     /// A blow or a bolt landed.
     Hit { by: EntityId, target: EntityId, damage: u32, ability: u16 },
-    /// Damage over time took its toll.
-    Hurt { by: EntityId, target: EntityId, damage: u32, ability: u16 },
+    /// Damage that was no blow: over time, or by a script.
+    Hurt { by: Option<EntityId>, target: EntityId, damage: u32, ability: Option<u16> },
     /// Health came back.
-    Heal { by: EntityId, target: EntityId, amount: u32, ability: u16 },
+    Heal { by: Option<EntityId>, target: EntityId, amount: u32, ability: Option<u16> },
     /// Health ran out.
-    Death { by: EntityId, target: EntityId },
+    Death { by: Option<EntityId>, target: EntityId },
     /// A wall or a body stopped a bolt.
     BoltEnd { bolt: EntityId },
+    /// A hero took an item, which is the `target` and was of that `kind`.
+    Pickup { by: EntityId, target: EntityId, kind: u16 },
 }

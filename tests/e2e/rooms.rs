@@ -56,7 +56,7 @@ fn the_seat_of_a_client_that_has_seen_the_close_is_free() {
     let heroes = [Form::Json, Form::Binary, Form::Json].map(|form| {
         let client = Client::join(&server, form);
         assert_eq!(refusal(&server, form, json!({})), "server_full");
-        let hero = client.welcome.hero;
+        let hero = client.welcome.hero.unwrap();
         client.leave();
         hero
     });

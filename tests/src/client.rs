@@ -146,7 +146,7 @@ impl Client {
 
     /// Its own hero in the last snapshot.
     pub fn hero(&self) -> Seen {
-        self.view.entities[&self.welcome.hero.0].clone()
+        self.view.entities[&self.welcome.hero.unwrap().0].clone()
     }
 
     /// The next message that is not a snapshot.

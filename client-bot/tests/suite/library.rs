@@ -28,7 +28,7 @@ fn a_client_joins_walks_and_sees() {
         }
         while client.snapshot().await.unwrap().ack() < 2 {}
         assert_eq!(client.hero().unwrap().at, Vec2::from_tiles(3.0, 4.5));
-        assert_eq!(client.replica().name(client.welcome().hero), Some("ada"));
+        assert_eq!(client.replica().name(client.welcome().hero.unwrap()), Some("ada"));
         assert_eq!(client.replica().entity(MONSTER).unwrap().kind, 1);
 
         client.inspect(true).await.unwrap();

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
-use pincer_protocol::encode::{Cursor, Encoder, Viewer};
+use pincer_protocol::encode::{Cursor, Encoder, View, Viewer};
 use pincer_protocol::message::*;
 use pincer_protocol::movement::{HeroGait, walk};
 use pincer_protocol::*;
@@ -102,7 +102,7 @@ async fn play(
         socket.send(Message::binary(frame)).await?;
     }
     let grid = Grid::new(8, 8).unwrap();
-    let mut encoder = Encoder::new(&grid, 16 * TILE, json::Writer::new(20, [""], [""]));
+    let mut encoder = Encoder::new(&grid, 16 * TILE, json::Writer::new(20, ["hero"], [""]));
     let (mut hero, mut monster, mut own) =
         (Entity::default(), Entity::default(), OwnHero::default());
     (hero.id, own.motion.at) = (EntityId(1), Vec2::from_tiles(3.0, 4.0));
@@ -132,11 +132,22 @@ async fn play(
         }
         hero.at = own.motion.at;
         let names = [(hero.id, name)];
-        let frame = encoder.begin(tick, [hero.at]).finish([hero, monster], names, &events, [], []);
+        let frame = encoder.begin(tick, [View::Around(hero.at)]).finish(
+            [hero, monster],
+            names,
+            [],
+            &events,
+            [],
+            [],
+        );
         events.clear();
         let mut message = Vec::new();
         cursor
-            .write(&frame, &Viewer { centre: hero.at, ack, own: Some(own) }, &mut message)
+            .write(
+                &frame,
+                &Viewer { ack, own: Some(own), ..Viewer::new(View::Around(hero.at)) },
+                &mut message,
+            )
             .unwrap();
         match (tick, manner) {
             (3, Manner::Corrupts) => message.extend([2, 4, 0, 0, 0, 0]),

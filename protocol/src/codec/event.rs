@@ -3,58 +3,57 @@
 use super::{Cell, Reader, Write};
 use crate::{Angle, DecodeError, EntityId, Event, EventKind};
 
-/// The value of one of an event's fields.
+/// The value of one of an event's fields, named for the way in which it is written.
 #[derive(Clone, Copy)]
 pub(crate) enum EventPart {
     Number(u32),
+    Id(EntityId),
+    MaybeId(Option<EntityId>),
     Ability(u16),
+    MaybeAbility(Option<u16>),
+    Kind(u16),
     Angle(Angle),
 }
 
-/// A type that an event's field may have.
-trait Part: Sized {
-    fn part(self) -> EventPart;
-    fn read(reader: &mut Reader) -> Result<Self, DecodeError>;
-}
-
-impl Part for u32 {
-    fn part(self) -> EventPart {
-        EventPart::Number(self)
-    }
-    fn read(reader: &mut Reader) -> Result<Self, DecodeError> {
-        reader.varint()
+impl EventPart {
+    fn varint(self) -> u32 {
+        match self {
+            Self::Number(number) | Self::Id(EntityId(number)) => number,
+            Self::MaybeId(id) => id.map_or(0, |id| id.0),
+            Self::Ability(index) | Self::Kind(index) => index.into(),
+            Self::MaybeAbility(index) => index.map_or(0, |index| u32::from(index) + 1),
+            Self::Angle(angle) => angle.0.into(),
+        }
     }
 }
 
-impl Part for EntityId {
-    fn part(self) -> EventPart {
-        EventPart::Number(self.0)
-    }
-    fn read(reader: &mut Reader) -> Result<Self, DecodeError> {
-        reader.varint().map(Self)
-    }
-}
-
-impl Part for u16 {
-    fn part(self) -> EventPart {
-        EventPart::Ability(self)
-    }
-    fn read(reader: &mut Reader) -> Result<Self, DecodeError> {
-        reader.index()
-    }
-}
-
-impl Part for Angle {
-    fn part(self) -> EventPart {
-        EventPart::Angle(self)
-    }
-    fn read(reader: &mut Reader) -> Result<Self, DecodeError> {
-        reader.varint().map(|steps| Self(steps as u16))
-    }
+/// Reads the value that this variant of [`EventPart`] holds.
+macro_rules! read_part {
+    (Number, $record:ident) => {
+        $record.varint()?
+    };
+    (Id, $record:ident) => {
+        EntityId($record.varint()?)
+    };
+    (MaybeId, $record:ident) => {
+        Some(EntityId($record.varint()?)).filter(|id| id.0 != 0)
+    };
+    (Ability, $record:ident) => {
+        $record.index()?
+    };
+    (MaybeAbility, $record:ident) => {
+        $record.index()?.checked_sub(1)
+    };
+    (Kind, $record:ident) => {
+        $record.index()?
+    };
+    (Angle, $record:ident) => {
+        Angle($record.varint()? as u16)
+    };
 }
 
 macro_rules! events {
-    ($($tag:literal $name:literal $variant:ident { $($field:ident),* })*) => {
+    ($($tag:literal $name:literal $variant:ident { $($field:ident: $part:ident),* })*) => {
         /// Calls `write` with an event's tag, its JSON type, and its fields in wire order.
         pub(crate) fn describe_event(
             kind: EventKind,
@@ -62,7 +61,7 @@ macro_rules! events {
         ) {
             match kind {
                 $(EventKind::$variant { $($field),* } => {
-                    write($tag, $name, &[$((stringify!($field), $field.part())),*])
+                    write($tag, $name, &[$((stringify!($field), EventPart::$part($field))),*])
                 })*
             }
         }
@@ -76,7 +75,7 @@ macro_rules! events {
             Ok(Some(match tag {
                 $($tag => Event::new(
                     cell.point(record.array()?),
-                    EventKind::$variant { $($field: Part::read(&mut record)?),* },
+                    EventKind::$variant { $($field: read_part!($part, record)),* },
                 ),)*
                 _ => return Ok(None),
             }))
@@ -85,25 +84,20 @@ macro_rules! events {
 }
 
 events! {
-    16 "attack" Attack { by, ability, aim }
-    17 "hit" Hit { by, target, damage, ability }
-    18 "hurt" Hurt { by, target, damage, ability }
-    19 "heal" Heal { by, target, amount, ability }
-    20 "death" Death { by, target }
-    21 "bolt_end" BoltEnd { bolt }
+    16 "attack" Attack { by: Id, ability: Ability, aim: Angle }
+    17 "hit" Hit { by: Id, target: Id, damage: Number, ability: Ability }
+    18 "hurt" Hurt { by: MaybeId, target: Id, damage: Number, ability: MaybeAbility }
+    19 "heal" Heal { by: MaybeId, target: Id, amount: Number, ability: MaybeAbility }
+    20 "death" Death { by: MaybeId, target: Id }
+    21 "bolt_end" BoltEnd { bolt: Id }
+    22 "pickup" Pickup { by: Id, target: Id, kind: Kind }
 }
 
 pub(crate) fn write_event(event: &Event, out: &mut Vec<u8>) {
     describe_event(event.kind, |tag, _, fields| {
         out.record(tag, |out| {
             out.extend(Cell::spot_of(event.at));
-            for &(_, part) in fields {
-                out.varint(match part {
-                    EventPart::Number(number) => number,
-                    EventPart::Ability(index) => index.into(),
-                    EventPart::Angle(angle) => angle.0.into(),
-                });
-            }
+            fields.iter().for_each(|(_, part)| out.varint(part.varint()));
         });
     });
 }

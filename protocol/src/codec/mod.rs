@@ -19,7 +19,9 @@ pub(crate) use entity::Packed;
 pub(crate) use event::{EventPart, describe_event, read_event, write_event};
 pub(crate) use input::{input_frame, read_input};
 pub(crate) use moves::{MoveReader, MoveWriter};
-pub(crate) use own::{ON_NO_MAP, OwnTrack};
+pub(crate) use own::{
+    ON_NO_MAP, OwnTrack, ReadyAt, read_ready, read_rush, write_ready, write_rush,
+};
 pub(crate) use record::*;
 
 /// The first byte of a frame.
@@ -43,12 +45,17 @@ pub(crate) mod cell_tag {
     pub(crate) const NAME: u32 = 2;
     pub(crate) const DOOR: u32 = 3;
     pub(crate) const BOLT: u32 = 4;
+    pub(crate) const DETAILS: u32 = 5;
 }
 
 /// The tags of the records that end a snapshot.
 pub(crate) mod private_tag {
     pub(crate) const OWN_HERO: u32 = 1;
     pub(crate) const CHECKSUM: u32 = 2;
+    pub(crate) const RUSH: u32 = 3;
+    pub(crate) const READY: u32 = 4;
+    pub(crate) const ROOM: u32 = 5;
+    pub(crate) const OWN_DETAILS: u32 = 6;
 }
 
 /// One thing's share of a checksum.

@@ -1,7 +1,9 @@
 //! The small records, each written beside where it is read.
 
+use serde::de::DeserializeOwned;
+
 use super::{Cell, Reader, Write, cell_tag};
-use crate::{Bolt, DecodeError, DoorTile, EntityId};
+use crate::{Bolt, DecodeError, Details, DoorTile, EntityId};
 
 /// Far more than a name needs today, so that a later release may allow longer ones.
 const MAX_NAME_BYTES: usize = 1024;
@@ -19,6 +21,33 @@ pub(crate) fn read_name(mut record: Reader<'_>) -> Result<(EntityId, &str), Deco
         Ok(name) if length <= MAX_NAME_BYTES => Ok((id, name)),
         _ => Err(DecodeError::Malformed("a name is too long, or not UTF-8")),
     }
+}
+
+/// An object's length and its text, so that a later release may add bytes after it.
+pub(crate) fn write_object(json: Option<&str>, out: &mut Vec<u8>) {
+    let json = json.unwrap_or("{}");
+    out.varint(json.len() as u32);
+    out.extend(json.as_bytes());
+}
+
+pub(crate) fn read_object<T: DeserializeOwned>(record: &mut Reader) -> Result<T, DecodeError> {
+    let Reader(json) = record.sized()?;
+    // serde would also take an array of the fields.
+    if !json.starts_with(b"{") {
+        return Err(DecodeError::Malformed("details are not a JSON object"));
+    }
+    serde_json::from_slice(json).map_err(|error| DecodeError::Json(error.to_string()))
+}
+
+pub(crate) fn write_details(id: EntityId, json: Option<&str>, out: &mut Vec<u8>) {
+    out.record(cell_tag::DETAILS, |out| {
+        out.varint(id.0);
+        write_object(json, out);
+    });
+}
+
+pub(crate) fn read_details(mut record: Reader) -> Result<(EntityId, Details), DecodeError> {
+    Ok((EntityId(record.varint()?), read_object(&mut record)?))
 }
 
 pub(crate) fn write_door(door: &DoorTile, out: &mut Vec<u8>) {

@@ -1,11 +1,12 @@
 //! What changed in each cell since the tick before.
 
 use super::frame::Contents;
-use crate::Entity;
 use crate::codec::{self, Cell, MoveWriter, Packed, Write, form};
+use crate::{Entity, EntityId, json};
 
 /// Fills in `now.packed`, `changes` and `forms`. `before` is the tick before, if it was encoded.
-pub(super) fn encode(before: Option<&Contents>, now: &mut Contents) {
+pub(super) fn encode(before: Option<&Contents>, now: &mut Contents, json: &json::Writer) {
+    now.follows = before.is_some();
     let nothing = Contents::default();
     let before = before.unwrap_or(&nothing);
     let mut changes = std::mem::take(&mut now.changes);
@@ -13,13 +14,15 @@ pub(super) fn encode(before: Option<&Contents>, now: &mut Contents) {
     now.packed.clear();
     now.forms.clear();
     let mut arrivals = Vec::new();
+    let new_details = &now.details.changed_since(&before.details);
     let mut old_cells = before.cells.iter().copied().enumerate().peekable();
     for slot in 0..now.cells.len() {
         let cell = now.cells[slot];
         while old_cells.next_if(|&(_, old)| old < cell).is_some() {}
         let form = match old_cells.next_if(|&(_, old)| old == cell) {
             Some((old_slot, _)) => {
-                CellChange { before, old_slot, slot }.write(now, &mut arrivals, &mut changes.items)
+                let change = CellChange { before, old_slot, slot, new_details, json };
+                change.write(now, &mut arrivals, &mut changes.items)
             }
             // No client holds this cell, so all will ask for it whole.
             None => {
@@ -38,6 +41,9 @@ struct CellChange<'a> {
     before: &'a Contents,
     old_slot: usize,
     slot: usize,
+    /// The entities, in any cell, whose details have changed.
+    new_details: &'a [EntityId],
+    json: &'a json::Writer,
 }
 
 impl CellChange<'_> {
@@ -59,7 +65,10 @@ impl CellChange<'_> {
     }
 
     fn write_records(&self, now: &Contents, arrivals: &[usize], out: &mut Vec<u8>) {
-        now.write_arrivals(arrivals.iter().copied(), out);
+        now.write_arrivals(self.json, arrivals.iter().copied(), out);
+        if !self.new_details.is_empty() {
+            self.write_new_details(now, arrivals, out);
+        }
 
         let old_doors = self.before.doors.get(self.old_slot);
         for (index, door) in now.doors.get(self.slot).iter().enumerate() {
@@ -74,6 +83,18 @@ impl CellChange<'_> {
             }
         }
         now.events.get(self.slot).iter().for_each(|event| codec::write_event(event, out));
+    }
+
+    /// For those that were here already. An arrival's details come with it.
+    fn write_new_details(&self, now: &Contents, arrivals: &[usize], out: &mut Vec<u8>) {
+        for index in now.entities.range(self.slot..self.slot + 1) {
+            let id = now.packed[index].id;
+            if self.new_details.binary_search(&id).is_ok()
+                && arrivals.binary_search(&index).is_err()
+            {
+                codec::write_details(id, now.details.of(id), out);
+            }
+        }
     }
 
     /// Walks the old and the new entities together, by rising id. Those that are new are left in

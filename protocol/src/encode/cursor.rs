@@ -1,20 +1,48 @@
 //! One connection's messages, assembled from shared frames.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::frame::{Contents, Frame};
-use crate::codec::{Cell, CellRect, OwnTrack, Write, form, frame_type, private_tag};
+use super::labels::is_same;
+use crate::codec::{self, Cell, CellRect, OwnTrack, ReadyAt, Write, form, frame_type, private_tag};
 use crate::{OwnHero, Vec2};
 
+/// The part of a map that one client sees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum View {
+    /// All that is within the encoder's reach of a point, each way.
+    Around(Vec2),
+    /// The views from two opposite corners of a box, and all between.
+    Spanning(Vec2, Vec2),
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self::Around(Vec2::ZERO)
+    }
+}
+
 /// What is particular to one client in one tick.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Viewer {
-    /// The centre of its view: one of those given to [`Encoder::begin`](super::Encoder::begin).
-    pub centre: Vec2,
+    /// One of the views given to [`Encoder::begin`](super::Encoder::begin).
+    pub view: View,
     /// The last `seq` dealt with.
     pub ack: u32,
     /// Its hero, unless it only watches.
     pub own: Option<OwnHero>,
+    /// A [`RoomDetails`](crate::RoomDetails) as JSON, unless there is nothing to tell.
+    pub room: Option<Arc<str>>,
+    /// An [`OwnDetails`](crate::OwnDetails) as JSON, unless there is nothing to tell.
+    pub own_details: Option<Arc<str>>,
+}
+
+impl Viewer {
+    /// One who only watches.
+    pub fn new(view: View) -> Self {
+        Self { view, ..Self::default() }
+    }
 }
 
 /// A view covers cells that its frame lacks.
@@ -29,6 +57,9 @@ pub struct Cursor {
     ack: u32,
     view: CellRect,
     own: Option<OwnTrack>,
+    ready_at: ReadyAt,
+    room: Option<Arc<str>>,
+    own_details: Option<Arc<str>>,
 }
 
 impl Cursor {
@@ -40,8 +71,9 @@ impl Cursor {
         viewer: &Viewer,
         out: &mut Vec<u8>,
     ) -> Result<(), Unwatched> {
-        let (tick, view) = (frame.tick(), frame.setup.view(viewer.centre));
-        let held = if self.tick.wrapping_add(1) == tick { self.view } else { CellRect::default() };
+        let (tick, view) = (frame.tick(), frame.setup.cells(viewer.view));
+        let follows = frame.contents().follows && self.tick.wrapping_add(1) == tick;
+        let held = if follows { self.view } else { CellRect::default() };
         out.clear();
         out.push(frame_type::SNAPSHOT);
         match viewer.ack.checked_sub(self.ack).and_then(|rise| rise.checked_add(1)) {
@@ -55,6 +87,18 @@ impl Cursor {
 
         let any_kept = write_cells(frame, view, held, out)?;
         self.write_own_hero(viewer, !any_kept, out);
+        if let Some(rush) = viewer.own.and_then(|own| own.rush) {
+            codec::write_rush(rush, out);
+        }
+        self.write_ready(viewer, !any_kept, out);
+        write_object(private_tag::ROOM, &mut self.room, &viewer.room, !any_kept, out);
+        write_object(
+            private_tag::OWN_DETAILS,
+            &mut self.own_details,
+            &viewer.own_details,
+            !any_kept,
+            out,
+        );
         if !any_kept || tick % frame.setup.json.tick_rate == 0 {
             let mut sum = 0;
             for start in view.row_starts() {
@@ -69,9 +113,9 @@ impl Cursor {
 
     fn write_own_hero(&mut self, viewer: &Viewer, is_whole: bool, out: &mut Vec<u8>) {
         let inputs = viewer.ack.wrapping_sub(self.ack);
-        match (self.own.map(|own| own.after(inputs)), viewer.own) {
+        match (self.own.map(|own| own.after(inputs)), viewer.own.as_ref()) {
             (None, None) => {}
-            (Some(Some(guess)), Some(own)) if guess.hero == own && !is_whole => {
+            (Some(Some(guess)), Some(own)) if guess.matches(own) && !is_whole => {
                 self.own = Some(guess);
             }
             (_, own) => {
@@ -79,6 +123,38 @@ impl Cursor {
                 OwnTrack::write(self.own, out);
             }
         }
+    }
+
+    fn write_ready(&mut self, viewer: &Viewer, is_whole: bool, out: &mut Vec<u8>) {
+        let ready_at = viewer.own.map(|own| own.ready_at).unwrap_or_default();
+        if ready_at == self.ready_at && !is_whole {
+            return;
+        }
+        let is_due = |(&now, &held): (&u32, &u32)| now != held || is_whole && now != 0;
+        let due = ready_at.iter().zip(&self.ready_at).map(is_due);
+        let mask = due.rfold(0, |mask, bit| mask << 1 | u32::from(bit));
+        if mask != 0 {
+            codec::write_ready(&ready_at, mask, out);
+        }
+        self.ready_at = ready_at;
+    }
+}
+
+/// Writes a private object if it has changed, and with a whole view unless there is none.
+#[inline]
+fn write_object(
+    tag: u32,
+    held: &mut Option<Arc<str>>,
+    now: &Option<Arc<str>>,
+    is_whole: bool,
+    out: &mut Vec<u8>,
+) {
+    if !is_same(held.as_ref(), now.as_ref()) || is_whole && now.is_some() {
+        out.record(tag, |out| codec::write_object(now.as_deref(), out));
+    }
+    // Also when only the allocation is new, so that the next comparison is of pointers.
+    if held.as_ref().map(Arc::as_ptr) != now.as_ref().map(Arc::as_ptr) {
+        held.clone_from(now);
     }
 }
 

@@ -4,9 +4,10 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::bins::Bins;
-use super::{Unwatched, Viewer};
+use super::labels::{DetailsById, Names};
+use super::{Unwatched, View, Viewer};
 use crate::codec::{self, Cell, CellRect, Packed, Write, cell_tag};
-use crate::{Bolt, DoorTile, Entity, EntityId, Event, Vec2, json};
+use crate::{Bolt, DoorTile, Entity, Event, Vec2, json};
 
 /// What stays the same from frame to frame.
 pub(super) struct Setup {
@@ -16,8 +17,12 @@ pub(super) struct Setup {
 }
 
 impl Setup {
-    pub(super) fn view(&self, centre: Vec2) -> CellRect {
-        self.map.around(centre, self.reach)
+    pub(super) fn cells(&self, view: View) -> CellRect {
+        let corners = match view {
+            View::Around(centre) => [centre; 2],
+            View::Spanning(one, other) => [one, other],
+        };
+        self.map.around(corners, self.reach)
     }
 }
 
@@ -25,11 +30,14 @@ impl Setup {
 #[derive(Default)]
 pub(super) struct Contents {
     pub(super) tick: u32,
+    /// Whether `changes` lead here from a frame of the tick before.
+    pub(super) follows: bool,
     pub(super) cells: Vec<Cell>,
     pub(super) entities: Bins<Entity>,
     /// The same entities in the same order, as replicas hold them.
     pub(super) packed: Vec<Packed>,
     pub(super) names: Names,
+    pub(super) details: DetailsById,
     pub(super) events: Bins<Event>,
     pub(super) bolts: Bins<Bolt>,
     pub(super) doors: Bins<DoorTile>,
@@ -44,9 +52,16 @@ impl Contents {
         &self.packed[self.entities.range(slot..slot + 1)]
     }
 
-    /// Writes the records that add entities, given as indexes into `packed`, and name the heroes.
+    /// Asks the kind first, which spares most entities a search.
+    fn name_of(&self, entity: &Entity, json: &json::Writer) -> Option<&str> {
+        json.is_hero(entity.kind).then(|| self.names.of(entity.id))?
+    }
+
+    /// Writes the records that add entities, given as indexes into `packed`, with their names
+    /// and details.
     pub(super) fn write_arrivals(
         &self,
+        json: &json::Writer,
         arrivals: impl ExactSizeIterator<Item = usize> + Clone,
         out: &mut Vec<u8>,
     ) {
@@ -57,37 +72,13 @@ impl Contents {
             arrivals.clone().for_each(|index| self.packed[index].write_new(out));
         });
         for entity in arrivals.map(|index| &self.entities.items[index]) {
-            if let Some(name) = self.names.of(entity) {
+            if let Some(name) = self.name_of(entity, json) {
                 codec::write_name(entity.id, name, out);
             }
+            if let details @ Some(_) = self.details.of(entity.id) {
+                codec::write_details(entity.id, details, out);
+            }
         }
-    }
-}
-
-/// The heroes' names.
-#[derive(Default)]
-pub(super) struct Names {
-    text: String,
-    by_id: Vec<(EntityId, Range<usize>)>,
-}
-
-impl Names {
-    pub(super) fn set<'a>(&mut self, names: impl IntoIterator<Item = (EntityId, &'a str)>) {
-        self.text.clear();
-        self.by_id.clear();
-        for (id, name) in names {
-            self.by_id.push((id, self.text.len()..self.text.len() + name.len()));
-            self.text.push_str(name);
-        }
-        self.by_id.sort_unstable_by_key(|(id, _)| *id);
-    }
-
-    fn of(&self, entity: &Entity) -> Option<&str> {
-        if entity.kind != 0 {
-            return None;
-        }
-        let index = self.by_id.binary_search_by_key(&entity.id, |(id, _)| *id).ok()?;
-        Some(&self.text[self.by_id[index].1.clone()])
     }
 }
 
@@ -120,14 +111,14 @@ impl Frame {
         self.contents.tick
     }
 
-    /// Whether a point is in the view that has this centre.
-    pub fn sees(&self, centre: Vec2, point: Vec2) -> bool {
-        self.setup.view(centre).index_of(Cell::at(point)).is_some()
+    /// Whether a point is in a view.
+    pub fn sees(&self, view: View, point: Vec2) -> bool {
+        self.setup.cells(view).index_of(Cell::at(point)).is_some()
     }
 
     /// Replaces what `out` holds with a snapshot in the JSON form, which needs no cursor.
     pub fn write_json(&self, viewer: &Viewer, out: &mut String) -> Result<(), Unwatched> {
-        let view = self.setup.view(viewer.centre);
+        let view = self.setup.cells(viewer.view);
         let rows = view.row_starts().map(|start| self.row(start, view.columns));
         let rows = rows.collect::<Result<Vec<_>, _>>()?;
         out.clear();
@@ -136,6 +127,11 @@ impl Frame {
         for (list, key) in JSON_LISTS.into_iter().enumerate() {
             let cells = rows.iter().cloned().flatten().map(|slot| self.json(slot)[list].as_str());
             json::list(out, key, cells.filter(|items| !items.is_empty()), String::push_str);
+        }
+        for (key, object) in [(r#","room":"#, &viewer.room), (r#","own":"#, &viewer.own_details)] {
+            if let Some(object) = object {
+                out.extend([key, object]);
+            }
         }
         out.push('}');
         Ok(())
@@ -167,7 +163,7 @@ impl Frame {
             let entities = now.entities.range(slot..slot + 1);
             let mut out = Vec::with_capacity(8 + BYTES_PER_ENTITY * entities.len());
             out.sized(|out| {
-                now.write_arrivals(entities, out);
+                now.write_arrivals(&self.setup.json, entities, out);
                 now.doors.get(slot).iter().for_each(|door| codec::write_door(door, out));
                 now.bolts.get(slot).iter().for_each(|bolt| codec::write_bolt(bolt, now.tick, out));
                 now.events.get(slot).iter().for_each(|event| codec::write_event(event, out));
@@ -188,7 +184,7 @@ impl Frame {
             let mut lists: Box<[String; 4]> = Box::default();
             let [entities, events, bolts, doors] = &mut *lists;
             json::separated(entities, now.entities.get(slot), |out, entity| {
-                writer.entity(out, entity, now.names.of(entity));
+                writer.entity(out, entity, now.name_of(entity, writer), now.details.of(entity.id));
             });
             json::separated(events, now.events.get(slot), |out, it| writer.event(out, it));
             json::separated(bolts, now.bolts.get(slot), |out, it| writer.bolt(out, it, now.tick));

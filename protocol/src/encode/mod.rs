@@ -5,7 +5,7 @@
 //! thread, copies the cells in its view out of that frame with its own [`Cursor`].
 //!
 //! ```
-//! use pincer_protocol::encode::{Cursor, Encoder, Viewer};
+//! use pincer_protocol::encode::{Cursor, Encoder, View, Viewer};
 //! use pincer_protocol::{Entity, EntityId, Grid, Replica, TILE, Vec2, json};
 //!
 //! let grid = Grid::new(64, 64).unwrap();
@@ -14,14 +14,14 @@
 //! (hero.id, hero.at) = (EntityId(1), Vec2::from_tiles(3.5, 2.5));
 //!
 //! // Each tick, in the room:
-//! let tick = encoder.begin(1, [hero.at]);
+//! let tick = encoder.begin(1, [View::Around(hero.at)]);
 //! let watched = tick.watched();
 //! let entities = [hero].into_iter().filter(|entity| watched.contains(entity.at));
-//! let frame = tick.finish(entities, [(hero.id, "ada")], &[], [], []);
+//! let frame = tick.finish(entities, [(hero.id, "ada")], [], &[], [], []);
 //!
 //! // Then in each connection:
 //! let (mut cursor, mut message) = (Cursor::default(), Vec::new());
-//! cursor.write(&frame, &Viewer { centre: hero.at, ack: 0, own: None }, &mut message)?;
+//! cursor.write(&frame, &Viewer::new(View::Around(hero.at)), &mut message)?;
 //!
 //! let mut replica = Replica::new(grid);
 //! replica.apply(&message)?;
@@ -33,17 +33,18 @@ mod bins;
 mod changes;
 mod cursor;
 mod frame;
+mod labels;
 mod watched;
 
 use std::sync::Arc;
 
-pub use cursor::{Cursor, Unwatched, Viewer};
+pub use cursor::{Cursor, Unwatched, View, Viewer};
 pub use frame::Frame;
 pub use watched::Watched;
 
 use crate::codec::{Cell, CellRect};
 use crate::limits::MAX_VIEW;
-use crate::{Bolt, DoorTile, Entity, EntityId, Event, Grid, TILE, Vec2, json};
+use crate::{Bolt, DoorTile, Entity, EntityId, Event, Grid, TILE, json};
 use bins::Sorter;
 use frame::{Contents, Setup};
 
@@ -81,12 +82,17 @@ impl Encoder {
         Self { watched: Watched::new(map), history }
     }
 
-    /// Starts on a tick in which views have these centres. If the last frame was not of the tick
-    /// before, every client gets a whole view.
-    pub fn begin(&mut self, tick: u32, centres: impl IntoIterator<Item = Vec2>) -> Tick<'_> {
+    /// Starts on a tick that has these views. If the last frame was not of the tick before,
+    /// every client gets a whole view.
+    pub fn begin(&mut self, tick: u32, views: impl IntoIterator<Item = View>) -> Tick<'_> {
         let setup = &self.history.setup;
-        self.watched.set(centres.into_iter().map(|centre| setup.view(centre)));
+        self.watched.set(views.into_iter().map(|view| setup.cells(view)));
         Tick { tick, watched: &self.watched, history: &mut self.history }
+    }
+
+    /// Lets go of the frames so far, and gives every client a whole view in the next.
+    pub fn forget(&mut self) {
+        (self.history.last, self.history.spare) = (None, None);
     }
 }
 
@@ -104,11 +110,13 @@ impl<'a> Tick<'a> {
     }
 
     /// Encodes the tick. All may come in any order, and what is not watched is left out.
-    /// `names` are those of heroes, which are the entities of kind 0.
+    /// `names` are those of heroes. `details` are those of every entity that has any, each a
+    /// [`Details`](crate::Details) as JSON; keep the `Arc` for as long as they stay the same.
     pub fn finish<'n>(
         self,
         entities: impl IntoIterator<Item = Entity>,
         names: impl IntoIterator<Item = (EntityId, &'n str)>,
+        details: impl IntoIterator<Item = (EntityId, Arc<str>)>,
         events: &[Event],
         bolts: impl IntoIterator<Item = Bolt>,
         doors: impl IntoIterator<Item = DoorTile>,
@@ -121,6 +129,7 @@ impl<'a> Tick<'a> {
         now.cells.clear();
         now.cells.extend(watched.cells());
         now.names.set(names);
+        now.details.set(details);
 
         // A blow on the map's outer wall can lie just past it.
         let entities = entities.into_iter().map(|it| Entity { at: map.clamp(it.at), ..it });
@@ -133,7 +142,7 @@ impl<'a> Tick<'a> {
         history.doors.sort(doors, door_place, watched, &mut now.doors);
 
         let before = history.last.as_deref().filter(|last| last.tick().wrapping_add(1) == tick);
-        changes::encode(before.map(Frame::contents), &mut now);
+        changes::encode(before.map(Frame::contents), &mut now, &history.setup.json);
         let frame = Arc::new(Frame::new(Arc::clone(&history.setup), now));
         history.spare = history.last.replace(Arc::clone(&frame));
         frame

@@ -1,36 +1,118 @@
 //! From a client to the server.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
+use super::text::{check_name, is_too_deep, plain_line};
 use super::{ErrorCode, Refusal};
 use crate::codec::{self, frame_type};
-use crate::limits::{MAX_CLIENT_MESSAGE, MAX_MAP_SIDE, MAX_NAME};
+use crate::limits::{MAX_CHAT, MAX_CLIENT_MESSAGE, MAX_DATA_DEPTH, MAX_MAP_SIDE};
+use crate::limits::{MAX_MESSAGE_NAME, MAX_NAME, MAX_SLOTS};
 use crate::{Angle, EntityId, Input, TILE, Vec2};
 
 /// What a client may send.
 ///
-/// A decoded message is safe to act on: a name keeps the rules, a move is at most 1 long, a point
-/// is near enough to the map for arithmetic not to overflow, and an ability exists.
-#[derive(Clone, Debug, PartialEq)]
+/// A decoded message is safe to act on: names and data keep the limits, chat is one plain line, a
+/// move is at most 1 long, a point is near enough to the map for arithmetic not to overflow, and
+/// an ability exists.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ClientMessage {
-    /// Asks for a hero.
+    /// Asks for a hero, or to watch.
     Join(Box<Join>),
     /// One tick of controls.
+    #[serde(skip)]
     Input(Input),
     /// Starts or stops [`Inspection`](super::Inspection) messages.
     Inspect {
         /// Whether they are wanted.
         on: bool,
     },
+    /// For the game's script.
+    Message {
+        /// What it is about.
+        name: String,
+        /// Anything.
+        data: Value,
+    },
+    /// For the game's script, which sends a [`Reply`](super::Reply).
+    Request {
+        /// The client's number for it.
+        id: u32,
+        /// What it is about.
+        name: String,
+        /// Anything.
+        data: Value,
+    },
+    /// Says a line.
+    Chat {
+        /// The line. If it is empty, nothing is said.
+        text: String,
+        /// Who is to hear it.
+        to: ChatReach,
+    },
+    /// Uses or picks up an entity within reach.
+    Interact {
+        /// That entity.
+        target: EntityId,
+    },
+    /// Moves a spectator's view.
+    Look(Look),
+}
+
+/// Who hears a line of chat.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ChatReach {
+    /// Those near the speaker.
+    Near,
+    /// Everyone in the room.
+    #[default]
+    Room,
+    /// A choice from a later release.
+    #[serde(other)]
+    Unknown,
+}
+
+/// Where a spectator wants its view.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Look {
+    /// The name of a map; without it, the one that the view is on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub map: Option<String>,
+    /// The view's centre.
+    #[serde(default, with = "in_tiles", skip_serializing_if = "Option::is_none")]
+    pub at: Option<Vec2>,
+    /// An entity to keep in the centre, which outranks the other two.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub follow: Option<EntityId>,
+}
+
+/// A point that is units in Rust and `[x, y]` in tiles in JSON.
+mod in_tiles {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use crate::Vec2;
+
+    pub(super) fn serialize<S: Serializer>(at: &Option<Vec2>, to: S) -> Result<S::Ok, S::Error> {
+        at.map(Vec2::to_tiles).serialize(to)
+    }
+
+    pub(super) fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Option<Vec2>, D::Error> {
+        let at = Option::<[f64; 2]>::deserialize(from)?;
+        Ok(at.map(|[x, y]| super::near_map(Vec2::from_tiles(x, y))))
+    }
 }
 
 /// The first message of a session.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Join {
-    /// The player's name. It may be empty only with `resume`.
-    #[serde(default, deserialize_with = "null_as_empty")]
+    /// The player's name. It may be empty only with `resume` or `spectate`.
+    #[serde(default, deserialize_with = "null_as_default")]
     pub name: String,
     /// The code of the room to join; without it, any public room.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -38,6 +120,15 @@ pub struct Join {
     /// The kind of room.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mode: Option<String>,
+    /// The hero's class.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub class: Option<String>,
+    /// Which of the player's saved characters, below [`MAX_SLOTS`].
+    #[serde(default, deserialize_with = "null_as_default", skip_serializing_if = "is_default")]
+    pub slot: u8,
+    /// Whether to watch, with no hero.
+    #[serde(default, deserialize_with = "null_as_default", skip_serializing_if = "is_default")]
+    pub spectate: bool,
     /// Who the player is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub token: Option<String>,
@@ -46,7 +137,7 @@ pub struct Join {
     pub resume: Option<String>,
     /// Anything, for the game.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub data: Option<serde_json::Value>,
+    pub data: Option<Value>,
 }
 
 impl Join {
@@ -56,17 +147,19 @@ impl Join {
     }
 
     fn checked(self) -> Result<Self, Refusal> {
-        let fault = match self.name.chars().count() {
-            0 if self.resume.is_none() => "a join needs a name".to_owned(),
-            length if length > MAX_NAME => {
-                format!("the name has {length} characters, and the most is {MAX_NAME}")
-            }
-            _ if self.name.contains(char::is_control) => {
-                "the name has a control character".to_owned()
-            }
-            _ => return Ok(self),
-        };
-        Err(Refusal::new(ErrorCode::BadName, fault))
+        let may_be_nameless = self.resume.is_some() || self.spectate;
+        let bad_name = |message| Err(Refusal::new(ErrorCode::BadName, message));
+        match check_name(&self.name, MAX_NAME) {
+            Ok(()) => {}
+            Err(_) if self.name.is_empty() && may_be_nameless => {}
+            Err(_) if self.name.is_empty() => return bad_name("a join needs a name".to_owned()),
+            Err(fault) => return bad_name(format!("the name {fault}")),
+        }
+        if self.slot >= MAX_SLOTS {
+            return Err(bad_message(format!("a slot is from 0 to {}", MAX_SLOTS - 1)));
+        }
+        self.data.iter().try_for_each(check_depth)?;
+        Ok(self)
     }
 }
 
@@ -103,16 +196,9 @@ impl ClientMessage {
 
     /// The frame in the binary form.
     pub fn to_binary(&self) -> Vec<u8> {
-        #[derive(Serialize)]
-        #[serde(tag = "type", rename_all = "snake_case")]
-        enum Tagged<'a> {
-            Join(&'a Join),
-            Inspect { on: bool },
-        }
         match self {
-            Self::Join(join) => super::to_json(&Tagged::Join(join)).into_bytes(),
-            Self::Inspect { on } => super::to_json(&Tagged::Inspect { on: *on }).into_bytes(),
             Self::Input(input) => codec::input_frame(input),
+            other => super::to_json(other).into_bytes(),
         }
     }
 
@@ -121,12 +207,69 @@ impl ClientMessage {
         struct Inspect {
             on: bool,
         }
-        match name {
-            "join" => Ok(Self::Join(Box::new(parse::<Join>(name, frame)?.checked()?))),
-            "inspect" => Ok(Self::Inspect { on: parse::<Inspect>(name, frame)?.on }),
-            _ => Err(bad_message(format!(
-                "unknown message type {name:?}; the types are join, input and inspect"
+        #[derive(Deserialize)]
+        struct Interact {
+            target: EntityId,
+        }
+        #[derive(Deserialize)]
+        struct Request {
+            id: u32,
+        }
+        Ok(match name {
+            "join" => Self::Join(Box::new(parse::<Join>(name, frame)?.checked()?)),
+            "inspect" => Self::Inspect { on: parse::<Inspect>(name, frame)?.on },
+            "interact" => Self::Interact { target: parse::<Interact>(name, frame)?.target },
+            "look" => Self::Look(parse(name, frame)?),
+            "chat" => parse::<JsonChat>(name, frame)?.checked()?,
+            "message" => {
+                let ForScript { name, data } = parse::<ForScript>(name, frame)?.checked()?;
+                Self::Message { name, data }
+            }
+            "request" => {
+                let Request { id } = parse(name, frame)?;
+                let ForScript { name, data } = parse::<ForScript>(name, frame)?.checked()?;
+                Self::Request { id, name, data }
+            }
+            _ => {
+                let types = "join, input, message, request, chat, interact, look and inspect";
+                let message = format!("unknown message type {name:?}; the types are {types}");
+                return Err(bad_message(message));
+            }
+        })
+    }
+}
+
+/// What a message and a request have in common.
+#[derive(Deserialize)]
+struct ForScript {
+    name: String,
+    #[serde(default)]
+    data: Value,
+}
+
+impl ForScript {
+    fn checked(self) -> Result<Self, Refusal> {
+        check_name(&self.name, MAX_MESSAGE_NAME)
+            .map_err(|fault| bad_message(format!("the message's name {fault}")))?;
+        check_depth(&self.data)?;
+        Ok(self)
+    }
+}
+
+#[derive(Deserialize)]
+struct JsonChat {
+    text: String,
+    to: Option<ChatReach>,
+}
+
+impl JsonChat {
+    fn checked(self) -> Result<ClientMessage, Refusal> {
+        match (self.text.chars().count(), self.to.unwrap_or_default()) {
+            (length, _) if length > MAX_CHAT => Err(bad_message(format!(
+                "the line has {length} characters, and the most is {MAX_CHAT}"
             ))),
+            (_, ChatReach::Unknown) => Err(bad_message(r#"chat is to "near" or to "room""#)),
+            (_, to) => Ok(ClientMessage::Chat { text: plain_line(&self.text), to }),
         }
     }
 }
@@ -169,14 +312,24 @@ impl JsonInput {
 
 /// Brings an input's numbers into the range that the simulation can work with.
 fn tamed(input: Input) -> Input {
-    const SIDE: i32 = MAX_MAP_SIDE * TILE;
-    let near_map = |part: i32| part.clamp(-SIDE, 2 * SIDE);
     Input {
         movement: input.movement.at_most(TILE),
-        at: input.at.map(|at| Vec2::new(near_map(at.x), near_map(at.y))),
+        at: input.at.map(near_map),
         target: input.target.filter(|id| id.0 != 0),
         ..input
     }
+}
+
+fn near_map(at: Vec2) -> Vec2 {
+    const SIDE: i32 = MAX_MAP_SIDE * TILE;
+    Vec2::new(at.x.clamp(-SIDE, 2 * SIDE), at.y.clamp(-SIDE, 2 * SIDE))
+}
+
+fn check_depth(data: &Value) -> Result<(), Refusal> {
+    if is_too_deep(data) {
+        return Err(bad_message(format!("data may be nested at most {MAX_DATA_DEPTH} deep")));
+    }
+    Ok(())
 }
 
 fn check_size(frame: &[u8]) -> Result<(), Refusal> {
@@ -204,7 +357,15 @@ fn parse<'a, T: Deserialize<'a>>(what: &str, frame: &'a [u8]) -> Result<T, Refus
     serde_json::from_slice(frame).map_err(|error| bad_message(format!("bad {what}: {error}")))
 }
 
-fn null_as_empty<'a, D: serde::Deserializer<'a>>(from: D) -> Result<String, D::Error> {
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+fn null_as_default<'a, D, T>(from: D) -> Result<T, D::Error>
+where
+    D: serde::Deserializer<'a>,
+    T: Default + Deserialize<'a>,
+{
     Option::deserialize(from).map(Option::unwrap_or_default)
 }
 

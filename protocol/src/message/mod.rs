@@ -3,12 +3,18 @@
 //! In the binary form, a JSON message is the same bytes in a binary frame.
 
 mod client;
+mod map;
+mod refusal;
 mod server;
+mod text;
 mod welcome;
 
-pub use client::{ClientMessage, Join};
-pub use server::{ErrorCode, Inspection, MonsterPlan, Refusal, ServerMessage};
-pub use welcome::{Ability, Affects, Gait, Kind, Label, Map, Shape, Team, Welcome};
+pub use client::{ChatReach, ClientMessage, Join, Look};
+pub use map::{Label, Map, Portal, Zone};
+pub use refusal::{ErrorCode, Refusal};
+pub use server::{Chat, Inspection, MonsterPlan, Notice, NoticeCode, Reply, ServerMessage};
+pub use text::plain_line;
+pub use welcome::{Ability, Affects, Appearance, Gait, Kind, Pickup, Shape, Team, Welcome};
 
 /// The websocket subprotocol of the binary form.
 pub const BINARY_SUBPROTOCOL: &str = "pincer.v1";

@@ -1,10 +1,9 @@
 //! From the server to a client.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::Welcome;
+use super::{ChatReach, Map, Refusal, Welcome};
 use crate::{DecodeError, EntityId, State, Vec2};
 
 /// A message that is JSON in both forms of the protocol.
@@ -12,8 +11,32 @@ use crate::{DecodeError, EntityId, State, Vec2};
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ServerMessage {
-    /// The join succeeded.
+    /// The join succeeded, or the client must start afresh.
     Welcome(Box<Welcome>),
+    /// The hero or the view is now on another map. The next snapshot is whole.
+    Map {
+        /// That map.
+        map: Box<Map>,
+    },
+    /// From the game's script.
+    Message {
+        /// What it is about.
+        name: String,
+        /// Anything.
+        #[serde(default)]
+        data: Value,
+    },
+    /// The answer to a request.
+    Reply(Reply),
+    /// A line that a hero said.
+    Chat(Chat),
+    /// Something that the player should know, which does not end the connection.
+    Notice(Notice),
+    /// The room is on another node, and this connection is about to close.
+    Redirect {
+        /// Where to send the same join.
+        url: String,
+    },
     /// What the monsters in view have in mind.
     Inspection(Inspection),
     /// The connection is about to close.
@@ -35,100 +58,98 @@ impl ServerMessage {
     }
 }
 
-/// Why the server ends a connection.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
-#[error("{message} ({code})")]
+/// The answer to a request: its `data`, or else an `error`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Refusal {
-    /// The cause, for programs.
-    pub code: ErrorCode,
-    /// The cause, for people.
-    pub message: String,
+pub struct Reply {
+    /// The request's.
+    pub id: u32,
+    /// What the script answered, unless that was nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub data: Option<Value>,
+    /// Why the request failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
 }
 
-impl Refusal {
-    /// From a code and its explanation.
-    pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into() }
+impl Reply {
+    /// From a request's id and its outcome.
+    pub fn new(id: u32, outcome: Result<Value, String>) -> Self {
+        match outcome {
+            Ok(data) => Self { id, data: Some(data), error: None },
+            Err(error) => Self { id, data: None, error: Some(error) },
+        }
+    }
+
+    /// What the script answered, or why the request failed.
+    pub fn into_result(self) -> Result<Value, String> {
+        self.error.map_or(Ok(self.data.unwrap_or_default()), Err)
     }
 }
 
-/// The cause of a [`Refusal`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+/// A line that a hero said.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Chat {
+    /// The hero, who may be out of view.
+    pub from: EntityId,
+    /// Its player's name.
+    pub name: String,
+    /// The line. Show it as text, never as markup.
+    pub text: String,
+    /// Who hears it.
+    pub to: ChatReach,
+}
+
+impl Chat {
+    /// From who said what to whom.
+    pub fn new(
+        from: EntityId,
+        name: impl Into<String>,
+        text: impl Into<String>,
+        to: ChatReach,
+    ) -> Self {
+        Self { from, name: name.into(), text: text.into(), to }
+    }
+}
+
+/// Something that the player should know.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Notice {
+    /// What it is about, for programs.
+    pub code: NoticeCode,
+    /// The same, for people.
+    pub text: String,
+}
+
+impl Notice {
+    /// From a code and its text.
+    pub fn new(code: NoticeCode, text: impl Into<String>) -> Self {
+        Self { code, text: text.into() }
+    }
+}
+
+/// What a [`Notice`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum ErrorCode {
-    /// A frame was malformed, of the wrong form, of an unknown type, or out of turn.
-    BadMessage,
-    /// A message was over [`MAX_CLIENT_MESSAGE`](crate::limits::MAX_CLIENT_MESSAGE).
-    TooLarge,
-    /// The client sent far more messages than a game needs.
-    RateLimited,
-    /// The name was empty, too long, or had a control character.
-    BadName,
-    /// No join came in time, or no answer to pings.
-    Timeout,
-    /// No room has that code.
-    RoomNotFound,
-    /// That room has no seat.
-    RoomFull,
-    /// No room can be opened.
-    ServerFull,
-    /// The game has no such mode.
-    UnknownMode,
-    /// The server did not issue that `token`.
-    BadToken,
-    /// The server did not issue that `resume`.
-    BadResume,
-    /// The server is stopping.
-    ShuttingDown,
-    /// The room failed.
-    Internal,
+pub enum NoticeCode {
+    /// The operator has something to say.
+    Announcement,
+    /// An edit to the game has an error, and the old version runs on.
+    ReloadFailed,
+    /// The game was loaded again.
+    Reloaded,
+    /// A script failed.
+    ScriptError,
+    /// The player chats too fast, and a line was dropped.
+    ChatLimited,
+    /// The party could not be sent to another room.
+    MoveFailed,
     /// A code from a later release.
     #[serde(other)]
     Unknown,
-}
-
-impl ErrorCode {
-    /// The code as it is written on the wire.
-    pub fn name(self) -> &'static str {
-        self.describe().0
-    }
-
-    /// The code of the websocket close frame that follows.
-    pub fn close_code(self) -> u16 {
-        self.describe().1
-    }
-
-    fn describe(self) -> (&'static str, u16) {
-        const GOING_AWAY: u16 = 1001;
-        const POLICY: u16 = 1008;
-        const TOO_BIG: u16 = 1009;
-        const SERVER_ERROR: u16 = 1011;
-        const TRY_LATER: u16 = 1013;
-        match self {
-            Self::BadMessage => ("bad_message", POLICY),
-            Self::TooLarge => ("too_large", TOO_BIG),
-            Self::RateLimited => ("rate_limited", POLICY),
-            Self::BadName => ("bad_name", POLICY),
-            Self::Timeout => ("timeout", POLICY),
-            Self::RoomNotFound => ("room_not_found", POLICY),
-            Self::RoomFull => ("room_full", TRY_LATER),
-            Self::ServerFull => ("server_full", TRY_LATER),
-            Self::UnknownMode => ("unknown_mode", POLICY),
-            Self::BadToken => ("bad_token", POLICY),
-            Self::BadResume => ("bad_resume", POLICY),
-            Self::ShuttingDown => ("shutting_down", GOING_AWAY),
-            Self::Internal => ("internal", SERVER_ERROR),
-            Self::Unknown => ("unknown", SERVER_ERROR),
-        }
-    }
-}
-
-impl fmt::Display for ErrorCode {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(self.name())
-    }
 }
 
 /// What the monsters in view have in mind at one tick.

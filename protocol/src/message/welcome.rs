@@ -2,32 +2,59 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Map;
+use crate::EntityId;
 use crate::movement::HeroGait;
-use crate::{EntityId, Grid, Tile, Vec2};
 
-/// All that a client needs to know before its first snapshot.
+/// A game file's `look`: strings, numbers and booleans that only clients read.
+pub type Appearance = serde_json::Map<String, serde_json::Value>;
+
+/// All that a client needs to know before its first snapshot. It may come again at any time, and
+/// the client then starts afresh.
+// The fields that vary by player are first, so that the server can share the text of the rest.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Welcome {
-    /// The client's hero.
-    pub hero: EntityId,
+    /// The client's hero, unless it is a spectator.
+    pub hero: Option<EntityId>,
     /// The room's code.
     pub room: String,
     /// The room's tick now.
     pub tick: u32,
+    /// The player's id, which lasts as long as its token.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub player: Option<String>,
+    /// Says who the player is next time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub token: Option<String>,
+    /// Takes the same hero back after a lost connection.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resume: Option<String>,
+    /// How long the hero is held after a lost connection.
+    #[serde(default)]
+    pub grace: f64,
+    /// The map that the hero or the view is on.
+    pub map: Map,
+    /// The game's name.
+    #[serde(default)]
+    pub game: String,
+    /// The room's mode.
+    #[serde(default)]
+    pub mode: String,
+    /// The names of that mode's maps.
+    #[serde(default)]
+    pub maps: Vec<String>,
     /// Ticks a second.
     pub tick_rate: u32,
     /// The client is sent at least everything this far from its hero each way.
     pub view: f64,
-    /// Takes the same hero back after a lost connection, where the server offers that.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub resume: Option<String>,
-    /// Says who the player is next time, where the server offers that.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub token: Option<String>,
-    /// The map that the hero is on.
-    pub map: Map,
-    /// Every kind of entity. The first is `hero`.
+    /// How far back an input's `seen` is believed.
+    #[serde(default)]
+    pub rewind: f64,
+    /// How far `interact` works, from the hero's edge to the target's.
+    #[serde(default)]
+    pub reach: f64,
+    /// Every kind of entity. The first is the plain hero.
     pub kinds: Vec<Kind>,
     /// Every ability.
     pub abilities: Vec<Ability>,
@@ -36,92 +63,26 @@ pub struct Welcome {
     /// Whether the operator allows [`ClientMessage::Inspect`](super::ClientMessage::Inspect).
     #[serde(default)]
     pub inspect: bool,
-}
-
-/// A map as it is sent.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Map {
-    /// Its name in the game.
-    pub name: String,
-    /// The number of columns.
-    pub width: i32,
-    /// The number of rows.
-    pub height: i32,
-    /// The tiles row by row as run lengths, floor and wall by turns and floor first.
-    pub walls: Vec<u32>,
-    /// The column and row of each door tile. `walls` has these as floor.
-    #[serde(default)]
-    pub doors: Vec<[i32; 2]>,
-    /// Words to write on the floor.
-    #[serde(default)]
-    pub labels: Vec<Label>,
-}
-
-impl Map {
-    /// A map with these walls, and as yet no doors or labels.
-    pub fn new(name: impl Into<String>, grid: &Grid) -> Self {
-        let (width, height) = (grid.width(), grid.height());
-        let (mut walls, mut run) = (Vec::new(), 0);
-        for row in 0..height {
-            for column in 0..width {
-                if grid.is_wall(Tile::new(column, row)) != (walls.len() % 2 == 1) {
-                    walls.push(std::mem::take(&mut run));
-                }
-                run += 1;
-            }
-        }
-        walls.push(run);
-        Self { name: name.into(), width, height, walls, ..Self::default() }
-    }
-
-    /// The walls, or `None` if the size is out of range or the runs do not add up to it.
-    pub fn grid(&self) -> Option<Grid> {
-        let mut grid = Grid::new(self.width, self.height)?;
-        let tiles: u64 = self.walls.iter().copied().map(u64::from).sum();
-        if tiles != (self.width * self.height) as u64 {
-            return None;
-        }
-        let mut start = 0;
-        for (index, &run) in self.walls.iter().enumerate() {
-            let end = start + run as i32;
-            if index % 2 == 1 {
-                for tile in start..end {
-                    grid.set_wall(Tile::new(tile % self.width, tile / self.width), true);
-                }
-            }
-            start = end;
-        }
-        Some(grid)
-    }
-}
-
-/// Words on the floor.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Label {
-    /// The x of their centre.
-    pub x: f64,
-    /// The y of their centre.
-    pub y: f64,
-    /// The words.
-    pub text: String,
-}
-
-impl Label {
-    /// From a centre in units.
-    pub fn new(at: Vec2, text: impl Into<String>) -> Self {
-        let [x, y] = at.to_tiles();
-        Self { x, y, text: text.into() }
-    }
+    /// How to show the game, as the game file says.
+    #[serde(default, skip_serializing_if = "Appearance::is_empty")]
+    pub look: Appearance,
 }
 
 /// What the entities of one kind have in common.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Kind {
-    /// Its name.
+    /// `hero`, `item`, or a monster's name.
     pub name: String,
+    /// For a hero, its class, unless it is the plain hero.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub class: Option<String>,
+    /// For an item, which it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub item: Option<String>,
+    /// For an item, how it is picked up.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pickup: Option<Pickup>,
     /// The name of its team.
     pub team: String,
     /// The size of its round body.
@@ -137,12 +98,20 @@ pub struct Kind {
     /// With [`Gait::Tile`], whether it has eight directions rather than four.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub diagonals: Option<bool>,
-    /// For the hero, how long it stays down. Without it, a hero stays down for good.
+    /// For a hero, how long it stays down. Without it, a hero stays down for good.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub respawn: Option<f64>,
+    /// How to draw it, as the game file says.
+    #[serde(default, skip_serializing_if = "Appearance::is_empty")]
+    pub look: Appearance,
 }
 
 impl Kind {
+    /// The `name` of the plain hero and of every class.
+    pub const HERO: &str = "hero";
+    /// The `name` of every item.
+    pub const ITEM: &str = "item";
+
     /// The gait to give [`walk`](crate::movement::walk), if a hero can have this kind's.
     pub fn hero_gait(&self) -> Option<HeroGait> {
         match self.gait {
@@ -153,6 +122,21 @@ impl Kind {
             Gait::Hop | Gait::Unknown => None,
         }
     }
+}
+
+/// How a hero takes an item.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Pickup {
+    /// By walking over it.
+    #[default]
+    Touch,
+    /// By an `interact` message.
+    Interact,
+    /// A way from a later release.
+    #[serde(other)]
+    Unknown,
 }
 
 /// How a body moves.
@@ -184,6 +168,9 @@ pub struct Ability {
     pub shape: Shape,
     /// How far it reaches, from the user's edge to the target's.
     pub range: f64,
+    /// The health that a blow takes.
+    #[serde(default)]
+    pub damage: u32,
     /// The time from its start to the blow.
     pub windup: f64,
     /// The time from the blow to the next start.
@@ -209,6 +196,9 @@ pub struct Ability {
     /// The angle between the outermost two bolts, in degrees.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spread: Option<f64>,
+    /// How to draw it, as the game file says.
+    #[serde(default, skip_serializing_if = "Appearance::is_empty")]
+    pub look: Appearance,
 }
 
 /// The area that an ability touches.

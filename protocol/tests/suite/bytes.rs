@@ -1,6 +1,6 @@
 //! Literal bytes, worked out from the protocol's page.
 
-use pincer_protocol::encode::Encoder;
+use pincer_protocol::encode::{Encoder, View};
 use pincer_protocol::message::ClientMessage;
 use pincer_protocol::*;
 
@@ -43,7 +43,7 @@ pub(crate) const BAD: [(&str, &str); 13] = [
         "02 00 01 00 00 00 01 01 03 0a 01 08 07000000 07000000",
         "an entity is added to its cell twice",
     ),
-    ("02 00 01 00 00 00 01 01 03 05 02 03 07 01 61", "a name is nobody's"),
+    ("02 00 01 00 00 00 01 01 03 05 02 03 07 01 61", "a name or details are nobody's"),
     ("02 00 01 00 00 00 01 01 03 04 03 02 40 00", "a door is in no tile"),
     ("02 00 01 00 00 00 01 01 03 00 01 09 81808008 00 00 00 00 00", "the hero is on no map"),
     (
@@ -70,9 +70,10 @@ fn the_worked_example_is_what_the_encoder_writes() {
         (own.motion.at, own.step) = (hero.at, TILE / 4);
         (client.viewer.own, client.viewer.ack) = (Some(own), tick - 1);
         let names = [(hero.id, "ada")];
-        client.receive(&encoder.begin(tick, [hero.at]).finish(
+        client.receive(&encoder.begin(tick, [View::Around(hero.at)]).finish(
             [grunt, hero],
             names,
+            [],
             &events,
             [],
             [],
@@ -90,7 +91,14 @@ fn each_code_of_a_move_is_these_bytes() {
     let mut encoder = Encoder::new(&grid, 16 * TILE, writer());
     let mut client = Client::new(&grid, Vec2::ZERO);
     let mut crowd = Vec::from_iter((1..=27).map(|id| entity(id, 1, 4.0, 4.0)));
-    client.receive(&encoder.begin(1, [Vec2::ZERO]).finish(crowd.clone(), [], &[], [], []));
+    client.receive(&encoder.begin(1, [View::Around(Vec2::ZERO)]).finish(
+        crowd.clone(),
+        [],
+        [],
+        &[],
+        [],
+        [],
+    ));
 
     for (index, sixty_fourths) in [63, 1, 56, 8].into_iter().enumerate() {
         crowd[index].facing = Angle(sixty_fourths << 10);
@@ -98,7 +106,14 @@ fn each_code_of_a_move_is_these_bytes() {
     crowd[0].at += Vec2::new(1, -1) * (TILE / 32);
     crowd[1].at += Vec2::new(-8, 7) * (TILE / 32);
     crowd.remove(4);
-    client.receive(&encoder.begin(2, [Vec2::ZERO]).finish(crowd.clone(), [], &[], [], []));
+    client.receive(&encoder.begin(2, [View::Around(Vec2::ZERO)]).finish(
+        crowd.clone(),
+        [],
+        [],
+        &[],
+        [],
+        [],
+    ));
     // Codes: 9 2, 10 13 0 15, 11 0 4, 12 (a list) 4, 14, then runs of 18 and 4.
     assert_eq!(hex(&client.message), hex(&unhex("02 01 01  29 da f0 0b c4 0408 e4 ff 1f")));
     assert_eq!(Vec::from_iter(client.replica.entities()), crowd);
@@ -114,7 +129,14 @@ fn a_hero_that_walks_straight_is_not_sent_however_its_inputs_bunch() {
         let mut own = OwnHero::default();
         own.motion.at = Vec2::new(TILE, TILE) + Vec2::new(701, -33) * ack;
         (client.viewer.own, client.viewer.ack) = ((tick < 6).then_some(own), ack as u32);
-        client.receive(&encoder.begin(tick, [Vec2::ZERO]).finish([], [], &[], [], []));
+        client.receive(&encoder.begin(tick, [View::Around(Vec2::ZERO)]).finish(
+            [],
+            [],
+            [],
+            &[],
+            [],
+            [],
+        ));
         assert_eq!(client.replica.own_hero(), client.viewer.own);
         has_record.push(client.message.len() > 3);
     }
@@ -129,7 +151,7 @@ fn what_is_unknown_is_skipped() {
 
     replica.apply(&unhex(FROM_THE_FUTURE[0])).unwrap();
     assert_eq!(Vec::from_iter(replica.entities()), [expected]);
-    let death = EventKind::Death { by: EntityId(1), target: EntityId(7) };
+    let death = EventKind::Death { by: Some(EntityId(1)), target: EntityId(7) };
     assert_eq!(replica.events(), [Event::new(expected.at, death)]);
     assert_eq!(replica.own_hero().unwrap().motion.at, Vec2::new(1, 2));
 

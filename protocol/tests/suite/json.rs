@@ -1,6 +1,6 @@
 //! The text of traces and JSON snapshots.
 
-use pincer_protocol::encode::{Encoder, Viewer};
+use pincer_protocol::encode::{Encoder, View, Viewer};
 use pincer_protocol::*;
 
 use crate::toy::{entity, writer};
@@ -35,10 +35,18 @@ fn a_snapshot_with_all_that_is_optional() {
     let door = DoorTile::new(Tile::new(4, 5), false);
 
     let mut encoder = Encoder::new(&Grid::new(20, 20).unwrap(), 16 * TILE, writer());
-    let frame =
-        encoder.begin(5, [hero.at]).finish([hero], [(hero.id, "a\"b")], &[], [bolt], [door]);
+    let frame = encoder.begin(5, [View::Around(hero.at)]).finish(
+        [hero],
+        [(hero.id, "a\"b")],
+        [],
+        &[],
+        [bolt],
+        [door],
+    );
     let mut text = String::new();
-    frame.write_json(&Viewer { centre: hero.at, ack: 2, own: None }, &mut text).unwrap();
+    frame
+        .write_json(&Viewer { ack: 2, own: None, ..Viewer::new(View::Around(hero.at)) }, &mut text)
+        .unwrap();
     let lists = concat!(
         r#""events":[],"bolts":[{"id":9,"by":1,"ability":"arrow","x":2,"y":1.75,"#,
         r#""velocity":[10,-2.5]}],"doors":[{"column":4,"row":5,"open":false}]}"#,

@@ -1,13 +1,14 @@
 //! A replica equals its view, whatever happens.
 
-use pincer_protocol::encode::{Cursor, Encoder, Unwatched, Viewer};
+use pincer_protocol::encode::{Cursor, Encoder, Unwatched, View, Viewer};
 use pincer_protocol::*;
 use proptest::prelude::*;
 
 use crate::seeded;
-use crate::toy::{TICK_RATE, Toy, View, entity, writer};
+use crate::toy::{Seen, TICK_RATE, Toy, entity, writer};
 
 pub(crate) struct Client {
+    pub(crate) centre: Vec2,
     pub(crate) viewer: Viewer,
     pub(crate) cursor: Cursor,
     pub(crate) replica: Replica,
@@ -16,9 +17,9 @@ pub(crate) struct Client {
 
 impl Client {
     pub(crate) fn new(grid: &Grid, centre: Vec2) -> Self {
-        let viewer = Viewer { centre, ..Viewer::default() };
+        let viewer = Viewer::new(View::Around(centre));
         let replica = Replica::new(grid.clone());
-        Self { viewer, cursor: Cursor::default(), replica, message: Vec::new() }
+        Self { centre, viewer, cursor: Cursor::default(), replica, message: Vec::new() }
     }
 
     pub(crate) fn receive(&mut self, frame: &encode::Frame) {
@@ -28,12 +29,13 @@ impl Client {
 
     /// Mostly walks, sometimes leaps, and now and then has no hero.
     pub(crate) fn wander(&mut self, toy: &mut Toy) {
-        let walked = self.viewer.centre + toy.offset(2 * TILE);
-        self.viewer.centre = if toy.one_in(30) { toy.point() } else { toy.on_map(walked) };
+        let walked = self.centre + toy.offset(2 * TILE);
+        self.centre = if toy.one_in(30) { toy.point() } else { toy.on_map(walked) };
+        self.viewer.view = View::Around(self.centre);
         self.viewer.ack = toy.tick - toy.below(2);
         let mut own = OwnHero::default();
-        (own.motion.at, own.step) = (self.viewer.centre, toy.below(2000) as i32);
-        own.motion.bound_for = toy.one_in(3).then(|| Tile::at(self.viewer.centre).centre());
+        (own.motion.at, own.step) = (self.centre, toy.below(2000) as i32);
+        own.motion.bound_for = toy.one_in(3).then(|| Tile::at(self.centre).centre());
         self.viewer.own = (!toy.one_in(10)).then_some(own);
     }
 }
@@ -58,15 +60,15 @@ proptest! {
                 continue;
             }
             clients.iter_mut().for_each(|client| client.wander(&mut toy));
-            let frame = toy.encode(&Vec::from_iter(clients.iter().map(|it| it.viewer.centre)));
+            let frame = toy.encode(&Vec::from_iter(clients.iter().map(|it| it.centre)));
             for (client, header) in clients.iter_mut().zip(&mut headers) {
                 if toy.one_in(15) {
                     continue;
                 }
                 let skipped = client.replica.tick() + 1 != toy.tick;
                 client.receive(&frame);
-                let Client { replica, viewer, message, .. } = client;
-                assert_eq!(View::of(replica), toy.view(viewer.centre));
+                let Client { centre, replica, viewer, message, .. } = client;
+                assert_eq!(Seen::of(replica), toy.view(*centre));
                 assert_eq!((replica.tick(), replica.ack()), (toy.tick, viewer.ack));
                 assert_eq!(replica.own_hero(), viewer.own);
                 assert!(replica.doors().all(|door| replica.grid().is_wall(door.tile) != door.open));
@@ -83,11 +85,12 @@ proptest! {
         let mut text = String::new();
         for _ in 0..10 {
             toy.step();
-            let viewer = Viewer { centre: toy.point(), ack: 7, own: None };
+            let centre = toy.point();
+            let viewer = Viewer { ack: 7, ..Viewer::new(View::Around(centre)) };
             let other = toy.point();
-            toy.encode(&[other, viewer.centre]).write_json(&viewer, &mut text).unwrap();
+            toy.encode(&[other, centre]).write_json(&viewer, &mut text).unwrap();
             let json: serde_json::Value = serde_json::from_str(&text).unwrap();
-            let view = toy.view(viewer.centre);
+            let view = toy.view(centre);
             let lengths = ["entities", "events", "bolts", "doors"].map(|key| json[key].as_array().unwrap().len());
             assert_eq!(lengths, [view.entities.len(), view.events.len(), view.bolts.len(), view.doors.len()]);
             for (held, name) in view.entities {
@@ -108,7 +111,7 @@ proptest! {
         let mut refused = 0;
         for _ in 0..10 {
             toy.step();
-            let frame = toy.encode(&[client.viewer.centre]);
+            let frame = toy.encode(&[client.centre]);
             let before = client.replica.clone();
             client.receive(&frame);
             let mut whole = Vec::new();
@@ -126,9 +129,9 @@ proptest! {
                     refused += 1;
                     assert_eq!(replica.entities().count(), 0);
                 }
-                View::of(&replica);
+                Seen::of(&replica);
                 replica.apply(&whole).unwrap();
-                assert_eq!(View::of(&replica), View::of(&client.replica));
+                assert_eq!(Seen::of(&replica), Seen::of(&client.replica));
             }
         }
         assert!(refused > 100);
@@ -148,7 +151,7 @@ fn a_newcomer_to_a_horde_sees_what_a_veteran_does() {
         }
     }
     assert_eq!(newcomer.replica.entities().count(), 5000);
-    assert_eq!(View::of(&newcomer.replica), View::of(&veteran.replica));
+    assert_eq!(Seen::of(&newcomer.replica), Seen::of(&veteran.replica));
 }
 
 #[test]
@@ -158,7 +161,8 @@ fn a_lost_frame_is_found_by_the_checksum() {
     let mut client = Client::new(&grid, Vec2::ZERO);
     for tick in 1..=TICK_RATE {
         let walker = entity(1, 1, f64::from(tick) / 4.0, 1.0);
-        let frame = encoder.begin(tick, [Vec2::ZERO]).finish([walker], [], &[], [], []);
+        let frame =
+            encoder.begin(tick, [View::Around(Vec2::ZERO)]).finish([walker], [], [], &[], [], []);
         client.cursor.write(&frame, &client.viewer, &mut client.message).unwrap();
         if tick != 10 {
             let outcome = client.replica.apply(&client.message);
@@ -174,7 +178,14 @@ fn an_entity_keeps_its_step_across_a_border() {
     let mut client = Client::new(&grid, Vec2::ZERO);
     for (tick, along) in [(1, 7.5), (2, 7.75), (3, 8.0), (4, 8.25)] {
         let walker = entity(1, 1, along, along);
-        client.receive(&encoder.begin(tick, [Vec2::ZERO]).finish([walker], [], &[], [], []));
+        client.receive(&encoder.begin(tick, [View::Around(Vec2::ZERO)]).finish(
+            [walker],
+            [],
+            [],
+            &[],
+            [],
+            [],
+        ));
     }
     assert_eq!(client.message, [2, 1, 0], "nothing for any of the four cells");
     assert_eq!(client.replica.entity(EntityId(1)).unwrap().at, Vec2::from_tiles(8.25, 8.25));
@@ -188,7 +199,14 @@ fn the_widest_view_works_at_the_far_corner_of_the_largest_map() {
     let past_the_edge =
         Event::new(Vec2::from_tiles(4096.0, 4000.0), EventKind::BoltEnd { bolt: EntityId(3) });
     let mut client = Client::new(&grid, near.at);
-    client.receive(&encoder.begin(1, [near.at]).finish([far, near], [], &[past_the_edge], [], []));
+    client.receive(&encoder.begin(1, [View::Around(near.at)]).finish(
+        [far, near],
+        [],
+        [],
+        &[past_the_edge],
+        [],
+        [],
+    ));
     assert_eq!(Vec::from_iter(client.replica.entities()), [near]);
     assert_eq!(client.replica.events().len(), 1);
 }
@@ -197,7 +215,7 @@ fn the_widest_view_works_at_the_far_corner_of_the_largest_map() {
 fn a_view_that_was_not_watched_is_refused() {
     let mut toy = Toy::new(1, [64, 64], 8 * TILE, 10, 0);
     let frame = toy.encode(&[Vec2::from_tiles(20.0, 20.0)]);
-    let viewer = Viewer { centre: Vec2::from_tiles(28.0, 20.0), ..Viewer::default() };
+    let viewer = Viewer::new(View::Around(Vec2::from_tiles(28.0, 20.0)));
     assert_eq!(Cursor::default().write(&frame, &viewer, &mut Vec::new()), Err(Unwatched));
     assert_eq!(frame.write_json(&viewer, &mut String::new()), Err(Unwatched));
 }
@@ -212,5 +230,5 @@ fn an_old_frame_stays_good_on_another_thread() {
     }
     let mut client = Client::new(&toy.grid, Vec2::ZERO);
     std::thread::scope(|scope| drop(scope.spawn(|| client.receive(&frame))));
-    assert_eq!(View::of(&client.replica), view);
+    assert_eq!(Seen::of(&client.replica), view);
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pincer_protocol::encode::{Encoder, Frame};
+use pincer_protocol::encode::{Encoder, Frame, View};
 use pincer_protocol::*;
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
@@ -32,14 +32,14 @@ pub(crate) fn name_of(entity: &Entity) -> Option<&'static str> {
 
 /// What a client should hold, with each list in a set order.
 #[derive(Debug, PartialEq)]
-pub(crate) struct View {
+pub(crate) struct Seen {
     pub(crate) entities: Vec<(Entity, Option<String>)>,
     pub(crate) events: Vec<Event>,
     pub(crate) bolts: Vec<Bolt>,
     pub(crate) doors: Vec<DoorTile>,
 }
 
-impl View {
+impl Seen {
     pub(crate) fn of(replica: &Replica) -> Self {
         let named = |entity: Entity| (entity, replica.name(entity.id).map(str::to_owned));
         Self {
@@ -151,16 +151,16 @@ impl Toy {
     }
 
     pub(crate) fn encode(&mut self, centres: &[Vec2]) -> Arc<Frame> {
-        let tick = self.encoder.begin(self.tick, centres.iter().copied());
+        let tick = self.encoder.begin(self.tick, centres.iter().copied().map(View::Around));
         let watched = tick.watched();
         let all = self.entities.iter().map(|&(entity, _)| entity);
         let names = all.clone().filter_map(|entity| Some((entity.id, name_of(&entity)?)));
         let entities = all.filter(|entity| watched.contains(entity.at));
-        tick.finish(entities, names, &self.events, self.bolts.clone(), self.doors.clone())
+        tick.finish(entities, names, [], &self.events, self.bolts.clone(), self.doors.clone())
     }
 
     /// What the protocol's page says that a client with this centre holds.
-    pub(crate) fn view(&self, centre: Vec2) -> View {
+    pub(crate) fn view(&self, centre: Vec2) -> Seen {
         let sees = |at: Vec2| {
             [(at.x, centre.x), (at.y, centre.y)].into_iter().all(|(at, centre)| {
                 let cell = |units: i32| units.div_euclid(8 * TILE);
@@ -173,7 +173,7 @@ impl Toy {
             (entity, name_of(&entity).map(str::to_owned))
         };
         let event = |event: &Event| Event::new(event.at / 128 * 128, event.kind);
-        View {
+        Seen {
             entities: self.entities.iter().filter(|it| sees(it.0.at)).map(entity).collect(),
             events: self.events.iter().filter(|it| sees(it.at)).map(event).collect(),
             bolts: self.bolts.iter().filter(|it| sees(it.at(self.tick))).copied().collect(),
@@ -223,9 +223,9 @@ impl Toy {
         match self.below(5) {
             0 => EventKind::Attack { by, ability, aim: Angle(self.below(65_536) as u16) },
             1 => EventKind::Hit { by, target, damage: amount, ability },
-            2 => EventKind::Hurt { by, target, damage: amount, ability },
-            3 => EventKind::Heal { by, target, amount, ability },
-            _ => EventKind::Death { by, target },
+            2 => EventKind::Hurt { by: Some(by), target, damage: amount, ability: Some(ability) },
+            3 => EventKind::Heal { by: Some(by), target, amount, ability: Some(ability) },
+            _ => EventKind::Death { by: Some(by), target },
         }
     }
 }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::bytes::{BAD, EXAMPLE, FROM_THE_FUTURE};
 use crate::messages::from_json;
 use crate::replication::Client;
-use crate::toy::{ABILITIES, KINDS, TICK_RATE, Toy, View};
+use crate::toy::{ABILITIES, KINDS, Seen, TICK_RATE, Toy};
 use crate::{hex, unhex};
 
 const ABOUT: &str = "Generated: UPDATE_VECTORS=1 cargo test -p pincer-protocol. Apply each \
@@ -72,10 +72,10 @@ fn play(seed: u64, size: [i32; 2], count: usize, start: u32, ticks: u32) -> Vec<
     for _ in 0..ticks {
         toy.step();
         client.wander(&mut toy);
-        let frame = toy.encode(&[client.viewer.centre]);
+        let frame = toy.encode(&[client.centre]);
         if !toy.one_in(12) {
             client.receive(&frame);
-            assert_eq!(View::of(&client.replica), toy.view(client.viewer.centre));
+            assert_eq!(Seen::of(&client.replica), toy.view(client.centre));
             frames.push(client.message.clone());
         }
     }
@@ -94,7 +94,7 @@ fn session(name: &str, size: [i32; 2], frames: impl IntoIterator<Item = Vec<u8>>
 
 /// A trace line gives the shape, and the numbers that it rounds are put back exactly.
 fn after(frame: &[u8], replica: &Replica) -> Value {
-    let (view, tick, mut line) = (View::of(replica), replica.tick(), String::new());
+    let (view, tick, mut line) = (Seen::of(replica), replica.tick(), String::new());
     let entities = view.entities.iter().map(|(entity, _)| *entity);
     let (bolts, doors) = (view.bolts.clone(), view.doors.clone());
     crate::toy::writer().trace_line(&mut line, tick, entities, &view.events, bolts, doors);

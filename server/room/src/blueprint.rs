@@ -54,7 +54,10 @@ impl Blueprint {
     }
 
     pub(crate) fn welcome(&self, hero: EntityId, room: &str, tick: u32) -> Welcome {
-        Welcome { hero, parts: [welcome_head(hero, room, tick).into(), self.welcome_tail.clone()] }
+        Welcome {
+            hero,
+            parts: [welcome_head(Some(hero), room, tick).into(), self.welcome_tail.clone()],
+        }
     }
 
     pub(crate) fn encoder(&self) -> Encoder {
@@ -66,7 +69,8 @@ impl Blueprint {
     }
 }
 
-fn welcome_head(EntityId(hero): EntityId, room: &str, tick: u32) -> String {
+fn welcome_head(hero: Option<EntityId>, room: &str, tick: u32) -> String {
+    let hero = serde_json::json!(hero);
     let room = serde_json::Value::from(room);
     format!(r#"{{"type":"welcome","hero":{hero},"room":{room},"tick":{tick},"#)
 }

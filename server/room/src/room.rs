@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use pincer_protocol::encode::{Encoder, Frame, Viewer};
+use pincer_protocol::encode::{Encoder, Frame, View, Viewer};
 use pincer_protocol::message::{Inspection, MonsterPlan, ServerMessage};
-use pincer_protocol::{EntityId, Input, Vec2};
+use pincer_protocol::{EntityId, Input};
 use pincer_sim::World;
 
 use crate::{Blueprint, SeatView, Tick, Welcome};
@@ -102,7 +102,7 @@ impl Room {
         let frame = self.encode(&seats);
         for (seat, player) in seats.iter_mut().zip(self.players.values()) {
             if player.is_inspecting {
-                seat.inspection = Some(self.inspect(&frame, seat.viewer.centre).into());
+                seat.inspection = Some(self.inspect(&frame, seat.viewer.view).into());
             }
         }
         finished(Phase::Encode);
@@ -121,26 +121,30 @@ impl Room {
 
     fn seat_view(&self, hero: EntityId) -> SeatView {
         let status = self.world.hero(hero).expect("a hero stays until its player leaves");
-        let viewer =
-            Viewer { centre: status.own.motion.at, ack: status.ack, own: Some(status.own) };
+        let viewer = Viewer {
+            ack: status.ack,
+            own: Some(status.own),
+            ..Viewer::new(View::Around(status.own.motion.at))
+        };
         SeatView { hero, viewer, inspection: None }
     }
 
     fn encode(&mut self, seats: &[SeatView]) -> Arc<Frame> {
         let world = &self.world;
-        let tick = self.encoder.begin(world.tick(), seats.iter().map(|seat| seat.viewer.centre));
+        let tick = self.encoder.begin(world.tick(), seats.iter().map(|seat| seat.viewer.view));
         let watched = tick.watched();
         tick.finish(
             world.entities_where(|at| watched.contains(at)),
             self.players.iter().map(|(&hero, player)| (hero, player.name.as_str())),
+            [],
             world.events(),
             world.bolts(),
             world.door_tiles(),
         )
     }
 
-    fn inspect(&self, frame: &Frame, centre: Vec2) -> String {
-        let in_view = self.world.inspect(|at| frame.sees(centre, at));
+    fn inspect(&self, frame: &Frame, view: View) -> String {
+        let in_view = self.world.inspect(|at| frame.sees(view, at));
         let plans =
             in_view.map(|it| MonsterPlan::new(it.id, it.state, it.target, &it.route, it.place));
         ServerMessage::Inspection(Inspection::new(frame.tick(), plans.collect())).to_json()

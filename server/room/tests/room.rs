@@ -37,7 +37,7 @@ fn a_welcome_tells_the_game_in_tiles_and_seconds() {
     room.step(|_| {});
     let joined = join(&mut room, "ada");
     let welcome = read(&joined);
-    assert_eq!((welcome.hero, &*welcome.room, welcome.tick), (joined.hero, "K7QF2M", 1));
+    assert_eq!((welcome.hero, &*welcome.room, welcome.tick), (Some(joined.hero), "K7QF2M", 1));
     assert_eq!((welcome.tick_rate, welcome.view, welcome.inspect), (10, 16.0, true));
     assert_eq!((welcome.map.width, welcome.map.height, &*welcome.map.walls), (20, 12, &[240][..]));
 
@@ -109,7 +109,7 @@ fn inspections_go_to_those_who_ask_where_they_are_allowed() {
 fn play(seed: u64, first_seq: u32, ticks: u32) -> Vec<u8> {
     let mut room = Room::new(blueprint(false), "A".into(), seed);
     let welcome = read(&join(&mut room, "ada"));
-    let (hero, mut replica) = (welcome.hero, Replica::new(welcome.map.grid().unwrap()));
+    let (hero, mut replica) = (welcome.hero.unwrap(), Replica::new(welcome.map.grid().unwrap()));
     let (mut cursor, mut snapshot) = (Cursor::default(), Vec::new());
     for number in 1..=ticks {
         let seq = first_seq + number - 1;

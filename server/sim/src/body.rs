@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
 use pincer_protocol::limits::MAX_ABILITIES_PER_KIND;
+pub(crate) use pincer_protocol::movement::Rush;
 use pincer_protocol::{EntityId, State, TILE, Vec2};
 
 use crate::combat::Affliction;
@@ -50,13 +51,6 @@ pub(crate) struct Body {
     /// For each of its kind's abilities, the first tick in which it can be begun.
     pub(crate) ready_at: [u32; MAX_ABILITIES_PER_KIND],
     pub(crate) afflictions: Vec<Affliction>,
-}
-
-/// A dash or a knock-back: movement in a straight line that its owner does not steer.
-#[derive(Clone, Copy)]
-pub(crate) struct Rush {
-    pub(crate) left: Vec2,
-    pub(crate) ticks: u32,
 }
 
 impl Body {

@@ -70,7 +70,7 @@ async fn join(
     join.room.clone_from(&options.room);
     let cause = match timeout(options.timeout, Connection::open(&options.url, join)).await {
         Ok(Ok((connection, welcome))) => {
-            let (hero, room) = (welcome.hero, welcome.room.clone());
+            let (hero, room) = (welcome.hero.unwrap_or_default(), welcome.room.clone());
             let game = swarm.game(welcome).map_err(|error| format!("bad welcome: {error}"))?;
             swarm.joined(start, &room, first);
             return Ok((connection, hero, game));
@@ -235,7 +235,7 @@ fn count_seen(replica: &Replica, hero: EntityId, tally: &mut Tally) {
         match event.kind {
             EventKind::Hit { by, .. } if by == hero => tally.hits += 1,
             EventKind::Death { target, .. } if target == hero => tally.deaths += 1,
-            EventKind::Death { by, .. } if by == hero => tally.kills += 1,
+            EventKind::Death { by, .. } if by == Some(hero) => tally.kills += 1,
             _ => {}
         }
     }

@@ -78,7 +78,12 @@ impl Outcome {
         if damage > 0 {
             self.events.push(Event::new(
                 body.at,
-                EventKind::Hurt { by: by.id, target: body.handle.id, damage, ability },
+                EventKind::Hurt {
+                    by: Some(by.id),
+                    target: body.handle.id,
+                    damage,
+                    ability: Some(ability),
+                },
             ));
             self.wound(body, damage, by);
         }
@@ -97,7 +102,12 @@ impl Outcome {
             body.health += amount;
             self.events.push(Event::new(
                 body.at,
-                EventKind::Heal { by: by.id, target: body.handle.id, amount, ability },
+                EventKind::Heal {
+                    by: Some(by.id),
+                    target: body.handle.id,
+                    amount,
+                    ability: Some(ability),
+                },
             ));
         }
     }
@@ -108,8 +118,10 @@ impl Outcome {
         if !body.is_alive() {
             interrupt(body);
             (body.target, body.z, body.footwork.bound_for) = (None, 0, None);
-            self.events
-                .push(Event::new(body.at, EventKind::Death { by: by.id, target: body.handle.id }));
+            self.events.push(Event::new(
+                body.at,
+                EventKind::Death { by: Some(by.id), target: body.handle.id },
+            ));
             self.deaths.push(body.handle);
         }
     }

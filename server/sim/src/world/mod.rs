@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use pincer_nav::Terrain;
-use pincer_protocol::movement::{advance, fits};
+use pincer_protocol::movement::{self, fits};
 use pincer_protocol::{EntityId, Input};
 
 use self::population::Population;
@@ -196,9 +196,7 @@ impl World {
             body.was_at = body.at;
             body.rush.take_if(|rush| rush.ticks == 0);
             if let Some(rush) = &mut body.rush {
-                let part = rush.left / rush.ticks as i32;
-                body.at = advance(self.terrain.walls(), body.at, body.radius, part);
-                (rush.left, rush.ticks) = (rush.left - part, rush.ticks - 1);
+                body.at = movement::rush(self.terrain.walls(), body.at, body.radius, rush);
                 body.footwork.bound_for = None;
             }
         }

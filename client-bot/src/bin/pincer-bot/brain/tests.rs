@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use pincer_protocol::encode::{Cursor, Encoder, Viewer};
+use pincer_protocol::encode::{Cursor, Encoder, View, Viewer};
 use pincer_protocol::message::{Map, Welcome};
 use pincer_protocol::movement::{HeroGait, Motion, walk};
 use pincer_protocol::{Entity, Grid, OwnHero, Tile, json};
@@ -42,14 +42,21 @@ fn play(
     welcome.map = Map::new("main", &grid);
     let game = Game::new(welcome).unwrap();
 
-    let mut encoder = Encoder::new(&grid, 16 * TILE, json::Writer::new(20, [""], [""]));
+    let mut encoder = Encoder::new(&grid, 16 * TILE, json::Writer::new(20, ["hero"], [""]));
     let (mut cursor, mut replica) = (Cursor::default(), Replica::new(grid.clone()));
     let mut brain = Brain::new(style, HERO, Dice::new(1, 0));
     let mut in_flight = VecDeque::from(vec![Input::default(); late]);
     let tick = |tick| {
         let (centre, mut message) = (own.motion.at, Vec::new());
-        let frame = encoder.begin(tick, [centre]).finish(others.clone(), [], &[], [], []);
-        cursor.write(&frame, &Viewer { centre, ack: 0, own: Some(own) }, &mut message).unwrap();
+        let frame =
+            encoder.begin(tick, [View::Around(centre)]).finish(others.clone(), [], [], &[], [], []);
+        cursor
+            .write(
+                &frame,
+                &Viewer { ack: 0, own: Some(own), ..Viewer::new(View::Around(centre)) },
+                &mut message,
+            )
+            .unwrap();
         replica.apply(&message).unwrap();
         in_flight.push_back(brain.input(tick, &game, Some(&replica)));
         let input = in_flight.pop_front().unwrap();

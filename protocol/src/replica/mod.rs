@@ -1,48 +1,24 @@
 //! A client's copy of what it sees.
 
+mod cell;
+mod header;
+
 use std::sync::Arc;
 
-use crate::codec::{self, Cell, CellRect, MoveReader, OwnTrack, Packed, Reader};
-use crate::codec::{cell_tag, form, frame_type, private_tag};
+use self::cell::{Held, HeldCell};
+pub use self::header::SnapshotHeader;
+use crate::codec::{self, Cell, CellRect, OwnTrack, Reader, ReadyAt, cell_tag, form, private_tag};
 use crate::limits::{MAX_BOLTS, MAX_ENTITIES_IN_VIEW};
-use crate::{Bolt, DecodeError, DoorTile, Entity, EntityId, Event, EventKind, Grid, OwnHero};
-
-/// The start of a binary snapshot, which can be read with no [`Replica`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct SnapshotHeader {
-    /// The tick that it shows.
-    pub tick: u32,
-    /// The last `seq` dealt with, or 0.
-    pub ack: u32,
-}
-
-impl SnapshotHeader {
-    /// Reads the start of a frame of the binary form. Gives `None` if it is not a snapshot.
-    /// `last` is the header of the snapshot before, or the default for the first.
-    pub fn read(frame: &[u8], last: Self) -> Result<Option<Self>, DecodeError> {
-        Ok(Self::take(&mut Reader(frame), last)?.map(|(header, _)| header))
-    }
-
-    /// Also says whether a view follows.
-    fn take(reader: &mut Reader, last: Self) -> Result<Option<(Self, bool)>, DecodeError> {
-        if reader.byte()? != frame_type::SNAPSHOT {
-            return Ok(None);
-        }
-        Ok(Some(match reader.varint()? {
-            0 => (Self { tick: reader.varint()?, ack: reader.varint()? }, true),
-            lead => {
-                let (tick, ack) = (last.tick.wrapping_add(1), last.ack.wrapping_add(lead - 1));
-                (Self { tick, ack }, false)
-            }
-        }))
-    }
-}
+use crate::movement::Rush;
+use crate::{Bolt, DecodeError, Details, DoorTile, Entity, EntityId, Event, EventKind, Grid};
+use crate::{OwnDetails, OwnHero, RoomDetails};
 
 /// The world as one client sees it, kept up by binary snapshots.
 ///
 /// Positions and heights are rounded down to 1/32 of a tile, and facings to the nearest 64th of a
 /// turn. [`own_hero`](Self::own_hero) and bolts are exact.
+///
+/// A `welcome` or a `map` message ends a replica: make a new one from the map that it gives.
 #[derive(Clone, Debug)]
 pub struct Replica {
     grid: Arc<Grid>,
@@ -54,24 +30,11 @@ pub struct Replica {
     events: Vec<Event>,
     bolts: Vec<Bolt>,
     own: Option<OwnTrack>,
+    rush: Option<Rush>,
+    ready_at: ReadyAt,
+    own_details: OwnDetails,
+    room: RoomDetails,
     verified: bool,
-}
-
-#[derive(Clone, Debug, Default)]
-struct HeldCell {
-    /// By rising id.
-    entities: Vec<Held>,
-    doors: Vec<DoorTile>,
-    /// Whether it has been sent whole since it came into view.
-    known: bool,
-    /// Whether the last snapshot sent it whole.
-    renewed: bool,
-}
-
-#[derive(Clone, Debug)]
-struct Held {
-    packed: Packed,
-    name: Option<Box<str>>,
 }
 
 impl Replica {
@@ -87,6 +50,10 @@ impl Replica {
             events: Vec::new(),
             bolts: Vec::new(),
             own: None,
+            rush: None,
+            ready_at: ReadyAt::default(),
+            own_details: OwnDetails::default(),
+            room: RoomDetails::default(),
             verified: false,
         }
     }
@@ -121,7 +88,18 @@ impl Replica {
 
     /// The exact state of the client's own hero.
     pub fn own_hero(&self) -> Option<OwnHero> {
-        self.own.map(|own| own.hero)
+        let (rush, ready_at) = (self.rush, self.ready_at);
+        self.own.map(|own| OwnHero { motion: own.motion, step: own.step, rush, ready_at })
+    }
+
+    /// The own hero's private fields, and its abilities if a script has changed them.
+    pub fn own_details(&self) -> &OwnDetails {
+        &self.own_details
+    }
+
+    /// The room's fields, and whether it is paused.
+    pub fn room(&self) -> &RoomDetails {
+        &self.room
     }
 
     /// The entities in view, cell by cell.
@@ -137,6 +115,11 @@ impl Replica {
     /// A hero's name, if it is in view.
     pub fn name(&self, id: EntityId) -> Option<&str> {
         self.find(id)?.name.as_deref()
+    }
+
+    /// How an entity differs from its kind, if it is in view and does.
+    pub fn details(&self, id: EntityId) -> Option<&Details> {
+        self.find(id)?.details.as_deref()
     }
 
     /// The events of the last snapshot.
@@ -223,9 +206,11 @@ impl Replica {
             cell_tag::ENTITIES => held.add_entities(cell, record, &mut self.entity_count)?,
             cell_tag::NAME => {
                 let (id, name) = codec::read_name(record)?;
-                let index =
-                    held.index_of(id).ok_or(DecodeError::Malformed("a name is nobody's"))?;
-                held.entities[index].name = Some(name.into());
+                held.subject(id)?.name = Some(name.into());
+            }
+            cell_tag::DETAILS => {
+                let (id, details) = codec::read_details(record)?;
+                held.subject(id)?.details = (details != Details::default()).then(|| details.into());
             }
             cell_tag::DOOR => {
                 let door = codec::read_door(cell, record)?;
@@ -271,10 +256,16 @@ impl Replica {
     /// `inputs` is how far the ack has risen.
     fn read_private_records(&mut self, mut reader: Reader, inputs: u32) -> Result<(), DecodeError> {
         let mut own = self.own.map(|own| own.after(inputs).ok_or(codec::ON_NO_MAP)).transpose();
-        self.verified = false;
+        (self.verified, self.rush) = (false, None);
         while !reader.is_empty() {
             match reader.record()? {
                 (private_tag::OWN_HERO, record) => own = Ok(OwnTrack::read(record)?),
+                (private_tag::RUSH, record) => self.rush = Some(codec::read_rush(record)?),
+                (private_tag::READY, record) => codec::read_ready(record, &mut self.ready_at)?,
+                (private_tag::ROOM, mut record) => self.room = codec::read_object(&mut record)?,
+                (private_tag::OWN_DETAILS, mut record) => {
+                    self.own_details = codec::read_object(&mut record)?;
+                }
                 (private_tag::CHECKSUM, mut record) if !self.verified => {
                     let expected = u32::from_le_bytes(record.array()?);
                     let actual =
@@ -293,71 +284,3 @@ impl Replica {
 }
 
 const TOO_MANY: DecodeError = DecodeError::Malformed("the view holds more than any server sends");
-
-impl HeldCell {
-    /// Does all that comes before a block's records.
-    fn begin_block(&mut self, form: u8, reader: &mut Reader) -> Result<(), DecodeError> {
-        self.renewed = form == form::WHOLE;
-        if self.renewed {
-            self.known = true;
-            self.entities.clear();
-            self.doors.clear();
-        } else if self.known {
-            self.read_moves(MoveReader::new(reader, form != form::NOTHING))?;
-        } else {
-            return Err(DecodeError::Malformed("a cell changes before it was sent whole"));
-        }
-        // Or a crowd would leave its memory behind in every cell that it passed through.
-        if self.entities.capacity() > 4 * self.entities.len() + 64 {
-            self.entities.shrink_to(2 * self.entities.len());
-        }
-        Ok(())
-    }
-
-    fn read_moves(&mut self, mut moves: MoveReader) -> Result<(), DecodeError> {
-        let mut kept = 0;
-        for index in 0..self.entities.len() {
-            if self.entities[index].packed.read_move(&mut moves)? {
-                if kept != index {
-                    self.entities.swap(kept, index);
-                }
-                kept += 1;
-            }
-        }
-        self.entities.truncate(kept);
-        Ok(())
-    }
-
-    fn add_entities(
-        &mut self,
-        cell: Cell,
-        mut record: Reader,
-        count: &mut usize,
-    ) -> Result<(), DecodeError> {
-        let mut in_order = true;
-        while !record.is_empty() {
-            *count += 1;
-            if *count > MAX_ENTITIES_IN_VIEW {
-                return Err(TOO_MANY);
-            }
-            let packed = Packed::read_new(cell, &mut record)?;
-            in_order &= self.entities.last().is_none_or(|last| last.packed.id < packed.id);
-            self.entities.push(Held { packed, name: None });
-        }
-        if !in_order {
-            self.entities.sort_by_key(|held| held.packed.id);
-            if self.entities.windows(2).any(|pair| pair[0].packed.id == pair[1].packed.id) {
-                return Err(DecodeError::Malformed("an entity is added to its cell twice"));
-            }
-        }
-        Ok(())
-    }
-
-    fn index_of(&self, id: EntityId) -> Option<usize> {
-        self.entities.binary_search_by_key(&id, |held| held.packed.id).ok()
-    }
-
-    fn checksum(&self) -> u32 {
-        codec::cell_checksum(self.entities.iter().map(|held| &held.packed), &self.doors)
-    }
-}
