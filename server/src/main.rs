@@ -4,6 +4,7 @@ mod cli;
 mod connection;
 mod host;
 mod http;
+mod identity;
 mod lobby;
 mod metrics;
 mod server;

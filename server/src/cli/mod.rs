@@ -1,6 +1,7 @@
 //! The command line. Results go to stdout; logs and errors go to stderr.
 
 mod check;
+mod data;
 mod offline;
 mod path;
 mod serve;
@@ -27,6 +28,8 @@ enum Command {
     Sim(sim::Args),
     /// Find the shortest route for each row of a Moving AI scenario file
     Path(path::Args),
+    /// Export or delete a player's data, and back up or restore the database
+    Data(data::Args),
 }
 
 /// Why a command did not succeed.
@@ -64,6 +67,7 @@ pub(crate) fn run() -> ExitCode {
         Command::Check(args) => check::run(args),
         Command::Sim(args) => sim::run(args),
         Command::Path(args) => path::run(args),
+        Command::Data(args) => data::run(args),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,0 +1,73 @@
+//! Players who may not join.
+
+use std::time::Duration;
+
+use serde::Serialize;
+use sqlx::query;
+
+use crate::database::Statement;
+use crate::{Error, MAX_ROWS, Store, now, text};
+
+/// The `ends_at` of a ban that does not end.
+const NEVER: i64 = i64::MAX;
+
+/// A ban that is in force. Times are milliseconds since 1970.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Ban {
+    /// The player's id.
+    pub player: String,
+    /// What the player is told.
+    pub reason: String,
+    /// When it began.
+    pub banned_at: i64,
+    /// When it ends, if ever.
+    pub ends_at: Option<i64>,
+}
+
+impl Store {
+    /// Bans a player for a time or for good, in place of any earlier ban.
+    pub async fn ban(
+        &self,
+        player: &str,
+        reason: &str,
+        length: Option<Duration>,
+    ) -> Result<(), Error> {
+        let length = length.and_then(|length| i64::try_from(length.as_millis()).ok());
+        let ends_at = length.map_or(NEVER, |length| now().saturating_add(length));
+        let upsert = query(
+            "INSERT INTO pincer_bans VALUES ($1, $2, $3, $4) ON CONFLICT (player) DO UPDATE SET \
+             reason = excluded.reason, banned_at = excluded.banned_at, ends_at = excluded.ends_at",
+        );
+        let upsert = upsert.bind(text::player(player)?).bind(text::escape(reason));
+        self.database.write(upsert.bind(now()).bind(ends_at)).await.map(drop)
+    }
+
+    /// Lifts a ban, and says whether there was one.
+    pub async fn unban(&self, player: &str) -> Result<bool, Error> {
+        let delete = query("DELETE FROM pincer_bans WHERE player = $1");
+        Ok(self.database.write(delete.bind(text::player(player)?)).await? > 0)
+    }
+
+    /// The ban that is in force on a player.
+    pub async fn ban_of(&self, player: &str) -> Result<Option<Ban>, Error> {
+        let select = query("SELECT * FROM pincer_bans WHERE ends_at > $1 AND player = $2");
+        Ok(self.read_bans(select.bind(now()).bind(text::player(player)?)).await?.pop())
+    }
+
+    /// The bans in force, newest first and at most [`MAX_ROWS`].
+    pub async fn bans(&self) -> Result<Vec<Ban>, Error> {
+        let select =
+            "SELECT * FROM pincer_bans WHERE ends_at > $1 ORDER BY banned_at DESC LIMIT $2";
+        self.read_bans(query(select).bind(now()).bind(i64::from(MAX_ROWS))).await
+    }
+
+    async fn read_bans(&self, select: Statement) -> Result<Vec<Ban>, Error> {
+        let ban = |(player, reason, banned_at, ends_at): (String, String, i64, i64)| Ban {
+            player: text::unescape(&player),
+            reason: text::unescape(&reason),
+            banned_at,
+            ends_at: (ends_at != NEVER).then_some(ends_at),
+        };
+        Ok(self.database.read(select).await?.into_iter().map(ban).collect())
+    }
+}
