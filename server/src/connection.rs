@@ -137,7 +137,12 @@ async fn wait_for_join(server: &Server, line: &mut Line<Watched>) -> Result<Box<
     }
 }
 
-async fn see_off(server: &Server, mut socket: Socket<Watched>, form: Form, ending: Ending) {
+pub(crate) async fn see_off(
+    server: &Server,
+    mut socket: Socket<Watched>,
+    form: Form,
+    ending: Ending,
+) {
     tracing::debug!(?ending, "connection ended");
     let quiet = match ending {
         Ending::Refused(refusal) => {

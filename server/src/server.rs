@@ -16,10 +16,13 @@ use tokio::time::{Sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+use crate::admin::Admin;
+use crate::guard::Guard;
 use crate::host::{self, Door};
 use crate::http;
 use crate::lobby::{self, Lobby, RoomId};
 use crate::metrics::Metrics;
+use crate::tls::Tls;
 
 /// How long rooms and clients have to end once the server is told to stop.
 const STOP_TIMEOUT: Duration = Duration::from_secs(6);
@@ -30,6 +33,9 @@ pub(crate) struct Settings {
     pub(crate) max_connections: usize,
     pub(crate) max_rooms: usize,
     pub(crate) keep_empty_rooms: Duration,
+    pub(crate) guard: Guard,
+    pub(crate) admin: Admin,
+    pub(crate) tls: Option<Tls>,
 }
 
 pub(crate) struct Server {
@@ -37,6 +43,9 @@ pub(crate) struct Server {
     pub(crate) seats_per_room: usize,
     pub(crate) started: Instant,
     pub(crate) metrics: Metrics,
+    pub(crate) guard: Guard,
+    pub(crate) admin: Admin,
+    pub(crate) tls: Option<Tls>,
     /// A permit for each websocket that may yet open.
     pub(crate) connections: Arc<Semaphore>,
     lobby: Mutex<Lobby<Door>>,
@@ -55,6 +64,9 @@ impl Server {
             seats_per_room: game.max_heroes as usize,
             started: Instant::now(),
             metrics: Metrics::new(),
+            guard: settings.guard,
+            admin: settings.admin,
+            tls: settings.tls,
             connections: Arc::new(Semaphore::new(settings.max_connections)),
             lobby: Mutex::new(Lobby::new(lobby::Limits {
                 seats_per_room: game.max_heroes,
@@ -171,6 +183,9 @@ mod tests {
             max_connections: 9,
             max_rooms: 1,
             keep_empty_rooms: Duration::MAX,
+            guard: Guard::default(),
+            admin: Admin::default(),
+            tls: None,
         };
         let server = Server::new(&game, settings, Handle::current());
         let listener = http::bind(([127, 0, 0, 1], 0).into()).unwrap();

@@ -1,6 +1,6 @@
 //! `pincer serve`.
 
-use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::io::{self, ErrorKind, Write};
 use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -9,17 +9,13 @@ use std::time::Duration;
 use clap::builder::BoolishValueParser;
 use clap::value_parser;
 use tokio::runtime;
-use tracing::level_filters::LevelFilter;
-use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 
 use super::Error;
-use crate::http;
 use crate::server::{Server, Settings};
+use crate::{admin, guard, http, logging, tls};
 
 /// Descriptors that players may not use up, so that `/healthz` and refusals still get through.
 const SPARE_DESCRIPTORS: u64 = 128;
-/// Lines that may wait for a slow stderr. Later ones are lost, and no tick waits.
-const LOG_QUEUE: usize = 4096;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -60,14 +56,22 @@ pub(super) struct Args {
     #[arg(value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 
-    /// What to log: off, error, warn, info or debug
-    #[arg(long, env = "PINCER_LOG", value_name = "LEVEL", default_value = "info")]
-    log: LevelFilter,
+    #[command(flatten)]
+    tls: tls::Args,
+
+    #[command(flatten)]
+    guard: guard::Args,
+
+    #[command(flatten)]
+    admin: admin::Args,
+
+    #[command(flatten)]
+    logging: logging::Args,
 }
 
 pub(super) fn run(args: Args) -> Result<(), Error> {
     let game = pincer_content::load(args.game.as_deref()).map_err(Error::bad_input)?;
-    let _log = start_log(args.log);
+    let _log = logging::start(&args.logging);
     for warning in &game.warnings {
         tracing::warn!("{warning}");
     }
@@ -76,6 +80,9 @@ pub(super) fn run(args: Args) -> Result<(), Error> {
         max_connections: fit_descriptor_limit(args.max_connections.into()) as usize,
         max_rooms: args.max_rooms as usize,
         keep_empty_rooms: args.empty_room_timeout,
+        guard: guard::Guard::new(args.guard),
+        admin: admin::Admin::new(args.admin).map_err(Error::bad_input)?,
+        tls: tls::Tls::start(args.tls).map_err(Error::bad_input)?,
     };
     let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
     let threads = args.threads.map_or(cores, usize::from);
@@ -96,7 +103,8 @@ pub(super) fn run(args: Args) -> Result<(), Error> {
         let address = listener.local_addr().map_err(cannot_start)?;
         let server = Server::new(&game, settings, pool.handle().clone());
         tracing::info!(game = ?game.name, %address, threads, "serving");
-        let _ = writeln!(io::stdout(), "Open http://{}/ to play.", reachable(address));
+        let scheme = if server.tls.is_some() { "https" } else { "http" };
+        let _ = writeln!(io::stdout(), "Open {scheme}://{}/ to play.", reachable(address));
         server.run(listener, stop).await;
         Ok(())
     });
@@ -134,17 +142,6 @@ fn reachable(mut address: SocketAddr) -> SocketAddr {
         SocketAddr::V6(_) => address.set_ip(std::net::Ipv6Addr::LOCALHOST.into()),
     }
     address
-}
-
-fn start_log(level: LevelFilter) -> WorkerGuard {
-    let (writer, guard) = NonBlockingBuilder::default()
-        .buffered_lines_limit(LOG_QUEUE)
-        .thread_name("pincer-log")
-        .finish(io::stderr());
-    let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
-    let log = tracing_subscriber::fmt().with_writer(writer).with_max_level(level);
-    log.with_target(false).with_ansi(colour).init();
-    guard
 }
 
 /// Raises the limit on open files as far as it goes, and returns how many connections fit in it.

@@ -15,6 +15,11 @@ use socket2::SockRef;
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{sleep, timeout};
+use tokio_rustls::server::TlsStream;
+use tokio_util::either::Either;
+
+use crate::guard::Peer;
+use crate::server::Server;
 
 /// Connections that are speaking HTTP at one time. More wait in the backlog.
 pub(crate) const MAX_HTTP_CONNECTIONS: usize = 4096;
@@ -32,6 +37,9 @@ const PAUSE_AFTER_ACCEPT_ERROR: Duration = Duration::from_millis(250);
 /// One of [`MAX_HTTP_CONNECTIONS`]. Each request carries it, so that an upgrade can hold on to it.
 pub(super) type HttpPermit = Arc<OwnedSemaphorePermit>;
 
+/// What HTTP is spoken over.
+pub(super) type Stream = Either<TcpStream, Box<TlsStream<TcpStream>>>;
+
 pub(crate) fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
     // Allows a quick restart. On Windows it would instead let two servers share the port.
@@ -41,17 +49,28 @@ pub(crate) fn bind(address: SocketAddr) -> io::Result<TcpListener> {
 }
 
 /// Serves `router` until this future is dropped.
-pub(super) async fn accept(listener: TcpListener, router: Router) {
+pub(super) async fn accept(listener: TcpListener, router: Router, server: Arc<Server>) {
     let permits = Arc::new(Semaphore::new(MAX_HTTP_CONNECTIONS));
+    let mut is_failing = false;
     while let Ok(permit) = permits.clone().acquire_owned().await {
         match listener.accept().await {
-            Ok((stream, _)) => {
-                tokio::spawn(serve(stream, router.clone(), Arc::new(permit)));
+            Ok((stream, peer)) => {
+                is_failing = false;
+                let peer = Peer::new(peer.ip());
+                // No answer: it could take a handshake, which is the cost that the limit bounds.
+                let Some(lease) = server.guard.admit_connection(peer) else { continue };
+                let serving = serve(stream, peer, router.clone(), server.clone(), Arc::new(permit));
+                tokio::spawn(async move {
+                    serving.await;
+                    drop(lease);
+                });
             }
             Err(error) if is_the_peers(&error) => {}
             Err(error) => {
                 // Most likely out of descriptors, which passes as connections end.
-                tracing::warn!(%error, "cannot accept a connection");
+                if !std::mem::replace(&mut is_failing, true) {
+                    tracing::warn!(%error, "cannot accept connections for now");
+                }
                 sleep(PAUSE_AFTER_ACCEPT_ERROR).await;
             }
         }
@@ -62,13 +81,28 @@ fn is_the_peers(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::ConnectionAborted | ErrorKind::ConnectionReset)
 }
 
-async fn serve(stream: TcpStream, router: Router, permit: HttpPermit) {
+async fn serve(
+    stream: TcpStream,
+    peer: Peer,
+    router: Router,
+    server: Arc<Server>,
+    permit: HttpPermit,
+) {
     if let Err(error) = tune(&stream) {
         tracing::debug!(%error, "cannot set a socket's options");
     }
+    let stream: Stream = match &server.tls {
+        None => Either::Left(stream),
+        Some(tls) => match tls.accept(stream).await {
+            Ok(stream) => Either::Right(stream),
+            Err(error) => return tracing::debug!(%error, "a TLS handshake failed"),
+        },
+    };
     let router = TowerToHyperService::new(router);
     let service = service_fn(move |mut request: hyper::Request<hyper::body::Incoming>| {
         request.extensions_mut().insert(permit.clone());
+        let visitor = server.guard.identify(peer, request.headers());
+        request.extensions_mut().insert(visitor);
         router.call(request)
     });
     let mut connection = pin!(

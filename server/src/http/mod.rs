@@ -10,7 +10,7 @@ use axum::Router;
 use axum::extract::State;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
 use axum::http::{HeaderValue, StatusCode};
-use axum::middleware::map_response;
+use axum::middleware::{from_fn_with_state, map_response};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use tokio::net::TcpListener;
@@ -18,6 +18,7 @@ use tokio::net::TcpListener;
 pub(crate) use listen::bind;
 
 use crate::server::Server;
+use crate::{admin, guard};
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
@@ -28,10 +29,12 @@ pub(crate) async fn serve(listener: TcpListener, server: Arc<Server>) {
         .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(readiness))
         .route("/metrics", get(metrics))
+        .merge(admin::routes(&server))
         .fallback(get(page::asset))
+        .layer(from_fn_with_state(server.clone(), guard::screen))
         .layer(map_response(with_common_headers))
-        .with_state(server);
-    listen::accept(listener, router).await;
+        .with_state(server.clone());
+    listen::accept(listener, router, server).await;
 }
 
 async fn readiness(State(server): State<Arc<Server>>) -> impl IntoResponse {

@@ -11,14 +11,17 @@ use axum::extract::{Request, State};
 use axum::http::header::{SEC_WEBSOCKET_PROTOCOL, SEC_WEBSOCKET_VERSION};
 use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
+use hyper::upgrade::Upgraded;
 use hyper_util::rt::TokioIo;
-use pincer_protocol::message::{BINARY_SUBPROTOCOL, JSON_SUBPROTOCOL};
-use tokio::net::TcpStream;
+use pincer_protocol::message::{BINARY_SUBPROTOCOL, ErrorCode, JSON_SUBPROTOCOL};
+use tokio_util::either::Either;
 use tungstenite::handshake::server::create_response_with_body;
 
-use super::listen::HttpPermit;
+use super::listen::{HttpPermit, Stream};
 use crate::connection;
+use crate::guard::Visitor;
 use crate::server::Server;
+use crate::session::Ending;
 use crate::socket::{Form, Socket, Watched};
 
 const SUBPROTOCOLS: [(&str, Form); 2] =
@@ -27,6 +30,7 @@ const SUBPROTOCOLS: [(&str, Form); 2] =
 pub(super) async fn upgrade(
     State(server): State<Arc<Server>>,
     Extension(permit): Extension<HttpPermit>,
+    Extension(visitor): Extension<Visitor>,
     request: Request,
 ) -> Response {
     let mut response = match create_response_with_body(&request, Body::empty) {
@@ -53,13 +57,35 @@ pub(super) async fn upgrade(
     let upgraded = hyper::upgrade::on(request);
     server.clone().spawn_on_main(async move {
         let Ok(upgraded) = upgraded.await else { return };
-        let parts = upgraded.downcast::<TokioIo<TcpStream>>().expect("the listener gave a stream");
-        let socket = Socket::new(Watched(parts.io.into_inner()), parts.read_buf.to_vec());
-        // It keeps hyper's whole buffer alive.
-        drop(parts.read_buf);
-        connection::greet(server, socket, form, permit).await;
+        let mut socket = into_socket(upgraded);
+        // Refused on the socket, since a browser shows a page nothing of a failed upgrade.
+        match server.guard.admit_socket(&visitor) {
+            Ok(lease) => {
+                socket.hold(lease);
+                connection::greet(server, socket, form, permit).await;
+            }
+            Err(excess) => {
+                // Being seen off takes a while, so it must count against the address as well.
+                let Some(_lease) = server.guard.admit_refused(&visitor) else { return };
+                let ending = Ending::refused(ErrorCode::TooMany, excess.to_string());
+                connection::see_off(&server, socket, form, ending).await;
+            }
+        }
     });
     response
+}
+
+fn into_socket(upgraded: Upgraded) -> Socket<Watched> {
+    let parts = upgraded.downcast::<TokioIo<Stream>>().expect("the listener gave a stream");
+    let (stream, tls) = match parts.io.into_inner() {
+        Either::Left(stream) => (stream, None),
+        Either::Right(encrypted) => {
+            let (stream, session) = encrypted.into_inner();
+            (stream, Some(Box::new(session)))
+        }
+    };
+    // A copy, since the original keeps hyper's whole buffer alive.
+    Socket::new(Watched(stream), tls, parts.read_buf.to_vec())
 }
 
 /// The first that the client offers and the server knows.

@@ -58,7 +58,7 @@ impl Ending {
 impl From<Fault> for Ending {
     fn from(fault: Fault) -> Self {
         match fault {
-            Fault::Closed => Self::Closed,
+            Fault::Closed { .. } => Self::Closed,
             Fault::Lost => Self::Lost,
             Fault::Malformed(cause) => Self::refused(ErrorCode::BadMessage, cause),
             Fault::TooLarge => Self::refused(

@@ -1,25 +1,29 @@
 //! One websocket over a stream that never blocks.
 
+mod link;
 mod outbox;
 mod watched;
 
 use std::io::{self, ErrorKind, Read, Write};
+use std::net::IpAddr;
 use std::ops::AddAssign;
 
 use bytes::Bytes;
 use pincer_protocol::limits::MAX_CLIENT_MESSAGE;
+use rustls::ServerConnection;
 use tungstenite::Message;
 use tungstenite::error::{Error, ProtocolError};
 use tungstenite::protocol::frame::coding::{Control, Data, OpCode};
 use tungstenite::protocol::{Role, WebSocketConfig, WebSocketContext};
 
+use link::Link;
 use outbox::Outbox;
 pub(crate) use watched::Watched;
 
+use crate::guard::Lease;
+
 /// tungstenite zeroes this much before every read, so it is kept small.
 const READ_BUFFER: usize = 512;
-/// Bytes read from one client in one turn. The rest wait in the kernel, and hold up no one else.
-const READ_PER_TURN: usize = 32 << 10;
 /// A client with this much waiting is not reading, and is not sent pings or pongs.
 const MAX_PIECES: usize = 32;
 
@@ -34,7 +38,7 @@ pub(crate) enum Form {
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Fault {
     /// The client sent a close frame.
-    Closed,
+    Closed { code: Option<u16> },
     /// The connection broke.
     Lost,
     /// A message is over [`MAX_CLIENT_MESSAGE`].
@@ -49,7 +53,7 @@ impl From<io::Error> for Fault {
     }
 }
 
-/// Bytes moved, framing included.
+/// Bytes moved, framing and TLS included.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Traffic {
     pub(crate) received: usize,
@@ -65,39 +69,43 @@ impl AddAssign for Traffic {
 
 /// The server's end of a websocket. No method waits.
 pub(crate) struct Socket<S> {
-    stream: S,
+    link: Link<S>,
     parser: WebSocketContext,
-    /// What this turn may still read.
-    read_budget: usize,
     outbox: Outbox,
-    traffic: Traffic,
+    /// Counts it against its address for as long as it is open.
+    lease: Option<Lease>,
 }
 
 impl<S: Read + Write> Socket<S> {
     /// `early` is what was read along with the HTTP request.
-    pub(crate) fn new(stream: S, early: Vec<u8>) -> Self {
+    pub(crate) fn new(stream: S, tls: Option<Box<ServerConnection>>, early: Vec<u8>) -> Self {
         let config = WebSocketConfig::default()
             .read_buffer_size(READ_BUFFER)
             .max_frame_size(Some(MAX_CLIENT_MESSAGE))
             .max_message_size(Some(MAX_CLIENT_MESSAGE));
         Self {
-            stream,
+            link: Link::new(stream, tls),
             parser: WebSocketContext::from_partially_read(early, Role::Server, Some(config)),
-            read_budget: READ_PER_TURN,
             outbox: Outbox::default(),
-            traffic: Traffic::default(),
+            lease: None,
         }
+    }
+
+    pub(crate) fn hold(&mut self, lease: Lease) {
+        self.lease = Some(lease);
+    }
+
+    /// The client's own address, if a trusted proxy gave it, or else the peer's.
+    pub(crate) fn address(&self) -> Option<IpAddr> {
+        self.lease.as_ref().map(Lease::address)
     }
 
     /// The next message, or `None`, which ends this turn. Pings are answered as well as returned.
     pub(crate) fn receive(&mut self) -> Result<Option<Message>, Fault> {
-        let mut turn = Turn {
-            stream: &mut self.stream,
-            budget: &mut self.read_budget,
-            received: &mut self.traffic.received,
-        };
-        match self.parser.read(&mut turn) {
-            Ok(Message::Close(_)) => Err(Fault::Closed),
+        match self.parser.read(&mut ReadOnly(&mut self.link)) {
+            Ok(Message::Close(frame)) => {
+                Err(Fault::Closed { code: frame.map(|it| it.code.into()) })
+            }
             Ok(message) => {
                 if let Message::Ping(payload) = &message {
                     self.send_control(Control::Pong, payload)?;
@@ -105,7 +113,7 @@ impl<S: Read + Write> Socket<S> {
                 Ok(Some(message))
             }
             Err(Error::Io(error)) if is_not_ready(&error) => {
-                self.read_budget = READ_PER_TURN;
+                self.link.end_turn();
                 Ok(None)
             }
             Err(Error::Io(_) | Error::Protocol(ProtocolError::ResetWithoutClosingHandshake)) => {
@@ -118,8 +126,7 @@ impl<S: Read + Write> Socket<S> {
 
     /// Sends a message. The caller bounds the queue, by minding [`Self::is_backed_up`].
     pub(crate) fn send(&mut self, form: Form, payload: &[u8]) -> io::Result<()> {
-        self.traffic.sent += self.outbox.send(&mut self.stream, opcode(form), payload)?;
-        Ok(())
+        self.outbox.send(&mut self.link, opcode(form), payload)
     }
 
     /// Queues one message made of `parts`, which other sockets may share, for [`Self::flush`].
@@ -139,36 +146,41 @@ impl<S: Read + Write> Socket<S> {
 
     /// Writes what it can of the queue, and says whether that was anything.
     pub(crate) fn flush(&mut self) -> io::Result<bool> {
-        let written = self.outbox.flush(&mut self.stream)?;
-        self.traffic.sent += written;
-        Ok(written > 0)
+        let before = self.traffic().sent;
+        self.link.push()?;
+        self.outbox.flush(&mut self.link)?;
+        Ok(self.traffic().sent > before)
     }
 
     /// Whether the kernel has yet to take part of an earlier message.
     pub(crate) fn is_backed_up(&self) -> bool {
-        self.outbox.pieces() > 0
+        self.outbox.pieces() > 0 || self.link.holds_bytes()
+    }
+
+    /// The bytes that are queued.
+    pub(crate) fn backlog(&self) -> usize {
+        self.outbox.bytes()
     }
 
     /// The bytes moved since [`Self::take_traffic`].
     pub(crate) fn traffic(&self) -> Traffic {
-        self.traffic
+        self.link.wire.traffic
     }
 
     pub(crate) fn take_traffic(&mut self) -> Traffic {
-        std::mem::take(&mut self.traffic)
+        std::mem::take(&mut self.link.wire.traffic)
     }
 
     fn send_control(&mut self, control: Control, payload: &[u8]) -> io::Result<()> {
         if self.outbox.pieces() < MAX_PIECES {
-            let opcode = OpCode::Control(control);
-            self.traffic.sent += self.outbox.send(&mut self.stream, opcode, payload)?;
+            self.outbox.send(&mut self.link, OpCode::Control(control), payload)?;
         }
         Ok(())
     }
 
     fn map_stream<T>(self, convert: impl FnOnce(S) -> io::Result<T>) -> io::Result<Socket<T>> {
-        let Self { stream, parser, outbox, traffic, .. } = self;
-        Ok(Socket { stream: convert(stream)?, parser, read_budget: READ_PER_TURN, outbox, traffic })
+        let Self { link, parser, outbox, lease } = self;
+        Ok(Socket { link: link.map_stream(convert)?, parser, outbox, lease })
     }
 }
 
@@ -180,28 +192,17 @@ fn is_not_ready(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
 }
 
-/// The stream as the parser sees it during one turn.
-struct Turn<'a, S> {
-    stream: &'a mut S,
-    budget: &'a mut usize,
-    received: &'a mut usize,
-}
+/// The link as the parser sees it. The parser's own replies are dropped: they could land in the
+/// middle of a half-sent frame.
+struct ReadOnly<'a, S>(&'a mut Link<S>);
 
-impl<S: Read> Read for Turn<'_, S> {
+impl<S: Read> Read for ReadOnly<'_, S> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if *self.budget == 0 {
-            return Err(ErrorKind::WouldBlock.into());
-        }
-        let read = self.stream.read(buffer)?;
-        *self.received += read;
-        // A short read emptied the kernel's buffer: spare the system call that would say so.
-        *self.budget = if read < buffer.len() { 0 } else { self.budget.saturating_sub(read) };
-        Ok(read)
+        self.0.read(buffer)
     }
 }
 
-/// The parser's own replies are dropped: they could land in the middle of a half-sent frame.
-impl<S> Write for Turn<'_, S> {
+impl<S> Write for ReadOnly<'_, S> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         Ok(bytes.len())
     }

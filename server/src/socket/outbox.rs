@@ -11,6 +11,8 @@ use tungstenite::protocol::frame::coding::OpCode;
 const MAX_HEADER: usize = 10;
 /// Up to this size, a copy costs less than `writev`'s detour through the kernel's file layer.
 const SMALL_FRAME: usize = 4096;
+/// So that trying a full socket costs the same however long its queue is.
+const PIECES_PER_WRITE: usize = 256;
 
 /// The bytes that the kernel has not yet taken; for a client that keeps up, none.
 ///
@@ -26,6 +28,10 @@ impl Outbox {
         self.pieces.len()
     }
 
+    pub(super) fn bytes(&self) -> usize {
+        self.pieces.iter().map(Bytes::len).sum()
+    }
+
     /// Queues one frame made of `parts`, without copying them.
     pub(super) fn queue(&mut self, opcode: OpCode, parts: &[Bytes]) {
         let mut buffer = [0; MAX_HEADER];
@@ -34,14 +40,13 @@ impl Outbox {
         self.pieces.extend(parts.iter().filter(|part| !part.is_empty()).cloned());
     }
 
-    /// Writes one frame in one system call, and keeps what the kernel does not take. Returns the
-    /// bytes written.
+    /// Writes one frame in one system call, and keeps what the kernel does not take.
     pub(super) fn send(
         &mut self,
         stream: &mut impl Write,
         opcode: OpCode,
         payload: &[u8],
-    ) -> io::Result<usize> {
+    ) -> io::Result<()> {
         let mut buffer = [0; MAX_HEADER];
         let header = header(&mut buffer, opcode, payload.len());
         let written = if !self.pieces.is_empty() {
@@ -58,19 +63,18 @@ impl Outbox {
         if rest.has_remaining() {
             self.pieces.push_back(rest.copy_to_bytes(rest.remaining()));
         }
-        Ok(written)
+        Ok(())
     }
 
-    /// Writes as much as the kernel takes. Returns the bytes written.
-    pub(super) fn flush(&mut self, stream: &mut impl Write) -> io::Result<usize> {
-        let mut total = 0;
+    /// Writes as much as the kernel takes.
+    pub(super) fn flush(&mut self, stream: &mut impl Write) -> io::Result<()> {
         while !self.pieces.is_empty() {
-            let slices: Vec<_> = self.pieces.iter().map(|piece| IoSlice::new(piece)).collect();
+            let pieces = self.pieces.iter().take(PIECES_PER_WRITE);
+            let slices: Vec<_> = pieces.map(|piece| IoSlice::new(piece)).collect();
             let mut written = taken(stream.write_vectored(&slices))?;
             if written == 0 {
                 break;
             }
-            total += written;
             while let Some(sent) = self.pieces.pop_front_if(|piece| piece.len() <= written) {
                 written -= sent.len();
             }
@@ -78,7 +82,7 @@ impl Outbox {
                 partly_sent.advance(written);
             }
         }
-        Ok(total)
+        Ok(())
     }
 }
 

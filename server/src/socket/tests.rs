@@ -6,7 +6,9 @@ use std::rc::Rc;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tungstenite::WebSocket;
+use tungstenite::protocol::CloseFrame;
 
+use super::link::READ_PER_TURN;
 use super::*;
 
 /// One direction of a connection.
@@ -65,7 +67,10 @@ pub(crate) fn pair() -> (Socket<End>, WebSocket<End>) {
     let server = End { incoming: up.clone(), outgoing: down.clone() };
     let client = End { incoming: down, outgoing: up };
     let config = Some(WebSocketConfig::default().read_buffer_size(READ_BUFFER));
-    (Socket::new(server, Vec::new()), WebSocket::from_raw_socket(client, Role::Client, config))
+    (
+        Socket::new(server, None, Vec::new()),
+        WebSocket::from_raw_socket(client, Role::Client, config),
+    )
 }
 
 /// Every whole message that has reached a client.
@@ -90,10 +95,10 @@ fn a_tick_costs_one_read_and_one_write() {
         assert_eq!(turn(&mut socket).len(), 1);
         socket.send(Form::Binary, &[2; 300]).unwrap();
     }
-    let reads = socket.stream.incoming.borrow().calls - ticks;
+    let reads = socket.link.wire.stream.incoming.borrow().calls - ticks;
     // A few more, when a message straddles the end of the parser's buffer.
     assert!((ticks..ticks + ticks / 20).contains(&reads), "{reads} reads");
-    assert_eq!(socket.stream.outgoing.borrow().calls, ticks);
+    assert_eq!(socket.link.wire.stream.outgoing.borrow().calls, ticks);
 }
 
 #[test]
@@ -128,7 +133,11 @@ fn faults_are_told_apart() {
     assert_eq!(fault_after(|it| it.send(vec![0; MAX_CLIENT_MESSAGE].into()).unwrap()), None);
     let too_large = fault_after(|it| it.send(vec![0; MAX_CLIENT_MESSAGE + 1].into()).unwrap());
     assert_eq!(too_large, Some(Fault::TooLarge));
-    assert_eq!(fault_after(|it| it.close(None).unwrap()), Some(Fault::Closed));
+    assert_eq!(fault_after(|it| it.close(None).unwrap()), Some(Fault::Closed { code: None }));
+    let close = |it: &mut WebSocket<End>| {
+        it.close(Some(CloseFrame { code: 1000.into(), reason: "".into() })).unwrap();
+    };
+    assert_eq!(fault_after(close), Some(Fault::Closed { code: Some(1000) }));
     let unmasked = fault_after(|it| it.get_mut().write_all(b"\x81\x01a").unwrap());
     assert!(matches!(unmasked, Some(Fault::Malformed(_))));
 }

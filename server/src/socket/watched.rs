@@ -16,7 +16,7 @@ pub(crate) struct Watched(pub(crate) TcpStream);
 impl Socket<Watched> {
     /// Waits until [`Socket::receive`] may have something.
     pub(crate) async fn readable(&self) -> io::Result<()> {
-        self.stream.0.readable().await
+        self.link.wire.stream.0.readable().await
     }
 
     /// Takes the socket away from the runtime. Its owner must then poll it.
@@ -32,13 +32,15 @@ impl Socket<Watched> {
     /// if the stream ends while they are writing.
     pub(crate) async fn finish(&mut self, quiet: Duration) -> io::Result<()> {
         while self.is_backed_up() {
-            self.stream.0.writable().await?;
+            self.link.wire.stream.0.writable().await?;
             self.flush()?;
         }
-        let (stream, mut waste) = (&mut self.stream.0, vec![0; 8 << 10]);
-        while let Ok(read) = timeout(quiet, stream.read(&mut waste)).await
+        let mut waste = vec![0; 8 << 10];
+        while let Ok(read) = timeout(quiet, self.link.wire.stream.0.read(&mut waste)).await
             && read? > 0
         {}
+        self.link.say_goodbye()?;
+        let stream = &mut self.link.wire.stream.0;
         stream.shutdown().await?;
         while stream.read(&mut waste).await? > 0 {}
         Ok(())

@@ -1,0 +1,209 @@
+//! Who may connect, from which pages, and how often.
+
+mod ledger;
+mod networks;
+mod origins;
+mod screen;
+mod visitor;
+
+use std::net::IpAddr;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use axum::http::HeaderMap;
+
+use ledger::{Act, Hold, Ledger};
+use networks::Networks;
+use origins::Pattern;
+pub(crate) use screen::{refusal, screen, slow_down};
+pub(crate) use visitor::{Peer, Visitor};
+
+/// A browser loads a page over several connections at once.
+const HTTP_CONNECTIONS_PER_SOCKET: u32 = 4;
+const WRONG_TOKENS_PER_MINUTE: u32 = 30;
+/// Anyone can cause a refusal, so refusals must not be able to fill the log.
+const BETWEEN_WARNINGS: Duration = Duration::from_secs(10);
+
+#[derive(clap::Args)]
+#[group(id = "guard")]
+#[command(next_help_heading = "Access")]
+pub(crate) struct Args {
+    /// Pages that may connect besides the server's own, such as https://example.com,
+    /// https://*.example.com or * [default: pages on localhost or on the server's host name]
+    #[arg(long, env = "PINCER_ALLOW_ORIGIN", value_name = "ORIGINS", value_delimiter = ',')]
+    allow_origin: Vec<Pattern>,
+
+    /// Proxies whose X-Forwarded-For is believed: addresses, ranges, loopback, private or none
+    #[arg(long, env = "PINCER_TRUSTED_PROXIES", value_name = "NETWORKS", default_value = "none")]
+    trusted_proxies: Networks,
+
+    /// Websockets open at one time from one address; 0 is no limit
+    #[arg(long, env = "PINCER_CONNECTIONS_PER_ADDRESS", value_name = "N", default_value_t = 100)]
+    connections_per_address: u32,
+
+    /// Websockets opened in a minute from one address; 0 is no limit
+    #[arg(long, env = "PINCER_JOINS_PER_MINUTE", value_name = "N", default_value_t = 200)]
+    joins_per_minute: u32,
+
+    /// Requests to /api in a minute from one address; 0 is no limit
+    #[arg(long, env = "PINCER_API_CALLS_PER_MINUTE", value_name = "N", default_value_t = 600)]
+    api_calls_per_minute: u32,
+
+    /// Rooms created through /api in a minute from one address; 0 is no limit
+    #[arg(long, env = "PINCER_ROOMS_PER_MINUTE", value_name = "N", default_value_t = 30)]
+    rooms_per_minute: u32,
+
+    /// Addresses to which those four limits do not apply
+    #[arg(long, env = "PINCER_EXEMPT", value_name = "NETWORKS", default_value = "loopback")]
+    exempt: Networks,
+
+    /// Addresses that may read /metrics; any opens it and none closes it
+    #[arg(long, env = "PINCER_METRICS_FROM", value_name = "NETWORKS", default_value = "private")]
+    metrics_from: Networks,
+}
+
+/// The limit that a websocket would pass.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Excess {
+    #[error("too many connections are open from your address")]
+    Connections,
+    #[error("too many joins from your address; try again in a moment")]
+    Joins,
+}
+
+pub(crate) struct Guard {
+    args: Args,
+    ledger: SharedLedger,
+    last_warning: Mutex<Option<Instant>>,
+}
+
+impl Guard {
+    pub(crate) fn new(args: Args) -> Self {
+        Self { args, ledger: SharedLedger::default(), last_warning: Mutex::new(None) }
+    }
+
+    pub(crate) fn identify(&self, peer: Peer, headers: &HeaderMap) -> Visitor {
+        Visitor::new(peer, headers, &self.args.trusted_proxies)
+    }
+
+    /// Counts a connection that is about to speak HTTP. A proxy's are many clients', so it is free.
+    pub(crate) fn admit_connection(&self, peer: Peer) -> Option<Lease> {
+        let Args { trusted_proxies, exempt, .. } = &self.args;
+        let is_free = trusted_proxies.contains(peer.address()) || exempt.contains(peer.address());
+        let lease = self.lease(peer.address(), Hold::Http, self.http_limit().filter(|_| !is_free));
+        if lease.is_none() {
+            self.warn(&Visitor::direct(peer), "an address has too many HTTP connections");
+        }
+        lease
+    }
+
+    /// Counts a websocket, and its one join.
+    pub(crate) fn admit_socket(&self, visitor: &Visitor) -> Result<Lease, Excess> {
+        let limit = self.limit(visitor, self.args.connections_per_address);
+        let Some(lease) = self.lease(visitor.address(), Hold::Socket, limit) else {
+            self.warn(visitor, "an address has reached --connections-per-address");
+            return Err(Excess::Connections);
+        };
+        if self.spend(visitor, Act::Join, self.args.joins_per_minute).is_err() {
+            self.warn(visitor, "an address has reached --joins-per-minute");
+            return Err(Excess::Joins);
+        }
+        Ok(lease)
+    }
+
+    /// Counts a websocket that stays open only to be told of its [`Excess`].
+    pub(crate) fn admit_refused(&self, visitor: &Visitor) -> Option<Lease> {
+        self.lease(visitor.address(), Hold::Http, self.http_limit())
+    }
+
+    /// Runs `is_right` on a secret that the visitor gave, unless it has been wrong too often, in
+    /// which case the error is how long it must wait. No address is exempt.
+    pub(crate) fn try_secret(
+        &self,
+        visitor: &Visitor,
+        is_right: impl FnOnce() -> bool,
+    ) -> Result<bool, Duration> {
+        let (address, now) = (visitor.address(), Instant::now());
+        let mut ledger = self.ledger.lock();
+        ledger.afford(address, Act::Guess, WRONG_TOKENS_PER_MINUTE, now)?;
+        if is_right() {
+            return Ok(true);
+        }
+        ledger.spend(address, Act::Guess, WRONG_TOKENS_PER_MINUTE, now)?;
+        self.warn(visitor, "a wrong admin token");
+        Ok(false)
+    }
+
+    fn limit(&self, visitor: &Visitor, flag: u32) -> Option<u32> {
+        (flag > 0 && !visitor.is_within(&self.args.exempt)).then_some(flag)
+    }
+
+    fn http_limit(&self) -> Option<u32> {
+        let sockets = self.args.connections_per_address;
+        // Or a small limit would keep one browser from loading the page.
+        (sockets > 0).then_some(sockets.max(8).saturating_mul(HTTP_CONNECTIONS_PER_SOCKET))
+    }
+
+    fn spend(&self, visitor: &Visitor, act: Act, flag: u32) -> Result<(), Duration> {
+        let Some(per_minute) = self.limit(visitor, flag) else { return Ok(()) };
+        self.ledger.lock().spend(visitor.address(), act, per_minute, Instant::now())
+    }
+
+    fn lease(&self, address: IpAddr, hold: Hold, limit: Option<u32>) -> Option<Lease> {
+        let Some(limit) = limit else { return Some(Lease { address, counted: None }) };
+        let is_taken = self.ledger.lock().take(address, hold, limit, Instant::now());
+        is_taken.then(|| Lease { address, counted: Some((self.ledger.clone(), hold)) })
+    }
+
+    fn warn(&self, visitor: &Visitor, what: &str) {
+        let mut last = self.last_warning.lock().unwrap_or_else(PoisonError::into_inner);
+        let address = visitor.address();
+        if last.is_some_and(|last| last.elapsed() < BETWEEN_WARNINGS) {
+            return tracing::debug!(%address, "{what}");
+        }
+        *last = Some(Instant::now());
+        if visitor.is_behind_unknown_proxy() {
+            tracing::warn!(%address, "{what}; if it is your proxy, name it in --trusted-proxies");
+        } else {
+            tracing::warn!(%address, "{what}");
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+struct SharedLedger(Arc<Mutex<Ledger>>);
+
+impl SharedLedger {
+    fn lock(&self) -> MutexGuard<'_, Ledger> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// One of an address's connections, until this is dropped.
+pub(crate) struct Lease {
+    address: IpAddr,
+    counted: Option<(SharedLedger, Hold)>,
+}
+
+impl Lease {
+    pub(crate) fn address(&self) -> IpAddr {
+        self.address
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        if let Some((ledger, hold)) = &self.counted {
+            ledger.lock().give_back(self.address, *hold);
+        }
+    }
+}
+
+#[cfg(test)]
+impl Default for Guard {
+    fn default() -> Self {
+        use clap::{Args as _, FromArgMatches};
+        let matches = Args::augment_args(clap::Command::new("test")).get_matches_from(["test"]);
+        Self::new(Args::from_arg_matches(&matches).unwrap())
+    }
+}
