@@ -6,6 +6,7 @@ use crate::{Angle, Tile, Vec2};
 
 /// Names one entity or bolt. Ids start at 1, and a room never uses one twice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct EntityId(pub u32);
 
 /// What an entity is doing. Heroes are only ever idle, attacking, staggered or dead.

@@ -16,6 +16,7 @@ use crate::{Angle, EntityId, Input, TILE, Vec2};
 /// move is at most 1 long, a point is near enough to the map for arithmetic not to overflow, and
 /// an ability exists.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ClientMessage {
@@ -24,7 +25,7 @@ pub enum ClientMessage {
     /// One tick of controls.
     #[serde(skip)]
     Input(Input),
-    /// Starts or stops [`Inspection`](super::Inspection) messages.
+    /// Starts or stops inspections.
     Inspect {
         /// Whether they are wanted.
         on: bool,
@@ -36,7 +37,7 @@ pub enum ClientMessage {
         /// Anything.
         data: Value,
     },
-    /// For the game's script, which sends a [`Reply`](super::Reply).
+    /// For the game's script, which sends a reply.
     Request {
         /// The client's number for it.
         id: u32,
@@ -63,6 +64,7 @@ pub enum ClientMessage {
 
 /// Who hears a line of chat.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ChatReach {
@@ -73,11 +75,13 @@ pub enum ChatReach {
     Room,
     /// A choice from a later release.
     #[serde(other)]
+    #[cfg_attr(test, ts(skip))]
     Unknown,
 }
 
 /// Where a spectator wants its view.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[non_exhaustive]
 pub struct Look {
     /// The name of a map; without it, the one that the view is on.
@@ -85,6 +89,7 @@ pub struct Look {
     pub map: Option<String>,
     /// The view's centre.
     #[serde(default, with = "in_tiles", skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional, as = "Option<[f64; 2]>"))]
     pub at: Option<Vec2>,
     /// An entity to keep in the centre, which outranks the other two.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -109,10 +114,12 @@ mod in_tiles {
 
 /// The first message of a session.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[non_exhaustive]
 pub struct Join {
     /// The player's name. It may be empty only with `resume` or `spectate`.
     #[serde(default, deserialize_with = "null_as_default")]
+    #[cfg_attr(test, ts(optional, as = "Option<_>"))]
     pub name: String,
     /// The code of the room to join; without it, any public room.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -123,11 +130,13 @@ pub struct Join {
     /// The hero's class.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub class: Option<String>,
-    /// Which of the player's saved characters, below [`MAX_SLOTS`].
+    /// Which of the player's saved characters, counted from 0.
     #[serde(default, deserialize_with = "null_as_default", skip_serializing_if = "is_default")]
+    #[cfg_attr(test, ts(optional, as = "Option<_>"))]
     pub slot: u8,
     /// Whether to watch, with no hero.
     #[serde(default, deserialize_with = "null_as_default", skip_serializing_if = "is_default")]
+    #[cfg_attr(test, ts(optional, as = "Option<_>"))]
     pub spectate: bool,
     /// Who the player is.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -274,17 +283,27 @@ impl JsonChat {
     }
 }
 
+/// One tick of controls, in the JSON form.
 #[derive(Deserialize)]
-struct JsonInput {
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields, rename = "Input"))]
+pub(super) struct JsonInput {
+    /// Rises from 1 on each connection.
     seq: u32,
+    /// Where to walk. A length of 1 is full speed.
     #[serde(rename = "move")]
     movement: Option<[f64; 2]>,
+    /// Where to face.
     aim: Option<f64>,
+    /// An ability's name.
     #[serde(rename = "use")]
     ability: Option<String>,
+    /// A point to aim at.
     at: Option<[f64; 2]>,
+    /// An entity to aim at.
     target: Option<EntityId>,
+    /// A bit mask for the game's script.
     buttons: Option<u32>,
+    /// The tick that was on the player's screen.
     seen: Option<u32>,
 }
 

@@ -7,6 +7,7 @@ use crate::{Grid, Tile, Vec2};
 
 /// A map as it is sent.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "MapData"))]
 #[non_exhaustive]
 pub struct Map {
     /// Its name in the game.
@@ -31,6 +32,7 @@ pub struct Map {
     pub zones: Vec<Zone>,
     /// How to draw it, as the game file says.
     #[serde(default, skip_serializing_if = "Appearance::is_empty")]
+    #[cfg_attr(test, ts(optional, type = "Appearance"))]
     pub look: Appearance,
 }
 
@@ -74,6 +76,7 @@ impl Map {
 
 /// Words on the floor.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Label {
     /// The x of their centre.
@@ -94,6 +97,7 @@ impl Label {
 
 /// An area that carries a hero who walks into it elsewhere.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Portal {
     /// Its name.
@@ -113,6 +117,7 @@ impl Portal {
 
 /// An area that means something to the game.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Zone {
     /// Its name.
@@ -121,6 +126,7 @@ pub struct Zone {
     pub area: [f64; 4],
     /// How to draw it, as the game file says.
     #[serde(default)]
+    #[cfg_attr(test, ts(type = "Appearance"))]
     pub look: Appearance,
 }
 

@@ -7,6 +7,8 @@ mod map;
 mod refusal;
 mod server;
 mod text;
+#[cfg(test)]
+mod typescript;
 mod welcome;
 
 pub use client::{ChatReach, ClientMessage, Join, Look};

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// Why the server ends a connection.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[error("{message} ({code})")]
 #[non_exhaustive]
 pub struct Refusal {
@@ -22,8 +23,9 @@ impl Refusal {
     }
 }
 
-/// The cause of a [`Refusal`].
+/// The cause of a refusal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ErrorCode {
@@ -77,6 +79,7 @@ pub enum ErrorCode {
     Internal,
     /// A code from a later release.
     #[serde(other)]
+    #[cfg_attr(test, ts(skip))]
     Unknown,
 }
 

@@ -8,6 +8,7 @@ use crate::{DecodeError, EntityId, State, Vec2};
 
 /// A message that is JSON in both forms of the protocol.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ServerMessage {
@@ -43,6 +44,7 @@ pub enum ServerMessage {
     Error(Refusal),
     /// Any other type, which a client ignores. JSON snapshots read as this.
     #[serde(other)]
+    #[cfg_attr(test, ts(skip))]
     Unknown,
 }
 
@@ -60,6 +62,7 @@ impl ServerMessage {
 
 /// The answer to a request: its `data`, or else an `error`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[non_exhaustive]
 pub struct Reply {
     /// The request's.
@@ -89,6 +92,7 @@ impl Reply {
 
 /// A line that a hero said.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Chat {
     /// The hero, who may be out of view.
@@ -115,6 +119,7 @@ impl Chat {
 
 /// Something that the player should know.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Notice {
     /// What it is about, for programs.
@@ -130,8 +135,9 @@ impl Notice {
     }
 }
 
-/// What a [`Notice`] is about.
+/// What a notice is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum NoticeCode {
@@ -149,11 +155,13 @@ pub enum NoticeCode {
     MoveFailed,
     /// A code from a later release.
     #[serde(other)]
+    #[cfg_attr(test, ts(skip))]
     Unknown,
 }
 
 /// What the monsters in view have in mind at one tick.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Inspection {
     /// The tick of the snapshot that it follows.
@@ -171,11 +179,13 @@ impl Inspection {
 
 /// What one monster has in mind. Points are in tiles.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct MonsterPlan {
     /// The monster.
     pub id: EntityId,
     /// What it is doing.
+    #[cfg_attr(test, ts(type = "string"))]
     pub state: State,
     /// Whom it hunts or flees.
     pub target: Option<EntityId>,

@@ -13,9 +13,11 @@ pub type Appearance = serde_json::Map<String, serde_json::Value>;
 /// the client then starts afresh.
 // The fields that vary by player are first, so that the server can share the text of the rest.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[non_exhaustive]
 pub struct Welcome {
     /// The client's hero, unless it is a spectator.
+    #[cfg_attr(test, ts(optional = false))]
     pub hero: Option<EntityId>,
     /// The room's code.
     pub room: String,
@@ -60,16 +62,18 @@ pub struct Welcome {
     pub abilities: Vec<Ability>,
     /// Every team.
     pub teams: Vec<Team>,
-    /// Whether the operator allows [`ClientMessage::Inspect`](super::ClientMessage::Inspect).
+    /// Whether the operator allows the `inspect` message.
     #[serde(default)]
     pub inspect: bool,
     /// How to show the game, as the game file says.
     #[serde(default, skip_serializing_if = "Appearance::is_empty")]
+    #[cfg_attr(test, ts(optional, type = "Appearance"))]
     pub look: Appearance,
 }
 
 /// What the entities of one kind have in common.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[non_exhaustive]
 pub struct Kind {
     /// `hero`, `item`, or a monster's name.
@@ -95,7 +99,7 @@ pub struct Kind {
     pub abilities: Vec<String>,
     /// How its body moves.
     pub gait: Gait,
-    /// With [`Gait::Tile`], whether it has eight directions rather than four.
+    /// On tiles, whether it has eight directions rather than four.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub diagonals: Option<bool>,
     /// For a hero, how long it stays down. Without it, a hero stays down for good.
@@ -103,6 +107,7 @@ pub struct Kind {
     pub respawn: Option<f64>,
     /// How to draw it, as the game file says.
     #[serde(default, skip_serializing_if = "Appearance::is_empty")]
+    #[cfg_attr(test, ts(optional, type = "Appearance"))]
     pub look: Appearance,
 }
 
@@ -126,6 +131,7 @@ impl Kind {
 
 /// How a hero takes an item.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Pickup {
@@ -136,11 +142,13 @@ pub enum Pickup {
     Interact,
     /// A way from a later release.
     #[serde(other)]
+    #[cfg_attr(test, ts(skip))]
     Unknown,
 }
 
 /// How a body moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Gait {
@@ -155,11 +163,13 @@ pub enum Gait {
     Hop,
     /// A gait from a later release.
     #[serde(other)]
+    #[cfg_attr(test, ts(skip))]
     Unknown,
 }
 
 /// An attack, a spell or a dash.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[non_exhaustive]
 pub struct Ability {
     /// Its name.
@@ -198,11 +208,13 @@ pub struct Ability {
     pub spread: Option<f64>,
     /// How to draw it, as the game file says.
     #[serde(default, skip_serializing_if = "Appearance::is_empty")]
+    #[cfg_attr(test, ts(optional, type = "Appearance"))]
     pub look: Appearance,
 }
 
 /// The area that an ability touches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Shape {
@@ -219,11 +231,13 @@ pub enum Shape {
     Dash,
     /// A shape from a later release.
     #[serde(other)]
+    #[cfg_attr(test, ts(skip))]
     Unknown,
 }
 
 /// Whom an ability touches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Affects {
@@ -234,11 +248,13 @@ pub enum Affects {
     Allies,
     /// A choice from a later release.
     #[serde(other)]
+    #[cfg_attr(test, ts(skip))]
     Unknown,
 }
 
 /// A side in the fight.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Team {
     /// Its name.

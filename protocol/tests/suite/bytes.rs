@@ -2,14 +2,15 @@
 
 use pincer_protocol::encode::{Encoder, View};
 use pincer_protocol::message::ClientMessage;
+use pincer_protocol::movement::Rush;
 use pincer_protocol::*;
 
 use crate::replication::Client;
-use crate::toy::{entity, writer};
+use crate::toy::{COIN, entity, writer};
 use crate::{hex, unhex};
 
 /// The worked example in `docs/protocol.md`.
-pub(crate) const EXAMPLE: [&str; 3] = [
+pub(crate) const EXAMPLE: [&str; 4] = [
     "02 00  01 00  00 00 01 01  03  15
      01 0c  01 70 50 10 64  07 a0 50 54 20 1e 01
      02 05  01 03 61 64 61
@@ -17,6 +18,9 @@ pub(crate) const EXAMPLE: [&str; 3] = [
     "02 02  01  4c 01 10  3d 08
      01 0a 80 78 80 50 80 08 00 80 10 00",
     "02 02  02  c4 10 19 04  08  11 06 96 50 01 07 05 00",
+    "02 02  02  44  12  05 10 07 0e 7b226e616d65223a22526578227d
+     01 0a 80 88 01 80 50 00 00 80 10 00  03 05 80 80 01 00 02  04 02 01 18
+     05 16 15 7b226669656c6473223a7b2277617665223a327d7d",
 ];
 
 /// Two snapshots from a later release, with a field, a state, records and bytes that are unknown.
@@ -26,11 +30,12 @@ pub(crate) const FROM_THE_FUTURE: [&str; 2] = [
      01 0a  07 10 20 d8 20 09 1e 01 ac 02
      14 07  10 20 01 07 cc dd ee
      63 01 00  01 08 01 02 03 00 00 00 aa bb",
-    "02 01  02  4c 80 20 05  02 63 00",
+    "02 01  02  4c 80 20 05  0e 63 00  05 0a 07 07 7b2278223a317d aa
+     03 04 02 00 01 aa  04 05 81 02 09 0a aa  05 04 02 7b7d aa",
 ];
 
 /// Frames that a new replica of a 16×8 map must refuse, each with the cause.
-pub(crate) const BAD: [(&str, &str); 13] = [
+pub(crate) const BAD: [(&str, &str); 17] = [
     ("01 01 00 00 00", "the frame is not a snapshot"),
     ("02 00 01 00 00 00 02 01 0f 00", "the frame ends too soon"),
     ("02 00 01 00 00 00 01 01 03 04 01 05 07 00", "the frame ends too soon"),
@@ -44,6 +49,13 @@ pub(crate) const BAD: [(&str, &str); 13] = [
         "an entity is added to its cell twice",
     ),
     ("02 00 01 00 00 00 01 01 03 05 02 03 07 01 61", "a name or details are nobody's"),
+    ("02 00 01 00 00 00 01 01 03 06 05 04 07 02 7b7d", "a name or details are nobody's"),
+    ("02 00 01 00 00 00 01 01 03 00 05 03 02 5b5d", "details are not a JSON object"),
+    (
+        "02 00 01 00 00 00 01 01 03 00 06 02 01 7b",
+        "bad JSON: EOF while parsing an object at line 1 column 1",
+    ),
+    ("02 00 01 00 00 00 01 01 03 00 03 06 82808010 00 01", "the hero is on no map"),
     ("02 00 01 00 00 00 01 01 03 04 03 02 40 00", "a door is in no tile"),
     ("02 00 01 00 00 00 01 01 03 00 01 09 81808008 00 00 00 00 00", "the hero is on no map"),
     (
@@ -68,12 +80,18 @@ fn the_worked_example_is_what_the_encoder_writes() {
         }
         let mut own = OwnHero::default();
         (own.motion.at, own.step) = (hero.at, TILE / 4);
+        let details = (tick == 4).then(|| (grunt.id, r#"{"name":"Rex"}"#.into()));
+        if tick == 4 {
+            (own.step, own.ready_at[0]) = (0, 24);
+            own.rush = Some(Rush { left: Vec2::new(2 * TILE, 0), ticks: 2 });
+            client.viewer.room = Some(r#"{"fields":{"wave":2}}"#.into());
+        }
         (client.viewer.own, client.viewer.ack) = (Some(own), tick - 1);
         let names = [(hero.id, "ada")];
         client.receive(&encoder.begin(tick, [View::Around(hero.at)]).finish(
             [grunt, hero],
             names,
-            [],
+            details,
             &events,
             [],
             [],
@@ -144,6 +162,66 @@ fn a_hero_that_walks_straight_is_not_sent_however_its_inputs_bunch() {
 }
 
 #[test]
+fn state_is_sent_when_it_changes_and_costs_nothing_between() {
+    let grid = Grid::new(8, 8).unwrap();
+    let mut encoder = Encoder::new(&grid, 16 * TILE, writer());
+    let mut client = Client::new(&grid, Vec2::ZERO);
+    let grunt = entity(7, 1, 4.0, 4.0);
+    let mut tick = 0;
+    let mut send = |object: Option<&str>, ready_at: u32| {
+        tick += 1;
+        let mut own = OwnHero::default();
+        own.ready_at[2] = ready_at;
+        let viewer = &mut client.viewer;
+        (viewer.own, viewer.room, viewer.own_details) =
+            (Some(own), object.map(Into::into), object.map(Into::into));
+        let details = object.map(|json| (grunt.id, json.into()));
+        client.receive(&encoder.begin(tick, [View::default()]).finish(
+            [grunt],
+            [],
+            details,
+            &[],
+            [],
+            [],
+        ));
+        hex(&client.message)
+    };
+    let (object, quiet) = (Some(r#"{"a":1}"#), "020100");
+    send(None, 0);
+    assert_eq!(send(None, 0), quiet);
+    let set = "02 01 02 04  0b 05 09 07 07 7b2261223a317d
+               04 02 04 63  05 08 07 7b2261223a317d  06 08 07 7b2261223a317d";
+    assert_eq!(send(object, 99), hex(&unhex(set)));
+    assert_eq!(send(object, 99), quiet);
+    let cleared = "02 01 02 04  06 05 04 07 02 7b7d  04 02 04 00  05 03 02 7b7d  06 03 02 7b7d";
+    assert_eq!(send(None, 0), hex(&unhex(cleared)));
+    assert_eq!(send(None, 0), quiet);
+}
+
+#[test]
+fn pickups_and_events_by_nobody_are_these_bytes() {
+    let (hero, target) = (EntityId(1), EntityId(7));
+    for (kind, bytes) in [
+        (EventKind::Hurt { by: None, target, damage: 5, ability: None }, "12 06 2040 00 07 05 00"),
+        (
+            EventKind::Heal { by: Some(hero), target, amount: 5, ability: Some(0) },
+            "13 06 2040 01 07 05 01",
+        ),
+        (EventKind::Death { by: None, target }, "14 04 2040 00 07"),
+        (EventKind::Pickup { by: hero, target, kind: COIN }, "16 05 2040 01 07 04"),
+    ] {
+        let grid = Grid::new(8, 8).unwrap();
+        let mut encoder = Encoder::new(&grid, TILE, writer());
+        let mut client = Client::new(&grid, Vec2::ZERO);
+        let events = [Event::new(Vec2::from_tiles(1.0, 2.0), kind)];
+        client.receive(&encoder.begin(1, [View::default()]).finish([], [], [], &events, [], []));
+        let (start, checksum) = (10, client.message.len() - 6);
+        assert_eq!(client.message[start..checksum], unhex(bytes), "{kind:?}");
+        assert_eq!(client.replica.events(), events);
+    }
+}
+
+#[test]
 fn what_is_unknown_is_skipped() {
     let mut replica = Replica::new(Grid::new(8, 8).unwrap());
     let mut expected = entity(7, 1, 0.5, 1.0);
@@ -157,6 +235,9 @@ fn what_is_unknown_is_skipped() {
 
     replica.apply(&unhex(FROM_THE_FUTURE[1])).unwrap();
     assert_eq!(Vec::from_iter(replica.entities()), [expected], "unknown fields are no removal");
+    let own = replica.own_hero().unwrap();
+    assert_eq!(own.rush, Some(Rush { left: Vec2::new(1, 0), ticks: 1 }));
+    assert_eq!((own.ready_at, replica.details(expected.id)), ([9, 0, 0, 0, 0, 0, 0, 0], None));
 }
 
 #[test]

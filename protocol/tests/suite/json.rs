@@ -3,7 +3,7 @@
 use pincer_protocol::encode::{Encoder, View, Viewer};
 use pincer_protocol::*;
 
-use crate::toy::{entity, writer};
+use crate::toy::{COIN, entity, writer};
 
 #[test]
 fn a_plain_trace_line() {
@@ -61,4 +61,34 @@ fn a_snapshot_with_all_that_is_optional() {
     text.clear();
     writer().trace_line(&mut text, 5, [], &[], [bolt], [door]);
     assert_eq!(text, format!("{{\"tick\":5,\"entities\":[],{lists}\n"));
+}
+
+#[test]
+fn a_snapshot_with_all_that_a_script_can_add() {
+    let (mage, coin) = (entity(1, 3, 1.0, 2.0), entity(2, COIN, 1.0, 2.0));
+    let events = [
+        EventKind::Hurt { by: None, target: mage.id, damage: 5, ability: None },
+        EventKind::Pickup { by: mage.id, target: EntityId(3), kind: COIN },
+    ];
+    let events = events.map(|kind| Event::new(mage.at, kind));
+    let details = [(coin.id, "{}".into()), (mage.id, r#"{"team":"red","fields":{"a":1}}"#.into())];
+    let mut viewer = Viewer::default();
+    (viewer.room, viewer.own_details) =
+        (Some(r#"{"paused":true}"#.into()), Some(r#"{"fields":{"b":2}}"#.into()));
+
+    let mut encoder = Encoder::new(&Grid::new(8, 8).unwrap(), TILE, writer());
+    let tick = encoder.begin(5, [viewer.view]);
+    let frame = tick.finish([mage, coin], [(mage.id, "ada")], details, &events, [], []);
+    let mut text = String::new();
+    frame.write_json(&viewer, &mut text).unwrap();
+    let expected = concat!(
+        r#"{"type":"snapshot","tick":5,"ack":0,"entities":[{"id":1,"kind":"hero","class":"mage","#,
+        r#""x":1,"y":2,"z":0,"facing":0,"state":"idle","health":0,"target":null,"name":"ada","#,
+        r#""team":"red","fields":{"a":1}},{"id":2,"kind":"item","item":"coin","x":1,"y":2,"z":0,"#,
+        r#""facing":0,"state":"idle","health":0,"target":null}],"events":[{"type":"hurt","#,
+        r#""by":null,"target":1,"damage":5,"ability":null,"x":1,"y":2},{"type":"pickup","by":1,"#,
+        r#""target":3,"kind":"item","item":"coin","x":1,"y":2}],"bolts":[],"doors":[],"#,
+        r#""room":{"paused":true},"own":{"fields":{"b":2}}}"#,
+    );
+    assert_eq!(text, expected);
 }

@@ -1,9 +1,11 @@
 //! The crate as its users see it. One binary, so that the tests share a toy world.
 
 mod bytes;
+mod generated;
 mod json;
 mod messages;
 mod movement;
+mod movement_vectors;
 mod replication;
 mod toy;
 mod vectors;

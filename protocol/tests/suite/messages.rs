@@ -26,13 +26,91 @@ fn input(fields: &str) -> Input {
 #[test]
 fn joins_read_the_same_in_both_forms() {
     let mut join = Join::new("蟹".repeat(limits::MAX_NAME));
-    (join.room, join.data) = (Some("K7QF2M".into()), Some(json!({"class": "mage"})));
+    (join.room, join.data) = (Some("K7QF2M".into()), Some(json!({"hat": "red"})));
+    (join.class, join.slot, join.spectate) = (Some("mage".into()), 15, true);
     for message in [ClientMessage::Join(join.into()), ClientMessage::Inspect { on: true }] {
         let frame = message.to_binary();
         assert_eq!(from_json(str::from_utf8(&frame).unwrap()).as_ref(), Ok(&message));
         assert_eq!(from_binary(&frame), Ok(message));
     }
     assert!(from_json(r#"{"type":"join","resume":"abc"}"#).is_ok());
+    assert!(from_json(r#"{"type":"join","spectate":true,"slot":null}"#).is_ok());
+}
+
+#[test]
+fn client_messages_are_this_text() {
+    let mut look = Look::default();
+    (look.map, look.at) = (Some("crypt".into()), Some(Vec2::from_tiles(12.5, 8.25)));
+    look.follow = Some(EntityId(41));
+    for (message, text) in [
+        (ClientMessage::Join(Join::new("ada").into()), r#"{"type":"join","name":"ada"}"#),
+        (
+            ClientMessage::Message { name: "ready".into(), data: json!([1]) },
+            r#"{"type":"message","name":"ready","data":[1]}"#,
+        ),
+        (
+            ClientMessage::Request { id: 9, name: "buy".into(), data: json!("hat") },
+            r#"{"type":"request","id":9,"name":"buy","data":"hat"}"#,
+        ),
+        (
+            ClientMessage::Chat { text: "<b>hi".into(), to: ChatReach::Near },
+            r#"{"type":"chat","text":"<b>hi","to":"near"}"#,
+        ),
+        (ClientMessage::Interact { target: EntityId(7) }, r#"{"type":"interact","target":7}"#),
+        (
+            ClientMessage::Look(look),
+            r#"{"type":"look","map":"crypt","at":[12.5,8.25],"follow":41}"#,
+        ),
+        (ClientMessage::Look(Look::default()), r#"{"type":"look"}"#),
+    ] {
+        assert_eq!(str::from_utf8(&message.to_binary()), Ok(text));
+        assert_eq!(from_binary(text.as_bytes()).as_ref(), Ok(&message));
+        assert_eq!(from_json(text), Ok(message));
+    }
+    let bare = ClientMessage::Message { name: "ready".into(), data: json!(null) };
+    assert_eq!(from_json(r#"{"type":"message","name":"ready"}"#), Ok(bare));
+}
+
+#[test]
+fn chat_becomes_one_plain_line() {
+    let longest = "蟹".repeat(limits::MAX_CHAT);
+    for (said, heard) in [
+        (" a\r\nb\u{2028}c\u{1b}[2J\u{9b}\0", "a  b c [2J"),
+        ("\u{202e}gnp.\u{2066}exe", "gnp.exe"),
+        ("\n\t", ""),
+        ("שלום\u{200f} 👩\u{200d}🚀", "שלום\u{200f} 👩\u{200d}🚀"),
+        (&longest, &longest),
+    ] {
+        let message = from_json(&json!({"type": "chat", "text": said}).to_string());
+        assert_eq!(message, Ok(ClientMessage::Chat { text: heard.into(), to: ChatReach::Room }));
+    }
+}
+
+#[test]
+fn data_may_be_so_deep_and_no_deeper() {
+    for start in
+        [r#""join","name":"a""#, r#""message","name":"a""#, r#""request","id":1,"name":"a""#]
+    {
+        let nested = |inner| {
+            let levels = limits::MAX_DATA_DEPTH / 2;
+            let (open, close) = (r#"[0,{"a":"#.repeat(levels), "}]".repeat(levels));
+            from_json(&format!(r#"{{"type":{start},"data":{open}{inner}{close}}}"#))
+        };
+        assert!(nested("1").is_ok());
+        assert!(nested("[]").unwrap_err().message.contains("at most 16 deep"));
+    }
+}
+
+#[test]
+fn what_recordings_store_reads_back() {
+    let mut full = Input::new(7, Vec2::new(-1, 64));
+    (full.aim, full.ability, full.at) = (Some(Angle(9)), Some(1), Some(Vec2::new(-2, 3)));
+    (full.target, full.buttons, full.seen) = (Some(EntityId(7)), 5, Some(300));
+    let mut look = Look::default();
+    look.at = Some(Vec2::new(16_777_213, -1));
+    let stored = (full, Input::default(), look);
+    let text = serde_json::to_string(&stored).unwrap();
+    assert_eq!(serde_json::from_str::<(Input, Input, Look)>(&text).unwrap(), stored);
 }
 
 #[test]
@@ -52,6 +130,8 @@ fn wild_numbers_are_clamped() {
     assert_eq!(input(r#""aim":-450"#).aim, Some(Angle::from_degrees(270.0)));
     assert_eq!(input(r#""target":0"#).target, None);
     assert_eq!(input(r#""use":"arrow""#).ability, Some(1));
+    let far = from_json(r#"{"type":"look","at":[1e39,-1e39]}"#);
+    assert_eq!(far, from_json(r#"{"type":"look","at":[8192,-4096]}"#));
 
     let mut wild = Input::new(1, Vec2::new(i32::MIN, 0));
     wild.at = Some(Vec2::new(i32::MAX, i32::MIN));
@@ -66,6 +146,8 @@ fn wild_numbers_are_clamped() {
 fn bad_frames_name_their_fault() {
     use ErrorCode::{BadMessage, BadName, TooLarge};
     let long_name = json!({"type": "join", "name": "a".repeat(33)}).to_string();
+    let long_chat = json!({"type": "chat", "text": "a".repeat(281)}).to_string();
+    let long_message = json!({"type": "message", "name": "a".repeat(65)}).to_string();
     let deep =
         format!(r#"{{"type":"join","name":"a","data":{}{}}}"#, "[".repeat(999), "]".repeat(999));
     for (outcome, code, cause) in [
@@ -83,6 +165,17 @@ fn bad_frames_name_their_fault() {
         (from_json(&deep), BadMessage, "recursion limit"),
         (from_json(r#"{"type":"join","name":null}"#), BadName, "needs a name"),
         (from_json(r#"{"type":"join","name":"a\nb"}"#), BadName, "control character"),
+        (from_json(r#"{"type":"join","name":"a\u202eb"}"#), BadName, "control character"),
+        (from_json(r#"{"type":"join","name":"a\u2028","spectate":true}"#), BadName, "control"),
+        (from_json(r#"{"type":"join","name":"  "}"#), BadName, "the name is empty"),
+        (from_json(r#"{"type":"join","name":"a","slot":16}"#), BadMessage, "from 0 to 15"),
+        (from_json(r#"{"type":"message","name":""}"#), BadMessage, "name is empty"),
+        (from_json(r#"{"type":"request","id":1,"name":"\n"}"#), BadMessage, "control"),
+        (from_json(r#"{"type":"request","name":"a"}"#), BadMessage, "missing field `id`"),
+        (from_json(r#"{"type":"chat","text":"a","to":"all"}"#), BadMessage, "\"near\" or"),
+        (from_json(r#"{"type":"interact"}"#), BadMessage, "missing field `target`"),
+        (from_json(&long_chat), BadMessage, "has 281 characters"),
+        (from_json(&long_message), BadMessage, "has 65 characters"),
         (from_json(&long_name), BadName, "has 33 characters"),
         (from_json(&" ".repeat(4097)), TooLarge, "at most 4096 bytes"),
         (from_binary(&[]), BadMessage, "empty"),
@@ -117,10 +210,42 @@ fn error_codes_are_those_on_the_page() {
 fn server_messages_are_this_text() {
     let route = [Vec2::from_tiles(3.5, 2.5)];
     let plan = MonsterPlan::new(EntityId(7), State::Flank, Some(EntityId(41)), &route, None);
+    let mut map = Map::new("camp", &Grid::new(1, 1).unwrap());
+    let (corner, size) = (Vec2::from_tiles(0.5, 1.0), Vec2::from_tiles(2.0, 3.0));
+    map.portals.push(Portal::new("gate", corner, size, "crypt"));
     for (message, text) in [
         (
             ServerMessage::Error(Refusal::new(ErrorCode::RoomFull, "no seat")),
             r#"{"type":"error","code":"room_full","message":"no seat"}"#,
+        ),
+        (
+            ServerMessage::Map { map: map.into() },
+            concat!(
+                r#"{"type":"map","map":{"name":"camp","width":1,"height":1,"walls":[1],"#,
+                r#""doors":[],"labels":[],"portals":[{"name":"gate","area":[0.5,1.0,2.0,3.0],"#,
+                r#""to":"crypt"}],"zones":[]}}"#
+            ),
+        ),
+        (
+            ServerMessage::Message { name: "toast".into(), data: json!(1) },
+            r#"{"type":"message","name":"toast","data":1}"#,
+        ),
+        (ServerMessage::Reply(Reply::new(1, Ok(json!(5)))), r#"{"type":"reply","id":1,"data":5}"#),
+        (
+            ServerMessage::Reply(Reply::new(2, Err("no".into()))),
+            r#"{"type":"reply","id":2,"error":"no"}"#,
+        ),
+        (
+            ServerMessage::Chat(Chat::new(EntityId(41), "ada", "hi", ChatReach::Room)),
+            r#"{"type":"chat","from":41,"name":"ada","text":"hi","to":"room"}"#,
+        ),
+        (
+            ServerMessage::Notice(Notice::new(NoticeCode::ChatLimited, "slow")),
+            r#"{"type":"notice","code":"chat_limited","text":"slow"}"#,
+        ),
+        (
+            ServerMessage::Redirect { url: "ws://b/ws".into() },
+            r#"{"type":"redirect","url":"ws://b/ws"}"#,
         ),
         (
             ServerMessage::Inspection(Inspection::new(813, vec![plan])),
@@ -140,7 +265,7 @@ fn a_client_reads_messages_from_a_later_release() {
     let read = |json: serde_json::Value| ServerMessage::from_json(json.to_string().as_bytes());
     assert_eq!(read(json!({"type": "weather", "rain": 1})), Ok(ServerMessage::Unknown));
     let refusal = ServerMessage::Error(Refusal::new(ErrorCode::Unknown, "why"));
-    assert_eq!(read(json!({"type": "error", "code": "banned", "message": "why"})), Ok(refusal));
+    assert_eq!(read(json!({"type": "error", "code": "flooded", "message": "why"})), Ok(refusal));
 
     let mut welcome = Welcome::default();
     (welcome.kinds, welcome.abilities) = (vec![Kind::default()], vec![Ability::default()]);

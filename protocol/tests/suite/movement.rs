@@ -1,18 +1,18 @@
 //! The hero's step, and bodies against walls.
 
-use pincer_protocol::movement::{HeroGait, Motion, advance, fits, slide, walk};
+use pincer_protocol::movement::{HeroGait, Motion, Rush, advance, fits, rush, slide, walk};
 use pincer_protocol::{Grid, TILE, Tile, Vec2, to_units};
 use proptest::prelude::*;
 
 use crate::seeded;
 
-const GAITS: [HeroGait; 4] =
+pub(crate) const GAITS: [HeroGait; 4] =
     [HeroGait::Free, HeroGait::FourWay, HeroGait::Tile, HeroGait::TileFourWay];
 const RADIUS: i32 = TILE * 35 / 100;
 const STEP: i32 = TILE / 4;
 const SIDE: i32 = 12;
 
-fn map(rows: &[&str]) -> Grid {
+pub(crate) fn map(rows: &[&str]) -> Grid {
     let mut grid = Grid::new(rows[0].len() as i32, rows.len() as i32).unwrap();
     for (row, text) in (0..).zip(rows) {
         for (column, tile) in (0..).zip(text.chars()) {
@@ -129,6 +129,21 @@ fn a_throw_stops_at_the_first_wall() {
     let grid = map(&["...#..."]);
     let end = advance(&grid, Vec2::from_tiles(0.5, 0.5), RADIUS, Vec2::new(6 * TILE, 0));
     assert!((0..8).contains(&(3 * TILE - RADIUS - end.x)) && end.y == TILE / 2, "{end:?}");
+}
+
+#[test]
+fn a_rush_goes_its_whole_length_in_its_ticks_unless_a_wall_stops_it() {
+    let (grid, from) = (map(&["....#.."]), Tile::new(0, 0).centre());
+    let trail = |length| {
+        let (mut at, mut going) = (from, Rush { left: Vec2::new(length, 0), ticks: 3 });
+        [(); 4].map(|()| {
+            at = rush(&grid, at, RADIUS, &mut going);
+            (at.x - from.x, going.ticks)
+        })
+    };
+    assert_eq!(trail(1001), [(333, 2), (667, 1), (1001, 0), (1001, 0)]);
+    let (far, ticks) = trail(6 * TILE)[2];
+    assert!(ticks == 0 && (0..8).contains(&(4 * TILE - RADIUS - from.x - far)), "{far}");
 }
 
 #[test]

@@ -1,11 +1,17 @@
 //! A replica equals its view, whatever happens.
 
 use pincer_protocol::encode::{Cursor, Encoder, Unwatched, View, Viewer};
+use pincer_protocol::movement::Rush;
 use pincer_protocol::*;
 use proptest::prelude::*;
 
 use crate::seeded;
-use crate::toy::{Seen, TICK_RATE, Toy, entity, writer};
+use crate::toy::{Seen, TICK_RATE, Toy, entity, parsed, writer};
+
+const OWN_ABILITIES: &str = concat!(
+    r#"{"abilities":[{"name":"strike","shape":"circle","range":1.5,"damage":9,"windup":0.25,"#,
+    r#""cooldown":0.5,"active":0,"affects":"enemies","auto":false}]}"#
+);
 
 pub(crate) struct Client {
     pub(crate) centre: Vec2,
@@ -36,7 +42,21 @@ impl Client {
         let mut own = OwnHero::default();
         (own.motion.at, own.step) = (self.centre, toy.below(2000) as i32);
         own.motion.bound_for = toy.one_in(3).then(|| Tile::at(self.centre).centre());
+        own.rush = toy.one_in(4).then(|| Rush { left: toy.offset(4 * TILE), ticks: toy.below(5) });
+        own.ready_at = self.viewer.own.map(|own| own.ready_at).unwrap_or_default();
+        if toy.one_in(3) {
+            own.ready_at[toy.below(8) as usize] = toy.tick + toy.below(40);
+        }
         self.viewer.own = (!toy.one_in(10)).then_some(own);
+        let Viewer { room, own_details, .. } = &mut self.viewer;
+        for (object, other) in [(room, r#"{"paused":true}"#), (own_details, OWN_ABILITIES)] {
+            match toy.below(16) {
+                0 => *object = None,
+                1 => *object = Some(other.into()),
+                2..5 => *object = Some(toy.some_fields()),
+                _ => {}
+            }
+        }
     }
 }
 
@@ -59,18 +79,24 @@ proptest! {
             if toy.one_in(40) {
                 continue;
             }
+            let forgets = toy.one_in(30);
+            if forgets {
+                toy.encoder.forget();
+            }
             clients.iter_mut().for_each(|client| client.wander(&mut toy));
             let frame = toy.encode(&Vec::from_iter(clients.iter().map(|it| it.centre)));
             for (client, header) in clients.iter_mut().zip(&mut headers) {
                 if toy.one_in(15) {
                     continue;
                 }
-                let skipped = client.replica.tick() + 1 != toy.tick;
+                let skipped = forgets || client.replica.tick() + 1 != toy.tick;
                 client.receive(&frame);
                 let Client { centre, replica, viewer, message, .. } = client;
                 assert_eq!(Seen::of(replica), toy.view(*centre));
                 assert_eq!((replica.tick(), replica.ack()), (toy.tick, viewer.ack));
                 assert_eq!(replica.own_hero(), viewer.own);
+                assert_eq!(*replica.room(), parsed(viewer.room.as_ref()));
+                assert_eq!(*replica.own_details(), parsed(viewer.own_details.as_ref()));
                 assert!(replica.doors().all(|door| replica.grid().is_wall(door.tile) != door.open));
                 assert!(replica.is_verified() || !(skipped || toy.tick.is_multiple_of(TICK_RATE)));
                 *header = SnapshotHeader::read(message, *header).unwrap().unwrap();
@@ -98,7 +124,9 @@ proptest! {
                 let listed = json["entities"].as_array().unwrap().iter().find(|it| it["id"] == held.id.0).unwrap();
                 let [x, y] = ["x", "y"].map(|key| listed[key].as_f64().unwrap());
                 assert_eq!(Vec2::from_tiles(x, y), exact.at);
-                assert_eq!(listed["name"].as_str(), name.as_deref());
+                let mut details = view.details.get(&held.id).cloned().unwrap_or_default();
+                details.name = details.name.or(name);
+                assert_eq!(serde_json::from_value::<Details>(listed.clone()).unwrap(), details);
             }
         }
     }
@@ -111,6 +139,7 @@ proptest! {
         let mut refused = 0;
         for _ in 0..10 {
             toy.step();
+            client.wander(&mut toy);
             let frame = toy.encode(&[client.centre]);
             let before = client.replica.clone();
             client.receive(&frame);
@@ -209,6 +238,37 @@ fn the_widest_view_works_at_the_far_corner_of_the_largest_map() {
     ));
     assert_eq!(Vec::from_iter(client.replica.entities()), [near]);
     assert_eq!(client.replica.events().len(), 1);
+}
+
+#[test]
+fn a_spanning_view_covers_both_corners_and_all_between() {
+    let grid = Grid::new(96, 96).unwrap();
+    let places = [(9.0, 73.0), (40.0, 40.0), (71.0, 9.0), (71.0, 79.0), (7.0, 40.0), (40.0, 80.0)];
+    let entities = (1..).zip(places).map(|(id, (x, y))| entity(id, 1, x, y));
+    let view = View::Spanning(Vec2::from_tiles(12.0, 70.0), Vec2::from_tiles(66.0, 12.0));
+    let mut encoder = Encoder::new(&grid, 4 * TILE, writer());
+    let mut client = Client::new(&grid, Vec2::ZERO);
+    client.viewer.view = view;
+    client.receive(&encoder.begin(1, [view]).finish(entities, [], [], &[], [], []));
+    let seen = Seen::of(&client.replica).entities;
+    assert_eq!(Vec::from_iter(seen.iter().map(|(entity, _)| entity.id.0)), [1, 2, 3, 4]);
+}
+
+#[test]
+fn a_client_can_start_at_any_whole_view() {
+    let mut toy = Toy::new(1, [24, 24], 16 * TILE, 50, 0);
+    let mut veteran = Client::new(&toy.grid, Vec2::ZERO);
+    for _ in 0..50 {
+        toy.step();
+        toy.encoder.forget();
+        veteran.wander(&mut toy);
+        veteran.receive(&toy.encode(&[veteran.centre]));
+        let mut newcomer = Replica::new(toy.grid.clone());
+        newcomer.apply(&veteran.message).unwrap();
+        let [new, old] = [&newcomer, &veteran.replica]
+            .map(|it| (Seen::of(it), it.own_hero(), it.room(), it.own_details()));
+        assert_eq!(new, old);
+    }
 }
 
 #[test]

@@ -1,14 +1,23 @@
 //! A world with no rules, in which everything that a snapshot can carry happens at random.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use pincer_protocol::encode::{Encoder, Frame, View};
+use pincer_protocol::json::KindLabel;
 use pincer_protocol::*;
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
 
 pub(crate) const TICK_RATE: u32 = 20;
-pub(crate) const KINDS: [&str; 3] = ["hero", "grunt", "archer"];
+pub(crate) const KINDS: [KindLabel; 5] = [
+    KindLabel { name: "hero", class: None, item: None },
+    KindLabel { name: "grunt", class: None, item: None },
+    KindLabel { name: "archer", class: None, item: None },
+    KindLabel { name: "hero", class: Some("mage"), item: None },
+    KindLabel { name: "item", class: None, item: Some("coin") },
+];
+pub(crate) const COIN: u16 = 4;
 pub(crate) const ABILITIES: [&str; 2] = ["strike", "arrow"];
 const NAMES: [&str; 3] = ["ada", "<b>\"Ω\"</b>", "蟹🦀"];
 const STATES: [State; 8] = {
@@ -27,13 +36,20 @@ pub(crate) fn entity(id: u32, kind: u16, x: f64, y: f64) -> Entity {
 }
 
 pub(crate) fn name_of(entity: &Entity) -> Option<&'static str> {
-    (entity.kind == 0).then(|| NAMES[entity.id.0 as usize % NAMES.len()])
+    (KINDS[usize::from(entity.kind)].name == "hero")
+        .then(|| NAMES[entity.id.0 as usize % NAMES.len()])
+}
+
+/// What a replica should make of an object, or of none.
+pub(crate) fn parsed<T: Default + serde::de::DeserializeOwned>(json: Option<&Arc<str>>) -> T {
+    json.map(|json| serde_json::from_str(json).unwrap()).unwrap_or_default()
 }
 
 /// What a client should hold, with each list in a set order.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Seen {
     pub(crate) entities: Vec<(Entity, Option<String>)>,
+    pub(crate) details: BTreeMap<EntityId, Details>,
     pub(crate) events: Vec<Event>,
     pub(crate) bolts: Vec<Bolt>,
     pub(crate) doors: Vec<DoorTile>,
@@ -42,7 +58,9 @@ pub(crate) struct Seen {
 impl Seen {
     pub(crate) fn of(replica: &Replica) -> Self {
         let named = |entity: Entity| (entity, replica.name(entity.id).map(str::to_owned));
+        let details = |entity: Entity| Some((entity.id, replica.details(entity.id)?.clone()));
         Self {
+            details: replica.entities().filter_map(details).collect(),
             entities: replica.entities().map(named).collect(),
             events: replica.events().to_vec(),
             bolts: replica.bolts().to_vec(),
@@ -65,10 +83,11 @@ pub(crate) struct Toy {
     pub(crate) tick: u32,
     /// Each with its step.
     pub(crate) entities: Vec<(Entity, Vec2)>,
+    details: BTreeMap<EntityId, Arc<str>>,
     events: Vec<Event>,
     bolts: Vec<Bolt>,
     doors: Vec<DoorTile>,
-    encoder: Encoder,
+    pub(crate) encoder: Encoder,
     reach: i32,
     last_id: u32,
     random: Pcg32,
@@ -83,6 +102,7 @@ impl Toy {
             grid,
             tick: start,
             entities: Vec::new(),
+            details: BTreeMap::new(),
             events: Vec::new(),
             bolts: Vec::new(),
             doors: Vec::new(),
@@ -156,7 +176,8 @@ impl Toy {
         let all = self.entities.iter().map(|&(entity, _)| entity);
         let names = all.clone().filter_map(|entity| Some((entity.id, name_of(&entity)?)));
         let entities = all.filter(|entity| watched.contains(entity.at));
-        tick.finish(entities, names, [], &self.events, self.bolts.clone(), self.doors.clone())
+        let details = self.details.clone();
+        tick.finish(entities, names, details, &self.events, self.bolts.clone(), self.doors.clone())
     }
 
     /// What the protocol's page says that a client with this centre holds.
@@ -173,7 +194,11 @@ impl Toy {
             (entity, name_of(&entity).map(str::to_owned))
         };
         let event = |event: &Event| Event::new(event.at / 128 * 128, event.kind);
+        let details = |(entity, _): &(Entity, Vec2)| {
+            Some((entity.id, parsed(Some(self.details.get(&entity.id)?))))
+        };
         Seen {
+            details: self.entities.iter().filter(|it| sees(it.0.at)).filter_map(details).collect(),
             entities: self.entities.iter().filter(|it| sees(it.0.at)).map(entity).collect(),
             events: self.events.iter().filter(|it| sees(it.at)).map(event).collect(),
             bolts: self.bolts.iter().filter(|it| sees(it.at(self.tick))).copied().collect(),
@@ -192,7 +217,7 @@ impl Toy {
     }
 
     fn spawn(&mut self) -> (Entity, Vec2) {
-        let mut entity = entity(self.new_id().0, self.below(3) as u16, 0.0, 0.0);
+        let mut entity = entity(self.new_id().0, self.below(KINDS.len() as u32) as u16, 0.0, 0.0);
         (entity.at, entity.health) = (self.point(), 30);
         (entity, self.offset(TILE / 2))
     }
@@ -211,21 +236,42 @@ impl Toy {
             18 => entity.z = self.below(2 * TILE as u32) as i32,
             19 => entity.ability = self.one_in(2).then(|| self.below(2) as u16),
             20 => entity.effects = Effects(self.below(8)),
+            21 | 22 => {
+                let details = self.some_details(&entity);
+                self.details.insert(entity.id, details);
+            }
+            23 => drop(self.details.remove(&entity.id)),
             _ => {}
         }
         entity.at = self.on_map(entity.at + step);
         (entity, step)
     }
 
+    fn some_details(&mut self, entity: &Entity) -> Arc<str> {
+        match self.below(4) {
+            0 if name_of(entity).is_none() => r#"{"name":"Rex","team":"heroes"}"#.into(),
+            1 => format!(r#"{{"max_health":{}}}"#, 1 + self.below(500)).into(),
+            _ => self.some_fields(),
+        }
+    }
+
+    /// There are few enough that the same text often comes again in a new allocation.
+    pub(crate) fn some_fields(&mut self) -> Arc<str> {
+        format!(r#"{{"fields":{{"label":"蟹 \"}}","level":{}}}}}"#, self.below(3)).into()
+    }
+
     fn event_kind(&mut self) -> EventKind {
         let (by, target) = (self.some_id(), self.some_id());
         let (amount, ability) = (self.below(300), self.below(2) as u16);
-        match self.below(5) {
+        let (maybe_by, maybe_ability) =
+            (self.one_in(2).then_some(by), self.one_in(2).then_some(ability));
+        match self.below(6) {
             0 => EventKind::Attack { by, ability, aim: Angle(self.below(65_536) as u16) },
             1 => EventKind::Hit { by, target, damage: amount, ability },
-            2 => EventKind::Hurt { by: Some(by), target, damage: amount, ability: Some(ability) },
-            3 => EventKind::Heal { by: Some(by), target, amount, ability: Some(ability) },
-            _ => EventKind::Death { by: Some(by), target },
+            2 => EventKind::Hurt { by: maybe_by, target, damage: amount, ability: maybe_ability },
+            3 => EventKind::Heal { by: maybe_by, target, amount, ability: maybe_ability },
+            4 => EventKind::Pickup { by, target, kind: COIN },
+            _ => EventKind::Death { by: maybe_by, target },
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Test vectors for the JavaScript codec.
 
-use std::path::Path;
+use std::collections::BTreeMap;
 
 use pincer_protocol::*;
 use serde_json::{Value, json};
@@ -9,22 +9,43 @@ use crate::bytes::{BAD, EXAMPLE, FROM_THE_FUTURE};
 use crate::messages::from_json;
 use crate::replication::Client;
 use crate::toy::{ABILITIES, KINDS, Seen, TICK_RATE, Toy};
-use crate::{hex, unhex};
+use crate::{generated, hex, unhex};
 
 const ABOUT: &str = "Generated: UPDATE_VECTORS=1 cargo test -p pincer-protocol. Apply each \
     session's frames in order to a new replica, and compare after each. Values are as in a JSON \
     snapshot, in tiles and degrees, and exact. Entities and bolts are by rising id, doors by \
-    column and then row, and events in the frame's order. `own` is in units. `checked` says that \
-    the frame has a checksum. A new replica of a 16x8 map must refuse each frame in `bad`.";
+    column and then row, and events in the frame's order. `own` is the own hero in units, and \
+    `room` and `own_details` are the two private objects. `checked` says that the frame has a \
+    checksum. A new replica of a 16x8 map must refuse each frame in `bad`.";
 
 #[test]
-fn the_browsers_vectors_are_current() {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../web/test/vectors/snapshots.json");
-    if std::env::var_os("UPDATE_VECTORS").is_some() {
-        std::fs::write(&path, vectors()).unwrap();
+fn the_sdks_snapshot_vectors_are_current() {
+    generated::check("web/test/vectors/snapshots.json", &vectors());
+}
+
+#[test]
+fn the_vectors_show_every_record() {
+    let vectors = vectors();
+    let events = ["attack", "hit", "hurt", "heal", "death", "bolt_end", "pickup"];
+    let others = [
+        r#""by":null"#,
+        r#""ability":null"#,
+        r#""class":"mage","effects""#,
+        r#""name":"Rex""#,
+        r#""team":"#,
+        r#""max_health":"#,
+        r#""rush":{"#,
+        r#""room":{"fields""#,
+        r#""paused":true"#,
+        r#""own_details":{"fields""#,
+        r#""own_details":{"abilities""#,
+        r#""open":false"#,
+        r#""velocity":"#,
+    ];
+    let events = events.map(|name| format!(r#""type":"{name}""#));
+    for text in events.iter().map(String::as_str).chain(others) {
+        assert!(vectors.contains(text), "no vector has {text}");
     }
-    let stale = "is stale: run `UPDATE_VECTORS=1 cargo test -p pincer-protocol`";
-    assert!(std::fs::read_to_string(&path).unwrap() == vectors(), "{} {stale}", path.display());
 }
 
 /// One frame or input to a line, so that a change can be read.
@@ -51,7 +72,7 @@ fn vectors() -> String {
     let members = [
         format!(r#""about":{}"#, json!(ABOUT)),
         format!(r#""tick_rate":{TICK_RATE}"#),
-        format!(r#""kinds":{}"#, json!(KINDS)),
+        format!(r#""kinds":{}"#, json!(KINDS.map(kind))),
         format!(r#""abilities":{}"#, json!(ABILITIES)),
         format!(r#""sessions":{}"#, lines(&sessions)),
         format!(r#""inputs":{}"#, lines(&inputs)),
@@ -60,7 +81,13 @@ fn vectors() -> String {
     format!("{{\n{}\n}}\n", members.join(",\n"))
 }
 
-fn lines(items: &[String]) -> String {
+/// As in a welcome.
+fn kind(label: json::KindLabel<'_>) -> BTreeMap<&str, &str> {
+    let members = [("name", Some(label.name)), ("class", label.class), ("item", label.item)];
+    members.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
+}
+
+pub(crate) fn lines(items: &[String]) -> String {
     format!("[\n{}\n]", items.join(",\n"))
 }
 
@@ -109,6 +136,9 @@ fn after(frame: &[u8], replica: &Replica) -> Value {
         if let Some(name) = name {
             json["name"] = json!(name);
         }
+        if let Value::Object(details) = json!(view.details.get(&entity.id)) {
+            json.as_object_mut().unwrap().extend(details);
+        }
     }
     for (index, event) in view.events.iter().enumerate() {
         place(&mut json["events"][index], event.at);
@@ -125,8 +155,13 @@ fn after(frame: &[u8], replica: &Replica) -> Value {
     }
     json["own"] = json!(replica.own_hero().map(|own| {
         let movement::Motion { at, bound_for, .. } = own.motion;
-        json!({"x": at.x, "y": at.y, "step": own.step, "bound_for": bound_for.map(|to| [to.x, to.y])})
+        let rush = own.rush.map(|it| json!({"left": [it.left.x, it.left.y], "ticks": it.ticks}));
+        json!({
+            "x": at.x, "y": at.y, "step": own.step, "bound_for": bound_for.map(|to| [to.x, to.y]),
+            "rush": rush, "ready_at": own.ready_at,
+        })
     }));
+    (json["room"], json["own_details"]) = (json!(replica.room()), json!(replica.own_details()));
     (json["hex"], json["ack"]) = (json!(hex(frame)), json!(replica.ack()));
     json["checked"] = json!(replica.is_verified());
     // Another crate's choice of features can make `serde_json` keep keys in the order given.
