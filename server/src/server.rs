@@ -61,7 +61,7 @@ impl Server {
     pub(crate) fn new(game: &Game, settings: Settings, pool: Handle) -> Arc<Self> {
         Arc::new(Self {
             blueprint: Arc::new(Blueprint::new(game.stage.clone(), settings.allow_inspect)),
-            seats_per_room: game.max_heroes as usize,
+            seats_per_room: game.modes[0].max_heroes as usize,
             started: Instant::now(),
             metrics: Metrics::new(),
             guard: settings.guard,
@@ -69,7 +69,7 @@ impl Server {
             tls: settings.tls,
             connections: Arc::new(Semaphore::new(settings.max_connections)),
             lobby: Mutex::new(Lobby::new(lobby::Limits {
-                seats_per_room: game.max_heroes,
+                seats_per_room: game.modes[0].max_heroes,
                 rooms: settings.max_rooms,
                 keep_empty: settings.keep_empty_rooms,
             })),

@@ -8,115 +8,115 @@
 //! # Ok::<(), pincer_content::Error>(())
 //! ```
 
+mod bare_map;
 mod built_in;
-mod furnish;
+mod draft;
+mod files;
 mod game;
 mod map;
+mod model;
+mod names;
 mod problem;
 mod reader;
+mod scripts;
 mod source;
 
 use std::path::Path;
-use std::sync::Arc;
 
-use pincer_sim::Stage;
-use pincer_sim::scenario::Scenario;
-
-pub use crate::furnish::Survey;
-use crate::game::GameFile;
+pub use crate::draft::Survey;
+pub use crate::files::Files;
+use crate::files::{Shelf, Texts};
+pub use crate::game::{schema, tactic};
 use crate::map::Format;
 pub use crate::map::{Map, Marker, Role, blocks, moving_ai};
+pub use crate::model::{Entrance, Extra, Game, GameMap, Mode};
 pub use crate::problem::{Error, Problem};
+pub use crate::scripts::Scripts;
 use crate::source::{MAX_GAME_MIB, MAX_MAP_MIB, Source};
 
 /// The file that a game folder holds.
 const GAME_FILE: &str = "game.toml";
-
-/// A game that is ready to run.
-#[derive(Clone)]
-#[non_exhaustive]
-pub struct Game {
-    /// The name of its folder or file.
-    pub name: String,
-    /// Its rules, and the map that heroes enter.
-    pub stage: Arc<Stage>,
-    /// Seats in one room.
-    pub max_heroes: u32,
-    /// Its `[scenario]` table.
-    pub scenario: Option<Scenario>,
-    /// What is allowed but probably not meant, each as one line with its place.
-    pub warnings: Vec<String>,
-    /// What was taken from that map.
-    pub survey: Survey,
-    /// Whether it is only a map, played with the built-in monsters.
-    pub is_bare_map: bool,
-}
-
-impl Game {
-    fn new(name: String, file: GameFile, warnings: &[Problem]) -> Self {
-        let GameFile { rules, level, survey, max_heroes, scenario } = file;
-        let stage = Arc::new(Stage::new(rules, level));
-        let warnings = warnings.iter().chain(&survey.warnings).map(Problem::headline).collect();
-        Self { name, stage, max_heroes, scenario, warnings, survey, is_bare_map: false }
-    }
-
-    fn read(name: String, source: &Source, folder: &Path) -> Result<Self, Error> {
-        let (file, warnings) = game::read(source, folder)?;
-        Ok(Self::new(name, file, &warnings))
-    }
-}
-
-impl std::fmt::Debug for Game {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.debug_struct("Game").field("name", &self.name).finish_non_exhaustive()
-    }
-}
+/// The part of a game folder that is served to browsers.
+const PUBLIC_FOLDER: &str = "public";
 
 /// Loads a game folder, a game file, a bare map, or a built-in game by its name. `None` is the
 /// default built-in game, whatever is on the disk.
 pub fn load(game: Option<&Path>) -> Result<Game, Error> {
     let path = game.unwrap_or(Path::new(built_in::DEFAULT));
     let given = path.to_string_lossy();
-    let file = if path.is_dir() { path.join(GAME_FILE) } else { path.to_path_buf() };
-    if game.is_some() && file.exists() {
+    let file = if path.is_dir() {
+        files::find_file(path, Path::new(GAME_FILE))
+    } else {
+        path.exists().then(|| path.into())
+    };
+    if let Some(file) = file.filter(|_| game.is_some()) {
         load_file(&file)
-    } else if let Some(source) = built_in::source(&given) {
-        Game::read(given.into(), &source, Path::new(""))
+    } else if let Some((name, texts)) = built_in::game(&given) {
+        let source = Shelf::in_memory(Path::new(&name), texts).first(GAME_FILE, MAX_GAME_MIB)?;
+        read(name, &source)
     } else if path.is_dir() {
         Err(Problem::in_file(&given, format!("this folder has no {GAME_FILE}")).into())
     } else {
-        let names = built_in::GAMES.map(|(name, _)| name).join(", ");
+        let names = Vec::from_iter(built_in::names()).join(", ");
         let message = format!("no such file, folder or built-in game ({names})");
         Err(Problem::in_file(&given, message).into())
     }
 }
 
-/// Reads the text of a game file. Any map files are relative to the current folder.
+/// Loads a game again from the copy of its files, with no use of the disk.
+pub fn load_recorded(files: &Files) -> Result<Game, Error> {
+    let mut shelf = Shelf::in_memory(Path::new(""), files.texts.clone());
+    shelf.taken.get_mut().scripts.clone_from(&files.scripts);
+    read(files.name.clone(), &shelf.first(&files.first, MAX_MAP_MIB)?)
+}
+
+/// Reads the text of a game file. Any other files are relative to the current folder.
 pub fn parse(text: &str) -> Result<Game, Error> {
-    Game::read("game".into(), &Source::new(GAME_FILE, text), Path::new(""))
+    parse_with(text, &[])
+}
+
+/// As [`parse`], with some scripts or maps given as paths and texts.
+pub fn parse_with(text: &str, files: &[(&str, &str)]) -> Result<Game, Error> {
+    let files = files.iter().copied().chain([(GAME_FILE, text)]);
+    let stock: Texts = files.map(|(path, text)| (path.into(), text.into())).collect();
+    let shelf = Shelf { stock, ..Shelf::on_disk(Path::new("")) };
+    game::read("game".into(), &shelf.first(GAME_FILE, MAX_GAME_MIB)?)
 }
 
 fn load_file(path: &Path) -> Result<Game, Error> {
-    let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-    let source = Source::read(path, if is_toml { MAX_GAME_MIB } else { MAX_MAP_MIB })?;
+    let source = Source::read(path, if is_toml(path) { MAX_GAME_MIB } else { MAX_MAP_MIB })?;
+    let mut game = read(name_of(path), &source)?;
+    if !game.is_bare_map {
+        let folder = path.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
+        game.public = Some(folder.join(PUBLIC_FOLDER)).filter(|public| public.is_dir());
+        game.files.folder = Some(folder.into());
+    }
+    Ok(game)
+}
+
+fn read(name: String, source: &Source) -> Result<Game, Error> {
     // A game may come through a pipe or under another extension, and no grid has a `=`.
     let looks_like_game = || {
-        Format::of(&source) == Format::Text
+        Format::of(source) == Format::Text
             && source.text.contains('=')
             && source.text.len() as u64 <= MAX_GAME_MIB << 20
     };
-    if is_toml || looks_like_game() {
-        Game::read(name_of(path), &source, path.parent().unwrap_or(Path::new("")))
+    if is_toml(Path::new(&source.name)) || looks_like_game() {
+        game::read(name, source)
     } else {
-        let file = built_in::on_bare_map(&source)?;
-        Ok(Game { is_bare_map: true, ..Game::new(name_of(path), file, &[]) })
+        bare_map::read(name, source)
     }
+}
+
+fn is_toml(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 
 /// A file's name with no extension; for `game.toml`, its folder's name.
 fn name_of(path: &Path) -> String {
-    let whole = path.canonicalize().unwrap_or_default();
-    let folder = whole.parent().and_then(Path::file_name).filter(|_| path.ends_with(GAME_FILE));
+    let is_game_file = path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(GAME_FILE));
+    let folder = Path::new(".").join(path).parent().and_then(|it| it.canonicalize().ok());
+    let folder = folder.as_deref().and_then(Path::file_name).filter(|_| is_game_file);
     let name = folder.or(path.file_stem()).unwrap_or_default();
     name.to_string_lossy().replace(char::is_control, " ")
 }

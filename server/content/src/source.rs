@@ -2,8 +2,11 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
+use crate::Scripts;
+use crate::files::{Files, Shelf, Texts};
 use crate::problem::{Error, Fault, Problem};
 
 /// The largest game file, in MiB. Parsed TOML takes many times the room of its text.
@@ -13,35 +16,39 @@ pub(crate) const MAX_MAP_MIB: u64 = 64;
 
 /// A file's name and text. The text has no byte order mark, and its lines end in `\n`.
 pub(crate) struct Source {
+    /// Its path, as the user would name it.
     pub(crate) name: String,
     pub(crate) text: String,
+    /// Its path from the game's folder.
+    pub(crate) path: String,
+    /// Where the files that it names come from.
+    pub(crate) shelf: Rc<Shelf>,
 }
 
 impl Source {
-    pub(crate) fn new(name: impl Into<String>, text: &str) -> Self {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        Self { name: name.into(), text }
+    /// A file that has no others beside it.
+    pub(crate) fn new(name: &str, text: &str) -> Self {
+        let shelf = Rc::new(Shelf::in_memory(Path::new(""), Texts::new()));
+        Self { name: name.into(), text: normalised(text), path: name.into(), shelf }
     }
 
     pub(crate) fn read(path: &Path, max_mib: u64) -> Result<Self, Problem> {
-        let name = path.display().to_string();
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take((max_mib << 20) + 1).read_to_end(&mut bytes))
-            .map_err(|error| match error.kind() {
-                io::ErrorKind::NotFound => Problem::in_file(&name, "no such file"),
-                _ => Problem::in_file(&name, format!("cannot be read: {error}")),
-            })?;
-        if bytes.len() as u64 > max_mib << 20 {
-            return Err(Problem::in_file(&name, format!("the file is over {max_mib} MiB")));
-        }
-        match decode(bytes) {
-            Ok(text) => Ok(Self::new(name, &text)),
-            Err(line) => Err(Problem {
-                line,
-                ..Problem::in_file(&name, "this is not UTF-8 text; save the file as UTF-8")
-            }),
-        }
+        let shelf = Shelf::on_disk(path.parent().unwrap_or(Path::new("")));
+        shelf.first(path.file_name().unwrap_or(path.as_os_str()), max_mib)
+    }
+
+    /// The file that this one names; or, if there is none, where it was looked for.
+    pub(crate) fn beside(
+        &self,
+        written: &str,
+        max_mib: u64,
+    ) -> Result<Result<Self, Problem>, PathBuf> {
+        self.shelf.find(self, written, max_mib)
+    }
+
+    /// All that has been read along with this file, as the files of a game.
+    pub(crate) fn files(&self, name: &str, scripts: Option<Scripts>) -> Files {
+        Files { name: name.into(), scripts, ..self.shelf.taken.take() }
     }
 
     /// The line, counted from 1, that holds the byte at `offset`.
@@ -58,6 +65,28 @@ impl Source {
         let problem = |fault: Fault| self.problem(fault.line, fault.message);
         Error { problems: faults.into_iter().map(problem).collect() }
     }
+}
+
+pub(crate) fn normalised(text: &str) -> String {
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+}
+
+pub(crate) fn read_text(path: &Path, max_mib: u64) -> Result<String, Problem> {
+    let name = path.display().to_string();
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take((max_mib << 20) + 1).read_to_end(&mut bytes))
+        .map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => Problem::in_file(&name, "no such file"),
+            _ => Problem::in_file(&name, format!("cannot be read: {error}")),
+        })?;
+    if bytes.len() as u64 > max_mib << 20 {
+        return Err(Problem::in_file(&name, format!("the file is over {max_mib} MiB")));
+    }
+    decode(bytes).map(|text| normalised(&text)).map_err(|line| Problem {
+        line,
+        ..Problem::in_file(&name, "this is not UTF-8 text; save the file as UTF-8")
+    })
 }
 
 /// The text, or the line at which it stops being text. Windows PowerShell writes UTF-16.

@@ -121,15 +121,8 @@ fn keys_that_do_not_go_together_are_refused() {
 }
 
 #[test]
-fn what_a_later_version_may_add_is_refused_plainly() {
-    assert_refused(&[
-        ("script = 'main.luau'", "`script` is not supported by this version"),
-        ("[modes.arena]", "`modes` is not supported by this version"),
-        ("[classes.mage]", "`classes` is not supported by this version"),
-        ("[items.key]", "`items` is not supported by this version"),
-        ("hero.keep_position = true", "`keep_position = true` is not supported by this version"),
-        ("format = 2", "`format = 2` is not supported by this version"),
-    ]);
+fn a_later_format_is_refused_plainly() {
+    assert_refused(&[("format = 2", "`format = 2` is not supported by this version")]);
 }
 
 #[test]

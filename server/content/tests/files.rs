@@ -132,5 +132,5 @@ fn the_built_in_games_load_with_no_warning() {
         assert_eq!(load(Some(Path::new(name))).unwrap().warnings, [""; 0]);
     }
     let unknown = load(Some(Path::new("dungoen"))).unwrap_err().to_string();
-    assert_eq!(unknown, "dungoen: no such file, folder or built-in game (dungeon, classics)");
+    assert_eq!(unknown, "dungoen: no such file, folder or built-in game (classics, dungeon)");
 }

@@ -38,7 +38,7 @@ fn only_a_map_is_required() {
     let game = game("");
     let rules = game.stage.rules();
     let hero = rules.kind(HERO);
-    assert_eq!((rules.tick_rate, rules.view, game.max_heroes), (20, 16 * TILE, 64));
+    assert_eq!((rules.tick_rate, rules.view, game.modes[0].max_heroes), (20, 16 * TILE, 64));
     assert_eq!((hero.step, hero.radius, hero.health), (TILE / 4, to_units(0.35), 100));
     assert_eq!(
         (hero.hero().unwrap().gait, hero.hero().unwrap().respawn),
@@ -204,14 +204,17 @@ fn doors_are_floor_and_scenarios_name_them() {
 }
 
 #[test]
-fn only_the_heroes_map_is_played() {
+fn heroes_enter_the_map_that_they_name() {
     let game = game(
         "maps.cellar.size = [3, 3]\nhero.map = 'cellar'\nmonsters.rat = {}
          spawns = [{ kind = 'rat', count = 5 }, { kind = 'rat', count = 2, map = 'cellar' }]",
     );
     let level = game.stage.level();
     assert_eq!((level.walls.width(), level.spawns.len(), level.spawns[0].count), (3, 1, 2));
-    assert!(game.warnings[0].starts_with("game.toml:1: `main` is not played"));
+    assert_eq!(
+        (&game.modes[0].maps[..], game.maps[0].stage.level().spawns[0].count),
+        (&[1, 0][..], 5)
+    );
 }
 
 #[test]

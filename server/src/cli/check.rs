@@ -109,13 +109,14 @@ fn opening(game: &Game) -> Playback {
 }
 
 fn blocked(game: &Game) -> usize {
-    game.stage.level().walls.wall_count() + game.survey.walls_under_doors
+    game.stage.level().walls.wall_count() + game.home().survey.walls_under_doors
 }
 
 fn object((marker, role): &(Marker, Option<Role>)) -> Object<'_> {
     let role = role.map(|role| match role {
         Role::Entry => "entry",
         Role::Monster => "monster",
+        Role::Item => "item",
         Role::Patrol => "patrol",
         Role::Door => "door",
         Role::Portal => "portal",
@@ -144,12 +145,12 @@ fn report(game: &Game) -> Report<'_> {
         width: level.walls.width(),
         height: level.walls.height(),
         blocked: blocked(game),
-        walls_from: &game.survey.walls_from,
+        walls_from: &game.home().survey.walls_from,
         spawns: heroes.chain(monsters.map(|it| spawn(it.kind, it.count, it.place))).collect(),
         warnings: &game.warnings,
-        level: game.survey.level.as_deref(),
-        origin: Some(game.survey.origin).filter(|&origin| origin != [0, 0]),
-        objects: game.survey.markers.iter().map(object).collect(),
+        level: game.home().survey.level.as_deref(),
+        origin: Some(game.home().survey.origin).filter(|&origin| origin != [0, 0]),
+        objects: game.home().survey.markers.iter().map(object).collect(),
     }
 }
 
@@ -181,7 +182,7 @@ fn describe(game: &Game, out: &mut dyn Write) -> io::Result<()> {
     let list: Vec<_> = present.map(|(kind, count)| format!("{count} {}", kind.name)).collect();
     let list = if list.is_empty() { "none".into() } else { list.join(", ") };
     writeln!(out, "monsters  {list}{}", if game.is_bare_map { " (built in)" } else { "" })?;
-    writeln!(out, "rooms     up to {}", counted(game.max_heroes, "hero", "heroes"))?;
+    writeln!(out, "rooms     up to {}", counted(game.modes[0].max_heroes, "hero", "heroes"))?;
     if let Some(scenario) = &game.scenario {
         let heroes = counted(scenario.heroes.len(), "hero", "heroes");
         writeln!(out, "scenario  {heroes}, {}", counted(scenario.ticks, "tick", "ticks"))?;
@@ -191,7 +192,7 @@ fn describe(game: &Game, out: &mut dyn Write) -> io::Result<()> {
 
 /// What was taken from the map's file.
 fn describe_survey(game: &Game, out: &mut dyn Write) -> io::Result<()> {
-    let survey = &game.survey;
+    let survey = &game.home().survey;
     if let Some(level) = &survey.level {
         writeln!(out, "level     {level}")?;
     }

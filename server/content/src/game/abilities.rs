@@ -4,9 +4,10 @@ use pincer_protocol::Vec2;
 use pincer_protocol::limits::{MAX_EFFECTS, MAX_KINDS};
 use pincer_sim::rules::{Ability, AbilityId, Affects, Effect, EffectKind, Shape};
 
-use super::measures::{Clock, MAX_SPEED, amount, distance_or, length, share};
-use super::with_built_in;
-use crate::reader::{Field, Reader, Table};
+use super::measures::{Clock, MAX_SPEED, amount, amount_or, distance_or, length, share};
+use super::{extra, with_built_in};
+use crate::Extra;
+use crate::reader::{Field, Reader, Table, Tag};
 
 /// The ability that every game has.
 pub(super) const STRIKE: AbilityId = 0;
@@ -28,38 +29,42 @@ const SHAPE_KEYS: [(&str, &[&str]); 6] = [
     ("pierce", &["bolt"]),
 ];
 
-pub(super) fn read(top: &mut Table<'_>, clock: Clock) -> Vec<Ability> {
-    with_built_in(top.get("abilities"), &["strike"], MAX_KINDS)
+pub(super) fn read(top: &mut Table<'_>, clock: Clock) -> Vec<(Ability, Extra)> {
+    let field = top.get("abilities", "Attacks, spells and dashes, by name. `strike` is built in.");
+    with_built_in(field, &["strike"], MAX_KINDS)
         .into_iter()
-        .map(|(name, field)| field.table(|table| ability(name, table, clock)))
+        .map(|(name, field)| field.table(|table| (ability(name, table, clock), extra::read(table))))
         .collect()
 }
 
 fn ability(name: &str, table: &mut Table<'_>, clock: Clock) -> Ability {
     let shape = shape(table, clock);
     let sides = [("enemies", Affects::Enemies), ("allies", Affects::Allies)];
-    let affects = table.get("affects").choice("side", &sides).unwrap_or(Affects::Enemies);
-    let (range, active) = (table.get("range"), table.get("active"));
+    let affects = table.get("affects", "Whom it touches.").choice("side", &sides, Some("enemies"));
+    let affects = affects.unwrap_or(Affects::Enemies);
+    let range = table.get("range", "From the user's edge to the target's.");
+    let active = table.get("active", "Seconds for which it goes on hitting, each target once.");
+    let damage = table.get("damage", "Health that a hit takes; on allies, none by default.");
+    let auto = table.get("auto", "Whether a hero uses it on the nearest target when it is ready.");
+    let effects = table.get("effects", "What a hit leaves on its target for a time.");
     let ability = Ability {
         name: name.into(),
         shape,
         affects,
         range: distance_or(range, 0.5),
-        damage: amount(table.get("damage")).unwrap_or(match affects {
-            Affects::Enemies => 5,
-            Affects::Allies => 0,
-        }),
-        heal: amount(table.get("heal")).unwrap_or(0),
-        windup: clock.time_or(table.get("windup"), 0.2),
-        cooldown: clock.time_or(table.get("cooldown"), 1.0),
+        damage: amount_or(damage, if affects == Affects::Enemies { 5 } else { 0 }),
+        heal: amount_or(table.get("heal", "Health that a hit gives back."), 0),
+        windup: clock.time_or(table.get("windup", "Seconds from its start to the blow."), 0.2),
+        cooldown: clock.time_or(table.get("cooldown", "Seconds from a blow to the next use."), 1.0),
         active: clock.time_or(active, 0.0),
-        include_self: table.get("include_self").flag().unwrap_or(false),
-        auto: table.get("auto").flag().unwrap_or(false),
-        stagger: clock.time_or(table.get("stagger"), 0.0),
-        knockback: distance_or(table.get("knockback"), 0.0),
-        effects: table.get("effects").each(MAX_EFFECTS, |field| effect(field, clock)),
+        include_self: table
+            .get("include_self", "Whether it also lands on its user.")
+            .flag_or(false),
+        auto: auto.flag_or(false),
+        stagger: clock.time_or(table.get("stagger", "Seconds that the target can't act."), 0.0),
+        knockback: distance_or(table.get("knockback", "How far the target is thrown."), 0.0),
+        effects: effects.each(MAX_EFFECTS, |field| effect(field, clock)),
     };
-    table.get("data").free_table();
     match shape {
         Shape::Box { .. } if range.is_present() => {
             range.warn("a box reaches as far as its `size`, so `range` does nothing");
@@ -76,22 +81,26 @@ fn ability(name: &str, table: &mut Table<'_>, clock: Clock) -> Ability {
 }
 
 fn shape(table: &mut Table<'_>, clock: Clock) -> Shape {
-    let field = table.get("shape");
-    let names: Vec<_> = SHAPES.iter().map(|&(name, _)| name).collect();
-    let index = if field.is_present() { field.index_in("shape", &names) } else { Some(0) };
+    const DEFAULT: &str = "arc";
+    let field = table.get("shape", "The area that it touches.");
+    let tag = Tag { key: "shape", field, what: "shape", default: Some(DEFAULT) };
+    let shape = table.case(tag, clock, SHAPES);
+    let name = field.text().unwrap_or(DEFAULT).to_lowercase();
     for (key, owners) in SHAPE_KEYS {
-        if let (Some(stray), Some(index)) = (table.set_aside(key), index)
-            && !owners.contains(&names[index])
+        if let Some(stray) = table.set_aside(key)
+            && shape.is_some()
+            && !owners.contains(&name.as_str())
         {
-            let (owners, name) = (owners.join("` or `"), names[index]);
+            let owners = owners.join("` or `");
             stray.error(format!("`{key}` belongs to the shape `{owners}`, but this is `{name}`"));
         }
     }
-    index.map_or(Shape::Circle, |index| SHAPES[index].1(table, clock))
+    shape.unwrap_or(Shape::Circle)
 }
 
 fn arc(table: &mut Table<'_>, _: Clock) -> Shape {
-    Shape::Arc { half_angle: turn(table.get("angle").number(1.0..=360.0).unwrap_or(120.0) / 2.0) }
+    let angle = table.get("angle", "An arc's whole width, in degrees.");
+    Shape::Arc { half_angle: turn(angle.number_or(1.0..=360.0, 120.0) / 2.0) }
 }
 
 fn circle(_: &mut Table<'_>, _: Clock) -> Shape {
@@ -99,21 +108,28 @@ fn circle(_: &mut Table<'_>, _: Clock) -> Shape {
 }
 
 fn rectangle(table: &mut Table<'_>, _: Clock) -> Shape {
-    let [width, height] = table.require("size").pair("[width, height]", length).unwrap_or_default();
+    let size = table.require("size", "[width, height] of a box, centred on its user.");
+    let [width, height] = size.pair("[width, height]", length).unwrap_or_default();
     Shape::Box { size: Vec2::new(width, height) }
 }
 
 fn bolt(table: &mut Table<'_>, clock: Clock) -> Shape {
+    let spread = table.get("spread", "Degrees between the outermost two bolts.");
+    let pierce = table.get("pierce", "Bodies that a bolt passes through.");
     Shape::Bolt {
-        step: clock.step(table.get("speed"), 0.1..=MAX_BOLT_SPEED, 12.0),
-        count: table.get("count").whole(1..=MAX_BOLTS_A_SHOT).unwrap_or(1),
-        spread: turn(table.get("spread").number(0.0..=360.0).unwrap_or(0.0)),
-        pierce: table.get("pierce").whole(0..=MAX_PIERCE).unwrap_or(0),
+        step: step(table, clock, MAX_BOLT_SPEED),
+        count: table.get("count", "Bolts in one shot.").whole_or(1..=MAX_BOLTS_A_SHOT, 1),
+        spread: turn(spread.number_or(0.0..=360.0, 0.0)),
+        pierce: pierce.whole_or(0..=MAX_PIERCE, 0),
     }
 }
 
 fn dash(table: &mut Table<'_>, clock: Clock) -> Shape {
-    Shape::Dash { step: clock.step(table.get("speed"), 0.1..=MAX_SPEED, 12.0) }
+    Shape::Dash { step: step(table, clock, MAX_SPEED) }
+}
+
+fn step(table: &mut Table<'_>, clock: Clock, fastest: f64) -> i32 {
+    clock.step(table.get("speed", "Tiles a second, for a bolt or a dash."), 0.1..=fastest, 12.0)
 }
 
 /// Degrees as 65,536ths of a turn. Unlike an `Angle`, a whole turn is not zero.
@@ -122,17 +138,21 @@ fn turn(degrees: f64) -> i32 {
 }
 
 fn effect(field: Field<'_>, clock: Clock) -> Option<Effect> {
-    let kinds: [(&str, Reader<(), Option<EffectKind>>); 3] = [
-        ("slow", |table, ()| share(table.require("speed")).map(EffectKind::Slow)),
-        ("damage", |table, ()| amount(table.require("amount")).map(EffectKind::Damage)),
-        ("heal", |table, ()| amount(table.require("amount")).map(EffectKind::Heal)),
+    const KINDS: &[(&str, Reader<(), Option<EffectKind>>)] = &[
+        ("slow", |table, ()| {
+            share(table.require("speed", "The share of its speed that the target keeps."))
+                .map(EffectKind::Slow)
+        }),
+        ("damage", |table, ()| total(table).map(EffectKind::Damage)),
+        ("heal", |table, ()| total(table).map(EffectKind::Heal)),
     ];
     field.table(|table| {
-        let Some(read_kind) = table.require("type").choice("effect", &kinds) else {
-            table.give_up();
-            return None;
-        };
-        let (kind, ticks) = (read_kind(table, ()), clock.positive_time(table.require("seconds")));
-        Some(Effect { kind: kind?, ticks: ticks? })
+        let kind = table.by_type("effect", (), KINDS);
+        let ticks = clock.positive_time(table.require("seconds", "How long it lasts."));
+        Some(Effect { kind: kind??, ticks: ticks? })
     })
+}
+
+fn total(table: &mut Table<'_>) -> Option<u32> {
+    amount(table.require("amount", "Health in all, spread over the time."))
 }

@@ -1,70 +1,56 @@
 //! Checks that need a whole map: what fits on it, and what can be reached.
 
+use std::collections::BTreeSet;
+
 use pincer_protocol::limits::MAX_MONSTERS;
-use pincer_protocol::{Grid, TILE, Tile, to_tiles};
-use pincer_sim::rules::{HERO, KindId};
+use pincer_protocol::to_tiles;
+use pincer_sim::rules::{KindId, Rules};
 use pincer_sim::scenario::Scenario;
 
 use super::kinds::Cast;
 use super::maps::{Atlas, Site};
 use super::measures::Bounds;
-use super::reach::Reach;
+use crate::Mode;
+use crate::draft::{Floor, Reach};
 use crate::problem::quoted;
 use crate::reader::Field;
 
-/// How large a body a map has room for.
-pub(crate) struct Floor {
-    /// The side of the largest square with no wall, in tiles.
-    widest: i32,
-}
-
-impl Floor {
-    pub(crate) fn new(walls: &Grid) -> Self {
-        // For each column, the side of the largest square whose bottom right tile is there.
-        let mut sides = vec![0; walls.width() as usize];
-        let mut widest = 0;
-        for row in 0..walls.height() {
-            let (mut left, mut above_left) = (0, 0);
-            for (column, side) in (0..).zip(&mut sides) {
-                let above = *side;
-                let is_wall = walls.is_wall(Tile::new(column, row));
-                *side = if is_wall { 0 } else { 1 + above.min(left).min(above_left) };
-                (left, above_left, widest) = (*side, above, widest.max(*side));
-            }
-        }
-        Self { widest }
-    }
-
-    pub(crate) fn has_room(&self, radius: i32) -> bool {
-        2 * radius <= self.widest * TILE
-    }
-}
-
-pub(super) fn check(atlas: &Atlas<'_>, cast: &Cast<'_>, scenario: Option<&Scenario>) {
-    for (index, site) in atlas.sites.iter().enumerate() {
+pub(super) fn check(
+    atlas: &mut Atlas<'_>,
+    cast: &Cast<'_>,
+    modes: &[Mode],
+    rules: &Rules,
+    scenario: Option<&Scenario>,
+) {
+    let firsts = modes.iter().filter_map(|mode| mode.maps.first().copied());
+    let entered: BTreeSet<_> = firsts.chain(atlas.home).collect();
+    for (index, site) in atlas.sites.iter_mut().enumerate() {
         let Some(site) = site else { continue };
-        let floor = Floor::new(&site.level.walls);
-        let is_home = atlas.home == Some(index);
-        if is_home && floor.widest == 0 {
+        let walls = &site.draft.level.walls;
+        let floor = Floor::new(walls);
+        if !floor.has_room(1) {
             site.table.error("the map has no floor for heroes");
             continue;
         }
-        let mut checked = vec![false; cast.kinds.len()];
+        let mut checked = BTreeSet::new();
         let mut check_kind = |kind: KindId, field| {
             check_fit(&floor, cast, kind, field);
-            if kind != HERO && !std::mem::replace(&mut checked[usize::from(kind)], true) {
-                cast.check_patrol(kind, Bounds::of(&site.level.walls));
+            if checked.insert(kind) {
+                cast.check_patrol(kind, Bounds::of(walls));
             }
         };
-        if is_home {
-            check_kind(HERO, site.table);
-            cast.hero.pets.iter().for_each(|&pet| check_kind(pet, cast.hero_pets));
-            check_reach(site, cast, scenario);
+        for (id, keys) in (0..).zip(&cast.heroes).filter(|_| entered.contains(&index)) {
+            check_kind(id, if id == 0 { site.table } else { keys.table });
+            let pets = rules.kind(id).hero().into_iter().flat_map(|hero| &hero.pets);
+            pets.for_each(|&pet| check_kind(pet, keys.pets));
         }
-        for (spawn, &table) in site.level.spawns.iter().zip(&site.spawn_tables) {
+        for (spawn, &table) in site.draft.level.spawns.iter().zip(&site.spawn_tables) {
             check_kind(spawn.kind, table);
         }
         check_count(site);
+        let scenario = scenario.filter(|_| atlas.home == Some(index));
+        check_reach(site, cast, scenario);
+        site.draft.check_reach(rules, scenario);
     }
 }
 
@@ -79,11 +65,11 @@ fn check_fit(floor: &Floor, cast: &Cast<'_>, kind: KindId, field: Field<'_>) {
 }
 
 fn check_reach(site: &Site<'_>, cast: &Cast<'_>, scenario: Option<&Scenario>) {
-    if site.level.walls.wall_count() == 0 {
+    if site.draft.level.walls.wall_count() == 0 || site.spawn_tables.is_empty() {
         return;
     }
-    let mut reach = Reach::new(&site.level, scenario);
-    for (spawn, table) in site.level.spawns.iter().zip(&site.spawn_tables) {
+    let mut reach = Reach::new(&site.draft, scenario);
+    for (spawn, table) in site.draft.level.spawns.iter().zip(&site.spawn_tables) {
         if reach.is_sealed(spawn.place) {
             table.warn(Reach::warning(&cast.kinds[usize::from(spawn.kind)]));
         }
@@ -92,7 +78,7 @@ fn check_reach(site: &Site<'_>, cast: &Cast<'_>, scenario: Option<&Scenario>) {
 
 fn check_count(site: &Site<'_>) {
     let mut total = 0;
-    for (spawn, table) in site.level.spawns.iter().zip(&site.spawn_tables) {
+    for (spawn, table) in site.draft.level.spawns.iter().zip(&site.spawn_tables) {
         total += spawn.count;
         if total > MAX_MONSTERS {
             return table.error(format!("the spawns of one map may total {MAX_MONSTERS} monsters"));

@@ -7,6 +7,7 @@ use pincer_sim::level::{Door, DoorTrigger, Label, Place, Spawn};
 use super::kinds::Cast;
 use super::maps::{Atlas, bounds};
 use super::measures::{Bounds, Clock, distance};
+use crate::names::same;
 use crate::problem::quoted;
 use crate::reader::{Field, Table};
 
@@ -15,9 +16,12 @@ const MAX_LABELS: usize = 1024;
 const MAX_LABEL_LENGTH: usize = 200;
 
 pub(super) fn read<'a>(top: &mut Table<'a>, atlas: &mut Atlas<'a>, cast: &Cast<'_>, clock: Clock) {
-    top.get("spawns").each(MAX_SPAWNS, |item| item.table(|table| spawn(table, atlas, cast, clock)));
-    top.get("doors").each(MAX_DOOR_TILES, |item| item.table(|table| door(table, atlas, clock)));
-    top.get("labels").each(MAX_LABELS, |item| item.table(|table| label(table, atlas)));
+    top.get("spawns", "Monsters and items that are there from the start.")
+        .each(MAX_SPAWNS, |item| item.table(|table| spawn(table, atlas, cast, clock)));
+    top.get("doors", "Tiles that are floor when open and wall when shut.")
+        .each(MAX_DOOR_TILES, |item| item.table(|table| door(table, atlas, clock)));
+    top.get("labels", "Words that clients write on the floor.")
+        .each(MAX_LABELS, |item| item.table(|table| label(table, atlas)));
 }
 
 fn spawn<'a>(
@@ -26,39 +30,43 @@ fn spawn<'a>(
     cast: &Cast<'_>,
     clock: Clock,
 ) -> Option<()> {
-    let kind = cast.monster(table.require("kind"));
-    let count = table.get("count").whole(0..=MAX_MONSTERS).unwrap_or(1);
-    let site = atlas.site(table.get("map"));
+    let kind = cast.names.monster_or_item(table.require("kind", "A monster or an item."));
+    let count = table.get("count", "How many.").whole_or(0..=MAX_MONSTERS, 1);
+    let site = atlas.site(table);
     let bounds = bounds(site.as_deref());
-    let place = match table.one_of(&["at", "area"]) {
-        Some(("at", at)) => bounds.point(at).map(Place::At),
-        Some((_, area)) => bounds.area(area).map(|(corner, size)| Place::Area { corner, size }),
-        None => Some(Place::Anywhere),
-    };
-    let respawn = clock.delay_or(table.get("respawn"), None);
+    let [at, area] = table.one_of([
+        ("at", "[x, y] where they appear."),
+        ("area", "[x, y, width, height] in which they appear; by default, the whole floor."),
+    ]);
+    let place = (bounds.point(at).map(Place::At))
+        .or(bounds.area(area).map(Place::from))
+        .or((!at.is_present() && !area.is_present()).then_some(Place::Anywhere));
+    let respawn = table.get("respawn", "Seconds from a death or a pickup until another appears.");
+    let respawn = clock.delay_or(respawn, None);
     let site = site?;
-    site.level.spawns.push(Spawn { kind: kind?, count, place: place?, respawn });
+    site.draft.level.spawns.push(Spawn { kind: kind?, count, place: place?, respawn });
     site.spawn_tables.push(table.whole());
     Some(())
 }
 
 fn door(table: &mut Table<'_>, atlas: &mut Atlas<'_>, clock: Clock) -> Option<()> {
-    let site = atlas.site(table.get("map"));
-    let (area, name) = (table.require("area"), table.get("name"));
+    let site = atlas.site(table);
+    let area = table.require("area", "[x, y, width, height], in whole tiles.");
+    let name = table.get("name", "What scripts and scenarios open and shut it by.");
     let corners = door_corners(area, bounds(site.as_deref()));
-    let open = table.get("open").flag().unwrap_or(false);
-    let trigger = match table.one_of(&["opens_within", "cycle"]) {
-        Some(("opens_within", within)) => distance(within).map(DoorTrigger::HeroWithin),
-        Some((_, cycle)) => cycle
-            .pair("[seconds open, seconds shut]", |time| clock.positive_time(time))
-            .map(|[open, shut]| DoorTrigger::Cycle { open, shut }),
-        None => None,
-    };
-    let (given_name, level) = (name.new_name(), &mut site?.level);
+    let open = table.get("open", "Whether it starts open.").flag_or(false);
+    let [within, cycle] = table.one_of([
+        ("opens_within", "It is open while a living hero is this near."),
+        ("cycle", "[seconds open, seconds shut], by turns."),
+    ]);
+    let cycle = cycle.pair("[seconds open, seconds shut]", |time| clock.positive_time(time));
+    let trigger = (distance(within).map(DoorTrigger::HeroWithin))
+        .or(cycle.map(|[open, shut]| DoorTrigger::Cycle { open, shut }));
+    let (given_name, level) = (name.new_name(), &mut site?.draft.level);
     let ((first, last), trigger) = (corners?, trigger.unwrap_or(DoorTrigger::Command));
     let door = Door { name: given_name.unwrap_or_default().into(), first, last, open, trigger };
 
-    if given_name.is_some() && level.doors.iter().any(|other| other.name == door.name) {
+    if given_name.is_some() && level.doors.iter().any(|other| same(&other.name, &door.name)) {
         name.error(format!("this map already has a door named {}", quoted(&door.name)));
     }
     if level.doors.iter().chain([&door]).map(tile_count).sum::<usize>() > MAX_DOOR_TILES {
@@ -94,9 +102,9 @@ pub(crate) fn overlap(a: &Door, b: &Door) -> bool {
 }
 
 fn label(table: &mut Table<'_>, atlas: &mut Atlas<'_>) -> Option<()> {
-    let site = atlas.site(table.get("map"));
-    let at = bounds(site.as_deref()).point(table.require("at"));
-    let text = table.require("text").line_of_text(MAX_LABEL_LENGTH);
-    site?.level.labels.push(Label { at: at?, text: text?.into() });
+    let site = atlas.site(table);
+    let at = bounds(site.as_deref()).point(table.require("at", "[x, y] of their centre."));
+    let text = table.require("text", "The words, on one line.").line_of_text(MAX_LABEL_LENGTH);
+    site?.draft.level.labels.push(Label { at: at?, text: text?.into() });
     Some(())
 }

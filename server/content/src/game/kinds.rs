@@ -1,58 +1,92 @@
-//! `[hero]` and `[monsters.NAME]`.
+//! The kinds of hero, monster and item together, and the keys that heroes and monsters share.
 
 use pincer_protocol::limits::{MAX_ABILITIES_PER_KIND, MAX_HEALTH, MAX_KINDS};
-use pincer_protocol::movement::HeroGait;
-use pincer_protocol::{TILE, to_units};
-use pincer_sim::rules::{Ability, AbilityId, Brain, HeroRules, Kind, KindId, Role, Team, TeamId};
+use pincer_protocol::to_units;
+use pincer_sim::rules::{Ability, AbilityId, Kind, KindId, Role, Team, TeamId};
 
 use super::abilities::STRIKE;
-use super::measures::{Bounds, Clock, MAX_SPEED, distance, distance_or, share};
-use super::{behaviour, teams};
+use super::heroes::{self, HeroKeys};
+use super::measures::{Bounds, Clock, MAX_SPEED};
+use super::{extra, items, monsters};
+use crate::Extra;
+use crate::names::position;
 use crate::problem::quoted;
 use crate::reader::{Field, Table};
 
-/// Kinds that the protocol gives to things other than monsters.
+/// What the protocol calls the things that are not monsters.
 const RESERVED: [&str; 3] = ["hero", "item", "bolt"];
-const MAX_PETS: usize = 8;
 const MAX_ATTACKERS: u32 = 1000;
 
 /// Every kind, with the values that can be checked only against a map.
 pub(super) struct Cast<'a> {
+    /// The plain hero, the classes, the monsters and then the items.
     pub(super) kinds: Vec<Kind>,
-    pub(super) hero: HeroRules,
-    pub(super) hero_map: Field<'a>,
-    pub(super) hero_at: Field<'a>,
-    pub(super) hero_pets: Field<'a>,
-    monster_names: Vec<&'a str>,
+    pub(super) extras: Vec<Extra>,
+    pub(super) heroes: Vec<HeroKeys<'a>>,
+    pub(super) names: Names<'a>,
+    /// Each monster's `patrol`.
     patrols: Vec<Field<'a>>,
 }
 
-impl Cast<'_> {
-    /// The kind of monster that `field` names.
-    pub(super) fn monster(&self, field: Field<'_>) -> Option<KindId> {
-        monster(field, &self.monster_names)
+impl<'a> Cast<'a> {
+    pub(super) fn hero_map(&self) -> Field<'a> {
+        self.heroes[0].map
     }
 
-    /// Checks that a kind of monster can walk its patrol on a map.
+    /// Checks that a kind, if it is a monster, can walk its patrol on a map.
     pub(super) fn check_patrol(&self, kind: KindId, bounds: Bounds) {
-        bounds.points(self.patrols[usize::from(kind) - 1]);
+        let monster = usize::from(kind).checked_sub(self.names.first_monster);
+        if let Some(&patrol) = monster.and_then(|index| self.patrols.get(index)) {
+            bounds.points(patrol);
+        }
     }
+
+    fn add(&mut self, kind: Kind, extra: Extra) {
+        self.kinds.push(kind);
+        self.extras.push(extra);
+    }
+}
+
+/// The names of the monsters and the items, which are known before any of them is read.
+#[derive(Clone)]
+pub(super) struct Names<'a> {
+    all: Vec<&'a str>,
+    monsters: usize,
+    first_monster: usize,
+}
+
+impl Names<'_> {
+    pub(super) fn monster(&self, field: Field<'_>) -> Option<KindId> {
+        field.index_in("monster", &self.all[..self.monsters]).map(|index| self.id(index))
+    }
+
+    pub(super) fn item(&self, field: Field<'_>) -> Option<KindId> {
+        let index = field.index_in("item", &self.all[self.monsters..])?;
+        Some(self.id(self.monsters + index))
+    }
+
+    pub(super) fn monster_or_item(&self, field: Field<'_>) -> Option<KindId> {
+        field.index_in("monster or item", &self.all).map(|index| self.id(index))
+    }
+
+    fn id(&self, index: usize) -> KindId {
+        (self.first_monster + index) as KindId
+    }
+}
+
+/// What a kind's keys may refer to.
+pub(super) struct Context<'a> {
+    pub(super) clock: Clock,
+    pub(super) names: Names<'a>,
+    teams: Vec<&'a str>,
+    abilities: Vec<&'a str>,
 }
 
 /// The defaults in which heroes and monsters differ.
-struct Defaults {
-    team: TeamId,
-    speed: f64,
-    health: u32,
-}
-
-const HERO: Defaults = Defaults { team: teams::HEROES, speed: 5.0, health: 100 };
-const MONSTER: Defaults = Defaults { team: teams::MONSTERS, speed: 3.0, health: 30 };
-
-struct Context<'a> {
-    clock: Clock,
-    teams: Vec<&'a str>,
-    abilities: Vec<&'a str>,
+pub(super) struct Defaults {
+    pub(super) team: TeamId,
+    pub(super) speed: f64,
+    pub(super) health: u32,
 }
 
 pub(super) fn read<'a>(
@@ -61,114 +95,93 @@ pub(super) fn read<'a>(
     teams: &[Team],
     abilities: &[Ability],
 ) -> Cast<'a> {
+    let hero = top.get("hero", "The hero of a player who picks no class.");
+    let mut room = MAX_KINDS - 1;
+    let [classes, monsters, items] = [
+        ("classes", "Kinds of hero, by name. Each inherits every key of [hero]."),
+        ("monsters", "Kinds of monster, by name."),
+        ("items", "Kinds of thing that lie on the ground, by name."),
+    ]
+    .map(|(key, about)| {
+        let mut tables = top.get(key, about).named(MAX_KINDS - 1);
+        if let Some((_, first)) = tables.split_off(room.min(tables.len())).first() {
+            first.error(format!("classes, monsters and items may total {}", MAX_KINDS - 1));
+        }
+        room -= tables.len();
+        tables
+    });
+    let all: Vec<_> = monsters.iter().chain(&items).map(|&(name, _)| name).collect();
+    for (index, &(name, field)) in monsters.iter().chain(&items).enumerate() {
+        if position(&RESERVED, name).is_some() {
+            field.error(format!("{} is reserved; give it another name", quoted(name)));
+        } else if index >= monsters.len() && position(&all[..monsters.len()], name).is_some() {
+            field.error(format!("{} is a monster; give the item another name", quoted(name)));
+        }
+    }
+    let names = Names { all, monsters: monsters.len(), first_monster: 1 + classes.len() };
     let context = Context {
         clock,
+        names: names.clone(),
         teams: teams.iter().map(|team| team.name.as_str()).collect(),
         abilities: abilities.iter().map(|ability| ability.name.as_str()).collect(),
     };
-    let monsters = top.get("monsters").named(MAX_KINDS - 1);
-    let names = monsters.iter().map(|&(name, _)| name).collect();
-    let mut cast = top.get("hero").table(|table| hero(table, &context, names));
-    for (name, field) in monsters {
-        if RESERVED.contains(&name) {
-            field.error(format!("{} is reserved; give the monster another name", quoted(name)));
-        }
+
+    let (kinds, extras, heroes, patrols) = Default::default();
+    let mut cast = Cast { kinds, extras, heroes, names, patrols };
+    for (index, (name, field)) in [("hero", hero)].into_iter().chain(classes).enumerate() {
         field.table(|table| {
-            let body = body(name, table, &context, &MONSTER);
-            let patrol = table.get("patrol");
-            cast.kinds.push(body(Role::Monster(brain(table, clock, patrol))));
+            let (kind, keys) = heroes::read(name, table, (index > 0).then_some(hero), &context);
+            let extra = extra::read_over(cast.extras.first().unwrap_or(&Extra::default()), table);
+            cast.add(kind, extra);
+            cast.heroes.push(keys);
+        });
+    }
+    for (name, field) in monsters {
+        field.table(|table| {
+            let (kind, patrol) = monsters::read(name, table, &context);
+            cast.add(kind, extra::read(table));
             cast.patrols.push(patrol);
         });
+    }
+    for (name, field) in items {
+        field.table(|table| cast.add(items::read(name, table, clock), extra::read(table)));
     }
     cast
 }
 
-fn hero<'a>(table: &mut Table<'a>, context: &Context<'_>, monster_names: Vec<&'a str>) -> Cast<'a> {
-    let body = body("hero", table, context, &HERO);
-    let (gait, respawn, pets) = (table.get("gait"), table.get("respawn"), table.get("pets"));
-    let hero = HeroRules {
-        gait: behaviour::hero_gait(gait),
-        respawn: context.clock.delay_or(respawn, Some(3.0)),
-        pets: pets.each(MAX_PETS, |pet| monster(pet, &monster_names)),
-    };
-    let kind = body(Role::Hero(hero.clone()));
-    if matches!(hero.gait, HeroGait::Tile | HeroGait::TileFourWay) && kind.radius > TILE / 2 {
-        gait.error("a hero on the `tile` gait must have a `radius` from 0.05 to 0.5");
-    }
-    let keep_position = table.get("keep_position");
-    if keep_position.flag() == Some(true) {
-        keep_position.error("`keep_position = true` is not supported by this version");
-    }
-    Cast {
-        kinds: vec![kind],
-        hero,
-        hero_map: table.get("map"),
-        hero_at: table.get("at"),
-        hero_pets: pets,
-        monster_names,
-        patrols: Vec::new(),
-    }
-}
-
-fn monster(field: Field<'_>, names: &[&str]) -> Option<KindId> {
-    field.index_in("monster", names).map(|index| index as KindId + 1)
-}
-
-/// Reads the keys that heroes and monsters share, and returns what makes a kind of them.
-fn body(
+/// Reads the keys that heroes and monsters share.
+pub(super) fn body(
     name: &str,
+    role: Role,
     table: &mut Table<'_>,
     context: &Context<'_>,
     defaults: &Defaults,
-) -> impl FnOnce(Role) -> Kind + use<> {
-    let name = name.to_owned();
-    let team = table.get("team").index_in("team", &context.teams);
-    let team = team.map_or(defaults.team, |team| team as TeamId);
-    let step = context.clock.step(table.get("speed"), 0.0..=MAX_SPEED, defaults.speed);
-    let radius = to_units(table.get("radius").number(0.05..=8.0).unwrap_or(0.35));
-    let health = table.get("health").whole(1..=MAX_HEALTH).unwrap_or(defaults.health);
-    let abilities = abilities(table.get("abilities"), &context.abilities);
-    let max_attackers = table.get("max_attackers").whole(1..=MAX_ATTACKERS);
-    table.get("data").free_table();
-    move |role| Kind {
-        name,
-        team,
-        step,
-        radius,
-        health,
-        abilities,
-        max_attackers,
+) -> Kind {
+    let team = table.get("team", "Its side in the fight.");
+    let usual_team = team.or_default(context.teams[usize::from(defaults.team)], None);
+    let team = team.index_in("team", &context.teams).or(position(&context.teams, usual_team));
+    let speed = table.get("speed", "Tiles a second, whatever the gait.");
+    let attackers = table.get("max_attackers", "How many monsters may wind up on it at once.");
+    Kind {
+        name: name.into(),
+        team: team.unwrap_or_default() as TeamId,
+        step: context.clock.step(speed, 0.0..=MAX_SPEED, defaults.speed),
+        radius: radius(table, 0.35),
+        health: table.get("health", "Its full health.").whole_or(1..=MAX_HEALTH, defaults.health),
+        abilities: abilities(table, &context.abilities),
+        max_attackers: attackers.whole(1..=MAX_ATTACKERS),
         drops: Vec::new(),
         role,
     }
 }
 
-fn abilities(field: Field<'_>, names: &[&str]) -> Vec<AbilityId> {
-    let Some(items) = field.list(MAX_ABILITIES_PER_KIND) else { return vec![STRIKE] };
-    let mut abilities = Vec::new();
-    for item in items {
-        match item.index_in("ability", names) {
-            Some(index) if abilities.contains(&(index as AbilityId)) => {
-                item.error(format!("{} is listed twice", quoted(names[index])));
-            }
-            index => abilities.extend(index.map(|index| index as AbilityId)),
-        }
-    }
-    abilities
+pub(super) fn radius(table: &mut Table<'_>, default: f64) -> i32 {
+    to_units(table.get("radius", "The size of its round body.").number_or(0.05..=8.0, default))
 }
 
-fn brain(table: &mut Table<'_>, clock: Clock, patrol: Field<'_>) -> Brain {
-    Brain {
-        sight: distance_or(table.get("sight"), 10.0),
-        hearing: distance_or(table.get("hearing"), 3.0),
-        memory: clock.time_or(table.get("memory"), 5.0),
-        wander: distance_or(table.get("wander"), 0.0),
-        leash: distance(table.get("leash")),
-        flee_below: share(table.get("flee_below")).unwrap_or(0),
-        patrol: Bounds::ANY_MAP.points(patrol),
-        call: distance_or(table.get("call"), 0.0),
-        tactic: behaviour::tactic(table.get("tactic"), clock),
-        route: behaviour::route(table.get("route")),
-        gait: behaviour::gait(table.get("gait"), clock),
-    }
+fn abilities(table: &mut Table<'_>, names: &[&str]) -> Vec<AbilityId> {
+    let field = table.get("abilities", "What it can use. A monster prefers the earlier ones.");
+    field.or_default(vec![names[usize::from(STRIKE)]], None);
+    let listed = field.distinct(MAX_ABILITIES_PER_KIND, "ability", names);
+    listed.map_or(vec![STRIKE], |listed| listed.into_iter().map(|it| it as AbilityId).collect())
 }

@@ -1,24 +1,26 @@
 //! `[maps.NAME]`.
 
-use std::path::Path;
-
 use pincer_protocol::Grid;
 use pincer_protocol::limits::MAX_MAP_SIDE;
-use pincer_sim::level::Level;
+use pincer_sim::level::Place;
 
+use super::extra;
 use super::measures::Bounds;
-use crate::furnish::Survey;
+use crate::draft::Draft;
 use crate::map::{Map, Options, text};
-use crate::problem::{choices, quoted};
+use crate::names::position;
+use crate::problem::Problem;
 use crate::reader::{Field, Table};
+use crate::source::{MAX_MAP_MIB, Source};
 
-const MAX_MAPS: usize = 256;
+pub(super) const MAX_MAPS: usize = 256;
+/// Tiles on all of a game's maps together: as many as on four of the largest.
+const MAX_TILES: i32 = 4 * MAX_MAP_SIDE * MAX_MAP_SIDE;
 const MAX_WALL_VALUES: usize = 256;
 
 /// One map, while the game's tables fill it.
 pub(super) struct Site<'a> {
-    pub(super) level: Level,
-    pub(super) survey: Survey,
+    pub(super) draft: Draft,
     /// Its `[maps.NAME]` table.
     pub(super) table: Field<'a>,
     /// The table of each of the level's spawns, up to those that the map itself adds.
@@ -27,18 +29,39 @@ pub(super) struct Site<'a> {
 
 /// A game's maps.
 pub(super) struct Atlas<'a> {
-    names: Vec<&'a str>,
+    /// The `maps` table.
+    pub(super) field: Field<'a>,
+    pub(super) names: Vec<String>,
     /// `None` for a map that could not be read.
     pub(super) sites: Vec<Option<Site<'a>>>,
     /// The index of the map that heroes enter.
     pub(super) home: Option<usize>,
+    tiles: i32,
 }
 
 impl<'a> Atlas<'a> {
+    /// Reads a map's table, and returns the map's index.
+    pub(super) fn add(&mut self, name: String, table: Field<'a>, source: &Source) -> Option<usize> {
+        if self.names.len() == MAX_MAPS {
+            return table.fail(format!("too many maps: there may be {MAX_MAPS}"));
+        }
+        let has_room = self.tiles <= MAX_TILES;
+        let draft = has_room.then(|| table.table(|table| draft(&name, table, source))).flatten();
+        self.tiles +=
+            draft.as_ref().map_or(0, |it| it.level.walls.width() * it.level.walls.height());
+        if has_room && self.tiles > MAX_TILES {
+            table.error(format!("the maps of one game may total {MAX_TILES} tiles"));
+        }
+        self.sites.push(draft.map(|draft| Site { draft, table, spawn_tables: Vec::new() }));
+        self.names.push(name);
+        Some(self.names.len() - 1)
+    }
+
     /// The map that a table's `map` key names.
-    pub(super) fn site(&mut self, map: Field<'_>) -> Option<&mut Site<'a>> {
-        let default = self.main().or(self.home);
-        let index = if map.is_present() { map.index_in("map", &self.names) } else { default };
+    pub(super) fn site(&mut self, table: &mut Table<'_>) -> Option<&mut Site<'a>> {
+        let map = table.get("map", "The map that it is on; by default `main`, or the heroes' map.");
+        let named = map.index_in("map", &self.names);
+        let index = if map.is_present() { named } else { self.main().or(self.home) };
         self.sites[index?].as_mut()
     }
 
@@ -46,76 +69,78 @@ impl<'a> Atlas<'a> {
         self.sites[self.home?].as_mut()
     }
 
-    fn main(&self) -> Option<usize> {
-        let lone = (self.names.len() == 1).then_some(0);
-        self.names.iter().position(|&name| name == "main").or(lone)
+    pub(super) fn main(&self) -> Option<usize> {
+        position(&self.names, "main").or((self.names.len() == 1).then_some(0))
     }
 }
 
 /// The bounds of a map, or the widest if an error hides which map is meant.
 pub(super) fn bounds(site: Option<&Site<'_>>) -> Bounds {
-    site.map_or(Bounds::ANY_MAP, |site| Bounds::of(&site.level.walls))
+    site.map_or(Bounds::ANY_MAP, |site| Bounds::of(&site.draft.level.walls))
 }
 
-pub(super) fn read<'a>(top: &mut Table<'a>, folder: &Path, hero_map: Field<'_>) -> Atlas<'a> {
-    let maps = top.get("maps");
-    let tables = maps.named(MAX_MAPS);
-    let site = |&(name, table): &(&str, Field<'a>)| {
-        let (level, survey) = Survey::of(name, table.table(|table| map(table, folder))?);
-        Some(Site { level, survey, table, spawn_tables: Vec::new() })
-    };
-    let names = tables.iter().map(|&(name, _)| name).collect();
-    let mut atlas = Atlas { names, sites: tables.iter().map(site).collect(), home: None };
-    atlas.home = match tables.first() {
-        None => maps.fail("the game has no map: add [maps.main] with a `file`, `grid` or `size`"),
-        Some(_) if hero_map.is_present() => hero_map.index_in("map", &atlas.names),
-        Some((_, first)) => atlas.main().or_else(|| {
-            let valid = choices(atlas.names.iter().copied());
-            first.fail(format!("name one map `main`, or set `map` under [hero] ({valid})"))
-        }),
-    };
-    for (index, (name, table)) in tables.into_iter().enumerate() {
-        if atlas.home != Some(index) {
-            let name = quoted(name);
-            table.warn(format!("{name} is not played: this version runs only the heroes' map"));
-        }
+pub(super) fn read<'a>(top: &mut Table<'a>, source: &Source) -> Atlas<'a> {
+    let field = top.get("maps", "The maps, by name.");
+    let mut atlas = Atlas { field, names: Vec::new(), sites: Vec::new(), home: None, tiles: 0 };
+    for (name, table) in field.named(MAX_MAPS) {
+        atlas.add(name.into(), table, source);
     }
     atlas
 }
 
-fn map(table: &mut Table<'_>, folder: &Path) -> Option<Map> {
-    let source = table.one_of(&["file", "grid", "size"]);
-    let keys = ["level", "wall_layer", "wall_property", "wall_values", "objects"];
-    let fields @ [level, layer, property, values, objects] = keys.map(|key| table.get(key));
-    if matches!(source, Some(("grid" | "size", _))) {
-        for field in fields.into_iter().filter(|field| field.is_present()) {
+fn draft(name: &str, table: &mut Table<'_>, source: &Source) -> Option<Draft> {
+    let map = map(table, source);
+    let bounds = map.as_ref().map_or(Bounds::ANY_MAP, |map| Bounds::of(&map.walls));
+    let entries = table.get("entries", "Points where heroes enter, in place of the map's own.");
+    let (entries, extra) = (bounds.points(entries), extra::read(table));
+    let mut draft = Draft::new(name, map?);
+    draft.level.entries = entries.into_iter().map(Place::At).collect();
+    draft.extra = extra;
+    Some(draft)
+}
+
+fn map(table: &mut Table<'_>, source: &Source) -> Option<Map> {
+    let ways @ [file, grid, size] = table.one_of([
+        ("file", "A Tiled, LDtk, CSV, text or Moving AI map: absolute, or relative to this file."),
+        ("grid", "Rows of . (floor) and # (wall), or of 0 and 1."),
+        ("size", "[width, height] of an open field."),
+    ]);
+    let for_files @ [level, layer, property, values, objects] = [
+        ("level", "LDtk: the level to play; by default the first."),
+        ("wall_layer", "The layer that holds the walls, in place of the conventions."),
+        ("wall_property", "Tiled: the property that marks walls, in place of the conventions."),
+        ("wall_values", "LDtk: the IntGrid values that are walls."),
+        ("objects", "Whether the map's objects give entries, spawns, doors, portals and zones."),
+    ]
+    .map(|(key, about)| table.get(key, about));
+    if !ways.iter().any(|way| way.is_present()) {
+        table.whole().error("a map needs a `file`, a `grid` or a `size`");
+    } else if !file.is_present() {
+        for field in for_files.into_iter().filter(|field| field.is_present()) {
             field.error(format!("{} applies only to a map with a `file`", field.name()));
         }
     }
-    match source {
-        Some(("file", file)) => {
-            let options = Options {
-                level: level.text(),
-                wall_layer: layer.text(),
-                wall_property: property.text(),
-                wall_values: values.each(MAX_WALL_VALUES, |value| value.whole(0..=u32::MAX)),
-            };
-            let path = folder.join(file.text()?.replace('\\', "/"));
-            let mut map =
-                Map::read_with(&path, &options).map_err(|error| file.adopt(error)).ok()?;
-            if objects.flag() == Some(false) {
-                map.markers.clear();
-            }
-            Some(map)
-        }
-        Some(("grid", grid)) => text::parse_map(grid.text()?)
-            .map_err(|faults| faults.into_iter().for_each(|fault| grid.adopt_fault(fault)))
-            .ok(),
-        Some((_, size)) => {
-            let [width, height] =
-                size.pair("[width, height]", |side| side.whole(1..=MAX_MAP_SIDE))?;
-            Some(Map::new(Grid::new(width, height)?, Vec::new()))
-        }
-        None => table.whole().fail("a map needs a `file`, a `grid` or a `size`"),
-    }
+    let options = Options {
+        level: level.text(),
+        wall_layer: layer.text(),
+        wall_property: property.text(),
+        wall_values: values.each(MAX_WALL_VALUES, |value| value.whole(0..=u32::MAX)),
+    };
+    let has_objects = objects.flag_or(true);
+
+    let from_file = file.text().and_then(|path| {
+        let found = source.beside(path, MAX_MAP_MIB).unwrap_or_else(|missing| {
+            Err(Problem::in_file(&missing.to_string_lossy(), "no such file"))
+        });
+        let map = found.map_err(Into::into).and_then(|file| Map::from_source(&file, &options));
+        let map = map.map_err(|error| file.adopt(error)).ok()?;
+        Some(if has_objects { map } else { Map { markers: Vec::new(), ..map } })
+    });
+    let from_grid = grid.text().and_then(|rows| {
+        let adopt = |faults: Vec<_>| faults.into_iter().for_each(|fault| grid.adopt_fault(fault));
+        text::parse_map(rows).map_err(adopt).ok()
+    });
+    let field = size.pair("[width, height]", |side| side.whole(1..=MAX_MAP_SIDE));
+    let field = field.and_then(|[width, height]| Grid::new(width, height));
+    from_file.or(from_grid).or(field.map(|walls| Map::new(walls, Vec::new())))
 }

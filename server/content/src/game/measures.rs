@@ -5,13 +5,14 @@ use std::ops::RangeInclusive;
 
 use pincer_protocol::limits::{MAX_HEALTH, MAX_MAP_SIDE};
 use pincer_protocol::{Grid, Vec2, to_units};
+use pincer_sim::level::Area;
 use pincer_sim::rules::Permille;
 
 use crate::reader::Field;
 
 pub(super) const MAX_DISTANCE: f64 = 10_000.0;
 pub(super) const MAX_SPEED: f64 = 100.0;
-const MAX_SECONDS: f64 = 86_400.0;
+pub(super) const MAX_SECONDS: f64 = 86_400.0;
 /// Points in a patrol or a walk.
 const MAX_POINTS: usize = 10_000;
 
@@ -32,18 +33,15 @@ impl Clock {
     }
 
     pub(super) fn time_or(self, field: Field<'_>, seconds: f64) -> u32 {
-        self.time(field).unwrap_or(self.ticks(seconds))
+        self.ticks(field.number_or(0.0..=MAX_SECONDS, seconds))
     }
 
     /// A time, or `false` for never.
     pub(super) fn delay_or(self, field: Field<'_>, default: Option<f64>) -> Option<u32> {
-        match field.as_flag() {
-            Some(true) => {
-                field.fail(format!("{} must be seconds or false, not true", field.name()))
-            }
-            Some(false) => None,
-            None => self.time(field).or(default.map(|seconds| self.ticks(seconds))),
-        }
+        let time = self.time(field.form(!field.is_flag()));
+        let is_never = field.form(field.is_flag()).is_false("seconds");
+        let default = default.map(|seconds| self.ticks(field.or_default(seconds, None)));
+        time.or(default).filter(|_| !is_never)
     }
 
     pub(super) fn positive_time(self, field: Field<'_>) -> Option<u32> {
@@ -52,7 +50,7 @@ impl Clock {
 
     /// A speed as units a tick. A positive one is at least one unit.
     pub(super) fn step(self, field: Field<'_>, range: RangeInclusive<f64>, default: f64) -> i32 {
-        let speed = field.number(range).unwrap_or(default);
+        let speed = field.number_or(range, default);
         to_units(speed / f64::from(self.tick_rate)).max(i32::from(speed > 0.0))
     }
 }
@@ -62,19 +60,27 @@ pub(super) fn distance(field: Field<'_>) -> Option<i32> {
 }
 
 pub(super) fn distance_or(field: Field<'_>, tiles: f64) -> i32 {
-    distance(field).unwrap_or(to_units(tiles))
+    to_units(field.number_or(0.0..=MAX_DISTANCE, tiles))
 }
 
 pub(super) fn length(field: Field<'_>) -> Option<i32> {
     field.number(0.01..=MAX_DISTANCE).map(to_units)
 }
 
-pub(super) fn permille(field: Field<'_>, range: RangeInclusive<f64>) -> Option<Permille> {
-    field.number(range).map(|share| (share * 1000.0).round() as Permille)
+pub(super) fn permille_or(field: Field<'_>, range: RangeInclusive<f64>, default: f64) -> Permille {
+    thousandths(field.number_or(range, default))
 }
 
 pub(super) fn share(field: Field<'_>) -> Option<Permille> {
-    permille(field, 0.0..=1.0)
+    field.number(0.0..=1.0).map(thousandths)
+}
+
+pub(super) fn share_or(field: Field<'_>, default: f64) -> Permille {
+    permille_or(field, 0.0..=1.0, default)
+}
+
+fn thousandths(share: f64) -> Permille {
+    (share * 1000.0).round() as Permille
 }
 
 /// An amount of damage or healing.
@@ -82,14 +88,17 @@ pub(super) fn amount(field: Field<'_>) -> Option<u32> {
     field.whole(0..=MAX_HEALTH)
 }
 
-/// Two values, of which the first is not the greater.
-pub(super) fn span<'a, T: PartialOrd>(
-    field: Field<'a>,
-    read: impl FnMut(Field<'a>) -> Option<T>,
-) -> Option<[T; 2]> {
-    Some(field.pair("[least, most]", read)?)
-        .filter(|[least, most]| least <= most)
-        .or_else(|| field.fail(format!("{} must give the smaller number first", field.name())))
+pub(super) fn amount_or(field: Field<'_>, default: u32) -> u32 {
+    field.or_default(default, amount(field))
+}
+
+/// Two numbers from 0 to `limit`, of which the first is not the greater.
+pub(super) fn span_or(field: Field<'_>, limit: f64, default: [f64; 2]) -> [f64; 2] {
+    let span = field.pair("[least, most]", |number| number.number(0.0..=limit));
+    if span.is_some_and(|[least, most]| least > most) {
+        field.error(format!("{} must give the smaller number first", field.name()));
+    }
+    field.or_default(default, span)
 }
 
 /// The size of a map in tiles, within which points must lie.
@@ -116,8 +125,8 @@ impl Bounds {
         field.each(MAX_POINTS, |point| self.point(point))
     }
 
-    /// The corner and the size of an area, cut to the map.
-    pub(super) fn area(self, field: Field<'_>) -> Option<(Vec2, Vec2)> {
+    /// An area, cut to the map.
+    pub(super) fn area(self, field: Field<'_>) -> Option<Area> {
         let [x, y, width, height] = field.tuple("[x, y, width, height]")?;
         let (x, y, width, height) = (coordinate(x), coordinate(y), length(width), length(height));
         let (corner, size) = (self.check_point(field, x?, y?)?, Vec2::new(width?, height?));
@@ -126,7 +135,7 @@ impl Bounds {
         if size.x > room.x + 1 || size.y > room.y + 1 {
             field.warn(format!("the area runs off the {self} map, and is cut to fit"));
         }
-        Some((corner, Vec2::new(size.x.min(room.x), size.y.min(room.y))))
+        Some(Area { corner, size: Vec2::new(size.x.min(room.x), size.y.min(room.y)) })
     }
 
     fn check_point(self, field: Field<'_>, x: f64, y: f64) -> Option<Vec2> {
@@ -151,6 +160,6 @@ impl std::fmt::Display for Bounds {
     }
 }
 
-fn coordinate(field: Field<'_>) -> Option<f64> {
+pub(super) fn coordinate(field: Field<'_>) -> Option<f64> {
     field.number(-MAX_DISTANCE..=MAX_DISTANCE)
 }

@@ -1,90 +1,168 @@
 //! The game file. Each module reads some of its tables.
+//!
+//! The same code gives the file's JSON Schema, by being run on an empty file. So a table's reader
+//! asks for every key and reads every value before it gives up on any.
 
 mod abilities;
 mod audit;
 mod behaviour;
+mod extra;
 mod fixtures;
+mod heroes;
+mod items;
 mod kinds;
 mod maps;
 mod measures;
-mod reach;
+mod modes;
+mod monsters;
+mod regions;
 mod scenario;
 mod teams;
 
-use std::path::Path;
+use std::sync::Arc;
 
-use pincer_protocol::limits::{MAX_HEROES, MAX_TICK_RATE, MAX_VIEW};
+use pincer_protocol::limits::{MAX_TICK_RATE, MAX_VIEW};
 use pincer_protocol::to_units;
-use pincer_sim::level::{Level, Place};
+use pincer_sim::Stage;
 use pincer_sim::rules::Rules;
-use pincer_sim::scenario::Scenario;
+use serde_json::Value;
 
-pub(crate) use self::audit::Floor;
+pub use self::behaviour::tactic;
 pub(crate) use self::fixtures::{overlap, tile_count};
 pub(crate) use self::measures::Clock;
-pub(crate) use self::reach::Reach;
-use crate::furnish::Survey;
+use self::measures::distance_or;
+use crate::draft::Draft;
+use crate::names::same;
 use crate::problem::{Error, Problem};
 use crate::reader::{self, Field, Table};
 use crate::source::Source;
+use crate::{Game, GameMap, scripts};
 
 /// The newest `format` that this version reads.
 const FORMAT: u32 = 1;
-const UNSUPPORTED: [&str; 4] = ["script", "modes", "classes", "items"];
+const MAX_REWIND_SECONDS: f64 = 1.0;
 
-/// What a game file says.
-pub(crate) struct GameFile {
-    pub(crate) rules: Rules,
-    /// The map that heroes enter.
-    pub(crate) level: Level,
-    pub(crate) survey: Survey,
-    pub(crate) max_heroes: u32,
-    pub(crate) scenario: Option<Scenario>,
+/// Reads a game file, and the files that it names.
+pub(crate) fn read(name: String, source: &Source) -> Result<Game, Error> {
+    let (mut game, warnings) = reader::read(source, |top| game(name, top, source))?;
+    game.warnings.splice(..0, warnings.iter().map(Problem::headline));
+    Ok(game)
 }
 
-/// Reads a game file whose maps are relative to `folder`, and returns it with the warnings.
-pub(crate) fn read(source: &Source, folder: &Path) -> Result<(GameFile, Vec<Problem>), Error> {
-    reader::read(source, |top| game(top, folder))
+/// The JSON Schema of a game file.
+pub fn schema() -> Value {
+    let mut schema = reader::outline(|top, source| drop(game(String::new(), top, source)));
+    schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
+    schema["title"] = "A Pincer game".into();
+    schema["description"] = "Distances are tiles, times are seconds and angles are degrees.".into();
+    schema
 }
 
-fn game(top: &mut Table<'_>, folder: &Path) -> Option<GameFile> {
-    let format = top.get("format");
-    if let Some(newer) = format.whole(1..=u32::MAX).filter(|&format| format > FORMAT) {
+fn game(name: String, top: &mut Table<'_>, source: &Source) -> Option<Game> {
+    let format = top.get("format", "The version of this file's format.");
+    let version = format.whole_or(1..=u32::MAX, FORMAT);
+    if version > FORMAT {
         top.give_up();
         return format.fail(format!(
-            "`format = {newer}` is not supported by this version, which reads format {FORMAT}"
+            "`format = {version}` is not supported by this version, which reads format {FORMAT}"
         ));
     }
-    for key in UNSUPPORTED {
-        if let Some(field) = top.set_aside(key) {
-            field.error(format!("`{key}` is not supported by this version"));
-        }
-    }
-    let tick_rate = top.get("tick_rate").whole(1..=MAX_TICK_RATE).unwrap_or(20);
-    let view = to_units(top.get("view").number(1.0..=MAX_VIEW.into()).unwrap_or(16.0));
-    let max_heroes = top.get("rooms").table(|rooms| rooms.get("max_heroes").whole(1..=MAX_HEROES));
-    top.get("data").free_table();
-
+    let script = top.get("script", "The Luau file that holds the rules, in the game's folder.");
+    let recorded = source.shelf.taken.borrow_mut().scripts.take();
+    let script = recorded.or_else(|| scripts::read(script, &source.shelf));
+    let tick_rate = top.get("tick_rate", "Ticks a second.").whole_or(1..=MAX_TICK_RATE, 20);
     let clock = Clock { tick_rate };
-    let (teams, abilities) = (teams::read(top), abilities::read(top, clock));
+    let view = top.get("view", "A client is sent at least everything this far each way.");
+    let view = to_units(view.number_or(1.0..=MAX_VIEW.into(), 16.0));
+    let rewind = top.get("rewind", "The most seconds of lag that a hero's blow is allowed for.");
+    let rewind = clock.ticks(rewind.number_or(0.0..=MAX_REWIND_SECONDS, 0.5));
+    let reach = distance_or(top.get("reach", "How far a hero can interact, edge to edge."), 1.5);
+    let chat_range = top
+        .get("chat", "Chat between players.")
+        .table(|chat| distance_or(chat.get("range", "How far chat to those near carries."), 12.0));
+    let extra = extra::read(top);
+
+    let teams = teams::read(top);
+    let (abilities, ability_extras): (Vec<_>, _) = abilities::read(top, clock).into_iter().unzip();
     let cast = kinds::read(top, clock, &teams, &abilities);
-    let mut atlas = maps::read(top, folder, cast.hero_map);
+    let mut atlas = maps::read(top, source);
+    let modes = modes::read(top, &mut atlas, cast.hero_map(), source);
+    let entrances = heroes::entrances(&cast, &mut atlas);
     fixtures::read(top, &mut atlas, &cast, clock);
-    let entry = maps::bounds(atlas.home_site().as_deref()).point(cast.hero_at);
-    if let Some(home) = atlas.home_site() {
-        home.level.entries.extend(entry.map(Place::At));
+    let portal_tables = regions::read(top, &mut atlas);
+
+    let mut rules = Rules { tick_rate, view, rewind, teams, abilities, kinds: cast.kinds.clone() };
+    atlas.sites.iter_mut().flatten().for_each(|site| site.draft.furnish(&mut rules, None));
+    regions::link(&mut atlas, &portal_tables);
+    let scenario = scenario::read(top, &rules, atlas.home_site().as_deref(), clock);
+    audit::check(&mut atlas, &cast, &modes, &rules, scenario.as_ref());
+    if top.whole().has_errors() {
+        return None;
     }
 
-    let kinds = cast.kinds.clone();
-    let mut rules = Rules { tick_rate, view, rewind: tick_rate / 2, teams, abilities, kinds };
-    if let Some(home) = atlas.home_site() {
-        home.survey.furnish(&mut home.level, &mut rules, None);
+    let (home, drafts) = (atlas.home?, atlas.sites.into_iter().map(|site| Some(site?.draft)));
+    let drafts = drafts.collect::<Option<_>>()?;
+    let (rules, maps) = stages(rules, drafts);
+    let mut game = Game {
+        files: source.files(&name, script.clone()),
+        stage: maps[home].stage.clone(),
+        warnings: map_warnings(&maps),
+        keep_position: cast.heroes.iter().map(|hero| hero.keeps_position).collect(),
+        kinds: cast.extras,
+        abilities: ability_extras,
+        public: None,
+        is_bare_map: false,
+        name,
+        rules,
+        maps,
+        modes,
+        script,
+        extra,
+        entrances,
+        chat_range,
+        reach,
+        scenario,
+    };
+    cover_all_kinds(&mut game);
+    Some(game)
+}
+
+/// `game` with other maps in place of its own. `rules` may have more kinds for their patrols.
+pub(crate) fn with_maps(game: Game, rules: Rules, drafts: Vec<Draft>, home: usize) -> Game {
+    let (rules, maps) = stages(rules, drafts);
+    let (stage, warnings) = (maps[home].stage.clone(), map_warnings(&maps));
+    let mut game = Game { rules, maps, stage, warnings, ..game };
+    cover_all_kinds(&mut game);
+    game
+}
+
+fn stages(rules: Rules, drafts: Vec<Draft>) -> (Arc<Rules>, Vec<GameMap>) {
+    let rules = Arc::new(rules);
+    let finish = |Draft { level, extra, zones, survey, .. }| GameMap {
+        stage: Arc::new(Stage::new(rules.clone(), level)),
+        extra,
+        zones,
+        survey,
+    };
+    let maps = drafts.into_iter().map(finish).collect();
+    (rules, maps)
+}
+
+fn map_warnings(maps: &[GameMap]) -> Vec<String> {
+    let mut seen = std::collections::BTreeSet::new();
+    let all = maps.iter().flat_map(|map| &map.survey.warnings).map(Problem::headline);
+    all.filter(|warning| seen.insert(warning.clone())).collect()
+}
+
+/// Fills the lists that go by kind. A monster with its own patrol has a copy of its kind.
+fn cover_all_kinds(game: &mut Game) {
+    let kinds = &game.rules.kinds;
+    for copy in &kinds[game.kinds.len()..] {
+        let original = kinds.iter().position(|it| it.brain().is_some() && it.name == copy.name);
+        game.kinds.push(original.and_then(|id| game.kinds.get(id)).cloned().unwrap_or_default());
     }
-    let scenario = scenario::read(top, &rules, atlas.home_site().as_deref(), clock);
-    audit::check(&atlas, &cast, scenario.as_ref());
-    let maps::Site { level, mut survey, .. } = atlas.sites.swap_remove(atlas.home?)?;
-    survey.check_reach(&level, &rules, scenario.as_ref());
-    Some(GameFile { rules, level, survey, max_heroes: max_heroes.unwrap_or(64), scenario })
+    game.keep_position.resize(kinds.len(), false);
+    game.entrances.resize(kinds.len(), None);
 }
 
 /// The named tables of `field`, `most` in all, led by those that exist even if the file omits them.
@@ -95,10 +173,10 @@ fn with_built_in<'a>(
 ) -> Vec<(&'a str, Field<'a>)> {
     let mut tables: Vec<_> = built_in.iter().map(|&name| (name, field.absent(name))).collect();
     for (name, table) in field.named(most) {
-        match built_in.iter().position(|&other| other == name) {
+        match built_in.iter().position(|other| same(other, name)) {
             Some(index) => tables[index].1 = table,
             None if tables.len() < most => tables.push((name, table)),
-            None => table.error(format!("too many {}: a game may have {most}", field.name())),
+            None => table.error(format!("too many {}: there may be {most}", field.name())),
         }
     }
     tables

@@ -17,19 +17,16 @@ pub(super) fn read(
     site: Option<&Site<'_>>,
     clock: Clock,
 ) -> Option<Scenario> {
-    let field = Some(top.get("scenario")).filter(|field| field.is_present())?;
-    Some(field.table(|table| {
-        Scenario {
-            ticks: clock.time_or(table.get("seconds"), 10.0),
-            seed: table.get("seed").whole(0..=u64::MAX).unwrap_or(1),
-            heroes: table.get("heroes").each(MAX_HEROES as usize, |item| {
-                item.table(|table| hero(table, rules, site, clock))
-            }),
-            doors: table
-                .get("doors")
-                .each(MAX_DOOR_CHANGES, |item| item.table(|table| door_change(table, site, clock))),
-        }
-    }))
+    let field = top.get("scenario", "A test for `pincer sim`, on the heroes' map.");
+    let scenario = field.table(|table| Scenario {
+        ticks: clock.time_or(table.get("seconds", "How long it runs."), 10.0),
+        seed: table.get("seed", "The seed of its random numbers.").whole_or(0..=u64::MAX, 1),
+        heroes: (table.get("heroes", "Heroes that walk and fight as they are told."))
+            .each(MAX_HEROES as usize, |item| item.table(|table| hero(table, rules, site, clock))),
+        doors: (table.get("doors", "Doors that open or shut at set times."))
+            .each(MAX_DOOR_CHANGES, |item| item.table(|table| door_change(table, site, clock))),
+    });
+    field.is_present().then_some(scenario)
 }
 
 fn hero(
@@ -38,24 +35,26 @@ fn hero(
     site: Option<&Site<'_>>,
     clock: Clock,
 ) -> Option<ScriptedHero> {
-    let (kind, start) = (rules.kind(HERO), table.require("at"));
+    let (kind, start) = (rules.kind(HERO), table.require("at", "[x, y] where it starts."));
     let at = bounds(site).point(start);
-    if site.zip(at).is_some_and(|(site, at)| !fits(&site.level.walls, at, kind.radius)) {
+    if site.zip(at).is_some_and(|(site, at)| !fits(&site.draft.level.walls, at, kind.radius)) {
         start.warn("this hero overlaps a wall, and starts on the nearest free floor instead");
     }
     let names: Vec<_> = kind.abilities.iter().map(|&id| rules.ability(id).name.as_str()).collect();
-    let walk = bounds(site).points(table.get("walk"));
-    let looped = table.get("loop").flag().unwrap_or(false);
-    let ability = table.get("use").index_in("hero ability", &names).map(|at| kind.abilities[at]);
-    let leave = clock.time(table.get("leave"));
+    let walk = bounds(site).points(table.get("walk", "Points that it walks to in straight lines."));
+    let looped = table.get("loop", "Whether it walks the list again and again.").flag_or(false);
+    let ability = table.get("use", "An ability that it aims at the nearest monster when it can.");
+    let ability = ability.index_in("hero ability", &names).map(|at| kind.abilities[at]);
+    let leave = clock.time(table.get("leave", "The time at which it disconnects."));
     Some(ScriptedHero { at: at?, walk, looped, ability, leave })
 }
 
 fn door_change(table: &mut Table<'_>, site: Option<&Site<'_>>, clock: Clock) -> Option<DoorChange> {
-    let name = table.require("name");
-    let tick = clock.time(table.require("time"));
-    let open = table.require("open").flag();
-    let doors = site?.level.doors.iter().enumerate().filter(|(_, door)| !door.name.is_empty());
-    let doors: Vec<_> = doors.map(|(index, door)| (door.name.as_str(), index)).collect();
-    Some(DoorChange { door: name.choice("door", &doors)?, tick: tick?, open: open? })
+    let name = table.require("name", "The door's name.");
+    let tick = clock.time(table.require("time", "Seconds from the start."));
+    let open = table.require("open", "Whether it opens or shuts.").flag();
+    name.text()?;
+    let doors = site?.draft.level.doors.iter().map(|door| &door.name).enumerate();
+    let (indices, names): (Vec<_>, Vec<_>) = doors.filter(|(_, name)| !name.is_empty()).unzip();
+    Some(DoorChange { door: indices[name.index_in("door", &names)?], tick: tick?, open: open? })
 }

@@ -10,10 +10,12 @@ pub(super) const HEROES: TeamId = 0;
 pub(super) const MONSTERS: TeamId = 1;
 
 pub(super) fn read(top: &mut Table<'_>) -> Vec<Team> {
-    let tables = with_built_in(top.get("teams"), &["heroes", "monsters"], MAX_TEAMS);
+    let field = top.get("teams", "Sides in the fight, by name. `heroes` and `monsters` exist.");
+    let tables = with_built_in(field, &["heroes", "monsters"], MAX_TEAMS);
     let names: Vec<_> = tables.iter().map(|&(name, _)| name).collect();
     let read_list = |table: &mut Table<'_>| {
-        let listed = table.get("hostile").list(MAX_TEAMS)?;
+        let listed =
+            table.get("hostile", "The teams that it hunts and can hurt.").list(MAX_TEAMS)?;
         Some(mask(listed.into_iter().filter_map(|team| team.index_in("team", &names))))
     };
     let lists: Vec<Option<u64>> = tables.iter().map(|(_, field)| field.table(read_list)).collect();

@@ -7,7 +7,6 @@ use std::borrow::Cow;
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::path::{Component, Path, PathBuf};
 
 use serde_json::value::RawValue;
 
@@ -223,29 +222,8 @@ impl<'a> Node<'a> {
 
     /// Reads the file that this node names, such as a tileset.
     pub(super) fn linked(&self, what: &str, written: &str) -> Result<Source, Problem> {
-        let folder = Path::new(&self.source().name).parent().unwrap_or(Path::new(""));
-        let written = written.replace('\\', "/");
-        let Some(path) = find_file(folder, Path::new(&written)) else {
-            let path = folder.join(&written);
-            return Err(self.problem(format!("the {what} `{}` is missing", path.display())));
-        };
-        Source::read(&path, MAX_MAP_MIB)
+        self.source().beside(written, MAX_MAP_MIB).unwrap_or_else(|path| {
+            Err(self.problem(format!("the {what} `{}` is missing", path.display())))
+        })
     }
-}
-
-/// Follows a path that may have been saved where letter case does not count.
-fn find_file(folder: &Path, relative: &Path) -> Option<PathBuf> {
-    let mut path = folder.to_path_buf();
-    for part in relative.components() {
-        let exact = path.join(part);
-        path = match part {
-            Component::Normal(name) if !exact.exists() => {
-                let entries = Path::new(".").join(&path).read_dir().ok()?.flatten();
-                let names = entries.map(|entry| entry.file_name());
-                path.join(names.filter(|other| other.eq_ignore_ascii_case(name)).min()?)
-            }
-            _ => exact,
-        };
-    }
-    path.is_file().then_some(path)
 }

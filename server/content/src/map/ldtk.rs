@@ -229,7 +229,11 @@ fn marker(
                     .push([0, 1].map(|axis| (shift[axis] + (cell[axis] + 0.5) * side) / tile));
             }
         } else if let Some(target) = field.child("__value") {
-            marker.properties.insert(name, target.string("entityIid"));
+            let value = match target.number("cx")?.zip(target.number("cy")?) {
+                Some((column, row)) => format!("[{}, {}]", column + 0.5, row + 0.5),
+                None => target.string("entityIid"),
+            };
+            marker.properties.insert(name, value);
         } else if let Some(value) = field.text("__value") {
             marker.properties.insert(name, value.into());
         }

@@ -43,6 +43,8 @@ pub enum Role {
     Entry,
     /// Monsters appear here.
     Monster,
+    /// Items lie here.
+    Item,
     /// A line for monsters to walk.
     Patrol,
     /// A door.
@@ -79,7 +81,8 @@ impl Role {
 impl Marker {
     /// The names that may say what it is, the most telling first.
     pub fn labels(&self) -> impl Iterator<Item = &str> {
-        let stated = ["kind", "monster", "type"].iter().filter_map(|&key| self.properties.get(key));
+        let stated =
+            ["kind", "monster", "item", "type"].iter().filter_map(|&key| self.properties.get(key));
         let all = stated.chain([&self.class, &self.name, &self.layer]);
         all.map(String::as_str).filter(|label| !label.is_empty())
     }

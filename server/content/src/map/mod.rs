@@ -70,16 +70,12 @@ impl Options<'_> {
 impl Map {
     /// Reads a map file in any format that this version knows.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        Self::read_with(path, &Options::default())
+        Self::from_source(&Source::read(path, MAX_MAP_MIB)?, &Options::default())
     }
 
     pub(crate) fn new(walls: Grid, walls_from: Vec<String>) -> Self {
         let (markers, warnings, file) = Default::default();
         Self { walls, walls_from, level: None, origin: [0, 0], markers, warnings, file }
-    }
-
-    pub(crate) fn read_with(path: &Path, options: &Options<'_>) -> Result<Self, Error> {
-        Self::from_source(&Source::read(path, MAX_MAP_MIB)?, options)
     }
 
     pub(crate) fn from_source(source: &Source, options: &Options<'_>) -> Result<Self, Error> {
@@ -90,7 +86,8 @@ impl Map {
             Format::Text => text::parse_map,
         };
         options.only(&[], "a grid", source)?;
-        parse(&source.text).map_err(|faults| source.error(faults))
+        let map = parse(&source.text).map_err(|faults| source.error(faults))?;
+        Ok(Self { file: source.name.clone(), ..map })
     }
 }
 

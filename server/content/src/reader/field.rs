@@ -1,41 +1,79 @@
 //! One value, or the place where one is absent.
 
 use std::fmt::Display;
-use std::ops::RangeInclusive;
 
+use serde_json::{Value, json};
 use toml::Spanned;
 use toml::de::DeValue;
 
-use super::{Notes, Table};
-use crate::problem::{Error, Fault, choices, quoted};
-
-/// Characters in the name of a kind, an ability, a team, a map or a door.
-const MAX_NAME: usize = 64;
+use super::Notes;
+use super::outline::{NodeId, Part};
+use crate::problem::{Error, Fault, quoted};
 
 /// Each reading method returns `None` for an absent value, and also for a bad one, which it notes.
 #[derive(Clone, Copy)]
 pub(crate) struct Field<'a> {
-    notes: &'a Notes<'a>,
-    key: &'a str,
-    value: Option<&'a DeValue<'a>>,
+    pub(super) notes: &'a Notes<'a>,
+    pub(super) key: &'a str,
+    pub(super) value: Option<&'a DeValue<'a>>,
     /// Where the value starts, or else the table that lacks it.
-    offset: usize,
-    is_item: bool,
+    pub(super) offset: usize,
+    pub(super) is_item: bool,
+    /// Its place in the outline, while one is being made.
+    pub(super) node: Option<NodeId>,
+    /// False if it is inherited when absent, so that editors should show no default.
+    pub(super) has_default: bool,
 }
 
 impl<'a> Field<'a> {
     pub(super) fn new(notes: &'a Notes<'a>, key: &'a str, value: &'a Spanned<DeValue<'a>>) -> Self {
-        let offset = value.span().start;
-        Self { notes, key, value: Some(value.get_ref()), offset, is_item: false }
+        let (offset, value) = (value.span().start, Some(value.get_ref()));
+        Self { notes, key, value, offset, is_item: false, node: None, has_default: true }
     }
 
-    pub(super) fn child(self, key: &'a str, value: Option<&'a Spanned<DeValue<'a>>>) -> Self {
-        value.map_or(self.absent(key), |value| Self::new(self.notes, key, value))
+    /// The value of one of this table's keys, in any letter case.
+    pub(super) fn member(self, key: &'a str) -> Self {
+        let mut entries = self.value.and_then(DeValue::as_table).into_iter().flatten();
+        let found = entries.find(|(other, _)| other.get_ref().eq_ignore_ascii_case(key));
+        found.map_or(self.absent(key), |(_, value)| Self::new(self.notes, key, value))
     }
 
     /// A key that this table lacks.
     pub(crate) fn absent(self, key: &'a str) -> Self {
-        Self { key, value: None, is_item: false, ..self }
+        Self { key, value: None, is_item: false, node: None, has_default: true, ..self }
+    }
+
+    /// One of several ways to write this value. It is absent unless `fits`.
+    pub(crate) fn form(self, fits: bool) -> Self {
+        Self { value: self.value.filter(|_| fits), node: self.part(Part::Form), ..self }
+    }
+
+    pub(super) fn is_outlined(self) -> bool {
+        self.node.is_some()
+    }
+
+    pub(super) fn part(self, part: Part) -> Option<NodeId> {
+        self.node.map(|node| self.notes.outline.borrow_mut().add(node, part))
+    }
+
+    /// What stands in the outline for a part of this value.
+    pub(super) fn blank(self, part: Part) -> Self {
+        Self { node: self.part(part), ..self.absent(self.key) }
+    }
+
+    /// Adds JSON Schema keywords to its place in the outline.
+    pub(super) fn outline(self, keywords: impl FnOnce() -> Value) {
+        if let Some(node) = self.node {
+            self.notes.outline.borrow_mut().note(node, keywords());
+        }
+    }
+
+    /// What was `read`, or else `default`, which editors are told of.
+    pub(crate) fn or_default<T: Clone + Into<Value>>(self, default: T, read: Option<T>) -> T {
+        if self.has_default {
+            self.outline(|| json!({ "default": default.clone().into() }));
+        }
+        read.unwrap_or(default)
     }
 
     /// Its key, for the start of a message.
@@ -47,9 +85,30 @@ impl<'a> Field<'a> {
         self.value.is_some()
     }
 
-    /// The value if it is true or false, with no complaint if it is not.
-    pub(crate) fn as_flag(self) -> Option<bool> {
-        self.value?.as_bool()
+    pub(crate) fn is_flag(self) -> bool {
+        self.value.is_some_and(DeValue::is_bool)
+    }
+
+    pub(crate) fn is_text(self) -> bool {
+        self.value.is_some_and(DeValue::is_str)
+    }
+
+    pub(crate) fn is_table(self) -> bool {
+        self.value.is_some_and(DeValue::is_table)
+    }
+
+    /// Whether it is a list or a table with nothing in it.
+    pub(crate) fn is_empty(self) -> bool {
+        match self.value {
+            Some(DeValue::Array(items)) => items.is_empty(),
+            Some(DeValue::Table(entries)) => entries.is_empty(),
+            _ => false,
+        }
+    }
+
+    /// Whether any error has been noted, anywhere in the file.
+    pub(crate) fn has_errors(self) -> bool {
+        !self.notes.errors.borrow().is_empty()
     }
 
     pub(crate) fn error(self, message: impl Display) {
@@ -92,7 +151,7 @@ impl<'a> Field<'a> {
         Notes::push(&self.notes.errors, || source.problem(line, fault.message));
     }
 
-    fn mismatch<T>(self, wanted: impl Display) -> Option<T> {
+    pub(super) fn mismatch<T>(self, wanted: impl Display) -> Option<T> {
         let found = match self.value? {
             DeValue::String(text) => format!("the text {}", quoted(text)),
             DeValue::Integer(number) => number.to_string(),
@@ -104,173 +163,4 @@ impl<'a> Field<'a> {
         };
         self.fail(format!("{} must be {wanted}, not {found}", self.name()))
     }
-
-    pub(crate) fn flag(self) -> Option<bool> {
-        self.value?.as_bool().or_else(|| self.mismatch("true or false"))
-    }
-
-    pub(crate) fn text(self) -> Option<&'a str> {
-        self.value?.as_str().or_else(|| self.mismatch("text in quotes"))
-    }
-
-    /// Text that is safe to show, of 1 to `most` characters.
-    pub(crate) fn line_of_text(self, most: usize) -> Option<&'a str> {
-        Some(self.text()?)
-            .filter(|text| is_plain_line(text, most))
-            .or_else(|| self.mismatch(format_args!("one line of 1 to {most} characters")))
-    }
-
-    /// A name that this value gives to something.
-    pub(crate) fn new_name(self) -> Option<&'a str> {
-        self.line_of_text(MAX_NAME)
-    }
-
-    fn as_integer(self) -> Option<i128> {
-        let number = self.value?.as_integer()?;
-        i128::from_str_radix(number.as_str(), number.radix()).ok()
-    }
-
-    fn as_number(self) -> Option<f64> {
-        match self.value? {
-            DeValue::Float(number) => number.as_str().parse().ok(),
-            _ => self.as_integer().map(|number| number as f64),
-        }
-    }
-
-    pub(crate) fn number(self, range: RangeInclusive<f64>) -> Option<f64> {
-        self.as_number().filter(|number| range.contains(number)).or_else(|| {
-            self.mismatch(format_args!("a number from {} to {}", range.start(), range.end()))
-        })
-    }
-
-    /// A whole number, which may be written `3.0`.
-    pub(crate) fn whole<T>(self, range: RangeInclusive<T>) -> Option<T>
-    where
-        T: TryFrom<i128> + PartialOrd + Display,
-    {
-        let decimal = || self.as_number().filter(|number| number.fract() == 0.0);
-        self.as_integer()
-            .or_else(|| decimal().map(|number| number as i128))
-            .and_then(|number| T::try_from(number).ok())
-            .filter(|number| range.contains(number))
-            .or_else(|| {
-                let (least, most) = (range.start(), range.end());
-                self.mismatch(format_args!("a whole number from {least} to {most}"))
-            })
-    }
-
-    /// The index of the name that this value gives. `what` says what the names are of.
-    pub(crate) fn index_in(self, what: &str, names: &[&str]) -> Option<usize> {
-        let given = self.text()?;
-        names.iter().position(|&name| name == given).or_else(|| {
-            let valid = choices(names.iter().copied());
-            self.fail(format!("unknown {what} {} ({valid})", quoted(given)))
-        })
-    }
-
-    /// The option that this value names.
-    pub(crate) fn choice<T: Copy>(self, what: &str, options: &[(&str, T)]) -> Option<T> {
-        let names: Vec<_> = options.iter().map(|&(name, _)| name).collect();
-        self.index_in(what, &names).map(|index| options[index].1)
-    }
-
-    /// The items of a list of at most `most`.
-    pub(crate) fn list(self, most: usize) -> Option<Vec<Self>> {
-        match self.value? {
-            DeValue::Array(items) if items.len() <= most => {
-                let item = |item| Self { is_item: true, ..Self::new(self.notes, self.key, item) };
-                Some(items.iter().map(item).collect())
-            }
-            DeValue::Array(_) => self.mismatch(format_args!("a list of at most {most}")),
-            DeValue::Table(_) => self.mismatch(format_args!("a list, such as [[{}]]", self.key)),
-            _ => self.mismatch("a list in brackets"),
-        }
-    }
-
-    /// The good items of a list, each read by `read`.
-    pub(crate) fn each<T>(self, most: usize, read: impl FnMut(Self) -> Option<T>) -> Vec<T> {
-        self.list(most).into_iter().flatten().filter_map(read).collect()
-    }
-
-    /// A list of exactly `N`, whose `form` is shown to the user.
-    pub(crate) fn tuple<const N: usize>(self, form: &str) -> Option<[Self; N]> {
-        match self.value? {
-            DeValue::Array(items) if items.len() == N => self.list(N)?.try_into().ok(),
-            _ => self.mismatch(form),
-        }
-    }
-
-    /// A list of two, each read by `read`.
-    pub(crate) fn pair<T>(self, form: &str, read: impl FnMut(Self) -> Option<T>) -> Option<[T; 2]> {
-        let [first, second] = self.tuple(form)?.map(read);
-        Some([first?, second?])
-    }
-
-    /// Reads a table, and reports the keys that `read` did not ask for. An absent one is empty.
-    pub(crate) fn table<T>(self, read: impl FnOnce(&mut Table<'a>) -> T) -> T {
-        let entries =
-            self.value.and_then(|value| value.as_table().or_else(|| self.mismatch("a table")));
-        let mut table = Table::new(self, entries);
-        let result = read(&mut table);
-        table.report_unknown_keys();
-        result
-    }
-
-    /// Accepts a table with any keys.
-    pub(crate) fn free_table(self) {
-        self.table(Table::give_up);
-    }
-
-    /// The entries of a table whose keys are the user's own names, in the order of the file.
-    pub(crate) fn named(self, most: usize) -> Vec<(&'a str, Self)> {
-        let Some(entries) = self.value.and_then(|value| {
-            let wanted = format_args!("tables with names, such as [{}.NAME]", self.key);
-            value.as_table().or_else(|| self.mismatch(wanted))
-        }) else {
-            return Vec::new();
-        };
-        let mut named = Vec::new();
-        for (key, value) in entries {
-            let name: &str = key.get_ref();
-            let field = Self::new(self.notes, name, value);
-            if named.len() == most {
-                field.error(format!("too many `{}`: a game may have {most}", self.key));
-                break;
-            } else if is_plain_line(name, MAX_NAME) {
-                named.push((name, field));
-            } else {
-                field.error(format!("a name must be one line of 1 to {MAX_NAME} characters"));
-            }
-        }
-        named
-    }
-
-    /// A name, or a table with that name as its `type`. Each name has a reader for its options.
-    pub(crate) fn variant<C, T>(
-        self,
-        what: &str,
-        context: C,
-        readers: &[(&str, Reader<C, T>)],
-    ) -> Option<T> {
-        match self.value? {
-            DeValue::String(_) => {
-                Some(self.choice(what, readers)?(&mut Table::new(self, None), context))
-            }
-            DeValue::Table(_) => self.table(|table| {
-                let reader = table.require("type").choice(what, readers);
-                if reader.is_none() {
-                    table.give_up();
-                }
-                Some(reader?(table, context))
-            }),
-            _ => self.mismatch("a name, or a table with a `type`"),
-        }
-    }
-}
-
-/// Reads the options of one [variant](Field::variant).
-pub(crate) type Reader<C, T> = fn(&mut Table<'_>, C) -> T;
-
-fn is_plain_line(text: &str, most: usize) -> bool {
-    (1..=most).contains(&text.chars().count()) && !text.contains(char::is_control)
 }

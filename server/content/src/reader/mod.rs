@@ -3,7 +3,10 @@
 //! A serde model would stop at the first error, and lose the line of one that only shows when two
 //! tables are compared. Here a bad value is noted and reads as absent, so that reading goes on.
 
+mod compound;
 mod field;
+mod outline;
+mod scalar;
 mod table;
 
 use std::cell::RefCell;
@@ -12,11 +15,14 @@ use std::fmt::Display;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-pub(crate) use field::{Field, Reader};
-pub(crate) use table::Table;
-
+pub(crate) use self::field::Field;
+use self::outline::Outline;
+pub(crate) use self::table::{Reader, Table, Tag};
 use crate::problem::{Error, MAX_PROBLEMS, Problem};
 use crate::source::Source;
+
+/// How the message for a mistake of syntax starts.
+pub(crate) const BAD_TOML: &str = "bad TOML";
 
 /// Reads the top table of `source` with `read`, and returns its result with the warnings.
 /// `read` may give up, with `None`, once it has noted an error.
@@ -24,7 +30,7 @@ pub(crate) fn read<T>(
     source: &Source,
     read: impl FnOnce(&mut Table<'_>) -> Option<T>,
 ) -> Result<(T, Vec<Problem>), Error> {
-    let notes = Notes { source, errors: RefCell::default(), warnings: RefCell::default() };
+    let notes = Notes::new(source);
     let (top, mut mistakes) = DeTable::parse_recoverable(&source.text);
     let result = if mistakes.is_empty() {
         let top = Spanned::new(0..0, DeValue::Table(top.into_inner()));
@@ -36,13 +42,19 @@ pub(crate) fn read<T>(
         // The first mistake on a line explains the rest of it.
         mistakes.dedup_by_key(|mistake| source.line_at(offset(mistake)));
         for mistake in &mistakes {
-            notes.note(&notes.errors, offset(mistake), format!("bad TOML: {}", mistake.message()));
+            notes.note(
+                &notes.errors,
+                offset(mistake),
+                format!("{BAD_TOML}: {}", mistake.message()),
+            );
         }
         None
     };
     let [problems, warnings] = [notes.errors, notes.warnings].map(|list| {
         let mut list = list.into_inner();
-        list.sort_by_key(|problem| (problem.file != source.name, problem.line));
+        list.sort_by_key(|problem| {
+            (problem.file != source.name, problem.file.clone(), problem.line)
+        });
         list
     });
     match result {
@@ -51,13 +63,28 @@ pub(crate) fn read<T>(
     }
 }
 
+/// The JSON Schema of the files that `read` accepts. It is given an empty one.
+pub(crate) fn outline(read: impl FnOnce(&mut Table<'_>, &Source)) -> serde_json::Value {
+    let source = Source::new("", "");
+    let (notes, top) = (Notes::new(&source), Spanned::new(0..0, DeValue::Table(DeTable::new())));
+    let top = Field { node: Some(outline::ROOT), ..Field::new(&notes, "the file", &top) };
+    top.table(|table| read(table, &source));
+    notes.outline.borrow().schema(outline::ROOT)
+}
+
 struct Notes<'a> {
     source: &'a Source,
     errors: RefCell<Vec<Problem>>,
     warnings: RefCell<Vec<Problem>>,
+    outline: RefCell<Outline>,
 }
 
-impl Notes<'_> {
+impl<'a> Notes<'a> {
+    fn new(source: &'a Source) -> Self {
+        let (errors, warnings) = Default::default();
+        Self { source, errors, warnings, outline: RefCell::new(Outline::new()) }
+    }
+
     fn note(&self, list: &RefCell<Vec<Problem>>, offset: usize, message: impl Display) {
         Self::push(list, || self.source.problem(self.source.line_at(offset), message));
     }

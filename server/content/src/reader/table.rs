@@ -1,20 +1,27 @@
-//! A table, whose known keys are the ones that it is asked for.
+//! A table, whose known keys are the ones that it is asked for. They match in any letter case.
 
+use serde_json::json;
 use toml::de::DeTable;
 
 use super::Field;
-use crate::problem::{choices, nearest, quoted};
+use super::outline::Part;
+use crate::problem::{MAX_PROBLEMS, choices, nearest, quoted};
+
+/// Reads the further keys of one [case](Table::case).
+pub(crate) type Reader<C, T> = fn(&mut Table<'_>, C) -> T;
 
 pub(crate) struct Table<'a> {
     whole: Field<'a>,
     entries: Option<&'a DeTable<'a>>,
+    /// Where the keys that it lacks are looked for.
+    base: Option<Field<'a>>,
     known: Vec<&'static str>,
     set_aside: Vec<&'static str>,
 }
 
 impl<'a> Table<'a> {
     pub(super) fn new(whole: Field<'a>, entries: Option<&'a DeTable<'a>>) -> Self {
-        Self { whole, entries, known: Vec::new(), set_aside: Vec::new() }
+        Self { whole, entries, base: None, known: Vec::new(), set_aside: Vec::new() }
     }
 
     /// The table itself, for problems that no one key is at fault for.
@@ -22,15 +29,28 @@ impl<'a> Table<'a> {
         self.whole
     }
 
-    /// The value of a key, which is known from now on.
-    pub(crate) fn get(&mut self, key: &'static str) -> Field<'a> {
+    /// From now on, a key that this table lacks has the value that `base` gives it.
+    pub(crate) fn inherit(&mut self, base: Option<Field<'a>>) {
+        self.base = base;
+    }
+
+    /// The value of a key, which is known from now on. Editors show `about`.
+    pub(crate) fn get(&mut self, key: &'static str, about: &str) -> Field<'a> {
         self.known.push(key);
-        self.find(key)
+        let mut field = self.find(key);
+        if let Some(base) = self.base {
+            field = if field.is_present() { field } else { base.member(key) };
+            field.has_default = false;
+        }
+        field.node = self.whole.part(Part::Key(key));
+        field.outline(|| json!({ "description": about }));
+        field
     }
 
     /// As [`get`](Self::get), and an error if the key is absent.
-    pub(crate) fn require(&mut self, key: &'static str) -> Field<'a> {
-        let field = self.get(key);
+    pub(crate) fn require(&mut self, key: &'static str, about: &str) -> Field<'a> {
+        let field = self.get(key, about);
+        self.whole.outline(|| json!({ "required": [key] }));
         if self.entries.is_some() && !field.is_present() {
             self.whole.error(format!("{} needs `{key}`", self.whole.name()));
         }
@@ -44,14 +64,61 @@ impl<'a> Table<'a> {
         Some(self.find(key)).filter(|field| field.is_present())
     }
 
-    /// The one of these keys that is present, if any. More than one is an error.
-    pub(crate) fn one_of(&mut self, keys: &[&'static str]) -> Option<(&'static str, Field<'a>)> {
-        let mut present: Vec<_> = keys.iter().map(|&key| (key, self.get(key))).collect();
-        present.retain(|(_, field)| field.is_present());
-        if let [(first, _), (second, field), ..] = present[..] {
-            field.error(format!("give `{first}` or `{second}`, not both"));
+    /// The values of keys of which only one may be present. Any more are an error, and absent.
+    pub(crate) fn one_of<const N: usize>(
+        &mut self,
+        keys: [(&'static str, &str); N],
+    ) -> [Field<'a>; N] {
+        let mut fields = keys.map(|(key, about)| self.get(key, about));
+        for later in 1..N {
+            for earlier in 0..later {
+                let (first, second) = (keys[earlier].0, keys[later].0);
+                self.whole.outline(|| json!({"allOf": [{"not": {"required": [first, second]}}]}));
+                if fields[earlier].is_present() && fields[later].is_present() {
+                    fields[later].error(format!("give `{first}` or `{second}`, not both"));
+                    fields[later] = fields[later].absent(second);
+                }
+            }
         }
-        present.first().copied()
+        fields
+    }
+
+    /// Reads the further keys with the reader that `tag`, one of this table's fields, names.
+    pub(crate) fn case<C: Copy, T>(
+        &mut self,
+        tag: Tag<'a>,
+        context: C,
+        readers: &[(&'static str, Reader<C, T>)],
+    ) -> Option<T> {
+        if self.whole.is_outlined() {
+            for &(name, read) in readers {
+                let case = Part::Case { tag: tag.key, name, is_default: tag.default == Some(name) };
+                let mut whole = self.whole;
+                whole.node = whole.part(case);
+                read(&mut Table::new(whole, None), context);
+            }
+        }
+        let read = tag.field.choice(tag.what, readers, tag.default)?;
+        // The outline has these keys already, as those of one case.
+        let node = self.whole.node.take();
+        let result = read(self, context);
+        self.whole.node = node;
+        Some(result)
+    }
+
+    /// As [`case`](Self::case), for a table that must have a `type`.
+    pub(crate) fn by_type<C: Copy, T>(
+        &mut self,
+        what: &'static str,
+        context: C,
+        readers: &[(&'static str, Reader<C, T>)],
+    ) -> Option<T> {
+        let field = self.require("type", &format!("Which {what} it is."));
+        let result = self.case(Tag { key: "type", field, what, default: None }, context, readers);
+        if result.is_none() {
+            self.give_up();
+        }
+        result
     }
 
     /// Lets the keys that are left pass, because an earlier error hides which are known.
@@ -60,23 +127,40 @@ impl<'a> Table<'a> {
     }
 
     fn find(&self, key: &'static str) -> Field<'a> {
-        self.whole.child(key, self.entries.and_then(|entries| entries.get(key)))
+        if self.entries.is_some() { self.whole.member(key) } else { self.whole.absent(key) }
     }
 
     pub(super) fn report_unknown_keys(self) {
+        let mut seen = Vec::new();
         for (key, _) in self.entries.into_iter().flatten() {
             let name: &str = key.get_ref();
-            if self.known.contains(&name) || self.set_aside.contains(&name) {
-                continue;
+            if self.whole.notes.errors.borrow().len() == MAX_PROBLEMS {
+                return;
             }
-            let message = std::fmt::from_fn(|out| {
-                write!(out, "unknown key {}", quoted(name))?;
-                if let Some(nearest) = nearest(name, &self.known) {
-                    write!(out, "; the nearest known key is `{nearest}`")?;
+            let mut expected = self.known.iter().chain(&self.set_aside);
+            let message = match expected.find(|known| known.eq_ignore_ascii_case(name)) {
+                Some(known) if seen.contains(known) => format!("`{known}` is given twice"),
+                Some(known) => {
+                    seen.push(known);
+                    continue;
                 }
-                write!(out, " ({})", choices(self.known.iter().copied()))
-            });
+                None => {
+                    let hint = nearest(name, &self.known)
+                        .map(|nearest| format!("; the nearest known key is `{nearest}`"));
+                    let valid = choices(self.known.iter().copied());
+                    format!("unknown key {}{} ({valid})", quoted(name), hint.unwrap_or_default())
+                }
+            };
             self.whole.error_at(key.span().start, message);
         }
     }
+}
+
+/// The key that decides which other keys a table has.
+pub(crate) struct Tag<'a> {
+    pub(crate) key: &'static str,
+    pub(crate) field: Field<'a>,
+    /// What its values are names of.
+    pub(crate) what: &'static str,
+    pub(crate) default: Option<&'static str>,
 }

@@ -21,7 +21,10 @@ const CAVE: &str = r#"{"identifier": "Cave", "layerInstances": [
 #[test]
 fn the_first_level_is_taken_unless_one_is_named() {
     let first = game(PROJECT, "").unwrap();
-    assert_eq!((rows(&first).as_str(), first.survey.level.as_deref()), (".#.", Some("Yard")));
+    assert_eq!(
+        (rows(&first).as_str(), first.home().survey.level.as_deref()),
+        (".#.", Some("Yard"))
+    );
     assert_says(first.warnings, "took `Yard`, the first of 2 levels");
     assert_eq!(rows(&game(PROJECT, "wall_values = [1, 2]").unwrap()), "##.");
     assert_says(game(PROJECT, "level = 'Moon'"), "no level `Moon` (valid: Yard, Cave)");

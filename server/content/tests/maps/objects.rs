@@ -44,7 +44,7 @@ fn objects_become_entries_spawns_patrols_and_doors() {
     );
     assert!(matches!(door.trigger, DoorTrigger::HeroWithin(_)));
     for warning in
-        ["map:11: portals are not used yet", "zones are not", "`chest`", "`goblin`", "off the map"]
+        ["map:11: ignored a portal that leads nowhere", "`chest`", "`goblin`", "off the map"]
     {
         assert_says(&played.warnings, warning);
     }

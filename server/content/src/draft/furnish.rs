@@ -1,98 +1,55 @@
-//! Puts a map's markers into a level, as hero entries, spawns, patrols and doors.
+//! Puts a map's markers into a level, as hero entries, spawns, patrols, doors, portals and zones.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use pincer_protocol::limits::{MAX_DOOR_TILES, MAX_KINDS, MAX_MONSTERS};
 use pincer_protocol::{Tile, Vec2, to_units};
-use pincer_sim::level::{Door, DoorTrigger, Level, Place, Spawn};
-use pincer_sim::rules::{HERO, KindId, Rules};
-use pincer_sim::scenario::Scenario;
+use pincer_sim::level::{Door, DoorTrigger, Place, Spawn};
+use pincer_sim::rules::{self, KindId, Rules};
 
-use crate::game::{Clock, Floor, Reach, overlap, tile_count};
-use crate::map::{Map, Marker, Role, words};
-use crate::problem::{MAX_PROBLEMS, Problem, quoted};
+use super::{Draft, Floor, OFF_THE_MAP, place_of, point_on};
+use crate::game::{Clock, overlap, tile_count};
+use crate::map::{Marker, Role, words};
+use crate::names::same;
+use crate::problem::quoted;
 
 /// Tiles within which a hero opens a door that says nothing else.
 const DOOR_REACH: f64 = 1.5;
 /// Words beside a kind's name that do not change what is meant.
 const FILLER: &str = "spawn spawns spawner spawners respawn point points area areas zone patrol \
-    enemy enemies monster monsters";
+    enemy enemies monster monsters item items pickup pickups";
 /// Points in one patrol line.
 const MAX_PATROL: usize = 1000;
 /// The most that a property's seconds or tiles may be.
 const MAX_AMOUNT: f64 = 10_000.0;
 
-/// What was taken from a map.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Survey {
-    /// What marked its walls.
-    pub walls_from: Vec<String>,
-    /// Which level of an LDtk project it is.
-    pub level: Option<String>,
-    /// The editor's column and row of its top left tile.
-    pub origin: [i32; 2],
-    /// The layers that gave entries and spawns.
-    pub spawns_from: BTreeSet<String>,
-    /// Tiles that it marks as walls, but that its own doors cover.
-    pub walls_under_doors: usize,
-    /// All its markers, used or not, each with what it was taken for.
-    pub markers: Vec<(Marker, Option<Role>)>,
-    pub(crate) warnings: Vec<Problem>,
-    file: String,
-    /// The line of each of the level's entries and spawns that came from a marker, by its index.
-    entry_lines: Vec<(usize, usize)>,
-    spawn_lines: Vec<(usize, usize)>,
-}
-
-impl Survey {
-    /// Splits a map into a level with nothing on it, and the rest.
-    pub(crate) fn of(name: &str, map: Map) -> (Level, Self) {
-        let Map { walls, walls_from, level, origin, markers, warnings, file } = map;
-        let markers = markers.into_iter().map(|marker| (marker, None)).collect();
-        let survey = Self { walls_from, level, origin, markers, warnings, file, ..Self::default() };
-        let (entries, spawns, doors, labels) = Default::default();
-        (
-            Level {
-                name: name.into(),
-                walls,
-                entries,
-                spawns,
-                doors,
-                labels,
-                portals: Vec::new(),
-                zones: Vec::new(),
-            },
-            survey,
-        )
-    }
-
-    /// Adds the markers to `level`. Monsters of a kind that `rules` lacks become `stand_in`.
-    pub(crate) fn furnish(
-        &mut self,
-        level: &mut Level,
-        rules: &mut Rules,
-        stand_in: Option<KindId>,
-    ) {
-        if self.markers.is_empty() {
+impl Draft {
+    /// Adds the markers to the level. Monsters of a kind that `rules` lacks become `stand_in`.
+    pub(crate) fn furnish(&mut self, rules: &mut Rules, stand_in: Option<KindId>) {
+        if self.survey.markers.is_empty() {
             return;
         }
-        let markers: Vec<_> = self.markers.drain(..).map(|(marker, _)| marker).collect();
-        let monsters = (0..).zip(&rules.kinds).filter(|&(id, _)| id != HERO);
+        let markers: Vec<_> = self.survey.markers.drain(..).map(|(marker, _)| marker).collect();
+        // Backwards, so that a kind wins over the copies of it that other maps have made.
+        let kinds = (0..rules.kinds.len() as KindId).rev().map(|id| (id, rules.kind(id)));
+        let spawnable = kinds.filter(|(_, kind)| kind.hero().is_none());
         let mut lines = BTreeMap::new();
         for marker in markers.iter().filter(|marker| !marker.path.is_empty()) {
             lines.extend([marker.id.clone(), marker.name.to_lowercase()].map(|key| (key, marker)));
         }
         let walked = markers.iter().filter_map(|marker| lines.get(&patrol_name(marker)?));
         let mut furnisher = Furnisher {
-            kinds: monsters.map(|(id, kind)| (words(&kind.name).concat(), id)).collect(),
+            kinds: spawnable.map(|(id, kind)| (words(&kind.name).concat(), id)).collect(),
             walked: walked.map(|line| (line.line, line.id.clone())).collect(),
             lines,
-            floor: Floor::new(&level.walls),
-            takes_entries: level.entries.is_empty(),
-            monsters: level.spawns.iter().fold(0, |sum, spawn| spawn.count.saturating_add(sum)),
-            survey: self,
-            level,
+            floor: Floor::new(&self.level.walls),
+            takes_entries: self.level.entries.is_empty(),
+            monsters: self
+                .level
+                .spawns
+                .iter()
+                .fold(0, |sum, spawn| spawn.count.saturating_add(sum)),
+            draft: self,
             rules,
             stand_in,
         };
@@ -108,57 +65,17 @@ impl Survey {
         }
         for (why, (line, count)) in left_out {
             let more = if count > 1 { format!(" ({count} in all)") } else { String::new() };
-            self.warn(line, why + &more);
+            self.survey.warn(line, why + &more);
         }
-        self.markers = markers.into_iter().zip(roles).collect();
-    }
-
-    /// Warns of the map's entries and spawns that are cut off from the heroes.
-    pub(crate) fn check_reach(
-        &mut self,
-        level: &Level,
-        rules: &Rules,
-        scenario: Option<&Scenario>,
-    ) {
-        if self.entry_lines.is_empty() && self.spawn_lines.is_empty() {
-            return;
-        }
-        let mut reach = Reach::new(level, scenario);
-        for (index, line) in std::mem::take(&mut self.spawn_lines) {
-            let spawn = level.spawns[index];
-            if reach.is_sealed(spawn.place) {
-                self.warn(line, Reach::warning(rules.kind(spawn.kind)));
-            }
-        }
-        reach.keep_main_region(&level.entries);
-        for (index, line) in std::mem::take(&mut self.entry_lines) {
-            if reach.is_sealed(level.entries[index]) {
-                self.warn(line, "this hero entry is sealed off from the others".into());
-            } else if reach.is_in_wall(level.entries[index]) {
-                self.warn(
-                    line,
-                    "this hero entry is in a wall, and moves to the nearest floor".into(),
-                );
-            }
-        }
-    }
-
-    fn warn(&mut self, line: usize, message: String) {
-        if self.warnings.len() < MAX_PROBLEMS {
-            let problem = Problem { line: Some(line), ..Problem::in_file(&self.file, message) };
-            if !self.warnings.contains(&problem) {
-                self.warnings.push(problem);
-            }
-        }
+        self.survey.markers = markers.into_iter().zip(roles).collect();
     }
 }
 
 struct Furnisher<'a> {
-    survey: &'a mut Survey,
-    level: &'a mut Level,
+    draft: &'a mut Draft,
     rules: &'a mut Rules,
     stand_in: Option<KindId>,
-    /// Each kind of monster, by the words of its name run together.
+    /// Each kind of monster or item, by the words of its name run together.
     kinds: BTreeMap<String, KindId>,
     /// The markers that have a line, by id and by name.
     lines: BTreeMap<String, &'a Marker>,
@@ -179,6 +96,7 @@ impl Furnisher<'_> {
         let kind = telling.and_then(|label| self.kind_named(label));
         let role = match marker.role() {
             _ if self.is_walked(marker) => Some(Role::Patrol),
+            _ if kind.is_some_and(|id| self.rules.kind(id).item().is_some()) => Some(Role::Item),
             _ if kind.is_some() => Some(Role::Monster),
             role => role,
         };
@@ -214,22 +132,22 @@ impl Furnisher<'_> {
             Some(Role::Entry) if !self.takes_entries => return Ok(()),
             Some(Role::Entry) => {
                 let place = self.place(marker)?;
-                self.survey.entry_lines.push((self.level.entries.len(), marker.line));
-                self.level.entries.push(place);
+                self.draft.survey.entry_lines.push((self.draft.level.entries.len(), marker.line));
+                self.draft.level.entries.push(place);
             }
-            Some(Role::Monster) => self.add_spawn(marker, kind)?,
+            Some(Role::Monster | Role::Item) => self.add_spawn(marker, kind)?,
             Some(Role::Door) => return self.add_door(marker),
             Some(Role::Patrol) if self.is_walked(marker) => return Ok(()),
             Some(Role::Patrol) => return Err("ignored a patrol that no monster names".into()),
-            Some(Role::Portal) => return Err("portals are not used yet".into()),
-            Some(Role::Zone) => return Err("trigger zones are not used yet".into()),
+            Some(Role::Portal) => return self.draft.add_portal(marker),
+            Some(Role::Zone) => return self.draft.add_zone(marker),
             None => {
                 let class = Some(&marker.class).filter(|class| !class.is_empty());
                 let what = class.map_or("an object".into(), |class| quoted(class));
                 return Err(format!("ignored {what} on the layer {}", quoted(&marker.layer)));
             }
         }
-        self.survey.spawns_from.insert(format!("layer {}", quoted(&marker.layer)));
+        self.draft.survey.spawns_from.insert(format!("layer {}", quoted(&marker.layer)));
         Ok(())
     }
 
@@ -250,8 +168,8 @@ impl Furnisher<'_> {
         let spawn =
             Spawn { place: self.place(marker)?, kind: self.patroller(marker, id)?, count, respawn };
         self.monsters += count;
-        self.survey.spawn_lines.push((self.level.spawns.len(), marker.line));
-        self.level.spawns.push(spawn);
+        self.draft.survey.spawn_lines.push((self.draft.level.spawns.len(), marker.line));
+        self.draft.level.spawns.push(spawn);
         Ok(())
     }
 
@@ -269,10 +187,10 @@ impl Furnisher<'_> {
             return Err(format!("ignored a spawn: a patrol may have {MAX_PATROL} points"));
         }
         let mut kind = self.rules.kind(id).clone();
-        let pincer_sim::rules::Role::Monster(brain) = &mut kind.role else { return Ok(id) };
+        let rules::Role::Monster(brain) = &mut kind.role else { return Ok(id) };
         let own = path.iter().map(|&point| self.point(point)).collect::<Result<Vec<_>, _>>()?;
         if own.is_empty() {
-            let is_on_map = |&point: &Vec2| self.level.walls.contains(Tile::at(point));
+            let is_on_map = |&point: &Vec2| self.draft.level.walls.contains(Tile::at(point));
             let refusal = "ignored a spawn whose kind patrols off the map";
             return brain.patrol.iter().all(is_on_map).then_some(id).ok_or(refusal.into());
         }
@@ -297,8 +215,8 @@ impl Furnisher<'_> {
             None if marker.is("locked") || marker.is("open") => DoorTrigger::Command,
             within => DoorTrigger::HeroWithin(to_units(within.unwrap_or(DOOR_REACH))),
         };
-        let doors = &mut self.level.doors;
-        let is_new = doors.iter().all(|other| other.name != marker.name);
+        let doors = &mut self.draft.level.doors;
+        let is_new = doors.iter().all(|other| !same(&other.name, &marker.name));
         let name = if is_new { marker.name.clone() } else { String::new() };
         let door = Door { name, first, last, open: marker.is("open"), trigger };
         if doors.iter().any(|other| overlap(other, &door)) {
@@ -310,33 +228,20 @@ impl Furnisher<'_> {
             ));
         }
         for tile in door.tiles() {
-            self.survey.walls_under_doors += usize::from(self.level.walls.is_wall(tile));
-            self.level.walls.set_wall(tile, false);
+            self.draft.survey.walls_under_doors +=
+                usize::from(self.draft.level.walls.is_wall(tile));
+            self.draft.level.walls.set_wall(tile, false);
         }
         doors.push(door);
         Ok(())
     }
 
     fn place(&self, marker: &Marker) -> Result<Place, String> {
-        let ([x, y, width, height], walls) = (marker.bounds, &self.level.walls);
-        let corner = Vec2::from_tiles(x.max(0.0), y.max(0.0));
-        let end = Vec2::from_tiles(
-            (x + width).clamp(0.0, walls.width().into()),
-            (y + height).clamp(0.0, walls.height().into()),
-        );
-        if marker.is_area && corner.x < end.x && corner.y < end.y {
-            return Ok(Place::Area { corner, size: end - corner });
-        }
-        self.point(marker.at).map(Place::At)
+        place_of(marker, &self.draft.level.walls).ok_or(OFF_THE_MAP.into())
     }
 
-    fn point(&self, [x, y]: [f64; 2]) -> Result<Vec2, String> {
-        let end = Tile::new(self.level.walls.width(), self.level.walls.height()).corner();
-        let point = Vec2::from_tiles(x, y);
-        if !(0..=end.x).contains(&point.x) || !(0..=end.y).contains(&point.y) {
-            return Err("ignored an object that is off the map".into());
-        }
-        Ok(Vec2::new(point.x.min(end.x - 1), point.y.min(end.y - 1)))
+    fn point(&self, point: [f64; 2]) -> Result<Vec2, String> {
+        point_on(&self.draft.level.walls, point).ok_or(OFF_THE_MAP.into())
     }
 }
 

@@ -4,10 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use pincer_nav::{Region, Size, Terrain, TileRect};
 use pincer_protocol::{Tile, Vec2};
-use pincer_sim::level::{Level, Place};
+use pincer_sim::level::Place;
 use pincer_sim::rules::Kind;
 use pincer_sim::scenario::Scenario;
 
+use super::Draft;
 use crate::problem::quoted;
 
 /// Tiles that are looked at in all. Places past it get the benefit of the doubt.
@@ -20,7 +21,7 @@ pub(crate) struct Reach {
 }
 
 impl Reach {
-    pub(crate) fn new(level: &Level, scenario: Option<&Scenario>) -> Self {
+    pub(crate) fn new(Draft { level, arrivals, .. }: &Draft, scenario: Option<&Scenario>) -> Self {
         let terrain = Terrain::new(level.walls.clone(), &[], &[]);
         let mut reach = Self { terrain, reached: HashSet::new(), budget: BUDGET };
         let scripted = scenario.iter().flat_map(|it| &it.heroes).map(|hero| Place::At(hero.at));
@@ -30,6 +31,10 @@ impl Reach {
         }
         if reach.reached.is_empty() {
             reach.reached.extend(reach.terrain.layer(Size::ONE).largest_region());
+        }
+        for &arrival in arrivals {
+            let regions = reach.regions(arrival);
+            reach.reached.extend(regions.into_iter().flatten());
         }
         reach
     }

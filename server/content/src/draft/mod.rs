@@ -1,0 +1,141 @@
+//! A map on its way to being a level: its objects are put to use, and its portals joined up.
+
+mod floor;
+mod furnish;
+mod passage;
+mod reach;
+mod regions;
+
+use std::collections::BTreeSet;
+
+use pincer_protocol::{Grid, Tile, Vec2};
+use pincer_sim::level::{Area, Level, Place};
+use pincer_sim::rules::Rules;
+use pincer_sim::scenario::Scenario;
+
+pub(crate) use self::floor::Floor;
+pub(crate) use self::passage::{Arrival, Dangling, Landmark, Origin, Passage, link};
+pub(crate) use self::reach::Reach;
+pub(crate) use self::regions::MAX_REGIONS;
+use crate::Extra;
+use crate::map::{Map, Marker, Role};
+use crate::problem::{MAX_PROBLEMS, Problem};
+
+const OFF_THE_MAP: &str = "ignored an object that is off the map";
+
+/// What was taken from a map.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Survey {
+    /// What marked its walls.
+    pub walls_from: Vec<String>,
+    /// Which level of an LDtk project it is.
+    pub level: Option<String>,
+    /// The editor's column and row of its top left tile.
+    pub origin: [i32; 2],
+    /// The layers that gave entries and spawns.
+    pub spawns_from: BTreeSet<String>,
+    /// Tiles that it marks as walls, but that its own doors cover.
+    pub walls_under_doors: usize,
+    /// All its markers, used or not, each with what it was taken for.
+    pub markers: Vec<(Marker, Option<Role>)>,
+    pub(crate) warnings: Vec<Problem>,
+    file: String,
+    /// The line of each of the level's entries and spawns that came from a marker, by its index.
+    entry_lines: Vec<(usize, usize)>,
+    spawn_lines: Vec<(usize, usize)>,
+}
+
+impl Survey {
+    /// A problem on a line of the map's file.
+    pub(crate) fn problem(&self, line: usize, message: String) -> Problem {
+        Problem { line: Some(line), ..Problem::in_file(&self.file, message) }
+    }
+
+    fn warn(&mut self, line: usize, message: String) {
+        let problem = self.problem(line, message);
+        if self.warnings.len() < MAX_PROBLEMS && !self.warnings.contains(&problem) {
+            self.warnings.push(problem);
+        }
+    }
+}
+
+pub(crate) struct Draft {
+    pub(crate) level: Level,
+    pub(crate) survey: Survey,
+    pub(crate) extra: Extra,
+    /// One for each of the level's zones.
+    pub(crate) zones: Vec<Extra>,
+    pub(crate) passages: Vec<Passage>,
+    /// Where heroes come in, apart from the level's entries.
+    pub(crate) arrivals: Vec<Place>,
+}
+
+impl Draft {
+    /// A level with nothing on it yet.
+    pub(crate) fn new(name: &str, map: Map) -> Self {
+        let Map { walls, walls_from, level, origin, markers, warnings, file } = map;
+        let markers = markers.into_iter().map(|marker| (marker, None)).collect();
+        let survey =
+            Survey { walls_from, level, origin, markers, warnings, file, ..Survey::default() };
+        let (entries, spawns, doors, labels, portals, zones) = Default::default();
+        let name = name.into();
+        let level = Level { name, walls, entries, spawns, doors, labels, portals, zones };
+        let (extra, zones, passages, arrivals) = Default::default();
+        Self { level, survey, extra, zones, passages, arrivals }
+    }
+
+    /// Warns of one of the map's own portals.
+    pub(crate) fn ignore_portal(&mut self, dangling: &Dangling) {
+        if let Origin::Object { line, .. } = dangling.origin {
+            self.survey.warn(line, format!("ignored a portal: {}", dangling.cause));
+        }
+    }
+
+    /// Warns of the map's own entries and spawns that are cut off from the heroes.
+    pub(crate) fn check_reach(&mut self, rules: &Rules, scenario: Option<&Scenario>) {
+        if self.survey.entry_lines.is_empty() && self.survey.spawn_lines.is_empty() {
+            return;
+        }
+        let mut reach = Reach::new(self, scenario);
+        let Self { level, survey, .. } = self;
+        for (index, line) in std::mem::take(&mut survey.spawn_lines) {
+            let spawn = level.spawns[index];
+            if reach.is_sealed(spawn.place) {
+                survey.warn(line, Reach::warning(rules.kind(spawn.kind)));
+            }
+        }
+        reach.keep_main_region(&level.entries);
+        for (index, line) in std::mem::take(&mut survey.entry_lines) {
+            let fault = match level.entries[index] {
+                entry if reach.is_sealed(entry) => "sealed off from the others",
+                entry if reach.is_in_wall(entry) => "in a wall, and moves to the nearest floor",
+                _ => continue,
+            };
+            survey.warn(line, format!("this hero entry is {fault}"));
+        }
+    }
+}
+
+/// Where a marker puts things; `None` if that is off the map.
+fn place_of(marker: &Marker, walls: &Grid) -> Option<Place> {
+    let area = area_on(walls, marker.bounds).filter(|_| marker.is_area);
+    area.map(Place::from).or_else(|| point_on(walls, marker.at).map(Place::At))
+}
+
+/// The part of a rectangle that is on the map.
+fn area_on(walls: &Grid, [x, y, width, height]: [f64; 4]) -> Option<Area> {
+    let corner = Vec2::from_tiles(x.max(0.0), y.max(0.0));
+    let end = Vec2::from_tiles(
+        (x + width).clamp(0.0, walls.width().into()),
+        (y + height).clamp(0.0, walls.height().into()),
+    );
+    (corner.x < end.x && corner.y < end.y).then(|| Area { corner, size: end - corner })
+}
+
+/// A point on the map. One on its far edge is moved just inside.
+fn point_on(walls: &Grid, [x, y]: [f64; 2]) -> Option<Vec2> {
+    let (end, point) = (Tile::new(walls.width(), walls.height()).corner(), Vec2::from_tiles(x, y));
+    let is_on_map = (0..=end.x).contains(&point.x) && (0..=end.y).contains(&point.y);
+    is_on_map.then(|| Vec2::new(point.x.min(end.x - 1), point.y.min(end.y - 1)))
+}

@@ -1,0 +1,182 @@
+//! Portals, from what they say of where they lead to the maps and places that they mean.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use pincer_sim::level::{Area, Place, Portal};
+
+use super::{Draft, place_of, point_on};
+use crate::names::{position, same};
+use crate::problem::{choices, quoted};
+
+/// A portal whose other end is not known yet.
+pub(crate) struct Passage {
+    /// If empty, the portal takes the name of the map that it leads to.
+    pub(crate) name: String,
+    pub(crate) area: Area,
+    /// The name of a map, of its LDtk level or of its file; or else an object.
+    pub(crate) to: Option<String>,
+    pub(crate) arrival: Option<Arrival>,
+    pub(crate) origin: Origin,
+}
+
+pub(crate) enum Arrival {
+    At([f64; 2]),
+    Named(Landmark, String),
+}
+
+/// What a portal can lead to by name. The name or id of an object serves for any of them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Landmark {
+    Zone,
+    Portal,
+    Object,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Origin {
+    /// An index into the game file's `[[portals]]`.
+    Table(usize),
+    /// A line of the map's file. It is `borrowed` if its properties are not Pincer's own.
+    Object { line: usize, borrowed: bool },
+}
+
+/// A portal that leads nowhere.
+pub(crate) struct Dangling {
+    pub(crate) map: usize,
+    pub(crate) origin: Origin,
+    pub(crate) cause: String,
+}
+
+/// Turns every map's passages into portals, and returns those that it cannot.
+pub(crate) fn link(drafts: &mut [&mut Draft]) -> Vec<Dangling> {
+    if drafts.iter().all(|draft| draft.passages.is_empty()) {
+        return Vec::new();
+    }
+    let (mut portals, mut dangling) = (Vec::new(), Vec::new());
+    let gazetteer = Gazetteer::new(drafts);
+    for (map, draft) in drafts.iter().enumerate() {
+        for passage in &draft.passages {
+            match gazetteer.follow(map, passage) {
+                Ok((to, arrival)) => {
+                    let names = [&passage.name, &drafts[to].level.name];
+                    let name = names[usize::from(passage.name.is_empty())].clone();
+                    portals.push((map, Portal { name, area: passage.area, to, arrival }));
+                }
+                Err(cause) => dangling.push(Dangling { map, origin: passage.origin, cause }),
+            }
+        }
+    }
+    for (map, portal) in portals {
+        drafts[portal.to].arrivals.extend(portal.arrival);
+        drafts[map].level.portals.push(portal);
+    }
+    dangling
+}
+
+struct Gazetteer<'a> {
+    drafts: &'a [&'a mut Draft],
+    /// By name in lower case, and then by map, the first two places that have that name.
+    places: BTreeMap<(Landmark, String), BTreeMap<usize, Vec<Place>>>,
+}
+
+impl<'a> Gazetteer<'a> {
+    fn new(drafts: &'a [&'a mut Draft]) -> Self {
+        let mut places = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
+        for (map, draft) in drafts.iter().enumerate() {
+            let mut add = |landmark, name: &str, place| {
+                let known = places.entry((landmark, name.to_lowercase())).or_default();
+                let known = known.entry(map).or_default();
+                known.extend(Some(place).filter(|_| known.len() < 2));
+            };
+            for zone in &draft.level.zones {
+                add(Landmark::Zone, &zone.name, zone.area.into());
+            }
+            for passage in &draft.passages {
+                add(Landmark::Portal, &passage.name, middle(passage.area));
+            }
+            for (marker, _) in &draft.survey.markers {
+                let Some(place) = place_of(marker, &draft.level.walls) else { continue };
+                add(Landmark::Object, &marker.id, place);
+                add(Landmark::Object, &marker.name, place);
+            }
+        }
+        Self { drafts, places }
+    }
+
+    fn follow(&self, from: usize, passage: &Passage) -> Result<(usize, Option<Place>), String> {
+        let map = passage.to.as_deref().and_then(|name| self.map(name));
+        let find = |landmark, name| self.find(landmark, name, map, from, passage.area);
+        if let (Some(name), None) = (&passage.to, map) {
+            let object = passage.arrival.is_none().then(|| find(Landmark::Object, name));
+            return object.and_then(Result::ok).ok_or_else(|| {
+                let valid = choices(self.drafts.iter().map(|draft| draft.level.name.as_str()));
+                format!("{} is no map of this game, and no object on one ({valid})", quoted(name))
+            });
+        }
+        let to = map.unwrap_or(from);
+        match &passage.arrival {
+            None => Ok((to, None)),
+            Some(Arrival::Named(landmark, name)) => find(*landmark, name),
+            Some(Arrival::At(point @ [x, y])) => {
+                let level = &self.drafts[to].level;
+                let (width, height) = (level.walls.width(), level.walls.height());
+                let at = point_on(&level.walls, *point).ok_or_else(|| {
+                    let name = quoted(&level.name);
+                    format!("[{x}, {y}] is off the {width} x {height} map {name}")
+                })?;
+                Ok((to, Some(Place::At(at))))
+            }
+        }
+    }
+
+    fn map(&self, name: &str) -> Option<usize> {
+        let names: Vec<_> = self.drafts.iter().map(|draft| &draft.level.name).collect();
+        let stem = |path: &str| {
+            let path = path.replace('\\', "/");
+            Some(Path::new(&path).file_stem()?.to_string_lossy().to_lowercase())
+        };
+        let is_level = |it: &&mut Draft| it.survey.level.as_ref().is_some_and(|it| same(it, name));
+        let is_file =
+            |it: &&mut Draft| stem(&it.survey.file).is_some_and(|it| Some(it) == stem(name));
+        position(&names, name)
+            .or_else(|| self.drafts.iter().position(is_level))
+            .or_else(|| self.drafts.iter().position(is_file))
+    }
+
+    /// Looks on `map`; or, with none, on the portal's own map and then on all the others.
+    fn find(
+        &self,
+        landmark: Landmark,
+        name: &str,
+        map: Option<usize>,
+        from: usize,
+        own_area: Area,
+    ) -> Result<(usize, Option<Place>), String> {
+        let is_itself = |on, place| {
+            let is_own_area = place == middle(own_area) || place == own_area.into();
+            on == from && landmark != Landmark::Zone && is_own_area
+        };
+        for sought in [landmark, Landmark::Object] {
+            // Tiled's ids are numbers, which start again in each file.
+            let is_local = sought == Landmark::Object && name.parse::<u32>().is_ok();
+            let map = map.or(is_local.then_some(from));
+            let maps = self.places.get(&(sought, name.to_lowercase())).into_iter().flatten();
+            let found: Vec<_> = (maps.filter(|&(&on, _)| map.is_none_or(|map| map == on)))
+                .filter_map(|(&on, all)| Some((on, *all.iter().find(|&&it| !is_itself(on, it))?)))
+                .collect();
+            match (found.iter().find(|(on, _)| *on == from), &found[..]) {
+                (Some(&(on, place)), _) | (None, &[(on, place)]) => return Ok((on, Some(place))),
+                (None, []) => {}
+                _ => return Err(format!("several maps have {}; `to` picks one", quoted(name))),
+            }
+        }
+        let what = if landmark == Landmark::Zone { "zone" } else { "other portal" };
+        let on = map.map_or("any map".into(), |map| quoted(&self.drafts[map].level.name));
+        Err(format!("there is no {what} {} on {on}", quoted(name)))
+    }
+}
+
+fn middle(area: Area) -> Place {
+    Place::At(area.corner + area.size.scaled(1, 2))
+}

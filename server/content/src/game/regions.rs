@@ -1,0 +1,87 @@
+//! `[[portals]]` and `[[zones]]`.
+
+use pincer_sim::level::Zone;
+
+use super::extra;
+use super::maps::{Atlas, bounds};
+use super::measures::coordinate;
+use crate::draft::{self, Arrival, Landmark, MAX_REGIONS, Origin, Passage};
+use crate::problem::Error;
+use crate::reader::{Field, Table};
+
+/// Tables of each of the two sorts.
+const MAX_TABLES: usize = 20_000;
+const AREA: &str = "[x, y, width, height] of the ground that it covers.";
+
+/// Returns, for each portal, the value to blame if it leads nowhere.
+pub(super) fn read<'a>(top: &mut Table<'a>, atlas: &mut Atlas<'a>) -> Vec<Field<'a>> {
+    let zones = top.get("zones", "Ground that tells scripts when a hero enters or leaves it.");
+    zones.each(MAX_TABLES, |item| item.table(|table| zone(table, atlas)));
+    let portals = top.get("portals", "Ground that takes a hero who walks onto it somewhere else.");
+    let mut culprits = Vec::new();
+    for item in portals.list(MAX_TABLES).unwrap_or_default() {
+        culprits.extend(item.table(|table| portal(culprits.len(), table, atlas)));
+    }
+    culprits
+}
+
+fn zone(table: &mut Table<'_>, atlas: &mut Atlas<'_>) -> Option<()> {
+    let name = table.require("name", "What scripts know it by. Zones may share one.").new_name();
+    let site = atlas.site(table);
+    let area = bounds(site.as_deref()).area(table.require("area", AREA));
+    let (extra, draft) = (extra::read(table), &mut site?.draft);
+    if draft.zones.len() == MAX_REGIONS {
+        return table.whole().fail(format!("one map may have {MAX_REGIONS} zones"));
+    }
+    draft.level.zones.push(Zone { name: name?.into(), area: area? });
+    draft.zones.push(extra);
+    Some(())
+}
+
+fn portal<'a>(index: usize, table: &mut Table<'a>, atlas: &mut Atlas<'a>) -> Option<Field<'a>> {
+    let name = table.get("name", "What scripts and portals know it by; by default, its `to`.");
+    let to = table.get("to", "The map that it leads to. By default heroes arrive at an entry.");
+    let to_map = to.index_in("map", &atlas.names).map(|map| atlas.names[map].clone());
+    let ends @ [to_at, to_zone, to_portal] = table.one_of([
+        ("to_at", "[x, y] where heroes arrive."),
+        ("to_zone", "The zone in which heroes arrive."),
+        ("to_portal", "The portal on which heroes arrive."),
+    ]);
+    let named = |landmark, field: Field<'_>| Some(Arrival::Named(landmark, field.text()?.into()));
+    let arrival = (to_at.pair("[x, y]", coordinate).map(Arrival::At))
+        .or(named(Landmark::Zone, to_zone))
+        .or(named(Landmark::Portal, to_portal));
+    let site = atlas.site(table);
+    let area = bounds(site.as_deref()).area(table.require("area", AREA));
+    let name = name.new_name().unwrap_or_default().into();
+
+    let Some(culprit) = ends.into_iter().chain([to]).find(|field| field.is_present()) else {
+        return table.whole().fail("a portal needs `to`, `to_at`, `to_zone` or `to_portal`");
+    };
+    let passages = &mut site?.draft.passages;
+    if passages.len() == MAX_REGIONS {
+        return table.whole().fail(format!("one map may have {MAX_REGIONS} portals"));
+    }
+    // One with a bad `to` stays, so that those that lead to it are not blamed as well.
+    let arrival = arrival.filter(|_| to_map.is_some() || !to.is_present());
+    passages.push(Passage { name, area: area?, to: to_map, arrival, origin: Origin::Table(index) });
+    Some(culprit)
+}
+
+/// Finds the other end of every portal, whether it is from a table or from a map.
+pub(super) fn link(atlas: &mut Atlas<'_>, culprits: &[Field<'_>]) {
+    // A map that could not be read may be what a portal names.
+    let drafts = atlas.sites.iter_mut().map(|site| Some(&mut site.as_mut()?.draft));
+    let Some(mut drafts) = drafts.collect::<Option<Vec<_>>>() else { return };
+    for dangling in draft::link(&mut drafts) {
+        let (draft, cause) = (&mut drafts[dangling.map], &dangling.cause);
+        match dangling.origin {
+            Origin::Table(index) => culprits[index].error(cause),
+            Origin::Object { borrowed: true, .. } => draft.ignore_portal(&dangling),
+            Origin::Object { line, .. } => {
+                let problem = draft.survey.problem(line, format!("this portal dangles: {cause}"));
+                atlas.field.adopt(Error::from(problem));
+            }
+        }
+    }
+}

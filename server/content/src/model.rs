@@ -1,0 +1,124 @@
+//! A game, as the rest of the server sees it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use pincer_protocol::Vec2;
+use pincer_sim::Stage;
+use pincer_sim::rules::Rules;
+use pincer_sim::scenario::Scenario;
+use serde_json::{Map, Value};
+
+use crate::{Files, Scripts, Survey};
+
+/// A game that is ready to run.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Game {
+    /// The name of its folder or file.
+    pub name: String,
+    /// What holds on all its maps.
+    pub rules: Arc<Rules>,
+    /// Its maps, of which no two have one name.
+    pub maps: Vec<GameMap>,
+    /// The stage of the heroes' map, on which scenarios run.
+    pub stage: Arc<Stage>,
+    /// Its kinds of room. The first is for those who ask for none.
+    pub modes: Vec<Mode>,
+    /// Its scripts, if it names one.
+    pub script: Option<Scripts>,
+    /// The game's own `data` and `look`.
+    pub extra: Extra,
+    /// Those of each kind, by its id.
+    pub kinds: Vec<Extra>,
+    /// Those of each ability, by its id.
+    pub abilities: Vec<Extra>,
+    /// By kind, whether a saved character returns to where it left.
+    pub keep_position: Vec<bool>,
+    /// By kind, where a class enters that has a `map` or an `at` of its own.
+    pub entrances: Vec<Option<Entrance>>,
+    /// How far chat to those near carries.
+    pub chat_range: i32,
+    /// How far a hero can interact, from edge to edge.
+    pub reach: i32,
+    /// What it was read from.
+    pub files: Files,
+    /// Its folder for browsers.
+    pub public: Option<PathBuf>,
+    /// Its `[scenario]` table.
+    pub scenario: Option<Scenario>,
+    /// What is allowed but probably not meant, each as one line with its place.
+    pub warnings: Vec<String>,
+    /// Whether it is only a map, played with the built-in monsters.
+    pub is_bare_map: bool,
+}
+
+impl Game {
+    /// The map that [`stage`](Self::stage) belongs to.
+    pub fn home(&self) -> &GameMap {
+        let home = self.maps.iter().find(|map| Arc::ptr_eq(&map.stage, &self.stage));
+        home.unwrap_or(&self.maps[0])
+    }
+}
+
+impl std::fmt::Debug for Game {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Game").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+/// What a game says about something that the simulation has no use for.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Extra {
+    /// For scripts. It is always an object.
+    pub data: Value,
+    /// For clients: strings, numbers and booleans.
+    pub look: Map<String, Value>,
+}
+
+impl Default for Extra {
+    fn default() -> Self {
+        Self { data: Map::new().into(), look: Map::new() }
+    }
+}
+
+/// One of a game's maps.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct GameMap {
+    /// The map, with the game's rules.
+    pub stage: Arc<Stage>,
+    /// Its own `data` and `look`.
+    pub extra: Extra,
+    /// Those of each of its zones, in order.
+    pub zones: Vec<Extra>,
+    /// What was taken from its file.
+    pub survey: Survey,
+}
+
+/// A kind of room.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Mode {
+    /// What a join asks for it by.
+    pub name: String,
+    /// Indices into the game's maps, each once. Heroes enter the first.
+    pub maps: Vec<usize>,
+    /// Seats in one room.
+    pub max_heroes: u32,
+    /// How long an empty room stays open: [`Duration::MAX`] for ever, and `None` for as long as the
+    /// operator says.
+    pub keep_alive: Option<Duration>,
+    /// Its `data` and `look`.
+    pub extra: Extra,
+}
+
+/// Where the heroes of one class enter, in any mode that has that map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entrance {
+    /// An index into the game's maps.
+    pub map: usize,
+    /// `None` for one of that map's entries.
+    pub at: Option<Vec2>,
+}

@@ -1,0 +1,144 @@
+//! A game's scripts. All are read with the game, so that `require` never touches the disk.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::PUBLIC_FOLDER;
+use crate::files::{Shelf, find_file, stocked, tidy};
+use crate::problem::quoted;
+use crate::reader::Field;
+use crate::source::{normalised, read_text};
+
+const MAX_SCRIPTS: usize = 1000;
+const MAX_SCRIPT_MIB: u64 = 4;
+const MAX_TOTAL_MIB: usize = 32;
+/// Files and folders that are looked at.
+const MAX_ENTRIES: usize = 50_000;
+/// What is taken to be meant as the script of a game that names none.
+const USUAL_MAIN: &str = "main.luau";
+
+/// The source of a game's rules.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Scripts {
+    /// The path of the one that is run.
+    pub main: String,
+    /// That one and every module, by their paths from the game's folder, with `/` between the parts.
+    /// They have no byte order mark, and their lines end in `\n`.
+    pub sources: BTreeMap<String, String>,
+}
+
+/// The script that `field` names, and the modules beside it.
+pub(crate) fn read(field: Field<'_>, shelf: &Shelf) -> Option<Scripts> {
+    let Some(written) = field.text() else {
+        let is_folder = shelf.uses_disk && shelf.taken.borrow().first == crate::GAME_FILE;
+        if !field.is_present() && is_folder && shelf.folder.join(USUAL_MAIN).is_file() {
+            field.warn(format!("{USUAL_MAIN} is not run: add `script = \"{USUAL_MAIN}\"`"));
+        }
+        return None;
+    };
+    let path = PathBuf::from(written.replace('\\', "/"));
+    let found = match stocked(&shelf.stock, &tidy(&path)) {
+        Some((main, _)) => Some(from_stock(main, shelf)),
+        None if shelf.uses_disk => match find_file(&shelf.folder, &path) {
+            Some(main) => Some(from_disk(field, &main, shelf)?),
+            None => None,
+        },
+        None => None,
+    };
+    found.or_else(|| field.fail(format!("the script {} is missing", quoted(written))))
+}
+
+fn from_stock(main: &str, shelf: &Shelf) -> Scripts {
+    let is_wanted = |path: &str| {
+        path == main || is_module(path) && !path.starts_with(&format!("{PUBLIC_FOLDER}/"))
+    };
+    let wanted = shelf.stock.iter().filter(|(path, _)| is_wanted(path));
+    let sources = wanted.map(|(path, text)| (path.clone(), normalised(text))).collect();
+    Scripts { main: main.into(), sources }
+}
+
+fn from_disk(field: Field<'_>, main: &Path, shelf: &Shelf) -> Option<Scripts> {
+    let folder = Path::new(".").join(&shelf.folder);
+    let real_folder = folder.canonicalize().ok();
+    let Some((root, key)) =
+        real_folder.and_then(|root| Some((root.clone(), path_in(&root, main)?)))
+    else {
+        return field.fail("the script must be inside the game's folder");
+    };
+    if key.starts_with(&format!("{PUBLIC_FOLDER}/")) {
+        return field.fail(format!("the script must not be in `{PUBLIC_FOLDER}`, which is served"));
+    }
+    let text = read_text(main, MAX_SCRIPT_MIB).map_err(|it| field.adopt(it.into())).ok()?;
+    let mut bytes = text.len();
+    let mut sources = BTreeMap::from([(key.clone(), text)]);
+    let paths = &mut shelf.taken.borrow_mut().paths;
+    paths.push(main.into());
+
+    let (modules, is_whole) = modules_under(&root);
+    if !is_whole {
+        field.warn(format!("only {MAX_ENTRIES} files of the folder were searched for modules"));
+    }
+    for module in modules.into_iter().filter(|module| *module != key) {
+        let path = shelf.folder.join(&module);
+        // A stray file is no reason to refuse the game, which may never require it.
+        match read_text(&path, MAX_SCRIPT_MIB) {
+            Ok(text) => {
+                bytes += text.len();
+                sources.insert(module, text);
+            }
+            Err(problem) => field.warn(format!("left out {}", problem.headline())),
+        }
+        paths.push(path);
+        if sources.len() > MAX_SCRIPTS || bytes >> 20 >= MAX_TOTAL_MIB {
+            return field.fail(format!(
+                "the game's folder may hold {MAX_SCRIPTS} scripts, of {MAX_TOTAL_MIB} MiB in all"
+            ));
+        }
+    }
+    Some(Scripts { main: key, sources })
+}
+
+/// The path from `root`, which is canonical, to a file that really is under it.
+fn path_in(root: &Path, file: &Path) -> Option<String> {
+    file.canonicalize().ok().filter(|real| real.starts_with(root))?;
+    let parent = Path::new(".").join(file.parent()?).canonicalize().ok()?;
+    Some(tidy(&parent.strip_prefix(root).ok()?.join(file.file_name()?)))
+}
+
+/// The paths of the modules under `root`, the shallowest first, and whether all were searched for.
+fn modules_under(root: &Path) -> (Vec<String>, bool) {
+    let (mut modules, mut budget) = (Vec::new(), MAX_ENTRIES);
+    let mut folders = VecDeque::from([PathBuf::new()]);
+    while let Some(folder) = folders.pop_front() {
+        let here = root.join(&folder).canonicalize().unwrap_or_default();
+        let entries = fs::read_dir(&here).into_iter().flatten().flatten().take(budget);
+        let mut names: Vec<_> = entries.map(|entry| entry.file_name()).collect();
+        budget -= names.len();
+        names.sort();
+        for name in names.iter().filter_map(|name| name.to_str()) {
+            let path = folder.join(name);
+            if name.starts_with('.') || name == "node_modules" || path == Path::new(PUBLIC_FOLDER) {
+                continue;
+            }
+            // A link may lead neither out of the game's folder, nor back up.
+            let real = here.join(name).canonicalize().ok();
+            match real.filter(|real| real.starts_with(root) && !here.starts_with(real)) {
+                Some(real) if real.is_dir() => folders.push_back(path),
+                Some(real) if real.is_file() && is_module(name) => modules.push(tidy(&path)),
+                _ => {}
+            }
+        }
+        if budget == 0 {
+            return (modules, false);
+        }
+    }
+    (modules, true)
+}
+
+fn is_module(path: &str) -> bool {
+    let path = path.to_lowercase();
+    (path.ends_with(".luau") || path.ends_with(".lua")) && !path.ends_with(".d.luau")
+}
