@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Reader, unzigzag, zigzag } from "../src/sdk/bytes.js";
 import { encodeInput } from "../src/sdk/codec.js";
-import { TileMap } from "../src/sdk/index.js";
+import { Walls } from "../src/sdk/walls.js";
 import { varints, welcome } from "./support/fixtures.js";
 
 const reader = (bytes) => new Reader(Uint8Array.from(bytes));
@@ -50,7 +50,7 @@ test("an ability that the game lacks is refused by name", () => {
 });
 
 test("walls are runs, floor first, with wall all round", () => {
-  const map = new TileMap({ width: 3, height: 3, walls: [0, 4, 1, 4] });
+  const map = new Walls({ width: 3, height: 3, walls: [0, 4, 1, 4] });
   for (let row = -1; row <= 3; row++) {
     for (let column = -1; column <= 3; column++) {
       assert.equal(map.isWall(column, row), column !== 1 || row !== 1);
@@ -59,7 +59,7 @@ test("walls are runs, floor first, with wall all round", () => {
 });
 
 test("the far corner of the largest map is addressed rightly", () => {
-  const map = new TileMap({ width: 4096, height: 4096, walls: [4096 * 4096 - 2, 1, 1] });
+  const map = new Walls({ width: 4096, height: 4096, walls: [4096 * 4096 - 2, 1, 1] });
   assert.deepEqual(
     [4093, 4094, 4095].map((column) => map.isWall(column, 4095)),
     [false, true, false],

@@ -48,7 +48,13 @@ test("a step out of a cell is refused", () => {
 test("the own hero walks a stride for each ack, until a record says otherwise", () => {
   const replica = replicaOf(whole());
   const own = (tick, ack, tail) => replica.apply(snapshot(tick, [nothing()], { ack, tail })).own;
-  const hero = (x, y) => ({ x, y, step: 0.25, boundFor: null });
+  const hero = (x, y) => ({
+    at: { x: x * 4096, y: y * 4096 },
+    step: 1024,
+    boundFor: null,
+    rush: null,
+    readyAt: Array(8).fill(0),
+  });
   assert.deepEqual(own(2, 5, record(1, varints(4096, 8192, 1024, 0, 2048, 1023))), hero(1, 2));
   assert.deepEqual(own(3, 5), hero(1, 2));
   assert.deepEqual(own(4, 7), hero(1.5, 1.75));

@@ -1,31 +1,39 @@
-// Frames that the Rust encoder wrote, and what they must decode to.
+// What the Rust encoder wrote and the Rust movement step gave, which JavaScript must match.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { encodeInput } from "../src/sdk/codec.js";
+import { gaitOf } from "../src/sdk/forecast.js";
+import { carry, walk } from "../src/sdk/movement.js";
 import { Replica } from "../src/sdk/replica.js";
+import { Walls } from "../src/sdk/walls.js";
 
-const vectors = JSON.parse(readFileSync(new URL("vectors/snapshots.json", import.meta.url)));
-const [kinds, abilities] = [vectors.kinds, vectors.abilities].map((names) =>
-  names.map((name) => ({ name })),
-);
+const load = (name) => JSON.parse(readFileSync(new URL(`vectors/${name}.json`, import.meta.url)));
+const [vectors, movement] = [load("snapshots"), load("movement")];
+const abilities = vectors.abilities.map((name) => ({ name }));
+// What an entity takes from its kind, where the JSON form leaves it out.
+const OF_KIND = { team: "usual", max_health: 77, radius: 0.5, look: {}, fields: {} };
+const kinds = vectors.kinds.map((kind) => ({ ...kind, team: "usual", health: 77, radius: 0.5 }));
 
 const replicaOf = (map) => new Replica({ tick_rate: vectors.tick_rate, kinds, abilities, map });
 const byId = (list) => list.toSorted((a, b) => a.id - b.id);
-const units = (tiles) => tiles * 4096;
+const point = ([x, y]) => ({ x, y });
+const pair = ({ x, y }) => [x, y];
 
-/** A snapshot in the vectors' order and units. */
-const normalised = ({ entities, bolts, doors, own, ...rest }) => ({
+/** A snapshot in the vectors' order and names. */
+const normalised = ({ entities, bolts, doors, own, ownDetails, ...rest }) => ({
   ...rest,
   entities: byId(entities),
   bolts: byId(bolts),
   doors: doors.toSorted((a, b) => a.column - b.column || a.row - b.row),
+  own_details: ownDetails,
   own: own && {
-    x: units(own.x),
-    y: units(own.y),
-    step: units(own.step),
-    bound_for: own.boundFor?.map(units) ?? null,
+    ...own.at,
+    step: own.step,
+    bound_for: own.boundFor && pair(own.boundFor),
+    rush: own.rush && { left: pair(own.rush.left), ticks: own.rush.ticks },
+    ready_at: own.readyAt,
   },
 });
 
@@ -38,7 +46,8 @@ for (const { name, width, height, frames } of vectors.sessions) {
     const replica = replicaOf({ width, height });
     for (const { hex, checked, ...expected } of frames) {
       const frame = Buffer.from(hex, "hex");
-      assert.deepEqual(normalised(replica.apply(frame)), expected);
+      const entities = expected.entities.map((entity) => ({ ...OF_KIND, ...entity }));
+      assert.deepEqual(normalised(replica.apply(frame)), { ...expected, entities });
       if (checked) assert.equal(replica.checksum(), frame.readUInt32LE(frame.length - 4));
     }
   });
@@ -54,5 +63,31 @@ test("frames that Rust refuses are refused", () => {
   for (const { cause, hex } of vectors.bad) {
     const apply = () => replicaOf({ width: 16, height: 8 }).apply(Buffer.from(hex, "hex"));
     assert.throws(apply, { code: cause.includes("checksum") ? "desync" : "bad_frame" }, cause);
+  }
+});
+
+test("every gait walks as it does in Rust", () => {
+  const gaits = new Set();
+  for (const { map, radius, step, from, steps, ...kind } of movement.walks) {
+    const [body, gait] = [{ walls: new Walls(movement.maps[map]), radius }, gaitOf(kind)];
+    gaits.add(gait);
+    let motion = { at: point(from), boundFor: null };
+    for (const [x, y, ...expected] of steps) {
+      motion = walk(body, motion, gait, step, { x, y });
+      assert.deepEqual([motion.at, motion.boundFor ?? []].flat().flatMap(pair), expected);
+    }
+  }
+  assert.equal(gaits.size, 4);
+});
+
+test("a rush goes as it does in Rust", () => {
+  assert.ok(movement.rushes.length > 0);
+  for (const { map, radius, from, left, ticks, steps } of movement.rushes) {
+    const body = { walls: new Walls(movement.maps[map]), radius };
+    let [at, rush] = [point(from), { left: point(left), ticks }];
+    for (const expected of steps) {
+      ({ at, rush } = carry(body, at, rush));
+      assert.deepEqual([at, rush.left].flatMap(pair), expected);
+    }
   }
 });

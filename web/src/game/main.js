@@ -1,6 +1,6 @@
 // The page's life: ask for a name, join, play, and say why it ended.
 
-import { connect, PincerError } from "../sdk/index.js";
+import { join as connect, PincerError } from "../sdk/index.js";
 import { Lobby } from "./lobby.js";
 import { play } from "./play.js";
 
@@ -23,7 +23,7 @@ async function join(name, room) {
     await play(connection, name);
   } catch (error) {
     if (error instanceof PincerError) return lobby.show(error, connection?.welcome.room);
-    connection?.close();
+    connection?.leave();
     lobby.show(new PincerError("page_failed", `The page failed. ${error}`));
     throw error;
   }

@@ -1,24 +1,22 @@
-/** @import { Connection, Inspection } from "../sdk/index.js" */
-import { sendEachTick, Timeline } from "../sdk/index.js";
+/** @import { Game, Inspection } from "../sdk/index.js" */
 import { Catalog } from "./catalog.js";
 import { Controls } from "./controls.js";
-import { Cooldowns } from "./cooldowns.js";
 import { find } from "./dom.js";
 import { Hud } from "./hud.js";
 import { Scene } from "./scene.js";
 
 /**
  * Plays until the connection ends, and rejects with the reason.
- * @param {Connection} connection
+ * @param {Game} connection
  * @param {string} name
  * @returns {Promise<void>}
  */
 export function play(connection, name) {
-  const { welcome, clock } = connection;
+  const welcome = { ...connection.welcome, map: connection.map };
   const canvas = find("#world", HTMLCanvasElement);
   const catalog = new Catalog(welcome);
-  const timeline = new Timeline(welcome, clock);
-  const cooldowns = new Cooldowns(catalog);
+  /** @type {any[]} */
+  const events = [];
   const scene = new Scene(canvas, catalog);
   const hud = new Hud(catalog, name);
   const ended = new AbortController();
@@ -40,31 +38,40 @@ export function play(connection, name) {
   }
 
   function readInput() {
-    if (document.hidden) return null;
     const { move, slots } = controls.read();
-    const use = cooldowns.choose(slots, clock.tickAt(performance.now()));
+    const use = slots.flatMap((slot) => catalog.heroAbilities[slot]?.name ?? []);
     return { move, use, aim: controls.pointer ? scene.aimAt(controls.pointer) : undefined };
   }
 
   function draw() {
     request = requestAnimationFrame(draw);
     const now = performance.now();
-    const frame = timeline.sample(now);
-    if (!frame) return;
+    connection.control(readInput());
+    const frame = { ...connection.frame(now), events: events.splice(0) };
+    const { abilities, cooldowns } = connection.own;
     scene.draw(frame, inspection, controls.pointer, now);
-    hud.update(frame, cooldowns.readiness(clock.tickAt(now)));
+    hud.update(
+      frame,
+      abilities.map((it) => 1 - Math.min((cooldowns[it.name] ?? 0) / it.cooldown || 0, 1)),
+    );
   }
 
   let request = requestAnimationFrame(draw);
-  sendEachTick(connection, readInput);
-  connection.on("snapshot", (snapshot) => {
-    timeline.push(snapshot);
-    cooldowns.observe(snapshot);
-  });
+  for (const type of /** @type {const} */ ([
+    "attack",
+    "hit",
+    "hurt",
+    "heal",
+    "death",
+    "bolt_end",
+  ])) {
+    connection.on(type, (event) => events.push(event));
+  }
   connection.on("inspection", (latest) => (inspection &&= latest));
 
   return new Promise((resolve, reject) => {
-    connection.on("close", (error) => {
+    connection.on("state", ({ state, error }) => {
+      if (state !== "closed") return;
       cancelAnimationFrame(request);
       ended.abort();
       hud.close();

@@ -10,8 +10,12 @@ export const zigzag = (signed) => ((signed << 1) ^ (signed >> 31)) >>> 0;
 /** @param {number} varint */
 export const unzigzag = (varint) => (varint >>> 1) ^ -(varint & 1);
 
-/** @param {string} cause */
-export const badFrame = (cause) => new PincerError("bad_frame", `The server sent ${cause}.`);
+/**
+ * @param {string} what
+ * @param {unknown} [cause]
+ */
+export const badFrame = (what, cause) =>
+  new PincerError("bad_frame", `The server sent ${what}.`, { cause });
 
 /**
  * @param {number[]} bytes
@@ -21,6 +25,16 @@ export function pushVarint(bytes, value) {
   let rest = value >>> 0;
   for (; rest > 0x7f; rest >>>= 7) bytes.push((rest & 0x7f) | 0x80);
   bytes.push(rest);
+}
+
+/** @param {string} text */
+export function parseObject(text) {
+  if (!text.startsWith("{")) throw badFrame("something else in place of a JSON object");
+  try {
+    return JSON.parse(text);
+  } catch (cause) {
+    throw badFrame("text that is not JSON", cause);
+  }
 }
 
 /** Reads a range of a frame, and throws `bad_frame` rather than pass its end. */
@@ -66,6 +80,24 @@ export class Reader {
   /** @param {number} length */
   text(length) {
     return utf8.decode(this.#bytes.subarray(this.#skip(length), this.#at));
+  }
+
+  /**
+   * A length, and a JSON object of that many bytes.
+   * @returns {Record<string, any>}
+   */
+  object() {
+    return parseObject(this.text(this.varint()));
+  }
+
+  /**
+   * A mask, and a varint for each bit that is set: gives each bit's place and its value.
+   * @returns {Generator<[number, number]>}
+   */
+  *masked() {
+    for (let rest = this.varint(), bit = 0; rest !== 0; rest >>>= 1, bit++) {
+      if (rest & 1) yield [bit, this.varint()];
+    }
   }
 
   /**

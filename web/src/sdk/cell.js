@@ -1,7 +1,9 @@
 // One cell of the view, in the wire's own integers, so that its checksum can be taken.
 
 /** @import { Reader } from "./bytes.js" */
+/** @import { Details } from "./messages.js" */
 /** @import { MoveReader } from "./moves.js" */
+/** @import { Door } from "./types.js" */
 import { badFrame, unzigzag, zigzag } from "./bytes.js";
 import { DOTS_PER_CELL, TILES_PER_CELL } from "./units.js";
 
@@ -19,6 +21,8 @@ const FIELDS = /** @type {const} */ ([
   "z",
 ]);
 
+const NO_DETAILS = Object.freeze({});
+
 /** An entity as it stands on the wire: its position is in dots, and its step is zigzagged. */
 export class WireEntity {
   stepX = 0;
@@ -33,6 +37,8 @@ export class WireEntity {
   kind = 0;
   /** @type {string | undefined} */
   name;
+  /** @type {Details} */
+  details = NO_DETAILS;
 
   /**
    * @param {number} id
@@ -46,10 +52,8 @@ export class WireEntity {
 
   /** @param {Reader} reader */
   readFields(reader) {
-    const mask = reader.varint();
-    for (let rest = mask, bit = 0; rest !== 0; rest >>>= 1, bit++) {
-      if ((rest & 1) === 0) continue;
-      const [field, value] = [FIELDS[bit], reader.varint()];
+    for (const [bit, value] of reader.masked()) {
+      const field = FIELDS[bit];
       if (field) this[field] = value;
     }
   }
@@ -64,7 +68,8 @@ export class WireEntity {
     this.stepY = zigzag(unzigzag(this.stepY) + changeY);
     const [x, y] = [this.x + unzigzag(this.stepX), this.y + unzigzag(this.stepY)];
     if (((x ^ this.x) | (y ^ this.y)) & -DOTS_PER_CELL) throw badFrame("a step out of a cell");
-    [this.x, this.y] = [x, y];
+    this.x = x;
+    this.y = y;
   }
 }
 
@@ -76,7 +81,7 @@ export class Cell {
   entities = [];
   /**
    * By their place within the cell.
-   * @type {Map<number, import("./types.js").Door>}
+   * @type {Map<number, Door>}
    */
   doors = new Map();
 
@@ -118,10 +123,12 @@ export class Cell {
 
   /** @param {Reader} record */
   readName(record) {
-    const [id, name] = [record.varint(), record.text(record.varint())];
-    const named = this.entities.find((entity) => entity.id === id);
-    if (!named) throw badFrame("a name for nobody");
-    named.name = name;
+    this.#readSubject(record).name = record.text(record.varint());
+  }
+
+  /** @param {Reader} record */
+  readDetails(record) {
+    this.#readSubject(record).details = record.object();
   }
 
   /** @param {Reader} record */
@@ -145,6 +152,14 @@ export class Cell {
       if (!open) sum += hash([column, row]);
     }
     return sum >>> 0;
+  }
+
+  /** @param {Reader} record */
+  #readSubject(record) {
+    const id = record.varint();
+    const subject = this.entities.find((entity) => entity.id === id);
+    if (!subject) throw badFrame("a record about nobody");
+    return subject;
   }
 }
 

@@ -1,43 +1,71 @@
 // Frames of `pincer.v1`, apart from the snapshot, which only a replica can read.
 
-/** @import { Ability, Input } from "./types.js" */
-import { badFrame, pushVarint, Reader, zigzag } from "./bytes.js";
-import { AIM_STEPS, UNITS_PER_TILE } from "./units.js";
+/** @import { Ability } from "./types.js" */
+import { parseObject, pushVarint, Reader, zigzag } from "./bytes.js";
+import { PincerError } from "./errors.js";
+import { toAimSteps, toUnits } from "./units.js";
 
 export const SUBPROTOCOL = "pincer.v1";
 
 /** A frame's first byte. */
 export const FrameType = Object.freeze({ INPUT: 0x01, SNAPSHOT: 0x02, JSON: 0x7b });
 
-/** @param {{type: string, [field: string]: unknown}} message */
+// The server ends a connection that passes one of its limits, so the SDK refuses first.
+const MAX_MESSAGE_BYTES = 4096;
+const MAX_MESSAGE_NAME = 64;
+const MAX_DATA_DEPTH = 16;
+
+/** @typedef {{type: string, [field: string]: any}} Message */
+/** @typedef {Omit<import("./messages.js").Input, "seq">} Input */
+
+/** @param {Message} message */
 export function encodeMessage(message) {
-  return new TextEncoder().encode(JSON.stringify(message));
+  const text = JSON.stringify(message);
+  const frame = new TextEncoder().encode(text);
+  if (frame.length > MAX_MESSAGE_BYTES) {
+    throw new PincerError("too_large", `A message may have at most ${MAX_MESSAGE_BYTES} bytes.`);
+  }
+  if (depthOf(JSON.parse(text).data) > MAX_DATA_DEPTH) {
+    throw new PincerError("too_large", `Data may be nested at most ${MAX_DATA_DEPTH} deep.`);
+  }
+  return frame;
+}
+
+/** @type {(data: unknown) => number} */
+const depthOf = (data) =>
+  data && typeof data === "object" ? 1 + Math.max(0, ...Object.values(data).map(depthOf)) : 0;
+
+/**
+ * Gives back the name of a message or a request, if the server will take it.
+ * @param {string} name
+ */
+export function checkName(name) {
+  if (name.trim() && [...name].length <= MAX_MESSAGE_NAME && !/\p{Cc}/u.test(name)) return name;
+  throw new RangeError(`A message's name is a line of 1 to ${MAX_MESSAGE_NAME} characters.`);
 }
 
 /**
  * @param {Uint8Array} frame
- * @returns {{type?: unknown}}
+ * @returns {Message}
  */
-export function decodeMessage(frame) {
-  try {
-    return JSON.parse(new Reader(frame).text(frame.length));
-  } catch {
-    throw badFrame("a message that is not JSON");
-  }
-}
+export const decodeMessage = (frame) => parseObject(new Reader(frame).text(frame.length));
 
 /**
  * @param {number} seq
  * @param {Input} input
  * @param {Ability[]} abilities The welcome's list.
  */
-export function encodeInput(seq, { move, aim, use, at, target, buttons, seen }, abilities) {
+export function encodeInput(
+  seq,
+  { move = [0, 0], aim, use, at, target, buttons, seen },
+  abilities,
+) {
   const ability = abilities.findIndex(({ name }) => name === use);
   if (use !== undefined && ability < 0) throw new RangeError(`The game has no ability "${use}".`);
 
   // In the order of their bits in the mask.
   const optional = [
-    aim === undefined ? [] : [Math.round((aim / 360) * AIM_STEPS) & (AIM_STEPS - 1)],
+    aim === undefined ? [] : [toAimSteps(aim)],
     use === undefined ? [] : [ability],
     at === undefined ? [] : at.map(signedUnits),
     target === undefined ? [] : [target],
@@ -53,11 +81,5 @@ export function encodeInput(seq, { move, aim, use, at, target, buttons, seen }, 
   return Uint8Array.from(bytes);
 }
 
-/**
- * Rounds as the server does: halves away from zero, and what is out of range to its end.
- * @param {number} tiles
- */
-function signedUnits(tiles) {
-  const size = Math.min(Math.round(Math.abs(tiles) * UNITS_PER_TILE), 2 ** 31 - 1);
-  return zigzag(Math.sign(tiles) * size);
-}
+/** @param {number} tiles */
+const signedUnits = (tiles) => zigzag(toUnits(tiles));

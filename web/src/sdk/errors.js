@@ -1,10 +1,14 @@
 /**
- * Why a connection failed or ended. `code` is one of the server's error codes, or one of the SDK's:
+ * Why something failed, in words that a player can be shown. `code` is one of the server's error
+ * codes, or one of the SDK's:
  *
  * - `unreachable`: no Pincer server answered;
+ * - `wrong_protocol`: the server speaks another version of the protocol;
  * - `connection_lost`: the link broke, or the server went silent;
  * - `bad_frame`: the server sent something that cannot be decoded;
- * - `desync`: the replica no longer matches the server's checksum.
+ * - `desync`: the view no longer matches the server's checksum;
+ * - `request_failed`: the game's script answered a request with an error;
+ * - `no_reply`: a request went unanswered.
  */
 export class PincerError extends Error {
   /**
@@ -19,3 +23,13 @@ export class PincerError extends Error {
     this.code = code;
   }
 }
+
+/** @param {unknown} [cause] */
+export const unreachable = (cause) =>
+  new PincerError("unreachable", "The server cannot be reached.", { cause });
+
+export const connectionLost = () =>
+  new PincerError("connection_lost", "The connection to the server was lost.");
+
+export const wrongProtocol = () =>
+  new PincerError("wrong_protocol", "The server is of another version. Try reloading the game.");

@@ -1,11 +1,10 @@
 // Everything that a game may use. The other files of this folder are private.
 
-export { ServerClock } from "./clock.js";
-export { connect, Connection } from "./connection.js";
+export { createRoom, describeGame, listRooms } from "./api.js";
 export { PincerError } from "./errors.js";
-export { sendEachTick } from "./pacer.js";
-export { TileMap } from "./tile-map.js";
-export { Timeline } from "./timeline.js";
+export { join } from "./game.js";
+export { projection } from "./projection.js";
 export * from "./types.js";
 
-/** @typedef {import("./timeline.js").Frame} Frame */
+/** @typedef {import("./game.js").Game} Game */
+/** @typedef {import("./projection.js").Projection} Projection */

@@ -1,24 +1,32 @@
+/** @import { Message } from "./codec.js" */
 import { badFrame } from "./bytes.js";
 import { decodeMessage, FrameType, SUBPROTOCOL } from "./codec.js";
-import { PincerError } from "./errors.js";
+import { connectionLost, PincerError, unreachable, wrongProtocol } from "./errors.js";
 
-/** A room speaks every tick, so one that says nothing for this many milliseconds is gone. */
-const SILENCE = 10_000;
+/** Seconds for which a server may say nothing, before and after its first snapshot. */
+const PATIENCE = Object.freeze({ JOINING: 10, PLAYING: 4 });
+/** The server holds the hero after any close code but the first. */
+const Close = Object.freeze({ LEAVE: 1000, GIVE_UP: 4000 });
 
 /**
  * @typedef {object} Receiver
- * @property {(message: {type?: unknown}) => void} message
+ * @property {(bytes: number) => void} count
+ * @property {(message: Message) => void} message
  * @property {(frame: Uint8Array) => void} snapshot
- * @property {(error: PincerError | null) => void} close Called once; with null after `close()`.
+ * @property {(error: PincerError) => void} fail Called at most once, and not after `close`.
  */
 
 /** One websocket: sorts its frames, and turns each way that it can end into one typed error. */
 export class Link {
   #socket;
+  #receiver;
   #watchdog;
-  #answered = false;
-  #heardLately = false;
-  #closed = false;
+  /** Counted, not timed, so that a page that was frozen first reads what came meanwhile. */
+  #silentSeconds = 0;
+  /** @type {number} */
+  #patience = PATIENCE.JOINING;
+  #wasAnswered = false;
+  #isClosed = false;
 
   /**
    * @param {WebSocket} socket Still connecting, with {@link SUBPROTOCOL}.
@@ -26,58 +34,68 @@ export class Link {
    * @param {Receiver} receiver
    */
   constructor(socket, greeting, receiver) {
-    this.receiver = receiver;
     this.#socket = socket;
+    this.#receiver = receiver;
     socket.binaryType = "arraybuffer";
-    socket.onopen = () => socket.send(greeting);
+    socket.onopen = () => {
+      if (socket.protocol === SUBPROTOCOL) this.send(greeting);
+      else this.#fail(wrongProtocol());
+    };
     socket.onmessage = ({ data }) => this.#receive(data);
     socket.onerror = socket.onclose = () => this.#lose();
     this.#watchdog = setInterval(() => {
-      if (!this.#heardLately) this.#lose();
-      this.#heardLately = false;
-    }, SILENCE);
+      if (++this.#silentSeconds >= this.#patience) this.#lose();
+    }, 1000);
   }
 
   /** @param {Uint8Array<ArrayBuffer>} frame */
   send(frame) {
-    if (!this.#closed) this.#socket.send(frame);
+    if (!this.#isClosed) this.#socket.send(frame);
   }
 
-  /** @param {PincerError | null} error */
-  close(error) {
-    if (this.#closed) return;
-    this.#closed = true;
+  /** @param {boolean} isLeaving Whether to give up the seat too. */
+  close(isLeaving) {
+    if (this.#isClosed) return;
+    this.#isClosed = true;
     clearInterval(this.#watchdog);
-    this.#socket.close();
-    this.receiver.close(error);
+    this.#socket.close(isLeaving ? Close.LEAVE : Close.GIVE_UP);
   }
 
   /** @param {ArrayBuffer | string} data */
   #receive(data) {
-    if (this.#closed) return;
-    this.#answered = this.#heardLately = true;
+    if (this.#isClosed) return;
+    this.#wasAnswered = true;
+    this.#silentSeconds = 0;
     try {
-      if (typeof data === "string") throw badFrame(`text, which ${SUBPROTOCOL} does not use`);
-      const frame = new Uint8Array(data);
-      if (frame[0] === FrameType.SNAPSHOT) this.receiver.snapshot(frame);
-      if (frame[0] === FrameType.JSON) this.#receiveMessage(decodeMessage(frame));
+      if (typeof data === "string") throw wrongProtocol();
+      this.#receiver.count(data.byteLength);
+      this.#sort(new Uint8Array(data));
     } catch (error) {
-      if (!(error instanceof PincerError)) throw error;
-      this.close(error);
+      // Anything else that is thrown here comes of a message that lacks what it must have.
+      this.#fail(error instanceof PincerError ? error : badFrame("a malformed message", error));
     }
   }
 
-  /** @param {{type?: unknown, code?: unknown, message?: unknown}} message */
-  #receiveMessage(message) {
-    if (message.type !== "error") this.receiver.message(message);
-    else this.close(new PincerError(String(message.code), String(message.message)));
+  /** @param {Uint8Array} frame */
+  #sort(frame) {
+    if (frame[0] === FrameType.SNAPSHOT) {
+      this.#patience = PATIENCE.PLAYING;
+      this.#receiver.snapshot(frame);
+    } else if (frame[0] === FrameType.JSON) {
+      const message = decodeMessage(frame);
+      if (message.type === "error") throw new PincerError(message.code, message.message);
+      this.#receiver.message(message);
+    }
   }
 
   #lose() {
-    this.close(
-      this.#answered
-        ? new PincerError("connection_lost", "The connection to the server was lost.")
-        : new PincerError("unreachable", "The server cannot be reached."),
-    );
+    this.#fail(this.#wasAnswered ? connectionLost() : unreachable());
+  }
+
+  /** @param {PincerError} error */
+  #fail(error) {
+    if (this.#isClosed) return;
+    this.close(false);
+    this.#receiver.fail(error);
   }
 }

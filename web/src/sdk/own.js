@@ -1,43 +1,71 @@
 /** @import { Reader } from "./bytes.js" */
-/** @import { OwnHero } from "./types.js" */
+/** @import { Motion, Rush } from "./movement.js" */
 import { badFrame } from "./bytes.js";
-import { UNITS_PER_TILE } from "./units.js";
+import { MAX_MAP_SIDE, UNITS_PER_TILE } from "./units.js";
+import { vector } from "./vector.js";
 
-const MAX_MAP_SIDE = 4096;
+/**
+ * The exact state of the player's own hero, in units.
+ * @typedef {object} Drive
+ * @property {number} step How far one input moves it now.
+ * @property {Rush | null} rush
+ * @property {number[]} readyAt For each of its abilities, the first tick in which it can begin.
+ * @typedef {Motion & Drive} OwnHero
+ */
 
-/** The own hero in the wire's units. It is sent only when walking it on would be wrong. */
+/** The own hero's walk. It is sent only when walking it on would be wrong. */
 export class OwnTrack {
-  #x = 0;
-  #y = 0;
-  #step = 0;
-  /** @type {[number, number] | null} */
+  #x;
+  #y;
+  #step;
   #boundFor;
-  #strideX = 0;
-  #strideY = 0;
+  #stride;
 
   /** @param {Reader} record */
   constructor(record) {
-    [this.#x, this.#y, this.#step] = [record.varint(), record.varint(), record.varint()];
-    this.#boundFor = record.varint() === 1 ? [record.varint(), record.varint()] : null;
-    [this.#strideX, this.#strideY] = [record.signed(), record.signed()];
+    const units = () => onAMap(record.varint());
+    this.#x = units();
+    this.#y = units();
+    this.#step = units();
+    this.#boundFor = units() === 1 ? vector(units(), units()) : null;
+    this.#stride = vector(record.signed(), record.signed());
   }
 
   /** @param {number} inputs How far the ack has risen. */
   walk(inputs) {
-    this.#x += this.#strideX * inputs;
-    this.#y += this.#strideY * inputs;
+    this.#x += this.#stride.x * inputs;
+    this.#y += this.#stride.y * inputs;
   }
 
-  /** @returns {OwnHero} */
   describe() {
-    const to = this.#boundFor;
-    const boundFor = to && /** @type {[number, number]} */ (to.map(tiles));
-    return { x: tiles(this.#x), y: tiles(this.#y), step: tiles(this.#step), boundFor };
+    const at = vector(onAMap(this.#x), onAMap(this.#y));
+    return { at, boundFor: this.#boundFor, step: this.#step };
   }
 }
 
+/**
+ * @param {Reader} record
+ * @returns {Rush}
+ */
+export function readRush(record) {
+  const left = vector(record.signed(), record.signed());
+  onAMap(Math.max(Math.abs(left.x), Math.abs(left.y)));
+  return { left, ticks: record.varint() };
+}
+
+/**
+ * Gives the list with the changes that the record holds.
+ * @param {Reader} record
+ * @param {number[]} readyAt
+ */
+export function readReady(record, readyAt) {
+  const changed = [...readyAt];
+  for (const [index, tick] of record.masked()) if (index < changed.length) changed[index] = tick;
+  return changed;
+}
+
 /** @param {number} units */
-function tiles(units) {
+function onAMap(units) {
   if (units < 0 || units > MAX_MAP_SIDE * UNITS_PER_TILE) throw badFrame("a hero on no map");
-  return units / UNITS_PER_TILE;
+  return units;
 }

@@ -1,4 +1,6 @@
-/** @import { Bolt, GameEvent, Snapshot, Welcome } from "./types.js" */
+/** @import { OwnDetails, RoomDetails } from "./messages.js" */
+/** @import { OwnHero } from "./own.js" */
+/** @import { Bolt, Door, Entity, Events, Welcome } from "./types.js" */
 import { badFrame, Reader } from "./bytes.js";
 import { Cell } from "./cell.js";
 import { FrameType } from "./codec.js";
@@ -6,12 +8,20 @@ import { describeEntity, readEvent } from "./describe.js";
 import { PincerError } from "./errors.js";
 import { Flight } from "./flight.js";
 import { MoveReader } from "./moves.js";
-import { OwnTrack } from "./own.js";
+import { OwnTrack, readReady, readRush } from "./own.js";
 import { TILES_PER_CELL } from "./units.js";
 
 const Form = Object.freeze({ NOTHING: 0, MOVES: 1, MOVES_AND_RECORDS: 2, WHOLE: 3 });
-const CellTag = Object.freeze({ ENTITIES: 1, NAME: 2, DOOR: 3, BOLT: 4 });
-const PrivateTag = Object.freeze({ OWN_HERO: 1, CHECKSUM: 2 });
+const CellTag = Object.freeze({ ENTITIES: 1, NAME: 2, DOOR: 3, BOLT: 4, DETAILS: 5 });
+const PrivateTag = Object.freeze({
+  OWN_HERO: 1,
+  CHECKSUM: 2,
+  RUSH: 3,
+  READY: 4,
+  ROOM: 5,
+  OWN_DETAILS: 6,
+});
+const MAX_ABILITIES = 8;
 
 /**
  * @param {number} column
@@ -24,21 +34,49 @@ const cellKey = (column, row) => row * 0x10000 + column;
  * @typedef {{tick: number, ack: number, view: View}} Header
  */
 
+/**
+ * @typedef {"attack" | "hit" | "hurt" | "heal" | "death" | "bolt_end" | "pickup"} EventType
+ * @typedef {{[Type in EventType]: Events[Type] & {type: Type}}[EventType]} GameEvent
+ */
+
+/**
+ * The whole view at the end of one tick.
+ * @typedef {object} Snapshot
+ * @property {number} tick
+ * @property {number} ack
+ * @property {Entity[]} entities
+ * @property {GameEvent[]} events
+ * @property {Bolt[]} bolts
+ * @property {Door[]} doors
+ * @property {OwnHero | null} own
+ * @property {RoomDetails} room
+ * @property {OwnDetails} ownDetails
+ */
+
 /** The client's copy of its view, kept up by binary snapshots. */
 export class Replica {
   #welcome;
+  #map;
   /** @type {Header | null} */
   #header = null;
   /** @type {OwnTrack | null} */
   #own = null;
+  /** @type {number[]} */
+  #readyAt = Array(MAX_ABILITIES).fill(0);
+  #room = {};
+  #ownDetails = {};
   /** @type {Map<number, Cell>} */
   #cells = new Map();
   /** @type {Map<number, Flight>} */
   #flights = new Map();
 
-  /** @param {Welcome} welcome */
-  constructor(welcome) {
+  /**
+   * @param {Welcome} welcome
+   * @param {{width: number, height: number}} [map] The one that the view is on.
+   */
+  constructor(welcome, map = welcome.map) {
     this.#welcome = welcome;
+    this.#map = map;
   }
 
   /**
@@ -55,9 +93,14 @@ export class Replica {
     const { events, launches, wholeCells } = this.#readCells(reader, tick, view);
 
     this.#own?.walk((ack - lastAck) | 0);
+    let rush = null;
     for (const [tag, record] of reader.records()) {
       if (tag === PrivateTag.OWN_HERO) this.#own = record.remaining ? new OwnTrack(record) : null;
-      if (tag === PrivateTag.CHECKSUM && record.word() !== this.checksum()) {
+      else if (tag === PrivateTag.RUSH) rush = readRush(record);
+      else if (tag === PrivateTag.READY) this.#readyAt = readReady(record, this.#readyAt);
+      else if (tag === PrivateTag.ROOM) this.#room = record.object();
+      else if (tag === PrivateTag.OWN_DETAILS) this.#ownDetails = record.object();
+      else if (tag === PrivateTag.CHECKSUM && record.word() !== this.checksum()) {
         throw new PincerError("desync", `The view at tick ${tick} differs from the server's.`);
       }
     }
@@ -70,7 +113,9 @@ export class Replica {
       events,
       bolts: this.#flyBolts(tick, launches, wholeCells, events),
       doors: cells.flatMap((cell) => [...cell.doors.values()]),
-      own: this.#own?.describe() ?? null,
+      own: this.#own && { ...this.#own.describe(), rush, readyAt: this.#readyAt },
+      room: this.#room,
+      ownDetails: this.#ownDetails,
     };
   }
 
@@ -90,7 +135,7 @@ export class Replica {
     const [tick, ack] = [reader.varint(), reader.varint()];
     const [left, top] = [reader.varint(), reader.varint()];
     const [columns, rows] = [reader.varint(), reader.varint()];
-    const { width, height } = this.#welcome.map;
+    const { width, height } = this.#map;
     if (
       left + columns > Math.ceil(width / TILES_PER_CELL) ||
       top + rows > Math.ceil(height / TILES_PER_CELL)
@@ -132,6 +177,7 @@ export class Replica {
       for (const [tag, record] of reader.take(reader.varint()).records()) {
         if (tag === CellTag.ENTITIES) cell.readEntities(record);
         else if (tag === CellTag.NAME) cell.readName(record);
+        else if (tag === CellTag.DETAILS) cell.readDetails(record);
         else if (tag === CellTag.DOOR) cell.readDoor(record);
         else if (tag === CellTag.BOLT) {
           const flight = new Flight(record, tick);

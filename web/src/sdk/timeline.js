@@ -1,79 +1,115 @@
-/** @import { ServerClock } from "./clock.js" */
-/** @import { Bolt, Door, Entity, GameEvent, Snapshot, Welcome } from "./types.js" */
+/** @import { Snapshot } from "./replica.js" */
+/** @import { Reply } from "./requests.js" */
+/** @import { Bolt, Entity, Events, GameMap, Welcome } from "./types.js" */
+/** @import { Walls } from "./walls.js" */
+import { Playhead } from "./playhead.js";
 
-/** How far the picture runs behind: one tick to move through, and these milliseconds for jitter. */
-const JITTER = 35;
-/** Milliseconds of snapshots kept. Events older than this go unseen, as in a hidden tab. */
-const HISTORY = 1000;
+/** Tiles in a tick. Whatever goes farther was teleported, and is not drawn on its way. */
+const LEAP = 3;
 
 /**
- * The world at one instant between two snapshots.
- * @typedef {object} Frame
- * @property {number} tick With its fraction.
- * @property {Map<number, Entity>} entities By id.
- * @property {Bolt[]} bolts
- * @property {Door[]} doors
- * @property {GameEvent[]} events Those that happened since the last frame.
+ * What holds from a welcome or a change of map to the next.
+ * @typedef {{welcome: Welcome, map: GameMap, walls: Walls}} Scene
  */
 
-/** @typedef {{snapshot: Snapshot, entities: Map<number, Entity>, shown: boolean}} Keyframe */
+/**
+ * A reliable message.
+ * @typedef {Reply | {[Type in Post]: Events[Type] & {type: Type}}[Post]} Letter
+ * @typedef {"message" | "chat" | "notice" | "inspection"} Post
+ */
+
+/**
+ * @typedef {object} Keyframe
+ * @property {Scene} scene
+ * @property {Snapshot} snapshot
+ * @property {Map<number, Entity>} entities
+ * @property {Letter[]} letters Those that came before the snapshot.
+ */
 
 /** Plays snapshots back a little late, so that motion is smooth at any frame rate. */
 export class Timeline {
-  #welcome;
-  #clock;
+  /**
+   * The keyframes that have been reached, for the caller to take.
+   * @type {Keyframe[]}
+   */
+  reached;
+  /** The tick that is shown. It never runs backward, and waits at the last snapshot. */
+  tick;
+  #playhead;
+  #from;
   /** @type {Keyframe[]} */
-  #keyframes = [];
-  #playhead = -Infinity;
+  #ahead = [];
 
   /**
-   * @param {Welcome} welcome
-   * @param {ServerClock} clock
-   */
-  constructor(welcome, clock) {
-    this.#welcome = welcome;
-    this.#clock = clock;
-  }
-
-  /** @param {Snapshot} snapshot */
-  push(snapshot) {
-    const entities = new Map(snapshot.entities.map((entity) => [entity.id, entity]));
-    // Positions are rounded on the wire, which would shake a camera that follows the hero.
-    const [hero, own] = [entities.get(this.#welcome.hero), snapshot.own];
-    if (hero && own) entities.set(hero.id, { ...hero, x: own.x, y: own.y });
-
-    this.#keyframes.push({ snapshot, entities, shown: false });
-    if (this.#keyframes.length > HISTORY / this.#clock.period + 3) this.#keyframes.shift();
-  }
-
-  /**
-   * What to draw at this time; null before the first snapshot. It never runs backward, and it
-   * waits at the last snapshot rather than guess.
+   * @param {Keyframe} first
    * @param {number} now In milliseconds.
-   * @returns {Frame | null}
    */
-  sample(now) {
-    const keyframes = this.#keyframes;
-    const [oldest, newest] = [keyframes[0], keyframes.at(-1)];
-    if (!oldest || !newest) return null;
-    const wanted = Math.min(this.#clock.tickAt(now - JITTER) - 1, newest.snapshot.tick);
-    const tick = (this.#playhead = Math.max(this.#playhead, wanted, oldest.snapshot.tick));
+  constructor(first, now) {
+    this.#from = first;
+    this.reached = [first];
+    this.tick = first.snapshot.tick;
+    this.#playhead = new Playhead(first.scene.welcome.tick_rate, this.tick, now);
+  }
 
-    const reached = keyframes.filter(({ snapshot }) => snapshot.tick <= tick);
-    const events = reached.flatMap(({ snapshot, shown }) => (shown ? [] : snapshot.events));
-    keyframes.splice(0, reached.length - 1);
-    const [from = newest, to = from] = keyframes;
-    from.shown = true;
+  get delay() {
+    return this.#playhead.delay;
+  }
 
+  /** The entities of the last keyframe that was reached. */
+  get entities() {
+    return this.#from.entities;
+  }
+
+  /** How many keyframes are held. */
+  get length() {
+    return this.reached.length + this.#ahead.length;
+  }
+
+  /**
+   * @param {Keyframe} keyframe
+   * @param {number} now
+   */
+  push(keyframe, now) {
+    const [{ welcome }, { tick }] = [keyframe.scene, keyframe.snapshot];
+    const last = this.#ahead.at(-1) ?? this.#from;
+    this.#ahead.push(keyframe);
+    if (welcome === last.scene.welcome) this.#playhead.observe(tick, now);
+    else this.#playhead = new Playhead(welcome.tick_rate, tick, now);
+    if (keyframe.scene !== last.scene) this.cut();
+  }
+
+  /** Goes straight to the newest keyframe. */
+  cut() {
+    this.#reach(this.#ahead.length);
+    this.tick = this.#from.snapshot.tick;
+  }
+
+  /** @param {number} now */
+  advance(now) {
+    const newest = (this.#ahead.at(-1) ?? this.#from).snapshot.tick;
+    this.tick = Math.max(this.tick, Math.min(this.#playhead.advance(now), newest));
+    this.#reach(this.#ahead.findLastIndex(({ snapshot }) => snapshot.tick <= this.tick) + 1);
+  }
+
+  /** The world at the tick that is shown. */
+  sample() {
+    const [{ tick }, from] = [this, this.#from];
+    const to = this.#ahead[0] ?? from;
     const elapsed = tick - from.snapshot.tick;
-    const share = elapsed / (to.snapshot.tick - from.snapshot.tick || 1);
+    const span = to.snapshot.tick - from.snapshot.tick || 1;
     /** @type {Map<number, Entity>} */
     const entities = new Map();
     for (const [id, entity] of from.entities) {
-      entities.set(id, between(entity, to.entities.get(id), share));
+      entities.set(id, between(entity, to.entities.get(id), elapsed / span, LEAP * span));
     }
-    const bolts = fly(from.snapshot.bolts, to.snapshot, elapsed / this.#welcome.tick_rate, share);
-    return { tick, entities, bolts, doors: from.snapshot.doors, events };
+    const seconds = elapsed / from.scene.welcome.tick_rate;
+    const bolts = fly(from.snapshot.bolts, to.snapshot, seconds, elapsed / span);
+    return { tick, entities, bolts, doors: from.snapshot.doors };
+  }
+
+  /** @param {number} count */
+  #reach(count) {
+    for (const keyframe of this.#ahead.splice(0, count)) this.reached.push((this.#from = keyframe));
   }
 }
 
@@ -88,11 +124,13 @@ const mix = (from, to, share) => from + (to - from) * share;
  * @param {Entity} from
  * @param {Entity | undefined} to
  * @param {number} share
+ * @param {number} farthest
  * @returns {Entity}
  */
-function between(from, to, share) {
+function between(from, to, share, farthest) {
   // One that respawns is put in its new place; it does not slide there.
   if (!to || from.state === "dead") return from;
+  if (Math.hypot(to.x - from.x, to.y - from.y) > farthest) return from;
   const turn = ((to.facing - from.facing + 540) % 360) - 180;
   return {
     ...from,

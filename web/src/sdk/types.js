@@ -1,85 +1,39 @@
-// The shapes that the SDK hands out. They match the JSON form of the protocol: distances are
-// tiles, times are seconds and angles are degrees.
+// The shapes that the SDK hands out. As in the protocol's JSON form, distances are tiles, times
+// are seconds and angles are degrees.
 
 /**
- * @typedef {object} Welcome
- * @property {number} hero The id of your hero.
- * @property {string} room The room's code.
- * @property {number} tick
- * @property {number} tick_rate
- * @property {number} view You are sent at least everything this far from your hero each way.
- * @property {MapData} map
- * @property {Kind[]} kinds The first is the hero's.
- * @property {Ability[]} abilities
- * @property {Team[]} teams
- * @property {boolean} inspect Whether the operator allows inspection.
+ * @typedef {import("./messages.js").Welcome} Welcome
+ * @typedef {import("./messages.js").MapData} MapData
+ * @typedef {import("./messages.js").Kind} Kind
+ * @typedef {import("./messages.js").Ability} Ability
+ * @typedef {import("./messages.js").Team} Team
+ * @typedef {import("./messages.js").Inspection} Inspection
+ * @typedef {import("./messages.js").Fields} Fields
+ * @typedef {import("./messages.js").Appearance} Look
  */
 
 /**
- * @typedef {object} MapData
- * @property {string} name
- * @property {number} width
- * @property {number} height
- * @property {number[]} walls Run lengths, floor and wall by turns.
- * @property {[number, number][]} doors
- * @property {{x: number, y: number, text: string}[]} labels
- */
-
-/**
- * @typedef {object} Kind
- * @property {string} name
- * @property {string} team
- * @property {number} radius
- * @property {number} speed
- * @property {number} health When full.
- * @property {string[]} abilities
- * @property {string} gait
- * @property {number} [respawn] How long the hero stays down; without it, for good.
- */
-
-/**
- * @typedef {object} Ability
- * @property {string} name
- * @property {string} shape
- * @property {number} range From the user's edge to the target's.
- * @property {number} windup
- * @property {number} cooldown Counted from the blow.
- * @property {number} active
- * @property {string} affects
- * @property {boolean} auto
- * @property {number} [angle] An arc's whole width.
- * @property {[number, number]} [size] A box's width and height.
- * @property {number} [speed] Of a bolt or a dash.
- * @property {number} [count] How many bolts are shot at once.
- * @property {number} [spread] The angle between the outermost two.
- */
-
-/** @typedef {{name: string, hostile: string[]}} Team */
-
-/**
+ * A hero, a monster or an item.
  * @typedef {object} Entity
- * @property {number} id
- * @property {string} kind
+ * @property {number} id Never used twice in a room.
+ * @property {string} kind `hero`, `item`, or the name of a monster.
  * @property {number} x
  * @property {number} y
  * @property {number} z Its height above the ground.
  * @property {number} facing
- * @property {string} state
+ * @property {string} state `idle`, `chase`, `flank`, `attack`, `stagger`, `flee`, `return` or `dead`.
  * @property {number} health
+ * @property {number} max_health
+ * @property {number} radius
+ * @property {string} team
  * @property {number | null} target
- * @property {string} [name] A hero's name.
+ * @property {Look} look That of its kind, class or item.
+ * @property {Fields} fields
+ * @property {string} [name] A hero's, or one that a script gave.
+ * @property {string} [class] A hero's class.
+ * @property {string} [item] Which item it is.
  * @property {string} [ability] What it is winding up.
- * @property {string[]} [effects] The timed effects on it.
- */
-
-/**
- * @typedef {{x: number, y: number} & (
- *   | {type: "attack", by: number, ability: string, aim: number}
- *   | {type: "hit" | "hurt", by: number, target: number, damage: number, ability: string}
- *   | {type: "heal", by: number, target: number, amount: number, ability: string}
- *   | {type: "death", by: number, target: number}
- *   | {type: "bolt_end", bolt: number}
- * )} GameEvent
+ * @property {string[]} [effects] The timed effects on it: `slow`, `damage` and `heal`.
  */
 
 /**
@@ -95,48 +49,129 @@
 /** @typedef {{column: number, row: number, open: boolean}} Door */
 
 /**
- * The exact state of the player's own hero.
- * @typedef {object} OwnHero
- * @property {number} x
- * @property {number} y
- * @property {number} step How far one input moves it now.
- * @property {[number, number] | null} boundFor On tiles, the centre that it is on its way to.
- */
-
-/**
- * The whole view at the end of one tick.
- * @typedef {object} Snapshot
- * @property {number} tick
- * @property {number} ack
- * @property {Entity[]} entities
- * @property {GameEvent[]} events
+ * What to draw at one instant. Later frames leave it untouched.
+ * @typedef {object} Frame
+ * @property {number} tick The tick that is shown, with its fraction.
+ * @property {Map<number, Entity>} entities All in view by id, the own hero among them.
+ * @property {Entity | null} hero The own hero, predicted. Null for a spectator.
  * @property {Bolt[]} bolts
- * @property {Door[]} doors
- * @property {OwnHero | null} own
+ * @property {Door[]} doors The door tiles in view.
  */
 
 /**
- * One tick of a player's controls.
- * @typedef {object} Input
- * @property {[number, number]} move A length of 1 is full speed.
- * @property {number} [aim]
- * @property {string} [use] An ability's name.
- * @property {[number, number]} [at]
- * @property {number} [target]
- * @property {number} [buttons]
- * @property {number} [seen]
+ * A map, and a test for its fixed walls. Doors are floor, and all outside the map is wall.
+ * @typedef {MapData & {isWall: (column: number, row: number) => boolean}} GameMap
  */
 
 /**
- * What one monster has in mind.
- * @typedef {object} Mind
- * @property {number} id
- * @property {string} state
- * @property {number | null} target
- * @property {[number, number][]} route
- * @property {[number, number] | null} place
+ * @typedef {object} Room
+ * @property {string} code What others need to join it.
+ * @property {Fields} fields
+ * @property {boolean} paused
  */
 
-/** @typedef {{tick: number, monsters: Mind[]}} Inspection */
+/**
+ * What only this player is told of their hero.
+ * @typedef {object} Own
+ * @property {Fields} fields
+ * @property {Ability[]} abilities With the numbers that they have now.
+ * @property {Record<string, number>} cooldowns By ability, the seconds until it can be begun.
+ */
+
+/**
+ * @typedef {object} Stats
+ * @property {number} ping Milliseconds from an input to its ack; 0 until one is acked.
+ * @property {number} delay Milliseconds by which the picture trails the promptest snapshots.
+ * @property {number} bytes All that have been received.
+ * @property {number} corrections How often the server has put the hero elsewhere than predicted.
+ */
+
+/** @typedef {"playing" | "reconnecting" | "closed"} State */
+
+/**
+ * The player's controls. One that is left out keeps its value; null or undefined lets it go.
+ * @typedef {object} Controls
+ * @property {readonly [number, number] | null} [move] A length of 1 is full speed.
+ * @property {number | null} [aim] Where to face. Without it the hero faces the way it walks.
+ * @property {readonly [number, number] | null} [at] A point to aim at, which outranks `aim`.
+ * @property {number | null} [target] An entity to aim at, which outranks `at`.
+ * @property {string | readonly string[] | null} [use] An ability to use whenever it is ready, or
+ *   several, the most wanted first. A short press waits a moment for its ability.
+ * @property {number | null} [buttons] A bit mask for the game's script. No press is too short.
+ */
+
+/**
+ * The part of `localStorage` that the SDK uses.
+ * @typedef {object} Store
+ * @property {(key: string) => string | null | undefined} getItem
+ * @property {(key: string, value: string) => unknown} setItem
+ * @property {(key: string) => unknown} removeItem
+ */
+
+/**
+ * @typedef {object} JoinOptions
+ * @property {string} [name] The hero's name. Only a spectator may leave it out.
+ * @property {string} [class]
+ * @property {string} [mode]
+ * @property {string} [room] A room's code. Without it, any public room.
+ * @property {number} [slot] Which of the player's characters, from 0 to 15.
+ * @property {boolean} [spectate] Watch, with no hero.
+ * @property {unknown} [data] Any JSON, for the script's join hook.
+ * @property {string | (() => string | Promise<string>)} [token] From your own sign-in. A function
+ *   is asked before each fresh join. Without it the player is a guest, whose token the SDK keeps.
+ * @property {Store | null} [storage] Where to keep guests' tokens and the way back after a reload.
+ *   In a browser, `localStorage` and `sessionStorage` by default. With null nothing is kept.
+ * @property {new (url: string, protocol: string) => unknown} [WebSocket] For Node before 22.
+ */
+
+/**
+ * @typedef {{x: number, y: number}} Point
+ * @typedef {Point & {by: number | null, target: number}} Outcome At the target.
+ */
+
+/**
+ * What each listener is given.
+ * @typedef {object} Events
+ * @property {Entity} enter It came into view.
+ * @property {Entity} leave It left the view or the world.
+ * @property {Point & {by: number, ability: string, aim: number}} attack A blow fell, hit or miss.
+ * @property {Point & {by: number, target: number, damage: number, ability: string}} hit
+ * @property {Outcome & {damage: number, ability: string | null}} hurt Over time, or by a script.
+ * @property {Outcome & {amount: number, ability: string | null}} heal
+ * @property {Outcome} death
+ * @property {Point & {by: number, target: number, kind: string, item: string}} pickup
+ * @property {Point & {bolt: number}} bolt_end A wall or a body stopped a bolt.
+ * @property {{name: string, data: any}} message From the game's script.
+ * @property {import("./messages.js").Chat} chat
+ * @property {import("./messages.js").Notice} notice From the server or its operator.
+ * @property {{of: "room" | "own", fields: Fields}
+ *   | {of: "entity", entity: Entity, fields: Fields}} fields Custom fields changed.
+ * @property {Inspection} inspection
+ * @property {Welcome} welcome The game starts, or starts afresh, perhaps in another room.
+ * @property {GameMap} map After each welcome, and when the hero or the view goes to another map.
+ * @property {{state: State, error: import("./errors.js").PincerError | null}} state
+ */
+
+/**
+ * @typedef {object} RoomSummary
+ * @property {string} code
+ * @property {string} mode
+ * @property {number} heroes
+ * @property {number} max_heroes
+ * @property {number} spectators
+ * @property {boolean} locked
+ */
+
+/** @typedef {{code: string, mode: string, private: boolean, invite: string}} NewRoom */
+
+/**
+ * @typedef {object} GameSummary
+ * @property {string} name
+ * @property {string} protocol
+ * @property {{name: string, max_heroes: number, look: Look}[]} modes
+ * @property {{name: string, look: Look}[]} classes
+ * @property {Look} look
+ * @property {boolean} guests Whether one can play without signing in.
+ */
 
 export {};

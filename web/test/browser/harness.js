@@ -1,10 +1,13 @@
 // The real server and a real browser. The page has no hooks for tests: they read its DOM, its
 // pixels, the words that it writes on canvases, and the frames that cross its socket.
+//
+// PINCER names the server's binary, and CHROMIUM the browser's. With PINCER_WEB_FROM_DISK=1, pages
+// get the files under src/ in place of those that were built into the server.
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -38,15 +41,27 @@ export function launchBrowser() {
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
-/** Starts a server that ends with the test. */
-export async function serve(t, game, { flags = [], listen = "127.0.0.1:0" } = {}) {
+/** A folder that is removed when the test ends. */
+export function scratch(t) {
+  const folder = mkdtempSync(join(tmpdir(), "pincer-web-"));
+  t.after(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  return folder;
+}
+
+/** Starts a server that ends with the test. It has a `data` folder of its own, unless given one. */
+export async function serve(t, game, options = {}) {
+  const { flags = [], listen = "127.0.0.1:0", env = {} } = options;
   const binary = process.env.PINCER ?? here("../../../target/release/pincer");
   assert.ok(existsSync(binary), `There is no ${binary}. Build it, or set PINCER.`);
-  const data = mkdtempSync(join(tmpdir(), "pincer-web-"));
-  const child = spawn(binary, ["serve", game, "--listen", listen, "--data", data, ...flags]);
+  // Hooks run in the order in which they were added, and the server must end before its folder.
+  let stop = null;
+  t.after(() => stop?.("SIGKILL"));
+  const data = options.data ?? scratch(t);
+  const child = spawn(binary, ["serve", game, "--listen", listen, "--data", data, ...flags], {
+    env: { ...process.env, ...env },
+  });
   const exited = once(child, "exit");
-  const stop = (signal) => (child.kill(signal), exited);
-  t.after(() => stop("SIGKILL").then(() => rmSync(data, { recursive: true })));
+  stop = (signal) => (child.kill(signal), exited);
 
   let [output, log] = ["", ""];
   child.stdout.on("data", (text) => (output += text));
@@ -55,12 +70,62 @@ export async function serve(t, game, { flags = [], listen = "127.0.0.1:0" } = {}
     assert.equal(child.exitCode, null, `The server ended: ${log}`);
     return output.match(/(127\.0\.0\.1:\d+)\D/);
   });
-  return { address, url: `http://${address}/`, stop };
+  return { address, url: `http://${address}/`, data, stop, log: () => log };
 }
 
-/** One player's browser tab. An uncaught error or a breach of the CSP fails the test. */
+/**
+ * A page in a context of its own. An uncaught error, a breach of the CSP or a file that fails to
+ * load fails the test, unless it matches `allow`. Other options are those of Playwright's context.
+ */
+export async function openPage(t, browser, { allow, ...options } = {}) {
+  const context = await browser.newContext({ viewport: { width: 1100, height: 680 }, ...options });
+  context.setDefaultTimeout(PATIENCE);
+  if (process.env.PINCER_WEB_FROM_DISK) {
+    await context.route(sourceOf, serveFromDisk);
+    // A page from disk has no address, so Chromium asks before it lets it reach the test's server.
+    await context.grantPermissions(["local-network-access"]);
+  }
+  const faults = [];
+  context.on("weberror", (event) => faults.push(event.error().stack));
+  context.on("console", (message) => {
+    const text = `${message.text()} ${message.location().url}`;
+    if (/Content Security Policy|Failed to load/.test(text)) faults.push(text);
+  });
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(
+      faults.filter((fault) => !allow?.test(fault)),
+      [],
+    );
+  });
+  return context.newPage();
+}
+
+/** The file under src/ that the server has an older copy of at this URL, if any. */
+function sourceOf(url) {
+  const path = url.pathname.replace(/^\/play\//, "/").replace(/^\/admin\/?$/, "/admin/");
+  const file = here(`../../src${path.replace(/\/$/, "/index.html")}`);
+  return statSync(file, { throwIfNoEntry: false })?.isFile() ? file : null;
+}
+
+const TYPES = { html: "text/html", js: "text/javascript", css: "text/css", svg: "image/svg+xml" };
+
+/** Keeps the server's headers, refusals and redirects, and swaps the body alone. */
+async function serveFromDisk(route) {
+  const response = await route.fetch({ maxRedirects: 0 }).catch(() => null);
+  if (!response) return route.abort().catch(() => {});
+  if (![200, 304, 404].includes(response.status())) return route.fulfill({ response });
+  const path = sourceOf(new URL(route.request().url()));
+  const policy = response.headers()["content-security-policy"];
+  const headers = policy ? { "content-security-policy": policy } : {};
+  const contentType = `${TYPES[path.split(".").at(-1)]}; charset=utf-8`;
+  return route.fulfill({ path, contentType, headers });
+}
+
+/** One player's browser tab, opened as by {@link openPage}. */
 export class Tab {
   welcome = null;
+  map = null;
   firstView = null;
   view = null;
   inspection = null;
@@ -69,20 +134,7 @@ export class Tab {
   inputs = [];
 
   static async open(t, browser, server, query = {}, options = {}) {
-    const context = await browser.newContext({
-      viewport: { width: 1100, height: 680 },
-      ...options,
-    });
-    context.setDefaultTimeout(PATIENCE);
-    const tab = new Tab(await context.newPage());
-    const faults = [];
-    tab.page.on("pageerror", (error) => faults.push(error.stack));
-    tab.page.on("console", (message) => {
-      if (/Content Security Policy|Failed to load/.test(message.text()))
-        faults.push(message.text());
-    });
-    t.after(() => context.close().then(() => assert.deepEqual(faults, [])));
-
+    const tab = new Tab(await openPage(t, browser, options));
     await tab.page.addInitScript(() => {
       const { fillText } = CanvasRenderingContext2D.prototype;
       window.written = new Set();
@@ -121,6 +173,8 @@ export class Tab {
         }
         const message = JSON.parse(payload);
         if (message.type === "welcome") replica = new Replica((this.welcome = message));
+        if (message.type === "map") replica = new Replica(this.welcome, message.map);
+        this.map = message.map ?? this.map;
         if (message.type === "inspection") this.inspection = message;
       });
     });

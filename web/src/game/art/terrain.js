@@ -1,6 +1,5 @@
-/** @import { MapData } from "../../sdk/index.js" */
+/** @import { GameMap } from "../../sdk/index.js" */
 /** @import { Pen } from "./pen.js" */
-import { TileMap } from "../../sdk/index.js";
 import { sees } from "../camera.js";
 import { Bitmaps, blank } from "./bitmaps.js";
 import { hasTorch, paintTiles } from "./masonry.js";
@@ -22,9 +21,9 @@ export class Terrain {
   #labels;
   #chunks = new Bitmaps(0);
 
-  /** @param {MapData} map */
+  /** @param {GameMap} map */
   constructor(map) {
-    this.#map = new TileMap(map);
+    this.#map = map;
     this.#labels = map.labels;
   }
 
@@ -79,7 +78,7 @@ export class Terrain {
 
 /**
  * @param {Pen} pen
- * @param {MapData["labels"][number]} label
+ * @param {GameMap["labels"][number]} label
  */
 function drawLabel(pen, { x, y, text }) {
   const lines = text.split("\n");
