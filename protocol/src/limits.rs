@@ -22,6 +22,12 @@ pub const MAX_ABILITIES_PER_KIND: usize = 8;
 pub const MAX_EFFECTS: usize = 8;
 /// Bolts in flight on one map. A shot past it is not fired.
 pub const MAX_BOLTS: usize = 50_000;
+/// Items that drops and scripts put on one map. One past it does not appear.
+pub const MAX_ITEMS: usize = 20_000;
+/// Uses of abilities under way on one map, past which a script cannot begin another.
+pub const MAX_CASTS: usize = 50_000;
+/// Events on one map in one tick. Those past it take effect, but are not told.
+pub const MAX_EVENTS: usize = 1 << 20;
 /// Door tiles on one map.
 pub const MAX_DOOR_TILES: usize = 4096;
 

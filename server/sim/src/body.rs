@@ -1,30 +1,52 @@
 //! The part of a hero or a monster that others can see and touch.
 
-use std::collections::BTreeMap;
-use std::ops::{Index, IndexMut};
+use std::sync::Arc;
 
 use pincer_protocol::limits::MAX_ABILITIES_PER_KIND;
 pub(crate) use pincer_protocol::movement::Rush;
 use pincer_protocol::{EntityId, State, TILE, Vec2};
 
-use crate::combat::Affliction;
+use crate::combat::{Affliction, set_speed};
 use crate::crowd::Footwork;
-use crate::rules::{AbilityId, HERO, KindId, Rules, TeamId};
+use crate::profile::Profile;
+use crate::rules::{AbilityId, Kind, KindId, Rules, TeamId};
 
-/// A body's place in [`Bodies`]. Slots are used again; ids are not.
+/// A body's place in [`Bodies`](crate::bodies::Bodies). Slots are used again; ids are not.
 pub(crate) type Slot = u32;
 
 /// Refers to a body, and to nothing once that body has gone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Handle {
     pub(crate) id: EntityId,
     pub(crate) slot: Slot,
 }
 
+impl Handle {
+    /// For the start of a range.
+    pub(crate) const LEAST: Self = Self { id: EntityId(0), slot: 0 };
+}
+
+/// Whom a body fights.
+#[derive(Clone, Copy, Hash)]
+pub(crate) struct Side {
+    pub(crate) team: TeamId,
+    /// One that it has been ordered to attack, whatever that one's team. It is also its target.
+    pub(crate) foe: Option<Handle>,
+}
+
+impl Side {
+    #[inline]
+    pub(crate) fn is_hostile_to(&self, other: &Body, rules: &Rules) -> bool {
+        rules.is_hostile(self.team, other.side.team) || self.foe == Some(other.handle)
+    }
+}
+
 pub(crate) struct Body {
     pub(crate) handle: Handle,
     pub(crate) kind: KindId,
-    pub(crate) team: TeamId,
+    pub(crate) profile: Arc<Profile>,
+    is_hero: bool,
+    pub(crate) side: Side,
     pub(crate) radius: i32,
     /// How far it walks in a tick, timed effects included.
     pub(crate) step: i32,
@@ -32,6 +54,10 @@ pub(crate) struct Body {
     pub(crate) at: Vec2,
     /// Where it was when this tick began.
     pub(crate) was_at: Vec2,
+    /// The tick in which it appeared or was last teleported.
+    pub(crate) placed: u32,
+    /// Whether that was after the last census.
+    pub(crate) is_stray: bool,
     /// Its recent movement in a tick, smoothed because a player's inputs come in bursts.
     pub(crate) drift: Vec2,
     pub(crate) z: i32,
@@ -54,17 +80,22 @@ pub(crate) struct Body {
 }
 
 impl Body {
-    pub(crate) fn new(handle: Handle, kind: KindId, rules: &Rules, at: Vec2) -> Self {
-        let stats = rules.kind(kind);
+    /// A body that has no slot and no position yet.
+    pub(crate) fn new(id: EntityId, kind: KindId, profile: &Arc<Profile>) -> Self {
+        let stats = &profile.kind;
         Self {
-            handle,
+            handle: Handle { id, slot: Slot::MAX },
             kind,
-            team: stats.team,
+            profile: profile.clone(),
+            is_hero: stats.hero().is_some(),
+            side: Side { team: stats.team, foe: None },
             radius: stats.radius,
             step: stats.step,
             health: stats.health,
-            at,
-            was_at: at,
+            at: Vec2::ZERO,
+            was_at: Vec2::ZERO,
+            placed: 0,
+            is_stray: false,
             drift: Vec2::ZERO,
             z: 0,
             facing: Vec2::new(TILE, 0),
@@ -81,6 +112,18 @@ impl Body {
         }
     }
 
+    /// Makes it as good as new, where it lies. What a script has changed stays.
+    pub(crate) fn revive(&mut self) {
+        let Self { handle, at, interruptions, .. } = *self;
+        *self =
+            Self { handle, at, interruptions, ..Self::new(handle.id, self.kind, &self.profile) };
+    }
+
+    /// Its kind's rules, with any changes of its own.
+    pub(crate) fn stats(&self) -> &Kind {
+        &self.profile.kind
+    }
+
     /// The state that the world shows. It is derived here and stored nowhere, so it cannot
     /// disagree with what the body does.
     pub(crate) fn state(&self, tick: u32) -> State {
@@ -94,7 +137,7 @@ impl Body {
     }
 
     pub(crate) fn is_hero(&self) -> bool {
-        self.kind == HERO
+        self.is_hero
     }
 
     pub(crate) fn is_alive(&self) -> bool {
@@ -116,111 +159,44 @@ impl Body {
         }
     }
 
-    /// Moves it without its having walked there.
-    pub(crate) fn teleport(&mut self, to: Vec2) {
-        (self.at, self.was_at, self.drift, self.rush) = (to, to, Vec2::ZERO, None);
-        self.footwork = Footwork::default();
-    }
-}
-
-/// Every body in a world.
-#[derive(Default)]
-pub(crate) struct Bodies {
-    slots: Vec<Option<Body>>,
-    vacant: Vec<Slot>,
-    by_id: BTreeMap<EntityId, Slot>,
-    last_id: u32,
-    /// Whether a living body has gone since targets were last checked.
-    has_lost_one: bool,
-}
-
-impl Bodies {
-    /// An id that has never been used, for a body or a bolt.
-    pub(crate) fn new_id(&mut self) -> EntityId {
-        self.last_id = self.last_id.checked_add(1).expect("the room has used all its ids");
-        EntityId(self.last_id)
+    /// Whether it has this ability, and has waited out its cooldown.
+    pub(crate) fn is_ready(&self, ability: AbilityId, tick: u32) -> bool {
+        self.place_of(ability).is_some_and(|index| self.ready_at[index] <= tick)
     }
 
-    pub(crate) fn add(&mut self, kind: KindId, rules: &Rules, at: Vec2) -> Handle {
-        let slot = self.vacant.pop().unwrap_or_else(|| {
-            self.slots.push(None);
-            self.slots.len() as Slot - 1
-        });
-        let handle = Handle { id: self.new_id(), slot };
-        self.slots[slot as usize] = Some(Body::new(handle, kind, rules, at));
-        self.by_id.insert(handle.id, slot);
-        handle
-    }
-
-    pub(crate) fn remove(&mut self, handle: Handle) {
-        if self.by_id.remove(&handle.id).is_some() {
-            self.has_lost_one |=
-                self.slots[handle.slot as usize].take().is_some_and(|body| body.is_alive());
-            self.vacant.push(handle.slot);
+    pub(crate) fn set_ready_at(&mut self, ability: AbilityId, tick: u32) {
+        if let Some(index) = self.place_of(ability) {
+            self.ready_at[index] = tick;
         }
     }
 
-    pub(crate) fn len(&self) -> usize {
-        self.by_id.len()
+    fn place_of(&self, ability: AbilityId) -> Option<usize> {
+        self.stats().abilities.iter().position(|&own| own == ability)
     }
 
-    pub(crate) fn slot_count(&self) -> usize {
-        self.slots.len()
+    /// Forgets its target, and with it any order to attack.
+    pub(crate) fn drop_target(&mut self) {
+        (self.target, self.side.foe) = (None, None);
     }
 
-    pub(crate) fn find(&self, id: EntityId) -> Option<&Body> {
-        self.in_slot(*self.by_id.get(&id)?)
-    }
-
-    pub(crate) fn in_slot(&self, slot: Slot) -> Option<&Body> {
-        self.slots[slot as usize].as_ref()
-    }
-
-    pub(crate) fn get(&self, handle: Handle) -> Option<&Body> {
-        self.in_slot(handle.slot).filter(|body| body.handle == handle)
-    }
-
-    pub(crate) fn living(&self, handle: Handle) -> Option<&Body> {
-        self.get(handle).filter(|body| body.is_alive())
-    }
-
-    pub(crate) fn get_mut(&mut self, handle: Handle) -> Option<&mut Body> {
-        self.slots[handle.slot as usize].as_mut().filter(|body| body.handle == handle)
-    }
-
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &Body> {
-        self.slots.iter().flatten()
-    }
-
-    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Body> {
-        self.slots.iter_mut().flatten()
-    }
-
-    /// Makes everyone forget a target that has died or left. It takes one pass however many have.
-    pub(crate) fn drop_lost_targets(&mut self, any_have_died: bool) {
-        if !(std::mem::take(&mut self.has_lost_one) || any_have_died) {
-            return;
+    /// Changes its profile, and brings the rest into line. A cooldown stays with its ability.
+    pub(crate) fn refit(&mut self, change: impl FnOnce(&mut Arc<Profile>)) {
+        let abilities = self.stats().abilities.iter().copied();
+        let cooldowns: Vec<(AbilityId, u32)> = abilities.zip(self.ready_at).collect();
+        change(&mut self.profile);
+        self.ready_at.fill(0);
+        for (ability, tick) in cooldowns {
+            self.set_ready_at(ability, tick);
         }
-        for slot in 0..self.slots.len() as Slot {
-            let target = self.in_slot(slot).and_then(|body| body.target);
-            if target.is_some_and(|target| self.living(target).is_none()) {
-                self[slot].target = None;
-            }
-        }
+        let Kind { team, radius, health, .. } = *self.stats();
+        (self.side.team, self.radius, self.health) = (team, radius, self.health.min(health));
+        set_speed(self);
     }
-}
 
-/// For slots that are known to be taken.
-impl Index<Slot> for Bodies {
-    type Output = Body;
-
-    fn index(&self, slot: Slot) -> &Body {
-        self.in_slot(slot).expect("the slot holds a body")
-    }
-}
-
-impl IndexMut<Slot> for Bodies {
-    fn index_mut(&mut self, slot: Slot) -> &mut Body {
-        self.slots[slot as usize].as_mut().expect("the slot holds a body")
+    /// Puts off all that it waits for at `tick`, after a pause.
+    pub(crate) fn postpone(&mut self, tick: u32, ticks: u32) {
+        let deadlines = self.ready_at.iter_mut().chain([&mut self.staggered_until]);
+        deadlines.filter(|deadline| **deadline > tick).for_each(|deadline| *deadline += ticks);
+        self.afflictions.iter_mut().for_each(|affliction| affliction.postpone(ticks));
     }
 }

@@ -2,7 +2,7 @@
 
 use pincer_protocol::Vec2;
 
-use crate::body::Slot;
+use crate::body::{Body, Slot};
 
 /// A body as it was when the buckets were filled.
 #[derive(Clone, Copy, Default)]
@@ -13,6 +13,11 @@ pub(crate) struct Marker {
 }
 
 impl Marker {
+    #[inline]
+    pub(crate) fn of(body: &Body) -> Self {
+        Self { at: body.at, radius: body.radius, slot: body.handle.slot }
+    }
+
     #[inline]
     fn is_near(&self, at: Vec2, distance: i32) -> bool {
         let [x, y, reach] =

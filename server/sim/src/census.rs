@@ -2,54 +2,87 @@
 
 use pincer_protocol::{TILE, Vec2};
 
-use crate::body::{Bodies, Slot};
+use crate::bodies::Bodies;
+use crate::body::Slot;
 use crate::buckets::{Buckets, Marker};
-use crate::stage::Stage;
+use crate::rules::{Brain, Kind, Rules};
 
 /// Bodies larger than this are kept apart, so that one giant does not widen every search.
 const LARGE: i32 = TILE * 3 / 4;
+/// A client's view runs on to the edge of a cell, and a hero covers ground between two looks.
+const WAKE_MARGIN: i32 = 14 * TILE;
 
+/// It is exact until the crowd moves. After that scripts may add, remove and teleport bodies, so
+/// ask [`Scene::for_each_near`](crate::scene::Scene::for_each_near) instead.
 pub(crate) struct Census {
     small: Buckets,
     large: Buckets,
+    dead: Buckets,
     /// The dead too, since their players still watch.
     heroes: Buckets,
     /// The living of each team that monsters hunt, in cells that suit the range of senses.
     teams: Vec<Buckets>,
+    /// One bit for each team that some monster looks out for.
+    hunted_teams: u64,
     /// The farthest that a monster moves between the census and the end of the tick.
     staleness: i32,
+    /// How far from a hero a monster can be seen, or be called by another.
+    earshot: i32,
 }
 
 impl Census {
-    pub(crate) fn new(stage: &Stage) -> Self {
-        let rules = stage.rules();
-        Self {
+    pub(crate) fn new(rules: &Rules) -> Self {
+        let mut census = Self {
             small: Buckets::new(2 * TILE),
             large: Buckets::new(8 * TILE),
+            dead: Buckets::new(8 * TILE),
             heroes: Buckets::new(16 * TILE),
             teams: rules.teams.iter().map(|_| Buckets::new(8 * TILE)).collect(),
-            staleness: rules.kinds.iter().map(|kind| kind.step * 3 / 2).max().unwrap_or(0),
+            hunted_teams: 0,
+            staleness: 0,
+            earshot: rules.view,
+        };
+        for kind in rules.kinds.iter().filter(|kind| kind.item().is_none()) {
+            census.allow_for(kind, rules);
+        }
+        census
+    }
+
+    /// Call with each kind that is not as the game file has it, before a body of it moves.
+    pub(crate) fn allow_for(&mut self, kind: &Kind, rules: &Rules) {
+        self.staleness = self.staleness.max(kind.step * 3 / 2);
+        let Some(brain) = kind.brain() else { return };
+        self.hunted_teams |= rules.teams[usize::from(kind.team)].hostile;
+        if brain.call > 0 {
+            self.earshot = self.earshot.max(brain.sight.max(brain.hearing) + brain.call);
         }
     }
 
-    pub(crate) fn take(&mut self, bodies: &Bodies, stage: &Stage) {
+    pub(crate) fn take(&mut self, bodies: &mut Bodies) {
+        bodies.forget_strays();
         for body in bodies.iter() {
-            let marker = Marker { at: body.at, radius: body.radius, slot: body.handle.slot };
+            let marker = Marker::of(body);
             let point = Marker { radius: 0, ..marker };
             if body.is_hero() {
                 self.heroes.add(point);
             }
-            if body.is_alive() {
-                if body.radius > LARGE { &mut self.large } else { &mut self.small }.add(marker);
-                if stage.hunted_teams() >> body.team & 1 == 1 {
-                    self.teams[usize::from(body.team)].add(point);
-                }
+            if !body.is_alive() {
+                self.dead.add(point);
+                continue;
+            }
+            if body.radius > LARGE { &mut self.large } else { &mut self.small }.add(marker);
+            if self.hunted_teams >> body.side.team & 1 == 1 {
+                self.teams[usize::from(body.side.team)].add(point);
             }
         }
-        [&mut self.small, &mut self.large, &mut self.heroes]
+        [&mut self.small, &mut self.large, &mut self.dead, &mut self.heroes]
             .into_iter()
             .chain(&mut self.teams)
             .for_each(Buckets::sort);
+    }
+
+    pub(crate) fn staleness(&self) -> i32 {
+        self.staleness
     }
 
     /// Every living body, in an order that keeps its neighbours in the cache.
@@ -64,9 +97,9 @@ impl Census {
         self.large.near(at, distance, &mut visit);
     }
 
-    /// As [`Census::near`], but wide enough to hold all that have come that near since.
-    pub(crate) fn maybe_near(&self, at: Vec2, distance: i32, visit: impl FnMut(&Marker)) {
-        self.near(at, distance + self.staleness, visit);
+    /// Visits each dead body whose centre was within `distance` of `at`.
+    pub(crate) fn dead_near(&self, at: Vec2, distance: i32, visit: impl FnMut(&Marker)) {
+        self.dead.near(at, distance, visit);
     }
 
     /// Visits each living member of `teams`, a bit mask, whose centre was within `distance`.
@@ -83,7 +116,8 @@ impl Census {
         }
     }
 
-    pub(crate) fn has_hero_near(&self, at: Vec2, distance: i32) -> bool {
-        self.heroes.has_any_near(at, distance)
+    /// With no hero this near, a monster has nothing to sense, nobody to call it and nobody to see it.
+    pub(crate) fn has_hero_to_wake(&self, at: Vec2, brain: &Brain) -> bool {
+        self.heroes.has_any_near(at, self.earshot.max(brain.sight).max(brain.hearing) + WAKE_MARGIN)
     }
 }

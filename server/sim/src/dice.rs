@@ -7,6 +7,7 @@ use rand_pcg::Pcg32;
 use crate::rules::Permille;
 
 /// One stream of random numbers. Each monster has its own, so that none disturbs another's luck.
+#[derive(Clone)]
 pub(crate) struct Dice(Pcg32);
 
 impl Dice {
@@ -25,6 +26,11 @@ impl Dice {
     /// From `least` to `most`, both included.
     pub(crate) fn between(&mut self, least: u32, most: u32) -> u32 {
         least + self.below(most.saturating_sub(least) + 1)
+    }
+
+    /// A number that differs between streams that have been drawn on differently.
+    pub(crate) fn fingerprint(&self) -> u32 {
+        self.0.clone().next_u32()
     }
 
     pub(crate) fn chance(&mut self, odds: Permille) -> bool {

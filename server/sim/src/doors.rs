@@ -5,18 +5,31 @@ use pincer_protocol::{DoorTile, TILE, Vec2};
 use crate::level::{Door, DoorTrigger};
 use crate::scene::Scene;
 
+#[derive(Hash)]
 pub(crate) struct Doors {
     states: Vec<DoorState>,
 }
 
+#[derive(Hash)]
 struct DoorState {
     open: bool,
     since: u32,
 }
 
 impl Doors {
-    pub(crate) fn new(doors: &[Door]) -> Self {
-        Self { states: doors.iter().map(|door| DoorState { open: door.open, since: 0 }).collect() }
+    pub(crate) fn new(doors: &[Door], tick: u32) -> Self {
+        Self {
+            states: doors.iter().map(|door| DoorState { open: door.open, since: tick }).collect(),
+        }
+    }
+
+    pub(crate) fn is_open(&self, door: usize) -> bool {
+        self.states.get(door).is_some_and(|state| state.open)
+    }
+
+    /// Makes up for a pause.
+    pub(crate) fn postpone(&mut self, ticks: u32) {
+        self.states.iter_mut().for_each(|state| state.since += ticks);
     }
 
     /// Returns whether that changed anything.

@@ -3,11 +3,13 @@
 use std::collections::VecDeque;
 
 use pincer_protocol::movement::{Motion, walk};
-use pincer_protocol::{Grid, Input, OwnHero, TILE, Vec2};
+use pincer_protocol::{EntityId, Input, OwnHero, TILE, Vec2};
 
-use crate::body::{Bodies, Body, Handle};
-use crate::combat::{self, Combat};
-use crate::rules::{HERO, Rules};
+use crate::bodies::Bodies;
+use crate::body::{Body, Handle};
+use crate::buttons::Buttons;
+use crate::combat::{self, Combat, Mark};
+use crate::rules::Rules;
 use crate::scene::Backdrop;
 
 /// How much movement a hero can save up while its inputs are late.
@@ -20,7 +22,23 @@ pub(crate) struct Hero {
     last_received: u32,
     queue: VecDeque<Input>,
     /// How many inputs it may apply now.
-    credit: u32,
+    pub(crate) credit: u32,
+    /// For how many ticks no input has come.
+    silence: u32,
+    /// How many ticks behind its player's screen is; `None` unless the last input had `seen`.
+    pub(crate) lag: Option<u32>,
+    pub(crate) buttons: Buttons,
+    /// The points that a burst of inputs took it through in this tick, but for the last.
+    pub(crate) trail: Vec<Vec2>,
+    pub(crate) contacts: Contacts,
+}
+
+/// What a hero is in or on, each list in order.
+#[derive(Default)]
+pub(crate) struct Contacts {
+    pub(crate) zones: Vec<usize>,
+    pub(crate) portals: Vec<usize>,
+    pub(crate) items: Vec<EntityId>,
 }
 
 impl Hero {
@@ -31,52 +49,91 @@ impl Hero {
             last_received: 0,
             queue: VecDeque::new(),
             credit: rules.ticks(BANK_MS),
+            silence: 0,
+            lag: None,
+            buttons: Buttons::default(),
+            trail: Vec::new(),
+            contacts: Contacts::default(),
         }
     }
 
     pub(crate) fn receive(&mut self, input: Input, rules: &Rules) {
         self.last_received = input.seq;
+        self.lag = input.seen.map(|_| self.lag.unwrap_or(0));
+        self.buttons.set(input.buttons, self.credit + 1);
         if self.queue.len() < rules.ticks(BANK_MS) as usize {
             self.queue.push_back(input);
         }
     }
 
+    /// For a new connection. Its credit stays, or connecting again would buy speed.
+    pub(crate) fn restart(&mut self) {
+        (self.ack, self.last_received, self.lag) = (0, 0, None);
+        self.queue.clear();
+        self.buttons.set(0, self.credit + 1);
+    }
+
+    /// Drops and acks the inputs that have come.
+    pub(crate) fn idle(&mut self, rules: &Rules) {
+        self.earn(rules);
+        self.queue.clear();
+        self.ack = self.last_received;
+    }
+
     /// Applies the inputs that it has earned and drops the rest, so no delay builds up.
-    pub(crate) fn obey(
-        &mut self,
-        tick: u32,
-        rules: &Rules,
-        walls: &Grid,
-        bodies: &mut Bodies,
-        combat: &mut Combat,
-    ) {
-        let Some(gait) = rules.kind(HERO).hero().map(|hero| hero.gait) else { return };
-        self.credit = (self.credit + 1).min(rules.ticks(BANK_MS));
-        if self.queue.is_empty() && bodies[self.body.slot].footwork.bound_for.is_some() {
-            // A step between tiles is finished unasked.
+    pub(crate) fn obey(&mut self, backdrop: Backdrop, bodies: &mut Bodies, combat: &mut Combat) {
+        let rules = backdrop.stage.rules();
+        self.earn(rules);
+        self.trail.clear();
+        self.silence = if self.queue.is_empty() { self.silence.saturating_add(1) } else { 0 };
+        // A step between tiles is finished unasked. A client that predicts sends inputs for the
+        // whole step, and they may only be late.
+        let patience = if self.lag.is_some() { rules.ticks(BANK_MS) } else { 1 };
+        if self.silence >= patience && bodies[self.body.slot].footwork.bound_for.is_some() {
             self.queue.push_back(Input::default());
         }
-        for input in self.queue.drain(..).take(self.credit as usize) {
+        self.queue.truncate(self.credit as usize);
+        while let Some(input) = self.queue.pop_front() {
             self.credit -= 1;
-            let target = input
-                .target
-                .and_then(|id| bodies.find(id))
-                .map(|target| (target.handle, target.at));
-            let body = &mut bodies[self.body.slot];
-            if !body.can_act(tick) {
-                continue;
-            }
-            let moved = walk(walls, motion(body), gait, body.radius, body.step, input.movement);
-            (body.at, body.footwork.bound_for) = (moved.at, moved.bound_for);
-            body.face(aim(body.at, &input, target.map(|(_, at)| at)));
-            if let Some(ability) =
-                input.ability.filter(|&ability| combat::is_ready(body, ability, rules, tick))
-                && body.winding_up.is_none()
-            {
-                combat.begin(body, ability, target.map(|(handle, _)| handle), rules, tick);
+            self.apply(&input, backdrop, bodies, combat);
+            if !self.queue.is_empty() {
+                self.trail.push(bodies[self.body.slot].at);
             }
         }
         self.ack = self.last_received;
+    }
+
+    fn earn(&mut self, rules: &Rules) {
+        self.credit = (self.credit + 1).min(rules.ticks(BANK_MS));
+    }
+
+    fn apply(
+        &mut self,
+        input: &Input,
+        backdrop: Backdrop,
+        bodies: &mut Bodies,
+        combat: &mut Combat,
+    ) {
+        let (rules, tick) = (backdrop.stage.rules(), backdrop.tick);
+        let lag = input.seen.map_or(0, |seen| tick.saturating_sub(seen).min(rules.rewind));
+        if input.seen.is_some() {
+            self.lag = self.lag.and(Some(lag));
+        }
+        let target = input.target.and_then(|id| bodies.find(id));
+        let target_at = target.map(|target| combat.history.viewpoint(tick, lag).position(target));
+        let mark = target.map_or(Mark::Facing, |target| Mark::Body(target.handle));
+
+        let body = &mut bodies[self.body.slot];
+        let Some(hero) = body.stats().hero().filter(|_| body.can_act(tick)) else { return };
+        let walls = backdrop.terrain.walls();
+        let moved = walk(walls, motion(body), hero.gait, body.radius, body.step, input.movement);
+        (body.at, body.footwork.bound_for) = (moved.at, moved.bound_for);
+        body.face(aim(body.at, input, target_at));
+        if let Some(ability) = input.ability.filter(|&ability| body.is_ready(ability, tick))
+            && body.winding_up.is_none()
+        {
+            combat.begin(body, ability, mark, lag, rules, tick);
+        }
     }
 
     /// Uses each `auto` ability that is ready and has a target in reach.
@@ -86,17 +143,17 @@ impl Hero {
         bodies: &mut Bodies,
         combat: &mut Combat,
     ) {
-        let (rules, tick) = (backdrop.stage.rules(), backdrop.tick);
-        for &ability in
-            rules.kind(HERO).abilities.iter().filter(|&&ability| rules.ability(ability).auto)
-        {
+        let (rules, tick, lag) = (backdrop.stage.rules(), backdrop.tick, self.lag.unwrap_or(0));
+        for index in 0..bodies[self.body.slot].stats().abilities.len() {
             let body = &bodies[self.body.slot];
-            if body.can_act(tick)
-                && combat::is_ready(body, ability, rules, tick)
-                && let Some(target) =
-                    combat::nearest_in_reach(&backdrop.with(bodies), body, rules.ability(ability))
-            {
-                combat.begin(&mut bodies[self.body.slot], ability, Some(target), rules, tick);
+            let id = body.stats().abilities[index];
+            let ability = body.profile.ability(id, rules);
+            if !(ability.auto && body.can_act(tick) && body.is_ready(id, tick)) {
+                continue;
+            }
+            let (scene, viewpoint) = (backdrop.with(bodies), combat.history.viewpoint(tick, lag));
+            if let Some(target) = combat::nearest_in_reach(&scene, viewpoint, body, ability) {
+                combat.begin(&mut bodies[self.body.slot], id, Mark::Body(target), lag, rules, tick);
             }
         }
     }
@@ -106,9 +163,10 @@ impl Hero {
 pub(crate) fn own_view(body: &Body, tick: u32) -> OwnHero {
     let mut own = OwnHero::default();
     own.motion = motion(body);
-    let is_rushing = body.rush.is_some_and(|rush| rush.ticks > 0);
-    own.step =
-        if body.is_alive() && !body.is_staggered(tick + 1) && !is_rushing { body.step } else { 0 };
+    own.rush = body.rush.filter(|rush| rush.ticks > 0);
+    let can_walk = body.is_alive() && !body.is_staggered(tick + 1) && own.rush.is_none();
+    own.step = if can_walk { body.step } else { 0 };
+    own.ready_at = body.ready_at;
     own
 }
 

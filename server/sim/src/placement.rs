@@ -6,9 +6,10 @@ use pincer_nav::{Layer, Region};
 use pincer_protocol::movement::{HeroGait, fits};
 use pincer_protocol::{Grid, TILE, Vec2};
 
+use crate::body::Handle;
 use crate::dice::Dice;
-use crate::level::Place;
-use crate::rules::{Gait, HERO, KindId, Role};
+use crate::level::{Place, Spawn};
+use crate::rules::{Gait, KindId, Role};
 use crate::scene::Scene;
 
 const RANDOM_TRIES: u32 = 32;
@@ -16,13 +17,13 @@ const RANDOM_TRIES: u32 = 32;
 const MAX_RINGS: i32 = 512;
 /// For this many rings, an overflow stays on its own side of the walls.
 const RINGS_IN_REGION: i32 = 12;
-const NEWCOMER_CELL: i32 = 2 * TILE;
+const PROMISE_CELL: i32 = 2 * TILE;
 
 /// Places the bodies that appear between one census and the next.
 #[derive(Default)]
 pub(crate) struct Placement {
-    /// Centres and radii that the census does not know yet, under each cell that they touch.
-    newcomers: HashMap<(i32, i32), Vec<(Vec2, i32)>>,
+    /// Centres and radii promised to the group that is being placed, under each cell that they touch.
+    promised: HashMap<(i32, i32), Vec<(Vec2, i32)>>,
     /// The last search, which the next of the same group carries on.
     spiral: Option<Spiral>,
     /// Set when a search has found no room anywhere, so that the rest do not repeat it.
@@ -30,26 +31,54 @@ pub(crate) struct Placement {
 }
 
 impl Placement {
-    /// Call after each census.
-    pub(crate) fn forget(&mut self) {
-        *self = Self::default();
+    /// For what may lie under a body.
+    pub(crate) fn heedless() -> Self {
+        Self { full: true, ..Self::default() }
     }
 
-    /// A point in `place` or as near to it as there is room. On a full map bodies overlap, and
-    /// the crowd sorts them out. `None` if the body fits nowhere at all.
+    /// Call after each census.
+    pub(crate) fn forget(&mut self) {
+        (self.spiral, self.full) = (None, false);
+    }
+
+    /// Call when a body has left a spot, which the last search may have passed over.
+    pub(crate) fn note_vacancy(&mut self) {
+        self.spiral = None;
+    }
+
+    /// A point in `place` or as near to it as there is room, where `mover` itself is not in the
+    /// way. On a full map bodies overlap, and the crowd sorts them out. `None` if the body fits
+    /// nowhere at all.
     pub(crate) fn place(
         &mut self,
         scene: &Scene,
         kind: KindId,
         place: Place,
+        mover: Option<Handle>,
         dice: &mut Dice,
     ) -> Option<Vec2> {
-        let footprint = Footprint::of(scene, kind);
-        let at = self.find(scene, &footprint, place, dice).or_else(|| footprint.any_floor())?;
-        for cell in cells(at, footprint.radius) {
-            self.newcomers.entry(cell).or_default().push((at, footprint.radius));
-        }
-        Some(at)
+        let footprint = Footprint { mover, ..Footprint::of(scene, kind) };
+        self.find(scene, &footprint, place, dice).or_else(|| footprint.any_floor())
+    }
+
+    /// Points for all of a spawn, clear of each other.
+    pub(crate) fn place_group(
+        &mut self,
+        scene: &Scene,
+        spawn: &Spawn,
+        dice: &mut Dice,
+    ) -> Vec<Vec2> {
+        let radius = scene.rules().kind(spawn.kind).radius;
+        let spots = (0..spawn.count).map_while(|_| {
+            let at = self.place(scene, spawn.kind, spawn.place, None, dice)?;
+            for cell in cells(at, radius) {
+                self.promised.entry(cell).or_default().push((at, radius));
+            }
+            Some(at)
+        });
+        let spots = spots.collect();
+        self.promised = HashMap::new();
+        spots
     }
 
     fn find(
@@ -65,13 +94,12 @@ impl Placement {
             Place::Area { corner, size } => (corner, size),
             Place::Anywhere => (Vec2::ZERO, map),
         };
-        let region = footprint
-            .layer
-            .largest_region()
-            .filter(|_| place == Place::Anywhere && footprint.kind == HERO);
+        let region = footprint.layer.largest_region().filter(|_| {
+            place == Place::Anywhere && scene.rules().kind(footprint.kind).hero().is_some()
+        });
         let mut drawn =
             (0..RANDOM_TRIES).filter_map(|_| footprint.stand(corner + dice.point(size), region));
-        drawn.find(|&at| self.is_free(scene, at, footprint.radius)).or_else(|| {
+        drawn.find(|&at| self.is_free(scene, at, footprint)).or_else(|| {
             let centre = if place == Place::Anywhere { dice.point(map) } else { corner + size / 2 };
             self.nearest(scene, footprint, centre, region)
         })
@@ -93,9 +121,8 @@ impl Placement {
         let own_region = footprint.layer.region(footprint.layer.node_at(wish));
         while let Some(point) = spiral.next() {
             let region = region.or(own_region.filter(|_| spiral.ring <= RINGS_IN_REGION));
-            if let Some(at) = footprint
-                .stand(point, region)
-                .filter(|&at| self.is_free(scene, at, footprint.radius))
+            if let Some(at) =
+                footprint.stand(point, region).filter(|&at| self.is_free(scene, at, footprint))
             {
                 self.spiral = Some(spiral);
                 return Some(at);
@@ -108,34 +135,53 @@ impl Placement {
         }
     }
 
-    fn is_free(&self, scene: &Scene, at: Vec2, radius: i32) -> bool {
+    fn is_free(&self, scene: &Scene, at: Vec2, footprint: &Footprint) -> bool {
         if self.full {
             return true;
         }
+        let radius = footprint.radius;
         let overlaps =
             |other: Vec2, other_radius: i32| at.is_within(other, radius + other_radius - 1);
         let mut free = true;
-        scene.census.maybe_near(at, radius, |marker| {
-            free &= !scene
-                .bodies
-                .in_slot(marker.slot)
-                .is_some_and(|body| body.is_alive() && overlaps(body.at, body.radius));
+        scene.for_each_near(at, radius, |body| {
+            let is_solid = body.is_alive() && Some(body.handle) != footprint.mover;
+            free &= !(is_solid && overlaps(body.at, body.radius));
         });
-        let mut newcomers =
-            cells(at, radius).filter_map(|cell| self.newcomers.get(&cell)).flatten();
-        free && !newcomers.any(|&(other, other_radius)| overlaps(other, other_radius))
+        let mut promised = cells(at, radius).filter_map(|cell| self.promised.get(&cell)).flatten();
+        free && !promised.any(|&(other, other_radius)| overlaps(other, other_radius))
     }
 }
 
-/// The nearest point to `at` where a body of this kind is clear of walls.
+/// The nearest point to `at` where one of this kind is clear of walls.
 pub(crate) fn nearest_floor(scene: &Scene, kind: KindId, at: Vec2) -> Option<Vec2> {
     let footprint = Footprint::of(scene, kind);
-    Spiral::new(&footprint, at).find_map(|point| footprint.stand(point, None))
+    let nearest = Spiral::new(&footprint, at).find_map(|point| footprint.stand(point, None));
+    nearest.or_else(|| footprint.any_floor())
+}
+
+/// The part of a place that is on the map, or else the nearest point that is.
+pub(crate) fn confine(place: Place, walls: &Grid) -> Place {
+    match place {
+        Place::At(point) => Place::At(on_map(point, walls)),
+        Place::Area { corner, size } => {
+            let far = |start: i32, length: i32| start.saturating_add(length.max(0));
+            let far_corner = on_map(Vec2::new(far(corner.x, size.x), far(corner.y, size.y)), walls);
+            let corner = on_map(corner, walls);
+            Place::Area { corner, size: far_corner - corner }
+        }
+        Place::Anywhere => place,
+    }
+}
+
+/// The nearest point that is on the map.
+pub(crate) fn on_map(point: Vec2, walls: &Grid) -> Vec2 {
+    let clamp = |part: i32, tiles: i32| part.clamp(0, tiles * TILE - 1);
+    Vec2::new(clamp(point.x, walls.width()), clamp(point.y, walls.height()))
 }
 
 fn cells(at: Vec2, radius: i32) -> impl Iterator<Item = (i32, i32)> {
     let span =
-        move |centre: i32| (centre - radius) / NEWCOMER_CELL..=(centre + radius) / NEWCOMER_CELL;
+        move |centre: i32| (centre - radius) / PROMISE_CELL..=(centre + radius) / PROMISE_CELL;
     span(at.y).flat_map(move |row| span(at.x).map(move |column| (column, row)))
 }
 
@@ -146,6 +192,8 @@ struct Footprint<'a> {
     on_tiles: bool,
     walls: &'a Grid,
     layer: &'a Layer,
+    /// The body itself, if it is already on the map.
+    mover: Option<Handle>,
 }
 
 impl<'a> Footprint<'a> {
@@ -156,8 +204,10 @@ impl<'a> Footprint<'a> {
             Role::Hero(hero) => matches!(hero.gait, HeroGait::Tile | HeroGait::TileFourWay),
             Role::Item(_) => false,
         };
-        let layer = scene.terrain.layer(scene.stage.traits(kind).size);
-        Self { kind, radius: stats.radius, on_tiles, walls: scene.walls(), layer }
+        let layer = scene.terrain.layer(scene.stage.profile(kind).size);
+        // An item needs only to be within reach, so however large it is, one tile will do.
+        let radius = if stats.item().is_some() { stats.radius.min(TILE / 2) } else { stats.radius };
+        Self { kind, radius, on_tiles, walls: scene.walls(), layer, mover: None }
     }
 
     /// `point` itself if the body can stand there, or else the centre of its tile.

@@ -13,6 +13,24 @@ pub type TeamId = u8;
 /// The plain hero: the kind of a hero with no class.
 pub const HERO: KindId = 0;
 
+/// The largest numbers that rules may have. They keep 32-bit arithmetic from overflowing.
+pub mod limits {
+    /// Any distance, in tiles.
+    pub const MAX_DISTANCE: i32 = 10_000;
+    /// Any time, in seconds.
+    pub const MAX_SECONDS: u32 = 86_400;
+    /// The speed of a walk or a dash, in tiles a second.
+    pub const MAX_SPEED: u32 = 100;
+    /// The speed of a bolt, in tiles a second.
+    pub const MAX_BOLT_SPEED: u32 = 500;
+    /// A bolt's `count`.
+    pub const MAX_BOLTS_A_SHOT: u32 = 64;
+    /// A bolt's `pierce`.
+    pub const MAX_PIERCE: u32 = 1000;
+    /// A pincer's `detour`.
+    pub const MAX_DETOUR: super::Permille = 10_000;
+}
+
 /// A proportion, in thousandths.
 pub type Permille = u32;
 
@@ -149,7 +167,7 @@ pub struct HeroRules {
 }
 
 /// A monster's senses and ways.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Brain {
     /// How far it senses along a clear line.
     pub sight: i32,
@@ -176,7 +194,7 @@ pub struct Brain {
 }
 
 /// Where a monster wants to be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Tactic {
     /// At its target.
     Chase {
@@ -209,7 +227,7 @@ pub enum Tactic {
 }
 
 /// How a monster finds its way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Route {
     /// Straight on, sliding along walls.
     Direct,
@@ -220,7 +238,7 @@ pub enum Route {
 }
 
 /// How a monster's body moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Gait {
     /// In any direction.
     Free,
@@ -239,7 +257,7 @@ pub enum Gait {
 }
 
 /// One of the map's two axes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Axis {
     /// Left and right.
     X,
@@ -248,7 +266,7 @@ pub enum Axis {
 }
 
 /// The shape and rhythm of [`Gait::Hop`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Hop {
     /// The top of the parabola.
     pub height: i32,
@@ -261,7 +279,7 @@ pub struct Hop {
 }
 
 /// An attack, a spell or a dash.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Ability {
     /// Its name in the game file.
     pub name: String,
@@ -303,7 +321,7 @@ impl Ability {
 }
 
 /// The area that an ability touches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Shape {
     /// A slice of a circle, toward the aim.
     Arc {
@@ -336,7 +354,7 @@ pub enum Shape {
 }
 
 /// Whom an ability touches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Affects {
     /// Those to whom the user's team is hostile.
     Enemies,
@@ -345,7 +363,7 @@ pub enum Affects {
 }
 
 /// Something that a hit leaves on its target for a time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Effect {
     /// What it does.
     pub kind: EffectKind,
@@ -354,7 +372,7 @@ pub struct Effect {
 }
 
 /// What an [`Effect`] does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum EffectKind {
     /// The target keeps this share of its speed.
     Slow(Permille),

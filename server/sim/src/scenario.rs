@@ -5,8 +5,8 @@ use std::sync::Arc;
 use pincer_protocol::movement::HeroGait;
 use pincer_protocol::{EntityId, Input, TILE, Tile, Vec2};
 
-use crate::rules::{AbilityId, HERO};
-use crate::{Stage, World};
+use crate::rules::AbilityId;
+use crate::{Ids, Stage, World};
 
 /// A `[scenario]` table, already validated.
 #[derive(Clone, Debug)]
@@ -62,7 +62,7 @@ struct Actor {
 impl Playback {
     /// Sets up tick 0. Heroes are placed first, so that no monster takes their spot.
     pub fn new(stage: Arc<Stage>, scenario: Scenario, seed: u64) -> Self {
-        let mut world = World::unpopulated(stage, seed);
+        let mut world = World::unpopulated(stage, seed, Ids::default(), 0, false);
         world.keep_awake();
         let enter = |hero: &ScriptedHero| Actor { id: world.add_hero_at(hero.at), next_point: 0 };
         let actors = scenario.heroes.iter().map(enter).collect();
@@ -99,7 +99,7 @@ impl Playback {
 impl Actor {
     fn input(&mut self, script: &ScriptedHero, world: &World) -> Option<Input> {
         let own = world.hero(self.id)?.own;
-        let gait = world.stage().rules().kind(HERO).hero()?.gait;
+        let gait = world.kind_of(self.id)?.hero()?.gait;
         let at = own.motion.at;
         let mut input = Input::new(world.tick() + 1, Vec2::ZERO);
         let has_reached = |point: &Vec2| match gait {

@@ -3,7 +3,8 @@
 use pincer_nav::{Layer, Terrain, can_see};
 use pincer_protocol::{Grid, Vec2};
 
-use crate::body::{Bodies, Body};
+use crate::bodies::Bodies;
+use crate::body::Body;
 use crate::census::Census;
 use crate::rules::Rules;
 use crate::stage::Stage;
@@ -44,7 +45,22 @@ impl<'a> Scene<'a> {
 
     /// The map as a body of this size finds it.
     pub(crate) fn layer(&self, body: &Body) -> &'a Layer {
-        self.terrain.layer(self.stage.traits(body.kind).size)
+        self.terrain.layer(body.profile.size)
+    }
+
+    /// Visits each living body whose edge is within `distance` of `at`, once, and some others. It
+    /// holds at any point of a tick, whatever has come, gone or moved since the census.
+    #[inline]
+    pub(crate) fn for_each_near(&self, at: Vec2, distance: i32, mut visit: impl FnMut(&'a Body)) {
+        let bodies = self.bodies;
+        self.census.near(at, distance + self.census.staleness(), |marker| {
+            if let Some(body) = bodies.in_slot(marker.slot).filter(|body| !body.is_stray) {
+                visit(body);
+            }
+        });
+        if bodies.has_strays() {
+            bodies.strays_around(at, distance + self.stage.largest_body).for_each(visit);
+        }
     }
 
     pub(crate) fn can_see(&self, from: Vec2, to: Vec2) -> bool {

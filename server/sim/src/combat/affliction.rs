@@ -3,7 +3,8 @@
 use pincer_protocol::Effects;
 use pincer_protocol::limits::MAX_EFFECTS;
 
-use super::Outcome;
+use super::Hit;
+use super::outcome::Impact;
 use crate::body::{Body, Handle};
 use crate::rules::{AbilityId, Effect, EffectKind, Rules};
 
@@ -11,7 +12,7 @@ use crate::rules::{AbilityId, Effect, EffectKind, Rules};
 const PULSE_MS: u32 = 500;
 
 /// An [`Effect`] at work on one body.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub(crate) struct Affliction {
     effect: Effect,
     by: Handle,
@@ -23,15 +24,30 @@ pub(crate) struct Affliction {
     dealt: u64,
 }
 
+impl Affliction {
+    pub(crate) fn postpone(&mut self, ticks: u32) {
+        (self.began, self.ends) = (self.began + ticks, self.ends + ticks);
+    }
+
+    /// What it deals in this tick. Ticks may have been skipped, but it never runs past its end.
+    fn pulse(&mut self, rules: &Rules, tick: u32) -> Option<Impact> {
+        let (total, impact): (u32, fn(u32) -> Impact) = match self.effect.kind {
+            EffectKind::Slow(_) => return None,
+            EffectKind::Damage(total) => (total, Impact::Toll),
+            EffectKind::Heal(total) => (total, Impact::Mending),
+        };
+        let elapsed = tick.min(self.ends) - self.began;
+        if tick < self.ends && !elapsed.is_multiple_of(rules.ticks(PULSE_MS)) {
+            return None;
+        }
+        let due = u64::from(total) * u64::from(elapsed) / u64::from(self.effect.ticks);
+        let amount = due - std::mem::replace(&mut self.dealt, due);
+        (amount > 0).then(|| impact(amount.try_into().unwrap_or(u32::MAX)))
+    }
+}
+
 /// Lays an effect on a body. The same effect of the same ability lasts longer, and does not stack.
-pub(super) fn afflict(
-    body: &mut Body,
-    effect: Effect,
-    by: Handle,
-    ability: AbilityId,
-    rules: &Rules,
-    tick: u32,
-) {
+pub(super) fn afflict(body: &mut Body, effect: Effect, by: Handle, ability: AbilityId, tick: u32) {
     let ends = tick + effect.ticks;
     if let Some(same) =
         body.afflictions.iter_mut().find(|old| (old.ability, old.effect) == (ability, effect))
@@ -43,42 +59,36 @@ pub(super) fn afflict(
         body.afflictions.remove(0);
     }
     body.afflictions.push(Affliction { effect, by, ability, began: tick, ends, dealt: 0 });
-    set_speed(body, rules);
+    set_speed(body);
 }
 
-/// Runs a body's effects for one tick.
-pub(super) fn suffer(body: &mut Body, rules: &Rules, tick: u32, outcome: &mut Outcome) {
+/// Runs a body's effects for one tick, and lists the pulses that are due.
+pub(super) fn suffer(body: &mut Body, rules: &Rules, tick: u32, pulses: &mut Vec<Hit>) {
+    if !body.is_alive() {
+        return cure(body);
+    }
     let mut afflictions = std::mem::take(&mut body.afflictions);
     for affliction in &mut afflictions {
-        let (EffectKind::Damage(total) | EffectKind::Heal(total)) = affliction.effect.kind else {
-            continue;
-        };
-        let elapsed = tick - affliction.began;
-        if body.is_alive()
-            && (elapsed.is_multiple_of(rules.ticks(PULSE_MS)) || tick == affliction.ends)
-        {
-            let due = u64::from(total) * u64::from(elapsed) / u64::from(affliction.effect.ticks);
-            let amount = (due - std::mem::replace(&mut affliction.dealt, due)) as u32;
-            match affliction.effect.kind {
-                EffectKind::Heal(_) => {
-                    outcome.heal(body, amount, affliction.by, affliction.ability, rules)
-                }
-                _ => outcome.hurt(body, amount, affliction.by, affliction.ability),
-            }
-        }
+        let pulse = affliction.pulse(rules, tick);
+        pulses.extend(pulse.map(|pulse| Hit::new(affliction.by, body, affliction.ability, pulse)));
     }
-    afflictions.retain(|affliction| tick < affliction.ends && body.is_alive());
+    afflictions.retain(|affliction| tick < affliction.ends);
     body.afflictions = afflictions;
-    set_speed(body, rules);
+    set_speed(body);
+}
+
+pub(super) fn cure(body: &mut Body) {
+    body.afflictions.clear();
+    set_speed(body);
 }
 
 /// The strongest slow decides.
-fn set_speed(body: &mut Body, rules: &Rules) {
+pub(crate) fn set_speed(body: &mut Body) {
     let slows = body.afflictions.iter().filter_map(|affliction| match affliction.effect.kind {
         EffectKind::Slow(share) => Some(share),
         _ => None,
     });
-    body.step = rules.kind(body.kind).step * slows.min().unwrap_or(1000) as i32 / 1000;
+    body.step = body.stats().step * slows.min().unwrap_or(1000) as i32 / 1000;
 }
 
 /// What clients are told of a body's effects.

@@ -2,15 +2,21 @@
 
 use pincer_nav::ray_end;
 use pincer_protocol::limits::MAX_BOLTS;
-use pincer_protocol::{Bolt, EntityId, Event, EventKind, Vec2};
+use pincer_protocol::{Bolt, EntityId, EventKind, Vec2};
 
-use super::{Hit, affects, shape};
-use crate::body::{Bodies, Handle};
-use crate::rules::{AbilityId, Rules, Shape, TeamId};
+use super::cast::Cast;
+use super::history::History;
+use super::reach::affects;
+use super::{Hit, shape};
+use crate::body::{Body, Handle, Side};
+use crate::ids::Ids;
+use crate::journal::Journal;
+use crate::profile::Weapon;
+use crate::rules::{Rules, Shape};
 use crate::scene::Scene;
 
-#[derive(Default)]
 pub(super) struct Bolts {
+    ids: Ids,
     flights: Vec<Flight>,
     /// Whom one bolt meets in one tick, and when.
     met: Vec<(f64, Handle)>,
@@ -19,44 +25,55 @@ pub(super) struct Bolts {
 struct Flight {
     bolt: Bolt,
     shooter: Handle,
-    team: TeamId,
+    side: Side,
+    weapon: Weapon,
+    /// How many ticks in the past it flies.
+    lag: u32,
     hits_left: u32,
     struck: Vec<EntityId>,
 }
 
 impl Bolts {
+    pub(super) fn new(ids: Ids) -> Self {
+        Self { ids, flights: Vec::new(), met: Vec::new() }
+    }
+
     pub(super) fn iter(&self) -> impl Iterator<Item = Bolt> {
         self.flights.iter().map(|flight| flight.bolt)
     }
 
+    pub(super) fn clear(&mut self) {
+        self.flights.clear();
+    }
+
+    /// To clients a bolt never changes, so one that is held up goes on under a new id.
+    pub(super) fn postpone(&mut self, ticks: u32) {
+        for Flight { bolt, .. } in &mut self.flights {
+            (bolt.id, bolt.launched) = (self.ids.next(), bolt.launched + ticks);
+        }
+    }
+
     /// Shoots an ability's bolts from the shooter's centre, so that none starts beyond a wall.
-    pub(super) fn shoot(
-        &mut self,
-        bodies: &mut Bodies,
-        shooter: Handle,
-        id: AbilityId,
-        aim: Vec2,
-        rules: &Rules,
-        tick: u32,
-    ) {
-        let ability = rules.ability(id);
+    pub(super) fn shoot(&mut self, shooter: &Body, cast: &Cast, rules: &Rules, tick: u32) {
+        let ability = cast.weapon.ability(rules);
         let Shape::Bolt { step, count, spread, pierce } = ability.shape else { return };
-        let body = &bodies[shooter.slot];
-        let (from, team, length) = (body.at, body.team, body.radius + ability.range);
-        let ticks = (length as u32).div_ceil(step as u32);
+        let length = (shooter.radius + ability.range) as u32;
+        let ticks = length.div_ceil(step as u32);
         // In a full circle the first and the last would be the same bolt.
         let gaps = if spread >= 1 << 16 { count } else { count.saturating_sub(1) }.max(1) as i32;
         for nth in 0..count.min((MAX_BOLTS - self.flights.len()) as u32) as i32 {
             let turn =
                 spread * nth / gaps - if count > 1 && spread < 1 << 16 { spread / 2 } else { 0 };
             let mut bolt = Bolt::default();
-            (bolt.id, bolt.by, bolt.ability) = (bodies.new_id(), shooter.id, id);
-            (bolt.launched, bolt.ticks, bolt.from) = (tick, ticks, from);
-            bolt.step = aim.angle().turned(turn).offset((length as u32).div_ceil(ticks) as i32);
+            (bolt.id, bolt.by, bolt.ability) = (self.ids.next(), shooter.handle.id, cast.weapon.id);
+            (bolt.launched, bolt.ticks, bolt.from) = (tick, ticks, shooter.at);
+            bolt.step = cast.aim.angle().turned(turn).offset(length.div_ceil(ticks) as i32);
             self.flights.push(Flight {
                 bolt,
-                shooter,
-                team,
+                shooter: shooter.handle,
+                side: shooter.side,
+                weapon: cast.weapon.clone(),
+                lag: cast.lag,
                 hits_left: pierce.saturating_add(1),
                 struck: Vec::new(),
             });
@@ -64,15 +81,22 @@ impl Bolts {
     }
 
     /// Sweeps each bolt along this tick's part of its line.
-    pub(super) fn fly(&mut self, scene: &Scene, hits: &mut Vec<Hit>, events: &mut Vec<Event>) {
+    pub(super) fn fly(
+        &mut self,
+        scene: &Scene,
+        history: &History,
+        hits: &mut Vec<Hit>,
+        journal: &mut Journal,
+    ) {
         self.flights.retain_mut(|flight| {
             let bolt = flight.bolt;
             if bolt.launched == scene.tick {
                 return true;
             }
-            let stopped_at = flight.sweep(scene, &mut self.met, hits);
-            events
-                .extend(stopped_at.map(|at| Event::new(at, EventKind::BoltEnd { bolt: bolt.id })));
+            let stopped_at = flight.sweep(scene, history, &mut self.met, hits);
+            if let Some(at) = stopped_at {
+                journal.show(at, EventKind::BoltEnd { bolt: bolt.id });
+            }
             stopped_at.is_none() && scene.tick < bolt.launched + bolt.ticks
         });
     }
@@ -83,30 +107,33 @@ impl Flight {
     fn sweep(
         &mut self,
         scene: &Scene,
+        history: &History,
         met: &mut Vec<(f64, Handle)>,
         hits: &mut Vec<Hit>,
     ) -> Option<Vec2> {
         let (from, unhindered) = (self.bolt.at(scene.tick - 1), self.bolt.at(scene.tick));
         let to = ray_end(scene.walls(), from, unhindered);
-        let ability = scene.rules().ability(self.bolt.ability);
+        let (rules, viewpoint) = (scene.rules(), history.viewpoint(scene.tick, self.lag));
+        let ability = self.weapon.ability(rules);
         met.clear();
-        scene.census.maybe_near((from + to) / 2, from.distance(to) / 2 + 1, |marker| {
-            let body = &scene.bodies[marker.slot];
-            if body.handle != self.shooter
-                && affects(scene.rules(), ability, self.team, body)
-                && !self.struck.contains(&body.handle.id)
-            {
-                met.extend(shape::meeting(from, to, 0, body).map(|share| (share, body.handle)));
-            }
-        });
+        viewpoint.for_each_near(
+            scene,
+            (from + to) / 2,
+            from.distance(to) / 2 + 1,
+            |body, poses| {
+                if body.handle.id != self.shooter.id
+                    && affects(rules, ability, self.side, body)
+                    && !self.struck.contains(&body.handle.id)
+                {
+                    let meeting = poses.iter().find_map(|pose| shape::meeting(from, to, 0, pose));
+                    met.extend(meeting.map(|share| (share, body.handle)));
+                }
+            },
+        );
         met.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         for &(share, target) in met.iter() {
-            hits.push(Hit {
-                by: self.shooter,
-                target,
-                ability: self.bolt.ability,
-                direction: self.bolt.step,
-            });
+            let body = &scene.bodies[target.slot];
+            hits.push(Hit::blow(self.shooter, body, &self.weapon, self.bolt.step, rules));
             self.struck.push(target.id);
             self.hits_left -= 1;
             if self.hits_left == 0 {

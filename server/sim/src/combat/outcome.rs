@@ -1,129 +1,155 @@
 //! What a hit does to its target.
 
-use pincer_protocol::{Event, EventKind, Vec2};
+use pincer_protocol::{EntityId, EventKind, Vec2};
 
-use super::affliction::afflict;
+use super::affliction::{self, afflict};
+use super::limit_rush;
 use crate::body::{Body, Handle, Rush};
-use crate::rules::{AbilityId, Rules};
+use crate::journal::{Happening, Journal};
+use crate::profile::Weapon;
+use crate::rules::{AbilityId, KindId, Rules};
 
 /// How long a knock-back takes, unless the stagger that comes with it is shorter.
 const KNOCKBACK_MS: u32 = 150;
 
-/// A blow or a bolt that has found its target.
-#[derive(Clone, Copy)]
-pub(super) struct Hit {
-    pub(super) by: Handle,
-    pub(super) target: Handle,
-    pub(super) ability: AbilityId,
-    /// The way that it throws the target.
-    pub(super) direction: Vec2,
+/// A blow, a bolt or a pulse of damage that has found its target, and has yet to land. Of the
+/// public fields, [`World::land`](crate::World::land) heeds `damage` and `staggers`.
+#[derive(Debug)]
+pub struct Hit {
+    /// Who dealt it, and may since have gone.
+    pub by: EntityId,
+    /// Whom it found.
+    pub target: EntityId,
+    /// The target's kind.
+    pub kind: KindId,
+    /// What dealt it.
+    pub ability: AbilityId,
+    /// The health that it takes.
+    pub damage: u32,
+    /// Whether it is a pulse of damage over time.
+    pub over_time: bool,
+    /// Whether the ability's stagger and knock-back come with it.
+    pub staggers: bool,
+    pub(crate) attacker: Handle,
+    pub(crate) victim: Handle,
+    impact: Impact,
 }
 
-/// Damage that a body will remember.
-pub(crate) struct Wound {
-    pub(crate) by: Handle,
-    pub(crate) target: Handle,
-    pub(crate) damage: u32,
+#[derive(Debug)]
+pub(super) enum Impact {
+    /// `direction` is the way that it throws the target.
+    Blow {
+        weapon: Weapon,
+        direction: Vec2,
+    },
+    Toll(u32),
+    /// Healing over time, which waits in line with the hits only to keep its place among them.
+    Mending(u32),
 }
 
-/// All that came of one tick's fighting.
-#[derive(Default)]
-pub(crate) struct Outcome {
-    pub(crate) events: Vec<Event>,
-    pub(crate) wounds: Vec<Wound>,
-    pub(crate) deaths: Vec<Handle>,
+/// Who did something, and with what. A script need name neither.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Cause {
+    pub(crate) by: Option<EntityId>,
+    pub(crate) ability: Option<AbilityId>,
+    pub(crate) over_time: bool,
 }
 
-impl Outcome {
-    pub(super) fn clear(&mut self) {
-        self.events.clear();
-        self.wounds.clear();
-        self.deaths.clear();
+impl Hit {
+    pub(super) fn blow(
+        by: Handle,
+        target: &Body,
+        weapon: &Weapon,
+        direction: Vec2,
+        rules: &Rules,
+    ) -> Self {
+        let impact = Impact::Blow { weapon: weapon.clone(), direction };
+        Self { damage: weapon.ability(rules).damage, ..Self::new(by, target, weapon.id, impact) }
     }
 
-    pub(super) fn land(&mut self, hit: Hit, body: &mut Body, rules: &Rules, tick: u32) {
-        let ability = rules.ability(hit.ability);
-        let kind = EventKind::Hit {
-            by: hit.by.id,
-            target: hit.target.id,
-            damage: ability.damage,
-            ability: hit.ability,
+    pub(super) fn new(by: Handle, target: &Body, ability: AbilityId, impact: Impact) -> Self {
+        Self {
+            by: by.id,
+            target: target.handle.id,
+            kind: target.kind,
+            ability,
+            damage: if let Impact::Toll(damage) = impact { damage } else { 0 },
+            over_time: !matches!(impact, Impact::Blow { .. }),
+            staggers: true,
+            attacker: by,
+            victim: target.handle,
+            impact,
+        }
+    }
+
+    pub(crate) fn is_mending(&self) -> bool {
+        matches!(self.impact, Impact::Mending(_))
+    }
+
+    /// Lands on `body`, which is alive.
+    pub(crate) fn land(&self, body: &mut Body, rules: &Rules, tick: u32, journal: &mut Journal) {
+        let (by, damage) = (self.attacker.id, self.damage);
+        let cause = Cause { by: Some(by), ability: Some(self.ability), over_time: self.over_time };
+        let (weapon, direction) = match &self.impact {
+            Impact::Blow { weapon, direction } => (weapon, *direction),
+            Impact::Toll(_) => return hurt(body, damage, cause, journal),
+            Impact::Mending(amount) => return heal(body, *amount, cause, journal),
         };
-        self.events.push(Event::new(body.at, kind));
-        self.wound(body, ability.damage, hit.by);
+        let (ability, target) = (weapon.ability(rules), body.handle.id);
+        journal.show(body.at, EventKind::Hit { by, target, damage, ability: weapon.id });
+        wound(body, damage, cause, journal);
         if !body.is_alive() {
             return;
         }
-        self.heal(body, ability.heal, hit.by, hit.ability, rules);
+        heal(body, ability.heal, cause, journal);
         for &effect in &ability.effects {
-            afflict(body, effect, hit.by, hit.ability, rules, tick);
+            afflict(body, effect, self.attacker, weapon.id, tick);
         }
         // Whoever is thrown reels for as long as it flies.
         let flight = if ability.knockback > 0 { rules.ticks(KNOCKBACK_MS) } else { 0 };
         let stagger = if ability.stagger > 0 { ability.stagger } else { flight };
-        if stagger > 0 {
+        if self.staggers && stagger > 0 {
             interrupt(body);
             body.staggered_until = body.staggered_until.max(tick + stagger + 1);
-        }
-        if flight > 0 {
-            body.rush = Some(Rush {
-                left: hit.direction.with_length(ability.knockback),
-                ticks: flight.min(stagger),
-            });
+            let left = direction.with_length(limit_rush(ability.knockback));
+            body.rush = (flight > 0).then_some(Rush { left, ticks: flight.min(stagger) });
         }
     }
+}
 
-    /// Damage over time.
-    pub(super) fn hurt(&mut self, body: &mut Body, damage: u32, by: Handle, ability: AbilityId) {
-        if damage > 0 {
-            self.events.push(Event::new(
-                body.at,
-                EventKind::Hurt {
-                    by: Some(by.id),
-                    target: body.handle.id,
-                    damage,
-                    ability: Some(ability),
-                },
-            ));
-            self.wound(body, damage, by);
-        }
+/// Damage that is no blow, to a body that is alive.
+pub(crate) fn hurt(body: &mut Body, damage: u32, cause: Cause, journal: &mut Journal) {
+    if damage == 0 {
+        return;
     }
-
-    pub(super) fn heal(
-        &mut self,
-        body: &mut Body,
-        amount: u32,
-        by: Handle,
-        ability: AbilityId,
-        rules: &Rules,
-    ) {
-        let amount = amount.min(rules.kind(body.kind).health - body.health);
-        if amount > 0 {
-            body.health += amount;
-            self.events.push(Event::new(
-                body.at,
-                EventKind::Heal {
-                    by: Some(by.id),
-                    target: body.handle.id,
-                    amount,
-                    ability: Some(ability),
-                },
-            ));
-        }
+    let (Cause { by, ability, .. }, target) = (cause, body.handle.id);
+    journal.show(body.at, EventKind::Hurt { by, target, damage, ability });
+    wound(body, damage, cause, journal);
+    if !body.is_alive() {
+        affliction::cure(body);
     }
+}
 
-    fn wound(&mut self, body: &mut Body, damage: u32, by: Handle) {
-        body.health = body.health.saturating_sub(damage);
-        self.wounds.push(Wound { by, target: body.handle, damage });
-        if !body.is_alive() {
-            interrupt(body);
-            (body.target, body.z, body.footwork.bound_for) = (None, 0, None);
-            self.events.push(Event::new(
-                body.at,
-                EventKind::Death { by: Some(by.id), target: body.handle.id },
-            ));
-            self.deaths.push(body.handle);
-        }
+/// Heals a body that is alive.
+pub(crate) fn heal(body: &mut Body, amount: u32, cause: Cause, journal: &mut Journal) {
+    let amount = amount.min(body.stats().health - body.health);
+    if amount > 0 {
+        body.health += amount;
+        let (Cause { by, ability, .. }, target) = (cause, body.handle.id);
+        journal.show(body.at, EventKind::Heal { by, target, amount, ability });
+    }
+}
+
+fn wound(body: &mut Body, damage: u32, cause: Cause, journal: &mut Journal) {
+    let (Cause { by, ability, over_time }, target, kind) = (cause, body.handle.id, body.kind);
+    body.health = body.health.saturating_sub(damage);
+    journal.tell(Happening::Hit { by, target, kind, ability, damage, over_time });
+    if !body.is_alive() {
+        interrupt(body);
+        body.drop_target();
+        (body.z, body.footwork.bound_for) = (0, None);
+        journal.show(body.at, EventKind::Death { by, target });
+        journal.tell(Happening::Death { by, target, kind });
     }
 }
 

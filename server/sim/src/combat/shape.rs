@@ -8,6 +8,22 @@ use crate::rules::{Ability, Shape};
 /// Bodies that the crowd has brought into contact are a rounding error apart.
 const SLACK: i32 = TILE / 256;
 
+/// Where a target is, or where a player saw it.
+#[derive(Clone, Copy)]
+pub(crate) struct Pose {
+    pub(super) at: Vec2,
+    /// Where it was a tick before that.
+    pub(super) was_at: Vec2,
+    pub(super) radius: i32,
+}
+
+impl Pose {
+    #[inline]
+    pub(crate) fn of(body: &Body) -> Self {
+        Self { at: body.at, was_at: body.was_at, radius: body.radius }
+    }
+}
+
 /// The farthest apart that two centres can be along `direction` for the ability to land.
 pub(crate) fn reach(ability: &Ability, user: &Body, target_radius: i32, direction: Vec2) -> i32 {
     let Shape::Box { size } = ability.shape else {
@@ -33,7 +49,8 @@ pub(super) fn extent(ability: &Ability, user: &Body, largest_radius: i32) -> i32
 }
 
 /// Whether the ability would land on `target` if aimed straight at it.
-pub(crate) fn is_in_reach(ability: &Ability, user: &Body, target: &Body) -> bool {
+#[inline]
+pub(crate) fn is_in_reach(ability: &Ability, user: &Body, target: &Pose) -> bool {
     let offset = target.at - user.at;
     match ability.shape {
         Shape::Box { size } => {
@@ -45,7 +62,7 @@ pub(crate) fn is_in_reach(ability: &Ability, user: &Body, target: &Body) -> bool
 }
 
 /// Whether a blow toward `aim` touches `target` in this tick.
-pub(super) fn touches(ability: &Ability, user: &Body, aim: Vec2, target: &Body) -> bool {
+pub(super) fn touches(ability: &Ability, user: &Body, aim: Vec2, target: &Pose) -> bool {
     match ability.shape {
         Shape::Circle | Shape::Box { .. } => is_in_reach(ability, user, target),
         Shape::Arc { half_angle } => {
@@ -71,7 +88,7 @@ fn is_in_wedge(aim: Vec2, half_angle: i32, offset: Vec2, radius: i32) -> bool {
 
 /// The share of this tick after which a circle going from `from` to `to` first touches `target`.
 /// The target's own movement counts, so the two cannot pass through each other unseen.
-pub(super) fn meeting(from: Vec2, to: Vec2, radius: i32, target: &Body) -> Option<f64> {
+pub(super) fn meeting(from: Vec2, to: Vec2, radius: i32, target: &Pose) -> Option<f64> {
     let (start, end) = (from - target.was_at, to - target.at);
     let (course, contact) = (end - start, f64::from(radius + target.radius));
     let outside = start.dot(start) as f64 - contact * contact;

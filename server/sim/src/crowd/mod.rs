@@ -20,7 +20,7 @@ pub(crate) use self::footwork::{Footing, Footwork, Stride};
 use self::footwork::{Outcome, Swerve};
 use self::neighbour::{Hindrance, Presence};
 use self::solver::{Limit, Move, Solver};
-use crate::body::Bodies;
+use crate::bodies::Bodies;
 use crate::scene::{Backdrop, Scene};
 
 /// How much faster than its walk a monster can be jostled.

@@ -6,8 +6,8 @@ use pincer_protocol::{TILE, Vec2};
 
 use super::gait;
 use crate::body::{Body, Handle};
-use crate::combat::shape;
-use crate::rules::{Ability, Brain, Gait, Kind, Shape};
+use crate::combat::shape::{self, Pose};
+use crate::rules::{Ability, AbilityId, Brain, Gait, Kind, Shape};
 use crate::scene::Scene;
 
 /// How much room a monster with no attack leaves between itself and its target.
@@ -23,11 +23,11 @@ impl<'a> Actor<'a> {
     /// `None` unless that is a living monster.
     pub(super) fn new(scene: &'a Scene<'a>, monster: Handle) -> Option<Self> {
         let body = scene.bodies.living(monster)?;
-        Some(Self { scene, body, brain: scene.rules().kind(body.kind).brain()? })
+        Some(Self { scene, body, brain: body.stats().brain()? })
     }
 
     pub(super) fn kind(&self) -> &'a Kind {
-        self.scene.rules().kind(self.body.kind)
+        self.body.stats()
     }
 
     pub(super) fn layer(&self) -> &'a Layer {
@@ -39,8 +39,7 @@ impl<'a> Actor<'a> {
     }
 
     pub(super) fn is_hostile_to(&self, other: &Body) -> bool {
-        other.handle != self.body.handle
-            && self.scene.rules().is_hostile(self.body.team, other.team)
+        other.handle != self.body.handle && self.body.side.is_hostile_to(other, self.scene.rules())
     }
 
     pub(super) fn is_on_tiles(&self) -> bool {
@@ -85,26 +84,22 @@ impl<'a> Actor<'a> {
         is_within(self.brain.hearing) || (is_within(self.brain.sight) && self.can_see(other))
     }
 
+    pub(super) fn ability(&self, id: AbilityId) -> &'a Ability {
+        self.body.profile.ability(id, self.scene.rules())
+    }
+
     pub(super) fn closest_attack(&self) -> Option<&'a Ability> {
-        self.scene
-            .stage
-            .traits(self.body.kind)
-            .closest_attack
-            .map(|id| self.scene.rules().ability(id))
+        self.body.profile.closest_attack.map(|id| self.ability(id))
     }
 
     pub(super) fn farthest_attack(&self) -> Option<&'a Ability> {
-        self.scene
-            .stage
-            .traits(self.body.kind)
-            .farthest_attack
-            .map(|id| self.scene.rules().ability(id))
+        self.body.profile.farthest_attack.map(|id| self.ability(id))
     }
 
     /// Whether `attack` would land from here; with none, whether it is beside the target.
     pub(super) fn can_strike(&self, attack: Option<&Ability>, target: &Body) -> bool {
         let is_near = match attack {
-            Some(attack) => shape::is_in_reach(attack, self.body, target),
+            Some(attack) => shape::is_in_reach(attack, self.body, &Pose::of(target)),
             None => self.body.at.is_within(target.at, self.contact(target) + UNARMED_GAP),
         };
         is_near

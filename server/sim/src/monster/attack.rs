@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Actor;
 use crate::body::{Body, Handle};
-use crate::combat::{self, Combat};
+use crate::combat::{self, Combat, Viewpoint};
 use crate::rules::{Ability, AbilityId, Affects, Gait};
 use crate::scene::Scene;
 
@@ -27,7 +27,7 @@ pub(super) fn choose(actor: &Actor, target: Option<&Body>, last_attack: u32) -> 
         .zip(body.ready_at)
         .filter(|(_, ready_at)| *ready_at <= scene.tick);
     ready.find_map(|(&id, _)| {
-        let ability = scene.rules().ability(id);
+        let ability = actor.ability(id);
         let target = match ability.affects {
             Affects::Enemies => {
                 target
@@ -39,7 +39,7 @@ pub(super) fn choose(actor: &Actor, target: Option<&Body>, last_attack: u32) -> 
             }
             // Out of a fight, only healing is called for.
             Affects::Allies if target.is_none() && !ability.heals() => return None,
-            Affects::Allies => combat::nearest_in_reach(scene, body, ability)?,
+            Affects::Allies => combat::nearest_in_reach(scene, Viewpoint::PRESENT, body, ability)?,
         };
         Some(Bid { by: body.handle, target, ability: id, last_attack })
     })
@@ -69,15 +69,16 @@ impl Turns {
     /// Takes the bids that may go ahead. Where a target's `max_attackers` leaves too few turns,
     /// they go to those that have waited longest.
     pub(super) fn grant(&mut self, scene: &Scene, combat: &Combat) -> std::vec::Drain<'_, Bid> {
-        let cap = |target: Handle| scene.rules().kind(scene.bodies.get(target)?.kind).max_attackers;
+        let cap = |target: Handle| scene.bodies.get(target)?.stats().max_attackers;
         if self.0.iter().any(|bid| cap(bid.target).is_some()) {
             let mut attackers: BTreeMap<Handle, u32> = BTreeMap::new();
             combat
-                .monsters_marks(scene)
+                .monsters_marks(scene.rules())
                 .for_each(|target| *attackers.entry(target).or_default() += 1);
             self.0.sort_unstable_by_key(|bid| (bid.last_attack, bid.by));
             self.0.retain(|bid| {
-                let is_attack = scene.rules().ability(bid.ability).affects == Affects::Enemies;
+                let ability = scene.bodies[bid.by.slot].profile.ability(bid.ability, scene.rules());
+                let is_attack = ability.affects == Affects::Enemies;
                 cap(bid.target).filter(|_| is_attack).is_none_or(|cap| {
                     let count = attackers.entry(bid.target).or_default();
                     *count += 1;

@@ -1,4 +1,4 @@
-//! What a monster does with no target: go home, stroll, patrol, or follow its owner.
+//! What a monster does with no target: go home, stroll, patrol, follow its leader, or go where it is sent.
 
 use pincer_protocol::{State, TILE, Vec2};
 
@@ -8,7 +8,7 @@ use crate::body::{Body, Handle};
 use crate::dice::Dice;
 
 /// The leash of a pet whose kind has none, so that it never loses its owner.
-const PET_LEASH: i32 = 12 * TILE;
+pub(crate) const PET_LEASH: i32 = 12 * TILE;
 /// A pet sets off when its owner is this far away, edge to edge, and stops at half of it.
 const HEEL: i32 = 2 * TILE;
 /// How far it lets itself be shoved from its post before it walks back.
@@ -17,31 +17,42 @@ const STROLL_PACE: u32 = 500;
 const REST_MS: [u32; 2] = [500, 2500];
 /// How long it pushes toward a spot that is taken.
 const PATIENCE_MS: u32 = 1000;
+/// The farthest from where it is sent that the crowd there can be, for it to count as arrived.
+const THRONG: i32 = 16 * TILE;
 
+#[derive(Hash)]
 pub(super) struct Errand {
-    /// Where it spawned, or where it left its patrol.
+    /// Where it spawned or was sent, or where it left its patrol or its leader.
     post: Vec2,
-    owner: Option<Handle>,
+    /// It was sent to its post, and so does not patrol.
+    is_posted: bool,
+    leader: Option<Handle>,
     whereabouts: Whereabouts,
     stroll: Option<Vec2>,
     rest_until: u32,
     next_patrol_point: usize,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Whereabouts {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Whereabouts {
     Home,
     /// Hunting, or on its way back and ready to hunt again.
     Away,
     /// It passed its leash, and heeds nobody until it is home.
     Recalled,
+    /// It has been sent to a new home, and heeds nobody until it is there.
+    Marching {
+        /// For how many ticks others have held it up in sight of the spot.
+        jostled: u32,
+    },
 }
 
 impl Errand {
-    pub(super) fn new(post: Vec2, owner: Option<Handle>) -> Self {
+    pub(super) fn new(post: Vec2, leader: Option<Handle>) -> Self {
         Self {
             post,
-            owner,
+            is_posted: false,
+            leader,
             whereabouts: Whereabouts::Home,
             stroll: None,
             rest_until: 0,
@@ -49,16 +60,53 @@ impl Errand {
         }
     }
 
-    pub(super) fn owner(&self) -> Option<Handle> {
-        self.owner
+    pub(super) fn leader(&self) -> Option<Handle> {
+        self.leader
+    }
+
+    pub(super) fn whereabouts(&self) -> Whereabouts {
+        self.whereabouts
+    }
+
+    /// Sends it to a new home.
+    pub(super) fn march(&mut self, to: Vec2) {
+        let whereabouts = Whereabouts::Marching { jostled: 0 };
+        *self = Self { is_posted: true, whereabouts, ..Self::new(to, None) };
+    }
+
+    /// Ends a march or a recall, and has it follow `leader`. If it had no fixed home, that is now
+    /// `here`.
+    pub(super) fn reassign(&mut self, here: Vec2, leader: Option<Handle>) {
+        if self.is_marching() || self.leader.is_some() {
+            *self = Self::new(here, leader);
+        }
+        if self.whereabouts == Whereabouts::Recalled {
+            self.whereabouts = Whereabouts::Away;
+        }
+        (self.leader, self.is_posted) = (leader, false);
+    }
+
+    /// Makes the spot that it was teleported to its home, unless it is marching to another.
+    pub(super) fn move_home(&mut self, to: Vec2) {
+        if !self.is_marching() {
+            (self.post, self.stroll, self.whereabouts) = (to, None, Whereabouts::Home);
+        }
+    }
+
+    pub(super) fn is_marching_to(&self, point: Vec2) -> bool {
+        self.is_marching() && self.post == point
+    }
+
+    fn is_marching(&self) -> bool {
+        matches!(self.whereabouts, Whereabouts::Marching { .. })
     }
 
     pub(super) fn is_home(&self) -> bool {
         self.whereabouts == Whereabouts::Home
     }
 
-    pub(super) fn is_recalled(&self) -> bool {
-        self.whereabouts == Whereabouts::Recalled
+    pub(super) fn heeds_nobody(&self) -> bool {
+        matches!(self.whereabouts, Whereabouts::Recalled | Whereabouts::Marching { .. })
     }
 
     pub(super) fn leave(&mut self) {
@@ -71,6 +119,7 @@ impl Errand {
 
     pub(super) fn is_past_leash(&self, actor: &Actor, point: Vec2) -> bool {
         match self.master(actor) {
+            _ if actor.body.side.foe.is_some() => false,
             Some(owner) => !owner.at.is_within(point, actor.brain.leash.unwrap_or(PET_LEASH)),
             None => actor.brain.leash.is_some_and(|leash| !self.post.is_within(point, leash)),
         }
@@ -81,6 +130,9 @@ impl Errand {
         let is_walking = actor.body.footwork.stride.wish != Vec2::ZERO;
         if let Some(owner) = self.master(actor) {
             return self.follow(actor, owner, is_walking);
+        }
+        if self.is_marching() && !self.arrive(actor) {
+            return Intent::go(State::Return, Goal::point(self.post));
         }
         if !self.is_home() {
             let is_taken = actor.has_been_stalled(PATIENCE_MS)
@@ -93,18 +145,39 @@ impl Errand {
         }
         let is_hopeless =
             actor.has_been_stalled(PATIENCE_MS) || (is_lost && actor.body.stance == State::Idle);
-        if actor.brain.patrol.is_empty() {
+        if actor.brain.patrol.is_empty() || self.is_posted {
             self.linger(actor, is_hopeless, dice)
         } else {
             self.patrol(actor, is_hopeless)
         }
     }
 
+    /// Ends a march if it is there. Many may be sent to one spot, so for each second that it is
+    /// held up, a tile farther off is near enough.
+    fn arrive(&mut self, actor: &Actor) -> bool {
+        let (Whereabouts::Marching { jostled }, body) = (&mut self.whereabouts, actor.body) else {
+            return true;
+        };
+        let is_held_up = body.footwork.is_hindered()
+            && body.at.is_within(self.post, THRONG)
+            && actor.scene.can_see(body.at, self.post);
+        *jostled += u32::from(is_held_up);
+        let near_enough = (*jostled / actor.scene.rules().tick_rate) as i32 * TILE;
+        if is_held_up && body.at.is_within(self.post, near_enough) {
+            self.post = actor.origin();
+        } else if !actor.has_reached(self.post) {
+            return false;
+        }
+        self.whereabouts = Whereabouts::Home;
+        true
+    }
+
     fn master<'a>(&self, actor: &Actor<'a>) -> Option<&'a Body> {
-        actor.scene.bodies.get(self.owner?)
+        actor.scene.bodies.get(self.leader?)
     }
 
     fn follow(&mut self, actor: &Actor, owner: &Body, is_walking: bool) -> Intent {
+        self.post = actor.origin();
         let gap = actor.contact(owner) + if is_walking { HEEL / 2 } else { HEEL };
         if actor.body.at.is_within(owner.at, gap) && actor.can_see(owner) {
             self.whereabouts = Whereabouts::Home;
@@ -115,6 +188,8 @@ impl Errand {
 
     fn patrol(&mut self, actor: &Actor, is_hopeless: bool) -> Intent {
         let points = &actor.brain.patrol;
+        // A script may have shortened the list.
+        self.next_patrol_point %= points.len();
         self.post = actor.origin();
         if actor.scene.tick < self.rest_until {
             return Intent::stand(State::Idle);

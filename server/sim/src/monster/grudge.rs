@@ -30,7 +30,7 @@ impl Grudges {
                 entry.filter(|grudge| grudge.against == against).map_or(0, |grudge| grudge.damage);
             *entry = Some(Grudge {
                 against,
-                damage: earlier.saturating_add(damage * 16),
+                damage: earlier.saturating_add(damage.saturating_mul(16)),
                 last_hit: tick,
             });
         }

@@ -1,11 +1,13 @@
 //! One monster's memory, and its decision in a tick.
 
+use std::hash::{Hash, Hasher};
+
 use pincer_protocol::{State, TILE, Vec2};
 
 use super::attack::{self, Bid};
-use super::errand::Errand;
+use super::errand::{Errand, Whereabouts};
 use super::gait::{Legs, Step};
-use super::intent::{Goal, Intent};
+use super::intent::{Goal, Intent, Urgency};
 use super::pack::Orders;
 use super::route::Router;
 use super::senses::Senses;
@@ -13,7 +15,7 @@ use super::tactic::{Circling, Hunt, Tactician};
 use super::{Actor, Navigator, Origin};
 use crate::body::{Body, Handle};
 use crate::dice::Dice;
-use crate::rules::{Brain, Rules, Tactic};
+use crate::rules::{Brain, Tactic};
 
 /// More than any walk that decides a right of way, so that urgency counts first.
 const RANKS_PER_URGENCY: i32 = 1 << 28;
@@ -40,11 +42,21 @@ pub(super) struct Mind {
 /// What a mind does to its body in one tick.
 pub(super) struct Decision {
     pub(super) attack: Option<Bid>,
+    pub(super) turn: Option<Turn>,
     stance: State,
     step: Step,
     facing: Vec2,
-    gives_up: bool,
-    heals: bool,
+}
+
+/// The end of a hunt or of a walk.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Turn {
+    /// It has passed its leash.
+    GivesUp,
+    /// It is back from a hunt, and heals.
+    ComesHome,
+    /// It is where it was sent.
+    Arrives,
 }
 
 impl Mind {
@@ -55,16 +67,12 @@ impl Mind {
         mut dice: Dice,
         tick: u32,
     ) -> Self {
-        let owner = match origin {
-            Origin::Pet { owner, .. } => Some(owner),
-            Origin::Spawn(_) => None,
-        };
         Self {
             body: body.handle,
             asleep: false,
             origin,
             senses: Senses::default(),
-            errand: Errand::new(body.at, owner),
+            errand: Errand::new(body.at, origin.owner()),
             orders: Orders::default(),
             router: Router::default(),
             last_attack: 0,
@@ -76,8 +84,9 @@ impl Mind {
         }
     }
 
-    pub(super) fn owner(&self) -> Option<Handle> {
-        self.errand.owner()
+    /// Whom it travels with: a pet's owner, or else the one that it follows.
+    pub(super) fn patron(&self) -> Option<Handle> {
+        self.origin.owner().or(self.errand.leader())
     }
 
     /// The tactic by which it last hunted `target`.
@@ -97,44 +106,86 @@ impl Mind {
     pub(super) fn may_sleep(&self, actor: &Actor) -> bool {
         let (scene, body) = (actor.scene, actor.body);
         let is_settled = self.errand.is_home() && body.z == 0 && body.winding_up.is_none();
+        let leader = self.errand.leader().and_then(|leader| scene.bodies.get(leader));
         is_settled
-            && !scene.census.has_hero_near(body.at, scene.stage.traits(body.kind).wake_distance)
+            && leader.is_none_or(|leader| leader.asleep)
+            && !scene.census.has_hero_to_wake(body.at, actor.brain)
+    }
+
+    /// Has it look round and act in the next tick.
+    pub(super) fn wake(&mut self, body: &mut Body) {
+        (self.asleep, body.asleep) = (false, false);
+        self.senses.alert();
+    }
+
+    /// Forgets what it had planned from where it stood.
+    pub(super) fn drop_plans(&mut self) {
+        self.hunt = None;
+        self.router.forget();
+        self.senses.start_afresh();
+    }
+
+    pub(super) fn hash_into(&self, state: &mut impl Hasher) {
+        (self.origin, &self.errand, self.last_attack, self.dice.fingerprint()).hash(state);
     }
 
     pub(super) fn decide(&mut self, actor: &Actor, navigator: &mut Navigator) -> Decision {
-        let (body, tick) = (actor.body, actor.scene.tick);
-        let target = actor.target();
-        if !body.can_act(tick) || body.winding_up.is_some() {
-            if body.is_staggered(tick) {
-                self.tactician.interrupt(tick);
-            }
-            let facing = target
-                .filter(|_| body.can_act(tick))
-                .map_or(Vec2::ZERO, |target| target.at - body.at);
-            let step = self.legs.keep_still(actor, &mut self.dice);
-            return Decision {
-                attack: None,
-                stance: body.stance,
-                step,
-                facing,
-                gives_up: false,
-                heals: false,
-            };
+        let body = actor.body;
+        if !body.can_act(actor.scene.tick) || body.winding_up.is_some() {
+            return self.keep_still(actor);
         }
+        let gives_up = self.heed_leash(actor, navigator);
+        let target = actor.target().filter(|_| !gives_up);
 
-        let gives_up = target.is_some() && self.errand.is_past_leash(actor, body.at);
-        if let Some(target) = target.filter(|_| gives_up) {
-            self.errand.recall();
-            self.senses.give_up(target.at, navigator);
-        }
-        let target = target.filter(|_| !gives_up);
-        let was_home = self.errand.is_home();
+        let before = self.errand.whereabouts();
         let intent = self.intend(actor, target, navigator);
         let heading = self.router.steer(actor, intent.goal.as_ref(), navigator);
         let mut step = self.legs.step(actor, heading.as_ref(), &mut self.dice);
 
         let to_target =
             target.filter(|_| intent.stance != State::Flee).map(|target| target.at - body.at);
+        step.stride.rank = self.rank(body, &intent, to_target);
+        let may_attack = intent.may_attack && self.legs.can_attack(actor);
+        let attack = may_attack.then(|| attack::choose(actor, target, self.last_attack)).flatten();
+        let faces_target =
+            attack.is_some() || step.stride.wish == Vec2::ZERO || self.legs.always_faces_target();
+        let facing = to_target.filter(|_| faces_target).unwrap_or(step.stride.wish);
+
+        let turn = match before {
+            _ if gives_up => Some(Turn::GivesUp),
+            _ if !self.errand.is_home() => None,
+            Whereabouts::Home => None,
+            Whereabouts::Away | Whereabouts::Recalled => Some(Turn::ComesHome),
+            Whereabouts::Marching { .. } => Some(Turn::Arrives),
+        };
+        Decision { attack, turn, stance: intent.stance, step, facing }
+    }
+
+    /// The decision of one that winds up, reels or rushes. Only a wind-up follows its target.
+    fn keep_still(&mut self, actor: &Actor) -> Decision {
+        let (body, tick) = (actor.body, actor.scene.tick);
+        if body.is_staggered(tick) {
+            self.tactician.interrupt(tick);
+        }
+        let target = actor.target().filter(|_| body.can_act(tick));
+        let facing = target.map_or(Vec2::ZERO, |target| target.at - body.at);
+        let step = self.legs.keep_still(actor, &mut self.dice);
+        Decision { attack: None, turn: None, stance: body.stance, step, facing }
+    }
+
+    /// Turns for home if the hunt has taken it past its leash, and returns whether it has.
+    fn heed_leash(&mut self, actor: &Actor, navigator: &Navigator) -> bool {
+        let Some(target) = actor.target() else { return false };
+        let is_past_leash = self.errand.is_past_leash(actor, actor.body.at);
+        if is_past_leash {
+            self.errand.recall();
+            self.senses.give_up(target.at, navigator);
+        }
+        is_past_leash
+    }
+
+    /// Its right of way in a crowd: by urgency, and then by how far it has to go.
+    fn rank(&self, body: &Body, intent: &Intent, to_target: Option<Vec2>) -> i32 {
         let distance = match (intent.goal, to_target) {
             (Some(Goal { quarry: None, .. }) | None, Some(to_target)) => to_target.length(),
             _ => self.router.remaining(),
@@ -142,23 +193,8 @@ impl Mind {
         // One that fights from afar must not plug the way of those that have to get close.
         let stands_off =
             intent.goal.is_none() && to_target.is_some() && distance > body.radius + 3 * TILE;
-        let urgency = if stands_off { intent.waiting().urgency } else { intent.urgency };
-        step.stride.rank =
-            urgency as i32 * RANKS_PER_URGENCY + distance.min(RANKS_PER_URGENCY - TILE);
-
-        let may_attack = intent.may_attack && self.legs.can_attack(actor);
-        let attack = may_attack.then(|| attack::choose(actor, target, self.last_attack)).flatten();
-        let faces_target =
-            attack.is_some() || step.stride.wish == Vec2::ZERO || self.legs.always_faces_target();
-        let facing = to_target.filter(|_| faces_target).unwrap_or(step.stride.wish);
-        Decision {
-            attack,
-            stance: intent.stance,
-            step,
-            facing,
-            gives_up,
-            heals: !was_home && self.errand.is_home(),
-        }
+        let urgency = if stands_off { Urgency::Waiting } else { intent.urgency };
+        urgency as i32 * RANKS_PER_URGENCY + distance.min(RANKS_PER_URGENCY - TILE)
     }
 
     fn intend(
@@ -208,16 +244,15 @@ impl Mind {
 }
 
 impl Decision {
-    pub(super) fn apply(&self, body: &mut Body, rules: &Rules) {
+    pub(super) fn apply(&self, body: &mut Body) {
         (body.stance, body.z, body.footwork.bound_for) =
             (self.stance, self.step.z, self.step.bound_for);
         body.footwork.set_stride(self.step.stride);
         body.face(self.facing);
-        if self.gives_up {
-            body.target = None;
-        }
-        if self.heals {
-            body.health = rules.kind(body.kind).health;
+        match self.turn {
+            Some(Turn::GivesUp) => body.drop_target(),
+            Some(Turn::ComesHome) => body.health = body.stats().health,
+            Some(Turn::Arrives) | None => {}
         }
     }
 }

@@ -12,27 +12,35 @@ mod grudge;
 mod intent;
 mod mind;
 mod navigator;
+mod orders;
 mod pack;
 mod route;
 mod senses;
 mod tactic;
 
+use std::collections::BTreeSet;
+use std::hash::Hasher;
+
 use pincer_protocol::Vec2;
 
 use self::actor::Actor;
 use self::attack::Turns;
-use self::mind::Mind;
+pub(crate) use self::errand::PET_LEASH;
+use self::mind::{Mind, Turn};
 use self::navigator::Navigator;
+pub(crate) use self::orders::Task;
 use self::pack::Packs;
 use self::senses::{Call, Lookout};
-use crate::body::{Bodies, Body, Handle};
-use crate::combat::{Combat, Wound};
+use crate::bodies::Bodies;
+use crate::body::{Body, Handle};
+use crate::combat::{Combat, Mark, Wound};
 use crate::dice::Dice;
-use crate::rules::{KindId, Rules};
+use crate::journal::{Happening, Journal};
+use crate::rules::KindId;
 use crate::scene::{Backdrop, Scene};
 
-/// Why a monster is in the world, and so what replaces it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// Why a monster or an item is in the world, and so what replaces it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Origin {
     /// The level's spawn of this index.
     Spawn(usize),
@@ -40,6 +48,14 @@ pub(crate) enum Origin {
         owner: Handle,
         kind: KindId,
     },
+    /// A script or a drop, or it has come from another map. Nothing replaces it.
+    Other,
+}
+
+impl Origin {
+    pub(crate) fn owner(self) -> Option<Handle> {
+        if let Self::Pet { owner, .. } = self { Some(owner) } else { None }
+    }
 }
 
 /// Each monster's mind, at its body's slot.
@@ -64,6 +80,8 @@ pub(crate) struct Monsters {
     seed: u64,
     may_sleep: bool,
     minds: Minds,
+    /// Each monster that has a [patron](Mind::patron), after that patron.
+    retinues: BTreeSet<(Handle, Handle)>,
     navigator: Navigator,
     lookout: Lookout,
     packs: Packs,
@@ -72,28 +90,32 @@ pub(crate) struct Monsters {
 
 impl Monsters {
     pub(crate) fn new(seed: u64) -> Self {
-        let (minds, navigator, lookout, packs, turns) = Default::default();
-        Self { seed, may_sleep: true, minds, navigator, lookout, packs, turns }
+        let (minds, retinues, navigator, lookout, packs, turns) = Default::default();
+        Self { seed, may_sleep: true, minds, retinues, navigator, lookout, packs, turns }
     }
 
     pub(crate) fn keep_awake(&mut self) {
         self.may_sleep = false;
     }
 
-    pub(crate) fn add(&mut self, body: &Body, origin: Origin, rules: &Rules, tick: u32) {
+    pub(crate) fn add(&mut self, body: &Body, origin: Origin, tick: u32) {
+        let Some(brain) = body.stats().brain() else { return };
         let slot = body.handle.slot as usize;
         if self.minds.0.len() <= slot {
             self.minds.0.resize_with(slot + 1, || None);
         }
-        let dice = Dice::new(self.seed, body.handle.id.0);
-        self.minds.0[slot] =
-            rules.kind(body.kind).brain().map(|brain| Mind::new(body, brain, origin, dice, tick));
+        let mind = Mind::new(body, brain, origin, Dice::new(self.seed, body.handle.id.0), tick);
+        self.retinues.extend(mind.patron().map(|patron| (patron, body.handle)));
+        self.minds.0[slot] = Some(mind);
     }
 
-    pub(crate) fn remove(&mut self, monster: Handle) {
-        if self.minds.get(monster).is_some() {
-            self.minds.0[monster.slot as usize] = None;
+    /// Returns why it was there; `None` for a hero.
+    pub(crate) fn remove(&mut self, monster: Handle) -> Option<Origin> {
+        let mind = self.minds.0.get_mut(monster.slot as usize)?.take_if(|it| it.body == monster)?;
+        if let Some(patron) = mind.patron() {
+            self.retinues.remove(&(patron, monster));
         }
+        Some(mind.origin)
     }
 
     /// `None` for a hero.
@@ -101,14 +123,14 @@ impl Monsters {
         self.minds.get(body).map(|mind| mind.origin)
     }
 
-    pub(crate) fn pets_of(&self, hero: Handle) -> Vec<Handle> {
-        self.minds
-            .0
-            .iter()
-            .flatten()
-            .filter(|mind| mind.owner() == Some(hero))
-            .map(|mind| mind.body)
-            .collect()
+    /// A body's pets, and those that follow it and are nobody's pets.
+    pub(crate) fn retinue(&self, patron: Handle) -> Vec<Handle> {
+        let from_first = self.retinues.range((patron, Handle::LEAST)..);
+        from_first.take_while(|(other, _)| *other == patron).map(|&(_, member)| member).collect()
+    }
+
+    pub(crate) fn hash_into(&self, state: &mut impl Hasher) {
+        self.minds.0.iter().flatten().for_each(|mind| mind.hash_into(state));
     }
 
     /// Call when a door has moved.
@@ -166,18 +188,27 @@ impl Monsters {
     }
 
     /// Gives each waking monster a stride, or starts its wind-up.
-    pub(crate) fn act(&mut self, backdrop: Backdrop, bodies: &mut Bodies, combat: &mut Combat) {
+    pub(crate) fn act(
+        &mut self,
+        backdrop: Backdrop,
+        bodies: &mut Bodies,
+        combat: &mut Combat,
+        journal: &mut Journal,
+    ) {
         let (rules, tick) = (backdrop.stage.rules(), backdrop.tick);
         for mind in self.minds.iter_mut().filter(|mind| !mind.asleep) {
             let scene = backdrop.with(bodies);
             let Some(actor) = Actor::new(&scene, mind.body) else { continue };
             let decision = mind.decide(&actor, &mut self.navigator);
             self.turns.extend(decision.attack);
-            decision.apply(&mut bodies[mind.body.slot], rules);
+            if decision.turn == Some(Turn::Arrives) {
+                journal.tell(Happening::Arrived { id: mind.body.id, kind: actor.body.kind });
+            }
+            decision.apply(&mut bodies[mind.body.slot]);
         }
         for bid in self.turns.grant(&backdrop.with(bodies), combat) {
             let body = &mut bodies[bid.by.slot];
-            combat.begin(body, bid.ability, Some(bid.target), rules, tick);
+            combat.begin(body, bid.ability, Mark::Body(bid.target), 0, rules, tick);
             body.footwork.set_stride(Default::default());
             if let Some(mind) = self.minds.get_mut(bid.by) {
                 mind.last_attack = tick;

@@ -131,10 +131,7 @@ impl Navigator {
             return None;
         }
         let layer = actor.layer();
-        let shared = self
-            .fields
-            .entry((quarry.id, actor.scene.stage.traits(actor.body.kind).size))
-            .or_default();
+        let shared = self.fields.entry((quarry.id, actor.body.profile.size)).or_default();
         let still_serves = |source: &Tile| {
             tiles_apart(*source, to) <= FIELD_SLACK && is_open_between(layer, *source, to)
         };

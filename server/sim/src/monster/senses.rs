@@ -65,6 +65,11 @@ impl Senses {
         self.last_contact = tick;
     }
 
+    /// Forgets that it has given up, as when its home or its orders have changed.
+    pub(super) fn start_afresh(&mut self) {
+        (self.wary, self.bait, self.out_of_reach_since) = (false, None, None);
+    }
+
     /// Makes it look round in the next tick.
     pub(super) fn alert(&mut self) {
         self.next_look = 0;
@@ -81,8 +86,12 @@ impl Senses {
     ) -> Option<Handle> {
         self.grudges.fade();
         self.sees_target = false;
-        if errand.is_recalled() {
+        if errand.heeds_nobody() {
             return None;
+        }
+        if actor.body.side.foe.is_some() {
+            self.take_up(actor.scene.tick);
+            return actor.body.side.foe;
         }
         let present = actor.target().and_then(|target| {
             Some((self.review(actor, errand, target, walk, navigator)?, target.handle))
@@ -158,7 +167,7 @@ impl Senses {
             }
         };
         let range = actor.brain.sight.max(actor.brain.hearing).min(to_beat - ARMS_LENGTH);
-        let enemies = scene.rules().teams[usize::from(me.team)].hostile;
+        let enemies = scene.rules().teams[usize::from(me.side.team)].hostile;
         if range > 0 {
             scene
                 .census
@@ -166,6 +175,7 @@ impl Senses {
         }
         let attackers = self.attackers(actor).filter_map(|attacker| scene.bodies.living(attacker));
         attackers
+            .filter(|attacker| actor.is_hostile_to(attacker))
             .filter(|attacker| range <= 0 || !me.at.is_within(attacker.at, range))
             .for_each(consider);
         if lookout.0.len() > MAX_SEEN {
@@ -303,7 +313,9 @@ impl Senses {
         navigator: &Navigator,
     ) -> bool {
         let (me, bodies) = (actor.body, actor.scene.bodies);
-        if me.team != bodies[call.by.slot].team || me.handle == call.target || errand.is_recalled()
+        if me.side.team != bodies[call.by.slot].side.team
+            || me.handle == call.target
+            || errand.heeds_nobody()
         {
             return false;
         }

@@ -1,7 +1,13 @@
 //! The world, and the order of a tick.
 
+mod calendar;
+mod changes;
+mod contact;
+mod fight;
+mod hash;
 mod population;
 mod report;
+mod travel;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -10,18 +16,39 @@ use pincer_nav::Terrain;
 use pincer_protocol::movement::{self, fits};
 use pincer_protocol::{EntityId, Input};
 
+use self::calendar::Calendar;
+pub use self::changes::Order;
+pub use self::fight::Aim;
 use self::population::Population;
 pub use self::report::{HeroStatus, Inspection};
-use crate::body::{Bodies, Handle};
+pub use self::travel::Traveller;
+use crate::bodies::Bodies;
+use crate::body::Handle;
 use crate::census::Census;
-use crate::combat::Combat;
+use crate::combat::{Combat, Wound};
 use crate::crowd::Crowd;
 use crate::doors::{self, Doors};
 use crate::hero::Hero;
+use crate::ids::Ids;
+use crate::items::{Item, Items};
+use crate::journal::{Happening, Journal};
 use crate::monster::Monsters;
 use crate::placement::nearest_floor;
-use crate::scene::{Backdrop, Scene};
+use crate::scene::Scene;
 use crate::stage::Stage;
+
+/// Borrows a world's [`Backdrop`](crate::scene::Backdrop). A method would borrow the rest too.
+macro_rules! backdrop {
+    ($world:expr) => {
+        crate::scene::Backdrop {
+            tick: $world.tick,
+            stage: &$world.stage,
+            terrain: &$world.terrain,
+            census: &$world.census,
+        }
+    };
+}
+use backdrop;
 
 /// The passes of a tick, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,40 +88,78 @@ impl Phase {
 }
 
 /// One map and everything on it.
+///
+/// [`World::step`] runs a tick. A room runs its parts one by one instead, and lets scripts call any
+/// other method in between, with any id and any numbers. A call on an entity that is missing or of
+/// the wrong role does nothing, and returns false or `None`.
 pub struct World {
     stage: Arc<Stage>,
     tick: u32,
+    /// The last tick that it ran, which a pause moves on.
+    last_run: u32,
+    /// The paused ticks that `tick` has yet to skip.
+    paused: u32,
+    /// Whether some hero's player may be sending `seen`.
+    has_lagging_heroes: bool,
+    ids: Ids,
     terrain: Terrain,
     doors: Doors,
     bodies: Bodies,
+    items: Items,
     census: Census,
     heroes: BTreeMap<EntityId, Hero>,
     monsters: Monsters,
     crowd: Crowd,
     combat: Combat,
+    /// This tick's, which monsters take in at its end.
+    wounds: Vec<Wound>,
     population: Population,
+    calendar: Calendar,
+    journal: Journal,
 }
 
 impl World {
-    /// A world at tick 0, with its monsters and no hero.
+    /// A world at tick 0, with its monsters and items and no hero.
     pub fn new(stage: Arc<Stage>, seed: u64) -> Self {
-        let mut world = Self::unpopulated(stage, seed);
+        let mut world = Self::unpopulated(stage, seed, Ids::default(), 0, false);
         world.populate();
         world
     }
 
-    pub(crate) fn unpopulated(stage: Arc<Stage>, seed: u64) -> Self {
+    /// One of a room's worlds, which opens at `tick`. It keeps [`Happening`]s, and leaves it to the
+    /// caller to [pick up](World::pick_up) the items that heroes touch.
+    pub fn in_room(stage: Arc<Stage>, seed: u64, ids: Ids, tick: u32) -> Self {
+        let mut world = Self::unpopulated(stage, seed, ids, tick, true);
+        world.populate();
+        world
+    }
+
+    pub(crate) fn unpopulated(
+        stage: Arc<Stage>,
+        seed: u64,
+        ids: Ids,
+        tick: u32,
+        is_in_room: bool,
+    ) -> Self {
         Self {
-            tick: 0,
+            tick,
+            last_run: tick,
+            paused: 0,
+            has_lagging_heroes: false,
             terrain: stage.terrain().clone(),
-            doors: Doors::new(&stage.level().doors),
+            doors: Doors::new(&stage.level().doors, tick),
             bodies: Bodies::default(),
-            census: Census::new(&stage),
+            items: Items::default(),
+            census: Census::new(stage.rules()),
             heroes: BTreeMap::new(),
             monsters: Monsters::new(seed),
             crowd: Crowd::default(),
-            combat: Combat::default(),
+            combat: Combat::new(ids.clone()),
+            wounds: Vec::new(),
             population: Population::new(seed),
+            calendar: Calendar::default(),
+            journal: Journal::new(is_in_room),
+            ids,
             stage,
         }
     }
@@ -108,30 +173,37 @@ impl World {
     pub fn push_input(&mut self, hero: EntityId, input: Input) {
         if let Some(hero) = self.heroes.get_mut(&hero) {
             hero.receive(input, self.stage.rules());
+            self.has_lagging_heroes |= input.seen.is_some();
         }
+    }
+
+    /// Readies a hero for a new connection: its ack is 0, its queue empty and its buttons let go.
+    pub fn restart_inputs(&mut self, hero: EntityId) -> bool {
+        self.heroes.get_mut(&hero).map(Hero::restart).is_some()
     }
 
     /// Runs a tick. `finished` is called after each phase, so that a caller with a clock can time it.
     pub fn step(&mut self, mut finished: impl FnMut(Phase)) {
-        self.tick += 1;
+        self.clear_events();
+        self.advance(self.tick + 1, &mut finished);
+        while let Some(hit) = self.next_hit() {
+            self.land(hit);
+        }
+        self.settle(finished);
+    }
+
+    /// The first part of `tick`: everyone moves, and wind-ups begin. It [skips](World::skip_to)
+    /// the ticks since the last.
+    pub fn advance(&mut self, tick: u32, mut finished: impl FnMut(Phase)) {
+        self.open_tick(tick);
         self.carry_bodies();
-        for hero in self.heroes.values_mut() {
-            hero.obey(
-                self.tick,
-                self.stage.rules(),
-                self.terrain.walls(),
-                &mut self.bodies,
-                &mut self.combat,
-            );
+        for (&id, hero) in &mut self.heroes {
+            hero.buttons.report(id, &mut self.journal);
+            hero.obey(backdrop!(self), &mut self.bodies, &mut self.combat);
         }
         self.take_census();
         self.work_doors();
-        let backdrop = Backdrop {
-            tick: self.tick,
-            stage: &self.stage,
-            terrain: &self.terrain,
-            census: &self.census,
-        };
+        let backdrop = backdrop!(self);
         for hero in self.heroes.values() {
             hero.use_auto_abilities(backdrop, &mut self.bodies, &mut self.combat);
         }
@@ -141,23 +213,65 @@ impl World {
         finished(Phase::Senses);
         self.monsters.organise_packs(&backdrop.with(&self.bodies));
         finished(Phase::Packs);
-        self.monsters.act(backdrop, &mut self.bodies, &mut self.combat);
+        self.monsters.act(backdrop, &mut self.bodies, &mut self.combat, &mut self.journal);
         finished(Phase::Tactics);
         self.monsters.search_paths(&backdrop.with(&self.bodies));
         finished(Phase::Paths);
         self.crowd.step(backdrop, &mut self.bodies);
         finished(Phase::Crowd);
+        self.combat.open();
+    }
 
-        self.combat.resolve(backdrop, &mut self.bodies, |scene, target, by| {
-            self.monsters.shuns(scene, target, by)
-        });
-        self.monsters.remember_wounds(&backdrop.with(&self.bodies), &self.combat.outcome().wounds);
-        self.mourn();
+    /// The last part of a tick, after its hits: the dead come and go, and heroes meet what is on
+    /// the ground. Hits that the caller has not taken land first.
+    pub fn settle(&mut self, mut finished: impl FnMut(Phase)) {
+        while let Some(hit) = self.next_hit() {
+            self.land(hit);
+        }
+        self.monsters.remember_wounds(&backdrop!(self).with(&self.bodies), &self.wounds);
+        self.wounds.clear();
+        self.bodies.drop_lost_targets(self.stage.rules());
         self.renew();
+        self.cross_borders();
+        self.touch_items();
         finished(Phase::Combat);
     }
 
-    /// Opens or shuts the level's door of that index. A body in the way steps out of it.
+    /// A paused tick: inputs are acked and dropped, but their buttons are reported. The caller's
+    /// tick may stand still meanwhile or run on. Either way no time passes here.
+    pub fn idle(&mut self) {
+        self.paused = self.paused.saturating_add(1);
+        for (&id, hero) in &mut self.heroes {
+            hero.buttons.report(id, &mut self.journal);
+            hero.idle(self.stage.rules());
+        }
+    }
+
+    /// Moves the clock on to `tick` and runs nothing, so that times are counted from the room's
+    /// tick on a map that is not being stepped. What falls due meanwhile happens in its next tick.
+    pub fn skip_to(&mut self, tick: u32) {
+        let paused = tick.saturating_sub(self.tick).min(self.paused);
+        if paused > 0 {
+            self.bodies.iter_mut().for_each(|body| body.postpone(self.tick, paused));
+            self.combat.postpone(paused);
+            self.calendar.postpone(paused);
+            self.doors.postpone(paused);
+            (self.paused, self.last_run) = (self.paused - paused, self.last_run + paused);
+        }
+        self.tick = self.tick.max(tick);
+    }
+
+    /// Forgets the [events](World::events) so far.
+    pub fn clear_events(&mut self) {
+        self.journal.events.clear();
+    }
+
+    /// Moves the happenings so far to the end of `into`, in order.
+    pub fn take_happenings(&mut self, into: &mut Vec<Happening>) {
+        into.append(&mut self.journal.happenings);
+    }
+
+    /// Opens or shuts the level's door of that index. What is in the way moves to the nearest floor.
     pub fn set_door(&mut self, index: usize, open: bool) {
         if !self.doors.set(index, open, self.tick) {
             return;
@@ -165,6 +279,9 @@ impl World {
         let door = &self.stage.level().doors[index];
         self.terrain.set_doors(door.tiles(), open);
         self.monsters.forget_the_map();
+        if open {
+            return;
+        }
         let (centre, extent) = doors::bounds(door);
         let near =
             self.bodies.iter().filter(|body| body.at.is_within(centre, extent + body.radius));
@@ -172,20 +289,50 @@ impl World {
             .filter(|body| !fits(self.terrain.walls(), body.at, body.radius))
             .map(|body| body.handle)
             .collect();
-        for handle in &caught {
+        for handle in caught {
             let body = &self.bodies[handle.slot];
             if let Some(floor) = nearest_floor(&self.scene(), body.kind, body.at) {
-                self.bodies[handle.slot].teleport(floor);
+                self.relocate(handle, floor);
             }
         }
-        if !caught.is_empty() {
-            self.take_census();
+        for item in self.items.around(centre, extent).copied().collect::<Vec<_>>() {
+            let at = nearest_floor(&self.scene(), item.kind, item.at).unwrap_or(item.at);
+            self.items.insert(Item { at, ..item });
+        }
+    }
+
+    fn open_tick(&mut self, tick: u32) {
+        self.skip_to(tick.saturating_sub(1));
+        (self.tick, self.paused) = (self.tick.max(tick), 0);
+        if self.tick > self.last_run + 1 {
+            self.combat.drop_bolts();
+        }
+        if self.has_lagging_heroes {
+            self.record_history();
+        }
+        self.last_run = self.tick;
+        if self.bodies.has_turncoats {
+            self.bodies.drop_lost_targets(self.stage.rules());
+        }
+    }
+
+    /// Keeps the end of the last tick, for as long as any hero has a use for it.
+    fn record_history(&mut self) {
+        let rewind = self.stage.rules().rewind;
+        self.has_lagging_heroes = rewind > 0 && self.heroes.values().any(|hero| hero.lag.is_some());
+        if self.has_lagging_heroes {
+            self.combat.history.record(self.last_run, &self.bodies, rewind);
+        } else {
+            self.combat.history.clear();
         }
     }
 
     fn work_doors(&mut self) {
         for (door, open) in self.doors.due(&self.scene()) {
             self.set_door(door, open);
+        }
+        if self.bodies.has_strays() {
+            self.take_census();
         }
     }
 
@@ -203,17 +350,11 @@ impl World {
     }
 
     fn take_census(&mut self) {
-        self.census.take(&self.bodies, &self.stage);
+        self.census.take(&mut self.bodies);
         self.population.placement.forget();
     }
 
     fn scene(&self) -> Scene<'_> {
-        Backdrop {
-            tick: self.tick,
-            stage: &self.stage,
-            terrain: &self.terrain,
-            census: &self.census,
-        }
-        .with(&self.bodies)
+        backdrop!(self).with(&self.bodies)
     }
 }

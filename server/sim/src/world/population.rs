@@ -1,70 +1,117 @@
-//! Who appears and who goes: joins, leaves, spawns, deaths and respawns.
+//! Who appears and who goes: joins, leaves, spawns, deaths, drops and respawns.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
+use pincer_protocol::limits::{MAX_ITEMS, MAX_MONSTERS};
 use pincer_protocol::{EntityId, TILE, Tile, Vec2};
 
-use super::World;
+use super::calendar::Change;
+use super::{World, backdrop};
 use crate::body::{Body, Handle};
 use crate::dice::Dice;
 use crate::hero::Hero;
+use crate::items::Item;
+use crate::journal::Happening;
 use crate::level::Place;
 use crate::monster::Origin;
-use crate::placement::Placement;
-use crate::rules::{HERO, KindId};
-use crate::scene::Backdrop;
+use crate::placement::{Placement, confine};
+use crate::rules::{HERO, KindId, Role};
 
 /// How long a dead monster lies, so that clients can show it fall.
 const CORPSE_MS: u32 = 500;
+/// How far each way drops fall from each other.
+const SCATTER: i32 = TILE / 2;
 
 pub(super) struct Population {
     pub(super) placement: Placement,
-    dice: Dice,
-    /// At most two entries for each hero and monster of the game.
-    calendar: BinaryHeap<Reverse<(u32, Change)>>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Change {
-    Bury(Handle),
-    Revive(Handle),
-    Spawn(Origin),
+    pub(super) dice: Dice,
+    /// Items have their own stream, so that adding drops to a game moves none of its monsters.
+    pub(super) item_dice: Dice,
 }
 
 impl Population {
     pub(super) fn new(seed: u64) -> Self {
-        Self {
-            placement: Placement::default(),
-            dice: Dice::new(seed, 0),
-            calendar: BinaryHeap::new(),
-        }
+        let (dice, item_dice) = (Dice::new(seed, 0), Dice::new(seed, u32::MAX));
+        Self { placement: Placement::default(), dice, item_dice }
     }
 }
 
 impl World {
-    /// Puts a hero at one of the level's entries, with its pets.
-    pub fn add_hero(&mut self) -> EntityId {
-        let entry = self.draw_entry();
-        let hero = self.enter(entry);
-        self.add_pets(hero);
-        hero.id
+    /// Adds a hero with its pets, or a monster or an item that nothing will replace. With no place,
+    /// a hero is put at one of the level's entries and anything else anywhere. `id` brings one back
+    /// under its old id.
+    ///
+    /// `None` if there is no such kind, if the id is in use, or if a monster or an item fits nowhere
+    /// or would be one too many.
+    pub fn add(
+        &mut self,
+        kind: KindId,
+        place: Option<Place>,
+        id: Option<EntityId>,
+    ) -> Option<EntityId> {
+        let is_hero = self.stage.rules().kinds.get(usize::from(kind))?.hero().is_some();
+        if id.is_some_and(|id| id == EntityId::default() || self.contains(id)) {
+            return None;
+        }
+        let at = self.admit(kind, place)?;
+        let id = id.inspect(|&id| self.ids.reserve(id)).unwrap_or_else(|| self.ids.next());
+        if is_hero {
+            let hero = self.enter(id, kind, at);
+            self.add_pets(hero);
+        } else {
+            self.appear(id, kind, at, Origin::Other);
+        }
+        Some(id)
     }
 
-    /// Takes a hero and its pets out of the world.
-    pub fn remove_hero(&mut self, id: EntityId) {
-        let Some(hero) = self.heroes.remove(&id) else { return };
-        self.bodies.remove(hero.body);
-        if self.stage.rules().kind(HERO).hero().is_some_and(|hero| !hero.pets.is_empty()) {
-            for pet in self.monsters.pets_of(hero.body) {
-                self.remove_monster(pet);
+    /// Puts a plain hero at one of the level's entries, with its pets.
+    pub fn add_hero(&mut self) -> EntityId {
+        self.add(HERO, None, None).expect("there is always room for a hero")
+    }
+
+    /// Takes an entity out of the world, and a hero's pets with it. One of the level's spawns is
+    /// replaced as if it had died.
+    pub fn remove(&mut self, id: EntityId) -> bool {
+        let is_hero = self.heroes.contains_key(&id);
+        let is_found = match self.bodies.find(id).map(|body| body.handle) {
+            Some(body) => {
+                self.remove_pets(body);
+                self.extract_hero(id);
+                self.extract_body(body).is_some()
             }
+            None => self.extract_item(id).is_some(),
+        };
+        self.population.placement.note_vacancy();
+        if is_found && !is_hero {
+            self.journal.tell(Happening::Gone { id });
         }
+        is_found
+    }
+
+    /// As [`World::remove`], for heroes alone.
+    pub fn remove_hero(&mut self, id: EntityId) {
+        if self.heroes.contains_key(&id) {
+            self.remove(id);
+        }
+    }
+
+    /// Raises a dead hero at full health: at `place`, or with none where it lies.
+    pub fn revive(&mut self, hero: EntityId, place: Option<Place>) -> bool {
+        let Some(body) = self.bodies.find(hero).filter(|body| body.is_hero() && !body.is_alive())
+        else {
+            return false;
+        };
+        let (handle, kind, lies_at) = (body.handle, body.kind, body.at);
+        let at = place.and_then(|place| self.find_spot(kind, Some(place), None));
+        self.calendar.cancel(Change::Revive(handle));
+        self.bodies[handle.slot].revive();
+        self.journal.tell(Happening::Revived { hero });
+        self.relocate(handle, at.unwrap_or(lies_at));
+        true
     }
 
     /// For scenarios, whose heroes get their pets from [`World::populate`].
     pub(crate) fn add_hero_at(&mut self, at: Vec2) -> EntityId {
-        self.enter(Place::At(at)).id
+        let at = self.admit(HERO, Some(Place::At(at))).unwrap_or(at);
+        self.enter(self.ids.next(), HERO, at).id
     }
 
     pub(crate) fn populate(&mut self) {
@@ -72,74 +119,104 @@ impl World {
             self.add_pets(hero);
         }
         for (index, spawn) in self.stage.clone().level().spawns.iter().enumerate() {
-            let mut spots: Vec<Vec2> =
-                (0..spawn.count).map_while(|_| self.place(spawn.kind, spawn.place)).collect();
+            let (scene, population) = (backdrop!(self).with(&self.bodies), &mut self.population);
+            let mut spots = match scene.rules().kind(spawn.kind).item() {
+                Some(_) => {
+                    Placement::heedless().place_group(&scene, spawn, &mut population.item_dice)
+                }
+                None => population.placement.place_group(&scene, spawn, &mut population.dice),
+            };
             // Neighbours on the map become neighbours in memory, and mostly stay so.
             spots.sort_by_key(|at| (at.y / (16 * TILE), at.x));
             for at in spots {
-                self.add_monster(spawn.kind, at, Origin::Spawn(index));
+                self.appear(self.ids.next(), spawn.kind, at, Origin::Spawn(index));
             }
         }
+        self.take_census();
     }
 
-    /// Puts this tick's deaths in the calendar.
-    pub(super) fn mourn(&mut self) {
-        let (rules, deaths) = (self.stage.rules(), &self.combat.outcome().deaths);
-        let hero_respawn = rules.kind(HERO).hero().and_then(|hero| hero.respawn);
-        let mut plan = |delay: Option<u32>, change| {
-            self.population
-                .calendar
-                .extend(delay.map(|delay| Reverse((self.tick + delay, change))));
-        };
-        for &dead in deaths {
-            let Some(origin) = self.monsters.origin(dead) else {
-                plan(hero_respawn.map(|delay| delay.max(1)), Change::Revive(dead));
-                continue;
-            };
-            let respawn = match origin {
-                Origin::Spawn(spawn) => self.stage.level().spawns[spawn].respawn,
-                Origin::Pet { .. } => hero_respawn,
-            };
-            plan(Some(rules.ticks(CORPSE_MS)), Change::Bury(dead));
-            plan(respawn, Change::Spawn(origin));
+    /// Puts what follows from a death in the calendar, and lets its drops fall.
+    pub(super) fn mourn(&mut self, dead: Handle) {
+        self.bodies.has_lost_targets = true;
+        match self.monsters.origin(dead) {
+            Some(origin) => {
+                self.plan_burial(dead);
+                self.plan_replacement(origin, dead.id);
+            }
+            None => self.plan_revival(dead),
         }
-        self.bodies.drop_lost_targets(!deaths.is_empty());
+        let Body { kind, at, .. } = self.bodies[dead.slot];
+        if !self.stage.rules().kind(kind).drops.is_empty() {
+            self.drop_items(kind, at);
+        }
     }
 
     /// Does what the calendar holds for this tick.
     pub(super) fn renew(&mut self) {
-        while let Some(&Reverse((_, change))) =
-            self.population.calendar.peek().filter(|next| next.0.0 <= self.tick)
-        {
-            self.population.calendar.pop();
+        while let Some(change) = self.calendar.take_due(self.tick) {
             match change {
-                Change::Bury(monster) => self.remove_monster(monster),
-                Change::Revive(hero) => self.revive(hero),
-                Change::Spawn(origin) => self.spawn(origin),
+                Change::Bury(monster) => {
+                    self.extract_body(monster);
+                    self.journal.tell(Happening::Gone { id: monster.id });
+                }
+                Change::Revive(hero) => {
+                    let entry = self.draw_entry();
+                    self.revive(hero.id, Some(entry));
+                }
+                Change::Spawn(origin, _) => self.spawn(origin),
+                Change::Expire(item) => _ = self.remove(item),
             }
         }
     }
 
-    fn enter(&mut self, place: Place) -> Handle {
-        let at = self.place_hero(place);
-        let hero = self.bodies.add(HERO, self.stage.rules(), at);
-        self.heroes.insert(hero.id, Hero::new(hero, self.stage.rules()));
+    pub(super) fn plan_burial(&mut self, monster: Handle) {
+        let tick = self.tick + self.stage.rules().ticks(CORPSE_MS);
+        self.calendar.plan(Some(tick), Change::Bury(monster));
+    }
+
+    pub(super) fn plan_revival(&mut self, hero: Handle) {
+        let tick = self.respawn_of(hero).map(|delay| self.tick + delay.max(1));
+        self.calendar.plan(tick, Change::Revive(hero));
+    }
+
+    fn plan_replacement(&mut self, origin: Origin, id: EntityId) {
+        let delay = match origin {
+            Origin::Spawn(spawn) => self.stage.level().spawns[spawn].respawn,
+            Origin::Pet { owner, .. } => self.respawn_of(owner),
+            Origin::Other => None,
+        };
+        self.calendar.plan(delay.map(|delay| self.tick + delay), Change::Spawn(origin, id));
+    }
+
+    pub(super) fn respawn_of(&self, hero: Handle) -> Option<u32> {
+        self.bodies.get(hero)?.stats().hero()?.respawn
+    }
+
+    pub(super) fn contains(&self, id: EntityId) -> bool {
+        self.bodies.find(id).is_some() || self.items.get(id).is_some()
+    }
+
+    fn enter(&mut self, id: EntityId, kind: KindId, at: Vec2) -> Handle {
+        let hero = self.bodies.insert(Body::new(id, kind, self.stage.profile(kind)), at, self.tick);
+        self.heroes.insert(id, Hero::new(hero, self.stage.rules()));
+        self.note_arrival(id);
         hero
     }
 
-    fn revive(&mut self, hero: Handle) {
-        if let Some(interruptions) = self.bodies.get(hero).map(|body| body.interruptions) {
-            let entry = self.draw_entry();
-            let at = self.place_hero(entry);
-            self.bodies[hero.slot] =
-                Body { interruptions, ..Body::new(hero, HERO, self.stage.rules(), at) };
+    pub(super) fn add_pets(&mut self, owner: Handle) {
+        let pets = self.bodies[owner.slot].stats().hero().map(|hero| hero.pets.clone());
+        for kind in pets.unwrap_or_default() {
+            self.spawn(Origin::Pet { owner, kind });
         }
     }
 
-    fn add_pets(&mut self, owner: Handle) {
-        let pets = self.stage.rules().kind(HERO).hero().map(|hero| hero.pets.clone());
-        for kind in pets.unwrap_or_default() {
-            self.spawn(Origin::Pet { owner, kind });
+    /// Removes a hero's pets, and those that were to come back.
+    pub(super) fn remove_pets(&mut self, owner: Handle) {
+        self.calendar.cancel_pets(owner);
+        for member in self.monsters.retinue(owner) {
+            if matches!(self.monsters.origin(member), Some(Origin::Pet { .. })) {
+                self.remove(member.id);
+            }
         }
     }
 
@@ -149,24 +226,102 @@ impl World {
                 let spawn = self.stage.level().spawns[spawn];
                 (spawn.kind, spawn.place)
             }
-            Origin::Pet { owner, kind } => match self.bodies.get(owner) {
-                Some(owner) => (kind, Place::At(owner.at)),
-                None => return,
-            },
+            Origin::Pet { owner, kind } => (kind, Place::At(self.bodies[owner.slot].at)),
+            Origin::Other => return,
         };
-        if let Some(at) = self.place(kind, place) {
-            self.add_monster(kind, at, origin);
+        if let Some(at) = self.place(kind, place, None) {
+            self.appear(self.ids.next(), kind, at, origin);
         }
     }
 
-    fn add_monster(&mut self, kind: KindId, at: Vec2, origin: Origin) {
-        let monster = self.bodies.add(kind, self.stage.rules(), at);
-        self.monsters.add(&self.bodies[monster.slot], origin, self.stage.rules(), self.tick);
+    /// Makes a monster or an item.
+    fn appear(&mut self, id: EntityId, kind: KindId, at: Vec2, origin: Origin) {
+        if let Some(rules) = self.stage.rules().kind(kind).item() {
+            let spawn = if let Origin::Spawn(spawn) = origin { Some(spawn) } else { None };
+            let expiry = rules.lifetime.map(|ticks| self.tick + ticks.max(1));
+            self.items.insert(Item { id, kind, at, spawn });
+            self.calendar.plan(expiry, Change::Expire(id));
+        } else {
+            let body = Body::new(id, kind, self.stage.profile(kind));
+            let monster = self.bodies.insert(body, at, self.tick);
+            self.monsters.add(&self.bodies[monster.slot], origin, self.tick);
+        }
+        self.journal.tell(Happening::Appeared { id, kind });
     }
 
-    fn remove_monster(&mut self, monster: Handle) {
-        self.monsters.remove(monster);
-        self.bodies.remove(monster);
+    fn drop_items(&mut self, kind: KindId, at: Vec2) {
+        let mut is_first = true;
+        for drop in &self.stage.clone().rules().kind(kind).drops {
+            let falls = self.population.item_dice.chance(drop.chance);
+            for _ in 0..if falls { drop.count } else { 0 } {
+                let corner = Vec2::new(SCATTER, SCATTER);
+                let aside = at - corner + self.population.item_dice.point(corner * 2);
+                let lies_aside = !std::mem::take(&mut is_first) && self.scene().can_see(at, aside);
+                let place = Place::At(if lies_aside { aside } else { at });
+                if self.add(drop.item, Some(place), None).is_none() {
+                    break;
+                }
+            }
+        }
+    }
+
+    /// Takes a hero's player out, and leaves its body.
+    pub(super) fn extract_hero(&mut self, id: EntityId) -> Option<Hero> {
+        let mut hero = self.heroes.remove(&id)?;
+        for zone in std::mem::take(&mut hero.contacts).zones {
+            self.journal.tell(Happening::LeftZone { hero: id, zone });
+        }
+        Some(hero)
+    }
+
+    /// Takes a body out, with its mind and its place in the calendar.
+    pub(super) fn extract_body(&mut self, handle: Handle) -> Option<Body> {
+        let body = self.bodies.remove(handle)?;
+        let origin = self.monsters.remove(handle);
+        if !body.is_alive() {
+            self.calendar.cancel(Change::Bury(handle));
+            self.calendar.cancel(Change::Revive(handle));
+        } else if let Some(origin @ Origin::Spawn(_)) = origin {
+            self.plan_replacement(origin, handle.id);
+        }
+        Some(body)
+    }
+
+    /// Returns the item, and the tick at which it would have expired.
+    pub(super) fn extract_item(&mut self, id: EntityId) -> Option<(Item, Option<u32>)> {
+        let item = self.items.remove(id)?;
+        if let Some(spawn) = item.spawn {
+            self.plan_replacement(Origin::Spawn(spawn), id);
+        }
+        Some((item, self.calendar.cancel(Change::Expire(id))))
+    }
+
+    /// Where one more of a kind goes, if there is room for one more.
+    pub(super) fn admit(&mut self, kind: KindId, place: Option<Place>) -> Option<Vec2> {
+        let has_room = match self.stage.rules().kind(kind).role {
+            // A level is validated to have floor for heroes, but all of it may be doors that are shut.
+            Role::Hero(_) => {
+                return self.find_spot(kind, place, None).or(Some(Tile::default().centre()));
+            }
+            Role::Monster(_) => self.monster_count() < MAX_MONSTERS as usize,
+            Role::Item(_) => self.items.len() < MAX_ITEMS,
+        };
+        has_room.then(|| self.find_spot(kind, place, None)).flatten()
+    }
+
+    /// As [`World::place`], for a place that nobody has checked, or for none.
+    pub(super) fn find_spot(
+        &mut self,
+        kind: KindId,
+        place: Option<Place>,
+        mover: Option<Handle>,
+    ) -> Option<Vec2> {
+        let place = match place {
+            Some(place) => confine(place, self.walls()),
+            None if self.stage.rules().kind(kind).hero().is_some() => self.draw_entry(),
+            None => Place::Anywhere,
+        };
+        self.place(kind, place, mover)
     }
 
     fn draw_entry(&mut self) -> Place {
@@ -177,23 +332,14 @@ impl World {
             .unwrap_or(Place::Anywhere)
     }
 
-    /// A level is validated to have floor for heroes, but all of it may be doors that are shut.
-    fn place_hero(&mut self, place: Place) -> Vec2 {
-        self.place(HERO, place).unwrap_or(Tile::default().centre())
-    }
-
-    fn place(&mut self, kind: KindId, place: Place) -> Option<Vec2> {
-        let backdrop = Backdrop {
-            tick: self.tick,
-            stage: &self.stage,
-            terrain: &self.terrain,
-            census: &self.census,
-        };
-        self.population.placement.place(
-            &backdrop.with(&self.bodies),
-            kind,
-            place,
-            &mut self.population.dice,
-        )
+    /// Free floor in or near `place`, where `mover` itself is not in the way.
+    fn place(&mut self, kind: KindId, place: Place, mover: Option<Handle>) -> Option<Vec2> {
+        let (scene, population) = (backdrop!(self).with(&self.bodies), &mut self.population);
+        match scene.rules().kind(kind).item() {
+            Some(_) => {
+                Placement::heedless().place(&scene, kind, place, None, &mut population.item_dice)
+            }
+            None => population.placement.place(&scene, kind, place, mover, &mut population.dice),
+        }
     }
 }

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use pincer_protocol::{Bolt, DoorTile, Entity, EntityId, Event, OwnHero, State, Vec2};
+use pincer_protocol::{Bolt, DoorTile, Entity, EntityId, Event, Grid, OwnHero, State, Vec2};
 
 use super::World;
 use crate::body::Body;
 use crate::combat::visible_effects;
 use crate::hero::own_view;
+use crate::items::Item;
+use crate::placement::on_map;
 use crate::stage::Stage;
 
 /// What a hero's own player is told.
@@ -42,7 +44,7 @@ impl World {
         &self.stage
     }
 
-    /// How many ticks have run.
+    /// The tick that it is in, or that ran last.
     pub fn tick(&self) -> u32 {
         self.tick
     }
@@ -51,6 +53,11 @@ impl World {
     pub fn hero(&self, id: EntityId) -> Option<HeroStatus> {
         let hero = self.heroes.get(&id)?;
         Some(HeroStatus { ack: hero.ack, own: own_view(&self.bodies[hero.body.slot], self.tick) })
+    }
+
+    /// How many heroes there are, the dead included.
+    pub fn hero_count(&self) -> usize {
+        self.heroes.len()
     }
 
     /// How many monsters there are, the newly dead included.
@@ -68,12 +75,52 @@ impl World {
         &'a self,
         wanted: impl Fn(Vec2) -> bool + 'a,
     ) -> impl Iterator<Item = Entity> + 'a {
-        self.bodies.iter().filter(move |body| wanted(body.at)).map(|body| self.entity(body))
+        let items = self.items.iter().filter(|item| wanted(item.at));
+        let items: Vec<&Item> = items.collect();
+        let bodies = self.bodies.iter().filter(move |body| wanted(body.at));
+        bodies.map(|body| self.show_body(body)).chain(items.into_iter().map(show_item))
     }
 
-    /// What happened in the last tick.
+    /// A hero, a monster or an item.
+    pub fn entity(&self, id: EntityId) -> Option<Entity> {
+        let body = self.bodies.find(id).map(|body| self.show_body(body));
+        body.or_else(|| self.items.get(id).map(show_item))
+    }
+
+    /// Every entity whose centre is in the box from `corner` at the top left to `far_corner`, edges
+    /// included, in order of id.
+    pub fn within(&self, corner: Vec2, far_corner: Vec2) -> Vec<Entity> {
+        let is_inside = |at: Vec2| {
+            (corner.x..=far_corner.x).contains(&at.x) && (corner.y..=far_corner.y).contains(&at.y)
+        };
+        let [first, last] = [corner, far_corner].map(|point| on_map(point, self.walls()));
+        let (centre, distance) = ((first + last) / 2, first.distance(last) / 2 + 2);
+        let mut bodies: Vec<&Body> = Vec::new();
+        self.scene().for_each_near(centre, distance, |body| bodies.push(body));
+        self.census.dead_near(centre, distance, |marker| {
+            bodies.extend(self.bodies.in_slot(marker.slot).filter(|body| !body.is_stray));
+        });
+        let bodies = bodies.into_iter().filter(|body| is_inside(body.at));
+        let items = self.items.around(centre, distance).filter(|item| is_inside(item.at));
+        let mut found: Vec<Entity> =
+            bodies.map(|body| self.show_body(body)).chain(items.map(show_item)).collect();
+        found.sort_unstable_by_key(|entity| entity.id);
+        found
+    }
+
+    /// The walls, shut doors among them.
+    pub fn walls(&self) -> &Grid {
+        self.terrain.walls()
+    }
+
+    /// Whether the level has a door of that index, and it is open.
+    pub fn is_door_open(&self, index: usize) -> bool {
+        self.doors.is_open(index)
+    }
+
+    /// What has happened since [`World::step`] began, or since [`World::clear_events`].
     pub fn events(&self) -> &[Event] {
-        &self.combat.outcome().events
+        &self.journal.events
     }
 
     /// The bolts in flight.
@@ -94,7 +141,7 @@ impl World {
         self.bodies.iter().filter(move |body| body.is_alive() && wanted(body.at)).filter_map(
             |body| {
                 let (route, place) = self.monsters.plans(&self.scene(), body)?;
-                let Entity { id, at, state, target, .. } = self.entity(body);
+                let Entity { id, at, state, target, .. } = self.show_body(body);
                 Some(Inspection { id, at, state, target, route, place })
             },
         )
@@ -105,7 +152,7 @@ impl World {
         let is_enemy = |body: &&Body| {
             body.is_alive()
                 && body.handle != me.handle
-                && self.stage.rules().is_hostile(me.team, body.team)
+                && me.side.is_hostile_to(body, self.stage.rules())
         };
         self.bodies
             .iter()
@@ -115,7 +162,8 @@ impl World {
             .map(|(_, id)| id)
     }
 
-    fn entity(&self, body: &Body) -> Entity {
+    fn show_body(&self, body: &Body) -> Entity {
+        let target = self.bodies.target_of(body, self.stage.rules());
         let mut entity = Entity::default();
         entity.id = body.handle.id;
         entity.kind = body.kind;
@@ -124,9 +172,15 @@ impl World {
         entity.facing = body.facing.angle();
         entity.state = body.state(self.tick);
         entity.health = body.health;
-        entity.target = body.target.map(|target| target.id);
+        entity.target = target.map(|target| target.id);
         entity.ability = body.winding_up;
         entity.effects = visible_effects(body);
         entity
     }
+}
+
+fn show_item(item: &Item) -> Entity {
+    let mut entity = Entity::default();
+    (entity.id, entity.kind, entity.at) = (item.id, item.kind, item.at);
+    entity
 }

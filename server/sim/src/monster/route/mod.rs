@@ -58,8 +58,7 @@ impl Router {
             Some(goal) if actor.brain.route == Route::Direct => self.direct.steer(actor, goal),
             Some(goal) if !goal.is_in_plain_reach => self.find_way(actor, goal, navigator),
             _ => {
-                self.shortest.forget();
-                self.survey = None;
+                self.forget();
                 goal.map(Heading::at_goal)
             }
         };
@@ -69,6 +68,12 @@ impl Router {
             actor.body.at.distance(heading.toward).saturating_add(heading.beyond)
         });
         heading
+    }
+
+    /// Drops the way that it has found.
+    pub(super) fn forget(&mut self) {
+        self.shortest.forget();
+        self.survey = None;
     }
 
     fn find_way(

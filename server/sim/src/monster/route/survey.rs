@@ -106,7 +106,7 @@ fn lay_out(actor: &Actor, goal: Vec2) -> Option<Vec<Vec2>> {
     };
     let swap = |point: Vec2| if along_x { point } else { Vec2::new(point.y, point.x) };
     let (me, there, low, high) = (swap(origin), swap(goal), swap(low), swap(high));
-    let berth = actor.scene.stage.traits(actor.body.kind).size.tiles() * TILE / 2;
+    let berth = actor.body.profile.size.tiles() * TILE / 2;
     let lane =
         if (me.y - low.y).abs() <= (me.y - high.y).abs() { low.y - berth } else { high.y + berth };
     let mut corners = [Vec2::new(me.x, lane), Vec2::new(there.x, lane)].map(swap);

@@ -59,7 +59,7 @@ fn threats(hunt: &Hunt) -> Vec<Vec2> {
         .min(me.at.distance(target.at) + 2 * WINDOW * TILE);
     let mut near = vec![target];
     scene.census.members_near(
-        scene.rules().teams[usize::from(me.team)].hostile,
+        scene.rules().teams[usize::from(me.side.team)].hostile,
         me.at,
         range,
         |marker| {

@@ -6,7 +6,6 @@ use pincer_protocol::{Angle, State, TILE, Vec2};
 use super::Hunt;
 use super::approach::close_in;
 use crate::body::Body;
-use crate::combat::is_ready;
 use crate::monster::Actor;
 use crate::monster::intent::{Goal, Intent};
 
@@ -33,10 +32,8 @@ impl Kite {
         let reach = actor.reach(actor.farthest_attack(), target, body.at - target.at);
         let can_shoot_from_afar = reach > self.near;
         // With a short weapon it darts in to strike, and backs off while that cools.
-        let weapon = actor.scene.stage.traits(body.kind).closest_attack;
-        if !can_shoot_from_afar
-            && weapon.is_some_and(|weapon| is_ready(body, weapon, actor.scene.rules(), tick))
-        {
+        let weapon = body.profile.closest_attack;
+        if !can_shoot_from_afar && weapon.is_some_and(|weapon| body.is_ready(weapon, tick)) {
             self.spot = None;
             return close_in(hunt);
         }

@@ -1,0 +1,158 @@
+//! Every body in a world.
+
+use std::collections::BTreeMap;
+use std::ops::{Index, IndexMut};
+
+use pincer_protocol::{EntityId, Vec2};
+
+use crate::body::{Body, Handle, Slot};
+use crate::crowd::Footwork;
+use crate::rules::Rules;
+use crate::scatter::Scatter;
+
+#[derive(Default)]
+pub(crate) struct Bodies {
+    slots: Vec<Option<Body>>,
+    vacant: Vec<Slot>,
+    by_id: BTreeMap<EntityId, Slot>,
+    /// Those that have appeared or been teleported since the census, which is wrong about them.
+    strays: Scatter<Slot>,
+    /// Whether a body has died, left or changed sides since targets were last checked.
+    pub(crate) has_lost_targets: bool,
+    /// Whether one has changed sides, which cannot wait for the end of the next tick.
+    pub(crate) has_turncoats: bool,
+}
+
+impl Bodies {
+    /// Gives a body a slot, at `at`.
+    pub(crate) fn insert(&mut self, mut body: Body, at: Vec2, tick: u32) -> Handle {
+        let slot = self.vacant.pop().unwrap_or_else(|| {
+            self.slots.push(None);
+            self.slots.len() as Slot - 1
+        });
+        let handle = Handle { slot, ..body.handle };
+        body.handle = handle;
+        self.slots[slot as usize] = Some(body);
+        self.by_id.insert(handle.id, slot);
+        self.teleport(slot, at, tick);
+        handle
+    }
+
+    pub(crate) fn remove(&mut self, handle: Handle) -> Option<Body> {
+        let body = self.slots.get_mut(handle.slot as usize)?.take_if(|it| it.handle == handle)?;
+        self.by_id.remove(&handle.id);
+        self.strays.remove(handle.id, body.at);
+        self.vacant.push(handle.slot);
+        self.has_lost_targets |= body.is_alive();
+        Some(body)
+    }
+
+    /// Moves a body without its having walked there.
+    pub(crate) fn teleport(&mut self, slot: Slot, to: Vec2, tick: u32) {
+        let body = &mut self[slot];
+        let (id, from) = (body.handle.id, body.at);
+        (body.at, body.was_at, body.drift, body.rush) = (to, to, Vec2::ZERO, None);
+        (body.footwork, body.placed, body.is_stray) = (Footwork::default(), tick, true);
+        self.strays.remove(id, from);
+        self.strays.insert(id, to, slot);
+    }
+
+    pub(crate) fn has_strays(&self) -> bool {
+        !self.strays.is_empty()
+    }
+
+    /// The strays within `distance` of `at` each way, and some that are a little farther.
+    pub(crate) fn strays_around(&self, at: Vec2, distance: i32) -> impl Iterator<Item = &Body> {
+        self.strays.around(at, distance).map(|&slot| &self[slot])
+    }
+
+    /// Call at each census.
+    pub(crate) fn forget_strays(&mut self) {
+        for slot in self.strays.drain() {
+            self[slot].is_stray = false;
+        }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.by_id.len()
+    }
+
+    pub(crate) fn slot_count(&self) -> usize {
+        self.slots.len()
+    }
+
+    pub(crate) fn find(&self, id: EntityId) -> Option<&Body> {
+        self.in_slot(*self.by_id.get(&id)?)
+    }
+
+    pub(crate) fn find_living(&self, id: EntityId) -> Option<Handle> {
+        self.find(id).filter(|body| body.is_alive()).map(|body| body.handle)
+    }
+
+    /// Any slot will do, even one of another world.
+    #[inline]
+    pub(crate) fn in_slot(&self, slot: Slot) -> Option<&Body> {
+        self.slots.get(slot as usize)?.as_ref()
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, handle: Handle) -> Option<&Body> {
+        self.in_slot(handle.slot).filter(|body| body.handle == handle)
+    }
+
+    #[inline]
+    pub(crate) fn living(&self, handle: Handle) -> Option<&Body> {
+        self.get(handle).filter(|body| body.is_alive())
+    }
+
+    pub(crate) fn get_mut(&mut self, handle: Handle) -> Option<&mut Body> {
+        self.slots.get_mut(handle.slot as usize)?.as_mut().filter(|body| body.handle == handle)
+    }
+
+    /// In order of slot.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Body> {
+        self.slots.iter().flatten()
+    }
+
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Body> {
+        self.slots.iter_mut().flatten()
+    }
+
+    /// A body's target, unless that has died, left or stopped being an enemy.
+    pub(crate) fn target_of(&self, body: &Body, rules: &Rules) -> Option<Handle> {
+        let is_enemy = |other: &Body| body.side.is_hostile_to(other, rules);
+        body.target.filter(|&it| !self.has_lost_targets || self.living(it).is_some_and(is_enemy))
+    }
+
+    /// Makes everyone forget the targets that are lost. It takes one pass however many are.
+    pub(crate) fn drop_lost_targets(&mut self, rules: &Rules) {
+        if !self.has_lost_targets {
+            return;
+        }
+        for slot in 0..self.slots.len() as Slot {
+            if let Some(body) = self.in_slot(slot).filter(|body| body.target.is_some())
+                && self.target_of(body, rules).is_none()
+            {
+                self[slot].drop_target();
+            }
+        }
+        (self.has_lost_targets, self.has_turncoats) = (false, false);
+    }
+}
+
+/// For slots that are known to be taken.
+impl Index<Slot> for Bodies {
+    type Output = Body;
+
+    #[inline]
+    fn index(&self, slot: Slot) -> &Body {
+        self.in_slot(slot).expect("the slot holds a body")
+    }
+}
+
+impl IndexMut<Slot> for Bodies {
+    #[inline]
+    fn index_mut(&mut self, slot: Slot) -> &mut Body {
+        self.slots[slot as usize].as_mut().expect("the slot holds a body")
+    }
+}

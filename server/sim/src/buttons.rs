@@ -1,0 +1,44 @@
+//! The changes in a player's buttons that are still to be reported.
+
+use pincer_protocol::EntityId;
+
+use crate::journal::{Happening, Journal};
+
+#[derive(Default)]
+pub(crate) struct Buttons {
+    held: u32,
+    changes: Vec<Change>,
+}
+
+#[derive(Clone, Copy)]
+struct Change {
+    buttons: u32,
+    pressed: u32,
+    released: u32,
+}
+
+impl Buttons {
+    /// Notes an input's buttons. Past `most` changes, the rest are folded into the last, so that a
+    /// flood of inputs gains nothing and loses no press.
+    pub(crate) fn set(&mut self, buttons: u32, most: u32) {
+        let held = std::mem::replace(&mut self.held, buttons);
+        if buttons == held {
+            return;
+        }
+        let (pressed, released) = (buttons & !held, held & !buttons);
+        let is_full = self.changes.len() >= most as usize;
+        match self.changes.last_mut().filter(|_| is_full) {
+            Some(last) => {
+                let (pressed, released) = (last.pressed | pressed, last.released | released);
+                *last = Change { buttons, pressed, released };
+            }
+            None => self.changes.push(Change { buttons, pressed, released }),
+        }
+    }
+
+    pub(crate) fn report(&mut self, hero: EntityId, journal: &mut Journal) {
+        for Change { buttons, pressed, released } in self.changes.drain(..) {
+            journal.tell(Happening::Buttons { hero, buttons, pressed, released });
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! What a world has to tell: events for clients, and happenings for scripts.
+
+use pincer_protocol::limits::MAX_EVENTS;
+use pincer_protocol::{EntityId, Event, EventKind, Vec2};
+
+use crate::rules::{AbilityId, KindId};
+
+/// Something that a room's script may want to know. `by` did it, to `target`; a `kind` is that of
+/// the entity before it; and a `zone` or a `portal` is an index into the level's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the fields are described once, above")]
+pub enum Happening {
+    /// A monster or an item came into being.
+    Appeared { id: EntityId, kind: KindId },
+    /// A monster or an item is no more. One that travels to another map has not gone.
+    Gone { id: EntityId },
+    /// A hit landed, or damage was dealt with no ability.
+    Hit {
+        by: Option<EntityId>,
+        target: EntityId,
+        kind: KindId,
+        ability: Option<AbilityId>,
+        damage: u32,
+        over_time: bool,
+    },
+    /// Health ran out.
+    Death { by: Option<EntityId>, target: EntityId, kind: KindId },
+    /// A dead hero is up again.
+    Revived { hero: EntityId },
+    /// A living hero came into contact with an item that is taken by touch.
+    Touched { hero: EntityId, item: EntityId, kind: KindId },
+    /// A hero's centre came into a zone, by whatever means.
+    EnteredZone { hero: EntityId, zone: usize },
+    /// A hero's centre left a zone, by whatever means.
+    LeftZone { hero: EntityId, zone: usize },
+    /// A living hero walked into a portal. Arriving inside one does not count.
+    EnteredPortal { hero: EntityId, portal: usize },
+    /// A player's buttons changed. A button may be both in `pressed` and in `released`.
+    Buttons { hero: EntityId, buttons: u32, pressed: u32, released: u32 },
+    /// A monster got to where it was [ordered](crate::Order::Go).
+    Arrived { id: EntityId, kind: KindId },
+}
+
+/// Each list takes no more once it holds [`MAX_EVENTS`].
+pub(crate) struct Journal {
+    pub(crate) events: Vec<Event>,
+    pub(crate) happenings: Vec<Happening>,
+    /// Whether anyone takes the happenings.
+    pub(crate) has_listener: bool,
+}
+
+impl Journal {
+    pub(crate) fn new(has_listener: bool) -> Self {
+        Self { events: Vec::new(), happenings: Vec::new(), has_listener }
+    }
+
+    pub(crate) fn show(&mut self, at: Vec2, event: EventKind) {
+        if self.events.len() < MAX_EVENTS {
+            self.events.push(Event::new(at, event));
+        }
+    }
+
+    pub(crate) fn tell(&mut self, happening: Happening) {
+        if self.has_listener && self.happenings.len() < MAX_EVENTS {
+            self.happenings.push(happening);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! The rules that hold for one body: its kind's, until a script changes them.
+
+mod bounds;
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use pincer_nav::Size;
+
+use crate::rules::{Ability, AbilityId, Affects, Kind, Rules, Shape};
+
+/// A kind, with what follows from it. Bodies share their kind's, and get a copy on a change.
+#[derive(Clone)]
+pub(crate) struct Profile {
+    pub(crate) kind: Kind,
+    pub(crate) size: Size,
+    /// The ability that decides how near it goes: its shortest against enemies.
+    pub(crate) closest_attack: Option<AbilityId>,
+    /// The ability that decides how far off it can stay.
+    pub(crate) farthest_attack: Option<AbilityId>,
+    changed_abilities: Vec<(AbilityId, Arc<Ability>)>,
+}
+
+/// An ability as one body had it at one moment. A wind-up or a bolt keeps this, because its user
+/// may be changed or gone by the time that it hits.
+#[derive(Clone, Debug)]
+pub(crate) struct Weapon {
+    pub(crate) id: AbilityId,
+    changed: Option<Arc<Ability>>,
+}
+
+impl Weapon {
+    pub(crate) fn ability<'a>(&'a self, rules: &'a Rules) -> &'a Ability {
+        self.changed.as_deref().unwrap_or_else(|| rules.ability(self.id))
+    }
+}
+
+impl Profile {
+    pub(crate) fn new(kind: &Kind, rules: &Rules) -> Self {
+        let mut profile = Self {
+            kind: kind.clone(),
+            size: if kind.item().is_some() { Size::ONE } else { Size::of(kind.radius) },
+            closest_attack: None,
+            farthest_attack: None,
+            changed_abilities: Vec::new(),
+        };
+        profile.rank_attacks(rules);
+        profile
+    }
+
+    #[inline]
+    pub(crate) fn ability<'a>(&'a self, id: AbilityId, rules: &'a Rules) -> &'a Ability {
+        self.changed_ability(id).map_or_else(|| rules.ability(id), |ability| &**ability)
+    }
+
+    pub(crate) fn weapon(&self, id: AbilityId) -> Weapon {
+        Weapon { id, changed: self.changed_ability(id).cloned() }
+    }
+
+    pub(crate) fn change_kind(&mut self, rules: &Rules, change: impl FnOnce(&mut Kind)) {
+        let mut wished = self.kind.clone();
+        change(&mut wished);
+        bounds::adopt_kind(&mut self.kind, wished, rules);
+        self.rank_attacks(rules);
+    }
+
+    pub(crate) fn change_ability(
+        &mut self,
+        id: AbilityId,
+        rules: &Rules,
+        change: impl FnOnce(&mut Ability),
+    ) {
+        let mut ability = self.ability(id, rules).clone();
+        change(&mut ability);
+        bounds::limit_ability(&mut ability, rules);
+        self.changed_abilities.retain(|(other, _)| *other != id);
+        self.changed_abilities.push((id, Arc::new(ability)));
+        self.rank_attacks(rules);
+    }
+
+    #[inline]
+    fn changed_ability(&self, id: AbilityId) -> Option<&Arc<Ability>> {
+        self.changed_abilities.iter().find(|(other, _)| *other == id).map(|(_, ability)| ability)
+    }
+
+    fn rank_attacks(&mut self, rules: &Rules) {
+        let abilities = self.kind.abilities.iter().copied();
+        let attacks = abilities.filter(|&id| self.ability(id, rules).affects == Affects::Enemies);
+        let range = |id: &AbilityId| match self.ability(*id, rules) {
+            Ability { shape: Shape::Box { size }, .. } => size.x.min(size.y) / 2 - self.kind.radius,
+            ability => ability.range,
+        };
+        (self.closest_attack, self.farthest_attack) =
+            (attacks.clone().min_by_key(range), attacks.max_by_key(range));
+    }
+}
+
+/// All that a script can change.
+impl Hash for Profile {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let kind = &self.kind;
+        (kind.team, kind.step, kind.health, &kind.abilities, kind.max_attackers).hash(state);
+        (kind.brain(), kind.hero().map(|hero| hero.respawn), &self.changed_abilities).hash(state);
+    }
+}

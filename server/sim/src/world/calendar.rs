@@ -1,0 +1,72 @@
+//! What is due to appear or to go, and when.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use pincer_protocol::EntityId;
+
+use crate::body::Handle;
+use crate::monster::Origin;
+use crate::rules::KindId;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Change {
+    Bury(Handle),
+    Revive(Handle),
+    /// Replaces the monster or the item of that id.
+    Spawn(Origin, EntityId),
+    Expire(EntityId),
+}
+
+/// It has at most two entries for each entity, because those of one that leaves are cancelled.
+#[derive(Default, Hash)]
+pub(super) struct Calendar {
+    by_tick: BTreeSet<(u32, Change)>,
+    by_change: BTreeMap<Change, u32>,
+}
+
+impl Calendar {
+    /// With no tick it never happens. Either way an earlier plan for the same change is dropped.
+    pub(super) fn plan(&mut self, tick: Option<u32>, change: Change) {
+        self.cancel(change);
+        if let Some(tick) = tick {
+            self.by_tick.insert((tick, change));
+            self.by_change.insert(change, tick);
+        }
+    }
+
+    /// Returns when it was due.
+    pub(super) fn cancel(&mut self, change: Change) -> Option<u32> {
+        let tick = self.by_change.remove(&change)?;
+        self.by_tick.remove(&(tick, change));
+        Some(tick)
+    }
+
+    /// Cancels the return of a hero's dead pets, and lists each with its tick and its old id.
+    pub(super) fn cancel_pets(&mut self, owner: Handle) -> Vec<(u32, KindId, EntityId)> {
+        let pet = |kind, id| Change::Spawn(Origin::Pet { owner, kind }, id);
+        let planned =
+            self.by_change.range(pet(0, EntityId(0))..=pet(KindId::MAX, EntityId(u32::MAX)));
+        let pets: Vec<_> = planned
+            .filter_map(|(&change, &tick)| match change {
+                Change::Spawn(Origin::Pet { kind, .. }, id) => Some((tick, kind, id)),
+                _ => None,
+            })
+            .collect();
+        for &(_, kind, id) in &pets {
+            self.cancel(pet(kind, id));
+        }
+        pets
+    }
+
+    /// Takes the next change that is due by `tick`.
+    pub(super) fn take_due(&mut self, tick: u32) -> Option<Change> {
+        let &(_, change) = self.by_tick.first().filter(|(due, _)| *due <= tick)?;
+        self.cancel(change);
+        Some(change)
+    }
+
+    pub(super) fn postpone(&mut self, ticks: u32) {
+        self.by_change.values_mut().for_each(|tick| *tick += ticks);
+        self.by_tick = self.by_change.iter().map(|(&change, &tick)| (tick, change)).collect();
+    }
+}

@@ -1,0 +1,61 @@
+//! One number for the state of a world, by which a replay finds the tick at which it went astray.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use super::World;
+use crate::body::Body;
+
+impl World {
+    /// A hash of every body with its own rules and orders, of every item, bolt and door, of what is
+    /// due, and of the random streams. It is comparable only within one release.
+    pub fn state_hash(&self) -> u64 {
+        let mut state = Fold::default();
+        (self.tick, &self.doors, &self.calendar).hash(&mut state);
+        let population = &self.population;
+        (population.dice.fingerprint(), population.item_dice.fingerprint()).hash(&mut state);
+        self.bodies.iter().for_each(|body| self.hash_body(body, &mut state));
+        self.heroes.values().for_each(|hero| (hero.ack, hero.credit, hero.lag).hash(&mut state));
+        self.monsters.hash_into(&mut state);
+        self.items.iter().for_each(|item| item.hash(&mut state));
+        for bolt in self.bolts() {
+            (bolt.id, bolt.by, bolt.ability, bolt.launched, bolt.from, bolt.step).hash(&mut state);
+        }
+        state.finish()
+    }
+
+    fn hash_body(&self, body: &Body, state: &mut Fold) {
+        (body.handle, body.kind, body.side, body.health, body.target, body.stance).hash(state);
+        (body.at, body.z, body.facing, body.step, body.rush, body.footwork.bound_for).hash(state);
+        (body.winding_up, body.staggered_until, body.ready_at, &body.afflictions).hash(state);
+        if !Arc::ptr_eq(&body.profile, self.stage.profile(body.kind)) {
+            body.profile.hash(state);
+        }
+    }
+}
+
+/// Unlike the standard library's hasher, this has no random key and no licence to change.
+#[derive(Default)]
+struct Fold(u64);
+
+impl Hasher for Fold {
+    fn finish(&self) -> u64 {
+        self.0
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        for chunk in bytes.chunks(8) {
+            self.write_u64(chunk.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)));
+        }
+    }
+
+    fn write_u32(&mut self, word: u32) {
+        self.write_u64(word.into());
+    }
+
+    fn write_u64(&mut self, word: u64) {
+        // Each step can be undone, so a difference in one word always shows.
+        self.0 =
+            (self.0 ^ word).wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29);
+    }
+}
