@@ -1,17 +1,24 @@
 //! A session with a replica.
 
-use pincer_protocol::message::{ClientMessage, Inspection, Join, ServerMessage, Welcome};
-use pincer_protocol::{DecodeError, Entity, Input, Replica};
+use pincer_protocol::message::{Chat, ChatReach, ClientMessage, Inspection, Join, Look, Map};
+use pincer_protocol::message::{Notice, Reply, ServerMessage, Welcome};
+use pincer_protocol::{DecodeError, Entity, EntityId, Input, Replica};
+use serde_json::Value;
 
-use crate::{Connection, Error, Incoming};
+use crate::{Connection, Endpoint, Error, Incoming};
 
-/// One player: a hero in a room, and a copy of what it sees.
+/// One player or spectator in a room, and a copy of what it sees.
+///
+/// Dropping it is a lost connection, after which the server holds the hero for a while.
+/// [`close`](Self::close) is a leave.
 #[derive(Debug)]
 pub struct Client {
+    endpoint: Endpoint,
     connection: Connection,
     welcome: Welcome,
     replica: Replica,
     seq: u32,
+    last_request: u32,
 }
 
 /// What [`Client::update`] waited for.
@@ -20,19 +27,51 @@ pub struct Client {
 pub enum Update {
     /// A snapshot has been applied to the replica.
     Snapshot,
+    /// There is a new [`Client::welcome`], and the replica is empty until the next snapshot.
+    Welcome,
+    /// The welcome has a new `map`, and the replica is empty until the next snapshot.
+    Map,
+    /// From the game's script.
+    Message {
+        /// What it is about.
+        name: String,
+        /// Anything.
+        data: Value,
+    },
+    /// The answer to a [`Client::request`].
+    Reply(Reply),
+    /// A line that a hero said.
+    Chat(Chat),
+    /// Something that the player should know.
+    Notice(Notice),
     /// What the monsters have in mind, after [`Client::inspect`].
     Inspection(Inspection),
 }
 
 impl Client {
-    /// Joins the server at a URL such as `ws://127.0.0.1:7777/ws`.
+    /// Joins the server at a URL such as `ws://127.0.0.1:7777/ws`. It follows one redirect.
     pub async fn connect(url: &str, join: Join) -> Result<Self, Error> {
-        let (connection, welcome) = Connection::open(&url.parse()?, join).await?;
-        let grid = welcome.map.grid().ok_or(DecodeError::Malformed("the map does not add up"))?;
-        Ok(Self { connection, welcome, replica: Replica::new(grid), seq: 0 })
+        Self::connect_to(&url.parse()?, join).await
     }
 
-    /// What the server said of the hero, the room and the game.
+    /// The same, for an endpoint that may have a certificate authority of its own.
+    pub async fn connect_to(endpoint: &Endpoint, join: Join) -> Result<Self, Error> {
+        let (connection, welcome) = Connection::open(endpoint, join).await?;
+        let (endpoint, replica) = (endpoint.clone(), empty_replica(&welcome.map)?);
+        Ok(Self { endpoint, connection, welcome, replica, seq: 0, last_request: 0 })
+    }
+
+    /// Takes the same hero back on a new connection. Requests that had no reply get none.
+    pub async fn resume(&mut self) -> Result<(), Error> {
+        let mut join = Join::default();
+        let resume = self.welcome.resume.clone();
+        join.resume = Some(resume.ok_or(Error::NotSent("the welcome had no resume".into()))?);
+        let resumed = Self::connect_to(&self.endpoint, join).await?;
+        *self = Self { last_request: self.last_request, ..resumed };
+        Ok(())
+    }
+
+    /// What the server last said of the hero, the room, the map and the game.
     pub fn welcome(&self) -> &Welcome {
         &self.welcome
     }
@@ -61,23 +100,75 @@ impl Client {
         Ok(self.seq)
     }
 
+    /// Sends a message to the game's script.
+    pub async fn message(&mut self, name: &str, data: Value) -> Result<(), Error> {
+        self.send_checked(ClientMessage::Message { name: name.into(), data }).await
+    }
+
+    /// Asks the game's script, and returns the id that its [`Update::Reply`] will have.
+    pub async fn request(&mut self, name: &str, data: Value) -> Result<u32, Error> {
+        self.last_request = self.last_request.wrapping_add(1);
+        let id = self.last_request;
+        self.send_checked(ClientMessage::Request { id, name: name.into(), data }).await?;
+        Ok(id)
+    }
+
+    /// Says a line.
+    pub async fn chat(&mut self, text: &str, to: ChatReach) -> Result<(), Error> {
+        self.send_checked(ClientMessage::Chat { text: text.into(), to }).await
+    }
+
+    /// Uses or picks up an entity within reach.
+    pub async fn interact(&mut self, target: EntityId) -> Result<(), Error> {
+        self.send_checked(ClientMessage::Interact { target }).await
+    }
+
+    /// Moves a spectator's view.
+    pub async fn look(&mut self, look: Look) -> Result<(), Error> {
+        self.send_checked(ClientMessage::Look(look)).await
+    }
+
     /// Starts or stops [`Update::Inspection`]s, where the server allows them.
     pub async fn inspect(&mut self, on: bool) -> Result<(), Error> {
-        self.connection.send(&ClientMessage::Inspect { on }).await
+        self.send_checked(ClientMessage::Inspect { on }).await
     }
 
     /// Waits for the next update. Dropping the future loses nothing.
     pub async fn update(&mut self) -> Result<Update, Error> {
         loop {
-            match self.connection.receive().await? {
+            let message = match self.connection.receive().await? {
                 Incoming::Snapshot(frame) => {
                     self.replica.apply(&frame)?;
                     return Ok(Update::Snapshot);
                 }
-                Incoming::Message(ServerMessage::Inspection(inspection)) => {
-                    return Ok(Update::Inspection(inspection));
+                Incoming::Message(message) => message,
+            };
+            return Ok(match message {
+                ServerMessage::Welcome(welcome) => {
+                    (self.replica, self.welcome) = (empty_replica(&welcome.map)?, *welcome);
+                    Update::Welcome
                 }
-                Incoming::Message(_) => {}
+                ServerMessage::Map { map } => {
+                    (self.replica, self.welcome.map) = (empty_replica(&map)?, *map);
+                    Update::Map
+                }
+                ServerMessage::Message { name, data } => Update::Message { name, data },
+                ServerMessage::Reply(reply) => Update::Reply(reply),
+                ServerMessage::Chat(chat) => Update::Chat(chat),
+                ServerMessage::Notice(notice) => Update::Notice(notice),
+                ServerMessage::Inspection(inspection) => Update::Inspection(inspection),
+                _ => continue,
+            });
+        }
+    }
+
+    /// Waits for the reply to the request with this id, passing over other updates.
+    pub async fn reply(&mut self, id: u32) -> Result<Reply, Error> {
+        loop {
+            if let Update::Reply(reply) = self.update().await?
+                && reply.id == id
+            {
+                return Ok(reply);
             }
         }
     }
@@ -92,4 +183,15 @@ impl Client {
     pub async fn close(self) {
         self.connection.close().await;
     }
+
+    /// Reads a message as the server will, so that one over a limit does not end the session.
+    async fn send_checked(&mut self, message: ClientMessage) -> Result<(), Error> {
+        ClientMessage::from_binary(&message.to_binary(), &[])
+            .map_err(|refusal| Error::NotSent(refusal.message))?;
+        self.connection.send(&message).await
+    }
+}
+
+fn empty_replica(map: &Map) -> Result<Replica, DecodeError> {
+    map.grid().map(Replica::new).ok_or(DecodeError::Malformed("the map does not add up"))
 }

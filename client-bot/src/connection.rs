@@ -5,21 +5,26 @@ use futures_util::{SinkExt, StreamExt};
 use pincer_protocol::DecodeError;
 use pincer_protocol::limits::MAX_SERVER_MESSAGE;
 use pincer_protocol::message::{BINARY_SUBPROTOCOL, ClientMessage, Join, ServerMessage, Welcome};
-use tokio::net::TcpStream;
 use tokio_tungstenite::WebSocketStream;
-use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
+use tokio_tungstenite::tungstenite::protocol::{CloseFrame, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{ClientRequestBuilder, Message};
 
+use crate::endpoint::Stream;
 use crate::{Endpoint, Error};
 
 /// The websocket library zeroes this much before every read, and most snapshots fit in it.
 const READ_BUFFER: usize = 4096;
 
 /// A session in the binary form, with snapshots left undecoded.
+///
+/// Dropping it is a lost connection, after which the server holds the hero for a while.
+/// [`close`](Self::close) is a leave.
 #[derive(Debug)]
 pub struct Connection {
-    socket: WebSocketStream<TcpStream>,
+    socket: WebSocketStream<Stream>,
     bytes_received: u64,
+    was_redirected: bool,
 }
 
 /// What the server sent.
@@ -33,11 +38,35 @@ pub enum Incoming {
 }
 
 impl Connection {
-    /// Connects, joins, and waits for the welcome.
+    /// Connects, joins, and waits for the welcome. It follows one redirect.
     pub async fn open(endpoint: &Endpoint, join: Join) -> Result<(Self, Welcome), Error> {
-        let unreachable = |cause| Error::Connect { address: endpoint.address.clone(), cause };
-        let stream = TcpStream::connect(&endpoint.address).await.map_err(unreachable)?;
-        stream.set_nodelay(true).map_err(unreachable)?;
+        let join = ClientMessage::Join(Box::new(join));
+        let mut connection = Self::connect(endpoint).await?;
+        connection.send(&join).await?;
+        loop {
+            match connection.receive().await? {
+                Incoming::Message(ServerMessage::Welcome(welcome)) => {
+                    return Ok((connection, *welcome));
+                }
+                Incoming::Message(ServerMessage::Redirect { .. }) if connection.was_redirected => {
+                    return Err(Error::Redirect("it led to another".into()));
+                }
+                Incoming::Message(ServerMessage::Redirect { url }) => {
+                    drop(connection);
+                    connection = Self::connect(&endpoint.redirected(&url)?).await?;
+                    connection.was_redirected = true;
+                    connection.send(&join).await?;
+                }
+                Incoming::Message(_) => {}
+                Incoming::Snapshot(_) => {
+                    return Err(DecodeError::Malformed("a snapshot came before the welcome").into());
+                }
+            }
+        }
+    }
+
+    async fn connect(endpoint: &Endpoint) -> Result<Self, Error> {
+        let stream = endpoint.connect().await?;
         let request =
             ClientRequestBuilder::new(endpoint.uri.clone()).with_sub_protocol(BINARY_SUBPROTOCOL);
         let config = WebSocketConfig::default()
@@ -49,20 +78,12 @@ impl Connection {
             tokio_tungstenite::client_async_with_config(request, stream, Some(config))
                 .await
                 .map_err(Error::handshake)?;
+        Ok(Self { socket, bytes_received: 0, was_redirected: false })
+    }
 
-        let mut connection = Self { socket, bytes_received: 0 };
-        connection.send(&ClientMessage::Join(Box::new(join))).await?;
-        loop {
-            match connection.receive().await? {
-                Incoming::Message(ServerMessage::Welcome(welcome)) => {
-                    return Ok((connection, *welcome));
-                }
-                Incoming::Message(_) => {}
-                Incoming::Snapshot(_) => {
-                    return Err(DecodeError::Malformed("a snapshot came before the welcome").into());
-                }
-            }
-        }
+    /// Whether the join was sent on to another node.
+    pub fn was_redirected(&self) -> bool {
+        self.was_redirected
     }
 
     /// Sends a message at once. If that fails because the server has ended the session, the
@@ -113,7 +134,8 @@ impl Connection {
 
     /// Leaves the room, and waits until the server has closed its side.
     pub async fn close(mut self) {
-        if self.socket.close(None).await.is_ok() {
+        let leave = CloseFrame { code: CloseCode::Normal, reason: "".into() };
+        if self.socket.close(Some(leave)).await.is_ok() {
             while let Some(Ok(_)) = self.socket.next().await {}
         }
     }

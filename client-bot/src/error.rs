@@ -6,14 +6,17 @@ use pincer_protocol::DecodeError;
 use pincer_protocol::message::Refusal;
 use tokio_tungstenite::tungstenite;
 
-/// Why a session could not start, or is over.
+/// Why a call failed.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The URL is not one that this client can use, for the reason given.
     #[error("{0}; a server's URL looks like ws://127.0.0.1:7777/ws")]
     Url(&'static str),
-    /// No socket could be opened.
+    /// What was given as a certificate authority is not one, for the reason given.
+    #[error("not a certificate authority: {0}")]
+    Authority(String),
+    /// No socket could be opened, or the server's certificate is not trusted.
     #[error("cannot connect to {address}: {cause}")]
     Connect {
         /// The host and port.
@@ -24,6 +27,22 @@ pub enum Error {
     /// Something answered, but not as Pincer's websocket does.
     #[error("no Pincer websocket at that URL: {0}")]
     Handshake(String),
+    /// A redirect was not followed, for the reason given.
+    #[error("bad redirect: {0}")]
+    Redirect(String),
+    /// A message was not sent, because the server would refuse it. The session goes on.
+    #[error("not sent: {0}")]
+    NotSent(String),
+    /// The HTTP API gave no answer that could be used.
+    #[error("the API answered HTTP {status}: {message}")]
+    Api {
+        /// The answer's status.
+        status: u16,
+        /// The cause, for programs, if the server gave one.
+        code: Option<String>,
+        /// The cause, for people.
+        message: String,
+    },
     /// The server ended the session, and said why.
     #[error("the server refused: {0}")]
     Refused(Refusal),
@@ -37,7 +56,7 @@ pub enum Error {
 
 // The websocket library's types stay out of the public API, so that it can be upgraded.
 impl Error {
-    pub(crate) fn lost(error: tungstenite::Error) -> Self {
+    pub(crate) fn lost(error: impl ToString) -> Self {
         Self::Lost(error.to_string())
     }
 

@@ -25,18 +25,23 @@
 //! # }
 //! ```
 //!
-//! A [`Connection`] is the layer below: frames in and out, with no replica.
+//! A [`Connection`] is the layer below: frames in and out, with no replica. [`Api`] lists and
+//! creates rooms.
 //!
 //! Nothing here has a deadline of its own; wrap calls in [`tokio::time::timeout`]. The socket is
 //! read, and the server's pings are answered, only while a call waits for a message.
 
+mod api;
 mod client;
 mod connection;
 mod endpoint;
 mod error;
+mod trust;
 
+pub use api::{Api, CreatedRoom, NewRoom, RoomListing, RoomPage};
 pub use client::{Client, Update};
 pub use connection::{Connection, Incoming};
 pub use endpoint::Endpoint;
 pub use error::Error;
 pub use pincer_protocol as protocol;
+pub use serde_json;

@@ -2,6 +2,7 @@
 
 use std::process::Command;
 
+use pincer_protocol::message::{ClientMessage, ErrorCode};
 use serde_json::{Value, json};
 
 use crate::mock::{Manner, Mock};
@@ -19,6 +20,10 @@ impl Ran {
 
     fn number(&self, pointer: &str) -> f64 {
         self.json().pointer(pointer).and_then(Value::as_f64).expect(&self.stdout)
+    }
+
+    fn has_some<const N: usize>(&self, keys: [&str; N]) -> [bool; N] {
+        keys.map(|key| self.number(&format!("/{key}")) > 0.0)
     }
 
     /// The exit status, and then the bots that connected, failed, were dropped and lost sync.
@@ -97,9 +102,93 @@ fn added_latency_and_stalls_show_in_the_latencies() {
 
 #[test]
 fn joins_ramp_up_and_churn() {
-    let ran = against(Manner::Honest, "--bots 4 --ramp 1 --duration 2 --churn 0.2");
-    assert_eq!(ran.counts(), (0, [4, 0, 0, 0]));
-    assert!(ran.number("/measured_from") >= 0.75 && ran.number("/reconnects") >= 1.0);
+    let ran = against(Manner::Honest, "--bots 20 --ramp 1 --duration 2 --churn 0.2");
+    assert_eq!(ran.counts(), (0, [20, 0, 0, 0]));
+    assert!(ran.number("/measured_from") >= 0.95);
+    assert_eq!(ran.has_some(["resumes", "rejoins", "changed_players"]), [true, true, false]);
+}
+
+#[test]
+fn bots_follow_redirects_maps_and_welcomes() {
+    let redirected = against(Manner::Redirects(1), "--bots 3 --duration 0.5");
+    assert_eq!((redirected.counts(), redirected.number("/redirects")), ((0, [3, 0, 0, 0]), 3.0));
+    let travelled = against(Manner::Travels, "--bots 3 --warmup 1 --duration 1.5");
+    assert_eq!((travelled.counts(), travelled.number("/tick_rate")), ((0, [3, 0, 0, 0]), 10.0));
+    assert_eq!(travelled.has_some(["hits"]), [true], "they know their new heroes");
+}
+
+#[test]
+fn a_lost_bot_resumes_or_rejoins_as_the_cause_allows() {
+    let keys = ["resumes", "refused_resumes", "rejoins", "changed_players"];
+    for (manner, expected) in [
+        (Manner::HangsUp, [true, false, false, false]),
+        (Manner::Ends(ErrorCode::TooSlow), [true, false, false, false]),
+        (Manner::Ends(ErrorCode::ShuttingDown), [false, false, true, false]),
+        (Manner::Forgets, [false, true, true, true]),
+        (Manner::Ends(ErrorCode::Replaced), [false; 4]),
+        (Manner::Ends(ErrorCode::Kicked), [false; 4]),
+    ] {
+        let ran = against(manner, "--bots 2 --duration 2 --reconnect");
+        assert_eq!(ran.has_some(keys), expected, "{manner:?}: {}", ran.stderr);
+        assert_eq!(ran.stderr.contains("another player"), manner == Manner::Forgets);
+    }
+}
+
+#[test]
+fn a_bot_that_never_gets_back_in_is_dropped() {
+    let ran = against(Manner::Dies, "--bots 3 --duration 2 --reconnect");
+    assert_eq!(ran.counts(), (1, [3, 0, 3, 0]));
+    assert!(ran.stderr.contains("not back by the end"), "{}", ran.stderr);
+}
+
+#[test]
+fn a_file_of_tokens_brings_the_same_players_back() {
+    let (mock, folder) = (Mock::start(Manner::Honest), tempfile::tempdir().unwrap());
+    let path = folder.path().join("tokens.json");
+    let play = |url: &str, flags| {
+        run(url, flags, &["--duration", "0.1", "--json", "--tokens", path.to_str().unwrap()])
+    };
+    assert_eq!(play(&mock.url, "--bots 3").status, 0);
+    let saved = std::fs::read_to_string(&path).unwrap();
+    assert_eq!(play(&mock.url, "--bots 2").status, 0);
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), saved, "the third is kept too");
+    let players = &serde_json::from_str::<Value>(&saved).unwrap()["players"];
+    let joins = mock.log().joins.split_off(3);
+    assert_eq!(joins.len(), 2);
+    for join in joins {
+        assert_eq!(players[&join.name]["token"], join.token.unwrap());
+    }
+
+    std::fs::write(&path, saved.replace("player-", "earlier-")).unwrap();
+    let forgotten = play(&Mock::start(Manner::Forgets).url, "--bots 3");
+    assert_eq!((forgotten.status, forgotten.number("/changed_players")), (1, 3.0));
+
+    for (text, cause) in [("[1", "not a file of tokens"), (r#"{"version":2}"#, "has version 2")] {
+        std::fs::write(&path, text).unwrap();
+        let ran = play(&mock.url, "--bots 1");
+        assert!(ran.status == 2 && ran.stderr.contains(cause), "{}", ran.stderr);
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
+    }
+}
+
+#[test]
+fn spectators_follow_a_bot_over_tls_and_everyone_leaves_cleanly() {
+    let ((mock, pem), folder) = (Mock::secure(Manner::Honest), tempfile::tempdir().unwrap());
+    let path = folder.path().join("ca.pem");
+    std::fs::write(&path, pem).unwrap();
+    let flags = "--bots 2 --spectators 3 --mode arena --class mage --duration 1 --json";
+    let ran = run(&mock.url, flags, &["--ca-file", path.to_str().unwrap()]);
+    assert_eq!((ran.counts(), ran.number("/spectators")), ((0, [2, 0, 0, 0]), 3.0));
+
+    let log = mock.log();
+    let (players, spectators) = log.joins.split_at(2);
+    for join in players {
+        assert_eq!((join.mode.as_deref(), join.class.as_deref()), (Some("arena"), Some("mage")));
+    }
+    assert!(spectators.iter().all(|join| join.spectate && join.room.as_deref() == Some("K7QF2M")));
+    let follows =
+        |it: &&ClientMessage| matches!(it, ClientMessage::Look(look) if look.follow.is_some());
+    assert_eq!((log.messages.iter().filter(follows).count(), log.leaves), (3, 5));
 }
 
 #[test]
@@ -153,6 +242,9 @@ fn bad_usage_exits_with_2() {
         (mock.url.clone(), "--duration NaN", "from 0.1 to 86400"),
         (mock.url.clone(), "--stall-every 2", "--stall <MS>"),
         (mock.url.clone(), "--find-max --bots 9 --max-bots 8", "is above --max-bots"),
+        (mock.url.clone(), "--private --room K7QF2M", "cannot be used with"),
+        (mock.url.clone(), "--ca-file Cargo.toml", "Cargo.toml: not a certificate authority"),
+        (mock.url.clone(), "--tokens no/such/folder/tokens.json", "cannot write no/such"),
         (mock.url.clone(), "--html no/such/folder/report.html", "cannot write no/such"),
     ] {
         let ran = run(&url, flags, &[]);

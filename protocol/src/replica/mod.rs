@@ -107,6 +107,12 @@ impl Replica {
         self.cells.iter().flat_map(|cell| &cell.entities).map(|held| held.packed.unpack())
     }
 
+    /// The same, each with its details if it has any.
+    pub fn entities_with_details(&self) -> impl Iterator<Item = (Entity, Option<&Details>)> {
+        let held = self.cells.iter().flat_map(|cell| &cell.entities);
+        held.map(|held| (held.packed.unpack(), held.details.as_deref()))
+    }
+
     /// One entity, if it is in view.
     pub fn entity(&self, id: EntityId) -> Option<Entity> {
         self.find(id).map(|held| held.packed.unpack())

@@ -1,242 +1,223 @@
-//! One bot: one task, one socket and one timer.
+//! One bot's life: it gets in, plays, and gets in again for as long as it should.
 
-use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use bytes::Bytes;
-use pincer_bot::{Connection, Error, Incoming};
-use pincer_protocol::message::{ClientMessage, Join};
-use pincer_protocol::{EntityId, EventKind, Input, Replica, SnapshotHeader};
-use tokio::time::{Instant, sleep_until, timeout};
+use pincer_bot::{Connection, Error};
+use pincer_protocol::message::{ErrorCode, Join};
+use tokio::time::{Instant, timeout};
 
-use crate::brain::Brain;
 use crate::dice::Dice;
-use crate::game::Game;
-use crate::link::{Delay, Stalls};
-use crate::pace::Pace;
-use crate::roster::Mishap;
+use crate::link::Parting;
+use crate::roster::{Entrance, Mishap};
+use crate::session::{Resume, Seat, Session};
+use crate::setback::{Remedy, Setback};
 use crate::swarm::Swarm;
-use crate::tally::Tally;
 
 /// How long a bot that leaves waits for the server to close its side.
 pub(crate) const CLOSE_WAIT: Duration = Duration::from_secs(2);
-/// How often a stalled bot looks whether the run is over.
-const DOZE: Duration = Duration::from_millis(250);
+/// The mean pause between tries, which doubles from the first to the last.
+const BACK_OFF: [Duration; 2] = [Duration::from_millis(100), Duration::from_secs(2)];
+/// How many rooms a bot tries for one join, where the choice is its own.
+const MAX_ROOMS_TRIED: u32 = 5;
+/// The longest that churn stays away before it resumes.
+const MAX_ABSENCE: Duration = Duration::from_secs(2);
 
-/// Joins and plays, and with churn does so again and again, until the run is over or it fails.
-pub(crate) async fn run(swarm: Arc<Swarm>, index: u32) {
-    let mut dice = Dice::new(swarm.options.seed, index);
-    for first in (0..).map(|joins: u64| joins == 0) {
-        // Boxed, or the handshake's state would be part of the task for good.
-        let joined = Box::pin(join(&swarm, index, first)).await;
-        let (mut connection, hero, game) = match joined {
-            Ok(joined) => joined,
-            Err(_) if swarm.is_over() => return,
-            Err(cause) => {
-                return swarm
-                    .ended(if first { Mishap::Failed } else { Mishap::FailedAgain }, &cause);
-            }
-        };
-        let mut session = Session::new(&swarm, index, hero, game, &mut dice);
-        session.bytes_counted = connection.bytes_received();
-        let outcome = session.play(&mut connection).await;
-        session.count_unanswered(Instant::now());
-        swarm.roster().left(Instant::now());
-        match outcome {
-            Ok(()) => drop(timeout(CLOSE_WAIT, connection.close()).await),
-            Err(error @ Error::Decode(_)) => {
-                return swarm.ended(Mishap::Desync, &error.to_string());
-            }
-            Err(error) => return swarm.ended(Mishap::Dropped, &error.to_string()),
-        }
-        if swarm.is_over() {
-            return;
-        }
-    }
+/// Why a bot is outside.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Absence {
+    NotYetIn,
+    Chosen,
+    Forced,
 }
 
-async fn join(
-    swarm: &Swarm,
-    index: u32,
-    first: bool,
-) -> Result<(Connection, EntityId, Arc<Game>), String> {
-    let _turn = swarm.joining.acquire().await;
-    if let Some(cause) = swarm.unreachable.get().filter(|_| first) {
-        return Err(cause.clone());
-    }
-    let (options, start) = (&swarm.options, Instant::now());
-    let mut join = Join::new(format!("bot-{}", index + 1));
-    join.room.clone_from(&options.room);
-    let cause = match timeout(options.timeout, Connection::open(&options.url, join)).await {
-        Ok(Ok((connection, welcome))) => {
-            let (hero, room) = (welcome.hero.unwrap_or_default(), welcome.room.clone());
-            let game = swarm.game(welcome).map_err(|error| format!("bad welcome: {error}"))?;
-            swarm.joined(start, &room, first);
-            return Ok((connection, hero, game));
-        }
-        Ok(Err(refused @ Error::Refused(_))) => return Err(refused.to_string()),
-        Ok(Err(error)) => error.to_string(),
-        Err(_) => format!("no welcome from {} within {:?}", options.url, options.timeout),
-    };
-    if swarm.roster().count.connected == 0 {
-        swarm.unreachable.get_or_init(|| cause.clone());
-    }
-    Err(cause)
-}
-
-/// A bot's state from one join to the leave that follows.
-struct Session<'a> {
+struct Bot<'a> {
     swarm: &'a Swarm,
     index: u32,
-    hero: EntityId,
-    game: Arc<Game>,
-    /// `None` outside the decode sample.
-    replica: Option<Replica>,
-    brain: Brain,
-    pace: Pace,
-    inbound: Delay<Bytes>,
-    outbound: Delay<Input>,
-    stalls: Stalls,
-    /// When it joined, or last came out of a stall. It is not late for what was due before.
-    awake_since: Instant,
-    heard_at: Instant,
-    leave_at: Option<Instant>,
-    last_snapshot: Option<(SnapshotHeader, Instant)>,
-    bytes_counted: u64,
+    dice: Dice,
+    absence: Absence,
+    /// The hero to take back, and when the server will have let it go.
+    held: Option<(String, Instant)>,
+    /// With `--private`, the room in which it has a seat.
+    room: Option<String>,
+    /// A connection that it has let go silent, and drops once it has the next.
+    stale: Option<Connection>,
 }
 
-impl<'a> Session<'a> {
-    fn new(swarm: &'a Swarm, index: u32, hero: EntityId, game: Arc<Game>, dice: &mut Dice) -> Self {
-        let (options, now) = (&swarm.options, Instant::now());
-        // Players' clocks are not in step with each other, or with the server's.
-        let phase = dice.time_up_to(Duration::from_secs(1) / game.tick_rate);
-        let decodes = index < options.decoding(swarm.size);
-        Self {
-            swarm,
-            index,
-            hero,
-            replica: decodes.then(|| Replica::new(Arc::clone(&game.grid))),
-            brain: Brain::new(options.style, hero, dice.split()),
-            pace: Pace::new(now + phase, game.tick_rate),
-            inbound: Delay::new(&options.network, dice.split()),
-            outbound: Delay::new(&options.network, dice.split()),
-            stalls: Stalls::new(options.network, dice.split(), now),
-            awake_since: now,
-            heard_at: now,
-            leave_at: options.network.churn.map(|mean| now + dice.time_about(mean)),
-            last_snapshot: None,
-            bytes_counted: 0,
-            game,
+/// Plays until the run is over or the bot fails. Those from `swarm.size` on are spectators.
+pub(crate) async fn run(swarm: Arc<Swarm>, index: u32) {
+    let (swarm, dice) = (&*swarm, Dice::new(swarm.options.seed, index));
+    let mut bot =
+        Bot { swarm, index, dice, absence: Absence::NotYetIn, held: None, room: None, stale: None };
+    while !swarm.is_over() {
+        if let Err((mishap, cause)) = bot.visit().await {
+            return swarm.ended(index, mishap, &cause);
+        }
+    }
+}
+
+impl Bot<'_> {
+    /// One connection, from getting in to getting out.
+    async fn visit(&mut self) -> Result<(), (Mishap, String)> {
+        let swarm = self.swarm;
+        // Boxed, or the handshake's state would be part of the task for good.
+        let (mut connection, seat) = match Box::pin(self.enter()).await {
+            Ok(entered) => entered,
+            Err(_) if swarm.is_over() => return Ok(()),
+            Err(setback) => {
+                let mishap = match self.absence {
+                    Absence::NotYetIn => Mishap::Failed,
+                    Absence::Chosen => Mishap::FailedAgain,
+                    Absence::Forced => Mishap::Dropped,
+                };
+                return Err((mishap, setback.cause));
+            }
+        };
+        self.stale = None;
+        let mut session = Session::new(swarm, self.index, seat, &mut self.dice);
+        let outcome = session.play(&mut connection).await;
+        let resume = session.finish();
+        swarm.roster().left(Instant::now(), self.is_spectator());
+        match outcome {
+            Ok(parting) => Box::pin(self.part(parting, connection, resume)).await,
+            Err(error @ Error::Decode(_)) => return Err((Mishap::Desync, error.to_string())),
+            Err(error) => self.lose(error, resume).map_err(|cause| (Mishap::Dropped, cause))?,
+        }
+        Ok(())
+    }
+
+    async fn part(&mut self, parting: Parting, connection: Connection, resume: Option<Resume>) {
+        let longest = resume.as_ref().map_or(Duration::ZERO, |it| MAX_ABSENCE.min(it.grace / 2));
+        self.absence = Absence::Chosen;
+        self.hold(resume.filter(|_| matches!(parting, Parting::Drop | Parting::TakeOver)));
+        match parting {
+            Parting::Leave => drop(timeout(CLOSE_WAIT, connection.close()).await),
+            Parting::TakeOver => self.stale = Some(connection),
+            Parting::Drop | Parting::Abandon => {
+                drop(connection);
+                self.swarm.doze_until(Instant::now() + self.dice.time_up_to(longest)).await;
+            }
         }
     }
 
-    /// Returns when it is time to leave.
-    async fn play(&mut self, connection: &mut Connection) -> Result<(), Error> {
-        let mut timer = pin!(sleep_until(self.pace.next_due()));
+    /// Gives the cause back if the bot should not try to get in again.
+    fn lose(&mut self, error: Error, resume: Option<Resume>) -> Result<(), String> {
+        let Setback { cause, remedy, code } = error.into();
+        // The room that a spectator watches may well close when its bots have moved on.
+        let is_show_over = self.is_spectator() && code == Some(ErrorCode::RoomClosed);
+        if remedy == Remedy::None || !(self.swarm.options.reconnect || is_show_over) {
+            return Err(cause);
+        }
+        self.hold(resume.filter(|_| remedy == Remedy::Wait));
+        self.absence = if is_show_over { Absence::Chosen } else { Absence::Forced };
+        if !is_show_over {
+            self.swarm.roster().lost(self.index, cause);
+        }
+        Ok(())
+    }
+
+    fn hold(&mut self, resume: Option<Resume>) {
+        self.held = resume.map(|resume| (resume.secret, Instant::now() + resume.grace));
+    }
+
+    /// Tries to get in until that works, or the flags allow no more tries.
+    async fn enter(&mut self) -> Result<(Connection, Seat), Setback> {
+        let (swarm, options) = (self.swarm, &self.swarm.options);
+        let is_patient = options.reconnect && self.absence != Absence::NotYetIn;
+        let ([mut pause, longest_pause], mut rooms_tried) = (BACK_OFF, 1);
+        if self.absence == Absence::Forced {
+            // Or all who lost one node would be at the next in the same instant.
+            swarm.doze_until(Instant::now() + self.dice.time_up_to(pause)).await;
+        }
         loop {
-            let incoming = tokio::select! {
-                biased;
-                incoming = connection.receive(), if self.inbound.has_room() => Some(incoming?),
-                () = &mut timer => None,
+            let setback = match self.try_once().await {
+                Ok(entered) => return Ok(entered),
+                Err(setback) if setback.remedy == Remedy::None => return Err(setback),
+                Err(setback) => setback,
             };
-            let now = Instant::now();
-            if self.swarm.is_over() || self.leave_at.is_some_and(|leave| leave <= now) {
-                return Ok(());
+            if setback.remedy != Remedy::Wait && self.held.take().is_some() {
+                swarm.roster().count.refused_resumes += 1;
+                continue;
             }
-            if let Some(Incoming::Snapshot(frame)) = incoming {
-                self.heard_at = now;
-                self.inbound.push(now, frame);
+            self.held.take_if(|(_, until)| *until <= Instant::now());
+
+            let tries_another =
+                setback.remedy == Remedy::OtherRoom && (options.private || self.is_spectator());
+            if tries_another {
+                rooms_tried += 1;
+                swarm.private_rooms.pass_over(self.room.take()).await;
             }
-            self.check_silence(now)?;
-            while let Some(frame) = self.inbound.pop(now) {
-                self.read_snapshot(&frame, now, connection.bytes_received())?;
+            let is_gone = setback.code == Some(ErrorCode::RoomNotFound) && options.room.is_some();
+            let goes_on = is_patient || tries_another && rooms_tried <= MAX_ROOMS_TRIED;
+            if is_gone || !goes_on {
+                return Err(setback);
             }
-            self.think(now);
-            while let Some(input) = self.outbound.pop(now) {
-                connection.send(&ClientMessage::Input(input)).await?;
+            if self.absence != Absence::NotYetIn && !tries_another {
+                swarm.roster().lost(self.index, setback.cause.clone());
             }
-            if let Some(end) = self.stalls.begun(now) {
-                self.stall_until(end).await;
-            }
-            let held = self.inbound.next_due().into_iter().chain(self.outbound.next_due());
-            let wake = held.fold(self.pace.next_due(), Instant::min);
-            if wake != timer.deadline() {
-                timer.as_mut().reset(wake);
+            swarm.doze_until(Instant::now() + self.dice.time_about(pause)).await;
+            pause = longest_pause.min(2 * pause);
+            if swarm.is_over() {
+                return Err(setback);
             }
         }
     }
 
-    fn check_silence(&self, now: Instant) -> Result<(), Error> {
-        let limit = self.swarm.options.timeout;
-        if now - self.heard_at.max(self.awake_since) > limit {
-            return Err(Error::Lost(format!("no snapshot for {limit:?}")));
+    async fn try_once(&mut self) -> Result<(Connection, Seat), Setback> {
+        let (swarm, options) = (self.swarm, &self.swarm.options);
+        let entrance = match (self.absence, &self.held) {
+            (Absence::NotYetIn, _) => Entrance::First,
+            (_, Some(_)) => Entrance::Resume,
+            (_, None) => Entrance::Rejoin,
+        };
+        let _turn = swarm.joining.acquire().await;
+        if let Some(cause) = swarm.unreachable.get().filter(|_| entrance == Entrance::First) {
+            return Err(Setback::new(cause.clone(), Remedy::None));
         }
-        Ok(())
+        let asked = Instant::now();
+        let open = async { Ok(Connection::open(&options.url, self.join().await?).await?) };
+        let opened = timeout(options.timeout, open).await.unwrap_or_else(|_| {
+            let cause = format!("no welcome from {} within {:?}", options.url, options.timeout);
+            Err(Setback::new(cause, Remedy::Wait))
+        });
+        let (connection, welcome) = opened.inspect_err(|setback| {
+            if setback.code.is_none() && swarm.roster().count.connected == 0 {
+                swarm.unreachable.get_or_init(|| setback.cause.clone());
+            }
+        })?;
+        let seat = Seat::new(swarm, self.index, &welcome)
+            .map_err(|error| Setback::new(format!("bad welcome: {error}"), Remedy::None))?;
+        swarm.joined(self.index, entrance, asked, &welcome.room, connection.was_redirected());
+        Ok((connection, seat))
     }
 
-    fn read_snapshot(&mut self, frame: &[u8], now: Instant, bytes: u64) -> Result<(), Error> {
-        let last = self.last_snapshot.map(|(header, _)| header).unwrap_or_default();
-        let Some(header) = SnapshotHeader::read(frame, last)? else { return Ok(()) };
-        self.replica.as_mut().map(|replica| replica.apply(frame)).transpose()?;
-
-        let mut tally = self.swarm.tally(self.index);
-        tally.snapshots += 1;
-        tally.bytes += bytes - std::mem::replace(&mut self.bytes_counted, bytes);
-        self.pace.acked(header.ack, now).for_each(|wait| tally.ack.record(wait));
-        if let Some((_, at)) = self.last_snapshot.replace((header, now)) {
-            tally.skipped_ticks +=
-                u64::from(header.tick.saturating_sub(last.tick).saturating_sub(1));
-            tally.gap.record(now - at);
+    async fn join(&mut self) -> Result<Join, Setback> {
+        let (swarm, options) = (self.swarm, &self.swarm.options);
+        let mut join = Join::default();
+        if let Some((secret, _)) = &self.held {
+            join.resume = Some(secret.clone());
+            return Ok(join);
         }
-        if let Some(replica) = &self.replica {
-            count_seen(replica, self.hero, &mut tally);
+        let name = swarm.name_of(self.index);
+        let token = swarm.players.token(&name);
+        if self.is_spectator() {
+            let nobody = || Setback::new("no bot is in a room to watch".into(), Remedy::None);
+            let watched = swarm.some_room(&mut self.dice).ok_or_else(nobody)?;
+            (join.spectate, join.room) = (true, Some(watched));
+        } else if options.private {
+            if self.room.is_none() {
+                self.room = Some(swarm.private_rooms.seat(options, token.as_deref()).await?);
+            }
+            join.room.clone_from(&self.room);
+        } else {
+            (join.room, join.mode) = (options.room.clone(), options.mode.clone());
         }
-        Ok(())
+        join.class = options.class.clone().filter(|_| !join.spectate);
+        (join.name, join.token) = (name, token);
+        Ok(join)
     }
 
-    fn think(&mut self, now: Instant) {
-        let due = self.pace.take_due(now);
-        for seq in due.clone() {
-            self.outbound.push(now, self.brain.input(seq, &self.game, self.replica.as_ref()));
-        }
-        if !due.is_empty() {
-            let mut tally = self.swarm.tally(self.index);
-            tally.inputs += due.len() as u64;
-            due.for_each(|seq| tally.lag.record(now - self.pace.due(seq).max(self.awake_since)));
-        }
-    }
-
-    async fn stall_until(&mut self, end: Instant) {
-        while Instant::now() < end && !self.swarm.is_over() {
-            sleep_until(end.min(Instant::now() + DOZE)).await;
-        }
-        self.awake_since = end;
-    }
-
-    /// Counts the waits that are still going on, or a server that hangs at the end would look
-    /// perfect. Those short enough to be ordinary are left out.
-    fn count_unanswered(&mut self, now: Instant) {
-        let network = &self.swarm.options.network;
-        let ordinary = Duration::from_secs(2) / self.game.tick_rate + network.latency;
-        let mut tally = self.swarm.tally(self.index);
-        let waits = self.pace.unanswered(now).filter(|&wait| wait > ordinary);
-        waits.for_each(|wait| tally.ack.record(wait));
-        if let Some(gap) = self.last_snapshot.map(|(_, at)| now - at).filter(|&gap| gap > ordinary)
-        {
-            tally.gap.record(gap);
-        }
-    }
-}
-
-fn count_seen(replica: &Replica, hero: EntityId, tally: &mut Tally) {
-    tally.checksums += u64::from(replica.is_verified());
-    for event in replica.events() {
-        match event.kind {
-            EventKind::Hit { by, .. } if by == hero => tally.hits += 1,
-            EventKind::Death { target, .. } if target == hero => tally.deaths += 1,
-            EventKind::Death { by, .. } if by == Some(hero) => tally.kills += 1,
-            _ => {}
-        }
+    fn is_spectator(&self) -> bool {
+        self.swarm.is_spectator(self.index)
     }
 }

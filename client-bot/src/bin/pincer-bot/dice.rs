@@ -22,6 +22,11 @@ impl Dice {
         Angle(self.0.next_u32() as u16)
     }
 
+    /// One of so many, counted from 0; and 0 if there are none.
+    pub(crate) fn below(&mut self, count: usize) -> usize {
+        self.0.next_u32() as usize % count.max(1)
+    }
+
     /// From half of `mean` to half as much again, and at least 1.
     pub(crate) fn about(&mut self, mean: u32) -> u32 {
         (mean / 2 + self.0.next_u32() % (mean + 1)).max(1)

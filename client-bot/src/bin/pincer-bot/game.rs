@@ -1,20 +1,35 @@
 //! What bots need from a welcome. Thousands share one copy.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use pincer_protocol::limits::{MAX_MAP_SIDE, MAX_TICK_RATE};
-use pincer_protocol::message::{Ability, Affects, Kind, Shape, Welcome};
-use pincer_protocol::{DecodeError, Entity, Grid, State, TILE, to_units};
+use pincer_protocol::message::{Ability, Affects, Kind, Map, Shape, Team, Welcome};
+use pincer_protocol::{DecodeError, Details, Entity, EntityId, Replica, State, TILE, to_units};
+
+use crate::swarm::lock;
+use crate::terrain::Terrain;
+
+/// Maps that are kept for the next bot to enter them.
+const MAX_TERRAINS: usize = 32;
 
 pub(crate) struct Game {
     pub(crate) tick_rate: u32,
-    pub(crate) grid: Arc<Grid>,
-    pub(crate) hero_radius: i32,
-    /// The hero's abilities that hurt enemies.
+    kinds: Vec<Kind>,
+    abilities: Vec<Ability>,
+    teams: Vec<Team>,
+    /// The map on which heroes enter.
+    first_map: Option<String>,
+    terrains: Mutex<Vec<Arc<Terrain>>>,
+}
+
+/// A hero as it is now, with its class and whatever a script has changed.
+#[derive(Default)]
+pub(crate) struct Build {
+    pub(crate) radius: i32,
+    /// Its abilities that hurt enemies.
     pub(crate) weapons: Vec<Weapon>,
-    /// For each kind that the hero can hurt, its radius.
-    enemies: Vec<Option<i32>>,
-    source: Welcome,
+    /// An index into the game's teams.
+    team: Option<usize>,
 }
 
 pub(crate) struct Weapon {
@@ -24,39 +39,79 @@ pub(crate) struct Weapon {
 }
 
 impl Game {
-    pub(crate) fn new(welcome: Welcome) -> Result<Self, DecodeError> {
-        let grid = welcome.map.grid().ok_or(DecodeError::Malformed("the map does not add up"))?;
-        let hero = welcome.kinds.first().ok_or(DecodeError::Malformed("the game has no hero"))?;
-        let radius = |kind: &Kind| to_units(kind.radius).clamp(TILE / 16, 8 * TILE);
-        let team = welcome.teams.iter().find(|team| team.name == hero.team);
-        let is_enemy = |kind: &Kind| team.is_some_and(|team| team.hostile.contains(&kind.team));
-        let weapon = |(index, ability): (u16, &Ability)| {
-            let reach = match (ability.shape, ability.size) {
-                (Shape::Box, Some([width, height])) => width.min(height) / 2.0,
-                _ => hero.radius + ability.range,
-            };
-            (hero.abilities.contains(&ability.name) && ability.affects == Affects::Enemies).then(
-                || Weapon { ability: index, reach: to_units(reach).clamp(0, MAX_MAP_SIDE * TILE) },
-            )
-        };
+    pub(crate) fn new(welcome: &Welcome) -> Result<Self, DecodeError> {
+        if welcome.kinds.is_empty() {
+            return Err(DecodeError::Malformed("the game has no hero"));
+        }
         Ok(Self {
             tick_rate: welcome.tick_rate.clamp(1, MAX_TICK_RATE),
-            grid: Arc::new(grid),
-            hero_radius: radius(hero),
-            weapons: (0..=u16::MAX).zip(&welcome.abilities).filter_map(weapon).collect(),
-            enemies: welcome.kinds.iter().map(|it| is_enemy(it).then(|| radius(it))).collect(),
-            source: welcome,
+            kinds: welcome.kinds.clone(),
+            abilities: welcome.abilities.clone(),
+            teams: welcome.teams.clone(),
+            first_map: welcome.maps.first().cloned(),
+            terrains: Mutex::default(),
         })
     }
 
     pub(crate) fn is_same(&self, welcome: &Welcome) -> bool {
-        let Welcome { tick_rate, map, kinds, abilities, teams, .. } = &self.source;
-        (tick_rate, map, kinds) == (&welcome.tick_rate, &welcome.map, &welcome.kinds)
-            && (abilities, teams) == (&welcome.abilities, &welcome.teams)
+        (self.tick_rate, self.first_map.as_ref()) == (welcome.tick_rate, welcome.maps.first())
+            && (&self.kinds, &self.teams) == (&welcome.kinds, &welcome.teams)
+            && self.abilities == welcome.abilities
     }
 
-    /// An entity's radius, if it is alive and the hero can hurt it.
-    pub(crate) fn enemy_radius(&self, entity: &Entity) -> Option<i32> {
-        self.enemies.get(usize::from(entity.kind))?.filter(|_| entity.state != State::Dead)
+    pub(crate) fn terrain(&self, map: &Map) -> Result<Arc<Terrain>, DecodeError> {
+        let mut terrains = lock(&self.terrains);
+        if let Some(known) = terrains.iter().find(|known| known.is_of(map)) {
+            return Ok(Arc::clone(known));
+        }
+        let terrain = Arc::new(Terrain::new(map, self.first_map.as_ref().unwrap_or(&map.name))?);
+        terrains.truncate(MAX_TERRAINS - 1);
+        terrains.insert(0, Arc::clone(&terrain));
+        Ok(terrain)
     }
+
+    pub(crate) fn build(&self, hero: EntityId, seen: &Replica) -> Build {
+        let kind = seen.entity(hero).and_then(|it| self.kinds.get(usize::from(it.kind)));
+        let kind = kind.unwrap_or(&self.kinds[0]);
+        let weapon = |ability: &Ability| {
+            let index = self.abilities.iter().position(|known| known.name == ability.name)?;
+            let reach = match (ability.shape, ability.size) {
+                (Shape::Box, Some([width, height])) => width.min(height) / 2.0,
+                _ => kind.radius + ability.range,
+            };
+            let reach = to_units(reach).clamp(0, MAX_MAP_SIDE * TILE);
+            (ability.affects == Affects::Enemies).then_some(Weapon { ability: index as u16, reach })
+        };
+        let of_kind = self.abilities.iter().filter(|it| kind.abilities.contains(&it.name));
+        let weapons = match &seen.own_details().abilities {
+            Some(own) => own.iter().filter_map(weapon).collect(),
+            None => of_kind.filter_map(weapon).collect(),
+        };
+        let team = team_of(kind, seen.details(hero));
+        Build {
+            radius: radius(kind),
+            weapons,
+            team: self.teams.iter().position(|it| it.name == *team),
+        }
+    }
+
+    /// An entity's radius, if it is alive and a hero of this build can hurt it.
+    pub(crate) fn enemy_radius(
+        &self,
+        build: &Build,
+        entity: &Entity,
+        details: Option<&Details>,
+    ) -> Option<i32> {
+        let kind = self.kinds.get(usize::from(entity.kind))?;
+        let is_hostile = self.teams[build.team?].hostile.contains(team_of(kind, details));
+        (is_hostile && kind.item.is_none() && entity.state != State::Dead).then(|| radius(kind))
+    }
+}
+
+fn team_of<'a>(kind: &'a Kind, details: Option<&'a Details>) -> &'a String {
+    details.and_then(|details| details.team.as_ref()).unwrap_or(&kind.team)
+}
+
+fn radius(kind: &Kind) -> i32 {
+    to_units(kind.radius).clamp(TILE / 16, 8 * TILE)
 }

@@ -8,11 +8,16 @@ mod game;
 mod link;
 mod options;
 mod pace;
+mod players;
+mod private;
 mod report;
 mod roster;
 mod search;
+mod session;
+mod setback;
 mod swarm;
 mod tally;
+mod terrain;
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -24,6 +29,7 @@ use tokio::runtime::{Builder, Runtime};
 use tokio_util::sync::CancellationToken;
 
 use options::Options;
+use players::Players;
 use report::Outcome;
 
 const BAD_USAGE: u8 = 2;
@@ -31,16 +37,17 @@ const BAD_USAGE: u8 = 2;
 const SPARE_FILES: u64 = 64;
 
 fn main() -> ExitCode {
-    let options = Arc::new(Options::parse());
+    let mut options = Options::parse();
     // Found out now, and not after an hour's run.
-    let (html, runtime) = match prepare(&options) {
+    let (html, players, runtime) = match prepare(&mut options) {
         Ok(prepared) => prepared,
         Err(fault) => {
             eprintln!("error: {fault}");
             return ExitCode::from(BAD_USAGE);
         }
     };
-    let outcome = runtime.block_on(test(&options));
+    let options = Arc::new(options);
+    let outcome = runtime.block_on(test(&options, &Arc::new(players)));
     // A look-up of a host name may still be hanging.
     runtime.shutdown_background();
 
@@ -52,11 +59,13 @@ fn main() -> ExitCode {
     if faults.is_empty() && published.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-fn prepare(options: &Options) -> Result<(Option<File>, Runtime), String> {
-    options.check()?;
+fn prepare(options: &mut Options) -> Result<(Option<File>, Players, Runtime), String> {
+    options.settle()?;
     let most = if options.find_max { options.max_bots } else { options.bots };
-    let allowed = rlimit::increase_nofile_limit(u64::from(most) + SPARE_FILES);
-    if let Some(allowed) = allowed.ok().filter(|&files| files < u64::from(most) + SPARE_FILES) {
+    // A bot that takes its own hero over has two sockets for a moment.
+    let sockets = most + options.spectators + options.network.churn.map_or(0, |_| most / 4);
+    let allowed = rlimit::increase_nofile_limit(u64::from(sockets) + SPARE_FILES);
+    if let Some(allowed) = allowed.ok().filter(|&files| files < u64::from(sockets) + SPARE_FILES) {
         let flag = if options.find_max { "--max-bots" } else { "--bots" };
         return Err(format!(
             "{most} bots need more open files than the hard limit of {allowed}: \
@@ -66,15 +75,16 @@ fn prepare(options: &Options) -> Result<(Option<File>, Runtime), String> {
     let create = |path: &std::path::PathBuf| {
         File::create(path).map_err(|error| format!("cannot write {}: {error}", path.display()))
     };
+    let players = Players::open(options.tokens.as_deref())?;
     let html = options.html.as_ref().map(create).transpose()?;
     let runtime = match options.threads() {
         1 => Builder::new_current_thread().enable_all().build(),
         threads => Builder::new_multi_thread().worker_threads(threads).enable_all().build(),
     };
-    Ok((html, runtime.map_err(|error| format!("cannot start threads: {error}"))?))
+    Ok((html, players, runtime.map_err(|error| format!("cannot start threads: {error}"))?))
 }
 
-async fn test(options: &Arc<Options>) -> Outcome {
+async fn test(options: &Arc<Options>, players: &Arc<Players>) -> Outcome {
     let interrupt = CancellationToken::new();
     let on_ctrl_c = interrupt.clone();
     tokio::spawn(async move {
@@ -83,9 +93,12 @@ async fn test(options: &Arc<Options>) -> Outcome {
         }
     });
     if options.find_max {
-        search::find_max(options, &interrupt).await
+        search::find_max(options, players, &interrupt).await
     } else {
-        Outcome { run: swarm::run(options, options.bots, &interrupt).await, find_max: None }
+        Outcome {
+            run: swarm::run(options, players, options.bots, &interrupt).await,
+            find_max: None,
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::fmt::Display;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -7,6 +8,8 @@ use std::time::Duration;
 use clap::{Args, Parser, ValueEnum, value_parser};
 use pincer_bot::Endpoint;
 use serde::Serialize;
+
+use crate::link::Churn;
 
 const DAY: f64 = 86_400.0;
 
@@ -30,6 +33,28 @@ pub(crate) struct Options {
     /// Join this room, and not whichever has a seat
     #[arg(long, value_name = "CODE")]
     pub(crate) room: Option<String>,
+    /// The kind of room to join or create
+    #[arg(long, value_name = "NAME", conflicts_with = "room")]
+    pub(crate) mode: Option<String>,
+    /// Create private rooms, and fill one after another
+    #[arg(long, conflicts_with = "room")]
+    pub(crate) private: bool,
+    /// The heroes' class
+    #[arg(long, value_name = "NAME")]
+    pub(crate) class: Option<String>,
+    /// This many more watch the bots' rooms
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(value_parser = value_parser!(u32).range(..=1_000_000))]
+    pub(crate) spectators: u32,
+    /// Resume a lost connection, or else join afresh as the same player
+    #[arg(long)]
+    pub(crate) reconnect: bool,
+    /// Keep the bots' tokens in this file, so that the next run has the same players
+    #[arg(long, value_name = "FILE")]
+    pub(crate) tokens: Option<PathBuf>,
+    /// For wss://, trust the authorities in this PEM file in place of the system's
+    #[arg(long, value_name = "FILE")]
+    ca_file: Option<PathBuf>,
     /// Spread the joins over this time
     #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = seconds)]
     pub(crate) ramp: Duration,
@@ -94,7 +119,7 @@ pub(crate) struct Network {
     #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = some_seconds)]
     #[arg(requires = "stall")]
     pub(crate) stall_every: Duration,
-    /// Each bot leaves and joins afresh after about this long
+    /// About this often, each bot leaves, drops, resumes or stalls, at random
     #[arg(long, value_name = "SECONDS", value_parser = some_seconds)]
     pub(crate) churn: Option<Duration>,
 }
@@ -113,9 +138,15 @@ pub(crate) struct Thresholds {
 }
 
 impl Options {
-    pub(crate) fn check(&self) -> Result<(), String> {
+    /// Checks what clap cannot, and reads `--ca-file`.
+    pub(crate) fn settle(&mut self) -> Result<(), String> {
         if self.find_max && self.bots > self.max_bots {
             return Err(format!("--bots {} is above --max-bots {}", self.bots, self.max_bots));
+        }
+        if let Some(path) = &self.ca_file {
+            let fault = |error: &dyn Display| format!("cannot use {}: {error}", path.display());
+            let pem = std::fs::read(path).map_err(|error| fault(&error))?;
+            self.url = self.url.clone().trusting(&pem).map_err(|error| fault(&error))?;
         }
         Ok(())
     }
@@ -142,7 +173,10 @@ impl Options {
 impl Network {
     /// The most by which these settings can put off an ack.
     pub(crate) fn most_added(&self) -> Duration {
-        self.latency + self.jitter + self.stall
+        self.latency
+            + self.jitter
+            + self.stall
+            + self.churn.map_or(Duration::ZERO, |_| Churn::LONGEST_STALL)
     }
 }
 

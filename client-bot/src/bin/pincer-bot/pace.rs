@@ -9,7 +9,9 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 pub(crate) struct Pace {
+    /// When the input `first` is due.
     start: Instant,
+    first: u32,
     tick_rate: u32,
     /// The first `seq` that has not come due.
     next: u32,
@@ -19,11 +21,19 @@ pub(crate) struct Pace {
 
 impl Pace {
     pub(crate) fn new(start: Instant, tick_rate: u32) -> Self {
-        Self { start, tick_rate, next: 1, oldest: 1 }
+        Self { start, first: 1, tick_rate, next: 1, oldest: 1 }
+    }
+
+    /// Goes on at another rate. The inputs that are still waiting are then not timed.
+    pub(crate) fn set_rate(&mut self, tick_rate: u32) {
+        if tick_rate != self.tick_rate {
+            let (start, next) = (self.next_due(), self.next);
+            *self = Self { start, first: next, tick_rate, next, oldest: next };
+        }
     }
 
     pub(crate) fn due(&self, seq: u32) -> Instant {
-        self.start + Duration::from_secs((seq - 1).into()) / self.tick_rate
+        self.start + Duration::from_secs((seq - self.first).into()) / self.tick_rate
     }
 
     pub(crate) fn next_due(&self) -> Instant {
@@ -83,6 +93,17 @@ mod tests {
         assert_eq!(pace.take_due(now), 82..102);
         let waits = millis(pace.acked(9999, now));
         assert_eq!((waits.len(), waits[0]), (101, 5000));
+    }
+
+    #[test]
+    fn seq_goes_on_when_the_rate_changes() {
+        let start = Instant::now();
+        let at = |ms| start + Duration::from_millis(ms);
+        let mut pace = Pace::new(start, 20);
+        assert_eq!(pace.take_due(at(60)), 1..3);
+        pace.set_rate(10);
+        assert_eq!(pace.take_due(at(299)), 3..5);
+        assert_eq!(millis(pace.acked(4, at(300))), [200, 100]);
     }
 
     #[test]

@@ -1,8 +1,8 @@
 //! Who is connected, and what became of the rest.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::time::Duration;
 
+use pincer_protocol::message::plain_line;
 use serde::Serialize;
 use tokio::time::Instant;
 
@@ -23,13 +23,30 @@ pub(crate) enum Mishap {
     Desync,
 }
 
+/// How a bot got in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Entrance {
+    First,
+    Resume,
+    Rejoin,
+}
+
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Headcount {
     pub(crate) connected: u32,
     pub(crate) failed: u32,
     pub(crate) dropped: u32,
     pub(crate) desyncs: u32,
+    /// The spectators that got in, who are not among the `connected`.
+    pub(crate) spectators: u32,
+    /// Resumes and rejoins together.
     pub(crate) reconnects: u64,
+    pub(crate) resumes: u64,
+    pub(crate) refused_resumes: u64,
+    pub(crate) rejoins: u64,
+    pub(crate) redirects: u64,
+    /// Welcomes that named another player than the bot's token had before.
+    pub(crate) changed_players: u64,
     /// How many bots each cause ended.
     pub(crate) errors: BTreeMap<String, u32>,
 }
@@ -44,7 +61,10 @@ pub(crate) struct Roster {
     pub(crate) count: Headcount,
     /// Bots whose first join is over, for better or worse.
     pub(crate) settled: u32,
+    /// Without the spectators.
     pub(crate) online: u32,
+    /// The bots that are trying to get back in, each with what last went wrong.
+    shut_out: BTreeMap<u32, String>,
     /// The rooms that first joins led to.
     pub(crate) rooms: BTreeSet<String>,
     pub(crate) join_times: Times,
@@ -58,6 +78,7 @@ impl Roster {
             count: Headcount::default(),
             settled: 0,
             online: 0,
+            shut_out: BTreeMap::new(),
             rooms: BTreeSet::new(),
             join_times: Times::default(),
             bot_seconds: 0.0,
@@ -65,22 +86,40 @@ impl Roster {
         }
     }
 
-    pub(crate) fn joined(&mut self, now: Instant, took: Duration, room: &str, first: bool) {
+    pub(crate) fn joined(&mut self, now: Instant, entrance: Entrance, is_spectator: bool) {
         self.count_time(now);
-        self.online += 1;
-        self.join_times.record(took);
-        if first {
-            self.count.connected += 1;
-            self.settled += 1;
-            self.rooms.insert(room.to_owned());
-        } else {
-            self.count.reconnects += 1;
+        self.online += u32::from(!is_spectator);
+        let count = &mut self.count;
+        match entrance {
+            Entrance::First if is_spectator => count.spectators += 1,
+            Entrance::First => count.connected += 1,
+            Entrance::Resume => count.resumes += 1,
+            Entrance::Rejoin => count.rejoins += 1,
         }
+        count.reconnects = count.resumes + count.rejoins;
+        self.settled += u32::from(entrance == Entrance::First);
     }
 
-    pub(crate) fn left(&mut self, now: Instant) {
+    pub(crate) fn left(&mut self, now: Instant, is_spectator: bool) {
         self.count_time(now);
-        self.online -= 1;
+        self.online -= u32::from(!is_spectator);
+    }
+
+    /// Notes that a bot is out against its will, and will try again.
+    pub(crate) fn lost(&mut self, bot: u32, cause: String) {
+        self.shut_out.insert(bot, cause);
+    }
+
+    /// Notes that a bot is back, or has stopped trying.
+    pub(crate) fn stop_waiting_for(&mut self, bot: u32) {
+        self.shut_out.remove(&bot);
+    }
+
+    /// Those that are still out at the end of the run count as dropped.
+    pub(crate) fn close(&mut self) {
+        for cause in std::mem::take(&mut self.shut_out).into_values() {
+            self.ended(Mishap::Dropped, &format!("not back by the end: {cause}"));
+        }
     }
 
     pub(crate) fn ended(&mut self, mishap: Mishap, cause: &str) {
@@ -91,8 +130,7 @@ impl Roster {
         }
         self.settled += u32::from(mishap == Mishap::Failed);
         // The words may be the server's, and go to a terminal.
-        let plain = |letter: char| if letter.is_control() { ' ' } else { letter };
-        let cause: String = cause.chars().take(MAX_CAUSE_CHARACTERS).map(plain).collect();
+        let cause: String = plain_line(cause).chars().take(MAX_CAUSE_CHARACTERS).collect();
         let errors = &mut self.count.errors;
         let is_listed = errors.len() < MAX_CAUSES || errors.contains_key(&cause);
         *errors.entry(if is_listed { cause } else { "other causes".into() }).or_default() += 1;
@@ -112,6 +150,8 @@ impl Roster {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use super::*;
 
     #[test]
@@ -119,9 +159,10 @@ mod tests {
         let start = Instant::now();
         let at = |seconds| start + Duration::from_secs(seconds);
         let mut roster = Roster::new(start);
-        roster.joined(at(1), Duration::ZERO, "A", true);
-        roster.joined(at(2), Duration::ZERO, "A", true);
-        roster.left(at(4));
+        roster.joined(at(1), Entrance::First, false);
+        roster.joined(at(2), Entrance::First, false);
+        roster.joined(at(3), Entrance::First, true);
+        roster.left(at(4), false);
         assert_eq!([at(10), at(11)].map(|now| roster.take_bot_seconds(now)), [11.0, 1.0]);
     }
 
@@ -130,6 +171,6 @@ mod tests {
         let mut roster = Roster::new(Instant::now());
         (0..100).for_each(|number| roster.ended(Mishap::Dropped, &format!("\x1b[2J\n{number}")));
         let errors = &roster.count.errors;
-        assert_eq!((errors.len(), errors[" [2J 0"], errors["other causes"]), (17, 1, 84));
+        assert_eq!((errors.len(), errors["[2J 0"], errors["other causes"]), (17, 1, 84));
     }
 }

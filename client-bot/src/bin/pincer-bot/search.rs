@@ -6,6 +6,7 @@ use std::time::Duration;
 use tokio_util::sync::CancellationToken;
 
 use crate::options::Options;
+use crate::players::Players;
 use crate::report::{Limit, Outcome, Run, Search, text};
 use crate::swarm;
 
@@ -36,10 +37,14 @@ impl Bracket {
     }
 }
 
-pub(crate) async fn find_max(options: &Arc<Options>, interrupt: &CancellationToken) -> Outcome {
+pub(crate) async fn find_max(
+    options: &Arc<Options>,
+    players: &Arc<Players>,
+    interrupt: &CancellationToken,
+) -> Outcome {
     let (mut bracket, mut bots, mut steps) = (Bracket::default(), options.bots, Vec::new());
     loop {
-        let run = swarm::run(options, bots, interrupt).await;
+        let run = swarm::run(options, players, bots, interrupt).await;
         eprintln!("{}", text::step(&run));
         let next = bracket.next(bots, run.faults.is_empty(), options.max_bots);
         // With nobody let in, a smaller load would fare no better.

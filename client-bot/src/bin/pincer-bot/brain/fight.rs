@@ -1,88 +1,139 @@
-//! A bot that hunts the nearest enemy, and explores when it sees none.
+//! A bot that hunts the nearest enemy, and when it sees none explores or takes a portal.
 
 use pincer_protocol::movement::advance;
 use pincer_protocol::{Entity, EntityId, Grid, Input, Replica, TILE, Tile, Vec2};
 
 use super::survey::Survey;
 use crate::dice::Dice;
-use crate::game::Game;
+use crate::game::{Build, Game};
+use crate::terrain::Terrain;
 
 /// How far along its way it looks for a short cut.
 const LOOK_AHEAD: i32 = 3 * TILE;
 /// Stands in for a line of sight.
 const THIN: i32 = TILE / 4;
+/// The seconds for which it seeks an enemy before it gives up on a map.
+const PATIENCE: u32 = 15;
+/// The seconds for which it backs off from a portal that did not carry it.
+const RUN_UP: u32 = 2;
 
 pub(super) struct Fighter {
     hero: EntityId,
+    build: Build,
     target: Option<EntityId>,
     /// The points still to walk through, last first. With none, it walks straight at its target.
     way: Vec<Vec2>,
     /// Where it explores.
     heading: Vec2,
     plan_at: u32,
+    /// The `seq` from which it makes for a portal. It is set at the first plan.
+    move_on_at: Option<u32>,
 }
 
 impl Fighter {
     pub(super) fn new(hero: EntityId) -> Self {
-        Self { hero, target: None, way: Vec::new(), heading: Vec2::ZERO, plan_at: 0 }
+        Self {
+            hero,
+            build: Build::default(),
+            target: None,
+            way: Vec::new(),
+            heading: Vec2::ZERO,
+            plan_at: 0,
+            move_on_at: None,
+        }
     }
 
     pub(super) fn input(
         &mut self,
         seq: u32,
         game: &Game,
+        terrain: &Terrain,
         seen: &Replica,
         dice: &mut Dice,
     ) -> Input {
         let mut input = Input::new(seq, Vec2::ZERO);
         let Some(at) = seen.own_hero().map(|own| own.motion.at) else { return input };
+        input.seen = Some(seen.tick());
         if seq >= self.plan_at {
-            self.plan(at, game, seen, dice);
+            self.build = game.build(self.hero, seen);
+            let survey = self.choose_enemy(at, game, seen);
+            let may_move_on = self.may_move_on(seq, at, game, terrain);
+            if let Some(survey) = survey.filter(|_| self.target.is_none()) {
+                self.roam(at, &survey, may_move_on.then_some(terrain), dice);
+            }
             self.plan_at = seq + dice.about(game.tick_rate);
         }
         let target = self.target.and_then(|id| seen.entity(id));
-        let target = target.and_then(|entity| Some((entity, game.enemy_radius(&entity)?)));
+        let build = &self.build;
+        let target =
+            target.and_then(|it| Some((it, game.enemy_radius(build, &it, seen.details(it.id))?)));
         if let Some((enemy, radius)) = target {
             let gap = at.distance(enemy.at) - radius;
-            let in_reach = game.weapons.iter().filter(|weapon| gap <= weapon.reach);
+            let in_reach = build.weapons.iter().filter(|weapon| gap <= weapon.reach);
             let count = in_reach.clone().count();
-            if count > 0 && is_clear(seen.grid(), at, enemy.at, THIN.min(game.hero_radius)) {
+            if count > 0 && is_clear(seen.grid(), at, enemy.at, THIN.min(build.radius)) {
                 // The server passes over what is not ready, so each takes its turn.
                 input.ability = in_reach.map(|weapon| weapon.ability).nth(seq as usize % count);
                 input.target = Some(enemy.id);
-                if game.weapons.iter().all(|weapon| gap <= weapon.reach * 7 / 8) {
+                if build.weapons.iter().all(|weapon| gap <= weapon.reach * 7 / 8) {
                     return input;
                 }
             }
         }
-        let next = self.next_point(at, seen.grid(), game.hero_radius);
+        let next = self.next_point(at, seen.grid(), self.build.radius);
         if let Some(point) = next.or(target.map(|(enemy, _)| enemy.at)) {
             input.movement = (point - at).with_length(TILE);
         }
         input
     }
 
-    fn plan(&mut self, at: Vec2, game: &Game, seen: &Replica, dice: &mut Dice) {
-        let is_enemy = |it: &Entity| it.id != self.hero && game.enemy_radius(it).is_some();
-        let enemies = || seen.entities().filter(is_enemy);
+    /// Sets its target and the way there. Gives the survey, if that took one.
+    fn choose_enemy(&mut self, at: Vec2, game: &Game, seen: &Replica) -> Option<Survey> {
+        let enemy = |(it, details): (Entity, _)| {
+            (it.id != self.hero && game.enemy_radius(&self.build, &it, details).is_some())
+                .then_some(it)
+        };
+        let enemies = || seen.entities_with_details().filter_map(enemy);
         let nearest = enemies().min_by_key(|enemy| (enemy.at - at).dot(enemy.at - at));
         self.way.clear();
         // Most fights are in the open, and need no search.
         if let Some(enemy) = nearest
-            && is_clear(seen.grid(), at, enemy.at, game.hero_radius)
+            && is_clear(seen.grid(), at, enemy.at, self.build.radius)
         {
             self.target = Some(enemy.id);
-            return;
+            return None;
         }
 
-        let survey = Survey::new(seen.grid(), Tile::at(at), game.hero_radius);
+        let survey = Survey::new(seen.grid(), Tile::at(at), self.build.radius);
         let walk_to = |enemy: Entity| Some((survey.steps_to(Tile::at(enemy.at))?, enemy));
         let nearest = enemies().filter_map(walk_to).min_by_key(|&(steps, _)| steps);
         self.target = nearest.map(|(_, enemy)| enemy.id);
-        let goal = match nearest {
-            Some((_, enemy)) => Tile::at(enemy.at),
-            None => self.explore(at, &survey, dice),
-        };
+        if let Some((_, enemy)) = nearest {
+            self.way.extend(survey.way_to(Tile::at(enemy.at)));
+        }
+        Some(survey)
+    }
+
+    /// A first map with no enemy is taken for a safe camp, and left at once. Elsewhere the next
+    /// enemies may be round the corner, or about to appear.
+    fn may_move_on(&mut self, seq: u32, at: Vec2, game: &Game, terrain: &Terrain) -> bool {
+        let after = |seconds: u32| seq.saturating_add(seconds * game.tick_rate);
+        let due =
+            self.move_on_at.get_or_insert(if terrain.is_first { seq } else { after(PATIENCE) });
+        if self.target.is_some() {
+            *due = after(PATIENCE);
+        } else if *due <= seq && terrain.exit_near(at, 0).is_some() {
+            *due = after(RUN_UP);
+        }
+        *due <= seq
+    }
+
+    /// Sets out for a portal if it is given a terrain that has one, and otherwise explores.
+    fn roam(&mut self, at: Vec2, survey: &Survey, terrain: Option<&Terrain>, dice: &mut Dice) {
+        let toward_exit = terrain.and_then(|it| survey.cheapest(|tile| it.steps_to_exit(tile)));
+        let goal = toward_exit.unwrap_or_else(|| self.explore(at, survey, dice));
+        // An exit may cover only a sliver of the tile at which the way ends.
+        self.way.extend(terrain.and_then(|it| it.exit_near(goal.centre(), TILE / 2)));
         self.way.extend(survey.way_to(goal));
     }
 

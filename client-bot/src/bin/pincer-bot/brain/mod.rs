@@ -8,6 +8,7 @@ use pincer_protocol::{EntityId, Input, Replica, TILE, Vec2};
 use crate::dice::Dice;
 use crate::game::Game;
 use crate::options::Style;
+use crate::terrain::Terrain;
 use fight::Fighter;
 
 pub(crate) struct Brain {
@@ -24,9 +25,15 @@ impl Brain {
     }
 
     /// A bot with no replica sees nothing to fight, and wanders.
-    pub(crate) fn input(&mut self, seq: u32, game: &Game, replica: Option<&Replica>) -> Input {
+    pub(crate) fn input(
+        &mut self,
+        seq: u32,
+        game: &Game,
+        terrain: &Terrain,
+        replica: Option<&Replica>,
+    ) -> Input {
         if let (Some(fighter), Some(replica)) = (&mut self.fighter, replica) {
-            return fighter.input(seq, game, replica, &mut self.dice);
+            return fighter.input(seq, game, terrain, replica, &mut self.dice);
         }
         if seq >= self.turn_at {
             self.heading = self.dice.angle().offset(TILE);

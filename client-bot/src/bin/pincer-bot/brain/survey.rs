@@ -3,12 +3,13 @@
 use pincer_protocol::movement::fits;
 use pincer_protocol::{Grid, TILE, Tile, Vec2};
 
+use crate::terrain::NEIGHBOURS;
+
 /// Tiles each way: a little more than the default view.
 const REACH: i32 = 20;
 const SIDE: i32 = 2 * REACH + 1;
 const AREA: usize = (SIDE * SIDE) as usize;
 const UNREACHED: u16 = u16::MAX;
-const NEIGHBOURS: [(i32, i32); 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
 
 pub(super) struct Survey {
     corner: Tile,
@@ -53,6 +54,12 @@ impl Survey {
     pub(super) fn farthest(&self, heading: Vec2) -> Tile {
         let along = |tile: &Tile| tile.centre().dot(heading);
         self.reached.iter().copied().max_by_key(along).unwrap_or(self.corner)
+    }
+
+    /// The reachable tile for which `cost` is least, and of several the nearest.
+    pub(super) fn cheapest(&self, cost: impl Fn(Tile) -> Option<u32>) -> Option<Tile> {
+        let costed = self.reached.iter().filter_map(|&tile| Some((cost(tile)?, tile)));
+        costed.min_by_key(|&(cost, _)| cost).map(|(_, tile)| tile)
     }
 
     /// The tile centres on the way to `goal`, last first, so that the next can be popped.

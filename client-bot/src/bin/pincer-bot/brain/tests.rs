@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use pincer_protocol::encode::{Cursor, Encoder, View, Viewer};
-use pincer_protocol::message::{Map, Welcome};
+use pincer_protocol::message::{Map, Portal, Welcome};
 use pincer_protocol::movement::{HeroGait, Motion, walk};
 use pincer_protocol::{Entity, Grid, OwnHero, Tile, json};
 
@@ -11,8 +11,9 @@ use super::*;
 
 const HERO: EntityId = EntityId(1);
 
-/// Plays on a map where `@` is the hero, `m` a monster and `s` a shopkeeper, whose id is 100 plus
-/// its column. The server gets each input `late` ticks late. Gives each input and where it led.
+/// Plays on a map where `@` is the hero, `O` a portal, `m` a monster, `s` a shopkeeper, `$` an
+/// item and `p` a monster on the hero's team. An id is 100 plus the column. The server gets each
+/// input `late` ticks late. Gives each input and where it led.
 fn play(
     rows: &[&str],
     style: Style,
@@ -22,14 +23,19 @@ fn play(
 ) -> Vec<(Input, Vec2)> {
     let mut grid = Grid::new(rows[0].len() as i32, rows.len() as i32).unwrap();
     let (mut own, mut others) = (OwnHero::default(), Vec::new());
+    let (mut portals, mut details) = (Vec::new(), Vec::new());
     for (row, text) in (0..).zip(rows) {
         for (column, letter) in (0..).zip(text.chars()) {
             let tile = Tile::new(column, row);
             grid.set_wall(tile, letter == '#');
-            if let Some(kind) = "@ms".find(letter) {
+            if letter == 'O' {
+                portals.push(Portal::new("", tile.corner(), Vec2::new(TILE, TILE), "crypt"));
+            }
+            if let Some(kind) = "@ms$".find(if letter == 'p' { 'm' } else { letter }) {
                 let mut entity = Entity::default();
                 (entity.id, entity.kind) = (EntityId(100 + column as u32), kind as u16);
                 entity.at = tile.centre();
+                details.extend((letter == 'p').then(|| (entity.id, r#"{"team":"heroes"}"#.into())));
                 match letter {
                     '@' => own.motion = Motion::new(entity.at),
                     _ => others.push(entity),
@@ -40,7 +46,9 @@ fn play(
     let mut welcome: Welcome =
         serde_json::from_str(include_str!("../../../../tests/welcome.json")).unwrap();
     welcome.map = Map::new("main", &grid);
-    let game = Game::new(welcome).unwrap();
+    welcome.map.portals = portals;
+    let game = Game::new(&welcome).unwrap();
+    let terrain = game.terrain(&welcome.map).unwrap();
 
     let mut encoder = Encoder::new(&grid, 16 * TILE, json::Writer::new(20, ["hero"], [""]));
     let (mut cursor, mut replica) = (Cursor::default(), Replica::new(grid.clone()));
@@ -48,8 +56,14 @@ fn play(
     let mut in_flight = VecDeque::from(vec![Input::default(); late]);
     let tick = |tick| {
         let (centre, mut message) = (own.motion.at, Vec::new());
-        let frame =
-            encoder.begin(tick, [View::Around(centre)]).finish(others.clone(), [], [], &[], [], []);
+        let frame = encoder.begin(tick, [View::Around(centre)]).finish(
+            others.clone(),
+            [],
+            details.clone(),
+            &[],
+            [],
+            [],
+        );
         cursor
             .write(
                 &frame,
@@ -58,9 +72,9 @@ fn play(
             )
             .unwrap();
         replica.apply(&message).unwrap();
-        in_flight.push_back(brain.input(tick, &game, Some(&replica)));
+        in_flight.push_back(brain.input(tick, &game, &terrain, Some(&replica)));
         let input = in_flight.pop_front().unwrap();
-        own.motion = walk(&grid, own.motion, gait, game.hero_radius, TILE / 4, input.movement);
+        own.motion = walk(&grid, own.motion, gait, 1434, TILE / 4, input.movement);
         (input, own.motion.at)
     };
     (1..=ticks).map(tick).collect()
@@ -93,6 +107,38 @@ fn a_fighter_with_no_enemy_in_view_explores_until_it_finds_one() {
     let corridor = format!("@{}m", ".".repeat(90));
     let played = play(&[&corridor], Style::Fight, HeroGait::Free, 0, 600);
     assert_eq!(played[599].0.target, Some(EntityId(191)));
+}
+
+#[test]
+fn a_fighter_spares_items_and_its_own_team_and_says_what_it_saw() {
+    let played = play(&["@$ps.....m"], Style::Fight, HeroGait::Free, 0, 60);
+    let targets: BTreeSet<_> = played.iter().filter_map(|(input, _)| input.target).collect();
+    assert_eq!(targets, [EntityId(109)].into());
+    assert!(played.iter().all(|(input, _)| input.seen == Some(input.seq)));
+}
+
+#[test]
+fn a_fighter_in_a_safe_camp_walks_into_a_portal_however_far_round_it_is() {
+    let (floor, wall) = (".".repeat(60), "#".repeat(60));
+    let rows = [format!("@s{floor}"), format!("#{wall}."), format!("O.{floor}")];
+    for gait in [HeroGait::Free, HeroGait::FourWay, HeroGait::Tile, HeroGait::TileFourWay] {
+        let played = play(&rows.each_ref().map(String::as_str), Style::Fight, gait, 1, 800);
+        let arrival = played.iter().position(|(_, at)| Tile::at(*at) == Tile::new(0, 2));
+        assert!(arrival.is_some_and(|tick| tick < 560), "{gait:?}: {arrival:?}");
+    }
+}
+
+#[test]
+fn a_fighter_tries_a_portal_again_if_it_was_not_carried() {
+    let played = play(&["@........O........"], Style::Fight, HeroGait::Free, 0, 400);
+    let inside = Vec::from_iter(played.iter().map(|(_, at)| Tile::at(*at).column == 9));
+    assert!(inside.windows(2).filter(|pair| *pair == [false, true]).count() >= 3);
+}
+
+#[test]
+fn a_fighter_with_an_enemy_takes_no_portal() {
+    let played = play(&["O.@....m"], Style::Fight, HeroGait::Free, 0, 800);
+    assert!(played.iter().all(|(_, at)| at.x > 2 * TILE));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use super::{Limit, Outcome, Percentiles, Run, Search};
 use crate::options::Style;
+use crate::roster::Headcount;
 
 impl Outcome {
     pub(crate) fn summary(&self) -> String {
@@ -69,6 +70,17 @@ impl Run {
             let Self { hits, kills, deaths, .. } = self;
             rows.push(("combat", format!("{hits} hits, {kills} kills, {deaths} deaths")));
         }
+        if count.spectators > 0 {
+            rows.push(("spectators", count.spectators.to_string()));
+        }
+        if count.reconnects + count.redirects > 0 {
+            let Headcount { resumes, refused_resumes, rejoins, redirects, .. } = count;
+            let resumes = format!("{resumes} resumes, {refused_resumes} refused");
+            rows.push((
+                "reconnects",
+                format!("{resumes}, {rejoins} rejoins, {redirects} redirects"),
+            ));
+        }
         rows.extend(self.added_faults().map(|faults| ("added", faults)));
         let lag = milliseconds(self.send_lag_ms.p99);
         rows.push(("pincer-bot", format!("{cpu:.0}% of a core, inputs late by p99 {lag}")));
@@ -83,7 +95,7 @@ impl Run {
             network
                 .stall_every
                 .map(|every| format!("{} ms stalls every {every} s", network.stall_ms)),
-            network.churn.map(|_| format!("{} reconnects", self.count.reconnects)),
+            network.churn.map(|every| format!("churn every {every} s")),
         ];
         Some(Vec::from_iter(parts.into_iter().flatten()).join(", ")).filter(|all| !all.is_empty())
     }

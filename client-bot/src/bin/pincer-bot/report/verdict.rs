@@ -27,6 +27,12 @@ pub(super) fn faults(run: &Run, options: &Options) -> Vec<String> {
             faults.push(format!("{} {what}", text::bots(bots)));
         }
     }
+    if count.changed_players > 0 {
+        faults.push(format!(
+            "a token was taken for another player's {} times",
+            count.changed_players
+        ));
+    }
     let Some(tick_rate) = run.tick_rate else { return faults };
 
     let Thresholds { min_snapshots, max_ack_p99, max_bytes } = thresholds(options, tick_rate);

@@ -1,0 +1,258 @@
+//! A bot while it is connected: one socket and one timer.
+
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use pincer_bot::{Connection, Error, Incoming};
+use pincer_protocol::message::{ClientMessage, Look, ServerMessage, Welcome};
+use pincer_protocol::{DecodeError, EntityId, EventKind, Input, Replica, SnapshotHeader};
+use tokio::time::{Instant, sleep_until};
+
+use crate::brain::Brain;
+use crate::dice::Dice;
+use crate::game::Game;
+use crate::link::{Churn, Delay, Parting, Stalls, Upset};
+use crate::pace::Pace;
+use crate::swarm::Swarm;
+use crate::tally::Tally;
+use crate::terrain::Terrain;
+
+/// What a bot keeps of a welcome.
+pub(crate) struct Seat {
+    hero: Option<EntityId>,
+    /// For a spectator, the hero that it has yet to ask to follow.
+    to_follow: Option<EntityId>,
+    resume: Option<Resume>,
+    game: Arc<Game>,
+    terrain: Arc<Terrain>,
+}
+
+pub(crate) struct Resume {
+    pub(crate) secret: String,
+    pub(crate) grace: Duration,
+}
+
+impl Seat {
+    pub(crate) fn new(swarm: &Swarm, index: u32, welcome: &Welcome) -> Result<Self, DecodeError> {
+        const DAY: f64 = 86_400.0;
+        let game = swarm.game(welcome)?;
+        let terrain = game.terrain(&welcome.map)?;
+        swarm.welcomed(index, welcome);
+        let grace = Duration::from_secs_f64(welcome.grace.clamp(0.0, DAY));
+        Ok(Self {
+            hero: welcome.hero,
+            to_follow: welcome.hero.is_none().then(|| swarm.hero_in(&welcome.room)).flatten(),
+            resume: welcome.resume.clone().map(|secret| Resume { secret, grace }),
+            game,
+            terrain,
+        })
+    }
+}
+
+pub(crate) struct Session<'a> {
+    swarm: &'a Swarm,
+    index: u32,
+    dice: Dice,
+    seat: Seat,
+    /// `None` outside the decode sample.
+    replica: Option<Replica>,
+    /// `None` for a spectator.
+    brain: Option<Brain>,
+    pace: Pace,
+    inbound: Delay<Incoming>,
+    outbound: Delay<Input>,
+    stalls: Stalls,
+    churn: Churn,
+    /// When it joined, or last came out of a stall. It is not late for what was due before.
+    awake_since: Instant,
+    heard_at: Instant,
+    last_snapshot: Option<(SnapshotHeader, Instant)>,
+    bytes_counted: u64,
+}
+
+impl<'a> Session<'a> {
+    pub(crate) fn new(swarm: &'a Swarm, index: u32, seat: Seat, dice: &mut Dice) -> Self {
+        let (network, now) = (swarm.options.network, Instant::now());
+        // Players' clocks are not in step with each other, or with the server's.
+        let phase = dice.time_up_to(Duration::from_secs(1) / seat.game.tick_rate);
+        let mut session = Self {
+            swarm,
+            index,
+            dice: dice.split(),
+            replica: None,
+            brain: None,
+            pace: Pace::new(now + phase, seat.game.tick_rate),
+            inbound: Delay::new(&network, dice.split()),
+            outbound: Delay::new(&network, dice.split()),
+            stalls: Stalls::new(network, dice.split(), now),
+            churn: Churn::new(network.churn, dice.split(), now),
+            awake_since: now,
+            heard_at: now,
+            last_snapshot: None,
+            bytes_counted: 0,
+            seat,
+        };
+        session.start_afresh();
+        session
+    }
+
+    /// Returns when it is time to go, and says how.
+    pub(crate) async fn play(&mut self, connection: &mut Connection) -> Result<Parting, Error> {
+        self.bytes_counted = connection.bytes_received();
+        let mut timer = pin!(sleep_until(self.pace.next_due()));
+        loop {
+            let incoming = tokio::select! {
+                biased;
+                incoming = connection.receive(), if self.inbound.has_room() => Some(incoming?),
+                () = &mut timer => None,
+            };
+            let now = Instant::now();
+            if self.swarm.is_over() {
+                return Ok(Parting::Leave);
+            }
+            if let Some(incoming) = incoming {
+                if let Incoming::Snapshot(_) = incoming {
+                    self.heard_at = now;
+                }
+                self.inbound.push(now, incoming);
+            }
+            self.check_silence(now)?;
+            while let Some(incoming) = self.inbound.pop(now) {
+                self.read(incoming, now, connection.bytes_received())?;
+            }
+            if let Some(hero) = self.seat.to_follow.take() {
+                let mut look = Look::default();
+                look.follow = Some(hero);
+                connection.send(&ClientMessage::Look(look)).await?;
+            }
+            self.think(now);
+            while let Some(input) = self.outbound.pop(now) {
+                connection.send(&ClientMessage::Input(input)).await?;
+            }
+            if let Some(end) = self.stalls.begun(now) {
+                self.stall_until(end).await;
+            }
+            match self.churn.due(now) {
+                Some(Upset::Part(parting)) => return Ok(parting),
+                Some(Upset::Stall(time)) => self.stall_until(now + time).await,
+                None => {}
+            }
+            let held = self.inbound.next_due().into_iter().chain(self.outbound.next_due());
+            let wake = held.fold(self.pace.next_due(), Instant::min);
+            if wake != timer.deadline() {
+                timer.as_mut().reset(wake);
+            }
+        }
+    }
+
+    /// Gives what would take the hero back.
+    pub(crate) fn finish(mut self) -> Option<Resume> {
+        if self.seat.hero.is_some() {
+            self.count_unanswered(Instant::now());
+        }
+        self.seat.resume
+    }
+
+    /// Forgets all that it has seen, as a welcome or another map requires.
+    fn start_afresh(&mut self) {
+        let (options, Seat { hero, terrain, .. }) = (&self.swarm.options, &self.seat);
+        let decodes = hero.is_none() || self.index < options.decoding(self.swarm.size);
+        self.replica = decodes.then(|| Replica::new(Arc::clone(&terrain.grid)));
+        self.brain = hero.map(|hero| Brain::new(options.style, hero, self.dice.split()));
+        self.last_snapshot = None;
+    }
+
+    fn check_silence(&self, now: Instant) -> Result<(), Error> {
+        let limit = self.swarm.options.timeout;
+        if now - self.heard_at.max(self.awake_since) > limit {
+            return Err(Error::Lost(format!("no snapshot for {limit:?}")));
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, incoming: Incoming, now: Instant, bytes: u64) -> Result<(), Error> {
+        match incoming {
+            Incoming::Snapshot(frame) => return self.read_snapshot(&frame, now, bytes),
+            Incoming::Message(ServerMessage::Welcome(welcome)) => {
+                self.seat = Seat::new(self.swarm, self.index, &welcome)?;
+                self.pace.set_rate(self.seat.game.tick_rate);
+            }
+            Incoming::Message(ServerMessage::Map { map }) => {
+                self.seat.terrain = self.seat.game.terrain(&map)?;
+            }
+            _ => return Ok(()),
+        }
+        self.start_afresh();
+        Ok(())
+    }
+
+    fn read_snapshot(&mut self, frame: &[u8], now: Instant, bytes: u64) -> Result<(), Error> {
+        let last = self.last_snapshot.map(|(header, _)| header).unwrap_or_default();
+        let Some(header) = SnapshotHeader::read(frame, last)? else { return Ok(()) };
+        self.replica.as_mut().map(|replica| replica.apply(frame)).transpose()?;
+
+        let mut tally = self.swarm.tally(self.index);
+        let last_at = self.last_snapshot.replace((header, now)).map(|(_, at)| at);
+        tally.checksums += u64::from(self.replica.as_ref().is_some_and(Replica::is_verified));
+        // The rates and the latencies are those of players.
+        let Some(hero) = self.seat.hero else { return Ok(()) };
+        tally.snapshots += 1;
+        tally.bytes += bytes - std::mem::replace(&mut self.bytes_counted, bytes);
+        self.pace.acked(header.ack, now).for_each(|wait| tally.ack.record(wait));
+        if let Some(at) = last_at {
+            tally.skipped_ticks +=
+                u64::from(header.tick.saturating_sub(last.tick).saturating_sub(1));
+            tally.gap.record(now - at);
+        }
+        if let Some(replica) = &self.replica {
+            count_combat(replica, hero, &mut tally);
+        }
+        Ok(())
+    }
+
+    fn think(&mut self, now: Instant) {
+        let due = self.pace.take_due(now);
+        let (Some(brain), Seat { game, terrain, .. }) = (&mut self.brain, &self.seat) else {
+            return;
+        };
+        for seq in due.clone() {
+            self.outbound.push(now, brain.input(seq, game, terrain, self.replica.as_ref()));
+        }
+        if !due.is_empty() {
+            let mut tally = self.swarm.tally(self.index);
+            tally.inputs += due.len() as u64;
+            due.for_each(|seq| tally.lag.record(now - self.pace.due(seq).max(self.awake_since)));
+        }
+    }
+
+    async fn stall_until(&mut self, end: Instant) {
+        self.swarm.doze_until(end).await;
+        self.awake_since = end;
+    }
+
+    /// Counts the waits that are still going on, or a server that hangs at the end would look
+    /// perfect. Those short enough to be ordinary are left out.
+    fn count_unanswered(&mut self, now: Instant) {
+        let network = &self.swarm.options.network;
+        let ordinary = Duration::from_secs(2) / self.seat.game.tick_rate + network.latency;
+        let mut tally = self.swarm.tally(self.index);
+        let waits = self.pace.unanswered(now).filter(|&wait| wait > ordinary);
+        waits.for_each(|wait| tally.ack.record(wait));
+        if let Some(gap) = self.last_snapshot.map(|(_, at)| now - at).filter(|&gap| gap > ordinary)
+        {
+            tally.gap.record(gap);
+        }
+    }
+}
+
+fn count_combat(replica: &Replica, hero: EntityId, tally: &mut Tally) {
+    for event in replica.events() {
+        match event.kind {
+            EventKind::Hit { by, .. } if by == hero => tally.hits += 1,
+            EventKind::Death { target, .. } if target == hero => tally.deaths += 1,
+            EventKind::Death { by, .. } if by == Some(hero) => tally.kills += 1,
+            _ => {}
+        }
+    }
+}
