@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use jsonwebtoken::jwk::{Jwk, PublicKeyUse};
 use jsonwebtoken::{AlgorithmFamily, DecodingKey};
@@ -11,7 +11,6 @@ use pincer_protocol::message::{ErrorCode, Refusal};
 use serde::Deserialize;
 use serde_json::Value;
 use tokio::sync::{Mutex, watch};
-use tokio::time::Instant;
 
 use super::login::{Key, bad};
 
@@ -74,6 +73,11 @@ impl KeySet {
             true => Refusal::new(ErrorCode::Internal, "sign-in is unavailable; try again soon"),
             false => bad("names no key that the login publishes"),
         })
+    }
+
+    #[cfg(test)]
+    pub(super) fn age(&self, time: Duration) {
+        self.0.cache.send_modify(|cache| cache.tried_at -= time);
     }
 }
 

@@ -23,13 +23,13 @@ pub(super) struct Key {
     pub(super) algorithms: Vec<Algorithm>,
 }
 
-enum Keys {
+pub(super) enum Keys {
     Secret(Key),
     Published(KeySet),
 }
 
 pub(super) struct Login {
-    keys: Keys,
+    pub(super) keys: Keys,
     rules: Validation,
 }
 

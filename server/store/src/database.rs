@@ -5,13 +5,14 @@ use std::time::Duration;
 use sqlx::any::{AnyArguments, AnyConnectOptions, AnyPoolOptions, AnyRow};
 use sqlx::pool::PoolConnection;
 use sqlx::query::Query;
-use sqlx::{Any, AnyConnection, AnyPool, ConnectOptions, Executor, FromRow};
+use sqlx::{Any, AnyConnection, AnyPool, ConnectOptions, Connection, Executor, FromRow};
 use url::Url;
 
 use crate::{Error, TIMEOUT};
 
 /// Connections that one server opens to Postgres. SQLite has one writer at a time, and gets one.
 const POSTGRES_CONNECTIONS: u32 = 8;
+const PING_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// A commit survives the process at once, and a power cut from the next checkpoint. Deleted
 /// players are overwritten in the file.
@@ -45,17 +46,24 @@ impl Database {
         sqlx::any::install_default_drivers();
         let is_postgres = url.scheme() != "sqlite";
         let options = AnyConnectOptions::from_url(url)?.disable_statement_logging();
-        if is_postgres {
-            // The pool would retry until it timed out, and lose the cause.
-            let probe = bounded(async { Ok(options.connect().await?) }).await?;
-            let _ = tokio::time::timeout(TIMEOUT, sqlx::Connection::close(probe)).await;
-        }
         let settings = if is_postgres { POSTGRES_SETTINGS } else { SQLITE_SETTINGS };
+        // The pool would retry until it timed out, and lose the cause.
+        bounded(async {
+            let mut probe = options.connect().await?;
+            let tried = probe.execute(settings).await;
+            Ok(tried.and(probe.close().await)?)
+        })
+        .await?;
         let pool = AnyPoolOptions::new()
             .max_connections(if is_postgres { POSTGRES_CONNECTIONS } else { 1 })
             .acquire_timeout(TIMEOUT)
             .acquire_slow_threshold(Duration::MAX)
-            .test_before_acquire(is_postgres)
+            .test_before_acquire(false)
+            // The pool's own test would spend a whole call on each connection that a network
+            // fault has left silent.
+            .before_acquire(move |connection, _| {
+                Box::pin(async move { Ok(!is_postgres || answers(connection).await) })
+            })
             .after_connect(move |connection, _| {
                 Box::pin(async move { connection.execute(settings).await.map(drop) })
             })
@@ -124,6 +132,10 @@ impl Database {
     pub(crate) async fn session(&self) -> Result<Session, Error> {
         Ok(Session { connection: self.pool.acquire().await?, is_clean: false })
     }
+}
+
+async fn answers(connection: &mut AnyConnection) -> bool {
+    matches!(tokio::time::timeout(PING_TIMEOUT, connection.ping()).await, Ok(Ok(())))
 }
 
 pub(crate) trait Record: for<'row> FromRow<'row, AnyRow> {}
