@@ -2,6 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
+  { ignores: ["examples/", "types/"] },
   js.configs.recommended,
   {
     rules: {
@@ -30,6 +31,6 @@ export default [
       "no-restricted-imports": ["error", { patterns: [{ regex: "/sdk/(?!index\\.js$)" }] }],
     },
   },
-  { files: ["test/**"], languageOptions: { globals: globals.node } },
+  { files: ["test/**", "*.js"], languageOptions: { globals: globals.node } },
   { files: ["test/browser/**"], languageOptions: { globals: globals.browser } },
 ];

@@ -29,26 +29,34 @@ export function socketUrl(server) {
 export const describeGame = (server) => call(server, "game");
 
 /**
- * The first page of public rooms.
+ * One page of public rooms. For the next, give the last one's code as `after`.
  * @param {string | URL} server
- * @param {{mode?: string}} [filter]
+ * @param {{mode?: string, after?: string, limit?: number}} [filter]
  * @returns {Promise<RoomSummary[]>}
  */
-export async function listRooms(server, { mode } = {}) {
-  return (await call(server, mode ? `rooms?${new URLSearchParams({ mode })}` : "rooms")).rooms;
+export async function listRooms(server, { mode, after, limit } = {}) {
+  const query = new URLSearchParams();
+  for (const [name, value] of Object.entries({ mode, after, limit })) {
+    if (value) query.set(name, String(value));
+  }
+  return (await call(server, `rooms?${query}`)).rooms;
 }
 
 /**
  * Opens a room, for `join` to enter by its code.
  * @param {string | URL} server
- * @param {{mode?: string, private?: boolean}} [options] It is private unless told otherwise.
+ * @param {{mode?: string, private?: boolean, token?: string}} [options] It is private unless told
+ *   otherwise. A server that takes no guests needs a `token`.
  * @returns {Promise<NewRoom>}
  */
 export async function createRoom(server, options = {}) {
   // The key makes the second try safe: if the first got through, both name one room.
   const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
   const body = JSON.stringify({ mode: options.mode, private: options.private, key });
-  const request = { method: "POST", headers: { "content-type": "application/json" }, body };
+  /** @type {Record<string, string>} */
+  const headers = { "content-type": "application/json" };
+  if (options.token) headers.authorization = `Bearer ${options.token}`;
+  const request = { method: "POST", headers, body };
   try {
     return await call(server, "rooms", request);
   } catch (error) {

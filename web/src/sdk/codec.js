@@ -20,7 +20,10 @@ const MAX_DATA_DEPTH = 16;
 
 /** @param {Message} message */
 export function encodeMessage(message) {
-  const text = JSON.stringify(message);
+  // Half of a surrogate pair, as a careless cut leaves, is not text to the server.
+  const text = JSON.stringify(message, (_, value) =>
+    typeof value === "string" ? value.replace(/\p{Cs}/gu, "\ufffd") : value,
+  );
   const frame = new TextEncoder().encode(text);
   if (frame.length > MAX_MESSAGE_BYTES) {
     throw new PincerError("too_large", `A message may have at most ${MAX_MESSAGE_BYTES} bytes.`);
@@ -42,6 +45,15 @@ const depthOf = (data) =>
 export function checkName(name) {
   if (name.trim() && [...name].length <= MAX_MESSAGE_NAME && !/\p{Cc}/u.test(name)) return name;
   throw new RangeError(`A message's name is a line of 1 to ${MAX_MESSAGE_NAME} characters.`);
+}
+
+/**
+ * Gives back an entity's id, if it can be one.
+ * @param {number} id
+ */
+export function checkId(id) {
+  if (id >>> 0 === id) return id;
+  throw new RangeError(`${id} is not an entity's id.`);
 }
 
 /**

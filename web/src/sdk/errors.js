@@ -7,6 +7,7 @@
  * - `connection_lost`: the link broke, or the server went silent;
  * - `bad_frame`: the server sent something that cannot be decoded;
  * - `desync`: the view no longer matches the server's checksum;
+ * - `no_token`: the function that was given as `token` failed;
  * - `request_failed`: the game's script answered a request with an error;
  * - `no_reply`: a request went unanswered.
  */
@@ -14,7 +15,7 @@ export class PincerError extends Error {
   /**
    * @param {string} code
    * @param {string} message
-   * @param {ErrorOptions} [options]
+   * @param {{cause?: unknown}} [options]
    */
   constructor(code, message, options) {
     super(message, options);

@@ -2,7 +2,7 @@
 /** @import { Letter } from "./timeline.js" */
 /** @import { Controls, Events, Frame, GameMap, JoinOptions, Own, Room } from "./types.js" */
 /** @import { State, Stats, Welcome } from "./types.js" */
-import { checkName } from "./codec.js";
+import { checkId, checkName } from "./codec.js";
 import { Emitter } from "./emitter.js";
 import { connectionLost } from "./errors.js";
 import { Requests } from "./requests.js";
@@ -128,7 +128,7 @@ export class Game {
    * @returns {boolean} False if it is blank, or there is no connection to send it on.
    */
   chat(text, to = "room") {
-    const line = [...text.replace(/[\p{Cc}\p{Cs}]/gu, " ").trim()].slice(0, MAX_CHAT).join("");
+    const line = [...text.replace(/\p{Cc}/gu, " ").trim()].slice(0, MAX_CHAT).join("");
     return line !== "" && this.#session.send({ type: "chat", text: line, to });
   }
 
@@ -138,15 +138,15 @@ export class Game {
    * @returns {boolean} False if there is no connection to send it on.
    */
   interact(target) {
-    return this.#session.send({ type: "interact", target });
+    return this.#session.send({ type: "interact", target: checkId(target) });
   }
 
   /**
    * Moves a spectator's view.
    * @param {{map?: string, at?: readonly [number, number], follow?: number}} where
    */
-  look(where) {
-    this.#insist({ ...where, type: "look" });
+  look({ map, at, follow }) {
+    this.#insist({ type: "look", map, at, follow: follow && checkId(follow) });
   }
 
   /**

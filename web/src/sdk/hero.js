@@ -99,15 +99,6 @@ export class Hero {
   }
 
   /**
-   * Whether the hero has this ability, and has waited out its cooldown.
-   * @param {string} name
-   * @param {number} tick
-   */
-  isReady(name, tick) {
-    return (this.readyAt.get(name) ?? Infinity) <= tick;
-  }
-
-  /**
    * Runs one tick in the server's order: a rush goes on, inputs are obeyed, and a blow falls.
    * @param {number} tick
    * @param {Intent[]} intents
@@ -135,7 +126,7 @@ export class Hero {
     this.motion = walk(body, this.motion, gait, step, intent.move);
     this.#face(aimOf(this.motion.at, intent));
     const skill = this.#skill(intent.use);
-    if (!skill || this.cast || !this.isReady(skill.name, tick)) return;
+    if (!skill || this.cast || (this.readyAt.get(skill.name) ?? 0) > tick) return;
     const falls = tick + skill.windup;
     this.readyAt.set(skill.name, falls + skill.recovery);
     this.begunBy = intent;

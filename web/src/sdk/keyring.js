@@ -2,6 +2,21 @@
 import { pageStorage } from "./page.js";
 
 /**
+ * A number that tells one account's tokens from another's, and gives neither away.
+ * @param {string} token
+ */
+function accountOf(token) {
+  let account = token;
+  try {
+    const claims = token.split(".")[1]?.replaceAll("-", "+").replaceAll("_", "/");
+    account = String(JSON.parse(atob(claims ?? "")).sub ?? token);
+  } catch {
+    // It is no JWT, so it stands for itself.
+  }
+  return [...account].reduce((hash, it) => (Math.imul(hash, 31) + it.charCodeAt(0)) | 0, 1);
+}
+
+/**
  * Keeps a guest's token for each server and name, and the way back to a hero for each tab.
  * Storage that is full, blocked or damaged costs only what it would have kept.
  */
@@ -17,6 +32,8 @@ export class Keyring {
   #wish;
   #room;
   #isGuest;
+  #code;
+  #account = 0;
 
   /**
    * @param {string} url
@@ -28,21 +45,30 @@ export class Keyring {
     this.#seats = given === undefined ? pageStorage("sessionStorage") : given;
     this.#key = `${url} ${name}`;
     this.#isGuest = token === undefined;
-    this.#wish = JSON.stringify([slot ?? 0, heroClass, this.#isGuest]);
+    this.#wish = JSON.stringify([slot ?? 0, heroClass]);
+    this.#code = room;
     this.#room = JSON.stringify([mode, room]);
 
     if (this.#isGuest) this.token = this.#read(this.#tokens, "token")?.token;
+  }
+
+  /**
+   * Looks for the seat that this player had before the page was loaded again.
+   * @param {string | undefined} token
+   */
+  recall(token) {
+    if (!this.#isGuest) this.#account = accountOf(token ?? "");
     const seat = this.#read(this.#seats, "seat");
-    const isSameRoom = seat?.room === this.#room || (room !== undefined && seat?.code === room);
-    if (isSameRoom && seat?.wish === this.#wish) this.resume = seat.resume;
+    if (!seat || seat.wish !== this.#wish || seat.account !== this.#account) return;
+    if (seat.room === this.#room || seat.code === this.#code) this.resume = seat.resume;
   }
 
   /** @param {Welcome} welcome */
   keep({ token, resume, room: code }) {
     if (this.#isGuest && token) this.#write(this.#tokens, "token", { token: (this.token = token) });
     this.resume = resume;
-    if (resume)
-      this.#write(this.#seats, "seat", { resume, code, room: this.#room, wish: this.#wish });
+    const seat = { resume, code, room: this.#room, wish: this.#wish, account: this.#account };
+    if (resume) this.#write(this.#seats, "seat", seat);
   }
 
   dropToken() {
@@ -58,7 +84,7 @@ export class Keyring {
   /**
    * @param {Store | null} store
    * @param {string} what
-   * @returns {Record<string, string> | null}
+   * @returns {Record<string, any> | null}
    */
   #read(store, what) {
     try {
@@ -71,7 +97,7 @@ export class Keyring {
   /**
    * @param {Store | null} store
    * @param {string} what
-   * @param {Record<string, string> | null} value
+   * @param {object | null} value
    */
   #write(store, what, value) {
     try {

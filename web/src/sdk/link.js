@@ -3,10 +3,12 @@ import { badFrame } from "./bytes.js";
 import { decodeMessage, FrameType, SUBPROTOCOL } from "./codec.js";
 import { connectionLost, PincerError, unreachable, wrongProtocol } from "./errors.js";
 
-/** Seconds for which a server may say nothing, before and after its first snapshot. */
-const PATIENCE = Object.freeze({ JOINING: 10, PLAYING: 4 });
-/** The server holds the hero after any close code but the first. */
-const Close = Object.freeze({ LEAVE: 1000, GIVE_UP: 4000 });
+// Seconds for which a server may say nothing, before and after its first snapshot.
+const PATIENCE_JOINING = 10;
+const PATIENCE_PLAYING = 4;
+// Close codes. The server holds the hero after any but the first.
+const LEAVE = 1000;
+const GIVE_UP = 4000;
 
 /**
  * @typedef {object} Receiver
@@ -23,8 +25,7 @@ export class Link {
   #watchdog;
   /** Counted, not timed, so that a page that was frozen first reads what came meanwhile. */
   #silentSeconds = 0;
-  /** @type {number} */
-  #patience = PATIENCE.JOINING;
+  #patience = PATIENCE_JOINING;
   #wasAnswered = false;
   #isClosed = false;
 
@@ -58,7 +59,7 @@ export class Link {
     if (this.#isClosed) return;
     this.#isClosed = true;
     clearInterval(this.#watchdog);
-    this.#socket.close(isLeaving ? Close.LEAVE : Close.GIVE_UP);
+    this.#socket.close(isLeaving ? LEAVE : GIVE_UP);
   }
 
   /** @param {ArrayBuffer | string} data */
@@ -79,7 +80,7 @@ export class Link {
   /** @param {Uint8Array} frame */
   #sort(frame) {
     if (frame[0] === FrameType.SNAPSHOT) {
-      this.#patience = PATIENCE.PLAYING;
+      this.#patience = PATIENCE_PLAYING;
       this.#receiver.snapshot(frame);
     } else if (frame[0] === FrameType.JSON) {
       const message = decodeMessage(frame);

@@ -4,16 +4,15 @@
 /** @import { WireEntity } from "./cell.js" */
 import { FACING_STEPS } from "./units.js";
 
-/** Those below `TURN_BACK` change the step by at most a dot each way. */
-const Code = Object.freeze({
-  TURN_BACK: 9,
-  TURN_ON: 10,
-  TURN: 11,
-  FIELDS: 12,
-  SWERVE: 13,
-  LEAVE: 14,
-  RUN: 15,
-});
+// The codes. Those below `TURN_BACK` change the step by at most a dot each way.
+const TURN_BACK = 9;
+const TURN_ON = 10;
+const TURN = 11;
+const FIELDS = 12;
+const SWERVE = 13;
+const LEAVE = 14;
+const RUN = 15;
+
 const SHORTEST_RUN = 3;
 
 /** Reads the moves of one cell. */
@@ -42,14 +41,14 @@ export class MoveReader {
     const turn = (by) => (entity.facing = (entity.facing + by) & (FACING_STEPS - 1));
     while (this.#unchanged === 0) {
       const code = this.#code();
-      if (code === Code.TURN_BACK) turn(-1);
-      else if (code === Code.TURN_ON) turn(1);
-      else if (code === Code.TURN) turn(this.#code() - 8);
-      else if (code === Code.FIELDS) entity.readFields(this.#reader);
-      else if (code === Code.RUN) this.#unchanged = SHORTEST_RUN + this.#code();
-      else if (code === Code.LEAVE) return false;
+      if (code === TURN_BACK) turn(-1);
+      else if (code === TURN_ON) turn(1);
+      else if (code === TURN) turn(this.#code() - 8);
+      else if (code === FIELDS) entity.readFields(this.#reader);
+      else if (code === RUN) this.#unchanged = SHORTEST_RUN + this.#code();
+      else if (code === LEAVE) return false;
       else {
-        if (code === Code.SWERVE) entity.walk(this.#code() - 8, this.#code() - 8);
+        if (code === SWERVE) entity.walk(this.#code() - 8, this.#code() - 8);
         else entity.walk((code % 3) - 1, Math.floor(code / 3) - 1);
         return true;
       }

@@ -225,7 +225,9 @@ export class Pilot {
     const wanted = this.#controls.wanted.filter((name) => skills.some((it) => it.name === name));
     if (wanted.length < 2) return wanted[0];
     const [hero, tick] = [this.#predict(), this.#beat + 1 + this.outbox.lead];
-    return wanted.find((name) => hero?.isReady(name, tick)) ?? wanted.at(-1);
+    /** @param {string} name */
+    const readyAt = (name) => Math.max(hero?.readyAt.get(name) ?? 0, tick);
+    return wanted.sort((a, b) => readyAt(a) - readyAt(b))[0];
   }
 
   /**

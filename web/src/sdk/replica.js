@@ -11,16 +11,26 @@ import { MoveReader } from "./moves.js";
 import { OwnTrack, readReady, readRush } from "./own.js";
 import { TILES_PER_CELL } from "./units.js";
 
-const Form = Object.freeze({ NOTHING: 0, MOVES: 1, MOVES_AND_RECORDS: 2, WHOLE: 3 });
-const CellTag = Object.freeze({ ENTITIES: 1, NAME: 2, DOOR: 3, BOLT: 4, DETAILS: 5 });
-const PrivateTag = Object.freeze({
-  OWN_HERO: 1,
-  CHECKSUM: 2,
-  RUSH: 3,
-  READY: 4,
-  ROOM: 5,
-  OWN_DETAILS: 6,
-});
+// The forms of a cell's block. With form 1 it has moves alone.
+const NOTHING = 0;
+const MOVES_AND_RECORDS = 2;
+const WHOLE = 3;
+
+// The tags of cell records, but for events.
+const ENTITIES = 1;
+const NAME = 2;
+const DOOR = 3;
+const BOLT = 4;
+const DETAILS = 5;
+
+// The tags of private records.
+const OWN_HERO = 1;
+const CHECKSUM = 2;
+const RUSH = 3;
+const READY = 4;
+const ROOM = 5;
+const OWN_DETAILS = 6;
+
 const MAX_ABILITIES = 8;
 
 /**
@@ -95,12 +105,12 @@ export class Replica {
     this.#own?.walk((ack - lastAck) | 0);
     let rush = null;
     for (const [tag, record] of reader.records()) {
-      if (tag === PrivateTag.OWN_HERO) this.#own = record.remaining ? new OwnTrack(record) : null;
-      else if (tag === PrivateTag.RUSH) rush = readRush(record);
-      else if (tag === PrivateTag.READY) this.#readyAt = readReady(record, this.#readyAt);
-      else if (tag === PrivateTag.ROOM) this.#room = record.object();
-      else if (tag === PrivateTag.OWN_DETAILS) this.#ownDetails = record.object();
-      else if (tag === PrivateTag.CHECKSUM && record.word() !== this.checksum()) {
+      if (tag === OWN_HERO) this.#own = record.remaining ? new OwnTrack(record) : null;
+      else if (tag === RUSH) rush = readRush(record);
+      else if (tag === READY) this.#readyAt = readReady(record, this.#readyAt);
+      else if (tag === ROOM) this.#room = record.object();
+      else if (tag === OWN_DETAILS) this.#ownDetails = record.object();
+      else if (tag === CHECKSUM && record.word() !== this.checksum()) {
         throw new PincerError("desync", `The view at tick ${tick} differs from the server's.`);
       }
     }
@@ -166,20 +176,20 @@ export class Replica {
       const [column, row] = [left + (index % columns), top + Math.floor(index / columns)];
       packed = index % 4 === 0 ? forms.byte() : packed >> 2;
       const form = packed & 3;
-      const whole = form === Form.WHOLE;
+      const whole = form === WHOLE;
       const cell = whole ? new Cell(column, row) : before.get(cellKey(column, row));
       if (!cell) throw badFrame("changes to a cell that it never sent");
       this.#cells.set(cellKey(column, row), cell);
       if (whole) wholeCells.add(cell);
-      else cell.readMoves(new MoveReader(reader, form !== Form.NOTHING));
-      if (form < Form.MOVES_AND_RECORDS) continue;
+      else cell.readMoves(new MoveReader(reader, form !== NOTHING));
+      if (form < MOVES_AND_RECORDS) continue;
 
       for (const [tag, record] of reader.take(reader.varint()).records()) {
-        if (tag === CellTag.ENTITIES) cell.readEntities(record);
-        else if (tag === CellTag.NAME) cell.readName(record);
-        else if (tag === CellTag.DETAILS) cell.readDetails(record);
-        else if (tag === CellTag.DOOR) cell.readDoor(record);
-        else if (tag === CellTag.BOLT) {
+        if (tag === ENTITIES) cell.readEntities(record);
+        else if (tag === NAME) cell.readName(record);
+        else if (tag === DETAILS) cell.readDetails(record);
+        else if (tag === DOOR) cell.readDoor(record);
+        else if (tag === BOLT) {
           const flight = new Flight(record, tick);
           launches.set(flight.id, flight);
         } else {

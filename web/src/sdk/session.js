@@ -10,11 +10,22 @@ import { isHidden, onPageChange } from "./page.js";
 
 /** The causes that may pass. After any other, trying again would be useless or rude. */
 const PASSING = new Set([
-  ...["unreachable", "connection_lost", "bad_frame", "desync", "timeout", "too_slow"],
-  ...["shutting_down", "internal", "server_full", "too_many", "save_unavailable"],
+  "unreachable",
+  "connection_lost",
+  "bad_frame",
+  "desync",
+  "no_token",
+  "timeout",
+  "too_slow",
+  "shutting_down",
+  "internal",
+  "server_full",
+  "too_many",
+  "save_unavailable",
 ]);
-/** Milliseconds before the second try and before the later ones, at most. The first is at once. */
-const BACK_OFF = Object.freeze({ FIRST: 250, LONGEST: 4000 });
+// Milliseconds before the second try and before the later ones, at most. The first is at once.
+const FIRST_WAIT = 250;
+const LONGEST_WAIT = 4000;
 /** Counted, not timed, so that a phone does not use them up in its sleep. */
 const TRIES = 40;
 /** Milliseconds for which a connection must last before the back-off starts again. */
@@ -106,16 +117,24 @@ export class Session {
   }
 
   async #greeting() {
-    const { resume, token: kept } = this.#keyring;
-    if (resume) return { type: "join", resume };
-    const { name, slot, spectate, data, class: heroClass, token: given = kept } = this.#options;
-    const token = typeof given === "function" ? await given() : given;
+    const keyring = this.#keyring;
+    const token = keyring.resume ? undefined : await this.#token();
+    if (!this.#link) keyring.recall(token);
+    if (keyring.resume) return { type: "join", resume: keyring.resume };
+
+    const [{ name, slot, spectate, data, class: heroClass }, room] = [this.#options, this.#room];
     // The room that the player was last in may be of another mode than the one that it asked for.
-    const [room, mode] = [
-      this.#room,
-      this.#hasJoined && this.#room ? undefined : this.#options.mode,
-    ];
+    const mode = this.#hasJoined && room ? undefined : this.#options.mode;
     return { type: "join", name, class: heroClass, mode, room, slot, spectate, data, token };
+  }
+
+  async #token() {
+    const { token = this.#keyring.token } = this.#options;
+    try {
+      return typeof token === "function" ? await token() : token;
+    } catch (cause) {
+      throw new PincerError("no_token", "Signing in failed.", { cause });
+    }
   }
 
   /**
@@ -167,7 +186,7 @@ export class Session {
     if (connectedAt !== null && performance.now() - connectedAt > STEADY) this.#tries = 0;
 
     if (this.#hasJoined && PASSING.has(code) && this.#tries < TRIES) {
-      const longest = Math.min(BACK_OFF.FIRST * 2 ** (this.#tries - 1), BACK_OFF.LONGEST);
+      const longest = Math.min(FIRST_WAIT * 2 ** (this.#tries - 1), LONGEST_WAIT);
       // Chance spreads out the players of a server that has just gone.
       const delay = this.#tries++ === 0 ? 0 : longest * (0.5 + Math.random() / 2);
       this.#retry = setTimeout(() => this.#dial(), delay);

@@ -13,7 +13,7 @@ export const kind = (name, rest) => ({
   ...rest,
 });
 
-const ability = (name, shape, cooldown) => ({
+export const ability = (name, shape, cooldown) => ({
   name,
   shape,
   cooldown,
@@ -49,6 +49,11 @@ export function varints(...values) {
 }
 
 export const record = (tag, bytes) => [...varints(tag, bytes.length), ...bytes];
+/** A JSON object, after its length. */
+export function object(value) {
+  const text = Buffer.from(JSON.stringify(value));
+  return [...varints(text.length), ...text];
+}
 const sized = (records) => [...varints(records.flat().length), ...records.flat()];
 
 // Blocks, each with its form.

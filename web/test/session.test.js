@@ -1,0 +1,324 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { join } from "../src/sdk/index.js";
+import { ADDRESS, fakePage, FakeServer, FakeStorage } from "./support/fake-server.js";
+import { record, snapshot, whole } from "./support/fixtures.js";
+
+const RESUME = { type: "join", resume: "seat-1" };
+const AFRESH = { type: "join", name: "ada", token: "guest-1" };
+
+test("a join names the subprotocol and what was asked for", async (t) => {
+  const server = new FakeServer(t);
+  const asked = { class: "mage", mode: "arena", room: "K7QF2M", slot: 2, data: [1], token: "jwt" };
+  const { greeting } = await server.join(asked);
+  assert.deepEqual([server.socket.url, server.socket.protocol], [ADDRESS, "pincer.v1"]);
+  assert.deepEqual(greeting, { type: "join", name: "ada", ...asked });
+});
+
+for (const code of ["room_full", "server_full", "room_not_found", "a_later_code"]) {
+  test(`a first join that gets ${code} fails with the server's words`, async (t) => {
+    const server = new FakeServer(t);
+    const { joining } = await server.dial({ room: "K7QF2M" });
+    server.refuse(code);
+    await assert.rejects(joining, { name: "PincerError", code, message: `Because of ${code}.` });
+    await server.run(20_000);
+    assert.equal(server.sockets.length, 1);
+  });
+}
+
+const NO_SOCKET = [
+  ["is down", null, "unreachable", /cannot be reached/],
+  ["takes no connection", { protocol: "pincer.v1" }, "unreachable", /is up/],
+  ["is of another version", { protocol: "pincer.v2" }, "wrong_protocol", /another version/],
+];
+for (const [name, summary, code, message] of NO_SOCKET) {
+  test(`a server that ${name} is ${code}`, async (t) => {
+    const server = Object.assign(new FakeServer(t), { summary });
+    const { joining } = await server.dial();
+    server.socket.onerror();
+    await assert.rejects(joining, { code, message });
+  });
+}
+
+test("a server that never answers is unreachable", async (t) => {
+  const server = new FakeServer(t);
+  const { joining } = await server.dial();
+  await server.run(10_000);
+  await assert.rejects(joining, { code: "unreachable" });
+});
+
+test("a server that does not take the subprotocol is of another version", async (t) => {
+  const server = new FakeServer(t);
+  const { joining } = await server.dial();
+  server.socket.protocol = "";
+  await server.accept();
+  await assert.rejects(joining, { code: "wrong_protocol" });
+});
+
+test("an address of another sort is refused by name", async () => {
+  await assert.rejects(join("localhost:7777", { WebSocket: assert.fail }), /is not a ws:/);
+});
+
+const LOSSES = {
+  "a closed socket": ["connection_lost", (socket) => socket.onclose()],
+  silence: ["connection_lost", (_, server) => server.run(4000)],
+  "a damaged frame": ["bad_frame", (socket) => socket.deliver([2, 0, 1])],
+  "a malformed message": ["bad_frame", (socket) => socket.deliver({ type: "map" })],
+  "a wrong checksum": [
+    "desync",
+    (socket) => socket.deliver(snapshot(2, [whole()], { tail: record(2, [1, 0, 0, 0]) })),
+  ],
+  "an overflow": ["too_slow", (_, server) => server.refuse("too_slow")],
+};
+for (const [name, [code, cause]] of Object.entries(LOSSES)) {
+  test(`after ${name} it resumes`, async (t) => {
+    const server = new FakeServer(t);
+    const { game, states } = await server.join();
+    const first = server.socket;
+    await cause(first, server);
+    assert.notEqual(first.closeCode, 1000, "That would give up the seat.");
+    assert.deepEqual([game.send("hello"), game.frame().tick], [false, 1]);
+    assert.deepEqual(await server.accept(), RESUME);
+    server.admit();
+    first.onclose();
+    assert.deepEqual(states, [`reconnecting: ${code}`, "playing"]);
+    assert.deepEqual([game.error, server.sockets.length], [null, 2]);
+  });
+}
+
+for (const code of ["replaced", "kicked", "banned", "room_closed", "a_later_code"]) {
+  test(`after ${code} it stays away, even after a reload`, async (t) => {
+    const [server, storage] = [new FakeServer(t), new FakeStorage()];
+    const { game, states } = await server.join({ storage });
+    const heard = [];
+    game.on("message", ({ name }) => heard.push(name));
+    server.socket.deliver({ type: "message", name: "farewell" });
+    server.refuse(code);
+    await server.run(20_000);
+    assert.deepEqual(
+      [states, heard, server.sockets.length],
+      [[`closed: ${code}`], ["farewell"], 1],
+    );
+    assert.deepEqual((await server.join({ storage })).greeting, AFRESH);
+  });
+}
+
+test("it backs off, and in the end gives up", async (t) => {
+  const server = new FakeServer(t);
+  const { states } = await server.join();
+  const times = [];
+  server.tasks.push(() => {
+    if (server.socket.closeCode !== null) return;
+    times.push(server.now);
+    server.socket.onclose();
+  });
+  await server.run(180_000);
+  const waits = times.slice(1).map((time, index) => time - times[index]);
+  assert.ok(waits[0] < 10 && waits[1] < 260 && waits[3] >= 500, `${waits}`);
+  assert.ok(
+    waits.slice(5).every((wait) => wait >= 2000 && wait < 4010),
+    `${waits}`,
+  );
+  assert.deepEqual(states, ["reconnecting: connection_lost", "closed: unreachable"]);
+});
+
+test("a page that is shown again does not wait out the back-off", async (t) => {
+  const [page, server] = [fakePage(t), new FakeServer(t)];
+  await server.join();
+  page.hide(true);
+  for (let round = 0; round < 6; round++) {
+    await server.run(3000);
+    server.socket.onclose();
+  }
+  const count = server.sockets.length;
+  page.hide(false);
+  assert.deepEqual(await server.accept(), RESUME);
+  assert.equal(server.sockets.length, count + 1);
+});
+
+test("when the hero is no longer held, it joins its room afresh, or else any", async (t) => {
+  const server = new FakeServer(t);
+  const { states } = await server.join({ mode: "arena" });
+  server.socket.onclose();
+  await server.accept();
+  server.refuse("bad_resume");
+  assert.deepEqual(await server.accept(), { ...AFRESH, room: "K7QF2M" });
+  server.refuse("room_not_found");
+  assert.deepEqual(await server.accept(), { ...AFRESH, mode: "arena" });
+  server.admit();
+  assert.deepEqual(states, ["reconnecting: connection_lost", "playing"]);
+});
+
+test("after a shutdown it joins afresh, with a new token if it has a source of them", async (t) => {
+  const server = new FakeServer(t);
+  let count = 0;
+  const { states } = await server.join({ token: async () => `jwt-${++count}` });
+  server.refuse("shutting_down");
+  assert.deepEqual(await server.accept(), { ...AFRESH, token: "jwt-2" });
+  server.admit();
+  assert.deepEqual(states, ["reconnecting: shutting_down", "playing"]);
+});
+
+test("a spectator comes back to its room and its view, or not at all", async (t) => {
+  const server = new FakeServer(t);
+  const watching = { hero: null, resume: undefined, token: undefined };
+  const { game, states } = await server.join({ spectate: true, name: undefined }, watching);
+  game.look({ follow: 7 });
+  server.socket.onclose();
+  assert.deepEqual(await server.accept(), { type: "join", spectate: true, room: "K7QF2M" });
+  server.admit(watching);
+  assert.deepEqual(server.socket.messages[1], { type: "look", follow: 7 });
+  server.socket.onclose();
+  await server.run(300);
+  server.refuse("room_not_found");
+  assert.equal(states.at(-1), "closed: room_not_found");
+});
+
+test("it follows one redirect, and resumes at the first address", async (t) => {
+  const server = new FakeServer(t);
+  const { joining } = await server.dial();
+  const greeting = await server.accept();
+  server.socket.deliver({ type: "redirect", url: "ws://127.0.0.1/n2/ws?seat=1" });
+  assert.deepEqual(await server.accept(), greeting);
+  server.admit();
+  await joining;
+  server.socket.onclose();
+  await server.accept();
+  assert.deepEqual(
+    server.sockets.map(({ url }) => url),
+    [ADDRESS, "ws://127.0.0.1/n2/ws?seat=1", ADDRESS],
+  );
+});
+
+test("a second redirect is refused", async (t) => {
+  const server = new FakeServer(t);
+  const { joining } = await server.dial();
+  for (const node of [2, 3]) server.socket.deliver({ type: "redirect", url: `${ADDRESS}?${node}` });
+  await assert.rejects(joining, { code: "bad_frame" });
+  assert.equal(server.sockets.length, 2);
+});
+
+test("a reload resumes, unless it asks for something else", async (t) => {
+  const [page, server] = [fakePage(t), new FakeServer(t)];
+  const resumes = async (options) => {
+    page.sessionStorage.clear();
+    await server.join();
+    return "resume" in (await server.join(options)).greeting;
+  };
+  assert.ok(await resumes({}));
+  assert.ok(await resumes({ room: "K7QF2M" }));
+  for (const other of [{ room: "OTHER1" }, { mode: "arena" }, { slot: 1 }, { name: "bob" }]) {
+    assert.ok(!(await resumes(other)), JSON.stringify(other));
+  }
+});
+
+test("a reload resumes for no other account", async (t) => {
+  const [storage, server] = [new FakeStorage(), new FakeServer(t)];
+  const jwt = (sub, exp) =>
+    `head.${Buffer.from(JSON.stringify({ sub, exp })).toString("base64url")}.seal`;
+  const greet = async (token) => (await server.join({ storage, token })).greeting;
+  await greet(jwt("ada", 1));
+  assert.deepEqual(await greet(() => jwt("ada", 2)), RESUME);
+  assert.equal((await greet(jwt("bob", 2))).token, jwt("bob", 2));
+  assert.ok(![...storage.values()].join().includes("seal"));
+});
+
+test("each name has its token, which outlasts the tab", async (t) => {
+  const [page, server] = [fakePage(t), new FakeServer(t)];
+  await server.join();
+  assert.equal(
+    (await server.join({ name: "bob" }, { token: "guest-2" })).greeting.token,
+    undefined,
+  );
+  page.sessionStorage.clear();
+  assert.deepEqual((await server.join()).greeting, AFRESH);
+  assert.equal((await server.join({ name: "bob" })).greeting.token, "guest-2");
+  assert.equal((await server.join({ storage: null })).greeting.token, undefined);
+});
+
+test("a kept token that is refused is dropped, and one that was given is an error", async (t) => {
+  const [storage, server] = [new FakeStorage(), new FakeServer(t)];
+  (await server.join({ storage })).game.leave();
+  await server.dial({ storage });
+  assert.deepEqual(await server.accept(), AFRESH);
+  server.refuse("bad_token");
+  assert.deepEqual([await server.accept(), storage.size], [{ type: "join", name: "ada" }, 0]);
+
+  const { joining } = await server.dial({ storage, token: "jwt" });
+  server.refuse("bad_token");
+  await assert.rejects(joining, { code: "bad_token" });
+});
+
+test("storage that is damaged or full costs nothing else", async (t) => {
+  const server = new FakeServer(t);
+  await server.join({
+    storage: { getItem: () => "{", setItem: assert.fail, removeItem: assert.fail },
+  });
+  server.refuse("shutting_down");
+  assert.deepEqual(await server.accept(), AFRESH);
+});
+
+test("leaving gives up the seat, and ends any wait to resume", async (t) => {
+  const server = new FakeServer(t);
+  const first = await server.join();
+  first.game.leave();
+  first.game.leave();
+  assert.deepEqual([server.socket.closeCode, first.states], [1000, ["closed"]]);
+
+  const second = await server.join();
+  server.socket.onclose();
+  second.game.leave();
+  await server.run(20_000);
+  assert.deepEqual([second.game.state, server.sockets.length], ["closed", 2]);
+});
+
+test("unknown frames and messages are ignored", async (t) => {
+  const server = new FakeServer(t);
+  const { game } = await server.join();
+  server.socket.deliver([0x55, 1, 2]);
+  server.socket.deliver({ type: "weather" });
+  server.socket.deliver(snapshot(2, [whole()]));
+  await server.run(200);
+  assert.deepEqual([game.state, game.frame().tick], ["playing", 2]);
+});
+
+test("a request settles: by its reply, its error, a timeout or a lost link", async (t) => {
+  const server = new FakeServer(t);
+  const { game } = await server.join();
+  let tick = 1;
+  server.tasks.push(() => server.now % 50 || server.socket.deliver(snapshot(++tick, [whole()])));
+  const ask = () => game.request("buy", { item: "axe" }).catch((it) => `${it.code}: ${it.message}`);
+  const asked = [ask(), ask(), ask()];
+  const [first, second] = server.socket.messages.slice(1);
+  assert.deepEqual(first, { type: "request", id: first.id, name: "buy", data: { item: "axe" } });
+  server.socket.deliver({ type: "reply", id: second.id, error: "Too dear." });
+  server.socket.deliver({ type: "reply", id: first.id, data: { gold: 3 } });
+  await server.run(10_000);
+  asked.push(ask());
+  server.socket.onclose();
+  asked.push(ask());
+  assert.deepEqual(await Promise.all(asked), [
+    { gold: 3 },
+    "request_failed: Too dear.",
+    "no_reply: The server did not reply.",
+    ...Array(2).fill("connection_lost: The connection to the server was lost."),
+  ]);
+});
+
+test("what the server would end the connection for is never sent", async (t) => {
+  const server = new FakeServer(t);
+  const { game } = await server.join();
+  const nested = (depth) => (depth ? [nested(depth - 1)] : 0);
+  assert.throws(() => game.send("big", "é".repeat(2100)), { code: "too_large" });
+  assert.throws(() => game.send("deep", nested(17)), { code: "too_large" });
+  assert.throws(() => game.send(""), RangeError);
+  assert.throws(() => game.interact(1.5), RangeError);
+  await assert.rejects(game.request("a\nb"), RangeError);
+  assert.ok(!game.chat(" \n ") && game.chat("🦀".repeat(300), "near"));
+  assert.ok(game.send("deep", nested(16)) && game.send("cut", "🦀".slice(0, 1)));
+  assert.deepEqual(server.socket.messages.slice(1), [
+    { type: "chat", text: "🦀".repeat(280), to: "near" },
+    { type: "message", name: "deep", data: nested(16) },
+    { type: "message", name: "cut", data: "\ufffd" },
+  ]);
+});
