@@ -1,18 +1,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Catalog } from "../src/game/catalog.js";
-import { Controls } from "../src/game/controls.js";
-import { Cooldowns } from "../src/game/cooldowns.js";
-import { welcome } from "./support/fixtures.js";
+import { buttonsOf } from "../src/game/fields.js";
+import { Pad } from "../src/game/input/gamepad.js";
+import { Keyboard } from "../src/game/input/keyboard.js";
 
-const IDLE = { move: [0, 0], slots: [] };
+const IDLE = { move: [0, 0], aim: null, slots: [], buttons: 0 };
 
-function desk() {
+function desk(actions = { choose: () => false }) {
   const window = Object.assign(new EventTarget(), { document: new EventTarget() });
   const canvas = Object.assign(new EventTarget(), { setPointerCapture() {} });
   const fire = (target, type, rest) => target.dispatchEvent(Object.assign(new Event(type), rest));
   return {
-    controls: new Controls({ window, canvas, signal: new AbortController().signal }),
+    controls: new Keyboard({ window, canvas, actions, signal: new AbortController().signal }),
     down: (code, rest) => fire(window, "keydown", { code, ...rest }),
     up: (code) => fire(window, "keyup", { code }),
     mouse: (type, buttons) => fire(canvas, type, { buttons }),
@@ -29,11 +28,13 @@ test("a diagonal is no faster, twin keys count once, and opposite keys cancel", 
   assert.deepEqual(controls.read().move, [0, -1]);
 });
 
-test("a tap between two ticks counts once", () => {
+test("a tap between two frames counts once", () => {
   const { controls, down, up } = desk();
   down("Space");
   up("Space");
-  assert.deepEqual([controls.read().slots, controls.read().slots], [[0], []]);
+  assert.deepEqual(controls.read().slots, [0]);
+  controls.endFrame();
+  assert.deepEqual(controls.read().slots, []);
 });
 
 test("a second mouse button is seen while the first is held", () => {
@@ -42,6 +43,7 @@ test("a second mouse button is seen while the first is held", () => {
   mouse("pointermove", 3);
   assert.deepEqual(controls.read().slots, [1, 0]);
   mouse("pointerup", 0);
+  controls.endFrame();
   assert.deepEqual(controls.read(), IDLE);
 });
 
@@ -61,27 +63,36 @@ test("the browser's shortcuts do not move the hero", () => {
   assert.deepEqual(controls.read(), IDLE);
 });
 
-const blow = (tick, by, ability) => ({ tick, events: [{ type: "attack", by, ability }] });
-
-test("a cooldown runs from the hero's own blow", () => {
-  const cooldowns = new Cooldowns(new Catalog(welcome()));
-  cooldowns.observe(blow(100, 1, "shot"));
-  cooldowns.observe(blow(100, 2, "strike"));
-  assert.deepEqual(cooldowns.readiness(110), [1, 0.25]);
+test("a number chooses from a menu if there is one, and else uses an ability", () => {
+  const { controls, down } = desk({ choose: (option) => option < 2 });
+  down("Digit2");
+  down("Digit2", { repeat: true });
+  down("Digit3");
+  assert.deepEqual(controls.read().slots, [2]);
 });
 
-test("a held ability that is cooling down does not block a ready one", () => {
-  const cooldowns = new Cooldowns(new Catalog(welcome()));
-  cooldowns.observe(blow(100, 1, "shot"));
-  assert.equal(cooldowns.choose([1, 0], 101), "strike");
+test("a game's own key outranks the client's", () => {
+  const { controls, down } = desk({ interact: () => assert.fail("E is the game's") });
+  controls.scriptButtons = buttonsOf("Q=Ready, E=Dig");
+  down("KeyQ");
+  down("KeyE");
+  assert.deepEqual(controls.read(), { ...IDLE, buttons: 3 });
 });
 
-test("a press is repeated for a moment, or until its blow falls", () => {
-  const cooldowns = new Cooldowns(new Catalog(welcome()));
-  assert.equal(cooldowns.choose([7], 1), undefined);
-  const asked = [cooldowns.choose([1], 10), cooldowns.choose([], 12), cooldowns.choose([], 20)];
-  assert.deepEqual(asked, ["shot", "shot", undefined]);
-  cooldowns.choose([0], 30);
-  cooldowns.observe(blow(31, 1, "strike"));
-  assert.equal(cooldowns.choose([], 32), undefined);
+const gamepad = (axes, ...down) => ({
+  axes,
+  buttons: Array.from({ length: 16 }, (_, index) => ({ pressed: down.includes(index) })),
+});
+
+test("a stick that drifts does nothing, and one at its rim is full speed", () => {
+  const pad = new Pad({});
+  assert.equal(pad.read([null, gamepad([0.1, -0.1, 0.15, NaN])]), null);
+  assert.deepEqual(pad.read([null, gamepad([0.9, 0, 0, 1])]), { ...IDLE, move: [1, 0], aim: 90 });
+});
+
+test("a gamepad's button acts once for as long as it is held", () => {
+  let uses = 0;
+  const pad = new Pad({ confirm: () => false, interact: () => uses++ });
+  for (const down of [[3], [3], [], [3]]) pad.read([gamepad([], ...down)]);
+  assert.equal(uses, 2);
 });

@@ -7,12 +7,12 @@ import { kind, welcome } from "./support/fixtures.js";
 function rolesOf(kinds, rest) {
   const all = [kind("hero", { team: "heroes" }), ...kinds];
   const catalog = new Catalog(welcome({ kinds: all, ...rest }));
-  return all.map(({ name }) => catalog.roleOf({ id: 2, kind: name, name: "bo" }));
+  return all.map((each) => catalog.roleOf({ ...each, id: 2, kind: each.name, name: "bo" }));
 }
 
 test("ten kinds that differ in nothing but name all look different", () => {
   const roles = rolesOf(Array.from({ length: 10 }, (_, index) => kind(`wolf${index}`))).slice(1);
-  assert.equal(new Set(roles.map(({ look }) => look.hue)).size, 10);
+  assert.equal(new Set(roles.map(({ look }) => look.color)).size, 10);
 });
 
 test("a figure follows from the name, or else from what the kind does", () => {
@@ -25,6 +25,27 @@ test("a figure follows from the name, or else from what the kind does", () => {
   ]);
   const figures = roles.map(({ look }) => look.figure);
   assert.deepEqual(figures, ["knight", "wolf", "slime", "brute", "mage", "villager"]);
+});
+
+test("a game file's look outranks both, and nonsense in it is passed over", () => {
+  const [, ...roles] = rolesOf([
+    kind("wolf", { look: { figure: "king", color: "#123456", label: "Rex" } }),
+    kind("dire_wolf", { look: { figure: "constructor", color: 7, label: {} } }),
+    kind("hero", { class: "ranger" }),
+    kind("item", { item: "gold_coin" }),
+    kind("item", { item: "widget" }),
+  ]);
+  assert.deepEqual(roles[0].look, {
+    figure: "king",
+    color: "#123456",
+    label: "Rex",
+    weapon: "sword",
+  });
+  assert.match(roles[1].look.color, /^hsl/);
+  assert.deepEqual(
+    roles.slice(1).map(({ look }) => `${look.figure} ${look.label}`),
+    ["wolf Dire wolf", "ranger Ranger", "coin Gold coin", "gem Widget"],
+  );
 });
 
 test("sides follow the teams", () => {
@@ -41,7 +62,7 @@ test("sides follow the teams", () => {
 test("where heroes fight heroes, the others are foes", () => {
   const catalog = new Catalog(welcome({ teams: [{ name: "heroes", hostile: ["heroes"] }] }));
   assert.deepEqual(
-    [1, 2].map((id) => catalog.roleOf({ id, kind: "hero" }).side),
+    [1, 2].map((id) => catalog.roleOf({ id, kind: "hero", team: "heroes" }).side),
     ["self", "foe"],
   );
 });

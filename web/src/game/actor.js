@@ -24,18 +24,21 @@ export class Actor {
    * @param {Role} role
    * @param {number} now
    */
-  constructor(entity, { kind, look, side }, now) {
+  constructor(entity, { look, side }, now) {
     this.entity = entity;
-    this.kind = kind;
     this.look = look;
     this.side = side;
-    this.seenAt = now;
+    this.metAt = this.seenAt = now;
     this.laggingHealth = entity.health;
     if (entity.ability) this.windupAt = now;
   }
 
   get dead() {
     return this.entity.state === "dead";
+  }
+
+  get isItem() {
+    return this.entity.kind === "item";
   }
 
   /** In radians. */

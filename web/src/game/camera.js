@@ -1,5 +1,7 @@
 /** The picture holds about this many tiles squared, whatever the window's shape. */
 const COMFORTABLE_SPAN = 23;
+/** In CSS pixels. A phone shows fewer tiles rather than smaller ones. */
+const SMALLEST_TILE = 31;
 
 /**
  * A rectangle of the map, in tiles, and its size on the screen.
@@ -16,13 +18,15 @@ const COMFORTABLE_SPAN = 23;
  * @param {{x: number, y: number}} centre
  * @param {{width: number, height: number}} screen In device pixels.
  * @param {number} view How far the server's view reaches each way.
+ * @param {number} ratio Device pixels to a CSS pixel.
  * @returns {Camera}
  */
-export function follow(centre, { width, height }, view) {
+export function follow(centre, { width, height }, view, ratio = 1) {
   // The hero is drawn up to a step away from where the view was centred.
   const reach = view - Math.min(0.5, view / 4);
   const widest = Math.max(width, height) / (2 * reach);
-  const scale = Math.ceil(Math.max(widest, Math.sqrt(width * height) / COMFORTABLE_SPAN, 1));
+  const comfortable = Math.sqrt(width * height) / COMFORTABLE_SPAN;
+  const scale = Math.ceil(Math.max(widest, comfortable, SMALLEST_TILE * ratio));
   const left = Math.round(centre.x * scale - width / 2) / scale;
   const top = Math.round(centre.y * scale - height / 2) / scale;
   return { scale, left, top, right: left + width / scale, bottom: top + height / scale };

@@ -1,75 +1,82 @@
-/** @import { Ability, Entity, Kind, Welcome } from "../sdk/index.js" */
+/** @import { Entity, Kind, Welcome } from "../sdk/index.js" */
 /** @import { Look } from "./looks.js" */
-import { heroHue, looksOf } from "./looks.js";
+import { colorOf } from "./fields.js";
+import { heroColor, looksOf } from "./looks.js";
 
 /**
  * How an entity stands to the player.
  * @typedef {"self" | "friend" | "neutral" | "foe"} Side
  */
 
-/** @typedef {{kind: Kind, look: Look, side: Side}} Role */
+/** @typedef {{look: Look, side: Side}} Role */
 
-/** Stands in for a kind that the welcome did not list. */
-const STRANGER = { name: "", team: "", radius: 0.35, speed: 0, health: 1, abilities: [], gait: "" };
+/** @type {Look} For a kind that the welcome did not list. */
+const STRANGER = { figure: "ghost", weapon: null, color: "#c9cde0", label: "" };
+
+/** @param {{class?: string, item?: string}} which */
+const keyOf = (/** @type {string} */ kind, which) => `${kind} ${which.class ?? which.item ?? ""}`;
 
 /** What the welcome says about a game, arranged for drawing it. */
 export class Catalog {
   #abilities;
-  #roles;
-  #stranger;
+  #enemies;
+  /** @type {Map<string, {kind: Kind, look: Look}>} */
+  #kinds = new Map();
 
   /** @param {Welcome} welcome */
   constructor(welcome) {
     this.welcome = welcome;
+    /** The player's own, which a script may change. A spectator sides with the plain hero. */
+    this.team = welcome.kinds[0]?.team ?? "";
     this.#abilities = new Map(welcome.abilities.map((ability) => [ability.name, ability]));
-    this.heroKind = welcome.kinds[0] ?? STRANGER;
-    this.heroAbilities = this.#abilitiesOf(this.heroKind);
+    this.#enemies = new Map(welcome.teams.map(({ name, hostile }) => [name, hostile]));
 
     const lookOf = looksOf();
-    /**
-     * @param {Kind} kind
-     * @returns {Role}
-     */
-    const cast = (kind) => {
-      const side = sideOf(kind.team, this.heroKind.team, welcome);
-      return { kind, side, look: lookOf(kind, this.#abilitiesOf(kind), side) };
-    };
-    this.#roles = new Map(welcome.kinds.map((kind) => [kind.name, cast(kind)]));
-    this.#stranger = cast(STRANGER);
+    for (const kind of welcome.kinds) {
+      const abilities = kind.abilities.flatMap((name) => this.#abilities.get(name) ?? []);
+      const look = lookOf(kind, abilities, this.#sideOfTeam(kind.team));
+      this.#kinds.set(keyOf(kind.name, kind), { kind, look });
+    }
   }
 
-  /** @param {string | undefined} name */
+  /** @param {string | null | undefined} name */
   ability(name) {
-    return name === undefined ? undefined : this.#abilities.get(name);
+    return name ? this.#abilities.get(name) : undefined;
+  }
+
+  /** @param {Entity} entity */
+  kindOf(entity) {
+    return this.#kinds.get(keyOf(entity.kind, entity))?.kind;
+  }
+
+  /**
+   * @param {Entity} entity
+   * @returns {Side}
+   */
+  sideOf({ id, kind, team }) {
+    if (id === this.welcome.hero) return "self";
+    return kind === "item" ? "neutral" : this.#sideOfTeam(team);
   }
 
   /**
    * @param {Entity} entity
    * @returns {Role}
    */
-  roleOf({ id, kind, name }) {
-    const role = this.#roles.get(kind) ?? this.#stranger;
-    if (role.kind !== this.heroKind) return role;
-    const look = { ...role.look, hue: heroHue(name ?? "") };
-    return { ...role, look, side: id === this.welcome.hero ? "self" : role.side };
+  roleOf(entity) {
+    const { kind, look = STRANGER } = this.#kinds.get(keyOf(entity.kind, entity)) ?? {};
+    const byName = entity.kind === "hero" && !colorOf(kind?.look?.color);
+    const side = this.sideOf(entity);
+    return { side, look: byName ? { ...look, color: heroColor(entity.name ?? "") } : look };
   }
 
-  /** @param {Kind} kind */
-  #abilitiesOf(kind) {
-    return kind.abilities.flatMap((name) => this.#abilities.get(name) ?? []);
+  /**
+   * @param {string} team
+   * @returns {Side}
+   */
+  #sideOfTeam(team) {
+    const [theirs, ours] = [this.#enemies.get(team) ?? [], this.#enemies.get(this.team) ?? []];
+    if (theirs.includes(this.team) || ours.includes(team)) return "foe";
+    const sharesAnEnemy = theirs.some((enemy) => ours.includes(enemy));
+    return team === this.team || sharesAnEnemy ? "friend" : "neutral";
   }
-}
-
-/**
- * @param {string} team
- * @param {string} ours
- * @param {Welcome} welcome
- * @returns {Side}
- */
-function sideOf(team, ours, { teams }) {
-  /** @param {string} name */
-  const enemiesOf = (name) => teams.find((each) => each.name === name)?.hostile ?? [];
-  if (enemiesOf(team).includes(ours) || enemiesOf(ours).includes(team)) return "foe";
-  const sharesAnEnemy = enemiesOf(team).some((enemy) => enemiesOf(ours).includes(enemy));
-  return team === ours || sharesAnEnemy ? "friend" : "neutral";
 }

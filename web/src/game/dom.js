@@ -3,12 +3,40 @@
  * @template {Element} Type
  * @param {string} selector
  * @param {new () => Type} type
- * @param {ParentNode} [within]
  * @returns {Type}
  */
-export function find(selector, type, within = document) {
-  const element = within.querySelector(selector);
+export function find(selector, type) {
+  const element = document.querySelector(selector);
   if (!(element instanceof type)) throw new Error(`The page has no ${selector}.`);
+  return element;
+}
+
+/**
+ * A new element. Strings among its children are text, never markup.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} [properties]
+ * @param {(Node | string)[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function make(tag, properties, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * A button over the game. It gives up the focus, or Space would press it again.
+ * @param {Partial<HTMLButtonElement>} properties
+ * @param {() => void} act
+ * @param {(Node | string)[]} children
+ */
+export function button(properties, act, ...children) {
+  const element = make("button", { type: "button", ...properties }, ...children);
+  element.addEventListener("click", () => {
+    element.blur();
+    act();
+  });
   return element;
 }
 
@@ -19,6 +47,38 @@ export function find(selector, type, within = document) {
  */
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * Returns a function that hands plain data on to `show`, unless it is as it was the last time.
+ * @template Data
+ * @param {(data: Data) => void} show
+ * @returns {(data: Data) => void}
+ */
+export function whenChanged(show) {
+  /** @type {string | null} */
+  let shown = null;
+  return (data) => {
+    const json = JSON.stringify(data);
+    if (json !== shown) show(data);
+    shown = json;
+  };
+}
+
+/** A bar that is filled from the left. */
+export class Bar {
+  #fill = make("i");
+  element = make("div", { className: "bar" }, this.#fill);
+
+  /**
+   * @param {number} value
+   * @param {number} most
+   */
+  set(value, most) {
+    const share = most > 0 ? Math.min(Math.max(value / most, 0), 1) : 0;
+    this.#fill.style.width = `${share * 100}%`;
+    return this;
+  }
 }
 
 /**

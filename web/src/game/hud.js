@@ -1,127 +1,104 @@
-/** @import { Ability, Frame } from "../sdk/index.js" */
+/** @import { Frame, Game } from "../sdk/index.js" */
+/** @import { Camera } from "./camera.js" */
 /** @import { Catalog } from "./catalog.js" */
-import { paintIcon } from "./art/icons.js";
-import { STATE_COLORS } from "./art/palette.js";
-import { slotLabel } from "./controls.js";
-import { context, find, setText } from "./dom.js";
+/** @import { Controls } from "./input/controls.js" */
+import { button, make, setText } from "./dom.js";
+import { boardOf, textOf } from "./fields.js";
+import { AbilityBar } from "./panels/abilities.js";
+import { Chat } from "./panels/chat.js";
+import { Help, legend } from "./panels/help.js";
+import { MenuPanel } from "./panels/menu.js";
+import { Minimap } from "./panels/minimap.js";
+import { Notices } from "./panels/notices.js";
+import { RoomPanel } from "./panels/room.js";
+import { BossBar, Scoreboard, Vitals } from "./panels/vitals.js";
+import { promptOf } from "./pilot.js";
 
-const NOTICE_MILLISECONDS = 6000;
-const LOW_HEALTH = 0.3;
-const EFFECT_WORDS = new Map([
-  ["slow", "Slowed"],
-  ["damage", "Losing health"],
-  ["heal", "Healing"],
-]);
+/** Milliseconds between updates. Changing the page costs more than drawing the game. */
+const INTERVAL = 80;
 
 /** The panels over the game. */
 export class Hud {
-  #root = find("#hud", HTMLElement);
-  #health = find("#health", HTMLElement);
-  #healthBar = find("#health-bar", HTMLElement);
-  #effects = find("#effects", HTMLElement);
-  #company = find("#company", HTMLElement);
-  #fallen = find("#fallen", HTMLElement);
-  #legend = find("#legend", HTMLElement);
-  #notice = find("#notice", HTMLElement);
-  #noticeTimer = 0;
-  #catalog;
-  #slots;
+  minimap = new Minimap();
+  legend = legend();
+  #vitals = new Vitals();
+  #board = new Scoreboard();
+  #boss = new BossBar();
+  #help = new Help();
+  #fallen = make("p", { id: "fallen", role: "status", hidden: true }, "You have fallen");
+  #promptKey = make("kbd");
+  #promptText = make("span");
+  #prompt = button({ id: "prompt" }, () => this.interact(), this.#promptKey, this.#promptText);
+  /** @type {number | undefined} */
+  #reachable;
+  #updatedAt = -Infinity;
+  #game;
+  #controls;
+  #abilities;
+
+  /**
+   * @param {Game} game
+   * @param {Controls} controls
+   */
+  constructor(game, controls) {
+    this.#game = game;
+    this.#controls = controls;
+    this.#abilities = new AbilityBar(controls.touch);
+    this.notices = new Notices(game);
+    this.chat = new Chat(game);
+    /** @param {string} text */
+    const toast = (text) => this.notices.toast(text);
+    this.menu = new MenuPanel(game, toast);
+    this.room = new RoomPanel(game, this.minimap.element, { chat: () => this.chat.open(), toast });
+    /** The foot of the screen, where a page may add a bar of its own. */
+    this.footer = make("footer", {}, this.#prompt, this.#abilities.element, this.#help.element);
+    this.element = make(
+      "div",
+      { id: "hud" },
+      controls.touch.element,
+      this.#fallen,
+      make("div", { id: "left" }, this.#vitals.element, this.menu.element),
+      make("div", { id: "right" }, this.room.element, this.#board.element, this.legend),
+      this.#boss.element,
+      this.footer,
+      this.chat.element,
+      ...this.notices.elements,
+    );
+  }
+
+  interact() {
+    if (this.#reachable !== undefined) this.#game.interact(this.#reachable);
+  }
 
   /**
    * @param {Catalog} catalog
-   * @param {string} name
-   */
-  constructor(catalog, name) {
-    this.#catalog = catalog;
-    setText(find("#hero-name", HTMLElement), name);
-
-    const { room } = catalog.welcome;
-    const link = find("#room-code", HTMLAnchorElement);
-    link.href = `?${new URLSearchParams({ room })}`;
-    setText(link, room);
-
-    const items = catalog.heroAbilities.map(abilityItem);
-    this.#slots = items.map((item) => find(".slot", HTMLElement, item));
-    find("#abilities", HTMLElement).replaceChildren(...items);
-
-    this.#legend.replaceChildren(
-      ...[...STATE_COLORS].map(([state, color]) => legendItem("●", state, color)),
-      legendItem("━", "route"),
-      legendItem("┅", "target"),
-      legendItem("◇", "ring place"),
-    );
-    this.#root.hidden = false;
-  }
-
-  /**
    * @param {Frame} frame
-   * @param {number[]} readiness Of each ability, from 0 to 1.
+   * @param {Camera} camera
+   * @param {number} now
    */
-  update({ entities }, readiness) {
-    const { welcome, heroKind } = this.#catalog;
-    const hero = entities.get(welcome.hero);
-    if (!hero) return;
+  update(catalog, frame, camera, now) {
+    if (now - this.#updatedAt < INTERVAL) return;
+    this.#updatedAt = now;
+    const [game, { device, keyboard }] = [this.#game, this.#controls];
+    const role = game.welcome.hero === null ? "spectator" : "hero";
+    if (this.element.className !== `${device} ${role}`)
+      this.element.className = `${device} ${role}`;
 
-    const share = hero.health / heroKind.health;
-    setText(this.#health, `${hero.health} / ${heroKind.health}`);
-    this.#healthBar.style.setProperty("--share", `${share * 100}%`);
-    this.#healthBar.classList.toggle("low", share < LOW_HEALTH);
-    const effects = (hero.effects ?? []).flatMap((effect) => EFFECT_WORDS.get(effect) ?? []);
-    setText(this.#effects, effects.join(" · "));
-    this.#fallen.hidden = !this.#root.classList.toggle("down", hero.state === "dead");
+    this.#vitals.update(game, frame.hero);
+    this.#board.update(boardOf(game.room.fields.board));
+    this.#boss.update(catalog, frame.entities.values());
+    this.#abilities.update(game.own, role === "hero" ? keyboard.scriptButtons : [], device);
+    this.#help.update({ device, role, advice: textOf(game.welcome.look?.help) });
+    this.#fallen.hidden = frame.hero?.state !== "dead";
+    this.menu.update();
+    this.notices.update(game);
+    this.room.update(game, now);
+    this.minimap.draw(game.map, catalog, frame, camera);
 
-    let others = -1;
-    for (const { kind } of entities.values()) if (kind === heroKind.name) others++;
-    const company = `${others || "No"} other ${others === 1 ? "hero" : "heroes"} nearby`;
-    setText(this.#company, company);
-
-    this.#slots.forEach((slot, index) => {
-      const ready = readiness[index] ?? 1;
-      slot.style.setProperty("--ready", `${ready}turn`);
-      slot.classList.toggle("cooling", ready < 1);
-    });
+    const prompt = promptOf(catalog, frame);
+    this.#reachable = prompt?.id;
+    this.#prompt.hidden = !prompt?.text;
+    setText(this.#promptKey, device === "gamepad" ? "Y" : "E");
+    setText(this.#promptText, prompt?.text ?? "");
   }
-
-  /** @param {string} text */
-  notify(text) {
-    setText(this.#notice, text);
-    this.#notice.hidden = false;
-    clearTimeout(this.#noticeTimer);
-    this.#noticeTimer = setTimeout(() => (this.#notice.hidden = true), NOTICE_MILLISECONDS);
-  }
-
-  /** @param {boolean} shown */
-  showLegend(shown) {
-    this.#legend.hidden = !shown;
-  }
-
-  close() {
-    clearTimeout(this.#noticeTimer);
-    this.#root.hidden = this.#notice.hidden = this.#legend.hidden = true;
-  }
-}
-
-/**
- * @param {Ability} ability
- * @param {number} slot
- */
-function abilityItem(ability, slot) {
-  const item = document.importNode(find("#ability", HTMLTemplateElement).content, true);
-  paintIcon(context(find("canvas", HTMLCanvasElement, item)), ability);
-  setText(find("kbd", HTMLElement, item), ability.auto ? "Auto" : slotLabel(slot));
-  setText(find(".ability-name", HTMLElement, item), ability.name.replaceAll("_", " "));
-  return item;
-}
-
-/**
- * @param {string} mark
- * @param {string} meaning
- * @param {string} [color]
- */
-function legendItem(mark, meaning, color = "") {
-  const item = document.createElement("li");
-  item.dataset.mark = mark;
-  item.style.setProperty("--color", color);
-  item.textContent = meaning;
-  return item;
 }

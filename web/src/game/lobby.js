@@ -1,5 +1,23 @@
-/** @import { PincerError } from "../sdk/index.js" */
-import { find } from "./dom.js";
+/** @import { GameSummary, PincerError, RoomSummary } from "../sdk/index.js" */
+import { describeGame, listRooms } from "../sdk/index.js";
+import { portrait } from "./art/sprites.js";
+import { find, make, whenChanged } from "./dom.js";
+import { colorOf, labelOf, textOf } from "./fields.js";
+import { chosenFigure, heroColor } from "./looks.js";
+
+/**
+ * What the player has asked for.
+ * @typedef {object} Plan
+ * @property {string} [name]
+ * @property {string} [class]
+ * @property {string} [mode]
+ * @property {string} [room]
+ * @property {boolean} [spectate]
+ * @property {boolean} [create] A private room is to be opened first.
+ */
+
+const LIST_MILLISECONDS = 5000;
+const MAX_LISTED = 20;
 
 /** What to tell a player, by error code. Other errors speak for themselves. */
 const ADVICE = new Map([
@@ -8,6 +26,7 @@ const ADVICE = new Map([
   ["server_full", "The server is full. Try again in a moment."],
   ["room_full", "That room is full. Try again in a moment, or clear the code to join any room."],
   ["room_not_found", "No room has that code. Check it, or clear it to join any room."],
+  ["replaced", "This hero is now being played somewhere else. Another name makes another hero."],
   ["desync", "This page lost step with the server."],
 ]);
 
@@ -15,47 +34,126 @@ const ADVICE = new Map([
 export class Lobby {
   #screen = find("#lobby", HTMLElement);
   #form = find("#join", HTMLFormElement);
+  #fields = find("#fields", HTMLFieldSetElement);
   #name = find("#name", HTMLInputElement);
   #room = find("#code", HTMLInputElement);
-  #button = find("#enter", HTMLButtonElement);
   #problem = find("#problem", HTMLElement);
+  #list = find("#rooms", HTMLElement);
+  /** @type {GameSummary | null} */
+  #game = null;
+  #server;
+  #asked;
+  #start;
+  #showRooms = whenChanged((/** @type {RoomSummary[]} */ rooms) => {
+    this.#list.hidden = rooms.length === 0;
+    find("#rooms ul", HTMLElement).replaceChildren(...rooms.map((room) => this.#roomItem(room)));
+  });
 
   /**
-   * @param {string} name
-   * @param {string} room
-   * @param {(name: string, room: string | undefined) => void} join
+   * @param {string} server
+   * @param {Plan} asked What the page's address says.
+   * @param {(plan: Plan) => void} start
    */
-  constructor(name, room, join) {
-    this.#name.value = name;
-    this.#room.value = room;
-    this.#name.focus();
+  constructor(server, asked, start) {
+    this.#server = server;
+    this.#asked = asked;
+    this.#start = start;
+    this.#name.value = asked.name ?? "";
+    this.#room.value = asked.room ?? "";
     this.#form.addEventListener("submit", (event) => {
       event.preventDefault();
-      this.#problem.hidden = true;
-      this.#button.disabled = true;
-      this.#button.textContent = "Joining…";
-      join(this.#name.value.trim(), this.#room.value.trim() || undefined);
+      this.#submit(event.submitter?.id === "create" ? { create: true, room: undefined } : {});
     });
+    setInterval(() => this.#screen.hidden || document.hidden || this.#refresh(), LIST_MILLISECONDS);
   }
 
-  submit() {
-    this.#form.requestSubmit();
+  /** @param {PincerError} [error] */
+  show(error) {
+    this.#problem.textContent = error ? (ADVICE.get(error.code) ?? error.message) : "";
+    this.#problem.hidden = !error;
+    this.#screen.hidden = this.#fields.disabled = false;
+    // After an error the focus stays off the form: one still holding Space would press a button.
+    if (!error && !this.#name.value) this.#name.focus();
+    void this.#refresh();
+  }
+
+  showJoining() {
+    this.#problem.hidden = this.#fields.disabled = true;
   }
 
   hide() {
     this.#screen.hidden = true;
   }
 
+  /** @param {Plan} overrides */
+  #submit(overrides) {
+    const form = new FormData(this.#form);
+    /** @param {string} key */
+    const value = (key) => textOf(form.get(key)).trim() || undefined;
+    const [name, room] = [value("name"), value("room")];
+    // A room has its own mode.
+    const mode = overrides.room || (room && !overrides.create) ? undefined : value("mode");
+    this.#start({ name, room, mode, class: value("class"), ...overrides });
+  }
+
+  async #refresh() {
+    try {
+      if (!this.#game) this.#describe(await describeGame(this.#server));
+      this.#showRooms((await listRooms(this.#server)).slice(0, MAX_LISTED));
+    } catch {
+      // The form works without either, and a join will say what is wrong.
+      this.#showRooms([]);
+    }
+  }
+
+  /** @param {GameSummary} game */
+  #describe(game) {
+    this.#game = game;
+    const title = textOf(game.look?.title, 64) || labelOf({ name: game.name });
+    find("#title", HTMLElement).textContent = document.title = title;
+    find("#motto", HTMLElement).textContent = textOf(game.look?.description);
+    this.#offer("class", game.classes, this.#asked.class);
+    this.#offer("mode", game.modes.length > 1 ? game.modes : [], this.#asked.mode);
+  }
+
   /**
-   * @param {PincerError} error
-   * @param {string} [room] The room that the player was in.
+   * @param {"class" | "mode"} key
+   * @param {GameSummary["classes"]} choices
+   * @param {string | undefined} asked
    */
-  show(error, room) {
-    if (error.code === "shutting_down") this.#room.value = "";
-    if (error.code === "desync" && room) this.#room.value = room;
-    this.#problem.textContent = ADVICE.get(error.code) ?? error.message;
-    this.#problem.hidden = this.#screen.hidden = this.#button.disabled = false;
-    this.#button.textContent = "Join again";
-    // Focus stays off the form: a player still holding Space would press the button unread.
+  #offer(key, choices, asked) {
+    const chosen = choices.find(({ name }) => name === asked) ?? choices[0];
+    const cards = choices.map((choice) => {
+      const { name, look } = choice;
+      const color = colorOf(look?.color) ?? heroColor(name);
+      return make(
+        "label",
+        {},
+        make("input", { type: "radio", name: key, value: name, checked: choice === chosen }),
+        key === "class" ? portrait(chosenFigure(choice) ?? "knight", color) : "",
+        make("b", {}, labelOf(choice)),
+        make("span", {}, textOf(look?.description)),
+      );
+    });
+    const group = find(`#${key}-choice`, HTMLElement);
+    group.replaceChildren(...cards);
+    group.hidden = cards.length === 0;
+  }
+
+  /** @param {RoomSummary} room */
+  #roomItem({ code, mode, heroes, max_heroes, locked }) {
+    const described = this.#game?.modes.find(({ name }) => name === mode);
+    const join = () => this.#form.reportValidity() && this.#submit({ room: code });
+    const watch = () => this.#start({ room: code, spectate: true });
+    const disabled = locked || heroes >= max_heroes;
+    return make(
+      "li",
+      {},
+      make("code", {}, code),
+      make("bdi", {}, labelOf(described ?? { name: mode })),
+      make("span", {}, locked ? "Locked" : `${heroes} / ${max_heroes}`),
+      make("button", { type: "button", onclick: watch }, "Watch"),
+      make("button", { type: "button", onclick: join, disabled }, "Join"),
+    );
   }
 }

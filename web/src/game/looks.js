@@ -1,21 +1,30 @@
-// A game file says nothing of art, so each kind's look is worked out from what it is.
+// A kind looks as its game file says. What that leaves out is worked out from what the kind is.
 
 /** @import { Ability, Kind } from "../sdk/index.js" */
-/** @import { FigureName, WeaponName } from "./art/figures.js" */
+/** @import { FigureName } from "./art/figures.js" */
+/** @import { WeaponName } from "./art/things.js" */
 /** @import { Side } from "./catalog.js" */
+import { FIGURES } from "./art/figures.js";
+import { hsl } from "./art/palette.js";
+import { colorOf, labelOf, textOf } from "./fields.js";
 
-/** @typedef {{figure: FigureName, weapon: WeaponName | null, hue: number}} Look */
+/** @typedef {{figure: FigureName, weapon: WeaponName | null, color: string, label: string}} Look */
 
 /**
  * Words in a kind's name that choose its figure.
  * @type {[FigureName, string][]}
  */
 const WORDS = [
-  ["knight", "hero guard knight soldier sentry paladin"],
+  ["knight", "hero guard knight soldier sentry paladin warrior"],
+  ["squire", "squire rogue thief adventurer"],
+  ["ranger", "ranger scout elf"],
+  ["wizard", "wizard sage cleric"],
+  ["hunter", "hunter bandit raider"],
+  ["king", "king queen lich lord"],
   ["wolf", "wolf hound dog watchdog fox cat jackal beast pet"],
   ["slime", "slime blob ooze jelly pudding"],
   ["skeleton", "skeleton archer bones"],
-  ["mage", "mage wizard witch shaman priest healer cultist warlock"],
+  ["mage", "mage witch shaman priest healer cultist warlock"],
   ["brute", "brute ogre troll giant boss demon"],
   ["beetle", "beetle spider bug crab ant scarab"],
   ["snake", "snake viper serpent cobra worm"],
@@ -23,16 +32,44 @@ const WORDS = [
   ["ghost", "ghost wraith shade spirit stalker wisp"],
   ["rabbit", "rabbit hare rat mouse critter deer"],
   ["villager", "villager shopkeeper merchant trader keeper"],
-  ["imp", "imp goblin grunt orc kobold zombie brawler hunter"],
+  ["imp", "imp goblin grunt orc kobold zombie brawler"],
+  ["coin", "coin gold money"],
+  ["potion", "potion flask elixir"],
+  ["heart", "heart health life food"],
+  ["gem", "gem crystal xp"],
+  ["key", "key"],
+  ["chest", "chest crate box treasure"],
 ];
 
 /** @type {FigureName[]} */
 const PLAIN_FIGHTERS = ["imp", "skeleton", "ghost", "wolf"];
-/** @type {FigureName[]} */
-const WITH_HANDS = ["knight", "imp", "skeleton", "mage", "brute"];
+/**
+ * What each figure with hands holds, unless it shoots.
+ * @type {Partial<Record<FigureName, WeaponName>>}
+ */
+const WEAPONS = {
+  knight: "sword",
+  squire: "sword",
+  ranger: "sword",
+  skeleton: "sword",
+  king: "sword",
+  imp: "club",
+  brute: "club",
+  hunter: "spear",
+  mage: "staff",
+  wizard: "staff",
+};
 
 /** Neighbours in this list are far apart in colour. */
 const HUES = [100, 285, 25, 175, 335, 55, 235, 140, 0, 200];
+/** @type {Map<FigureName, number>} */
+const USUAL_HUES = new Map([
+  ["coin", 44],
+  ["key", 48],
+  ["chest", 28],
+  ["potion", 350],
+  ["heart", 355],
+]);
 const HERO_HUES = [210, 150, 42, 275, 185, 320];
 const LARGE_RADIUS = 0.55;
 
@@ -47,7 +84,17 @@ function hashOf(text) {
  * The same in every player's browser.
  * @param {string} name
  */
-export const heroHue = (name) => HERO_HUES[hashOf(name) % HERO_HUES.length] ?? 0;
+export const heroColor = (name) => hsl(HERO_HUES[hashOf(name) % HERO_HUES.length] ?? 0, 70, 56);
+
+/**
+ * The figure that a look asks for, or else one that a word of the name suggests.
+ * @param {{name: string, look?: Record<string, unknown>}} thing
+ */
+export function chosenFigure({ name, look }) {
+  const asked = textOf(look?.figure);
+  if (Object.hasOwn(FIGURES, asked)) return /** @type {FigureName} */ (asked);
+  return namedFigure(asked) ?? namedFigure(name);
+}
 
 /** Returns a function that gives each of one game's kinds a look, unlike those before it. */
 export function looksOf() {
@@ -60,17 +107,20 @@ export function looksOf() {
    * @returns {Look}
    */
   return (kind, abilities, side) => {
-    const figure = namedFigure(kind.name) ?? fittingFigure(kind, abilities, side);
+    const named = { name: kind.class ?? kind.item ?? kind.name, look: kind.look };
+    const figure = chosenFigure(named) ?? fittingFigure(kind, abilities, side);
     // Sharing a hue is bad, and sharing a figure too is far worse.
     /** @param {number} hue */
     const clashes = (hue) =>
       taken.reduce((sum, old) => sum + (old.hue !== hue ? 0 : old.figure === figure ? 1000 : 1), 0);
-    const first = hashOf(kind.name) % HUES.length;
-    const hue = [...HUES.slice(first), ...HUES.slice(0, first)].reduce((best, next) =>
-      clashes(next) < clashes(best) ? next : best,
-    );
+    const first = hashOf(named.name) % HUES.length;
+    const usual = USUAL_HUES.get(figure) ?? [];
+    const hue = [usual, HUES.slice(first), HUES.slice(0, first)]
+      .flat()
+      .reduce((best, next) => (clashes(next) < clashes(best) ? next : best));
     taken.push({ figure, hue });
-    return { figure, hue, weapon: weaponOf(figure, abilities) };
+    const color = colorOf(kind.look?.color) ?? hsl(hue, FIGURES[figure].saturation, 56);
+    return { figure, color, weapon: weaponOf(figure, abilities), label: labelOf(named) };
   };
 }
 
@@ -94,6 +144,8 @@ function namedFigure(name) {
  * @returns {FigureName}
  */
 function fittingFigure({ name, gait, radius }, abilities, side) {
+  if (name === "item") return "gem";
+  if (name === "hero") return abilities[0]?.shape === "bolt" ? "ranger" : "knight";
   if (gait === "hop") return "slime";
   if (radius >= LARGE_RADIUS) return "brute";
   if (abilities.length === 0) return side === "foe" ? "rabbit" : "villager";
@@ -112,8 +164,7 @@ function fittingFigure({ name, gait, radius }, abilities, side) {
  * @returns {WeaponName | null}
  */
 function weaponOf(figure, [first]) {
-  if (!first || !WITH_HANDS.includes(figure)) return null;
-  if (figure === "mage") return "staff";
-  if (first.shape === "bolt") return "bow";
-  return figure === "brute" || figure === "imp" ? "club" : "sword";
+  const weapon = WEAPONS[figure];
+  if (!first || !weapon) return null;
+  return first.shape === "bolt" && weapon !== "staff" ? "bow" : weapon;
 }

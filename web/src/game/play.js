@@ -1,82 +1,134 @@
 /** @import { Game, Inspection } from "../sdk/index.js" */
+/** @import { Actions } from "./input/device.js" */
+import { Pen } from "./art/pen.js";
 import { Catalog } from "./catalog.js";
-import { Controls } from "./controls.js";
-import { find } from "./dom.js";
+import { make } from "./dom.js";
+import { buttonsOf } from "./fields.js";
 import { Hud } from "./hud.js";
+import { Controls } from "./input/controls.js";
+import { steer } from "./pilot.js";
 import { Scene } from "./scene.js";
+import { Spectator } from "./spectator.js";
 
 /**
- * Plays until the connection ends, and rejects with the reason.
- * @param {Game} connection
- * @param {string} name
- * @returns {Promise<void>}
+ * The screen on which a game is played or watched. It makes its own elements, so any page that
+ * links style.css can show one: `await new PlayScreen(await join(…)).closed`.
  */
-export function play(connection, name) {
-  const welcome = { ...connection.welcome, map: connection.map };
-  const canvas = find("#world", HTMLCanvasElement);
-  const catalog = new Catalog(welcome);
-  /** @type {any[]} */
-  const events = [];
-  const scene = new Scene(canvas, catalog);
-  const hud = new Hud(catalog, name);
-  const ended = new AbortController();
-  const controls = new Controls({ window, canvas, onInspect, signal: ended.signal });
-  /**
-   * Null while the overlay is off.
-   * @type {Inspection | null}
-   */
-  let inspection = null;
+export class PlayScreen {
+  #canvas = make("canvas", { id: "world", ariaLabel: "The game" });
+  #pen = new Pen(this.#canvas);
+  #ended = new AbortController();
+  /** @type {Inspection | null} Null while the overlay is off. */
+  #inspection = null;
+  #request = 0;
+  #game;
+  #controls;
+  #spectator;
+  #catalog;
+  #scene;
+  #frame;
 
-  function onInspect() {
-    if (!welcome.inspect) {
-      hud.notify("To see what the monsters have in mind, start the server with --allow-inspect.");
+  /** @param {Game} game */
+  constructor(game) {
+    this.#game = game;
+    const { signal } = this.#ended;
+    this.#controls = new Controls(this.#canvas, this.#actions(), signal);
+    this.hud = new Hud(game, this.#controls);
+    this.#spectator = game.welcome.hero === null ? this.#addSpectator() : null;
+    this.#catalog = new Catalog(game.welcome);
+    this.#scene = new Scene(game, this.#catalog, this.#pen);
+    game.on("map", () => this.#startMap());
+    game.on("inspection", (latest) => (this.#inspection &&= latest));
+
+    /**
+     * Resolves when the player leaves, and rejects with the reason if the game ends otherwise.
+     * @type {Promise<void>}
+     */
+    this.closed = new Promise((resolve, reject) => {
+      game.on("state", ({ state, error }) => {
+        if (state !== "closed") return;
+        this.#close();
+        if (error) reject(error);
+        else resolve();
+      });
+    });
+
+    document.body.append(this.#canvas, this.hud.element);
+    this.#frame = game.frame();
+    // A key counts from the moment that it moves, and not from the next frame.
+    for (const type of ["keydown", "keyup"])
+      addEventListener(type, () => this.#steer(), { signal });
+    this.#request = requestAnimationFrame((now) => this.#draw(now));
+  }
+
+  /** @returns {Actions} */
+  #actions() {
+    return {
+      interact: () => this.hud.interact(),
+      chat: () => this.#spectator ?? this.hud.chat.open(),
+      inspect: () => this.#toggleInspection(),
+      choose: (option) => this.hud.menu.choose(option),
+      browse: (step) => this.hud.menu.browse(step),
+      confirm: () => this.hud.menu.confirm(),
+    };
+  }
+
+  #addSpectator() {
+    const [spectator, { minimap, footer }] = [new Spectator(this.#game), this.hud];
+    footer.prepend(spectator.element);
+    minimap.element.addEventListener("click", (event) => {
+      const point = minimap.pointAt(event);
+      if (point) spectator.jump(point);
+    });
+    return spectator;
+  }
+
+  /** A map comes after every welcome too, so this is also where a reload takes effect. */
+  #startMap() {
+    const { welcome } = this.#game;
+    if (welcome !== this.#catalog.welcome) this.#catalog = new Catalog(welcome);
+    this.#controls.keyboard.scriptButtons = buttonsOf(welcome.look?.buttons);
+    this.#scene.close();
+    this.#scene = new Scene(this.#game, this.#catalog, this.#pen);
+    this.#spectator?.arrive();
+  }
+
+  #steer() {
+    const wish = this.#controls.read();
+    const { pointer } = this.#controls.keyboard;
+    steer(this.#game, this.#catalog, this.#frame, wish, pointer && this.#pen.toMap(pointer));
+    return wish;
+  }
+
+  /** @param {number} now */
+  #draw(now) {
+    this.#request = requestAnimationFrame((next) => this.#draw(next));
+    const { move } = this.#steer();
+    this.#controls.endFrame();
+    const frame = (this.#frame = this.#game.frame(now));
+    const centre = this.#spectator?.centre(frame, move, now) ?? frame.hero;
+    if (!centre) return;
+    if (frame.hero) this.#catalog.team = frame.hero.team;
+    const { pointer } = this.#controls.keyboard;
+    this.#scene.draw(frame, { centre, pointer, inspection: this.#inspection }, now);
+    this.hud.update(this.#catalog, frame, this.#pen.camera, now);
+  }
+
+  #toggleInspection() {
+    if (!this.#game.welcome.inspect) {
+      const how = "start the server with --allow-inspect";
+      this.hud.notices.toast(`To see what the monsters have in mind, ${how}.`);
       return;
     }
-    inspection = inspection ? null : { tick: 0, monsters: [] };
-    connection.inspect(inspection !== null);
-    hud.showLegend(inspection !== null);
+    this.#inspection = this.#inspection ? null : { tick: 0, monsters: [] };
+    this.#game.inspect(this.#inspection !== null);
+    this.hud.legend.hidden = this.#inspection === null;
   }
 
-  function readInput() {
-    const { move, slots } = controls.read();
-    const use = slots.flatMap((slot) => catalog.heroAbilities[slot]?.name ?? []);
-    return { move, use, aim: controls.pointer ? scene.aimAt(controls.pointer) : undefined };
+  #close() {
+    cancelAnimationFrame(this.#request);
+    this.#ended.abort();
+    this.#canvas.remove();
+    this.hud.element.remove();
   }
-
-  function draw() {
-    request = requestAnimationFrame(draw);
-    const now = performance.now();
-    connection.control(readInput());
-    const frame = { ...connection.frame(now), events: events.splice(0) };
-    const { abilities, cooldowns } = connection.own;
-    scene.draw(frame, inspection, controls.pointer, now);
-    hud.update(
-      frame,
-      abilities.map((it) => 1 - Math.min((cooldowns[it.name] ?? 0) / it.cooldown || 0, 1)),
-    );
-  }
-
-  let request = requestAnimationFrame(draw);
-  for (const type of /** @type {const} */ ([
-    "attack",
-    "hit",
-    "hurt",
-    "heal",
-    "death",
-    "bolt_end",
-  ])) {
-    connection.on(type, (event) => events.push(event));
-  }
-  connection.on("inspection", (latest) => (inspection &&= latest));
-
-  return new Promise((resolve, reject) => {
-    connection.on("state", ({ state, error }) => {
-      if (state !== "closed") return;
-      cancelAnimationFrame(request);
-      ended.abort();
-      hud.close();
-      if (error) reject(error);
-      else resolve();
-    });
-  });
 }

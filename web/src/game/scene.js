@@ -1,63 +1,90 @@
-/** @import { Entity, Frame, Inspection } from "../sdk/index.js" */
+/** @import { Entity, Frame, Game, Inspection, Point } from "../sdk/index.js" */
+/** @import { Pen } from "./art/pen.js" */
 /** @import { Catalog } from "./catalog.js" */
 import { Actor } from "./actor.js";
 import { drawBolt, drawWarning } from "./art/attacks.js";
+import { drawBeacon } from "./art/beacons.js";
 import { drawBody, drawFooting } from "./art/bodies.js";
 import { Doors } from "./art/doors.js";
 import { Effects } from "./art/effects.js";
 import { drawMinds, drawRoutes } from "./art/inspection.js";
-import { Pen } from "./art/pen.js";
+import { EMBER, GOLD, HEALING, SIDE_COLORS, WHITE } from "./art/palette.js";
+import { PORTAL_COLOR } from "./art/portals.js";
 import { drawAilments, drawTags } from "./art/status.js";
 import { Terrain } from "./art/terrain.js";
 import { sees } from "./camera.js";
 
-/** Draws the world, back to front. */
+const MAX_BEACONS = 24;
+/** Events that wait for a frame. A hidden tab draws none, and must not hoard them. */
+const MAX_CUES = 1000;
+const SHAKE_MILLISECONDS = 180;
+const CALM = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** Draws one map and all that is on it, back to front. */
 export class Scene {
+  #game;
   #catalog;
   #pen;
   #terrain;
   #doors = new Doors();
-  #effects;
+  #effects = new Effects();
   /** @type {Map<number, Actor>} */
   #actors = new Map();
+  /** @type {((now: number) => void)[]} */
+  #cues = [];
+  #stops;
 
   /**
-   * @param {HTMLCanvasElement} canvas
+   * @param {Game} game
    * @param {Catalog} catalog
+   * @param {Pen} pen
    */
-  constructor(canvas, catalog) {
+  constructor(game, catalog, pen) {
+    this.#game = game;
     this.#catalog = catalog;
-    this.#pen = new Pen(canvas);
-    this.#terrain = new Terrain(catalog.welcome.map);
-    this.#effects = new Effects(catalog);
+    this.#pen = pen;
+    this.#terrain = new Terrain(game.map);
+    const effects = this.#effects;
+    this.#stops = [
+      game.on("attack", ({ by, ability: name, aim }) =>
+        this.#cue(by, (user, now) => {
+          const ability = this.#abilityOf(user, name);
+          if (ability) effects.attack(user, ability, aim, now);
+        }),
+      ),
+      game.on("hit", (hit) => this.#cue(hit.target, (it, now) => this.#harm(it, hit, false, now))),
+      // What a script deals has no ability, and is shown as a blow.
+      game.on("hurt", (hurt) =>
+        this.#cue(hurt.target, (it, now) => this.#harm(it, hurt, Boolean(hurt.ability), now)),
+      ),
+      game.on("heal", ({ target, amount }) =>
+        this.#cue(target, (it, now) => effects.number(it, amount, HEALING, "+", now)),
+      ),
+      game.on("death", ({ target }) => this.#cue(target, (it, now) => effects.death(it, now))),
+      game.on("pickup", ({ by, target }) =>
+        this.#cue(target, (item, now) => effects.pickup(item, this.#actors.get(by) ?? item, now)),
+      ),
+      game.on("bolt_end", (end) => this.#later((now) => effects.sparks(end, GOLD, 0.4, now))),
+    ];
   }
 
-  /**
-   * The direction from the hero to a point of the screen, in degrees.
-   * @param {{x: number, y: number}} pointer
-   */
-  aimAt(pointer) {
-    const hero = this.#actors.get(this.#catalog.welcome.hero)?.entity;
-    if (!hero) return undefined;
-    const { x, y } = this.#pen.toMap(pointer);
-    return (Math.atan2(y - hero.y, x - hero.x) * 180) / Math.PI;
+  close() {
+    for (const stop of this.#stops) stop();
   }
 
   /**
    * @param {Frame} frame
-   * @param {Inspection | null} inspection
-   * @param {{x: number, y: number} | null} pointer
+   * @param {{centre: Point, pointer: Point | null, inspection: Inspection | null}} view
    * @param {number} now
    */
-  draw(frame, inspection, pointer, now) {
+  draw(frame, { centre, pointer, inspection }, now) {
     const [pen, catalog, actors] = [this.#pen, this.#catalog, this.#actors];
     this.#advance(frame, now);
-    const hero = actors.get(catalog.welcome.hero);
-    if (!hero) return;
-    pen.begin(hero.entity, catalog.welcome.view, now);
+    const hero = frame.hero && actors.get(frame.hero.id);
+    pen.begin(shaken(centre, now - (hero?.hitAt ?? -Infinity)), catalog.welcome.view, now);
 
     const visible = [...actors.values()]
-      .filter(({ entity, kind }) => sees(pen.camera, entity, 1 + kind.radius * 4 + entity.z))
+      .filter(({ entity }) => sees(pen.camera, entity, 1 + entity.radius * 4 + entity.z))
       .sort((a, b) => a.entity.y - b.entity.y || a.entity.id - b.entity.id);
     const living = visible.filter((actor) => !actor.dead);
 
@@ -65,30 +92,89 @@ export class Scene {
     this.#doors.draw(pen, frame.doors);
     this.#effects.draw(pen, "ground");
     for (const actor of actors.values()) {
-      const ability = catalog.ability(actor.entity.ability);
+      const ability = this.#abilityOf(actor, actor.entity.ability);
       if (ability) drawWarning(pen, actor, ability);
     }
     for (const actor of living) drawFooting(pen, actor);
     if (inspection) drawRoutes(pen, inspection, actors);
     for (const actor of visible) drawBody(pen, actor, catalog.ability(actor.entity.ability));
     for (const actor of living) drawAilments(pen, actor);
-    for (const bolt of frame.bolts) drawBolt(pen, bolt, actors.get(bolt.by)?.side ?? "foe");
+    for (const bolt of frame.bolts)
+      drawBolt(pen, bolt, catalog.ability(bolt.ability), actors.get(bolt.by)?.side ?? "foe");
     this.#effects.draw(pen, "air");
     const pointed = pointer && !inspection ? pen.toMap(pointer) : null;
     for (const actor of visible) if (actor !== hero) drawTags(pen, actor, pointed);
-    drawTags(pen, hero, null);
+    if (hero) drawTags(pen, hero, null);
     if (inspection) drawMinds(pen, inspection, actors);
     this.#effects.draw(pen, "text");
+    this.#drawBeacons();
+  }
+
+  /** Towards portals, fallen friends, and foes that are on the hunt. */
+  #drawBeacons() {
+    const pen = this.#pen;
+    for (const { area } of this.#game.map.portals.slice(0, MAX_BEACONS))
+      drawBeacon(pen, { x: area[0] + area[2] / 2, y: area[1] + area[3] / 2 }, PORTAL_COLOR, 1.4);
+    let hunters = 0;
+    for (const { entity, side, dead } of this.#actors.values()) {
+      if (dead && side === "friend" && entity.kind === "hero")
+        drawBeacon(pen, entity, HEALING, 1.4);
+      const hunts = side === "foe" && !dead && entity.target !== null;
+      if (hunts && !sees(pen.camera, entity, 0) && hunters++ < MAX_BEACONS)
+        drawBeacon(pen, entity, SIDE_COLORS.foe, 0.9);
+    }
+  }
+
+  /**
+   * A script may have changed the own hero's numbers.
+   * @param {Actor} actor
+   * @param {string | undefined} name
+   */
+  #abilityOf({ side }, name) {
+    const own = side === "self" && this.#game.own.abilities.find((each) => each.name === name);
+    return own || this.#catalog.ability(name);
+  }
+
+  /**
+   * @param {Actor} target
+   * @param {{by: number | null, damage: number}} harm
+   * @param {boolean} overTime
+   * @param {number} now
+   */
+  #harm(target, { by, damage }, overTime, now) {
+    const ours = by !== null && by === this.#catalog.welcome.hero;
+    const color = target.side === "self" ? SIDE_COLORS.foe : ours ? GOLD : WHITE;
+    this.#effects.number(target, damage, overTime ? EMBER : color, "", now);
+    if (overTime || damage === 0) return;
+    target.hitAt = now;
+    this.#effects.sparks(target.entity, color, 0.4 + target.entity.radius, now);
+  }
+
+  /**
+   * Shows something on an entity in the next frame, when newcomers have their actors.
+   * @param {number} id
+   * @param {(actor: Actor, now: number) => void} show
+   */
+  #cue(id, show) {
+    this.#later((now) => {
+      const actor = this.#actors.get(id);
+      if (actor) show(actor, now);
+    });
+  }
+
+  /** @param {(now: number) => void} cue */
+  #later(cue) {
+    if (!document.hidden && this.#cues.length < MAX_CUES) this.#cues.push(cue);
   }
 
   /**
    * @param {Frame} frame
    * @param {number} now
    */
-  #advance({ entities, events }, now) {
+  #advance({ entities }, now) {
     for (const entity of entities.values()) this.#meet(entity, now);
     // Events come before the leavers go, since a death may name one of them.
-    for (const event of events) this.#effects.show(event, this.#actors, now);
+    for (const cue of this.#cues.splice(0)) cue(now);
     for (const id of this.#actors.keys()) if (!entities.has(id)) this.#actors.delete(id);
   }
 
@@ -99,9 +185,25 @@ export class Scene {
   #meet(entity, now) {
     const known = this.#actors.get(entity.id);
     const actor = known ?? new Actor(entity, this.#catalog.roleOf(entity), now);
+    const changed = actor.entity.class !== entity.class;
     const arrives = known ? known.dead && entity.state !== "dead" : actor.side === "self";
+    if (changed) actor.look = this.#catalog.roleOf(entity).look;
+    actor.side = this.#catalog.sideOf(entity);
     actor.update(entity, now);
-    if (arrives) this.#effects.arrive(actor, now);
+    if (arrives || changed) this.#effects.arrive(actor, now);
     if (!known) this.#actors.set(entity.id, actor);
   }
+}
+
+/**
+ * @param {Point} centre
+ * @param {number} sinceHit In milliseconds.
+ */
+function shaken(centre, sinceHit) {
+  if (sinceHit >= SHAKE_MILLISECONDS || CALM.matches) return centre;
+  const swing = 0.09 * (1 - sinceHit / SHAKE_MILLISECONDS);
+  return {
+    x: centre.x + swing * Math.sin(sinceHit / 11),
+    y: centre.y + swing * Math.cos(sinceHit / 15),
+  };
 }

@@ -5,11 +5,14 @@
 /** @import { Side } from "../catalog.js" */
 /** @import { Pen } from "./pen.js" */
 import { sees } from "../camera.js";
+import { colorOf } from "../fields.js";
 import { BLOW_COLORS, HEALING, WHITE } from "./palette.js";
 import { ellipse, TAU } from "./pen.js";
 
 /** Half the width of the line that warns of a bolt, in tiles. */
 const SIGHT_LINE = 0.06;
+/** In seconds. A friend's warning that is shorter would only flicker. */
+const SHORT_WINDUP = 0.2;
 
 /**
  * How much of a wind-up has passed.
@@ -24,8 +27,8 @@ export const windupShare = ({ now }, { windupAt }, { windup }) =>
  * @param {Ability} ability
  * @param {Side} side
  */
-export const blowColor = ({ affects }, side) =>
-  affects === "allies" ? HEALING : BLOW_COLORS[side];
+export const blowColor = ({ affects, look }, side) =>
+  colorOf(look?.color) ?? (affects === "allies" ? HEALING : BLOW_COLORS[side]);
 
 /**
  * How far from its user's centre an ability can touch.
@@ -54,14 +57,18 @@ function traceArea(ctx, ability, radius, aim, share = 1) {
   } else if (ability.shape === "bolt" || ability.shape === "dash") {
     const half = ability.shape === "dash" ? radius : SIGHT_LINE;
     const shoulder = Math.max(reach - half, 0);
-    ctx.save();
-    ctx.rotate(aim);
-    ctx.moveTo(0, -half);
-    ctx.lineTo(shoulder, -half);
-    ctx.lineTo(reach, 0);
-    ctx.lineTo(shoulder, half);
-    ctx.lineTo(0, half);
-    ctx.restore();
+    const { count = 1, spread = 0 } = ability;
+    const gap = count > 1 ? (spread * Math.PI) / 180 / (count - 1) : 0;
+    for (let line = 0; line < count; line++) {
+      ctx.save();
+      ctx.rotate(aim + gap * (line - (count - 1) / 2));
+      ctx.moveTo(0, -half);
+      ctx.lineTo(shoulder, -half);
+      ctx.lineTo(reach, 0);
+      ctx.lineTo(shoulder, half);
+      ctx.lineTo(0, half);
+      ctx.restore();
+    }
   } else {
     const half = halfAngle(ability);
     if (half < Math.PI) ctx.moveTo(0, 0);
@@ -77,18 +84,21 @@ function traceArea(ctx, ability, radius, aim, share = 1) {
  * @param {Ability} ability
  */
 export function drawWarning(pen, actor, ability) {
-  const { entity, kind, side, facing } = actor;
-  if (!sees(pen.camera, entity, reachOf(ability, kind.radius))) return;
-  const strength = side === "foe" ? 1 : 0.45;
+  const { entity, side, facing } = actor;
+  if (!sees(pen.camera, entity, reachOf(ability, entity.radius))) return;
+  if (side !== "foe" && ability.windup < SHORT_WINDUP) return;
+  const threatens = side === "foe" && ability.affects !== "allies";
+  const strength = threatens ? 1 : 0.3;
   pen.at(entity, (ctx) => {
-    ctx.fillStyle = ctx.strokeStyle = blowColor(ability, side);
-    traceArea(ctx, ability, kind.radius, facing);
+    // Danger has one colour, whatever the blow itself looks like.
+    ctx.fillStyle = ctx.strokeStyle = threatens ? BLOW_COLORS.foe : blowColor(ability, side);
+    traceArea(ctx, ability, entity.radius, facing);
     ctx.globalAlpha = 0.16 * strength;
     ctx.fill();
     ctx.globalAlpha = (ability.shape === "bolt" ? 0.3 : 0.8) * strength;
     ctx.lineWidth = 1.5 * pen.pixel;
     ctx.stroke();
-    traceArea(ctx, ability, kind.radius, facing, windupShare(pen, actor, ability));
+    traceArea(ctx, ability, entity.radius, facing, windupShare(pen, actor, ability));
     ctx.globalAlpha = 0.34 * strength;
     ctx.fill();
   });
@@ -158,18 +168,24 @@ function crescent(ctx, radius, thickness, from, to) {
 }
 
 const COMET = new Path2D("M0-1A1 1 0 0 1 0 1L-6.5 0Z");
+const ARROW = new Path2D("M2 0L-.4 1.1V.3H-4L-5 1H-6.2L-5.4 0L-6.2-1H-5L-4-.3H-.4V-1.1Z");
 
 /**
  * @param {Pen} pen
  * @param {Bolt} bolt
+ * @param {Ability | undefined} ability
  * @param {Side} side That of whoever shot it.
  */
-export function drawBolt(pen, bolt, side) {
+export function drawBolt(pen, bolt, ability, side) {
   if (!sees(pen.camera, bolt, 1)) return;
   pen.at(bolt, (ctx) => {
     ctx.rotate(Math.atan2(bolt.velocity[1], bolt.velocity[0]));
     ctx.scale(0.12, 0.12);
-    ctx.fillStyle = BLOW_COLORS[side];
+    ctx.fillStyle = ability ? blowColor(ability, side) : BLOW_COLORS[side];
+    if (ability?.look?.figure === "arrow") {
+      ctx.fill(ARROW);
+      return;
+    }
     ctx.globalAlpha = 0.22;
     ellipse(ctx, -0.6, 0, 2.8, 2);
     ctx.fill();

@@ -2,14 +2,16 @@
 /** @import { Actor } from "../actor.js" */
 /** @import { Pen } from "./pen.js" */
 import { windupShare } from "./attacks.js";
-import { FIGURES, GRAVE, WEAPONS } from "./figures.js";
+import { FIGURES } from "./figures.js";
 import { SIDE_COLORS } from "./palette.js";
 import { ellipse } from "./pen.js";
 import { drawParts, FEET, unitOf } from "./sprites.js";
+import { GRAVE, WEAPONS } from "./things.js";
 
 const FLASH_MILLISECONDS = 90;
 const SWING_MILLISECONDS = 220;
 const LANDING_MILLISECONDS = 200;
+const LEAP_MILLISECONDS = 350;
 
 /**
  * From 1 at a moment down to 0 so many milliseconds later.
@@ -28,10 +30,11 @@ export function drawFooting({ ctx, pixel }, actor) {
   const { entity, side } = actor;
   const unit = unitOf(actor);
   const [x, y] = [entity.x, entity.y + (FEET - 1) * unit];
-  const shadow = unit / (1 + entity.z * 0.4);
+  const shadow = actor.isItem ? unit * 0.6 : unit / (1 + entity.z * 0.4);
   ellipse(ctx, x, y, 10.5 * shadow, 5.5 * shadow);
   ctx.fillStyle = "rgb(6 7 14 / 45%)";
   ctx.fill();
+  if (actor.isItem) return;
 
   if (entity.z > 0) ellipse(ctx, x, y, 10.5 * unit, 5.5 * unit);
   ctx.strokeStyle = SIDE_COLORS[side];
@@ -49,9 +52,10 @@ export function drawFooting({ ctx, pixel }, actor) {
 export function drawBody(pen, actor, ability) {
   const { entity, look, flip } = actor;
   const unit = unitOf(actor);
+  if (actor.isItem) return drawItem(pen, actor);
   if (actor.dead) {
     // A monster's fall is an effect, since the monster itself is soon gone.
-    if (entity.name === undefined) return;
+    if (entity.kind !== "hero") return;
     pen.at(entity, (ctx) => {
       ctx.scale(unit, unit);
       drawParts(pen, actor, "grave", GRAVE);
@@ -84,7 +88,23 @@ export function drawBody(pen, actor, ability) {
 }
 
 /**
- * A bow points along the aim. The rest are carried raised, drawn back, and swung through it.
+ * An item leaps as it appears, and then bobs.
+ * @param {Pen} pen
+ * @param {Actor} actor
+ */
+function drawItem(pen, actor) {
+  const { entity, look } = actor;
+  const unit = unitOf(actor);
+  const leap = Math.sin(Math.PI * fading(pen, actor.metAt, LEAP_MILLISECONDS));
+  pen.at(entity, (ctx) => {
+    ctx.scale(unit, unit);
+    ctx.translate(0, -1 - 16 * leap + 1.2 * Math.sin(pen.now / 260 + entity.id));
+    drawParts(pen, actor, "body", FIGURES[look.figure].parts);
+  });
+}
+
+/**
+ * A bow or a spear points along the aim. The rest are carried raised, drawn back, and swung through it.
  * @param {Pen} pen
  * @param {Actor} actor
  * @param {number} windup
@@ -96,6 +116,6 @@ function drawWeapon(pen, actor, windup, swing) {
   const { ctx } = pen;
   const raised = swing > 0 ? -0.7 + 2 * Math.sqrt(swing) : -0.7 - 1.3 * windup;
   ctx.translate(Math.cos(actor.facing) * 4 + actor.flip * 4, Math.sin(actor.facing) * 3 - 2);
-  ctx.rotate(actor.facing + (weapon === "bow" ? 0 : raised * actor.flip));
+  ctx.rotate(actor.facing + (weapon === "bow" || weapon === "spear" ? 0 : raised * actor.flip));
   drawParts(pen, actor, weapon, WEAPONS[weapon]);
 }

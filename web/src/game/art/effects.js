@@ -1,13 +1,12 @@
 // Short animations, started by the server's events.
 
-/** @import { GameEvent } from "../../sdk/index.js" */
+/** @import { Ability } from "../../sdk/index.js" */
 /** @import { Actor } from "../actor.js" */
-/** @import { Catalog } from "../catalog.js" */
 /** @import { Pen } from "./pen.js" */
 import { sees } from "../camera.js";
 import { blowColor, drawBlow, reachOf } from "./attacks.js";
 import { FIGURES } from "./figures.js";
-import { EMBER, GOLD, HEALING, hsl, noise, SIDE_COLORS, WHITE } from "./palette.js";
+import { EMBER, GOLD, noise, WHITE } from "./palette.js";
 import { ellipse, TAU } from "./pen.js";
 import { crownOf, drawParts, FEET, unitOf } from "./sprites.js";
 
@@ -28,37 +27,29 @@ const BLOW_MILLISECONDS = 260;
  */
 
 export class Effects {
-  #catalog;
   /** @type {Record<Layer, Effect[]>} */
   #layers = { ground: [], air: [], text: [] };
   /** Makes each effect scatter in its own way. */
   #serial = 0;
 
-  /** @param {Catalog} catalog */
-  constructor(catalog) {
-    this.#catalog = catalog;
-  }
-
   /**
-   * @param {GameEvent} event
-   * @param {Map<number, Actor>} actors
+   * An item flies to the hero that took it.
+   * @param {Actor} item
+   * @param {Actor} hero
    * @param {number} now
    */
-  show(event, actors, now) {
-    if (event.type === "attack") return this.#attack(event, actors.get(event.by), now);
-    if (event.type === "bolt_end") return this.#sparks(event, GOLD, 0.4, now);
-    const target = actors.get(event.target);
-    if (!target) return;
-    if (event.type === "death") return this.#death(target, now);
-    if (event.type === "heal") return this.#number(target, event.amount, HEALING, "+", now);
-
-    const ours = event.by === this.#catalog.welcome.hero;
-    const color = target.side === "self" ? SIDE_COLORS.foe : ours ? GOLD : WHITE;
-    this.#number(target, event.damage, event.type === "hurt" ? EMBER : color, "", now);
-    if (event.type === "hit" && this.#catalog.ability(event.ability)?.affects !== "allies") {
-      target.hitAt = now;
-      this.#sparks(target.entity, color, 0.4 + target.kind.radius, now);
-    }
+  pickup(item, hero, now) {
+    this.#add("air", {
+      born: now,
+      life: 220,
+      where: () => hero.entity,
+      draw(pen, age) {
+        const [from, to, size] = [item.entity, hero.entity, unitOf(item) * (1 - age / 2)];
+        pen.ctx.translate((from.x - to.x) * (1 - age), (from.y - to.y) * (1 - age) - age * 0.4);
+        pen.ctx.scale(size, size);
+        drawParts(pen, item, "body", FIGURES[item.look.figure].parts, { flash: age > 0.6 });
+      },
+    });
   }
 
   /**
@@ -110,16 +101,15 @@ export class Effects {
   }
 
   /**
-   * @param {GameEvent & {type: "attack"}} event
-   * @param {Actor | undefined} user
+   * @param {Actor} user
+   * @param {Ability} ability
+   * @param {number} aim In degrees.
    * @param {number} now
    */
-  #attack(event, user, now) {
-    const ability = this.#catalog.ability(event.ability);
-    if (!ability || !user) return;
+  attack(user, ability, aim, now) {
     user.struckAt = user.windupAt = now;
-    const { radius } = user.kind;
-    const blow = { radius, aim: (event.aim * Math.PI) / 180, color: blowColor(ability, user.side) };
+    const { radius } = user.entity;
+    const blow = { radius, aim: (aim * Math.PI) / 180, color: blowColor(ability, user.side) };
     const seconds =
       ability.shape === "dash" ? ability.range / (ability.speed || 1) : ability.active;
     // Foes' blows go under the bodies, or a pack's would hide the hero.
@@ -136,19 +126,19 @@ export class Effects {
    * @param {Actor} actor
    * @param {number} now
    */
-  #death(actor, now) {
-    const { entity, look, kind, flip } = actor;
+  death(actor, now) {
+    const { entity, look, flip } = actor;
     const unit = unitOf(actor);
     const seed = this.#serial++;
-    this.#sparks(entity, hsl(look.hue, 70, 70), 0.7 + kind.radius * 1.5, now);
+    this.sparks(entity, look.color, 0.7 + entity.radius * 1.5, now);
     this.#add("ground", {
       born: now,
       life: 6000,
       where: () => entity,
       draw({ ctx }, age) {
         ctx.scale(unit, unit);
-        ctx.fillStyle = hsl(look.hue, 35, 20);
-        ctx.globalAlpha = Math.min(2 * (1 - age), 0.7);
+        ctx.fillStyle = look.color;
+        ctx.globalAlpha = Math.min(0.5 * (1 - age), 0.16);
         for (let blot = 0; blot < 5; blot++) {
           const [x, y] = [noise(seed, blot) - 0.5, noise(seed, blot, 1) - 0.5];
           ellipse(ctx, x * blot * 7, FEET + y * blot * 4, 8 - blot * 1.5, 4.5 - blot * 0.8);
@@ -177,7 +167,7 @@ export class Effects {
    * @param {number} reach
    * @param {number} now
    */
-  #sparks(point, color, reach, now) {
+  sparks(point, color, reach, now) {
     const seed = this.#serial++;
     this.#add("air", {
       born: now,
@@ -206,13 +196,13 @@ export class Effects {
    * @param {string} sign
    * @param {number} now
    */
-  #number(target, amount, color, sign, now) {
+  number(target, amount, color, sign, now) {
     if (amount === 0) return;
     // Numbers leave to each side by turns, clear of the name and of one another.
     const turn = target.numbersShown++;
     const drift = turn % 2 ? 1 : -1;
     const rise = 0.9 - 0.4 * ((turn >> 1) % 3);
-    const start = { x: target.entity.x + drift * target.kind.radius, y: crownOf(target) };
+    const start = { x: target.entity.x + drift * target.entity.radius, y: crownOf(target) };
     const size = color === WHITE || color === EMBER ? 13 : 17;
     this.#add("text", {
       born: now,

@@ -1,43 +1,87 @@
-// The cast, as SVG paths. Each faces right, with its body's centre at the origin, a radius of
-// about 10, and its feet at y = 6. Parts are listed back to front.
+// The cast.
 
-/**
- * `body`, `shade` and `light` take the kind's hue, and `eye` its side's colour.
- * @typedef {"body" | "shade" | "light" | "eye" | "ink" | "metal" | "steel" | "bone" | "wood"
- *   | "skin" | "gold" | "white"} Paint
- */
-
-/**
- * A paint, a path, and for a foot the way that it swings.
- * @typedef {[Paint, string] | [Paint, string, 1 | -1]} Part
- */
-
-/**
- * @typedef {object} Figure
- * @property {number} height How far it stands above the origin.
- * @property {number} saturation
- * @property {Part[]} parts
- */
-
-/**
- * @param {number} x
- * @param {number} y
- * @param {number} across
- */
-const oval = (x, y, across, down = across) =>
-  `M${x - across} ${y}a${across} ${down} 0 1 0 ${2 * across} 0a${across} ${down} 0 1 0 ${-2 * across} 0Z`;
-
-/**
- * @param {Paint} paint
- * @returns {Part[]}
- */
-const feet = (paint, apart = 3.4) => [
-  [paint, oval(0.4 - apart, 5, 2.8, 2), 1],
-  [paint, oval(0.4 + apart, 5, 2.8, 2), -1],
-];
+/** @import { Figure } from "./parts.js" */
+import { feet, oval } from "./parts.js";
+import { THINGS } from "./things.js";
 
 /** @satisfies {Record<string, Figure>} */
 export const FIGURES = {
+  ...THINGS,
+  squire: {
+    height: 21,
+    saturation: 66,
+    parts: [
+      ["shade", "M-3-9C-9-7-11-1-12 4Q-6 6 0 3Z"],
+      ...feet("wood"),
+      ["body", "M-6-8H6L7 3Q0 5.5-7 3Z"],
+      ["wood", "M-6.6-1.2H6.6L6.8 1H-6.8Z"],
+      ["gold", "M0-1.6H3V1.4H0Z"],
+      ["skin", oval(1, -12, 6.6, 5.8)],
+      ["wood", "M-6-9C-10-21 3-23 8-16L8-14.5H-2L-3-9Z"],
+      ["body", "M-6.5-16H8V-14H-6L-11-11L-10-15Z"],
+      ["ink", oval(1.6, -11.4, 0.9, 1.3) + oval(5.4, -11.4, 0.9, 1.3)],
+    ],
+  },
+  ranger: {
+    height: 22,
+    saturation: 56,
+    parts: [
+      ["white", "M-9-12L-12-17L-8-15.5L-6-12Z"],
+      ["shade", "M-3-9C-9-7-10-1-11 4L-7 3L-5 5L0 3Z"],
+      ...feet("wood"),
+      ["wood", "M-5-8H5.5L6 3Q0 5-6 3Z"],
+      ["gold", "M0-0.6H2.6V1.8H0Z"],
+      ["body", "M-7-11C-8-16-8-18-11-21C0-23 9-19 8.5-11L7.5-5L1-2.5L-7-5Z"],
+      ["shade", oval(2.6, -11.8, 5.6, 5)],
+      ["skin", oval(3, -11.2, 4.6, 4)],
+      ["ink", oval(2, -11.6, 0.9, 1.3) + oval(5.6, -11.6, 0.9, 1.3)],
+    ],
+  },
+  wizard: {
+    height: 26,
+    saturation: 60,
+    parts: [
+      ["body", "M-4.5-9H5.5L9 5Q0 8-9 5Z"],
+      ["shade", "M-4.5-9H-1L-3.5 6.3L-9 5Z"],
+      ["skin", oval(1, -10.5, 5.8, 4.6)],
+      ["white", "M-4.5-9Q2-7 7-9Q7-2 2.5 2Q-3-2-4.5-9Z"],
+      ["ink", oval(1.2, -10.4, 0.9, 1.1) + oval(4.8, -10.4, 0.9, 1.1)],
+      ["body", "M-5-15C-3-19-4-22-9-25C0-27 4-22 6.5-15Z"],
+      ["shade", oval(0.5, -14.6, 10.5, 2.3)],
+      ["gold", "M0-22L0.9-20L3-19.4L1-18.4L0.4-16.6L-0.6-18.4L-2.6-19.2L-0.7-20Z"],
+    ],
+  },
+  hunter: {
+    height: 23,
+    saturation: 66,
+    parts: [
+      ...feet("shade"),
+      ["shade", "M-5-9H5.5L7 3L3 1.5L0 4.5L-3 1.5L-8 3.5Z"],
+      ["body", "M-6-6L-11-8L-8-11L-12-15L-7-16L-8-21L-3-19L0-24L3-19L7-20L8-8L2-3Z"],
+      ["bone", "M-2.5-16.5H7.5L8.5-10L3.5-3.5L-2.5-10Z"],
+      ["ink", "M-1.5-14L2.6-12V-9.6L-1-10.4Z M7.6-14L4-12V-9.6L7.4-10.4Z"],
+      ["eye", oval(0.8, -11.4, 1) + oval(5.7, -11.4, 1)],
+      ["body", "M2.6-16.5H4V-5H2.6Z"],
+    ],
+  },
+  king: {
+    height: 27,
+    saturation: 55,
+    parts: [
+      ["shade", "M-7-11C-12-5-13 1-14 6L-10 4.5L-7 7L-3 5L1 7L5 5L10 6.5C10 0 9-7 7-11Z"],
+      ["body", "M-5-10H7L8 4L4.5 3L1.5 6L-2 3L-6 4.5Z"],
+      ["ink", "M-2-8H5L4 0H-1Z"],
+      ["bone", "M-2-7H5V-6H-2Z M-1.6-4.8H4.6V-3.8H-1.6Z M-1-2.6H4V-1.6H-1Z M1-8H2V0H1Z"],
+      ["gold", "M-6-0.2H7.6L7.8 1.4H-6Z"],
+      ["steel", "M-11-6L-13-14L-9-11.5L-7-15L-3-10Z M6-10L9-15L10-11.5L13-13L11-6Z"],
+      ["bone", oval(1.5, -15, 5.6, 4.8) + "M-1.5-12H5V-8.6H-1.5Z"],
+      ["ink", "M-2.6-17L1.2-15.4V-13L-2-13.4Z M6.4-17L2.8-15.4V-13L6-13.4Z"],
+      ["ink", "M0-11H0.6V-8.6H0Z M1.6-11H2.2V-8.6H1.6Z M3.2-11H3.8V-8.6H3.2Z"],
+      ["eye", oval(-0.4, -14.6, 0.9) + oval(4.3, -14.6, 0.9)],
+      ["gold", "M-4-18L-5.5-25L-1.5-21.5L1.5-26.5L4.5-21.5L8.5-25L7-18Z"],
+      ["body", oval(1.5, -20.4, 1.1)],
+    ],
+  },
   knight: {
     height: 24,
     saturation: 72,
@@ -238,37 +282,4 @@ export const FIGURES = {
   },
 };
 
-/**
- * Each is held at the origin and points right.
- * @satisfies {Record<string, Part[]>}
- */
-export const WEAPONS = {
-  sword: [
-    ["wood", "M-3-1H2V1H-3Z"],
-    ["metal", "M3-1.6H14L17 0L14 1.6H3Z"],
-    ["gold", "M1.5-3.6H3.3V3.6H1.5Z"],
-  ],
-  club: [
-    ["wood", "M-2-1L9-2.8C14-3.5 14 3.5 9 2.8L-2 1Z"],
-    ["metal", "M7.5-2.4L9-5L10.5-2.6Z M7.5 2.4L9 5L10.5 2.6Z"],
-  ],
-  staff: [
-    ["wood", "M-7-0.9H12V0.9H-7Z"],
-    ["eye", "M10.5 0L14-2.8L18 0L14 2.8Z"],
-  ],
-  bow: [
-    ["bone", "M-0.3-9H0.3V9H-0.3Z"],
-    ["wood", "M-0.5-10Q11 0-0.5 10L0 8Q6.5 0 0-8Z"],
-  ],
-};
-
-/** What stands where a hero fell. @type {Part[]} */
-export const GRAVE = [
-  ["steel", "M-7 5V-8C-7-17 7-17 7-8V5Z"],
-  ["metal", "M-5 5V-8C-5-15.5 7-16.5 7-8V5Z"],
-  ["steel", "M0-11H2V-8H5V-6H2V1H0V-6H-3V-8H0Z"],
-  ["wood", "M-9.5 6.5Q0 0.5 9.5 6.5Z"],
-];
-
 /** @typedef {keyof typeof FIGURES} FigureName */
-/** @typedef {keyof typeof WEAPONS} WeaponName */

@@ -1,4 +1,5 @@
 /** @import { Ability } from "../../sdk/index.js" */
+import { colorOf } from "../fields.js";
 import { FROST, HEALING } from "./palette.js";
 
 /** By shape, in a square 32 wide. */
@@ -15,6 +16,7 @@ const ICONS = new Map([
   ["bolt", "M5 27L17 9A5 5 0 1 1 23 15Z M6 17L11 10L12 11Z M15 26L21 20L22 21Z"],
   ["dash", "M15 8H20L27 16L20 24H15L22 16Z M8 10H11.5L17 16L11.5 22H8L13.5 16Z M4 15H9V17H4Z"],
 ]);
+const FAN = "M6 26L20 9L26 6L23 12Z M6 25L10 9L14 4L14 10Z M7 26L23 22L28 18L22 18Z";
 const AID = "M13 7H19V13H25V19H19V25H13V19H7V13H13Z";
 
 /**
@@ -22,8 +24,9 @@ const AID = "M13 7H19V13H25V19H19V25H13V19H7V13H13Z";
  * @param {CanvasRenderingContext2D} ctx
  * @param {Ability} ability
  */
-export function paintIcon(ctx, { shape, affects }) {
+export function paintIcon(ctx, { shape, affects, count = 1, look }) {
   ctx.scale(ctx.canvas.width / 32, ctx.canvas.height / 32);
-  ctx.fillStyle = affects === "allies" ? HEALING : FROST;
-  ctx.fill(new Path2D(affects === "allies" ? AID : ICONS.get(shape)));
+  ctx.fillStyle = colorOf(look?.color) ?? (affects === "allies" ? HEALING : FROST);
+  const icon = affects === "allies" ? AID : count > 2 ? FAN : ICONS.get(shape);
+  ctx.fill(new Path2D(icon));
 }

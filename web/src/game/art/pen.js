@@ -6,7 +6,7 @@ import { INK } from "./palette.js";
 export const TAU = 2 * Math.PI;
 
 /** Past this, more pixels cost frames and show nothing new. */
-const MAX_PIXEL_RATIO = 3;
+const MAX_PIXEL_RATIO = 2;
 const SPRITE_PIXELS = 16e6;
 
 /** The canvas, set up so that one unit is one tile of the map. */
@@ -39,7 +39,7 @@ export class Pen {
     if (canvas.width !== width || canvas.height !== height)
       Object.assign(canvas, { width, height });
 
-    const { scale, left, top } = (this.camera = follow(centre, canvas, view));
+    const { scale, left, top } = (this.camera = follow(centre, canvas, view, this.#ratio));
     ctx.setTransform(scale, 0, 0, scale, -left * scale, -top * scale);
     ctx.lineJoin = ctx.lineCap = "round";
     this.pixel = this.#ratio / scale;
@@ -110,4 +110,52 @@ export class Pen {
 export function ellipse(ctx, x, y, across, down = across) {
   ctx.beginPath();
   ctx.ellipse(x, y, across, down, 0, 0, TAU);
+}
+
+/**
+ * Fills an ellipse.
+ * @param {CanvasRenderingContext2D} ctx
+ * @param {string} color
+ * @param {[x: number, y: number, across: number, down?: number]} shape
+ */
+export function blot(ctx, color, ...shape) {
+  ellipse(ctx, ...shape);
+  ctx.fillStyle = color;
+  ctx.fill();
+}
+
+/**
+ * Fills a rectangle.
+ * @param {CanvasRenderingContext2D} ctx
+ * @param {string} color
+ * @param {[x: number, y: number, width: number, height: number]} box
+ */
+export function block(ctx, color, ...box) {
+  ctx.fillStyle = color;
+  ctx.fillRect(...box);
+}
+
+/**
+ * Adds a pool of light. It is too slow to draw on every frame.
+ * @param {CanvasRenderingContext2D} ctx
+ * @param {number} x
+ * @param {number} y
+ * @param {number} reach
+ * @param {string} color
+ * @param {number} strength From 0 to 1.
+ */
+export function glow(ctx, x, y, reach, color, strength) {
+  const light = ctx.createRadialGradient(x, y, 0, x, y, reach);
+  light.addColorStop(0, color);
+  light.addColorStop(1, "#000");
+  ctx.save();
+  ctx.globalCompositeOperation = "lighter";
+  ctx.globalAlpha = strength / 2;
+  ctx.fillStyle = light;
+  // A second, smaller pool makes it fall off faster near the middle.
+  for (const size of [1, 0.5]) {
+    ctx.transform(size, 0, 0, size, x * (1 - size), y * (1 - size));
+    ctx.fillRect(x - reach, y - reach, 2 * reach, 2 * reach);
+  }
+  ctx.restore();
 }

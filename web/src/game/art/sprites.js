@@ -1,11 +1,12 @@
 // Paints figures and weapons into bitmaps, at the size at which they are shown.
 
 /** @import { Actor } from "../actor.js" */
-/** @import { Paint, Part } from "./figures.js" */
+/** @import { FigureName } from "./figures.js" */
+/** @import { Paint, Part } from "./parts.js" */
 /** @import { Pen } from "./pen.js" */
 import { blank } from "./bitmaps.js";
 import { FIGURES } from "./figures.js";
-import { GOLD, hsl, INK, WHITE } from "./palette.js";
+import { GOLD, INK, WHITE } from "./palette.js";
 
 /** The part of a figure's space that a bitmap covers. */
 const BOX = { left: -20, top: -28, width: 42, height: 41 };
@@ -13,6 +14,8 @@ const BOX = { left: -20, top: -28, width: 42, height: 41 };
 const MAX_DETAIL = 16;
 /** The smallest radius that is drawn, in tiles, so that no kind is too small to see. */
 const MIN_RADIUS = 0.15;
+/** An item's own radius says how easily it is picked up, and not how large it is. */
+const ITEM_RADIUS = 0.38;
 /** The widest stroke round a figure, in tiles. */
 const OUTLINE = 0.12;
 const STRIDE = 1.8;
@@ -24,7 +27,8 @@ export const FEET = 6;
  * One unit of an actor's figure, in tiles.
  * @param {Actor} actor
  */
-export const unitOf = ({ kind }) => Math.max(kind.radius, MIN_RADIUS) / 10;
+export const unitOf = ({ entity: { radius }, isItem }) =>
+  (isItem ? ITEM_RADIUS : Math.max(radius, MIN_RADIUS)) / 10;
 
 /**
  * The y of the top of an actor's head.
@@ -44,10 +48,10 @@ export const crownOf = (actor) =>
 export function drawParts(pen, actor, name, parts, { stride = 0, flash = false } = {}) {
   const detail = Math.min(unitOf(actor) * pen.camera.scale, MAX_DETAIL);
   const foe = actor.side === "foe";
-  const { hue, figure } = actor.look;
-  const key = `${name} ${figure} ${hue} ${foe} ${stride} ${flash} ${actor.kind.radius} ${detail}`;
+  const { color } = actor.look;
+  const key = `${name} ${actor.look.figure} ${color} ${foe} ${stride} ${flash} ${unitOf(actor)} ${detail}`;
   const bitmap = pen.sprites.get(key, () => {
-    const colors = flash ? null : paints(hue, FIGURES[figure].saturation, foe);
+    const colors = flash ? null : paints(color, foe);
     return paint(parts, colors, {
       stride,
       detail,
@@ -59,7 +63,7 @@ export function drawParts(pen, actor, name, parts, { stride = 0, flash = false }
 
 /**
  * @param {Part[]} parts
- * @param {Record<Paint, string> | null} colors Null for all white.
+ * @param {Record<Paint, string[]> | null} colors Null for all white.
  * @param {{stride: number, detail: number, outline: number}} style
  */
 function paint(parts, colors, { stride, detail, outline }) {
@@ -69,39 +73,49 @@ function paint(parts, colors, { stride, detail, outline }) {
     const path = new Path2D();
     const lift = swing * stride > 0 ? -1 : 0;
     path.addPath(new Path2D(shape), { e: swing * stride * STRIDE, f: lift });
-    return { path, color: colors?.[color] ?? WHITE };
+    return { path, coats: colors?.[color] ?? [WHITE] };
   });
 
   // Outlines go under every fill, so only the silhouette keeps one.
   ctx.strokeStyle = INK;
   ctx.lineWidth = outline;
   for (const { path } of shapes) ctx.stroke(path);
-  for (const { path, color } of shapes) {
-    ctx.fillStyle = color;
-    ctx.fill(path);
+  for (const { path, coats } of shapes) {
+    for (const coat of coats) {
+      ctx.fillStyle = coat;
+      ctx.fill(path);
+    }
   }
   return ctx.canvas;
 }
 
 /**
- * @param {number} hue
- * @param {number} saturation
+ * The coats of each paint, in order. A wash over the colour works whatever form that has.
+ * @param {string} color
  * @param {boolean} foe
- * @returns {Record<Paint, string>}
+ * @returns {Record<Paint, string[]>}
  */
-function paints(hue, saturation, foe) {
+function paints(color, foe) {
   return {
-    body: hsl(hue, saturation, 56),
-    shade: hsl(hue + 10, saturation, 38),
-    light: hsl(hue - 8, saturation + 8, 78),
-    eye: foe ? "#ff8a5c" : "#a8f0ff",
-    ink: INK,
-    metal: "#dfe5f2",
-    steel: "#8f9ab5",
-    bone: "#efe6cf",
-    wood: "#8a5a36",
-    skin: "#f0bd94",
-    gold: GOLD,
-    white: WHITE,
+    body: [color],
+    shade: [color, "rgb(16 8 48 / 38%)"],
+    light: [color, "rgb(255 255 240 / 52%)"],
+    eye: [foe ? "#ff8a5c" : "#a8f0ff"],
+    ink: [INK],
+    metal: ["#dfe5f2"],
+    steel: ["#8f9ab5"],
+    bone: ["#efe6cf"],
+    wood: ["#8a5a36"],
+    skin: ["#f0bd94"],
+    gold: [GOLD],
+    white: [WHITE],
   };
 }
+
+/**
+ * A figure on a canvas of its own, for the page.
+ * @param {FigureName} figure
+ * @param {string} color
+ */
+export const portrait = (figure, color) =>
+  paint(FIGURES[figure].parts, paints(color, false), { stride: 0, detail: 4, outline: 2 });

@@ -2,9 +2,12 @@
 
 /** @import { Actor } from "../actor.js" */
 /** @import { Pen } from "./pen.js" */
+import { textOf } from "../fields.js";
 import { EMBER, FROST, GOLD, HEALING, INK, noise, SIDE_COLORS, WHITE } from "./palette.js";
 import { TAU } from "./pen.js";
 import { crownOf, FEET, unitOf } from "./sprites.js";
+
+const MAX_LABEL = 60;
 
 const FLAME = new Path2D("M0-4C1-2 2.5-1 2.5 1A2.5 2.5 0 0 1-2.5 1C-2.5-1-0.5-2 0-4Z");
 const CROSS = new Path2D("M-1-3H1V-1H3V1H1V3H-1V1H-3V-1H-1Z");
@@ -56,24 +59,27 @@ export function drawAilments(pen, actor) {
 }
 
 /**
- * A hero's name and health; a monster's health once it is hurt, and its kind under the mouse.
+ * A hero's name and health; a monster's health once it is hurt, and its kind under the mouse;
+ * and the label that a script gave either.
  * @param {Pen} pen
  * @param {Actor} actor
  * @param {{x: number, y: number} | null} pointed Where the mouse is on the map.
  */
 export function drawTags(pen, actor, pointed) {
-  const { entity, kind, side } = actor;
+  const { entity, look, side } = actor;
   const top = crownOf(actor) + (actor.dead ? 6 : -8) * pen.pixel;
   const hovered =
     pointed !== null &&
     !actor.dead &&
-    Math.abs(pointed.x - entity.x) < kind.radius * 1.3 &&
+    Math.abs(pointed.x - entity.x) < entity.radius * 1.3 &&
     pointed.y > top &&
-    pointed.y < entity.y + kind.radius;
-  const name = entity.name ?? (hovered ? kind.name.replaceAll("_", " ") : undefined);
+    pointed.y < entity.y + entity.radius;
+  const name = entity.name ?? (hovered ? look.label : undefined);
 
-  if (!actor.dead && (name !== undefined || entity.health < kind.health))
-    drawHealth(pen, actor, top);
+  const hurt = entity.health < entity.max_health && entity.fields.boss !== true;
+  if (!actor.dead && !actor.isItem && (entity.kind === "hero" || hurt)) drawHealth(pen, actor, top);
+  const label = textOf(entity.fields.label, MAX_LABEL);
+  if (label) pen.write(label, entity.x, top - (name === undefined ? 6 : 24) * pen.pixel, 12, FROST);
   if (name !== undefined) {
     const color = side === "friend" ? WHITE : SIDE_COLORS[side];
     pen.write(name, entity.x, top - 9 * pen.pixel, 12, color);
@@ -85,13 +91,13 @@ export function drawTags(pen, actor, pointed) {
  * @param {Actor} actor
  * @param {number} top
  */
-function drawHealth({ ctx, pixel }, { entity, kind, side, laggingHealth }, top) {
-  const width = Math.max(kind.radius * 2.2, 22 * pixel);
+function drawHealth({ ctx, pixel }, { entity, side, laggingHealth }, top) {
+  const width = Math.max(entity.radius * 2.2, 22 * pixel);
   const left = entity.x - width / 2;
   ctx.fillStyle = INK;
   ctx.fillRect(left - pixel, top - pixel, width + 2 * pixel, 6 * pixel);
   ctx.fillStyle = WHITE;
-  ctx.fillRect(left, top, width * Math.min(laggingHealth / kind.health, 1), 4 * pixel);
+  ctx.fillRect(left, top, width * Math.min(laggingHealth / entity.max_health, 1), 4 * pixel);
   ctx.fillStyle = SIDE_COLORS[side === "self" ? "friend" : side];
-  ctx.fillRect(left, top, width * Math.min(entity.health / kind.health, 1), 4 * pixel);
+  ctx.fillRect(left, top, width * Math.min(entity.health / entity.max_health, 1), 4 * pixel);
 }

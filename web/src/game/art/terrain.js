@@ -1,9 +1,13 @@
 /** @import { GameMap } from "../../sdk/index.js" */
 /** @import { Pen } from "./pen.js" */
 import { sees } from "../camera.js";
+import { colorOf, labelOf, textOf } from "../fields.js";
 import { Bitmaps, blank } from "./bitmaps.js";
-import { hasTorch, paintTiles } from "./masonry.js";
+import { Ground } from "./ground.js";
 import { noise } from "./palette.js";
+import { drawPortal } from "./portals.js";
+import { Prop } from "./props.js";
+import { themeNamed } from "./themes.js";
 
 /** About how many pixels wide a chunk of the map is painted. */
 const CHUNK_PIXELS = 384;
@@ -18,20 +22,26 @@ const FLAME = new Path2D(
 /** The map. Only the chunks on the screen are painted, so its size costs nothing. */
 export class Terrain {
   #map;
-  #labels;
+  #ground;
+  #fires;
   #chunks = new Bitmaps(0);
 
   /** @param {GameMap} map */
   constructor(map) {
+    const props = map.zones.map(
+      ({ area, look }) => new Prop(area, textOf(look.figure), colorOf(look.color)),
+    );
     this.#map = map;
-    this.#labels = map.labels;
+    this.#ground = new Ground(map, themeNamed(map.look?.theme), props);
+    this.#fires = props.filter(({ figure }) => figure === "campfire");
   }
 
   /** @param {Pen} pen */
   draw(pen) {
     this.#drawChunks(pen);
     this.#drawFlames(pen);
-    for (const label of this.#labels) {
+    for (const { area, name } of this.#map.portals) drawPortal(pen, area, labelOf({ name }));
+    for (const label of this.#map.labels) {
       if (sees(pen.camera, label, 1 + label.text.length * LABEL_SIZE)) drawLabel(pen, label);
     }
   }
@@ -48,7 +58,7 @@ export class Terrain {
         const chunk = this.#chunks.get(`${left} ${top} ${detail}`, () => {
           const brush = blank(side * detail, side * detail, { alpha: false });
           brush.setTransform(detail, 0, 0, detail, -left * detail, -top * detail);
-          paintTiles(brush, this.#map, left, top, side);
+          this.#ground.paint(brush, left, top, side);
           return brush.canvas;
         });
         ctx.drawImage(chunk, left, top, side, side);
@@ -61,19 +71,34 @@ export class Terrain {
     const { left, top, right, bottom } = pen.camera;
     for (let row = Math.floor(top); row < bottom; row++) {
       for (let column = Math.floor(left); column < right; column++) {
-        if (!hasTorch(this.#map, column, row)) continue;
-        const flicker = Math.sin(pen.now / 90 + noise(column, row) * 9) * Math.sin(pen.now / 230);
-        pen.at({ x: column + 0.5, y: row + 0.52 }, (ctx) => {
-          ctx.transform(1, 0, 0.15 * flicker, 1 + 0.12 * flicker, 0, 0);
-          ctx.fillStyle = "#ff9440";
-          ctx.fill(FLAME);
-          ctx.scale(0.55, 0.55);
-          ctx.fillStyle = "#fff0b3";
-          ctx.fill(FLAME);
-        });
+        if (this.#ground.lampAt(column, row) === "torch")
+          drawFlame(pen, column + 0.5, row + 0.52, 1);
       }
     }
+    for (const { centre } of this.#fires) {
+      if (!sees(pen.camera, centre, 2)) continue;
+      for (const side of [-1, 1, 0])
+        drawFlame(pen, centre.x + side / 6, centre.y + 0.08, side ? 1.7 : 2.6);
+    }
   }
+}
+
+/**
+ * @param {Pen} pen
+ * @param {number} x
+ * @param {number} y
+ * @param {number} size
+ */
+function drawFlame(pen, x, y, size) {
+  const flicker = Math.sin(pen.now / 90 + noise(x * 10, y * 10) * 9) * Math.sin(pen.now / 230);
+  pen.at({ x, y }, (ctx) => {
+    ctx.transform(size, 0, 0.15 * flicker * size, (1 + 0.12 * flicker) * size, 0, 0);
+    ctx.fillStyle = "#ff9440";
+    ctx.fill(FLAME);
+    ctx.scale(0.55, 0.55);
+    ctx.fillStyle = "#fff0b3";
+    ctx.fill(FLAME);
+  });
 }
 
 /**

@@ -1,6 +1,9 @@
 // Keys go by their place on the keyboard, so WASD is under the same fingers in every layout.
 
-/** @type {Map<string, [number, number]>} */
+/** @import { ScriptButton } from "../fields.js" */
+/** @import { Actions, Vector, Wish } from "./device.js" */
+
+/** @type {Map<string, Vector>} */
 const DIRECTIONS = new Map([
   ["KeyW", [0, -1]],
   ["KeyA", [-1, 0]],
@@ -17,44 +20,57 @@ const SLOTS = new Map([
   ["MouseLeft", 0],
   ["Space", 0],
   ["MouseRight", 1],
+  ["KeyQ", 1],
   ["ShiftLeft", 2],
   ["ShiftRight", 2],
-  ["KeyE", 3],
 ]);
-for (let slot = 0; slot < 9; slot++) SLOTS.set(`Digit${slot + 1}`, slot);
+for (let slot = 0; slot < 8; slot++) SLOTS.set(`Digit${slot + 1}`, slot);
+
+/** @type {Map<string, "interact" | "chat" | "inspect">} */
+const ACTIONS = new Map([
+  ["KeyE", "interact"],
+  ["Enter", "chat"],
+  ["KeyI", "inspect"],
+]);
 
 /** By their bit in a pointer event's `buttons`. */
-const BUTTONS = ["MouseLeft", "MouseRight"];
-const INSPECT_KEY = "KeyI";
+const MOUSE_BUTTONS = ["MouseLeft", "MouseRight"];
 
 /** @param {number} slot */
-export const slotLabel = (slot) => ["Click", "Right", "Shift", "E"][slot] ?? String(slot + 1);
+export const keyLabel = (slot) => ["Click", "Right", "Shift"][slot] ?? String(slot + 1);
 
-/** The keyboard and the mouse, read once a tick. */
-export class Controls {
+/** The keyboard and the mouse. */
+export class Keyboard {
   /**
    * Where the mouse is over the canvas, in CSS pixels. Null until it has been used.
    * @type {{x: number, y: number} | null}
    */
   pointer = null;
+  /**
+   * The game's own keys, which outrank the client's.
+   * @type {ScriptButton[]}
+   */
+  scriptButtons = [];
   /** @type {Set<string>} */
   #held = new Set();
   /**
-   * Pressed since the last read, so that a tap shorter than a tick still counts.
+   * Pressed in this frame, so that a shorter tap still counts.
    * @type {Set<string>}
    */
   #tapped = new Set();
+  #actions;
 
   /**
    * @param {object} options
    * @param {Window} options.window
    * @param {HTMLElement} options.canvas
-   * @param {() => void} options.onInspect
+   * @param {Actions} options.actions
    * @param {AbortSignal} options.signal Stops the listening.
    */
-  constructor({ window, canvas, onInspect, signal }) {
+  constructor({ window, canvas, actions, signal }) {
+    this.#actions = actions;
     const until = { signal };
-    window.addEventListener("keydown", (event) => this.#keyDown(event, onInspect), until);
+    window.addEventListener("keydown", (event) => this.#keyDown(event), until);
     window.addEventListener("keyup", ({ code }) => this.#held.delete(code), until);
 
     // A second button pressed while one is down comes as a move.
@@ -62,7 +78,11 @@ export class Controls {
       canvas.addEventListener(type, (event) => this.#point(event), until);
     }
     canvas.addEventListener("pointerdown", (e) => canvas.setPointerCapture(e.pointerId), until);
-    canvas.addEventListener("contextmenu", (event) => event.preventDefault(), until);
+    window.addEventListener(
+      "contextmenu",
+      (event) => isTyping(event) || event.preventDefault(),
+      until,
+    );
 
     // A key that is let go elsewhere is never reported.
     const releaseAll = () => this.#releaseAll();
@@ -71,10 +91,12 @@ export class Controls {
     canvas.addEventListener("pointercancel", releaseAll, until);
   }
 
-  /** @returns {{move: [number, number], slots: number[]}} The slots come latest press first. */
+  /** @returns {Wish} Its aim is left to whoever knows where the hero is on the screen. */
   read() {
-    const codes = [...new Set([...this.#held, ...this.#tapped])].reverse();
-    this.#tapped.clear();
+    const down = new Set([...this.#held, ...this.#tapped]);
+    let buttons = 0;
+    for (const { code, bit } of this.scriptButtons) if (down.delete(code)) buttons |= 1 << bit;
+    const codes = [...down].reverse();
     const ways = codes.map((code) => DIRECTIONS.get(code));
     /** @param {0 | 1} axis */
     const along = (axis) =>
@@ -83,28 +105,41 @@ export class Controls {
     const length = Math.hypot(along(0), along(1)) || 1;
     return {
       move: [along(0) / length, along(1) / length],
+      aim: null,
       slots: codes.flatMap((code) => SLOTS.get(code) ?? []),
+      buttons,
     };
   }
 
-  /**
-   * @param {KeyboardEvent} event
-   * @param {() => void} onInspect
-   */
-  #keyDown(event, onInspect) {
+  endFrame() {
+    this.#tapped.clear();
+  }
+
+  /** @param {KeyboardEvent} event */
+  #keyDown(event) {
+    const { code, repeat } = event;
     // macOS reports no key as let go while Command is down.
     if (event.metaKey) this.#releaseAll();
-    if (event.metaKey || event.ctrlKey || event.altKey) return;
-    if (event.code === INSPECT_KEY && !event.repeat) onInspect();
-    if (!DIRECTIONS.has(event.code) && !SLOTS.has(event.code)) return;
+    if (event.metaKey || event.ctrlKey || event.altKey || isTyping(event)) return;
+    // One who has tabbed to a button means to press it.
+    if (tagOf(event) === "BUTTON" && (code === "Enter" || code === "Space")) return;
+
+    const action = ACTIONS.get(code);
+    const option = /^Digit[1-9]$/.test(code) ? Number(code.at(-1)) - 1 : null;
+    if (this.scriptButtons.some((each) => each.code === code)) this.#press(code);
+    else if (repeat && (action || option !== null)) return;
+    else if (action) this.#actions[action]();
+    else if (option !== null && this.#actions.choose(option)) return;
+    else if (DIRECTIONS.has(code) || SLOTS.has(code)) this.#press(code);
+    else return;
     event.preventDefault();
-    this.#press(event.code);
   }
 
   /** @param {PointerEvent} event */
-  #point({ clientX, clientY, buttons }) {
+  #point({ clientX, clientY, buttons, pointerType }) {
+    if (pointerType === "touch") return;
     this.pointer = { x: clientX, y: clientY };
-    BUTTONS.forEach((code, bit) => {
+    MOUSE_BUTTONS.forEach((code, bit) => {
       if ((buttons >> bit) & 1) this.#press(code);
       else this.#held.delete(code);
     });
@@ -121,3 +156,9 @@ export class Controls {
     this.#tapped.clear();
   }
 }
+
+/** @param {Event} event */
+const tagOf = ({ target }) => /** @type {Element | null} */ (target)?.tagName;
+
+/** @param {Event} event */
+const isTyping = (event) => tagOf(event) === "INPUT" || tagOf(event) === "SELECT";

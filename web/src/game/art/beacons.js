@@ -1,0 +1,32 @@
+// Arrows at the edge of the picture, towards what matters and is out of sight.
+
+/** @import { Pen } from "./pen.js" */
+import { sees } from "../camera.js";
+import { INK } from "./palette.js";
+
+/** In CSS pixels. */
+const INSET = 16;
+const ARROW = new Path2D("M9 0L-6 7L-3 0L-6-7Z");
+
+/**
+ * @param {Pen} pen
+ * @param {{x: number, y: number}} point
+ * @param {string} color
+ */
+export function drawBeacon(pen, point, color, size = 1) {
+  const { camera, pixel } = pen;
+  if (sees(camera, point, 0.5)) return;
+  const [across, down] = [(camera.right - camera.left) / 2, (camera.bottom - camera.top) / 2];
+  const [x, y] = [point.x - camera.left - across, point.y - camera.top - down];
+  const inset = INSET * pixel;
+  const share = Math.min((across - inset) / Math.abs(x), (down - inset) / Math.abs(y));
+  pen.at({ x: camera.left + across + x * share, y: camera.top + down + y * share }, (ctx) => {
+    ctx.rotate(Math.atan2(y, x));
+    ctx.scale(pixel * size, pixel * size);
+    ctx.strokeStyle = INK;
+    ctx.lineWidth = 3;
+    ctx.stroke(ARROW);
+    ctx.fillStyle = color;
+    ctx.fill(ARROW);
+  });
+}

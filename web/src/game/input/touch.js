@@ -1,0 +1,108 @@
+/** @import { Vector, Wish } from "./device.js" */
+import { make } from "../dom.js";
+import { angleOf, isStill, moveOf } from "./device.js";
+
+/** How far a stick tilts, in CSS pixels. */
+const THROW = 46;
+
+/** A stick that appears under the thumb. */
+class Stick {
+  #knob = make("i");
+  element = make("div", { className: "stick" }, this.#knob);
+  /** @type {number | null} */
+  finger = null;
+  /** @type {Vector} */
+  tilt = [0, 0];
+  /** @type {Vector} */
+  #origin = [0, 0];
+
+  /** @param {PointerEvent} event */
+  grab({ pointerId, clientX, clientY }) {
+    this.finger = pointerId;
+    this.#origin = [clientX, clientY];
+    this.element.classList.add("held");
+    Object.assign(this.element.style, { left: `${clientX}px`, top: `${clientY}px` });
+  }
+
+  /** @param {PointerEvent} event */
+  drag({ clientX, clientY }) {
+    const [x, y] = [clientX - this.#origin[0], clientY - this.#origin[1]];
+    const length = Math.max(Math.hypot(x, y), THROW);
+    this.tilt = [x / length, y / length];
+    this.#knob.style.translate = `${this.tilt[0] * THROW}px ${this.tilt[1] * THROW}px`;
+  }
+
+  release() {
+    [this.finger, this.tilt] = [null, [0, 0]];
+    this.element.classList.remove("held");
+    this.element.style.left = this.element.style.top = this.#knob.style.translate = "";
+  }
+}
+
+/**
+ * The left half of the screen walks. The right half attacks: towards a drag, or else at the nearest
+ * foe. On-screen buttons report here too, whatever presses them.
+ */
+export class Touch {
+  #walk = new Stick();
+  #aim = new Stick();
+  element = make("div", { id: "sticks" }, this.#walk.element, this.#aim.element);
+  /** @type {Map<number, {slot?: number, bit?: number}>} By pointer. */
+  #held = new Map();
+  /** @type {{slot?: number, bit?: number}[]} In this frame, so that a shorter tap still counts. */
+  #tapped = [];
+
+  /**
+   * @param {HTMLElement} canvas
+   * @param {AbortSignal} signal Stops the listening.
+   */
+  constructor(canvas, signal) {
+    const until = { signal };
+    /** @param {PointerEvent} event */
+    const stickOf = ({ pointerId }) =>
+      [this.#walk, this.#aim].find(({ finger }) => finger === pointerId);
+    /** @param {PointerEvent} event */
+    const lift = (event) => {
+      stickOf(event)?.release();
+      this.#held.delete(event.pointerId);
+    };
+    canvas.addEventListener("pointerdown", (event) => this.#touch(event), until);
+    canvas.addEventListener("pointermove", (event) => stickOf(event)?.drag(event), until);
+    addEventListener("pointerup", lift, until);
+    addEventListener("pointercancel", lift, until);
+  }
+
+  /**
+   * Holds an ability or a script's button until the pointer is lifted.
+   * @param {PointerEvent} event
+   * @param {{slot?: number, bit?: number}} what
+   */
+  hold({ pointerId }, what) {
+    this.#held.set(pointerId, what);
+    this.#tapped.push(what);
+  }
+
+  /** @returns {Wish} */
+  read() {
+    const down = [...this.#held.values(), ...this.#tapped].reverse();
+    const aim = moveOf(this.#aim.tilt);
+    return {
+      move: moveOf(this.#walk.tilt),
+      aim: isStill(aim) ? null : angleOf(aim),
+      slots: down.flatMap(({ slot }) => slot ?? []),
+      buttons: down.reduce((mask, { bit }) => (bit === undefined ? mask : mask | (1 << bit)), 0),
+    };
+  }
+
+  endFrame() {
+    this.#tapped = [];
+  }
+
+  /** @param {PointerEvent} event */
+  #touch(event) {
+    const stick = event.clientX < innerWidth / 2 ? this.#walk : this.#aim;
+    if (event.pointerType !== "touch" || stick.finger !== null) return;
+    stick.grab(event);
+    if (stick === this.#aim) this.hold(event, { slot: 0 });
+  }
+}

@@ -1,0 +1,49 @@
+/** @import { Device } from "../input/controls.js" */
+import { STATE_COLORS } from "../art/palette.js";
+import { make, whenChanged } from "../dom.js";
+
+/** @type {Record<Device, Record<"hero" | "spectator", string[]>>} Keys and their meanings. */
+const HINTS = {
+  keyboard: {
+    hero: ["WASD:walk", "Mouse:aim", "Click:attack", "E:use", "Enter:chat"],
+    spectator: ["WASD:move the view", "Click:the minimap to jump"],
+  },
+  gamepad: {
+    hero: ["Left stick:walk", "Right stick:aim", "RT:attack", "Y:use", "D-pad:menu"],
+    spectator: ["Left stick:move the view"],
+  },
+  touch: {
+    hero: ["Left:drag to walk", "Right:hold to attack"],
+    spectator: ["Left:drag to move the view"],
+  },
+};
+
+/** One line on the controls in use, and what the game itself has to say. */
+export class Help {
+  element = make("p", { id: "help" });
+  update = whenChanged(
+    (/** @type {{device: Device, role: "hero" | "spectator", advice: string}} */ about) => {
+      const hints = HINTS[about.device][about.role].map((hint) => {
+        const [key = "", meaning] = hint.split(":");
+        return make("span", {}, make("kbd", {}, key), ` ${meaning}`);
+      });
+      this.element.replaceChildren(...hints, make("span", { className: "advice" }, about.advice));
+    },
+  );
+}
+
+/** What the colours and lines of the inspection overlay mean. */
+export function legend() {
+  const marks = [
+    ...[...STATE_COLORS].map(([state, color]) => ["●", state, color]),
+    ["━", "route"],
+    ["┅", "target"],
+    ["◇", "ring place"],
+  ];
+  const items = marks.map(([mark = "", meaning = "", color = ""]) => {
+    const sign = make("span", {}, mark);
+    sign.style.color = color;
+    return make("li", {}, sign, meaning);
+  });
+  return make("ul", { id: "legend", className: "panel", hidden: true }, ...items);
+}

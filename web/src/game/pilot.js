@@ -1,0 +1,87 @@
+// Turns a player's wishes into the hero's controls.
+
+/** @import { Entity, Frame, Game, GameMap, Point } from "../sdk/index.js" */
+/** @import { Catalog } from "./catalog.js" */
+/** @import { Wish } from "./input/device.js" */
+import { textOf } from "./fields.js";
+import { angleOf, isStill } from "./input/device.js";
+
+/** How far off a foe may be for an attack with no aim to find it, in tiles. */
+const ASSIST_RANGE = 12;
+
+/**
+ * From edge to edge.
+ * @param {Entity} a
+ * @param {Entity} b
+ */
+const gap = (a, b) => Math.hypot(a.x - b.x, a.y - b.y) - a.radius - b.radius;
+
+/**
+ * Those within a gap of the hero, the nearest first.
+ * @param {Frame} frame
+ * @param {number} most
+ */
+function around({ hero, entities }, most) {
+  if (!hero) return [];
+  return [...entities.values()]
+    .filter((other) => other.id !== hero.id && gap(hero, other) <= most)
+    .sort((a, b) => gap(hero, a) - gap(hero, b));
+}
+
+/**
+ * @param {GameMap} map
+ * @param {Point} from
+ * @param {Point} to
+ */
+function isClear(map, from, to) {
+  const steps = Math.ceil(Math.hypot(to.x - from.x, to.y - from.y) * 3);
+  for (let step = 1; step < steps; step++) {
+    const share = step / steps;
+    const [x, y] = [from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share];
+    if (map.isWall(Math.floor(x), Math.floor(y))) return false;
+  }
+  return true;
+}
+
+/**
+ * @param {Game} game
+ * @param {Catalog} catalog
+ * @param {Frame} frame The one on the screen.
+ * @param {Wish} wish
+ * @param {Point | null} pointed Where the mouse is on the map.
+ */
+export function steer(game, catalog, frame, { move, aim, slots, buttons }, pointed) {
+  const { hero } = frame;
+  if (!hero) return;
+  const wanted = slots.flatMap((slot) => game.own.abilities[slot] ?? []);
+  if (pointed) aim ??= angleOf([pointed.x - hero.x, pointed.y - hero.y]);
+
+  // With nothing to aim by, a dash goes the way that the hero walks, and a blow to the nearest foe.
+  const dodges = wanted[0]?.shape === "dash" && !isStill(move);
+  const foe =
+    aim === null && wanted.length > 0 && !dodges
+      ? around(frame, ASSIST_RANGE).find(
+          (other) =>
+            catalog.sideOf(other) === "foe" &&
+            other.state !== "dead" &&
+            isClear(game.map, hero, other),
+        )
+      : undefined;
+  game.control({ move, aim, buttons, target: foe?.id, use: wanted.map(({ name }) => name) });
+}
+
+/**
+ * What the hero would interact with now. Its text is empty if the game has not said that this
+ * does anything.
+ * @param {Catalog} catalog
+ * @param {Frame} frame
+ * @returns {{id: number, text: string} | undefined}
+ */
+export function promptOf(catalog, frame) {
+  if (frame.hero?.state === "dead") return undefined;
+  const prompts = around(frame, catalog.welcome.reach).map((entity) => {
+    const lifts = catalog.kindOf(entity)?.pickup === "interact";
+    return { id: entity.id, text: textOf(entity.fields.prompt, 60) || (lifts ? "Pick up" : "") };
+  });
+  return prompts.find(({ text }) => text) ?? prompts[0];
+}
