@@ -1,4 +1,4 @@
-//! `check`, `path` and `sim`, run as a user runs them.
+//! The commands that work on files, run as a user runs them.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -175,4 +175,63 @@ fn check_says_what_it_took_from_a_tiled_map_and_draws_it() {
     assert_eq!(report["spawns"], json!([{"kind": "hero", "count": 1, "at": [0.5, 0.5]}]));
     let picture = folder.run("check a.tmx --svg -").out;
     assert!(picture.contains("M2 0h1v1h-1z") && picture.contains("<title>hero"), "{picture}");
+}
+
+const TWO_MAPS: &str = r#"
+maps.main.size = [8, 4]
+maps."<cave>".grid = "..#"
+modes.duel = { maps = ["<cave>"], max_heroes = 2, keep_alive = true }
+classes.mage = {}
+items.coin = {}
+spawns = [{ kind = "coin", at = [3.5, 1.5] }, { kind = "coin", map = "<cave>" }]
+zones = [{ name = "pool & co", area = [0, 0, 2, 2] }]
+portals = [{ name = "down", area = [7, 0, 1, 1], to = "<cave>" }]
+scenario = { seconds = 2, heroes = [{ at = [1.5, 1.5], walk = [[5, 1.5]] }] }
+"#;
+
+#[test]
+fn check_reports_and_draws_every_map() {
+    let folder = Folder::with(&[("a.toml", TWO_MAPS)]);
+    let report = &folder.run("check a.toml --json").json_lines()[0];
+    assert_eq!((&report["width"], &report["maps"][1]["blocked"]), (&json!(8), &json!(1)));
+    let portal = json!({ "name": "down", "area": [7.0, 0.0, 1.0, 1.0], "to": "<cave>" });
+    assert_eq!(report["maps"][0]["portals"], json!([portal]));
+    assert_eq!(report["modes"][1], json!({ "name": "duel", "maps": ["<cave>"], "max_heroes": 2 }));
+
+    let text = folder.run("check a.toml --svg a.svg").out;
+    for row in [
+        "mode      duel: up to 2 heroes, on <cave>; stays open when empty\n",
+        "classes   mage\n",
+        "portals   down to <cave>\nzones     pool & co\n",
+        "map       <cave>: 3 x 1, 1 wall tile, 0 doors\n",
+        "monsters  none\nitems     1 coin\n",
+    ] {
+        assert!(text.contains(row), "{text}");
+    }
+    let picture = folder.read("a.svg");
+    let picture = roxmltree::Document::parse(&picture).unwrap();
+    let words: Vec<_> = picture.descendants().filter_map(|node| node.text()).collect();
+    for word in ["main", "<cave>", "to <cave>", "pool & co", "coin", "portal", "zone"] {
+        assert!(words.contains(&word), "{word} is missing");
+    }
+}
+
+#[test]
+fn a_new_game_is_valid_and_nothing_is_ever_overwritten() {
+    let folder = Folder::with(&[("notes.txt", "mine")]);
+    assert_eq!(folder.run("new games/one").status, Some(0));
+    let check = folder.run("check games/one");
+    assert!(check.out.starts_with("one: ok\n") && check.errors.is_empty(), "{}", check.errors);
+    assert!(folder.read("games/one/game.toml").starts_with("#:schema ./game.schema.json\n"));
+    assert_eq!(folder.read("games/one/game.schema.json"), folder.run("schema").out);
+    assert_eq!(folder.read("games/one/pincer.d.luau"), folder.run("schema --luau").out);
+
+    fs::write(folder.0.path().join("games/one/main.luau"), "-- Mine.").unwrap();
+    for (args, cause) in [("new games/one", "is not empty"), ("new notes.txt", "cannot use")] {
+        let run = folder.run(args);
+        assert!(run.status == Some(2) && run.errors.contains(cause), "{}", run.errors);
+    }
+    assert_eq!(folder.read("games/one/main.luau"), "-- Mine.");
+    fs::create_dir(folder.0.path().join("empty")).unwrap();
+    assert_eq!(folder.run("new empty").status, Some(0));
 }

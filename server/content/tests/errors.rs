@@ -179,7 +179,7 @@ proptest! {
         edits in prop::collection::vec((any::<prop::sample::Index>(), 0..=ODD_VALUES.len()), 1..4),
     ) {
         let mut lines: Vec<String> =
-            include_str!("../games/dungeon/game.toml").lines().map(String::from).collect();
+            include_str!("sample.toml").lines().map(String::from).collect();
         for (index, value) in edits {
             let line = index.get_mut(&mut lines);
             *line = match (line.split_once('='), ODD_VALUES.get(value)) {

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use pincer_content::{Map, load, moving_ai};
+use pincer_content::{Game, Map, load, load_recorded, moving_ai};
 use pincer_protocol::Tile;
 use tempfile::TempDir;
 
@@ -133,4 +133,88 @@ fn the_built_in_games_load_with_no_warning() {
     }
     let unknown = load(Some(Path::new("dungoen"))).unwrap_err().to_string();
     assert_eq!(unknown, "dungoen: no such file, folder or built-in game (classics, dungeon)");
+}
+
+fn script_paths(game: &Game) -> Vec<&str> {
+    game.script.iter().flat_map(|script| script.sources.keys()).map(String::as_str).collect()
+}
+
+#[test]
+fn scripts_are_gathered_from_the_games_folder_alone() {
+    let folder = TempDir::new().unwrap();
+    let file = write(&folder, "g/Game.toml", "script = 'rules\\MAIN.luau'\nmaps.a.size = [3, 3]");
+    write(&folder, "g/rules/main.luau", "\u{feff}a()\r\nb()\r\n");
+    let others =
+        "g/lib/a.lua g/b.luau g/pincer.d.luau g/public/c.luau g/.git/d.lua g/e.txt out.luau";
+    others.split(' ').for_each(|name| _ = write(&folder, name, ""));
+    write(&folder, "g/latin.lua", b"\xe9");
+    #[cfg(unix)]
+    for (link, target) in [("g/leak.luau", "../out.luau"), ("g/up", ".."), ("g/lib/loop", "..")] {
+        std::os::unix::fs::symlink(target, folder.path().join(link)).unwrap();
+    }
+
+    let game = load(file.parent()).unwrap();
+    assert_eq!(script_paths(&game), ["b.luau", "lib/a.lua", "rules/main.luau"]);
+    let script = game.script.as_ref().unwrap();
+    assert_eq!(script.sources[&script.main], "a()\nb()\n");
+    assert!(
+        matches!(&game.warnings[..], [only] if only.contains("latin.lua:1: this is not UTF-8"))
+    );
+    assert_eq!((game.name.as_str(), game.public), ("g", Some(folder.path().join("g/public"))));
+    assert!(game.files.paths().contains(&folder.path().join("g/lib/a.lua")));
+
+    for (script, cause) in [
+        ("../out.luau", "must be inside the game's folder"),
+        ("public/c.luau", "must not be in `public`"),
+        ("gone.luau", "`gone.luau` is missing"),
+    ] {
+        write(&folder, "g/Game.toml", format!("script = '{script}'\nmaps.a.size = [3, 3]"));
+        assert!(load(Some(&file)).unwrap_err().to_string().contains(cause), "{script}");
+    }
+}
+
+#[test]
+fn a_script_that_is_not_named_is_warned_of() {
+    let folder = TempDir::new().unwrap();
+    write(&folder, "game.toml", "maps.a.size = [3, 3]");
+    write(&folder, "main.luau", "");
+    let game = load(Some(folder.path())).unwrap();
+    assert!(game.script.is_none() && game.warnings[0].contains("main.luau is not run"));
+}
+
+#[test]
+fn a_game_loads_again_from_its_recorded_files_once_they_are_gone() {
+    let folder = TempDir::new().unwrap();
+    let grid = write(&folder, "elsewhere/b.map", MOVING_AI);
+    let toml =
+        format!("script = 'main.luau'\nmaps.main.file = 'maps/a.tmx'\nmaps.b.file = {grid:?}");
+    let file = write(&folder, "g/game.toml", toml);
+    let map = r#"<map width="2" height="1" tilewidth="8" tileheight="8">
+        <tileset firstgid="1" source="..\..\Sets\a.tsx"/>
+        <layer name="a"><data encoding="csv">0,1</data></layer></map>"#;
+    let map = write(&folder, "g/maps/a.tmx", map);
+    let solid = r#"<properties><property name="solid" value="true"/></properties>"#;
+    write(&folder, "sets/a.tsx", format!(r#"<tileset><tile id="0">{solid}</tile></tileset>"#));
+    write(&folder, "g/lib.luau", "return 1");
+    write(&folder, "g/main.luau", "");
+    let games = [&file, &map].map(|path| load(Some(path)).unwrap());
+
+    write(&folder, "g/lib.luau", "return 2");
+    let edited = load(Some(&file)).unwrap().files;
+    assert!(edited.same_but_for_scripts(&games[0].files) && edited != games[0].files);
+    write(&folder, "sets/a.tsx", "<tileset/>");
+    assert!(!load(Some(&file)).unwrap().files.same_but_for_scripts(&edited));
+
+    folder.close().unwrap();
+    for game in games.into_iter().chain([load(None).unwrap()]) {
+        let recorded = serde_json::to_string(&game.files).unwrap();
+        let again = load_recorded(&serde_json::from_str(&recorded).unwrap()).unwrap();
+        let summary = |game: &Game| {
+            let levels: Vec<_> = game.maps.iter().map(|map| map.stage.level()).collect();
+            format!("{:?}", (&game.name, &game.rules, levels, &game.script, game.is_bare_map))
+        };
+        assert!(game.stage.level().walls.wall_count() > 0);
+        assert_eq!(summary(&again), summary(&game));
+        assert_eq!(again.files, game.files);
+    }
 }

@@ -11,3 +11,6 @@ mod tick;
 pub use blueprint::{Blueprint, Welcome};
 pub use room::{Command, Phase, Room};
 pub use tick::{SeatView, Tick};
+
+/// The script API, as a definition file for Luau editors.
+pub const TYPE_DEFINITIONS: &str = include_str!("../pincer.d.luau");

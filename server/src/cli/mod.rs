@@ -2,8 +2,10 @@
 
 mod check;
 mod data;
+mod new;
 mod offline;
 mod path;
+mod schema;
 mod serve;
 mod sim;
 
@@ -22,8 +24,12 @@ use clap::Parser;
 enum Command {
     /// Run the server
     Serve(serve::Args),
+    /// Write a small working game to start from
+    New(new::Args),
     /// Validate a game or a map
     Check(check::Args),
+    /// Print the JSON Schema of game.toml, for editors
+    Schema(schema::Args),
     /// Run a scenario with no network, as fast as possible
     Sim(sim::Args),
     /// Find the shortest route for each row of a Moving AI scenario file
@@ -64,6 +70,8 @@ impl Error {
 pub(crate) fn run() -> ExitCode {
     let outcome = match Command::parse_from(with_default_command(std::env::args_os().collect())) {
         Command::Serve(args) => serve::run(args),
+        Command::New(args) => new::run(args),
+        Command::Schema(args) => schema::run(args),
         Command::Check(args) => check::run(args),
         Command::Sim(args) => sim::run(args),
         Command::Path(args) => path::run(args),

@@ -9,7 +9,7 @@ use super::heroes::{self, HeroKeys};
 use super::measures::{Bounds, Clock, MAX_SPEED};
 use super::{extra, items, monsters};
 use crate::Extra;
-use crate::names::position;
+use crate::names::{position, same};
 use crate::problem::quoted;
 use crate::reader::{Field, Table};
 
@@ -117,6 +117,9 @@ pub(super) fn read<'a>(
         } else if index >= monsters.len() && position(&all[..monsters.len()], name).is_some() {
             field.error(format!("{} is a monster; give the item another name", quoted(name)));
         }
+    }
+    for (name, field) in classes.iter().filter(|(name, _)| same(name, "hero")) {
+        field.error(format!("{} is reserved for those with no class", quoted(name)));
     }
     let names = Names { all, monsters: monsters.len(), first_monster: 1 + classes.len() };
     let context = Context {

@@ -79,7 +79,8 @@ pub(super) fn link(atlas: &mut Atlas<'_>, culprits: &[Field<'_>]) {
             Origin::Table(index) => culprits[index].error(cause),
             Origin::Object { borrowed: true, .. } => draft.ignore_portal(&dangling),
             Origin::Object { line, .. } => {
-                let problem = draft.survey.problem(line, format!("this portal dangles: {cause}"));
+                let problem =
+                    draft.survey.problem(line, format!("this portal leads nowhere: {cause}"));
                 atlas.field.adopt(Error::from(problem));
             }
         }

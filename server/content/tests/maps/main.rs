@@ -3,6 +3,7 @@
 mod bad_input;
 mod ldtk;
 mod objects;
+mod portals;
 mod walls;
 
 use std::fs;

@@ -1,5 +1,6 @@
 //! `pincer sim`: runs a scenario with no network, as fast as it can.
 
+mod legend;
 mod summary;
 mod svg;
 mod trace;
@@ -9,10 +10,12 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use pincer_content::Game;
 use pincer_sim::World;
 use pincer_sim::scenario::Playback;
 
 use self::summary::Summary;
+use self::svg::Picture;
 use self::trace::Trace;
 use self::trails::Trails;
 use super::{Error, offline};
@@ -36,10 +39,13 @@ pub(super) const STDOUT: &str = "-";
 
 pub(super) fn run(args: Args) -> Result<(), Error> {
     let game = offline::load(&args.file)?;
-    let scenario = game.scenario.ok_or_else(|| {
+    let scenario = game.scenario.clone().ok_or_else(|| {
         let file = args.file.display();
         Error::bad_input(format!("{file}: there is no [scenario] table to run"))
     })?;
+    if game.script.is_some() {
+        offline::warn("a scenario runs the monsters alone, without the game's script");
+    }
     if args.trace.is_some() && args.trace == args.svg {
         return Err(Error::bad_input("--trace and --svg must go to different places"));
     }
@@ -51,7 +57,7 @@ pub(super) fn run(args: Args) -> Result<(), Error> {
     let has_summary = !takes_stdout(&args.trace) && !takes_stdout(&args.svg);
 
     let seed = args.seed.unwrap_or(scenario.seed);
-    let mut playback = Playback::new(game.stage, scenario, seed);
+    let mut playback = Playback::new(game.stage.clone(), scenario, seed);
     let mut summary = Summary::new(playback.world());
     let mut trace = trace_file.map(|out| Trace::new(out, playback.world()));
     let mut trails = svg_file.is_some().then(Trails::default);
@@ -79,7 +85,7 @@ pub(super) fn run(args: Args) -> Result<(), Error> {
         if let Some(tick) = trails.full_at {
             offline::warn(format!("the picture is full, so its trails end at tick {tick}"));
         }
-        draw(&game.name, world, &trails, &mut out, &path)?;
+        draw(&Picture { game: &game, world, trails: &trails }.to_string(), &mut out, &path)?;
     }
     if has_summary {
         offline::print(|out| summary.write(&game.name, seed, world, out))?;
@@ -87,24 +93,19 @@ pub(super) fn run(args: Args) -> Result<(), Error> {
     Ok(())
 }
 
-/// Draws a world as it stands, with no trails, in the file at `path`. `input` is what it came from.
-pub(super) fn draw_still(
-    title: &str,
-    world: &World,
+/// Draws a game's maps as they stand, in the file at `path`. `input` is what the game came from.
+pub(super) fn draw_stills<'a>(
+    game: &Game,
+    worlds: impl Iterator<Item = &'a World>,
     path: &Path,
     input: &Path,
 ) -> Result<(), Error> {
-    draw(title, world, &Trails::default(), &mut create(path, input)?, path)
+    let trails = Trails::default();
+    let pictures: Vec<_> = worlds.map(|world| Picture { game, world, trails: &trails }).collect();
+    draw(&svg::stack(&pictures), &mut create(path, input)?, path)
 }
 
-fn draw(
-    title: &str,
-    world: &World,
-    trails: &Trails,
-    out: &mut dyn Write,
-    path: &Path,
-) -> Result<(), Error> {
-    let picture = svg::Picture { title, world, trails }.to_string();
+fn draw(picture: &str, out: &mut dyn Write, path: &Path) -> Result<(), Error> {
     offline::written(path.display(), out.write_all(picture.as_bytes()).and_then(|()| out.flush()))
 }
 

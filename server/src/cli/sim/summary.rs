@@ -80,7 +80,8 @@ impl Summary {
         }
 
         let mut states = BTreeMap::new();
-        for monster in world.entities().filter(|entity| entity.kind != HERO) {
+        let rules = world.stage().rules();
+        for monster in world.entities().filter(|it| rules.kind(it.kind).brain().is_some()) {
             *states.entry(monster.state.name()).or_insert(0) += 1;
         }
         let states: Vec<_> =

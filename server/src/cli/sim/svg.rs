@@ -3,24 +3,23 @@
 use std::collections::BTreeSet;
 use std::fmt::{Display, Formatter, Result, from_fn};
 
+use pincer_content::Game;
 use pincer_protocol::{Entity, Grid, State, TILE, Vec2};
 use pincer_sim::World;
+use pincer_sim::level::Area;
 use pincer_sim::rules::HERO;
 
-use super::summary::seconds;
 use super::trails::Trails;
 
-const MARGIN: f64 = 14.0;
+pub(super) const MARGIN: f64 = 14.0;
 const MAX_MAP: [f64; 2] = [880.0, 720.0];
 const MAX_TILE: f64 = 32.0;
 const MIN_WIDTH: f64 = 300.0;
-const LINE_HEIGHT: f64 = 20.0;
-/// A generous width for one character of the legend.
-const CHARACTER_WIDTH: f64 = 6.8;
+pub(super) const LINE_HEIGHT: f64 = 20.0;
 
 /// Whom a colour stands for: monsters in a state, or with `None` heroes. Later ones are drawn on
 /// top. These mid-tones read on both the light and the dark floor.
-const COLOURS: [(Option<State>, &str); 9] = [
+pub(super) const COLOURS: [(Option<State>, &str); 9] = [
     (Some(State::Dead), "#6b7280"),
     (Some(State::Idle), "#94a3b8"),
     (Some(State::Return), "#14b8a6"),
@@ -31,8 +30,11 @@ const COLOURS: [(Option<State>, &str); 9] = [
     (Some(State::Attack), "#ef4444"),
     (None, "#2f8af5"),
 ];
-const HIT: &str = "#ef4444";
-const DOOR: &str = "#b7793a";
+pub(super) const HIT: &str = "#ef4444";
+pub(super) const DOOR: &str = "#b7793a";
+pub(super) const PORTAL: &str = "#8b5cf6";
+pub(super) const ZONE: &str = "#10b981";
+pub(super) const ITEM: &str = "#eab308";
 
 const STYLE: &str = "text{font-family:system-ui,sans-serif;fill:#475569}\
 .page{fill:#fff;stroke:#d5dbe3}.floor{fill:#f4f6f9}.wall{fill:#4b5768}.grid{stroke:#e3e8ee}\
@@ -42,37 +44,56 @@ const STYLE: &str = "text{font-family:system-ui,sans-serif;fill:#475569}\
 .body{stroke:#11161d}.start{fill:#1a212b;stroke:#94a3b8}}";
 
 pub(super) struct Picture<'a> {
-    pub(super) title: &'a str,
+    pub(super) game: &'a Game,
     /// As the scenario left it.
     pub(super) world: &'a World,
     pub(super) trails: &'a Trails,
 }
 
+/// Where the parts of a picture go, in pixels.
+struct Layout {
+    tile: f64,
+    /// The map's left edge.
+    left: f64,
+    width: f64,
+    height: f64,
+    legend: String,
+}
+
+/// Pictures one under another, as one picture.
+pub(super) fn stack(pictures: &[Picture<'_>]) -> String {
+    if let [only] = pictures {
+        return only.to_string();
+    }
+    let (mut pages, mut width, mut height) = (String::new(), 0.0_f64, -MARGIN);
+    for picture in pictures {
+        let (layout, top) = (picture.layout(), height + MARGIN);
+        pages += &format!("<g transform=\"translate(0 {top})\">\n{picture}</g>\n");
+        (width, height) = (width.max(layout.width), top + layout.height);
+    }
+    let size = format!(r#"width="{width}" height="{height}" viewBox="0 0 {width} {height}""#);
+    format!("<svg xmlns=\"http://www.w3.org/2000/svg\" {size}>\n{pages}</svg>\n")
+}
+
 impl Display for Picture<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> Result {
-        let walls = &self.world.stage().level().walls;
-        let (columns, rows) = (f64::from(walls.width()), f64::from(walls.height()));
-        let tile = (MAX_MAP[0] / columns).min(MAX_MAP[1] / rows).min(MAX_TILE);
-        // Whole pixels keep the walls sharp.
-        let tile = if tile >= 2.0 { tile.floor() } else { tile };
-        let width = (columns * tile + 2.0 * MARGIN).max(MIN_WIDTH).ceil();
-        let (legend, bottom) = self.legend(width, (rows * tile).ceil() + MARGIN + LINE_HEIGHT);
-        let height = bottom + LINE_HEIGHT;
-
+        let Layout { tile, left, width, height, legend } = self.layout();
         writeln!(
             out,
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img" stroke-linecap="round" stroke-linejoin="round">"#
         )?;
-        writeln!(out, "<title>{}</title>\n<style>{STYLE}</style>", escaped(self.title))?;
+        writeln!(out, "<title>{}</title>\n<style>{STYLE}</style>", escaped(&self.game.name))?;
         let (inner_width, inner_height) = (width - 1.0, height - 1.0);
         writeln!(
             out,
             r#"<rect class="page" x=".5" y=".5" width="{inner_width}" height="{inner_height}" rx="8"/>"#
         )?;
-        let (left, scale) = (((width - columns * tile) / 2.0).floor(), tile / 100.0);
+        let scale = tile / 100.0;
         writeln!(out, r#"<g transform="translate({left} {MARGIN}) scale({scale})">"#)?;
         let pixel = 1.0 / scale;
         self.map(out, pixel)?;
+        self.regions(out, pixel)?;
+        self.items(out, pixel)?;
         self.legs(out, pixel)?;
         self.bodies(out, pixel)?;
         self.hits(out, pixel)?;
@@ -81,6 +102,18 @@ impl Display for Picture<'_> {
 }
 
 impl Picture<'_> {
+    fn layout(&self) -> Layout {
+        let walls = &self.world.stage().level().walls;
+        let (columns, rows) = (f64::from(walls.width()), f64::from(walls.height()));
+        let tile = (MAX_MAP[0] / columns).min(MAX_MAP[1] / rows).min(MAX_TILE);
+        // Whole pixels keep the walls sharp.
+        let tile = if tile >= 2.0 { tile.floor() } else { tile };
+        let width = (columns * tile + 2.0 * MARGIN).max(MIN_WIDTH).ceil();
+        let (legend, bottom) = self.legend(width, (rows * tile).ceil() + MARGIN + LINE_HEIGHT);
+        let left = ((width - columns * tile) / 2.0).floor();
+        Layout { tile, left, width, height: bottom + LINE_HEIGHT, legend }
+    }
+
     fn map(&self, out: &mut Formatter<'_>, pixel: f64) -> Result {
         let level = self.world.stage().level();
         let (width, height) = (level.walls.width() * 100, level.walls.height() * 100);
@@ -112,6 +145,42 @@ impl Picture<'_> {
         Ok(())
     }
 
+    /// Zones and portals, each with its name.
+    fn regions(&self, out: &mut Formatter<'_>, pixel: f64) -> Result {
+        let level = self.world.stage().level();
+        let zones = level.zones.iter().map(|zone| (ZONE, zone.area, zone.name.clone()));
+        let portals = level.portals.iter().map(|portal| {
+            (PORTAL, portal.area, format!("to {}", self.game.maps[portal.to].stage.level().name))
+        });
+        let font = (10.0 * pixel).min(100.0);
+        for (colour, Area { corner, size }, words) in zones.chain(portals) {
+            let ([x, y], [width, height]) = (hundredths(corner), hundredths(size));
+            writeln!(
+                out,
+                r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{colour}" fill-opacity=".25" stroke="{colour}" stroke-width="{pixel:.0}"/>"#
+            )?;
+            let (x, y, words) = (x + width / 2, y + height / 2, escaped(&words));
+            writeln!(
+                out,
+                r#"<text x="{x}" y="{y}" dy=".35em" font-size="{font:.0}" text-anchor="middle">{words}</text>"#
+            )?;
+        }
+        Ok(())
+    }
+
+    fn items(&self, out: &mut Formatter<'_>, pixel: f64) -> Result {
+        let arm = (3.0 * pixel).max(28.0) as i32;
+        for item in self.entities(true) {
+            let name = escaped(&self.world.stage().rules().kind(item.kind).name);
+            let [x, y] = hundredths(item.at);
+            writeln!(
+                out,
+                r#"<path fill="{ITEM}" d="M{x} {y}m0-{arm}l{arm} {arm}-{arm} {arm}-{arm}-{arm}z"><title>{name}</title></path>"#
+            )?;
+        }
+        Ok(())
+    }
+
     fn legs(&self, out: &mut Formatter<'_>, pixel: f64) -> Result {
         let stroke = (1.2 * pixel).max(7.0);
         writeln!(out, r#"<g fill="none" stroke-width="{stroke:.0}" stroke-opacity=".85">"#)?;
@@ -130,7 +199,7 @@ impl Picture<'_> {
 
     /// Each body where it ended, with a stroke for the way it faces.
     fn bodies(&self, out: &mut Formatter<'_>, pixel: f64) -> Result {
-        let mut bodies: Vec<Entity> = self.world.entities().collect();
+        let mut bodies: Vec<Entity> = self.entities(false).collect();
         bodies.sort_unstable_by_key(|body| (body.kind == HERO, body.id));
         writeln!(out, r#"<g class="body" stroke-width="{:.0}">"#, (0.8 * pixel).max(5.0))?;
         for body in bodies {
@@ -173,45 +242,15 @@ impl Picture<'_> {
         writeln!(out, "\"/>\n</g>")
     }
 
-    fn shows(&self, state: Option<State>) -> bool {
+    pub(super) fn shows(&self, state: Option<State>) -> bool {
         self.trails.lines(state).next().is_some()
-            || self.world.entities().any(|body| colour_key(body) == state)
+            || self.entities(false).any(|body| colour_key(body) == state)
     }
 
-    /// The legend from the line at `top` down, and the height of its last line.
-    fn legend(&self, width: f64, top: f64) -> (String, f64) {
-        let dot = |colour| format!(r#"<circle r="5" fill="{colour}"/>"#);
-        let mut keys: Vec<(String, String)> = (COLOURS.into_iter().rev())
-            .filter(|&(state, _)| self.shows(state))
-            .map(|(state, colour)| (dot(colour), state.map_or("hero", |it| it.name()).into()))
-            .collect();
-        if self.trails.starts().next().is_some() {
-            keys.push((r#"<circle class="start" r="3"/>"#.into(), "start".into()));
-        }
-        if !self.trails.hits.is_empty() {
-            let mark =
-                format!(r#"<path stroke="{HIT}" stroke-width="1.5" d="{}"/>"#, cross(0, 0, 3));
-            keys.push((mark, "hit".into()));
-        }
-        if self.world.door_tiles().next().is_some() {
-            keys.push((format!(r#"<path fill="{DOOR}" d="M-5-5h10v10h-10z"/>"#), "door".into()));
-        }
-        let clock = r##"<path fill="none" stroke="#8794a6" d="M0-5a5 5 0 1 0 .01 0M0-3v3h2"/>"##;
-        keys.push((clock.into(), format!("{} s", seconds(self.world, self.world.tick()))));
-
-        let (mut legend, mut x, mut y) = (String::new(), MARGIN, top);
-        for (mark, word) in keys {
-            let length = 15.0 + (word.len() as f64 * CHARACTER_WIDTH).round();
-            if x + length > width - MARGIN {
-                (x, y) = (MARGIN, y + LINE_HEIGHT);
-            }
-            let centre = x + 5.0;
-            legend += &format!(
-                "<g transform=\"translate({centre} {y})\">{mark}<text x=\"10\" y=\"4\">{word}</text></g>\n"
-            );
-            x += length + 10.0;
-        }
-        (legend, y)
+    /// The heroes and the monsters, or with `is_item` the items.
+    pub(super) fn entities(&self, is_item: bool) -> impl Iterator<Item = Entity> {
+        let rules = self.world.stage().rules();
+        self.world.entities().filter(move |it| rules.kind(it.kind).item().is_some() == is_item)
     }
 }
 
@@ -236,7 +275,7 @@ fn polyline(out: &mut Formatter<'_>, points: &[Vec2]) -> Result {
     Ok(())
 }
 
-fn cross(x: i32, y: i32, arm: i32) -> String {
+pub(super) fn cross(x: i32, y: i32, arm: i32) -> String {
     let side = 2 * arm;
     format!("M{} {}l{side} {side}m0-{side}l-{side} {side}", x - arm, y - arm)
 }
@@ -246,7 +285,7 @@ fn hundredths(point: Vec2) -> [i32; 2] {
 }
 
 /// A user's text, as the content of an element.
-fn escaped(text: &str) -> String {
+pub(super) fn escaped(text: &str) -> String {
     let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     // XML has no way to write these two.
     text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")

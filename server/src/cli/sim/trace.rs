@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 
-use pincer_protocol::json::Writer;
+use pincer_protocol::json::{KindLabel, Writer};
 use pincer_sim::World;
 
 const BUFFER_BYTES: usize = 64 << 10;
@@ -16,7 +16,10 @@ pub(super) struct Trace {
 impl Trace {
     pub(super) fn new(out: Box<dyn Write>, world: &World) -> Self {
         let rules = world.stage().rules();
-        let kinds = rules.kinds.iter().map(|kind| kind.name.as_str());
+        let kinds = rules.kinds.iter().map(|kind| match kind.item() {
+            Some(_) => KindLabel { item: Some(&kind.name), .."item".into() },
+            None => kind.name.as_str().into(),
+        });
         let abilities = rules.abilities.iter().map(|ability| ability.name.as_str());
         Self {
             out: BufWriter::with_capacity(BUFFER_BYTES, out),

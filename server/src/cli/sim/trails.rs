@@ -44,7 +44,8 @@ impl Trails {
             self.full_at.get_or_insert(world.tick());
             return;
         }
-        for entity in world.entities() {
+        let rules = world.stage().rules();
+        for entity in world.entities().filter(|it| rules.kind(it.kind).item().is_none()) {
             let trail = self.by_entity.entry(entity.id);
             self.points += trail.or_insert(Trail { last: entity, legs: Vec::new() }).extend(entity);
         }
