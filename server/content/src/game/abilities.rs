@@ -2,6 +2,7 @@
 
 use pincer_protocol::Vec2;
 use pincer_protocol::limits::{MAX_EFFECTS, MAX_KINDS};
+use pincer_sim::rules::limits::{MAX_BOLT_SPEED, MAX_BOLTS_A_SHOT, MAX_PIERCE};
 use pincer_sim::rules::{Ability, AbilityId, Affects, Effect, EffectKind, Shape};
 
 use super::measures::{Clock, MAX_SPEED, amount, amount_or, distance_or, length, share};
@@ -11,10 +12,6 @@ use crate::reader::{Field, Reader, Table, Tag};
 
 /// The ability that every game has.
 pub(super) const STRIKE: AbilityId = 0;
-
-const MAX_BOLT_SPEED: f64 = 500.0;
-const MAX_BOLTS_A_SHOT: u32 = 64;
-const MAX_PIERCE: u32 = 1000;
 
 const SHAPES: &[(&str, Reader<Clock, Shape>)] =
     &[("arc", arc), ("circle", circle), ("box", rectangle), ("bolt", bolt), ("dash", dash)];
@@ -117,7 +114,7 @@ fn bolt(table: &mut Table<'_>, clock: Clock) -> Shape {
     let spread = table.get("spread", "Degrees between the outermost two bolts.");
     let pierce = table.get("pierce", "Bodies that a bolt passes through.");
     Shape::Bolt {
-        step: step(table, clock, MAX_BOLT_SPEED),
+        step: step(table, clock, MAX_BOLT_SPEED.into()),
         count: table.get("count", "Bolts in one shot.").whole_or(1..=MAX_BOLTS_A_SHOT, 1),
         spread: turn(spread.number_or(0.0..=360.0, 0.0)),
         pierce: pierce.whole_or(0..=MAX_PIERCE, 0),

@@ -2,14 +2,14 @@
 
 use pincer_protocol::movement::HeroGait;
 use pincer_protocol::to_units;
-use pincer_sim::rules::{Axis, Gait, Hop, Route, Tactic};
+use pincer_sim::rules::{Axis, Gait, Hop, Route, Tactic, limits};
 use serde_json::Value;
 
 use super::measures::{Clock, MAX_DISTANCE, MAX_SECONDS, permille_or, share_or, span_or};
 use crate::reader::{self, Field, Reader, Table};
 use crate::source::Source;
 
-const MAX_DETOUR: f64 = 10.0;
+const MAX_DETOUR: f64 = limits::MAX_DETOUR as f64 / 1000.0;
 const MAX_HOP_HEIGHT: f64 = 16.0;
 const MAX_HOP_SECONDS: f64 = 10.0;
 

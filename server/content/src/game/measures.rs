@@ -6,13 +6,13 @@ use std::ops::RangeInclusive;
 use pincer_protocol::limits::{MAX_HEALTH, MAX_MAP_SIDE};
 use pincer_protocol::{Grid, Vec2, to_units};
 use pincer_sim::level::Area;
-use pincer_sim::rules::Permille;
+use pincer_sim::rules::{Permille, limits};
 
 use crate::reader::Field;
 
-pub(super) const MAX_DISTANCE: f64 = 10_000.0;
-pub(super) const MAX_SPEED: f64 = 100.0;
-pub(super) const MAX_SECONDS: f64 = 86_400.0;
+pub(super) const MAX_DISTANCE: f64 = limits::MAX_DISTANCE as f64;
+pub(super) const MAX_SPEED: f64 = limits::MAX_SPEED as f64;
+pub(super) const MAX_SECONDS: f64 = limits::MAX_SECONDS as f64;
 /// Points in a patrol or a walk.
 const MAX_POINTS: usize = 10_000;
 
