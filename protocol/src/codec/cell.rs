@@ -78,15 +78,21 @@ impl CellRect {
         Vec2::new(point.x.max(least.x).min(most.x), point.y.max(least.y).min(most.y))
     }
 
-    /// Those of these cells that hold a point within `reach`, each way, of the box between two
-    /// opposite corners.
+    /// Those of these cells that hold a point within `reach` of `centre` each way.
     #[inline]
-    pub(crate) fn around(self, corners: [Vec2; 2], reach: i32) -> Self {
-        let [a, b] = corners.map(|corner| self.clamp(corner));
-        let least = Vec2::new(a.x.min(b.x) - reach, a.y.min(b.y) - reach);
-        let most = Vec2::new(a.x.max(b.x) + reach, a.y.max(b.y) + reach);
-        let [first, last] = [least, most].map(|at| Cell::at(self.clamp(at)));
+    pub(crate) fn around(self, centre: Vec2, reach: i32) -> Self {
+        let (centre, extent) = (self.clamp(centre), Vec2::new(reach, reach));
+        let [first, last] = [centre - extent, centre + extent].map(|at| Cell::at(self.clamp(at)));
         Self { first, columns: last.column - first.column + 1, rows: last.row - first.row + 1 }
+    }
+
+    /// The least rectangle that holds both these cells and the others.
+    pub(crate) fn spanning(self, other: Self) -> Self {
+        let (a, b) = (self.first, other.first);
+        let first = Cell { row: a.row.min(b.row), column: a.column.min(b.column) };
+        let columns = (a.column + self.columns).max(b.column + other.columns) - first.column;
+        let rows = (a.row + self.rows).max(b.row + other.rows) - first.row;
+        Self { first, columns, rows }
     }
 
     /// A cell's place among these, row by row, if it is one of them.

@@ -4,7 +4,6 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::frame::{Contents, Frame};
-use super::labels::is_same;
 use crate::codec::{self, Cell, CellRect, OwnTrack, ReadyAt, Write, form, frame_type, private_tag};
 use crate::{OwnHero, Vec2};
 
@@ -58,8 +57,8 @@ pub struct Cursor {
     view: CellRect,
     own: Option<OwnTrack>,
     ready_at: ReadyAt,
-    room: Option<Arc<str>>,
-    own_details: Option<Arc<str>>,
+    room: HeldObject,
+    own_details: HeldObject,
 }
 
 impl Cursor {
@@ -87,15 +86,14 @@ impl Cursor {
 
         let any_kept = write_cells(frame, view, held, out)?;
         self.write_own_hero(viewer, !any_kept, out);
-        if let Some(rush) = viewer.own.and_then(|own| own.rush) {
+        if let Some(rush) = viewer.own.as_ref().and_then(|own| own.rush) {
             codec::write_rush(rush, out);
         }
         self.write_ready(viewer, !any_kept, out);
-        write_object(private_tag::ROOM, &mut self.room, &viewer.room, !any_kept, out);
-        write_object(
+        self.room.write(private_tag::ROOM, viewer.room.as_ref(), !any_kept, out);
+        self.own_details.write(
             private_tag::OWN_DETAILS,
-            &mut self.own_details,
-            &viewer.own_details,
+            viewer.own_details.as_ref(),
             !any_kept,
             out,
         );
@@ -126,35 +124,41 @@ impl Cursor {
     }
 
     fn write_ready(&mut self, viewer: &Viewer, is_whole: bool, out: &mut Vec<u8>) {
-        let ready_at = viewer.own.map(|own| own.ready_at).unwrap_or_default();
-        if ready_at == self.ready_at && !is_whole {
+        let ready_at = viewer.own.as_ref().map_or(&[0; _], |own| &own.ready_at);
+        if *ready_at == self.ready_at && !is_whole {
             return;
         }
         let is_due = |(&now, &held): (&u32, &u32)| now != held || is_whole && now != 0;
         let due = ready_at.iter().zip(&self.ready_at).map(is_due);
         let mask = due.rfold(0, |mask, bit| mask << 1 | u32::from(bit));
         if mask != 0 {
-            codec::write_ready(&ready_at, mask, out);
+            codec::write_ready(ready_at, mask, out);
         }
-        self.ready_at = ready_at;
+        self.ready_at = *ready_at;
     }
 }
 
-/// Writes a private object if it has changed, and with a whole view unless there is none.
-#[inline]
-fn write_object(
-    tag: u32,
-    held: &mut Option<Arc<str>>,
-    now: &Option<Arc<str>>,
-    is_whole: bool,
-    out: &mut Vec<u8>,
-) {
-    if !is_same(held.as_ref(), now.as_ref()) || is_whole && now.is_some() {
-        out.record(tag, |out| codec::write_object(now.as_deref(), out));
+/// A private object as the client holds it.
+#[derive(Clone, Debug, Default)]
+struct HeldObject(Option<Arc<str>>);
+
+impl HeldObject {
+    /// Writes the object if it has changed, and with a whole view unless there is none.
+    #[inline]
+    fn write(&mut self, tag: u32, now: Option<&Arc<str>>, is_whole: bool, out: &mut Vec<u8>) {
+        let is_repeated = is_whole && now.is_some();
+        if is_repeated || self.0.as_ref().map(Arc::as_ptr) != now.map(Arc::as_ptr) {
+            self.renew(tag, now, is_repeated, out);
+        }
     }
-    // Also when only the allocation is new, so that the next comparison is of pointers.
-    if held.as_ref().map(Arc::as_ptr) != now.as_ref().map(Arc::as_ptr) {
-        held.clone_from(now);
+
+    /// It keeps the new allocation even for the same text, so that the next test is of pointers.
+    #[cold]
+    fn renew(&mut self, tag: u32, now: Option<&Arc<str>>, is_repeated: bool, out: &mut Vec<u8>) {
+        if is_repeated || self.0.as_ref() != now {
+            out.record(tag, |out| codec::write_object(now.map(|json| &**json), out));
+        }
+        self.0 = now.cloned();
     }
 }
 

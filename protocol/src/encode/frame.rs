@@ -17,12 +17,14 @@ pub(super) struct Setup {
 }
 
 impl Setup {
+    #[inline]
     pub(super) fn cells(&self, view: View) -> CellRect {
-        let corners = match view {
-            View::Around(centre) => [centre; 2],
-            View::Spanning(one, other) => [one, other],
-        };
-        self.map.around(corners, self.reach)
+        match view {
+            View::Around(centre) => self.map.around(centre, self.reach),
+            View::Spanning(one, other) => {
+                self.map.around(one, self.reach).spanning(self.map.around(other, self.reach))
+            }
+        }
     }
 }
 

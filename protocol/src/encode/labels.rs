@@ -54,21 +54,13 @@ impl DetailsById {
             while let Some((gone, _)) = old.next_if(|(old_id, _)| old_id < id) {
                 changed.push(*gone);
             }
-            let old_json = old.next_if(|(old_id, _)| old_id == id).map(|(_, json)| json);
-            if !is_same(old_json, Some(json)) {
+            // Text that has not changed is most often the same allocation, and need not be read.
+            let is_same = |(_, held): &(_, Arc<str>)| Arc::ptr_eq(held, json) || held == json;
+            if !old.next_if(|(old_id, _)| old_id == id).is_some_and(is_same) {
                 changed.push(*id);
             }
         }
         changed.extend(old.map(|(gone, _)| *gone));
         changed
-    }
-}
-
-/// Text that has not changed is most often the same allocation, and then need not be read.
-#[inline]
-pub(super) fn is_same(old: Option<&Arc<str>>, new: Option<&Arc<str>>) -> bool {
-    match (old, new) {
-        (Some(old), Some(new)) => Arc::ptr_eq(old, new) || old == new,
-        _ => old.is_none() && new.is_none(),
     }
 }
