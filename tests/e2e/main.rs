@@ -2,10 +2,15 @@
 
 mod bots;
 mod clients;
+mod guard;
 mod http;
 mod process;
+#[cfg(target_os = "linux")]
+mod proxy;
 mod replication;
 mod rooms;
+mod tls;
+mod visit;
 
 use pincer_tests::{FORMS, Form};
 

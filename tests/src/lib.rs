@@ -2,12 +2,14 @@
 
 mod binary;
 mod client;
+mod nginx;
 mod server;
 
 use std::time::{Duration, Instant};
 
 pub use binary::binary;
 pub use client::{Client, FORMS, Form, Seen, View};
+pub use nginx::{Nginx, free_address};
 pub use server::Server;
 
 /// How long anything may take. It is a limit for broken code, not a measure of speed.

@@ -214,3 +214,5 @@ impl<S> Write for ReadOnly<'_, S> {
 
 #[cfg(test)]
 pub(crate) mod tests;
+#[cfg(test)]
+mod tls_tests;

@@ -26,6 +26,13 @@ pub(crate) struct End {
     outgoing: Rc<RefCell<Pipe>>,
 }
 
+impl End {
+    /// Reads and writes so far, at both ends.
+    pub(super) fn calls(&self) -> usize {
+        self.incoming.borrow().calls + self.outgoing.borrow().calls
+    }
+}
+
 impl Read for End {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let mut pipe = self.incoming.borrow_mut();
@@ -60,12 +67,15 @@ impl Write for End {
     }
 }
 
-/// A server's socket, and a real client's at its other end.
-pub(crate) fn pair() -> (Socket<End>, WebSocket<End>) {
+pub(super) fn ends() -> (End, End) {
     let pipe = || Pipe { bytes: VecDeque::new(), capacity: usize::MAX, calls: 0 };
     let [up, down] = [pipe(), pipe()].map(RefCell::new).map(Rc::new);
-    let server = End { incoming: up.clone(), outgoing: down.clone() };
-    let client = End { incoming: down, outgoing: up };
+    (End { incoming: up.clone(), outgoing: down.clone() }, End { incoming: down, outgoing: up })
+}
+
+/// A server's socket, and a real client's at its other end.
+pub(crate) fn pair() -> (Socket<End>, WebSocket<End>) {
+    let (server, client) = ends();
     let config = Some(WebSocketConfig::default().read_buffer_size(READ_BUFFER));
     (
         Socket::new(server, None, Vec::new()),
@@ -74,7 +84,7 @@ pub(crate) fn pair() -> (Socket<End>, WebSocket<End>) {
 }
 
 /// Every whole message that has reached a client.
-pub(crate) fn arrived(client: &mut WebSocket<End>) -> Vec<Message> {
+pub(crate) fn arrived(client: &mut WebSocket<impl Read + Write>) -> Vec<Message> {
     let next = || match client.read() {
         Err(Error::Io(error)) if is_not_ready(&error) => None,
         outcome => Some(outcome.unwrap()),
@@ -82,7 +92,7 @@ pub(crate) fn arrived(client: &mut WebSocket<End>) -> Vec<Message> {
     std::iter::from_fn(next).collect()
 }
 
-fn turn(socket: &mut Socket<End>) -> Vec<Message> {
+pub(super) fn turn(socket: &mut Socket<End>) -> Vec<Message> {
     std::iter::from_fn(|| socket.receive().unwrap()).collect()
 }
 

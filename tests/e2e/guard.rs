@@ -1,0 +1,136 @@
+//! Origins, limits by address, and the log. Distant clients are played by forwarded addresses.
+
+use std::io::Read;
+
+use pincer_tests::{Server, eventually};
+use serde_json::Value;
+
+use crate::FIELD;
+use crate::visit::{Headers, join, open, request};
+
+const ADA: Headers = &[("X-Forwarded-For", "192.0.2.1")];
+const BOB: Headers = &[("X-Forwarded-For", "192.0.2.2")];
+
+fn behind_a_proxy(flags: &[&str]) -> Server {
+    Server::start(FIELD, &[&["--trusted-proxies", "loopback"], flags].concat())
+}
+
+fn refusal(server: &Server, headers: Headers) -> Option<String> {
+    join(server.connect(), headers).err()
+}
+
+#[test]
+fn pages_are_let_in_by_their_origin() {
+    let status = |server: &Server, origin| open(server.connect(), &[("Origin", origin)]).err();
+    let server = Server::start(FIELD, &[]);
+    assert_eq!(status(&server, "http://localhost:5173"), None);
+    assert_eq!(status(&server, "https://game.test"), None);
+    assert_eq!(status(&server, "https://other.test"), Some(403));
+    let foreign = &[("Origin", "https://other.test")];
+    assert_eq!(request(server.connect(), "POST /api/rooms", foreign, "{}").0, 403);
+    assert_ne!(request(server.connect(), "GET /api/rooms", foreign, "").0, 403);
+    eventually("a hint", || server.log().contains("is not in --allow-origin").then_some(()));
+
+    let server = Server::start(FIELD, &["--allow-origin", "https://a.test,https://other.test"]);
+    assert_eq!(status(&server, "https://other.test"), None);
+    assert_eq!(status(&server, "http://localhost:5173"), Some(403));
+    assert!(open(server.connect(), &[]).is_ok());
+}
+
+#[test]
+fn an_address_has_only_so_many_connections_and_gets_them_back() {
+    let server = behind_a_proxy(&["--connections-per-address", "2", "--joins-per-minute", "0"]);
+    let [first, _second] = [(); 2].map(|()| join(server.connect(), ADA).unwrap());
+    assert_eq!(refusal(&server, ADA).unwrap(), "too_many");
+    let disguised = &[("X-Forwarded-For", "127.0.0.1, 192.0.2.1")];
+    assert_eq!(refusal(&server, disguised).unwrap(), "too_many");
+    assert_eq!(refusal(&server, BOB), None);
+    let _local = [(); 5].map(|()| join(server.connect(), &[]).unwrap());
+
+    drop(first);
+    eventually("the connection to come back", || join(server.connect(), ADA).ok());
+}
+
+#[test]
+fn a_proxy_that_is_not_named_is_not_believed_and_does_not_make_its_clients_local() {
+    let server = Server::start(FIELD, &["--connections-per-address", "1"]);
+    let _ada = join(server.connect(), ADA).unwrap();
+    assert_eq!(refusal(&server, BOB).unwrap(), "too_many");
+    assert_eq!(request(server.connect(), "GET /metrics", BOB, "").0, 403);
+    eventually("a hint", || server.log().contains("--trusted-proxies").then_some(()));
+}
+
+#[test]
+fn joins_are_counted_for_a_whole_ipv6_network() {
+    let server = behind_a_proxy(&["--joins-per-minute", "1"]);
+    let from = |address| refusal(&server, &[("X-Forwarded-For", address)]);
+    assert_eq!(from("2001:db8::1"), None);
+    assert_eq!(from("2001:db8::2").unwrap(), "too_many");
+    assert_eq!(from("2001:db8:0:1::1"), None);
+}
+
+#[test]
+fn api_calls_and_new_rooms_are_limited() {
+    for (flag, line) in
+        [("--api-calls-per-minute", "GET /api/rooms"), ("--rooms-per-minute", "POST /api/rooms")]
+    {
+        let server = behind_a_proxy(&[flag, "1"]);
+        let call = |headers| request(server.connect(), line, headers, "");
+        assert_ne!(call(ADA).0, 429);
+        let (status, response) = call(ADA);
+        assert_eq!(status, 429);
+        for part in ["retry-after: ", "access-control-allow-origin: *", r#""code":"too_many""#] {
+            assert!(response.contains(part), "{response}");
+        }
+        assert!([BOB, &[], &[]].into_iter().all(|headers| call(headers).0 != 429));
+    }
+}
+
+#[test]
+fn one_address_cannot_take_every_http_connection() {
+    let server = Server::start(FIELD, &["--exempt", "none", "--connections-per-address", "8"]);
+    let mut idle: Vec<_> = (0..33).map(|_| server.connect()).collect();
+    assert_eq!(idle.pop().unwrap().read(&mut [0]).unwrap(), 0);
+    eventually("a warning", || server.log().contains("too many HTTP").then_some(()));
+}
+
+#[test]
+fn metrics_are_for_private_addresses_unless_the_operator_says_otherwise() {
+    let statuses = |flags| {
+        let server = behind_a_proxy(flags);
+        let scrapers: [Headers; 3] = [&[], &[("X-Forwarded-For", "10.1.2.3")], ADA];
+        scrapers.map(|headers| request(server.connect(), "GET /metrics", headers, "").0)
+    };
+    assert_eq!(statuses(&[]), [200, 200, 403]);
+    assert_eq!(statuses(&["--metrics-from", "192.0.2.0/24"]), [403, 403, 200]);
+    assert_eq!(statuses(&["--metrics-from", "none"]), [403, 403, 403]);
+}
+
+#[test]
+fn a_json_log_has_one_object_on_each_line() {
+    let server = Server::start(FIELD, &["--log-format", "json", "--log", "debug"]);
+    assert_eq!(open(server.connect(), &[("Origin", r#"a"}{\n"#)]).err(), Some(403));
+    let is_written = |log: &String| log.contains("--allow-origin") && log.ends_with('\n');
+    let log = eventually("the warning", || Some(server.log()).filter(is_written));
+    let lines: Vec<Value> = log.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert!(lines.iter().all(|line| line["timestamp"].is_string() && line["message"].is_string()));
+    assert!(lines.iter().any(|line| line["level"] == "WARN" && line["address"] == "127.0.0.1"));
+}
+
+#[cfg(unix)]
+#[test]
+fn running_out_of_descriptors_stops_no_game_and_passes() {
+    let folder = tempfile::TempDir::new().unwrap();
+    std::fs::write(folder.path().join("game.toml"), FIELD).unwrap();
+    let mut command = std::process::Command::new("sh");
+    command.args(["-c", r#"ulimit -n 64 && exec "$0" serve . --listen 127.0.0.1:0"#]);
+    command.arg(pincer_tests::binary("pincer").get_program()).current_dir(&folder);
+    let server = Server::run(&mut command);
+    let mut player = join(server.connect(), &[]).unwrap();
+
+    let crowd: Vec<_> = (0..100).map(|_| server.connect()).collect();
+    eventually("a warning", || server.log().contains("cannot accept").then_some(()));
+    crate::visit::step(&mut player, 1);
+    drop(crowd);
+    assert_eq!(refusal(&server, &[]), None);
+}
