@@ -7,7 +7,12 @@ use serde_json::Value;
 
 /// The messages of a build that brings every binary up to date.
 static BUILD: LazyLock<Vec<Value>> = LazyLock::new(|| {
-    let output = Command::new(env!("CARGO"))
+    let mut cargo = Command::new(env!("CARGO"));
+    // Cargo sets these for a test, and ring's build script runs again whenever they differ.
+    for prefix in ["CARGO_PKG_", "CARGO_MANIFEST_"] {
+        hide_variables(&mut cargo, prefix);
+    }
+    let output = cargo
         .args(["build", "--workspace", "--bins", "--message-format=json-render-diagnostics"])
         .args((!cfg!(debug_assertions)).then_some("--release"))
         .current_dir(env!("CARGO_MANIFEST_DIR"))
@@ -23,10 +28,14 @@ pub fn binary(name: &str) -> Command {
     let mut built = BUILD.iter().filter(|message| message["target"]["name"] == name);
     let path = built.find_map(|message| message["executable"].as_str());
     let mut command = Command::new(path.unwrap_or_else(|| panic!("cargo built no {name}")));
+    hide_variables(&mut command, "PINCER_");
+    command
+}
+
+fn hide_variables(command: &mut Command, prefix: &str) {
     for (variable, _) in std::env::vars_os() {
-        if variable.as_encoded_bytes().starts_with(b"PINCER_") {
+        if variable.as_encoded_bytes().starts_with(prefix.as_bytes()) {
             command.env_remove(variable);
         }
     }
-    command
 }
