@@ -125,6 +125,7 @@ type HitEvent = {
 	damage: number, -- `before_hit` may change it
 	over_time: boolean,
 	cancel: boolean?, -- for `before_hit`
+	stagger: boolean?, -- for `before_hit`: false spares the target stagger and knock-back
 }
 type DeathEvent = { by: Id?, target: Id, kind: string }
 type PickupEvent = { hero: Id, item: Id, kind: string, cancel: boolean? }

@@ -60,7 +60,16 @@ impl Server {
     /// Must be called on the main runtime.
     pub(crate) fn new(game: &Game, settings: Settings, pool: Handle) -> Arc<Self> {
         Arc::new(Self {
-            blueprint: Arc::new(Blueprint::new(game.stage.clone(), settings.allow_inspect)),
+            blueprint: Arc::new(
+                Blueprint::new(
+                    Arc::new(game.clone()),
+                    pincer_room::Options {
+                        allow_inspect: settings.allow_inspect,
+                        show_script_errors: true,
+                    },
+                )
+                .expect("the scripts load"),
+            ),
             seats_per_room: game.modes[0].max_heroes as usize,
             started: Instant::now(),
             metrics: Metrics::new(),

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use pincer_protocol::encode::Cursor;
 use pincer_protocol::message::ClientMessage;
 use pincer_protocol::{Angle, Input, Replica, TILE, Vec2};
-use pincer_room::{Blueprint, Command, Phase, Room};
+use pincer_room::{Blueprint, Command, Entrant, Opening, Options, Phase, Room, SeatId};
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
 
@@ -28,11 +28,15 @@ fn main() -> Result<(), Box<dyn Error>> {
         10 * heroes
     ))?;
     let (walls, rate) = (game.stage.level().walls.clone(), game.stage.rules().tick_rate);
-    let mut room = Room::new(Arc::new(Blueprint::new(game.stage, false)), "ROOM".into(), 1);
-    let mut clients: Vec<_> = (0..heroes)
-        .filter_map(|number| room.apply(Command::Join { name: format!("bot-{number}") }))
-        .map(|welcome| (welcome.hero, Vec2::ZERO, Cursor::default()))
-        .collect();
+    let blueprint = Arc::new(Blueprint::new(Arc::new(game), Options::default())?);
+    let mut room = Room::new(blueprint, Opening { seed: 1, ..Opening::default() });
+    let mut clients = Vec::new();
+    for number in 0..heroes {
+        let seat = SeatId(number.into());
+        let entrant = Box::new(Entrant { name: format!("bot-{number}"), ..Entrant::default() });
+        room.apply(Command::Join { seat, entrant });
+        clients.push((seat, Vec2::ZERO, Cursor::default()));
+    }
     let mut replicas = vec![Replica::new(walls); clients.len().div_ceil(DECODERS)];
 
     let (mut random, mut message) = (Pcg32::seed_from_u64(1), Vec::new());
@@ -41,14 +45,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         if seq == WARM_UP_TICKS + 1 {
             (up, down, encoding, assembling) = Default::default();
         }
-        for (hero, course, _) in &mut clients {
+        for (seat, course, _) in &mut clients {
             if seq == 1 || random.next_u32().is_multiple_of(rate) {
                 *course = Angle(random.next_u32() as u16).offset(TILE);
             }
             let input = Input::new(seq, *course);
             // A client's frames have a mask of four bytes.
             up += framed(&ClientMessage::Input(input).to_binary()) + 4;
-            room.apply(Command::Input { hero: *hero, input });
+            room.apply(Command::Input { seat: *seat, input });
         }
         let mut last = Instant::now();
         let tick = room.step(|phase| {
@@ -57,9 +61,9 @@ fn main() -> Result<(), Box<dyn Error>> {
             }
             last = Instant::now();
         });
-        for (index, (hero, _, cursor)) in clients.iter_mut().enumerate() {
-            let (seat, start) = (tick.seat(*hero).ok_or("a hero has no seat")?, Instant::now());
-            cursor.write(tick.frame(), &seat.viewer, &mut message)?;
+        for (index, (seat, _, cursor)) in clients.iter_mut().enumerate() {
+            let (seat, start) = (tick.seat(*seat).ok_or("a hero has no seat")?, Instant::now());
+            cursor.write(&seat.frame, &seat.viewer, &mut message)?;
             assembling += start.elapsed();
             down += framed(&message);
             if index % DECODERS == 0 {

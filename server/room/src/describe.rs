@@ -1,47 +1,85 @@
 //! A game as clients are told it: in tiles, seconds and names.
 
-use pincer_protocol::message::{Ability, Affects, Gait, Kind, Label, Map, Shape, Team, Welcome};
+use pincer_content::{Game, Mode};
+use pincer_protocol::message::{
+    Ability, Affects, Gait, Kind, Label, Map, Pickup, Portal, Shape, Team, Welcome, Zone,
+};
 use pincer_protocol::movement::HeroGait;
 use pincer_protocol::to_tiles;
-use pincer_sim::Stage;
-use pincer_sim::level::{Door, Level};
-use pincer_sim::rules::{self, Rules, TeamId};
+use pincer_sim::level::Door;
+use pincer_sim::rules::{self, AbilityId, HERO, KindId, Role, Rules, TeamId};
 
-/// A welcome that lacks only its hero, room and tick.
-pub(crate) fn welcome(stage: &Stage, allows_inspect: bool) -> Welcome {
-    let rules = stage.rules();
+use crate::play::MapId;
+
+/// The part of a welcome that is the same for everyone in a mode.
+pub(crate) fn welcome(game: &Game, mode: &Mode, allows_inspect: bool) -> Welcome {
+    let rules = &*game.rules;
     let mut welcome = Welcome::default();
+    welcome.game.clone_from(&game.name);
+    welcome.mode.clone_from(&mode.name);
+    welcome.maps = mode.maps.iter().map(|&map| map_name(game, map).to_owned()).collect();
     welcome.tick_rate = rules.tick_rate;
     welcome.view = to_tiles(rules.view);
-    welcome.map = map(stage.level());
-    welcome.kinds = rules.kinds.iter().map(|each| kind(rules, each)).collect();
-    welcome.abilities = rules.abilities.iter().map(|each| ability(rules, each)).collect();
+    welcome.rewind = seconds(rules, rules.rewind);
+    welcome.reach = to_tiles(game.reach);
+    welcome.kinds = kinds(game);
+    welcome.abilities = (0..).zip(&rules.abilities).map(|(id, it)| ability(game, id, it)).collect();
     welcome.teams = (0..rules.teams.len()).map(|id| team(rules, id as TeamId)).collect();
     welcome.inspect = allows_inspect;
+    welcome.look.clone_from(&game.extra.look);
     welcome
 }
 
-fn map(level: &Level) -> Map {
+/// Portals that lead out of the mode do nothing, and zones with no look are the script's secret.
+pub(crate) fn map(game: &Game, mode: &Mode, id: MapId) -> Map {
+    let level = game.maps[id].stage.level();
     let mut map = Map::new(&level.name, &level.walls);
     map.doors = level.doors.iter().flat_map(Door::tiles).map(|it| [it.column, it.row]).collect();
     map.labels = level.labels.iter().map(|label| Label::new(label.at, &label.text)).collect();
+    let portals = level.portals.iter().filter(|portal| mode.maps.contains(&portal.to));
+    map.portals = portals
+        .map(|it| Portal::new(&it.name, it.area.corner, it.area.size, map_name(game, it.to)))
+        .collect();
+    let zones = level.zones.iter().zip(&game.maps[id].zones).filter(|(_, it)| !it.look.is_empty());
+    map.zones = zones
+        .map(|(it, extra)| Zone::new(&it.name, it.area.corner, it.area.size, extra.look.clone()))
+        .collect();
+    map.look.clone_from(&game.maps[id].extra.look);
     map
 }
 
-fn kind(rules: &Rules, from: &rules::Kind) -> Kind {
+pub(crate) fn map_name(game: &Game, map: MapId) -> &str {
+    &game.maps[map].stage.level().name
+}
+
+pub(crate) fn kinds(game: &Game) -> Vec<Kind> {
+    (0..game.rules.kinds.len()).map(|id| kind(game, id as KindId)).collect()
+}
+
+fn kind(game: &Game, id: KindId) -> Kind {
+    let (rules, from) = (&*game.rules, game.rules.kind(id));
     let mut kind = Kind::default();
-    kind.name.clone_from(&from.name);
     kind.team.clone_from(&rules.teams[usize::from(from.team)].name);
     kind.radius = to_tiles(from.radius);
     kind.speed = speed(rules, from.step);
     kind.health = from.health;
     kind.abilities = from.abilities.iter().map(|&id| rules.ability(id).name.clone()).collect();
-    (kind.gait, kind.diagonals) = match &from.role {
-        rules::Role::Monster(brain) => monster_gait(brain.gait),
-        rules::Role::Hero(hero) => hero_gait(hero.gait),
-        rules::Role::Item(_) => (Gait::Free, None),
-    };
-    kind.respawn = from.hero().and_then(|hero| hero.respawn).map(|it| seconds(rules, it));
+    kind.look.clone_from(&game.kinds[usize::from(id)].look);
+    match &from.role {
+        Role::Hero(hero) => {
+            (kind.name, kind.class) = (Kind::HERO.into(), (id != HERO).then(|| from.name.clone()));
+            (kind.gait, kind.diagonals) = hero_gait(hero.gait);
+            kind.respawn = hero.respawn.map(|ticks| seconds(rules, ticks));
+        }
+        Role::Monster(brain) => {
+            kind.name.clone_from(&from.name);
+            (kind.gait, kind.diagonals) = monster_gait(brain.gait);
+        }
+        Role::Item(item) => {
+            (kind.name, kind.item) = (Kind::ITEM.into(), Some(from.name.clone()));
+            kind.pickup = Some(if item.by_touch { Pickup::Touch } else { Pickup::Interact });
+        }
+    }
     kind
 }
 
@@ -64,8 +102,12 @@ fn hero_gait(gait: HeroGait) -> (Gait, Option<bool>) {
     }
 }
 
-fn ability(rules: &Rules, from: &rules::Ability) -> Ability {
+/// `from` is the game's ability of that id, or one entity's own version of it.
+pub(crate) fn ability(game: &Game, id: AbilityId, from: &rules::Ability) -> Ability {
+    let rules = &*game.rules;
     let mut ability = Ability::default();
+    ability.look.clone_from(&game.abilities[usize::from(id)].look);
+    ability.damage = from.damage;
     ability.name.clone_from(&from.name);
     ability.range = to_tiles(from.range);
     ability.windup = seconds(rules, from.windup);
@@ -102,7 +144,7 @@ fn team(rules: &Rules, id: TeamId) -> Team {
     Team::new(name, hostile.map(|(team, _)| team.name.clone()).collect())
 }
 
-fn seconds(rules: &Rules, ticks: u32) -> f64 {
+pub(crate) fn seconds(rules: &Rules, ticks: u32) -> f64 {
     f64::from(ticks) / f64::from(rules.tick_rate)
 }
 
@@ -111,6 +153,6 @@ fn degrees(angle: f64) -> f64 {
     (angle * 3600.0 / 65_536.0).round() / 10.0
 }
 
-fn speed(rules: &Rules, step: i32) -> f64 {
+pub(crate) fn speed(rules: &Rules, step: i32) -> f64 {
     to_tiles(step) * f64::from(rules.tick_rate)
 }

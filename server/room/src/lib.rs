@@ -1,16 +1,27 @@
 //! One room: commands go in, and each step gives one [`Tick`] for all its connections to share.
 //!
-//! There is no I/O and no clock here. The same blueprint, seed and commands always give the same
-//! bytes. This crate is internal to the Pincer server, and its API may change in any release.
+//! A [`Room`] drives its maps and calls the game's script between the parts of a tick. `play` is
+//! the state that both change, and `script` is the only module that knows Luau.
+//!
+//! There is no I/O here, and the same blueprint, opening and commands always give the same bytes.
+//! This crate is internal to the Pincer server, and its API may change in any release.
 
 mod blueprint;
+mod camera;
+mod command;
 mod describe;
+mod output;
+mod play;
 mod room;
+mod script;
 mod tick;
 
-pub use blueprint::{Blueprint, Welcome};
-pub use room::{Command, Phase, Room};
-pub use tick::{SeatView, Tick};
+pub use blueprint::{Blueprint, Credentials, Options, Welcome};
+pub use command::{Character, Command, Entrant, Opening, SeatId};
+pub use output::{Output, Score, StoreAnswer, StoreRequest};
+pub use room::{Phase, Room};
+pub use script::ScriptError;
+pub use tick::{Film, Mail, SeatView, Tick};
 
 /// The script API, as a definition file for Luau editors.
 pub const TYPE_DEFINITIONS: &str = include_str!("../pincer.d.luau");

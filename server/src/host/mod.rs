@@ -63,7 +63,10 @@ impl Host {
         let seed = rand::random();
         tracing::info!(room = %self.code, seed, "room opened");
         let _listed = Share::new(&metrics.rooms, 1);
-        let mut room = Room::new(server.blueprint.clone(), self.code.clone(), seed);
+        let mut room = Room::new(
+            server.blueprint.clone(),
+            pincer_room::Opening { code: self.code.clone(), seed, ..Default::default() },
+        );
         let mut heroes = Share::new(&metrics.heroes, 0);
         let mut monsters = Share::new(&metrics.monsters, 0);
 
@@ -84,6 +87,11 @@ impl Host {
             self.admit(&mut room);
             let tick = Arc::new(room.step(|phase| watch.lap(phase)));
             let ended = watch.stop();
+            for output in room.take_outputs() {
+                if let pincer_room::Output::Log { text, .. } = output {
+                    tracing::info!(text, "script");
+                }
+            }
 
             heroes.set(room.hero_count());
             monsters.set(room.monster_count());
@@ -145,11 +153,15 @@ impl Host {
         // A seat can be taken again before the leave that freed it has been collected.
         let space = self.server.seats_per_room - room.hero_count();
         for _ in 0..space.min(JOINS_PER_TICK) {
-            let Ok(Arrival { seat, mut connection, name }) = self.arrivals.try_recv() else {
+            let Ok(Arrival { seat, connection, name }) = self.arrivals.try_recv() else {
                 break;
             };
-            let welcome = room.apply(Command::Join { name }).expect("a join is welcomed");
-            let player = Player::new(connection.line(), welcome, self.server.blueprint.tick_rate());
+            let id = pincer_room::SeatId(rand::random());
+            room.apply(Command::Join {
+                seat: id,
+                entrant: Box::new(pincer_room::Entrant { name, ..Default::default() }),
+            });
+            let player = Player::new(id, self.server.blueprint.tick_rate());
             let seated = Seated { seat, connection, player };
             match self.relays.iter_mut().find(|relay| relay.has_space()) {
                 Some(relay) => relay.add(seated),

@@ -8,7 +8,7 @@ const INPUT: &str = r#"{"type":"input","seq":1,"move":[1,0]}"#;
 
 fn session(form: Form, now: Instant) -> Session {
     let game = pincer_content::parse("maps.main.size = [8, 8]").unwrap();
-    Session::new(Arc::new(Blueprint::new(game.stage, false)), form, now)
+    Session::new(Arc::new(Blueprint::new(game.into(), Default::default()).unwrap()), form, now)
 }
 
 fn joined(now: Instant) -> Session {

@@ -3,10 +3,9 @@
 use std::io::{Read, Write};
 use std::time::Instant;
 
-use pincer_protocol::EntityId;
 use pincer_protocol::encode::Cursor;
 use pincer_protocol::message::ClientMessage;
-use pincer_room::{Command, Tick, Welcome};
+use pincer_room::{Command, Credentials, Mail, SeatId, Tick};
 
 use crate::connection::Line;
 use crate::session::Ending;
@@ -30,21 +29,15 @@ pub(super) struct Scratch {
 }
 
 pub(super) struct Player {
-    hero: EntityId,
+    seat: SeatId,
     cursor: Cursor,
     /// More than a hero can bank, so that it is the world that decides what a burst is worth.
     max_inputs: usize,
 }
 
 impl Player {
-    /// Queues the welcome, which goes out with the first snapshot.
-    pub(super) fn new(
-        line: &mut Line<impl Read + Write>,
-        welcome: Welcome,
-        tick_rate: u32,
-    ) -> Self {
-        line.socket.queue(line.session.form(), &welcome.parts);
-        Self { hero: welcome.hero, cursor: Cursor::default(), max_inputs: tick_rate as usize + 1 }
+    pub(super) fn new(seat: SeatId, tick_rate: u32) -> Self {
+        Self { seat, cursor: Cursor::default(), max_inputs: tick_rate as usize + 1 }
     }
 
     /// Adds what the client has sent, which is a bounded number of commands however much it is.
@@ -54,12 +47,22 @@ impl Player {
         now: Instant,
         commands: &mut Vec<Command>,
     ) -> Result<(), Ending> {
-        let (hero, first) = (self.hero, commands.len());
+        let (seat, first) = (self.seat, commands.len());
         let mut inspect = None;
         while let Some(message) = line.receive(now)? {
             match message {
-                ClientMessage::Input(input) => commands.push(Command::Input { hero, input }),
-                ClientMessage::Inspect { on } => inspect = Some(Command::Inspect { hero, on }),
+                ClientMessage::Input(input) => commands.push(Command::Input { seat, input }),
+                ClientMessage::Inspect { on } => inspect = Some(Command::Inspect { seat, on }),
+                ClientMessage::Message { name, data } => {
+                    commands.push(Command::Message { seat, name, data })
+                }
+                ClientMessage::Request { id, name, data } => {
+                    commands.push(Command::Request { seat, id, name, data })
+                }
+                ClientMessage::Chat { text, to } => commands.push(Command::Chat { seat, text, to }),
+                ClientMessage::Interact { target } => {
+                    commands.push(Command::Interact { seat, target })
+                }
                 _ => {}
             }
             // The newest are kept, so the ack covers those that are dropped.
@@ -81,17 +84,31 @@ impl Player {
     ) -> Result<Sent, Ending> {
         const WATCHED: &str = "every seat's view is encoded";
         let (form, socket) = (line.session.form(), &mut line.socket);
+        let seat = tick.seat(self.seat).ok_or(Ending::Closed)?;
+        for mail in &seat.mail {
+            if !matches!(mail, Mail::Message(_)) {
+                self.cursor = Cursor::default();
+            }
+            match mail {
+                Mail::Welcome(welcome) => {
+                    socket.queue(form, &welcome.parts(&Credentials::default()))
+                }
+                Mail::Map(text) | Mail::Message(text) => {
+                    socket.queue(form, std::slice::from_ref(text))
+                }
+            }
+            socket.flush()?;
+        }
         if socket.is_backed_up() {
             return Ok(Sent::Nothing);
         }
-        let seat = tick.seat(self.hero).expect("a player's hero is in the room");
         let snapshot = match form {
             Form::Binary => {
-                self.cursor.write(tick.frame(), &seat.viewer, &mut scratch.binary).expect(WATCHED);
+                self.cursor.write(&seat.frame, &seat.viewer, &mut scratch.binary).expect(WATCHED);
                 &scratch.binary
             }
             Form::Json => {
-                tick.frame().write_json(&seat.viewer, &mut scratch.json).expect(WATCHED);
+                seat.frame.write_json(&seat.viewer, &mut scratch.json).expect(WATCHED);
                 scratch.json.as_bytes()
             }
         };
@@ -108,7 +125,7 @@ impl Player {
     }
 
     pub(super) fn leave(self) -> Command {
-        Command::Leave { hero: self.hero }
+        Command::Leave { seat: self.seat }
     }
 }
 

@@ -27,16 +27,23 @@ struct Table {
 
 impl Table {
     fn new() -> Self {
-        let game = Arc::new(Blueprint::new(pincer_content::parse(GAME).unwrap().stage, true));
+        let game = Arc::new(
+            Blueprint::new(
+                pincer_content::parse(GAME).unwrap().into(),
+                pincer_room::Options { allow_inspect: true, show_script_errors: false },
+            )
+            .unwrap(),
+        );
         let (socket, mut client) = pair();
         let now = Instant::now();
         let mut line = Line { session: Session::new(game.clone(), Form::Binary, now), socket };
         client.send(ClientMessage::Join(Box::new(Join::new("ada"))).to_binary().into()).unwrap();
         while line.receive(now).unwrap().is_some() {}
 
-        let mut room = Room::new(game, "ROOM".into(), 1);
-        let welcome = room.apply(Command::Join { name: "ada".into() }).unwrap();
-        let player = Player::new(&mut line, welcome, 20);
+        let mut room = Room::new(game, Default::default());
+        room.apply(Command::Join { seat: SeatId(1), entrant: Default::default() });
+        let mut player = Player::new(SeatId(1), 20);
+        player.write(&mut line, &room.step(|_| {}), &mut Scratch::default()).unwrap();
         Player::drain(&mut line).unwrap();
         let first = ServerMessage::from_json(&client.read().unwrap().into_data());
         let Ok(ServerMessage::Welcome(welcome)) = first else { panic!("{first:?}") };
@@ -95,12 +102,12 @@ fn a_burst_puts_only_its_newest_inputs_in_the_room() {
             table.client.send(message.to_binary().into()).unwrap();
         }
     }
-    let hero = table.player.hero;
-    let someone_elses = Command::Leave { hero: EntityId(9999) };
+    let seat = table.player.seat;
+    let someone_elses = Command::Leave { seat: SeatId(999) };
     let mut commands = vec![someone_elses.clone()];
     table.player.read(&mut table.line, Instant::now(), &mut commands).unwrap();
 
-    let newest = (480..=500).map(|seq| Command::Input { hero, input: Input::new(seq, Vec2::ZERO) });
+    let newest = (480..=500).map(|seq| Command::Input { seat, input: Input::new(seq, Vec2::ZERO) });
     let expected = [someone_elses].into_iter().chain(newest);
-    assert_eq!(commands, Vec::from_iter(expected.chain([Command::Inspect { hero, on: true }])));
+    assert_eq!(commands, Vec::from_iter(expected.chain([Command::Inspect { seat, on: true }])));
 }

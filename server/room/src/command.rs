@@ -1,0 +1,94 @@
+//! All that enters a room. A recording is these and the game's files.
+
+use pincer_protocol::message::{ChatReach, Look, NoticeCode};
+use pincer_protocol::{EntityId, Input};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::StoreAnswer;
+
+/// What a room is opened with.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Opening {
+    /// The code that players join it by.
+    pub code: String,
+    /// The name of its mode. One that the game lacks gives the default.
+    pub mode: String,
+    /// Decides all its luck.
+    pub seed: u64,
+    /// For the script's `start` hook.
+    pub data: Value,
+}
+
+/// The host's name for a player or a spectator in a room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct SeatId(pub u64);
+
+/// A change from outside. One for a seat that is empty is ignored.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[expect(missing_docs, reason = "the fields explain themselves")]
+pub enum Command {
+    /// Adds a hero, unless the script refuses. Counting seats and heeding locks is the host's job.
+    Join { seat: SeatId, entrant: Box<Entrant> },
+    /// Adds a spectator.
+    Spectate { seat: SeatId },
+    /// Moves a spectator's view.
+    Look { seat: SeatId, look: Look },
+    /// The connection is lost. The hero stands until the host resumes it or makes it leave.
+    Away { seat: SeatId },
+    /// The seat has a new connection, which is welcomed.
+    Resume { seat: SeatId },
+    /// Empties a seat.
+    Leave { seat: SeatId },
+    /// Queues one tick of a hero's controls.
+    Input { seat: SeatId, input: Input },
+    /// Starts or stops inspections, if the blueprint allows them.
+    Inspect { seat: SeatId, on: bool },
+    /// A message for the script.
+    Message { seat: SeatId, name: String, data: Value },
+    /// A message for the script that is always answered.
+    Request { seat: SeatId, id: u32, name: String, data: Value },
+    /// A line of chat.
+    Chat { seat: SeatId, text: String, to: ChatReach },
+    /// A hero turns to an entity within reach.
+    Interact { seat: SeatId, target: EntityId },
+    /// Tells everyone.
+    Notice { code: NoticeCode, text: String },
+    /// The answer to an [`Output::Store`](crate::Output::Store).
+    Answer { ticket: u32, answer: Result<StoreAnswer, String> },
+}
+
+/// A player who asks for a hero.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Entrant {
+    /// The player's id.
+    pub player: String,
+    /// Whether that id is one that the server made up.
+    pub is_guest: bool,
+    /// What the player's sign-in says of them.
+    pub claims: Value,
+    /// The name that others see.
+    pub name: String,
+    /// The class asked for, which outranks the saved one.
+    pub class: Option<String>,
+    /// For the script's `join` hook.
+    pub data: Value,
+    /// The character, unless it is new.
+    pub saved: Option<Character>,
+}
+
+/// What is saved of a hero.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Character {
+    /// The name that others see.
+    pub name: String,
+    /// `None` for the plain hero.
+    pub class: Option<String>,
+    /// The map that it is on.
+    pub map: String,
+    /// Its place there, in tiles.
+    pub at: [f64; 2],
+    /// The script's table, as JSON.
+    pub data: String,
+}

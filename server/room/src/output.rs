@@ -1,0 +1,66 @@
+//! What a room tells its host, and asks of it.
+
+use pincer_protocol::EntityId;
+use pincer_protocol::message::Refusal;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{Character, SeatId};
+
+/// Something that the host must know or do.
+#[derive(Clone, Debug, PartialEq)]
+#[expect(missing_docs, reason = "the fields are described with their variants")]
+pub enum Output {
+    /// A join was accepted.
+    Joined { seat: SeatId, hero: EntityId },
+    /// A seat is empty. There is no `character` for a spectator or a refused join, and no `why` if
+    /// the host asked for it.
+    Gone { seat: SeatId, character: Option<Character>, why: Option<Refusal> },
+    /// The script asks that these players be moved to a room of `mode`, opened with `data`.
+    Party { seats: Vec<SeatId>, mode: String, public: bool, data: Value },
+    /// Must be answered by a [`Command::Answer`](crate::Command::Answer), with an error if need be.
+    Store { ticket: u32, request: StoreRequest },
+    /// The script has shut the room to new players, or opened it again.
+    Locked(bool),
+    /// The script has ended the room. Every seat has gone before this.
+    Closed,
+    /// A line that the script printed, or an error in it.
+    Log { is_error: bool, text: String },
+}
+
+/// A script's use of the store that all rooms share.
+#[derive(Clone, Debug, PartialEq)]
+#[expect(missing_docs, reason = "the fields explain themselves")]
+pub enum StoreRequest {
+    /// Reads a value.
+    Get { key: String },
+    /// Writes a value. Null deletes it.
+    Set { key: String, value: Value },
+    /// Adds to a whole number, and reads the sum.
+    Add { key: String, amount: i64 },
+    /// Enters a score. A board keeps each player's best.
+    Submit { board: String, player: String, name: String, score: i64 },
+    /// Reads the best scores.
+    Top { board: String, count: u32 },
+}
+
+/// The answer to a [`StoreRequest`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StoreAnswer {
+    /// A value, or null.
+    Value(Value),
+    /// Scores, the best first.
+    Scores(Vec<Score>),
+}
+
+/// One row of a leaderboard.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Score {
+    /// The player's id.
+    pub player: String,
+    /// The name under which the score was made.
+    pub name: String,
+    /// The score.
+    pub score: i64,
+}

@@ -1,0 +1,67 @@
+//! Chat, and its limits.
+
+use pincer_protocol::message::{Chat, ChatReach, NoticeCode, ServerMessage};
+
+use super::{Play, letter, notice};
+use crate::SeatId;
+
+const PLAYER_RATE: Rate = Rate { per_minute: 60, burst: 5 };
+/// Each line to the room is sent to every seat, so a large room needs a limit of its own.
+const ROOM_RATE: Rate = Rate { per_minute: 3000, burst: 100 };
+
+#[derive(Clone, Copy)]
+pub(super) struct Rate {
+    pub(super) per_minute: u32,
+    pub(super) burst: u32,
+}
+
+/// A rate limit that runs on the room's ticks.
+#[derive(Default)]
+pub(crate) struct Allowance {
+    /// When it will be whole again, in thousandths of a tick.
+    whole_at: u64,
+}
+
+impl Allowance {
+    pub(super) fn spend(&mut self, rate: Rate, tick: u32, tick_rate: u32) -> bool {
+        let cost = u64::from(tick_rate) * 60_000 / u64::from(rate.per_minute);
+        let now = u64::from(tick) * 1000;
+        let whole_at = self.whole_at.max(now) + cost;
+        let is_allowed = whole_at <= now + cost * u64::from(rate.burst);
+        if is_allowed {
+            self.whole_at = whole_at;
+        }
+        is_allowed
+    }
+}
+
+impl Play {
+    /// Counts a line against its limits, and tells the player if it is over them.
+    pub(crate) fn may_chat(&mut self, seat: SeatId, to: ChatReach) -> bool {
+        let (tick, tick_rate) = (self.tick, self.blueprint.tick_rate());
+        let Some(player) = self.seats.get_mut(seat).and_then(|seat| seat.player_mut()) else {
+            return false;
+        };
+        let obstacle = if !player.chat.spend(PLAYER_RATE, tick, tick_rate) {
+            "You are writing too fast, so that line was not sent."
+        } else if to != ChatReach::Near && !self.chat.spend(ROOM_RATE, tick, tick_rate) {
+            "The room's chat is too busy, so that line was not sent."
+        } else {
+            return true;
+        };
+        self.post(seat, notice(NoticeCode::ChatLimited, obstacle));
+        false
+    }
+
+    pub(crate) fn say(&mut self, seat: SeatId, text: &str, to: ChatReach) {
+        let Some(player) = self.seats.get(seat).and_then(|seat| seat.player()) else { return };
+        let (hero, name) = (player.hero, &player.name);
+        let line = letter(&ServerMessage::Chat(Chat::new(hero, name, text, to)));
+        if to != ChatReach::Near {
+            return self.post_to_all(&line);
+        }
+        for seat in self.seats_near(hero, self.game().chat_range).unwrap_or_default() {
+            self.post(seat, line.clone());
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! The state of a room, and every change that a command or a script can make to it.
+//!
+//! Nothing here calls the script. What it should hear of waits in the worlds until the room asks.
+
+mod chat;
+mod entities;
+mod fields;
+mod maps;
+pub(crate) mod measures;
+mod post;
+mod rebuild;
+mod seats;
+mod stats;
+mod timers;
+mod waiting;
+
+use std::sync::Arc;
+
+use pincer_content::{Game, Mode};
+use pincer_sim::rules::Rules;
+use rand_core::SeedableRng;
+use rand_pcg::Pcg64Mcg;
+
+pub(crate) use self::chat::Allowance;
+pub(crate) use self::entities::Sort;
+pub(crate) use self::fields::{Audience, Notes};
+pub(crate) use self::maps::{MapId, Maps};
+pub(crate) use self::post::{letter, notice};
+pub(crate) use self::seats::{NO_DATA, Occupant, Seat, Seats};
+pub(crate) use self::stats::{AbilityNumbers, Stats};
+pub(crate) use self::timers::Timers;
+pub(crate) use self::waiting::{Question, Waiting};
+use crate::{Blueprint, Opening, Output};
+
+/// Why a script's call makes no sense. It becomes an error at the script's line.
+pub(crate) type Mistake = String;
+
+pub(crate) struct Play {
+    pub(crate) blueprint: Arc<Blueprint>,
+    pub(crate) code: String,
+    /// An index into the game's modes.
+    pub(crate) mode: usize,
+    /// Steps so far. Clients know only this count.
+    pub(crate) tick: u32,
+    /// Steps so far that were not paused. Worlds and timers know only this one.
+    pub(crate) clock: u32,
+    /// The clock when the tick rate last changed, and the seconds played by then.
+    epoch: (u32, f64),
+    pub(crate) is_paused: bool,
+    pub(crate) is_locked: bool,
+    /// Why the script has ended the room, if it has.
+    pub(crate) closing: Option<String>,
+    pub(crate) maps: Maps,
+    pub(crate) seats: Seats,
+    pub(crate) notes: Notes,
+    pub(crate) timers: Timers,
+    pub(crate) waiting: Waiting,
+    /// The script's own stream of random numbers.
+    pub(crate) dice: Pcg64Mcg,
+    pub(crate) outputs: Vec<Output>,
+    /// Lines of chat that the whole room may yet be sent.
+    chat: Allowance,
+    /// Lines that the script may yet log.
+    log: Allowance,
+    /// The script's latest error, for players who come after it.
+    pub(crate) last_error: Option<String>,
+}
+
+impl Play {
+    pub(crate) fn new(blueprint: Arc<Blueprint>, opening: &Opening) -> Self {
+        let game = blueprint.game();
+        let mode = game.modes.iter().position(|mode| mode.name == opening.mode).unwrap_or(0);
+        Self {
+            code: opening.code.clone(),
+            mode,
+            tick: 0,
+            clock: 0,
+            epoch: (0, 0.0),
+            is_paused: false,
+            is_locked: false,
+            closing: None,
+            maps: Maps::new(opening.seed),
+            seats: Seats::default(),
+            notes: Notes::default(),
+            timers: Timers::default(),
+            waiting: Waiting::default(),
+            dice: Pcg64Mcg::seed_from_u64(opening.seed),
+            outputs: Vec::new(),
+            chat: Allowance::default(),
+            log: Allowance::default(),
+            last_error: None,
+            blueprint,
+        }
+    }
+
+    pub(crate) fn game(&self) -> &Game {
+        self.blueprint.game()
+    }
+
+    pub(crate) fn rules(&self) -> &Rules {
+        &self.game().rules
+    }
+
+    pub(crate) fn mode(&self) -> &Mode {
+        &self.game().modes[self.mode]
+    }
+
+    /// Seconds played.
+    pub(crate) fn time(&self) -> f64 {
+        let (since, before) = self.epoch;
+        before + f64::from(self.clock - since) / f64::from(self.rules().tick_rate)
+    }
+
+    /// What to add to a world's tick to get a client's.
+    pub(crate) fn paused_ticks(&self) -> u32 {
+        self.tick - self.clock
+    }
+
+    pub(crate) fn lock(&mut self, is_locked: bool) {
+        if std::mem::replace(&mut self.is_locked, is_locked) != is_locked {
+            self.outputs.retain(|output| !matches!(output, Output::Locked(_)));
+            self.outputs.push(Output::Locked(is_locked));
+        }
+    }
+}
+
+/// The index of `name` among `names`, or a mistake that lists some of them.
+pub(crate) fn named<'a, Id>(
+    what: &str,
+    name: &str,
+    names: impl Iterator<Item = (Id, &'a str)> + Clone,
+) -> Result<Id, Mistake> {
+    const LISTED: usize = 12;
+    let exactly = names.clone().find(|(_, other)| *other == name);
+    let found = exactly.or_else(|| names.clone().find(|(_, it)| it.eq_ignore_ascii_case(name)));
+    found.map(|(id, _)| id).ok_or_else(|| {
+        let known: Vec<_> = names.take(LISTED).map(|(_, name)| name).collect();
+        match known[..] {
+            [] => format!("there is no {what} {name:?}, nor any other"),
+            _ => format!("there is no {what} {name:?}; try {}", known.join(", ")),
+        }
+    })
+}

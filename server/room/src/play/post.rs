@@ -1,0 +1,77 @@
+//! Messages to clients, and lines for the log.
+
+use bytes::Bytes;
+use pincer_protocol::EntityId;
+use pincer_protocol::message::{Notice, NoticeCode, ServerMessage};
+
+use super::chat::Rate;
+use super::{Play, Seat};
+use crate::{Output, SeatId};
+
+/// Messages that wait for a player who is away. The oldest go first.
+const MAX_HELD_MAIL: usize = 256;
+const LOG_RATE: Rate = Rate { per_minute: 600, burst: 100 };
+const MAX_LOG_LINE: usize = 2000;
+
+/// A message as it is sent, which any number of seats can share.
+pub(crate) fn letter(message: &ServerMessage) -> Bytes {
+    message.to_json().into()
+}
+
+pub(crate) fn notice(code: NoticeCode, text: impl Into<String>) -> Bytes {
+    letter(&ServerMessage::Notice(Notice::new(code, text)))
+}
+
+impl Seat {
+    pub(crate) fn post(&mut self, letter: Bytes) {
+        if self.is_away && self.mail.len() >= MAX_HELD_MAIL {
+            self.mail.pop_front();
+        }
+        self.mail.push_back(letter);
+    }
+}
+
+impl Play {
+    pub(crate) fn post(&mut self, seat: SeatId, letter: Bytes) {
+        if let Some(seat) = self.seats.get_mut(seat) {
+            seat.post(letter);
+        }
+    }
+
+    /// Spectators get it too.
+    pub(crate) fn post_to_all(&mut self, letter: &Bytes) {
+        self.seats.iter_mut().for_each(|(_, seat)| seat.post(letter.clone()));
+    }
+
+    /// The seats of the heroes within `radius` of an entity, its own included.
+    pub(crate) fn seats_near(&self, id: EntityId, radius: i32) -> Option<Vec<SeatId>> {
+        let (map, centre) = self.maps.find(id)?;
+        let world = self.maps.get(map)?;
+        let is_near = |seat: &Seat| {
+            let hero = seat.hero().filter(|_| seat.map == map).and_then(|hero| world.entity(hero));
+            hero.is_some_and(|hero| hero.at.is_within(centre.at, radius))
+        };
+        Some(self.seats.iter().filter(|(_, seat)| is_near(seat)).map(|(id, _)| id).collect())
+    }
+
+    /// Logs a line, unless the script has logged too many of late.
+    pub(crate) fn log(&mut self, text: &str) {
+        if self.log.spend(LOG_RATE, self.tick, self.blueprint.tick_rate()) {
+            let text = text[..text.floor_char_boundary(MAX_LOG_LINE)].to_owned();
+            self.outputs.push(Output::Log { is_error: false, text });
+        }
+    }
+
+    /// Logs an error in the script, and shows it to players if the operator wants that.
+    pub(crate) fn report(&mut self, error: &str) {
+        let text = &error[..error.floor_char_boundary(MAX_LOG_LINE)];
+        self.outputs.push(Output::Log { is_error: true, text: text.to_owned() });
+        if self.blueprint.options.show_script_errors {
+            let letter = notice(NoticeCode::ScriptError, text);
+            for (_, seat) in self.seats.iter_mut().filter(|(_, seat)| seat.shown.is_some()) {
+                seat.post(letter.clone());
+            }
+            self.last_error = Some(text.to_owned());
+        }
+    }
+}

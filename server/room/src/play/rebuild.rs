@@ -1,0 +1,102 @@
+//! Carries a room over to a new version of its game.
+//!
+//! Kinds, maps and abilities may have been added, dropped or reordered, so all go by name. What the
+//! game file spawned starts afresh. Heroes, and what the script spawned, keep their ids.
+
+use std::sync::Arc;
+
+use pincer_protocol::{Entity, State};
+use pincer_sim::World;
+use pincer_sim::level::Place;
+use pincer_sim::rules::{HERO, Kind};
+
+use super::{MapId, Play};
+use crate::Blueprint;
+
+impl Play {
+    /// `mode` is the room's mode in the new game.
+    pub(crate) fn adopt(&mut self, blueprint: Arc<Blueprint>, mode: usize) {
+        self.epoch = (self.clock, self.time());
+        let old = std::mem::replace(&mut self.blueprint, blueprint);
+        (self.mode, self.last_error) = (mode, None);
+        self.seats.iter_mut().for_each(|(_, seat)| seat.shown = None);
+        if !old.game().files.same_but_for_scripts(&self.game().files) {
+            self.timers.change_rate(self.clock, old.tick_rate(), self.blueprint.tick_rate());
+            self.rebuild(&old);
+        }
+    }
+
+    fn rebuild(&mut self, old: &Blueprint) {
+        let successors: Vec<_> =
+            old.game().maps.iter().map(|it| self.map_named(&it.stage.level().name).ok()).collect();
+        let first = self.first_map();
+        self.seats
+            .iter_mut()
+            .for_each(|(_, seat)| seat.map = successors[seat.map].unwrap_or(first));
+
+        let worlds = self.maps.take_all();
+        for map in worlds.iter().filter_map(|&(map, _)| successors[map]) {
+            self.maps.restart(map);
+        }
+        for ((map, door), open) in std::mem::take(&mut self.maps.doors) {
+            // The door may be gone.
+            let _ = self.set_door(&door, open, Some(&map));
+        }
+        for (map, world) in &worlds {
+            if let Some(map) = successors[*map] {
+                self.world(map);
+            }
+            for entity in world.entities() {
+                self.bring_over(
+                    &entity,
+                    old.game().rules.kind(entity.kind),
+                    world,
+                    successors[*map],
+                );
+            }
+        }
+        for id in self.notes.ids() {
+            match self.notes.get(id).filter(|_| self.maps.find(id).is_some()).map(|it| it.order) {
+                Some(order @ Some(_)) => drop(self.order(id, order)),
+                Some(None) => {}
+                None => self.notes.forget(id),
+            }
+        }
+    }
+
+    fn bring_over(&mut self, entity: &Entity, was: &Kind, from: &World, to: Option<MapId>) {
+        let id = entity.id;
+        let is_scripted = self.notes.get(id).is_some_and(|note| note.is_scripted);
+        let (kind, map) = match (was.hero(), to) {
+            (Some(_), _) => {
+                (self.class_named(&was.name).unwrap_or(HERO), to.unwrap_or(self.first_map()))
+            }
+            (None, Some(map)) if is_scripted && entity.state != State::Dead => {
+                let Ok(kind) = self.kind_named(&was.name) else { return };
+                (kind, map)
+            }
+            (None, _) => return,
+        };
+        let place = to.map(|map| Place::At(self.point_on(map, entity.at.to_tiles())));
+        if self.world(map).add(kind, place, Some(id)).is_none() {
+            return;
+        }
+        self.maps.returned.insert(id);
+
+        // A change that names something which is gone is dropped.
+        let note = self.notes.edit(id);
+        let (stats, abilities) =
+            (std::mem::take(&mut note.stats), std::mem::take(&mut note.abilities));
+        let _ = self.set_stats(id, stats);
+        for (ability, numbers) in abilities {
+            let _ = self.set_ability(id, &ability, numbers);
+        }
+        let full =
+            |world: &World| world.kind_of(id).map_or(1, |kind| u64::from(kind.health.max(1)));
+        if entity.health > 0 {
+            let world = self.world(map);
+            let health = (u64::from(entity.health) * full(world)).div_ceil(full(from));
+            world.set_health(id, health as u32);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! The script's timers. They hold names and data rather than functions, so they outlive a reload.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use pincer_protocol::limits::MAX_TIMERS;
+use serde_json::Value;
+
+use super::Mistake;
+
+#[derive(Default)]
+pub(crate) struct Timers {
+    by_id: BTreeMap<u64, Timer>,
+    /// Each timer's due tick and id, so that those due together ring in the order they were set.
+    queue: BTreeSet<(u32, u64)>,
+    last_id: u64,
+}
+
+#[derive(Clone)]
+pub(crate) struct Timer {
+    pub(crate) id: u64,
+    pub(crate) name: String,
+    pub(crate) data: Value,
+    due: u32,
+    period: Option<u32>,
+}
+
+impl Timers {
+    /// Sets a timer to ring at `due`, and again after each `period`.
+    pub(crate) fn set(
+        &mut self,
+        due: u32,
+        period: Option<u32>,
+        name: String,
+        data: Value,
+    ) -> Result<u64, Mistake> {
+        if self.by_id.len() >= MAX_TIMERS {
+            return Err(format!("a room may have {MAX_TIMERS} timers"));
+        }
+        self.last_id += 1;
+        self.insert(Timer { id: self.last_id, name, data, due, period });
+        Ok(self.last_id)
+    }
+
+    pub(crate) fn cancel(&mut self, id: u64) -> bool {
+        self.by_id.remove(&id).is_some_and(|timer| self.queue.remove(&(timer.due, id)))
+    }
+
+    pub(crate) fn next_due(&mut self, now: u32) -> Option<Timer> {
+        let (_, id) = self.queue.first().filter(|(due, _)| *due <= now).copied()?;
+        self.queue.pop_first();
+        let timer = self.by_id.remove(&id)?;
+        if let Some(period) = timer.period {
+            self.insert(Timer { due: now.saturating_add(period), ..timer.clone() });
+        }
+        Some(timer)
+    }
+
+    /// Keeps each timer's seconds when the tick rate changes.
+    pub(super) fn change_rate(&mut self, now: u32, from: u32, to: u32) {
+        let convert =
+            |ticks: u32| (u64::from(ticks) * u64::from(to) / u64::from(from)).max(1) as u32;
+        self.queue.clear();
+        for (_, timer) in std::mem::take(&mut self.by_id) {
+            let due = now.saturating_add(convert(timer.due.saturating_sub(now)));
+            self.insert(Timer { due, period: timer.period.map(convert), ..timer });
+        }
+    }
+
+    fn insert(&mut self, timer: Timer) {
+        self.queue.insert((timer.due, timer.id));
+        self.by_id.insert(timer.id, timer);
+    }
+}

@@ -1,0 +1,94 @@
+//! Answers that are owed: by the script to clients, and by the store to the script.
+
+use std::collections::BTreeMap;
+
+use pincer_protocol::limits::{MAX_OPEN_REQUESTS, MAX_STORE_REQUESTS};
+use pincer_protocol::message::{Reply, ServerMessage};
+use serde_json::Value;
+
+use super::{Mistake, Play, letter};
+use crate::{Output, SeatId, StoreRequest};
+
+/// How long a script may put a request off.
+const REPLY_SECONDS: u32 = 8;
+
+#[derive(Default)]
+pub(crate) struct Waiting {
+    /// By the script's number for each, which rises, so the first is the first to expire.
+    requests: BTreeMap<u64, Request>,
+    last_request: u64,
+    questions: BTreeMap<u32, Question>,
+    last_ticket: u32,
+}
+
+struct Request {
+    seat: SeatId,
+    /// The client's number for it.
+    id: u32,
+    expires: u32,
+}
+
+/// How the script wants to hear the store's answer.
+pub(crate) struct Question {
+    /// `None` if it does not.
+    pub(crate) name: Option<String>,
+    pub(crate) data: Value,
+}
+
+impl Play {
+    /// Notes a client's request, and returns the script's number for it.
+    pub(crate) fn open_request(&mut self, seat: SeatId, id: u32) -> u64 {
+        if self.waiting.requests.len() >= MAX_OPEN_REQUESTS {
+            self.give_up_oldest_request();
+        }
+        let expires = self.tick + REPLY_SECONDS * self.blueprint.tick_rate();
+        self.waiting.last_request += 1;
+        self.waiting.requests.insert(self.waiting.last_request, Request { seat, id, expires });
+        self.waiting.last_request
+    }
+
+    /// Answers a request, unless that has been done.
+    pub(crate) fn reply(&mut self, request: u64, answer: Result<Value, String>) -> bool {
+        let Some(Request { seat, id, .. }) = self.waiting.requests.remove(&request) else {
+            return false;
+        };
+        self.post(seat, letter(&ServerMessage::Reply(Reply::new(id, answer))));
+        true
+    }
+
+    /// A new connection numbers its requests afresh, so it must not get an old one's replies.
+    pub(crate) fn forget_requests(&mut self, seat: SeatId) {
+        self.waiting.requests.retain(|_, request| request.seat != seat);
+    }
+
+    pub(crate) fn expire_requests(&mut self) {
+        while self.waiting.requests.values().next().is_some_and(|it| it.expires <= self.tick) {
+            self.give_up_oldest_request();
+        }
+    }
+
+    pub(crate) fn ask_store(
+        &mut self,
+        request: StoreRequest,
+        question: Question,
+    ) -> Result<(), Mistake> {
+        if self.waiting.questions.len() >= MAX_STORE_REQUESTS {
+            return Err(format!("a room may wait for {MAX_STORE_REQUESTS} answers from the store"));
+        }
+        let ticket = self.waiting.last_ticket.wrapping_add(1);
+        self.waiting.last_ticket = ticket;
+        self.waiting.questions.insert(ticket, question);
+        self.outputs.push(Output::Store { ticket, request });
+        Ok(())
+    }
+
+    pub(crate) fn take_question(&mut self, ticket: u32) -> Option<Question> {
+        self.waiting.questions.remove(&ticket)
+    }
+
+    fn give_up_oldest_request(&mut self) {
+        if let Some(&oldest) = self.waiting.requests.keys().next() {
+            self.reply(oldest, Err("the game did not answer".into()));
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! What each command does.
+
+use pincer_protocol::EntityId;
+use pincer_protocol::message::ChatReach;
+use serde_json::{Value, json};
+
+use super::Room;
+use crate::play::{Question, Sort, notice};
+use crate::script::{Field, Hook, reason};
+use crate::{Command, SeatId, StoreAnswer};
+
+impl Room {
+    /// Applies a command before the next step.
+    pub fn apply(&mut self, command: Command) {
+        match command {
+            // Inputs are nearly all commands, and set nothing off until the step.
+            Command::Input { seat, input } => return self.play.push_input(seat, input),
+            Command::Join { seat, .. } | Command::Spectate { seat }
+                if self.play.seats.get(seat).is_some() => {}
+            Command::Join { seat, entrant } => self.join(seat, &entrant),
+            Command::Spectate { seat } => self.spectate(seat),
+            Command::Look { seat, look } => self.play.look(seat, &look),
+            Command::Away { seat } => self.set_away(seat, true),
+            Command::Resume { seat } => self.set_away(seat, false),
+            Command::Leave { seat } => self.leave(seat, None),
+            Command::Inspect { seat, on } => self.inspect(seat, on),
+            Command::Message { seat, name, data } => self.message(seat, &name, &data),
+            Command::Request { seat, id, name, data } => self.request(seat, id, &name, &data),
+            Command::Chat { seat, text, to } => self.chat(seat, &text, to),
+            Command::Interact { seat, target } => self.interact(seat, target),
+            Command::Notice { code, text } => self.play.post_to_all(&notice(code, text)),
+            Command::Answer { ticket, answer } => self.answer(ticket, answer),
+        }
+        self.catch_up();
+    }
+
+    fn inspect(&mut self, seat: SeatId, on: bool) {
+        let is_allowed = self.play.blueprint.options.allow_inspect;
+        if let Some(seat) = self.play.seats.get_mut(seat) {
+            seat.is_inspecting = on && is_allowed;
+        }
+    }
+
+    fn message(&mut self, seat: SeatId, name: &str, data: &Value) {
+        if let Some(hero) = self.play.seats.hero_in(seat) {
+            let fields =
+                [("hero", hero.into()), ("name", name.into()), ("data", Field::Data(data))];
+            self.fire(Hook::Message, name, &fields);
+        }
+    }
+
+    fn request(&mut self, seat: SeatId, id: u32, name: &str, data: &Value) {
+        let request = self.play.open_request(seat, id);
+        let Some(hero) = self.play.seats.hero_in(seat) else {
+            self.play.reply(request, Err("a spectator cannot make requests".into()));
+            return;
+        };
+        let fields = [
+            ("hero", hero.into()),
+            ("name", name.into()),
+            ("data", Field::Data(data)),
+            ("request", Field::Number(request as f64)),
+        ];
+        let heard = self.fire(Hook::Request, name, &fields);
+        let answer = match heard.text("error") {
+            Some(error) => Err(reason(&error)),
+            None if heard.has_failed => Err("the game's script failed".into()),
+            None if heard.is_true("defer") => return,
+            None if heard.had_listeners() => heard
+                .data("reply")
+                .map_err(|why| format!("the game's reply is unfit to send: {why}")),
+            None => Err(format!("the game has no request {name:?}")),
+        };
+        self.play.reply(request, answer);
+    }
+
+    fn chat(&mut self, seat: SeatId, text: &str, to: ChatReach) {
+        let Some(hero) = self.play.seats.hero_in(seat) else { return };
+        if text.is_empty() || !self.play.may_chat(seat, to) {
+            return;
+        }
+        let reach = if to == ChatReach::Near { "near" } else { "room" };
+        let fields = [("hero", hero.into()), ("text", text.into()), ("to", reach.into())];
+        let heard = self.fire(Hook::Chat, "", &fields);
+        // A filter that fails lets nothing through.
+        if heard.is_true("cancel") || heard.has_failed {
+            return;
+        }
+        let text = reason(heard.text("text").as_deref().unwrap_or(text));
+        if !text.is_empty() {
+            self.play.say(seat, &text, to);
+        }
+    }
+
+    fn interact(&mut self, seat: SeatId, target: EntityId) {
+        let Some(hero) = self.play.seats.hero_in(seat).filter(|_| !self.play.is_paused) else {
+            return;
+        };
+        let Some(kind) = self.play.within_reach(hero, target) else { return };
+        let blueprint = self.play.blueprint.clone();
+        let name = blueprint.kind_name(kind);
+        if self.play.sort_of(kind) == Sort::Item {
+            return self.offer(hero, target, name);
+        }
+        let fields = [("hero", hero.into()), ("target", target.into()), ("kind", name.into())];
+        self.fire(Hook::Interact, name, &fields);
+    }
+
+    fn answer(&mut self, ticket: u32, answer: Result<StoreAnswer, String>) {
+        let Some(Question { name, data }) = self.play.take_question(ticket) else { return };
+        let (value, scores, error) = match answer {
+            Ok(StoreAnswer::Value(value)) => (value, Value::Null, None),
+            Ok(StoreAnswer::Scores(scores)) => (Value::Null, json!(scores), None),
+            Err(error) => (Value::Null, Value::Null, Some(error)),
+        };
+        match (name, error) {
+            (None, None) => {}
+            (None, Some(error)) => self.play.log(&format!("a write to the store failed: {error}")),
+            (Some(name), error) => {
+                let fields = [
+                    ("name", name.as_str().into()),
+                    ("data", Field::Kept(&data)),
+                    ("value", Field::Kept(&value)),
+                    ("scores", Field::Data(&scores)),
+                    ("error", error.as_deref().into()),
+                ];
+                self.fire(Hook::Store, &name, &fields);
+            }
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! What happens in the worlds: the script hears of it, and may stop some of it.
+
+use pincer_protocol::EntityId;
+use pincer_protocol::limits::MAX_HEALTH;
+use pincer_sim::rules::{AbilityId, KindId};
+use pincer_sim::{Happening, Hit};
+
+use super::Room;
+use crate::play::MapId;
+use crate::script::{Field, Heard, Hook};
+use crate::{Blueprint, describe};
+
+/// What the hooks before and after a hit are told.
+struct Blow {
+    by: Option<EntityId>,
+    target: EntityId,
+    kind: KindId,
+    ability: Option<AbilityId>,
+    damage: u32,
+    over_time: bool,
+}
+
+impl Room {
+    pub(super) fn step_map(&mut self, map: MapId, mut finished: impl FnMut(pincer_sim::Phase)) {
+        let (clock, blueprint) = (self.play.clock, self.play.blueprint.clone());
+        self.play.world(map).advance(clock, &mut finished);
+        while let Some(hit) = self.play.world(map).next_hit() {
+            if let Some(hit) = self.before_hit(&blueprint, hit) {
+                self.play.world(map).land(hit);
+            }
+        }
+        self.play.world(map).settle(finished);
+    }
+
+    /// Goes on until the hooks have set off nothing more. The script's budget ends any cycle.
+    pub(super) fn tell_happenings(&mut self) {
+        let blueprint = self.play.blueprint.clone();
+        loop {
+            while let Some(map) = self.play.maps.next_started() {
+                let name = describe::map_name(blueprint.game(), map);
+                self.fire(Hook::MapStart, name, &[("map", name.into())]);
+            }
+            let happenings = self.play.maps.take_happenings();
+            if happenings.is_empty() {
+                return;
+            }
+            for (map, happening) in happenings {
+                self.tell(&blueprint, map, happening);
+            }
+        }
+    }
+
+    /// Gives an item to a hero, unless another has it or the script objects.
+    pub(super) fn offer(&mut self, hero: EntityId, item: EntityId, kind: &str) {
+        if self.play.maps.find(item).is_none() || !self.play.is_alive(hero) {
+            return;
+        }
+        let fields = [("hero", hero.into()), ("item", item.into()), ("kind", kind.into())];
+        if self.fire(Hook::Pickup, kind, &fields).is_true("cancel") {
+            return;
+        }
+        // The script has paid out, so the item goes even if the hook has moved or killed the hero.
+        if let Some(world) = self.play.maps.holding(item)
+            && !world.pick_up(hero, item)
+        {
+            world.remove(item);
+        }
+    }
+
+    pub(super) fn tell_of_hero(&mut self, hook: Hook, hero: EntityId) {
+        if self.is_seated(hero) {
+            self.fire(hook, "", &[("hero", hero.into())]);
+        }
+    }
+
+    fn before_hit(&mut self, blueprint: &Blueprint, mut hit: Hit) -> Option<Hit> {
+        let Hit { by, target, kind, ability, damage, over_time, .. } = hit;
+        let blow = Blow { by: Some(by), target, kind, ability: Some(ability), damage, over_time };
+        let heard = self.tell_of_blow(Hook::BeforeHit, blueprint, blow);
+        let changed = heard.number("damage").map(|it| it.round().clamp(0.0, MAX_HEALTH.into()));
+        hit.damage = changed.map_or(damage, |changed| changed as u32);
+        hit.staggers = !heard.is_false("stagger");
+        (!heard.is_true("cancel")).then_some(hit)
+    }
+
+    fn tell(&mut self, blueprint: &Blueprint, map: MapId, happening: Happening) {
+        match happening {
+            Happening::Appeared { id, kind } => {
+                self.tell_of_entity(Hook::Spawn, blueprint, id, kind)
+            }
+            Happening::Arrived { id, kind } => {
+                self.tell_of_entity(Hook::Arrive, blueprint, id, kind)
+            }
+            Happening::Gone { id } => self.play.notes.forget(id),
+            Happening::Hit { by, target, kind, ability, damage, over_time } => {
+                let blow = Blow { by, target, kind, ability, damage, over_time };
+                self.tell_of_blow(Hook::Hit, blueprint, blow);
+            }
+            Happening::Death { by, target, kind } => {
+                let kind = blueprint.kind_name(kind);
+                let fields = [("by", by.into()), ("target", target.into()), ("kind", kind.into())];
+                self.fire(Hook::Death, kind, &fields);
+            }
+            Happening::Revived { hero } => self.tell_of_hero(Hook::Respawn, hero),
+            Happening::Touched { hero, item, kind } => {
+                self.offer(hero, item, blueprint.kind_name(kind))
+            }
+            Happening::EnteredZone { hero, zone } => {
+                self.tell_of_zone(Hook::EnterZone, blueprint, hero, map, zone)
+            }
+            Happening::LeftZone { hero, zone } => {
+                self.tell_of_zone(Hook::LeaveZone, blueprint, hero, map, zone)
+            }
+            Happening::EnteredPortal { hero, portal } => {
+                self.enter_portal(blueprint, hero, map, portal)
+            }
+            Happening::Buttons { hero, buttons, pressed, released } if self.is_seated(hero) => {
+                let fields = [
+                    ("hero", hero.into()),
+                    ("buttons", buttons.into()),
+                    ("pressed", pressed.into()),
+                    ("released", released.into()),
+                ];
+                self.fire(Hook::Buttons, "", &fields);
+            }
+            Happening::Buttons { .. } => {}
+        }
+    }
+
+    /// Nothing is told of a hero after its `leave`.
+    fn is_seated(&self, hero: EntityId) -> bool {
+        self.play.seats.seat_of(hero).is_some()
+    }
+
+    fn tell_of_blow(&mut self, hook: Hook, blueprint: &Blueprint, blow: Blow) -> Heard {
+        if !self.listens_to(hook) {
+            return Heard::default();
+        }
+        let kind = blueprint.kind_name(blow.kind);
+        let ability = blow.ability.map(|id| blueprint.ability_names()[usize::from(id)].as_str());
+        let fields = [
+            ("by", blow.by.into()),
+            ("target", blow.target.into()),
+            ("kind", kind.into()),
+            ("ability", ability.into()),
+            ("damage", blow.damage.into()),
+            ("over_time", blow.over_time.into()),
+        ];
+        self.fire(hook, kind, &fields)
+    }
+
+    fn tell_of_entity(&mut self, hook: Hook, blueprint: &Blueprint, id: EntityId, kind: KindId) {
+        let kind = blueprint.kind_name(kind);
+        self.fire(hook, kind, &[("entity", id.into()), ("kind", kind.into())]);
+    }
+
+    fn tell_of_zone(
+        &mut self,
+        hook: Hook,
+        blueprint: &Blueprint,
+        hero: EntityId,
+        map: MapId,
+        zone: usize,
+    ) {
+        if !self.is_seated(hero) {
+            return;
+        }
+        let map = &blueprint.game().maps[map];
+        let level = map.stage.level();
+        let name = level.zones[zone].name.as_str();
+        let fields = [
+            ("hero", hero.into()),
+            ("zone", name.into()),
+            ("map", level.name.as_str().into()),
+            ("data", Field::Data(&map.zones[zone].data)),
+        ];
+        self.fire(hook, name, &fields);
+    }
+
+    fn enter_portal(&mut self, blueprint: &Blueprint, hero: EntityId, from: MapId, portal: usize) {
+        let game = blueprint.game();
+        let portal = &game.maps[from].stage.level().portals[portal];
+        let is_there = |room: &Self| room.play.seats.of_hero(hero).is_some_and(|it| it.map == from);
+        if !is_there(self) || !self.play.mode().maps.contains(&portal.to) {
+            return;
+        }
+        let fields = [
+            ("hero", hero.into()),
+            ("portal", portal.name.as_str().into()),
+            ("from", describe::map_name(game, from).into()),
+            ("to", describe::map_name(game, portal.to).into()),
+        ];
+        let heard = self.fire(Hook::Portal, &portal.name, &fields);
+        if !heard.is_true("cancel") && !heard.has_failed && is_there(self) {
+            self.play.carry(hero, from, portal.to, portal.arrival);
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! Players coming and going, and what is saved of them.
+
+use pincer_protocol::EntityId;
+use pincer_protocol::message::{ErrorCode, Refusal};
+
+use super::Room;
+use crate::play::NO_DATA;
+use crate::script::{Field, Hook, reason};
+use crate::{Character, Entrant, Output, SeatId};
+
+impl Room {
+    /// Every hero as it is now. Saved together, they cannot hold one item twice.
+    pub fn characters(&mut self) -> Vec<(SeatId, Character)> {
+        self.note_saves();
+        let seats = self.play.seats.iter();
+        seats.filter_map(|(seat, _)| Some((seat, self.play.character(seat)?))).collect()
+    }
+
+    pub(super) fn join(&mut self, seat: SeatId, entrant: &Entrant) {
+        let place = self.play.outputs.len();
+        let output = match self.admit(seat, entrant) {
+            Ok(hero) => Output::Joined { seat, hero },
+            Err(refusal) => {
+                self.vacate(seat);
+                Output::Gone { seat, character: None, why: Some(refusal) }
+            }
+        };
+        // Before whatever the hook has asked for, which may be to send the hero on.
+        let outputs = &mut self.play.outputs;
+        outputs.insert(place.min(outputs.len()), output);
+    }
+
+    pub(super) fn spectate(&mut self, seat: SeatId) {
+        match self.closure() {
+            Some(why) => {
+                self.play.outputs.push(Output::Gone { seat, character: None, why: Some(why) })
+            }
+            None => self.play.seat_spectator(seat),
+        }
+    }
+
+    pub(super) fn set_away(&mut self, id: SeatId, is_away: bool) {
+        let Some(seat) = self.play.seats.get_mut(id) else { return };
+        let has_changed = std::mem::replace(&mut seat.is_away, is_away) != is_away;
+        (seat.shown, seat.is_inspecting) = (None, false);
+        let (map, hero) = (seat.map, seat.hero());
+        self.play.forget_requests(id);
+        let Some(hero) = hero else { return };
+        self.play.world(map).restart_inputs(hero);
+        if has_changed {
+            self.tell_of_hero(if is_away { Hook::Away } else { Hook::Resume }, hero);
+        }
+    }
+
+    pub(super) fn leave(&mut self, seat: SeatId, why: Option<Refusal>) {
+        if self.play.seats.get(seat).is_none() {
+            return;
+        }
+        if let Some(hero) = self.play.seats.hero_in(seat) {
+            self.tell_of_hero(Hook::Leave, hero);
+            self.note_save(hero);
+        }
+        let character = self.play.character(seat);
+        self.vacate(seat);
+        self.play.outputs.push(Output::Gone { seat, character, why });
+    }
+
+    /// Empties one seat that the script has kicked or closed the room on, if there is any.
+    pub(super) fn send_one_away(&mut self) -> bool {
+        let kicked = self.play.seats.kicked.pop_first();
+        let kicked = kicked.map(|(seat, why)| (seat, Refusal::new(ErrorCode::Kicked, why)));
+        let closed =
+            || self.closure().and_then(|why| Some((self.play.seats.iter().next()?.0, why)));
+        let Some((seat, why)) = kicked.or_else(closed) else {
+            if self.play.closing.is_some() && !std::mem::replace(&mut self.is_closed, true) {
+                self.play.outputs.push(Output::Closed);
+            }
+            return false;
+        };
+        self.leave(seat, Some(why));
+        true
+    }
+
+    /// Brings each player's JSON up to date with the script's table.
+    pub(super) fn note_saves(&mut self) {
+        for hero in self.play.seats.heroes().collect::<Vec<_>>() {
+            self.note_save(hero);
+        }
+    }
+
+    /// For a game that has only now been given a script.
+    pub(super) fn open_missing_saves(&mut self) {
+        let Some(script) = &mut self.script else { return };
+        let players = self.play.seats.iter().filter_map(|(seat, it)| Some((seat, it.player()?)));
+        let unreadable: Vec<_> = players
+            .filter(|(_, it)| {
+                !script.has_save(it.hero) && script.open_save(it.hero, &it.data).is_err()
+            })
+            .map(|(seat, _)| (seat, "Your character could not be read.".to_owned()))
+            .collect();
+        self.play.seats.kicked.extend(unreadable);
+    }
+
+    fn admit(&mut self, seat: SeatId, entrant: &Entrant) -> Result<EntityId, Refusal> {
+        if let Some(why) = self.closure() {
+            return Err(why);
+        }
+        let hero = self.play.seat_player(seat, entrant)?;
+        if let Some(script) = &mut self.script {
+            let data = entrant.saved.as_ref().map_or(NO_DATA, |saved| &saved.data);
+            script.open_save(hero, data).map_err(|why| {
+                Refusal::new(
+                    ErrorCode::SaveUnavailable,
+                    format!("the character cannot be read: {why}"),
+                )
+            })?;
+        }
+        let class = self.play.character(seat).and_then(|character| character.class);
+        let fields = [
+            ("hero", hero.into()),
+            ("name", entrant.name.as_str().into()),
+            ("class", class.as_deref().into()),
+            ("data", Field::Data(&entrant.data)),
+            ("new", entrant.saved.is_none().into()),
+        ];
+        let heard = self.fire(Hook::Join, "", &fields);
+        // A hook that stopped halfway may have left the saved table half changed, or not got as
+        // far as refusing.
+        let why = match heard.text("refuse") {
+            Some(why) => reason(&why),
+            None if heard.is_true("refuse") => "The game refused this join.".into(),
+            None if heard.has_failed => {
+                let error = self.play.last_error.as_ref().map(|error| format!(" {error}"));
+                format!("The game's script failed.{}", error.unwrap_or_default())
+            }
+            None => return Ok(hero),
+        };
+        Err(Refusal::new(ErrorCode::Refused, why))
+    }
+
+    fn closure(&self) -> Option<Refusal> {
+        self.play.closing.as_ref().map(|why| Refusal::new(ErrorCode::RoomClosed, why))
+    }
+
+    fn vacate(&mut self, seat: SeatId) {
+        if let (Some(script), Some(hero)) = (&mut self.script, self.play.seats.hero_in(seat)) {
+            script.close_save(hero);
+        }
+        self.play.unseat(seat);
+    }
+
+    /// A table that is not fit to save is reported once, and the last that was is kept.
+    fn note_save(&mut self, hero: EntityId) {
+        let Some(json) = self.script.as_ref().and_then(|script| script.read_save(hero)) else {
+            return;
+        };
+        let Some(player) = self.play.seats.of_hero_mut(hero).and_then(|it| it.player_mut()) else {
+            return;
+        };
+        let was_unfit = std::mem::replace(&mut player.is_unfit_to_save, json.is_err());
+        match json {
+            Ok(json) => player.data = json,
+            Err(_) if was_unfit => {}
+            Err(why) => {
+                let error =
+                    format!("pincer.saved({}) of {:?} cannot be saved: {why}", hero.0, player.name);
+                self.play.report(&error);
+            }
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! A room, and the order of its tick.
+
+mod commands;
+mod happenings;
+mod membership;
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use rand_core::RngCore;
+
+use crate::camera::Camera;
+use crate::play::Play;
+use crate::script::{Field, Heard, Hook, Lendable, Script};
+use crate::{Blueprint, Opening, Output, ScriptError, Tick};
+
+/// The parts of a tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// Applying commands, which ends when [`Room::step`] begins.
+    Commands,
+    /// One of the simulation's passes, which each map with a hero goes through.
+    World(pincer_sim::Phase),
+    /// Timers, and telling the script what has happened.
+    Scripts,
+    /// Encoding the watched cells, and the inspections.
+    Encode,
+}
+
+impl Phase {
+    /// Every phase, in order.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let world = pincer_sim::Phase::ALL.map(Self::World);
+        [Self::Commands].into_iter().chain(world).chain([Self::Scripts, Self::Encode])
+    }
+
+    /// One lower-case word.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Commands => "commands",
+            Self::World(phase) => phase.name(),
+            Self::Scripts => "scripts",
+            Self::Encode => "encode",
+        }
+    }
+}
+
+/// One running game.
+pub struct Room {
+    play: Lendable,
+    script: Option<Script>,
+    camera: Camera,
+    is_closed: bool,
+}
+
+impl Room {
+    /// A room with no heroes, whose script has started.
+    pub fn new(blueprint: Arc<Blueprint>, opening: Opening) -> Self {
+        let loaded = blueprint.load_script(None);
+        let play = Lendable::new(Play::new(blueprint, &opening));
+        let mut room = Self { play, script: None, camera: Camera::default(), is_closed: false };
+        match loaded {
+            Ok(script) => room.script = script,
+            // It has loaded before, so only the watchdog can have stopped it.
+            Err(error) => {
+                room.play.report(&error.to_string());
+                room.play.closing = Some("The game's script failed to load.".into());
+            }
+        }
+        let first = room.play.first_map();
+        room.play.world(first);
+        let mode = room.play.mode().name.clone();
+        let fields = [("mode", mode.as_str().into()), ("data", Field::Kept(&opening.data))];
+        room.fire(Hook::Start, &mode, &fields);
+        room.catch_up();
+        room
+    }
+
+    /// Runs a tick, calling `finished` after each phase so that the caller can time it.
+    pub fn step(&mut self, mut finished: impl FnMut(Phase)) -> Tick {
+        finished(Phase::Commands);
+        self.play.tick += 1;
+        if self.play.is_paused {
+            self.idle();
+        } else {
+            self.play.clock += 1;
+            for map in self.play.maps.with_heroes() {
+                self.step_map(map, |phase| finished(Phase::World(phase)));
+            }
+            self.tell_happenings();
+            self.ring_timers();
+        }
+        self.play.expire_requests();
+        self.catch_up();
+        finished(Phase::Scripts);
+
+        let tick = self.camera.shoot(&mut self.play);
+        self.play.maps.clear_events();
+        self.play.seats.departing.clear();
+        self.script.iter().for_each(Script::refill);
+        finished(Phase::Encode);
+        tick
+    }
+
+    /// Goes on with a new version of the game, or on an error with the old one.
+    pub fn reload(&mut self, blueprint: Arc<Blueprint>) -> Result<(), ScriptError> {
+        let name = &self.play.mode().name;
+        let Some(mode) = blueprint.game().modes.iter().position(|mode| mode.name == *name) else {
+            self.play.closing = Some("The game no longer has this mode.".into());
+            self.catch_up();
+            return Ok(());
+        };
+        let script = blueprint.load_script(self.script.as_ref())?;
+        self.note_saves();
+        self.script = script;
+        self.open_missing_saves();
+        self.play.adopt(blueprint, mode);
+        self.camera.reset();
+        self.fire(Hook::Reload, "", &[]);
+        self.catch_up();
+        Ok(())
+    }
+
+    /// What the host must know or do, in order, since this was last called.
+    pub fn take_outputs(&mut self) -> Vec<Output> {
+        std::mem::take(&mut self.play.outputs)
+    }
+
+    /// Makes each later tick carry [`films`](Tick::films).
+    pub fn film(&mut self, on: bool) {
+        self.camera.is_filming = on;
+    }
+
+    /// The version of the game that it runs.
+    pub fn blueprint(&self) -> &Arc<Blueprint> {
+        &self.play.blueprint
+    }
+
+    /// The heroes in it.
+    pub fn hero_count(&self) -> usize {
+        self.play.seats.heroes().len()
+    }
+
+    /// The monsters on all its maps.
+    pub fn monster_count(&self) -> usize {
+        self.play.maps.iter().map(|(_, world)| world.monster_count()).sum()
+    }
+
+    /// Differs between two runs, by one build, whose worlds, fields or luck have come apart.
+    pub fn state_hash(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        let play = &*self.play;
+        (play.tick, play.clock, play.dice.clone().next_u64()).hash(&mut hasher);
+        play.maps.iter().for_each(|(map, world)| (map, world.state_hash()).hash(&mut hasher));
+        play.notes.hash(&mut hasher);
+        hasher.finish()
+    }
+
+    fn idle(&mut self) {
+        for map in self.play.maps.with_heroes() {
+            self.play.world(map).idle();
+        }
+    }
+
+    fn ring_timers(&mut self) {
+        let now = self.play.clock;
+        while let Some(timer) = self.play.timers.next_due(now) {
+            let fields = [
+                ("timer", Field::Number(timer.id as f64)),
+                ("name", timer.name.as_str().into()),
+                ("data", Field::Kept(&timer.data)),
+            ];
+            self.fire(Hook::Timer, &timer.name, &fields);
+        }
+    }
+
+    /// Follows through all that the last hook or command has set off.
+    fn catch_up(&mut self) {
+        self.tell_happenings();
+        while self.send_one_away() {
+            self.tell_happenings();
+        }
+    }
+
+    fn listens_to(&self, hook: Hook) -> bool {
+        self.script.as_ref().is_some_and(|script| script.listens_to(hook))
+    }
+
+    fn fire(&mut self, hook: Hook, name: &str, fields: &[(&str, Field)]) -> Heard {
+        match &mut self.script {
+            Some(script) => script.fire(&mut self.play, hook, name, fields),
+            None => Heard::default(),
+        }
+    }
+}

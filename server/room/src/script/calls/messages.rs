@@ -1,0 +1,74 @@
+//! Calls that tell clients things: fields, which are state, and messages, which are not.
+
+use bytes::Bytes;
+use mlua::Value;
+use pincer_protocol::limits::{MAX_FIELD_BYTES, MAX_SCRIPT_MESSAGE};
+use pincer_protocol::message::ServerMessage;
+
+use super::arguments::{Id, Name, Reason};
+use super::{Answer, Api, Call, HEAVY, LIGHT, MEDIUM};
+use crate::play::{Audience, letter, measures};
+use crate::script::data::Keys;
+
+pub(super) fn define(api: &Api) -> mlua::Result<()> {
+    api.define("field", LIGHT, |call, (id, Name(key)): (Option<Id>, Name)| {
+        let field = id.and_then(|id| call.play.notes.field(id.0, &key));
+        field.map(|field| call.value(field)).transpose()
+    })?;
+    api.define("set_field", MEDIUM, set_field)?;
+    api.define("room_field", LIGHT, |call, Name(key): Name| {
+        call.play.notes.room_field(&key).map(|field| call.value(field)).transpose()
+    })?;
+    api.define("set_room_field", MEDIUM, |call, (Name(key), value): (Name, Value)| {
+        let value = call.json(&value, Keys::Text, MAX_FIELD_BYTES)?;
+        Ok(call.play.notes.set_room_field(&key, value)?)
+    })?;
+
+    api.define("send", MEDIUM, |call, (Id(hero), name, data): (Id, Name, Value)| {
+        let message = message(call, name, &data)?;
+        let seat = call.play.seats.seat_of(hero);
+        Ok(seat.map(|seat| call.play.post(seat, message)).is_some())
+    })?;
+    api.define("send_near", HEAVY, send_near)?;
+    api.define("send_all", MEDIUM, |call, (name, data): (Name, Value)| {
+        let message = message(call, name, &data)?;
+        call.budget.spend(call.play.seats.count())?;
+        call.play.post_to_all(&message);
+        Ok(())
+    })?;
+    api.define("reply", MEDIUM, |call, (request, data, error): (u64, Value, Option<Reason>)| {
+        let data = call.json(&data, Keys::Text, MAX_SCRIPT_MESSAGE)?;
+        Ok(call.play.reply(request, error.map_or(Ok(data), |error| Err(error.0))))
+    })
+}
+
+fn set_field(
+    call: &mut Call,
+    (Id(id), Name(key), value, to): (Id, Name, Value, Option<Name>),
+) -> Answer<bool> {
+    let to = match to.as_ref().map(|to| to.0.as_str()) {
+        None | Some("all") => Audience::All,
+        Some("owner") => Audience::Owner,
+        Some(other) => {
+            return Err(format!(r#"a field goes to "all" or "owner", not {other:?}"#).into());
+        }
+    };
+    let value = call.json(&value, Keys::Text, MAX_FIELD_BYTES)?;
+    Ok(call.play.set_field(id, &key, value, to)?)
+}
+
+fn send_near(
+    call: &mut Call,
+    (Id(id), radius, name, data): (Id, f64, Name, Value),
+) -> Answer<bool> {
+    let (radius, message) = (measures::distance("radius", radius)?, message(call, name, &data)?);
+    call.budget.spend(call.play.seats.count())?;
+    let Some(seats) = call.play.seats_near(id, radius) else { return Ok(false) };
+    seats.into_iter().for_each(|seat| call.play.post(seat, message.clone()));
+    Ok(true)
+}
+
+fn message(call: &Call, Name(name): Name, data: &Value) -> Answer<Bytes> {
+    let data = call.json(data, Keys::Text, MAX_SCRIPT_MESSAGE)?;
+    Ok(letter(&ServerMessage::Message { name, data }))
+}

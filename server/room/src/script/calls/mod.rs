@@ -1,0 +1,179 @@
+//! The functions of `pincer`. Each module defines some, and `pincer.d.luau` describes them all.
+
+mod arguments;
+mod entities;
+mod lookup;
+mod messages;
+mod room;
+mod store;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use mlua::{Error, FromLuaMulti, Function, IntoLuaMulti, Lua, MultiValue, Table, Value};
+use pincer_protocol::EntityId;
+use pincer_protocol::message::plain_line;
+use serde::de::DeserializeOwned;
+
+pub(crate) use self::arguments::reason;
+use super::data::{self, Keys};
+use super::{Budget, Desk, error};
+use crate::play::{Mistake, Play};
+
+/// What calls cost in steps, by how much of the room they touch.
+const LIGHT: usize = 5;
+const MEDIUM: usize = 25;
+const HEAVY: usize = 100;
+const BYTES_PER_STEP: usize = 8;
+/// A table of options, such as a place or a search.
+const MAX_OPTIONS_BYTES: usize = 4096;
+const MAX_PRINTED_BYTES: usize = 2000;
+
+/// What a call can reach.
+struct Call<'a> {
+    lua: &'a Lua,
+    play: &'a mut Play,
+    saved: &'a BTreeMap<EntityId, Table>,
+    budget: &'a Budget,
+}
+
+/// Why a call failed.
+enum Fault {
+    Mistake(Mistake),
+    Luau(Error),
+}
+
+type Answer<T> = Result<T, Fault>;
+
+/// A table that functions are being added to.
+struct Api<'a> {
+    lua: &'a Lua,
+    table: Table,
+    /// Its name in errors.
+    path: &'static str,
+    budget: &'a Arc<Budget>,
+}
+
+pub(super) fn table(lua: &Lua, budget: &Arc<Budget>) -> mlua::Result<Table> {
+    let api = Api { lua, table: lua.create_table()?, path: "pincer", budget };
+    lookup::define(&api)?;
+    entities::define(&api)?;
+    room::define(&api)?;
+    messages::define(&api)?;
+    let store = Api { table: lua.create_table()?, path: "pincer.store", ..api };
+    store::define(&store)?;
+    store.table.set_readonly(true);
+    api.table.raw_set("store", store.table)?;
+    Ok(api.table)
+}
+
+/// Writes to the server's log. While the script loads it does nothing, since every room loads it.
+pub(super) fn print(lua: &Lua, budget: &Arc<Budget>) -> mlua::Result<Function> {
+    let budget = budget.clone();
+    lua.create_function(move |lua, values: MultiValue| {
+        budget.spend(HEAVY).map_err(Error::runtime)?;
+        let words: Vec<_> = values.iter().take(16).map(printed).collect();
+        if let Some(play) = &mut Desk::of(lua).play {
+            play.log(&plain_line(&words.join(" ")));
+        }
+        Ok(())
+    })
+}
+
+/// A table is shown by what it holds, which is more use than its address.
+fn printed(value: &Value) -> String {
+    match value {
+        Value::Nil => "nil".into(),
+        Value::Number(number) => number.to_string(),
+        Value::Error(error) => error::describe(error),
+        Value::String(text) => {
+            let bytes = text.as_bytes();
+            String::from_utf8_lossy(&bytes[..bytes.len().min(MAX_PRINTED_BYTES)]).into()
+        }
+        _ => match data::to_json(value, Keys::Text, MAX_PRINTED_BYTES) {
+            Ok((json, _)) => json.to_string(),
+            Err(_) => format!("<{}>", value.type_name()),
+        },
+    }
+}
+
+impl Api<'_> {
+    fn define<A: FromLuaMulti + 'static, R: IntoLuaMulti + 'static>(
+        &self,
+        name: &'static str,
+        cost: usize,
+        body: fn(&mut Call, A) -> Answer<R>,
+    ) -> mlua::Result<()> {
+        let (path, budget) = (self.path, self.budget.clone());
+        let function = self.lua.create_function(move |lua, arguments: MultiValue| {
+            let run = || {
+                let arguments = A::from_lua_args(arguments, 1, None, lua)?;
+                let Desk { play, saved, .. } = &mut *Desk::of(lua);
+                let play = play
+                    .as_mut()
+                    .ok_or("there is no room yet: call it in a hook, such as `start`")?;
+                budget.spend(cost)?;
+                body(&mut Call { lua, play, saved, budget: &budget }, arguments)
+            };
+            run().map_err(|fault| match fault {
+                Fault::Luau(error @ Error::MemoryError(_)) => error,
+                Fault::Luau(error) => {
+                    Error::runtime(format!("{path}.{name}: {}", error::describe(&error)))
+                }
+                Fault::Mistake(mistake) => Error::runtime(format!("{path}.{name}: {mistake}")),
+            })
+        })?;
+        self.table.raw_set(name, function)
+    }
+}
+
+impl Call<'_> {
+    fn json(&self, value: &Value, keys: Keys, most_bytes: usize) -> Answer<serde_json::Value> {
+        // Data that is refused has been worked on too.
+        let written = data::to_json(value, keys, most_bytes);
+        self.budget
+            .spend(written.as_ref().map_or(most_bytes, |&(_, bytes)| bytes) / BYTES_PER_STEP)?;
+        Ok(written?.0)
+    }
+
+    /// Reads a table of options. An unknown key is a mistake.
+    fn options<T: DeserializeOwned>(&self, table: &Value) -> Answer<T> {
+        let json = match self.json(table, Keys::Text, MAX_OPTIONS_BYTES)? {
+            json if json.is_object() => json,
+            json if json.is_null() || json.as_array().is_some_and(Vec::is_empty) => {
+                serde_json::json!({})
+            }
+            json => return Err(format!("expected a table with named keys, not {json}").into()),
+        };
+        serde_path_to_error::deserialize(json).map_err(|error| error.to_string().into())
+    }
+
+    fn ids(&self, ids: impl IntoIterator<Item = EntityId>) -> Answer<Table> {
+        let list = self.lua.create_sequence_from(ids.into_iter().map(|id| id.0))?;
+        self.budget.spend(list.raw_len() / 2)?;
+        Ok(list)
+    }
+
+    /// A copy of `json` for the script.
+    fn value(&self, json: &serde_json::Value) -> Answer<Value> {
+        Ok(data::to_lua(self.lua, json, Keys::Text)?)
+    }
+}
+
+impl From<Mistake> for Fault {
+    fn from(mistake: Mistake) -> Self {
+        Self::Mistake(mistake)
+    }
+}
+
+impl From<&str> for Fault {
+    fn from(mistake: &str) -> Self {
+        Self::Mistake(mistake.into())
+    }
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self::Luau(error)
+    }
+}

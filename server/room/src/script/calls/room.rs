@@ -1,0 +1,93 @@
+//! Calls on the room as a whole: its state, its timers and its luck.
+
+use mlua::{Table, Value};
+use pincer_protocol::limits::{MAX_HEROES, MAX_KEPT_BYTES, MAX_SCRIPT_MESSAGE};
+use rand_core::RngCore;
+
+use super::arguments::{Flag, Id, Name, Reason, Whole};
+use super::{Answer, Api, Call, HEAVY, LIGHT};
+use crate::Output;
+use crate::play::{measures, named};
+use crate::script::data::Keys;
+
+pub(super) fn define(api: &Api) -> mlua::Result<()> {
+    api.define("lock", HEAVY, |call, Flag(is_locked): Flag| {
+        call.play.lock(is_locked);
+        Ok(())
+    })?;
+    api.define("pause", LIGHT, |call, Flag(is_paused): Flag| {
+        call.play.is_paused = is_paused;
+        Ok(())
+    })?;
+    api.define("close", LIGHT, |call, reason: Option<Reason>| {
+        call.play.closing.get_or_insert(reason.map_or("The game has ended.".into(), |it| it.0));
+        Ok(())
+    })?;
+    api.define("kick", LIGHT, |call, (Id(hero), reason): (Id, Option<Reason>)| {
+        let Some(seat) = call.play.seats.seat_of(hero) else { return Ok(false) };
+        let reason = reason.map_or("The game sent you away.".into(), |it| it.0);
+        call.play.seats.kicked.insert(seat, reason);
+        Ok(true)
+    })?;
+    api.define("send_party", HEAVY, send_party)?;
+
+    api.define("after", HEAVY, |call, arguments| timer(call, arguments, false))?;
+    api.define("every", HEAVY, |call, arguments| timer(call, arguments, true))?;
+    api.define("cancel", LIGHT, |call, timer: Option<u64>| {
+        Ok(timer.is_some_and(|timer| call.play.timers.cancel(timer)))
+    })?;
+    api.define("random", 1, random)
+}
+
+fn send_party(
+    call: &mut Call,
+    (heroes, Name(mode), options): (Table, Name, Option<Table>),
+) -> Answer<()> {
+    let modes = call.play.game().modes.iter().map(|mode| (&mode.name, mode.name.as_str()));
+    let mode = named("mode", &mode, modes)?.clone();
+    let (mut public, mut data) = (false, serde_json::Value::Null);
+    for option in options.iter().flat_map(Table::pairs::<String, Value>) {
+        match option? {
+            (key, Value::Boolean(flag)) if key == "public" => public = flag,
+            (key, value) if key == "data" => {
+                data = call.json(&value, Keys::Exact, MAX_SCRIPT_MESSAGE)?
+            }
+            _ => return Err("the options are `public`, true or false, and `data`".into()),
+        }
+    }
+    let mut seats = Vec::new();
+    for hero in heroes.sequence_values::<Id>().take(MAX_HEROES as usize) {
+        call.budget.spend(LIGHT)?;
+        seats.extend(call.play.seats.seat_of(hero?.0));
+    }
+    // A hero goes with the first party that it is put in.
+    seats.retain(|&seat| call.play.seats.departing.insert(seat));
+    if !seats.is_empty() {
+        call.play.outputs.push(Output::Party { seats, mode, public, data });
+    }
+    Ok(())
+}
+
+fn timer(
+    call: &mut Call,
+    (seconds, Name(name), data): (f64, Name, Value),
+    repeats: bool,
+) -> Answer<u64> {
+    let ticks = measures::ticks("seconds", seconds, call.play.blueprint.tick_rate())?.max(1);
+    let data = call.json(&data, Keys::Exact, MAX_KEPT_BYTES)?;
+    Ok(call.play.timers.set(call.play.clock + ticks, repeats.then_some(ticks), name, data)?)
+}
+
+fn random(call: &mut Call, bounds: (Option<Whole>, Option<Whole>)) -> Answer<f64> {
+    let bits = call.play.dice.next_u64();
+    let (least, most) = match bounds {
+        (None, _) => return Ok((bits >> 11) as f64 / (1_u64 << 53) as f64),
+        (Some(Whole(most)), None) => (1, most),
+        (Some(Whole(least)), Some(Whole(most))) => (least, most),
+    };
+    if least > most {
+        return Err(format!("there is no number from {least} to {most}").into());
+    }
+    let step = (u128::from(bits) * (most - least + 1) as u128) >> 64;
+    Ok((least + step as i64) as f64)
+}

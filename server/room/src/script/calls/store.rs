@@ -1,0 +1,48 @@
+//! `pincer.store`: values and leaderboards that all rooms share. Answers come as events.
+
+use mlua::Value;
+use pincer_protocol::limits::{MAX_KEPT_BYTES, MAX_SCRIPT_MESSAGE};
+
+use super::arguments::{Id, Key, Name, Whole};
+use super::{Answer, Api, Call, HEAVY};
+use crate::StoreRequest;
+use crate::play::Question;
+use crate::script::data::Keys;
+
+const MAX_SCORES: i64 = 100;
+
+pub(super) fn define(api: &Api) -> mlua::Result<()> {
+    api.define("get", HEAVY, |call, (Key(key), name, data): (Key, Name, Value)| {
+        ask(call, StoreRequest::Get { key }, Some(name), &data)
+    })?;
+    api.define("set", HEAVY, |call, (Key(key), value, name, data): (Key, Value, _, Value)| {
+        let value = call.json(&value, Keys::Exact, MAX_SCRIPT_MESSAGE)?;
+        ask(call, StoreRequest::Set { key, value }, name, &data)
+    })?;
+    api.define("add", HEAVY, |call, (Key(key), Whole(amount), name, data): (_, _, _, Value)| {
+        ask(call, StoreRequest::Add { key, amount }, name, &data)
+    })?;
+    api.define("submit", HEAVY, submit)?;
+    api.define("top", HEAVY, |call, (Key(board), Whole(count), name, data): (_, _, Name, Value)| {
+        if !(1..=MAX_SCORES).contains(&count) {
+            return Err(format!("`count` must be from 1 to {MAX_SCORES}, not {count}").into());
+        }
+        ask(call, StoreRequest::Top { board, count: count as u32 }, Some(name), &data)
+    })
+}
+
+fn submit(
+    call: &mut Call,
+    (Key(board), Id(hero), Whole(score), name, data): (Key, Id, Whole, Option<Name>, Value),
+) -> Answer<()> {
+    let player = call.play.seats.of_hero(hero).and_then(|seat| seat.player());
+    let player = player.ok_or_else(|| format!("{} is not a hero in this room", hero.0))?;
+    let entry =
+        StoreRequest::Submit { board, player: player.id.clone(), name: player.name.clone(), score };
+    ask(call, entry, name, &data)
+}
+
+fn ask(call: &mut Call, request: StoreRequest, name: Option<Name>, data: &Value) -> Answer<()> {
+    let data = call.json(data, Keys::Exact, MAX_KEPT_BYTES)?;
+    Ok(call.play.ask_store(request, Question { name: name.map(|name| name.0), data })?)
+}

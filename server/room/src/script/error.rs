@@ -1,0 +1,185 @@
+//! Errors in a script, each with its file and line.
+
+use std::fmt;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use mlua::{Error, Function, IntoLua, Lua, Value};
+use pincer_protocol::limits::MAX_SCRIPT_MEMORY;
+use pincer_protocol::message::plain_line;
+
+/// What Luau says when an allocation is refused.
+const NO_MEMORY: &str = "not enough memory";
+const MAX_MESSAGE: usize = 1000;
+/// How far up the stack to look, and how many of the callers found there to name.
+const LEVELS: usize = 16;
+const CALLERS: usize = 3;
+
+/// A script could not be compiled, raised an error, or was stopped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ScriptError {
+    place: Place,
+    message: String,
+    callers: Vec<Place>,
+}
+
+/// A line of a module.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Place {
+    file: String,
+    line: Option<usize>,
+}
+
+impl Place {
+    /// The lines that are running, the innermost first.
+    pub(super) fn running(lua: &Lua) -> impl Iterator<Item = Self> {
+        let frames = (0..LEVELS).map_while(|level| {
+            lua.inspect_stack(level, |frame| {
+                let file = frame.source().source?.strip_prefix('@')?.to_owned();
+                Some(Self { file, line: frame.current_line() })
+            })
+        });
+        frames.flatten()
+    }
+
+    /// Splits Luau's `file:line: message`.
+    fn leading(text: &str) -> Option<(Self, &str)> {
+        let (place, message) = text.split_once(": ")?;
+        let (file, line) = place.rsplit_once(':')?;
+        Some((Self { file: file.to_owned(), line: Some(line.parse().ok()?) }, message))
+    }
+}
+
+impl ScriptError {
+    pub(super) fn in_file(file: &str, error: &Error) -> Self {
+        Self::at(&Place { file: file.to_owned(), line: None }, error)
+    }
+
+    /// `place` is used unless the error knows a better one.
+    pub(super) fn at(place: &Place, error: &Error) -> Self {
+        located(error).unwrap_or_else(|| Self::new(place.clone(), &describe(error), Vec::new()))
+    }
+
+    /// The compiler's messages begin with a line, and name no file.
+    pub(super) fn of_syntax(file: &str, error: &Error) -> Self {
+        let place = Place { file: file.to_owned(), line: None };
+        Self::new(place, &format!("{file}:{}", describe(error)), Vec::new())
+    }
+
+    pub(super) fn is_out_of_memory(&self) -> bool {
+        self.message.starts_with(NO_MEMORY)
+    }
+
+    fn new(place: Place, text: &str, mut callers: Vec<Place>) -> Self {
+        let text = &text[..text.floor_char_boundary(MAX_MESSAGE)];
+        let (place, message) = Place::leading(text).unwrap_or((place, text));
+        let message = match message {
+            NO_MEMORY => {
+                format!("{NO_MEMORY}: a room's script may use {} MiB", MAX_SCRIPT_MEMORY >> 20)
+            }
+            _ => plain_line(message),
+        };
+        callers.dedup();
+        callers.retain(|caller| *caller != place);
+        callers.truncate(CALLERS);
+        Self { place, message, callers }
+    }
+}
+
+/// The error of a module that another was loading.
+fn located(error: &Error) -> Option<ScriptError> {
+    match error {
+        Error::CallbackError { cause, .. } => located(cause),
+        error => error.downcast_ref().cloned(),
+    }
+}
+
+/// An error in a game author's words rather than Rust's.
+pub(super) fn describe(error: &Error) -> String {
+    match error {
+        Error::CallbackError { cause, .. } => describe(cause),
+        Error::RuntimeError(message) | Error::SyntaxError { message, .. } => message.clone(),
+        Error::MemoryError(_) => NO_MEMORY.into(),
+        Error::BadArgument { pos, cause, .. } => format!("argument {pos} {}", describe(cause)),
+        Error::FromLuaConversionError { from, to, .. } => {
+            let wanted = match to.as_str() {
+                "String" | "string" => "a string of UTF-8",
+                "table" => "a table",
+                "f64" => "a number",
+                "u64" => "a number that is not negative",
+                other => other,
+            };
+            format!("must be {wanted}, not {}", if *from == "integer" { "number" } else { from })
+        }
+        error => error.to_string(),
+    }
+}
+
+/// Calls a script's function. Only a handler that runs before the stack unwinds can tell where a
+/// script ran out of steps or of memory.
+#[derive(Clone)]
+pub(super) struct Guard {
+    xpcall: Function,
+    handler: Function,
+    /// Not a Luau value, since there may be no memory for one.
+    caught: Arc<Mutex<Option<ScriptError>>>,
+}
+
+impl Guard {
+    pub(super) fn new(lua: &Lua) -> mlua::Result<Self> {
+        let caught = Arc::new(Mutex::new(None));
+        let slot = caught.clone();
+        let handler = lua.create_function(move |lua, thrown: Value| {
+            *slot.lock().unwrap_or_else(PoisonError::into_inner) = locate(lua, &thrown);
+            Ok(thrown)
+        })?;
+        Ok(Self { xpcall: lua.globals().get("xpcall")?, handler, caught })
+    }
+
+    pub(super) fn call(&self, function: &Function, argument: impl IntoLua) -> mlua::Result<Value> {
+        let (has_returned, value): (bool, Value) =
+            self.xpcall.call((function, &self.handler, argument))?;
+        if has_returned {
+            return Ok(value);
+        }
+        let caught = self.caught.lock().unwrap_or_else(PoisonError::into_inner).take();
+        Err(caught.map_or_else(|| Error::runtime(text_of(&value)), Error::external))
+    }
+}
+
+fn locate(lua: &Lua, thrown: &Value) -> Option<ScriptError> {
+    if let Value::Error(error) = thrown
+        && let Some(error) = located(error)
+    {
+        return Some(error);
+    }
+    let mut places = Place::running(lua);
+    Some(ScriptError::new(places.next()?, &text_of(thrown), places.collect()))
+}
+
+fn text_of(thrown: &Value) -> String {
+    match thrown {
+        Value::String(text) => text.to_string_lossy(),
+        Value::Error(error) => describe(error),
+        other => format!("an error was raised with a {} for its message", other.type_name()),
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}", plain_line(&self.file))?;
+        self.line.map_or(Ok(()), |line| write!(out, ":{line}"))
+    }
+}
+
+impl fmt::Display for ScriptError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}: {}", self.place, self.message)?;
+        let callers: Vec<_> = self.callers.iter().map(Place::to_string).collect();
+        match callers[..] {
+            [] => Ok(()),
+            _ => write!(out, " (called from {})", callers.join(", ")),
+        }
+    }
+}
+
+impl std::error::Error for ScriptError {}

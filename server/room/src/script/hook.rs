@@ -1,0 +1,192 @@
+//! `pincer.on`: the hooks, and who listens to each.
+
+use mlua::{Error, FromLua, Function, Lua, Table, Value};
+use pincer_protocol::limits::{MAX_LISTENERS, MAX_MESSAGE_NAME, MAX_SCRIPT_MESSAGE};
+
+use super::data::{self, Keys};
+use super::error::Place;
+use super::{Desk, ScriptError};
+use crate::play::Play;
+
+/// An error that comes again within this many seconds is not reported again.
+const QUIET_SECONDS: u32 = 5;
+const LONGEST_REST_SECONDS: u32 = 64;
+
+macro_rules! hooks {
+    ($($hook:ident $name:literal $($named:ident)?,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Hook {
+            $($hook,)*
+        }
+
+        /// Each hook, its name, and whether a listener may ask for only some of its events.
+        const HOOKS: &[(Hook, &str, bool)] =
+            &[$((Hook::$hook, $name, !stringify!($($named)?).is_empty()),)*];
+    };
+}
+
+hooks! {
+    Start "start" named,
+    Reload "reload",
+    MapStart "map_start" named,
+    Join "join",
+    Leave "leave",
+    Away "away",
+    Resume "resume",
+    Respawn "respawn",
+    Spawn "spawn" named,
+    BeforeHit "before_hit" named,
+    Hit "hit" named,
+    Death "death" named,
+    Pickup "pickup" named,
+    Interact "interact" named,
+    Arrive "arrive" named,
+    EnterZone "enter_zone" named,
+    LeaveZone "leave_zone" named,
+    Portal "portal" named,
+    Buttons "buttons",
+    Message "message" named,
+    Request "request" named,
+    Chat "chat",
+    Timer "timer" named,
+    Store "store" named,
+}
+
+/// Each hook's listeners, in the order in which they were added.
+#[derive(Default)]
+pub(super) struct Listeners([Vec<Listener>; HOOKS.len()]);
+
+pub(super) struct Listener {
+    pub(super) function: Function,
+    only: Option<String>,
+    /// Where it was added.
+    place: Place,
+    /// Seconds for which it last rested after running away. Each time they double, so a loop
+    /// without end costs the server little, and one bad event does not end a hook for good.
+    rest: u32,
+    rests_until: u32,
+    quiet_until: u32,
+}
+
+/// An event after its listeners have had it.
+#[derive(Default)]
+pub(crate) struct Heard {
+    /// `None` if nobody listened.
+    pub(super) event: Option<Table>,
+    /// Whether a listener raised an error, was stopped, or is resting.
+    pub(crate) has_failed: bool,
+}
+
+impl Listeners {
+    pub(super) fn of(&self, hook: Hook) -> &[Listener] {
+        &self.0[hook as usize]
+    }
+
+    pub(super) fn of_mut(&mut self, hook: Hook) -> &mut Vec<Listener> {
+        &mut self.0[hook as usize]
+    }
+}
+
+impl Listener {
+    pub(super) fn wants(&self, name: &str) -> bool {
+        self.only.as_ref().is_none_or(|only| only.eq_ignore_ascii_case(name))
+    }
+
+    pub(super) fn is_resting(&self, tick: u32) -> bool {
+        tick < self.rests_until
+    }
+
+    pub(super) fn blame(&self, error: &Error) -> ScriptError {
+        ScriptError::at(&self.place, error)
+    }
+
+    pub(super) fn fail(&mut self, play: &mut Play, error: &ScriptError, has_run_away: bool) {
+        let (now, tick_rate) = (play.tick, play.blueprint.tick_rate());
+        if has_run_away {
+            self.rest = (self.rest * 2).clamp(1, LONGEST_REST_SECONDS);
+            self.rests_until = now + self.rest * tick_rate;
+            play.report(&format!("{error}; this listener rests for {} s", self.rest));
+        } else if now >= self.quiet_until {
+            self.quiet_until = now + QUIET_SECONDS * tick_rate;
+            play.report(&error.to_string());
+        }
+    }
+}
+
+impl Heard {
+    pub(crate) fn had_listeners(&self) -> bool {
+        self.event.is_some() || self.has_failed
+    }
+
+    /// By Luau's rule: all is true but `nil` and `false`.
+    pub(crate) fn is_true(&self, key: &str) -> bool {
+        self.get(key).unwrap_or(false)
+    }
+
+    pub(crate) fn is_false(&self, key: &str) -> bool {
+        self.get(key) == Some(Value::Boolean(false))
+    }
+
+    pub(crate) fn number(&self, key: &str) -> Option<f64> {
+        self.get::<f64>(key).filter(|number| !number.is_nan())
+    }
+
+    pub(crate) fn text(&self, key: &str) -> Option<String> {
+        Some(self.get::<Value>(key)?.as_string()?.to_string_lossy())
+    }
+
+    /// As a client is sent it.
+    pub(crate) fn data(&self, key: &str) -> Result<serde_json::Value, String> {
+        let value = self.get(key).unwrap_or_default();
+        Ok(data::to_json(&value, Keys::Text, MAX_SCRIPT_MESSAGE)?.0)
+    }
+
+    fn get<T: FromLua>(&self, key: &str) -> Option<T> {
+        self.event.as_ref()?.raw_get(key).ok()
+    }
+}
+
+pub(super) fn table(lua: &Lua) -> mlua::Result<Table> {
+    let on = lua.create_table()?;
+    for &(hook, name, is_named) in HOOKS {
+        let listen = move |lua: &Lua, arguments: (Value, Value)| {
+            let (only, function) = match arguments {
+                (Value::Function(function), Value::Nil) => (None, function),
+                (Value::String(only), Value::Function(function)) if is_named => {
+                    (Some(only.to_string_lossy()), function)
+                }
+                _ => {
+                    let or_named = if is_named { ", or a name and a function" } else { "" };
+                    return Err(Error::runtime(format!(
+                        "pincer.on.{name} takes a function{or_named}"
+                    )));
+                }
+            };
+            add(lua, hook, only, function).map_err(Error::runtime)
+        };
+        on.raw_set(name, lua.create_function(listen)?)?;
+    }
+    let unknown = lua.create_function(|_, (_, name): (Value, String)| {
+        let names: Vec<_> = HOOKS.iter().map(|&(_, name, _)| name).collect();
+        Err::<(), _>(Error::runtime(format!("there is no hook {name:?}; try {}", names.join(", "))))
+    })?;
+    on.set_metatable(Some(lua.create_table_from([("__index", unknown)])?))?;
+    on.set_readonly(true);
+    Ok(on)
+}
+
+fn add(lua: &Lua, hook: Hook, only: Option<String>, function: Function) -> Result<(), String> {
+    if only.as_ref().is_some_and(|name| name.chars().nth(MAX_MESSAGE_NAME).is_some()) {
+        return Err(format!("a name has at most {MAX_MESSAGE_NAME} characters"));
+    }
+    let place = Place::running(lua).next().ok_or("a listener must be added by a script")?;
+    let mut desk = Desk::of(lua);
+    let registered = desk.registered.as_mut();
+    let listeners =
+        registered.ok_or("add listeners as the script loads, not in a hook")?.of_mut(hook);
+    if listeners.len() >= MAX_LISTENERS {
+        return Err(format!("a hook may have {MAX_LISTENERS} listeners"));
+    }
+    listeners.push(Listener { function, only, place, rest: 0, rests_until: 0, quiet_until: 0 });
+    Ok(())
+}

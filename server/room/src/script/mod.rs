@@ -1,0 +1,227 @@
+//! A room's Luau state, and the one way into it: [`Script::fire`].
+
+mod budget;
+mod calls;
+mod catalogue;
+mod data;
+mod error;
+mod hook;
+mod modules;
+mod sandbox;
+
+use std::collections::BTreeMap;
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+
+use mlua::{Lua, Table, Value};
+use pincer_content::Game;
+use pincer_protocol::EntityId;
+use pincer_protocol::limits::MAX_SAVED_BYTES;
+
+use self::budget::Budget;
+pub(crate) use self::calls::reason;
+pub(crate) use self::data::Field;
+use self::data::Keys;
+pub use self::error::ScriptError;
+pub(crate) use self::hook::{Heard, Hook};
+use self::hook::{Listener, Listeners};
+pub(crate) use self::modules::Program;
+use crate::play::{NO_DATA, Play};
+
+/// The room's state, which is lent to the script for the length of each hook.
+pub(crate) struct Lendable(Option<Box<Play>>);
+
+/// What the script's calls work with.
+#[derive(Default)]
+struct Desk {
+    /// `None` while the script loads.
+    play: Option<Box<Play>>,
+    /// `None` once it has loaded.
+    registered: Option<Listeners>,
+    saved: BTreeMap<EntityId, Table>,
+}
+
+pub(crate) struct Script {
+    lua: Lua,
+    budget: Arc<Budget>,
+    listeners: Listeners,
+    state: Table,
+    guard: error::Guard,
+}
+
+impl Script {
+    /// Runs the main module. `pincer.state` and the saved tables are copied from a predecessor.
+    pub(crate) fn load(
+        program: &Arc<Program>,
+        game: &Game,
+        predecessor: Option<&Script>,
+    ) -> Result<Self, ScriptError> {
+        let failed = |error| ScriptError::in_file(program.main(), &error);
+        let mut script = Self::prepare(game, predecessor).map_err(failed)?;
+        script.budget.begin_call();
+        modules::run_main(&script.lua, program, &script.guard).map_err(failed)?;
+        script.budget.refill();
+        let registered = script.desk().registered.take();
+        script.listeners = registered.expect("only a script that has loaded stops registering");
+        Ok(script)
+    }
+
+    fn prepare(game: &Game, predecessor: Option<&Script>) -> mlua::Result<Self> {
+        let (lua, budget) = (sandbox::new()?, Arc::new(Budget::default()));
+        let mut desk = Desk { registered: Some(Listeners::default()), ..Desk::default() };
+        let state = match predecessor {
+            Some(old) => {
+                let mut copier = data::Copier::new(&lua);
+                for (&hero, table) in &old.desk().saved {
+                    desk.saved.insert(hero, copier.copy(table)?);
+                }
+                copier.copy(&old.state)?
+            }
+            None => lua.create_table()?,
+        };
+        lua.set_app_data(desk);
+
+        let pincer = calls::table(&lua, &budget)?;
+        pincer.raw_set("on", hook::table(&lua)?)?;
+        pincer.raw_set("game", catalogue::table(&lua, game)?)?;
+        pincer.raw_set("state", &state)?;
+        sandbox::seal(&lua, pincer, &budget)?;
+        let guard = error::Guard::new(&lua)?;
+        Ok(Self { lua, budget, listeners: Listeners::default(), state, guard })
+    }
+
+    pub(crate) fn listens_to(&self, hook: Hook) -> bool {
+        !self.listeners.of(hook).is_empty()
+    }
+
+    /// Calls each listener to `hook` that wants `name`, with one table of `fields` between them.
+    pub(crate) fn fire(
+        &mut self,
+        play: &mut Lendable,
+        hook: Hook,
+        name: &str,
+        fields: &[(&str, Field)],
+    ) -> Heard {
+        let mut heard = Heard::default();
+        for index in 0..self.listeners.of(hook).len() {
+            let listener = &self.listeners.of(hook)[index];
+            if !listener.wants(name) {
+                continue;
+            }
+            if listener.is_resting(play.tick) {
+                heard.has_failed = true;
+                continue;
+            }
+            if let Err(error) = self.call(play, listener, &mut heard, fields) {
+                heard.has_failed = true;
+                let has_run_away = self.budget.is_spent() || error.is_out_of_memory();
+                if has_run_away {
+                    // The other listeners are not to blame.
+                    self.budget.refill();
+                    let _ = self.lua.gc_collect();
+                }
+                self.listeners.of_mut(hook)[index].fail(play, &error, has_run_away);
+            }
+        }
+        heard
+    }
+
+    fn call(
+        &self,
+        play: &mut Lendable,
+        listener: &Listener,
+        heard: &mut Heard,
+        fields: &[(&str, Field)],
+    ) -> Result<(), ScriptError> {
+        let event = match &mut heard.event {
+            Some(event) => event,
+            none => none.insert(data::record(&self.lua, fields).map_err(|it| listener.blame(&it))?),
+        };
+        let _loan = Loan::new(&self.lua, play);
+        self.budget.begin_call();
+        let outcome = self.guard.call(&listener.function, &*event);
+        outcome.map(drop).map_err(|error| listener.blame(&error))
+    }
+
+    /// Gives the script a new tick's budget.
+    pub(crate) fn refill(&self) {
+        self.budget.refill();
+    }
+
+    /// Makes a hero's saved table from its JSON.
+    pub(crate) fn open_save(&mut self, hero: EntityId, json: &str) -> Result<(), String> {
+        let json: serde_json::Value = serde_json::from_str(json).map_err(|it| it.to_string())?;
+        match data::to_lua(&self.lua, &json, Keys::Exact).map_err(|it| it.to_string())? {
+            Value::Table(table) => drop(self.desk().saved.insert(hero, table)),
+            _ => return Err("it is not a table".into()),
+        }
+        Ok(())
+    }
+
+    /// A hero's saved table as JSON, or `None` if it has none.
+    pub(crate) fn read_save(&self, hero: EntityId) -> Option<Result<String, String>> {
+        let table = self.desk().saved.get(&hero)?.clone();
+        if table.is_empty() {
+            return Some(Ok(NO_DATA.into()));
+        }
+        let json = data::to_json(&Value::Table(table), Keys::Exact, MAX_SAVED_BYTES);
+        Some(json.map(|(json, _)| json.to_string()))
+    }
+
+    pub(crate) fn has_save(&self, hero: EntityId) -> bool {
+        self.desk().saved.contains_key(&hero)
+    }
+
+    pub(crate) fn close_save(&mut self, hero: EntityId) {
+        self.desk().saved.remove(&hero);
+    }
+
+    fn desk(&self) -> mlua::AppDataRefMut<'_, Desk> {
+        Desk::of(&self.lua)
+    }
+}
+
+impl Desk {
+    fn of(lua: &Lua) -> mlua::AppDataRefMut<'_, Self> {
+        lua.app_data_mut().expect("every state has a desk")
+    }
+}
+
+impl Lendable {
+    pub(crate) fn new(play: Play) -> Self {
+        Self(Some(Box::new(play)))
+    }
+}
+
+impl Deref for Lendable {
+    type Target = Play;
+
+    fn deref(&self) -> &Play {
+        self.0.as_ref().expect("a loan borrows its lender")
+    }
+}
+
+impl DerefMut for Lendable {
+    fn deref_mut(&mut self) -> &mut Play {
+        self.0.as_mut().expect("a loan borrows its lender")
+    }
+}
+
+/// Keeps the room's state on the desk, and gives it back even on a panic.
+struct Loan<'a> {
+    lua: &'a Lua,
+    lender: &'a mut Lendable,
+}
+
+impl<'a> Loan<'a> {
+    fn new(lua: &'a Lua, lender: &'a mut Lendable) -> Self {
+        Desk::of(lua).play = lender.0.take();
+        Self { lua, lender }
+    }
+}
+
+impl Drop for Loan<'_> {
+    fn drop(&mut self) {
+        self.lender.0 = Desk::of(self.lua).play.take();
+    }
+}

@@ -1,0 +1,46 @@
+//! A Luau state with no way to the disk, the network, the clock or the collector.
+
+use std::sync::Arc;
+
+use mlua::{Function, Lua, LuaOptions, StdLib, Table, Value, VmState};
+use pincer_protocol::limits::MAX_SCRIPT_MEMORY;
+
+use super::Budget;
+
+/// Each module gets a `require` of its own. The rest would load code, or make two runs differ.
+const REMOVED: [&str; 7] =
+    ["require", "loadstring", "getfenv", "setfenv", "collectgarbage", "gcinfo", "newproxy"];
+
+pub(super) fn new() -> mlua::Result<Lua> {
+    let libraries = StdLib::COROUTINE
+        | StdLib::TABLE
+        | StdLib::STRING
+        | StdLib::UTF8
+        | StdLib::BIT
+        | StdLib::MATH
+        | StdLib::BUFFER
+        | StdLib::VECTOR;
+    let lua = Lua::new_with(libraries, LuaOptions::default())?;
+    lua.set_memory_limit(MAX_SCRIPT_MEMORY)?;
+    Ok(lua)
+}
+
+/// Adds `pincer` to the globals, and makes them all read-only.
+pub(super) fn seal(lua: &Lua, pincer: Table, budget: &Arc<Budget>) -> mlua::Result<()> {
+    let globals = lua.globals();
+    for name in REMOVED {
+        globals.raw_set(name, Value::Nil)?;
+    }
+    let math: Table = globals.raw_get("math")?;
+    math.raw_set("random", pincer.raw_get::<Function>("random")?)?;
+    math.raw_set("randomseed", Value::Nil)?;
+    globals.raw_set("print", super::calls::print(lua, budget)?)?;
+    globals.raw_set("pincer", pincer)?;
+    lua.sandbox(true)?;
+
+    let budget = budget.clone();
+    lua.set_interrupt(move |_| {
+        budget.spend(1).map(|()| VmState::Continue).map_err(mlua::Error::runtime)
+    });
+    Ok(())
+}
