@@ -77,6 +77,10 @@ impl Bodies {
         self.by_id.len()
     }
 
+    pub(crate) fn record_count(&self) -> usize {
+        self.slots.len() + self.strays.len()
+    }
+
     pub(crate) fn slot_count(&self) -> usize {
         self.slots.len()
     }

@@ -27,6 +27,10 @@ impl Items {
         self.by_id.len()
     }
 
+    pub(crate) fn record_count(&self) -> usize {
+        self.by_id.len() + self.by_place.len()
+    }
+
     pub(crate) fn get(&self, id: EntityId) -> Option<&Item> {
         self.by_id.get(&id)
     }

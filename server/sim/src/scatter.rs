@@ -18,6 +18,10 @@ impl<T> Default for Scatter<T> {
 }
 
 impl<T> Scatter<T> {
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -129,6 +129,10 @@ impl Monsters {
         from_first.take_while(|(other, _)| *other == patron).map(|&(_, member)| member).collect()
     }
 
+    pub(crate) fn record_count(&self) -> usize {
+        self.minds.0.len() + self.retinues.len()
+    }
+
     pub(crate) fn hash_into(&self, state: &mut impl Hasher) {
         self.minds.0.iter().flatten().for_each(|mind| mind.hash_into(state));
     }

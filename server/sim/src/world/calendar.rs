@@ -25,6 +25,10 @@ pub(super) struct Calendar {
 }
 
 impl Calendar {
+    pub(super) fn len(&self) -> usize {
+        self.by_tick.len()
+    }
+
     /// With no tick it never happens. Either way an earlier plan for the same change is dropped.
     pub(super) fn plan(&mut self, tick: Option<u32>, change: Change) {
         self.cancel(change);

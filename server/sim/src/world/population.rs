@@ -138,6 +138,7 @@ impl World {
     /// Puts what follows from a death in the calendar, and lets its drops fall.
     pub(super) fn mourn(&mut self, dead: Handle) {
         self.bodies.has_lost_targets = true;
+        self.population.placement.note_vacancy();
         match self.monsters.origin(dead) {
             Some(origin) => {
                 self.plan_burial(dead);

@@ -65,6 +65,13 @@ impl World {
         self.bodies.len() - self.heroes.len()
     }
 
+    /// How many entries its tables and indices have: a few for each entity at the busiest moment so
+    /// far, and no more however many have come and gone.
+    pub fn record_count(&self) -> usize {
+        let entities = self.bodies.record_count() + self.items.record_count();
+        entities + self.monsters.record_count() + self.calendar.len() + self.wounds.len()
+    }
+
     /// Every entity, in a repeatable order that is not by id.
     pub fn entities(&self) -> impl Iterator<Item = Entity> + '_ {
         self.entities_where(|_| true)

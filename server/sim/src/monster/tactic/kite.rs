@@ -12,6 +12,8 @@ use crate::monster::intent::{Goal, Intent};
 const DIRECTIONS: u16 = 24;
 /// A spot farther round than this, 150 degrees, is reached by brushing past the target.
 const PAST_TARGET: i32 = 65_536 * 5 / 12;
+/// It looks for a spot only when it is no more than this beyond its distance.
+const NEARBY: i32 = 4 * TILE;
 const RETHINK_MS: u32 = 400;
 
 pub(in crate::monster) struct Kite {
@@ -28,41 +30,49 @@ impl Kite {
 
     pub(super) fn intent(&mut self, hunt: &mut Hunt) -> Intent {
         let Hunt { actor, target, .. } = *hunt;
-        let (body, tick) = (actor.body, actor.scene.tick);
+        let body = actor.body;
         let reach = actor.reach(actor.farthest_attack(), target, body.at - target.at);
         let can_shoot_from_afar = reach > self.near;
         // With a short weapon it darts in to strike, and backs off while that cools.
-        let weapon = body.profile.closest_attack;
-        if !can_shoot_from_afar && weapon.is_some_and(|weapon| body.is_ready(weapon, tick)) {
+        let is_ready = |weapon| body.is_ready(weapon, actor.scene.tick);
+        if !can_shoot_from_afar && body.profile.closest_attack.is_some_and(is_ready) {
             self.spot = None;
             return close_in(hunt);
         }
+
         let far = if can_shoot_from_afar { self.far.min(reach) } else { self.far };
         let distance = body.at.distance(target.at);
-        let has_shot = distance <= far + 4 * TILE && actor.has_clear_shot(body.at, target);
-        if distance > far + 4 * TILE || (distance > far && has_shot) {
+        let is_near = distance <= far + NEARBY;
+        let has_shot = is_near && actor.has_clear_shot(body.at, target);
+        if !is_near || (distance > far && has_shot) {
             self.spot = None;
-            return Intent::go(State::Chase, Goal::body(target, 0));
-        }
-        // Others may have had the same idea.
-        let makes_do = body.footwork.is_hindered() && distance >= self.near && has_shot;
-        if self.spot.take_if(|spot| makes_do || actor.has_reached(*spot)).is_some()
-            || tick >= self.rethink
-        {
-            self.rethink = actor.scene.after(RETHINK_MS);
-            // It starts back a little early, because it stands still for each shot.
-            let is_well_placed = distance >= self.near + (far - self.near) / 6 && has_shot;
-            self.spot = (!is_well_placed || self.spot.is_some())
-                .then(|| self.best_spot(actor, target, (self.near + far) / 2))
-                .flatten();
+        } else {
+            self.review_spot(actor, target, far, has_shot);
         }
         match self.spot {
-            Some(spot) => Intent::go(
-                if distance < spot.distance(target.at) { State::Flee } else { State::Flank },
-                Goal::point(spot),
-            ),
-            None if has_shot => Intent::stand(State::Chase),
+            Some(spot) if distance < spot.distance(target.at) => {
+                Intent::go(State::Flee, Goal::point(spot))
+            }
+            Some(spot) => Intent::go(State::Flank, Goal::point(spot)),
+            None if has_shot && distance <= far => Intent::stand(State::Chase),
             None => Intent::go(State::Chase, Goal::body(target, 0)),
+        }
+    }
+
+    /// Chooses again where to shoot from, now and then and when its walk there is over.
+    fn review_spot(&mut self, actor: &Actor, target: &Body, far: i32, has_shot: bool) {
+        let distance = actor.body.at.distance(target.at);
+        // Others may have had the same idea.
+        let makes_do = actor.body.footwork.is_hindered() && distance >= self.near && has_shot;
+        let has_stopped = self.spot.take_if(|spot| makes_do || actor.has_reached(*spot)).is_some();
+        if !has_stopped && actor.scene.tick < self.rethink {
+            return;
+        }
+        self.rethink = actor.scene.after(RETHINK_MS);
+        // It starts back a little early, because it stands still for each shot.
+        let is_well_placed = distance >= self.near + (far - self.near) / 6 && has_shot;
+        if !is_well_placed || self.spot.is_some() {
+            self.spot = self.best_spot(actor, target, (self.near + far) / 2);
         }
     }
 

@@ -1,0 +1,12 @@
+//! Drives worlds part by part, as a room and its scripts do.
+
+mod changes;
+mod chaos;
+mod ground;
+mod hits;
+mod inputs;
+mod lag;
+mod orders;
+mod rig;
+mod time;
+mod travel;
