@@ -82,7 +82,10 @@ pub(super) fn to_json(
     match writer.value(value) {
         Ok(json) => Ok((json, writer.bytes)),
         Err(fault) if writer.path.is_empty() || writer.bytes > most_bytes => Err(fault),
-        Err(fault) => Err(format!("{fault}, at `{}`", writer.path.join("."))),
+        Err(fault) => {
+            let path: Vec<_> = writer.path.iter().map(|key| key.trim_start_matches(MARK)).collect();
+            Err(format!("{fault}, at `{}`", path.join(".")))
+        }
     }
 }
 

@@ -1,0 +1,12 @@
+//! Rooms as their hosts, clients and scripts see them, in virtual time.
+
+mod calls;
+mod hooks;
+mod maps;
+mod messages;
+mod reload;
+mod runaways;
+mod saves;
+mod seats;
+mod table;
+mod welcome;
