@@ -2,13 +2,12 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createRoom, describeGame, listRooms } from "../src/sdk/index.js";
 
-/** Answers each call with the next of these, or fails it with an error. Gives the calls. */
+/** Answers each call with the next of these, and gives the calls. */
 function answer(t, ...answers) {
   const calls = [];
   t.mock.method(globalThis, "fetch", async (url, request) => {
     calls.push({ ...request, url: String(url) });
     const next = answers.shift();
-    if (next instanceof Error) throw next;
     return next instanceof Response ? next : Response.json(next);
   });
   return calls;
@@ -36,16 +35,12 @@ test("rooms are listed a page at a time", async (t) => {
   assert.equal(calls[0].url, "http://127.0.0.1/api/rooms?mode=a%26b&after=K7&limit=5");
 });
 
-test("a room whose answer was lost is asked for again under the same key", async (t) => {
-  const calls = answer(t, new TypeError("fetch failed"), { code: "A" }, { code: "B" });
-  assert.deepEqual(await createRoom("ws://127.0.0.1/ws", { token: "jwt" }), { code: "A" });
-  await createRoom("ws://127.0.0.1/ws");
-  const keys = calls.map(({ body }) => JSON.parse(body).key);
-  assert.ok(keys[0] === keys[1] && keys[1] !== keys[2]);
-  assert.deepEqual(
-    calls.map(({ headers }) => headers.authorization),
-    ["Bearer jwt", "Bearer jwt", undefined],
-  );
+test("a room is asked for with the token in a header", async (t) => {
+  const calls = answer(t, { code: "A" });
+  const room = await createRoom("ws://127.0.0.1/ws", { mode: "arena", key: "k", token: "jwt" });
+  const [{ method, body, headers }] = calls;
+  assert.deepEqual([room, method, headers.authorization], [{ code: "A" }, "POST", "Bearer jwt"]);
+  assert.deepEqual(JSON.parse(body), { mode: "arena", key: "k" });
 });
 
 test("a refusal has the server's code, and anything else is unreachable", async (t) => {

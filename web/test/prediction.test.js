@@ -209,6 +209,37 @@ test("a blow is announced once, when it is drawn, and its cooldown starts at the
   assert.deepEqual([game.frame().hero.state, game.own.cooldowns.strike], ["idle", 0]);
 });
 
+test("the hero's bolts fly from its blow, in place of the server's, to what is on screen", async (t) => {
+  const { server, room, game } = await FakeRoom.join(t, {
+    ...FAR,
+    abilities: ["strike", "dash", "fan"],
+  });
+  room.monsters = [{ id: 7, x: 9.5, y: 4.5 }];
+  await server.run(1000, () => game.frame());
+  const [ends, ids] = [[], new Set()];
+  game.on("bolt_end", (end) => ends.push(end));
+  game.control({ use: "fan", aim: 0 });
+  game.control({ use: null });
+  await server.run(280);
+  const { bolts } = game.frame();
+  assert.deepEqual(
+    bolts.map(({ velocity }) => velocity.map((part) => Math.round(part) + 0)),
+    [
+      [0, -10],
+      [10, 0],
+      [0, 10],
+    ],
+  );
+  assert.ok(bolts.every((bolt) => distance(bolt, truePlace(room)) < 1));
+
+  await server.run(2000, () => game.frame().bolts.forEach(({ id }) => ids.add(id)));
+  assert.deepEqual([[...ids], room.begun.length, ends.length], [[-1, -2, -3], 1, 3]);
+  const [up, ahead, down] = ends.sort((a, b) => b.bolt - a.bolt);
+  near(up.y, 0, 0.1);
+  near(ahead.x, 9.5 - 0.35, 0.1);
+  near(down.y, 8, 0.1);
+});
+
 test("a held ability is used as often as it can be, and does not block another", async (t) => {
   const { server, room, game } = await FakeRoom.join(t, FAR);
   await server.run(1000);

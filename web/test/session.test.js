@@ -305,20 +305,15 @@ test("a request settles: by its reply, its error, a timeout or a lost link", asy
   ]);
 });
 
-test("what the server would end the connection for is never sent", async (t) => {
+test("no text of a player's can make the server end the connection", async (t) => {
   const server = new FakeServer(t);
   const { game } = await server.join();
-  const nested = (depth) => (depth ? [nested(depth - 1)] : 0);
   assert.throws(() => game.send("big", "é".repeat(2100)), { code: "too_large" });
-  assert.throws(() => game.send("deep", nested(17)), { code: "too_large" });
-  assert.throws(() => game.send(""), RangeError);
-  assert.throws(() => game.interact(1.5), RangeError);
-  await assert.rejects(game.request("a\nb"), RangeError);
+  await assert.rejects(game.request("big", "x".repeat(4096)), { code: "too_large" });
   assert.ok(!game.chat(" \n ") && game.chat("🦀".repeat(300), "near"));
-  assert.ok(game.send("deep", nested(16)) && game.send("cut", "🦀".slice(0, 1)));
+  assert.ok(game.send("cut", "🦀".slice(0, 1)));
   assert.deepEqual(server.socket.messages.slice(1), [
     { type: "chat", text: "🦀".repeat(280), to: "near" },
-    { type: "message", name: "deep", data: nested(16) },
     { type: "message", name: "cut", data: "\ufffd" },
   ]);
 });

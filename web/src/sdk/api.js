@@ -34,9 +34,9 @@ export const describeGame = (server) => call(server, "game");
  * @param {{mode?: string, after?: string, limit?: number}} [filter]
  * @returns {Promise<RoomSummary[]>}
  */
-export async function listRooms(server, { mode, after, limit } = {}) {
+export async function listRooms(server, filter = {}) {
   const query = new URLSearchParams();
-  for (const [name, value] of Object.entries({ mode, after, limit })) {
+  for (const [name, value] of Object.entries(filter)) {
     if (value) query.set(name, String(value));
   }
   return (await call(server, `rooms?${query}`)).rooms;
@@ -45,24 +45,18 @@ export async function listRooms(server, { mode, after, limit } = {}) {
 /**
  * Opens a room, for `join` to enter by its code.
  * @param {string | URL} server
- * @param {{mode?: string, private?: boolean, token?: string}} [options] It is private unless told
- *   otherwise. A server that takes no guests needs a `token`.
+ * @param {object} [options]
+ * @param {string} [options.mode]
+ * @param {boolean} [options.private] True unless told otherwise.
+ * @param {string} [options.key] Any random text. A second try with the same gives the same room.
+ * @param {string} [options.token] For a server that takes no guests.
  * @returns {Promise<NewRoom>}
  */
-export async function createRoom(server, options = {}) {
-  // The key makes the second try safe: if the first got through, both name one room.
-  const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
-  const body = JSON.stringify({ mode: options.mode, private: options.private, key });
+export function createRoom(server, { token, ...room } = {}) {
   /** @type {Record<string, string>} */
   const headers = { "content-type": "application/json" };
-  if (options.token) headers.authorization = `Bearer ${options.token}`;
-  const request = { method: "POST", headers, body };
-  try {
-    return await call(server, "rooms", request);
-  } catch (error) {
-    if (!(error instanceof PincerError && error.code === "unreachable")) throw error;
-    return call(server, "rooms", request);
-  }
+  if (token) headers.authorization = `Bearer ${token}`;
+  return call(server, "rooms", { method: "POST", headers, body: JSON.stringify(room) });
 }
 
 /**

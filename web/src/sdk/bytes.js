@@ -1,6 +1,6 @@
 // Varints, signed numbers and records.
 
-import { PincerError } from "./errors.js";
+import { badFrame } from "./errors.js";
 
 const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 
@@ -9,13 +9,6 @@ export const zigzag = (signed) => ((signed << 1) ^ (signed >> 31)) >>> 0;
 
 /** @param {number} varint */
 export const unzigzag = (varint) => (varint >>> 1) ^ -(varint & 1);
-
-/**
- * @param {string} what
- * @param {unknown} [cause]
- */
-export const badFrame = (what, cause) =>
-  new PincerError("bad_frame", `The server sent ${what}.`, { cause });
 
 /**
  * @param {number[]} bytes
@@ -29,12 +22,12 @@ export function pushVarint(bytes, value) {
 
 /** @param {string} text */
 export function parseObject(text) {
-  if (!text.startsWith("{")) throw badFrame("something else in place of a JSON object");
   try {
-    return JSON.parse(text);
+    if (text[0] === "{") return JSON.parse(text);
   } catch (cause) {
-    throw badFrame("text that is not JSON", cause);
+    throw badFrame(cause);
   }
+  throw badFrame();
 }
 
 /** Reads a range of a frame, and throws `bad_frame` rather than pass its end. */
@@ -62,7 +55,8 @@ export class Reader {
     let value = 0;
     for (let shift = 0; ; shift += 7) {
       const byte = this.byte();
-      if (shift === 28 && byte > 0x0f) throw badFrame("a number of more than 32 bits");
+      // At most 32 bits.
+      if (shift === 28 && byte > 0x0f) throw badFrame();
       value |= (byte & 0x7f) << shift;
       if (byte < 0x80) return value >>> 0;
     }
@@ -118,7 +112,7 @@ export class Reader {
 
   /** @param {number} length */
   #skip(length) {
-    if (length > this.remaining) throw badFrame("a frame that is cut short");
+    if (length > this.remaining) throw badFrame();
     this.#at += length;
     return this.#at - length;
   }

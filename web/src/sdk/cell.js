@@ -4,7 +4,8 @@
 /** @import { Details } from "./messages.js" */
 /** @import { MoveReader } from "./moves.js" */
 /** @import { Door } from "./types.js" */
-import { badFrame, unzigzag, zigzag } from "./bytes.js";
+import { unzigzag, zigzag } from "./bytes.js";
+import { badFrame } from "./errors.js";
 import { DOTS_PER_CELL, TILES_PER_CELL } from "./units.js";
 
 /** An entity's fields, in the order of their bits. */
@@ -67,7 +68,8 @@ export class WireEntity {
     this.stepX = zigzag(unzigzag(this.stepX) + changeX);
     this.stepY = zigzag(unzigzag(this.stepY) + changeY);
     const [x, y] = [this.x + unzigzag(this.stepX), this.y + unzigzag(this.stepY)];
-    if (((x ^ this.x) | (y ^ this.y)) & -DOTS_PER_CELL) throw badFrame("a step out of a cell");
+    // It may not step out of its cell.
+    if (((x ^ this.x) | (y ^ this.y)) & -DOTS_PER_CELL) throw badFrame();
     this.x = x;
     this.y = y;
   }
@@ -116,8 +118,9 @@ export class Cell {
       this.entities.push(entity);
     }
     this.entities.sort((a, b) => a.id - b.id);
+    // None may be there twice.
     if (this.entities.some(({ id }, index) => id === this.entities[index + 1]?.id)) {
-      throw badFrame("one entity twice");
+      throw badFrame();
     }
   }
 
@@ -134,7 +137,7 @@ export class Cell {
   /** @param {Reader} record */
   readDoor(record) {
     const place = record.byte();
-    if (place >= TILES_PER_CELL ** 2) throw badFrame("a door outside its cell");
+    if (place >= TILES_PER_CELL ** 2) throw badFrame();
     this.doors.set(place, {
       column: this.column * TILES_PER_CELL + (place % TILES_PER_CELL),
       row: this.row * TILES_PER_CELL + Math.floor(place / TILES_PER_CELL),
@@ -158,7 +161,7 @@ export class Cell {
   #readSubject(record) {
     const id = record.varint();
     const subject = this.entities.find((entity) => entity.id === id);
-    if (!subject) throw badFrame("a record about nobody");
+    if (!subject) throw badFrame();
     return subject;
   }
 }

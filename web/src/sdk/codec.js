@@ -10,10 +10,8 @@ export const SUBPROTOCOL = "pincer.v1";
 /** A frame's first byte. */
 export const FrameType = Object.freeze({ INPUT: 0x01, SNAPSHOT: 0x02, JSON: 0x7b });
 
-// The server ends a connection that passes one of its limits, so the SDK refuses first.
+/** The server ends a connection for a larger one, so the SDK refuses first. */
 const MAX_MESSAGE_BYTES = 4096;
-const MAX_MESSAGE_NAME = 64;
-const MAX_DATA_DEPTH = 16;
 
 /** @typedef {{type: string, [field: string]: any}} Message */
 /** @typedef {Omit<import("./messages.js").Input, "seq">} Input */
@@ -28,32 +26,7 @@ export function encodeMessage(message) {
   if (frame.length > MAX_MESSAGE_BYTES) {
     throw new PincerError("too_large", `A message may have at most ${MAX_MESSAGE_BYTES} bytes.`);
   }
-  if (depthOf(JSON.parse(text).data) > MAX_DATA_DEPTH) {
-    throw new PincerError("too_large", `Data may be nested at most ${MAX_DATA_DEPTH} deep.`);
-  }
   return frame;
-}
-
-/** @type {(data: unknown) => number} */
-const depthOf = (data) =>
-  data && typeof data === "object" ? 1 + Math.max(0, ...Object.values(data).map(depthOf)) : 0;
-
-/**
- * Gives back the name of a message or a request, if the server will take it.
- * @param {string} name
- */
-export function checkName(name) {
-  if (name.trim() && [...name].length <= MAX_MESSAGE_NAME && !/\p{Cc}/u.test(name)) return name;
-  throw new RangeError(`A message's name is a line of 1 to ${MAX_MESSAGE_NAME} characters.`);
-}
-
-/**
- * Gives back an entity's id, if it can be one.
- * @param {number} id
- */
-export function checkId(id) {
-  if (id >>> 0 === id) return id;
-  throw new RangeError(`${id} is not an entity's id.`);
 }
 
 /**

@@ -34,3 +34,10 @@ export const connectionLost = () =>
 
 export const wrongProtocol = () =>
   new PincerError("wrong_protocol", "The server is of another version. Try reloading the game.");
+
+/**
+ * For the frames that docs/protocol.md says to refuse. Its stack tells which rule was broken.
+ * @param {unknown} [cause]
+ */
+export const badFrame = (cause) =>
+  new PincerError("bad_frame", "The server sent something that cannot be read.", { cause });

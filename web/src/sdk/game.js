@@ -2,7 +2,6 @@
 /** @import { Letter } from "./timeline.js" */
 /** @import { Controls, Events, Frame, GameMap, JoinOptions, Own, Room } from "./types.js" */
 /** @import { State, Stats, Welcome } from "./types.js" */
-import { checkId, checkName } from "./codec.js";
 import { Emitter } from "./emitter.js";
 import { connectionLost } from "./errors.js";
 import { Requests } from "./requests.js";
@@ -106,7 +105,7 @@ export class Game {
    * @throws {PincerError} `too_large`
    */
   send(name, data) {
-    return this.#session.send({ type: "message", name: checkName(name), data });
+    return this.#session.send({ type: "message", name, data });
   }
 
   /**
@@ -117,9 +116,7 @@ export class Game {
    * @throws {PincerError} `request_failed`, `no_reply`, `connection_lost` or `too_large`
    */
   request(name, data) {
-    return this.#requests.open((id) =>
-      this.#session.send({ type: "request", id, name: checkName(name), data }),
-    );
+    return this.#requests.open((id) => this.#session.send({ type: "request", id, name, data }));
   }
 
   /**
@@ -138,7 +135,7 @@ export class Game {
    * @returns {boolean} False if there is no connection to send it on.
    */
   interact(target) {
-    return this.#session.send({ type: "interact", target: checkId(target) });
+    return this.#session.send({ type: "interact", target });
   }
 
   /**
@@ -146,7 +143,7 @@ export class Game {
    * @param {{map?: string, at?: readonly [number, number], follow?: number}} where
    */
   look({ map, at, follow }) {
-    this.#insist({ type: "look", map, at, follow: follow && checkId(follow) });
+    this.#insist({ type: "look", map, at, follow });
   }
 
   /**

@@ -9,13 +9,12 @@ import { toUnits, UNITS_PER_TILE } from "./units.js";
 import { atMost, fromDegrees, minus, same, withLength, ZERO } from "./vector.js";
 
 /**
- * One of the hero's abilities, in ticks and units.
- * @typedef {object} Skill
- * @property {string} name
+ * One of the hero's abilities, with these in ticks and units.
+ * @typedef {object} Timing
  * @property {number} windup
  * @property {number} recovery From the blow until it can be begun again.
- * @property {boolean} auto
  * @property {{range: number, ticks: number} | null} dash
+ * @typedef {Omit<Ability, "windup"> & Timing} Skill
  */
 
 /**
@@ -46,14 +45,14 @@ import { atMost, fromDegrees, minus, same, withLength, ZERO } from "./vector.js"
  * @param {number} tickRate
  * @returns {Skill}
  */
-export function skillOf({ name, shape, range, speed = 0, windup, cooldown, auto }, tickRate) {
+export function skillOf(ability, tickRate) {
+  const { shape, range, speed = 0, windup, cooldown } = ability;
   const step = Math.max(toUnits(speed / tickRate), 1);
   const dash = { range: toUnits(range), ticks: Math.max(Math.ceil(toUnits(range) / step), 1) };
   return {
-    name,
+    ...ability,
     windup: Math.round(windup * tickRate),
     recovery: Math.max(Math.round(cooldown * tickRate), 1),
-    auto,
     dash: shape === "dash" ? dash : null,
   };
 }

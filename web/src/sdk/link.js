@@ -1,7 +1,6 @@
 /** @import { Message } from "./codec.js" */
-import { badFrame } from "./bytes.js";
 import { decodeMessage, FrameType, SUBPROTOCOL } from "./codec.js";
-import { connectionLost, PincerError, unreachable, wrongProtocol } from "./errors.js";
+import { badFrame, connectionLost, PincerError, unreachable, wrongProtocol } from "./errors.js";
 
 // Seconds for which a server may say nothing, before and after its first snapshot.
 const PATIENCE_JOINING = 10;
@@ -73,7 +72,7 @@ export class Link {
       this.#sort(new Uint8Array(data));
     } catch (error) {
       // Anything else that is thrown here comes of a message that lacks what it must have.
-      this.#fail(error instanceof PincerError ? error : badFrame("a malformed message", error));
+      this.#fail(error instanceof PincerError ? error : badFrame(error));
     }
   }
 

@@ -1,6 +1,6 @@
 /** @import { Reader } from "./bytes.js" */
 /** @import { Motion, Rush } from "./movement.js" */
-import { badFrame } from "./bytes.js";
+import { badFrame } from "./errors.js";
 import { MAX_MAP_SIDE, UNITS_PER_TILE } from "./units.js";
 import { vector } from "./vector.js";
 
@@ -66,6 +66,6 @@ export function readReady(record, readyAt) {
 
 /** @param {number} units */
 function onAMap(units) {
-  if (units < 0 || units > MAX_MAP_SIDE * UNITS_PER_TILE) throw badFrame("a hero on no map");
+  if (units < 0 || units > MAX_MAP_SIDE * UNITS_PER_TILE) throw badFrame();
   return units;
 }

@@ -1,9 +1,10 @@
 /** @import { Input } from "./codec.js" */
 /** @import { HeldControls } from "./controls.js" */
-/** @import { Hero, Intent, Skill } from "./hero.js" */
-/** @import { GameEvent, Snapshot } from "./replica.js" */
-/** @import { Entity, Point, Welcome } from "./types.js" */
+/** @import { Hero, Intent } from "./hero.js" */
+/** @import { Snapshot } from "./replica.js" */
+/** @import { Entity, Welcome } from "./types.js" */
 /** @import { Walls } from "./walls.js" */
+import { Blows } from "./blows.js";
 import { Forecast } from "./forecast.js";
 import { Outbox } from "./outbox.js";
 import { isHidden } from "./page.js";
@@ -15,10 +16,6 @@ import { fromTiles, same, toDegrees, toTiles, ZERO } from "./vector.js";
 const CATCH_UP = 300;
 /** How often an input goes although it changes nothing, to tell `seen` and measure the ping. */
 const HEARTBEAT = 250;
-/** How long an ability is asked for again, in case the server had it not quite ready. */
-const INSIST = 100;
-/** How far from its predicted time a blow of the server's is taken for the same one. */
-const SAME_BLOW = 250;
 /** The time in which a correction fades to a third. */
 const FADE = 100;
 
@@ -33,11 +30,6 @@ const FADE = 100;
  */
 export class Pilot {
   corrections = 0;
-  /**
-   * The hero's blows as predicted, for the caller to take.
-   * @type {GameEvent[]}
-   */
-  attacks = [];
   #id;
   #period;
   #controls;
@@ -48,11 +40,6 @@ export class Pilot {
   #beat = 0;
   #beatLength;
   #lastInput = { beat: -Infinity, pose: "" };
-  /**
-   * Abilities that were predicted to begin, until the server's blows are past due.
-   * @type {{skill: Skill, began: number, isConfirmed: boolean}[]}
-   */
-  #swings = [];
   /** Where the hero is drawn, in units, but for what is left of corrections. */
   #shown = { x: 0, y: 0 };
   #error = { x: 0, y: 0 };
@@ -77,6 +64,7 @@ export class Pilot {
     /** When the present beat ends. */
     this.nextBeat = now + this.#period;
     this.outbox = new Outbox(welcome.tick_rate, tick, send);
+    this.blows = new Blows(welcome);
   }
 
   /**
@@ -96,10 +84,12 @@ export class Pilot {
       this.#goal = null;
       return false;
     }
-    if (forecast.rules.isHelpless) this.#swings = this.#swings.filter((it) => this.#hasFallen(it));
+    this.blows.sift(snapshot, snapshot.tick - this.outbox.lead);
+    if (forecast.rules.isHelpless) this.blows.interrupt(this.#beat);
 
     const { at } = hero.motion;
     const isSameMap = before?.rules.body.walls === scene.walls;
+    if (!isSameMap || forecast.rules.isPaused) this.blows.shots.flying = [];
     if (!predicted || !before || !isSameMap || forecast.hasLeaptFrom(before, acked.length)) {
       this.#shown = at;
       this.#error = ZERO;
@@ -113,22 +103,6 @@ export class Pilot {
       this.#error = { x: this.#error.x - at.x + was.x, y: this.#error.y - at.y + was.y };
     }
     return false;
-  }
-
-  /**
-   * Whether an event of the server's is a blow that has been announced already.
-   * @param {GameEvent} event
-   * @param {number} tick
-   */
-  hasForeseen(event, tick) {
-    if (event.type !== "attack" || event.by !== this.#id) return false;
-    const swing = this.#swings.find(({ skill, began, isConfirmed }) => {
-      const error = began + skill.windup + this.outbox.lead - tick;
-      const isNear = Math.abs(error) * this.#period <= Math.max(SAME_BLOW, this.#period);
-      return skill.name === event.ability && isNear && !isConfirmed;
-    });
-    if (swing) swing.isConfirmed = true;
-    return swing !== undefined;
   }
 
   /**
@@ -146,7 +120,7 @@ export class Pilot {
     while (this.#time < now) {
       const intent = this.#draft(sight);
       this.#goal = this.#predict(intent);
-      this.#passUntil(Math.min(now, this.nextBeat));
+      this.#passUntil(Math.min(now, this.nextBeat), sight);
       if (this.#time === this.nextBeat) this.#endBeat(intent, sight);
     }
   }
@@ -163,7 +137,8 @@ export class Pilot {
     const resting = entity.state === "attack" ? "idle" : entity.state;
     return {
       ...entity,
-      ...this.#place(),
+      x: (this.#shown.x + this.#error.x) / UNITS_PER_TILE,
+      y: (this.#shown.y + this.#error.y) / UNITS_PER_TILE,
       facing: toDegrees(facing),
       state: cast && !isDown ? "attack" : resting,
       ability: isDown ? undefined : cast?.skill.name,
@@ -178,12 +153,6 @@ export class Pilot {
     const tick = this.#beat + 1 + this.outbox.lead;
     const ticks = (this.#goal?.readyAt.get(name) ?? 0) - tick;
     return ticks > 0 ? ((ticks - 1) * this.#period + this.nextBeat - this.#time) / 1000 : 0;
-  }
-
-  /** @returns {Point} */
-  #place() {
-    const [x, y] = [this.#shown.x + this.#error.x, this.#shown.y + this.#error.y];
-    return { x: x / UNITS_PER_TILE, y: y / UNITS_PER_TILE };
   }
 
   /**
@@ -216,11 +185,8 @@ export class Pilot {
   }
 
   #chooseAbility() {
-    const last = this.#swings.at(-1);
-    // Only one that is slow to come round, or one press could strike twice.
-    const isSlow = last && (last.skill.windup + last.skill.recovery) * this.#period > 3 * INSIST;
-    if (isSlow && (this.#beat - last.began) * this.#period < INSIST) return last.skill.name;
-
+    const again = this.blows.insistOn(this.#beat);
+    if (again) return again;
     const skills = this.#forecast?.rules.skills ?? [];
     const wanted = this.#controls.wanted.filter((name) => skills.some((it) => it.name === name));
     if (wanted.length < 2) return wanted[0];
@@ -233,8 +199,9 @@ export class Pilot {
   /**
    * Moves the drawn hero on, at the pace that brings it to its goal as the beat ends.
    * @param {number} time
+   * @param {Sight} sight
    */
-  #passUntil(time) {
+  #passUntil(time, sight) {
     const elapsed = time - this.#time;
     const [from, to] = [this.#shown, this.#goal?.motion.at ?? this.#shown];
     const share = elapsed / (this.nextBeat - this.#time);
@@ -243,6 +210,8 @@ export class Pilot {
     const isFaded = Math.hypot(this.#error.x, this.#error.y) < 1;
     this.#error = isFaded ? ZERO : { x: this.#error.x * fade, y: this.#error.y * fade };
     this.#controls.pass(elapsed / this.#beatLength);
+    const walls = this.#forecast?.rules.body.walls;
+    if (walls) this.blows.shots.fly(elapsed / 1000, walls, sight.entities, this.blows.events);
     this.#time = time;
   }
 
@@ -257,8 +226,9 @@ export class Pilot {
 
     const begun = isTaken && this.#goal?.begunBy === intent ? intent.use : undefined;
     const skill = this.#forecast?.rules.skills.find(({ name }) => name === begun);
-    if (skill) this.#swings.push({ skill, began: this.#beat, isConfirmed: false });
-    this.#announceBlows();
+    if (skill) this.blows.begin(skill, this.#beat);
+    const entity = sight.entities.get(this.#id ?? 0);
+    if (entity) this.blows.fall(this.#beat, this.draw(entity));
 
     this.#controls.endTick(this.#period, isTaken, begun);
     this.#beatLength = this.#period * this.outbox.stretch;
@@ -284,22 +254,5 @@ export class Pilot {
     const input = { move: toTiles(move), aim, at: at && toTiles(at), target, use, buttons, seen };
     this.outbox.pending.push({ beat, input, intent });
     this.outbox.flush(performance.now());
-  }
-
-  #announceBlows() {
-    const overdue = this.outbox.ping + 4 * SAME_BLOW;
-    this.#swings = this.#swings.filter(({ skill, began }) => {
-      const age = this.#beat - began - skill.windup;
-      if (age === 0 && this.#goal && this.#id !== null) {
-        const [by, ability, aim] = [this.#id, skill.name, toDegrees(this.#goal.facing)];
-        this.attacks.push({ type: "attack", ...this.#place(), by, ability, aim });
-      }
-      return age * this.#period < overdue;
-    });
-  }
-
-  /** @param {{skill: Skill, began: number}} swing */
-  #hasFallen({ skill, began }) {
-    return began + skill.windup <= this.#beat;
   }
 }

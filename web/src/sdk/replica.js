@@ -1,11 +1,10 @@
 /** @import { OwnDetails, RoomDetails } from "./messages.js" */
 /** @import { OwnHero } from "./own.js" */
 /** @import { Bolt, Door, Entity, Events, Welcome } from "./types.js" */
-import { badFrame, Reader } from "./bytes.js";
+import { Reader } from "./bytes.js";
 import { Cell } from "./cell.js";
-import { FrameType } from "./codec.js";
 import { describeEntity, readEvent } from "./describe.js";
-import { PincerError } from "./errors.js";
+import { badFrame, PincerError } from "./errors.js";
 import { Flight } from "./flight.js";
 import { MoveReader } from "./moves.js";
 import { OwnTrack, readReady, readRush } from "./own.js";
@@ -96,8 +95,7 @@ export class Replica {
    * @throws {PincerError} `bad_frame` or `desync`, after which the replica is of no use.
    */
   apply(frame) {
-    const reader = new Reader(frame);
-    if (reader.byte() !== FrameType.SNAPSHOT) throw badFrame("a frame that is not a snapshot");
+    const reader = new Reader(frame, 1);
     const lastAck = this.#header?.ack ?? 0;
     const { tick, ack, view } = (this.#header = this.#readHeader(reader));
     const { events, launches, wholeCells } = this.#readCells(reader, tick, view);
@@ -139,7 +137,7 @@ export class Replica {
   #readHeader(reader) {
     const [lead, last] = [reader.varint(), this.#header];
     if (lead > 0) {
-      if (!last) throw badFrame("no first view");
+      if (!last) throw badFrame();
       return { tick: (last.tick + 1) >>> 0, ack: (last.ack + lead - 1) >>> 0, view: last.view };
     }
     const [tick, ack] = [reader.varint(), reader.varint()];
@@ -150,7 +148,7 @@ export class Replica {
       left + columns > Math.ceil(width / TILES_PER_CELL) ||
       top + rows > Math.ceil(height / TILES_PER_CELL)
     ) {
-      throw badFrame("a view that is off the map");
+      throw badFrame();
     }
     return { tick, ack, view: { left, top, columns, rows } };
   }
@@ -178,7 +176,7 @@ export class Replica {
       const form = packed & 3;
       const whole = form === WHOLE;
       const cell = whole ? new Cell(column, row) : before.get(cellKey(column, row));
-      if (!cell) throw badFrame("changes to a cell that it never sent");
+      if (!cell) throw badFrame();
       this.#cells.set(cellKey(column, row), cell);
       if (whole) wholeCells.add(cell);
       else cell.readMoves(new MoveReader(reader, form !== NOTHING));

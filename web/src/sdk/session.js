@@ -1,9 +1,8 @@
 /** @import { Message } from "./codec.js" */
 /** @import { JoinOptions } from "./types.js" */
 import { describeGame, socketUrl } from "./api.js";
-import { badFrame } from "./bytes.js";
 import { encodeMessage, SUBPROTOCOL } from "./codec.js";
-import { PincerError, unreachable, wrongProtocol } from "./errors.js";
+import { badFrame, PincerError, unreachable, wrongProtocol } from "./errors.js";
 import { Keyring } from "./keyring.js";
 import { Link } from "./link.js";
 import { isHidden, onPageChange } from "./page.js";
@@ -147,7 +146,7 @@ export class Session {
       count: (bytes) => (this.bytes += bytes),
       message: (message) => {
         if (message.type === "redirect") {
-          if (isRedirected || this.#connectedAt !== null) throw badFrame("a redirect out of turn");
+          if (isRedirected || this.#connectedAt !== null) throw badFrame();
           this.#open(message.url, greeting, true);
           link.close(false);
           return;

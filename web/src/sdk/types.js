@@ -38,7 +38,7 @@
 
 /**
  * @typedef {object} Bolt
- * @property {number} id
+ * @property {number} id Negative for the own hero's, which are predicted.
  * @property {number} by
  * @property {string} ability
  * @property {number} x

@@ -1,5 +1,5 @@
 /** @import { Door, MapData } from "./types.js" */
-import { badFrame } from "./bytes.js";
+import { badFrame } from "./errors.js";
 import { MAX_MAP_SIDE } from "./units.js";
 
 /** Which tiles stop a body. Everything outside the map does. */
@@ -13,9 +13,7 @@ export class Walls {
 
   /** @param {Pick<MapData, "width" | "height" | "walls">} map */
   constructor({ width, height, walls }) {
-    if (![width, height].every((side) => side >= 1 && side <= MAX_MAP_SIDE)) {
-      throw badFrame("a map of an impossible size");
-    }
+    if (![width, height].every((side) => side >= 1 && side <= MAX_MAP_SIDE)) throw badFrame();
     this.#width = width;
     this.#height = height;
     const bits = (this.#bits = new Uint8Array(Math.ceil((width * height) / 8)));

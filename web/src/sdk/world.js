@@ -3,9 +3,9 @@
 /** @import { Keyframe, Letter, Scene } from "./timeline.js" */
 /** @import { Controls, Frame, MapData, Own, Room, Welcome } from "./types.js" */
 import { announce } from "./announce.js";
-import { badFrame } from "./bytes.js";
 import { encodeInput } from "./codec.js";
 import { abilitiesIn, HeldControls } from "./controls.js";
+import { badFrame } from "./errors.js";
 import { abilitiesOf } from "./forecast.js";
 import { isHidden, onPageChange } from "./page.js";
 import { Pilot } from "./pilot.js";
@@ -17,13 +17,15 @@ import { Walls } from "./walls.js";
 const UNWATCHED = 250;
 const LETTERS = new Set(["message", "reply", "chat", "notice", "inspection"]);
 
+/** @typedef {{timeline: Timeline, pilot: Pilot, welcome: Welcome, shown: Keyframe}} Play */
+
 /**
  * @param {Welcome} welcome
  * @param {MapData} map
  * @returns {Scene}
  */
 function sceneOf(welcome, map) {
-  if (!(welcome.tick_rate >= 1)) throw badFrame("a welcome with no tick rate");
+  if (!(welcome.tick_rate >= 1)) throw badFrame();
   const walls = new Walls(map);
   /** @type {(column: number, row: number) => boolean} */
   const isWall = (column, row) => walls.isWall(Math.floor(column), Math.floor(row));
@@ -45,8 +47,8 @@ export class World {
   /** @type {Letter[]} */
   #letters = [];
   /**
-   * Null until the first snapshot.
-   * @type {{timeline: Timeline, pilot: Pilot, welcome: Welcome, shown: Keyframe} | null}
+   * Null until the first snapshot, before which no caller has the game.
+   * @type {Play | null}
    */
   #play = null;
   /** @type {Keyframe | null} */
@@ -112,7 +114,7 @@ export class World {
 
   /** @param {Uint8Array} frame */
   receiveSnapshot(frame) {
-    if (!this.#feed) throw badFrame("a snapshot before its welcome");
+    if (!this.#feed) throw badFrame();
     const [{ scene, replica }, now] = [this.#feed, performance.now()];
     const snapshot = replica.apply(frame);
     for (const door of snapshot.doors) scene.walls.setDoor(door);
@@ -124,7 +126,6 @@ export class World {
 
     // The hero must not be drawn in its new place among the things of its old one.
     if (pilot.reconcile(scene, snapshot, now)) timeline.cut();
-    snapshot.events = snapshot.events.filter((event) => !pilot.hasForeseen(event, snapshot.tick));
     // A hidden page's timers can be a minute apart.
     if (timeline.length > scene.welcome.tick_rate + 2) this.#present(now);
     if (this.#feed) this.#timer ??= setTimeout(() => this.#wake(), 0);
@@ -169,12 +170,12 @@ export class World {
     const entity = view.entities.get(welcome.hero ?? 0);
     const hero = entity ? pilot.draw(entity) : null;
     if (hero) view.entities.set(hero.id, hero);
+    view.bolts.push(...pilot.blows.shots.flying.map(({ bolt }) => bolt));
     return { ...view, hero };
   }
 
   get #playing() {
-    if (!this.#play) throw new Error("The game has not begun.");
-    return this.#play;
+    return /** @type {Play} */ (this.#play);
   }
 
   /**
@@ -234,7 +235,7 @@ export class World {
       this.#announced = next;
       for (const letter of next.letters) this.#deliver(letter);
     }
-    for (const attack of play.pilot.attacks.splice(0)) this.#events.emit(attack.type, attack);
+    for (const event of play.pilot.blows.events.splice(0)) this.#events.emit(event.type, event);
     this.#isAnnouncing = false;
   }
 }

@@ -15,6 +15,7 @@ const MAP = { name: "main", width: 32, height: 8, walls: [108, 1, 147], doors: [
 const ABILITIES = [
   ability("strike", "arc", 1),
   { ...ability("dash", "dash", 2), range: 3, speed: 15 },
+  { ...ability("fan", "bolt", 1), range: 12, speed: 10, count: 3, spread: 180 },
 ];
 
 /** One direction of an ordered link. */
@@ -55,7 +56,7 @@ export class FakeRoom {
   #facing = { x: 4096, y: 0 };
   #cast = null;
   #rush = null;
-  #readyAt = [0, 0];
+  #readyAt = [0, 0, 0];
   #body = { walls: new Walls(MAP), radius: 1434 };
   #gait;
 
@@ -76,7 +77,12 @@ export class FakeRoom {
     this.send = (frame) => this.down.post(() => server.socket.deliver(frame));
     server.socket.onInput = (frame) => this.up.post(() => this.#queue.push(readInput(frame)));
 
-    const heroKind = kind("hero", { speed: 5, abilities: ["strike", "dash"], ...hero });
+    const heroKind = kind("hero", {
+      team: "heroes",
+      speed: 5,
+      abilities: ["strike", "dash"],
+      ...hero,
+    });
     this.#gait = gaitOf(heroKind);
     this.welcome = welcome({ map: MAP, kinds: [heroKind, kind("grunt")], abilities: ABILITIES });
     this.send(this.welcome);
@@ -105,6 +111,8 @@ export class FakeRoom {
     if (this.#cast?.falls !== this.tick) return;
     this.records.push(record(16, [0, 0, ...varints(1, this.#cast.use, 0)]));
     if (this.#cast.use === 1) this.#rush = { left: withLength(this.#facing, 3 * 4096), ticks: 4 };
+    if (this.#cast.use === 2)
+      this.records.push(record(4, varints(9, 1, 2, 0, 9, 8192, 8192, 2, 0)));
     this.#cast = null;
   }
 
@@ -142,7 +150,7 @@ export class FakeRoom {
     const tail = [
       ...record(1, varints(at.x, at.y, rush?.ticks ? 0 : this.step, ...goal, 0, 0)),
       ...(rush ? record(3, varints(zigzag(rush.left.x), zigzag(rush.left.y), rush.ticks)) : []),
-      ...record(4, varints(3, ...this.#readyAt)),
+      ...record(4, varints(7, ...this.#readyAt)),
       ...this.privateRecords.splice(0).flat(),
     ];
     const blocks = cells.map((records) => whole(...records));
