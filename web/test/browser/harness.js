@@ -75,12 +75,14 @@ export async function serve(t, game, options = {}) {
 
 /**
  * A page in a context of its own. An uncaught error, a breach of the CSP or a file that fails to
- * load fails the test, unless it matches `allow`. Other options are those of Playwright's context.
+ * load fails the test, unless it matches `allow`. A game that has its own page turns `fromDisk` off.
+ * Other options are those of Playwright's context.
  */
-export async function openPage(t, browser, { allow, ...options } = {}) {
+export async function openPage(t, browser, how = {}) {
+  const { allow, fromDisk = process.env.PINCER_WEB_FROM_DISK, ...options } = how;
   const context = await browser.newContext({ viewport: { width: 1100, height: 680 }, ...options });
   context.setDefaultTimeout(PATIENCE);
-  if (process.env.PINCER_WEB_FROM_DISK) {
+  if (fromDisk) {
     await context.route(sourceOf, serveFromDisk);
     // A page from disk has no address, so Chromium asks before it lets it reach the test's server.
     await context.grantPermissions(["local-network-access"]);
