@@ -1,18 +1,21 @@
 //! The `pincer` binary: the server, and the commands that work on game files.
 
 mod admin;
+mod admission;
 mod cli;
 mod connection;
+mod desk;
 mod guard;
 mod host;
 mod http;
 mod identity;
-mod lobby;
 mod logging;
 mod metrics;
+mod reload;
 mod server;
 mod session;
 mod socket;
+mod storage;
 mod tls;
 
 fn main() -> std::process::ExitCode {

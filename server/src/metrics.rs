@@ -15,6 +15,8 @@ use crate::socket::Traffic;
 const TICK_BUCKETS: [f64; 14] =
     [0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.02, 0.03, 0.04, 0.05, 0.1, 0.25, 1.0];
 
+const SAVE_BUCKETS: [f64; 10] = [0.001, 0.0025, 0.01, 0.025, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0];
+
 type Seconds = Counter<f64, AtomicU64>;
 /// Label values are never a user's text, so their number is bounded.
 type Labelled<M> = Family<[(&'static str, &'static str); 1], M>;
@@ -37,6 +39,15 @@ pub(crate) struct Metrics {
     pub(crate) snapshots: Counter,
     pub(crate) skipped_snapshots: Counter,
     pub(crate) room_failures: Counter,
+    pub(crate) saves: Counter,
+    pub(crate) unsaved: Gauge,
+    pub(crate) save_seconds: Histogram,
+    pub(crate) save_failures: Counter,
+    pub(crate) stale_saves: Counter,
+    pub(crate) rollbacks: Counter,
+    pub(crate) load_failures: Counter,
+    pub(crate) store_requests: Counter,
+    pub(crate) store_request_failures: Counter,
     phase_seconds: Vec<(Phase, Seconds)>,
     errors: Labelled<Counter>,
 }
@@ -52,6 +63,8 @@ impl Metrics {
         };
         let tick_seconds = histogram("tick_seconds", "Time to simulate and encode one tick");
         let tick_delay_seconds = histogram("tick_delay_seconds", "How late each tick began");
+        let save_seconds = Histogram::new(SAVE_BUCKETS);
+        r.register("save_seconds", "Time to write one round of saves", save_seconds.clone());
         let phases: Labelled<Seconds> = add(r, "tick_phase_seconds", "Time in each phase of ticks");
         let sockets: Labelled<Seconds> = add(r, "socket_seconds", "Time on players' sockets");
         let phase = |phase: Phase| phases.get_or_create_owned(&[("phase", phase.name())]);
@@ -71,6 +84,15 @@ impl Metrics {
             snapshots: add(r, "snapshots", "Snapshots sent"),
             skipped_snapshots: add(r, "skipped_snapshots", "Snapshots that slow readers missed"),
             room_failures: add(r, "room_failures", "Rooms ended by a fault in the server"),
+            saves: add(r, "saves", "Characters written"),
+            unsaved: add(r, "unsaved_characters", "Saves that wait for the database"),
+            save_seconds,
+            save_failures: add(r, "save_failures", "Transactions of saves that failed"),
+            stale_saves: add(r, "stale_saves", "Saves refused because of a later claim"),
+            rollbacks: add(r, "save_rollbacks", "Rooms put back to their last written saves"),
+            load_failures: add(r, "load_failures", "Characters that could not be read"),
+            store_requests: add(r, "store_requests", "Scripts' requests to the shared store"),
+            store_request_failures: add(r, "store_request_failures", "Those that failed"),
             phase_seconds: Phase::all().map(|each| (each, phase(each))).collect(),
             errors: add(r, "errors", "Connections ended with an error"),
             registry,

@@ -95,7 +95,7 @@ fn wild_numbers_are_clamped_or_refused() {
 
 #[test]
 fn a_bad_frame_ends_its_sender_alone() {
-    let server = Server::start(FIELD, &[]);
+    let server = Server::start(FIELD, &["--grace", "0"]);
     let mut bystander = Client::join(&server, Form::Binary);
     in_both_forms(|form| {
         let (truncated, wrong_type) = match form {
@@ -230,8 +230,8 @@ fn inspections_need_the_operators_leave() {
         for client in [&mut refused, &mut allowed] {
             client.say(r#"{"type":"inspect","on":true}"#);
         }
-        // This reads only snapshots, and fails on anything else.
         refused.play(3, &json!({}));
+        assert!(refused.mail.is_empty());
         assert_eq!(allowed.message()["monsters"].as_array().unwrap().len(), 1);
     });
 }

@@ -5,13 +5,17 @@ use tungstenite::ClientRequestBuilder;
 
 use crate::FIELD;
 
-fn status(response: &str) -> &str {
+pub(crate) fn status(response: &str) -> &str {
     &response[9..12]
 }
 
-fn header<'a>(response: &'a str, name: &str) -> &'a str {
+pub(crate) fn header<'a>(response: &'a str, name: &str) -> &'a str {
     let value = response.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(": "));
     value.unwrap_or_else(|| panic!("no {name} in {response}"))
+}
+
+pub(crate) fn body(response: &str) -> &str {
+    response.split_once("\r\n\r\n").unwrap().1
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! End-to-end tests of the real binaries, on loopback.
 
+mod api;
 mod bots;
 mod clients;
 mod guard;
@@ -7,12 +8,18 @@ mod http;
 mod process;
 #[cfg(target_os = "linux")]
 mod proxy;
+mod public;
+mod reload;
 mod replication;
 mod rooms;
+mod saves;
+mod scripts;
+mod seats;
 mod tls;
 mod visit;
 
-use pincer_tests::{FORMS, Form};
+use pincer_tests::{Client, FORMS, Folder, Form, Server};
+use serde_json::{Value, json};
 
 /// An empty field, on which an input moves a hero a quarter of a tile.
 const FIELD: &str = "maps.main.size = [512, 32]\nhero.at = [8.5, 8.5]\n";
@@ -26,6 +33,34 @@ const CROWD: &str = r#"
     monsters.grunt = { wander = 20, hearing = 100, speed = 8 }
     spawns = [{ kind = "grunt", count = 1000 }]
 "#;
+
+/// A game with modes, a portal and a script, which the tests of seats and saves play.
+fn market() -> Folder {
+    let files = [
+        ("game.toml", include_str!("market/game.toml")),
+        ("main.luau", include_str!("market/main.luau")),
+    ];
+    Folder::with(&files)
+}
+
+/// The fields of a join as the player whom this client was.
+fn as_player(client: &Client) -> Value {
+    json!({"token": client.welcome.token})
+}
+
+/// The code with which a join is refused.
+fn refusal(server: &Server, form: Form, fields: Value) -> String {
+    Client::try_join(server, form, fields).err().expect("the join is refused")
+}
+
+/// Joins with each of these at one moment, in the two forms by turns.
+fn join_at_once(server: &Server, joins: Vec<Value>) -> Vec<Result<Client, String>> {
+    std::thread::scope(|scope| {
+        let join = |(fields, form)| scope.spawn(move || Client::try_join(server, form, fields));
+        let joins = Vec::from_iter(joins.into_iter().zip(FORMS.into_iter().cycle()).map(join));
+        joins.into_iter().map(|join| join.join().unwrap()).collect()
+    })
+}
 
 /// Runs a test in both forms at once.
 fn in_both_forms(test: impl Fn(Form) + Sync) {

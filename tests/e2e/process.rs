@@ -14,9 +14,9 @@ fn failure(args: &[&str]) -> (Option<i32>, String) {
 #[test]
 fn pincer_alone_serves_the_built_in_game_and_reads_the_environment() {
     let variables = [("PINCER_LISTEN", "127.0.0.1:0"), ("PINCER_ALLOW_INSPECT", "1")];
-    let server = Server::run(binary("pincer").envs(variables).env("PINCER_DATA", "unused"));
+    let server = Server::run(binary("pincer").envs(variables));
     assert!(Client::join(&server, Form::Json).welcome.inspect);
-    assert!(server.metric("pincer_monsters").unwrap() > 0.0);
+    assert_eq!(server.metric("pincer_heroes"), Some(1.0));
 }
 
 #[test]
@@ -34,6 +34,8 @@ fn bad_usage_names_the_cause() {
         (&["serve", "--listen", "7777"], "127.0.0.1:7777"),
         (&["--threads", "0"], "--threads"),
         (&["--empty-room-timeout", "NaN"], "seconds"),
+        (&["--save-interval", "11"], "to 10"),
+        (&["--watch"], "built in"),
         (&["serv"], "serve"),
     ] {
         let (status, message) = failure(args);

@@ -68,7 +68,8 @@ fn amid_5000_monsters_a_newcomer_sees_what_a_veteran_does() {
 
 #[test]
 fn every_player_of_a_room_too_large_for_one_relay_is_heard_and_seen() {
-    let server = Server::start("rooms.max_heroes = 200\nmaps.main.size = [16, 16]", &[]);
+    let server =
+        Server::start("rooms.max_heroes = 200\nmaps.main.size = [16, 16]", &["--grace", "0"]);
     let mut watcher = Client::join(&server, FORMS[0]);
     let mut others = std::thread::scope(|scope| {
         let joins =

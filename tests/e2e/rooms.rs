@@ -3,28 +3,16 @@
 use std::collections::BTreeMap;
 
 use pincer_tests::{Client, FORMS, Form, Server};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::in_both_forms;
+use crate::{in_both_forms, join_at_once, refusal};
 
 const FOUR_SEATS: &str = "rooms.max_heroes = 4\nmaps.main.size = [16, 16]";
-
-fn join_at_once(server: &Server, count: usize, fields: &Value) -> Vec<Result<Client, String>> {
-    std::thread::scope(|scope| {
-        let join = |form| scope.spawn(move || Client::try_join(server, form, fields.clone()));
-        let joins: Vec<_> = FORMS.into_iter().cycle().take(count).map(join).collect();
-        joins.into_iter().map(|join| join.join().unwrap()).collect()
-    })
-}
-
-fn refusal(server: &Server, form: Form, fields: Value) -> String {
-    Client::try_join(server, form, fields).err().expect("the join is refused")
-}
 
 #[test]
 fn fifty_at_once_fill_public_rooms_exactly() {
     let server = Server::start(FOUR_SEATS, &[]);
-    let clients = join_at_once(&server, 50, &json!({}));
+    let clients = join_at_once(&server, vec![json!({}); 50]);
     let mut rooms = BTreeMap::<_, u32>::new();
     for client in &clients {
         *rooms.entry(&client.as_ref().unwrap().welcome.room).or_default() += 1;
@@ -37,15 +25,16 @@ fn fifty_at_once_fill_public_rooms_exactly() {
 
 #[test]
 fn fifty_at_once_for_one_room_take_exactly_its_free_seats_and_give_them_back() {
-    let server = Server::start(FOUR_SEATS, &[]);
+    let server = Server::start(FOUR_SEATS, &["--grace", "0"]);
     let host = Client::join(&server, Form::Json);
     let code = json!({"room": host.welcome.room});
     for _ in 0..2 {
         let (seated, refused): (Vec<_>, Vec<_>) =
-            join_at_once(&server, 50, &code).into_iter().partition(Result::is_ok);
+            join_at_once(&server, vec![code.clone(); 50]).into_iter().partition(Result::is_ok);
         assert_eq!(seated.len(), 3);
         assert!(refused.into_iter().all(|it| it.err().unwrap() == "room_full"));
         drop(seated);
+        server.await_metric("pincer_connections", |open| open == 1.0);
         server.await_metric("pincer_heroes", |heroes| heroes == 1.0);
     }
 }
@@ -97,6 +86,7 @@ fn a_join_that_cannot_be_honoured_is_never_seated_elsewhere() {
         for (field, code) in [
             ("room", "room_not_found"),
             ("mode", "unknown_mode"),
+            ("class", "unknown_class"),
             ("token", "bad_token"),
             ("resume", "bad_resume"),
         ] {

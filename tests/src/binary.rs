@@ -1,9 +1,12 @@
 //! The workspace's binaries. Cargo builds only a package's own for its tests, so it is asked again.
 
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
 use serde_json::Value;
+
+pub(crate) const DATA: &str = "PINCER_DATA";
 
 /// The messages of a build that brings every binary up to date.
 static BUILD: LazyLock<Vec<Value>> = LazyLock::new(|| {
@@ -29,6 +32,7 @@ pub fn binary(name: &str) -> Command {
     let path = built.find_map(|message| message["executable"].as_str());
     let mut command = Command::new(path.unwrap_or_else(|| panic!("cargo built no {name}")));
     hide_variables(&mut command, "PINCER_");
+    command.env(DATA, spare_data(&command));
     command
 }
 
@@ -38,4 +42,9 @@ fn hide_variables(command: &mut Command, prefix: &str) {
             command.env_remove(variable);
         }
     }
+}
+
+/// The data folder of a command that is given none. It is among the build's files, not the sources.
+pub(crate) fn spare_data(command: &Command) -> PathBuf {
+    Path::new(command.get_program()).with_file_name("test-data")
 }

@@ -1,12 +1,13 @@
 //! A blocking client of either form, which can also break every rule.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::net::TcpStream;
 
-use pincer_protocol::message::{BINARY_SUBPROTOCOL, ClientMessage, Welcome};
+use pincer_protocol::message::{BINARY_SUBPROTOCOL, ClientMessage, Map, Welcome};
 use pincer_protocol::{EventKind, Replica, SnapshotHeader};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tungstenite::protocol::CloseFrame;
 use tungstenite::{ClientRequestBuilder, Message, WebSocket};
 
 use crate::{Server, eventually};
@@ -49,10 +50,12 @@ pub struct View {
 pub struct Client {
     /// The socket itself, for what a good client never does.
     pub socket: WebSocket<TcpStream>,
-    /// Empty until it has joined.
+    /// The latest, which is empty until it has joined.
     pub welcome: Welcome,
     /// The last snapshot.
     pub view: View,
+    /// The messages that came while it was reading snapshots, for [`Self::message`].
+    pub mail: VecDeque<Value>,
     form: Form,
     replica: Option<Replica>,
     seq: u32,
@@ -66,8 +69,8 @@ impl Client {
             request = request.with_sub_protocol(BINARY_SUBPROTOCOL);
         }
         let (socket, _) = tungstenite::client(request, server.connect()).unwrap();
-        let (welcome, view) = Default::default();
-        Self { socket, welcome, view, form, replica: None, seq: 0 }
+        let (welcome, view, mail) = Default::default();
+        Self { socket, welcome, view, mail, form, replica: None, seq: 0 }
     }
 
     /// Joins any room, and reads the first snapshot.
@@ -85,8 +88,6 @@ impl Client {
         if answer["type"] != "welcome" {
             return Err(answer["code"].as_str().unwrap().to_owned());
         }
-        client.welcome = serde_json::from_value(answer).unwrap();
-        client.replica = Some(Replica::new(client.welcome.map.grid().unwrap()));
         client.snapshot();
         Ok(client)
     }
@@ -125,15 +126,10 @@ impl Client {
 
     /// Reads up to the next snapshot. In the binary form, that checks its checksum.
     pub fn snapshot(&mut self) -> &View {
-        let frame = self.frame();
-        self.view = match self.form {
-            Form::Binary if is_binary_snapshot(&frame) => {
-                let replica = self.replica.as_mut().unwrap();
-                replica.apply(&frame).unwrap();
-                replica_view(replica)
-            }
-            _ => json_view(serde_json::from_slice(&frame).unwrap()),
-        };
+        while let Some(message) = self.read() {
+            assert_ne!(message["type"], "error", "{message}");
+            self.mail.push_back(message);
+        }
         &self.view
     }
 
@@ -151,27 +147,71 @@ impl Client {
 
     /// The next message that is not a snapshot.
     pub fn message(&mut self) -> Value {
-        eventually("a message", || {
-            let frame = Some(self.frame()).filter(|frame| !is_binary_snapshot(frame))?;
-            Some(serde_json::from_slice::<Value>(&frame).unwrap())
-                .filter(|message| message["type"] != "snapshot")
-        })
+        self.mail.pop_front().unwrap_or_else(|| eventually("a message", || self.read()))
+    }
+
+    /// The next message of this type. Those before it are dropped.
+    #[track_caller]
+    pub fn expect(&mut self, kind: &str) -> Value {
+        loop {
+            let message = self.message();
+            if message["type"] == kind {
+                return message;
+            }
+            assert_ne!(message["type"], "error", "{message} came before a {kind}");
+        }
+    }
+
+    /// Sends the game's script a message.
+    pub fn tell(&mut self, name: &str, data: Value) {
+        self.say(&json!({"type": "message", "name": name, "data": data}).to_string());
+    }
+
+    /// Sends the game's script a request, and returns the data of its reply.
+    #[track_caller]
+    pub fn ask(&mut self, name: &str, data: Value) -> Value {
+        self.say(&json!({"type": "request", "id": 1, "name": name, "data": data}).to_string());
+        let mut reply = self.expect("reply");
+        assert_eq!(reply["error"], Value::Null);
+        reply["data"].take()
     }
 
     /// Reads to the end, which must be an error and a close frame, and returns their codes.
     pub fn ending(mut self) -> (String, u16) {
-        let error = self.message();
-        assert_eq!(error["type"], "error");
+        let error = self.expect("error");
         assert_ne!(error["message"], error["code"], "the message is for people");
         let close = self.socket.read().unwrap();
         let Message::Close(Some(close)) = close else { panic!("{close:?} follows the error") };
         (error["code"].as_str().unwrap().to_owned(), close.code.into())
     }
 
-    /// Leaves with a close frame, and waits for the server's.
+    /// Leaves on purpose, and waits for the server's.
     pub fn leave(mut self) {
-        self.socket.close(None).unwrap();
+        self.socket.close(Some(CloseFrame { code: 1000.into(), reason: "".into() })).unwrap();
         while !self.socket.read().unwrap().is_close() {}
+    }
+
+    /// Reads one frame, and returns it unless it is a snapshot.
+    fn read(&mut self) -> Option<Value> {
+        let frame = self.frame();
+        if is_binary_snapshot(&frame) {
+            let replica = self.replica.as_mut().unwrap();
+            replica.apply(&frame).unwrap();
+            self.view = replica_view(replica);
+            return None;
+        }
+        let message: Value = serde_json::from_slice(&frame).unwrap();
+        match message["type"].as_str().unwrap() {
+            "snapshot" => {
+                self.view = json_view(message);
+                return None;
+            }
+            "welcome" => self.welcome = Welcome::deserialize(&message).unwrap(),
+            "map" => self.welcome.map = Map::deserialize(&message["map"]).unwrap(),
+            _ => return Some(message),
+        }
+        self.replica = Some(Replica::new(self.welcome.map.grid().unwrap()));
+        Some(message)
     }
 
     fn frame(&mut self) -> Vec<u8> {
@@ -201,7 +241,6 @@ fn replica_view(replica: &Replica) -> View {
 }
 
 fn json_view(mut snapshot: Value) -> View {
-    assert_eq!(snapshot["type"], "snapshot", "{snapshot}");
     let entities: Vec<Seen> = serde_json::from_value(snapshot["entities"].take()).unwrap();
     let events = snapshot["events"].as_array().unwrap();
     View {

@@ -2,6 +2,8 @@
 
 mod binary;
 mod client;
+mod database;
+mod folder;
 mod nginx;
 mod server;
 
@@ -9,6 +11,8 @@ use std::time::{Duration, Instant};
 
 pub use binary::binary;
 pub use client::{Client, FORMS, Form, Seen, View};
+pub use database::Database;
+pub use folder::Folder;
 pub use nginx::{Nginx, free_address};
 pub use server::Server;
 

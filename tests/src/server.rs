@@ -2,10 +2,12 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpStream};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempDir};
 
+use crate::binary::{DATA, spare_data};
 use crate::{PATIENCE, binary, eventually};
 
 /// A server on a free port, which is killed when this is dropped.
@@ -14,6 +16,7 @@ pub struct Server {
     /// Where it listens.
     pub address: SocketAddr,
     log: NamedTempFile,
+    _data: TempDir,
 }
 
 impl Server {
@@ -21,17 +24,27 @@ impl Server {
     pub fn start(game: &str, flags: &[&str]) -> Self {
         let file = NamedTempFile::with_suffix(".toml").unwrap();
         std::fs::write(&file, game).unwrap();
+        Self::serve(file.path(), flags)
+    }
+
+    /// Serves the game at this path, with these flags.
+    pub fn serve(game: &Path, flags: &[&str]) -> Self {
         let mut command = binary("pincer");
-        command.arg("serve").arg(file.path()).args(["--listen", "127.0.0.1:0"]).args(flags);
+        command.arg("serve").arg(game).args(["--listen", "127.0.0.1:0"]).args(flags);
         Self::run(&mut command)
     }
 
-    /// Runs a command that serves, and waits for it to print its address.
+    /// Runs a command that serves, and waits for it to print its address. Unless the command names
+    /// a data folder, it gets an empty one.
     pub fn run(command: &mut Command) -> Self {
-        let log = NamedTempFile::new().unwrap();
+        let (log, data) = (NamedTempFile::new().unwrap(), TempDir::new().unwrap());
+        let spare = spare_data(command);
+        if command.get_envs().any(|(name, value)| name == DATA && value == Some(spare.as_ref())) {
+            command.env(DATA, data.path());
+        }
         let command = command.stdout(Stdio::piped()).stderr(log.reopen().unwrap());
         let process = command.spawn().unwrap();
-        let mut server = Self { process, address: ([127, 0, 0, 1], 0).into(), log };
+        let mut server = Self { process, address: ([127, 0, 0, 1], 0).into(), log, _data: data };
         let mut line = String::new();
         BufReader::new(server.process.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
         let address = line.split('/').nth(2).and_then(|address| address.parse().ok());
@@ -57,10 +70,15 @@ impl Server {
 
     /// The whole response to a GET. Each of `headers` ends in CRLF.
     pub fn get(&self, path: &str, headers: &str) -> String {
+        self.request("GET", path, headers, "")
+    }
+
+    /// The whole response to any request.
+    pub fn request(&self, method: &str, path: &str, headers: &str, body: &str) -> String {
         let mut stream = self.connect();
-        let request =
-            format!("GET {path} HTTP/1.1\r\nHost: test\r\nConnection: close\r\n{headers}");
-        stream.write_all((request + "\r\n").as_bytes()).unwrap();
+        let head = format!("{method} {path} HTTP/1.1\r\nHost: test\r\nConnection: close\r\n");
+        let request = format!("{head}Content-Length: {}\r\n{headers}\r\n{body}", body.len());
+        stream.write_all(request.as_bytes()).unwrap();
         let mut response = String::new();
         stream.read_to_string(&mut response).unwrap();
         response
@@ -81,6 +99,12 @@ impl Server {
     /// What it has written to stderr.
     pub fn log(&self) -> String {
         std::fs::read_to_string(&self.log).unwrap()
+    }
+
+    /// Waits until its log has this text.
+    #[track_caller]
+    pub fn await_log(&self, text: &str) {
+        eventually(text, || self.log().contains(text).then_some(()));
     }
 
     /// Sends it a signal.

@@ -3,19 +3,28 @@
 use std::io::{self, ErrorKind, Write};
 use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::builder::BoolishValueParser;
 use clap::value_parser;
+use pincer_room::Blueprint;
 use tokio::runtime;
 
 use super::Error;
-use crate::server::{Server, Settings};
+use super::data::Storage;
+use crate::desk::Limits;
+use crate::host::keeper::Timing;
+use crate::identity::{self, Identity};
+use crate::reload::{self, Source, Watch};
+use crate::server::{Runtimes, Server, Settings};
 use crate::{admin, guard, http, logging, tls};
 
 /// Descriptors that players may not use up, so that `/healthz` and refusals still get through.
 const SPARE_DESCRIPTORS: u64 = 128;
+const YEAR: f64 = 365.0 * 24.0 * 3600.0;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -28,9 +37,9 @@ pub(super) struct Args {
     #[arg(default_value = "127.0.0.1:7777", value_parser = resolve)]
     listen: SocketAddr,
 
-    /// The folder for what the server keeps; nothing is stored yet
-    #[arg(long, env = "PINCER_DATA", value_name = "DIR")]
-    data: Option<PathBuf>,
+    /// Reload running rooms whenever the game's files change, and show players its errors
+    #[arg(long, env = "PINCER_WATCH", value_parser = BoolishValueParser::new())]
+    watch: bool,
 
     /// Let any player see the monsters' targets and routes
     #[arg(long, env = "PINCER_ALLOW_INSPECT", value_parser = BoolishValueParser::new())]
@@ -46,15 +55,46 @@ pub(super) struct Args {
     #[arg(value_parser = value_parser!(u32).range(1..=1_000_000))]
     max_rooms: u32,
 
-    /// How long an empty room stays open
+    /// Spectators in one room, apart from the operator
+    #[arg(long, env = "PINCER_MAX_SPECTATORS", value_name = "N", default_value_t = 32)]
+    #[arg(value_parser = value_parser!(u16).range(0..=10_000))]
+    max_spectators: u16,
+
+    /// How long an empty room stays open, unless its mode says
     #[arg(long, env = "PINCER_EMPTY_ROOM_TIMEOUT", value_name = "SECONDS")]
-    #[arg(default_value = "30", value_parser = seconds)]
+    #[arg(default_value = "30", value_parser = seconds(0.0..=YEAR))]
     empty_room_timeout: Duration,
+
+    /// How long a room that the API has opened waits for its first player
+    #[arg(long, env = "PINCER_NEW_ROOM_TIMEOUT", value_name = "SECONDS")]
+    #[arg(default_value = "60", value_parser = seconds(0.0..=YEAR))]
+    new_room_timeout: Duration,
+
+    /// How long a hero is held after its connection is lost
+    #[arg(long, env = "PINCER_GRACE", value_name = "SECONDS")]
+    #[arg(default_value = "20", value_parser = seconds(0.0..=3600.0))]
+    grace: Duration,
+
+    /// How much play a crash may lose, up to 10
+    #[arg(long, env = "PINCER_SAVE_INTERVAL", value_name = "SECONDS")]
+    #[arg(default_value = "5", value_parser = seconds(0.1..=10.0))]
+    save_interval: Duration,
+
+    /// How long a stop may take
+    #[arg(long, env = "PINCER_STOP_TIMEOUT", value_name = "SECONDS")]
+    #[arg(default_value = "8", value_parser = seconds(1.0..=3600.0))]
+    stop_timeout: Duration,
 
     /// Threads that run the rooms and their sockets [default: one for each core]
     #[arg(long, env = "PINCER_THREADS", value_name = "N")]
     #[arg(value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+
+    #[command(flatten)]
+    storage: Storage,
+
+    #[command(flatten)]
+    identity: identity::Args,
 
     #[command(flatten)]
     tls: tls::Args,
@@ -70,47 +110,83 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<(), Error> {
-    let game = pincer_content::load(args.game.as_deref()).map_err(Error::bad_input)?;
+    let source = Source::new(args.game.clone(), args.allow_inspect, args.watch);
+    let game = source.load().map_err(Error::bad_input)?;
     let _log = logging::start(&args.logging);
-    for warning in &game.warnings {
-        tracing::warn!("{warning}");
-    }
-    let settings = Settings {
-        allow_inspect: args.allow_inspect,
-        max_connections: fit_descriptor_limit(args.max_connections.into()) as usize,
-        max_rooms: args.max_rooms as usize,
-        keep_empty_rooms: args.empty_room_timeout,
-        guard: guard::Guard::new(args.guard),
-        admin: admin::Admin::new(args.admin).map_err(Error::bad_input)?,
-        tls: tls::Tls::start(args.tls).map_err(Error::bad_input)?,
-    };
+    reload::log_warnings(&game);
+
     let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-    let threads = args.threads.map_or(cores, usize::from);
-
-    let cannot_start = |error| Error::failed(format!("cannot start: {error}"));
+    let threads = |name, count| {
+        let mut builder = runtime::Builder::new_multi_thread();
+        builder.worker_threads(count).thread_name(name);
+        builder
+    };
     let main = runtime::Builder::new_current_thread().enable_all().build().map_err(cannot_start)?;
-    let pool = runtime::Builder::new_multi_thread()
-        .worker_threads(threads)
-        .thread_name("pincer-room")
-        .build()
-        .map_err(cannot_start)?;
+    let pool = threads("pincer-room", args.threads.map_or(cores, usize::from)).build();
+    let storage = threads("pincer-storage", 1).enable_all().build();
+    let (pool, storage) = (pool.map_err(cannot_start)?, storage.map_err(cannot_start)?);
 
-    let outcome = main.block_on(async {
-        // Before the address is printed, so that a signal sent right after it stops us cleanly.
-        let stop = stop_signal().map_err(cannot_start)?;
-        let listener =
-            http::bind(args.listen).map_err(|error| cannot_listen(args.listen, error))?;
-        let address = listener.local_addr().map_err(cannot_start)?;
-        let server = Server::new(&game, settings, pool.handle().clone());
-        tracing::info!(game = ?game.name, %address, threads, "serving");
-        let scheme = if server.tls.is_some() { "https" } else { "http" };
-        let _ = writeln!(io::stdout(), "Open {scheme}://{}/ to play.", reachable(address));
-        server.run(listener, stop).await;
-        Ok(())
-    });
-    // A room that is stuck in a tick must not keep the process alive.
-    pool.shutdown_background();
+    let runtimes = Runtimes { pool: pool.handle().clone(), storage: storage.handle().clone() };
+    let outcome = main.block_on(serve(args, source, game, runtimes));
+    // Nothing that is stuck, in a tick or on a disk, may keep the process alive.
+    for runtime in [pool, storage, main] {
+        runtime.shutdown_background();
+    }
     outcome
+}
+
+async fn serve(
+    args: Args,
+    source: Source,
+    game: Arc<Blueprint>,
+    runtimes: Runtimes,
+) -> Result<(), Error> {
+    // What can be wrong with the flags is found before a database is made.
+    let admin = admin::Admin::new(args.admin).map_err(Error::bad_input)?;
+    let tls = tls::Tls::start(args.tls).map_err(Error::bad_input)?;
+    let watch = args.watch.then(|| Watch::new(game.game(), &args.storage.data));
+    let watch = watch.transpose().map_err(Error::bad_input)?;
+    let listener = http::bind(args.listen).map_err(|error| cannot_listen(args.listen, error))?;
+    let address = listener.local_addr().map_err(cannot_start)?;
+
+    let store = runtimes.storage.spawn(async move { args.storage.open().await });
+    let store = store.await.map_err(cannot_start)??;
+    let identity = Identity::new(&args.identity, store.signing_key()).await;
+    let settings = Settings {
+        source,
+        max_connections: fit_descriptor_limit(args.max_connections.into()) as usize,
+        limits: Limits {
+            rooms: args.max_rooms as usize,
+            spectators_per_room: args.max_spectators.into(),
+            keep_empty: args.empty_room_timeout,
+            keep_new: args.new_room_timeout,
+        },
+        timing: Timing { grace: args.grace, save_interval: args.save_interval },
+        stop_timeout: args.stop_timeout,
+        store,
+        identity: identity.map_err(Error::bad_input)?,
+        guard: guard::Guard::new(args.guard),
+        admin,
+        tls,
+    };
+    let threads = runtimes.pool.metrics().num_workers();
+    tracing::info!(game = ?game.game().name, %address, threads, "serving");
+    let server = Server::new(game, settings, runtimes);
+
+    // Before the address is printed, so that a signal sent right after it is heeded.
+    let stop = stop_signal().map_err(cannot_start)?;
+    #[cfg(unix)]
+    reload::on_hangup(server.clone()).map_err(cannot_start)?;
+    if let Some(watch) = watch {
+        tokio::spawn(watch.run(server.clone()));
+    }
+    let scheme = if server.tls.is_some() { "https" } else { "http" };
+    let _ = writeln!(io::stdout(), "Open {scheme}://{}/ to play.", reachable(address));
+    server.run(listener, stop).await.map_err(Error::Failed)
+}
+
+fn cannot_start(error: impl std::fmt::Display) -> Error {
+    Error::failed(format!("cannot start: {error}"))
 }
 
 fn resolve(address: &str) -> Result<SocketAddr, String> {
@@ -119,9 +195,11 @@ fn resolve(address: &str) -> Result<SocketAddr, String> {
     found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| hint(&"that host has no address"))
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    duration.ok_or("expected a number of seconds, 0 or more")
+fn seconds(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<Duration, String> + Clone {
+    move |text| match text.parse() {
+        Ok(seconds) if range.contains(&seconds) => Ok(Duration::from_secs_f64(seconds)),
+        _ => Err(format!("expected a number of seconds from {} to {}", range.start(), range.end())),
+    }
 }
 
 fn cannot_listen(address: SocketAddr, error: io::Error) -> Error {

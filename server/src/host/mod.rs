@@ -1,110 +1,178 @@
 //! The task that owns a room and keeps its time.
 //!
-//! Each tick it has its [relays](relay) read their sockets, applies what they read, steps the room
-//! and hands them the result to write. Relays are tasks in the same pool, so a large room's sockets
-//! are served by every core, and a small room's whole tick stays on one thread.
+//! Each tick it has its [relays](relay) read their sockets, gives what they read and what the desk
+//! has ordered to the room's [keeper], steps it, and hands the relays the result to write. Relays
+//! are tasks in the same pool, so a large room's sockets are served by every core, and a small
+//! room's whole tick stays on one thread.
 
+pub(crate) mod keeper;
 mod player;
 mod relay;
 mod schedule;
+mod stopwatch;
 
+use std::mem::take;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use pincer_room::{Command, Phase, Room, Tick};
+use futures_util::FutureExt;
+use pincer_protocol::message::{ErrorCode, ServerMessage};
+use pincer_room::{Blueprint, Opening};
 use tokio::sync::mpsc;
 
+use crate::admission;
 use crate::connection::Connection;
-use crate::lobby::RoomId;
-use crate::metrics::{Metrics, Share};
-use crate::server::{Seat, Server};
+use crate::desk::{Arrival, Entry, Order, RoomId};
+use crate::metrics::Share;
+use crate::server::Server;
+use crate::session::{Dialect, refusal};
+use crate::storage::Requests;
+use keeper::{Effect, Keeper};
 use player::Player;
-use relay::{Relay, RelayFailed, Seated};
+use relay::{Dispatch, Errands, Heard, Relay, RelayFailed, Seated};
 use schedule::Schedule;
+use stopwatch::Stopwatch;
 
-/// Players let in on one tick, so that a rush does not delay those who are playing.
-const JOINS_PER_TICK: usize = 256;
+/// Orders taken on one tick, so that a rush of joins does not delay those who are playing.
+const ORDERS_PER_TICK: usize = 256;
 
-/// The way into a room.
-pub(crate) type Door = mpsc::Sender<Arrival>;
+/// The way into a room. It needs no bound of its own: every order stands for a connection, a seat,
+/// a script's request or an act of the operator.
+pub(crate) type Door = mpsc::UnboundedSender<Order<Connection>>;
 
-/// A client with a seat, on its way in.
-pub(crate) struct Arrival {
-    pub(crate) seat: Seat,
-    pub(crate) connection: Connection,
-    pub(crate) name: String,
-}
-
-/// Starts a room. Its world is made in the pool, since the caller holds the lobby's lock.
-pub(crate) fn open(server: &Arc<Server>, id: RoomId, code: &str) -> Door {
-    let (door, arrivals) = mpsc::channel(server.seats_per_room);
-    let (owned, code) = (server.clone(), code.to_owned());
-    server.spawn_on_pool(async move {
-        let mut host = Host { server: owned, id, code, arrivals, relays: Vec::new(), failed: true };
-        host.failed = host.run().await.is_err();
-    });
+/// Starts a room. Its world is made in the pool, since the caller holds the desk's lock.
+pub(crate) fn open(
+    server: &Arc<Server>,
+    id: RoomId,
+    game: Arc<Blueprint>,
+    opening: Opening,
+) -> Door {
+    let (door, orders) = mpsc::unbounded_channel();
+    server.spawn_room(live(server.clone(), id, game, opening, orders));
     door
 }
 
-/// However it ends, a panic included, its room is unlisted and each connection tells its client.
-struct Host {
+/// A room's whole life. However it ends, the room is unlisted and each connection is told why.
+async fn live(
     server: Arc<Server>,
     id: RoomId,
-    code: String,
-    arrivals: mpsc::Receiver<Arrival>,
-    relays: Vec<Relay>,
-    failed: bool,
+    game: Arc<Blueprint>,
+    opening: Opening,
+    orders: mpsc::UnboundedReceiver<Order<Connection>>,
+) {
+    let code = opening.code.clone();
+    tracing::info!(room = %code, mode = ?opening.mode, seed = opening.seed, "room opened");
+    let _listed = Share::new(&server.metrics.rooms, 1);
+    let (mut slot, mut orders) = (None, orders);
+    let run = async {
+        let keeper = Keeper::new(game, opening, server.timing, Instant::now());
+        let (server, code, orders) = (&server, &code, &mut orders);
+        let (relays, errands) = Default::default();
+        slot.insert(Host { server, id, code, orders, keeper, relays, errands, requests: None })
+            .run()
+            .await
+    };
+    if let Ok(Ok(())) = AssertUnwindSafe(run).catch_unwind().await {
+        tracing::info!(room = %code, "room closed");
+    } else {
+        server.metrics.room_failures.inc();
+        tracing::error!(room = %code, "room failed");
+        // If the room is too broken for this, its last checkpoint stands.
+        let _ = catch_unwind(AssertUnwindSafe(|| slot.as_mut().map(Host::checkpoint)));
+    }
+    server.room_ended(id);
 }
 
-impl Host {
+struct Host<'a> {
+    server: &'a Arc<Server>,
+    id: RoomId,
+    code: &'a str,
+    orders: &'a mut mpsc::UnboundedReceiver<Order<Connection>>,
+    keeper: Keeper<Connection>,
+    relays: Vec<Relay>,
+    errands: Errands,
+    /// Started by the script's first.
+    requests: Option<Requests>,
+}
+
+impl Host<'_> {
     async fn run(&mut self) -> Result<(), RelayFailed> {
-        let server = self.server.clone();
-        let metrics = &server.metrics;
-        let seed = rand::random();
-        tracing::info!(room = %self.code, seed, "room opened");
-        let _listed = Share::new(&metrics.rooms, 1);
-        let mut room = Room::new(
-            server.blueprint.clone(),
-            pincer_room::Opening { code: self.code.clone(), seed, ..Default::default() },
-        );
-        let mut heroes = Share::new(&metrics.heroes, 0);
-        let mut monsters = Share::new(&metrics.monsters, 0);
-
-        let tick_rate = server.blueprint.tick_rate();
-        let patience = Duration::from_secs(1) / tick_rate / 4;
-        let mut schedule =
-            Schedule::new(server.started, self.id.ordinal(), tick_rate, Instant::now());
-        let mut commands = Vec::new();
-        while self.stays_open(&room) {
-            let due = schedule.due();
-            self.sleep_until(due).await;
-            self.gather(&mut commands, due + patience).await?;
-
-            let mut watch = Stopwatch::start(metrics, due);
-            for command in commands.drain(..) {
-                room.apply(command);
+        loop {
+            if let Some(why) = self.play().await? {
+                return self.close(why).await;
             }
-            self.admit(&mut room);
-            let tick = Arc::new(room.step(|phase| watch.lap(phase)));
-            let ended = watch.stop();
-            for output in room.take_outputs() {
-                if let pincer_room::Output::Log { text, .. } = output {
-                    tracing::info!(text, "script");
-                }
-            }
-
-            heroes.set(room.hero_count());
-            monsters.set(room.monster_count());
-            self.publish(&tick).await?;
-            metrics.skipped_ticks.inc_by(schedule.advance(ended));
         }
-        Ok(())
     }
 
-    fn stays_open(&self, room: &Room) -> bool {
-        let is_empty = room.hero_count() == 0;
-        !(self.server.is_stopping()
-            || is_empty && self.server.lobby().close_if_idle(self.id, Instant::now()))
+    /// Runs ticks until the room must close, and says why; or until its game is reloaded.
+    async fn play(&mut self) -> Result<Option<ErrorCode>, RelayFailed> {
+        let (server, game) = (self.server, self.keeper.room().blueprint().clone());
+        let metrics = &server.metrics;
+        let room = self.keeper.room();
+        let mut heroes = Share::new(&metrics.heroes, room.hero_count());
+        let mut monsters = Share::new(&metrics.monsters, room.monster_count());
+        let mut dialect = dialect_of(&game);
+        let patience = Duration::from_secs(1) / game.tick_rate() / 4;
+        let mut schedule =
+            Schedule::new(server.started, self.id.ordinal(), game.tick_rate(), Instant::now());
+        let mut heard = Heard::default();
+        loop {
+            let due = schedule.due();
+            self.sleep_until(due).await;
+            self.gather(&mut heard, due + patience).await?;
+
+            let mut watch = Stopwatch::start(metrics, due);
+            self.hear(&mut heard, watch.began);
+            self.take_orders(ORDERS_PER_TICK, watch.began);
+            let tick = self.keeper.step(watch.began, |phase| watch.lap(phase));
+            let ended = watch.stop();
+
+            let is_reloaded = !Arc::ptr_eq(&game, self.keeper.room().blueprint());
+            if is_reloaded {
+                dialect = dialect_of(self.keeper.room().blueprint());
+            }
+            heroes.set(self.keeper.room().hero_count());
+            monsters.set(self.keeper.room().monster_count());
+            self.perform();
+            let errands = take(&mut self.errands);
+            self.publish(Dispatch { tick, dialect: dialect.clone(), errands }).await?;
+            self.keeper.checkpoint_if_due(ended);
+            self.perform();
+
+            metrics.skipped_ticks.inc_by(schedule.advance(ended));
+            let why = self.reason_to_close();
+            if why.is_some() || is_reloaded {
+                return Ok(why);
+            }
+        }
+    }
+
+    fn reason_to_close(&self) -> Option<ErrorCode> {
+        if self.server.is_stopping() {
+            return Some(ErrorCode::ShuttingDown);
+        }
+        let is_idle = self.keeper.room().hero_count() == 0
+            && self.server.at_desk(|desk, now| desk.close_if_idle(self.id, now));
+        is_idle.then_some(ErrorCode::RoomClosed)
+    }
+
+    async fn close(&mut self, why: ErrorCode) -> Result<(), RelayFailed> {
+        self.keeper.close(refusal(why));
+        self.orders.close();
+        self.take_orders(usize::MAX, Instant::now());
+        self.checkpoint();
+        if why == ErrorCode::ShuttingDown {
+            // A client that is told joins another node at once, and must find its save there.
+            self.server.until_saved_or_late().await;
+        }
+        let mut heard = Heard::default();
+        for relay in take(&mut self.relays) {
+            relay.finish(&mut heard).await?;
+        }
+        self.hear(&mut heard, Instant::now());
+        self.checkpoint();
+        Ok(())
     }
 
     async fn sleep_until(&self, due: Instant) {
@@ -121,13 +189,9 @@ impl Host {
     /// A relay that misses `deadline` is not waited for, and its commands go into the next tick: a
     /// room that is short of time so simulates while other threads serve its sockets. The next tick
     /// does wait, which keeps relays from falling further behind. They never wait on a socket.
-    async fn gather(
-        &mut self,
-        commands: &mut Vec<Command>,
-        deadline: Instant,
-    ) -> Result<(), RelayFailed> {
+    async fn gather(&mut self, heard: &mut Heard, deadline: Instant) -> Result<(), RelayFailed> {
         for relay in &mut self.relays {
-            relay.collect(commands).await?;
+            relay.collect(heard).await?;
         }
         self.relays.retain(|relay| !relay.is_empty());
         for relay in &mut self.relays {
@@ -138,7 +202,7 @@ impl Host {
         }
         let all = async {
             for relay in &mut self.relays {
-                relay.collect(commands).await?;
+                relay.collect(heard).await?;
             }
             Ok(())
         };
@@ -149,70 +213,91 @@ impl Host {
         }
     }
 
-    fn admit(&mut self, room: &mut Room) {
-        // A seat can be taken again before the leave that freed it has been collected.
-        let space = self.server.seats_per_room - room.hero_count();
-        for _ in 0..space.min(JOINS_PER_TICK) {
-            let Ok(Arrival { seat, connection, name }) = self.arrivals.try_recv() else {
-                break;
-            };
-            let id = pincer_room::SeatId(rand::random());
-            room.apply(Command::Join {
-                seat: id,
-                entrant: Box::new(pincer_room::Entrant { name, ..Default::default() }),
-            });
-            let player = Player::new(id, self.server.blueprint.tick_rate());
-            let seated = Seated { seat, connection, player };
-            match self.relays.iter_mut().find(|relay| relay.has_space()) {
-                Some(relay) => relay.add(seated),
-                None => self.relays.push(Relay::start(&self.server, seated)),
+    fn hear(&mut self, heard: &mut Heard, now: Instant) {
+        for command in heard.commands.drain(..) {
+            self.keeper.apply(command);
+        }
+        for (seat, client, ending) in heard.parted.drain(..) {
+            self.keeper.parted(seat, client, ending, now);
+        }
+    }
+
+    fn take_orders(&mut self, most: usize, now: Instant) {
+        for _ in 0..most {
+            let Ok(mut order) = self.orders.try_recv() else { break };
+            // One who gave up during a slow sign-in has no hero to hold a seat for.
+            if let Order::Admit(arrival @ Arrival { entry: Entry::Ordinary | Entry::Entitled, .. }) =
+                &mut order
+                && let Some(Err(ending)) =
+                    arrival.client.as_mut().map(|it| it.line().check_still_there(now))
+                && let Some(client) = arrival.client.take()
+            {
+                self.keeper.abandon(arrival.seat, client, ending);
+            } else {
+                self.keeper.obey(order, now);
             }
         }
     }
 
-    async fn publish(&mut self, tick: &Arc<Tick>) -> Result<(), RelayFailed> {
+    fn checkpoint(&mut self) {
+        self.keeper.checkpoint(Instant::now());
+        self.perform();
+    }
+
+    /// Does what the keeper needs done.
+    fn perform(&mut self) {
+        for effect in self.keeper.take_effects() {
+            match effect {
+                Effect::Attach { seat, client, visit, has_hero } => {
+                    let credentials =
+                        admission::credentials(self.server, self.code, &visit, has_hero);
+                    self.attach(Seated {
+                        connection: client,
+                        player: Player::new(seat, credentials),
+                    });
+                }
+                Effect::Recall(seat) => drop(self.errands.recalls.insert(seat)),
+                Effect::Notify(seat, notice) => {
+                    let message = ServerMessage::Notice(notice).to_json();
+                    self.errands.notices.entry(seat).or_default().push(message.into());
+                }
+                Effect::End(client, ending) => client.end(ending),
+                Effect::Report(report) => {
+                    self.server.at_desk(|desk, now| desk.report(self.id, report, now));
+                }
+                Effect::Store { ticket, request } => {
+                    let start = || Requests::start(self.server, self.id);
+                    if let Err(error) =
+                        self.requests.get_or_insert_with(start).send(ticket, request)
+                    {
+                        self.server.tell(self.id, Order::Answer { ticket, answer: Err(error) });
+                    }
+                }
+                // Quoted, since a script may print what a player has sent.
+                Effect::Log { is_error: true, text } => {
+                    tracing::error!(room = %self.code, text, "script");
+                }
+                Effect::Log { text, .. } => tracing::info!(room = %self.code, text, "script"),
+            }
+        }
+    }
+
+    fn attach(&mut self, seated: Seated) {
+        match self.relays.iter_mut().find(|relay| relay.has_space()) {
+            Some(relay) => relay.add(seated),
+            None => self.relays.push(Relay::start(self.server, seated)),
+        }
+    }
+
+    async fn publish(&mut self, dispatch: Dispatch) -> Result<(), RelayFailed> {
+        let dispatch = Arc::new(dispatch);
         for relay in &mut self.relays {
-            relay.write(tick.clone()).await?;
+            relay.write(dispatch.clone()).await?;
         }
         Ok(())
     }
 }
 
-impl Drop for Host {
-    fn drop(&mut self) {
-        self.server.lobby().close(self.id);
-        if self.failed {
-            self.server.metrics.room_failures.inc();
-            tracing::error!(room = %self.code, "room failed");
-        } else {
-            tracing::info!(room = %self.code, "room closed");
-        }
-    }
-}
-
-/// Times one tick and its phases.
-struct Stopwatch<'a> {
-    metrics: &'a Metrics,
-    began: Instant,
-    last_lap: Instant,
-}
-
-impl<'a> Stopwatch<'a> {
-    fn start(metrics: &'a Metrics, due: Instant) -> Self {
-        let began = Instant::now();
-        metrics.tick_delay_seconds.observe((began - due).as_secs_f64());
-        Self { metrics, began, last_lap: began }
-    }
-
-    fn lap(&mut self, phase: Phase) {
-        let now = Instant::now();
-        self.metrics.add_phase_time(phase, (now - self.last_lap).as_secs_f64());
-        self.last_lap = now;
-    }
-
-    fn stop(self) -> Instant {
-        self.metrics.ticks.inc();
-        self.metrics.tick_seconds.observe((self.last_lap - self.began).as_secs_f64());
-        self.last_lap
-    }
+fn dialect_of(game: &Blueprint) -> Dialect {
+    Dialect::new(game.tick_rate(), game.ability_names())
 }

@@ -1,7 +1,9 @@
 //! The routes.
 
+mod api;
 mod listen;
 mod page;
+mod public;
 mod upgrade;
 
 use std::sync::Arc;
@@ -29,8 +31,9 @@ pub(crate) async fn serve(listener: TcpListener, server: Arc<Server>) {
         .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(readiness))
         .route("/metrics", get(metrics))
+        .merge(api::routes())
         .merge(admin::routes(&server))
-        .fallback(get(page::asset))
+        .fallback(get(page::serve))
         .layer(from_fn_with_state(server.clone(), guard::screen))
         .layer(map_response(with_common_headers))
         .with_state(server.clone());

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use pincer_protocol::limits::MAX_CLIENT_MESSAGE;
-use pincer_protocol::message::{ClientMessage, ErrorCode, Join, Refusal};
-use pincer_room::Blueprint;
+use pincer_protocol::limits::{MAX_CLIENT_MESSAGE, MAX_KINDS};
+use pincer_protocol::message::{ClientMessage, ErrorCode, Refusal};
 use tungstenite::Message;
 
 use crate::socket::{Fault, Form};
 
+/// The close code of a deliberate leave.
+pub(crate) const NORMAL_CLOSE: u16 = 1000;
 const JOIN_TIMEOUT: Duration = Duration::from_secs(8);
 const PING_INTERVAL: Duration = Duration::from_secs(10);
 /// Counted rather than timed, so that a stall of the server's own drops nobody.
@@ -26,7 +27,9 @@ const BYTES_PER_MESSAGE: u32 = 256;
 pub(crate) enum Ending {
     /// The server ends it, and says why.
     Refused(Refusal),
-    /// The client sent a close frame, and is owed one.
+    /// The client sent a close frame that says it is done, and is owed one.
+    Left,
+    /// The client sent any other close frame, and is owed one.
     Closed,
     /// There is nobody left to tell.
     Lost,
@@ -37,27 +40,35 @@ impl Ending {
         Self::Refused(Refusal::new(code, message))
     }
 
-    /// A refusal whose code says it all.
     pub(crate) fn because(code: ErrorCode) -> Self {
-        let message = match code {
-            ErrorCode::RoomNotFound => "no room has that code",
-            ErrorCode::RoomFull => "that room has no free seat",
-            ErrorCode::ServerFull => "the server is full",
-            ErrorCode::ShuttingDown => "the server is stopping",
-            ErrorCode::RateLimited => "far more messages than a game needs",
-            ErrorCode::UnknownMode => "this game has no such mode",
-            ErrorCode::BadToken => "this server did not issue that token",
-            ErrorCode::BadResume => "this server did not issue that resume",
-            ErrorCode::Internal => "the room failed",
-            other => other.name(),
-        };
-        Self::refused(code, message)
+        Self::Refused(refusal(code))
     }
+}
+
+/// A refusal whose code says it all.
+pub(crate) fn refusal(code: ErrorCode) -> Refusal {
+    let message = match code {
+        ErrorCode::RoomNotFound => "no room has that code",
+        ErrorCode::RoomFull => "that room has no free seat",
+        ErrorCode::RoomLocked => "that room is locked",
+        ErrorCode::RoomClosed => "the room has closed",
+        ErrorCode::ServerFull => "the server is full",
+        ErrorCode::ShuttingDown => "the server is stopping",
+        ErrorCode::RateLimited => "far more messages than a game needs",
+        ErrorCode::BadResume => "that resume is not for a hero that is being held",
+        ErrorCode::Replaced => "this player has joined on another connection",
+        ErrorCode::SaveUnavailable => "saved characters cannot be read now; try again later",
+        ErrorCode::TooSlow => "too many messages were waiting for this client",
+        ErrorCode::Internal => "the room failed",
+        other => other.name(),
+    };
+    Refusal::new(code, message)
 }
 
 impl From<Fault> for Ending {
     fn from(fault: Fault) -> Self {
         match fault {
+            Fault::Closed { code: Some(NORMAL_CLOSE) } => Self::Left,
             Fault::Closed { .. } => Self::Closed,
             Fault::Lost => Self::Lost,
             Fault::Malformed(cause) => Self::refused(ErrorCode::BadMessage, cause),
@@ -75,9 +86,28 @@ impl From<std::io::Error> for Ending {
     }
 }
 
+/// What reading a client's messages needs to know of its room's game.
+#[derive(Clone)]
+pub(crate) struct Dialect {
+    tick_rate: u32,
+    abilities: Arc<[String]>,
+}
+
+impl Dialect {
+    pub(crate) fn new(tick_rate: u32, abilities: &[String]) -> Self {
+        Self { tick_rate, abilities: abilities.into() }
+    }
+
+    fn message_cost(&self) -> Duration {
+        Duration::from_secs(1) / (MESSAGES_PER_TICK * self.tick_rate.max(20))
+    }
+}
+
 /// Decides what a client may say, how often, and for how long it may say nothing.
 pub(crate) struct Session {
-    game: Arc<Blueprint>,
+    dialect: Dialect,
+    /// The abilities of its earlier welcomes, which inputs already on their way may name.
+    former_abilities: Vec<String>,
     form: Form,
     has_joined: bool,
     /// When the join, or else the next ping, is due.
@@ -89,16 +119,32 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub(crate) fn new(game: Arc<Blueprint>, form: Form, now: Instant) -> Self {
+    pub(crate) fn new(form: Form, now: Instant) -> Self {
+        let dialect = Dialect::new(0, &[]);
         Self {
-            message_cost: Duration::from_secs(1) / (MESSAGES_PER_TICK * game.tick_rate().max(20)),
-            game,
+            message_cost: dialect.message_cost(),
+            dialect,
+            former_abilities: Vec::new(),
             form,
             has_joined: false,
             deadline: now + JOIN_TIMEOUT,
             unanswered_pings: 0,
             paid_until: now,
         }
+    }
+
+    /// The client has been welcomed to a game with this dialect.
+    pub(crate) fn adopt(&mut self, dialect: &Dialect) {
+        let before = std::mem::replace(&mut self.dialect, dialect.clone()).abilities;
+        if before != dialect.abilities {
+            self.former_abilities.truncate(MAX_KINDS);
+            self.former_abilities.splice(..0, before.iter().cloned());
+        }
+        self.message_cost = dialect.message_cost();
+    }
+
+    pub(crate) fn tick_rate(&self) -> u32 {
+        self.dialect.tick_rate
     }
 
     pub(crate) fn form(&self) -> Form {
@@ -124,10 +170,9 @@ impl Session {
         self.charge(self.message_cost, now)?;
         self.unanswered_pings = 0;
         let bad = |message| Err(Ending::refused(ErrorCode::BadMessage, message));
-        let abilities = self.game.ability_names();
         let decoded = match (message, self.form) {
-            (Message::Text(text), Form::Json) => ClientMessage::from_json(text.as_ref(), abilities),
-            (Message::Binary(bytes), Form::Binary) => ClientMessage::from_binary(bytes, abilities),
+            (Message::Text(text), Form::Json) => self.decode(text.as_ref()),
+            (Message::Binary(bytes), Form::Binary) => self.decode(bytes),
             (Message::Text(_), _) => return bad("the subprotocol pincer.v1 has no text frames"),
             (Message::Binary(_), _) => return bad("binary frames need the subprotocol pincer.v1"),
             _ => return Ok(None),
@@ -135,8 +180,7 @@ impl Session {
         let message = decoded.map_err(Ending::Refused)?;
         match (&message, self.has_joined) {
             (ClientMessage::Join(_), true) => return bad("this connection has already joined"),
-            (ClientMessage::Join(join), false) => {
-                check_join(join)?;
+            (ClientMessage::Join(_), false) => {
                 (self.has_joined, self.deadline) = (true, now + PING_INTERVAL);
             }
             (_, false) => return bad("the first message must be a join"),
@@ -162,6 +206,22 @@ impl Session {
         Ok(true)
     }
 
+    fn decode(&self, frame: &[u8]) -> Result<ClientMessage, Refusal> {
+        let decode = match self.form {
+            Form::Json => ClientMessage::from_json,
+            Form::Binary => ClientMessage::from_binary,
+        };
+        decode(frame, &self.dialect.abilities).or_else(|refusal| {
+            match decode(frame, &self.former_abilities) {
+                Ok(ClientMessage::Input(mut input)) => {
+                    input.ability = None;
+                    Ok(ClientMessage::Input(input))
+                }
+                _ => Err(refusal),
+            }
+        })
+    }
+
     fn charge(&mut self, cost: Duration, now: Instant) -> Result<(), Ending> {
         self.paid_until = self.paid_until.max(now) + cost;
         if self.paid_until > now + self.message_cost * BURST {
@@ -169,17 +229,6 @@ impl Session {
         }
         Ok(())
     }
-}
-
-/// This server issues no tokens or resumes and its games have no modes, so any is wrong.
-fn check_join(join: &Join) -> Result<(), Ending> {
-    let code = match join {
-        Join { resume: Some(_), .. } => ErrorCode::BadResume,
-        Join { token: Some(_), .. } => ErrorCode::BadToken,
-        Join { mode: Some(_), .. } => ErrorCode::UnknownMode,
-        _ => return Ok(()),
-    };
-    Err(Ending::because(code))
 }
 
 #[cfg(test)]

@@ -6,14 +6,10 @@ const TICK: Duration = Duration::from_millis(50);
 const JOIN: &str = r#"{"type":"join","name":"ada"}"#;
 const INPUT: &str = r#"{"type":"input","seq":1,"move":[1,0]}"#;
 
-fn session(form: Form, now: Instant) -> Session {
-    let game = pincer_content::parse("maps.main.size = [8, 8]").unwrap();
-    Session::new(Arc::new(Blueprint::new(game.into(), Default::default()).unwrap()), form, now)
-}
-
 fn joined(now: Instant) -> Session {
-    let mut session = session(Form::Json, now);
+    let mut session = Session::new(Form::Json, now);
     say(&mut session, JOIN, now).unwrap();
+    session.adopt(&Dialect::new(20, &["strike".into()]));
     session
 }
 
@@ -30,7 +26,7 @@ fn say(session: &mut Session, text: &str, now: Instant) -> Result<(), ErrorCode>
 #[test]
 fn a_join_comes_first_and_once() {
     let now = Instant::now();
-    assert_eq!(say(&mut session(Form::Json, now), INPUT, now), Err(ErrorCode::BadMessage));
+    assert_eq!(say(&mut Session::new(Form::Json, now), INPUT, now), Err(ErrorCode::BadMessage));
     assert_eq!(say(&mut joined(now), INPUT, now), Ok(()));
     assert_eq!(say(&mut joined(now), JOIN, now), Err(ErrorCode::BadMessage));
 }
@@ -38,7 +34,7 @@ fn a_join_comes_first_and_once() {
 #[test]
 fn each_form_has_its_own_kind_of_frame() {
     let now = Instant::now();
-    assert_eq!(say(&mut session(Form::Binary, now), JOIN, now), Err(ErrorCode::BadMessage));
+    assert_eq!(say(&mut Session::new(Form::Binary, now), JOIN, now), Err(ErrorCode::BadMessage));
     let input = Message::binary(ClientMessage::Input(Input::new(1, Vec2::ZERO)).to_binary());
     assert_eq!(joined(now).on_message(&input, now).map_err(code), Err(ErrorCode::BadMessage));
 }
@@ -46,7 +42,7 @@ fn each_form_has_its_own_kind_of_frame() {
 #[test]
 fn pings_do_not_put_off_the_deadline_for_a_join() {
     let start = Instant::now();
-    let mut session = session(Form::Json, start);
+    let mut session = Session::new(Form::Json, start);
     let just_before = start + JOIN_TIMEOUT - TICK;
     session.on_message(&Message::Ping("".into()), just_before).unwrap();
     assert_eq!(session.is_ping_due(just_before), Ok(false));
@@ -109,4 +105,22 @@ fn bytes_that_never_make_a_message_are_a_flood_too() {
     let mut session = joined(now);
     let refused = (0..20).find_map(|_| session.on_bytes(32 << 10, now).err());
     assert_eq!(refused.map(code), Some(ErrorCode::RateLimited));
+}
+
+#[test]
+fn an_input_for_the_game_before_a_reload_loses_only_its_ability() {
+    let now = Instant::now();
+    let mut session = joined(now);
+    session.adopt(&Dialect::new(20, &["bolt".into()]));
+    session.adopt(&Dialect::new(20, &["dash".into(), "bolt".into()]));
+    let mut ability = |name: &str| {
+        let text = format!(r#"{{"type":"input","seq":1,"use":"{name}"}}"#);
+        session.on_message(&Message::text(text), now).map_err(code).map(|message| match message {
+            Some(ClientMessage::Input(input)) => input.ability,
+            other => panic!("{other:?}"),
+        })
+    };
+    assert_eq!(ability("bolt"), Ok(Some(1)));
+    assert_eq!(ability("strike"), Ok(None));
+    assert_eq!(ability("never"), Err(ErrorCode::BadMessage));
 }

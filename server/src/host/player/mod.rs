@@ -1,15 +1,21 @@
-//! One seated client: its messages become commands, and ticks become its snapshots.
+//! One seated client: its messages become commands, and ticks become its mail and snapshots.
 
 use std::io::{Read, Write};
 use std::time::Instant;
 
 use pincer_protocol::encode::Cursor;
-use pincer_protocol::message::ClientMessage;
-use pincer_room::{Command, Credentials, Mail, SeatId, Tick};
+use pincer_protocol::message::{ClientMessage, ErrorCode};
+use pincer_room::{Command, Credentials, Mail, SeatId, SeatView};
 
 use crate::connection::Line;
-use crate::session::Ending;
+use crate::session::{Dialect, Ending};
 use crate::socket::Form;
+
+/// Messages, requests, lines of chat and interactions that one client may put in one tick. The
+/// rest stay in its socket, so none is lost and their order is kept.
+const MAX_MESSAGES: usize = 16;
+/// Ticks in a row for which a client may have more than that to say.
+const MAX_BUSY_TICKS: u32 = 64;
 
 /// How much of a snapshot the kernel took.
 #[derive(Debug, PartialEq, Eq)]
@@ -29,92 +35,110 @@ pub(super) struct Scratch {
 }
 
 pub(super) struct Player {
-    seat: SeatId,
+    pub(super) seat: SeatId,
+    credentials: Box<Credentials>,
     cursor: Cursor,
-    /// More than a hero can bank, so that it is the world that decides what a burst is worth.
-    max_inputs: usize,
+    busy_ticks: u32,
 }
 
 impl Player {
-    pub(super) fn new(seat: SeatId, tick_rate: u32) -> Self {
-        Self { seat, cursor: Cursor::default(), max_inputs: tick_rate as usize + 1 }
+    pub(super) fn new(seat: SeatId, credentials: Credentials) -> Self {
+        Self { seat, credentials: Box::new(credentials), cursor: Cursor::default(), busy_ticks: 0 }
     }
 
     /// Adds what the client has sent, which is a bounded number of commands however much it is.
     pub(super) fn read(
-        &self,
+        &mut self,
         line: &mut Line<impl Read + Write>,
         now: Instant,
         commands: &mut Vec<Command>,
     ) -> Result<(), Ending> {
         let (seat, first) = (self.seat, commands.len());
-        let mut inspect = None;
-        while let Some(message) = line.receive(now)? {
-            match message {
-                ClientMessage::Input(input) => commands.push(Command::Input { seat, input }),
-                ClientMessage::Inspect { on } => inspect = Some(Command::Inspect { seat, on }),
-                ClientMessage::Message { name, data } => {
-                    commands.push(Command::Message { seat, name, data })
+        // More than a hero can bank, so that it is the world that decides what a burst is worth.
+        let max_inputs = line.session.tick_rate() as usize + 1;
+        let (mut inputs, mut messages, mut inspect, mut look) = (0, 0, None, None);
+        while messages < MAX_MESSAGES
+            && let Some(message) = line.receive(now)?
+        {
+            match command(seat, message) {
+                Some(input @ Command::Input { .. }) => {
+                    inputs += 1;
+                    if inputs > max_inputs {
+                        // The newest are kept, so the ack covers those that are dropped.
+                        let is_input = |it: &mut Command| matches!(it, Command::Input { .. });
+                        commands.extract_if(first.., is_input).next();
+                    }
+                    commands.push(input);
                 }
-                ClientMessage::Request { id, name, data } => {
-                    commands.push(Command::Request { seat, id, name, data })
+                latest @ Some(Command::Inspect { .. }) => inspect = latest,
+                latest @ Some(Command::Look { .. }) => look = latest,
+                message => {
+                    messages += 1;
+                    commands.extend(message);
                 }
-                ClientMessage::Chat { text, to } => commands.push(Command::Chat { seat, text, to }),
-                ClientMessage::Interact { target } => {
-                    commands.push(Command::Interact { seat, target })
-                }
-                _ => {}
-            }
-            // The newest are kept, so the ack covers those that are dropped.
-            if commands.len() - first > self.max_inputs {
-                commands.remove(first);
             }
         }
-        commands.extend(inspect);
+        commands.extend(inspect.into_iter().chain(look));
+        self.busy_ticks = if messages < MAX_MESSAGES { 0 } else { self.busy_ticks + 1 };
+        if self.busy_ticks > MAX_BUSY_TICKS {
+            return Err(Ending::because(ErrorCode::RateLimited));
+        }
         Ok(())
     }
 
-    /// Sends the client's view of `tick`, unless it has yet to take an earlier one. So a client that
-    /// stops reading costs one message here, and when it reads again it gets a whole view.
-    pub(super) fn write(
+    /// Posts a tick's mail. `dialect` is that of the game which the room plays now.
+    pub(super) fn post(
         &mut self,
         line: &mut Line<impl Read + Write>,
-        tick: &Tick,
-        scratch: &mut Scratch,
-    ) -> Result<Sent, Ending> {
-        const WATCHED: &str = "every seat's view is encoded";
-        let (form, socket) = (line.session.form(), &mut line.socket);
-        let seat = tick.seat(self.seat).ok_or(Ending::Closed)?;
-        for mail in &seat.mail {
+        mail: &[Mail],
+        dialect: &Dialect,
+    ) {
+        for mail in mail {
             if !matches!(mail, Mail::Message(_)) {
                 self.cursor = Cursor::default();
             }
-            match mail {
+            let parts = match mail {
                 Mail::Welcome(welcome) => {
-                    socket.queue(form, &welcome.parts(&Credentials::default()))
+                    line.session.adopt(dialect);
+                    welcome.parts(&self.credentials)
                 }
-                Mail::Map(text) | Mail::Message(text) => {
-                    socket.queue(form, std::slice::from_ref(text))
-                }
-            }
-            socket.flush()?;
+                Mail::Map(message) | Mail::Message(message) => vec![message.clone()],
+            };
+            line.post(parts);
         }
-        if socket.is_backed_up() {
-            return Ok(Sent::Nothing);
+    }
+
+    /// Sends the mail and then the view, unless the client has yet to take an earlier one. So a
+    /// client that stops reading costs one tick's messages and its mailbox, and when it reads again
+    /// it gets all its mail and a whole view.
+    pub(super) fn write(
+        &mut self,
+        line: &mut Line<impl Read + Write>,
+        view: &SeatView,
+        scratch: &mut Scratch,
+    ) -> Result<Sent, Ending> {
+        const WATCHED: &str = "every seat's view is encoded";
+        if line.socket.is_backed_up() {
+            return line.check_mailbox().map(|()| Sent::Nothing);
         }
+        let has_mail = line.queue_mail();
+        let (form, socket) = (line.session.form(), &mut line.socket);
         let snapshot = match form {
             Form::Binary => {
-                self.cursor.write(&seat.frame, &seat.viewer, &mut scratch.binary).expect(WATCHED);
+                self.cursor.write(&view.frame, &view.viewer, &mut scratch.binary).expect(WATCHED);
                 &scratch.binary
             }
             Form::Json => {
-                seat.frame.write_json(&seat.viewer, &mut scratch.json).expect(WATCHED);
+                view.frame.write_json(&view.viewer, &mut scratch.json).expect(WATCHED);
                 scratch.json.as_bytes()
             }
         };
         socket.send(form, snapshot)?;
-        if let Some(inspection) = &seat.inspection {
+        if let Some(inspection) = &view.inspection {
             socket.send(form, inspection.as_bytes())?;
+        }
+        if has_mail {
+            socket.flush()?;
         }
         Ok(if socket.is_backed_up() { Sent::Part } else { Sent::Whole })
     }
@@ -123,10 +147,19 @@ impl Player {
     pub(super) fn drain(line: &mut Line<impl Read + Write>) -> Result<bool, Ending> {
         Ok(line.socket.flush()? && line.socket.is_backed_up())
     }
+}
 
-    pub(super) fn leave(self) -> Command {
-        Command::Leave { seat: self.seat }
-    }
+fn command(seat: SeatId, message: ClientMessage) -> Option<Command> {
+    Some(match message {
+        ClientMessage::Input(input) => Command::Input { seat, input },
+        ClientMessage::Inspect { on } => Command::Inspect { seat, on },
+        ClientMessage::Look(look) => Command::Look { seat, look },
+        ClientMessage::Message { name, data } => Command::Message { seat, name, data },
+        ClientMessage::Request { id, name, data } => Command::Request { seat, id, name, data },
+        ClientMessage::Chat { text, to } => Command::Chat { seat, text, to },
+        ClientMessage::Interact { target } => Command::Interact { seat, target },
+        _ => return None,
+    })
 }
 
 #[cfg(test)]

@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
-use pincer_protocol::message::{Join, ServerMessage};
-use pincer_protocol::{Input, Replica, Vec2};
-use pincer_room::{Blueprint, Room};
+use pincer_protocol::message::{Join, NoticeCode, ServerMessage};
+use pincer_protocol::{EntityId, Input, Replica, Vec2};
+use pincer_room::{Blueprint, Opening, Options, Room};
 use tungstenite::WebSocket;
 
 use super::*;
@@ -15,6 +15,7 @@ const GAME: &str = r#"
     monsters.grunt.wander = 8
     spawns = [{ kind = "grunt", count = 40 }]
 "#;
+const SEAT: SeatId = SeatId(1);
 
 /// A room with one player of the binary form, and that player's client.
 struct Table {
@@ -22,47 +23,66 @@ struct Table {
     player: Player,
     line: Line<End>,
     client: WebSocket<End>,
-    replica: Replica,
+    replica: Option<Replica>,
+    notices: Vec<String>,
 }
 
 impl Table {
+    /// After the first tick.
     fn new() -> Self {
-        let game = Arc::new(
-            Blueprint::new(
-                pincer_content::parse(GAME).unwrap().into(),
-                pincer_room::Options { allow_inspect: true, show_script_errors: false },
-            )
-            .unwrap(),
-        );
-        let (socket, mut client) = pair();
-        let now = Instant::now();
-        let mut line = Line { session: Session::new(game.clone(), Form::Binary, now), socket };
-        client.send(ClientMessage::Join(Box::new(Join::new("ada"))).to_binary().into()).unwrap();
-        while line.receive(now).unwrap().is_some() {}
-
-        let mut room = Room::new(game, Default::default());
-        room.apply(Command::Join { seat: SeatId(1), entrant: Default::default() });
-        let mut player = Player::new(SeatId(1), 20);
-        player.write(&mut line, &room.step(|_| {}), &mut Scratch::default()).unwrap();
-        Player::drain(&mut line).unwrap();
-        let first = ServerMessage::from_json(&client.read().unwrap().into_data());
-        let Ok(ServerMessage::Welcome(welcome)) = first else { panic!("{first:?}") };
-        Self { room, player, line, client, replica: Replica::new(welcome.map.grid().unwrap()) }
+        let game = Arc::new(pincer_content::parse(GAME).unwrap());
+        let game = Arc::new(Blueprint::new(game, Options::default()).unwrap());
+        let mut room = Room::new(game, Opening::default());
+        room.apply(Command::Join { seat: SEAT, entrant: Box::default() });
+        let (socket, client) = pair();
+        let line = Line::new(Session::new(Form::Binary, Instant::now()), socket);
+        let player = Player::new(SEAT, Credentials::default());
+        let mut table = Self { room, player, line, client, replica: None, notices: Vec::new() };
+        table.send(ClientMessage::Join(Box::new(Join::new("ada"))));
+        while table.line.receive(Instant::now()).unwrap().is_some() {}
+        table.tick().unwrap();
+        assert_eq!(table.catch_up(), [1]);
+        table
     }
 
-    fn tick(&mut self) -> Sent {
+    fn send(&mut self, message: ClientMessage) {
+        self.client.send(message.to_binary().into()).unwrap();
+    }
+
+    fn announce(&mut self, text: String) {
+        self.room.apply(Command::Notice { code: NoticeCode::Announcement, text });
+    }
+
+    fn read(&mut self) -> Result<Vec<Command>, Ending> {
+        let mut commands = Vec::new();
+        self.player.read(&mut self.line, Instant::now(), &mut commands).map(|()| commands)
+    }
+
+    fn tick(&mut self) -> Result<Sent, Ending> {
         let tick = self.room.step(|_| {});
-        Player::drain(&mut self.line).unwrap();
-        self.player.write(&mut self.line, &tick, &mut Scratch::default()).unwrap()
+        let view = tick.seat(SEAT).unwrap();
+        self.player.post(&mut self.line, &view.mail, &Dialect::new(20, &[]));
+        Player::drain(&mut self.line)?;
+        self.player.write(&mut self.line, view, &mut Scratch::default())
     }
 
     /// Applies what has arrived, which checks the checksums, and returns the ticks.
     fn catch_up(&mut self) -> Vec<u32> {
-        let apply = |message: tungstenite::Message| {
-            self.replica.apply(&message.into_data()).unwrap();
-            self.replica.tick()
-        };
-        arrived(&mut self.client).into_iter().map(apply).collect()
+        let mut ticks = Vec::new();
+        for frame in arrived(&mut self.client).into_iter().map(|it| it.into_data()) {
+            match (ServerMessage::from_json(&frame), &mut self.replica) {
+                (Ok(ServerMessage::Welcome(welcome)), replica) => {
+                    *replica = Some(Replica::new(welcome.map.grid().unwrap()));
+                }
+                (Ok(ServerMessage::Notice(notice)), _) => self.notices.push(notice.text),
+                (_, replica) => {
+                    let replica = replica.as_mut().expect("the welcome comes first");
+                    replica.apply(&frame).unwrap();
+                    ticks.push(replica.tick());
+                }
+            }
+        }
+        ticks
     }
 
     fn set_kernel_queue(&self, bytes: usize) {
@@ -74,40 +94,71 @@ impl Table {
 fn a_client_that_reads_late_loses_no_tick() {
     let mut table = Table::new();
     for _ in 0..30 {
-        assert_eq!(table.tick(), Sent::Whole);
+        assert_eq!(table.tick(), Ok(Sent::Whole));
     }
-    assert_eq!(table.catch_up(), Vec::from_iter(1..=30));
+    assert_eq!(table.catch_up(), Vec::from_iter(2..=31));
 }
 
 #[test]
-fn a_client_that_stops_reading_costs_one_message_and_then_gets_a_fresh_view() {
+fn a_client_that_stops_reading_skips_to_a_fresh_view_and_misses_no_mail() {
     let mut table = Table::new();
     table.set_kernel_queue(3);
-    assert_eq!(table.tick(), Sent::Part);
-    for _ in 0..101 {
-        assert_eq!(table.tick(), Sent::Nothing);
+    assert_eq!(table.tick(), Ok(Sent::Part));
+    let texts = Vec::from_iter((0..101).map(|number| number.to_string()));
+    for text in &texts {
+        table.announce(text.clone());
+        assert_eq!(table.tick(), Ok(Sent::Nothing));
     }
     table.set_kernel_queue(usize::MAX);
-    assert_eq!(table.tick(), Sent::Whole);
-    assert_eq!(table.catch_up(), [1, 103]);
-    assert!(table.replica.is_verified());
+    assert_eq!(table.tick(), Ok(Sent::Whole));
+    assert_eq!(table.catch_up(), [2, 104]);
+    assert!(table.replica.unwrap().is_verified());
+    assert_eq!(table.notices, texts);
 }
 
 #[test]
-fn a_burst_puts_only_its_newest_inputs_in_the_room() {
-    let mut table = Table::new();
-    for seq in 1..=500 {
-        let inspect = ClientMessage::Inspect { on: seq == 500 };
-        for message in [ClientMessage::Input(Input::new(seq, Vec2::ZERO)), inspect] {
-            table.client.send(message.to_binary().into()).unwrap();
-        }
+fn too_much_mail_ends_only_a_client_that_is_behind() {
+    for (kernel_queue, outcome) in
+        [(usize::MAX, Ok(Sent::Whole)), (3, Err(Ending::because(ErrorCode::TooSlow)))]
+    {
+        let mut table = Table::new();
+        table.set_kernel_queue(kernel_queue);
+        table.tick().unwrap();
+        (0..100).for_each(|_| table.announce("x".repeat(3000)));
+        assert_eq!(table.tick(), outcome);
     }
-    let seat = table.player.seat;
-    let someone_elses = Command::Leave { seat: SeatId(999) };
+}
+
+#[test]
+fn a_burst_puts_only_its_newest_inputs_in_the_room_and_drops_no_message() {
+    let mut table = Table::new();
+    table.send(ClientMessage::Interact { target: EntityId(7) });
+    for seq in 1..=500 {
+        table.send(ClientMessage::Input(Input::new(seq, Vec2::ZERO)));
+        table.send(ClientMessage::Inspect { on: seq == 500 });
+    }
+    let someone_elses = Command::Input { seat: SeatId(9), input: Input::new(1, Vec2::ZERO) };
     let mut commands = vec![someone_elses.clone()];
     table.player.read(&mut table.line, Instant::now(), &mut commands).unwrap();
 
+    let seat = SEAT;
     let newest = (480..=500).map(|seq| Command::Input { seat, input: Input::new(seq, Vec2::ZERO) });
-    let expected = [someone_elses].into_iter().chain(newest);
-    assert_eq!(commands, Vec::from_iter(expected.chain([Command::Inspect { seat, on: true }])));
+    let expected = [someone_elses, Command::Interact { seat, target: EntityId(7) }];
+    let expected = expected.into_iter().chain(newest).chain([Command::Inspect { seat, on: true }]);
+    assert_eq!(commands, Vec::from_iter(expected));
+}
+
+#[test]
+fn messages_past_a_ticks_share_wait_in_order_unless_they_never_end() {
+    let mut table = Table::new();
+    let targets = (1..=40).map(EntityId);
+    targets.clone().for_each(|target| table.send(ClientMessage::Interact { target }));
+    let ticks = [(); 3].map(|()| table.read().unwrap());
+    assert_eq!(ticks.each_ref().map(Vec::len), [16, 16, 8]);
+    let expected = targets.map(|target| Command::Interact { seat: SEAT, target });
+    assert_eq!(ticks.concat(), Vec::from_iter(expected));
+
+    (0..1100).for_each(|_| table.send(ClientMessage::Interact { target: EntityId(1) }));
+    let ending = (0..100).find_map(|_| table.read().err());
+    assert_eq!(ending, Some(Ending::because(ErrorCode::RateLimited)));
 }

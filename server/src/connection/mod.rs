@@ -1,6 +1,8 @@
 //! A client's connection, from its upgrade to its seat, and its end.
 
-use std::io::{Read, Write};
+mod line;
+mod mailbox;
+
 use std::net::TcpStream;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -9,48 +11,24 @@ use pincer_protocol::message::{ClientMessage, ErrorCode, Join, ServerMessage};
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::{sleep_until, timeout};
 
-use crate::host::Arrival;
+pub(crate) use line::Line;
+
+use crate::admission;
 use crate::metrics::Share;
 use crate::server::Server;
-use crate::session::{Ending, Session};
+use crate::session::{Ending, NORMAL_CLOSE, Session};
 use crate::socket::{Form, Socket, Watched};
 
 /// How long a client has to take its last message and hang up.
 const FAREWELL_TIMEOUT: Duration = Duration::from_secs(2);
 const QUIET_BEFORE_HANGING_UP: Duration = Duration::from_millis(100);
-const NORMAL_CLOSE: u16 = 1000;
-
-/// A session with its socket.
-pub(crate) struct Line<S> {
-    pub(crate) session: Session,
-    pub(crate) socket: Socket<S>,
-}
-
-impl<S: Read + Write> Line<S> {
-    /// The client's next message, or `None` when it has no more for now.
-    pub(crate) fn receive(&mut self, now: Instant) -> Result<Option<ClientMessage>, Ending> {
-        loop {
-            let before = self.socket.traffic().received;
-            let frame = self.socket.receive()?;
-            self.session.on_bytes(self.socket.traffic().received - before, now)?;
-            let Some(frame) = frame else { break };
-            if let Some(message) = self.session.on_message(&frame, now)? {
-                return Ok(Some(message));
-            }
-        }
-        if self.session.is_ping_due(now)? {
-            self.socket.ping()?;
-        }
-        Ok(None)
-    }
-}
 
 /// A client that has joined. Dropping it tells the client that the server is stopping or that its
 /// room failed, so no path, not even a panic, ends one in silence.
 pub(crate) struct Connection {
     server: Arc<Server>,
     /// Taken only as it ends.
-    open: Option<(Line<TcpStream>, Slot)>,
+    open: Option<Box<(Line<TcpStream>, Slot)>>,
 }
 
 /// One of the websockets that the operator allows.
@@ -69,7 +47,9 @@ impl Connection {
     }
 
     fn hand_over(&mut self, ending: Ending) {
-        let Some((Line { session, socket }, slot)) = self.open.take() else { return };
+        let Some((mut line, slot)) = self.open.take().map(|open| *open) else { return };
+        line.queue_mail();
+        let Line { session, socket, .. } = line;
         let server = self.server.clone();
         self.server.spawn_on_main(async move {
             if let Ok(socket) = socket.watch() {
@@ -90,7 +70,7 @@ impl Drop for Connection {
     }
 }
 
-/// Waits for a new websocket's join, and sends it to its room. `held` is kept until the websocket
+/// Waits for a new websocket's join, and has it admitted. `held` is kept until the websocket
 /// is counted against a limit of its own.
 pub(crate) async fn greet(
     server: Arc<Server>,
@@ -104,19 +84,14 @@ pub(crate) async fn greet(
     let slot = Slot { _permit: permit, _counted: Share::new(&server.metrics.connections, 1) };
     drop(held);
 
-    let session = Session::new(server.blueprint.clone(), form, Instant::now());
-    let mut line = Line { session, socket };
-    let seated = wait_for_join(&server, &mut line).await.and_then(|join| {
-        let (seat, door) = server.take_seat(join.room.as_deref()).map_err(Ending::because)?;
-        Ok((seat, door, join.name))
-    });
-    let Line { session, socket } = line;
-    match seated {
-        Ok((seat, door, name)) => {
+    let mut line = Line::new(Session::new(form, Instant::now()), socket);
+    let join = wait_for_join(&server, &mut line).await;
+    let Line { session, socket, .. } = line;
+    match join {
+        Ok(join) => {
             let Ok(socket) = socket.unwatch() else { return };
-            let connection = Connection { server, open: Some((Line { session, socket }, slot)) };
-            // A door has a place for every seat, so this fails only if the room has just ended.
-            let _ = door.try_send(Arrival { seat, connection, name });
+            let open = Some(Box::new((Line::new(session, socket), slot)));
+            admission::admit(&server, *join, Connection { server: server.clone(), open }).await;
         }
         Err(ending) => see_off(&server, socket, form, ending).await,
     }
@@ -152,7 +127,7 @@ pub(crate) async fn see_off(
             socket.queue_close(code.close_code(), code.name());
             QUIET_BEFORE_HANGING_UP
         }
-        Ending::Closed => {
+        Ending::Left | Ending::Closed => {
             socket.queue_close(NORMAL_CLOSE, "");
             Duration::ZERO
         }

@@ -1,0 +1,120 @@
+//! From a `join` to the desk: who the client is, and where it is to go.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use pincer_protocol::message::{ErrorCode, Join, Refusal};
+use pincer_room::Credentials;
+use pincer_store::Epoch;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::connection::Connection;
+use crate::desk::{CharacterId, Lease, Visit, Wish};
+use crate::identity::{Signed, Verified};
+use crate::server::Server;
+use crate::session::{Ending, refusal};
+use crate::storage;
+
+/// What a `resume` holds.
+#[derive(Serialize, Deserialize)]
+struct Resume {
+    /// For finding the node. On that node, the hero is found by its player.
+    room: String,
+    player: String,
+    visit: u64,
+}
+
+impl Signed for Resume {
+    const PURPOSE: &'static str = "resume";
+}
+
+/// A join whose signatures are good.
+enum Request {
+    Play { visit: Arc<Visit>, is_new_player: bool },
+    Resume(Resume),
+    Watch { visit: Arc<Visit>, is_operator: bool },
+}
+
+/// Sees a client to its seat, or refuses it.
+pub(crate) async fn admit(server: &Arc<Server>, join: Join, mut client: Connection) {
+    let address = client.line().socket.address();
+    let request = tokio::select! {
+        biased;
+        () = server.until_stopping() => Err(refusal(ErrorCode::ShuttingDown)),
+        request = verify(server, join, address) => request,
+    };
+    match request {
+        Ok(request) => route(server, request, client),
+        Err(why) => client.end(Ending::Refused(why)),
+    }
+}
+
+/// What a room's welcomes tell a client of itself.
+pub(crate) fn credentials(
+    server: &Server,
+    room: &str,
+    visit: &Visit,
+    has_hero: bool,
+) -> Credentials {
+    if !has_hero {
+        return Credentials::default();
+    }
+    let player = visit.character.player.to_string();
+    let resume = Resume { room: room.to_owned(), player: player.clone(), visit: visit.id };
+    Credentials {
+        player: Some(player),
+        token: Some(visit.token.clone()),
+        resume: Some(server.identity.sign(&resume)),
+        grace: server.timing.grace.as_secs_f64(),
+    }
+}
+
+/// Every join that is not refused passes through here on its way to a room.
+fn route(server: &Arc<Server>, request: Request, client: Connection) {
+    server.at_desk(|desk, now| match request {
+        Request::Play { visit, is_new_player } => {
+            desk.join(visit, client, is_new_player.then(|| Lease::new(Epoch::NEW, None)), now);
+        }
+        Request::Resume(resume) => desk.resume(&resume.player, resume.visit, client),
+        Request::Watch { visit, is_operator } => desk.spectate(visit, client, is_operator),
+    });
+}
+
+async fn verify(server: &Server, join: Join, address: Option<IpAddr>) -> Result<Request, Refusal> {
+    let token = join.token.as_deref();
+    if let Some(resume) = &join.resume {
+        let forged = || Refusal::new(ErrorCode::BadResume, "this server did not issue that resume");
+        return server.identity.open(resume).map(Request::Resume).ok_or_else(forged);
+    }
+    if join.spectate && token.is_some_and(|token| server.admin.is_pass(token)) {
+        let (player, token) = ("operator".to_owned(), String::new());
+        let operator =
+            Verified { player, is_guest: false, is_new: true, claims: Value::Null, token };
+        return Ok(Request::Watch { visit: visit(operator, join, address), is_operator: true });
+    }
+    let verified = server.identity.verify(token).await?;
+    let is_new_player = verified.is_new;
+    storage::check_ban(server, &verified).await?;
+    Ok(match join.spectate {
+        true => Request::Watch { visit: visit(verified, join, address), is_operator: false },
+        false => Request::Play { visit: visit(verified, join, address), is_new_player },
+    })
+}
+
+fn visit(verified: Verified, join: Join, address: Option<IpAddr>) -> Arc<Visit> {
+    let Verified { player, is_guest, claims, token, .. } = verified;
+    let Join { name, room, mode, class, slot, data, .. } = join;
+    Arc::new(Visit {
+        id: rand::random(),
+        character: CharacterId { player: player.into(), slot },
+        is_guest,
+        claims,
+        token,
+        address,
+        name,
+        class,
+        data: data.unwrap_or_default(),
+        wish: room.map_or(Wish::Any(mode), Wish::Room),
+    })
+}

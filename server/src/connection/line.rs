@@ -1,0 +1,76 @@
+//! A session with its socket.
+
+use std::io::{Read, Write};
+use std::time::Instant;
+
+use bytes::Bytes;
+use pincer_protocol::message::{ClientMessage, ErrorCode};
+use tungstenite::Message;
+
+use super::mailbox::Mailbox;
+use crate::session::{Ending, Session};
+use crate::socket::Socket;
+
+pub(crate) struct Line<S> {
+    pub(crate) session: Session,
+    pub(crate) socket: Socket<S>,
+    mailbox: Mailbox,
+    /// A frame that was read before there was a room to read it for.
+    early: Option<Message>,
+}
+
+impl<S: Read + Write> Line<S> {
+    pub(crate) fn new(session: Session, socket: Socket<S>) -> Self {
+        Self { session, socket, mailbox: Mailbox::default(), early: None }
+    }
+
+    /// The client's next message, or `None` when it has no more for now.
+    pub(crate) fn receive(&mut self, now: Instant) -> Result<Option<ClientMessage>, Ending> {
+        while let Some(frame) = self.next_frame(now)? {
+            if let Some(message) = self.session.on_message(&frame, now)? {
+                return Ok(Some(message));
+            }
+        }
+        if self.session.is_ping_due(now)? {
+            self.socket.ping()?;
+        }
+        Ok(None)
+    }
+
+    /// Fails if the client has given up since its join. It loses nothing that the client has sent.
+    pub(crate) fn check_still_there(&mut self, now: Instant) -> Result<(), Ending> {
+        self.early = self.next_frame(now)?;
+        Ok(())
+    }
+
+    /// Adds a message that may not be skipped, for [`Self::queue_mail`].
+    pub(crate) fn post(&mut self, parts: Vec<Bytes>) {
+        self.mailbox.add(parts);
+    }
+
+    /// Fails if more mail waits than a client that is behind may have.
+    pub(crate) fn check_mailbox(&mut self) -> Result<(), Ending> {
+        if self.mailbox.is_overflowing() {
+            self.mailbox.take();
+            return Err(Ending::because(ErrorCode::TooSlow));
+        }
+        Ok(())
+    }
+
+    /// Hands the mail to the socket, and says whether there was any.
+    pub(crate) fn queue_mail(&mut self) -> bool {
+        let mail = self.mailbox.take();
+        mail.iter().for_each(|parts| self.socket.queue(self.session.form(), parts));
+        !mail.is_empty()
+    }
+
+    fn next_frame(&mut self, now: Instant) -> Result<Option<Message>, Ending> {
+        if self.early.is_some() {
+            return Ok(self.early.take());
+        }
+        let before = self.socket.traffic().received;
+        let frame = self.socket.receive()?;
+        self.session.on_bytes(self.socket.traffic().received - before, now)?;
+        Ok(frame)
+    }
+}

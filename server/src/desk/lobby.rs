@@ -1,0 +1,285 @@
+//! Which rooms exist, and who has their seats.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Bound;
+use std::time::{Duration, Instant};
+
+use pincer_content::Mode;
+use pincer_protocol::message::ErrorCode;
+use pincer_room::SeatId;
+use serde::Serialize;
+
+use super::PlayerId;
+
+/// No `0`, `O`, `1` or `I`: players read codes aloud.
+const CODE_ALPHABET: &[u8; 32] = b"23456789ABCDEFGHJKLMNPQRSTUVWXYZ";
+const CODE_LENGTH: u32 = 6;
+
+/// What the operator allows.
+#[derive(Clone, Copy)]
+pub(crate) struct Limits {
+    pub(crate) rooms: usize,
+    pub(crate) spectators_per_room: usize,
+    /// How long an empty room stays open, unless its mode says.
+    pub(crate) keep_empty: Duration,
+    /// How long a room waits for its first player.
+    pub(crate) keep_new: Duration,
+}
+
+/// Names a room within this process. Older rooms have lower ids, and none is used twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct RoomId(u64);
+
+impl RoomId {
+    /// How many rooms opened before it.
+    pub(crate) fn ordinal(self) -> u64 {
+        self.0
+    }
+}
+
+/// A seat, and the room that it is in. No seat is used twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Place {
+    pub(super) room: RoomId,
+    pub(super) seat: SeatId,
+}
+
+/// A room as the lists show it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct RoomSummary {
+    pub(crate) code: String,
+    pub(crate) mode: String,
+    pub(crate) private: bool,
+    pub(crate) locked: bool,
+    /// Seats taken, by players who are on their way in or away too.
+    pub(crate) heroes: usize,
+    pub(crate) max_heroes: usize,
+    pub(crate) spectators: usize,
+}
+
+pub(super) struct Listing {
+    pub(super) code: String,
+    pub(super) mode: String,
+    pub(super) is_private: bool,
+    pub(super) is_locked: bool,
+    /// Its script has ended it, and it waits only for its seats to come back.
+    pub(super) is_closing: bool,
+    /// A seat counts from when it is taken, so a room never closes on a player who is on the way.
+    pub(super) heroes: BTreeMap<SeatId, PlayerId>,
+    spectators: BTreeSet<SeatId>,
+    max_heroes: usize,
+    keep_alive: Option<Duration>,
+    /// The idempotency key of the request that opened it.
+    key: Option<String>,
+    opened: Instant,
+    last_left: Option<Instant>,
+}
+
+impl Listing {
+    pub(super) fn free_seats(&self) -> usize {
+        self.max_heroes.saturating_sub(self.heroes.len())
+    }
+
+    /// Whether a quick join may be sent here, given a seat.
+    pub(super) fn takes_strangers(&self) -> bool {
+        !(self.is_private || self.is_locked || self.is_closing)
+    }
+
+    pub(super) fn summary(&self) -> RoomSummary {
+        RoomSummary {
+            code: self.code.clone(),
+            mode: self.mode.clone(),
+            private: self.is_private,
+            locked: self.is_locked,
+            // A player who replaces its own hero has two seats for a moment.
+            heroes: self.heroes.len().min(self.max_heroes),
+            max_heroes: self.max_heroes,
+            spectators: self.spectators.len(),
+        }
+    }
+
+    fn is_idle(&self, limits: &Limits, now: Instant) -> bool {
+        // Nobody could find a private room that all had left, so it would only use up the limit.
+        let by_mode = self.keep_alive.filter(|&time| !self.is_private || time < Duration::MAX);
+        let has_waited = match self.last_left {
+            Some(left) => now - left >= by_mode.unwrap_or(limits.keep_empty),
+            None => now - self.opened >= limits.keep_new,
+        };
+        self.heroes.is_empty() && (self.is_closing || has_waited)
+    }
+}
+
+pub(super) struct Lobby {
+    limits: Limits,
+    rooms: BTreeMap<RoomId, Listing>,
+    by_code: BTreeMap<String, RoomId>,
+    by_key: BTreeMap<String, RoomId>,
+    /// For each mode, the rooms in which a quick join would find a seat.
+    with_free_seat: BTreeMap<String, BTreeSet<RoomId>>,
+    rooms_opened: u64,
+    seats_taken: u64,
+}
+
+impl Lobby {
+    pub(super) fn new(limits: Limits) -> Self {
+        Self {
+            limits,
+            rooms: BTreeMap::new(),
+            by_code: BTreeMap::new(),
+            by_key: BTreeMap::new(),
+            with_free_seat: BTreeMap::new(),
+            rooms_opened: 0,
+            seats_taken: 0,
+        }
+    }
+
+    pub(super) fn get(&self, id: RoomId) -> Option<&Listing> {
+        self.rooms.get(&id)
+    }
+
+    /// The room with this code, in either case.
+    pub(super) fn find(&self, code: &str) -> Result<(RoomId, &Listing), ErrorCode> {
+        let id = *self.by_code.get(&code.to_ascii_uppercase()).ok_or(ErrorCode::RoomNotFound)?;
+        let room = Some(&self.rooms[&id]).filter(|room| !room.is_closing);
+        Ok((id, room.ok_or(ErrorCode::RoomClosed)?))
+    }
+
+    pub(super) fn find_by_key(&self, key: &str) -> Option<&Listing> {
+        self.by_key.get(key).map(|id| &self.rooms[id])
+    }
+
+    /// Every room, oldest first.
+    pub(super) fn all(&self) -> impl Iterator<Item = (RoomId, &Listing)> {
+        self.rooms.iter().map(|(&id, room)| (id, room))
+    }
+
+    /// The public rooms whose codes follow `after`, in order of code.
+    pub(super) fn public_after(&self, after: &str) -> impl Iterator<Item = &Listing> {
+        let ids = self.by_code.range::<str, _>((Bound::Excluded(after), Bound::Unbounded));
+        ids.map(|(_, id)| &self.rooms[id]).filter(|room| !room.is_private && !room.is_closing)
+    }
+
+    /// The rooms that a quick join may enter. Filling the oldest first lets the newest empty.
+    pub(super) fn with_free_seat(&self, mode: &str) -> impl Iterator<Item = (RoomId, &Listing)> {
+        self.with_free_seat.get(mode).into_iter().flatten().map(|&id| (id, &self.rooms[&id]))
+    }
+
+    /// Lists a new room, with a code made from `random`.
+    pub(super) fn open(
+        &mut self,
+        mode: &Mode,
+        is_private: bool,
+        random: impl FnMut() -> u32,
+        now: Instant,
+    ) -> Result<(RoomId, String), ErrorCode> {
+        if self.rooms.len() >= self.limits.rooms {
+            return Err(ErrorCode::ServerFull);
+        }
+        let (id, code) = (RoomId(self.rooms_opened), self.unused_code(random));
+        self.rooms_opened += 1;
+        self.by_code.insert(code.clone(), id);
+        let room = Listing {
+            code: code.clone(),
+            mode: mode.name.clone(),
+            is_private,
+            is_locked: false,
+            is_closing: false,
+            heroes: BTreeMap::new(),
+            spectators: BTreeSet::new(),
+            max_heroes: 0,
+            keep_alive: None,
+            key: None,
+            opened: now,
+            last_left: None,
+        };
+        self.rooms.insert(id, room);
+        self.set_terms(id, mode);
+        Ok((id, code))
+    }
+
+    pub(super) fn set_terms(&mut self, id: RoomId, mode: &Mode) {
+        self.change(id, |room| {
+            (room.max_heroes, room.keep_alive) = (mode.max_heroes as usize, mode.keep_alive);
+        });
+    }
+
+    pub(super) fn set_key(&mut self, id: RoomId, key: String) {
+        self.by_key.insert(key.clone(), id);
+        self.change(id, |room| room.key = Some(key));
+    }
+
+    /// Changes a listing, if the room has not ended, and keeps the index true.
+    pub(super) fn change<T>(
+        &mut self,
+        id: RoomId,
+        change: impl FnOnce(&mut Listing) -> T,
+    ) -> Option<T> {
+        let room = self.rooms.get_mut(&id)?;
+        let outcome = change(room);
+        let index = self.with_free_seat.entry(room.mode.clone()).or_default();
+        if room.takes_strangers() && room.free_seats() > 0 {
+            index.insert(id);
+        } else {
+            index.remove(&id);
+        }
+        Some(outcome)
+    }
+
+    /// Takes a hero's seat. Whether there is one to take is for the caller to judge.
+    pub(super) fn take_seat(&mut self, room: RoomId, player: PlayerId) -> Place {
+        let seat = self.next_seat();
+        self.change(room, |room| room.heroes.insert(seat, player));
+        Place { room, seat }
+    }
+
+    pub(super) fn take_spectator_seat(&mut self, room: RoomId) -> Place {
+        let seat = self.next_seat();
+        self.change(room, |room| room.spectators.insert(seat));
+        Place { room, seat }
+    }
+
+    pub(super) fn has_space_to_watch(&self, room: &Listing) -> bool {
+        room.spectators.len() < self.limits.spectators_per_room
+    }
+
+    /// Gives back a seat of either kind, and says whose hero had it.
+    pub(super) fn free(&mut self, Place { room, seat }: Place, now: Instant) -> Option<PlayerId> {
+        let player = self.change(room, |room| {
+            room.spectators.remove(&seat);
+            room.heroes.remove(&seat).inspect(|_| room.last_left = Some(now))
+        });
+        player.flatten()
+    }
+
+    /// Whether a room has been without heroes for long enough to close.
+    pub(super) fn is_idle(&self, id: RoomId, now: Instant) -> bool {
+        self.rooms.get(&id).is_some_and(|room| room.is_idle(&self.limits, now))
+    }
+
+    /// Unlists a room, whoever is in it.
+    pub(super) fn remove(&mut self, id: RoomId) -> Option<Listing> {
+        self.change(id, |room| room.is_closing = true);
+        let room = self.rooms.remove(&id)?;
+        self.by_code.remove(&room.code);
+        if let Some(key) = &room.key {
+            self.by_key.remove(key);
+        }
+        Some(room)
+    }
+
+    fn next_seat(&mut self) -> SeatId {
+        self.seats_taken += 1;
+        SeatId(self.seats_taken)
+    }
+
+    fn unused_code(&self, mut random: impl FnMut() -> u32) -> String {
+        loop {
+            let bits = random();
+            let letter = |place| char::from(CODE_ALPHABET[(bits >> (5 * place) & 31) as usize]);
+            let code: String = (0..CODE_LENGTH).map(letter).collect();
+            if !self.by_code.contains_key(&code) {
+                return code;
+            }
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! Choosing, opening, listing and reloading rooms.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use pincer_content::{Game, Mode};
+use pincer_protocol::message::{ErrorCode, Refusal};
+use pincer_room::{Blueprint, Opening};
+use rand::Rng;
+use serde_json::Value;
+
+use super::lobby::Listing;
+use super::{Desk, Effect, Entry, Order, Place, RoomId, RoomSummary, Visit, Wish};
+use crate::session::refusal;
+
+/// A request for a room that nobody is in yet.
+pub(crate) struct NewRoom {
+    pub(crate) mode: Option<String>,
+    pub(crate) is_private: bool,
+    /// While the room lasts, a request with the same key gets the same room.
+    pub(crate) key: Option<String>,
+}
+
+impl<C> Desk<C> {
+    /// What a new room would play.
+    pub(crate) fn blueprint(&self) -> &Arc<Blueprint> {
+        &self.blueprint
+    }
+
+    pub(crate) fn create_room(
+        &mut self,
+        new: NewRoom,
+        now: Instant,
+    ) -> Result<RoomSummary, Refusal> {
+        self.check_is_open()?;
+        let mode = self.mode(new.mode.as_deref())?;
+        if let Some(room) = new.key.as_deref().and_then(|key| self.lobby.find_by_key(key)) {
+            if room.mode != mode.name || room.is_private != new.is_private {
+                let message = "that key has already opened a different kind of room";
+                return Err(Refusal::new(ErrorCode::BadMessage, message));
+            }
+            return Ok(room.summary());
+        }
+        let room = self.open(&mode, new.is_private, Value::Null, now)?;
+        if let Some(key) = new.key {
+            self.lobby.set_key(room, key);
+        }
+        Ok(self.lobby.get(room).expect("it has just opened").summary())
+    }
+
+    /// Lets a client watch. The operator is let in however many do.
+    pub(crate) fn spectate(&mut self, visit: Arc<Visit>, client: C, is_operator: bool) {
+        match self.room_to_watch(&visit.wish, is_operator) {
+            Ok(room) => {
+                let seat = self.lobby.take_spectator_seat(room).seat;
+                self.tell(room, Order::Spectate { seat, visit, client });
+            }
+            Err(why) => self.refuse(Some(client), why),
+        }
+    }
+
+    /// Every room, oldest first.
+    pub(crate) fn rooms(&self) -> Vec<RoomSummary> {
+        self.lobby.all().map(|(_, room)| room.summary()).collect()
+    }
+
+    pub(crate) fn room(&self, code: &str) -> Option<RoomSummary> {
+        self.lobby.find(code).ok().map(|(_, room)| room.summary())
+    }
+
+    /// Up to `count` public rooms whose codes follow `after`, in order of code.
+    pub(crate) fn public_rooms(
+        &self,
+        mode: Option<&str>,
+        after: &str,
+        count: usize,
+    ) -> Result<Vec<RoomSummary>, Refusal> {
+        let mode = mode.map(|name| self.mode(Some(name))).transpose()?;
+        let is_wanted = |room: &&Listing| mode.as_ref().is_none_or(|mode| room.mode == mode.name);
+        let rooms = self.lobby.public_after(after).filter(is_wanted);
+        Ok(rooms.take(count).map(Listing::summary).collect())
+    }
+
+    pub(crate) fn announce(&mut self, text: &str) {
+        self.tell_all(|| Order::Announce(text.to_owned()));
+    }
+
+    /// Makes this the game of new rooms.
+    pub(crate) fn set_blueprint(&mut self, blueprint: Arc<Blueprint>) {
+        (self.blueprint, self.reload_error) = (blueprint, None);
+    }
+
+    /// Makes the game of new rooms that of the running ones too.
+    pub(crate) fn reload_rooms(&mut self) {
+        let blueprint = self.blueprint.clone();
+        let modes = Vec::from_iter(self.lobby.all().map(|(id, room)| (id, room.mode.clone())));
+        for (room, mode) in modes {
+            if let Ok(mode) = self.mode(Some(&mode)) {
+                self.lobby.set_terms(room, &mode);
+            }
+        }
+        self.tell_all(|| Order::Reload(blueprint.clone()));
+    }
+
+    /// Tells every player, and all who come before the next reload, what is wrong with the files.
+    pub(crate) fn reload_failed(&mut self, error: &str) {
+        self.reload_error = Some(error.to_owned());
+        self.tell_all(|| Order::ReloadFailed(error.to_owned()));
+    }
+
+    /// Takes a seat where the visit asks to be. `own` are the rooms in which its player has one
+    /// already, which it is about to give up.
+    pub(super) fn reserve(
+        &mut self,
+        visit: &Visit,
+        own: [Option<RoomId>; 2],
+        now: Instant,
+    ) -> Result<(Place, Entry), Refusal> {
+        self.check_can_seat()?;
+        self.check_class(visit.class.as_deref())?;
+        let (room, entry) = match &visit.wish {
+            Wish::Room(code) => match self.lobby.find(code).map_err(refusal)? {
+                (id, _) if own.contains(&Some(id)) => (id, Entry::Entitled),
+                (_, room) if room.is_locked => return Err(refusal(ErrorCode::RoomLocked)),
+                (_, room) if room.free_seats() == 0 => return Err(refusal(ErrorCode::RoomFull)),
+                (id, _) => (id, Entry::Ordinary),
+            },
+            Wish::Any(mode) => {
+                let mode = self.mode(mode.as_deref())?;
+                let fits = |room: &Listing| room.mode == mode.name && room.takes_strangers();
+                let own =
+                    own.into_iter().flatten().find(|&id| self.lobby.get(id).is_some_and(fits));
+                match own.or_else(|| Some(self.lobby.with_free_seat(&mode.name).next()?.0)) {
+                    Some(room) => (room, Entry::Ordinary),
+                    None => (self.open(&mode, false, Value::Null, now)?, Entry::Entitled),
+                }
+            }
+        };
+        Ok((self.lobby.take_seat(room, visit.character.player.clone()), entry))
+    }
+
+    pub(super) fn open(
+        &mut self,
+        mode: &Mode,
+        is_private: bool,
+        data: Value,
+        now: Instant,
+    ) -> Result<RoomId, Refusal> {
+        let random = || self.random.random();
+        let (room, code) = self.lobby.open(mode, is_private, random, now).map_err(refusal)?;
+        let opening = Opening { code, mode: mode.name.clone(), seed: self.random.random(), data };
+        self.effects.push(Effect::Open(room, self.blueprint.clone(), opening));
+        if let Some(error) = self.reload_error.clone() {
+            self.tell(room, Order::ReloadFailed(error));
+        }
+        Ok(room)
+    }
+
+    /// The mode with this name, or the default one.
+    pub(super) fn mode(&self, name: Option<&str>) -> Result<Mode, Refusal> {
+        let modes = &self.blueprint.game().modes;
+        let mode =
+            modes.iter().find(|mode| name.is_none_or(|it| mode.name.eq_ignore_ascii_case(it)));
+        mode.cloned().ok_or_else(|| {
+            let names = Vec::from_iter(modes.iter().map(|mode| mode.name.as_str())).join(", ");
+            let message = format!("this game has no such mode; it has {names}");
+            Refusal::new(ErrorCode::UnknownMode, message)
+        })
+    }
+
+    pub(super) fn check_is_open(&self) -> Result<(), Refusal> {
+        if self.is_stopping { Err(refusal(ErrorCode::ShuttingDown)) } else { Ok(()) }
+    }
+
+    pub(super) fn check_can_seat(&self) -> Result<(), Refusal> {
+        self.check_is_open()?;
+        if self.ledger.is_full() { Err(refusal(ErrorCode::SaveUnavailable)) } else { Ok(()) }
+    }
+
+    /// The room would refuse it too, but only after the player's other hero had been replaced.
+    fn check_class(&self, class: Option<&str>) -> Result<(), Refusal> {
+        let names = || classes(self.blueprint.game()).map(|(_, name)| name);
+        if class
+            .is_none_or(|class| names().chain(["hero"]).any(|it| it.eq_ignore_ascii_case(class)))
+        {
+            return Ok(());
+        }
+        let message = match Vec::from_iter(names()).join(", ").as_str() {
+            "" => "this game has no classes".to_owned(),
+            names => format!("this game has no such class; it has {names}"),
+        };
+        Err(Refusal::new(ErrorCode::UnknownClass, message))
+    }
+
+    fn room_to_watch(&self, wish: &Wish, is_operator: bool) -> Result<RoomId, Refusal> {
+        self.check_is_open()?;
+        let has_space = |room| is_operator || self.lobby.has_space_to_watch(room);
+        match wish {
+            Wish::Room(code) => match self.lobby.find(code).map_err(refusal)? {
+                (id, room) if has_space(room) => Ok(id),
+                _ => Err(Refusal::new(ErrorCode::RoomFull, "that room takes no more spectators")),
+            },
+            Wish::Any(mode) => {
+                let mode = self.mode(mode.as_deref())?.name;
+                let rooms = self.lobby.all().filter(|&(_, room)| {
+                    room.mode == mode && !room.is_private && !room.is_closing && has_space(room)
+                });
+                let busiest = rooms.max_by_key(|(_, room)| room.heroes.len());
+                busiest.map(|(id, _)| id).ok_or_else(|| {
+                    Refusal::new(ErrorCode::RoomNotFound, "there is no public room to watch")
+                })
+            }
+        }
+    }
+
+    fn tell_all(&mut self, order: impl Fn() -> Order<C>) {
+        self.effects.extend(self.lobby.all().map(|(room, _)| Effect::Tell(room, order())));
+    }
+}
+
+/// A game's classes: the index of each among its kinds, and its name.
+pub(crate) fn classes(game: &Game) -> impl Iterator<Item = (usize, &str)> {
+    let kinds = game.rules.kinds.iter().enumerate().skip(1);
+    kinds.filter(|(_, kind)| kind.hero().is_some()).map(|(index, kind)| (index, kind.name.as_str()))
+}

@@ -1,0 +1,193 @@
+//! `/api`: the game and its rooms. `openapi.json` describes it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::body::{Body, to_bytes};
+use axum::extract::rejection::{PathRejection, QueryRejection};
+use axum::extract::{Path, Query, State};
+use axum::http::header::{
+    ACCESS_CONTROL_ALLOW_HEADERS, ACCESS_CONTROL_ALLOW_METHODS, ACCESS_CONTROL_ALLOW_ORIGIN,
+    ACCESS_CONTROL_MAX_AGE, AUTHORIZATION, CONTENT_TYPE, HOST,
+};
+use axum::http::uri::Authority;
+use axum::http::{HeaderMap, Method, Request, StatusCode};
+use axum::middleware::{Next, from_fn};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{any, get};
+use axum::{Json, Router};
+use pincer_protocol::message::{BINARY_SUBPROTOCOL, ErrorCode, Refusal};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::time::timeout;
+
+use crate::desk::{NewRoom, classes};
+use crate::server::Server;
+use crate::session::refusal;
+use crate::{guard, storage};
+
+const OPEN_API: &str = include_str!("openapi.json");
+const DEFAULT_PAGE: usize = 100;
+const MAX_PAGE: usize = 500;
+const MAX_BODY: usize = 4096;
+const BODY_TIMEOUT: Duration = Duration::from_secs(5);
+const MAX_KEY: usize = 128;
+
+type Answer = Result<Json<Value>, Failure>;
+
+pub(super) fn routes() -> Router<Arc<Server>> {
+    let no_route = async || guard::refusal(StatusCode::NOT_FOUND, "not_found", "no such route");
+    let no_method = async || {
+        let message = "this route does not take that method";
+        guard::refusal(StatusCode::METHOD_NOT_ALLOWED, "method_not_allowed", message)
+    };
+    Router::new()
+        .route("/api/game", get(game))
+        .route("/api/rooms", get(list_rooms).post(create_room))
+        .route("/api/rooms/{code}", get(room))
+        .route("/api/openapi.json", get(async || ([(CONTENT_TYPE, "application/json")], OPEN_API)))
+        .route("/api/{*rest}", any(no_route))
+        .method_not_allowed_fallback(no_method)
+        .layer(from_fn(allow_any_origin))
+}
+
+async fn allow_any_origin(request: Request<Body>, next: Next) -> Response {
+    let response = if request.method() == Method::OPTIONS {
+        let allowed = [
+            (ACCESS_CONTROL_ALLOW_METHODS, "GET, POST"),
+            (ACCESS_CONTROL_ALLOW_HEADERS, "authorization, content-type"),
+            (ACCESS_CONTROL_MAX_AGE, "7200"),
+        ];
+        (StatusCode::NO_CONTENT, allowed).into_response()
+    } else {
+        next.run(request).await
+    };
+    ([(ACCESS_CONTROL_ALLOW_ORIGIN, "*")], response).into_response()
+}
+
+async fn game(State(server): State<Arc<Server>>) -> Json<Value> {
+    let blueprint = server.blueprint();
+    let game = blueprint.game();
+    let modes = (game.modes.iter())
+        .map(|it| json!({ "name": it.name, "max_heroes": it.max_heroes, "look": it.extra.look }));
+    let classes =
+        classes(game).map(|(kind, name)| json!({ "name": name, "look": game.kinds[kind].look }));
+    Json(json!({
+        "name": game.name,
+        "protocol": BINARY_SUBPROTOCOL,
+        "modes": Vec::from_iter(modes),
+        "classes": Vec::from_iter(classes),
+        "look": game.extra.look,
+        "guests": server.identity.allows_guests(),
+    }))
+}
+
+#[derive(Deserialize)]
+struct Page {
+    mode: Option<String>,
+    after: Option<String>,
+    limit: Option<usize>,
+}
+
+async fn list_rooms(
+    State(server): State<Arc<Server>>,
+    query: Result<Query<Page>, QueryRejection>,
+) -> Answer {
+    let Query(Page { mode, after, limit }) = query.map_err(|it| bad_request(it.body_text()))?;
+    let limit = Some(limit.unwrap_or(DEFAULT_PAGE)).filter(|it| (1..=MAX_PAGE).contains(it));
+    let limit = limit.ok_or_else(|| bad_request(format!("limit must be from 1 to {MAX_PAGE}")))?;
+    let after = after.unwrap_or_default().to_ascii_uppercase();
+    let mut rooms =
+        server.read_desk(|desk| desk.public_rooms(mode.as_deref(), &after, limit + 1))?;
+    let next = (rooms.len() > limit).then(|| rooms[limit - 1].code.clone());
+    rooms.truncate(limit);
+    Ok(Json(json!({ "rooms": rooms, "next": next })))
+}
+
+async fn room(
+    State(server): State<Arc<Server>>,
+    code: Result<Path<String>, PathRejection>,
+) -> Answer {
+    let room = code.ok().and_then(|Path(code)| server.read_desk(|desk| desk.room(&code)));
+    Ok(Json(json!(room.ok_or_else(|| refusal(ErrorCode::RoomNotFound))?)))
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Wanted {
+    mode: Option<String>,
+    private: Option<bool>,
+    key: Option<String>,
+}
+
+async fn create_room(
+    State(server): State<Arc<Server>>,
+    headers: HeaderMap,
+    body: Body,
+) -> Result<(StatusCode, Json<Value>), Failure> {
+    let Wanted { mode, private, key } = read_body(body).await?;
+    if key.as_ref().is_some_and(|key| !(1..=MAX_KEY).contains(&key.chars().count())) {
+        return Err(bad_request(format!("a key must have from 1 to {MAX_KEY} characters")));
+    }
+    // Whoever could not join may not open a room either.
+    let token = headers.get(AUTHORIZATION).map(|value| {
+        let (scheme, token) =
+            value.to_str().unwrap_or_default().split_once(' ').unwrap_or_default();
+        if scheme.eq_ignore_ascii_case("bearer") { token.trim() } else { "" }
+    });
+    storage::check_ban(&server, &server.identity.verify(token).await?).await?;
+
+    let new = NewRoom { mode, is_private: private.unwrap_or(true), key };
+    let room = server.at_desk(|desk, now| desk.create_room(new, now))?;
+    let mut answer = json!(room);
+    answer["invite"] = format!("{}/?room={}", site(&server, &headers), room.code).into();
+    Ok((StatusCode::CREATED, Json(answer)))
+}
+
+async fn read_body(body: Body) -> Result<Wanted, Failure> {
+    let body = timeout(BODY_TIMEOUT, to_bytes(body, MAX_BODY)).await;
+    let body = body.map_err(|_| bad_request("the body did not come in time"))?.map_err(|_| {
+        Refusal::new(ErrorCode::TooLarge, format!("a body may have at most {MAX_BODY} bytes"))
+    })?;
+    match body.trim_ascii_start() {
+        [] => Ok(Wanted::default()),
+        // serde would also take an array of the fields.
+        [b'{', ..] => serde_json::from_slice(&body).map_err(|it| bad_request(it.to_string())),
+        _ => Err(bad_request("the body must be a JSON object")),
+    }
+}
+
+/// This server as the caller reached it. Only the caller is told, so it need not be trusted.
+fn site(server: &Server, headers: &HeaderMap) -> String {
+    let is_secure =
+        server.tls.is_some() || headers.get("x-forwarded-proto").is_some_and(|it| it == "https");
+    let host = headers.get(HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
+    let scheme = if is_secure { "https" } else { "http" };
+    host.map(|host| format!("{scheme}://{host}")).unwrap_or_default()
+}
+
+struct Failure(Refusal);
+
+fn bad_request(message: impl Into<String>) -> Failure {
+    Failure(Refusal::new(ErrorCode::BadMessage, message))
+}
+
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
+        Self(refusal)
+    }
+}
+
+impl IntoResponse for Failure {
+    fn into_response(self) -> Response {
+        let status = match self.0.code {
+            ErrorCode::BadMessage | ErrorCode::UnknownMode => StatusCode::BAD_REQUEST,
+            ErrorCode::BadToken | ErrorCode::SignInRequired => StatusCode::UNAUTHORIZED,
+            ErrorCode::Banned => StatusCode::FORBIDDEN,
+            ErrorCode::RoomNotFound => StatusCode::NOT_FOUND,
+            ErrorCode::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+            _ => StatusCode::SERVICE_UNAVAILABLE,
+        };
+        (status, Json(self.0)).into_response()
+    }
+}

@@ -1,0 +1,101 @@
+//! Reading the game's files, at the start and again.
+
+mod watch;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use pincer_room::{Blueprint, Options};
+use tokio::sync::Mutex;
+
+pub(crate) use watch::Watch;
+
+use crate::server::Server;
+
+/// Where the game comes from.
+#[derive(Default)]
+pub(crate) struct Source {
+    path: Option<PathBuf>,
+    options: Options,
+    /// Whether a reload reaches running rooms, and its errors their players.
+    is_live: bool,
+    /// What was wrong with the files last time. Holding it keeps reloads in order.
+    error: Mutex<Option<String>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum When {
+    Always,
+    IfChanged,
+}
+
+impl Source {
+    pub(crate) fn new(path: Option<PathBuf>, allow_inspect: bool, is_live: bool) -> Self {
+        let options = Options { allow_inspect, show_script_errors: is_live };
+        Self { path, options, is_live, error: Mutex::default() }
+    }
+
+    /// Blocks while it reads the files and tries the scripts.
+    pub(crate) fn load(&self) -> Result<Arc<Blueprint>, String> {
+        let game = pincer_content::load(self.path.as_deref()).map_err(|error| error.to_string())?;
+        let blueprint = Blueprint::new(Arc::new(game), self.options);
+        blueprint.map(Arc::new).map_err(|error| error.to_string())
+    }
+}
+
+pub(crate) fn log_warnings(blueprint: &Blueprint) {
+    for warning in &blueprint.game().warnings {
+        tracing::warn!("{warning}");
+    }
+}
+
+pub(crate) async fn reload(server: &Arc<Server>, when: When) -> Result<(), String> {
+    let mut last_error = server.source.error.lock().await;
+    let (is_live, loader) = (server.source.is_live, server.clone());
+    let loaded = tokio::task::spawn_blocking(move || loader.source.load()).await;
+    let loaded = loaded.unwrap_or_else(|panic| Err(panic.to_string()));
+
+    let error_before = std::mem::replace(&mut *last_error, loaded.as_ref().err().cloned());
+    let is_news = when == When::Always || error_before != *last_error;
+    match loaded {
+        Ok(blueprint) => {
+            let (new, old) = (blueprint.game(), server.blueprint().game().clone());
+            let has_new_files = new.files != old.files;
+            if is_news || has_new_files {
+                log_warnings(&blueprint);
+                let rooms = if is_live { "all rooms" } else { "new rooms" };
+                tracing::info!("reloaded the game for {rooms}");
+            }
+            server.at_desk(|desk, _| {
+                desk.set_blueprint(blueprint);
+                if is_live && (is_news || has_new_files) {
+                    desk.reload_rooms();
+                }
+            });
+            Ok(())
+        }
+        Err(error) => {
+            if is_news {
+                tracing::error!("cannot reload, so the old version goes on:\n{error}");
+                if is_live {
+                    server.at_desk(|desk, _| desk.reload_failed(&error));
+                }
+            }
+            Err(error)
+        }
+    }
+}
+
+/// Reloads at each SIGHUP from now on.
+#[cfg(unix)]
+pub(crate) fn on_hangup(server: Arc<Server>) -> std::io::Result<()> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let mut hangups = signal(SignalKind::hangup())?;
+    tokio::spawn(async move {
+        while hangups.recv().await.is_some() {
+            // The log has the error.
+            let _ = server.reload().await;
+        }
+    });
+    Ok(())
+}
