@@ -21,6 +21,8 @@ pub(crate) struct Bodies {
     pub(crate) has_lost_targets: bool,
     /// Whether one has changed sides, which cannot wait for the end of the next tick.
     pub(crate) has_turncoats: bool,
+    /// Whether any may have a timed effect. Most games can so skip a pass over all.
+    pub(crate) has_afflicted: bool,
 }
 
 impl Bodies {
@@ -32,6 +34,7 @@ impl Bodies {
         });
         let handle = Handle { slot, ..body.handle };
         body.handle = handle;
+        self.has_afflicted |= !body.afflictions.is_empty();
         self.slots[slot as usize] = Some(body);
         self.by_id.insert(handle.id, slot);
         self.teleport(slot, at, tick);

@@ -192,11 +192,4 @@ impl Body {
         (self.side.team, self.radius, self.health) = (team, radius, self.health.min(health));
         set_speed(self);
     }
-
-    /// Puts off all that it waits for at `tick`, after a pause.
-    pub(crate) fn postpone(&mut self, tick: u32, ticks: u32) {
-        let deadlines = self.ready_at.iter_mut().chain([&mut self.staggered_until]);
-        deadlines.filter(|deadline| **deadline > tick).for_each(|deadline| *deadline += ticks);
-        self.afflictions.iter_mut().for_each(|affliction| affliction.postpone(ticks));
-    }
 }

@@ -36,7 +36,11 @@ impl Buttons {
         }
     }
 
+    #[inline]
     pub(crate) fn report(&mut self, hero: EntityId, journal: &mut Journal) {
+        if self.changes.is_empty() {
+            return;
+        }
         for Change { buttons, pressed, released } in self.changes.drain(..) {
             journal.tell(Happening::Buttons { hero, buttons, pressed, released });
         }

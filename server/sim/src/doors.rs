@@ -27,11 +27,6 @@ impl Doors {
         self.states.get(door).is_some_and(|state| state.open)
     }
 
-    /// Makes up for a pause.
-    pub(crate) fn postpone(&mut self, ticks: u32) {
-        self.states.iter_mut().for_each(|state| state.since += ticks);
-    }
-
     /// Returns whether that changed anything.
     pub(crate) fn set(&mut self, door: usize, open: bool, tick: u32) -> bool {
         let state = self.states.get_mut(door).filter(|state| state.open != open);

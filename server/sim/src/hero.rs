@@ -144,11 +144,11 @@ impl Hero {
         combat: &mut Combat,
     ) {
         let (rules, tick, lag) = (backdrop.stage.rules(), backdrop.tick, self.lag.unwrap_or(0));
-        for index in 0..bodies[self.body.slot].stats().abilities.len() {
+        for index in 0..bodies[self.body.slot].profile.auto_abilities.len() {
             let body = &bodies[self.body.slot];
-            let id = body.stats().abilities[index];
+            let id = body.profile.auto_abilities[index];
             let ability = body.profile.ability(id, rules);
-            if !(ability.auto && body.can_act(tick) && body.is_ready(id, tick)) {
+            if !(body.can_act(tick) && body.is_ready(id, tick)) {
                 continue;
             }
             let (scene, viewpoint) = (backdrop.with(bodies), combat.history.viewpoint(tick, lag));

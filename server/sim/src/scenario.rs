@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pincer_protocol::movement::HeroGait;
 use pincer_protocol::{EntityId, Input, TILE, Tile, Vec2};
 
-use crate::rules::AbilityId;
+use crate::rules::{AbilityId, HERO};
 use crate::{Ids, Stage, World};
 
 /// A `[scenario]` table, already validated.
@@ -56,15 +56,18 @@ pub struct Playback {
 
 struct Actor {
     id: EntityId,
+    gait: HeroGait,
     next_point: usize,
 }
 
 impl Playback {
     /// Sets up tick 0. Heroes are placed first, so that no monster takes their spot.
     pub fn new(stage: Arc<Stage>, scenario: Scenario, seed: u64) -> Self {
+        let gait = stage.rules().kind(HERO).hero().map(|hero| hero.gait).unwrap_or_default();
         let mut world = World::unpopulated(stage, seed, Ids::default(), 0, false);
         world.keep_awake();
-        let enter = |hero: &ScriptedHero| Actor { id: world.add_hero_at(hero.at), next_point: 0 };
+        let enter =
+            |hero: &ScriptedHero| Actor { id: world.add_hero_at(hero.at), gait, next_point: 0 };
         let actors = scenario.heroes.iter().map(enter).collect();
         world.populate();
         Self { world, scenario, actors }
@@ -99,10 +102,9 @@ impl Playback {
 impl Actor {
     fn input(&mut self, script: &ScriptedHero, world: &World) -> Option<Input> {
         let own = world.hero(self.id)?.own;
-        let gait = world.kind_of(self.id)?.hero()?.gait;
         let at = own.motion.at;
         let mut input = Input::new(world.tick() + 1, Vec2::ZERO);
-        let has_reached = |point: &Vec2| match gait {
+        let has_reached = |point: &Vec2| match self.gait {
             HeroGait::Tile | HeroGait::TileFourWay => at == Tile::at(*point).centre(),
             _ => at.is_within(*point, TILE / 256),
         };
@@ -114,7 +116,7 @@ impl Actor {
         }
         if let Some(&point) = script.walk.get(self.next_point).filter(|point| !has_reached(point)) {
             let mut offset = point - at;
-            if gait == HeroGait::FourWay {
+            if self.gait == HeroGait::FourWay {
                 offset = if offset.x.abs() > TILE / 512 { Vec2::new(offset.x, 0) } else { offset };
             }
             input.movement = offset.at_most(own.step).scaled(TILE, own.step.max(1));

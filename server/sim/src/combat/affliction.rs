@@ -5,6 +5,7 @@ use pincer_protocol::limits::MAX_EFFECTS;
 
 use super::Hit;
 use super::outcome::Impact;
+use crate::bodies::Bodies;
 use crate::body::{Body, Handle};
 use crate::rules::{AbilityId, Effect, EffectKind, Rules};
 
@@ -25,10 +26,6 @@ pub(crate) struct Affliction {
 }
 
 impl Affliction {
-    pub(crate) fn postpone(&mut self, ticks: u32) {
-        (self.began, self.ends) = (self.began + ticks, self.ends + ticks);
-    }
-
     /// What it deals in this tick. Ticks may have been skipped, but it never runs past its end.
     fn pulse(&mut self, rules: &Rules, tick: u32) -> Option<Impact> {
         let (total, impact): (u32, fn(u32) -> Impact) = match self.effect.kind {
@@ -62,8 +59,20 @@ pub(super) fn afflict(body: &mut Body, effect: Effect, by: Handle, ability: Abil
     set_speed(body);
 }
 
-/// Runs a body's effects for one tick, and lists the pulses that are due.
-pub(super) fn suffer(body: &mut Body, rules: &Rules, tick: u32, pulses: &mut Vec<Hit>) {
+/// Runs every effect for one tick, and lists the pulses that are due.
+pub(super) fn suffer_all(bodies: &mut Bodies, rules: &Rules, tick: u32, pulses: &mut Vec<Hit>) {
+    if !bodies.has_afflicted {
+        return;
+    }
+    let mut has_afflicted = false;
+    for body in bodies.iter_mut().filter(|body| !body.afflictions.is_empty()) {
+        suffer(body, rules, tick, pulses);
+        has_afflicted = true;
+    }
+    bodies.has_afflicted = has_afflicted;
+}
+
+fn suffer(body: &mut Body, rules: &Rules, tick: u32, pulses: &mut Vec<Hit>) {
     if !body.is_alive() {
         return cure(body);
     }

@@ -46,13 +46,6 @@ impl Bolts {
         self.flights.clear();
     }
 
-    /// To clients a bolt never changes, so one that is held up goes on under a new id.
-    pub(super) fn postpone(&mut self, ticks: u32) {
-        for Flight { bolt, .. } in &mut self.flights {
-            (bolt.id, bolt.launched) = (self.ids.next(), bolt.launched + ticks);
-        }
-    }
-
     /// Shoots an ability's bolts from the shooter's centre, so that none starts beyond a wall.
     pub(super) fn shoot(&mut self, shooter: &Body, cast: &Cast, rules: &Rules, tick: u32) {
         let ability = cast.weapon.ability(rules);

@@ -79,12 +79,6 @@ impl Cast {
         (self.weapon.ability(rules).affects == Affects::Enemies).then_some(target)
     }
 
-    pub(super) fn postpone(&mut self, ticks: u32) {
-        let (Progress::WindingUp { falls: tick } | Progress::Fallen { ends: tick }) =
-            &mut self.progress;
-        *tick += ticks;
-    }
-
     /// Takes it through this tick, and returns whether it lasts into the next.
     pub(super) fn carry_on(&mut self, arena: &mut Arena) -> bool {
         let (rules, tick) = (arena.backdrop.stage.rules(), arena.backdrop.tick);

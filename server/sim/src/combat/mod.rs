@@ -105,13 +105,6 @@ impl Combat {
         self.bolts.iter()
     }
 
-    /// Puts off all that is under way, after a pause.
-    pub(crate) fn postpone(&mut self, ticks: u32) {
-        self.by_heroes.iter_mut().chain(&mut self.by_monsters).for_each(|it| it.postpone(ticks));
-        self.bolts.postpone(ticks);
-        self.history.clear();
-    }
-
     /// Call when ticks have passed unseen, in which a bolt might have met a wall.
     pub(crate) fn drop_bolts(&mut self) {
         self.bolts.clear();
@@ -156,9 +149,7 @@ impl Combat {
         let Self { by_heroes, by_monsters, bolts, history, hits, .. } = self;
         let (casts, next) = match round {
             Round::Effects => {
-                for body in bodies.iter_mut().filter(|body| !body.afflictions.is_empty()) {
-                    affliction::suffer(body, backdrop.stage.rules(), backdrop.tick, hits);
-                }
+                affliction::suffer_all(bodies, backdrop.stage.rules(), backdrop.tick, hits);
                 return Some(Round::BoltsAndHeroes);
             }
             Round::BoltsAndHeroes => {

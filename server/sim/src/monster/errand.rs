@@ -118,11 +118,11 @@ impl Errand {
     }
 
     pub(super) fn is_past_leash(&self, actor: &Actor, point: Vec2) -> bool {
-        match self.master(actor) {
-            _ if actor.body.side.foe.is_some() => false,
+        let is_past = match self.master(actor) {
             Some(owner) => !owner.at.is_within(point, actor.brain.leash.unwrap_or(PET_LEASH)),
             None => actor.brain.leash.is_some_and(|leash| !self.post.is_within(point, leash)),
-        }
+        };
+        is_past && actor.body.side.foe.is_none()
     }
 
     /// `is_lost` says that there was no way to the last goal.

@@ -134,8 +134,8 @@ impl Mind {
         if !body.can_act(actor.scene.tick) || body.winding_up.is_some() {
             return self.keep_still(actor);
         }
-        let gives_up = self.heed_leash(actor, navigator);
-        let target = actor.target().filter(|_| !gives_up);
+        let mut target = actor.target();
+        let gives_up = target.take_if(|target| self.heed_leash(actor, target, navigator)).is_some();
 
         let before = self.errand.whereabouts();
         let intent = self.intend(actor, target, navigator);
@@ -174,8 +174,7 @@ impl Mind {
     }
 
     /// Turns for home if the hunt has taken it past its leash, and returns whether it has.
-    fn heed_leash(&mut self, actor: &Actor, navigator: &Navigator) -> bool {
-        let Some(target) = actor.target() else { return false };
+    fn heed_leash(&mut self, actor: &Actor, target: &Body, navigator: &Navigator) -> bool {
         let is_past_leash = self.errand.is_past_leash(actor, actor.body.at);
         if is_past_leash {
             self.errand.recall();

@@ -18,6 +18,8 @@ pub(crate) struct Profile {
     pub(crate) closest_attack: Option<AbilityId>,
     /// The ability that decides how far off it can stay.
     pub(crate) farthest_attack: Option<AbilityId>,
+    /// Those of its abilities that a hero uses unasked.
+    pub(crate) auto_abilities: Vec<AbilityId>,
     changed_abilities: Vec<(AbilityId, Arc<Ability>)>,
 }
 
@@ -42,9 +44,10 @@ impl Profile {
             size: if kind.item().is_some() { Size::ONE } else { Size::of(kind.radius) },
             closest_attack: None,
             farthest_attack: None,
+            auto_abilities: Vec::new(),
             changed_abilities: Vec::new(),
         };
-        profile.rank_attacks(rules);
+        profile.sort_abilities(rules);
         profile
     }
 
@@ -61,7 +64,7 @@ impl Profile {
         let mut wished = self.kind.clone();
         change(&mut wished);
         bounds::adopt_kind(&mut self.kind, wished, rules);
-        self.rank_attacks(rules);
+        self.sort_abilities(rules);
     }
 
     pub(crate) fn change_ability(
@@ -75,7 +78,7 @@ impl Profile {
         bounds::limit_ability(&mut ability, rules);
         self.changed_abilities.retain(|(other, _)| *other != id);
         self.changed_abilities.push((id, Arc::new(ability)));
-        self.rank_attacks(rules);
+        self.sort_abilities(rules);
     }
 
     #[inline]
@@ -83,8 +86,9 @@ impl Profile {
         self.changed_abilities.iter().find(|(other, _)| *other == id).map(|(_, ability)| ability)
     }
 
-    fn rank_attacks(&mut self, rules: &Rules) {
+    fn sort_abilities(&mut self, rules: &Rules) {
         let abilities = self.kind.abilities.iter().copied();
+        let auto_abilities = abilities.clone().filter(|&id| self.ability(id, rules).auto).collect();
         let attacks = abilities.filter(|&id| self.ability(id, rules).affects == Affects::Enemies);
         let range = |id: &AbilityId| match self.ability(*id, rules) {
             Ability { shape: Shape::Box { size }, .. } => size.x.min(size.y) / 2 - self.kind.radius,
@@ -92,6 +96,7 @@ impl Profile {
         };
         (self.closest_attack, self.farthest_attack) =
             (attacks.clone().min_by_key(range), attacks.max_by_key(range));
+        self.auto_abilities = auto_abilities;
     }
 }
 

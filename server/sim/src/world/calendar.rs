@@ -68,9 +68,4 @@ impl Calendar {
         self.cancel(change);
         Some(change)
     }
-
-    pub(super) fn postpone(&mut self, ticks: u32) {
-        self.by_change.values_mut().for_each(|tick| *tick += ticks);
-        self.by_tick = self.by_change.iter().map(|(&change, &tick)| (tick, change)).collect();
-    }
 }

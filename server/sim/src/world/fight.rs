@@ -45,9 +45,11 @@ impl World {
             return;
         };
         hit.land(body, self.stage.rules(), self.tick, &mut self.journal);
-        if !body.is_alive() {
+        let (is_alive, is_hero) = (body.is_alive(), body.is_hero());
+        self.bodies.has_afflicted |= !body.afflictions.is_empty();
+        if !is_alive {
             self.mourn(hit.victim);
-        } else if !body.is_hero() && (hit.damage > 0 || !hit.over_time) {
+        } else if !is_hero && (hit.damage > 0 || !hit.over_time) {
             self.wounds.push(Wound { by: hit.attacker, target: hit.victim, damage: hit.damage });
         }
     }

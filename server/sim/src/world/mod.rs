@@ -95,10 +95,8 @@ impl Phase {
 pub struct World {
     stage: Arc<Stage>,
     tick: u32,
-    /// The last tick that it ran, which a pause moves on.
+    /// The last tick that it ran. `tick` is later after a skip.
     last_run: u32,
-    /// The paused ticks that `tick` has yet to skip.
-    paused: u32,
     /// Whether some hero's player may be sending `seen`.
     has_lagging_heroes: bool,
     ids: Ids,
@@ -144,7 +142,6 @@ impl World {
         Self {
             tick,
             last_run: tick,
-            paused: 0,
             has_lagging_heroes: false,
             terrain: stage.terrain().clone(),
             doors: Doors::new(&stage.level().doors, tick),
@@ -237,10 +234,9 @@ impl World {
         finished(Phase::Combat);
     }
 
-    /// A paused tick: inputs are acked and dropped, but their buttons are reported. The caller's
-    /// tick may stand still meanwhile or run on. Either way no time passes here.
+    /// A paused tick: inputs are acked and dropped, but their buttons are reported. No time passes,
+    /// so the caller leaves paused ticks out of those that it gives to [`World::advance`].
     pub fn idle(&mut self) {
-        self.paused = self.paused.saturating_add(1);
         for (&id, hero) in &mut self.heroes {
             hero.buttons.report(id, &mut self.journal);
             hero.idle(self.stage.rules());
@@ -250,14 +246,6 @@ impl World {
     /// Moves the clock on to `tick` and runs nothing, so that times are counted from the room's
     /// tick on a map that is not being stepped. What falls due meanwhile happens in its next tick.
     pub fn skip_to(&mut self, tick: u32) {
-        let paused = tick.saturating_sub(self.tick).min(self.paused);
-        if paused > 0 {
-            self.bodies.iter_mut().for_each(|body| body.postpone(self.tick, paused));
-            self.combat.postpone(paused);
-            self.calendar.postpone(paused);
-            self.doors.postpone(paused);
-            (self.paused, self.last_run) = (self.paused - paused, self.last_run + paused);
-        }
         self.tick = self.tick.max(tick);
     }
 
@@ -302,8 +290,7 @@ impl World {
     }
 
     fn open_tick(&mut self, tick: u32) {
-        self.skip_to(tick.saturating_sub(1));
-        (self.tick, self.paused) = (self.tick.max(tick), 0);
+        self.skip_to(tick);
         if self.tick > self.last_run + 1 {
             self.combat.drop_bolts();
         }

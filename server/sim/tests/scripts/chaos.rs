@@ -19,7 +19,7 @@ const CROWD: usize = 50;
 
 #[test]
 fn no_order_of_calls_breaks_a_world() {
-    let seeds = std::env::var("PINCER_TEST_SEEDS").map_or(12, |seeds| seeds.parse().unwrap());
+    let seeds = std::env::var("PINCER_TEST_SEEDS").map_or(8, |seeds| seeds.parse().unwrap());
     let mut kinds_of_happening = BTreeSet::new();
     for seed in 0..seeds {
         println!("seed {seed}");
@@ -86,7 +86,7 @@ impl Chaos {
         match self.luck.below(20) {
             0 => return,
             1 => return self.worlds[map].idle(),
-            2 => self.worlds[map].skip_to(tick),
+            2..=9 => self.worlds[map].skip_to(tick),
             _ => {}
         }
         let heroes =

@@ -38,18 +38,14 @@ fn after_a_jump_all_that_was_due_has_happened_once() {
 }
 
 #[test]
-fn no_time_passes_in_a_pause_whether_the_rooms_tick_stands_or_runs() {
-    let story = |paused: u32, skipped: u32| {
-        let (mut rig, hero, _) = skirmish();
+fn no_time_passes_in_a_pause() {
+    let story = |paused: u32| {
+        let (mut rig, ..) = skirmish();
         (0..paused).for_each(|_| rig.idle());
-        run_at(&mut rig, 4 + skipped);
-        let ready_at = rig.hero(hero).unwrap().own.ready_at[0] - skipped;
-        (ready_at, (0..60).map(|_| rig.run(1)).collect::<Vec<_>>())
+        (0..60).map(|_| rig.run(1)).collect::<Vec<_>>()
     };
-    let unbroken = story(0, 0);
-    assert_eq!(unbroken.1.concat().len(), 7);
-    assert_eq!(story(500, 0), unbroken);
-    assert_eq!(story(500, 500), unbroken);
+    assert_eq!(story(0).concat().len(), 7);
+    assert_eq!(story(500), story(0));
 }
 
 #[test]
