@@ -6,7 +6,7 @@ use pincer_nav::{Layer, Region};
 use pincer_protocol::movement::{HeroGait, fits};
 use pincer_protocol::{Grid, TILE, Vec2};
 
-use crate::body::Handle;
+use crate::body::{Body, Handle};
 use crate::dice::Dice;
 use crate::level::{Place, Spawn};
 use crate::rules::{Gait, KindId, Role};
@@ -17,6 +17,7 @@ const RANDOM_TRIES: u32 = 32;
 const MAX_RINGS: i32 = 512;
 /// For this many rings, an overflow stays on its own side of the walls.
 const RINGS_IN_REGION: i32 = 12;
+const MAX_SPIRALS: usize = 16;
 const PROMISE_CELL: i32 = 2 * TILE;
 
 /// Places the bodies that appear between one census and the next.
@@ -24,8 +25,8 @@ const PROMISE_CELL: i32 = 2 * TILE;
 pub(crate) struct Placement {
     /// Centres and radii promised to the group that is being placed, under each cell that they touch.
     promised: HashMap<(i32, i32), Vec<(Vec2, i32)>>,
-    /// The last search, which the next of the same group carries on.
-    spiral: Option<Spiral>,
+    /// The last few searches, which the next of the same kind at the same point carries on.
+    spirals: Vec<Spiral>,
     /// Set when a search has found no room anywhere, so that the rest do not repeat it.
     full: bool,
 }
@@ -38,12 +39,13 @@ impl Placement {
 
     /// Call after each census.
     pub(crate) fn forget(&mut self) {
-        (self.spiral, self.full) = (None, false);
+        self.spirals.clear();
+        self.full = false;
     }
 
-    /// Call when a body has left a spot, which the last search may have passed over.
-    pub(crate) fn note_vacancy(&mut self) {
-        self.spiral = None;
+    /// Call when a body leaves its spot, which a search may have passed over.
+    pub(crate) fn note_vacancy(&mut self, body: &Body) {
+        self.spirals.retain(|it| !it.centre.is_within(body.at, it.extent() + body.radius));
     }
 
     /// A point in `place` or as near to it as there is room, where `mover` itself is not in the
@@ -112,10 +114,8 @@ impl Placement {
         wish: Vec2,
         region: Option<Region>,
     ) -> Option<Vec2> {
-        let carried_on = self
-            .spiral
-            .take()
-            .filter(|spiral| (spiral.centre, spiral.kind) == (wish, footprint.kind));
+        let is_same = |spiral: &Spiral| (spiral.centre, spiral.kind) == (wish, footprint.kind);
+        let carried_on = self.spirals.iter().position(is_same).map(|it| self.spirals.remove(it));
         let mut spiral =
             carried_on.filter(|_| !self.full).unwrap_or_else(|| Spiral::new(footprint, wish));
         let own_region = footprint.layer.region(footprint.layer.node_at(wish));
@@ -124,7 +124,10 @@ impl Placement {
             if let Some(at) =
                 footprint.stand(point, region).filter(|&at| self.is_free(scene, at, footprint))
             {
-                self.spiral = Some(spiral);
+                if self.spirals.len() == MAX_SPIRALS {
+                    self.spirals.remove(0);
+                }
+                self.spirals.push(spiral);
                 return Some(at);
             }
         }
@@ -233,6 +236,7 @@ impl<'a> Footprint<'a> {
 struct Spiral {
     centre: Vec2,
     kind: KindId,
+    radius: i32,
     spacing: i32,
     ring: i32,
     last_ring: i32,
@@ -253,11 +257,17 @@ impl Spiral {
         Self {
             centre,
             kind: footprint.kind,
+            radius: footprint.radius,
             spacing,
             ring: 0,
             last_ring,
             pending: vec![Vec2::ZERO],
         }
+    }
+
+    /// How far out a body at a point so far tried can reach, even if moved to a tile's centre.
+    fn extent(&self) -> i32 {
+        self.ring * self.spacing + TILE + self.radius
     }
 
     fn widen(&mut self) {

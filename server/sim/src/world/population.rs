@@ -79,7 +79,6 @@ impl World {
             }
             None => self.extract_item(id).is_some(),
         };
-        self.population.placement.note_vacancy();
         if is_found && !is_hero {
             self.journal.tell(Happening::Gone { id });
         }
@@ -138,7 +137,7 @@ impl World {
     /// Puts what follows from a death in the calendar, and lets its drops fall.
     pub(super) fn mourn(&mut self, dead: Handle) {
         self.bodies.has_lost_targets = true;
-        self.population.placement.note_vacancy();
+        self.population.placement.note_vacancy(&self.bodies[dead.slot]);
         match self.monsters.origin(dead) {
             Some(origin) => {
                 self.plan_burial(dead);
@@ -278,6 +277,7 @@ impl World {
     /// Takes a body out, with its mind and its place in the calendar.
     pub(super) fn extract_body(&mut self, handle: Handle) -> Option<Body> {
         let body = self.bodies.remove(handle)?;
+        self.population.placement.note_vacancy(&body);
         let origin = self.monsters.remove(handle);
         if !body.is_alive() {
             self.calendar.cancel(Change::Bury(handle));

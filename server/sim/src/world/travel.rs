@@ -74,7 +74,6 @@ impl World {
             Some(handle) => Load::Party(Box::new(self.take_party(handle)?)),
             None => self.extract_item(id).map(|(item, expires)| Load::Item { item, expires })?,
         };
-        self.population.placement.note_vacancy();
         Some(Traveller { tick: self.tick, load })
     }
 
@@ -104,7 +103,7 @@ impl World {
 
     /// Teleports one body, and returns where to.
     fn send(&mut self, handle: Handle, place: Option<Place>) -> Option<Vec2> {
-        self.population.placement.note_vacancy();
+        self.population.placement.note_vacancy(&self.bodies[handle.slot]);
         let at = self.find_spot(self.bodies[handle.slot].kind, place, Some(handle))?;
         self.relocate(handle, at);
         self.monsters.move_home(&mut self.bodies[handle.slot]);

@@ -1,5 +1,7 @@
 //! Adding, removing, teleporting, and going to another map.
 
+use std::collections::HashSet;
+
 use pincer_protocol::{Effects, EntityId, State};
 use pincer_sim::{Aim, Happening, Order};
 
@@ -117,4 +119,17 @@ fn seventy_thousand_come_and_go_within_a_tick_and_leave_no_trace() {
     rig.settle(|_| {});
     rig.run(0);
     assert!(rig.run(100).is_empty() && rig.within(corner, far_corner).is_empty());
+}
+
+#[test]
+fn a_mixed_horde_packs_round_one_point_and_a_gap_in_it_is_filled() {
+    let mut rig = Rig::new(&format!("maps.main.size = [80, 80]\n{POST}"));
+    let horde: Vec<_> =
+        (0..2000).map(|nth| rig.spawn(["hero", "post"][nth % 2], 40.0, 40.0)).collect();
+    let spots: HashSet<_> = horde.iter().map(|&id| rig.get(id).at).collect();
+    assert!(spots.len() == 2000 && horde.iter().all(|&id| rig.gap(id, point(40.0, 40.0)) < 19.0));
+    let gap = rig.get(horde[700]).at;
+    rig.teleport(horde[700], at(2.0, 2.0));
+    let late = rig.spawn("post", 40.0, 40.0);
+    assert_eq!(rig.get(late).at, gap);
 }
