@@ -1,12 +1,12 @@
-//! The built-in games keep their promises when they are played.
+//! The built-in games keep their promises when they are played. `dungeon` has scripts, so it is
+//! played in the tests of `pincer-room`.
 
-use pincer_protocol::{EntityId, EventKind, to_tiles};
+use pincer_protocol::to_tiles;
 use pincer_sim::World;
 use pincer_sim::level::Label;
 use pincer_sim::rules::HERO;
 use pincer_sim::scenario::Playback;
 
-const DUNGEON: &str = include_str!("../games/dungeon/game.toml");
 const CLASSICS: &str = include_str!("../games/classics/game.toml");
 
 fn play(game: &str, scenario: &str, mut watch: impl FnMut(&World)) {
@@ -15,22 +15,6 @@ fn play(game: &str, scenario: &str, mut watch: impl FnMut(&World)) {
     while playback.step() {
         watch(playback.world());
     }
-}
-
-#[test]
-fn in_the_dungeon_a_pack_soon_arrives_and_a_sword_beats_it() {
-    let (mut first_blow, mut deaths) = (None, Vec::new());
-    play(DUNGEON, "seconds = 20\nheroes = [{ at = [32, 24], use = 'sword' }]", |world| {
-        for event in world.events() {
-            match event.kind {
-                EventKind::Hit { .. } => first_blow = first_blow.or(Some(world.tick())),
-                EventKind::Death { target, .. } => deaths.push(target),
-                _ => {}
-            }
-        }
-    });
-    assert!(first_blow.is_some_and(|tick| (60..200).contains(&tick)), "{first_blow:?}");
-    assert!(deaths.len() == 6 && !deaths.contains(&EntityId(1)), "{deaths:?}");
 }
 
 #[test]
