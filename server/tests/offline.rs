@@ -235,3 +235,29 @@ fn a_new_game_is_valid_and_nothing_is_ever_overwritten() {
     fs::create_dir(folder.0.path().join("empty")).unwrap();
     assert_eq!(folder.run("new empty").status, Some(0));
 }
+
+#[test]
+fn a_scenario_runs_on_the_heroes_map_with_its_items() {
+    let ticks = Folder::with(&[("a.toml", TWO_MAPS)]).run("sim a.toml --trace -").json_lines();
+    let coin = &ticks[0]["entities"][1];
+    assert_eq!((&coin["kind"], &coin["item"]), (&json!("item"), &json!("coin")));
+    assert_eq!(ticks[40]["entities"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn check_compiles_and_tries_the_scripts() {
+    let game = "script = 'main.luau'\nmaps.main.size = [4, 4]";
+    let run = |module: &str| {
+        let files = [("game.toml", game), ("main.luau", "require('./a')"), ("a.luau", module)];
+        Folder::with(&files).run("check .")
+    };
+    assert!(
+        run("\u{feff}-- Fine.\r\nreturn {}\r\n").out.contains("script    main.luau, 1 module\n")
+    );
+    for module in ["\nlocal = 1", "\nerror('no')", "\npincer.on.dath(print)", "\nwhile true do end"]
+    {
+        let Run { status, out, errors } = run(module);
+        assert_eq!((status, out.as_str()), (Some(2), ""), "{module}");
+        assert!(errors.contains("a.luau:2"), "{errors}");
+    }
+}

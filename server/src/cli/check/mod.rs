@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use pincer_content::{Game, GameMap};
 use pincer_protocol::limits::MAX_HEROES;
+use pincer_room::{Blueprint, Options};
 use pincer_sim::Stage;
 use pincer_sim::level::{Level, Place, Spawn};
 use pincer_sim::scenario::{Playback, Scenario, ScriptedHero};
@@ -31,7 +32,8 @@ pub(super) fn run(args: Args) -> Result<(), Error> {
     if takes_stdout && args.json {
         return Err(Error::bad_input("--json and --svg cannot both use stdout"));
     }
-    let game = offline::load(&args.game)?;
+    let game = Arc::new(offline::load(&args.game)?);
+    Blueprint::new(game.clone(), Options::default()).map_err(Error::bad_input)?;
     if let Some(path) = &args.svg {
         let openings: Vec<_> = game.maps.iter().map(|map| opening(&game, map)).collect();
         sim::draw_stills(&game, openings.iter().map(Playback::world), path, &args.game)?;

@@ -159,7 +159,7 @@ impl Picture<'_> {
                 out,
                 r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{colour}" fill-opacity=".25" stroke="{colour}" stroke-width="{pixel:.0}"/>"#
             )?;
-            let (x, y, words) = (x + width / 2, y + height / 2, escaped(&words));
+            let (x, y, words) = (x + width / 2, y + (0.8 * font) as i32, escaped(&words));
             writeln!(
                 out,
                 r#"<text x="{x}" y="{y}" dy=".35em" font-size="{font:.0}" text-anchor="middle">{words}</text>"#
