@@ -73,9 +73,10 @@ impl World {
         let is_hero = self.heroes.contains_key(&id);
         let is_found = match self.bodies.find(id).map(|body| body.handle) {
             Some(body) => {
-                self.remove_pets(body);
                 self.extract_hero(id);
-                self.extract_body(body).is_some()
+                self.extract_body(body);
+                self.remove_pets(body);
+                true
             }
             None => self.extract_item(id).is_some(),
         };
@@ -213,7 +214,9 @@ impl World {
     /// Removes a hero's pets, and those that were to come back.
     pub(super) fn remove_pets(&mut self, owner: Handle) {
         self.calendar.cancel_pets(owner);
-        for member in self.monsters.retinue(owner) {
+        let mut retinue = self.monsters.retinue(owner);
+        retinue.sort_unstable_by_key(|member| member.slot);
+        for member in retinue {
             if matches!(self.monsters.origin(member), Some(Origin::Pet { .. })) {
                 self.remove(member.id);
             }
