@@ -1,6 +1,8 @@
 // The SDK in Node, with no frames, against the real server and a script.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { test } from "node:test";
 import WebSocket from "ws";
 import { createRoom, describeGame, join, listRooms } from "../../src/sdk/index.js";
@@ -68,6 +70,18 @@ test("a portal, a spectator who follows, and a move to another room", async (t) 
   });
 });
 
+test("a bolt is predicted for its shooter, and the server's for others", async (t) => {
+  const server = await serve(t, here("market"));
+  const ada = await play(t, server, { name: "ada", class: "mage" });
+  const bob = await play(t, server, { name: "bob" });
+  ada.game.control({ use: "spark", aim: 0 });
+  const [own, other] = await Promise.all(
+    [ada, bob].map(({ game }) => until("a bolt is drawn", () => game.frame().bolts[0])),
+  );
+  assert.ok(own.id < 0 && other.id > 0);
+  assert.deepEqual([own.by, own.ability, own.y], [other.by, other.ability, other.y]);
+});
+
 test("rooms over HTTP", async (t) => {
   const server = await serve(t, here("market"));
   const { protocol, modes, classes } = await describeGame(server.url);
@@ -97,4 +111,21 @@ test("refusals, and a server that is down", async (t) => {
   assert.equal(await refusal({ token: "made up" }), "bad_token");
   await server.stop("SIGKILL");
   assert.equal(await refusal(), "unreachable");
+});
+
+test("a server of another version says so", async (t) => {
+  const server = createServer((_, response) => response.end('{"protocol":"pincer.v2"}'));
+  server.on("upgrade", (_, socket) => socket.end("HTTP/1.1 400 Bad Request\r\n\r\n"));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => server.close());
+  const joining = join(`ws://127.0.0.1:${server.address().port}/ws`, { WebSocket, name: "ada" });
+  await assert.rejects(joining, { code: "wrong_protocol", message: /another version/ });
+});
+
+test("the SDK is served to pages of any origin", async (t) => {
+  const { url } = await serve(t, here("market"));
+  const { headers } = await fetch(`${url}sdk/index.js`, {
+    headers: { origin: "http://localhost" },
+  });
+  assert.equal(headers.get("access-control-allow-origin"), "*");
 });

@@ -17,12 +17,12 @@ before(async () => (browser = await launchBrowser()));
 after(() => browser.close());
 
 /** Serves the track, with one line of its game file changed if that is asked for. */
-async function track(t, change) {
+async function track(t, change, flags = []) {
   const folder = scratch(t);
   cpSync(here("track"), folder, { recursive: true });
   const file = `${folder}/game.toml`;
   if (change) writeFileSync(file, readFileSync(file, "utf8").replace(...change));
-  const server = await serve(t, folder);
+  const server = await serve(t, folder, { flags });
   return { folder, server, link: await distant(t, server) };
 }
 
@@ -188,9 +188,10 @@ async function hunt(t, rewind, count) {
     await until("a blow has fallen", () => blows[blow]);
     const margin = await tab.page.evaluate((index) => window.margins[index], blow);
     // A machine that stalls can put a blow out of reach on the screen, or past the rewind's limit.
-    if (margin > 0.2 && blows[blow].lag <= TICK_RATE / 2 + 1) fair.push({ ...blows[blow], margin });
+    if (margin > 0.2 && blows[blow].lag <= TICK_RATE / 2 + 1) fair.push(blows[blow]);
   }
-  t.diagnostic(`${fair.length} of ${blows.length} blows were fair: ${JSON.stringify(fair)}`);
+  const lags = fair.map(({ lag }) => lag);
+  t.diagnostic(`${fair.length} of ${blows.length} blows were fair, with lags of ${lags} ticks.`);
   return fair.map(({ hasLanded }) => hasLanded);
 }
 
@@ -261,8 +262,14 @@ for (const signal of ["SIGTERM", "SIGKILL"]) {
   });
 }
 
-test("a full room gives a plain message", async (t) => {
-  const { server } = await track(t, ["max_heroes = 2", "max_heroes = 1"]);
-  const { room } = (await enter(t, server, { name: "ada" })).welcome;
-  await enter(t, server, { name: "bob", room }, /^failed: .*(full|no seat)/);
-});
+const LIMITS = {
+  "--max-rooms": /^failed: the server is full/,
+  "--max-connections": /^failed: .*(full|takes no connection)/,
+};
+for (const [flag, message] of Object.entries(LIMITS)) {
+  test(`a server at its ${flag} gives a plain message`, async (t) => {
+    const { server } = await track(t, ["max_heroes = 2", "max_heroes = 1"], [flag, "1"]);
+    await enter(t, server, { name: "ada" });
+    await enter(t, server, { name: "bob" }, message);
+  });
+}
