@@ -9,18 +9,20 @@ use pincer_store::Epoch;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::cluster::{Goal, Ticket};
 use crate::connection::Connection;
 use crate::desk::{CharacterId, Lease, Visit, Wish};
 use crate::identity::{Signed, Verified};
 use crate::server::Server;
-use crate::session::{Ending, refusal};
+use crate::session::Ending;
 use crate::storage;
 
 /// What a `resume` holds.
 #[derive(Serialize, Deserialize)]
 struct Resume {
-    /// For finding the node. On that node, the hero is found by its player.
-    room: String,
+    /// In a cluster, the node that has the visit. There, the hero is found by its player.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    node: Option<String>,
     player: String,
     visit: u64,
 }
@@ -36,32 +38,40 @@ enum Request {
     Watch { visit: Arc<Visit>, is_operator: bool },
 }
 
-/// Sees a client to its seat, or refuses it.
-pub(crate) async fn admit(server: &Arc<Server>, join: Join, mut client: Connection) {
+/// Sees a client to its seat, sends it to the node that has one, or refuses it.
+pub(crate) async fn admit(
+    server: &Arc<Server>,
+    join: Join,
+    ticket: Option<Ticket>,
+    mut client: Connection,
+) {
     let address = client.line().socket.address();
+    let checked = async {
+        let request = verify(server, join, address).await.map_err(Ending::Refused)?;
+        match redirect(server, &request, ticket).await.map_err(Ending::Refused)? {
+            Some(url) => Err(Ending::Redirected(url)),
+            None => Ok(request),
+        }
+    };
     let request = tokio::select! {
         biased;
-        () = server.until_stopping() => Err(refusal(ErrorCode::ShuttingDown)),
-        request = verify(server, join, address) => request,
+        () = server.until_stopping() => Err(Ending::because(ErrorCode::ShuttingDown)),
+        request = checked => request,
     };
     match request {
         Ok(request) => route(server, request, client),
-        Err(why) => client.end(Ending::Refused(why)),
+        Err(ending) => client.end(ending),
     }
 }
 
 /// What a room's welcomes tell a client of itself.
-pub(crate) fn credentials(
-    server: &Server,
-    room: &str,
-    visit: &Visit,
-    has_hero: bool,
-) -> Credentials {
+pub(crate) fn credentials(server: &Server, visit: &Visit, has_hero: bool) -> Credentials {
     if !has_hero {
         return Credentials::default();
     }
     let player = visit.character.player.to_string();
-    let resume = Resume { room: room.to_owned(), player: player.clone(), visit: visit.id };
+    let node = server.cluster.as_ref().map(|cluster| cluster.node_id().to_owned());
+    let resume = Resume { node, player: player.clone(), visit: visit.id };
     Credentials {
         player: Some(player),
         token: Some(visit.token.clone()),
@@ -70,7 +80,27 @@ pub(crate) fn credentials(
     }
 }
 
-/// Every join that is not refused passes through here on its way to a room.
+/// The URL of the node that a join belongs on, if that is another.
+async fn redirect(
+    server: &Server,
+    request: &Request,
+    ticket: Option<Ticket>,
+) -> Result<Option<String>, Refusal> {
+    let Some(cluster) = &server.cluster else { return Ok(None) };
+    let goal = match request {
+        Request::Play { visit, is_new_player } => {
+            let new_player = is_new_player.then_some(&*visit.character.player);
+            Goal::Play { wish: &visit.wish, new_player }
+        }
+        Request::Watch { visit, is_operator: false } => Goal::Watch(&visit.wish),
+        Request::Resume(Resume { node: Some(node), .. }) => Goal::Resume { node },
+        // The operator's pass is good on this node alone.
+        Request::Watch { .. } | Request::Resume(_) => return Ok(None),
+    };
+    cluster.route(server, goal, ticket).await
+}
+
+/// Every join that is not refused or redirected passes through here on its way to a room.
 fn route(server: &Arc<Server>, request: Request, client: Connection) {
     server.at_desk(|desk, now| match request {
         Request::Play { visit, is_new_player } => {

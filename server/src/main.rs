@@ -3,6 +3,7 @@
 mod admin;
 mod admission;
 mod cli;
+mod cluster;
 mod connection;
 mod desk;
 mod guard;

@@ -7,7 +7,7 @@ use redis::aio::MultiplexedConnection;
 use serde_json::json;
 
 use crate::link::{self, script};
-use crate::{Directory, Error};
+use crate::{Directory, Error, player_name};
 
 /// How long one read waits. Its end also shows that the connection still works.
 const WAIT: Duration = Duration::from_secs(2);
@@ -24,6 +24,12 @@ impl Directory {
     /// Posts a message to a node.
     pub async fn send(&self, node: &str, message: &str) -> Result<(), Error> {
         self.link.ask(script!("send"), &json!({ "to": node, "message": message })).await
+    }
+
+    /// Posts a message to the node that has a player, and says whether another node does.
+    pub async fn send_to_holder(&self, player: &str, message: &str) -> Result<bool, Error> {
+        let request = json!({ "owner_of": player_name(player), "message": message });
+        self.patiently(|| self.link.run(script!("send"), &request)).await
     }
 
     /// Posts a message to every other live node.

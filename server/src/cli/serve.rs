@@ -15,6 +15,7 @@ use tokio::runtime;
 
 use super::Error;
 use super::data::Storage;
+use crate::cluster::{self, Cluster};
 use crate::desk::Limits;
 use crate::host::keeper::Timing;
 use crate::identity::{self, Identity};
@@ -97,6 +98,9 @@ pub(super) struct Args {
     identity: identity::Args,
 
     #[command(flatten)]
+    cluster: cluster::Args,
+
+    #[command(flatten)]
     tls: tls::Args,
 
     #[command(flatten)]
@@ -152,6 +156,7 @@ async fn serve(
     let store = runtimes.storage.spawn(async move { args.storage.open().await });
     let store = store.await.map_err(cannot_start)??;
     let identity = Identity::new(&args.identity, store.signing_key()).await;
+    let cluster = Cluster::new(&args.cluster, store.signing_key()).map_err(Error::bad_input)?;
     let settings = Settings {
         source,
         max_connections: fit_descriptor_limit(args.max_connections.into()) as usize,
@@ -164,6 +169,7 @@ async fn serve(
         timing: Timing { grace: args.grace, save_interval: args.save_interval },
         stop_timeout: args.stop_timeout,
         store,
+        cluster,
         identity: identity.map_err(Error::bad_input)?,
         guard: guard::Guard::new(args.guard),
         admin,
@@ -172,6 +178,7 @@ async fn serve(
     let threads = runtimes.pool.metrics().num_workers();
     tracing::info!(game = ?game.game().name, %address, threads, "serving");
     let server = Server::new(game, settings, runtimes);
+    cluster::join(&server).await.map_err(cannot_start)?;
 
     // Before the address is printed, so that a signal sent right after it is heeded.
     let stop = stop_signal().map_err(cannot_start)?;

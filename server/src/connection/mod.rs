@@ -14,6 +14,7 @@ use tokio::time::{sleep_until, timeout};
 pub(crate) use line::Line;
 
 use crate::admission;
+use crate::cluster::Ticket;
 use crate::metrics::Share;
 use crate::server::Server;
 use crate::session::{Ending, NORMAL_CLOSE, Session};
@@ -76,6 +77,7 @@ pub(crate) async fn greet(
     server: Arc<Server>,
     socket: Socket<Watched>,
     form: Form,
+    ticket: Option<Ticket>,
     held: impl Sized,
 ) {
     let Ok(permit) = server.connections.clone().try_acquire_owned() else {
@@ -91,7 +93,8 @@ pub(crate) async fn greet(
         Ok(join) => {
             let Ok(socket) = socket.unwatch() else { return };
             let open = Some(Box::new((Line::new(session, socket), slot)));
-            admission::admit(&server, *join, Connection { server: server.clone(), open }).await;
+            admission::admit(&server, *join, ticket, Connection { server: server.clone(), open })
+                .await;
         }
         Err(ending) => see_off(&server, socket, form, ending).await,
     }
@@ -125,6 +128,11 @@ pub(crate) async fn see_off(
             server.metrics.count_error(code);
             socket.queue(form, &[ServerMessage::Error(refusal).to_json().into()]);
             socket.queue_close(code.close_code(), code.name());
+            QUIET_BEFORE_HANGING_UP
+        }
+        Ending::Redirected(url) => {
+            socket.queue(form, &[ServerMessage::Redirect { url }.to_json().into()]);
+            socket.queue_close(NORMAL_CLOSE, "redirect");
             QUIET_BEFORE_HANGING_UP
         }
         Ending::Left | Ending::Closed => {

@@ -91,6 +91,17 @@ impl Ledger {
         self.waiting.saves.get(id).or_else(|| self.writing.as_ref()?.taken.saves.get(id))
     }
 
+    /// Those whose saves storage may not have yet.
+    pub(super) fn characters(&self) -> impl Iterator<Item = &CharacterId> {
+        self.waiting.saves.keys().chain(self.writing.iter().flat_map(|it| it.taken.saves.keys()))
+    }
+
+    pub(super) fn has_saves_of(&self, player: &str) -> bool {
+        let slot = |slot| CharacterId { player: player.into(), slot };
+        let has_any = |part: &Waiting| part.saves.range(slot(0)..=slot(u8::MAX)).next().is_some();
+        has_any(&self.waiting) || self.writing.as_ref().is_some_and(|it| has_any(&it.taken))
+    }
+
     pub(super) fn is_full(&self) -> bool {
         self.waiting.bytes + self.writing.as_ref().map_or(0, |it| it.taken.bytes) >= MAX_BYTES
     }

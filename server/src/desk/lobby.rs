@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use pincer_content::Mode;
 use pincer_protocol::message::ErrorCode;
 use pincer_room::SeatId;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::PlayerId;
 
@@ -45,7 +45,7 @@ pub(super) struct Place {
 }
 
 /// A room as the lists show it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct RoomSummary {
     pub(crate) code: String,
     pub(crate) mode: String,
@@ -116,6 +116,8 @@ pub(super) struct Lobby {
     by_key: BTreeMap<String, RoomId>,
     /// For each mode, the rooms in which a quick join would find a seat.
     with_free_seat: BTreeMap<String, BTreeSet<RoomId>>,
+    /// In a cluster, codes that no other node will use.
+    pub(super) spare_codes: Vec<String>,
     rooms_opened: u64,
     seats_taken: u64,
 }
@@ -128,6 +130,7 @@ impl Lobby {
             by_code: BTreeMap::new(),
             by_key: BTreeMap::new(),
             with_free_seat: BTreeMap::new(),
+            spare_codes: Vec::new(),
             rooms_opened: 0,
             seats_taken: 0,
         }
@@ -164,7 +167,11 @@ impl Lobby {
         self.with_free_seat.get(mode).into_iter().flatten().map(|&id| (id, &self.rooms[&id]))
     }
 
-    /// Lists a new room, with a code made from `random`.
+    pub(super) fn is_full(&self) -> bool {
+        self.rooms.len() >= self.limits.rooms
+    }
+
+    /// Lists a new room, with a spare code, or else one made from `random`.
     pub(super) fn open(
         &mut self,
         mode: &Mode,
@@ -172,10 +179,11 @@ impl Lobby {
         random: impl FnMut() -> u32,
         now: Instant,
     ) -> Result<(RoomId, String), ErrorCode> {
-        if self.rooms.len() >= self.limits.rooms {
+        if self.is_full() {
             return Err(ErrorCode::ServerFull);
         }
-        let (id, code) = (RoomId(self.rooms_opened), self.unused_code(random));
+        let code = self.spare_codes.pop().unwrap_or_else(|| self.unused_code(random));
+        let id = RoomId(self.rooms_opened);
         self.rooms_opened += 1;
         self.by_code.insert(code.clone(), id);
         let room = Listing {
@@ -272,12 +280,12 @@ impl Lobby {
         SeatId(self.seats_taken)
     }
 
-    fn unused_code(&self, mut random: impl FnMut() -> u32) -> String {
+    pub(super) fn unused_code(&self, mut random: impl FnMut() -> u32) -> String {
         loop {
             let bits = random();
             let letter = |place| char::from(CODE_ALPHABET[(bits >> (5 * place) & 31) as usize]);
             let code: String = (0..CODE_LENGTH).map(letter).collect();
-            if !self.by_code.contains_key(&code) {
+            if !self.by_code.contains_key(&code) && !self.spare_codes.contains(&code) {
                 return code;
             }
         }

@@ -3,6 +3,7 @@
 //! Each call is one event. What must then be done waits in [`Desk::take_effects`]. The desk never
 //! looks inside a connection, `C`; it only hands each on, to a room or to a refusal.
 
+mod holdings;
 mod ledger;
 mod lobby;
 mod messages;

@@ -66,6 +66,12 @@ struct Candidate<C> {
     attempts: u8,
 }
 
+impl<C> Presence<C> {
+    pub(super) fn has_character(&self) -> bool {
+        self.stay.is_some() || self.candidate.as_ref().is_some_and(|it| it.lease.is_some())
+    }
+}
+
 impl<C> Stay<C> {
     /// Notes what the character is now, and returns the save, if it is still ours to write.
     pub(super) fn record(&mut self, character: Arc<Character>) -> Option<(CharacterId, Save)> {

@@ -7,6 +7,7 @@ use pincer_content::{Game, Mode};
 use pincer_protocol::message::{ErrorCode, Refusal};
 use pincer_room::{Blueprint, Opening};
 use rand::Rng;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::lobby::Listing;
@@ -14,6 +15,7 @@ use super::{Desk, Effect, Entry, Order, Place, RoomId, RoomSummary, Visit, Wish}
 use crate::session::refusal;
 
 /// A request for a room that nobody is in yet.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct NewRoom {
     pub(crate) mode: Option<String>,
     pub(crate) is_private: bool,
@@ -157,7 +159,7 @@ impl<C> Desk<C> {
     }
 
     /// The mode with this name, or the default one.
-    pub(super) fn mode(&self, name: Option<&str>) -> Result<Mode, Refusal> {
+    pub(crate) fn mode(&self, name: Option<&str>) -> Result<Mode, Refusal> {
         let modes = &self.blueprint.game().modes;
         let mode =
             modes.iter().find(|mode| name.is_none_or(|it| mode.name.eq_ignore_ascii_case(it)));

@@ -249,8 +249,7 @@ impl Host<'_> {
         for effect in self.keeper.take_effects() {
             match effect {
                 Effect::Attach { seat, client, visit, has_hero } => {
-                    let credentials =
-                        admission::credentials(self.server, self.code, &visit, has_hero);
+                    let credentials = admission::credentials(self.server, &visit, has_hero);
                     self.attach(Seated {
                         connection: client,
                         player: Player::new(seat, credentials),

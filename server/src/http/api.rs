@@ -24,7 +24,7 @@ use tokio::time::timeout;
 use crate::desk::{NewRoom, classes};
 use crate::server::Server;
 use crate::session::refusal;
-use crate::{guard, storage};
+use crate::{cluster, guard, storage};
 
 const OPEN_API: &str = include_str!("openapi.json");
 const DEFAULT_PAGE: usize = 100;
@@ -97,8 +97,7 @@ async fn list_rooms(
     let limit = Some(limit.unwrap_or(DEFAULT_PAGE)).filter(|it| (1..=MAX_PAGE).contains(it));
     let limit = limit.ok_or_else(|| bad_request(format!("limit must be from 1 to {MAX_PAGE}")))?;
     let after = after.unwrap_or_default().to_ascii_uppercase();
-    let mut rooms =
-        server.read_desk(|desk| desk.public_rooms(mode.as_deref(), &after, limit + 1))?;
+    let mut rooms = cluster::public_rooms(&server, mode.as_deref(), &after, limit + 1).await?;
     let next = (rooms.len() > limit).then(|| rooms[limit - 1].code.clone());
     rooms.truncate(limit);
     Ok(Json(json!({ "rooms": rooms, "next": next })))
@@ -108,8 +107,8 @@ async fn room(
     State(server): State<Arc<Server>>,
     code: Result<Path<String>, PathRejection>,
 ) -> Answer {
-    let room = code.ok().and_then(|Path(code)| server.read_desk(|desk| desk.room(&code)));
-    Ok(Json(json!(room.ok_or_else(|| refusal(ErrorCode::RoomNotFound))?)))
+    let Path(code) = code.map_err(|_| refusal(ErrorCode::RoomNotFound))?;
+    Ok(Json(json!(cluster::room(&server, &code).await?)))
 }
 
 #[derive(Default, Deserialize)]
@@ -138,7 +137,7 @@ async fn create_room(
     storage::check_ban(&server, &server.identity.verify(token).await?).await?;
 
     let new = NewRoom { mode, is_private: private.unwrap_or(true), key };
-    let room = server.at_desk(|desk, now| desk.create_room(new, now))?;
+    let room = cluster::create_room(&server, new).await?;
     let mut answer = json!(room);
     answer["invite"] = format!("{}/?room={}", site(&server, &headers), room.code).into();
     Ok((StatusCode::CREATED, Json(answer)))

@@ -18,6 +18,7 @@ use tokio_util::either::Either;
 use tungstenite::handshake::server::create_response_with_body;
 
 use super::listen::{HttpPermit, Stream};
+use crate::cluster::Ticket;
 use crate::connection;
 use crate::guard::Visitor;
 use crate::server::Server;
@@ -54,6 +55,7 @@ pub(super) async fn upgrade(
         None => Form::Json,
     };
 
+    let ticket = Ticket::from_query(&server, request.uri().query());
     let upgraded = hyper::upgrade::on(request);
     server.clone().spawn_on_main(async move {
         let Ok(upgraded) = upgraded.await else { return };
@@ -62,7 +64,7 @@ pub(super) async fn upgrade(
         match server.guard.admit_socket(&visitor) {
             Ok(lease) => {
                 socket.hold(lease);
-                connection::greet(server, socket, form, permit).await;
+                connection::greet(server, socket, form, ticket, permit).await;
             }
             Err(excess) => {
                 // Being seen off takes a while, so it must count against the address as well.

@@ -20,6 +20,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::admin::Admin;
+use crate::cluster::Cluster;
 use crate::connection::Connection;
 use crate::desk::{Desk, Effect, Limits, Order, RoomId};
 use crate::guard::Guard;
@@ -41,6 +42,7 @@ pub(crate) struct Settings {
     pub(crate) stop_timeout: Duration,
     pub(crate) store: Store,
     pub(crate) identity: Identity,
+    pub(crate) cluster: Option<Cluster>,
     pub(crate) guard: Guard,
     pub(crate) admin: Admin,
     pub(crate) tls: Option<Tls>,
@@ -57,6 +59,7 @@ pub(crate) struct Server {
     pub(crate) timing: Timing,
     pub(crate) started: Instant,
     pub(crate) metrics: Metrics,
+    pub(crate) cluster: Option<Arc<Cluster>>,
     pub(crate) identity: Identity,
     pub(crate) guard: Guard,
     pub(crate) admin: Admin,
@@ -96,6 +99,7 @@ impl Server {
             started: Instant::now(),
             metrics: Metrics::new(),
             identity: settings.identity,
+            cluster: settings.cluster.map(Arc::new),
             guard: settings.guard,
             admin: settings.admin,
             tls: settings.tls,
@@ -142,6 +146,7 @@ impl Server {
             match effect {
                 Effect::Open(room, game, opening) => {
                     front.doors.insert(room, host::open(self, room, game, opening));
+                    self.cluster.iter().for_each(|cluster| cluster.hurry());
                 }
                 Effect::Tell(room, order) => front.tell(room, order),
                 Effect::Refuse(client, why) => client.end(Ending::Refused(why)),

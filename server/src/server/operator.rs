@@ -5,6 +5,7 @@ use std::sync::Arc;
 use pincer_protocol::message::Refusal;
 
 use super::Server;
+use crate::cluster::Message;
 use crate::desk::{Desk, PlayerSummary, RoomSummary};
 use crate::reload;
 
@@ -19,13 +20,19 @@ impl Server {
         self.read_desk(|desk| desk.players(code))
     }
 
-    /// Removes and saves a player's hero, which cannot be resumed. Says whether there was one.
-    pub(crate) fn kick(self: &Arc<Self>, player: &str, why: Refusal) -> bool {
-        self.at_desk(|desk, now| desk.kick(player, why, now))
+    /// Removes and saves a player's hero, which cannot be resumed, on whichever node it is. Says
+    /// whether there was one.
+    pub(crate) async fn kick(self: &Arc<Self>, player: &str, why: Refusal) -> bool {
+        let was_here = self.at_desk(|desk, now| desk.kick(player, why.clone(), now));
+        match &self.cluster {
+            Some(cluster) if !was_here => cluster.kick(player, why).await,
+            _ => was_here,
+        }
     }
 
-    /// Tells everyone in every room.
+    /// Tells everyone in every room, on every node.
     pub(crate) fn announce(self: &Arc<Self>, text: &str) {
+        self.broadcast(Message::Announce { text: text.into() });
         self.at_desk(|desk, _| desk.announce(text));
     }
 

@@ -27,6 +27,8 @@ const BYTES_PER_MESSAGE: u32 = 256;
 pub(crate) enum Ending {
     /// The server ends it, and says why.
     Refused(Refusal),
+    /// The client is to join again at this URL.
+    Redirected(String),
     /// The client sent a close frame that says it is done, and is owed one.
     Left,
     /// The client sent any other close frame, and is owed one.

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use futures_util::future::join_all;
 use pincer_protocol::message::{ErrorCode, Refusal};
 use pincer_room::Character;
-use pincer_store::{Ban, Entry, Error, Saved, Store};
+use pincer_store::{Ban, Entry, Error, Saved};
 use tokio::time::{sleep, timeout};
 
 pub(crate) use requests::{MAX_RUNNING_REQUESTS, Requests};
@@ -38,7 +38,7 @@ pub(crate) async fn check_ban(server: &Server, verified: &Verified) -> Result<()
 
 /// Claims a character, and tells the desk.
 pub(crate) async fn load(server: Arc<Server>, id: CharacterId) {
-    let lease = claim(server.store(), &id).await.unwrap_or_else(|error| {
+    let lease = claim(&server, &id).await.unwrap_or_else(|error| {
         server.metrics.load_failures.inc();
         tracing::warn!(player = ?id.player, error = ?error.to_string(), "cannot load a character");
         Err(refusal(ErrorCode::SaveUnavailable))
@@ -81,9 +81,15 @@ pub(crate) async fn write_saves(server: Arc<Server>) {
     }
 }
 
-async fn claim(store: &Store, id: &CharacterId) -> Result<Result<Lease, Refusal>, Error> {
+async fn claim(server: &Server, id: &CharacterId) -> Result<Result<Lease, Refusal>, Error> {
+    let store = server.store();
     if let Some(ban) = store.ban_of(&id.player).await? {
         return Ok(Err(refusal_for(ban)));
+    }
+    if let Some(cluster) = &server.cluster
+        && let Err(why) = cluster.take_player(&id.player).await
+    {
+        return Ok(Err(why));
     }
     let claim = store.claim(&id.player, id.slot).await?;
     let character = claim.saved.map(|pincer_store::Save { name, class, map, at, data }| {

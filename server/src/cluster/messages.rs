@@ -1,0 +1,145 @@
+//! What nodes say to each other. A node ignores a message that it does not know, so that a later
+//! release can add more.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use pincer_cluster::Node;
+use pincer_protocol::message::{ErrorCode, Refusal};
+use serde::{Deserialize, Serialize};
+use tokio::sync::oneshot;
+use tokio::time::{sleep, timeout};
+
+use super::rooms::{self, Answer, Question};
+use super::{Cluster, lock, unavailable, unique_id};
+use crate::server::Server;
+use crate::session::refusal;
+
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(3);
+const SAVE_POLL: Duration = Duration::from_millis(10);
+
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub(crate) enum Message {
+    /// The player is joining elsewhere. The answer is that a heartbeat releases it.
+    LetGo {
+        player: String,
+    },
+    Kick {
+        player: String,
+        why: Refusal,
+    },
+    Announce {
+        text: String,
+    },
+    Question {
+        from: String,
+        id: String,
+        question: Question,
+    },
+    Answer {
+        id: String,
+        answer: Answer,
+    },
+}
+
+impl Message {
+    pub(super) fn to_json(&self) -> String {
+        serde_json::json!(self).to_string()
+    }
+}
+
+/// Those that wait for an answer, by id.
+pub(super) type Questions = Mutex<HashMap<String, oneshot::Sender<Answer>>>;
+
+impl Server {
+    /// Tells the other nodes, if there are any.
+    pub(crate) fn broadcast(&self, message: Message) {
+        let Some(cluster) = self.cluster.clone() else { return };
+        self.spawn_on_storage(async move {
+            if let Err(error) = cluster.directory.broadcast(&message.to_json()).await {
+                tracing::warn!(error = ?error.to_string(), "cannot tell the other nodes");
+            }
+        });
+    }
+}
+
+impl Cluster {
+    /// Has the node that has a player remove it, and says whether there is such a node.
+    pub(crate) async fn kick(&self, player: &str, why: Refusal) -> bool {
+        let message = Message::Kick { player: player.into(), why }.to_json();
+        self.directory.send_to_holder(player, &message).await.unwrap_or_else(|error| {
+            tracing::warn!(error = ?error.to_string(), "cannot kick a player on another node");
+            false
+        })
+    }
+
+    pub(super) async fn ask(&self, node: &Node, question: Question) -> Answer {
+        let (id, from) = (unique_id(), self.node_id().to_owned());
+        let (sender, answer) = oneshot::channel();
+        {
+            let mut questions = lock(&self.questions);
+            questions.retain(|_, asker| !asker.is_closed());
+            questions.insert(id.clone(), sender);
+        }
+        let message = Message::Question { from, id, question }.to_json();
+        self.directory.send(&node.id, &message).await.map_err(unavailable)?;
+        let answer = timeout(ANSWER_TIMEOUT, answer).await.ok().and_then(Result::ok);
+        let late = || Refusal::new(ErrorCode::Timeout, "another server did not answer; try again");
+        answer.ok_or_else(late)?
+    }
+}
+
+/// Acts on this node's messages, for ever.
+pub(super) async fn receive(server: &Arc<Server>, cluster: &Arc<Cluster>) {
+    let mut inbox = cluster.directory.inbox();
+    loop {
+        // The heartbeat reports an outage.
+        let Ok(messages) = inbox.receive().await else {
+            sleep(cluster.directory.period()).await;
+            continue;
+        };
+        for message in messages.iter().filter_map(|json| serde_json::from_str(json).ok()) {
+            act(server, cluster, message);
+        }
+    }
+}
+
+fn act(server: &Arc<Server>, cluster: &Arc<Cluster>, message: Message) {
+    match message {
+        Message::LetGo { player } => {
+            server.at_desk(|desk, now| desk.kick(&player, refusal(ErrorCode::Replaced), now));
+            tokio::spawn(hurry_once_saved(server.clone(), cluster.clone(), player));
+        }
+        Message::Kick { player, why } => {
+            server.at_desk(|desk, now| desk.kick(&player, why, now));
+        }
+        Message::Announce { text } => server.at_desk(|desk, _| desk.announce(&text)),
+        Message::Question { from, id, question } => {
+            let (server, cluster) = (server.clone(), cluster.clone());
+            tokio::spawn(async move {
+                let answer = rooms::answer(&server, &cluster, question).await;
+                // If this is lost, the asker times out.
+                let _ =
+                    cluster.directory.send(&from, &Message::Answer { id, answer }.to_json()).await;
+            });
+        }
+        Message::Answer { id, answer } => {
+            if let Some(asker) = lock(&cluster.questions).remove(&id) {
+                let _ = asker.send(answer);
+            }
+        }
+    }
+}
+
+/// A save that takes longer than a period is left to the ordinary heartbeats.
+async fn hurry_once_saved(server: Arc<Server>, cluster: Arc<Cluster>, player: String) {
+    let saved = async {
+        while server.read_desk(|desk| desk.has_player(&player)) {
+            sleep(SAVE_POLL).await;
+        }
+        cluster.hurry();
+    };
+    let _ = timeout(cluster.directory.period(), saved).await;
+}

@@ -1,0 +1,123 @@
+//! Being one node of several. Each room runs wholly on one node, and nodes only tell each other
+//! where things are. With no `--redis`, none of this runs.
+
+mod heartbeat;
+mod messages;
+mod rooms;
+mod route;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use axum::http::Uri;
+use pincer_cluster::{Directory, Node, Reservation};
+use pincer_protocol::message::{ErrorCode, Refusal};
+use tokio::sync::Notify;
+
+pub(crate) use heartbeat::join;
+pub(crate) use messages::Message;
+use messages::Questions;
+pub(crate) use rooms::{create_room, public_rooms, room};
+pub(crate) use route::{Goal, Ticket};
+
+/// How long a node outlives its last heartbeat.
+const LEASE: Duration = Duration::from_secs(5);
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Cluster")]
+#[group(id = "cluster")]
+pub(crate) struct Args {
+    /// Be a node of the cluster that shares this Redis or Valkey, and --database
+    // Parsed later, since clap would repeat a bad value, password and all.
+    #[arg(long, env = "PINCER_REDIS", value_name = "URL", hide_env_values = true)]
+    #[arg(requires_all = ["database", "public_url"])]
+    redis: Option<String>,
+
+    /// Where players reach this node and no other, such as wss://play.example.com/n1/ws
+    #[arg(long, env = "PINCER_PUBLIC_URL", value_name = "URL", value_parser = public_url)]
+    public_url: Option<String>,
+}
+
+fn public_url(text: &str) -> Result<String, &'static str> {
+    match text.parse::<Uri>() {
+        Ok(url) if matches!(url.scheme_str(), Some("ws" | "wss")) && !text.contains('#') => {
+            Ok(text.into())
+        }
+        _ => Err("expected ws://HOST/ws or wss://HOST/ws"),
+    }
+}
+
+pub(crate) struct Cluster {
+    directory: Directory,
+    name: String,
+    /// As of the last heartbeat that Redis answered.
+    nodes: Mutex<Vec<Node>>,
+    arrived: Mutex<Vec<Reservation>>,
+    has_news: Notify,
+    questions: Questions,
+}
+
+impl Cluster {
+    /// None if the flags ask for no cluster. Nothing connects until [`join`].
+    pub(crate) fn new(args: &Args, signing_key: &[u8]) -> Result<Option<Self>, String> {
+        let (Some(redis), Some(url)) = (&args.redis, args.public_url.clone()) else {
+            return Ok(None);
+        };
+        // The Redis client uses the default, and two are compiled in.
+        let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
+        // Named after the database, so that games can share a Redis and never mix.
+        let key = ring::hmac::Key::new(ring::hmac::HMAC_SHA256, signing_key);
+        let tag = ring::hmac::sign(&key, b"cluster");
+        let name: String = tag.as_ref()[..6].iter().map(|byte| format!("{byte:02x}")).collect();
+        let directory = Directory::new(redis, &name, Node { id: unique_id(), url }, LEASE);
+        Ok(Some(Self {
+            directory: directory.map_err(|error| error.to_string())?,
+            name,
+            nodes: Mutex::default(),
+            arrived: Mutex::default(),
+            has_news: Notify::new(),
+            questions: Questions::default(),
+        }))
+    }
+
+    /// This process, among the nodes.
+    pub(crate) fn node_id(&self) -> &str {
+        &self.directory.me().id
+    }
+
+    /// Brings the next heartbeat forward.
+    pub(crate) fn hurry(&self) {
+        self.has_news.notify_one();
+    }
+
+    /// Waits until no other node has a hero or an unwritten save of this player.
+    pub(crate) async fn take_player(&self, player: &str) -> Result<(), Refusal> {
+        let plea = Message::LetGo { player: player.into() }.to_json();
+        match self.directory.take_player(player, &plea).await {
+            Err(pincer_cluster::Error::Held) => Err(Refusal::new(
+                ErrorCode::SaveUnavailable,
+                "another server has yet to save this player; try again later",
+            )),
+            // With Redis down nobody can be asked, and the claim fences off any other hero.
+            Ok(()) | Err(_) => Ok(()),
+        }
+    }
+
+    /// A node at this one's URL can only be its predecessor, whose lease has yet to end.
+    fn is_elsewhere(&self, node: &Node) -> bool {
+        node.url != self.directory.me().url
+    }
+}
+
+fn unique_id() -> String {
+    format!("{:016x}", rand::random::<u64>())
+}
+
+/// The cause is in the operator's log, and is not for players.
+fn unavailable(_: pincer_cluster::Error) -> Refusal {
+    Refusal::new(ErrorCode::Internal, "the other servers cannot be asked now; try again soon")
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
