@@ -25,7 +25,7 @@ export default [
   },
   {
     // The page uses the SDK as any other game would.
-    files: ["src/game/**"],
+    files: ["src/game/**", "src/admin/**"],
     languageOptions: { globals: globals.browser },
     rules: {
       "no-restricted-imports": ["error", { patterns: [{ regex: "/sdk/(?!index\\.js$)" }] }],

@@ -1,6 +1,7 @@
 //! What `/metrics` reports.
 
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 use pincer_protocol::message::ErrorCode;
 use pincer_room::Phase;
@@ -30,7 +31,9 @@ pub(crate) struct Metrics {
     pub(crate) connections: Gauge,
     pub(crate) ticks: Counter,
     pub(crate) skipped_ticks: Counter,
-    pub(crate) tick_seconds: Histogram,
+    tick_seconds: Histogram,
+    /// In nanoseconds, since the console last took it.
+    slowest_tick: AtomicU64,
     pub(crate) tick_delay_seconds: Histogram,
     pub(crate) read_seconds: Seconds,
     pub(crate) write_seconds: Seconds,
@@ -52,6 +55,15 @@ pub(crate) struct Metrics {
     pub(crate) store_request_failures: Counter,
     phase_seconds: Vec<(Phase, Seconds)>,
     errors: Labelled<Counter>,
+}
+
+/// The counters that the console plots, which a histogram does not give back.
+#[derive(Default)]
+pub(crate) struct Totals {
+    pub(crate) ticks: u64,
+    pub(crate) tick_seconds: f64,
+    pub(crate) sent_bytes: u64,
+    pub(crate) received_bytes: u64,
 }
 
 impl Metrics {
@@ -78,6 +90,7 @@ impl Metrics {
             ticks: add(r, "ticks", "Ticks run by all rooms"),
             skipped_ticks: add(r, "skipped_ticks", "Ticks given up for being over 1 s late"),
             tick_seconds,
+            slowest_tick: AtomicU64::new(0),
             tick_delay_seconds,
             read_seconds: sockets.get_or_create_owned(&[("direction", "read")]),
             write_seconds: sockets.get_or_create_owned(&[("direction", "write")]),
@@ -100,6 +113,24 @@ impl Metrics {
             phase_seconds: Phase::all().map(|each| (each, phase(each))).collect(),
             errors: add(r, "errors", "Connections ended with an error"),
             registry,
+        }
+    }
+
+    pub(crate) fn time_tick(&self, time: Duration) {
+        self.tick_seconds.observe(time.as_secs_f64());
+        self.slowest_tick.fetch_max(time.as_nanos() as u64, Ordering::Relaxed);
+    }
+
+    pub(crate) fn take_slowest_tick(&self) -> Duration {
+        Duration::from_nanos(self.slowest_tick.swap(0, Ordering::Relaxed))
+    }
+
+    pub(crate) fn totals(&self) -> Totals {
+        Totals {
+            ticks: self.ticks.get(),
+            tick_seconds: self.phase_seconds.iter().map(|(_, total)| total.get()).sum(),
+            sent_bytes: self.sent_bytes.get(),
+            received_bytes: self.received_bytes.get(),
         }
     }
 

@@ -29,7 +29,7 @@ fn pages_are_let_in_by_their_origin() {
     let foreign = &[("Origin", "https://other.test")];
     assert_eq!(request(server.connect(), "POST /api/rooms", foreign, "{}").0, 403);
     assert_ne!(request(server.connect(), "GET /api/rooms", foreign, "").0, 403);
-    eventually("a hint", || server.log().contains("is not in --allow-origin").then_some(()));
+    server.await_log("is not in --allow-origin");
 
     let server = Server::start(FIELD, &["--allow-origin", "https://a.test,https://other.test"]);
     assert_eq!(status(&server, "https://other.test"), None);
@@ -57,7 +57,7 @@ fn a_proxy_that_is_not_named_is_not_believed_and_does_not_make_its_clients_local
     let _ada = join(server.connect(), ADA).unwrap();
     assert_eq!(refusal(&server, BOB).unwrap(), "too_many");
     assert_eq!(request(server.connect(), "GET /metrics", BOB, "").0, 403);
-    eventually("a hint", || server.log().contains("--trusted-proxies").then_some(()));
+    server.await_log("--trusted-proxies");
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn one_address_cannot_take_every_http_connection() {
     let server = Server::start(FIELD, &["--exempt", "none", "--connections-per-address", "8"]);
     let mut idle: Vec<_> = (0..33).map(|_| server.connect()).collect();
     assert_eq!(idle.pop().unwrap().read(&mut [0]).unwrap(), 0);
-    eventually("a warning", || server.log().contains("too many HTTP").then_some(()));
+    server.await_log("too many HTTP");
 }
 
 #[test]
@@ -120,16 +120,15 @@ fn a_json_log_has_one_object_on_each_line() {
 #[cfg(unix)]
 #[test]
 fn running_out_of_descriptors_stops_no_game_and_passes() {
-    let folder = tempfile::TempDir::new().unwrap();
-    std::fs::write(folder.path().join("game.toml"), FIELD).unwrap();
+    let folder = pincer_tests::Folder::with(&[("game.toml", FIELD)]);
     let mut command = std::process::Command::new("sh");
     command.args(["-c", r#"ulimit -n 64 && exec "$0" serve . --listen 127.0.0.1:0"#]);
-    command.arg(pincer_tests::binary("pincer").get_program()).current_dir(&folder);
+    command.arg(pincer_tests::binary("pincer").get_program()).current_dir(folder.path());
     let server = Server::run(&mut command);
     let mut player = join(server.connect(), &[]).unwrap();
 
     let crowd: Vec<_> = (0..100).map(|_| server.connect()).collect();
-    eventually("a warning", || server.log().contains("cannot accept").then_some(()));
+    server.await_log("cannot accept");
     crate::visit::step(&mut player, 1);
     drop(crowd);
     assert_eq!(refusal(&server, &[]), None);

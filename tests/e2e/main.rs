@@ -1,5 +1,6 @@
 //! End-to-end tests of the real binaries, on loopback.
 
+mod admin;
 mod api;
 mod bots;
 mod clients;

@@ -53,11 +53,11 @@ fn a_renewed_certificate_is_taken_up_and_half_of_one_is_not() {
     let new = Certificate::new();
 
     fs::rename(new.chain(), old.chain()).unwrap();
-    eventually("a warning", || server.log().contains("is not the key of").then_some(()));
+    server.await_log("is not the key of");
     assert!(old.secure(server.connect()).is_ok() && new.secure(server.connect()).is_err());
 
     fs::rename(new.key(), old.key()).unwrap();
-    eventually("the renewal", || server.log().contains("renewed").then_some(()));
+    server.await_log("renewed");
     assert!(new.secure(server.connect()).is_ok() && old.secure(server.connect()).is_err());
     step(&mut player, 1);
 }

@@ -28,7 +28,7 @@ impl<'a> Stopwatch<'a> {
     /// Says when the tick ended.
     pub(super) fn stop(self) -> Instant {
         self.metrics.ticks.inc();
-        self.metrics.tick_seconds.observe((self.last_lap - self.began).as_secs_f64());
+        self.metrics.time_tick(self.last_lap - self.began);
         self.last_lap
     }
 }

@@ -157,11 +157,6 @@ impl<S: Read + Write> Socket<S> {
         self.outbox.pieces() > 0 || self.link.holds_bytes()
     }
 
-    /// The bytes that are queued.
-    pub(crate) fn backlog(&self) -> usize {
-        self.outbox.bytes()
-    }
-
     /// The bytes moved since [`Self::take_traffic`].
     pub(crate) fn traffic(&self) -> Traffic {
         self.link.wire.traffic

@@ -28,6 +28,7 @@ impl Outbox {
         self.pieces.len()
     }
 
+    #[cfg(test)]
     pub(super) fn bytes(&self) -> usize {
         self.pieces.iter().map(Bytes::len).sum()
     }

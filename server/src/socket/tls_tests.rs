@@ -61,7 +61,7 @@ fn a_client_that_does_not_read_backs_the_socket_up_and_later_gets_every_byte() {
         let payload: Vec<u8> = (0..length).map(|index| index as u8).collect();
         socket.send(Form::Binary, &payload).unwrap();
         assert!(socket.is_backed_up() && !socket.flush().unwrap());
-        assert!(socket.backlog() + MAX_ENCRYPTED >= length);
+        assert!(socket.outbox.bytes() + MAX_ENCRYPTED >= length);
         socket.ping().unwrap();
 
         pipe.borrow_mut().capacity = 777;

@@ -1,0 +1,154 @@
+//! What the operator can do. Each deed is logged with the address that asked for it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::body::Bytes;
+use axum::extract::{FromRequest, Request, State};
+use axum::http::StatusCode;
+use axum::{Extension, Json};
+use pincer_protocol::message::{ErrorCode, Refusal, plain_line};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::json;
+
+use super::{Answer, Failure};
+use crate::guard::Visitor;
+use crate::server::Server;
+
+/// Characters in a reason or an announcement.
+const MAX_TEXT: usize = 500;
+
+/// A JSON body whatever its `Content-Type`, so that `curl -d` is enough.
+pub(super) struct Order<T>(T);
+
+impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Order<T> {
+    type Rejection = Failure;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {
+        let body = Bytes::from_request(request, state).await;
+        let body = body.map_err(|error| Failure::bad_request(error.body_text()))?;
+        serde_json::from_slice(&body).map(Self).map_err(Failure::bad_request)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Kick {
+    player: String,
+    reason: Option<String>,
+}
+
+pub(super) async fn kick(
+    State(server): State<Arc<Server>>,
+    Extension(visitor): Extension<Visitor>,
+    Order(Kick { player, reason }): Order<Kick>,
+) -> Answer {
+    let reason = line(reason)?.unwrap_or_else(|| "the operator removed you".into());
+    if !server.kick(&player, Refusal::new(ErrorCode::Kicked, &reason)) {
+        return Err(Failure::not_found("that player is not on this server"));
+    }
+    tracing::info!(by = %visitor.address(), player, reason, "kicked");
+    Ok(Json(json!({})))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Ban {
+    player: String,
+    reason: Option<String>,
+    seconds: Option<f64>,
+}
+
+pub(super) async fn ban(
+    State(server): State<Arc<Server>>,
+    Extension(visitor): Extension<Visitor>,
+    Order(Ban { player, reason, seconds }): Order<Ban>,
+) -> Answer {
+    let reason = line(reason)?.unwrap_or_else(|| "the operator banned you".into());
+    let length = seconds.map(ban_length).transpose()?;
+    // Stored first, or the player could come straight back.
+    server.store().ban(player_id(&player)?, &reason, length).await?;
+    let kicked = server.kick(&player, Refusal::new(ErrorCode::Banned, &reason));
+    tracing::info!(by = %visitor.address(), player, reason, seconds, "banned");
+    Ok(Json(json!({ "kicked": kicked })))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Unban {
+    player: String,
+}
+
+pub(super) async fn unban(
+    State(server): State<Arc<Server>>,
+    Extension(visitor): Extension<Visitor>,
+    Order(Unban { player }): Order<Unban>,
+) -> Answer {
+    if !server.store().unban(player_id(&player)?).await? {
+        return Err(Failure::not_found("that player is not banned"));
+    }
+    tracing::info!(by = %visitor.address(), player, "lifted a ban");
+    Ok(Json(json!({})))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Announcement {
+    text: String,
+}
+
+pub(super) async fn announce(
+    State(server): State<Arc<Server>>,
+    Extension(visitor): Extension<Visitor>,
+    Order(Announcement { text }): Order<Announcement>,
+) -> Answer {
+    let text = line(Some(text))?.ok_or_else(|| Failure::bad_request("the text is blank"))?;
+    server.announce(&text);
+    tracing::info!(by = %visitor.address(), text, "announced");
+    Ok(Json(json!({})))
+}
+
+pub(super) async fn reload(
+    State(server): State<Arc<Server>>,
+    Extension(visitor): Extension<Visitor>,
+) -> Answer {
+    tracing::info!(by = %visitor.address(), "asked to reload");
+    match server.reload().await {
+        Ok(()) => Ok(Json(json!({}))),
+        Err(cause) => Err(Failure::new(StatusCode::UNPROCESSABLE_ENTITY, "reload_failed", cause)),
+    }
+}
+
+pub(super) async fn drain(
+    State(server): State<Arc<Server>>,
+    Extension(visitor): Extension<Visitor>,
+) -> Answer {
+    tracing::info!(by = %visitor.address(), "asked to drain");
+    server.drain();
+    Ok(Json(json!({})))
+}
+
+/// The text as players will see it, unless that is blank.
+fn line(text: Option<String>) -> Result<Option<String>, Failure> {
+    let line = plain_line(&text.unwrap_or_default());
+    if line.chars().count() > MAX_TEXT {
+        return Err(Failure::bad_request(format!("a text may have {MAX_TEXT} characters")));
+    }
+    Ok(Some(line).filter(|line| !line.is_empty()))
+}
+
+/// A ban on a name would be stored, and would keep nobody out.
+fn player_id(text: &str) -> Result<&str, Failure> {
+    match text.split_once(':') {
+        Some(("guest" | "user", id)) if !id.is_empty() && text.len() <= pincer_store::MAX_KEY => {
+            Ok(text)
+        }
+        _ => Err(Failure::bad_request("a player's id is guest:… or user:…, and is not a name")),
+    }
+}
+
+fn ban_length(seconds: f64) -> Result<Duration, Failure> {
+    let length = Duration::try_from_secs_f64(seconds).ok().filter(|length| !length.is_zero());
+    length.ok_or_else(|| Failure::bad_request("`seconds` must be over 0, or absent for no end"))
+}

@@ -1,0 +1,114 @@
+// The server's admin API.
+
+/**
+ * @typedef {object} Sample
+ * @property {number} at Seconds since the server started.
+ * @property {number} heroes
+ * @property {number} mean_tick
+ * @property {number} slowest_tick
+ * @property {number} sent Bytes a second.
+ * @property {number} received
+ */
+
+/**
+ * @typedef {object} Status
+ * @property {string} version
+ * @property {string} game
+ * @property {number} tick_rate
+ * @property {number} uptime
+ * @property {boolean} draining
+ * @property {number} rooms
+ * @property {number} heroes
+ * @property {number} monsters
+ * @property {number} connections
+ * @property {Sample[]} history
+ */
+
+/**
+ * @typedef {object} Room
+ * @property {string} code
+ * @property {string} mode
+ * @property {boolean} private
+ * @property {boolean} locked
+ * @property {number} heroes
+ * @property {number} max_heroes
+ * @property {number} spectators
+ */
+
+/**
+ * @typedef {object} Player
+ * @property {string} player
+ * @property {string} name
+ * @property {string} room
+ * @property {number | null} hero
+ * @property {boolean} away
+ * @property {string | null} [address]
+ */
+
+/** @typedef {{player: string, reason: string, banned_at: number, ends_at: number | null}} Ban */
+
+/**
+ * @typedef {object} Reports
+ * @property {Status} status
+ * @property {{rooms: Room[], total: number}} rooms
+ * @property {{players: Player[], total: number}} players
+ * @property {{bans: Ban[]}} bans
+ * @property {{pass: string}} pass
+ */
+
+const PATIENCE = 30_000;
+
+export class ApiError extends Error {
+  /**
+   * @param {number} status 0 if the server did not answer.
+   * @param {string} message
+   */
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export class Api {
+  #token;
+
+  /** @param {string} token */
+  constructor(token) {
+    this.#token = token;
+  }
+
+  /**
+   * @template {keyof Reports} Name
+   * @param {Name} name
+   * @param {Record<string, string>} [query]
+   * @returns {Promise<Reports[Name]>}
+   */
+  read(name, query = {}) {
+    return this.#call(`${name}?${new URLSearchParams(query)}`, {});
+  }
+
+  /**
+   * @param {"kick" | "ban" | "unban" | "announce" | "reload" | "drain"} deed
+   * @param {object} [details]
+   */
+  async order(deed, details = {}) {
+    await this.#call(deed, { method: "POST", body: JSON.stringify(details) });
+  }
+
+  /**
+   * @param {string} path
+   * @param {RequestInit} request
+   */
+  async #call(path, request) {
+    // Beside this script, so that it stays on this node when a proxy gives each one a path.
+    const response = await fetch(new URL(`api/${path}`, import.meta.url), {
+      ...request,
+      headers: { authorization: `Bearer ${this.#token}` },
+      signal: AbortSignal.timeout(PATIENCE),
+    }).catch(() => null);
+    if (!response) throw new ApiError(0, "the server did not answer");
+    const body = await response.json().catch(() => null);
+    if (response.ok && body) return body;
+    throw new ApiError(response.status, body?.message ?? `the answer was ${response.status}`);
+  }
+}

@@ -1,0 +1,148 @@
+// A room as a plain diagram, which suits any game.
+
+/** @import { Entity, Frame, GameMap } from "../sdk/index.js" */
+import { blank, color } from "./page.js";
+
+/** More heroes than this in view go unnamed, or the names would hide them. */
+const MAX_NAMES = 30;
+/** Pixels along the minimap's longer side, at most. */
+const OVERVIEW_SIDE = 512;
+
+/**
+ * A square of the map, in tiles.
+ * @typedef {{x: number, y: number, side: number}} Square
+ */
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {GameMap} map
+ * @param {Frame} frame
+ * @param {Square} square
+ * @param {number | null} followed
+ */
+export function drawRoom(canvas, map, frame, square, followed) {
+  const { pen, width } = blank(canvas);
+  const scale = width / square.side;
+  pen.save();
+  pen.scale(scale, scale);
+  pen.translate(-square.x, -square.y);
+  drawGround(pen, map, square);
+  pen.fillStyle = color("gold");
+  for (const { column, row, open } of frame.doors) {
+    pen.globalAlpha = open ? 0.12 : 0.6;
+    pen.fillRect(column, row, 1, 1);
+  }
+  pen.globalAlpha = 1;
+  for (const entity of frame.entities.values()) drawBody(pen, entity, entity.id === followed);
+  pen.fillStyle = color("text");
+  for (const { x, y } of frame.bolts) pen.fillRect(x - 0.08, y - 0.08, 0.16, 0.16);
+  pen.restore();
+
+  const named = [...frame.entities.values()].filter(({ name }) => name);
+  pen.textAlign = "center";
+  pen.fillStyle = color("text");
+  for (const { id, name = "", x, y, radius } of named) {
+    if (named.length > MAX_NAMES && id !== followed) continue;
+    pen.fillText(name, (x - square.x) * scale, (y - radius - 0.4 - square.y) * scale);
+  }
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {GameMap} map
+ * @param {Square} square
+ */
+function drawGround(pen, map, { x, y, side }) {
+  pen.fillStyle = color("floor");
+  pen.fillRect(0, 0, map.width, map.height);
+  // One path, since tiles that are filled one by one show seams.
+  pen.beginPath();
+  const [right, bottom] = [Math.min(map.width, x + side), Math.min(map.height, y + side)];
+  for (let row = Math.max(0, Math.floor(y)); row < bottom; row++) {
+    for (let column = Math.max(0, Math.floor(x)); column < right; column++) {
+      if (map.isWall(column, row)) pen.rect(column, row, 1, 1);
+    }
+  }
+  pen.fillStyle = color("wall");
+  pen.fill();
+  pen.fillStyle = color("blue");
+  pen.globalAlpha = 0.3;
+  for (const { area } of map.portals) pen.fillRect(...area);
+  pen.globalAlpha = 1;
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Entity} entity
+ * @param {boolean} isFollowed
+ */
+function drawBody(pen, entity, isFollowed) {
+  const { x, y, radius, kind, state } = entity;
+  const tint = kind === "hero" ? "gold" : kind === "item" ? "green" : "red";
+  pen.fillStyle = color(state === "dead" ? "muted" : state === "attack" ? "text" : tint);
+  // A notch shows which way it faces.
+  const [facing, notch] = [(entity.facing * Math.PI) / 180, kind === "item" ? 0 : 0.45];
+  pen.beginPath();
+  pen.moveTo(x, y);
+  pen.arc(x, y, radius, facing + notch, facing - notch + 2 * Math.PI);
+  pen.fill();
+  if (entity.health > 0 && entity.health < entity.max_health) {
+    pen.fillStyle = color("green");
+    pen.fillRect(x - 0.5, y + radius + 0.12, entity.health / entity.max_health, 0.12);
+  }
+  if (isFollowed) {
+    pen.strokeStyle = color("blue");
+    pen.lineWidth = 0.1;
+    pen.beginPath();
+    pen.arc(x, y, radius + 0.25, 0, 2 * Math.PI);
+    pen.stroke();
+  }
+}
+
+/** @type {WeakMap<GameMap, OffscreenCanvas>} */
+const overviews = new WeakMap();
+
+/**
+ * The whole map, and the part of it that is shown.
+ * @param {HTMLCanvasElement} canvas
+ * @param {GameMap} map
+ * @param {Square} shown
+ */
+export function drawMinimap(canvas, map, shown) {
+  const { pen, width } = blank(canvas);
+  const whole = wholeMap(map);
+  const scale = width / whole.side;
+  const overview = overviews.get(map) ?? paintOverview(map);
+  overviews.set(map, overview);
+  pen.scale(scale, scale);
+  pen.translate(-whole.x, -whole.y);
+  pen.drawImage(overview, 0, 0, map.width, map.height);
+  pen.strokeStyle = color("gold");
+  pen.lineWidth = 1 / scale;
+  pen.strokeRect(shown.x, shown.y, shown.side, shown.side);
+}
+
+/**
+ * @param {GameMap} map
+ * @returns {Square}
+ */
+export function wholeMap({ width, height }) {
+  const side = Math.max(width, height);
+  return { x: (width - side) / 2, y: (height - side) / 2, side };
+}
+
+/** @param {GameMap} map */
+function paintOverview(map) {
+  const step = Math.ceil(wholeMap(map).side / OVERVIEW_SIDE);
+  const canvas = new OffscreenCanvas(Math.ceil(map.width / step), Math.ceil(map.height / step));
+  const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  pen.fillStyle = color("floor");
+  pen.fillRect(0, 0, canvas.width, canvas.height);
+  pen.fillStyle = color("wall");
+  for (let y = 0; y < canvas.height; y++) {
+    for (let x = 0; x < canvas.width; x++) {
+      if (map.isWall(x * step, y * step)) pen.fillRect(x, y, 1, 1);
+    }
+  }
+  return canvas;
+}
