@@ -3,11 +3,10 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::text::{check_name, is_too_deep, plain_line};
-use super::{ErrorCode, Refusal};
+use super::text::{check_depth, check_name, plain_line};
+use super::{ErrorCode, Join, Refusal};
 use crate::codec::{self, frame_type};
-use crate::limits::{MAX_CHAT, MAX_CLIENT_MESSAGE, MAX_DATA_DEPTH, MAX_MAP_SIDE};
-use crate::limits::{MAX_MESSAGE_NAME, MAX_NAME, MAX_SLOTS};
+use crate::limits::{MAX_CHAT, MAX_CLIENT_MESSAGE, MAX_MAP_SIDE, MAX_MESSAGE_NAME};
 use crate::{Angle, EntityId, Input, TILE, Vec2};
 
 /// What a client may send.
@@ -109,66 +108,6 @@ mod in_tiles {
     pub(super) fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Option<Vec2>, D::Error> {
         let at = Option::<[f64; 2]>::deserialize(from)?;
         Ok(at.map(|[x, y]| super::near_map(Vec2::from_tiles(x, y))))
-    }
-}
-
-/// The first message of a session.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-#[non_exhaustive]
-pub struct Join {
-    /// The player's name. It may be empty only with `resume` or `spectate`.
-    #[serde(default, deserialize_with = "null_as_default")]
-    #[cfg_attr(test, ts(optional, as = "Option<_>"))]
-    pub name: String,
-    /// The code of the room to join; without it, any public room.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub room: Option<String>,
-    /// The kind of room.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub mode: Option<String>,
-    /// The hero's class.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub class: Option<String>,
-    /// Which of the player's saved characters, counted from 0.
-    #[serde(default, deserialize_with = "null_as_default", skip_serializing_if = "is_default")]
-    #[cfg_attr(test, ts(optional, as = "Option<_>"))]
-    pub slot: u8,
-    /// Whether to watch, with no hero.
-    #[serde(default, deserialize_with = "null_as_default", skip_serializing_if = "is_default")]
-    #[cfg_attr(test, ts(optional, as = "Option<_>"))]
-    pub spectate: bool,
-    /// Who the player is.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub token: Option<String>,
-    /// The hero to take back.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub resume: Option<String>,
-    /// Anything, for the game.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub data: Option<Value>,
-}
-
-impl Join {
-    /// Asks for a seat in any public room.
-    pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), ..Self::default() }
-    }
-
-    fn checked(self) -> Result<Self, Refusal> {
-        let may_be_nameless = self.resume.is_some() || self.spectate;
-        let bad_name = |message| Err(Refusal::new(ErrorCode::BadName, message));
-        match check_name(&self.name, MAX_NAME) {
-            Ok(()) => {}
-            Err(_) if self.name.is_empty() && may_be_nameless => {}
-            Err(_) if self.name.is_empty() => return bad_name("a join needs a name".to_owned()),
-            Err(fault) => return bad_name(format!("the name {fault}")),
-        }
-        if self.slot >= MAX_SLOTS {
-            return Err(bad_message(format!("a slot is from 0 to {}", MAX_SLOTS - 1)));
-        }
-        self.data.iter().try_for_each(check_depth)?;
-        Ok(self)
     }
 }
 
@@ -344,13 +283,6 @@ fn near_map(at: Vec2) -> Vec2 {
     Vec2::new(at.x.clamp(-SIDE, 2 * SIDE), at.y.clamp(-SIDE, 2 * SIDE))
 }
 
-fn check_depth(data: &Value) -> Result<(), Refusal> {
-    if is_too_deep(data) {
-        return Err(bad_message(format!("data may be nested at most {MAX_DATA_DEPTH} deep")));
-    }
-    Ok(())
-}
-
 fn check_size(frame: &[u8]) -> Result<(), Refusal> {
     if frame.len() > MAX_CLIENT_MESSAGE {
         let message = format!("a message may have at most {MAX_CLIENT_MESSAGE} bytes");
@@ -376,18 +308,6 @@ fn parse<'a, T: Deserialize<'a>>(what: &str, frame: &'a [u8]) -> Result<T, Refus
     serde_json::from_slice(frame).map_err(|error| bad_message(format!("bad {what}: {error}")))
 }
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
-
-fn null_as_default<'a, D, T>(from: D) -> Result<T, D::Error>
-where
-    D: serde::Deserializer<'a>,
-    T: Default + Deserialize<'a>,
-{
-    Option::deserialize(from).map(Option::unwrap_or_default)
-}
-
-fn bad_message(message: impl Into<String>) -> Refusal {
+pub(super) fn bad_message(message: impl Into<String>) -> Refusal {
     Refusal::new(ErrorCode::BadMessage, message)
 }

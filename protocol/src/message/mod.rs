@@ -3,6 +3,7 @@
 //! In the binary form, a JSON message is the same bytes in a binary frame.
 
 mod client;
+mod join;
 mod map;
 mod refusal;
 mod server;
@@ -11,7 +12,8 @@ mod text;
 mod typescript;
 mod welcome;
 
-pub use client::{ChatReach, ClientMessage, Join, Look};
+pub use client::{ChatReach, ClientMessage, Look};
+pub use join::Join;
 pub use map::{Label, Map, Portal, Zone};
 pub use refusal::{ErrorCode, Refusal};
 pub use server::{Chat, Inspection, MonsterPlan, Notice, NoticeCode, Reply, ServerMessage};

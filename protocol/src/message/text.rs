@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use super::Refusal;
+use super::client::bad_message;
 use crate::limits::MAX_DATA_DEPTH;
 
 /// Makes text safe to show on one line beside other text: each control character or line break
@@ -24,8 +26,8 @@ pub(super) fn check_name(name: &str, most: usize) -> Result<(), String> {
     }
 }
 
-/// Whether lists and objects lie within each other more than [`MAX_DATA_DEPTH`] deep.
-pub(super) fn is_too_deep(data: &Value) -> bool {
+/// Refuses lists and objects that lie within each other more than [`MAX_DATA_DEPTH`] deep.
+pub(super) fn check_depth(data: &Value) -> Result<(), Refusal> {
     fn exceeds(data: &Value, levels: usize) -> bool {
         match data {
             Value::Array(_) | Value::Object(_) if levels == 0 => true,
@@ -34,7 +36,10 @@ pub(super) fn is_too_deep(data: &Value) -> bool {
             _ => false,
         }
     }
-    exceeds(data, MAX_DATA_DEPTH)
+    if exceeds(data, MAX_DATA_DEPTH) {
+        return Err(bad_message(format!("data may be nested at most {MAX_DATA_DEPTH} deep")));
+    }
+    Ok(())
 }
 
 fn breaks_line(character: char) -> bool {
