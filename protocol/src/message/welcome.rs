@@ -206,6 +206,9 @@ pub struct Ability {
     /// The angle between the outermost two bolts, in degrees.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spread: Option<f64>,
+    /// How many bodies a bolt passes through before the next stops it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pierce: Option<u32>,
     /// How to draw it, as the game file says.
     #[serde(default, skip_serializing_if = "Appearance::is_empty")]
     #[cfg_attr(test, ts(optional, type = "Appearance"))]

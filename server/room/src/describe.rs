@@ -127,7 +127,8 @@ pub(crate) fn ability(game: &Game, id: AbilityId, from: &rules::Ability) -> Abil
         rules::Shape::Box { size } => {
             (ability.shape, ability.size) = (Shape::Box, Some(size.to_tiles()));
         }
-        rules::Shape::Bolt { step, count, spread, .. } => {
+        rules::Shape::Bolt { step, count, spread, pierce } => {
+            ability.pierce = Some(pierce);
             (ability.count, ability.spread) = (Some(count), Some(degrees(spread.into())));
             (ability.shape, ability.speed) = (Shape::Bolt, Some(speed(rules, step)));
         }

@@ -284,6 +284,8 @@ export type Ability = {
   count?: number,
   /** The angle between the outermost two bolts, in degrees. */
   spread?: number,
+  /** How many bodies a bolt passes through before the next stops it. */
+  pierce?: number,
   /** How to draw it, as the game file says. */
   look?: Appearance
 };
