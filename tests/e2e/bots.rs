@@ -12,7 +12,7 @@ const GAME: &str = r#"
 "#;
 
 /// The exit status and the report of a run of six bots.
-fn swarm(url: &str, flags: &[&str]) -> (Option<i32>, Value) {
+pub(crate) fn swarm(url: &str, flags: &[&str]) -> (Option<i32>, Value) {
     let mut command = binary("pincer-bot");
     let output = command.arg(url).args(["--bots", "6", "--json"]).args(flags).output();
     let output = output.unwrap();
@@ -20,7 +20,7 @@ fn swarm(url: &str, flags: &[&str]) -> (Option<i32>, Value) {
     (output.status.code(), report.unwrap_or_else(|error| panic!("{error} in {output:?}")))
 }
 
-fn counts(report: &Value) -> [u64; 4] {
+pub(crate) fn counts(report: &Value) -> [u64; 4] {
     ["connected", "failed", "dropped", "desyncs"].map(|key| report[key].as_u64().unwrap())
 }
 

@@ -2,6 +2,7 @@
 
 mod admin;
 mod api;
+mod bot_rooms;
 mod bots;
 mod clients;
 mod guard;
