@@ -204,8 +204,8 @@ declare pincer: {
 	-- Seconds that the room has run, less its pauses.
 	time: () -> number,
 	heroes: (map: string?) -> { Id },
-	player: (hero: Id) -> Player?,
-	get: (entity: Id) -> Entity?,
+	player: (hero: Id?) -> Player?,
+	get: (entity: Id?) -> Entity?,
 	-- Nearest first, or else by id.
 	find: (search: Search) -> { Id },
 	zones: (map: string?) -> { Zone },
@@ -249,7 +249,7 @@ declare pincer: {
 
 	after: (seconds: number, name: string, data: Data) -> number,
 	every: (seconds: number, name: string, data: Data) -> number,
-	cancel: (timer: number) -> boolean,
+	cancel: (timer: number?) -> boolean,
 
 	-- Shared by every room. Given a `name`, the answer comes to `on.store`, with `data`.
 	store: {

@@ -5,13 +5,13 @@ use std::ops::RangeInclusive;
 
 use pincer_protocol::limits::MAX_HEALTH;
 use pincer_protocol::to_units;
+use pincer_sim::rules::limits;
 use serde_json::Value;
 
 use super::Mistake;
 
-pub(super) const MAX_DISTANCE: f64 = 10_000.0;
-const MAX_SECONDS: f64 = 86_400.0;
-pub(super) const MAX_SPEED: f64 = 100.0;
+pub(super) const MAX_DISTANCE: f64 = limits::MAX_DISTANCE as f64;
+pub(super) const MAX_SPEED: f64 = limits::MAX_SPEED as f64;
 
 pub(crate) fn within(key: &str, value: f64, range: RangeInclusive<f64>) -> Result<f64, Mistake> {
     if !range.contains(&value) {
@@ -39,7 +39,7 @@ pub(crate) fn distance(key: &str, tiles: f64) -> Result<i32, Mistake> {
 
 /// A positive time is at least one tick.
 pub(crate) fn ticks(key: &str, seconds: f64, tick_rate: u32) -> Result<u32, Mistake> {
-    let seconds = within(key, seconds, 0.0..=MAX_SECONDS)?;
+    let seconds = within(key, seconds, 0.0..=limits::MAX_SECONDS.into())?;
     Ok(((seconds * f64::from(tick_rate)).round() as u32).max(u32::from(seconds > 0.0)))
 }
 

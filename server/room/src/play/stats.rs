@@ -3,6 +3,7 @@
 use pincer_protocol::limits::{MAX_ABILITIES_PER_KIND, MAX_NAME};
 use pincer_protocol::message::plain_line;
 use pincer_protocol::{EntityId, Vec2, to_tiles};
+use pincer_sim::rules::limits::{MAX_BOLT_SPEED, MAX_BOLTS_A_SHOT, MAX_PIERCE};
 use pincer_sim::rules::{Ability, AbilityId, Brain, Kind, Role, Shape};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -236,10 +237,10 @@ impl AbilityNumbers {
                 set(size, left.size.take(), |[x, y]| Ok(Vec2::from_tiles(side(x)?, side(y)?)))?;
             }
             Shape::Bolt { step: own, count, spread, pierce } => {
-                set(own, left.speed.take(), |it| step(it, 0.1..=500.0, rate))?;
-                set(count, left.count.take(), |it| whole("count", it, 1..=64))?;
+                set(own, left.speed.take(), |it| step(it, 0.1..=MAX_BOLT_SPEED.into(), rate))?;
+                set(count, left.count.take(), |it| whole("count", it, 1..=MAX_BOLTS_A_SHOT))?;
                 set(spread, left.spread.take(), |it| turn("spread", it, 0.0))?;
-                set(pierce, left.pierce.take(), |it| whole("pierce", it, 0..=1000))?;
+                set(pierce, left.pierce.take(), |it| whole("pierce", it, 0..=MAX_PIERCE))?;
             }
             Shape::Dash { step: own } => {
                 set(own, left.speed.take(), |it| step(it, 0.1..=MAX_SPEED, rate))?;

@@ -1,6 +1,7 @@
 //! Rooms as their hosts, clients and scripts see them, in virtual time.
 
 mod calls;
+mod examples;
 mod hooks;
 mod maps;
 mod messages;

@@ -1,0 +1,3 @@
+require("./lobby")
+require("./run")
+require("./upgrades")

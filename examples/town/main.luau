@@ -1,0 +1,3 @@
+require("./purse")
+require("./shop")
+require("./arena")

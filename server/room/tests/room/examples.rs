@@ -1,0 +1,238 @@
+//! The games in `examples/`, played as a client would.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::path::Path;
+use std::sync::Arc;
+
+use pincer_protocol::message::ChatReach;
+use pincer_protocol::{State, TILE, Tile, Vec2};
+use pincer_room::{Blueprint, Command, Entrant, Opening, Options, Output, SeatId, StoreRequest};
+use serde_json::{Value, json};
+
+use crate::table::{ADA, BOB, Table, entrant};
+
+fn open(game: &str, mode: &str, data: Value) -> Table {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples").join(game);
+    let game = pincer_content::load(Some(&folder)).unwrap_or_else(|error| panic!("{error}"));
+    assert_eq!(game.warnings, [""; 0]);
+    let blueprint = Blueprint::new(Arc::new(game), Options::default()).unwrap();
+    let mut table = Table::open(
+        blueprint.into(),
+        Opening { mode: mode.into(), data, seed: 1, ..Opening::default() },
+    );
+    table.join(ADA, entrant("ada"));
+    table
+}
+
+fn press(table: &mut Table, seat: SeatId) {
+    table.queue_input(seat, |input| input.buttons = 1);
+    table.queue_input(seat, |_| {});
+    table.run(1);
+}
+
+fn own_field(table: &mut Table, seat: SeatId, key: &str) -> Value {
+    json!(table.client(seat).replica.own_details().fields.get(key))
+}
+
+fn room_field(table: &mut Table, key: &str) -> Value {
+    json!(table.client(ADA).replica.room().fields.get(key))
+}
+
+/// One tick's walk along the shortest way to a tile. Returns whether the hero is there.
+fn step_toward(table: &mut Table, seat: SeatId, goal: Tile) -> bool {
+    let replica = &table.client(seat).replica;
+    let at = replica.own_hero().unwrap().motion.at;
+    let key = |tile: Tile| (tile.column, tile.row);
+    let (mut next, mut frontier) = (BTreeMap::from([(key(goal), goal)]), VecDeque::from([goal]));
+    while let Some(tile) = frontier.pop_front() {
+        for neighbour in [(1, 0), (-1, 0), (0, 1), (0, -1)].map(|(x, y)| tile.offset(x, y)) {
+            if !replica.grid().is_wall(neighbour) && !next.contains_key(&key(neighbour)) {
+                next.insert(key(neighbour), tile);
+                frontier.push_back(neighbour);
+            }
+        }
+    }
+    let has_arrived = Tile::at(at) == goal;
+    let way = next
+        .get(&key(Tile::at(at)))
+        .filter(|_| !has_arrived)
+        .map_or(Vec2::ZERO, |tile| tile.centre() - at);
+    table.queue_input(seat, |input| input.movement = way.with_length(TILE * 7 / 8));
+    table.run(1);
+    has_arrived
+}
+
+fn go_to(table: &mut Table, seat: SeatId, column: i32, row: i32) {
+    assert!((0..600).any(|_| step_toward(table, seat, Tile::new(column, row))), "{column}, {row}");
+}
+
+#[test]
+fn survivors_leave_the_lobby_only_when_all_are_ready() {
+    let mut table = open("survivors", "lobby", Value::Null);
+    table.join(BOB, entrant("bob"));
+    let parties = |table: &mut Table| {
+        table.run(70);
+        table
+            .outputs()
+            .into_iter()
+            .filter(|it| matches!(it, Output::Party { .. }))
+            .collect::<Vec<_>>()
+    };
+    for seat in [ADA, BOB, BOB] {
+        press(&mut table, seat);
+    }
+    assert_eq!(parties(&mut table), []);
+    press(&mut table, BOB);
+    let party = Output::Party {
+        seats: vec![ADA, BOB],
+        mode: "run".into(),
+        public: false,
+        data: json!({ "size": 2 }),
+    };
+    assert_eq!((parties(&mut table), table.errors()), (vec![party], vec![]));
+}
+
+#[test]
+fn survivors_level_up_through_the_waves_and_go_home_with_a_score() {
+    let mut table = open("survivors", "run", json!({ "size": 1 }));
+    let (mut outputs, mut upgrades) = (Vec::new(), 0);
+    for _ in 0..20 * 120 {
+        let menu = own_field(&mut table, ADA, "menu");
+        assert_eq!(table.client(ADA).replica.room().paused, !menu.is_null());
+        if let Some(options) = menu["options"].as_array() {
+            table.apply(Command::Message {
+                seat: ADA,
+                name: "choose".into(),
+                data: json!("all of them"),
+            });
+            assert_eq!(own_field(&mut table, ADA, "menu"), menu);
+            table.apply(Command::Message {
+                seat: ADA,
+                name: "choose".into(),
+                data: options[0]["data"].clone(),
+            });
+            upgrades += 1;
+        }
+        let at = table.hero(ADA).at;
+        let gem = table.seen("gem").into_iter().min_by_key(|gem| gem.at.distance(at));
+        table.queue_input(ADA, |input| input.movement = gem.map_or(Vec2::ZERO, |gem| gem.at - at));
+        table.run(1);
+        outputs.extend(table.outputs());
+    }
+    assert_eq!(table.errors(), [""; 0]);
+    assert!(
+        upgrades >= 2 && table.client(ADA).replica.own_details().abilities.is_some(),
+        "{upgrades}"
+    );
+    let [
+        Output::Locked(true),
+        Output::Store { request, .. },
+        Output::Party { mode, public: true, .. },
+    ] = &outputs[..]
+    else {
+        panic!("{outputs:?}")
+    };
+    assert!(
+        matches!(request, StoreRequest::Submit { score: 15.., .. }) && mode == "lobby",
+        "{request:?}"
+    );
+}
+
+#[test]
+fn the_towns_shop_sells_a_dog_that_follows_and_is_there_next_time() {
+    let mut table = open("town", "", Value::Null);
+    let buy = |table: &mut Table, ware: &str| {
+        table.apply(Command::Request { seat: ADA, id: 1, name: "buy".into(), data: ware.into() });
+        table.inbox(ADA).pop().unwrap()["error"].clone()
+    };
+    assert_eq!(buy(&mut table, "dog"), "You are too far from the shop.");
+    go_to(&mut table, ADA, 14, 2);
+    let target = table.seen("shopkeeper")[0].id;
+    table.apply(Command::Interact { seat: ADA, target });
+    assert_eq!(own_field(&mut table, ADA, "menu")["options"][0]["data"], "dog");
+    assert_eq!(
+        ["boots", "dog", "dog"].map(|ware| buy(&mut table, ware).is_null()),
+        [false, true, false]
+    );
+
+    go_to(&mut table, ADA, 28, 2);
+    table.run(100);
+    assert!(table.seen("dog")[0].at.is_within(table.hero(ADA).at, 3 * TILE));
+    let saved = table.leave(ADA);
+    assert_eq!(saved.data, r#"{"coins":2,"owned":{"dog":true}}"#);
+    table.join(ADA, Entrant { saved: Some(saved), ..entrant("ada") });
+    assert_eq!((table.seen("dog").len(), Tile::at(table.hero(ADA).at)), (1, Tile::new(28, 2)));
+    assert_eq!(table.errors(), [""; 0]);
+}
+
+#[test]
+fn the_towns_guards_kill_a_rat_that_follows_a_hero_out() {
+    let mut table = open("town", "", Value::Null);
+    let guards: Vec<_> = table.seen("guard").iter().map(|guard| guard.id).collect();
+    go_to(&mut table, ADA, 7, 5);
+    table.run(20);
+    go_to(&mut table, ADA, 13, 5);
+    let has_killed = (0..600).any(|_| {
+        table.run(1);
+        let events = table.client(ADA).replica.events();
+        events.iter().any(|it| matches!(it.kind, pincer_protocol::EventKind::Death { by: Some(by), .. } if guards.contains(&by)))
+    });
+    assert!(has_killed);
+}
+
+#[test]
+fn townsfolk_trade_anywhere_but_fight_only_in_the_arena() {
+    let mut table = open("town", "", Value::Null);
+    table.join(BOB, entrant("bob"));
+    let attack = |table: &mut Table, blows| {
+        let bob = table.hero(BOB).id;
+        for _ in 0..blows {
+            table.queue_input(ADA, |input| (input.ability, input.target) = (Some(1), Some(bob)));
+            table.run(15);
+        }
+        table.hero(BOB).health
+    };
+    for text in ["/give bob 4", "/give bob 7"] {
+        table.apply(Command::Chat { seat: ADA, text: text.into(), to: ChatReach::Room });
+    }
+    let coins = |table: &mut Table| {
+        [ADA, BOB].map(|seat| own_field(table, seat, "hud")[0]["value"].clone())
+    };
+    assert_eq!(coins(&mut table), [6, 14]);
+    for (row, health) in [(5, 100), (10, 0)] {
+        [ADA, BOB].into_iter().for_each(|seat| go_to(&mut table, seat, 26, row));
+        assert_eq!(attack(&mut table, 10), health);
+    }
+    assert_eq!((coins(&mut table), table.errors()), ([json!(9), json!(14)], vec![]));
+}
+
+#[test]
+fn a_bomb_wins_the_key_that_opens_the_way_to_the_next_floor_of_tiles() {
+    let mut table = open("tiles", "", Value::Null);
+    let is_keeper = |table: &mut Table, id| table.details(ADA, id)["fields"]["label"] == "Key";
+    for _ in 0..20 * 300 {
+        if room_field(&mut table, "hud")[0]["value"] == 2 {
+            assert_eq!(
+                (Tile::at(table.hero(ADA).at), table.seen("ghost").len()),
+                (Tile::new(1, 1), 3)
+            );
+            return assert_eq!(table.errors(), [""; 0]);
+        }
+        let keeper = table
+            .seen("ghost")
+            .into_iter()
+            .find(|it| it.state != State::Dead && is_keeper(&mut table, it.id));
+        let is_open = table.client(ADA).replica.doors().all(|door| door.open);
+        let goal = match (keeper, table.seen("key").first()) {
+            (Some(keeper), _) if keeper.at.is_within(table.hero(ADA).at, 2 * TILE) => {
+                press(&mut table, ADA);
+                continue;
+            }
+            (Some(it), _) | (None, Some(&it)) => Tile::at(it.at),
+            (None, None) if is_open => Tile::new(15, 1),
+            (None, None) => Tile::new(13, 5),
+        };
+        step_toward(&mut table, ADA, goal);
+    }
+    panic!("still on the first floor: {:?}", table.errors());
+}
