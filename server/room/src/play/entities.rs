@@ -102,7 +102,7 @@ impl Play {
         if self.seats.seat_of(id).is_some() {
             return Err("a hero cannot be removed; use `pincer.kick`".into());
         }
-        Ok(self.maps.holding(id).is_some_and(|world| world.remove(id)))
+        Ok(self.world_of(id).is_some_and(|world| world.remove(id)))
     }
 
     pub(crate) fn teleport(&mut self, id: EntityId, place: &Where) -> Result<bool, Mistake> {
@@ -137,15 +137,15 @@ impl Play {
             return self.world(to).teleport(id, place);
         }
         let Some(traveller) = self.world(from).take(id) else { return false };
-        self.world(to).put(traveller, place);
+        let has_arrived = self.world(to).put(traveller, place);
         if let Some(seat) = self.seats.of_hero_mut(id) {
             seat.map = to;
         }
-        true
+        has_arrived
     }
 
     pub(crate) fn order(&mut self, monster: EntityId, order: Option<Order>) -> bool {
-        let obeys = self.maps.holding(monster).is_some_and(|world| world.order(monster, order));
+        let obeys = self.world_of(monster).is_some_and(|world| world.order(monster, order));
         if obeys {
             self.notes.edit(monster).order = order;
         }

@@ -56,10 +56,6 @@ impl Maps {
         self.iter().find_map(|(map, world)| Some((map, world.entity(id)?)))
     }
 
-    /// The world that holds an entity.
-    pub(crate) fn holding(&mut self, id: EntityId) -> Option<&mut World> {
-        self.worlds.values_mut().find(|world| world.entity(id).is_some())
-    }
 
     pub(crate) fn next_started(&mut self) -> Option<MapId> {
         self.unannounced.pop_front()
@@ -114,7 +110,16 @@ impl Play {
 
     /// A map's world, to look at.
     pub(crate) fn scenery(&mut self, map: MapId) -> &mut World {
-        self.maps.build(self.blueprint.game(), map, self.clock)
+        let world = self.maps.build(self.blueprint.game(), map, self.clock);
+        // One that has had no hero has not been stepped.
+        world.skip_to(self.clock);
+        world
+    }
+
+    /// The world that holds an entity.
+    pub(crate) fn world_of(&mut self, id: EntityId) -> Option<&mut World> {
+        let (map, _) = self.maps.find(id)?;
+        Some(self.world(map))
     }
 
     /// The map that heroes enter.

@@ -116,7 +116,7 @@ impl Play {
         numbers: AbilityNumbers,
     ) -> Result<bool, Mistake> {
         let (which, tick_rate) = (self.ability_named(name)?, self.rules().tick_rate);
-        let Some(world) = self.maps.holding(id) else { return Ok(false) };
+        let Some(world) = self.world_of(id) else { return Ok(false) };
         let Some(mut ability) = world.ability_of(id, which).cloned() else { return Ok(false) };
         numbers.apply(&mut ability, tick_rate)?;
         let name = ability.name.clone();

@@ -23,7 +23,8 @@ struct Blow {
 impl Room {
     pub(super) fn step_map(&mut self, map: MapId, mut finished: impl FnMut(pincer_sim::Phase)) {
         let (clock, blueprint) = (self.play.clock, self.play.blueprint.clone());
-        self.play.world(map).advance(clock, &mut finished);
+        let Some(world) = self.play.maps.get_mut(map) else { return };
+world.advance(clock, &mut finished);
         while let Some(hit) = self.play.world(map).next_hit() {
             if let Some(hit) = self.before_hit(&blueprint, hit) {
                 self.play.world(map).land(hit);
@@ -60,7 +61,7 @@ impl Room {
             return;
         }
         // The script has paid out, so the item goes even if the hook has moved or killed the hero.
-        if let Some(world) = self.play.maps.holding(item)
+        if let Some(world) = self.play.world_of(item)
             && !world.pick_up(hero, item)
         {
             world.remove(item);

@@ -17,10 +17,10 @@ pub(super) fn define(api: &Api) -> mlua::Result<()> {
         Ok(call.play.teleport(id, &call.options(&place)?)?)
     })?;
     api.define("damage", HEAVY, |call, (Id(id), Amount(amount), by): (Id, Amount, Option<Id>)| {
-        Ok(call.play.maps.holding(id).is_some_and(|it| it.damage(id, amount, by.map(|by| by.0))))
+        Ok(call.play.world_of(id).is_some_and(|it| it.damage(id, amount, by.map(|by| by.0))))
     })?;
     api.define("heal", HEAVY, |call, (Id(id), Amount(amount), by): (Id, Amount, Option<Id>)| {
-        Ok(call.play.maps.holding(id).is_some_and(|it| it.heal(id, amount, by.map(|by| by.0))))
+        Ok(call.play.world_of(id).is_some_and(|it| it.heal(id, amount, by.map(|by| by.0))))
     })?;
     api.define("revive", HEAVY, |call, (Id(hero), place): (Id, Option<Value>)| {
         let place = place.map(|place| call.options(&place)).transpose()?;
