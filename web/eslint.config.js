@@ -25,7 +25,8 @@ export default [
   },
   {
     // The page uses the SDK as any other game would.
-    files: ["src/game/**", "src/admin/**"],
+    files: ["src/**"],
+    ignores: ["src/sdk/**"],
     languageOptions: { globals: globals.browser },
     rules: {
       "no-restricted-imports": ["error", { patterns: [{ regex: "/sdk/(?!index\\.js$)" }] }],

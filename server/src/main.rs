@@ -12,6 +12,7 @@ mod http;
 mod identity;
 mod logging;
 mod metrics;
+mod recording;
 mod reload;
 mod server;
 mod session;

@@ -12,6 +12,7 @@ mod process;
 mod proxy;
 mod public;
 mod reload;
+mod replays;
 mod replication;
 mod rooms;
 mod saves;

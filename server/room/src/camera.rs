@@ -55,7 +55,9 @@ impl Camera {
             }
             tick.films.extend(audience.film.map(|view| {
                 let viewer = Viewer { room: room.clone(), ..Viewer::new(view) };
-                Film { map: play.map_name(map).to_owned(), frame, viewer }
+                let welcome =
+                    play.blueprint.welcome(play.mode, map, None, &play.code, play.tick - 1);
+                Film { map: play.map_name(map).to_owned(), welcome, frame, viewer }
             }));
         }
         tick.seats.sort_by_key(|view| view.seat);

@@ -46,6 +46,8 @@ pub enum Mail {
 pub struct Film {
     /// The map's name.
     pub map: String,
+    /// What a spectator of that map is told.
+    pub welcome: Welcome,
     /// Its watched cells.
     pub frame: Arc<Frame>,
     /// The view.

@@ -5,6 +5,7 @@ mod data;
 mod new;
 mod offline;
 mod path;
+mod replay;
 mod schema;
 mod serve;
 mod sim;
@@ -34,6 +35,8 @@ enum Command {
     Sim(sim::Args),
     /// Find the shortest route for each row of a Moving AI scenario file
     Path(path::Args),
+    /// Watch a recording in the browser, or verify it
+    Replay(replay::Args),
     /// Export or delete a player's data, and back up or restore the database
     Data(data::Args),
 }
@@ -75,6 +78,7 @@ pub(crate) fn run() -> ExitCode {
         Command::Check(args) => check::run(args),
         Command::Sim(args) => sim::run(args),
         Command::Path(args) => path::run(args),
+        Command::Replay(args) => replay::run(args),
         Command::Data(args) => data::run(args),
     };
     match outcome {

@@ -19,6 +19,7 @@ use crate::cluster::{self, Cluster};
 use crate::desk::Limits;
 use crate::host::keeper::Timing;
 use crate::identity::{self, Identity};
+use crate::recording::{self, Studio};
 use crate::reload::{self, Source, Watch};
 use crate::server::{Runtimes, Server, Settings};
 use crate::{admin, guard, http, logging, tls};
@@ -110,6 +111,9 @@ pub(super) struct Args {
     admin: admin::Args,
 
     #[command(flatten)]
+    recording: recording::Args,
+
+    #[command(flatten)]
     logging: logging::Args,
 }
 
@@ -148,6 +152,7 @@ async fn serve(
     // What can be wrong with the flags is found before a database is made.
     let admin = admin::Admin::new(args.admin).map_err(Error::bad_input)?;
     let tls = tls::Tls::start(args.tls).map_err(Error::bad_input)?;
+    let studio = Studio::open(args.recording).map_err(Error::bad_input)?;
     let watch = args.watch.then(|| Watch::new(game.game(), &args.storage.data));
     let watch = watch.transpose().map_err(Error::bad_input)?;
     let listener = http::bind(args.listen).map_err(|error| cannot_listen(args.listen, error))?;
@@ -173,6 +178,7 @@ async fn serve(
         identity: identity.map_err(Error::bad_input)?,
         guard: guard::Guard::new(args.guard),
         admin,
+        studio: studio.clone(),
         tls,
     };
     let threads = runtimes.pool.metrics().num_workers();
@@ -189,14 +195,16 @@ async fn serve(
     }
     let scheme = if server.tls.is_some() { "https" } else { "http" };
     let _ = writeln!(io::stdout(), "Open {scheme}://{}/ to play.", reachable(address));
-    server.run(listener, stop).await.map_err(Error::Failed)
+    let outcome = server.run(listener, stop).await;
+    studio.iter().for_each(Studio::wait);
+    outcome.map_err(Error::Failed)
 }
 
 fn cannot_start(error: impl std::fmt::Display) -> Error {
     Error::failed(format!("cannot start: {error}"))
 }
 
-fn resolve(address: &str) -> Result<SocketAddr, String> {
+pub(super) fn resolve(address: &str) -> Result<SocketAddr, String> {
     let hint = |cause: &dyn std::fmt::Display| format!("{cause}; try 127.0.0.1:7777");
     let found = address.to_socket_addrs().map_err(|error| hint(&error))?;
     found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| hint(&"that host has no address"))
@@ -209,7 +217,7 @@ fn seconds(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<Duration, Stri
     }
 }
 
-fn cannot_listen(address: SocketAddr, error: io::Error) -> Error {
+pub(super) fn cannot_listen(address: SocketAddr, error: io::Error) -> Error {
     Error::failed(match error.kind() {
         ErrorKind::AddrInUse => format!(
             "{address} is already in use. Stop the program that has it, or pick another port \
@@ -220,7 +228,7 @@ fn cannot_listen(address: SocketAddr, error: io::Error) -> Error {
 }
 
 /// Browsers refuse `0.0.0.0`.
-fn reachable(mut address: SocketAddr) -> SocketAddr {
+pub(super) fn reachable(mut address: SocketAddr) -> SocketAddr {
     match address {
         _ if !address.ip().is_unspecified() => {}
         SocketAddr::V4(_) => address.set_ip(Ipv4Addr::LOCALHOST.into()),

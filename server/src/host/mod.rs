@@ -66,7 +66,10 @@ async fn live(
     let _listed = Share::new(&server.metrics.rooms, 1);
     let (mut slot, mut orders) = (None, orders);
     let run = async {
-        let keeper = Keeper::new(game, opening, server.timing, Instant::now());
+        let mut keeper = Keeper::new(game, opening.clone(), server.timing, Instant::now());
+        if let Some(studio) = &server.studio {
+            keeper.record(studio, opening);
+        }
         let (server, code, orders) = (&server, &code, &mut orders);
         let (relays, errands) = Default::default();
         slot.insert(Host { server, id, code, orders, keeper, relays, errands, requests: None })

@@ -18,6 +18,7 @@ use axum::routing::get;
 use tokio::net::TcpListener;
 
 pub(crate) use listen::bind;
+pub(crate) use page::asset;
 
 use crate::server::Server;
 use crate::{admin, guard};

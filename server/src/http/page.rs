@@ -53,7 +53,7 @@ pub(super) fn is_cached(request: &HeaderMap, tag: &str) -> bool {
 }
 
 /// One of the files that are in the binary.
-fn asset(path: &str, request: &HeaderMap) -> Response {
+pub(crate) fn asset(path: &str, request: &HeaderMap) -> Response {
     let path = match path {
         "/" => "index.html",
         path => path.strip_prefix('/').unwrap_or(path),

@@ -56,7 +56,6 @@ impl Maps {
         self.iter().find_map(|(map, world)| Some((map, world.entity(id)?)))
     }
 
-
     pub(crate) fn next_started(&mut self) -> Option<MapId> {
         self.unannounced.pop_front()
     }

@@ -24,7 +24,7 @@ impl Room {
     pub(super) fn step_map(&mut self, map: MapId, mut finished: impl FnMut(pincer_sim::Phase)) {
         let (clock, blueprint) = (self.play.clock, self.play.blueprint.clone());
         let Some(world) = self.play.maps.get_mut(map) else { return };
-world.advance(clock, &mut finished);
+        world.advance(clock, &mut finished);
         while let Some(hit) = self.play.world(map).next_hit() {
             if let Some(hit) = self.before_hit(&blueprint, hit) {
                 self.play.world(map).land(hit);

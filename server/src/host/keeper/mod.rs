@@ -14,6 +14,7 @@ use pincer_protocol::message::{ErrorCode, Notice, NoticeCode, Refusal};
 use pincer_room::{Blueprint, Command, Opening, Output, Phase, Room, SeatId, StoreRequest, Tick};
 
 use crate::desk::{Order, Party, Report, Visit};
+use crate::recording::{Studio, Tape};
 use crate::session::{Ending, refusal};
 use checkpoint::Pending;
 use seats::Seat;
@@ -47,6 +48,7 @@ pub(crate) enum Effect<C> {
 
 pub(crate) struct Keeper<C> {
     room: Room,
+    tape: Option<Tape>,
     timing: Timing,
     seats: BTreeMap<SeatId, Seat<C>>,
     /// When each hero that is away leaves.
@@ -70,6 +72,7 @@ impl<C> Keeper<C> {
     ) -> Self {
         let mut keeper = Self {
             room: Room::new(game, opening),
+            tape: None,
             timing,
             seats: BTreeMap::new(),
             deadlines: BTreeSet::new(),
@@ -84,6 +87,11 @@ impl<C> Keeper<C> {
         keeper
     }
 
+    /// Must be called before the room is given anything.
+    pub(crate) fn record(&mut self, studio: &Studio, opening: Opening) {
+        self.tape = Some(studio.tape(&mut self.room, opening));
+    }
+
     pub(crate) fn room(&self) -> &Room {
         &self.room
     }
@@ -94,6 +102,9 @@ impl<C> Keeper<C> {
 
     /// Gives the room a command.
     pub(crate) fn apply(&mut self, command: Command) {
+        if let Some(tape) = &mut self.tape {
+            tape.note_command(&self.room, &command);
+        }
         self.room.apply(command);
         self.absorb();
     }
@@ -102,6 +113,12 @@ impl<C> Keeper<C> {
     pub(crate) fn step(&mut self, now: Instant, finished: impl FnMut(Phase)) -> Tick {
         self.end_grace_periods(now);
         let tick = self.room.step(finished);
+        if let Some(tape) = &mut self.tape {
+            tape.note_tick(&self.room, &tick);
+        }
+        if self.tape.take_if(|tape| tape.has_stopped()).is_some() {
+            self.room.film(false);
+        }
         self.absorb();
         tick
     }
@@ -138,6 +155,9 @@ impl<C> Keeper<C> {
 
     fn reload(&mut self, blueprint: Arc<Blueprint>) {
         let outcome = self.room.reload(blueprint);
+        if let (Some(tape), Ok(())) = (&mut self.tape, &outcome) {
+            tape.note_reload(&self.room);
+        }
         self.absorb();
         match outcome {
             Ok(()) => {

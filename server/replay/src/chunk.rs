@@ -1,0 +1,115 @@
+//! The outer layer of a recording: a signature, and then chunks that are each compressed alone.
+
+use std::io::{self, Read, Write};
+use std::sync::Arc;
+
+use flate2::Compression;
+use flate2::read::ZlibDecoder;
+use flate2::write::ZlibEncoder;
+use pincer_content::Game;
+use pincer_room::Opening;
+use serde::{Deserialize, Serialize};
+
+pub(crate) const FORMAT: u32 = 1;
+pub(crate) const MAGIC: &[u8; 8] = b"PINCEREC";
+/// The first bytes of a recording: a word, and the version of the format.
+pub const SIGNATURE: &[u8; 12] = b"PINCEREC\x01\0\0\0";
+/// More than a game's files can be.
+const MAX_INFLATED: u64 = 512 << 20;
+
+/// The types of chunk. No type is 0, which is what a crash can leave at the end of a file.
+pub(crate) mod kind {
+    pub(crate) const HEADER: u8 = 1;
+    pub(crate) const GAME: u8 = 2;
+    pub(crate) const SCENE: u8 = 3;
+    pub(crate) const SEGMENT: u8 = 4;
+    /// A segment in which the room had no hero, and so no frames.
+    pub(crate) const EMPTY_SEGMENT: u8 = 5;
+    pub(crate) const END: u8 = 6;
+}
+
+/// What a recording says of itself.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Header {
+    /// The version of Pincer that made it.
+    pub version: String,
+    /// When the room opened, in seconds since 1970.
+    pub opened: u64,
+    /// What the room was opened with.
+    pub opening: Opening,
+}
+
+/// A part of a recording, not yet compressed.
+pub struct Chunk {
+    pub(crate) kind: u8,
+    pub(crate) ticks: [u32; 2],
+    pub(crate) body: Body,
+}
+
+pub(crate) enum Body {
+    Bytes(Vec<u8>),
+    /// Written out only with the chunk, since a room's thread has no time for that.
+    Game(Arc<Game>),
+}
+
+/// What stands before each chunk's compressed bytes.
+#[derive(Clone, Copy)]
+pub(crate) struct Label {
+    pub(crate) kind: u8,
+    /// A segment's first and last tick.
+    pub(crate) ticks: [u32; 2],
+    pub(crate) length: u32,
+}
+
+impl Chunk {
+    pub(crate) fn new(kind: u8, bytes: Vec<u8>) -> Self {
+        Self { kind, ticks: [0, 0], body: Body::Bytes(bytes) }
+    }
+
+    /// The memory that it holds, besides what it shares with its room.
+    pub fn size(&self) -> usize {
+        size_of::<Self>()
+            + match &self.body {
+                Body::Bytes(bytes) => bytes.capacity(),
+                Body::Game(_) => 0,
+            }
+    }
+
+    /// Its bytes in the file.
+    pub fn encode(&self) -> io::Result<Vec<u8>> {
+        let mut deflater = ZlibEncoder::new(vec![0; Label::SIZE], Compression::default());
+        match &self.body {
+            Body::Bytes(bytes) => deflater.write_all(bytes)?,
+            Body::Game(game) => deflater.write_all(&serde_json::to_vec(&game.files)?)?,
+        }
+        let mut bytes = deflater.finish()?;
+        let length = u32::try_from(bytes.len() - Label::SIZE).map_err(io::Error::other)?;
+        let numbers = [self.ticks[0], self.ticks[1], length].map(u32::to_le_bytes);
+        bytes[0] = self.kind;
+        bytes[1..Label::SIZE].copy_from_slice(numbers.as_flattened());
+        Ok(bytes)
+    }
+}
+
+impl Label {
+    pub(crate) const SIZE: usize = 13;
+
+    pub(crate) fn read(from: &mut impl Read) -> io::Result<Self> {
+        let mut bytes = [0; Self::SIZE];
+        from.read_exact(&mut bytes)?;
+        let number = |at: usize| u32::from_le_bytes([0, 1, 2, 3].map(|index| bytes[at + index]));
+        Ok(Self { kind: bytes[0], ticks: [number(1), number(5)], length: number(9) })
+    }
+
+    /// Reads the bytes that follow it, and checks their sum.
+    pub(crate) fn inflate(self, from: impl Read) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        ZlibDecoder::new(from.take(self.length.into()))
+            .take(MAX_INFLATED)
+            .read_to_end(&mut bytes)?;
+        if bytes.len() as u64 == MAX_INFLATED {
+            return Err(io::Error::other(format!("a chunk is over {} MiB", MAX_INFLATED >> 20)));
+        }
+        Ok(bytes)
+    }
+}

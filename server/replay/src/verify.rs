@@ -1,0 +1,139 @@
+//! Plays a recording's commands into a new room, records that too, and compares the two.
+
+use std::io::{Read, Seek};
+use std::sync::Arc;
+
+use pincer_room::{Blueprint, Options, Room};
+
+use crate::chunk::{Body, kind};
+use crate::entry::{self, Entry};
+use crate::{Error, Header, Recorder, Recording};
+
+/// What simulating a recording again has shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// Every frame and every hash was the same.
+    Same {
+        /// How many ticks were run.
+        ticks: u32,
+    },
+    /// The two runs have come apart.
+    Differs {
+        /// The first whose frames, or failing that whose hash, are not the same.
+        tick: u32,
+    },
+}
+
+struct Rerun {
+    room: Room,
+    recorder: Recorder,
+    tick: u32,
+}
+
+/// Only the version that made a recording is sure to find it the same.
+pub fn verify(recording: &mut Recording<impl Read + Seek>) -> Result<Verdict, Error> {
+    let mut rerun: Option<Rerun> = None;
+    for place in recording.chunks.clone() {
+        // Each is read, so that damage anywhere is found.
+        let bytes = recording.read(place)?;
+        match (place.label.kind, &mut rerun) {
+            (kind::GAME, _) => {
+                let files = serde_json::from_slice(&bytes).map_err(|error| place.damaged(error))?;
+                let game = pincer_content::load_recorded(&files).map_err(cannot_load)?;
+                let game = Blueprint::new(game.into(), Options::default()).map_err(cannot_load)?;
+                match &mut rerun {
+                    Some(rerun) => rerun.reload(game.into())?,
+                    None => rerun = Some(Rerun::new(game.into(), recording.header())),
+                }
+            }
+            (kind::SEGMENT | kind::EMPTY_SEGMENT, Some(rerun)) => {
+                if let Some(tick) = rerun.segment(&bytes).map_err(|cause| place.damaged(cause))? {
+                    return Ok(Verdict::Differs { tick });
+                }
+            }
+            (kind::SEGMENT | kind::EMPTY_SEGMENT, None) => {
+                return Err(place.damaged("play begins before the game is given"));
+            }
+            _ => {}
+        }
+    }
+    Ok(Verdict::Same { ticks: rerun.map_or(0, |rerun| rerun.tick) })
+}
+
+fn cannot_load(error: impl ToString) -> Error {
+    Error::Game(error.to_string())
+}
+
+impl Rerun {
+    fn new(game: Arc<Blueprint>, header: &Header) -> Self {
+        let mut room = Room::new(game, header.opening.clone());
+        Self { recorder: Recorder::start(&mut room, header), room, tick: 0 }
+    }
+
+    fn reload(&mut self, game: Arc<Blueprint>) -> Result<(), Error> {
+        self.room.reload(game).map_err(cannot_load)?;
+        self.recorder.note_game(&self.room);
+        Ok(())
+    }
+
+    /// Returns the first tick that differs, if one does.
+    fn segment(&mut self, recorded: &[u8]) -> Result<Option<u32>, String> {
+        let (mut rest, tick_before) = (recorded, self.tick);
+        while let Some(entry) = Entry::read(&mut rest)? {
+            match entry {
+                Entry::Command(json) => {
+                    self.room.apply(serde_json::from_slice(json).map_err(|it| it.to_string())?);
+                }
+                Entry::Input { seat, frame } => {
+                    let abilities = self.room.blueprint().ability_names();
+                    self.room.apply(entry::read_input(seat, frame, abilities)?);
+                }
+                Entry::Step if self.tick - tick_before >= self.room.blueprint().tick_rate() => {
+                    return Err("a segment is over a second long".into());
+                }
+                Entry::Step => {
+                    let tick = self.room.step(|_| {});
+                    self.recorder.note_tick(&self.room, &tick);
+                    self.tick = tick.number();
+                }
+                Entry::Frame { .. } | Entry::Hash(_) => {}
+            }
+            self.room.take_outputs();
+        }
+        self.recorder.cut();
+        let mut again = Vec::new();
+        for chunk in self.recorder.take_chunks() {
+            if let (kind::SEGMENT | kind::EMPTY_SEGMENT, Body::Bytes(bytes)) =
+                (chunk.kind, chunk.body)
+            {
+                again.extend(bytes);
+            }
+        }
+        first_difference(recorded, &again, tick_before)
+    }
+}
+
+fn first_difference(
+    mut one: &[u8],
+    mut other: &[u8],
+    mut tick: u32,
+) -> Result<Option<u32>, String> {
+    loop {
+        match (next_result(&mut one)?, next_result(&mut other)?) {
+            (None, None) => return Ok(None),
+            (Some(Entry::Step), Some(Entry::Step)) => tick += 1,
+            (one, other) if one == other => {}
+            _ => return Ok(Some(tick)),
+        }
+    }
+}
+
+/// The next entry that came out of the room, rather than going in.
+fn next_result<'a>(rest: &mut &'a [u8]) -> Result<Option<Entry<'a>>, String> {
+    loop {
+        match Entry::read(rest)? {
+            Some(Entry::Command(_) | Entry::Input { .. }) => {}
+            result => return Ok(result),
+        }
+    }
+}

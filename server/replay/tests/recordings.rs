@@ -1,0 +1,150 @@
+//! Recording a room, reading it back, and simulating it again.
+
+use std::collections::BTreeMap;
+use std::io::Cursor;
+use std::sync::Arc;
+
+use pincer_protocol::message::ServerMessage;
+use pincer_protocol::{Angle, Input, Replica, TILE};
+use pincer_replay::{Error, Header, Recorder, Recording, SIGNATURE, Verdict, verify};
+use pincer_room::{Blueprint, Command, Entrant, Opening, Options, Room, SeatId};
+use serde_json::json;
+
+const TICKS: u32 = 205;
+const GAME: &str = r#"
+    script = "main.luau"
+    maps.main.size = [24, 24]
+    maps.cave.size = [12, 12]
+    hero.health = 1000
+    monsters.wolf.hearing = 40
+    spawns = [{ kind = "wolf", count = 8, respawn = 1 }]
+"#;
+const SCRIPT: &str = r#"
+    pincer.on.before_hit(function(hit) hit.damage += pincer.random(10) end)
+    pincer.on.message("cave", function(it) pincer.teleport(it.hero, { map = "cave" }) end)
+    pincer.on.message("mark", function(it) pincer.set_field(it.hero, "mark", it.data, "owner") end)
+"#;
+
+fn blueprint(game: &str) -> Arc<Blueprint> {
+    let game = pincer_content::parse_with(game, &[("main.luau", SCRIPT)]).unwrap();
+    Blueprint::new(game.into(), Options::default()).unwrap().into()
+}
+
+/// Three heroes fight from tick 31, one goes to the cave, and the game is reloaded. `unrecorded`
+/// is given to the room before that tick, behind the recorder's back.
+fn record(unrecorded: Option<(u32, Command)>) -> Vec<u8> {
+    let opening = Opening { code: "ROOM".into(), seed: 7, ..Opening::default() };
+    let mut room = Room::new(blueprint(GAME), opening.clone());
+    let mut recorder = Recorder::start(&mut room, &Header { opening, ..Header::default() });
+    for number in 1..=TICKS {
+        for seat in [1, 2, u64::MAX].map(SeatId) {
+            let mut input = Input::new(number, Angle((number * 900) as u16).offset(TILE));
+            input.ability = Some(if number == 90 { 999 } else { 0 });
+            let command = match (number, seat.0) {
+                (31, _) => {
+                    let entrant = Box::new(Entrant { name: "ada".into(), ..Entrant::default() });
+                    Command::Join { seat, entrant }
+                }
+                (70, 2) => Command::Message { seat, name: "cave".into(), data: json!(null) },
+                _ => Command::Input { seat, input },
+            };
+            recorder.note_command(&room, &command);
+            room.apply(command);
+        }
+        if number == 111 {
+            room.reload(blueprint(&format!("{GAME}\ntick_rate = 30"))).unwrap();
+            recorder.note_game(&room);
+        }
+        if let Some((_, command)) = unrecorded.clone().filter(|(tick, _)| *tick == number) {
+            room.apply(command);
+        }
+        let tick = room.step(|_| {});
+        recorder.note_tick(&room, &tick);
+    }
+    recorder.finish();
+    let chunks = recorder.take_chunks();
+    let encoded = chunks.iter().flat_map(|chunk| chunk.encode().unwrap());
+    SIGNATURE.iter().copied().chain(encoded).collect()
+}
+
+fn open(bytes: &[u8]) -> Result<Recording<Cursor<&[u8]>>, Error> {
+    Recording::open(Cursor::new(bytes))
+}
+
+/// Decodes each segment by itself, as a player does after a seek. Gives the heroes seen in each tick.
+fn heroes_by_tick(recording: &mut Recording<Cursor<&[u8]>>) -> BTreeMap<u32, usize> {
+    let mut heroes = BTreeMap::new();
+    for segment in 0..recording.spans().count() {
+        let mut replicas = BTreeMap::new();
+        for frame in recording.frames(segment).unwrap().unwrap() {
+            let replica = replicas.entry(frame.scene).or_insert_with(|| {
+                let scene = recording.scene(frame.scene as usize).unwrap().unwrap();
+                let Ok(ServerMessage::Welcome(welcome)) = ServerMessage::from_json(&scene) else {
+                    panic!()
+                };
+                Replica::new(welcome.map.grid().unwrap())
+            });
+            replica.apply(&frame.snapshot).unwrap();
+            assert_eq!(replica.tick(), frame.tick);
+            *heroes.entry(frame.tick).or_default() +=
+                replica.entities().filter(|it| it.kind == 0).count();
+        }
+    }
+    heroes
+}
+
+#[test]
+fn a_recording_shows_every_hero_in_every_tick_and_verifies() {
+    let bytes = record(None);
+    let mut recording = open(&bytes).unwrap();
+    assert_eq!((&*recording.header().opening.code, recording.is_cut()), ("ROOM", false));
+    assert_eq!(heroes_by_tick(&mut recording), (31..=TICKS).map(|tick| (tick, 3)).collect());
+    assert_eq!(verify(&mut recording).unwrap(), Verdict::Same { ticks: TICKS });
+}
+
+#[test]
+fn verifying_names_the_first_tick_that_differs() {
+    let message =
+        |name: &str| Command::Message { seat: SeatId(1), name: name.into(), data: json!(1) };
+    // What no frame shows is found by the hash at the end of that second.
+    for (name, found) in [("cave", 47), ("mark", 60)] {
+        let bytes = record(Some((47, message(name))));
+        assert_eq!(verify(&mut open(&bytes).unwrap()).unwrap(), Verdict::Differs { tick: found });
+    }
+}
+
+#[test]
+fn a_recording_that_is_cut_anywhere_plays_and_verifies_up_to_the_cut() {
+    let (whole, mut lengths) = (record(None), Vec::new());
+    for cut in (whole.len() / 10..whole.len()).step_by(whole.len() / 13) {
+        let mut recording = open(&whole[..cut]).unwrap();
+        let shown = heroes_by_tick(&mut recording).into_keys().last();
+        let Verdict::Same { ticks } = verify(&mut recording).unwrap() else {
+            panic!("cut at {cut}")
+        };
+        assert!(recording.is_cut() && shown.is_none_or(|last| last == ticks));
+        lengths.push(ticks);
+    }
+    assert!(
+        lengths.is_sorted() && lengths[0] < 60 && lengths[lengths.len() - 1] > 150,
+        "{lengths:?}"
+    );
+
+    let zeros_after_a_crash = [&whole[..], &[0; 100]].concat();
+    assert!(!open(&zeros_after_a_crash).unwrap().is_cut());
+}
+
+#[test]
+fn a_file_that_is_damaged_newer_or_something_else_is_refused_by_name() {
+    let whole = record(None);
+    let changed = |at: usize| {
+        let mut bytes = whole.clone();
+        bytes[at] ^= 2;
+        open(&bytes).and_then(|mut recording| verify(&mut recording)).unwrap_err().to_string()
+    };
+    assert_eq!(changed(0), "this is not a Pincer recording");
+    assert_eq!(changed(8), "the recording has format 3, and this version reads up to 1");
+    assert!(changed(40).starts_with("the recording is damaged at byte 12: "));
+    assert!(changed(whole.len() - 60).starts_with("the recording is damaged at byte "));
+    assert!(matches!(open(b""), Err(Error::NotARecording)));
+}

@@ -1,0 +1,107 @@
+//! The folder of recordings, kept within its size.
+
+use std::collections::BTreeMap;
+use std::fs::{self, OpenOptions};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use pincer_replay::SIGNATURE;
+
+pub(super) const EXTENSION: &str = "pincerec";
+
+pub(super) struct Shelf {
+    folder: PathBuf,
+    most_bytes: u64,
+    bytes: u64,
+    /// Sizes by name. A name begins with its time, so the oldest is first.
+    open: BTreeMap<String, u64>,
+    closed: BTreeMap<String, u64>,
+}
+
+impl Shelf {
+    pub(super) fn open(folder: &Path, most_bytes: u64) -> io::Result<Self> {
+        fs::create_dir_all(folder)?;
+        let mut closed = BTreeMap::new();
+        for entry in fs::read_dir(folder)? {
+            let entry = entry?;
+            if let Some(name) = entry.file_name().to_str().filter(|name| is_ours(name)) {
+                closed.insert(name.to_owned(), entry.metadata()?.len());
+            }
+        }
+        let bytes = closed.values().sum();
+        Ok(Self { folder: folder.into(), most_bytes, bytes, open: BTreeMap::new(), closed })
+    }
+
+    /// The file is opened each time, so that a thousand rooms do not hold a thousand descriptors.
+    pub(super) fn append(&mut self, name: &str, chunk: &[u8]) -> io::Result<()> {
+        let is_new = !self.open.contains_key(name);
+        let bytes = [if is_new { &SIGNATURE[..] } else { &[] }, chunk].concat();
+        self.make_room(bytes.len() as u64)?;
+        let mut file =
+            OpenOptions::new().append(true).create_new(is_new).open(self.folder.join(name))?;
+        *self.open.entry(name.to_owned()).or_default() += bytes.len() as u64;
+        self.bytes += bytes.len() as u64;
+        file.write_all(&bytes)
+    }
+
+    /// From now on it may be deleted.
+    pub(super) fn close(&mut self, name: &str) {
+        self.closed.extend(self.open.remove_entry(name));
+    }
+
+    fn make_room(&mut self, needed: u64) -> io::Result<()> {
+        // Deleting must not begin unless it would be enough.
+        if self.bytes + needed > self.most_bytes
+            && self.open.values().sum::<u64>() + needed > self.most_bytes
+        {
+            return Err(io::Error::other("the rooms that are open have filled --record-max-mib"));
+        }
+        while self.bytes + needed > self.most_bytes
+            && let Some(oldest) = self.closed.first_entry()
+        {
+            match fs::remove_file(self.folder.join(oldest.key())) {
+                Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
+                _ => self.bytes -= oldest.remove(),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Renaming a recording keeps it from being counted or deleted.
+fn is_ours(name: &str) -> bool {
+    let parts = name.strip_suffix(EXTENSION).and_then(|it| it.strip_suffix('.')?.split_once('-'));
+    parts.is_some_and(|(time, code)| {
+        time.parse::<u64>().is_ok()
+            && code.bytes().all(|it| it.is_ascii_uppercase() || it.is_ascii_digit())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_oldest_closed_recording_makes_room_and_nothing_else_is_touched() {
+        let folder = tempfile::tempdir().unwrap();
+        for name in ["1-A.pincerec", "2-B.pincerec", "0-best-run.pincerec", "notes.txt"] {
+            fs::write(folder.path().join(name), [0; 400]).unwrap();
+        }
+        let names = || {
+            let entries = fs::read_dir(&folder).unwrap().map(|it| it.unwrap().file_name());
+            let mut names: Vec<_> = entries.map(|name| name.into_string().unwrap()).collect();
+            names.sort();
+            names.join(" ")
+        };
+        let mut shelf = Shelf::open(folder.path(), 1000).unwrap();
+        shelf.append("3-C.pincerec", &[1; 400]).unwrap();
+        let after_one = "0-best-run.pincerec 2-B.pincerec 3-C.pincerec notes.txt";
+        assert_eq!(names(), after_one);
+
+        assert!(shelf.append("4-D.pincerec", &[1; 600]).is_err());
+        assert_eq!(names(), after_one);
+        shelf.close("3-C.pincerec");
+        shelf.append("4-D.pincerec", &[1; 600]).unwrap();
+        assert_eq!(names(), "0-best-run.pincerec 4-D.pincerec notes.txt");
+    }
+}

@@ -1,0 +1,81 @@
+/**
+ * @typedef {{first: number, last: number}} Span
+ * @typedef {{room: string, opened: number, segments: Span[]}} Contents
+ * @typedef {{tick: number, scene: number, snapshot: string}} Frame The snapshot is in base64.
+ * @typedef {import("../sdk/index.js").Welcome} Scene
+ */
+
+/** Segments and scenes that are kept after they have been fetched. */
+const KEPT = 32;
+
+/** A recording, fetched a second at a time. */
+export class Recording {
+  /** @type {Map<string, Promise<any>>} */
+  #parts = new Map();
+
+  static async open() {
+    return new Recording(await get("/recording"));
+  }
+
+  /** @param {Contents} contents */
+  constructor({ room, opened, segments }) {
+    const [first, last] = [segments.at(0), segments.at(-1)];
+    if (!first || !last)
+      throw new Error("No hero came into this room, so there is nothing to show.");
+    this.room = room;
+    this.opened = new Date(opened * 1000);
+    this.segments = segments;
+    this.first = first.first;
+    this.last = last.last;
+  }
+
+  /**
+   * The first tick from this one on that has frames, with those of its segment up to it.
+   * @param {number} from
+   * @returns {Promise<{tick: number, frames: Frame[]} | null>}
+   */
+  async upTo(from) {
+    let index = this.segments.findIndex(({ last }) => last >= from);
+    for (; index >= 0 && index < this.segments.length; index++) {
+      const frames = await this.#segment(index);
+      // If the next is damaged, that is said when it is reached.
+      if (index + 1 < this.segments.length) this.#segment(index + 1).catch(() => {});
+      const tick = frames.find((frame) => frame.tick >= from)?.tick;
+      if (tick !== undefined) return { tick, frames: frames.filter((it) => it.tick <= tick) };
+    }
+    return null;
+  }
+
+  /**
+   * @param {number} number
+   * @returns {Promise<Scene>}
+   */
+  scene(number) {
+    return this.#part(`/recording/scenes/${number}`);
+  }
+
+  /**
+   * @param {number} index
+   * @returns {Promise<Frame[]>}
+   */
+  #segment(index) {
+    return this.#part(`/recording/segments/${index}`);
+  }
+
+  /** @param {string} path */
+  #part(path) {
+    const part = this.#parts.get(path) ?? get(path);
+    this.#parts.delete(path);
+    this.#parts.set(path, part);
+    const [oldest = path] = this.#parts.keys();
+    if (this.#parts.size > KEPT) this.#parts.delete(oldest);
+    return part;
+  }
+}
+
+/** @param {string} path */
+async function get(path) {
+  const response = await fetch(path);
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}
