@@ -45,7 +45,7 @@ pub(super) async fn kick(
     Order(Kick { player, reason }): Order<Kick>,
 ) -> Answer {
     let reason = line(reason)?.unwrap_or_else(|| "the operator removed you".into());
-    if !server.kick(&player, Refusal::new(ErrorCode::Kicked, &reason)) {
+    if !server.kick(&player, Refusal::new(ErrorCode::Kicked, &reason)).await {
         return Err(Failure::not_found("that player is not on this server"));
     }
     tracing::info!(by = %visitor.address(), player, reason, "kicked");
@@ -69,7 +69,7 @@ pub(super) async fn ban(
     let length = seconds.map(ban_length).transpose()?;
     // Stored first, or the player could come straight back.
     server.store().ban(player_id(&player)?, &reason, length).await?;
-    let kicked = server.kick(&player, Refusal::new(ErrorCode::Banned, &reason));
+    let kicked = server.kick(&player, Refusal::new(ErrorCode::Banned, &reason)).await;
     tracing::info!(by = %visitor.address(), player, reason, seconds, "banned");
     Ok(Json(json!({ "kicked": kicked })))
 }
