@@ -2,6 +2,8 @@
 
 use std::io::{Read, Write};
 
+use pincer_protocol::message::ClientMessage;
+use pincer_protocol::{Input, Vec2};
 use pincer_tests::{Client, Form, Server, eventually};
 use serde_json::json;
 use tungstenite::Message;
@@ -143,9 +145,15 @@ fn a_real_flood_is_cut_off() {
     let server = Server::start(FIELD, &[]);
     in_both_forms(|form| {
         let mut client = Client::join(&server, form);
-        for _ in 0..30_000 {
-            client.input(json!({"move": [1, 0]}));
-        }
+        let input = match form {
+            Form::Binary => {
+                Message::binary(ClientMessage::Input(Input::new(1, Vec2::ZERO)).to_binary())
+            }
+            Form::Json => Message::text(r#"{"type":"input","seq":1}"#),
+        };
+        // Buffered, so that it is a flood however slow this machine is.
+        (0..10_000).for_each(|_| client.socket.write(input.clone()).unwrap());
+        client.socket.flush().unwrap();
         assert_eq!(client.ending(), ("rate_limited".into(), 1008));
     });
 }

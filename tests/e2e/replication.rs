@@ -30,6 +30,7 @@ fn a_monster_across_the_edge_of_the_view_is_current_each_time_and_never_lingers(
             });
             while walker.view.entities.len() == 1 {
                 walker.play(1, &json!({"move": [-1, 0]}));
+                striker.keep_alive();
             }
             assert_eq!(health(&walker).unwrap_or(0), left);
         }
@@ -77,8 +78,10 @@ fn every_player_of_a_room_too_large_for_one_relay_is_heard_and_seen() {
         Vec::from_iter(joins.into_iter().map(|join| join.join().unwrap()))
     });
     others.iter_mut().for_each(|client| _ = client.input(json!({})));
-    for client in &mut others {
-        client.until("its ack", |view| view.ack == 1 && view.entities.len() == 151);
+    for index in 0..others.len() {
+        others[index].until("its ack", |view| view.ack == 1 && view.entities.len() == 151);
+        others.iter_mut().skip(index % 10).step_by(10).for_each(Client::keep_alive);
+        watcher.keep_alive();
     }
     watcher.until("all to be seen", |view| view.entities.len() == 151);
     drop(others);

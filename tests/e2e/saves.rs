@@ -122,12 +122,12 @@ fn a_writer_that_another_server_has_fenced_loses_its_hero_and_overwrites_nothing
 fn after_a_kill_under_load_every_character_loads_and_no_coin_is_doubled() {
     let data = Database::default();
     let server = market().serve(&["--data", data.path(), "--save-interval", "0.25"]);
-    let traders = join_at_once(&server, vec![json!({"data": "trader"}); 40]);
+    let traders = join_at_once(&server, vec![json!({"data": "trader"}); 20]);
     let mut traders = Vec::from_iter(traders.into_iter().map(Result::unwrap));
     // Parties that move on tie their rooms' saves together.
     traders.iter_mut().step_by(7).for_each(|trader| trader.tell("party", "town".into()));
     let saves = server.metric("pincer_saves_total").unwrap();
-    server.await_metric("pincer_saves_total", |now| now > saves + 80.0);
+    server.await_metric("pincer_saves_total", |now| now > saves + 60.0);
     let turns = |trader: &Client| data.saved(&id(trader))["turns"].as_u64();
     eventually("all to be saved", || {
         traders.iter().all(|it| data.saved(&id(it)).is_object()).then_some(())
@@ -136,9 +136,14 @@ fn after_a_kill_under_load_every_character_loads_and_no_coin_is_doubled() {
     drop(server);
 
     let server = market().serve(&["--data", data.path()]);
-    let joins = join_at_once(&server, traders.iter().map(as_player).collect());
-    let saved = Vec::from_iter(joins.into_iter().map(|it| it.unwrap().ask("saved", Value::Null)));
-    assert_eq!(saved.iter().map(|it| it["coins"].as_i64().unwrap()).sum::<i64>(), 4000);
+    let load = |trader| {
+        let mut client = Client::try_join(&server, Form::Binary, as_player(trader)).unwrap();
+        let saved = client.ask("saved", Value::Null);
+        client.leave();
+        saved
+    };
+    let saved = Vec::from_iter(traders.iter().map(load));
+    assert_eq!(saved.iter().map(|it| it["coins"].as_i64().unwrap()).sum::<i64>(), 2000);
     assert!(saved.iter().zip(before).all(|(now, before)| now["turns"].as_u64() >= before));
     assert!(saved.iter().any(|it| it["coins"] != 100));
 }

@@ -116,6 +116,11 @@ impl Client {
         self.seq
     }
 
+    /// Shows the server that it is still there, as a client that reads does by answering pings.
+    pub fn keep_alive(&mut self) {
+        self.socket.send(Message::Pong("".into())).unwrap();
+    }
+
     /// Sends `count` such inputs, each once the last has been applied.
     pub fn play(&mut self, count: u32, fields: &Value) {
         for _ in 0..count {

@@ -90,7 +90,8 @@ fn a_stale_hero_that_has_traded_takes_its_room_back_to_the_last_save() {
 #[test]
 fn a_stale_hero_that_has_not_traded_goes_alone() {
     let (mut node, lines) = two_players();
-    let third = node.enter("p2", ANY);
+    let third = node.join("p2", 0, ANY);
+    node.load(true);
     node.claimed_elsewhere.insert("p2".into());
     node.say(lines[0], "give", Value::Null);
     node.run(SAVE_INTERVAL * 2);

@@ -14,7 +14,7 @@ use crate::socket::Form;
 /// Messages, requests, lines of chat and interactions that one client may put in one tick. The
 /// rest stay in its socket, so none is lost and their order is kept.
 const MAX_MESSAGES: usize = 16;
-/// Ticks in a row for which a client may have more than that to say.
+/// How many more of its ticks a client may fill than leave short.
 const MAX_BUSY_TICKS: u32 = 64;
 
 /// How much of a snapshot the kernel took.
@@ -79,7 +79,8 @@ impl Player {
             }
         }
         commands.extend(inspect.into_iter().chain(look));
-        self.busy_ticks = if messages < MAX_MESSAGES { 0 } else { self.busy_ticks + 1 };
+        self.busy_ticks =
+            self.busy_ticks.saturating_add_signed(if messages < MAX_MESSAGES { -1 } else { 1 });
         if self.busy_ticks > MAX_BUSY_TICKS {
             return Err(Ending::because(ErrorCode::RateLimited));
         }

@@ -158,7 +158,7 @@ fn messages_past_a_ticks_share_wait_in_order_unless_they_never_end() {
     let expected = targets.map(|target| Command::Interact { seat: SEAT, target });
     assert_eq!(ticks.concat(), Vec::from_iter(expected));
 
-    (0..1100).for_each(|_| table.send(ClientMessage::Interact { target: EntityId(1) }));
+    (0..1500).for_each(|_| table.send(ClientMessage::Interact { target: EntityId(1) }));
     let ending = (0..100).find_map(|_| table.read().err());
     assert_eq!(ending, Some(Ending::because(ErrorCode::RateLimited)));
 }
