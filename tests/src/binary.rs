@@ -11,12 +11,15 @@ pub(crate) const DATA: &str = "PINCER_DATA";
 /// The messages of a build that brings every binary up to date.
 static BUILD: LazyLock<Vec<Value>> = LazyLock::new(|| {
     let mut cargo = Command::new(env!("CARGO"));
-    // Cargo sets these for a test, and ring's build script runs again whenever they differ.
+    // Cargo sets these for a test, and some build scripts run again whenever they differ.
     for prefix in ["CARGO_PKG_", "CARGO_MANIFEST_"] {
         hide_variables(&mut cargo, prefix);
     }
+    // With a test among the targets, dependencies get the features of `cargo test --workspace`,
+    // and so are not built a second time.
     let output = cargo
-        .args(["build", "--workspace", "--bins", "--message-format=json-render-diagnostics"])
+        .args(["build", "--workspace", "--bins", "--test", "e2e"])
+        .arg("--message-format=json-render-diagnostics")
         .args((!cfg!(debug_assertions)).then_some("--release"))
         .current_dir(env!("CARGO_MANIFEST_DIR"))
         .output()

@@ -10,6 +10,7 @@ import { join } from "node:path";
  * @property {number} monsters in all rooms
  * @property {number} rooms
  * @property {string} game
+ * @property {string} [script] its `main.luau`
  * @property {"wander" | "fight"} style
  * @property {boolean} [sharesCores]
  * @property {number} [extraWarmUps]
@@ -17,6 +18,7 @@ import { join } from "node:path";
 
 export const KINDS = {
   reference: { title: "Reference load", unit: "heroes" },
+  hooks: { title: "Reference load with hooks", unit: "heroes" },
   rooms: { title: "Small rooms", unit: "rooms" },
   den520d: { title: "Packs on den520d", unit: "heroes" },
   "16room_000": { title: "Packs on 16room_000", unit: "heroes" },
@@ -37,6 +39,30 @@ export function reference(heroes) {
   const monsters = heroes * MONSTERS_PER_HERO;
   const game = gameFile({ map: field(256), monsters });
   return { kind: "reference", size: heroes, heroes, monsters, rooms: 1, game, style: "wander" };
+}
+
+/** Each hit is changed before it lands, and counted after. */
+const HOOKS = `
+pincer.state.damage, pincer.state.deaths = {}, 0
+pincer.on.before_hit(function(hit)
+	hit.damage += 1
+end)
+pincer.on.hit(function(hit)
+	local damage = pincer.state.damage
+	damage[hit.target] = (damage[hit.target] or 0) + hit.damage
+end)
+pincer.on.death(function()
+	pincer.state.deaths += 1
+end)
+`;
+
+/**
+ * @param {number} heroes
+ * @returns {Load}
+ */
+export function withHooks(heroes) {
+  const load = reference(heroes);
+  return { ...load, kind: "hooks", game: `script = "main.luau"\n${load.game}`, script: HOOKS };
 }
 
 /**

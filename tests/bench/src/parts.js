@@ -1,9 +1,19 @@
 // What a run measures, and in which order.
 
-import { FULL_SIZES, KINDS, MAPS, horde, packs, reference, smallRooms, spot } from "./loads.js";
+import {
+  FULL_SIZES,
+  KINDS,
+  MAPS,
+  horde,
+  packs,
+  reference,
+  smallRooms,
+  spot,
+  withHooks,
+} from "./loads.js";
 
 /** @import { Bench } from "./bench.js" */
-/** @typedef {"peer" | "large" | "floor" | "largest" | "rooms" | "maps" | "spot" | "horde" | "soak"} Part */
+/** @typedef {"peer" | "large" | "hooks" | "floor" | "largest" | "rooms" | "maps" | "spot" | "horde" | "soak"} Part */
 
 /** @type {Record<Part, { about: string, run(bench: Bench): Promise<unknown> }>} */
 export const PARTS = {
@@ -17,6 +27,10 @@ export const PARTS = {
   large: {
     about: "Pincer's bytes, memory and sockets at 1,000 heroes",
     run: (bench) => bench.trial(bench.pincer, reference(bench.plan.largeHeroes)),
+  },
+  hooks: {
+    about: "The same with a script on every hit and death; compared with `large`",
+    run: (bench) => bench.trial(bench.pincer, withHooks(bench.plan.largeHeroes)),
   },
   floor: {
     about: "Bare sockets for 1,000 clients",

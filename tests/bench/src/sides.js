@@ -28,6 +28,7 @@ export function pincer(binaries) {
     server(load, folder) {
       const game = join(folder, "game.toml");
       writeFileSync(game, load.game);
+      if (load.script) writeFileSync(join(folder, "main.luau"), load.script);
       return [binaries.server, "serve", game, "--listen", "127.0.0.1:0", "--data", folder];
     },
     bots: (load, host, warmUp, seconds) => [

@@ -64,6 +64,11 @@ export function judge(findings, plan) {
     ["Largest H that holds, to Colyseus's", atLeast(5), largest(findings)],
     [`CPU ${atPeer}, to Colyseus's`, atMost(1 / 3, "1/3"), beside(ours, theirs, cpu)],
     [
+      `CPU ${atLarge} with hooks, to without`,
+      atMost(1.15),
+      against(find("Pincer", "hooks", plan.largeHeroes), large?.figures?.serverCores, cpu),
+    ],
+    [
       `Socket cost per client per tick ${atLarge}, to the floor`,
       atMost(2),
       socketCost(large, findings),
