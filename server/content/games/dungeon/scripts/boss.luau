@@ -30,7 +30,8 @@ local PHASES: { Phase } = {
 local boss = {}
 
 function boss.summon(run: state.Run)
-	local id = waves.spawn(run, "hollow_king", { map = run.floor, at = THRONE }, waves.strength(run))
+	local throne = { map = run.floor, at = THRONE }
+	local id = waves.spawn(run, "hollow_king", throne, waves.strength(run))
 	if id then
 		pincer.set(id, { abilities = { "cleave", "lunge" } })
 		pincer.set_field(id, "boss", true)
@@ -40,10 +41,12 @@ end
 
 pincer.on.hit("hollow_king", function(event)
 	local run, king = state.run(), pincer.get(event.target)
-	local fight = run and run.boss
-	local phase = fight and PHASES[fight.phase]
-	if run and fight and phase and king and king.alive and king.health < king.max_health * phase.below then
-		fight.phase += 1
+	if not (run and run.boss and king and king.alive) then
+		return
+	end
+	local phase = PHASES[run.boss.phase]
+	if phase and king.health < king.max_health * phase.below then
+		run.boss.phase += 1
 		pincer.set(king.id, phase.stats)
 		waves.queue(run, phase.helpers)
 		screen.banner(run, phase.cry, phase.hint)
@@ -51,7 +54,7 @@ pincer.on.hit("hollow_king", function(event)
 end)
 
 -- His helpers fall with him.
-pincer.on.death("hollow_king", function(event)
+pincer.on.death("hollow_king", function()
 	local run = state.run()
 	if run then
 		run.boss, run.packs = nil, {}

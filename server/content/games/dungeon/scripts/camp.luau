@@ -13,7 +13,9 @@ end
 pincer.on.join(function(event)
 	gear.outfit(event.hero)
 	screen.show_hero(event.hero)
-	local detail = if state.run() then "A party is fighting below. Join it!" else "Walk into the portal to begin."
+	local detail = if state.run()
+		then "A party is fighting below. Join it!"
+		else "Walk into the portal to begin."
 	pincer.send(event.hero, "banner", { text = "The camp", detail = detail })
 end)
 

@@ -24,8 +24,6 @@ pincer.on.before_hit(function(event)
 	end
 	if event.kind == "hero" then
 		event.damage = math.round(event.damage * (1 + 0.5 * waves.laps(run)))
-	elseif event.kind == "spirit_hound" then
-		event.cancel = true
 	elseif pincer.random() < 0.15 * rank(event.by, "Lucky blow") then
 		event.damage *= 3
 	end
@@ -41,12 +39,13 @@ pincer.on.hit("hero", function(event)
 	end
 end)
 
-local function reward(run: state.Run, points: number)
+local function reward(run: state.Run, killer: Id?, points: number)
 	-- A large party kills more, and should not level or score faster for it.
 	local share = points / run.crowd
 	levels.gain(run, share)
-	for _, member in run.party do
-		member.score += share * (1 + waves.laps(run))
+	for hero, member in run.party do
+		local bonus = if hero == killer then points / 2 else 0
+		member.score += (share + bonus) * (1 + waves.laps(run))
 	end
 end
 
@@ -56,7 +55,8 @@ local function use_kill_upgrades(killer: Id, map: string, at: Point)
 		pincer.heal(killer, 2 * leech)
 	end
 	if gasp > 0 then
-		for _, other in pincer.find({ map = map, at = at, radius = BURST_RADIUS, team = "monsters" }) do
+		local near = pincer.find({ map = map, at = at, radius = BURST_RADIUS, team = "monsters" })
+		for _, other in near do
 			pincer.damage(other, 12 * gasp, killer)
 		end
 	end
@@ -68,7 +68,7 @@ pincer.on.death(function(event)
 		return
 	end
 	local at = { slain.x, slain.y }
-	reward(run, monster.points)
+	reward(run, event.by, monster.points)
 	if event.by then
 		use_kill_upgrades(event.by, slain.map, at)
 	end

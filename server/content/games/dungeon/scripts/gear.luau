@@ -59,14 +59,17 @@ local function show_wares(hero: Id)
 		local sold_out = rank > MOST_RANKS
 		options[index] = {
 			label = `{ware.name} {math.min(rank, MOST_RANKS)}`,
-			detail = if sold_out then "The best there is" else `{ware.detail}, for {price(rank)} coins`,
+			detail = if sold_out
+				then "The best there is"
+				else `{ware.detail}, for {price(rank)} coins`,
 			request = "buy",
 			data = index,
 			disabled = sold_out,
 		}
 	end
 	table.insert(options, { label = "Leave", message = "close" })
-	screen.menu(hero, { title = "The smith", text = "What you buy is yours for good.", options = options })
+	local text = "What you buy is yours for good."
+	screen.menu(hero, { title = "The smith", text = text, options = options })
 end
 
 pincer.on.interact("smith", function(event)

@@ -25,7 +25,8 @@ end
 local function draw_offer(hero: Id, member: state.Member): { string }
 	local deck, offer, shoots = {}, {}, has_bolts(hero)
 	for _, upgrade in upgrades do
-		if (member.ranks[upgrade.name] or 0) < upgrade.most and (shoots or not upgrade.needs_bolts) then
+		local rank = member.ranks[upgrade.name] or 0
+		if rank < upgrade.most and (shoots or not upgrade.needs_bolts) then
 			table.insert(deck, upgrade.name)
 		end
 	end
@@ -46,7 +47,8 @@ local function show_offer(hero: Id, member: state.Member)
 	for index, name in offer do
 		local rank = (member.ranks[name] or 0) + 1
 		local label = if rank > 1 then `{name} {rank}` else name
-		options[index] = { label = label, detail = by_name[name].detail, message = "pick", data = name }
+		options[index] =
+			{ label = label, detail = by_name[name].detail, message = "pick", data = name }
 	end
 	local text = if member.picks > 1 then `{member.picks} to choose` else nil
 	screen.menu(hero, { title = "Choose an upgrade", text = text, options = options })

@@ -24,6 +24,7 @@ function revival.tend(run: state.Run, elapsed: number): boolean
 	for id, member in run.party do
 		if assert(pincer.get(id)).alive then
 			anyone_stands = true
+			pincer.set_field(id, "label", nil)
 			continue
 		end
 		local helped = #pincer.find({ near = id, radius = REACH, type = "hero", limit = 1 }) > 0
@@ -32,7 +33,8 @@ function revival.tend(run: state.Run, elapsed: number): boolean
 			revival.raise(id, member)
 		else
 			local percent = math.floor(100 * member.revival / SECONDS)
-			pincer.set_field(id, "label", if helped then `Reviving {percent}%` else "Stand here to revive")
+			local label = if helped then `Reviving {percent}%` else "Stand here to revive"
+			pincer.set_field(id, "label", label)
 		end
 	end
 	return anyone_stands

@@ -84,7 +84,11 @@ local function show(run: state.Run)
 		if run.phase == "rest"
 			then { label = "Next wave in", value = math.ceil(run.deadline - pincer.time()) }
 			else { label = "Monsters", value = waves.remaining(run) },
-		{ label = `Level {run.level}`, value = math.floor(run.experience), max = levels.needed(run) },
+		{
+			label = `Level {run.level}`,
+			value = math.floor(run.experience),
+			max = levels.needed(run),
+		},
 	}
 	pincer.set_room_field("hud", rows)
 	for hero in run.party do
@@ -135,9 +139,12 @@ end
 local function descend(hero: Id)
 	local run = state.run() or new_run()
 	state.set_run(run)
-	if run.phase == "over" then
+	if run.party[hero] then
+		return
+	elseif run.phase == "over" then
+		pincer.teleport(hero, party.start_of("camp"))
 		screen.toast(hero, "The last party is on its way back. Try again in a moment.")
-	elseif not run.party[hero] then
+	else
 		party.add(run, hero)
 	end
 end

@@ -57,9 +57,21 @@ local WAVES: { Wave } = {
 		floor = "throne",
 		title = "The king's guard",
 		hint = "One more, and he will come himself.",
-		packs = { pack(2, "brute"), pack(8, "hunter"), pack(4, "archer"), pack(2, "shaman"), pack(8, "wolf") },
+		packs = {
+			pack(2, "brute"),
+			pack(8, "hunter"),
+			pack(4, "archer"),
+			pack(2, "shaman"),
+			pack(8, "wolf"),
+		},
 	},
-	{ floor = "throne", title = "The Hollow King", hint = "Nothing staggers him.", packs = {}, boss = true },
+	{
+		floor = "throne",
+		title = "The Hollow King",
+		hint = "Nothing staggers him.",
+		packs = {},
+		boss = true,
+	},
 }
 
 local waves = { count = #WAVES }
@@ -120,8 +132,9 @@ local function choose_lair(floor: string): Zone
 	for _, zone in pincer.zones(floor) do
 		if zone.data and zone.data.lair then
 			local at = { zone.area[1], zone.area[2] }
+			local near: Search = { map = floor, at = at, radius = LAIR_CLEARANCE, type = "hero" }
 			table.insert(all, zone)
-			if #pincer.find({ map = floor, at = at, radius = LAIR_CLEARANCE, type = "hero" }) == 0 then
+			if #pincer.find(near) == 0 then
 				table.insert(free, zone)
 			end
 		end
@@ -133,7 +146,8 @@ end
 -- Lets the next pack out, if it is due and there is room for it.
 function waves.release(run: state.Run)
 	local due = run.packs[1]
-	if not due or pincer.time() < run.next_pack or #waves.monsters(run) + due.count > MOST_ALIVE then
+	local has_room = due and #waves.monsters(run) + due.count <= MOST_ALIVE
+	if not has_room or pincer.time() < run.next_pack then
 		return
 	end
 	table.remove(run.packs, 1)
