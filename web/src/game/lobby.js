@@ -3,7 +3,7 @@ import { describeGame, listRooms } from "../sdk/index.js";
 import { portrait } from "./art/sprites.js";
 import { find, make, whenChanged } from "./dom.js";
 import { colorOf, labelOf, textOf } from "./fields.js";
-import { chosenFigure, heroColor } from "./looks.js";
+import { chosenFigure, nthHeroColor } from "./looks.js";
 
 /**
  * What the player has asked for.
@@ -81,7 +81,9 @@ export class Lobby {
     this.#problem.hidden = this.#fields.disabled = true;
   }
 
-  hide() {
+  /** @param {Plan} plan What is being played, which the form will offer again. */
+  hide(plan) {
+    this.#room.value = plan.room ?? "";
     this.#screen.hidden = true;
   }
 
@@ -123,9 +125,9 @@ export class Lobby {
    */
   #offer(key, choices, asked) {
     const chosen = choices.find(({ name }) => name === asked) ?? choices[0];
-    const cards = choices.map((choice) => {
+    const cards = choices.map((choice, index) => {
       const { name, look } = choice;
-      const color = colorOf(look?.color) ?? heroColor(name);
+      const color = colorOf(look?.color) ?? nthHeroColor(index);
       return make(
         "label",
         {},

@@ -70,7 +70,7 @@ const USUAL_HUES = new Map([
   ["potion", 350],
   ["heart", 355],
 ]);
-const HERO_HUES = [210, 150, 42, 275, 185, 320];
+const HERO_HUES = [210, 135, 275, 42, 185, 320];
 const LARGE_RADIUS = 0.55;
 
 /** @param {string} text */
@@ -80,11 +80,14 @@ function hashOf(text) {
   return hash >>> 8;
 }
 
+/** @param {number} index Any whole number. Neighbours get unlike colours. */
+export const nthHeroColor = (index) => hsl(HERO_HUES[index % HERO_HUES.length] ?? 0, 70, 56);
+
 /**
  * The same in every player's browser.
  * @param {string} name
  */
-export const heroColor = (name) => hsl(HERO_HUES[hashOf(name) % HERO_HUES.length] ?? 0, 70, 56);
+export const heroColor = (name) => nthHeroColor(hashOf(name));
 
 /**
  * The figure that a look asks for, or else one that a word of the name suggests.

@@ -25,7 +25,7 @@ async function start({ create, ...plan }) {
   try {
     if (create) plan.room = (await createRoom(SERVER, { mode: plan.mode, private: true })).code;
     game = await join(SERVER, plan);
-    lobby.hide();
+    lobby.hide(plan);
     setAddress(plan);
     document.title = textOf(game.welcome.look?.title, 64) || document.title;
     const screen = new PlayScreen(game);

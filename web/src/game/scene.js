@@ -17,6 +17,8 @@ import { sees } from "./camera.js";
 const MAX_BEACONS = 24;
 /** Events that wait for a frame. A hidden tab draws none, and must not hoard them. */
 const MAX_CUES = 1000;
+/** Milliseconds between flashes, for each tile of radius, or a boss would be white all the time. */
+const FLASH_GAP = 800;
 const SHAKE_MILLISECONDS = 180;
 const CALM = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -144,9 +146,10 @@ export class Scene {
   #harm(target, { by, damage }, overTime, now) {
     const ours = by !== null && by === this.#catalog.welcome.hero;
     const color = target.side === "self" ? SIDE_COLORS.foe : ours ? GOLD : WHITE;
+    if (overTime && color === WHITE) return;
     this.#effects.number(target, damage, overTime ? EMBER : color, "", now);
     if (overTime || damage === 0) return;
-    target.hitAt = now;
+    if (now - target.hitAt > FLASH_GAP * target.entity.radius) target.hitAt = now;
     this.#effects.sparks(target.entity, color, 0.4 + target.entity.radius, now);
   }
 

@@ -1,81 +1,100 @@
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { here, launchBrowser, serve, Tab } from "./harness.js";
+import { test } from "node:test";
+import { here, serve, until } from "./harness.js";
+import { joinTab, openTab } from "./tabs.js";
 
-const YARD = here("yard.toml");
-const browser = await launchBrowser();
-after(() => browser.close());
+const [YARD, STALL] = [here("yard.toml"), here("stall")];
 
-test("the form joins, and a name with markup stays text", async (t) => {
-  const server = await serve(t, YARD);
-  const name = "<img src=x onerror=alert(1)>";
-  const eve = await Tab.open(t, browser, server);
-  await eve.page.getByLabel("Name").pressSequentially(name);
-  await eve.screenshot("form");
-  await eve.page.keyboard.press("Enter");
-  await eve.playing();
-  assert.equal(await eve.page.textContent("#hero-name"), name);
+const press = ({ page }, name) => page.getByRole("button", { name, exact: true }).click();
 
-  const ada = await Tab.join(t, browser, server, { name: "ada" });
-  await ada.draws(name);
-  await ada.draws("<i>The yard</i>");
-  for (const { page } of [eve, ada]) assert.equal(await page.locator("img[src=x], i").count(), 0);
+test("the form chooses a class and a mode, and lists the room for others", async (t) => {
+  const server = await serve(t, STALL);
+  const ada = await openTab(t, server);
+  await ada.shows("#title", "<i>Stall</i>");
+  await ada.page.getByLabel("Thief").check();
+  await ada.page.getByLabel("Night").check();
+  await ada.page.getByLabel("Name").fill("ada");
+  await ada.page.keyboard.press("Enter");
+  await ada.shows("#health", "60 / 60");
+  assert.equal(ada.welcome.mode, "night");
+
+  const bo = await openTab(t, server);
+  await bo.shows("#rooms li", `${ada.welcome.room}Night1 / 64`);
+  await bo.page.getByLabel("Name").fill("bo");
+  await bo.screenshot("form");
+  await press(bo, "Join");
+  await bo.shows("#health", "150 / 150");
+  assert.equal(bo.welcome.room, ada.welcome.room);
+
+  await press(bo, "Leave");
+  await bo.shows("#title");
+  await until("ada sees bo go", () => !ada.entity(bo.welcome.hero));
 });
 
-test("a full room and a wrong code are explained, and the player can go elsewhere", async (t) => {
+test("a private room is reached by its invite link, and not by quick join", async (t) => {
   const server = await serve(t, YARD);
-  const { room } = (await Tab.join(t, browser, server, { name: "ada" })).welcome;
-  await Tab.join(t, browser, server, { name: "bo", room });
-  const cy = await Tab.open(t, browser, server, { name: "cy", room });
+  const ada = await openTab(t, server);
+  await ada.page.getByLabel("Name").fill("ada");
+  await press(ada, "New private room");
+  await ada.playing();
+  const link = await ada.page.getByLabel("Invite link").inputValue();
+
+  const bo = await joinTab(t, server, { name: "bo" });
+  assert.notEqual(bo.welcome.room, ada.welcome.room);
+  await bo.page.goto(link);
+  await bo.page.getByLabel("Name").fill("cy");
+  await press(bo, "Play");
+  await ada.draws("cy");
+});
+
+test("a full room, a wrong code and a full server are explained", async (t) => {
+  const server = await serve(t, YARD, { flags: ["--max-rooms", "1"] });
+  const { room } = (await joinTab(t, server, { name: "ada" })).welcome;
+  await joinTab(t, server, { name: "bo", room });
+  const cy = await openTab(t, server, { name: "cy", room });
   await cy.shows("#problem", "That room is full");
 
   await cy.page.getByLabel("Room code").fill("NOSUCH");
-  await cy.page.getByRole("button").click();
+  await press(cy, "Play");
   await cy.shows("#problem", "No room has that code");
 
   await cy.page.getByLabel("Room code").clear();
-  await cy.page.getByRole("button").click();
-  await cy.playing();
-  assert.notEqual(cy.welcome.room, room);
+  await press(cy, "Play");
+  await cy.shows("#problem", "The server is full");
 });
 
-test("a server that stops, is down or dies is explained, and can be joined again", async (t) => {
-  const server = await serve(t, YARD);
-  const ada = await Tab.join(t, browser, server, { name: "ada" });
-  const joinAgain = () => ada.page.getByRole("button", { name: "Join again" }).click();
-  await server.stop("SIGTERM");
-  await ada.shows("#problem", "The server has stopped");
-  await ada.screenshot("stopped");
-
-  await joinAgain();
+test("a server that is down is explained, and so is a link that is lost", async (t) => {
+  const first = await serve(t, YARD);
+  const ada = await openTab(t, first);
+  await ada.page.getByLabel("Name").fill("ada");
+  await first.stop("SIGKILL");
+  await press(ada, "Play");
   await ada.shows("#problem", "cannot be reached");
 
-  const second = await serve(t, YARD, { listen: server.address });
-  await joinAgain();
+  const second = await serve(t, YARD, { listen: first.address });
+  await press(ada, "Play");
   await ada.playing();
-  await ada.hold("KeyD", "the hero walks", () => ada.hero.x > 7);
-
   await second.stop("SIGKILL");
-  await ada.shows("#problem", "connection to the server was lost");
+  await ada.shows("#state", "Reconnecting");
+  await ada.screenshot("reconnecting");
+  await press(ada, "Leave");
+  await ada.shows("#title");
 });
 
-test("a desync is explained, and the player is offered the same room", async (t) => {
-  const ada = await Tab.open(t, browser, await serve(t, YARD));
-  // The page misses the snapshots that come while a key is down.
+test("a server of another version is explained", async (t) => {
+  const ada = await openTab(t, await serve(t, YARD));
+  // The handshake fails as it would between versions, and the API says why.
+  await ada.page.route("**/api/game", (route) =>
+    route.fulfill({ json: { protocol: "pincer.v2" } }),
+  );
   await ada.page.evaluate(() => {
     window.WebSocket = class extends WebSocket {
-      set onmessage(listener) {
-        let lose = false;
-        window.addEventListener("keydown", () => (lose = true));
-        window.addEventListener("keyup", () => (lose = false));
-        super.onmessage = (event) => lose || listener(event);
+      constructor(url) {
+        super(url, "pincer.v0");
       }
     };
   });
   await ada.page.getByLabel("Name").fill("ada");
-  await ada.page.getByRole("button").click();
-  await ada.playing();
-  await ada.hold("KeyD", "the hero walks", () => ada.hero.x > 6);
-  await ada.shows("#problem", "lost step");
-  assert.equal(await ada.page.getByLabel("Room code").inputValue(), ada.welcome.room);
+  await press(ada, "Play");
+  await ada.shows("#problem", "another version");
 });

@@ -1,24 +1,22 @@
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { FROST } from "../../src/game/art/palette.js";
-import { setGamepad } from "./gamepad.js";
-import { here, launchBrowser, serve, Tab, until } from "./harness.js";
+import { here, serve, until } from "./harness.js";
+import { joinTab, setGamepad } from "./tabs.js";
 
 const YARD = here("yard.toml");
-const browser = await launchBrowser();
-after(() => browser.close());
 
 test("the mouse aims, and each key uses its ability", async (t) => {
-  const ada = await Tab.join(t, browser, await serve(t, YARD), { name: "ada" });
+  const ada = await joinTab(t, await serve(t, YARD), { name: "ada" });
   const { mouse, keyboard } = ada.page;
   assert.equal(await ada.pixels(FROST), 0);
-  await mouse.move(550, 100);
+  await mouse.move(400, 100);
   await until("the hero faces up", () => ada.hero.facing === 270);
 
   // Each ability's damage is its own, so the number on the screen says which one landed.
   for (const [damage, use] of [
-    [11, () => mouse.click(550, 100)],
-    [12, () => mouse.click(550, 100, { button: "right" })],
+    [11, () => mouse.click(400, 100)],
+    [12, () => mouse.click(400, 100, { button: "right" })],
     [14, () => keyboard.press("Digit4")],
     [15, () => keyboard.press("Digit5")],
     [13, () => keyboard.press("ShiftLeft")],
@@ -32,7 +30,7 @@ test("the mouse aims, and each key uses its ability", async (t) => {
 });
 
 test("a door opens, and a hero falls and comes back", async (t) => {
-  const ada = await Tab.join(t, browser, await serve(t, YARD), { name: "ada" });
+  const ada = await joinTab(t, await serve(t, YARD), { name: "ada" });
   const planks = () => ada.pixels("#a66d38");
   const shut = await planks();
   assert.ok(shut > 100, "the door is drawn shut");
@@ -48,7 +46,7 @@ test("a door opens, and a hero falls and comes back", async (t) => {
 
 test("the overlay shows what monsters have in mind", async (t) => {
   const server = await serve(t, YARD, { flags: ["--allow-inspect"] });
-  const ada = await Tab.join(t, browser, server, { name: "ada" });
+  const ada = await joinTab(t, server, { name: "ada" });
   await ada.page.keyboard.press("KeyI");
   await ada.shows("#legend", "ring place");
   await ada.draws("idle");
@@ -60,7 +58,7 @@ test("the overlay shows what monsters have in mind", async (t) => {
 
 test("a phone walks by the left thumb, and attacks by the right", async (t) => {
   const phone = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
-  const ada = await Tab.join(t, browser, await serve(t, YARD), { name: "ada" }, phone);
+  const ada = await joinTab(t, await serve(t, YARD), { name: "ada" }, phone);
   const { page } = ada;
   await page.touchscreen.tap(300, 500);
   await ada.draws("11");
@@ -84,7 +82,7 @@ test("a phone walks by the left thumb, and attacks by the right", async (t) => {
 });
 
 test("a gamepad attacks, aims and walks", async (t) => {
-  const ada = await Tab.join(t, browser, await serve(t, YARD), { name: "ada" });
+  const ada = await joinTab(t, await serve(t, YARD), { name: "ada" });
   await setGamepad(ada, { buttons: [7] });
   await ada.draws("11");
   await ada.shows("#abilities", "RT");
@@ -93,7 +91,7 @@ test("a gamepad attacks, aims and walks", async (t) => {
 });
 
 test("the overlay's key says how to allow it", async (t) => {
-  const ada = await Tab.join(t, browser, await serve(t, YARD), { name: "ada" });
+  const ada = await joinTab(t, await serve(t, YARD), { name: "ada" });
   await ada.page.keyboard.press("KeyI");
   await ada.shows("#notice", "--allow-inspect");
   assert.ok(await ada.page.isHidden("#legend"));

@@ -27,6 +27,7 @@ export class Ground {
   #map;
   #theme;
   #props;
+  #standing;
 
   /**
    * @param {GameMap} map
@@ -37,6 +38,7 @@ export class Ground {
     this.#map = map;
     this.#theme = theme;
     this.#props = props;
+    this.#standing = props.filter((prop) => prop.stands);
   }
 
   /**
@@ -95,7 +97,7 @@ export class Ground {
    * @param {number} row
    */
   #isWall(column, row) {
-    return this.#map.isWall(column, row) && !this.#props.some((prop) => prop.hides(column, row));
+    return this.#map.isWall(column, row) && !this.#standing.some((prop) => prop.hides(column, row));
   }
 
   /**

@@ -137,21 +137,20 @@ export class Prop {
     this.area = area;
     this.figure = figure;
     this.#design = (Object.hasOwn(DESIGNS, figure) && DESIGNS[figure]) || OUTLINE;
+    this.stands = this.#design.standing !== undefined;
     this.#color = color ?? this.#design.color;
     this.centre = { x: area[0] + area[2] / 2, y: area[1] + area[3] / 2 };
   }
 
   /**
-   * Whether it is the picture of a wall on this tile.
+   * Whether one that stands is the picture of a wall on this tile.
    * @param {number} column
    * @param {number} row
    */
   hides(column, row) {
     const [x, y, width, height] = this.area;
     // The outermost tiles are left alone, so that a prop may stand against the map's own walls.
-    const inside =
-      column >= x + 1 && column < x + width - 1 && row >= y + 1 && row < y + height - 1;
-    return inside && this.#design.standing !== undefined;
+    return column >= x + 1 && column < x + width - 1 && row >= y + 1 && row < y + height - 1;
   }
 
   /**

@@ -41,7 +41,8 @@ export class Minimap {
   draw(map, catalog, { entities, hero }, camera) {
     const ctx = this.#ctx;
     const { left, top, scale, walls } = this.#sheetFor(map, camera);
-    ctx.reset();
+    ctx.resetTransform();
+    ctx.clearRect(0, 0, WIDTH, HEIGHT);
     ctx.drawImage(walls, 0, 0);
     ctx.setTransform(scale, 0, 0, scale, -left * scale, -top * scale);
     const [across, down] = [camera.right - camera.left, camera.bottom - camera.top];
