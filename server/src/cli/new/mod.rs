@@ -47,7 +47,7 @@ pub(super) fn run(Args { dir }: Args) -> Result<(), Error> {
     offline::print(|out| {
         let quote = if dir.to_string_lossy().contains(' ') { "\"" } else { "" };
         writeln!(out, "Wrote a game in {shown}. To play it, and see each change that you save:")?;
-        writeln!(out, "\n    pincer serve {quote}{shown}{quote} --watch")
+        writeln!(out, "\n    cd {quote}{shown}{quote}\n    pincer serve . --watch")
     })
 }
 
