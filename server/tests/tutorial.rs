@@ -140,7 +140,9 @@ impl Reader {
             if is_done(self) {
                 return;
             } else if in_lair && self.character().map != "lair" {
-                self.go([22.5, 11.5], None);
+                // One who was thrown back through the portal stands on it, and must step off first.
+                let is_on_it = self.character().at[0] >= 22.0 && self.character().at[1] >= 11.0;
+                self.go([if is_on_it { 20.5 } else { 22.5 }, 11.5], None);
             } else {
                 act(self);
             }
@@ -170,9 +172,9 @@ fn the_tutorial_leads_from_a_new_game_to_a_dead_boss() {
     let [lair, king, summons, require, phases, reward] = &additions[..] else { panic!("changed") };
 
     let mut ada = Reader::join(folder.path(), None);
-    ada.until(false, |ada| ada.gold() > 0, |ada| ada.hunt(&["coin", "wolf"]));
     let is_whole = |ada: &Reader| ada.all("hero").iter().any(|hero| hero["health"] == 120);
-    assert!(!is_whole(&ada));
+    let has_fought = |ada: &Reader| ada.gold() > 0 && !is_whole(ada);
+    ada.until(false, has_fought, |ada| ada.hunt(&["coin", "wolf"]));
     ada.until(false, is_whole, |ada| ada.go([1.5, 11.5], None));
     assert!(ada.character().at[0] < 3.5, "the well did not heal");
 
