@@ -26,7 +26,7 @@ export class Shots {
   #lastId = 0;
 
   /**
-   * @param {Ability & {pierce?: number}} ability
+   * @param {Ability} ability
    * @param {Entity} hero
    * @param {string[]} teams
    */
