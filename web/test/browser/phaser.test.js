@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { cpSync, readdirSync, writeFileSync } from "node:fs";
-import { test } from "node:test";
+import { after, before, test } from "node:test";
 import { promisify } from "node:util";
 import { here, launchBrowser, openPage, scratch, serve, Tab, until } from "./harness.js";
 import { distant } from "./proxy.js";
@@ -38,6 +38,10 @@ const [GRASS, PATH, HERO] = [
   [0x5a, 0xa9, 0xff],
 ];
 
+let browser;
+before(async () => (browser = await launchBrowser()));
+after(() => browser.close());
+
 test("the Phaser starter installs, type-checks, builds and plays", async (t) => {
   const folder = scratch(t);
   const npm = (...words) =>
@@ -64,12 +68,10 @@ test("the Phaser starter installs, type-checks, builds and plays", async (t) => 
   ]);
 
   const link = await distant(t, await serve(t, `${folder}/game`));
-  const browser = await launchBrowser();
   const page = await openPage(t, browser, {
     viewport: { width: 900, height: 560 },
     fromDisk: false,
   });
-  t.after(() => browser.close());
   const tab = new Tab(page);
   await page.goto(`${link.url}?name=ada`);
   await tab.shows("#status", /^Room \w+$/);

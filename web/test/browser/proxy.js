@@ -42,7 +42,7 @@ export async function distant(t, server, { delay = 150, jitter = 40 } = {}) {
     forward(near, far);
     forward(far, near);
   });
-  await once(listener.listen(0, "127.0.0.1"), "listening");
+  await once(listener.listen(0, "127.0.0.1").unref(), "listening");
   t.after(() => {
     listener.close();
     for (const socket of sockets) socket.destroy();
