@@ -115,7 +115,8 @@ fn a_party_beats_the_king_while_one_who_stays_in_the_camp_is_never_hurt() {
     session.until(10, |it| it.map == "camp" && it.view().room().fields.contains_key("board"));
     assert_eq!(session.players[0].hero().health, fresh, "upgrades end with the run");
     assert_eq!((&*session.players[4].map, session.players[4].hero().health), ("camp", 130));
-    let (save, score) = (session.save(), session.scores[0].score);
+    let score = session.scores.iter().find(|it| it.player == "p0").unwrap().score;
+    let save = session.save();
     assert!(score > 1000 && save["best"]["quest"] == score, "{score}, {save}");
     assert!(save["coins"].as_u64() > Some(0) && session.scores.len() == 4, "{save}");
 }
