@@ -24,7 +24,7 @@ use clap::Parser;
 #[command(name = "pincer", version)]
 enum Command {
     /// Run the server
-    Serve(serve::Args),
+    Serve(Box<serve::Args>),
     /// Write a small working game to start from
     New(new::Args),
     /// Validate a game or a map
@@ -72,7 +72,7 @@ impl Error {
 /// Runs the command that the process was given.
 pub(crate) fn run() -> ExitCode {
     let outcome = match Command::parse_from(with_default_command(std::env::args_os().collect())) {
-        Command::Serve(args) => serve::run(args),
+        Command::Serve(args) => serve::run(*args),
         Command::New(args) => new::run(args),
         Command::Schema(args) => schema::run(args),
         Command::Check(args) => check::run(args),
