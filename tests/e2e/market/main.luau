@@ -14,7 +14,7 @@ pincer.on.join(function(event)
 	if event.data == "unwelcome" then
 		event.refuse = "Not you."
 	elseif event.data == "trader" then
-		earn(event.hero, 100)
+		earn(event.hero, if event.new then 100 else 0)
 		pincer.state.trading = pincer.state.trading or pincer.every(0.05, "trade")
 	end
 end)
