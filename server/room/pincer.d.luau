@@ -17,7 +17,7 @@ type Place = {
 	area: Area?,
 	zone: string?,
 	near: Id?,
-	radius: number?, -- with `at` or `near`: anywhere within this each way
+	radius: number?, -- with `at` or `near`: anywhere in sight within this
 }
 
 -- A copy: changing it changes nothing.

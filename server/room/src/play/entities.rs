@@ -5,6 +5,7 @@ use pincer_protocol::{Entity, EntityId, State, TILE, Vec2};
 use pincer_sim::Order;
 use pincer_sim::level::{Area, Place};
 use pincer_sim::rules::{AbilityId, KindId, Role, TeamId};
+use rand_core::RngCore;
 use serde::Deserialize;
 
 use super::measures::distance;
@@ -228,7 +229,7 @@ impl Play {
 
     /// Where to put something. `None` if that is near an entity that has gone.
     fn place(
-        &self,
+        &mut self,
         place: &Where,
         usual: MapId,
     ) -> Result<Option<(MapId, Option<Place>)>, Mistake> {
@@ -238,14 +239,24 @@ impl Play {
             Extent::Anywhere => None,
             Extent::Point { centre, radius: None | Some(0) } => Some(Place::At(centre)),
             Extent::Point { centre, radius: Some(radius) } => {
-                let corner = Vec2::new(radius, radius);
-                let Area { corner, size } =
-                    self.area_on(map, (centre - corner).to_tiles(), (centre + corner).to_tiles());
-                Some(Place::Area { corner, size })
+                Some(Place::At(self.scatter(map, centre, radius)))
             }
             Extent::Area(Area { corner, size }) => Some(Place::Area { corner, size }),
         };
         Ok(Some((map, place)))
+    }
+
+    /// A point within `radius` that can be seen from `centre`, and so is not in a sealed room.
+    fn scatter(&mut self, map: MapId, centre: Vec2, radius: i32) -> Vec2 {
+        const TRIES: usize = 16;
+        for _ in 0..TRIES {
+            let [x, y] = [(); 2].map(|()| self.dice.next_u32() % (2 * radius as u32 + 1));
+            let point = centre + Vec2::new(x as i32 - radius, y as i32 - radius);
+            if point.is_within(centre, radius) && can_see(self.world(map).walls(), centre, point) {
+                return point;
+            }
+        }
+        centre
     }
 
     /// Points and areas with no `map` are on `usual`.

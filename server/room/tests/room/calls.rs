@@ -28,6 +28,10 @@ fn the_definitions_for_editors_name_exactly_what_there_is() {
     let names: BTreeSet<_> =
         names.filter_map(|line| Some(line.split_once(':')?.0.trim())).collect();
     assert_eq!(names, printed.split(' ').collect());
+
+    // Only an editor takes `declare`. The rest is Luau's own syntax for types.
+    let types = pincer_room::TYPE_DEFINITIONS.replace("declare pincer:", "type Pincer =");
+    assert_eq!(compile(FIELD, &[("types.luau", &types)]).err(), None);
 }
 
 #[test]
@@ -54,6 +58,15 @@ fn searches_narrow_and_put_the_nearest_first() {
         end"#,
     );
     assert_eq!(table.printed(), ["near far", "near dead", "hero", "near", "coin", "far", ""]);
+}
+
+#[test]
+fn what_is_spawned_near_stays_on_this_side_of_a_wall() {
+    let game = "maps.main.grid = '......#......'\nhero.at = [5.5, 0.5]\nitems.coin = {}";
+    let spawn = "for _ = 1, 40 do pincer.spawn('coin', { near = hero, radius = 4 }) end";
+    let coins = on_join(game, spawn).seen("coin");
+    let columns: BTreeSet<_> = coins.iter().map(|coin| coin.at.to_tiles()[0] as u32).collect();
+    assert!(coins.len() == 40 && columns.len() > 2 && columns.last() <= Some(&5), "{columns:?}");
 }
 
 #[test]
