@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use pincer_protocol::encode::Cursor;
-use pincer_room::{Command, Credentials, Room, Tick};
+use pincer_room::{Blueprint, Command, Credentials, Room, Tick};
 
 use crate::chunk::{Body, Chunk, Header, kind};
 use crate::entry::{self, Entry};
@@ -40,7 +40,7 @@ impl Recorder {
             scene_count: 0,
             snapshot: Vec::new(),
         };
-        recorder.note_game(room);
+        recorder.note_game(room.blueprint());
         recorder
     }
 
@@ -49,11 +49,11 @@ impl Recorder {
         entry::write_command(command, room.blueprint().ability_names(), &mut self.segment);
     }
 
-    /// Call after each reload that succeeds.
-    pub fn note_game(&mut self, room: &Room) {
+    /// Call with the game of each reload that succeeds.
+    pub fn note_game(&mut self, game: &Blueprint) {
         self.cut();
         self.scenes.clear();
-        let game = room.blueprint().game().clone();
+        let game = game.game().clone();
         self.chunks.push(Chunk { kind: kind::GAME, ticks: [0, 0], body: Body::Game(game) });
     }
 

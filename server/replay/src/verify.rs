@@ -71,9 +71,8 @@ impl Rerun {
     }
 
     fn reload(&mut self, game: Arc<Blueprint>) -> Result<(), Error> {
-        self.room.reload(game).map_err(cannot_load)?;
-        self.recorder.note_game(&self.room);
-        Ok(())
+        self.recorder.note_game(&game);
+        self.room.reload(game).map_err(cannot_load)
     }
 
     /// Returns the first tick that differs, if one does.

@@ -53,7 +53,7 @@ fn record(unrecorded: Option<(u32, Command)>) -> Vec<u8> {
         }
         if number == 111 {
             room.reload(blueprint(&format!("{GAME}\ntick_rate = 30"))).unwrap();
-            recorder.note_game(&room);
+            recorder.note_game(room.blueprint());
         }
         if let Some((_, command)) = unrecorded.clone().filter(|(tick, _)| *tick == number) {
             room.apply(command);

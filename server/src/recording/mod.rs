@@ -11,7 +11,7 @@ use std::time::{Duration, SystemTime};
 
 use clap::value_parser;
 use pincer_replay::{Chunk, Header, Recorder};
-use pincer_room::{Command, Opening, Room, Tick};
+use pincer_room::{Blueprint, Command, Opening, Room, Tick};
 
 use shelf::{EXTENSION, Shelf};
 
@@ -100,8 +100,8 @@ impl Tape {
         self.recorder.note_command(room, command);
     }
 
-    pub(crate) fn note_reload(&mut self, room: &Room) {
-        self.recorder.note_game(room);
+    pub(crate) fn note_reload(&mut self, game: &Blueprint) {
+        self.recorder.note_game(game);
     }
 
     pub(crate) fn note_tick(&mut self, room: &Room, tick: &Tick) {

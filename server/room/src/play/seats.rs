@@ -23,6 +23,8 @@ pub(crate) struct Seats {
     pub(crate) kicked: BTreeMap<SeatId, String>,
     /// Those whom the script has put in a party in this tick.
     pub(crate) departing: BTreeSet<SeatId>,
+    /// The tick until which a room that is closing waits for its host to move the last party.
+    pub(crate) party_leaves_by: u32,
     /// Whether a hero has been renamed in this tick.
     pub(crate) has_new_name: bool,
 }
@@ -49,9 +51,10 @@ pub(crate) struct Player {
     pub(crate) is_guest: bool,
     pub(crate) claims: Value,
     pub(crate) name: String,
-    /// The script's table as JSON, when it was last fit to save.
+    /// The script's table as JSON, when it was last read.
     pub(crate) data: String,
-    pub(crate) is_unfit_to_save: bool,
+    /// What was wrong with that table.
+    pub(crate) complaint: Option<String>,
     pub(crate) chat: Allowance,
 }
 
@@ -170,7 +173,7 @@ impl Play {
             claims: entrant.claims.clone(),
             name: entrant.name.clone(),
             data: saved.map_or(NO_DATA, |saved| &saved.data).to_owned(),
-            is_unfit_to_save: false,
+            complaint: None,
             chat: Allowance::default(),
         };
         self.seats.add(seat, Occupant::Player(Box::new(player)), map);

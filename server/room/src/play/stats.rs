@@ -273,8 +273,10 @@ fn set<Given, Field>(
 }
 
 fn check_name(name: &str) -> Result<(), Mistake> {
-    if !(1..=MAX_NAME).contains(&name.chars().count()) || plain_line(name) != name.trim() {
-        return Err(format!("`name` must be one line of 1 to {MAX_NAME} characters"));
+    if !(1..=MAX_NAME).contains(&name.chars().count()) || plain_line(name) != name {
+        return Err(format!(
+            "`name` must be one line of 1 to {MAX_NAME} characters, with no space at its ends"
+        ));
     }
     Ok(())
 }

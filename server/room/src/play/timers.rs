@@ -19,7 +19,8 @@ pub(crate) struct Timers {
 pub(crate) struct Timer {
     pub(crate) id: u64,
     pub(crate) name: String,
-    pub(crate) data: Value,
+    /// As text, which takes far less memory than a tree of values.
+    pub(crate) data: Box<str>,
     due: u32,
     period: Option<u32>,
 }
@@ -37,7 +38,7 @@ impl Timers {
             return Err(format!("a room may have {MAX_TIMERS} timers"));
         }
         self.last_id += 1;
-        self.insert(Timer { id: self.last_id, name, data, due, period });
+        self.insert(Timer { id: self.last_id, name, data: data.to_string().into(), due, period });
         Ok(self.last_id)
     }
 
@@ -53,6 +54,13 @@ impl Timers {
             self.insert(Timer { due: now.saturating_add(period), ..timer.clone() });
         }
         Some(timer)
+    }
+
+    /// Sets a timer that has just fallen due again, unless it repeats anyway.
+    pub(crate) fn put_off(&mut self, timer: Timer, due: u32) {
+        if timer.period.is_none() {
+            self.insert(Timer { due, ..timer });
+        }
     }
 
     /// Keeps each timer's seconds when the tick rate changes.

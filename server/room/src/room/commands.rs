@@ -31,7 +31,7 @@ impl Room {
             Command::Notice { code, text } => self.play.post_to_all(&notice(code, text)),
             Command::Answer { ticket, answer } => self.answer(ticket, answer),
         }
-        self.catch_up();
+        self.tell_happenings();
     }
 
     fn inspect(&mut self, seat: SeatId, on: bool) {

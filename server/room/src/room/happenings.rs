@@ -53,7 +53,8 @@ impl Room {
 
     /// Gives an item to a hero, unless another has it or the script objects.
     pub(super) fn offer(&mut self, hero: EntityId, item: EntityId, kind: &str) {
-        if self.play.maps.find(item).is_none() || !self.play.is_alive(hero) {
+        let can_take = self.play.maps.find(item).is_some() && self.play.is_alive(hero);
+        if !can_take || self.is_resting(Hook::Pickup, kind) {
             return;
         }
         let fields = [("hero", hero.into()), ("item", item.into()), ("kind", kind.into())];

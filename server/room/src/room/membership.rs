@@ -65,20 +65,21 @@ impl Room {
         self.play.outputs.push(Output::Gone { seat, character, why });
     }
 
-    /// Empties one seat that the script has kicked or closed the room on, if there is any.
-    pub(super) fn send_one_away(&mut self) -> bool {
-        let kicked = self.play.seats.kicked.pop_first();
-        let kicked = kicked.map(|(seat, why)| (seat, Refusal::new(ErrorCode::Kicked, why)));
-        let closed =
-            || self.closure().and_then(|why| Some((self.play.seats.iter().next()?.0, why)));
-        let Some((seat, why)) = kicked.or_else(closed) else {
-            if self.play.closing.is_some() && !std::mem::replace(&mut self.is_closed, true) {
-                self.play.outputs.push(Output::Closed);
-            }
-            return false;
-        };
-        self.leave(seat, Some(why));
-        true
+    /// Empties the seats that the script has kicked or closed the room on. It is called after a
+    /// tick has been encoded, so that they get the script's last words.
+    pub(super) fn send_away(&mut self) {
+        while let Some((seat, why)) = self.play.seats.kicked.pop_first() {
+            self.leave(seat, Some(Refusal::new(ErrorCode::Kicked, why)));
+            self.tell_happenings();
+        }
+        let is_due = self.play.tick >= self.play.seats.party_leaves_by || self.hero_count() == 0;
+        let Some(why) = self.closure().filter(|_| is_due && !self.is_closed) else { return };
+        for seat in Vec::from_iter(self.play.seats.iter().map(|(seat, _)| seat)) {
+            self.leave(seat, Some(why.clone()));
+            self.tell_happenings();
+        }
+        self.is_closed = true;
+        self.play.outputs.push(Output::Closed);
     }
 
     /// Brings each player's JSON up to date with the script's table.
@@ -149,23 +150,17 @@ impl Room {
         self.play.unseat(seat);
     }
 
-    /// A table that is not fit to save is reported once, and the last that was is kept.
+    /// A complaint is reported once, not at each save.
     fn note_save(&mut self, hero: EntityId) {
-        let Some(json) = self.script.as_ref().and_then(|script| script.read_save(hero)) else {
-            return;
-        };
-        let Some(player) = self.play.seats.of_hero_mut(hero).and_then(|it| it.player_mut()) else {
-            return;
-        };
-        let was_unfit = std::mem::replace(&mut player.is_unfit_to_save, json.is_err());
-        match json {
-            Ok(json) => player.data = json,
-            Err(_) if was_unfit => {}
-            Err(why) => {
-                let error =
-                    format!("pincer.saved({}) of {:?} cannot be saved: {why}", hero.0, player.name);
-                self.play.report(&error);
-            }
+        let save = self.script.as_ref().and_then(|script| script.read_save(hero));
+        let player = self.play.seats.of_hero_mut(hero).and_then(|seat| seat.player_mut());
+        let (Some((json, complaint)), Some(player)) = (save, player) else { return };
+        player.data = json;
+        let is_news = player.complaint != complaint;
+        player.complaint = complaint;
+        if let Some(complaint) = player.complaint.as_ref().filter(|_| is_news) {
+            let error = format!("the saved table of {:?}: {}", player.name, reason(complaint));
+            self.play.report(&error);
         }
     }
 }

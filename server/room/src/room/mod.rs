@@ -72,7 +72,7 @@ impl Room {
         let mode = room.play.mode().name.clone();
         let fields = [("mode", mode.as_str().into()), ("data", Field::Kept(&opening.data))];
         room.fire(Hook::Start, &mode, &fields);
-        room.catch_up();
+        room.tell_happenings();
         room
     }
 
@@ -91,12 +91,13 @@ impl Room {
             self.ring_timers();
         }
         self.play.expire_requests();
-        self.catch_up();
+        self.tell_happenings();
         finished(Phase::Scripts);
 
         let tick = self.camera.shoot(&mut self.play);
         self.play.maps.clear_events();
         self.play.seats.departing.clear();
+        self.send_away();
         self.script.iter().for_each(Script::refill);
         finished(Phase::Encode);
         tick
@@ -107,7 +108,6 @@ impl Room {
         let name = &self.play.mode().name;
         let Some(mode) = blueprint.game().modes.iter().position(|mode| mode.name == *name) else {
             self.play.closing = Some("The game no longer has this mode.".into());
-            self.catch_up();
             return Ok(());
         };
         let script = blueprint.load_script(self.script.as_ref())?;
@@ -117,7 +117,7 @@ impl Room {
         self.play.adopt(blueprint, mode);
         self.camera.reset();
         self.fire(Hook::Reload, "", &[]);
-        self.catch_up();
+        self.tell_happenings();
         Ok(())
     }
 
@@ -165,21 +165,23 @@ impl Room {
     fn ring_timers(&mut self) {
         let now = self.play.clock;
         while let Some(timer) = self.play.timers.next_due(now) {
+            // A game whose waves each set the next must not end with one lost timer.
+            if self.is_resting(Hook::Timer, &timer.name) {
+                self.play.timers.put_off(timer, now + 1);
+                continue;
+            }
+            let data = serde_json::from_str(&timer.data).unwrap_or_default();
             let fields = [
                 ("timer", Field::Number(timer.id as f64)),
                 ("name", timer.name.as_str().into()),
-                ("data", Field::Kept(&timer.data)),
+                ("data", Field::Kept(&data)),
             ];
             self.fire(Hook::Timer, &timer.name, &fields);
         }
     }
 
-    /// Follows through all that the last hook or command has set off.
-    fn catch_up(&mut self) {
-        self.tell_happenings();
-        while self.send_one_away() {
-            self.tell_happenings();
-        }
+    fn is_resting(&self, hook: Hook, name: &str) -> bool {
+        self.script.as_ref().is_some_and(|script| script.is_resting(hook, name, self.play.tick))
     }
 
     fn listens_to(&self, hook: Hook) -> bool {

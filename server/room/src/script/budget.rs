@@ -1,7 +1,7 @@
 //! How much a room's script may do in one tick.
 //!
 //! Work is counted in steps, so that a replay stops a script at the same place. A step is a turn of
-//! a loop, a call or a return. A single step can be slow, as when it sorts a million numbers, so
+//! a loop, a call or a return. A single step can be slow, as when it searches a million numbers, so
 //! there is also a watchdog on the clock. It is the only clock in this crate, and a script that it
 //! stops is the only thing that does not replay.
 

@@ -1,14 +1,11 @@
-//! Plain data, between Luau and JSON and from one state to another. No metamethod ever runs here.
-
-use std::collections::HashMap;
+//! Plain data on its way into Luau.
 
 use mlua::{IntoLua, Lua, Table, Value};
 use pincer_protocol::EntityId;
-use serde_json::{Map, Number, Value as Json};
+use serde_json::Value as Json;
 
-const MAX_DEPTH: usize = 32;
 /// Marks a key that is a number. One that is text, and begins with it, has it twice.
-const MARK: char = '#';
+pub(super) const MARK: char = '#';
 
 /// What becomes of a table's keys that are numbers, unless the table is a list.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -69,153 +66,6 @@ fn read_key(key: &str, keys: Keys) -> Field<'_> {
             .filter(|it: &f64| it.is_finite())
             .map_or(Field::Text(key), Field::Number),
         None => Field::Text(key),
-    }
-}
-
-/// Returns the JSON, and roughly how many bytes its text has.
-pub(super) fn to_json(
-    value: &Value,
-    keys: Keys,
-    most_bytes: usize,
-) -> Result<(Json, usize), String> {
-    let mut writer = Writer { keys, most_bytes, bytes: 0, path: Vec::new() };
-    match writer.value(value) {
-        Ok(json) => Ok((json, writer.bytes)),
-        Err(fault) if writer.path.is_empty() || writer.bytes > most_bytes => Err(fault),
-        Err(fault) => {
-            let path: Vec<_> = writer.path.iter().map(|key| key.trim_start_matches(MARK)).collect();
-            Err(format!("{fault}, at `{}`", path.join(".")))
-        }
-    }
-}
-
-struct Writer {
-    keys: Keys,
-    most_bytes: usize,
-    bytes: usize,
-    /// The keys that lead to the value in hand.
-    path: Vec<String>,
-}
-
-impl Writer {
-    fn value(&mut self, value: &Value) -> Result<Json, String> {
-        const PUNCTUATION: usize = 4;
-        let text_bytes = value.as_string().map_or(0, |text| text.as_bytes().len());
-        self.count(PUNCTUATION + text_bytes)?;
-        match value {
-            Value::Nil => Ok(Json::Null),
-            Value::Boolean(flag) => Ok((*flag).into()),
-            Value::Integer(number) => Ok((*number).into()),
-            Value::Number(number) => match Number::from_f64(*number) {
-                Some(number) => Ok(number.into()),
-                None => Err(format!("{number} is not a finite number")),
-            },
-            Value::String(text) => Ok(text.to_string_lossy().into()),
-            Value::Table(_) if self.path.len() >= MAX_DEPTH => {
-                self.path.truncate(4);
-                Err(format!("a table holds itself, or tables nest more than {MAX_DEPTH} deep"))
-            }
-            Value::Table(table) => self.table(table),
-            other => Err(format!("a {} is not plain data", other.type_name())),
-        }
-    }
-
-    fn table(&mut self, table: &Table) -> Result<Json, String> {
-        let (mut members, mut is_list) = (Vec::new(), true);
-        let length = table.raw_len();
-        for pair in table.pairs::<Value, Value>() {
-            let (key, value) = pair.map_err(|error| error.to_string())?;
-            let index = key.as_usize().filter(|index| (1..=length).contains(index));
-            is_list &= index.is_some();
-            let key = self.key(&key)?;
-            self.path.push(key);
-            let value = self.value(&value)?;
-            members.extend(self.path.pop().map(|key| (index, key, value)));
-        }
-        if is_list && members.len() == length {
-            members.sort_by_key(|(index, ..)| *index);
-            return Ok(members.into_iter().map(|(.., value)| value).collect());
-        }
-        Ok(Json::Object(
-            members.into_iter().map(|(_, key, value)| (key, value)).collect::<Map<_, _>>(),
-        ))
-    }
-
-    fn key(&mut self, key: &Value) -> Result<String, String> {
-        let (text, needs_mark) = match key {
-            Value::String(text) => {
-                self.count(text.as_bytes().len() + 3)?;
-                let text = text.to_string_lossy();
-                let needs_mark = text.starts_with(MARK);
-                (text, needs_mark)
-            }
-            Value::Integer(number) => (number.to_string(), true),
-            Value::Number(number) if number.is_finite() => (format!("{number:?}"), true),
-            other => return Err(format!("a {} cannot be a key", other.type_name())),
-        };
-        Ok(if needs_mark && self.keys == Keys::Exact { format!("{MARK}{text}") } else { text })
-    }
-
-    fn count(&mut self, bytes: usize) -> Result<(), String> {
-        self.bytes += bytes;
-        if self.bytes > self.most_bytes {
-            return Err(format!("the data is over {} bytes", self.most_bytes));
-        }
-        Ok(())
-    }
-}
-
-/// Copies tables into another state. Those that were shared stay shared, cycles included.
-/// Functions, coroutines and metatables are left behind.
-pub(super) struct Copier<'a> {
-    to: &'a Lua,
-    /// By the address of the original. Never iterated.
-    copies: HashMap<usize, Table>,
-    unfilled: Vec<(Table, Table)>,
-}
-
-impl<'a> Copier<'a> {
-    pub(super) fn new(to: &'a Lua) -> Self {
-        Self { to, copies: HashMap::new(), unfilled: Vec::new() }
-    }
-
-    pub(super) fn copy(&mut self, table: &Table) -> mlua::Result<Table> {
-        let copy = self.twin(table)?;
-        while let Some((from, to)) = self.unfilled.pop() {
-            from.for_each(|key: Value, value: Value| match self.value(&key)? {
-                Value::Nil => Ok(()),
-                key => to.raw_set(key, self.value(&value)?),
-            })?;
-        }
-        Ok(copy)
-    }
-
-    fn twin(&mut self, table: &Table) -> mlua::Result<Table> {
-        let address = table.to_pointer().addr();
-        if let Some(copy) = self.copies.get(&address) {
-            return Ok(copy.clone());
-        }
-        // Each is held by a handle, of which Luau has a limited number.
-        const MAX_TABLES: usize = 200_000;
-        if self.copies.len() >= MAX_TABLES {
-            return Err(mlua::Error::runtime(format!("a reload can keep {MAX_TABLES} tables")));
-        }
-        let copy = self.to.create_table()?;
-        self.copies.insert(address, copy.clone());
-        self.unfilled.push((table.clone(), copy.clone()));
-        Ok(copy)
-    }
-
-    fn value(&mut self, value: &Value) -> mlua::Result<Value> {
-        Ok(match value {
-            Value::Boolean(_) | Value::Integer(_) | Value::Number(_) | Value::Vector(_) => {
-                value.clone()
-            }
-            Value::String(text) => Value::String(self.to.create_string(text.as_bytes())?),
-            Value::Buffer(buffer) => Value::Buffer(self.to.create_buffer(buffer.to_vec())?),
-            Value::Table(table) => Value::Table(self.twin(table)?),
-            _ => Value::Nil,
-        })
     }
 }
 

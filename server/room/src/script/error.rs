@@ -7,6 +7,8 @@ use mlua::{Error, Function, IntoLua, Lua, Value};
 use pincer_protocol::limits::MAX_SCRIPT_MEMORY;
 use pincer_protocol::message::plain_line;
 
+use super::sandbox::METERED;
+
 /// What Luau says when an allocation is refused.
 const NO_MEMORY: &str = "not enough memory";
 const MAX_MESSAGE: usize = 1000;
@@ -71,7 +73,10 @@ impl ScriptError {
 
     fn new(place: Place, text: &str, mut callers: Vec<Place>) -> Self {
         let text = &text[..text.floor_char_boundary(MAX_MESSAGE)];
-        let (place, message) = Place::leading(text).unwrap_or((place, text));
+        let (place, message) = match Place::leading(text) {
+            Some((own, message)) => (if own.file == METERED { place } else { own }, message),
+            None => (place, text),
+        };
         let message = match message {
             NO_MEMORY => {
                 format!("{NO_MEMORY}: a room's script may use {} MiB", MAX_SCRIPT_MEMORY >> 20)

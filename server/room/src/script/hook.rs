@@ -3,8 +3,9 @@
 use mlua::{Error, FromLua, Function, Lua, Table, Value};
 use pincer_protocol::limits::{MAX_LISTENERS, MAX_MESSAGE_NAME, MAX_SCRIPT_MESSAGE};
 
-use super::data::{self, Keys};
+use super::data::Keys;
 use super::error::Place;
+use super::json::to_json;
 use super::{Desk, ScriptError};
 use crate::play::Play;
 
@@ -138,7 +139,7 @@ impl Heard {
     /// As a client is sent it.
     pub(crate) fn data(&self, key: &str) -> Result<serde_json::Value, String> {
         let value = self.get(key).unwrap_or_default();
-        Ok(data::to_json(&value, Keys::Text, MAX_SCRIPT_MESSAGE)?.0)
+        Ok(to_json(&value, Keys::Text, MAX_SCRIPT_MESSAGE)?.0)
     }
 
     fn get<T: FromLua>(&self, key: &str) -> Option<T> {

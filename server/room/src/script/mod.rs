@@ -3,9 +3,11 @@
 mod budget;
 mod calls;
 mod catalogue;
+mod copier;
 mod data;
 mod error;
 mod hook;
+mod json;
 mod modules;
 mod sandbox;
 
@@ -16,7 +18,6 @@ use std::sync::Arc;
 use mlua::{Lua, Table, Value};
 use pincer_content::Game;
 use pincer_protocol::EntityId;
-use pincer_protocol::limits::MAX_SAVED_BYTES;
 
 use self::budget::Budget;
 pub(crate) use self::calls::reason;
@@ -71,7 +72,7 @@ impl Script {
         let mut desk = Desk { registered: Some(Listeners::default()), ..Desk::default() };
         let state = match predecessor {
             Some(old) => {
-                let mut copier = data::Copier::new(&lua);
+                let mut copier = copier::Copier::new(&lua);
                 for (&hero, table) in &old.desk().saved {
                     desk.saved.insert(hero, copier.copy(table)?);
                 }
@@ -92,6 +93,11 @@ impl Script {
 
     pub(crate) fn listens_to(&self, hook: Hook) -> bool {
         !self.listeners.of(hook).is_empty()
+    }
+
+    /// Whether some listener that wants this event would miss it now.
+    pub(crate) fn is_resting(&self, hook: Hook, name: &str, tick: u32) -> bool {
+        self.listeners.of(hook).iter().any(|it| it.is_resting(tick) && it.wants(name))
     }
 
     /// Calls each listener to `hook` that wants `name`, with one table of `fields` between them.
@@ -158,14 +164,14 @@ impl Script {
         Ok(())
     }
 
-    /// A hero's saved table as JSON, or `None` if it has none.
-    pub(crate) fn read_save(&self, hero: EntityId) -> Option<Result<String, String>> {
+    /// A hero's saved table as JSON, with any complaint about it.
+    pub(crate) fn read_save(&self, hero: EntityId) -> Option<(String, Option<String>)> {
         let table = self.desk().saved.get(&hero)?.clone();
         if table.is_empty() {
-            return Some(Ok(NO_DATA.into()));
+            return Some((NO_DATA.into(), None));
         }
-        let json = data::to_json(&Value::Table(table), Keys::Exact, MAX_SAVED_BYTES);
-        Some(json.map(|(json, _)| json.to_string()))
+        let (json, complaint) = json::to_save(&table);
+        Some((json.to_string(), complaint))
     }
 
     pub(crate) fn has_save(&self, hero: EntityId) -> bool {

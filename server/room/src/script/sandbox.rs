@@ -7,6 +7,8 @@ use pincer_protocol::limits::MAX_SCRIPT_MEMORY;
 
 use super::Budget;
 
+/// What errors call `metered.luau`, which is no file of the game.
+pub(super) const METERED: &str = "<library>";
 /// Each module gets a `require` of its own. The rest would load code, or make two runs differ.
 const REMOVED: [&str; 7] =
     ["require", "loadstring", "getfenv", "setfenv", "collectgarbage", "gcinfo", "newproxy"];
@@ -36,6 +38,11 @@ pub(super) fn seal(lua: &Lua, pincer: Table, budget: &Arc<Budget>) -> mlua::Resu
     math.raw_set("randomseed", Value::Nil)?;
     globals.raw_set("print", super::calls::print(lua, budget)?)?;
     globals.raw_set("pincer", pincer)?;
+    let meter = budget.clone();
+    let spend =
+        move |_: &Lua, steps: f64| meter.spend(steps as u32 as usize).map_err(mlua::Error::runtime);
+    let metered = lua.load(include_str!("metered.luau")).set_name(format!("={METERED}"));
+    metered.call::<()>(lua.create_function(spend)?)?;
     lua.sandbox(true)?;
 
     let budget = budget.clone();

@@ -49,6 +49,10 @@ fn a_hook_that_runs_away_is_stopped_at_its_line_and_the_room_goes_on() {
         ("coroutine.wrap(function() while true do end end)()", "running too long"),
         ("while true do pincer.spawn('coin') end", "running too long"),
         ("string.find(string.rep('a', 200), string.rep('a*', 20) .. 'b')", "running too long"),
+        ("string.rep('a', 8e6):find(string.rep('a', 4e5) .. 'b', 1, true)", "running too long"),
+        ("table.move({}, 1, 2 ^ 30, 2)", "running too long"),
+        ("table.sort({ 1, 'two' })", "attempt to compare"),
+        ("string.find({})", "invalid argument #1"),
         ("local t = table.create(2e6, 0) while true do table.find(t, 1) end", "running too long"),
         ("local t = {} while true do table.insert(t, buffer.create(1e6)) end", "not enough memory"),
         ("local s = 'x' while true do s ..= s end", "not enough memory"),
@@ -94,6 +98,28 @@ fn a_runaway_rests_longer_each_time_and_an_error_is_not_repeated_every_tick() {
 
     table.join(BOB, entrant("bob"));
     assert_eq!(table.inbox(BOB)[0]["code"], "script_error", "a latecomer is shown the last error");
+}
+
+#[test]
+fn items_and_timers_wait_for_a_listener_that_is_resting() {
+    let script = r#"
+        local function hear(it)
+            while not pincer.state[it.name or "item"] do pincer.state.spins = pincer.time() end
+            print("heard", it.name or it.kind)
+        end
+        pincer.on.timer(hear)
+        pincer.on.pickup(hear)
+        pincer.on.join(function(it) pincer.after(0, "first") pincer.spawn("coin", { near = it.hero }) end)
+        pincer.on.message(function(it)
+            pincer.state.second, pincer.state.item = true, true
+            pincer.after(0, "second")
+            pincer.spawn("coin", { near = it.hero })
+        end)"#;
+    let mut table = Table::with_ada(FIELD, script);
+    table.send(ADA, "more");
+    table.run(40);
+    assert_eq!((table.errors().len(), table.seen("coin").len()), (2, 1));
+    assert_eq!(table.printed(), ["heard second"]);
 }
 
 #[test]

@@ -54,22 +54,23 @@ fn a_character_keeps_its_class_and_only_if_asked_its_place() {
 }
 
 #[test]
-fn a_table_unfit_to_save_is_reported_and_the_last_good_one_kept() {
+fn what_cannot_be_saved_is_reported_and_left_out_so_that_a_gift_is_not_undone() {
     for (spoil, cause) in [
-        ("saved.bag = { print }", "a function is not plain data, at `bag.1`"),
-        ("saved.gold = 0 / 0", "NaN is not a finite number, at `gold`"),
+        ("saved.bag = print", "a function is not plain data, at `bag`"),
+        ("saved.luck = 0 / 0", "NaN is not a finite number, at `luck`"),
         ("saved.me = saved", "a table holds itself"),
-        ("saved.log = string.rep('x', 1e6)", "the data is over 131072 bytes"),
+        ("saved.log = string.rep('\\0', 1e5)", "over 524288 bytes, so `log` is left out"),
+        ("saved.log = {} for n = 1, 2e4 do saved.log[1e12 + n] = 1 / n end", "`log` is left out"),
     ] {
         let script = format!(
             "pincer.on.join(function(it) pincer.saved(it.hero).gold = 5 end)
-             pincer.on.message(function(it) local saved = pincer.saved(it.hero) {spoil} end)"
+             pincer.on.message(function(it) local saved = pincer.saved(it.hero) saved.gold = 4 {spoil} end)"
         );
         let mut table = Table::with_ada(FIELD, &script);
         table.room.characters();
         table.send(ADA, "spoil");
         table.room.characters();
-        assert_eq!(table.leave(ADA).data, r#"{"gold":5}"#);
+        assert_eq!(table.leave(ADA).data, r#"{"gold":4}"#);
         let errors = table.errors();
         assert!(errors.len() == 1 && errors[0].contains(cause), "{errors:?}");
     }

@@ -85,7 +85,7 @@ fn a_resumed_player_has_the_same_hero_and_the_messages_that_it_missed() {
 fn a_script_can_lock_kick_send_on_and_close() {
     let script = r#"
         pincer.on.message("lock", function() pincer.lock(true) end)
-        pincer.on.message("kick", function(event) pincer.kick(event.hero, "Out.") end)
+        pincer.on.message("kick", function(event) pincer.send(event.hero, "why") pincer.kick(event.hero, "Out.") end)
         pincer.on.message("go", function()
             pincer.send_party(pincer.heroes(), "arena", { data = { [7] = "seven" } })
             pincer.send_party(pincer.heroes(), "arena")
@@ -99,9 +99,12 @@ fn a_script_can_lock_kick_send_on_and_close() {
     {
         table.send(seat, message);
     }
+    assert_eq!(table.inbox(BOB)[0]["name"], "why");
     table.join(EVE, entrant("eve"));
+    assert_eq!(table.room.hero_count(), 1, "the host has a second to move the party");
+    table.run(20);
     let outputs = table.outputs();
-    let [Output::Locked(true), party, kicked, last, Output::Closed, late] = &outputs[..] else {
+    let [Output::Locked(true), party, kicked, late, last, Output::Closed] = &outputs[..] else {
         panic!("{outputs:?}")
     };
     let data = json!({ "#7": "seven" });

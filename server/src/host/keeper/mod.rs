@@ -154,9 +154,9 @@ impl<C> Keeper<C> {
     }
 
     fn reload(&mut self, blueprint: Arc<Blueprint>) {
-        let outcome = self.room.reload(blueprint);
+        let outcome = self.room.reload(blueprint.clone());
         if let (Some(tape), Ok(())) = (&mut self.tape, &outcome) {
-            tape.note_reload(&self.room);
+            tape.note_reload(&blueprint);
         }
         self.absorb();
         match outcome {

@@ -17,6 +17,7 @@ use serde::de::DeserializeOwned;
 
 pub(crate) use self::arguments::reason;
 use super::data::{self, Keys};
+use super::json::to_json;
 use super::{Budget, Desk, error};
 use crate::play::{Mistake, Play};
 
@@ -90,7 +91,7 @@ fn printed(value: &Value) -> String {
             let bytes = text.as_bytes();
             String::from_utf8_lossy(&bytes[..bytes.len().min(MAX_PRINTED_BYTES)]).into()
         }
-        _ => match data::to_json(value, Keys::Text, MAX_PRINTED_BYTES) {
+        _ => match to_json(value, Keys::Text, MAX_PRINTED_BYTES) {
             Ok((json, _)) => json.to_string(),
             Err(_) => format!("<{}>", value.type_name()),
         },
@@ -130,7 +131,7 @@ impl Api<'_> {
 impl Call<'_> {
     fn json(&self, value: &Value, keys: Keys, most_bytes: usize) -> Answer<serde_json::Value> {
         // Data that is refused has been worked on too.
-        let written = data::to_json(value, keys, most_bytes);
+        let written = to_json(value, keys, most_bytes);
         self.budget
             .spend(written.as_ref().map_or(most_bytes, |&(_, bytes)| bytes) / BYTES_PER_STEP)?;
         Ok(written?.0)

@@ -63,6 +63,9 @@ fn send_party(
     // A hero goes with the first party that it is put in.
     seats.retain(|&seat| call.play.seats.departing.insert(seat));
     if !seats.is_empty() {
+        const LEAST_TICKS: u32 = 10;
+        call.play.seats.party_leaves_by =
+            call.play.tick + call.play.blueprint.tick_rate().max(LEAST_TICKS);
         call.play.outputs.push(Output::Party { seats, mode, public, data });
     }
     Ok(())
