@@ -41,21 +41,20 @@ pincer.on.buttons(function(event)
 		local bomb = pincer.spawn("bomb", { at = { hero.x // 1 + 0.5, hero.y // 1 + 0.5 } })
 		if bomb then
 			state.bombs[bomb] = hero.id
-			pincer.after(FUSE, "blast", { bomb = bomb, ability = "row" })
+			pincer.after(FUSE, "blast", bomb)
 		end
 	end
 end)
 
--- A body uses one ability at a time, so the row and the column are a tick apart.
 pincer.on.timer("blast", function(event)
-	local bomb, ability = event.data.bomb, event.data.ability
-	if ability then
-		pincer.use(bomb, ability)
-		pincer.after(0, "blast", { bomb = bomb, ability = if ability == "row" then "column" else nil })
-	else
-		pincer.remove(bomb)
-		state.bombs[bomb] = nil
-	end
+	pincer.use(event.data, "row")
+	pincer.use(event.data, "column")
+	pincer.after(0, "clear", event.data)
+end)
+
+pincer.on.timer("clear", function(event)
+	pincer.remove(event.data)
+	state.bombs[event.data] = nil
 end)
 
 pincer.on.death("ghost", function(event)

@@ -65,3 +65,20 @@ fn a_signal_stops_the_server_cleanly_even_with_a_stalled_client() {
         assert!(log.contains("room closed") && !log.contains("before everything"), "{log}");
     }
 }
+
+#[test]
+fn an_empty_variable_counts_as_unset() {
+    let mut command = binary("pincer");
+    for name in ["GAME", "DATABASE", "REDIS", "JWT_SECRET", "RECORD", "WATCH", "MAX_ROOMS"] {
+        command.env(format!("PINCER_{name}"), "");
+    }
+    let server = Server::run(command.args(["--listen", "127.0.0.1:0"]));
+    assert!(server.get("/readyz", "").starts_with("HTTP/1.1 200"));
+}
+
+#[test]
+fn completions_know_the_commands_and_flags() {
+    let script = binary("pincer").args(["completions", "bash"]).output().unwrap().stdout;
+    let script = String::from_utf8(script).unwrap();
+    assert!(script.contains("replay") && script.contains("--save-interval"), "{script}");
+}

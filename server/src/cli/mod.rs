@@ -15,13 +15,21 @@ use std::fmt::Display;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
+
+const EXAMPLES: &str = "\
+Examples:
+  pincer                                      Play the built-in game
+  pincer new mygame                           Start a game of your own
+  pincer serve mygame --watch                 Play it, and reload it as you edit
+  pincer serve mygame --listen 0.0.0.0:7777   Let other machines in
+  pincer check level.tmx --svg level.svg      See what is taken from a map";
 
 /// An authoritative multiplayer server for top-down action games.
 ///
 /// With no command, it serves the built-in game.
 #[derive(Parser)]
-#[command(name = "pincer", version)]
+#[command(name = "pincer", version, after_help = EXAMPLES)]
 enum Command {
     /// Run the server
     Serve(Box<serve::Args>),
@@ -39,6 +47,11 @@ enum Command {
     Replay(replay::Args),
     /// Export or delete a player's data, and back up or restore the database
     Data(data::Args),
+    /// Print completions for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Why a command did not succeed.
@@ -71,7 +84,9 @@ impl Error {
 
 /// Runs the command that the process was given.
 pub(crate) fn run() -> ExitCode {
-    let outcome = match Command::parse_from(with_default_command(std::env::args_os().collect())) {
+    let args = with_default_command(std::env::args_os().collect());
+    let matches = without_empty_variables(Command::command()).get_matches_from(args);
+    let outcome = match Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()) {
         Command::Serve(args) => serve::run(*args),
         Command::New(args) => new::run(args),
         Command::Schema(args) => schema::run(args),
@@ -80,6 +95,11 @@ pub(crate) fn run() -> ExitCode {
         Command::Path(args) => path::run(args),
         Command::Replay(args) => replay::run(args),
         Command::Data(args) => data::run(args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "pincer", &mut script);
+            offline::print(|out| out.write_all(&script))
+        }
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -88,6 +108,15 @@ pub(crate) fn run() -> ExitCode {
             error.exit_code()
         }
     }
+}
+
+/// A compose file or a unit often sets a variable to nothing, and means that it is unset.
+fn without_empty_variables(command: clap::Command) -> clap::Command {
+    let is_empty =
+        |arg: &clap::Arg| arg.get_env().and_then(std::env::var_os).is_some_and(|it| it.is_empty());
+    command
+        .mut_args(|arg| if is_empty(&arg) { arg.env(None) } else { arg })
+        .mut_subcommands(without_empty_variables)
 }
 
 /// Reads `pincer` and `pincer --flag` as `serve`. Flattening its flags into the top level would

@@ -182,7 +182,7 @@ async fn serve(
         tls,
     };
     let threads = runtimes.pool.metrics().num_workers();
-    tracing::info!(game = ?game.game().name, %address, threads, "serving");
+    tracing::info!(game = game.game().name, %address, threads, "serving");
     let server = Server::new(game, settings, runtimes);
     cluster::join(&server).await.map_err(cannot_start)?;
 

@@ -98,9 +98,9 @@ impl Listing {
         }
     }
 
-    fn is_idle(&self, limits: &Limits, now: Instant) -> bool {
-        // Nobody could find a private room that all had left, so it would only use up the limit.
-        let by_mode = self.keep_alive.filter(|&time| !self.is_private || time < Duration::MAX);
+    /// Only a mode's `is_first` room lasts for ever. More would use up the server's limit.
+    fn is_idle(&self, is_first: bool, limits: &Limits, now: Instant) -> bool {
+        let by_mode = self.keep_alive.filter(|&time| is_first || time < Duration::MAX);
         let has_waited = match self.last_left {
             Some(left) => now - left >= by_mode.unwrap_or(limits.keep_empty),
             None => now - self.opened >= limits.keep_new,
@@ -261,7 +261,10 @@ impl Lobby {
 
     /// Whether a room has been without heroes for long enough to close.
     pub(super) fn is_idle(&self, id: RoomId, now: Instant) -> bool {
-        self.rooms.get(&id).is_some_and(|room| room.is_idle(&self.limits, now))
+        self.rooms.get(&id).is_some_and(|room| {
+            let first = self.with_free_seat(&room.mode).next().map(|(first, _)| first);
+            room.is_idle(first == Some(id), &self.limits, now)
+        })
     }
 
     /// Unlists a room, whoever is in it.

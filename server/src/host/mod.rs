@@ -62,7 +62,7 @@ async fn live(
     orders: mpsc::UnboundedReceiver<Order<Connection>>,
 ) {
     let code = opening.code.clone();
-    tracing::info!(room = %code, mode = ?opening.mode, seed = opening.seed, "room opened");
+    tracing::info!(room = %code, mode = opening.mode, seed = opening.seed, "room opened");
     let _listed = Share::new(&server.metrics.rooms, 1);
     let (mut slot, mut orders) = (None, orders);
     let run = async {

@@ -86,7 +86,8 @@ impl Room {
         if heard.is_true("cancel") || heard.has_failed {
             return;
         }
-        let text = reason(heard.text("text").as_deref().unwrap_or(text));
+        let text = if heard.had_listeners() { heard.text("text") } else { Some(text.into()) };
+        let text = reason(&text.unwrap_or_default());
         if !text.is_empty() {
             self.play.say(seat, &text, to);
         }

@@ -62,7 +62,8 @@ fn searches_narrow_and_put_the_nearest_first() {
 
 #[test]
 fn what_is_spawned_near_stays_on_this_side_of_a_wall() {
-    let game = "maps.main.grid = '......#......'\nhero.at = [5.5, 0.5]\nitems.coin = {}";
+    let game =
+        "maps.main.grid = '......#......'\nhero.at = [5.5, 0.5]\nitems.coin.pickup = 'interact'";
     let spawn = "for _ = 1, 40 do pincer.spawn('coin', { near = hero, radius = 4 }) end";
     let coins = on_join(game, spawn).seen("coin");
     let columns: BTreeSet<_> = coins.iter().map(|coin| coin.at.to_tiles()[0] as u32).collect();

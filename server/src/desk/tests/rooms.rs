@@ -53,6 +53,17 @@ fn a_mode_that_lasts_for_ever_keeps_only_its_public_rooms() {
 }
 
 #[test]
+fn a_mode_that_lasts_for_ever_gives_back_its_overflow_and_its_locked_rooms() {
+    let mut node = Node::new(9);
+    let lines = Vec::from_iter((0..7).map(|n| node.enter(&format!("p{n}"), mode("world"))));
+    let second = code(&node, lines[3]);
+    node.say(lines[0], "lock", serde_json::Value::Null);
+    lines.into_iter().for_each(|line| node.hang_up(line, Ending::Left));
+    node.run(KEEP_EMPTY * 2);
+    assert_eq!(Vec::from_iter(node.desk.rooms().into_iter().map(|room| room.code)), [second]);
+}
+
+#[test]
 fn a_key_names_its_room_for_as_long_as_that_lasts() {
     let mut node = Node::new(1);
     let first = create(&mut node, "town", Some("k"));
