@@ -59,7 +59,7 @@ impl Server {
         let Some(cluster) = self.cluster.clone() else { return };
         self.spawn_on_storage(async move {
             if let Err(error) = cluster.directory.broadcast(&message.to_json()).await {
-                tracing::warn!(error = ?error.to_string(), "cannot tell the other nodes");
+                tracing::warn!(error = error.to_string(), "cannot tell the other nodes");
             }
         });
     }
@@ -70,7 +70,7 @@ impl Cluster {
     pub(crate) async fn kick(&self, player: &str, why: Refusal) -> bool {
         let message = Message::Kick { player: player.into(), why }.to_json();
         self.directory.send_to_holder(player, &message).await.unwrap_or_else(|error| {
-            tracing::warn!(error = ?error.to_string(), "cannot kick a player on another node");
+            tracing::warn!(error = error.to_string(), "cannot kick a player on another node");
             false
         })
     }

@@ -40,7 +40,7 @@ pub(crate) async fn check_ban(server: &Server, verified: &Verified) -> Result<()
 pub(crate) async fn load(server: Arc<Server>, id: CharacterId) {
     let lease = claim(&server, &id).await.unwrap_or_else(|error| {
         server.metrics.load_failures.inc();
-        tracing::warn!(player = ?id.player, error = ?error.to_string(), "cannot load a character");
+        tracing::warn!(player = &*id.player, error = error.to_string(), "cannot load a character");
         Err(refusal(ErrorCode::SaveUnavailable))
     });
     server.at_desk(|desk, now| desk.loaded(&id, lease, now));
@@ -68,7 +68,7 @@ pub(crate) async fn write_saves(server: Arc<Server>) {
             outcomes.iter().find_map(|(_, it)| it.as_ref().err().filter(|it| it.is_transient()));
         match (outage, is_failing) {
             (Some(error), false) => {
-                tracing::error!(error = ?error.to_string(), "cannot save; play goes on, and saves wait");
+                tracing::error!(error = error.to_string(), "cannot save; play goes on, and saves wait");
             }
             (None, true) => tracing::info!("saving works again"),
             _ => {}
@@ -117,7 +117,7 @@ async fn write(server: &Server, batch: Batch) -> (Batch, Outcome) {
         Err(error) => {
             metrics.save_failures.inc();
             if !error.is_transient() {
-                tracing::error!(error = ?error.to_string(), "storage refuses a room's saves");
+                tracing::error!(error = error.to_string(), "storage refuses a room's saves");
             }
         }
     }
