@@ -5,6 +5,7 @@ mod api;
 mod bot_rooms;
 mod bots;
 mod clients;
+mod data;
 mod guard;
 mod http;
 mod process;

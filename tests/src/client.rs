@@ -64,7 +64,12 @@ pub struct Client {
 impl Client {
     /// Opens a websocket, and says nothing.
     pub fn connect(server: &Server, form: Form) -> Self {
-        let mut request = ClientRequestBuilder::new(server.url().parse().unwrap());
+        Self::connect_to(server, &server.url(), form)
+    }
+
+    /// The same, at a URL of that server's that a redirect gave.
+    pub fn connect_to(server: &Server, url: &str, form: Form) -> Self {
+        let mut request = ClientRequestBuilder::new(url.parse().unwrap());
         if form == Form::Binary {
             request = request.with_sub_protocol(BINARY_SUBPROTOCOL);
         }

@@ -136,6 +136,19 @@ impl Directory {
         Ok(Pulse { nodes: answer.nodes, was_whole: is_whole, lost_codes, lost_players })
     }
 
+    /// Lists a room now. It stays listed for as long as reports have it.
+    pub async fn list(&self, room: Listing) -> Result<(), Error> {
+        let _no_heartbeat = self.gate.read().await;
+        let is_listed = self.link.ask(script!("list"), &room).await;
+        let mut listed = self.listed();
+        listed.is_doubtful |= is_listed.is_err();
+        if is_listed? {
+            listed.names.insert(room_name(&room.code));
+            listed.listings.insert(room.code.clone(), room);
+        }
+        Ok(())
+    }
+
     /// Takes this node and all that it owns out of the directory, without waiting for its lease.
     pub async fn leave(&self) -> Result<(), Error> {
         let _alone = self.gate.write().await;

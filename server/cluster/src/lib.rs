@@ -52,7 +52,7 @@ pub struct Directory {
     lease: Duration,
     link: Link,
     listed: Mutex<Listed>,
-    /// Keeps players from being taken between a heartbeat's report and its arrival in Redis,
+    /// Keeps names from being taken between a heartbeat's report and its arrival in Redis,
     /// where it would release them again.
     gate: RwLock<()>,
 }

@@ -101,6 +101,10 @@ async fn listings_follow_the_reports_and_page_in_order() {
     assert_eq!(b.find_room("S").await.unwrap().unwrap().node, *a.me());
     assert!(listed(&Cluster::new().node("c", open(0)).await).await.is_empty());
 
+    a.list(room("E", "town")).await.unwrap();
+    a.list(Listing { summary: "stolen".into(), ..room("B", "town") }).await.unwrap();
+    assert_eq!(b.public_rooms(Some("town"), "A", 9).await.unwrap(), ["B", "C", "E"]);
+
     let rooms = vec![Listing { summary: "changed".into(), ..room("A", "town") }];
     let pulse = a.heartbeat(|| Report { rooms, ..open(0) }).await.unwrap();
     assert_eq!((pulse.was_whole, pulse.nodes.len()), (false, 2));

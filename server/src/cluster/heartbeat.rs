@@ -74,7 +74,7 @@ async fn keep_beating(server: &Arc<Server>, cluster: &Cluster) {
     }
 }
 
-pub(super) async fn beat(server: &Arc<Server>, cluster: &Cluster) -> Result<Pulse, Error> {
+async fn beat(server: &Arc<Server>, cluster: &Cluster) -> Result<Pulse, Error> {
     let mut new_codes = Vec::new();
     let pulse = cluster.directory.heartbeat(|| report(server, cluster, &mut new_codes)).await?;
     server.at_desk(|desk, now| {
@@ -103,12 +103,6 @@ fn report(server: &Arc<Server>, cluster: &Cluster, new_codes: &mut Vec<String>) 
         load: holdings.rooms.iter().map(|room| 1 + room.heroes + room.spectators).sum(),
         free_seats: holdings.free_seats,
     };
-    let listing = |room: RoomSummary| Listing {
-        summary: serde_json::json!(room).to_string(),
-        is_public: !room.private,
-        code: room.code,
-        mode: room.mode,
-    };
     Report {
         status,
         rooms: holdings.rooms.into_iter().map(listing).collect(),
@@ -116,5 +110,14 @@ fn report(server: &Arc<Server>, cluster: &Cluster, new_codes: &mut Vec<String>) 
         players: holdings.players,
         awaited: holdings.awaited,
         arrived,
+    }
+}
+
+pub(super) fn listing(room: RoomSummary) -> Listing {
+    Listing {
+        summary: serde_json::json!(room).to_string(),
+        is_public: !room.private,
+        code: room.code,
+        mode: room.mode,
     }
 }

@@ -84,7 +84,7 @@ fn describe(server: &Server, code: &str) -> Answer {
 async fn open(server: &Arc<Server>, cluster: &Cluster, room: NewRoom) -> Answer {
     let summary = server.at_desk(|desk, now| desk.create_room(room, now))?;
     // So that the caller finds it in the list. If this fails, a later heartbeat lists it.
-    let _ = heartbeat::beat(server, cluster).await;
+    let _ = cluster.directory.list(heartbeat::listing(summary.clone())).await;
     Ok(summary)
 }
 

@@ -22,14 +22,7 @@ for _, name in ipairs(request.claimed) do
   if not claim(name) then lost[#lost + 1] = name end
 end
 for _, listing in ipairs(request.listings) do
-  if call('HGET', 'owners', 'r:' .. listing.code) == me then
-    unlist(listing.code)
-    call('HSET', 'listings', listing.code, cjson.encode(listing))
-    if listing.is_public then
-      call('ZADD', 'public', 0, listing.code)
-      call('ZADD', 'public:' .. listing.mode, 0, listing.code)
-    end
-  end
+  if call('HGET', 'owners', 'r:' .. listing.code) == me then enlist(listing) end
 end
 for _, reservation in ipairs(request.arrived) do
   call('ZREM', 'promised:' .. me, reservation.id)

@@ -60,6 +60,15 @@ local function unlist(code)
   end
 end
 
+local function enlist(listing)
+  unlist(listing.code)
+  call('HSET', 'listings', listing.code, cjson.encode(listing))
+  if listing.is_public then
+    call('ZADD', 'public', 0, listing.code)
+    call('ZADD', 'public:' .. listing.mode, 0, listing.code)
+  end
+end
+
 local function release(node, name)
   call('SREM', 'owned:' .. node, name)
   if call('HGET', 'owners', name) == node then
