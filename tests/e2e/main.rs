@@ -6,6 +6,7 @@ mod bot_rooms;
 mod bots;
 mod clients;
 mod data;
+mod deploy;
 mod guard;
 mod http;
 mod process;

@@ -46,7 +46,7 @@ pub(super) async fn kick(
 ) -> Answer {
     let reason = line(reason)?.unwrap_or_else(|| "the operator removed you".into());
     if !server.kick(&player, Refusal::new(ErrorCode::Kicked, &reason)).await {
-        return Err(Failure::not_found("that player is not on this server"));
+        return Err(Failure::not_found("that player is not playing"));
     }
     tracing::info!(by = %visitor.address(), player, reason, "kicked");
     Ok(Json(json!({})))

@@ -53,7 +53,10 @@ async fn keep_beating(server: &Arc<Server>, cluster: &Cluster) {
                 is_failing = false;
             }
             Err(error) if !is_failing => {
-                tracing::error!(error = error.to_string(), "cut off from the cluster; play goes on");
+                tracing::error!(
+                    error = error.to_string(),
+                    "cut off from the cluster; play goes on"
+                );
                 server.metrics.cluster_nodes.set(0);
                 is_failing = true;
             }

@@ -68,7 +68,10 @@ pub(crate) async fn write_saves(server: Arc<Server>) {
             outcomes.iter().find_map(|(_, it)| it.as_ref().err().filter(|it| it.is_transient()));
         match (outage, is_failing) {
             (Some(error), false) => {
-                tracing::error!(error = error.to_string(), "cannot save; play goes on, and saves wait");
+                tracing::error!(
+                    error = error.to_string(),
+                    "cannot save; play goes on, and saves wait"
+                );
             }
             (None, true) => tracing::info!("saving works again"),
             _ => {}

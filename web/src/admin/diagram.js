@@ -3,8 +3,9 @@
 /** @import { Entity, Frame, GameMap } from "../sdk/index.js" */
 import { blank, color } from "./page.js";
 
-/** More heroes than this in view go unnamed, or the names would hide them. */
-const MAX_NAMES = 30;
+/** Pixels. */
+const NAME_HEIGHT = 12;
+const MAX_NAMES = 60;
 /** Pixels along the minimap's longer side, at most. */
 const OVERVIEW_SIDE = 512;
 
@@ -38,12 +39,33 @@ export function drawRoom(canvas, map, frame, square, followed) {
   for (const { x, y } of frame.bolts) pen.fillRect(x - 0.08, y - 0.08, 0.16, 0.16);
   pen.restore();
 
+  drawNames(pen, frame, square, scale, followed);
+}
+
+/**
+ * A name that would cover another is left out. That of the one who is followed never is.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Frame} frame
+ * @param {Square} square
+ * @param {number} scale
+ * @param {number | null} followed
+ */
+function drawNames(pen, frame, square, scale, followed) {
   const named = [...frame.entities.values()].filter(({ name }) => name);
+  named.sort((a, b) => Number(b.id === followed) - Number(a.id === followed) || a.id - b.id);
+  /** @type {{x: number, y: number, half: number}[]} */
+  const drawn = [];
   pen.textAlign = "center";
   pen.fillStyle = color("text");
-  for (const { id, name = "", x, y, radius } of named) {
-    if (named.length > MAX_NAMES && id !== followed) continue;
-    pen.fillText(name, (x - square.x) * scale, (y - radius - 0.4 - square.y) * scale);
+  for (const { name = "", radius, ...at } of named.slice(0, MAX_NAMES)) {
+    const [x, y] = [(at.x - square.x) * scale, (at.y - radius - 0.4 - square.y) * scale];
+    const half = pen.measureText(name).width / 2 + 2;
+    const isClear = drawn.every(
+      (other) => Math.abs(other.y - y) > NAME_HEIGHT || Math.abs(other.x - x) > other.half + half,
+    );
+    if (!isClear) continue;
+    drawn.push({ x, y, half });
+    pen.fillText(name, x, y);
   }
 }
 
@@ -80,11 +102,18 @@ function drawBody(pen, entity, isFollowed) {
   const { x, y, radius, kind, state } = entity;
   const tint = kind === "hero" ? "gold" : kind === "item" ? "green" : "red";
   pen.fillStyle = color(state === "dead" ? "muted" : state === "attack" ? "text" : tint);
-  // A notch shows which way it faces.
-  const [facing, notch] = [(entity.facing * Math.PI) / 180, kind === "item" ? 0 : 0.45];
   pen.beginPath();
-  pen.moveTo(x, y);
-  pen.arc(x, y, radius, facing + notch, facing - notch + 2 * Math.PI);
+  if (kind === "item") {
+    pen.arc(x, y, Math.min(radius, 0.25), 0, 2 * Math.PI);
+  } else {
+    // A drop, whose point is the way that it faces.
+    const facing = (entity.facing * Math.PI) / 180;
+    pen.arc(x, y, radius, facing + Math.PI / 4, facing + (7 * Math.PI) / 4);
+    pen.lineTo(
+      x + Math.SQRT2 * radius * Math.cos(facing),
+      y + Math.SQRT2 * radius * Math.sin(facing),
+    );
+  }
   pen.fill();
   if (entity.health > 0 && entity.health < entity.max_health) {
     pen.fillStyle = color("green");
@@ -116,6 +145,7 @@ export function drawMinimap(canvas, map, shown) {
   overviews.set(map, overview);
   pen.scale(scale, scale);
   pen.translate(-whole.x, -whole.y);
+  pen.imageSmoothingEnabled = overview.width > map.width * scale;
   pen.drawImage(overview, 0, 0, map.width, map.height);
   pen.strokeStyle = color("gold");
   pen.lineWidth = 1 / scale;

@@ -6,7 +6,7 @@
 import { join } from "../sdk/index.js";
 import { Camera } from "./camera.js";
 import { drawMinimap, drawRoom, wholeMap } from "./diagram.js";
-import { counted } from "./format.js";
+import { count } from "./format.js";
 import { blank, explain, find, write } from "./page.js";
 
 const IDLE = "Choose Watch on a room, or Follow on a player.";
@@ -89,7 +89,7 @@ export class LiveView {
       this.#minimap.hidden = camera.showsWholeMap;
       if (!this.#minimap.hidden) drawMinimap(this.#minimap, game.map, camera.square);
       const paused = game.room.paused ? " · paused" : "";
-      const inView = counted(frame.entities.size, "thing");
+      const inView = count(frame.entities.size);
       write(find("#watching"), `${game.room.code} · ${inView} in view${paused}`);
       requestAnimationFrame(draw);
     };

@@ -13,7 +13,7 @@ export function announce(api) {
   const text = make("input", { required: true, maxLength: MAX_TEXT });
   ask({
     title: "Announce",
-    text: "Everyone on this server sees it at once.",
+    text: "Everyone who is playing sees it at once, on every node.",
     fields: { Message: text },
     confirm: "Send",
     act: () => api.order("announce", { text: text.value }),

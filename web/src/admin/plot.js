@@ -1,7 +1,8 @@
 /** @import { Sample } from "./api.js" */
+import { counted } from "./format.js";
 import { blank, color } from "./page.js";
 
-/** Seconds that a plot spans, which is as many as the server keeps. */
+/** The most seconds that a plot spans, which is as many as the server keeps. */
 export const WINDOW = 300;
 const MARGIN = { top: 8, bottom: 18 };
 const COLORS = ["gold", "blue"];
@@ -25,8 +26,9 @@ export function drawPlot(canvas, { series, label, least }, samples) {
   const marks = [0, top / 2, top];
   const left = Math.max(...marks.map((mark) => pen.measureText(label(mark)).width)) + 8;
   const now = samples.at(-1)?.at ?? 0;
+  const minutes = Math.max(1, Math.ceil((now - (samples[0]?.at ?? now)) / 60));
   const bottom = height - MARGIN.bottom;
-  const xOf = (/** @type {number} */ at) => width - ((now - at) / WINDOW) * (width - left);
+  const xOf = (/** @type {number} */ at) => width - ((now - at) / (60 * minutes)) * (width - left);
   const yOf = (/** @type {number} */ value) => bottom - (value / top) * (bottom - MARGIN.top);
 
   pen.textAlign = "right";
@@ -39,7 +41,7 @@ export function drawPlot(canvas, { series, label, least }, samples) {
   }
   pen.fillText("now", width, height - 6);
   pen.textAlign = "left";
-  pen.fillText(`${WINDOW / 60} minutes ago`, left, height - 6);
+  pen.fillText(`${counted(minutes, "minute")} ago`, left, height - 6);
 
   pen.lineJoin = "round";
   for (const [index, key] of [...series.entries()].reverse()) {
