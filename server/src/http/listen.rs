@@ -4,6 +4,7 @@ use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
 use std::pin::pin;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use axum::Router;
@@ -18,6 +19,7 @@ use tokio::time::{sleep, timeout};
 use tokio_rustls::server::TlsStream;
 use tokio_util::either::Either;
 
+use super::metered::Metered;
 use crate::guard::Peer;
 use crate::server::Server;
 
@@ -27,8 +29,10 @@ pub(crate) const MAX_HTTP_CONNECTIONS: usize = 4096;
 const BACKLOG: u32 = 16_384;
 const HEADER_TIMEOUT: Duration = Duration::from_secs(5);
 const MAX_HEADER_BYTES: usize = 32 << 10;
-/// A connection is reused for this long, and then has as long again to take its last response.
+/// A connection is reused for this long. It may then finish its last response, however large,
+/// while it takes [`LEAST_PROGRESS`] bytes in each such period.
 const KEEP_ALIVE: Duration = Duration::from_secs(30);
+const LEAST_PROGRESS: usize = 128 << 10;
 /// Bytes that the kernel holds for a client that is not reading. Left alone it would hold
 /// megabytes, which is minutes of stale snapshots.
 const KERNEL_SEND_QUEUE: u32 = 64 << 10;
@@ -38,7 +42,7 @@ const PAUSE_AFTER_ACCEPT_ERROR: Duration = Duration::from_millis(250);
 pub(super) type HttpPermit = Arc<OwnedSemaphorePermit>;
 
 /// What HTTP is spoken over.
-pub(super) type Stream = Either<TcpStream, Box<TlsStream<TcpStream>>>;
+pub(super) type Stream = Metered<Either<TcpStream, Box<TlsStream<TcpStream>>>>;
 
 pub(crate) fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
@@ -91,13 +95,15 @@ async fn serve(
     if let Err(error) = tune(&stream) {
         tracing::debug!(%error, "cannot set a socket's options");
     }
-    let stream: Stream = match &server.tls {
+    let stream = match &server.tls {
         None => Either::Left(stream),
         Some(tls) => match tls.accept(stream).await {
             Ok(stream) => Either::Right(stream),
             Err(error) => return tracing::debug!(%error, "a TLS handshake failed"),
         },
     };
+    let written = Arc::new(AtomicUsize::new(0));
+    let stream: Stream = Metered { stream, written: written.clone() };
     let router = TowerToHyperService::new(router);
     let service = service_fn(move |mut request: hyper::Request<hyper::body::Incoming>| {
         request.extensions_mut().insert(permit.clone());
@@ -115,7 +121,10 @@ async fn serve(
     );
     if timeout(KEEP_ALIVE, connection.as_mut()).await.is_err() {
         connection.as_mut().graceful_shutdown();
-        let _ = timeout(KEEP_ALIVE, connection).await;
+        written.store(0, Ordering::Relaxed);
+        while timeout(KEEP_ALIVE, connection.as_mut()).await.is_err()
+            && written.swap(0, Ordering::Relaxed) >= LEAST_PROGRESS
+        {}
     }
 }
 

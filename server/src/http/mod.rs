@@ -2,6 +2,7 @@
 
 mod api;
 mod listen;
+mod metered;
 mod page;
 mod public;
 mod upgrade;

@@ -79,7 +79,7 @@ pub(super) async fn upgrade(
 
 fn into_socket(upgraded: Upgraded) -> Socket<Watched> {
     let parts = upgraded.downcast::<TokioIo<Stream>>().expect("the listener gave a stream");
-    let (stream, tls) = match parts.io.into_inner() {
+    let (stream, tls) = match parts.io.into_inner().stream {
         Either::Left(stream) => (stream, None),
         Either::Right(encrypted) => {
             let (stream, session) = encrypted.into_inner();
