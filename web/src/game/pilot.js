@@ -1,10 +1,11 @@
 // Turns a player's wishes into the hero's controls.
 
-/** @import { Entity, Frame, Game, GameMap, Point } from "../sdk/index.js" */
+/** @import { Entity, Frame, Game, Point } from "../sdk/index.js" */
 /** @import { Catalog } from "./catalog.js" */
 /** @import { Wish } from "./input/device.js" */
 import { textOf } from "./fields.js";
 import { angleOf, isStill } from "./input/device.js";
+import { isClear } from "./sight.js";
 
 /** How far off a foe may be for an attack with no aim to find it, in tiles. */
 const ASSIST_RANGE = 12;
@@ -26,21 +27,6 @@ function around({ hero, entities }, most) {
   return [...entities.values()]
     .filter((other) => other.id !== hero.id && gap(hero, other) <= most)
     .sort((a, b) => gap(hero, a) - gap(hero, b));
-}
-
-/**
- * @param {GameMap} map
- * @param {Point} from
- * @param {Point} to
- */
-function isClear(map, from, to) {
-  const steps = Math.ceil(Math.hypot(to.x - from.x, to.y - from.y) * 3);
-  for (let step = 1; step < steps; step++) {
-    const share = step / steps;
-    const [x, y] = [from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share];
-    if (map.isWall(Math.floor(x), Math.floor(y))) return false;
-  }
-  return true;
 }
 
 /**

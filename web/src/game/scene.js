@@ -95,7 +95,7 @@ export class Scene {
     this.#effects.draw(pen, "ground");
     for (const actor of actors.values()) {
       const ability = this.#abilityOf(actor, actor.entity.ability);
-      if (ability) drawWarning(pen, actor, ability);
+      if (ability) drawWarning(pen, actor, ability, this.#game.map);
     }
     for (const actor of living) drawFooting(pen, actor);
     if (inspection) drawRoutes(pen, inspection, actors);

@@ -1,11 +1,12 @@
 // The five shapes of ability: the warning before a blow, the blow, and bolts in flight.
 
-/** @import { Ability, Bolt } from "../../sdk/index.js" */
+/** @import { Ability, Bolt, GameMap } from "../../sdk/index.js" */
 /** @import { Actor } from "../actor.js" */
 /** @import { Side } from "../catalog.js" */
 /** @import { Pen } from "./pen.js" */
 import { sees } from "../camera.js";
 import { colorOf } from "../fields.js";
+import { clearance } from "../sight.js";
 import { BLOW_COLORS, HEALING, WHITE } from "./palette.js";
 import { ellipse, TAU } from "./pen.js";
 
@@ -42,7 +43,7 @@ export const reachOf = ({ size, range }, radius) =>
 const halfAngle = ({ angle = 360 }) => (angle * Math.PI) / 360;
 
 /**
- * Begins a path round the ground that an ability covers, or a share of it, from the origin.
+ * Begins a path round the ground that an arc, circle or box covers, or a share of it, from the origin.
  * @param {CanvasRenderingContext2D} ctx
  * @param {Ability} ability
  * @param {number} radius The user's.
@@ -54,21 +55,6 @@ function traceArea(ctx, ability, radius, aim, share = 1) {
   if (ability.size) {
     const [width, height] = [ability.size[0] * share, ability.size[1] * share];
     ctx.rect(-width / 2, -height / 2, width, height);
-  } else if (ability.shape === "bolt" || ability.shape === "dash") {
-    const half = ability.shape === "dash" ? radius : SIGHT_LINE;
-    const shoulder = Math.max(reach - half, 0);
-    const { count = 1, spread = 0 } = ability;
-    const gap = count > 1 ? (spread * Math.PI) / 180 / (count - 1) : 0;
-    for (let line = 0; line < count; line++) {
-      ctx.save();
-      ctx.rotate(aim + gap * (line - (count - 1) / 2));
-      ctx.moveTo(0, -half);
-      ctx.lineTo(shoulder, -half);
-      ctx.lineTo(reach, 0);
-      ctx.lineTo(shoulder, half);
-      ctx.lineTo(0, half);
-      ctx.restore();
-    }
   } else {
     const half = halfAngle(ability);
     if (half < Math.PI) ctx.moveTo(0, 0);
@@ -78,27 +64,62 @@ function traceArea(ctx, ability, radius, aim, share = 1) {
 }
 
 /**
+ * Begins a path along each bolt or along a dash, or a share of it, as far as the first wall.
+ * @param {CanvasRenderingContext2D} ctx At the user.
+ * @param {Ability} ability
+ * @param {Actor} user
+ * @param {GameMap} map
+ * @param {number} share
+ */
+function traceLanes(ctx, ability, { entity, facing }, map, share) {
+  const { count = 1, spread = 0 } = ability;
+  const half = ability.shape === "dash" ? entity.radius : SIGHT_LINE;
+  const gap = count > 1 ? (spread * Math.PI) / 180 / (count - 1) : 0;
+  ctx.beginPath();
+  for (let lane = 0; lane < count; lane++) {
+    const angle = facing + gap * (lane - (count - 1) / 2);
+    const length = share * clearance(map, entity, angle, reachOf(ability, entity.radius));
+    const shoulder = Math.max(length - half, 0);
+    ctx.save();
+    ctx.rotate(angle);
+    ctx.moveTo(0, -half);
+    ctx.lineTo(shoulder, -half);
+    ctx.lineTo(length, 0);
+    ctx.lineTo(shoulder, half);
+    ctx.lineTo(0, half);
+    ctx.closePath();
+    ctx.restore();
+  }
+}
+
+/**
  * The ground that a blow will cover, which fills up as the wind-up runs out.
  * @param {Pen} pen
  * @param {Actor} actor
  * @param {Ability} ability
+ * @param {GameMap} map
  */
-export function drawWarning(pen, actor, ability) {
+export function drawWarning(pen, actor, ability, map) {
   const { entity, side, facing } = actor;
   if (!sees(pen.camera, entity, reachOf(ability, entity.radius))) return;
   if (side !== "foe" && ability.windup < SHORT_WINDUP) return;
   const threatens = side === "foe" && ability.affects !== "allies";
   const strength = threatens ? 1 : 0.3;
   pen.at(entity, (ctx) => {
+    /** @param {number} share */
+    const trace = (share) =>
+      ability.shape === "bolt" || ability.shape === "dash"
+        ? traceLanes(ctx, ability, actor, map, share)
+        : traceArea(ctx, ability, entity.radius, facing, share);
     // Danger has one colour, whatever the blow itself looks like.
     ctx.fillStyle = ctx.strokeStyle = threatens ? BLOW_COLORS.foe : blowColor(ability, side);
-    traceArea(ctx, ability, entity.radius, facing);
+    trace(1);
     ctx.globalAlpha = 0.16 * strength;
     ctx.fill();
     ctx.globalAlpha = (ability.shape === "bolt" ? 0.3 : 0.8) * strength;
     ctx.lineWidth = 1.5 * pen.pixel;
     ctx.stroke();
-    traceArea(ctx, ability, entity.radius, facing, windupShare(pen, actor, ability));
+    trace(windupShare(pen, actor, ability));
     ctx.globalAlpha = 0.34 * strength;
     ctx.fill();
   });

@@ -79,7 +79,9 @@ export function drawTags(pen, actor, pointed) {
   const hurt = entity.health < entity.max_health && entity.fields.boss !== true;
   if (!actor.dead && !actor.isItem && (entity.kind === "hero" || hurt)) drawHealth(pen, actor, top);
   const label = textOf(entity.fields.label, MAX_LABEL);
-  if (label) pen.write(label, entity.x, top - (name === undefined ? 6 : 24) * pen.pixel, 12, FROST);
+  // A fallen hero's goes below, clear of the name of whoever stands over it.
+  const above = top - (name === undefined ? 6 : 24) * pen.pixel;
+  if (label) pen.write(label, entity.x, actor.dead ? entity.y + 0.65 : above, 12, FROST);
   if (name !== undefined) {
     const color = side === "friend" ? WHITE : SIDE_COLORS[side];
     pen.write(name, entity.x, top - 9 * pen.pixel, 12, color);
