@@ -9,6 +9,8 @@ import { isClear } from "./sight.js";
 
 /** How far off a foe may be for an attack with no aim to find it, in tiles. */
 const ASSIST_RANGE = 12;
+/** It keeps that foe for so long past its wind-up, since a tap ends before its blow falls. */
+const ASSIST_MILLISECONDS = 500;
 
 /**
  * From edge to edge.
@@ -29,31 +31,41 @@ function around({ hero, entities }, most) {
     .sort((a, b) => gap(hero, a) - gap(hero, b));
 }
 
-/**
- * @param {Game} game
- * @param {Catalog} catalog
- * @param {Frame} frame The one on the screen.
- * @param {Wish} wish
- * @param {Point | null} pointed Where the mouse is on the map.
- */
-export function steer(game, catalog, frame, { move, aim, slots, buttons }, pointed) {
-  const { hero } = frame;
-  if (!hero) return;
-  const wanted = slots.flatMap((slot) => game.own.abilities[slot] ?? []);
-  if (pointed) aim ??= angleOf([pointed.x - hero.x, pointed.y - hero.y]);
+export class Pilot {
+  #game;
+  /** @type {{target: number | undefined, until: number}} */
+  #assist = { target: undefined, until: 0 };
 
-  // With nothing to aim by, a dash goes the way that the hero walks, and a blow to the nearest foe.
-  const dodges = wanted[0]?.shape === "dash" && !isStill(move);
-  const foe =
-    aim === null && wanted.length > 0 && !dodges
-      ? around(frame, ASSIST_RANGE).find(
-          (other) =>
-            catalog.sideOf(other) === "foe" &&
-            other.state !== "dead" &&
-            isClear(game.map, hero, other),
-        )
-      : undefined;
-  game.control({ move, aim, buttons, target: foe?.id, use: wanted.map(({ name }) => name) });
+  /** @param {Game} game */
+  constructor(game) {
+    this.#game = game;
+  }
+
+  /**
+   * @param {Catalog} catalog
+   * @param {Frame} frame The one on the screen.
+   * @param {Wish} wish
+   * @param {Point | null} pointed Where the mouse is on the map.
+   */
+  steer(catalog, frame, { move, aim, slots, buttons }, pointed) {
+    const [game, { hero }, now] = [this.#game, frame, performance.now()];
+    if (!hero) return;
+    const wanted = slots.flatMap((slot) => game.own.abilities[slot] ?? []);
+    if (pointed) aim ??= angleOf([pointed.x - hero.x, pointed.y - hero.y]);
+
+    // With no aim, a dash goes the way that the hero walks, and a blow to the nearest foe.
+    const [first] = wanted;
+    if (first && aim === null) {
+      /** @param {Entity} other */
+      const isFair = (other) =>
+        catalog.sideOf(other) === "foe" && other.state !== "dead" && isClear(game.map, hero, other);
+      const dodges = first.shape === "dash" && !isStill(move);
+      const foe = dodges ? undefined : around(frame, ASSIST_RANGE).find(isFair);
+      this.#assist = { target: foe?.id, until: now + ASSIST_MILLISECONDS + first.windup * 1000 };
+    }
+    const target = aim === null && now < this.#assist.until ? this.#assist.target : undefined;
+    game.control({ move, aim, buttons, target, use: wanted.map(({ name }) => name) });
+  }
 }
 
 /**

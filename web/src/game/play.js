@@ -6,7 +6,7 @@ import { make } from "./dom.js";
 import { buttonsOf } from "./fields.js";
 import { Hud } from "./hud.js";
 import { Controls } from "./input/controls.js";
-import { steer } from "./pilot.js";
+import { Pilot } from "./pilot.js";
 import { Scene } from "./scene.js";
 import { Spectator } from "./spectator.js";
 
@@ -23,6 +23,7 @@ export class PlayScreen {
   #request = 0;
   #game;
   #controls;
+  #pilot;
   #spectator;
   #catalog;
   #scene;
@@ -31,6 +32,7 @@ export class PlayScreen {
   /** @param {Game} game */
   constructor(game) {
     this.#game = game;
+    this.#pilot = new Pilot(game);
     const { signal } = this.#ended;
     this.#controls = new Controls(this.#canvas, this.#actions(), signal);
     this.hud = new Hud(game, this.#controls);
@@ -96,7 +98,7 @@ export class PlayScreen {
   #steer() {
     const wish = this.#controls.read();
     const { pointer } = this.#controls.keyboard;
-    steer(this.#game, this.#catalog, this.#frame, wish, pointer && this.#pen.toMap(pointer));
+    this.#pilot.steer(this.#catalog, this.#frame, wish, pointer && this.#pen.toMap(pointer));
     return wish;
   }
 
