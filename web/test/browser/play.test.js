@@ -49,7 +49,7 @@ test("the overlay shows what monsters have in mind", async (t) => {
   const ada = await joinTab(t, server, { name: "ada" });
   await ada.page.keyboard.press("KeyI");
   await ada.shows("#legend", "ring place");
-  await ada.draws("idle");
+  await ada.draws("chase");
 
   await ada.page.keyboard.press("KeyI");
   await ada.page.locator("#legend").waitFor({ state: "hidden" });

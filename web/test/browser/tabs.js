@@ -7,7 +7,7 @@ const browser = await launchBrowser();
 after(() => browser.close());
 
 // The form asks for its rooms again and again, so it may ask a server that has just stopped.
-const USUAL = { viewport: { width: 800, height: 600 }, allow: /net::ERR_/ };
+const USUAL = { viewport: { width: 800, height: 600 }, allow: /net::ERR_.*\/(api\/|icon)/ };
 
 export const openTab = (t, server, query, options) =>
   Tab.open(t, browser, server, query, { ...USUAL, ...options });
