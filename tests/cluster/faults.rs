@@ -45,7 +45,7 @@ fn games_go_on_while_redis_is_down_and_are_listed_again_when_it_restarts_empty()
     assert_eq!(node, 1);
     let (newcomer, _) = cluster.join(0, json!({"mode": "cell"}));
     assert_eq!(cluster.refusal(0, far_room.clone()), "internal");
-    assert_eq!(listed(&cluster.nodes[1]), [second.welcome.room.clone()]);
+    assert_eq!(listed(&cluster.nodes[1]), [second.welcome.room.as_str()]);
 
     cluster.redis.restart();
     cluster.await_nodes(2);
