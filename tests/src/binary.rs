@@ -30,13 +30,20 @@ static BUILD: LazyLock<Vec<Value>> = LazyLock::new(|| {
 });
 
 /// A command for the binary with this name, which no `PINCER_*` variable of the caller's reaches.
+/// `PINCER_TEST_BINARIES` may name a folder that has it already, such as a release build's.
 pub fn binary(name: &str) -> Command {
-    let mut built = BUILD.iter().filter(|message| message["target"]["name"] == name);
-    let path = built.find_map(|message| message["executable"].as_str());
-    let mut command = Command::new(path.unwrap_or_else(|| panic!("cargo built no {name}")));
+    let given =
+        std::env::var_os("PINCER_TEST_BINARIES").map(|folder| Path::new(&folder).join(name));
+    let mut command = Command::new(given.unwrap_or_else(|| built(name)));
     hide_variables(&mut command, "PINCER_");
     command.env(DATA, spare_data(&command));
     command
+}
+
+fn built(name: &str) -> PathBuf {
+    let mut built = BUILD.iter().filter(|message| message["target"]["name"] == name);
+    let path = built.find_map(|message| message["executable"].as_str());
+    path.unwrap_or_else(|| panic!("cargo built no {name}")).into()
 }
 
 fn hide_variables(command: &mut Command, prefix: &str) {
