@@ -66,8 +66,8 @@ impl Cluster {
         // The Redis client uses the default, and two are compiled in.
         let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
         // Named after the database, so that games can share a Redis and never mix.
-        let key = ring::hmac::Key::new(ring::hmac::HMAC_SHA256, signing_key);
-        let tag = ring::hmac::sign(&key, b"cluster");
+        let key = aws_lc_rs::hmac::Key::new(aws_lc_rs::hmac::HMAC_SHA256, signing_key);
+        let tag = aws_lc_rs::hmac::sign(&key, b"cluster");
         let name: String = tag.as_ref()[..6].iter().map(|byte| format!("{byte:02x}")).collect();
         let directory = Directory::new(redis, &name, Node { id: unique_id(), url }, LEASE);
         Ok(Some(Self {

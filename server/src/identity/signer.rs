@@ -1,9 +1,9 @@
 //! Small payloads that clients carry and cannot forge: `p1.PAYLOAD.TAG`, which is JSON and its
 //! HMAC-SHA-256, both in base64url.
 
+use aws_lc_rs::hmac;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use ring::hmac;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 

@@ -17,7 +17,7 @@ mod writer;
 
 use std::time::{Duration, SystemTime};
 
-use ring::rand::{SecureRandom, SystemRandom};
+use aws_lc_rs::rand::{SecureRandom, SystemRandom};
 
 pub use backup::{backup, restore};
 pub use bans::Ban;

@@ -111,5 +111,5 @@ impl Store {
 
 /// Stands for a deleted player without keeping the id.
 pub(crate) fn digest(escaped_id: &str) -> String {
-    text::hex(ring::digest::digest(&ring::digest::SHA256, escaped_id.as_bytes()).as_ref())
+    text::hex(aws_lc_rs::digest::digest(&aws_lc_rs::digest::SHA256, escaped_id.as_bytes()).as_ref())
 }
