@@ -22,7 +22,7 @@ pub enum Output {
     Store { ticket: u32, request: StoreRequest },
     /// The script has shut the room to new players, or opened it again.
     Locked(bool),
-    /// The script has ended the room. Every seat has gone before this.
+    /// The script has ended the room. Every seat will be gone within about a second.
     Closed,
     /// A line that the script printed, or an error in it.
     Log { is_error: bool, text: String },

@@ -116,6 +116,14 @@ impl Play {
         self.tick - self.clock
     }
 
+    /// The host is told at once, so that it sends nobody else. The seats are emptied later.
+    pub(crate) fn close(&mut self, why: &str) {
+        if self.closing.is_none() {
+            self.closing = Some(why.into());
+            self.outputs.push(Output::Closed);
+        }
+    }
+
     pub(crate) fn lock(&mut self, is_locked: bool) {
         if std::mem::replace(&mut self.is_locked, is_locked) != is_locked {
             self.outputs.retain(|output| !matches!(output, Output::Locked(_)));

@@ -73,13 +73,11 @@ impl Room {
             self.tell_happenings();
         }
         let is_due = self.play.tick >= self.play.seats.party_leaves_by || self.hero_count() == 0;
-        let Some(why) = self.closure().filter(|_| is_due && !self.is_closed) else { return };
+        let Some(why) = self.closure().filter(|_| is_due) else { return };
         for seat in Vec::from_iter(self.play.seats.iter().map(|(seat, _)| seat)) {
             self.leave(seat, Some(why.clone()));
             self.tell_happenings();
         }
-        self.is_closed = true;
-        self.play.outputs.push(Output::Closed);
     }
 
     /// Brings each player's JSON up to date with the script's table.

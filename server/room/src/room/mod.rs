@@ -50,7 +50,6 @@ pub struct Room {
     play: Lendable,
     script: Option<Script>,
     camera: Camera,
-    is_closed: bool,
 }
 
 impl Room {
@@ -58,13 +57,13 @@ impl Room {
     pub fn new(blueprint: Arc<Blueprint>, opening: Opening) -> Self {
         let loaded = blueprint.load_script(None);
         let play = Lendable::new(Play::new(blueprint, &opening));
-        let mut room = Self { play, script: None, camera: Camera::default(), is_closed: false };
+        let mut room = Self { play, script: None, camera: Camera::default() };
         match loaded {
             Ok(script) => room.script = script,
             // It has loaded before, so only the watchdog can have stopped it.
             Err(error) => {
                 room.play.report(&error.to_string());
-                room.play.closing = Some("The game's script failed to load.".into());
+                room.play.close("The game's script failed to load.");
             }
         }
         let first = room.play.first_map();
@@ -107,7 +106,7 @@ impl Room {
     pub fn reload(&mut self, blueprint: Arc<Blueprint>) -> Result<(), ScriptError> {
         let name = &self.play.mode().name;
         let Some(mode) = blueprint.game().modes.iter().position(|mode| mode.name == *name) else {
-            self.play.closing = Some("The game no longer has this mode.".into());
+            self.play.close("The game no longer has this mode.");
             return Ok(());
         };
         let script = blueprint.load_script(self.script.as_ref())?;

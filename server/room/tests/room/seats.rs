@@ -104,7 +104,7 @@ fn a_script_can_lock_kick_send_on_and_close() {
     assert_eq!(table.room.hero_count(), 1, "the host has a second to move the party");
     table.run(20);
     let outputs = table.outputs();
-    let [Output::Locked(true), party, kicked, late, last, Output::Closed] = &outputs[..] else {
+    let [Output::Locked(true), party, kicked, Output::Closed, late, last] = &outputs[..] else {
         panic!("{outputs:?}")
     };
     let data = json!({ "#7": "seven" });

@@ -20,7 +20,7 @@ pub(super) fn define(api: &Api) -> mlua::Result<()> {
         Ok(())
     })?;
     api.define("close", LIGHT, |call, reason: Option<Reason>| {
-        call.play.closing.get_or_insert(reason.map_or("The game has ended.".into(), |it| it.0));
+        call.play.close(reason.as_ref().map_or("The game has ended.", |it| &it.0));
         Ok(())
     })?;
     api.define("kick", LIGHT, |call, (Id(hero), reason): (Id, Option<Reason>)| {
