@@ -143,7 +143,8 @@ fn behind_nginx_a_rolling_restart_loses_no_save_and_a_kill_at_most_an_interval()
     victim.signal(Signal::KILL);
     victim.exit_status();
     logs += &victim.log();
-    play(&cluster, bots, 3);
+    // Past all that was lost, so that each hero's highest count is also its last.
+    play(&cluster, bots, MAX_LOST + 1);
 
     let report = swarm.report();
     for node in &mut cluster.nodes {
