@@ -18,6 +18,8 @@ import { FrameType } from "../../src/sdk/codec.js";
 import { Replica } from "../../src/sdk/replica.js";
 
 const PATIENCE = 60_000;
+/** The browser contexts that each test has opened. */
+const contextsOf = new WeakMap();
 
 export const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
@@ -55,7 +57,11 @@ export async function serve(t, game, options = {}) {
   assert.ok(existsSync(binary), `There is no ${binary}. Build it, or set PINCER.`);
   // Hooks run in the order in which they were added, and the server must end before its folder.
   let stop = null;
-  t.after(() => stop?.("SIGKILL"));
+  t.after(async () => {
+    // A page that outlived its server would report the requests that then fail.
+    await Promise.all((contextsOf.get(t) ?? []).map((context) => context.close()));
+    await stop?.("SIGKILL");
+  });
   const data = options.data ?? scratch(t);
   const child = spawn(binary, ["serve", game, "--listen", listen, "--data", data, ...flags], {
     env: { ...process.env, ...env },
@@ -82,6 +88,7 @@ export async function openPage(t, browser, how = {}) {
   const { allow, fromDisk = process.env.PINCER_WEB_FROM_DISK, ...options } = how;
   const context = await browser.newContext({ viewport: { width: 1100, height: 680 }, ...options });
   context.setDefaultTimeout(PATIENCE);
+  contextsOf.set(t, [...(contextsOf.get(t) ?? []), context]);
   if (fromDisk) {
     await context.route(sourceOf, serveFromDisk);
     // A page from disk has no address, so Chromium asks before it lets it reach the test's server.
