@@ -26,6 +26,7 @@ use std::path::Path;
 pub use crate::draft::Survey;
 pub use crate::files::Files;
 use crate::files::{Shelf, Texts};
+pub use crate::game::Clock;
 pub use crate::game::{schema, tactic};
 use crate::map::Format;
 pub use crate::map::{Map, Marker, Role, blocks, moving_ai};

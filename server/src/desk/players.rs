@@ -78,7 +78,8 @@ impl<C> Stay<C> {
         let (lease, room) = (self.lease.as_mut()?, self.place.room);
         lease.room = Some(room);
         let before = lease.character.replace(character.clone());
-        let may_have_traded = before.as_ref().map_or("{}", |it| &it.data) != character.data;
+        let may_have_traded =
+            before.as_ref().map_or(pincer_room::NO_DATA, |it| &it.data) != character.data;
         let save = Save { epoch: lease.epoch, character, room, may_have_traded };
         Some((self.visit.character.clone(), save))
     }

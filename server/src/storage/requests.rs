@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use pincer_protocol::limits::MAX_STORE_REQUESTS;
 use pincer_room::{Score, StoreAnswer, StoreRequest};
 use pincer_store::{Error, Store};
 use serde_json::Value;
@@ -14,8 +15,6 @@ use crate::server::Server;
 
 /// For all rooms together, so that scripts leave connections free for saves.
 pub(crate) const MAX_RUNNING_REQUESTS: usize = 4;
-/// For one room.
-const MAX_WAITING_REQUESTS: usize = 1024;
 /// From when a script asks, the wait for its turn included.
 const TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -30,7 +29,7 @@ pub(crate) struct Requests(mpsc::Sender<Pending>);
 
 impl Requests {
     pub(crate) fn start(server: &Arc<Server>, room: RoomId) -> Self {
-        let (sender, queue) = mpsc::channel(MAX_WAITING_REQUESTS);
+        let (sender, queue) = mpsc::channel(MAX_STORE_REQUESTS);
         server.spawn_on_storage(serve(server.clone(), room, queue));
         Self(sender)
     }
@@ -38,7 +37,7 @@ impl Requests {
     /// The answer comes to the room as an order, unless this fails.
     pub(crate) fn send(&self, ticket: u32, request: StoreRequest) -> Result<(), String> {
         let pending = Pending { ticket, request, deadline: Instant::now() + TIMEOUT };
-        let full = |_| format!("{MAX_WAITING_REQUESTS} store requests are already waiting");
+        let full = |_| format!("{MAX_STORE_REQUESTS} store requests are already waiting");
         self.0.try_send(pending).map_err(full)
     }
 }

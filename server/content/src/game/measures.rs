@@ -18,13 +18,14 @@ const MAX_POINTS: usize = 10_000;
 
 /// Converts what depends on the tick rate.
 #[derive(Clone, Copy)]
-pub(crate) struct Clock {
-    pub(crate) tick_rate: u32,
+pub struct Clock {
+    /// Ticks a second.
+    pub tick_rate: u32,
 }
 
 impl Clock {
     /// A positive time is at least one tick.
-    pub(crate) fn ticks(self, seconds: f64) -> u32 {
+    pub fn ticks(self, seconds: f64) -> u32 {
         ((seconds * f64::from(self.tick_rate)).round() as u32).max(u32::from(seconds > 0.0))
     }
 
@@ -48,9 +49,12 @@ impl Clock {
         field.number(0.001..=MAX_SECONDS).map(|seconds| self.ticks(seconds))
     }
 
-    /// A speed as units a tick. A positive one is at least one unit.
     pub(super) fn step(self, field: Field<'_>, range: RangeInclusive<f64>, default: f64) -> i32 {
-        let speed = field.number_or(range, default);
+        self.stride(field.number_or(range, default))
+    }
+
+    /// Tiles a second as units a tick. A positive speed is at least one unit.
+    pub fn stride(self, speed: f64) -> i32 {
         to_units(speed / f64::from(self.tick_rate)).max(i32::from(speed > 0.0))
     }
 }

@@ -29,7 +29,7 @@ use serde_json::Value;
 
 pub use self::behaviour::tactic;
 pub(crate) use self::fixtures::{overlap, tile_count};
-pub(crate) use self::measures::Clock;
+pub use self::measures::Clock;
 use self::measures::distance_or;
 use crate::draft::Draft;
 use crate::names::same;

@@ -3,6 +3,7 @@
 
 use std::ops::RangeInclusive;
 
+use pincer_content::Clock;
 use pincer_protocol::limits::MAX_HEALTH;
 use pincer_protocol::to_units;
 use pincer_sim::rules::limits;
@@ -40,12 +41,12 @@ pub(crate) fn distance(key: &str, tiles: f64) -> Result<i32, Mistake> {
 /// A positive time is at least one tick.
 pub(crate) fn ticks(key: &str, seconds: f64, tick_rate: u32) -> Result<u32, Mistake> {
     let seconds = within(key, seconds, 0.0..=limits::MAX_SECONDS.into())?;
-    Ok(((seconds * f64::from(tick_rate)).round() as u32).max(u32::from(seconds > 0.0)))
+    Ok(Clock { tick_rate }.ticks(seconds))
 }
 
 pub(crate) fn step(speed: f64, range: RangeInclusive<f64>, tick_rate: u32) -> Result<i32, Mistake> {
     let speed = within("speed", speed, range)?;
-    Ok(to_units(speed / f64::from(tick_rate)).max(i32::from(speed > 0.0)))
+    Ok(Clock { tick_rate }.stride(speed))
 }
 
 /// Degrees as 65,536ths of a turn.

@@ -13,7 +13,7 @@ use super::{Allowance, MapId, Mistake, Play, named};
 use crate::{Character, Entrant, SeatId};
 
 /// What a character has saved before any script has written to it.
-pub(crate) const NO_DATA: &str = "{}";
+pub const NO_DATA: &str = "{}";
 
 #[derive(Default)]
 pub(crate) struct Seats {
