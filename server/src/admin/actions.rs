@@ -20,9 +20,9 @@ use crate::server::Server;
 const MAX_TEXT: usize = 500;
 
 /// A JSON body whatever its `Content-Type`, so that `curl -d` is enough.
-pub(super) struct Order<T>(T);
+pub(super) struct JsonBody<T>(T);
 
-impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Order<T> {
+impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for JsonBody<T> {
     type Rejection = Failure;
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {
@@ -42,7 +42,7 @@ pub(super) struct Kick {
 pub(super) async fn kick(
     State(server): State<Arc<Server>>,
     Extension(visitor): Extension<Visitor>,
-    Order(Kick { player, reason }): Order<Kick>,
+    JsonBody(Kick { player, reason }): JsonBody<Kick>,
 ) -> Answer {
     let reason = line(reason)?.unwrap_or_else(|| "the operator removed you".into());
     if !server.kick(&player, Refusal::new(ErrorCode::Kicked, &reason)).await {
@@ -63,7 +63,7 @@ pub(super) struct Ban {
 pub(super) async fn ban(
     State(server): State<Arc<Server>>,
     Extension(visitor): Extension<Visitor>,
-    Order(Ban { player, reason, seconds }): Order<Ban>,
+    JsonBody(Ban { player, reason, seconds }): JsonBody<Ban>,
 ) -> Answer {
     let reason = line(reason)?.unwrap_or_else(|| "the operator banned you".into());
     let length = seconds.map(ban_length).transpose()?;
@@ -83,7 +83,7 @@ pub(super) struct Unban {
 pub(super) async fn unban(
     State(server): State<Arc<Server>>,
     Extension(visitor): Extension<Visitor>,
-    Order(Unban { player }): Order<Unban>,
+    JsonBody(Unban { player }): JsonBody<Unban>,
 ) -> Answer {
     if !server.store().unban(player_id(&player)?).await? {
         return Err(Failure::not_found("that player is not banned"));
@@ -101,7 +101,7 @@ pub(super) struct Announcement {
 pub(super) async fn announce(
     State(server): State<Arc<Server>>,
     Extension(visitor): Extension<Visitor>,
-    Order(Announcement { text }): Order<Announcement>,
+    JsonBody(Announcement { text }): JsonBody<Announcement>,
 ) -> Answer {
     let text = line(Some(text))?.ok_or_else(|| Failure::bad_request("the text is blank"))?;
     server.announce(&text);

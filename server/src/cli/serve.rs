@@ -19,7 +19,7 @@ use crate::cluster::{self, Cluster};
 use crate::desk::Limits;
 use crate::host::keeper::Timing;
 use crate::identity::{self, Identity};
-use crate::recording::{self, Studio};
+use crate::recording::{self, Recordings};
 use crate::reload::{self, Source, Watch};
 use crate::server::{Runtimes, Server, Settings};
 use crate::{admin, guard, http, logging, tls};
@@ -152,7 +152,7 @@ async fn serve(
     // What can be wrong with the flags is found before a database is made.
     let admin = admin::Admin::new(args.admin).map_err(Error::bad_input)?;
     let tls = tls::Tls::start(args.tls).map_err(Error::bad_input)?;
-    let studio = Studio::open(args.recording).map_err(Error::bad_input)?;
+    let recordings = Recordings::open(args.recording).map_err(Error::bad_input)?;
     let watch = args.watch.then(|| Watch::new(game.game(), &args.storage.data));
     let watch = watch.transpose().map_err(Error::bad_input)?;
     let listener = http::bind(args.listen).map_err(|error| cannot_listen(args.listen, error))?;
@@ -178,7 +178,7 @@ async fn serve(
         identity: identity.map_err(Error::bad_input)?,
         guard: guard::Guard::new(args.guard),
         admin,
-        studio: studio.clone(),
+        recordings: recordings.clone(),
         tls,
     };
     let threads = runtimes.pool.metrics().num_workers();
@@ -196,7 +196,7 @@ async fn serve(
     let scheme = if server.tls.is_some() { "https" } else { "http" };
     let _ = writeln!(io::stdout(), "Open {scheme}://{}/ to play.", reachable(address));
     let outcome = server.run(listener, stop).await;
-    studio.iter().for_each(Studio::wait);
+    recordings.iter().for_each(Recordings::wait);
     outcome.map_err(Error::Failed)
 }
 

@@ -1,9 +1,9 @@
 //! Who may connect, from which pages, and how often.
 
-mod ledger;
 mod networks;
 mod origins;
 mod screen;
+mod usage;
 mod visitor;
 
 use std::net::IpAddr;
@@ -12,10 +12,10 @@ use std::time::{Duration, Instant};
 
 use axum::http::HeaderMap;
 
-use ledger::{Act, Hold, Ledger};
 use networks::Networks;
 use origins::Pattern;
 pub(crate) use screen::{refusal, screen, slow_down};
+use usage::{Act, Hold, Usage};
 pub(crate) use visitor::{Peer, Visitor};
 
 /// A browser loads a page over several connections at once.
@@ -73,13 +73,13 @@ pub(crate) enum Excess {
 
 pub(crate) struct Guard {
     args: Args,
-    ledger: SharedLedger,
+    usage: SharedUsage,
     last_warning: Mutex<Option<Instant>>,
 }
 
 impl Guard {
     pub(crate) fn new(args: Args) -> Self {
-        Self { args, ledger: SharedLedger::default(), last_warning: Mutex::new(None) }
+        Self { args, usage: SharedUsage::default(), last_warning: Mutex::new(None) }
     }
 
     pub(crate) fn identify(&self, peer: Peer, headers: &HeaderMap) -> Visitor {
@@ -87,20 +87,21 @@ impl Guard {
     }
 
     /// Counts a connection that is about to speak HTTP. A proxy's are many clients', so it is free.
-    pub(crate) fn admit_connection(&self, peer: Peer) -> Option<Lease> {
+    pub(crate) fn admit_connection(&self, peer: Peer) -> Option<AddressPermit> {
         let Args { trusted_proxies, exempt, .. } = &self.args;
         let is_free = trusted_proxies.contains(peer.address()) || exempt.contains(peer.address());
-        let lease = self.lease(peer.address(), Hold::Http, self.http_limit().filter(|_| !is_free));
-        if lease.is_none() {
+        let permit =
+            self.permit(peer.address(), Hold::Http, self.http_limit().filter(|_| !is_free));
+        if permit.is_none() {
             self.warn(&Visitor::direct(peer), "an address has too many HTTP connections");
         }
-        lease
+        permit
     }
 
     /// Counts a websocket, and its one join.
-    pub(crate) fn admit_socket(&self, visitor: &Visitor) -> Result<Lease, Excess> {
+    pub(crate) fn admit_socket(&self, visitor: &Visitor) -> Result<AddressPermit, Excess> {
         let limit = self.limit(visitor, self.args.connections_per_address);
-        let Some(lease) = self.lease(visitor.address(), Hold::Socket, limit) else {
+        let Some(permit) = self.permit(visitor.address(), Hold::Socket, limit) else {
             self.warn(visitor, "an address has reached --connections-per-address");
             return Err(Excess::Connections);
         };
@@ -108,12 +109,12 @@ impl Guard {
             self.warn(visitor, "an address has reached --joins-per-minute");
             return Err(Excess::Joins);
         }
-        Ok(lease)
+        Ok(permit)
     }
 
     /// Counts a websocket that stays open only to be told of its [`Excess`].
-    pub(crate) fn admit_refused(&self, visitor: &Visitor) -> Option<Lease> {
-        self.lease(visitor.address(), Hold::Http, self.http_limit())
+    pub(crate) fn admit_refused(&self, visitor: &Visitor) -> Option<AddressPermit> {
+        self.permit(visitor.address(), Hold::Http, self.http_limit())
     }
 
     /// Runs `is_right` on a secret that the visitor gave, unless it has been wrong too often, in
@@ -124,12 +125,12 @@ impl Guard {
         is_right: impl FnOnce() -> bool,
     ) -> Result<bool, Duration> {
         let (address, now) = (visitor.address(), Instant::now());
-        let mut ledger = self.ledger.lock();
-        ledger.afford(address, Act::Guess, WRONG_TOKENS_PER_MINUTE, now)?;
+        let mut usage = self.usage.lock();
+        usage.afford(address, Act::Guess, WRONG_TOKENS_PER_MINUTE, now)?;
         if is_right() {
             return Ok(true);
         }
-        ledger.spend(address, Act::Guess, WRONG_TOKENS_PER_MINUTE, now)?;
+        usage.spend(address, Act::Guess, WRONG_TOKENS_PER_MINUTE, now)?;
         self.warn(visitor, "a wrong admin token");
         Ok(false)
     }
@@ -146,13 +147,13 @@ impl Guard {
 
     fn spend(&self, visitor: &Visitor, act: Act, flag: u32) -> Result<(), Duration> {
         let Some(per_minute) = self.limit(visitor, flag) else { return Ok(()) };
-        self.ledger.lock().spend(visitor.address(), act, per_minute, Instant::now())
+        self.usage.lock().spend(visitor.address(), act, per_minute, Instant::now())
     }
 
-    fn lease(&self, address: IpAddr, hold: Hold, limit: Option<u32>) -> Option<Lease> {
-        let Some(limit) = limit else { return Some(Lease { address, counted: None }) };
-        let is_taken = self.ledger.lock().take(address, hold, limit, Instant::now());
-        is_taken.then(|| Lease { address, counted: Some((self.ledger.clone(), hold)) })
+    fn permit(&self, address: IpAddr, hold: Hold, limit: Option<u32>) -> Option<AddressPermit> {
+        let Some(limit) = limit else { return Some(AddressPermit { address, counted: None }) };
+        let is_taken = self.usage.lock().take(address, hold, limit, Instant::now());
+        is_taken.then(|| AddressPermit { address, counted: Some((self.usage.clone(), hold)) })
     }
 
     fn warn(&self, visitor: &Visitor, what: &str) {
@@ -171,30 +172,30 @@ impl Guard {
 }
 
 #[derive(Clone, Default)]
-struct SharedLedger(Arc<Mutex<Ledger>>);
+struct SharedUsage(Arc<Mutex<Usage>>);
 
-impl SharedLedger {
-    fn lock(&self) -> MutexGuard<'_, Ledger> {
+impl SharedUsage {
+    fn lock(&self) -> MutexGuard<'_, Usage> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 /// One of an address's connections, until this is dropped.
-pub(crate) struct Lease {
+pub(crate) struct AddressPermit {
     address: IpAddr,
-    counted: Option<(SharedLedger, Hold)>,
+    counted: Option<(SharedUsage, Hold)>,
 }
 
-impl Lease {
+impl AddressPermit {
     pub(crate) fn address(&self) -> IpAddr {
         self.address
     }
 }
 
-impl Drop for Lease {
+impl Drop for AddressPermit {
     fn drop(&mut self) {
-        if let Some((ledger, hold)) = &self.counted {
-            ledger.lock().give_back(self.address, *hold);
+        if let Some((usage, hold)) = &self.counted {
+            usage.lock().give_back(self.address, *hold);
         }
     }
 }

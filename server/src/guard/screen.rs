@@ -11,7 +11,7 @@ use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
 use serde_json::json;
 
-use super::ledger::Act;
+use super::usage::Act;
 use super::{Guard, Visitor, origins};
 use crate::server::Server;
 

@@ -67,8 +67,8 @@ async fn live(
     let (mut slot, mut orders) = (None, orders);
     let run = async {
         let mut keeper = Keeper::new(game, opening.clone(), server.timing, Instant::now());
-        if let Some(studio) = &server.studio {
-            keeper.record(studio, opening);
+        if let Some(recordings) = &server.recordings {
+            keeper.record(recordings, opening);
         }
         let (server, code, orders) = (&server, &code, &mut orders);
         let (relays, errands) = Default::default();

@@ -62,11 +62,11 @@ pub(super) async fn accept(listener: TcpListener, router: Router, server: Arc<Se
                 is_failing = false;
                 let peer = Peer::new(peer.ip());
                 // No answer: it could take a handshake, which is the cost that the limit bounds.
-                let Some(lease) = server.guard.admit_connection(peer) else { continue };
+                let Some(counted) = server.guard.admit_connection(peer) else { continue };
                 let serving = serve(stream, peer, router.clone(), server.clone(), Arc::new(permit));
                 tokio::spawn(async move {
                     serving.await;
-                    drop(lease);
+                    drop(counted);
                 });
             }
             Err(error) if is_the_peers(&error) => {}

@@ -62,13 +62,13 @@ pub(super) async fn upgrade(
         let mut socket = into_socket(upgraded);
         // Refused on the socket, since a browser shows a page nothing of a failed upgrade.
         match server.guard.admit_socket(&visitor) {
-            Ok(lease) => {
-                socket.hold(lease);
+            Ok(counted) => {
+                socket.hold(counted);
                 connection::greet(server, socket, form, ticket, permit).await;
             }
             Err(excess) => {
                 // Being seen off takes a while, so it must count against the address as well.
-                let Some(_lease) = server.guard.admit_refused(&visitor) else { return };
+                let Some(_counted) = server.guard.admit_refused(&visitor) else { return };
                 let ending = Ending::refused(ErrorCode::TooMany, excess.to_string());
                 connection::see_off(&server, socket, form, ending).await;
             }

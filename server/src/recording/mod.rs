@@ -2,7 +2,7 @@
 //!
 //! A room never waits for it. If the disk is slow or full, a recording ends and its room goes on.
 
-mod shelf;
+mod folder;
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -13,7 +13,7 @@ use clap::value_parser;
 use pincer_replay::{Chunk, Header, Recorder};
 use pincer_room::{Blueprint, Command, Opening, Room, Tick};
 
-use shelf::{EXTENSION, Shelf};
+use folder::{EXTENSION, Folder};
 
 /// Bytes of chunks that may wait for the disk.
 const MAX_BACKLOG: usize = 64 << 20;
@@ -35,51 +35,51 @@ pub(crate) struct Args {
 
 /// The way to the thread that writes.
 #[derive(Clone)]
-pub(crate) struct Studio {
+pub(crate) struct Recordings {
     /// Bounded by `backlog`.
     jobs: mpsc::Sender<Job>,
     backlog: Arc<AtomicUsize>,
 }
 
 /// One room's recording, which ends when this is dropped.
-pub(crate) struct Tape {
-    studio: Studio,
-    reel: Arc<Reel>,
+pub(crate) struct RoomRecording {
+    recordings: Recordings,
+    output: Arc<Output>,
     recorder: Recorder,
 }
 
-/// What a tape shares with the thread.
-struct Reel {
+/// What a recording shares with the thread.
+struct Output {
     file_name: String,
     /// Nothing may follow a chunk that was lost.
     has_stopped: AtomicBool,
 }
 
 enum Job {
-    Write(Arc<Reel>, Chunk),
-    Close(Arc<Reel>),
+    Write(Arc<Output>, Chunk),
+    Close(Arc<Output>),
     Tell(mpsc::Sender<()>),
 }
 
-impl Studio {
+impl Recordings {
     pub(crate) fn open(args: Args) -> Result<Option<Self>, String> {
-        let Some(folder) = args.record else { return Ok(None) };
-        let cannot = |error| format!("cannot record in {}: {error}", folder.display());
-        let shelf = Shelf::open(&folder, u64::from(args.record_max_mib) << 20).map_err(cannot)?;
+        let Some(path) = args.record else { return Ok(None) };
+        let cannot = |error| format!("cannot record in {}: {error}", path.display());
+        let folder = Folder::open(&path, u64::from(args.record_max_mib) << 20).map_err(cannot)?;
         let ((jobs, queue), backlog) = (mpsc::channel(), Arc::new(AtomicUsize::new(0)));
-        let studio = Self { jobs, backlog: backlog.clone() };
+        let recordings = Self { jobs, backlog: backlog.clone() };
         let thread = std::thread::Builder::new().name("pincer-record".into());
-        thread.spawn(move || work(shelf, queue, &backlog)).map_err(cannot)?;
-        Ok(Some(studio))
+        thread.spawn(move || work(folder, queue, &backlog)).map_err(cannot)?;
+        Ok(Some(recordings))
     }
 
     /// `room` must have been given nothing yet.
-    pub(crate) fn tape(&self, room: &mut Room, opening: Opening) -> Tape {
+    pub(crate) fn begin(&self, room: &mut Room, opening: Opening) -> RoomRecording {
         let opened = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         let file_name = format!("{opened}-{}.{EXTENSION}", opening.code);
         let header = Header { version: env!("CARGO_PKG_VERSION").into(), opened, opening };
-        let reel = Arc::new(Reel { file_name, has_stopped: AtomicBool::new(false) });
-        Tape { studio: self.clone(), reel, recorder: Recorder::start(room, &header) }
+        let output = Arc::new(Output { file_name, has_stopped: AtomicBool::new(false) });
+        RoomRecording { recordings: self.clone(), output, recorder: Recorder::start(room, &header) }
     }
 
     /// Gives what has been handed over a moment to reach the disk.
@@ -91,9 +91,9 @@ impl Studio {
     }
 }
 
-impl Tape {
+impl RoomRecording {
     pub(crate) fn has_stopped(&self) -> bool {
-        self.reel.has_stopped.load(Ordering::Relaxed)
+        self.output.has_stopped.load(Ordering::Relaxed)
     }
 
     pub(crate) fn note_command(&mut self, room: &Room, command: &Command) {
@@ -111,26 +111,26 @@ impl Tape {
 
     fn hand_over(&mut self) {
         for chunk in self.recorder.take_chunks() {
-            if self.studio.backlog.load(Ordering::Relaxed) > MAX_BACKLOG {
-                self.reel.stop("the disk cannot keep up");
+            if self.recordings.backlog.load(Ordering::Relaxed) > MAX_BACKLOG {
+                self.output.stop("the disk cannot keep up");
             }
             if !self.has_stopped() {
-                self.studio.backlog.fetch_add(chunk.size(), Ordering::Relaxed);
-                let _ = self.studio.jobs.send(Job::Write(self.reel.clone(), chunk));
+                self.recordings.backlog.fetch_add(chunk.size(), Ordering::Relaxed);
+                let _ = self.recordings.jobs.send(Job::Write(self.output.clone(), chunk));
             }
         }
     }
 }
 
-impl Drop for Tape {
+impl Drop for RoomRecording {
     fn drop(&mut self) {
         self.recorder.finish();
         self.hand_over();
-        let _ = self.studio.jobs.send(Job::Close(self.reel.clone()));
+        let _ = self.recordings.jobs.send(Job::Close(self.output.clone()));
     }
 }
 
-impl Reel {
+impl Output {
     fn stop(&self, cause: impl std::fmt::Display) {
         if !self.has_stopped.swap(true, Ordering::Relaxed) {
             tracing::warn!(file = %self.file_name, %cause, "a recording has stopped early");
@@ -138,19 +138,19 @@ impl Reel {
     }
 }
 
-fn work(mut shelf: Shelf, jobs: mpsc::Receiver<Job>, backlog: &AtomicUsize) {
+fn work(mut folder: Folder, jobs: mpsc::Receiver<Job>, backlog: &AtomicUsize) {
     for job in jobs {
         match job {
-            Job::Write(reel, chunk) => {
-                if !reel.has_stopped.load(Ordering::Relaxed)
+            Job::Write(output, chunk) => {
+                if !output.has_stopped.load(Ordering::Relaxed)
                     && let Err(error) =
-                        chunk.encode().and_then(|it| shelf.append(&reel.file_name, &it))
+                        chunk.encode().and_then(|it| folder.append(&output.file_name, &it))
                 {
-                    reel.stop(error);
+                    output.stop(error);
                 }
                 backlog.fetch_sub(chunk.size(), Ordering::Relaxed);
             }
-            Job::Close(reel) => shelf.close(&reel.file_name),
+            Job::Close(output) => folder.close(&output.file_name),
             Job::Tell(done) => drop(done.send(())),
         }
     }

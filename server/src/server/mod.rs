@@ -28,7 +28,7 @@ use crate::host::keeper::Timing;
 use crate::host::{self, Door};
 use crate::identity::Identity;
 use crate::metrics::Metrics;
-use crate::recording::Studio;
+use crate::recording::Recordings;
 use crate::reload::Source;
 use crate::session::Ending;
 use crate::storage;
@@ -46,7 +46,7 @@ pub(crate) struct Settings {
     pub(crate) cluster: Option<Cluster>,
     pub(crate) guard: Guard,
     pub(crate) admin: Admin,
-    pub(crate) studio: Option<Studio>,
+    pub(crate) recordings: Option<Recordings>,
     pub(crate) tls: Option<Tls>,
 }
 
@@ -65,7 +65,7 @@ pub(crate) struct Server {
     pub(crate) identity: Identity,
     pub(crate) guard: Guard,
     pub(crate) admin: Admin,
-    pub(crate) studio: Option<Studio>,
+    pub(crate) recordings: Option<Recordings>,
     pub(crate) tls: Option<Tls>,
     /// A permit for each websocket that may yet open.
     pub(crate) connections: Arc<Semaphore>,
@@ -105,7 +105,7 @@ impl Server {
             cluster: settings.cluster.map(Arc::new),
             guard: settings.guard,
             admin: settings.admin,
-            studio: settings.studio,
+            recordings: settings.recordings,
             tls: settings.tls,
             connections: Arc::new(Semaphore::new(settings.max_connections)),
             request_turns: Semaphore::new(storage::MAX_RUNNING_REQUESTS),

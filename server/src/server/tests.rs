@@ -55,7 +55,7 @@ async fn a_panic_ends_its_room_alone_whose_players_are_told_and_saved() {
         admin: Admin::default(),
         tls: None,
         cluster: None,
-        studio: None,
+        recordings: None,
     };
     let runtimes = Runtimes { pool: Handle::current(), storage: Handle::current() };
     let server = Server::new(game_with_a_fault(), settings, runtimes);

@@ -20,7 +20,7 @@ use link::Link;
 use outbox::Outbox;
 pub(crate) use watched::Watched;
 
-use crate::guard::Lease;
+use crate::guard::AddressPermit;
 
 /// tungstenite zeroes this much before every read, so it is kept small.
 const READ_BUFFER: usize = 512;
@@ -73,7 +73,7 @@ pub(crate) struct Socket<S> {
     parser: WebSocketContext,
     outbox: Outbox,
     /// Counts it against its address for as long as it is open.
-    lease: Option<Lease>,
+    permit: Option<AddressPermit>,
 }
 
 impl<S: Read + Write> Socket<S> {
@@ -87,17 +87,17 @@ impl<S: Read + Write> Socket<S> {
             link: Link::new(stream, tls),
             parser: WebSocketContext::from_partially_read(early, Role::Server, Some(config)),
             outbox: Outbox::default(),
-            lease: None,
+            permit: None,
         }
     }
 
-    pub(crate) fn hold(&mut self, lease: Lease) {
-        self.lease = Some(lease);
+    pub(crate) fn hold(&mut self, permit: AddressPermit) {
+        self.permit = Some(permit);
     }
 
     /// The client's own address, if a trusted proxy gave it, or else the peer's.
     pub(crate) fn address(&self) -> Option<IpAddr> {
-        self.lease.as_ref().map(Lease::address)
+        self.permit.as_ref().map(AddressPermit::address)
     }
 
     /// The next message, or `None`, which ends this turn. Pings are answered as well as returned.
@@ -174,8 +174,8 @@ impl<S: Read + Write> Socket<S> {
     }
 
     fn map_stream<T>(self, convert: impl FnOnce(S) -> io::Result<T>) -> io::Result<Socket<T>> {
-        let Self { link, parser, outbox, lease } = self;
-        Ok(Socket { link: link.map_stream(convert)?, parser, outbox, lease })
+        let Self { link, parser, outbox, permit } = self;
+        Ok(Socket { link: link.map_stream(convert)?, parser, outbox, permit })
     }
 }
 

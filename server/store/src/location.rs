@@ -25,10 +25,10 @@ const POSTGRES_PARAMETERS: [&str; 12] = [
 
 /// Where a database is. It prints with no credentials.
 #[derive(Clone)]
-pub struct Location(pub(crate) Place);
+pub struct Location(pub(crate) Backend);
 
 #[derive(Clone)]
-pub(crate) enum Place {
+pub(crate) enum Backend {
     Sqlite(PathBuf),
     Postgres(Url),
 }
@@ -41,7 +41,7 @@ impl Location {
 
     /// A SQLite file.
     pub fn file(path: impl Into<PathBuf>) -> Self {
-        Self(Place::Sqlite(path.into()))
+        Self(Backend::Sqlite(path.into()))
     }
 
     /// Reads `postgres://USER:PASSWORD@HOST/NAME` or `sqlite:PATH`.
@@ -67,20 +67,20 @@ impl Location {
             let known = POSTGRES_PARAMETERS.join(", ");
             return Err(invalid(&format!("has a parameter that is not one of {known}")));
         }
-        Ok(Self(Place::Postgres(url)))
+        Ok(Self(Backend::Postgres(url)))
     }
 
     /// Whether servers on other machines can use it too.
     pub fn is_shared(&self) -> bool {
-        matches!(self.0, Place::Postgres(_))
+        matches!(self.0, Backend::Postgres(_))
     }
 }
 
 impl fmt::Display for Location {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
-            Place::Sqlite(path) => write!(out, "{}", path.display()),
-            Place::Postgres(url) => {
+            Backend::Sqlite(path) => write!(out, "{}", path.display()),
+            Backend::Postgres(url) => {
                 let shown = &url[url::Position::BeforeHost..url::Position::AfterPath];
                 write!(out, "postgres://{shown}")
             }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use sqlx::query;
 
 use crate::database::{Access, Database, Session, bounded};
-use crate::location::{Place, sqlite_url};
+use crate::location::{Backend, sqlite_url};
 use crate::{Error, Location, random, text};
 
 /// A database's format is the number of these that it has had. Add to the end, and change none.
@@ -17,8 +17,8 @@ const MIGRATIONS: [&str; 1] = [include_str!("../migrations/1.sql")];
 /// The database in the current format, and its signing key.
 pub(crate) async fn open(location: &Location) -> Result<(Database, [u8; 32]), Error> {
     let database = match &location.0 {
-        Place::Postgres(url) => Database::connect(url).await?,
-        Place::Sqlite(path) => open_file(location, path).await?,
+        Backend::Postgres(url) => Database::connect(url).await?,
+        Backend::Sqlite(path) => open_file(location, path).await?,
     };
     if committed_format(&database).await? < MIGRATIONS.len() {
         migrate(&database).await?;
@@ -45,9 +45,9 @@ async fn peek(location: &Location) -> Result<usize, Error> {
         format
     };
     let path = match &location.0 {
-        Place::Postgres(url) => return through(url.clone()).await,
-        Place::Sqlite(path) if !path.exists() => return Ok(0),
-        Place::Sqlite(path) => path,
+        Backend::Postgres(url) => return through(url.clone()).await,
+        Backend::Sqlite(path) if !path.exists() => return Ok(0),
+        Backend::Sqlite(path) => path,
     };
     // Even a read-only connection would leave a log beside a file that has none.
     let mut log = path.clone().into_os_string();

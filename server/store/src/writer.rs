@@ -94,9 +94,9 @@ async fn serve(database: Database, mut jobs: mpsc::Receiver<Job>) {
 async fn write(database: &Database, group: &[Job], revision: i64) -> Result<Vec<Saved>, Error> {
     let mut session = database.begin(Access::Write).await?;
     let rows: Vec<_> = group.iter().flat_map(|job| &job.rows).collect();
-    let ledger = Ledger::lock(database, &mut session, &rows).await?;
+    let ownership = Ownership::lock(database, &mut session, &rows).await?;
     let mut accepted = BTreeMap::new();
-    let outcomes = group.iter().map(|job| ledger.judge(&job.rows, &mut accepted)).collect();
+    let outcomes = group.iter().map(|job| ownership.judge(&job.rows, &mut accepted)).collect();
     let accepted: Vec<&Row> = accepted.into_values().collect();
     let saved_at = now();
     for run in runs(&accepted) {
@@ -122,7 +122,7 @@ async fn write(database: &Database, group: &[Job], revision: i64) -> Result<Vec<
 }
 
 /// Who may write the characters of one transaction.
-struct Ledger {
+struct Ownership {
     epochs: HashMap<Key, Epoch>,
     /// The digests of deleted players, among those with no row.
     deleted: HashSet<String>,
@@ -135,7 +135,7 @@ enum Standing {
     Deleted,
 }
 
-impl Ledger {
+impl Ownership {
     /// Reads the epochs, and holds off claims until the transaction ends.
     async fn lock(
         database: &Database,

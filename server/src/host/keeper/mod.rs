@@ -14,7 +14,7 @@ use pincer_protocol::message::{ErrorCode, Notice, NoticeCode, Refusal};
 use pincer_room::{Blueprint, Command, Opening, Output, Phase, Room, SeatId, StoreRequest, Tick};
 
 use crate::desk::{Order, Party, Report, Visit};
-use crate::recording::{Studio, Tape};
+use crate::recording::{Recordings, RoomRecording};
 use crate::session::{Ending, refusal};
 use checkpoint::Pending;
 use seats::Seat;
@@ -48,7 +48,7 @@ pub(crate) enum Effect<C> {
 
 pub(crate) struct Keeper<C> {
     room: Room,
-    tape: Option<Tape>,
+    recording: Option<RoomRecording>,
     timing: Timing,
     seats: BTreeMap<SeatId, Seat<C>>,
     /// When each hero that is away leaves.
@@ -72,7 +72,7 @@ impl<C> Keeper<C> {
     ) -> Self {
         let mut keeper = Self {
             room: Room::new(game, opening),
-            tape: None,
+            recording: None,
             timing,
             seats: BTreeMap::new(),
             deadlines: BTreeSet::new(),
@@ -88,8 +88,8 @@ impl<C> Keeper<C> {
     }
 
     /// Must be called before the room is given anything.
-    pub(crate) fn record(&mut self, studio: &Studio, opening: Opening) {
-        self.tape = Some(studio.tape(&mut self.room, opening));
+    pub(crate) fn record(&mut self, recordings: &Recordings, opening: Opening) {
+        self.recording = Some(recordings.begin(&mut self.room, opening));
     }
 
     pub(crate) fn room(&self) -> &Room {
@@ -102,8 +102,8 @@ impl<C> Keeper<C> {
 
     /// Gives the room a command.
     pub(crate) fn apply(&mut self, command: Command) {
-        if let Some(tape) = &mut self.tape {
-            tape.note_command(&self.room, &command);
+        if let Some(recording) = &mut self.recording {
+            recording.note_command(&self.room, &command);
         }
         self.room.apply(command);
         self.absorb();
@@ -113,10 +113,10 @@ impl<C> Keeper<C> {
     pub(crate) fn step(&mut self, now: Instant, finished: impl FnMut(Phase)) -> Tick {
         self.end_grace_periods(now);
         let tick = self.room.step(finished);
-        if let Some(tape) = &mut self.tape {
-            tape.note_tick(&self.room, &tick);
+        if let Some(recording) = &mut self.recording {
+            recording.note_tick(&self.room, &tick);
         }
-        if self.tape.take_if(|tape| tape.has_stopped()).is_some() {
+        if self.recording.take_if(|recording| recording.has_stopped()).is_some() {
             self.room.film(false);
         }
         self.absorb();
@@ -155,8 +155,8 @@ impl<C> Keeper<C> {
 
     fn reload(&mut self, blueprint: Arc<Blueprint>) {
         let outcome = self.room.reload(blueprint.clone());
-        if let (Some(tape), Ok(())) = (&mut self.tape, &outcome) {
-            tape.note_reload(&blueprint);
+        if let (Some(recording), Ok(())) = (&mut self.recording, &outcome) {
+            recording.note_reload(&blueprint);
         }
         self.absorb();
         match outcome {

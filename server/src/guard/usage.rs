@@ -27,7 +27,7 @@ pub(super) enum Act {
 }
 
 #[derive(Default)]
-pub(super) struct Ledger {
+pub(super) struct Usage {
     accounts: HashMap<IpAddr, Account>,
     /// Twice what the last sweep kept, so that sweeping costs a constant for each new address.
     sweep_at: usize,
@@ -45,7 +45,7 @@ impl Account {
     }
 }
 
-impl Ledger {
+impl Usage {
     pub(super) fn take(&mut self, address: IpAddr, hold: Hold, limit: u32, now: Instant) -> bool {
         let held = &mut self.account(address, now).held[hold as usize];
         let is_allowed = *held < limit;
@@ -128,9 +128,9 @@ mod tests {
 
     #[test]
     fn a_minutes_worth_goes_at_once_and_then_comes_back_evenly() {
-        let (mut ledger, start) = (Ledger::default(), Instant::now());
+        let (mut usage, start) = (Usage::default(), Instant::now());
         let mut join_at = |seconds| {
-            ledger.spend(ip("192.0.2.1"), Act::Join, 6, start + Duration::from_secs(seconds))
+            usage.spend(ip("192.0.2.1"), Act::Join, 6, start + Duration::from_secs(seconds))
         };
         assert!((0..6).all(|_| join_at(0).is_ok()));
         assert_eq!(join_at(3), Err(Duration::from_secs(7)));
@@ -140,32 +140,32 @@ mod tests {
 
     #[test]
     fn an_ipv6_subscriber_is_its_first_64_bits() {
-        let (mut ledger, now) = (Ledger::default(), Instant::now());
-        assert!(ledger.take(ip("2001:db8:0:1::1"), Hold::Socket, 1, now));
-        assert!(!ledger.take(ip("2001:db8:0:1:ffff::2"), Hold::Socket, 1, now));
-        assert!(ledger.take(ip("2001:db8:0:2::1"), Hold::Socket, 1, now));
-        ledger.give_back(ip("2001:db8:0:1::1"), Hold::Socket);
-        assert!(ledger.take(ip("2001:db8:0:1:ffff::2"), Hold::Socket, 1, now));
+        let (mut usage, now) = (Usage::default(), Instant::now());
+        assert!(usage.take(ip("2001:db8:0:1::1"), Hold::Socket, 1, now));
+        assert!(!usage.take(ip("2001:db8:0:1:ffff::2"), Hold::Socket, 1, now));
+        assert!(usage.take(ip("2001:db8:0:2::1"), Hold::Socket, 1, now));
+        usage.give_back(ip("2001:db8:0:1::1"), Hold::Socket);
+        assert!(usage.take(ip("2001:db8:0:1:ffff::2"), Hold::Socket, 1, now));
     }
 
     #[test]
     fn a_flood_of_addresses_takes_bounded_room_and_frees_no_held_connection() {
-        let (mut ledger, now) = (Ledger::default(), Instant::now());
-        assert!(ledger.take(ip("192.0.2.1"), Hold::Socket, 1, now));
+        let (mut usage, now) = (Usage::default(), Instant::now());
+        assert!(usage.take(ip("192.0.2.1"), Hold::Socket, 1, now));
         for address in 0..5 * MAX_REMEMBERED as u32 {
-            assert!(ledger.spend(Ipv4Addr::from_bits(address).into(), Act::Call, 1, now).is_ok());
-            assert!(ledger.accounts.len() <= 2 * (MAX_REMEMBERED + 1));
+            assert!(usage.spend(Ipv4Addr::from_bits(address).into(), Act::Call, 1, now).is_ok());
+            assert!(usage.accounts.len() <= 2 * (MAX_REMEMBERED + 1));
         }
-        assert!(!ledger.take(ip("192.0.2.1"), Hold::Socket, 1, now));
+        assert!(!usage.take(ip("192.0.2.1"), Hold::Socket, 1, now));
     }
 
     #[test]
     fn a_sweep_forgets_only_those_who_owe_nothing() {
-        let (mut ledger, start) = (Ledger::default(), Instant::now());
+        let (mut usage, start) = (Usage::default(), Instant::now());
         let later = start + MINUTE;
-        ledger.spend(ip("192.0.2.1"), Act::Join, 1, start).unwrap();
-        ledger.spend(ip("192.0.2.2"), Act::Join, 1, later).unwrap();
-        ledger.sweep(later);
-        assert_eq!(Vec::from_iter(ledger.accounts.keys()), [&ip("192.0.2.2")]);
+        usage.spend(ip("192.0.2.1"), Act::Join, 1, start).unwrap();
+        usage.spend(ip("192.0.2.2"), Act::Join, 1, later).unwrap();
+        usage.sweep(later);
+        assert_eq!(Vec::from_iter(usage.accounts.keys()), [&ip("192.0.2.2")]);
     }
 }

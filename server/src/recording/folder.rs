@@ -9,8 +9,8 @@ use pincer_replay::SIGNATURE;
 
 pub(super) const EXTENSION: &str = "pincerec";
 
-pub(super) struct Shelf {
-    folder: PathBuf,
+pub(super) struct Folder {
+    path: PathBuf,
     most_bytes: u64,
     bytes: u64,
     /// Sizes by name. A name begins with its time, so the oldest is first.
@@ -18,18 +18,18 @@ pub(super) struct Shelf {
     closed: BTreeMap<String, u64>,
 }
 
-impl Shelf {
-    pub(super) fn open(folder: &Path, most_bytes: u64) -> io::Result<Self> {
-        fs::create_dir_all(folder)?;
+impl Folder {
+    pub(super) fn open(path: &Path, most_bytes: u64) -> io::Result<Self> {
+        fs::create_dir_all(path)?;
         let mut closed = BTreeMap::new();
-        for entry in fs::read_dir(folder)? {
+        for entry in fs::read_dir(path)? {
             let entry = entry?;
             if let Some(name) = entry.file_name().to_str().filter(|name| is_ours(name)) {
                 closed.insert(name.to_owned(), entry.metadata()?.len());
             }
         }
         let bytes = closed.values().sum();
-        Ok(Self { folder: folder.into(), most_bytes, bytes, open: BTreeMap::new(), closed })
+        Ok(Self { path: path.into(), most_bytes, bytes, open: BTreeMap::new(), closed })
     }
 
     /// The file is opened each time, so that a thousand rooms do not hold a thousand descriptors.
@@ -38,7 +38,7 @@ impl Shelf {
         let bytes = [if is_new { &SIGNATURE[..] } else { &[] }, chunk].concat();
         self.make_room(bytes.len() as u64)?;
         let mut file =
-            OpenOptions::new().append(true).create_new(is_new).open(self.folder.join(name))?;
+            OpenOptions::new().append(true).create_new(is_new).open(self.path.join(name))?;
         *self.open.entry(name.to_owned()).or_default() += bytes.len() as u64;
         self.bytes += bytes.len() as u64;
         file.write_all(&bytes)
@@ -59,7 +59,7 @@ impl Shelf {
         while self.bytes + needed > self.most_bytes
             && let Some(oldest) = self.closed.first_entry()
         {
-            match fs::remove_file(self.folder.join(oldest.key())) {
+            match fs::remove_file(self.path.join(oldest.key())) {
                 Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
                 _ => self.bytes -= oldest.remove(),
             }
@@ -93,15 +93,15 @@ mod tests {
             names.sort();
             names.join(" ")
         };
-        let mut shelf = Shelf::open(folder.path(), 1000).unwrap();
-        shelf.append("3-C.pincerec", &[1; 400]).unwrap();
+        let mut recordings = Folder::open(folder.path(), 1000).unwrap();
+        recordings.append("3-C.pincerec", &[1; 400]).unwrap();
         let after_one = "0-best-run.pincerec 2-B.pincerec 3-C.pincerec notes.txt";
         assert_eq!(names(), after_one);
 
-        assert!(shelf.append("4-D.pincerec", &[1; 600]).is_err());
+        assert!(recordings.append("4-D.pincerec", &[1; 600]).is_err());
         assert_eq!(names(), after_one);
-        shelf.close("3-C.pincerec");
-        shelf.append("4-D.pincerec", &[1; 600]).unwrap();
+        recordings.close("3-C.pincerec");
+        recordings.append("4-D.pincerec", &[1; 600]).unwrap();
         assert_eq!(names(), "0-best-run.pincerec 4-D.pincerec notes.txt");
     }
 }
