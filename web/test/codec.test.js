@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Reader, unzigzag, zigzag } from "../src/sdk/bytes.js";
-import { encodeInput } from "../src/sdk/codec.js";
-import { Walls } from "../src/sdk/walls.js";
+import { Reader, unzigzag, zigzag } from "../src/sdk/internal/wire/bytes.js";
+import { encodeInput } from "../src/sdk/internal/wire/codec.js";
+import { Walls } from "../src/sdk/internal/prediction/walls.js";
 import { varints, welcome } from "./support/fixtures.js";
 
 const reader = (bytes) => new Reader(Uint8Array.from(bytes));

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { PincerError } from "../src/sdk/index.js";
-import { Replica } from "../src/sdk/replica.js";
+import { Replica } from "../src/sdk/internal/wire/replica.js";
 import {
   moves,
   nothing,

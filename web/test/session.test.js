@@ -163,7 +163,7 @@ test("a spectator comes back to its room and its view, or not at all", async (t)
   const server = new FakeServer(t);
   const watching = { hero: null, resume: undefined, token: undefined };
   const { game, states } = await server.join({ spectate: true, name: undefined }, watching);
-  game.look({ follow: 7 });
+  game.watch({ follow: 7 });
   server.socket.onclose();
   assert.deepEqual(await server.accept(), { type: "join", spectate: true, room: "K7QF2M" });
   server.admit(watching);

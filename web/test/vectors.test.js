@@ -3,11 +3,11 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { encodeInput } from "../src/sdk/codec.js";
-import { gaitOf } from "../src/sdk/forecast.js";
-import { carry, walk } from "../src/sdk/movement.js";
-import { Replica } from "../src/sdk/replica.js";
-import { Walls } from "../src/sdk/walls.js";
+import { encodeInput } from "../src/sdk/internal/wire/codec.js";
+import { gaitOf } from "../src/sdk/internal/prediction/forecast.js";
+import { carry, walk } from "../src/sdk/internal/prediction/movement.js";
+import { Replica } from "../src/sdk/internal/wire/replica.js";
+import { Walls } from "../src/sdk/internal/prediction/walls.js";
 
 const load = (name) => JSON.parse(readFileSync(new URL(`vectors/${name}.json`, import.meta.url)));
 const [vectors, movement] = [load("snapshots"), load("movement")];

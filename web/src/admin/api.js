@@ -88,11 +88,11 @@ export class Api {
   }
 
   /**
-   * @param {"kick" | "ban" | "unban" | "announce" | "reload" | "drain"} deed
+   * @param {"kick" | "ban" | "unban" | "announce" | "reload" | "drain"} action
    * @param {object} [details]
    */
-  async order(deed, details = {}) {
-    await this.#call(deed, { method: "POST", body: JSON.stringify(details) });
+  async post(action, details = {}) {
+    await this.#call(action, { method: "POST", body: JSON.stringify(details) });
   }
 
   /**

@@ -46,13 +46,13 @@ export class Camera {
   /** @param {number} id */
   follow(id) {
     [this.followed, this.#hasMoved] = [id, false];
-    this.#game.look({ follow: id });
+    this.#game.watch({ follow: id });
   }
 
   /** @param {string} map */
   visit(map) {
     [this.followed, this.#hasMoved] = [null, false];
-    this.#game.look({ map });
+    this.#game.watch({ map });
   }
 
   /**
@@ -83,6 +83,6 @@ export class Camera {
     if (followed) this.#centre = { x: followed.x, y: followed.y };
     if (!this.#hasMoved || now - this.#lastLook < LOOK_INTERVAL) return;
     [this.#hasMoved, this.#lastLook] = [false, now];
-    this.#game.look({ map: this.#game.map.name, at: [this.#centre.x, this.#centre.y] });
+    this.#game.watch({ map: this.#game.map.name, at: [this.#centre.x, this.#centre.y] });
   }
 }

@@ -3,7 +3,7 @@
 /** @import { Api, Ban, Player, Room } from "./api.js" */
 /** @import { LiveView } from "./live.js" */
 import { count, moment } from "./format.js";
-import * as orders from "./orders.js";
+import * as actions from "./actions.js";
 import { explain, find, write } from "./page.js";
 import { Table } from "./table.js";
 
@@ -52,8 +52,8 @@ export class Lists {
       ],
       actions: {
         Follow: (player) => this.#watch(player.room, player.hero),
-        Kick: (player) => orders.kick(api, player),
-        Ban: (player) => orders.ban(api, player),
+        Kick: (player) => actions.kick(api, player),
+        Ban: (player) => actions.ban(api, player),
       },
       empty: "Nobody.",
     });
@@ -64,7 +64,7 @@ export class Lists {
         { title: "Reason", text: (ban) => ban.reason },
         { title: "Ends", text: (ban) => (ban.ends_at === null ? "never" : moment(ban.ends_at)) },
       ],
-      actions: { Unban: (ban) => orders.unban(api, ban) },
+      actions: { Unban: (ban) => actions.unban(api, ban) },
       empty: "Nobody is banned.",
     });
     this.#search.oninput = () => this.#readPlayers();

@@ -4,7 +4,7 @@ import { Api, ApiError } from "./api.js";
 import { Figures } from "./figures.js";
 import { Lists } from "./lists.js";
 import { LiveView } from "./live.js";
-import * as orders from "./orders.js";
+import * as actions from "./actions.js";
 import { explain, find, write } from "./page.js";
 
 /** The token lasts as long as the tab. */
@@ -52,10 +52,10 @@ function signOut() {
 function open(api) {
   const figures = new Figures();
   const lists = new Lists(api, new LiveView(api));
-  find("#announce").onclick = () => orders.announce(api);
-  find("#reload").onclick = () => orders.reload(api);
-  find("#drain").onclick = () => orders.drain(api);
-  find("#ban-by-id").onclick = () => orders.ban(api);
+  find("#announce").onclick = () => actions.announce(api);
+  find("#reload").onclick = () => actions.reload(api);
+  find("#drain").onclick = () => actions.drain(api);
+  find("#ban-by-id").onclick = () => actions.ban(api);
   find("#sign-out").onclick = signOut;
   find("#dialog").onclose = () => lists.refreshBans();
 

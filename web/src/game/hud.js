@@ -1,7 +1,7 @@
 /** @import { Frame, Game } from "../sdk/index.js" */
 /** @import { Camera } from "./camera.js" */
 /** @import { Catalog } from "./catalog.js" */
-/** @import { Controls } from "./input/controls.js" */
+/** @import { Devices } from "./input/devices.js" */
 import { button, make, setText } from "./dom.js";
 import { boardOf, textOf } from "./fields.js";
 import { AbilityBar } from "./panels/abilities.js";
@@ -12,7 +12,7 @@ import { Minimap } from "./panels/minimap.js";
 import { Notices } from "./panels/notices.js";
 import { RoomPanel } from "./panels/room.js";
 import { BossBar, Scoreboard, Vitals } from "./panels/vitals.js";
-import { promptOf } from "./pilot.js";
+import { promptOf } from "./steering.js";
 
 /** Milliseconds between updates. Changing the page costs more than drawing the game. */
 const INTERVAL = 80;
@@ -33,17 +33,17 @@ export class Hud {
   #reachable;
   #updatedAt = -Infinity;
   #game;
-  #controls;
+  #devices;
   #abilities;
 
   /**
    * @param {Game} game
-   * @param {Controls} controls
+   * @param {Devices} devices
    */
-  constructor(game, controls) {
+  constructor(game, devices) {
     this.#game = game;
-    this.#controls = controls;
-    this.#abilities = new AbilityBar(controls.touch);
+    this.#devices = devices;
+    this.#abilities = new AbilityBar(devices.touch);
     this.notices = new Notices(game);
     this.chat = new Chat(game);
     /** @param {string} text */
@@ -55,7 +55,7 @@ export class Hud {
     this.element = make(
       "div",
       { id: "hud" },
-      controls.touch.element,
+      devices.touch.element,
       this.#fallen,
       make("div", { id: "left" }, this.#vitals.element, this.menu.element),
       make("div", { id: "right" }, this.room.element, this.#board.element, this.legend),
@@ -79,7 +79,7 @@ export class Hud {
   update(catalog, frame, camera, now) {
     if (now - this.#updatedAt < INTERVAL) return;
     this.#updatedAt = now;
-    const [game, { device, keyboard }] = [this.#game, this.#controls];
+    const [game, { device, keyboard }] = [this.#game, this.#devices];
     const role = game.welcome.hero === null ? "spectator" : "hero";
     if (this.element.className !== `${device} ${role}`)
       this.element.className = `${device} ${role}`;

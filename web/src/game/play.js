@@ -1,12 +1,12 @@
 /** @import { Game, Inspection } from "../sdk/index.js" */
-/** @import { Actions } from "./input/device.js" */
+/** @import { Actions } from "./input/wish.js" */
 import { Pen } from "./art/pen.js";
 import { Catalog } from "./catalog.js";
 import { make } from "./dom.js";
 import { buttonsOf } from "./fields.js";
 import { Hud } from "./hud.js";
-import { Controls } from "./input/controls.js";
-import { Pilot } from "./pilot.js";
+import { Devices } from "./input/devices.js";
+import { Steering } from "./steering.js";
 import { Scene } from "./scene.js";
 import { Spectator } from "./spectator.js";
 
@@ -22,8 +22,8 @@ export class PlayScreen {
   #inspection = null;
   #request = 0;
   #game;
-  #controls;
-  #pilot;
+  #devices;
+  #steering;
   #spectator;
   #catalog;
   #scene;
@@ -32,10 +32,10 @@ export class PlayScreen {
   /** @param {Game} game */
   constructor(game) {
     this.#game = game;
-    this.#pilot = new Pilot(game);
+    this.#steering = new Steering(game);
     const { signal } = this.#ended;
-    this.#controls = new Controls(this.#canvas, this.#actions(), signal);
-    this.hud = new Hud(game, this.#controls);
+    this.#devices = new Devices(this.#canvas, this.#actions(), signal);
+    this.hud = new Hud(game, this.#devices);
     this.#spectator = game.welcome.hero === null ? this.#addSpectator() : null;
     this.#catalog = new Catalog(game.welcome);
     this.#scene = new Scene(game, this.#catalog, this.#pen);
@@ -89,16 +89,16 @@ export class PlayScreen {
   #startMap() {
     const { welcome } = this.#game;
     if (welcome !== this.#catalog.welcome) this.#catalog = new Catalog(welcome);
-    this.#controls.keyboard.scriptButtons = buttonsOf(welcome.look?.buttons);
+    this.#devices.keyboard.scriptButtons = buttonsOf(welcome.look?.buttons);
     this.#scene.close();
     this.#scene = new Scene(this.#game, this.#catalog, this.#pen);
     this.#spectator?.arrive();
   }
 
   #steer() {
-    const wish = this.#controls.read();
-    const { pointer } = this.#controls.keyboard;
-    this.#pilot.steer(this.#catalog, this.#frame, wish, pointer && this.#pen.toMap(pointer));
+    const wish = this.#devices.read();
+    const { pointer } = this.#devices.keyboard;
+    this.#steering.steer(this.#catalog, this.#frame, wish, pointer && this.#pen.toMap(pointer));
     return wish;
   }
 
@@ -106,12 +106,12 @@ export class PlayScreen {
   #draw(now) {
     this.#request = requestAnimationFrame((next) => this.#draw(next));
     const { move } = this.#steer();
-    this.#controls.endFrame();
+    this.#devices.endFrame();
     const frame = (this.#frame = this.#game.frame(now));
     const centre = this.#spectator?.centre(frame, move, now) ?? frame.hero;
     if (!centre) return;
     if (frame.hero) this.#catalog.team = frame.hero.team;
-    const { pointer } = this.#controls.keyboard;
+    const { pointer } = this.#devices.keyboard;
     this.#scene.draw(frame, { centre, pointer, inspection: this.#inspection }, now);
     this.hud.update(this.#catalog, frame, this.#pen.camera, now);
   }

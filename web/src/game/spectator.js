@@ -1,8 +1,8 @@
 /** @import { Entity, Frame, Game, Point } from "../sdk/index.js" */
-/** @import { Vector } from "./input/device.js" */
+/** @import { Vector } from "./input/wish.js" */
 import { button, make, setText, whenChanged } from "./dom.js";
 import { labelOf } from "./fields.js";
-import { isStill } from "./input/device.js";
+import { isStill } from "./input/wish.js";
 
 /** Tiles a second. */
 const PAN_SPEED = 14;
@@ -80,7 +80,7 @@ export class Spectator {
       this.#rest(x, y);
 
     if (this.#untold && this.#centre && now - this.#toldAt >= LOOK_INTERVAL) {
-      this.#game.look({ map: this.#game.map.name, at: [this.#centre.x, this.#centre.y] });
+      this.#game.watch({ map: this.#game.map.name, at: [this.#centre.x, this.#centre.y] });
       [this.#untold, this.#toldAt] = [false, now];
     }
     setText(this.#caption, hero ? `Watching ${hero.name}` : "Watching");
@@ -104,7 +104,7 @@ export class Spectator {
     const follow = ids.find((id) => id > (this.#followed ?? 0)) ?? ids[0];
     if (follow === undefined) return;
     [this.#followed, this.#roams, this.#untold] = [follow, false, false];
-    this.#game.look({ follow });
+    this.#game.watch({ follow });
   }
 
   #changeMap() {
@@ -115,6 +115,6 @@ export class Spectator {
       this.#roams = false;
       stop();
     });
-    this.#game.look({ map: this.#maps.value });
+    this.#game.watch({ map: this.#maps.value });
   }
 }

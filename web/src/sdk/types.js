@@ -149,7 +149,7 @@
  * @property {Inspection} inspection
  * @property {Welcome} welcome The game starts, or starts afresh, perhaps in another room.
  * @property {GameMap} map After each welcome, and when the hero or the view goes to another map.
- * @property {{state: State, error: import("./errors.js").PincerError | null}} state
+ * @property {{state: State, error: import("./internal/errors.js").PincerError | null}} state
  */
 
 /**

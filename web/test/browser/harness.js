@@ -13,9 +13,9 @@ import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
-import { Reader } from "../../src/sdk/bytes.js";
-import { FrameType } from "../../src/sdk/codec.js";
-import { Replica } from "../../src/sdk/replica.js";
+import { Reader } from "../../src/sdk/internal/wire/bytes.js";
+import { FrameType } from "../../src/sdk/internal/wire/codec.js";
+import { Replica } from "../../src/sdk/internal/wire/replica.js";
 
 const PATIENCE = 60_000;
 /** The browser contexts that each test has opened. */

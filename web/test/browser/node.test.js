@@ -55,7 +55,7 @@ test("a portal, a spectator who follows, and a move to another room", async (t) 
   const ada = await play(t, server, { name: "ada" });
   const { hero, room } = ada.game.welcome;
   const spectator = await play(t, server, { spectate: true, room });
-  spectator.game.look({ follow: hero });
+  spectator.game.watch({ follow: hero });
   ada.game.control({ move: [1, 0] });
   for (const { hears } of [ada, spectator]) await hears("map", ({ name }) => name === "cellar");
   assert.deepEqual([spectator.game.frame().hero, ada.game.frame().hero.id], [null, hero]);

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { after, before, test } from "node:test";
-import { Reader } from "../../src/sdk/bytes.js";
+import { Reader } from "../../src/sdk/internal/wire/bytes.js";
 import { seeded } from "../support/fixtures.js";
 import { here, launchBrowser, openPage, scratch, serve, Tab, until } from "./harness.js";
 import { distant } from "./proxy.js";

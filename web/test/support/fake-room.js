@@ -1,11 +1,11 @@
 // A room in virtual time, behind a link with delay and jitter. It keeps the rules that
 // docs/protocol.md gives for inputs, the bank, cooldowns and dashes.
 
-import { Reader, zigzag } from "../../src/sdk/bytes.js";
-import { gaitOf } from "../../src/sdk/forecast.js";
-import { carry, walk } from "../../src/sdk/movement.js";
-import { fromDegrees, withLength } from "../../src/sdk/vector.js";
-import { Walls } from "../../src/sdk/walls.js";
+import { Reader, zigzag } from "../../src/sdk/internal/wire/bytes.js";
+import { gaitOf } from "../../src/sdk/internal/prediction/forecast.js";
+import { carry, walk } from "../../src/sdk/internal/prediction/movement.js";
+import { fromDegrees, withLength } from "../../src/sdk/internal/prediction/vector.js";
+import { Walls } from "../../src/sdk/internal/prediction/walls.js";
 import { FakeServer } from "./fake-server.js";
 import { ability, kind, record, seeded, snapshot, varints, welcome, whole } from "./fixtures.js";
 

@@ -1,6 +1,6 @@
 // A small game, and binary frames written by hand from docs/protocol.md.
 
-import { pushVarint } from "../../src/sdk/bytes.js";
+import { pushVarint } from "../../src/sdk/internal/wire/bytes.js";
 
 export const kind = (name, rest) => ({
   name,

@@ -1,7 +1,7 @@
 // Buttons are numbered as in the browser's standard mapping.
 
-/** @import { Actions, Vector, Wish } from "./device.js" */
-import { angleOf, isStill, moveOf } from "./device.js";
+/** @import { Actions, Vector, Wish } from "./wish.js" */
+import { angleOf, isStill, moveOf } from "./wish.js";
 
 const [A, B, X, Y, LB, RB, LT, RT, BACK, START, LS, RS] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11];
 const [UP, DOWN, LEFT, RIGHT] = [12, 13, 14, 15];

@@ -1,7 +1,7 @@
 // Keys go by their place on the keyboard, so WASD is under the same fingers in every layout.
 
 /** @import { ScriptButton } from "../fields.js" */
-/** @import { Actions, Vector, Wish } from "./device.js" */
+/** @import { Actions, Vector, Wish } from "./wish.js" */
 
 /** @type {Map<string, Vector>} */
 const DIRECTIONS = new Map([

@@ -1,6 +1,6 @@
-/** @import { Vector, Wish } from "./device.js" */
+/** @import { Vector, Wish } from "./wish.js" */
 import { make } from "../dom.js";
-import { angleOf, isStill, moveOf } from "./device.js";
+import { angleOf, isStill, moveOf } from "./wish.js";
 
 /** How far a stick tilts, in CSS pixels. */
 const THROW = 46;

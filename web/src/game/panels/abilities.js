@@ -1,6 +1,6 @@
 /** @import { Ability, Own } from "../../sdk/index.js" */
 /** @import { ScriptButton } from "../fields.js" */
-/** @import { Device } from "../input/controls.js" */
+/** @import { Device } from "../input/devices.js" */
 /** @import { Touch } from "../input/touch.js" */
 import { paintIcon } from "../art/icons.js";
 import { context, make, whenChanged } from "../dom.js";

@@ -1,4 +1,4 @@
-/** @import { Device } from "../input/controls.js" */
+/** @import { Device } from "../input/devices.js" */
 import { STATE_COLORS } from "../art/palette.js";
 import { make, whenChanged } from "../dom.js";
 

@@ -1,0 +1,103 @@
+// What the operator can do, each behind a question.
+
+/** @import { Api, Ban, Player } from "./api.js" */
+import { ask } from "./dialog.js";
+import { make } from "./page.js";
+
+const MAX_TEXT = 500;
+const BAN_LENGTHS = { "An hour": 3600, "A day": 86_400, "A week": 7 * 86_400, "For good": 0 };
+const REASON = "Reason, which the player is shown";
+
+/** @param {Api} api */
+export function announce(api) {
+  const text = make("input", { required: true, maxLength: MAX_TEXT });
+  ask({
+    title: "Announce",
+    text: "Everyone who is playing sees it at once, on every node.",
+    fields: { Message: text },
+    confirm: "Send",
+    act: () => api.post("announce", { text: text.value }),
+    done: "Announced",
+  });
+}
+
+/** @param {Api} api */
+export function reload(api) {
+  ask({
+    title: "Reload the game?",
+    text:
+      "The server reads the game's files again. New rooms get the new version, and under --watch " +
+      "so do running ones. If the files have an error, nothing changes.",
+    confirm: "Reload",
+    act: () => api.post("reload"),
+    done: "Reloaded",
+  });
+}
+
+/** @param {Api} api */
+export function drain(api) {
+  ask({
+    title: "Drain this server?",
+    text: "It takes no more players, saves everyone, tells them to join again, and exits.",
+    confirm: "Drain",
+    isHarsh: true,
+    act: () => api.post("drain"),
+    done: "Draining",
+  });
+}
+
+/**
+ * @param {Api} api
+ * @param {Player} who
+ */
+export function kick(api, { player, name }) {
+  const reason = make("input", { maxLength: MAX_TEXT });
+  ask({
+    title: `Kick ${name || player}?`,
+    text: "Their character is saved, and they may join again.",
+    fields: { [REASON]: reason },
+    confirm: "Kick",
+    isHarsh: true,
+    act: () => api.post("kick", { player, reason: reason.value }),
+    done: "Kicked",
+  });
+}
+
+/**
+ * @param {Api} api
+ * @param {Player} [who] Without one, it asks for an id.
+ */
+export function ban(api, who) {
+  const id = make("input", { required: true, value: who?.player ?? "", placeholder: "user:…" });
+  const reason = make("input", { maxLength: MAX_TEXT });
+  const length = make("select");
+  for (const [label, seconds] of Object.entries(BAN_LENGTHS)) {
+    length.add(new Option(label, String(seconds)));
+  }
+  ask({
+    title: who ? `Ban ${who.name || who.player}?` : "Ban a player",
+    text: "A ban is on the player's id. A guest can come back as a new guest, with nothing saved.",
+    fields: { ...(who ? {} : { "Player's id": id }), [REASON]: reason, "How long": length },
+    confirm: "Ban",
+    isHarsh: true,
+    act: () => {
+      const seconds = Number(length.value) || undefined;
+      return api.post("ban", { player: id.value.trim(), reason: reason.value, seconds });
+    },
+    done: "Banned",
+  });
+}
+
+/**
+ * @param {Api} api
+ * @param {Ban} which
+ */
+export function unban(api, { player }) {
+  ask({
+    title: "Lift this ban?",
+    text: `${player} can then join again.`,
+    confirm: "Unban",
+    act: () => api.post("unban", { player }),
+    done: "Unbanned",
+  });
+}

@@ -1,0 +1,241 @@
+/** @import { Message } from "../wire/codec.js" */
+/** @import { JoinOptions } from "../../types.js" */
+import { describeGame, socketUrl } from "../api.js";
+import { encodeMessage, SUBPROTOCOL } from "../wire/codec.js";
+import { badFrame, PincerError, unreachable, wrongProtocol } from "../errors.js";
+import { Keyring } from "./keyring.js";
+import { Link } from "./link.js";
+import { isHidden, onPageChange } from "../page.js";
+
+/** The causes that may pass. After any other, trying again would be useless or rude. */
+const PASSING = new Set([
+  "unreachable",
+  "connection_lost",
+  "bad_frame",
+  "desync",
+  "no_token",
+  "timeout",
+  "too_slow",
+  "shutting_down",
+  "internal",
+  "server_full",
+  "too_many",
+  "save_unavailable",
+]);
+// Milliseconds before the second try and before the later ones, at most. The first is at once.
+const FIRST_WAIT = 250;
+const LONGEST_WAIT = 4000;
+/** Counted, not timed, so that a phone does not use them up in its sleep. */
+const TRIES = 40;
+/** Milliseconds for which a connection must last before the back-off starts again. */
+const STEADY = 5000;
+
+/**
+ * @typedef {object} Listener
+ * @property {(message: Message) => void} message
+ * @property {(frame: Uint8Array) => void} snapshot
+ * @property {() => void} connected After each connection's first snapshot.
+ * @property {(error: PincerError) => void} lost It will try again.
+ * @property {(error: PincerError | null) => void} ended The last call; with null after `leave`.
+ */
+
+/** Keeps a player connected: joins, follows a redirect, and comes back when the link is lost. */
+export class Session {
+  bytes = 0;
+  #url;
+  #options;
+  #Socket;
+  #listener;
+  #keyring;
+  #stopWatchingPage;
+  /** @type {Link | null} */
+  #link = null;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #retry;
+  /** The room to ask for, in a join that is not a resume. */
+  #room;
+  #tries = 0;
+  #hasJoined = false;
+  #hasEnded = false;
+  /**
+   * Null unless a connection is up.
+   * @type {number | null}
+   */
+  #connectedAt = null;
+
+  /**
+   * @param {string | URL} server
+   * @param {JoinOptions} options
+   * @param {Listener} listener
+   */
+  constructor(server, options, listener) {
+    this.#Socket = /** @type {typeof WebSocket} */ (options.WebSocket ?? globalThis.WebSocket);
+    if (!this.#Socket) {
+      throw new TypeError('This runtime has no WebSocket. Pass the one of the "ws" package.');
+    }
+    this.#url = socketUrl(server);
+    this.#options = options;
+    this.#listener = listener;
+    this.#room = options.room;
+    this.#keyring = new Keyring(this.#url, options);
+    this.#stopWatchingPage = onPageChange(() => {
+      if (this.#retry !== undefined && !isHidden()) this.#dial();
+    });
+    this.#dial();
+  }
+
+  /**
+   * Returns whether there was a connection to send it on.
+   * @param {Message} message
+   */
+  send(message) {
+    return this.sendFrame(encodeMessage(message));
+  }
+
+  /** @param {Uint8Array<ArrayBuffer>} frame */
+  sendFrame(frame) {
+    if (this.#connectedAt !== null) this.#link?.send(frame);
+    return this.#connectedAt !== null;
+  }
+
+  leave() {
+    if (this.#hasEnded) return;
+    this.#link?.close(true);
+    this.#end(null);
+  }
+
+  async #dial() {
+    clearTimeout(this.#retry);
+    this.#retry = undefined;
+    try {
+      const greeting = encodeMessage(await this.#greeting());
+      if (!this.#hasEnded) this.#open(this.#url, greeting, false);
+    } catch (error) {
+      this.#recover(error instanceof PincerError ? error : unreachable(error));
+    }
+  }
+
+  async #greeting() {
+    const keyring = this.#keyring;
+    const token = keyring.resume ? undefined : await this.#token();
+    if (!this.#link) keyring.recall(token);
+    if (keyring.resume) return { type: "join", resume: keyring.resume };
+
+    const [{ name, slot, spectate, data, class: heroClass }, room] = [this.#options, this.#room];
+    // The room that the player was last in may be of another mode than the one that it asked for.
+    const mode = this.#hasJoined && room ? undefined : this.#options.mode;
+    return { type: "join", name, class: heroClass, mode, room, slot, spectate, data, token };
+  }
+
+  async #token() {
+    const { token = this.#keyring.token } = this.#options;
+    try {
+      return typeof token === "function" ? await token() : token;
+    } catch (cause) {
+      throw new PincerError("no_token", "Signing in failed.", { cause });
+    }
+  }
+
+  /**
+   * @param {string} url
+   * @param {Uint8Array<ArrayBuffer>} greeting
+   * @param {boolean} isRedirected
+   */
+  #open(url, greeting, isRedirected) {
+    const link = new Link(new this.#Socket(url, SUBPROTOCOL), greeting, {
+      count: (bytes) => (this.bytes += bytes),
+      message: (message) => {
+        if (message.type === "redirect") {
+          if (isRedirected || this.#connectedAt !== null) throw badFrame();
+          this.#open(message.url, greeting, true);
+          link.close(false);
+          return;
+        }
+        if (message.type === "welcome") {
+          this.#keyring.keep(/** @type {any} */ (message));
+          this.#room = message.room;
+        }
+        this.#listener.message(message);
+      },
+      snapshot: (frame) => {
+        this.#listener.snapshot(frame);
+        if (this.#connectedAt !== null || this.#hasEnded) return;
+        this.#connectedAt = performance.now();
+        this.#hasJoined = true;
+        this.#listener.connected();
+      },
+      fail: (error) => this.#recover(error),
+    });
+    this.#link = link;
+  }
+
+  /** @param {PincerError} error */
+  #recover(error) {
+    if (this.#hasEnded) return;
+    const [{ code }, connectedAt] = [error, this.#connectedAt];
+    this.#connectedAt = null;
+    if (connectedAt === null && this.#askForLess(code)) {
+      this.#dial();
+      return;
+    }
+    if (connectedAt !== null && (code === "shutting_down" || code === "internal")) {
+      this.#keyring.dropResume();
+      if (!this.#options.spectate) this.#room = undefined;
+    }
+    if (connectedAt !== null && performance.now() - connectedAt > STEADY) this.#tries = 0;
+
+    if (this.#hasJoined && PASSING.has(code) && this.#tries < TRIES) {
+      const longest = Math.min(FIRST_WAIT * 2 ** (this.#tries - 1), LONGEST_WAIT);
+      // Chance spreads out the players of a server that has just gone.
+      const delay = this.#tries++ === 0 ? 0 : longest * (0.5 + Math.random() / 2);
+      this.#retry = setTimeout(() => this.#dial(), delay);
+      this.#listener.lost(error);
+    } else if (code === "unreachable" && error.cause === undefined) {
+      this.#explain(error).then((cause) => this.#end(cause));
+    } else {
+      this.#end(error);
+    }
+  }
+
+  /**
+   * Lets go of what a refused join had from earlier and can do without. Returns whether it did.
+   * @param {string} code
+   */
+  #askForLess(code) {
+    const [keyring, isRoomGone] = [this.#keyring, code.startsWith("room_")];
+    if (keyring.resume) {
+      if (code !== "bad_resume" && !isRoomGone) return false;
+      keyring.dropResume();
+    } else if (code === "bad_token" && keyring.token) {
+      keyring.dropToken();
+    } else if (isRoomGone && this.#room && this.#hasJoined && !this.#options.spectate) {
+      this.#room = undefined;
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  /**
+   * A browser does not say why a handshake failed, so this asks over HTTP.
+   * @param {PincerError} error
+   */
+  async #explain(error) {
+    const game = await describeGame(this.#url).catch(() => null);
+    if (typeof game?.protocol !== "string") return error;
+    if (game.protocol !== SUBPROTOCOL) return wrongProtocol();
+    return new PincerError(error.code, "The server is up, but takes no connection from here now.");
+  }
+
+  /** @param {PincerError | null} error */
+  #end(error) {
+    if (this.#hasEnded) return;
+    this.#hasEnded = true;
+    this.#connectedAt = null;
+    clearTimeout(this.#retry);
+    this.#stopWatchingPage();
+    // A reload may yet reach a server that this page could not.
+    if (!error || !PASSING.has(error.code)) this.#keyring.dropResume();
+    this.#listener.ended(error);
+  }
+}

@@ -1,0 +1,116 @@
+/** @import { Intent, Rules } from "./hero.js" */
+/** @import { Gait } from "./movement.js" */
+/** @import { OwnHero } from "../wire/own.js" */
+/** @import { Snapshot } from "../wire/replica.js" */
+/** @import { Entity, Kind, Welcome } from "../../types.js" */
+/** @import { Walls } from "./walls.js" */
+import { aimOf, Hero, skillOf } from "./hero.js";
+import { FACING_STEPS, toUnits, UNITS_PER_TILE } from "../wire/units.js";
+import { fromDegrees, length, minus, same, toDegrees, ZERO } from "./vector.js";
+
+/** Seconds past a snapshot, beyond which the hero is not run on. */
+const REACH = 3;
+
+/**
+ * @param {Kind | undefined} kind
+ * @returns {Gait}
+ */
+export function gaitOf(kind) {
+  if (kind?.gait === "tile") return kind.diagonals === false ? "tile_four_way" : "tile";
+  return kind?.gait === "four_way" ? "four_way" : "free";
+}
+
+/** The own hero as one snapshot has it, from which its future can be worked out. */
+export class Forecast {
+  /** @type {Rules} */
+  rules;
+  #tick;
+  #own;
+  #facing;
+  #windingUp;
+  #reach;
+
+  /**
+   * @param {{welcome: Welcome, walls: Walls}} scene
+   * @param {Snapshot} snapshot
+   * @param {OwnHero} own
+   * @param {Entity} entity
+   * @param {Forecast | null} before That of the last snapshot.
+   * @param {Intent[]} acked The inputs that were applied since then.
+   */
+  constructor({ welcome, walls }, snapshot, own, entity, before, acked) {
+    const kind = heroKind(welcome, entity);
+    const isDown = entity.state === "dead" || entity.state === "stagger";
+    // A hero's step is told as 0 while it rushes. It will walk on as fast as it did before.
+    const usualStep = before?.rules.step ?? toUnits((kind?.speed ?? 0) / welcome.tick_rate);
+    this.rules = {
+      body: { walls, radius: toUnits(entity.radius) },
+      gait: gaitOf(kind),
+      step: own.step || (isDown || own.rush?.ticks ? usualStep : 0),
+      skills: abilitiesOf(welcome, snapshot, entity).map((it) => skillOf(it, welcome.tick_rate)),
+      isHelpless: isDown && own.step === 0,
+      isPaused: snapshot.room.paused ?? false,
+    };
+    this.#tick = snapshot.tick;
+    this.#own = own;
+    this.#windingUp = entity.ability;
+    this.#reach = snapshot.tick + REACH * welcome.tick_rate;
+
+    // A snapshot's facing is too coarse to aim a dash by. The inputs give it exactly.
+    const aims = acked.map((intent) => aimOf(own.at, intent));
+    const exact = aims.findLast((aim) => !same(aim, ZERO)) ?? (before ? before.#facing : ZERO);
+    const error = Math.abs(((toDegrees(exact) - entity.facing + 540) % 360) - 180);
+    const agrees = !same(exact, ZERO) && error <= 360 / FACING_STEPS;
+    /** @type {import("./vector.js").Vector} */
+    const facing = agrees ? exact : fromDegrees(entity.facing);
+    this.#facing = facing;
+  }
+
+  /**
+   * The hero at the end of a beat. An input that is overdue is applied in the next tick.
+   * @param {number} beat
+   * @param {number} lead The room's tick, less the beat.
+   * @param {{beat: number, intent: Intent}[]} inputs
+   */
+  heroAt(beat, lead, inputs) {
+    const hero = new Hero(this.rules, this.#own, this.#facing, this.#windingUp);
+    const first = this.#tick + 1;
+    const last = Math.min(Math.max(beat + lead, inputs.length ? first : 0), this.#reach);
+    for (let tick = first; tick <= last; tick++) {
+      const due = inputs.filter((it) => Math.min(Math.max(it.beat + lead, first), last) === tick);
+      hero.run(
+        tick,
+        due.map(({ intent }) => intent),
+      );
+    }
+    return hero;
+  }
+
+  /**
+   * Whether the hero has gone farther since an earlier snapshot than it could by itself.
+   * @param {Forecast} before
+   * @param {number} inputs How many were applied in between.
+   */
+  hasLeaptFrom(before, inputs) {
+    const ticks = this.#tick - before.#tick;
+    const walked = (inputs + ticks) * Math.max(this.rules.step, before.rules.step);
+    const rushed = length(before.#own.rush?.left ?? ZERO);
+    return length(minus(this.#own.at, before.#own.at)) > walked + rushed + UNITS_PER_TILE / 2;
+  }
+}
+
+/** @type {(welcome: Welcome, hero: Entity) => Kind | undefined} */
+const heroKind = ({ kinds }, hero) =>
+  kinds.find((kind) => kind.name === "hero" && kind.class === hero.class);
+
+/**
+ * The own hero's abilities, with the numbers that they have now.
+ * @param {Welcome} welcome
+ * @param {Snapshot} snapshot
+ * @param {Entity | undefined} hero
+ */
+export function abilitiesOf(welcome, { ownDetails }, hero) {
+  const names = (hero && heroKind(welcome, hero)?.abilities) ?? [];
+  const named = (/** @type {string} */ name) => welcome.abilities.filter((it) => it.name === name);
+  return ownDetails.abilities ?? names.flatMap(named);
+}

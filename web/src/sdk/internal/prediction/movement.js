@@ -1,0 +1,205 @@
+// The hero's movement step. It mirrors protocol/src/movement.rs, function for function, and
+// vectors that Rust generates hold the two together.
+
+/** @import { Vector } from "./vector.js" */
+/** @import { Walls } from "./walls.js" */
+import { UNITS_PER_TILE as TILE } from "../wire/units.js";
+import { atMost, length, majorAxis, minus, plus, same, scaled } from "./vector.js";
+import { squared, vector, withLength, ZERO } from "./vector.js";
+
+/** Two walls of a corner, and a second try at each. */
+const PUSHES = 4;
+
+/**
+ * @typedef {"free" | "four_way" | "tile" | "tile_four_way"} Gait
+ * @typedef {{walls: Walls, radius: number}} Body A round body among walls.
+ * @typedef {{at: Vector, boundFor: Vector | null}} Motion On tiles, it is bound for a centre.
+ * @typedef {{left: Vector, ticks: number}} Rush A dash or a knock-back under way.
+ */
+
+/** @param {number} units */
+const tileAt = (units) => Math.floor(units / TILE);
+
+/**
+ * Applies one input's `movement` to a hero that covers `step` units a tick.
+ * @param {Body} body
+ * @param {Motion} from
+ * @param {Gait} gait
+ * @param {number} step
+ * @param {Vector} movement
+ * @returns {Motion}
+ */
+export function walk(body, from, gait, step, movement) {
+  const way = atMost(movement, TILE);
+  if (gait === "free") return { at: slide(body, from.at, scaled(way, step, TILE)), boundFor: null };
+  if (gait === "four_way") {
+    const [major, distance] = [majorAxis(way), Math.floor((length(way) * step) / TILE)];
+    /** @param {Vector} axis */
+    const along = (axis) => advance(body, from.at, withLength(axis, distance));
+    const to = along(major);
+    return { at: same(to, from.at) ? along(minus(way, major)) : to, boundFor: null };
+  }
+
+  /** @type {(start: Motion, distance: number) => Motion} */
+  const onTiles = (start, distance) => {
+    const centre = start.boundFor ?? nextCentre(body, start.at, way, gait === "tile");
+    if (!centre) return start;
+    const stride = atMost(minus(centre, start.at), distance);
+    const at = advance(body, start.at, stride);
+    return { at, boundFor: !same(at, centre) && same(at, plus(start.at, stride)) ? centre : null };
+  };
+  const to = onTiles(from, step);
+  // Running straight on, it does not pause on a centre, which would cost it speed.
+  const walked = minus(to.at, from.at);
+  const left = step - length(walked) - 1;
+  if (to.boundFor || left <= 0 || length(way) <= (TILE * 15) / 16) return to;
+  const on = onTiles(to, left);
+  const further = minus(on.at, to.at);
+  return further.x * walked.y === further.y * walked.x ? on : to;
+}
+
+/**
+ * Carries a body one tick further on its rush. A wall stops the body, but the rush runs its time.
+ * @param {Body} body
+ * @param {Vector} at
+ * @param {Rush} rush
+ * @returns {{at: Vector, rush: Rush}}
+ */
+export function carry(body, at, rush) {
+  if (rush.ticks === 0) return { at, rush };
+  const part = scaled(rush.left, 1, rush.ticks);
+  return {
+    at: advance(body, at, part),
+    rush: { left: minus(rush.left, part), ticks: rush.ticks - 1 },
+  };
+}
+
+/**
+ * The neighbouring tile that `movement` points to, or failing that the one along a wall.
+ * @param {Body} body
+ * @param {Vector} at
+ * @param {Vector} movement
+ * @param {boolean} diagonals
+ */
+function nextCentre(body, at, movement, diagonals) {
+  const major = majorAxis(movement);
+  const rest = minus(movement, major);
+  const minor = length(rest) * 5 > length(major) * 2 ? rest : ZERO;
+  /** @type {(from: number, way: number) => number} */
+  const next = (from, way) => (tileAt(from) + Math.sign(way) + 0.5) * TILE;
+  return [diagonals ? plus(major, minor) : major, major, minor]
+    .filter((way) => !same(way, ZERO))
+    .map((way) => vector(next(at.x, way.x), next(at.y, way.y)))
+    .find((centre) => same(advance(body, at, minus(centre, at)), centre));
+}
+
+/**
+ * Moves a body by `offset`, sliding along the walls that it meets. It never goes farther.
+ * @param {Body} body
+ * @param {Vector} from
+ * @param {Vector} offset
+ */
+export function slide(body, from, offset) {
+  if (hasRoom(body, from, plus(from, offset))) return plus(from, offset);
+  /** @param {Vector} to */
+  const isTooFar = (to) => squared(minus(to, from)) > squared(offset);
+  let at = from;
+  for (const part of parts(offset, body.radius)) {
+    let clear = pushedClear(body, plus(at, part));
+    // The push off an outside corner can add a tenth to a move.
+    if (clear && isTooFar(clear)) clear = pushedClear(body, plus(at, scaled(part, 7, 8)));
+    if (!clear || isTooFar(clear)) break;
+    at = clear;
+  }
+  return at;
+}
+
+/**
+ * Moves a body by `offset` in a straight line, and stops it at the first wall.
+ * @param {Body} body
+ * @param {Vector} from
+ * @param {Vector} offset
+ */
+export function advance(body, from, offset) {
+  if (hasRoom(body, from, plus(from, offset))) return plus(from, offset);
+  let at = from;
+  for (let part of parts(offset, body.radius)) {
+    if (nearestWall(body, plus(at, part))) {
+      while (!same(part, ZERO)) {
+        part = scaled(part, 1, 2);
+        if (!nearestWall(body, plus(at, part))) at = plus(at, part);
+      }
+      break;
+    }
+    at = plus(at, part);
+  }
+  return at;
+}
+
+/**
+ * The nearest point of any wall that the body would overlap at `at`.
+ * @param {Body} body
+ * @param {Vector} at
+ */
+function nearestWall({ walls, radius }, at) {
+  /** @type {(units: number, tile: number) => number} */
+  const within = (units, tile) => Math.min(Math.max(units, tile * TILE), (tile + 1) * TILE);
+  let nearest = null;
+  let least = radius * radius;
+  for (let row = tileAt(at.y - radius); row <= tileAt(at.y + radius); row++) {
+    for (let column = tileAt(at.x - radius); column <= tileAt(at.x + radius); column++) {
+      if (!walls.blocks(column, row)) continue;
+      const point = vector(within(at.x, column), within(at.y, row));
+      const distance = squared(minus(at, point));
+      if (distance < least) [nearest, least] = [point, distance];
+    }
+  }
+  return nearest;
+}
+
+/**
+ * Whether the box round a whole move holds no wall, as it does for most moves.
+ * @param {Body} body
+ * @param {Vector} from
+ * @param {Vector} to
+ */
+function hasRoom({ walls, radius }, from, to) {
+  const [left, right] = [Math.min(from.x, to.x) - radius, Math.max(from.x, to.x) + radius];
+  const [top, bottom] = [Math.min(from.y, to.y) - radius, Math.max(from.y, to.y) + radius];
+  for (let row = tileAt(top); row <= tileAt(bottom); row++) {
+    for (let column = tileAt(left); column <= tileAt(right); column++) {
+      if (walls.blocks(column, row)) return false;
+    }
+  }
+  return true;
+}
+
+/**
+ * Cuts a move into parts too short to carry a body's centre into a wall.
+ * @param {Vector} offset
+ * @param {number} radius
+ */
+function* parts(offset, radius) {
+  const count = Math.floor(length(offset) / Math.max(Math.floor((radius * 3) / 4), 1)) + 1;
+  for (let part = 0; part < count; part++) {
+    yield minus(scaled(offset, part + 1, count), scaled(offset, part, count));
+  }
+}
+
+/**
+ * Pushes a body out of walls, the nearest first so that it does not catch on seams.
+ * @param {Body} body
+ * @param {Vector} from
+ */
+function pushedClear(body, from) {
+  let at = from;
+  for (let push = 0; push < PUSHES; push++) {
+    const wall = nearestWall(body, at);
+    if (!wall) return at;
+    const away = minus(at, wall);
+    // Off a corner, both parts round toward the wall.
+    const rounding = away.x === 0 || away.y === 0 ? 0 : 2;
+    at = plus(wall, withLength(away, body.radius + rounding));
+  }
+  return nearestWall(body, at) ? null : at;
+}

@@ -1,0 +1,97 @@
+// From the wire's integers and indexes to tiles, degrees and names.
+
+/** @import { Reader } from "./bytes.js" */
+/** @import { Cell, WireEntity } from "./cell.js" */
+/** @import { GameEvent } from "./replica.js" */
+/** @import { Entity, Welcome } from "../../types.js" */
+import { AIM_STEPS, DOTS_PER_TILE, FACING_STEPS } from "./units.js";
+
+const STATES = ["idle", "chase", "flank", "attack", "stagger", "flee", "return", "dead"];
+const EFFECTS = ["slow", "damage", "heal"];
+const EVENTS = /** @type {const} */ ([
+  "attack",
+  "hit",
+  "hurt",
+  "heal",
+  "death",
+  "bolt_end",
+  "pickup",
+]);
+const FIRST_EVENT_TAG = 16;
+const UNKNOWN = "unknown";
+const NOTHING = Object.freeze({});
+
+/**
+ * @param {{name: string}[]} list
+ * @param {number} index
+ */
+export const nameAt = (list, index) => list[index]?.name ?? UNKNOWN;
+
+/**
+ * @param {WireEntity} wire
+ * @param {Welcome} welcome
+ */
+export function describeEntity(wire, { kinds, abilities }) {
+  const [kind, { details }] = [kinds[wire.kind], wire];
+  /** @type {Entity} */
+  const entity = {
+    id: wire.id,
+    kind: kind?.name ?? UNKNOWN,
+    x: wire.x / DOTS_PER_TILE,
+    y: wire.y / DOTS_PER_TILE,
+    z: wire.z / DOTS_PER_TILE,
+    facing: (wire.facing * 360) / FACING_STEPS,
+    state: STATES[wire.state] ?? UNKNOWN,
+    health: wire.health,
+    max_health: details.max_health ?? kind?.health ?? wire.health,
+    radius: kind?.radius ?? 0,
+    team: details.team ?? kind?.team ?? UNKNOWN,
+    target: wire.target || null,
+    look: kind?.look ?? NOTHING,
+    fields: details.fields ?? NOTHING,
+  };
+  const name = wire.name ?? details.name;
+  if (name !== undefined) entity.name = name;
+  if (kind?.class) entity.class = kind.class;
+  if (kind?.item) entity.item = kind.item;
+  if (wire.ability) entity.ability = nameAt(abilities, wire.ability - 1);
+  if (wire.effects) entity.effects = EFFECTS.filter((_, bit) => (wire.effects >> bit) & 1);
+  return entity;
+}
+
+/**
+ * @param {number} tag
+ * @param {Reader} record
+ * @param {Cell} cell
+ * @param {Welcome} welcome
+ * @returns {GameEvent | null} Null for a record from a later release.
+ */
+export function readEvent(tag, record, cell, { kinds, abilities }) {
+  const type = EVENTS[tag - FIRST_EVENT_TAG];
+  if (!type) return null;
+  const spot = cell.readSpot(record);
+  const [x, y] = [spot[0] / DOTS_PER_TILE, spot[1] / DOTS_PER_TILE];
+  const next = () => record.varint();
+  const ability = () => nameAt(abilities, next());
+  // What a script or an item does has no doer and no ability.
+  const maybeId = () => next() || null;
+  const maybeAbility = () => abilities[next() - 1]?.name ?? null;
+  switch (type) {
+    case "attack":
+      return { type, x, y, by: next(), ability: ability(), aim: (next() * 360) / AIM_STEPS };
+    case "hit":
+      return { type, x, y, by: next(), target: next(), damage: next(), ability: ability() };
+    case "hurt":
+      return { type, x, y, by: maybeId(), target: next(), damage: next(), ability: maybeAbility() };
+    case "heal":
+      return { type, x, y, by: maybeId(), target: next(), amount: next(), ability: maybeAbility() };
+    case "death":
+      return { type, x, y, by: maybeId(), target: next() };
+    case "pickup": {
+      const [by, target, kind] = [next(), next(), kinds[next()]];
+      return { type, x, y, by, target, kind: kind?.name ?? UNKNOWN, item: kind?.item ?? UNKNOWN };
+    }
+    case "bolt_end":
+      return { type, x, y, bolt: next() };
+  }
+}

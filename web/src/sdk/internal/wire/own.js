@@ -1,0 +1,71 @@
+/** @import { Reader } from "./bytes.js" */
+/** @import { Motion, Rush } from "../prediction/movement.js" */
+import { badFrame } from "../errors.js";
+import { MAX_MAP_SIDE, UNITS_PER_TILE } from "./units.js";
+import { vector } from "../prediction/vector.js";
+
+/**
+ * The exact state of the player's own hero, in units.
+ * @typedef {object} Drive
+ * @property {number} step How far one input moves it now.
+ * @property {Rush | null} rush
+ * @property {number[]} readyAt For each of its abilities, the first tick in which it can begin.
+ * @typedef {Motion & Drive} OwnHero
+ */
+
+/** The own hero's walk. It is sent only when walking it on would be wrong. */
+export class OwnTrack {
+  #x;
+  #y;
+  #step;
+  #boundFor;
+  #stride;
+
+  /** @param {Reader} record */
+  constructor(record) {
+    const units = () => onAMap(record.varint());
+    this.#x = units();
+    this.#y = units();
+    this.#step = units();
+    this.#boundFor = units() === 1 ? vector(units(), units()) : null;
+    this.#stride = vector(record.signed(), record.signed());
+  }
+
+  /** @param {number} inputs How far the ack has risen. */
+  walk(inputs) {
+    this.#x += this.#stride.x * inputs;
+    this.#y += this.#stride.y * inputs;
+  }
+
+  describe() {
+    const at = vector(onAMap(this.#x), onAMap(this.#y));
+    return { at, boundFor: this.#boundFor, step: this.#step };
+  }
+}
+
+/**
+ * @param {Reader} record
+ * @returns {Rush}
+ */
+export function readRush(record) {
+  const left = vector(record.signed(), record.signed());
+  onAMap(Math.max(Math.abs(left.x), Math.abs(left.y)));
+  return { left, ticks: record.varint() };
+}
+
+/**
+ * Gives the list with the changes that the record holds.
+ * @param {Reader} record
+ * @param {number[]} readyAt
+ */
+export function readReady(record, readyAt) {
+  const changed = [...readyAt];
+  for (const [index, tick] of record.masked()) if (index < changed.length) changed[index] = tick;
+  return changed;
+}
+
+/** @param {number} units */
+function onAMap(units) {
+  if (units < 0 || units > MAX_MAP_SIDE * UNITS_PER_TILE) throw badFrame();
+  return units;
+}

@@ -1,0 +1,226 @@
+/** @import { OwnDetails, RoomDetails } from "../../messages.js" */
+/** @import { OwnHero } from "./own.js" */
+/** @import { Bolt, Door, Entity, Events, Welcome } from "../../types.js" */
+import { Reader } from "./bytes.js";
+import { Cell } from "./cell.js";
+import { describeEntity, readEvent } from "./describe.js";
+import { badFrame, PincerError } from "../errors.js";
+import { Flight } from "./flight.js";
+import { MoveReader } from "./moves.js";
+import { OwnTrack, readReady, readRush } from "./own.js";
+import { TILES_PER_CELL } from "./units.js";
+
+// The forms of a cell's block. With form 1 it has moves alone.
+const NOTHING = 0;
+const MOVES_AND_RECORDS = 2;
+const WHOLE = 3;
+
+// The tags of cell records, but for events.
+const ENTITIES = 1;
+const NAME = 2;
+const DOOR = 3;
+const BOLT = 4;
+const DETAILS = 5;
+
+// The tags of private records.
+const OWN_HERO = 1;
+const CHECKSUM = 2;
+const RUSH = 3;
+const READY = 4;
+const ROOM = 5;
+const OWN_DETAILS = 6;
+
+const MAX_ABILITIES = 8;
+
+/**
+ * @param {number} column
+ * @param {number} row
+ */
+const cellKey = (column, row) => row * 0x10000 + column;
+
+/**
+ * @typedef {{left: number, top: number, columns: number, rows: number}} View
+ * @typedef {{tick: number, ack: number, view: View}} Header
+ */
+
+/**
+ * @typedef {"attack" | "hit" | "hurt" | "heal" | "death" | "bolt_end" | "pickup"} EventType
+ * @typedef {{[Type in EventType]: Events[Type] & {type: Type}}[EventType]} GameEvent
+ */
+
+/**
+ * The whole view at the end of one tick.
+ * @typedef {object} Snapshot
+ * @property {number} tick
+ * @property {number} ack
+ * @property {Entity[]} entities
+ * @property {GameEvent[]} events
+ * @property {Bolt[]} bolts
+ * @property {Door[]} doors
+ * @property {OwnHero | null} own
+ * @property {RoomDetails} room
+ * @property {OwnDetails} ownDetails
+ */
+
+/** The client's copy of its view, kept up by binary snapshots. */
+export class Replica {
+  #welcome;
+  #map;
+  /** @type {Header | null} */
+  #header = null;
+  /** @type {OwnTrack | null} */
+  #own = null;
+  /** @type {number[]} */
+  #readyAt = Array(MAX_ABILITIES).fill(0);
+  #room = {};
+  #ownDetails = {};
+  /** @type {Map<number, Cell>} */
+  #cells = new Map();
+  /** @type {Map<number, Flight>} */
+  #flights = new Map();
+
+  /**
+   * @param {Welcome} welcome
+   * @param {{width: number, height: number}} [map] The one that the view is on.
+   */
+  constructor(welcome, map = welcome.map) {
+    this.#welcome = welcome;
+    this.#map = map;
+  }
+
+  /**
+   * Applies a snapshot frame, and returns the whole view, which later frames leave untouched.
+   * @param {Uint8Array} frame
+   * @returns {Snapshot}
+   * @throws {PincerError} `bad_frame` or `desync`, after which the replica is of no use.
+   */
+  apply(frame) {
+    const reader = new Reader(frame, 1);
+    const lastAck = this.#header?.ack ?? 0;
+    const { tick, ack, view } = (this.#header = this.#readHeader(reader));
+    const { events, launches, wholeCells } = this.#readCells(reader, tick, view);
+
+    this.#own?.walk((ack - lastAck) | 0);
+    let rush = null;
+    for (const [tag, record] of reader.records()) {
+      if (tag === OWN_HERO) this.#own = record.remaining ? new OwnTrack(record) : null;
+      else if (tag === RUSH) rush = readRush(record);
+      else if (tag === READY) this.#readyAt = readReady(record, this.#readyAt);
+      else if (tag === ROOM) this.#room = record.object();
+      else if (tag === OWN_DETAILS) this.#ownDetails = record.object();
+      else if (tag === CHECKSUM && record.word() !== this.checksum()) {
+        throw new PincerError("desync", `The view at tick ${tick} differs from the server's.`);
+      }
+    }
+
+    const cells = [...this.#cells.values()];
+    return {
+      tick,
+      ack,
+      entities: cells.flatMap((cell) => cell.entities.map((e) => describeEntity(e, this.#welcome))),
+      events,
+      bolts: this.#flyBolts(tick, launches, wholeCells, events),
+      doors: cells.flatMap((cell) => [...cell.doors.values()]),
+      own: this.#own && { ...this.#own.describe(), rush, readyAt: this.#readyAt },
+      room: this.#room,
+      ownDetails: this.#ownDetails,
+    };
+  }
+
+  checksum() {
+    let sum = 0;
+    for (const cell of this.#cells.values()) sum = (sum + cell.checksum()) >>> 0;
+    return sum;
+  }
+
+  /** @param {Reader} reader */
+  #readHeader(reader) {
+    const [lead, last] = [reader.varint(), this.#header];
+    if (lead > 0) {
+      if (!last) throw badFrame();
+      return { tick: (last.tick + 1) >>> 0, ack: (last.ack + lead - 1) >>> 0, view: last.view };
+    }
+    const [tick, ack] = [reader.varint(), reader.varint()];
+    const [left, top] = [reader.varint(), reader.varint()];
+    const [columns, rows] = [reader.varint(), reader.varint()];
+    const { width, height } = this.#map;
+    if (
+      left + columns > Math.ceil(width / TILES_PER_CELL) ||
+      top + rows > Math.ceil(height / TILES_PER_CELL)
+    ) {
+      throw badFrame();
+    }
+    return { tick, ack, view: { left, top, columns, rows } };
+  }
+
+  /**
+   * @param {Reader} reader
+   * @param {number} tick
+   * @param {View} view
+   */
+  #readCells(reader, tick, { left, top, columns, rows }) {
+    const forms = reader.take(Math.ceil((columns * rows) / 4));
+
+    /** @type {GameEvent[]} */
+    const events = [];
+    /** @type {Map<number, Flight>} */
+    const launches = new Map();
+    /** @type {Set<Cell>} */
+    const wholeCells = new Set();
+    const before = this.#cells;
+    this.#cells = new Map();
+
+    for (let index = 0, packed = 0; index < columns * rows; index++) {
+      const [column, row] = [left + (index % columns), top + Math.floor(index / columns)];
+      packed = index % 4 === 0 ? forms.byte() : packed >> 2;
+      const form = packed & 3;
+      const whole = form === WHOLE;
+      const cell = whole ? new Cell(column, row) : before.get(cellKey(column, row));
+      if (!cell) throw badFrame();
+      this.#cells.set(cellKey(column, row), cell);
+      if (whole) wholeCells.add(cell);
+      else cell.readMoves(new MoveReader(reader, form !== NOTHING));
+      if (form < MOVES_AND_RECORDS) continue;
+
+      for (const [tag, record] of reader.take(reader.varint()).records()) {
+        if (tag === ENTITIES) cell.readEntities(record);
+        else if (tag === NAME) cell.readName(record);
+        else if (tag === DETAILS) cell.readDetails(record);
+        else if (tag === DOOR) cell.readDoor(record);
+        else if (tag === BOLT) {
+          const flight = new Flight(record, tick);
+          launches.set(flight.id, flight);
+        } else {
+          const event = readEvent(tag, record, cell, this.#welcome);
+          if (event) events.push(event);
+        }
+      }
+    }
+    return { events, launches, wholeCells };
+  }
+
+  /**
+   * @param {number} tick
+   * @param {Map<number, Flight>} launches The bolts that this snapshot tells of.
+   * @param {Set<Cell>} wholeCells
+   * @param {GameEvent[]} events
+   */
+  #flyBolts(tick, launches, wholeCells, events) {
+    for (const [id, flight] of launches) this.#flights.set(id, flight);
+    for (const event of events) if (event.type === "bolt_end") this.#flights.delete(event.bolt);
+
+    /** @type {Bolt[]} */
+    const bolts = [];
+    for (const [id, flight] of this.#flights) {
+      const bolt = flight.at(tick, this.#welcome);
+      const cell = this.#cells.get(
+        cellKey(Math.floor(bolt.x / TILES_PER_CELL), Math.floor(bolt.y / TILES_PER_CELL)),
+      );
+      // A bolt's end is not heard of outside the view, or in a tick that was skipped.
+      const vouchedFor = cell && (launches.has(id) || !wholeCells.has(cell));
+      if (vouchedFor && tick < flight.lands) bolts.push(bolt);
+      else this.#flights.delete(id);
+    }
+    return bolts;
+  }
+}
