@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::cluster::{Goal, Ticket};
-use crate::connection::Connection;
+use crate::connection::{Connection, HasLine};
 use crate::desk::{CharacterId, Lease, Visit, Wish};
 use crate::identity::{Signed, Verified};
 use crate::server::Server;
@@ -132,7 +132,7 @@ async fn verify(server: &Server, join: Join, address: Option<IpAddr>) -> Result<
     })
 }
 
-fn visit(verified: Verified, join: Join, address: Option<IpAddr>) -> Arc<Visit> {
+pub(crate) fn visit(verified: Verified, join: Join, address: Option<IpAddr>) -> Arc<Visit> {
     let Verified { player, is_guest, claims, token, .. } = verified;
     let Join { name, room, mode, class, slot, data, .. } = join;
     Arc::new(Visit {

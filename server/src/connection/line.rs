@@ -1,15 +1,22 @@
 //! A session with its socket.
 
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 use std::time::Instant;
 
 use bytes::Bytes;
-use pincer_protocol::message::{ClientMessage, ErrorCode};
+use pincer_protocol::message::{ClientMessage, ErrorCode, ServerMessage};
 use tungstenite::Message;
 
 use super::mailbox::Mailbox;
-use crate::session::{Ending, Session};
+use crate::session::{Ending, NORMAL_CLOSE, Session};
 use crate::socket::Socket;
+
+/// Whatever a room is handed as a client's connection.
+pub(crate) trait HasLine {
+    type Stream: Read + Write;
+
+    fn line(&mut self) -> &mut Line<Self::Stream>;
+}
 
 pub(crate) struct Line<S> {
     pub(crate) session: Session,
@@ -62,6 +69,39 @@ impl<S: Read + Write> Line<S> {
         let mail = self.mailbox.take();
         mail.iter().for_each(|parts| self.socket.queue(self.session.form(), parts));
         !mail.is_empty()
+    }
+
+    /// Writes more of what waits. Says whether that helped and there is still more.
+    pub(crate) fn drain(&mut self) -> Result<bool, Ending> {
+        Ok(self.socket.flush()? && self.socket.is_backed_up())
+    }
+
+    /// Queues the mail, then why the connection ends, then the close frame.
+    pub(crate) fn queue_farewell(&mut self, ending: Ending) {
+        self.queue_mail();
+        let (last_words, code, reason) = match ending {
+            Ending::Refused(refusal) => {
+                let code = refusal.code;
+                (Some(ServerMessage::Error(refusal)), code.close_code(), code.name())
+            }
+            Ending::Redirected(url) => {
+                (Some(ServerMessage::Redirect { url }), NORMAL_CLOSE, "redirect")
+            }
+            Ending::Left | Ending::Closed | Ending::Lost => (None, NORMAL_CLOSE, ""),
+        };
+        if let Some(message) = last_words {
+            self.socket.queue(self.session.form(), &[message.to_json().into()]);
+        }
+        self.socket.queue_close(code, reason);
+    }
+
+    /// The same line, over its socket in another guise.
+    pub(super) fn map_socket<T>(
+        self,
+        convert: impl FnOnce(Socket<S>) -> io::Result<Socket<T>>,
+    ) -> io::Result<Line<T>> {
+        let Self { session, socket, mailbox, early } = self;
+        Ok(Line { session, socket: convert(socket)?, mailbox, early })
     }
 
     fn next_frame(&mut self, now: Instant) -> Result<Option<Message>, Ending> {

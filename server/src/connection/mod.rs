@@ -7,17 +7,17 @@ use std::net::TcpStream;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use pincer_protocol::message::{ClientMessage, ErrorCode, Join, ServerMessage};
+use pincer_protocol::message::{ClientMessage, ErrorCode, Join};
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::{sleep_until, timeout};
 
-pub(crate) use line::Line;
+pub(crate) use line::{HasLine, Line};
 
 use crate::admission;
 use crate::cluster::Ticket;
 use crate::metrics::Share;
 use crate::server::Server;
-use crate::session::{Ending, NORMAL_CLOSE, Session};
+use crate::session::{Ending, Session};
 use crate::socket::{Form, Socket, Watched};
 
 /// How long a client has to take its last message and hang up.
@@ -38,23 +38,25 @@ struct Slot {
     _counted: Share,
 }
 
-impl Connection {
-    pub(crate) fn line(&mut self) -> &mut Line<TcpStream> {
+impl HasLine for Connection {
+    type Stream = TcpStream;
+
+    fn line(&mut self) -> &mut Line<TcpStream> {
         &mut self.open.as_mut().expect("a connection is open until it is dropped").0
     }
+}
 
+impl Connection {
     pub(crate) fn end(mut self, ending: Ending) {
         self.hand_over(ending);
     }
 
     fn hand_over(&mut self, ending: Ending) {
-        let Some((mut line, slot)) = self.open.take().map(|open| *open) else { return };
-        line.queue_mail();
-        let Line { session, socket, .. } = line;
+        let Some((line, slot)) = self.open.take().map(|open| *open) else { return };
         let server = self.server.clone();
         self.server.spawn_on_main(async move {
-            if let Ok(socket) = socket.watch() {
-                see_off(&server, socket, session.form(), ending).await;
+            if let Ok(line) = line.map_socket(Socket::watch) {
+                end_line(&server, line, ending).await;
             }
             drop(slot);
         });
@@ -87,16 +89,14 @@ pub(crate) async fn greet(
     drop(held);
 
     let mut line = Line::new(Session::new(form, Instant::now()), socket);
-    let join = wait_for_join(&server, &mut line).await;
-    let Line { session, socket, .. } = line;
-    match join {
+    match wait_for_join(&server, &mut line).await {
         Ok(join) => {
-            let Ok(socket) = socket.unwatch() else { return };
-            let open = Some(Box::new((Line::new(session, socket), slot)));
-            admission::admit(&server, *join, ticket, Connection { server: server.clone(), open })
-                .await;
+            let Ok(line) = line.map_socket(Socket::unwatch) else { return };
+            let open = Some(Box::new((line, slot)));
+            let connection = Connection { server: server.clone(), open };
+            admission::admit(&server, *join, ticket, connection).await;
         }
-        Err(ending) => see_off(&server, socket, form, ending).await,
+        Err(ending) => end_line(&server, line, ending).await,
     }
 }
 
@@ -115,32 +115,23 @@ async fn wait_for_join(server: &Server, line: &mut Line<Watched>) -> Result<Box<
     }
 }
 
-pub(crate) async fn see_off(
-    server: &Server,
-    mut socket: Socket<Watched>,
-    form: Form,
-    ending: Ending,
-) {
+/// Ends a websocket before it has said anything.
+pub(crate) async fn see_off(server: &Server, socket: Socket<Watched>, form: Form, ending: Ending) {
+    end_line(server, Line::new(Session::new(form, Instant::now()), socket), ending).await;
+}
+
+async fn end_line(server: &Server, mut line: Line<Watched>, ending: Ending) {
     tracing::debug!(?ending, "connection ended");
-    let quiet = match ending {
+    let quiet = match &ending {
         Ending::Refused(refusal) => {
-            let code = refusal.code;
-            server.metrics.count_error(code);
-            socket.queue(form, &[ServerMessage::Error(refusal).to_json().into()]);
-            socket.queue_close(code.close_code(), code.name());
+            server.metrics.count_error(refusal.code);
             QUIET_BEFORE_HANGING_UP
         }
-        Ending::Redirected(url) => {
-            socket.queue(form, &[ServerMessage::Redirect { url }.to_json().into()]);
-            socket.queue_close(NORMAL_CLOSE, "redirect");
-            QUIET_BEFORE_HANGING_UP
-        }
-        Ending::Left | Ending::Closed => {
-            socket.queue_close(NORMAL_CLOSE, "");
-            Duration::ZERO
-        }
+        Ending::Redirected(_) => QUIET_BEFORE_HANGING_UP,
+        Ending::Left | Ending::Closed => Duration::ZERO,
         Ending::Lost => return,
     };
-    let _ = timeout(FAREWELL_TIMEOUT, socket.finish(quiet)).await;
-    server.metrics.count_traffic(socket.take_traffic());
+    line.queue_farewell(ending);
+    let _ = timeout(FAREWELL_TIMEOUT, line.socket.finish(quiet)).await;
+    server.metrics.count_traffic(line.socket.take_traffic());
 }

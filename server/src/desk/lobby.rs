@@ -39,7 +39,7 @@ impl RoomId {
 
 /// A seat, and the room that it is in. No seat is used twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Place {
+pub(super) struct RoomSeat {
     pub(super) room: RoomId,
     pub(super) seat: SeatId,
 }
@@ -234,16 +234,16 @@ impl Lobby {
     }
 
     /// Takes a hero's seat. Whether there is one to take is for the caller to judge.
-    pub(super) fn take_seat(&mut self, room: RoomId, player: PlayerId) -> Place {
+    pub(super) fn take_seat(&mut self, room: RoomId, player: PlayerId) -> RoomSeat {
         let seat = self.next_seat();
         self.change(room, |room| room.heroes.insert(seat, player));
-        Place { room, seat }
+        RoomSeat { room, seat }
     }
 
-    pub(super) fn take_spectator_seat(&mut self, room: RoomId) -> Place {
+    pub(super) fn take_spectator_seat(&mut self, room: RoomId) -> RoomSeat {
         let seat = self.next_seat();
         self.change(room, |room| room.spectators.insert(seat));
-        Place { room, seat }
+        RoomSeat { room, seat }
     }
 
     pub(super) fn has_space_to_watch(&self, room: &Listing) -> bool {
@@ -251,7 +251,11 @@ impl Lobby {
     }
 
     /// Gives back a seat of either kind, and says whose hero had it.
-    pub(super) fn free(&mut self, Place { room, seat }: Place, now: Instant) -> Option<PlayerId> {
+    pub(super) fn free(
+        &mut self,
+        RoomSeat { room, seat }: RoomSeat,
+        now: Instant,
+    ) -> Option<PlayerId> {
         let player = self.change(room, |room| {
             room.spectators.remove(&seat);
             room.heroes.remove(&seat).inspect(|_| room.last_left = Some(now))

@@ -22,7 +22,7 @@ use rand::rngs::StdRng;
 
 pub(crate) use ledger::{Batch, Ledger, Outcome, Save};
 pub(crate) use lobby::{Limits, RoomId, RoomSummary};
-use lobby::{Lobby, Place};
+use lobby::{Lobby, RoomSeat};
 pub(crate) use messages::*;
 pub(crate) use players::PlayerSummary;
 use players::Presence;
@@ -66,10 +66,10 @@ impl<C> Desk<C> {
     pub(crate) fn report(&mut self, room: RoomId, report: Report<C>, now: Instant) {
         match report {
             Report::Seated { seat, hero } => {
-                self.change_stay(Place { room, seat }, |stay| stay.hero = Some(hero));
+                self.change_stay(RoomSeat { room, seat }, |stay| stay.hero = Some(hero));
             }
             Report::Away { seat, is_away } => {
-                self.change_stay(Place { room, seat }, |stay| stay.is_away = is_away);
+                self.change_stay(RoomSeat { room, seat }, |stay| stay.is_away = is_away);
             }
             Report::Checkpoint(checkpoint) => self.checkpoint(room, checkpoint, now),
             Report::Party(party) => self.send_party(room, party, now),
@@ -91,7 +91,7 @@ impl<C> Desk<C> {
     pub(crate) fn room_ended(&mut self, room: RoomId, now: Instant) {
         let seats = self.lobby.remove(room).map(|room| room.heroes).unwrap_or_default();
         for (seat, player) in seats {
-            self.end_stay(&player, Place { room, seat }, Departure::Left, now);
+            self.end_stay(&player, RoomSeat { room, seat }, Departure::Left, now);
         }
     }
 
@@ -153,13 +153,13 @@ impl<C> Desk<C> {
             self.effects.push(Effect::Write);
         }
         for (seat, character) in checkpoint.changed {
-            let save = self.change_stay(Place { room, seat }, |stay| stay.record(character));
+            let save = self.change_stay(RoomSeat { room, seat }, |stay| stay.record(character));
             if let Some((id, save)) = save.flatten() {
                 self.ledger.add(id, save);
             }
         }
         for (seat, departure) in checkpoint.departures {
-            let place = Place { room, seat };
+            let place = RoomSeat { room, seat };
             if let Some(player) = self.lobby.free(place, now) {
                 self.end_stay(&player, place, departure, now);
             }

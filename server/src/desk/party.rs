@@ -4,12 +4,12 @@ use std::time::Instant;
 
 use pincer_protocol::message::{ErrorCode, Refusal};
 
-use super::{Desk, Order, Party, Place, RoomId};
+use super::{Desk, Order, Party, RoomId, RoomSeat};
 use crate::session::refusal;
 
 /// A hero's move, from when it has a seat in the next room until it is out of this one.
 pub(super) struct Move<C> {
-    pub(super) to: Place,
+    pub(super) to: RoomSeat,
     /// A connection that has resumed meanwhile.
     pub(super) resumer: Option<C>,
 }
@@ -18,7 +18,7 @@ impl<C> Desk<C> {
     pub(super) fn send_party(&mut self, from: RoomId, party: Party, now: Instant) {
         let mut members = Vec::new();
         for &seat in &party.seats {
-            let player = self.change_stay(Place { room: from, seat }, |stay| {
+            let player = self.change_stay(RoomSeat { room: from, seat }, |stay| {
                 let is_free = stay.eviction.is_none() && stay.moving.is_none();
                 is_free.then(|| stay.visit.character.player.clone())
             });
@@ -33,7 +33,9 @@ impl<C> Desk<C> {
             Ok(room) => {
                 for (seat, player) in members {
                     let moving = Move { to: self.lobby.take_seat(room, player), resumer: None };
-                    self.change_stay(Place { room: from, seat }, |stay| stay.moving = Some(moving));
+                    self.change_stay(RoomSeat { room: from, seat }, |stay| {
+                        stay.moving = Some(moving)
+                    });
                     self.tell(from, Order::Move(seat));
                 }
             }
@@ -45,7 +47,11 @@ impl<C> Desk<C> {
     }
 
     /// The seat that a hero goes on to, and the connection that goes with it.
-    pub(super) fn finish_move(&mut self, moving: Move<C>, client: Option<C>) -> (Place, Option<C>) {
+    pub(super) fn finish_move(
+        &mut self,
+        moving: Move<C>,
+        client: Option<C>,
+    ) -> (RoomSeat, Option<C>) {
         if moving.resumer.is_none() {
             return (moving.to, client);
         }

@@ -17,7 +17,7 @@ use serde::Serialize;
 
 use super::party::Move;
 use super::{
-    Arrival, CharacterId, Departure, Desk, Effect, Entry, Lease, Order, Place, PlayerId, RoomId,
+    Arrival, CharacterId, Departure, Desk, Effect, Entry, Lease, Order, PlayerId, RoomId, RoomSeat,
     Save, Visit, Wish,
 };
 use crate::session::refusal;
@@ -46,7 +46,7 @@ pub(super) struct Presence<C> {
 }
 
 pub(super) struct Stay<C> {
-    place: Place,
+    place: RoomSeat,
     pub(super) visit: Arc<Visit>,
     /// `None` once nothing more of it may be saved.
     lease: Option<Lease>,
@@ -58,7 +58,7 @@ pub(super) struct Stay<C> {
 }
 
 struct Candidate<C> {
-    place: Place,
+    place: RoomSeat,
     entry: Entry,
     visit: Arc<Visit>,
     client: Option<C>,
@@ -85,7 +85,7 @@ impl<C> Stay<C> {
     }
 
     fn evict(&mut self, why: Refusal) -> Option<Effect<C>> {
-        let Place { room, seat } = self.place;
+        let RoomSeat { room, seat } = self.place;
         let is_new = self.eviction.is_none();
         let why = self.eviction.get_or_insert(why).clone();
         is_new.then_some(Effect::Tell(room, Order::Evict { seat, why }))
@@ -129,7 +129,7 @@ impl<C> Desk<C> {
                 let earlier = moving.resumer.replace(client);
                 self.refuse(earlier, refusal(ErrorCode::Replaced));
             }
-            Some(&mut Stay { place: Place { room, seat }, .. }) => {
+            Some(&mut Stay { place: RoomSeat { room, seat }, .. }) => {
                 self.tell(room, Order::Resume { seat, client });
             }
             None => self.refuse(Some(client), refusal(ErrorCode::BadResume)),
@@ -178,7 +178,7 @@ impl<C> Desk<C> {
     /// Calls `change` on the stay that has this seat, if one does.
     pub(super) fn change_stay<T>(
         &mut self,
-        place: Place,
+        place: RoomSeat,
         change: impl FnOnce(&mut Stay<C>) -> T,
     ) -> Option<T> {
         let player = self.lobby.get(place.room)?.heroes.get(&place.seat)?;
@@ -189,7 +189,7 @@ impl<C> Desk<C> {
     pub(super) fn end_stay(
         &mut self,
         player: &PlayerId,
-        place: Place,
+        place: RoomSeat,
         departure: Departure<C>,
         now: Instant,
     ) {

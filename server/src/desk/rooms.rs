@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::lobby::Listing;
-use super::{Desk, Effect, Entry, Order, Place, RoomId, RoomSummary, Visit, Wish};
+use super::{Desk, Effect, Entry, Order, RoomId, RoomSeat, RoomSummary, Visit, Wish};
 use crate::session::refusal;
 
 /// A request for a room that nobody is in yet.
@@ -117,7 +117,7 @@ impl<C> Desk<C> {
         visit: &Visit,
         own: [Option<RoomId>; 2],
         now: Instant,
-    ) -> Result<(Place, Entry), Refusal> {
+    ) -> Result<(RoomSeat, Entry), Refusal> {
         self.check_can_seat()?;
         self.check_class(visit.class.as_deref())?;
         let (room, entry) = match &visit.wish {
@@ -196,21 +196,22 @@ impl<C> Desk<C> {
 
     fn room_to_watch(&self, wish: &Wish, is_operator: bool) -> Result<RoomId, Refusal> {
         self.check_is_open()?;
+        let refuse = |code, message| Err(Refusal::new(code, message));
         let has_space = |room| is_operator || self.lobby.has_space_to_watch(room);
         match wish {
             Wish::Room(code) => match self.lobby.find(code).map_err(refusal)? {
                 (id, room) if has_space(room) => Ok(id),
-                _ => Err(Refusal::new(ErrorCode::RoomFull, "that room takes no more spectators")),
+                _ => refuse(ErrorCode::RoomFull, "that room takes no more spectators"),
             },
             Wish::Any(mode) => {
                 let mode = self.mode(mode.as_deref())?.name;
-                let rooms = self.lobby.all().filter(|&(_, room)| {
-                    room.mode == mode && !room.is_private && !room.is_closing && has_space(room)
-                });
-                let busiest = rooms.max_by_key(|(_, room)| room.heroes.len());
-                busiest.map(|(id, _)| id).ok_or_else(|| {
-                    Refusal::new(ErrorCode::RoomNotFound, "there is no public room to watch")
-                })
+                let rooms = (self.lobby.all())
+                    .filter(|(_, room)| room.mode == mode && !room.is_private && !room.is_closing);
+                match rooms.max_by_key(|&(_, room)| (has_space(room), room.heroes.len())) {
+                    Some((id, room)) if has_space(room) => Ok(id),
+                    Some(_) => refuse(ErrorCode::RoomFull, "no public room takes more spectators"),
+                    None => refuse(ErrorCode::RoomNotFound, "there is no public room to watch"),
+                }
             }
         }
     }

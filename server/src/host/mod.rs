@@ -7,8 +7,8 @@
 
 pub(crate) mod keeper;
 mod player;
-mod relay;
-mod schedule;
+pub(crate) mod relay;
+pub(crate) mod schedule;
 mod stopwatch;
 
 use std::mem::take;
@@ -17,20 +17,21 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use futures_util::FutureExt;
-use pincer_protocol::message::{ErrorCode, ServerMessage};
+use pincer_protocol::message::ErrorCode;
 use pincer_room::{Blueprint, Opening};
 use tokio::sync::mpsc;
 
 use crate::admission;
 use crate::connection::Connection;
-use crate::desk::{Arrival, Entry, Order, RoomId};
+use crate::desk::{Order, RoomId};
 use crate::metrics::Share;
+use crate::recording::{self, RecordingFile};
 use crate::server::Server;
 use crate::session::{Dialect, refusal};
 use crate::storage::Requests;
 use keeper::{Effect, Keeper};
-use player::Player;
-use relay::{Dispatch, Errands, Heard, Relay, RelayFailed, Seated};
+use relay::roster::{Errands, Inbound, Outbound, Seated};
+use relay::{Relay, RelayFailed};
 use schedule::Schedule;
 use stopwatch::Stopwatch;
 
@@ -39,7 +40,7 @@ const ORDERS_PER_TICK: usize = 256;
 
 /// The way into a room. It needs no bound of its own: every order stands for a connection, a seat,
 /// a script's request or an act of the operator.
-pub(crate) type Door = mpsc::UnboundedSender<Order<Connection>>;
+pub(crate) type Inbox = mpsc::UnboundedSender<Order<Connection>>;
 
 /// Starts a room. Its world is made in the pool, since the caller holds the desk's lock.
 pub(crate) fn open(
@@ -47,10 +48,10 @@ pub(crate) fn open(
     id: RoomId,
     game: Arc<Blueprint>,
     opening: Opening,
-) -> Door {
-    let (door, orders) = mpsc::unbounded_channel();
+) -> Inbox {
+    let (inbox, orders) = mpsc::unbounded_channel();
     server.spawn_room(live(server.clone(), id, game, opening, orders));
-    door
+    inbox
 }
 
 /// A room's whole life. However it ends, the room is unlisted and each connection is told why.
@@ -64,25 +65,19 @@ async fn live(
     let code = opening.code.clone();
     tracing::info!(room = %code, mode = opening.mode, seed = opening.seed, "room opened");
     let _listed = Share::new(&server.metrics.rooms, 1);
-    let (mut slot, mut orders) = (None, orders);
-    let run = async {
-        let mut keeper = Keeper::new(game, opening.clone(), server.timing, Instant::now());
-        if let Some(recordings) = &server.recordings {
-            keeper.record(recordings, opening);
-        }
-        let (server, code, orders) = (&server, &code, &mut orders);
-        let (relays, errands) = Default::default();
-        slot.insert(Host { server, id, code, orders, keeper, relays, errands, requests: None })
-            .run()
-            .await
-    };
+    // Outside the future, so that a room which has panicked can still be saved.
+    let mut host = None;
+    let run = async { host.insert(Host::new(&server, id, game, opening, orders)).run().await };
     if let Ok(Ok(())) = AssertUnwindSafe(run).catch_unwind().await {
         tracing::info!(room = %code, "room closed");
     } else {
         server.metrics.room_failures.inc();
         tracing::error!(room = %code, "room failed");
         // If the room is too broken for this, its last checkpoint stands.
-        let _ = catch_unwind(AssertUnwindSafe(|| slot.as_mut().map(Host::checkpoint)));
+        let _ = catch_unwind(AssertUnwindSafe(|| host.as_mut().map(Host::checkpoint)));
+    }
+    if let Some(host) = &mut host {
+        host.end_recording();
     }
     server.room_ended(id);
 }
@@ -90,16 +85,35 @@ async fn live(
 struct Host<'a> {
     server: &'a Arc<Server>,
     id: RoomId,
-    code: &'a str,
-    orders: &'a mut mpsc::UnboundedReceiver<Order<Connection>>,
+    code: String,
+    orders: mpsc::UnboundedReceiver<Order<Connection>>,
     keeper: Keeper<Connection>,
     relays: Vec<Relay>,
     errands: Errands,
     /// Started by the script's first.
     requests: Option<Requests>,
+    recording: Option<RecordingFile>,
 }
 
-impl Host<'_> {
+impl<'a> Host<'a> {
+    fn new(
+        server: &'a Arc<Server>,
+        id: RoomId,
+        game: Arc<Blueprint>,
+        opening: Opening,
+        orders: mpsc::UnboundedReceiver<Order<Connection>>,
+    ) -> Self {
+        let code = opening.code.clone();
+        let mut keeper = Keeper::new(game, opening.clone(), server.timing, Instant::now());
+        let recording = server.recordings.as_ref().map(|recordings| {
+            let header = recording::header(opening);
+            keeper.start_recording(&header);
+            recordings.create(&header)
+        });
+        let (relays, errands, requests) = Default::default();
+        Self { server, id, code, orders, keeper, relays, errands, requests, recording }
+    }
+
     async fn run(&mut self) -> Result<(), RelayFailed> {
         loop {
             if let Some(why) = self.play().await? {
@@ -115,31 +129,32 @@ impl Host<'_> {
         let room = self.keeper.room();
         let mut heroes = Share::new(&metrics.heroes, room.hero_count());
         let mut monsters = Share::new(&metrics.monsters, room.monster_count());
-        let mut dialect = dialect_of(&game);
+        let mut dialect = Dialect::of(&game);
         let patience = Duration::from_secs(1) / game.tick_rate() / 4;
         let mut schedule =
             Schedule::new(server.started, self.id.ordinal(), game.tick_rate(), Instant::now());
-        let mut heard = Heard::default();
+        let mut inbound = Inbound::default();
         loop {
             let due = schedule.due();
             self.sleep_until(due).await;
-            self.gather(&mut heard, due + patience).await?;
+            self.gather(&mut inbound, due + patience).await?;
 
             let mut watch = Stopwatch::start(metrics, due);
-            self.hear(&mut heard, watch.began);
+            inbound.deliver(&mut self.keeper, watch.began);
             self.take_orders(ORDERS_PER_TICK, watch.began);
             let tick = self.keeper.step(watch.began, |phase| watch.lap(phase));
             let ended = watch.stop();
 
             let is_reloaded = !Arc::ptr_eq(&game, self.keeper.room().blueprint());
             if is_reloaded {
-                dialect = dialect_of(self.keeper.room().blueprint());
+                dialect = Dialect::of(self.keeper.room().blueprint());
             }
             heroes.set(self.keeper.room().hero_count());
             monsters.set(self.keeper.room().monster_count());
             self.perform();
             let errands = take(&mut self.errands);
-            self.publish(Dispatch { tick, dialect: dialect.clone(), errands }).await?;
+            self.publish(Outbound { tick, dialect: dialect.clone(), errands }).await?;
+            self.write_recording();
             self.keeper.checkpoint_if_due(ended);
             self.perform();
 
@@ -167,13 +182,13 @@ impl Host<'_> {
         self.checkpoint();
         if why == ErrorCode::ShuttingDown {
             // A client that is told joins another node at once, and must find its save there.
-            self.server.until_saved_or_late().await;
+            self.server.until_saves_settle_or_late().await;
         }
-        let mut heard = Heard::default();
+        let mut inbound = Inbound::default();
         for relay in take(&mut self.relays) {
-            relay.finish(&mut heard).await?;
+            relay.finish(&mut inbound).await?;
         }
-        self.hear(&mut heard, Instant::now());
+        inbound.deliver(&mut self.keeper, Instant::now());
         self.checkpoint();
         Ok(())
     }
@@ -192,9 +207,13 @@ impl Host<'_> {
     /// A relay that misses `deadline` is not waited for, and its commands go into the next tick: a
     /// room that is short of time so simulates while other threads serve its sockets. The next tick
     /// does wait, which keeps relays from falling further behind. They never wait on a socket.
-    async fn gather(&mut self, heard: &mut Heard, deadline: Instant) -> Result<(), RelayFailed> {
+    async fn gather(
+        &mut self,
+        inbound: &mut Inbound<Connection>,
+        deadline: Instant,
+    ) -> Result<(), RelayFailed> {
         for relay in &mut self.relays {
-            relay.collect(heard).await?;
+            relay.collect(inbound).await?;
         }
         self.relays.retain(|relay| !relay.is_empty());
         for relay in &mut self.relays {
@@ -205,7 +224,7 @@ impl Host<'_> {
         }
         let all = async {
             for relay in &mut self.relays {
-                relay.collect(heard).await?;
+                relay.collect(inbound).await?;
             }
             Ok(())
         };
@@ -216,29 +235,24 @@ impl Host<'_> {
         }
     }
 
-    fn hear(&mut self, heard: &mut Heard, now: Instant) {
-        for command in heard.commands.drain(..) {
-            self.keeper.apply(command);
-        }
-        for (seat, client, ending) in heard.parted.drain(..) {
-            self.keeper.parted(seat, client, ending, now);
+    fn take_orders(&mut self, most: usize, now: Instant) {
+        for _ in 0..most {
+            let Ok(order) = self.orders.try_recv() else { break };
+            self.keeper.obey_unless_abandoned(order, now);
         }
     }
 
-    fn take_orders(&mut self, most: usize, now: Instant) {
-        for _ in 0..most {
-            let Ok(mut order) = self.orders.try_recv() else { break };
-            // One who gave up during a slow sign-in has no hero to hold a seat for.
-            if let Order::Admit(arrival @ Arrival { entry: Entry::Ordinary | Entry::Entitled, .. }) =
-                &mut order
-                && let Some(Err(ending)) =
-                    arrival.client.as_mut().map(|it| it.line().check_still_there(now))
-                && let Some(client) = arrival.client.take()
-            {
-                self.keeper.abandon(arrival.seat, client, ending);
-            } else {
-                self.keeper.obey(order, now);
-            }
+    fn write_recording(&mut self) {
+        let Some(file) = &self.recording else { return };
+        file.write(self.keeper.take_recorded());
+        if file.has_stopped() {
+            self.end_recording();
+        }
+    }
+
+    fn end_recording(&mut self) {
+        if let Some(file) = self.recording.take() {
+            file.write(self.keeper.stop_recording());
         }
     }
 
@@ -253,16 +267,10 @@ impl Host<'_> {
             match effect {
                 Effect::Attach { seat, client, visit, has_hero } => {
                     let credentials = admission::credentials(self.server, &visit, has_hero);
-                    self.attach(Seated {
-                        connection: client,
-                        player: Player::new(seat, credentials),
-                    });
+                    self.attach(Seated::new(seat, client, credentials));
                 }
-                Effect::Recall(seat) => drop(self.errands.recalls.insert(seat)),
-                Effect::Notify(seat, notice) => {
-                    let message = ServerMessage::Notice(notice).to_json();
-                    self.errands.notices.entry(seat).or_default().push(message.into());
-                }
+                Effect::Recall(seat) => self.errands.recall(seat),
+                Effect::Notify(seat, notice) => self.errands.notify(seat, notice),
                 Effect::End(client, ending) => client.end(ending),
                 Effect::Report(report) => {
                     self.server.at_desk(|desk, now| desk.report(self.id, report, now));
@@ -284,22 +292,18 @@ impl Host<'_> {
         }
     }
 
-    fn attach(&mut self, seated: Seated) {
+    fn attach(&mut self, seated: Seated<Connection>) {
         match self.relays.iter_mut().find(|relay| relay.has_space()) {
             Some(relay) => relay.add(seated),
             None => self.relays.push(Relay::start(self.server, seated)),
         }
     }
 
-    async fn publish(&mut self, dispatch: Dispatch) -> Result<(), RelayFailed> {
-        let dispatch = Arc::new(dispatch);
+    async fn publish(&mut self, outbound: Outbound) -> Result<(), RelayFailed> {
+        let outbound = Arc::new(outbound);
         for relay in &mut self.relays {
-            relay.write(dispatch.clone()).await?;
+            relay.write(outbound.clone()).await?;
         }
         Ok(())
     }
-}
-
-fn dialect_of(game: &Blueprint) -> Dialect {
-    Dialect::new(game.tick_rate(), game.ability_names())
 }

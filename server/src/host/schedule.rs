@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 const NANOS_PER_SECOND: u128 = 1_000_000_000;
 
 /// A room's ticks, each timed from the server's start so that errors do not add up.
-pub(super) struct Schedule {
+pub(crate) struct Schedule {
     origin: Instant,
     tick_rate: u32,
     /// Periods from the origin to the next tick.
@@ -14,7 +14,7 @@ pub(super) struct Schedule {
 
 impl Schedule {
     /// The schedule of the server's `ordinal`th room, whose first tick is due within one period.
-    pub(super) fn new(server_start: Instant, ordinal: u64, tick_rate: u32, now: Instant) -> Self {
+    pub(crate) fn new(server_start: Instant, ordinal: u64, tick_rate: u32, now: Instant) -> Self {
         // Reversed bits give 0, 1/2, 1/4, 3/4, …: an even spread for any number of rooms.
         let share = f64::from((ordinal as u16).reverse_bits()) / 65_536.0;
         let origin = server_start + (Duration::from_secs(1) / tick_rate).mul_f64(share);
@@ -24,7 +24,7 @@ impl Schedule {
     }
 
     /// When the next tick should run.
-    pub(super) fn due(&self) -> Instant {
+    pub(crate) fn due(&self) -> Instant {
         let rate = u64::from(self.tick_rate);
         let fraction = Duration::from_secs(self.next % rate) / self.tick_rate;
         self.origin + Duration::from_secs(self.next / rate) + fraction
@@ -32,7 +32,7 @@ impl Schedule {
 
     /// Moves past a tick that ended at `now`. Returns how many ticks were given up for being more
     /// than a second late.
-    pub(super) fn advance(&mut self, now: Instant) -> u64 {
+    pub(crate) fn advance(&mut self, now: Instant) -> u64 {
         self.next += 1;
         let oldest_kept = (self.periods_until(now) + 1).saturating_sub(self.tick_rate.into());
         let skipped = oldest_kept.saturating_sub(self.next);

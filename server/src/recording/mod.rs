@@ -10,8 +10,8 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, SystemTime};
 
 use clap::value_parser;
-use pincer_replay::{Chunk, Header, Recorder};
-use pincer_room::{Blueprint, Command, Opening, Room, Tick};
+use pincer_replay::{Chunk, Header};
+use pincer_room::Opening;
 
 use folder::{EXTENSION, Folder};
 
@@ -41,23 +41,22 @@ pub(crate) struct Recordings {
     backlog: Arc<AtomicUsize>,
 }
 
-/// One room's recording, which ends when this is dropped.
-pub(crate) struct RoomRecording {
+/// One room's file, which is closed when this is dropped.
+pub(crate) struct RecordingFile {
     recordings: Recordings,
-    output: Arc<Output>,
-    recorder: Recorder,
+    state: Arc<FileState>,
 }
 
-/// What a recording shares with the thread.
-struct Output {
-    file_name: String,
+/// What a room shares with the thread.
+struct FileState {
+    name: String,
     /// Nothing may follow a chunk that was lost.
     has_stopped: AtomicBool,
 }
 
 enum Job {
-    Write(Arc<Output>, Chunk),
-    Close(Arc<Output>),
+    Write(Arc<FileState>, Chunk),
+    Close(Arc<FileState>),
     Tell(mpsc::Sender<()>),
 }
 
@@ -73,13 +72,10 @@ impl Recordings {
         Ok(Some(recordings))
     }
 
-    /// `room` must have been given nothing yet.
-    pub(crate) fn begin(&self, room: &mut Room, opening: Opening) -> RoomRecording {
-        let opened = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-        let file_name = format!("{opened}-{}.{EXTENSION}", opening.code);
-        let header = Header { version: env!("CARGO_PKG_VERSION").into(), opened, opening };
-        let output = Arc::new(Output { file_name, has_stopped: AtomicBool::new(false) });
-        RoomRecording { recordings: self.clone(), output, recorder: Recorder::start(room, &header) }
+    pub(crate) fn create(&self, header: &Header) -> RecordingFile {
+        let name = format!("{}-{}.{EXTENSION}", header.opened, header.opening.code);
+        let state = Arc::new(FileState { name, has_stopped: AtomicBool::new(false) });
+        RecordingFile { recordings: self.clone(), state }
     }
 
     /// Gives what has been handed over a moment to reach the disk.
@@ -91,66 +87,56 @@ impl Recordings {
     }
 }
 
-impl RoomRecording {
+impl RecordingFile {
     pub(crate) fn has_stopped(&self) -> bool {
-        self.output.has_stopped.load(Ordering::Relaxed)
+        self.state.has_stopped.load(Ordering::Relaxed)
     }
 
-    pub(crate) fn note_command(&mut self, room: &Room, command: &Command) {
-        self.recorder.note_command(room, command);
-    }
-
-    pub(crate) fn note_reload(&mut self, game: &Blueprint) {
-        self.recorder.note_game(game);
-    }
-
-    pub(crate) fn note_tick(&mut self, room: &Room, tick: &Tick) {
-        self.recorder.note_tick(room, tick);
-        self.hand_over();
-    }
-
-    fn hand_over(&mut self) {
-        for chunk in self.recorder.take_chunks() {
+    pub(crate) fn write(&self, chunks: Vec<Chunk>) {
+        for chunk in chunks {
             if self.recordings.backlog.load(Ordering::Relaxed) > MAX_BACKLOG {
-                self.output.stop("the disk cannot keep up");
+                self.state.stop("the disk cannot keep up");
             }
             if !self.has_stopped() {
                 self.recordings.backlog.fetch_add(chunk.size(), Ordering::Relaxed);
-                let _ = self.recordings.jobs.send(Job::Write(self.output.clone(), chunk));
+                let _ = self.recordings.jobs.send(Job::Write(self.state.clone(), chunk));
             }
         }
     }
 }
 
-impl Drop for RoomRecording {
+impl Drop for RecordingFile {
     fn drop(&mut self) {
-        self.recorder.finish();
-        self.hand_over();
-        let _ = self.recordings.jobs.send(Job::Close(self.output.clone()));
+        let _ = self.recordings.jobs.send(Job::Close(self.state.clone()));
     }
 }
 
-impl Output {
+impl FileState {
     fn stop(&self, cause: impl std::fmt::Display) {
         if !self.has_stopped.swap(true, Ordering::Relaxed) {
-            tracing::warn!(file = %self.file_name, %cause, "a recording has stopped early");
+            tracing::warn!(file = %self.name, %cause, "a recording has stopped early");
         }
     }
+}
+
+/// For a room that opens now.
+pub(crate) fn header(opening: Opening) -> Header {
+    let opened = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+    Header { version: env!("CARGO_PKG_VERSION").into(), opened, opening }
 }
 
 fn work(mut folder: Folder, jobs: mpsc::Receiver<Job>, backlog: &AtomicUsize) {
     for job in jobs {
         match job {
-            Job::Write(output, chunk) => {
-                if !output.has_stopped.load(Ordering::Relaxed)
-                    && let Err(error) =
-                        chunk.encode().and_then(|it| folder.append(&output.file_name, &it))
+            Job::Write(file, chunk) => {
+                if !file.has_stopped.load(Ordering::Relaxed)
+                    && let Err(error) = chunk.encode().and_then(|it| folder.append(&file.name, &it))
                 {
-                    output.stop(error);
+                    file.stop(error);
                 }
                 backlog.fetch_sub(chunk.size(), Ordering::Relaxed);
             }
-            Job::Close(output) => folder.close(&output.file_name),
+            Job::Close(file) => folder.close(&file.name),
             Job::Tell(done) => drop(done.send(())),
         }
     }

@@ -25,7 +25,7 @@ use crate::connection::Connection;
 use crate::desk::{Desk, Effect, Limits, Order, RoomId};
 use crate::guard::Guard;
 use crate::host::keeper::Timing;
-use crate::host::{self, Door};
+use crate::host::{self, Inbox};
 use crate::identity::Identity;
 use crate::metrics::Metrics;
 use crate::recording::Recordings;
@@ -89,7 +89,7 @@ pub(crate) struct Server {
 /// The desk, and the way into each room that it lists.
 struct Front {
     desk: Desk<Connection>,
-    doors: HashMap<RoomId, Door>,
+    inboxes: HashMap<RoomId, Inbox>,
 }
 
 impl Server {
@@ -110,7 +110,7 @@ impl Server {
             connections: Arc::new(Semaphore::new(settings.max_connections)),
             request_turns: Semaphore::new(storage::MAX_RUNNING_REQUESTS),
             store: settings.store,
-            front: Mutex::new(Front { desk, doors: HashMap::new() }),
+            front: Mutex::new(Front { desk, inboxes: HashMap::new() }),
             has_saves: Notify::new(),
             settled: watch::Sender::new(0),
             stopping: CancellationToken::new(),
@@ -149,7 +149,7 @@ impl Server {
         for effect in front.desk.take_effects() {
             match effect {
                 Effect::Open(room, game, opening) => {
-                    front.doors.insert(room, host::open(self, room, game, opening));
+                    front.inboxes.insert(room, host::open(self, room, game, opening));
                     self.cluster.iter().for_each(|cluster| cluster.hurry());
                 }
                 Effect::Tell(room, order) => front.tell(room, order),
@@ -173,15 +173,16 @@ impl Server {
 
     pub(crate) fn room_ended(self: &Arc<Self>, room: RoomId) {
         self.at_desk(|desk, now| desk.room_ended(room, now));
-        self.front().doors.remove(&room);
+        self.front().inboxes.remove(&room);
     }
 
     pub(crate) async fn until_there_are_saves(&self) {
         self.has_saves.notified().await;
     }
 
-    /// Waits until storage has all that rooms have handed over so far, however long that takes.
-    pub(crate) async fn until_saved(&self) {
+    /// Waits, however long it takes, until each save that rooms have handed over so far has been
+    /// written or given up.
+    pub(crate) async fn until_saves_settle(&self) {
         let added = self.read_desk(|desk| desk.ledger().added());
         let _ = self.settled.subscribe().wait_for(|&settled| settled >= added).await;
     }
@@ -218,8 +219,8 @@ impl Server {
 impl Front {
     /// If the room has ended, any connection in the order tells its client so as it is dropped.
     fn tell(&self, room: RoomId, order: Order<Connection>) {
-        if let Some(door) = self.doors.get(&room) {
-            let _ = door.send(order);
+        if let Some(inbox) = self.inboxes.get(&room) {
+            let _ = inbox.send(order);
         }
     }
 }

@@ -28,7 +28,7 @@ impl Server {
         self.tasks.close();
         let everything = async {
             self.rooms.wait().await;
-            self.until_saved().await;
+            self.until_saves_settle().await;
             self.tasks.wait().await;
             self.store.close().await;
         };
@@ -64,10 +64,10 @@ impl Server {
         self.stopping.cancelled().await;
     }
 
-    /// As [`Self::until_saved`], but leaves half the time of a stop for telling clients.
-    pub(crate) async fn until_saved_or_late(&self) {
+    /// As [`Self::until_saves_settle`], but leaves half the time of a stop for telling clients.
+    pub(crate) async fn until_saves_settle_or_late(&self) {
         tokio::select! {
-            () = self.until_saved() => {}
+            () = self.until_saves_settle() => {}
             () = self.sleep_until(self.stop_began() + self.stop_timeout / 2) => {}
         }
     }

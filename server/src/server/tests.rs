@@ -75,7 +75,7 @@ async fn a_panic_ends_its_room_alone_whose_players_are_told_and_saved() {
         // With one room allowed, the second round would fail if the first room were still listed.
         for _ in 0..2 {
             let player = spawn_blocking(play).await.unwrap();
-            server.until_saved().await;
+            server.until_saves_settle().await;
             assert_eq!(store.export(&player).await.unwrap().characters.len(), 1);
         }
     };

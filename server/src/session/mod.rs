@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use pincer_protocol::limits::{MAX_CLIENT_MESSAGE, MAX_KINDS};
 use pincer_protocol::message::{ClientMessage, ErrorCode, Refusal};
+use pincer_room::Blueprint;
 use tungstenite::Message;
 
 use crate::socket::{Fault, Form};
@@ -98,6 +99,10 @@ pub(crate) struct Dialect {
 impl Dialect {
     pub(crate) fn new(tick_rate: u32, abilities: &[String]) -> Self {
         Self { tick_rate, abilities: abilities.into() }
+    }
+
+    pub(crate) fn of(game: &Blueprint) -> Self {
+        Self::new(game.tick_rate(), game.ability_names())
     }
 
     fn message_cost(&self) -> Duration {

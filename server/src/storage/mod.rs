@@ -1,6 +1,6 @@
 //! The tasks that wait on the database, so that no room does.
 
-mod requests;
+pub(crate) mod requests;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use futures_util::future::join_all;
 use pincer_protocol::message::{ErrorCode, Refusal};
 use pincer_room::Character;
-use pincer_store::{Ban, Entry, Error, Saved};
+use pincer_store::{Ban, Entry, Error, Saved, Store};
 use tokio::time::{sleep, timeout};
 
 pub(crate) use requests::{MAX_RUNNING_REQUESTS, Requests};
@@ -94,20 +94,28 @@ async fn claim(server: &Server, id: &CharacterId) -> Result<Result<Lease, Refusa
     {
         return Ok(Err(why));
     }
+    claim_character(store, id).await.map(Ok)
+}
+
+pub(crate) async fn claim_character(store: &Store, id: &CharacterId) -> Result<Lease, Error> {
     let claim = store.claim(&id.player, id.slot).await?;
     let character = claim.saved.map(|pincer_store::Save { name, class, map, at, data }| {
         Character { name, class, map, at, data }
     });
-    Ok(Ok(Lease::new(claim.epoch, character)))
+    Ok(Lease::new(claim.epoch, character))
 }
 
-async fn write(server: &Server, batch: Batch) -> (Batch, Outcome) {
+pub(crate) async fn save_batch(store: &Store, batch: &Batch) -> Outcome {
     let entry = |(id, Save { epoch, character, .. }): &(CharacterId, Save)| {
         let Character { name, class, map, at, data } = Character::clone(character);
         let save = pincer_store::Save { name, class, map, at, data };
         Entry { player: id.player.to_string(), slot: id.slot, epoch: *epoch, save }
     };
-    let outcome = server.store().save(batch.iter().map(entry).collect()).await;
+    store.save(batch.iter().map(entry).collect()).await
+}
+
+async fn write(server: &Server, batch: Batch) -> (Batch, Outcome) {
+    let outcome = save_batch(server.store(), &batch).await;
     let metrics = &server.metrics;
     match &outcome {
         Ok(Saved::Written { deleted }) => {

@@ -46,7 +46,7 @@ async fn serve(server: Arc<Server>, room: RoomId, mut queue: mpsc::Receiver<Pend
     while let Some(Pending { ticket, request, deadline }) = queue.recv().await {
         let run = async {
             let _turn = server.request_turns.acquire().await;
-            run(server.store(), request).await.map_err(|error| error.to_string())
+            answer(server.store(), request).await.map_err(|error| error.to_string())
         };
         let late = |_| Err("the database did not answer in time".to_owned());
         let answer = timeout_at(deadline, run).await.unwrap_or_else(late);
@@ -56,7 +56,7 @@ async fn serve(server: Arc<Server>, room: RoomId, mut queue: mpsc::Receiver<Pend
     }
 }
 
-async fn run(store: &Store, request: StoreRequest) -> Result<StoreAnswer, Error> {
+pub(crate) async fn answer(store: &Store, request: StoreRequest) -> Result<StoreAnswer, Error> {
     Ok(StoreAnswer::Value(match request {
         StoreRequest::Get { key } => store.get(&key).await?,
         StoreRequest::Set { key, value } => store.set(&key, &value).await.map(|()| value)?,

@@ -145,6 +145,11 @@ impl Room {
         self.play.maps.iter().map(|(_, world)| world.monster_count()).sum()
     }
 
+    /// Each map that has been built, by name.
+    pub fn worlds(&self) -> impl Iterator<Item = (&str, &pincer_sim::World)> {
+        self.play.maps.iter().map(|(map, world)| (self.play.map_name(map), world))
+    }
+
     /// Differs between two runs, by one build, whose worlds, fields or luck have come apart.
     pub fn state_hash(&self) -> u64 {
         let mut hasher = DefaultHasher::new();

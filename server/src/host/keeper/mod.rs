@@ -11,10 +11,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use pincer_protocol::message::{ErrorCode, Notice, NoticeCode, Refusal};
+use pincer_replay::{Chunk, Header, Recorder};
 use pincer_room::{Blueprint, Command, Opening, Output, Phase, Room, SeatId, StoreRequest, Tick};
 
-use crate::desk::{Order, Party, Report, Visit};
-use crate::recording::{Recordings, RoomRecording};
+use crate::connection::HasLine;
+use crate::desk::{Arrival, Entry, Order, Party, Report, Visit};
 use crate::session::{Ending, refusal};
 use checkpoint::Pending;
 use seats::Seat;
@@ -48,7 +49,7 @@ pub(crate) enum Effect<C> {
 
 pub(crate) struct Keeper<C> {
     room: Room,
-    recording: Option<RoomRecording>,
+    recorder: Option<Recorder>,
     timing: Timing,
     seats: BTreeMap<SeatId, Seat<C>>,
     /// When each hero that is away leaves.
@@ -72,7 +73,7 @@ impl<C> Keeper<C> {
     ) -> Self {
         let mut keeper = Self {
             room: Room::new(game, opening),
-            recording: None,
+            recorder: None,
             timing,
             seats: BTreeMap::new(),
             deadlines: BTreeSet::new(),
@@ -88,12 +89,30 @@ impl<C> Keeper<C> {
     }
 
     /// Must be called before the room is given anything.
-    pub(crate) fn record(&mut self, recordings: &Recordings, opening: Opening) {
-        self.recording = Some(recordings.begin(&mut self.room, opening));
+    pub(crate) fn start_recording(&mut self, header: &Header) {
+        self.recorder = Some(Recorder::start(&mut self.room, header));
+    }
+
+    /// What has been recorded since this was last called.
+    pub(crate) fn take_recorded(&mut self) -> Vec<Chunk> {
+        self.recorder.as_mut().map(Recorder::take_chunks).unwrap_or_default()
+    }
+
+    /// Returns the rest of the recording, with the mark that it is whole.
+    pub(crate) fn stop_recording(&mut self) -> Vec<Chunk> {
+        let Some(mut recorder) = self.recorder.take() else { return Vec::new() };
+        self.room.film(false);
+        recorder.finish();
+        recorder.take_chunks()
     }
 
     pub(crate) fn room(&self) -> &Room {
         &self.room
+    }
+
+    #[cfg(test)]
+    pub(crate) fn characters(&mut self) -> Vec<(SeatId, pincer_room::Character)> {
+        self.room.characters()
     }
 
     pub(crate) fn take_effects(&mut self) -> Vec<Effect<C>> {
@@ -102,8 +121,8 @@ impl<C> Keeper<C> {
 
     /// Gives the room a command.
     pub(crate) fn apply(&mut self, command: Command) {
-        if let Some(recording) = &mut self.recording {
-            recording.note_command(&self.room, &command);
+        if let Some(recorder) = &mut self.recorder {
+            recorder.note_command(&self.room, &command);
         }
         self.room.apply(command);
         self.absorb();
@@ -113,11 +132,8 @@ impl<C> Keeper<C> {
     pub(crate) fn step(&mut self, now: Instant, finished: impl FnMut(Phase)) -> Tick {
         self.end_grace_periods(now);
         let tick = self.room.step(finished);
-        if let Some(recording) = &mut self.recording {
-            recording.note_tick(&self.room, &tick);
-        }
-        if self.recording.take_if(|recording| recording.has_stopped()).is_some() {
-            self.room.film(false);
+        if let Some(recorder) = &mut self.recorder {
+            recorder.note_tick(&self.room, &tick);
         }
         self.absorb();
         tick
@@ -155,8 +171,8 @@ impl<C> Keeper<C> {
 
     fn reload(&mut self, blueprint: Arc<Blueprint>) {
         let outcome = self.room.reload(blueprint.clone());
-        if let (Some(recording), Ok(())) = (&mut self.recording, &outcome) {
-            recording.note_reload(&blueprint);
+        if let (Some(recorder), Ok(())) = (&mut self.recorder, &outcome) {
+            recorder.note_game(&blueprint);
         }
         self.absorb();
         match outcome {
@@ -209,5 +225,20 @@ impl<C> Keeper<C> {
 
     fn log_error(&mut self, text: String) {
         self.effects.push(Effect::Log { is_error: true, text });
+    }
+}
+
+impl<C: HasLine> Keeper<C> {
+    /// As [`Self::obey`], but one who gave up during a slow sign-in gets no hero to hold a seat for.
+    pub(crate) fn obey_unless_abandoned(&mut self, mut order: Order<C>, now: Instant) {
+        if let Order::Admit(Arrival { seat, client, entry, .. }) = &mut order
+            && *entry != Entry::Party
+            && let Some(Err(ending)) = client.as_mut().map(|it| it.line().check_still_there(now))
+            && let Some(client) = client.take()
+        {
+            self.abandon(*seat, client, ending);
+        } else {
+            self.obey(order, now);
+        }
     }
 }

@@ -19,14 +19,14 @@ pub(super) struct Seat<C> {
     has_hero: bool,
     /// The character as the desk has it.
     pub(super) saved: Option<Arc<Character>>,
-    link: Link<C>,
+    attachment: Attachment<C>,
     /// It leaves for another room as soon as its connection is back.
     is_moving: bool,
     /// Why the host is making it leave.
     eviction: Option<Refusal>,
 }
 
-enum Link<C> {
+enum Attachment<C> {
     /// A relay has its connection.
     Attached,
     /// Its connection is on the way back, and another may be waiting for the seat.
@@ -44,8 +44,8 @@ impl<C> Keeper<C> {
             let why = self.dismissed.remove(&id).unwrap_or_else(|| refusal(ErrorCode::RoomClosed));
             return self.pending.farewell(client, ending.unwrap_or(Ending::Refused(why)));
         };
-        let successor = match replace(&mut seat.link, Link::Parted(Departure::Left)) {
-            Link::Recalled { successor } => successor,
+        let successor = match replace(&mut seat.attachment, Attachment::Parted(Departure::Left)) {
+            Attachment::Recalled { successor } => successor,
             _ => None,
         };
         let has_left = successor.is_none() && (ending == Some(Ending::Left) || !seat.has_hero);
@@ -66,7 +66,7 @@ impl<C> Keeper<C> {
     }
 
     /// Gives back a seat that its client never took.
-    pub(crate) fn abandon(&mut self, seat: SeatId, client: C, ending: Ending) {
+    pub(super) fn abandon(&mut self, seat: SeatId, client: C, ending: Ending) {
         self.pending.depart(seat, Departure::Left);
         self.pending.farewell(client, ending);
     }
@@ -111,16 +111,16 @@ impl<C> Keeper<C> {
             let why = self.closed.clone().unwrap_or_else(|| refusal(ErrorCode::BadResume));
             return self.pending.farewell(client, Ending::Refused(why));
         };
-        if let Link::Away { until } = seat.link {
+        if let Attachment::Away { until } = seat.attachment {
             self.deadlines.remove(&(until, id));
             self.report(Report::Away { seat: id, is_away: false });
             return self.reconnect(id, client);
         }
-        match replace(&mut seat.link, Link::Recalled { successor: Some(client) }) {
-            Link::Recalled { successor: Some(earlier) } => {
+        match replace(&mut seat.attachment, Attachment::Recalled { successor: Some(client) }) {
+            Attachment::Recalled { successor: Some(earlier) } => {
                 self.pending.farewell(earlier, Ending::because(ErrorCode::Replaced));
             }
-            Link::Attached => self.effects.push(Effect::Recall(id)),
+            Attachment::Attached => self.effects.push(Effect::Recall(id)),
             _ => {}
         }
     }
@@ -135,16 +135,16 @@ impl<C> Keeper<C> {
     pub(super) fn begin_move(&mut self, id: SeatId) {
         let Some(seat) = self.seats.get_mut(&id) else { return };
         seat.is_moving = true;
-        match seat.link {
-            Link::Attached => {
-                seat.link = Link::Recalled { successor: None };
+        match seat.attachment {
+            Attachment::Attached => {
+                seat.attachment = Attachment::Recalled { successor: None };
                 self.effects.push(Effect::Recall(id));
             }
-            Link::Away { until } => {
+            Attachment::Away { until } => {
                 self.deadlines.remove(&(until, id));
                 self.depart(id, Departure::Moved(None));
             }
-            Link::Recalled { .. } | Link::Parted(_) => {}
+            Attachment::Recalled { .. } | Attachment::Parted(_) => {}
         }
     }
 
@@ -168,26 +168,26 @@ impl<C> Keeper<C> {
         self.pending.note(id, &mut seat.saved, character);
         let why = seat.eviction.or(why).unwrap_or_else(|| refusal(ErrorCode::RoomClosed));
         let mut departure = Departure::Left;
-        match seat.link {
-            Link::Attached => {
+        match seat.attachment {
+            Attachment::Attached => {
                 self.effects.push(Effect::Recall(id));
                 self.dismissed.insert(id, why);
             }
-            Link::Recalled { successor } => {
+            Attachment::Recalled { successor } => {
                 if let Some(client) = successor {
                     self.pending.farewell(client, Ending::Refused(why.clone()));
                 }
                 self.dismissed.insert(id, why);
             }
-            Link::Away { until } => drop(self.deadlines.remove(&(until, id))),
-            Link::Parted(parted) => departure = parted,
+            Attachment::Away { until } => drop(self.deadlines.remove(&(until, id))),
+            Attachment::Parted(parted) => departure = parted,
         }
         self.pending.depart(id, departure);
     }
 
     fn attach(&mut self, id: SeatId, client: C) {
         let Some(seat) = self.seats.get_mut(&id) else { return };
-        seat.link = Link::Attached;
+        seat.attachment = Attachment::Attached;
         let (visit, has_hero) = (seat.visit.clone(), seat.has_hero);
         self.effects.push(Effect::Attach { seat: id, client, visit, has_hero });
         if let Some(error) = &self.reload_error {
@@ -204,7 +204,7 @@ impl<C> Keeper<C> {
     fn hold(&mut self, id: SeatId, now: Instant) {
         let Some(seat) = self.seats.get_mut(&id) else { return };
         let until = now + self.timing.grace;
-        seat.link = Link::Away { until };
+        seat.attachment = Attachment::Away { until };
         self.deadlines.insert((until, id));
         self.report(Report::Away { seat: id, is_away: true });
         self.apply(Command::Away { seat: id });
@@ -212,7 +212,7 @@ impl<C> Keeper<C> {
 
     fn depart(&mut self, id: SeatId, departure: Departure<C>) {
         if let Some(seat) = self.seats.get_mut(&id) {
-            seat.link = Link::Parted(departure);
+            seat.attachment = Attachment::Parted(departure);
             self.apply(Command::Leave { seat: id });
         }
     }
@@ -220,7 +220,7 @@ impl<C> Keeper<C> {
 
 impl<C> Seat<C> {
     fn new(visit: Arc<Visit>, has_hero: bool, saved: Option<Arc<Character>>) -> Self {
-        let link = Link::Parted(Departure::Left);
-        Self { visit, has_hero, saved, link, is_moving: false, eviction: None }
+        let attachment = Attachment::Parted(Departure::Left);
+        Self { visit, has_hero, saved, attachment, is_moving: false, eviction: None }
     }
 }

@@ -21,7 +21,7 @@ const MAX_BUSY_TICKS: u32 = 64;
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Sent {
     Whole,
-    /// The rest waits for [`Player::drain`].
+    /// The rest waits for [`Line::drain`].
     Part,
     /// An earlier message still waits, so this tick was skipped.
     Nothing,
@@ -142,11 +142,6 @@ impl Player {
             socket.flush()?;
         }
         Ok(if socket.is_backed_up() { Sent::Part } else { Sent::Whole })
-    }
-
-    /// Writes more of what waits. Says whether that helped and there is still more.
-    pub(super) fn drain(line: &mut Line<impl Read + Write>) -> Result<bool, Ending> {
-        Ok(line.socket.flush()? && line.socket.is_backed_up())
     }
 }
 

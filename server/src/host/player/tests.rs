@@ -62,7 +62,7 @@ impl Table {
         let tick = self.room.step(|_| {});
         let view = tick.seat(SEAT).unwrap();
         self.player.post(&mut self.line, &view.mail, &Dialect::new(20, &[]));
-        Player::drain(&mut self.line)?;
+        self.line.drain()?;
         self.player.write(&mut self.line, view, &mut Scratch::default())
     }
 
