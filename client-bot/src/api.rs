@@ -1,5 +1,7 @@
 //! Rooms, over the server's HTTP API.
 
+use std::fmt;
+
 use bytes::Bytes;
 use http_body_util::{BodyExt, Full, Limited};
 use hyper::header::{AUTHORIZATION, CONNECTION, CONTENT_TYPE, HOST};
@@ -16,10 +18,33 @@ const MAX_ANSWER: usize = 4 << 20;
 
 /// A server's HTTP API. It lies beside the websocket: `wss://host/game/ws` has it under
 /// `https://host/game/api`.
-#[derive(Clone, Debug)]
+///
+/// ```no_run
+/// use pincer_bot::protocol::message::Join;
+/// use pincer_bot::{Api, Client, Endpoint, NewRoom};
+///
+/// # async fn host() -> Result<(), pincer_bot::Error> {
+/// let server: Endpoint = "ws://127.0.0.1:7777/ws".parse()?;
+/// let room = Api::new(server.clone()).create_room(&NewRoom::default()).await?;
+/// println!("Friends can join at {}", room.invite);
+///
+/// let mut join = Join::new("ada");
+/// join.room = Some(room.code);
+/// let client = Client::connect_to(&server, join).await?;
+/// # Ok(())
+/// # }
+/// ```
+#[derive(Clone)]
 pub struct Api {
     endpoint: Endpoint,
     token: Option<String>,
+}
+
+/// Leaves the token out.
+impl fmt::Debug for Api {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Api").field("endpoint", &self.endpoint).finish_non_exhaustive()
+    }
 }
 
 /// A room, and how full it is.
@@ -40,13 +65,25 @@ pub struct RoomListing {
     pub locked: bool,
 }
 
+/// Which public rooms to list. The default is the first page of them all.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RoomQuery {
+    /// Only this kind of room.
+    pub mode: Option<String>,
+    /// The [`next`](RoomPage::next) of the page before.
+    pub after: Option<String>,
+    /// At most so many, in place of the server's default.
+    pub limit: Option<u32>,
+}
+
 /// Some of the public rooms.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[non_exhaustive]
 pub struct RoomPage {
     /// The rooms.
     pub rooms: Vec<RoomListing>,
-    /// What to give as `after` for the next page, unless this is the last.
+    /// What to give as [`after`](RoomQuery::after) for the next page, unless this is the last.
     pub next: Option<String>,
 }
 
@@ -95,12 +132,14 @@ impl Api {
         Self { token: Some(token.into()), ..self }
     }
 
-    /// A page of the public rooms: of one `mode` or of all, and the first or the one `after`.
-    pub async fn rooms(&self, mode: Option<&str>, after: Option<&str>) -> Result<RoomPage, Error> {
+    /// A page of the public rooms.
+    pub async fn rooms(&self, query: &RoomQuery) -> Result<RoomPage, Error> {
+        let limit = query.limit.map(|limit| limit.to_string());
         let mut route = "rooms".to_owned();
-        for (key, value) in [("mode", mode), ("after", after)] {
+        for (key, value) in [("mode", &query.mode), ("after", &query.after), ("limit", &limit)] {
+            let Some(value) = value else { continue };
             let separator = if route.contains('?') { '&' } else { '?' };
-            route.extend(value.map(|value| format!("{separator}{key}={}", escaped(value))));
+            route += &format!("{separator}{key}={}", escaped(value));
         }
         self.call(Method::GET, &route, Vec::new()).await
     }

@@ -10,7 +10,7 @@ use crate::{Connection, Endpoint, Error, Incoming};
 /// One player or spectator in a room, and a copy of what it sees.
 ///
 /// Dropping it is a lost connection, after which the server holds the hero for a while.
-/// [`close`](Self::close) is a leave.
+/// [`leave`](Self::leave) frees its seat at once.
 #[derive(Debug)]
 pub struct Client {
     endpoint: Endpoint,
@@ -21,7 +21,7 @@ pub struct Client {
     last_request: u32,
 }
 
-/// What [`Client::update`] waited for.
+/// What [`Client::next_update`] waited for.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Update {
@@ -32,6 +32,7 @@ pub enum Update {
     /// The welcome has a new `map`, and the replica is empty until the next snapshot.
     Map,
     /// From the game's script.
+    #[non_exhaustive]
     Message {
         /// What it is about.
         name: String,
@@ -63,9 +64,11 @@ impl Client {
 
     /// Takes the same hero back on a new connection. Requests that had no reply get none.
     pub async fn resume(&mut self) -> Result<(), Error> {
+        if self.welcome.resume.is_none() {
+            return Err(Error::NotSent("the welcome had no resume".into()));
+        }
         let mut join = Join::default();
-        let resume = self.welcome.resume.clone();
-        join.resume = Some(resume.ok_or(Error::NotSent("the welcome had no resume".into()))?);
+        join.resume.clone_from(&self.welcome.resume);
         let resumed = Self::connect_to(&self.endpoint, join).await?;
         *self = Self { last_request: self.last_request, ..resumed };
         Ok(())
@@ -93,7 +96,7 @@ impl Client {
     }
 
     /// Sends one tick of controls. It is given the next `seq`, which is returned.
-    pub async fn send(&mut self, mut input: Input) -> Result<u32, Error> {
+    pub async fn send_input(&mut self, mut input: Input) -> Result<u32, Error> {
         self.seq += 1;
         input.seq = self.seq;
         self.connection.send(&ClientMessage::Input(input)).await?;
@@ -134,7 +137,7 @@ impl Client {
     }
 
     /// Waits for the next update. Dropping the future loses nothing.
-    pub async fn update(&mut self) -> Result<Update, Error> {
+    pub async fn next_update(&mut self) -> Result<Update, Error> {
         loop {
             let message = match self.connection.receive().await? {
                 Incoming::Snapshot(frame) => {
@@ -163,9 +166,9 @@ impl Client {
     }
 
     /// Waits for the reply to the request with this id, passing over other updates.
-    pub async fn reply(&mut self, id: u32) -> Result<Reply, Error> {
+    pub async fn wait_for_reply(&mut self, id: u32) -> Result<Reply, Error> {
         loop {
-            if let Update::Reply(reply) = self.update().await?
+            if let Update::Reply(reply) = self.next_update().await?
                 && reply.id == id
             {
                 return Ok(reply);
@@ -174,14 +177,14 @@ impl Client {
     }
 
     /// Waits for the next snapshot and applies it, passing over other updates.
-    pub async fn snapshot(&mut self) -> Result<&Replica, Error> {
-        while self.update().await? != Update::Snapshot {}
+    pub async fn next_snapshot(&mut self) -> Result<&Replica, Error> {
+        while self.next_update().await? != Update::Snapshot {}
         Ok(&self.replica)
     }
 
     /// Leaves the room, and waits until the server has closed its side.
-    pub async fn close(self) {
-        self.connection.close().await;
+    pub async fn leave(self) {
+        self.connection.leave().await;
     }
 
     /// Reads a message as the server will, so that one over a limit does not end the session.

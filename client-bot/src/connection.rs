@@ -1,5 +1,7 @@
 //! A session as frames.
 
+use std::ops::Deref;
+
 use bytes::Bytes;
 use futures_util::{SinkExt, StreamExt};
 use pincer_protocol::DecodeError;
@@ -15,11 +17,13 @@ use crate::{Endpoint, Error};
 
 /// The websocket library zeroes this much before every read, and most snapshots fit in it.
 const READ_BUFFER: usize = 4096;
+/// The first byte of a snapshot.
+const SNAPSHOT: u8 = 0x02;
 
 /// A session in the binary form, with snapshots left undecoded.
 ///
 /// Dropping it is a lost connection, after which the server holds the hero for a while.
-/// [`close`](Self::close) is a leave.
+/// [`leave`](Self::leave) frees its seat at once.
 #[derive(Debug)]
 pub struct Connection {
     socket: WebSocketStream<Stream>,
@@ -31,10 +35,22 @@ pub struct Connection {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Incoming {
-    /// A frame to give to [`Replica::apply`](pincer_protocol::Replica::apply).
-    Snapshot(Bytes),
+    /// One tick's changes.
+    Snapshot(SnapshotFrame),
     /// A JSON message other than an error.
     Message(ServerMessage),
+}
+
+/// The bytes of a snapshot, to give to [`Replica::apply`](pincer_protocol::Replica::apply).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SnapshotFrame(Bytes);
+
+impl Deref for SnapshotFrame {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0
+    }
 }
 
 impl Connection {
@@ -112,7 +128,7 @@ impl Connection {
             self.bytes_received += framed_size(message.len());
             match message {
                 Message::Binary(frame) => match frame.first() {
-                    Some(0x02) => return Ok(Incoming::Snapshot(frame)),
+                    Some(&SNAPSHOT) => return Ok(Incoming::Snapshot(SnapshotFrame(frame))),
                     Some(b'{') => match ServerMessage::from_json(&frame)? {
                         ServerMessage::Error(refusal) => return Err(Error::Refused(refusal)),
                         message => return Ok(Incoming::Message(message)),
@@ -133,7 +149,7 @@ impl Connection {
     }
 
     /// Leaves the room, and waits until the server has closed its side.
-    pub async fn close(mut self) {
+    pub async fn leave(mut self) {
         let leave = CloseFrame { code: CloseCode::Normal, reason: "".into() };
         if self.socket.close(Some(leave)).await.is_ok() {
             while let Some(Ok(_)) = self.socket.next().await {}

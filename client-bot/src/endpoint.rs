@@ -16,6 +16,12 @@ use crate::{Error, trust};
 pub(crate) type Stream = MaybeTlsStream<TcpStream>;
 
 /// A checked `ws://` or `wss://` URL. With no path, it means `/ws`.
+///
+/// ```
+/// let endpoint: pincer_bot::Endpoint = "wss://play.example.com".parse()?;
+/// assert_eq!(endpoint.to_string(), "wss://play.example.com/ws");
+/// # Ok::<(), pincer_bot::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Endpoint {
     pub(crate) uri: Uri,
@@ -64,23 +70,23 @@ impl FromStr for Endpoint {
     type Err = Error;
 
     fn from_str(url: &str) -> Result<Self, Error> {
-        let not_a_url = || Error::Url("it is not a URL");
+        let not_a_url = || Error::url("it is not a URL");
         let uri: Uri = url.parse().map_err(|_| not_a_url())?;
         let (scheme, port) = match uri.scheme_str() {
             Some("ws") => ("ws", 80),
             Some("wss") => ("wss", 443),
-            _ => return Err(Error::Url("it does not start with ws:// or wss://")),
+            _ => return Err(Error::url("it does not start with ws:// or wss://")),
         };
         let (Some(authority), Some(host @ [_, ..])) =
             (uri.authority(), uri.host().map(str::as_bytes))
         else {
-            return Err(Error::Url("it has no host"));
+            return Err(Error::url("it has no host"));
         };
         let address = match uri.port_u16() {
-            _ if authority.as_str().contains('@') => return Err(Error::Url("it has a user name")),
+            _ if authority.as_str().contains('@') => return Err(Error::url("it has a user name")),
             Some(_) => authority.to_string(),
             None if authority.as_str().as_bytes() == host => format!("{authority}:{port}"),
-            None => return Err(Error::Url("its port is not a number up to 65535")),
+            None => return Err(Error::url("its port is not a number up to 65535")),
         };
         let path = if uri.path() == "/" { "/ws" } else { uri.path() };
         let query = uri.query().map(|query| format!("?{query}")).unwrap_or_default();

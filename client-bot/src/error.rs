@@ -12,12 +12,13 @@ use tokio_tungstenite::tungstenite;
 pub enum Error {
     /// The URL is not one that this client can use, for the reason given.
     #[error("{0}; a server's URL looks like ws://127.0.0.1:7777/ws")]
-    Url(&'static str),
+    Url(String),
     /// What was given as a certificate authority is not one, for the reason given.
     #[error("not a certificate authority: {0}")]
     Authority(String),
     /// No socket could be opened, or the server's certificate is not trusted.
     #[error("cannot connect to {address}: {cause}")]
+    #[non_exhaustive]
     Connect {
         /// The host and port.
         address: String,
@@ -35,6 +36,7 @@ pub enum Error {
     NotSent(String),
     /// The HTTP API gave no answer that could be used.
     #[error("the API answered HTTP {status}: {message}")]
+    #[non_exhaustive]
     Api {
         /// The answer's status.
         status: u16,
@@ -54,8 +56,12 @@ pub enum Error {
     Decode(#[from] DecodeError),
 }
 
-// The websocket library's types stay out of the public API, so that it can be upgraded.
+// The types of the websocket and HTTP libraries stay out of the API, so that they can be upgraded.
 impl Error {
+    pub(crate) fn url(reason: &str) -> Self {
+        Self::Url(reason.into())
+    }
+
     pub(crate) fn lost(error: impl ToString) -> Self {
         Self::Lost(error.to_string())
     }

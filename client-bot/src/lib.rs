@@ -6,20 +6,21 @@
 //! ```no_run
 //! use pincer_bot::Client;
 //! use pincer_bot::protocol::message::Join;
-//! use pincer_bot::protocol::{Input, TILE};
+//! use pincer_bot::protocol::{Input, State, TILE};
 //!
 //! # async fn play() -> Result<(), pincer_bot::Error> {
 //! let mut client = Client::connect("ws://127.0.0.1:7777/ws", Join::new("ada")).await?;
 //! let strike = client.ability("strike");
 //! loop {
-//!     client.snapshot().await?;
+//!     client.next_snapshot().await?;
 //!     let Some(hero) = client.hero() else { continue };
-//!     let monsters = client.replica().entities().filter(|entity| entity.kind != hero.kind);
+//!     let living = client.replica().entities().filter(|entity| entity.state != State::Dead);
+//!     let monsters = living.filter(|entity| entity.kind != hero.kind);
 //!     if let Some(monster) = monsters.min_by_key(|monster| hero.at.distance(monster.at)) {
 //!         let mut input = Input::default();
 //!         input.movement = (monster.at - hero.at).with_length(TILE);
 //!         (input.ability, input.target) = (strike, Some(monster.id));
-//!         client.send(input).await?;
+//!         client.send_input(input).await?;
 //!     }
 //! }
 //! # }
@@ -38,9 +39,9 @@ mod endpoint;
 mod error;
 mod trust;
 
-pub use api::{Api, CreatedRoom, NewRoom, RoomListing, RoomPage};
+pub use api::{Api, CreatedRoom, NewRoom, RoomListing, RoomPage, RoomQuery};
 pub use client::{Client, Update};
-pub use connection::{Connection, Incoming};
+pub use connection::{Connection, Incoming, SnapshotFrame};
 pub use endpoint::Endpoint;
 pub use error::Error;
 pub use pincer_protocol as protocol;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use pincer_bot::{Api, Client, Error, NewRoom, Update};
+use pincer_bot::{Api, Client, Error, NewRoom, RoomQuery, Update};
 use pincer_protocol::message::{ChatReach, Join, Look};
 use pincer_protocol::{Input, TILE, Vec2};
 use pincer_tests::{Folder, Server};
@@ -42,7 +42,7 @@ fn block_on(test: impl Future<Output = Result<(), Error>>) {
 }
 
 async fn wait_for(client: &mut Client, wanted: impl Fn(&Update) -> bool) -> Result<(), Error> {
-    while !wanted(&client.update().await?) {}
+    while !wanted(&client.next_update().await?) {}
     Ok(())
 }
 
@@ -81,9 +81,18 @@ fn the_library_creates_lists_and_looks_up_rooms() {
 
         (wanted.private, wanted.key) = (false, None);
         let public = api.create_room(&wanted).await?;
-        let page = api.rooms(Some("duel"), None).await?;
+        let mut query = RoomQuery::default();
+        query.mode = Some("duel".into());
+        let page = api.rooms(&query).await?;
         assert_eq!((page.rooms, page.next), (vec![api.room(&public.code).await?], None));
-        assert_eq!(api.rooms(Some("duel"), Some(&public.code)).await?.rooms, []);
+
+        api.create_room(&wanted).await?;
+        query.limit = Some(1);
+        let first = api.rooms(&query).await?;
+        query.after = first.next;
+        let second = api.rooms(&query).await?;
+        assert_eq!((first.rooms.len(), second.rooms.len()), (1, 1));
+        assert_ne!(first.rooms, second.rooms);
 
         let missing = api.room("../game?\r\n").await.unwrap_err();
         let Error::Api { status: 404, code: Some(code), .. } = missing else { panic!("{missing}") };
@@ -100,7 +109,7 @@ fn the_library_asks_chats_resumes_travels_and_watches() {
     block_on(async {
         let mut ada = Client::connect(&server.url(), Join::new("ada")).await?;
         let id = ada.request("double", json!(21)).await?;
-        assert_eq!(ada.reply(id).await?.into_result(), Ok(json!(42)));
+        assert_eq!(ada.wait_for_reply(id).await?.into_result(), Ok(json!(42)));
         ada.chat("a\nb", ChatReach::Room).await?;
         wait_for(&mut ada, |it| matches!(it, Update::Chat(chat) if chat.text == "a b")).await?;
 
@@ -108,8 +117,8 @@ fn the_library_asks_chats_resumes_travels_and_watches() {
         ada.resume().await?;
         assert_eq!(ada.welcome().hero, hero);
         while ada.welcome().map.name == "main" {
-            let seq = ada.send(Input::new(0, Vec2::new(TILE, 0))).await?;
-            while ada.snapshot().await?.ack() < seq {}
+            let seq = ada.send_input(Input::new(0, Vec2::new(TILE, 0))).await?;
+            while ada.next_snapshot().await?.ack() < seq {}
         }
         assert_eq!(ada.hero().map(|it| it.id), hero);
 
@@ -118,11 +127,11 @@ fn the_library_asks_chats_resumes_travels_and_watches() {
         let mut spectator = Client::connect(&server.url(), join).await?;
         assert_eq!(spectator.welcome().hero, None);
         spectator.look(look).await?;
-        while spectator.snapshot().await?.name(hero.unwrap()) != Some("ada") {}
+        while spectator.next_snapshot().await?.name(hero.unwrap()) != Some("ada") {}
         assert_eq!(spectator.welcome().map.name, "field");
 
-        ada.close().await;
-        while spectator.snapshot().await?.entity(hero.unwrap()).is_some() {}
+        ada.leave().await;
+        while spectator.next_snapshot().await?.entity(hero.unwrap()).is_some() {}
         Ok(())
     });
 }

@@ -105,7 +105,8 @@ fn joins_ramp_up_and_churn() {
     let ran = against(Manner::Honest, "--bots 20 --ramp 1 --duration 2 --churn 0.2");
     assert_eq!(ran.counts(), (0, [20, 0, 0, 0]));
     assert!(ran.number("/measured_from") >= 0.95);
-    assert_eq!(ran.has_some(["resumes", "rejoins", "changed_players"]), [true, true, false]);
+    assert_eq!(ran.has_some(["resumes", "rejoins", "leaves", "stalls"]), [true; 4]);
+    assert_eq!(ran.has_some(["changed_players", "stall_drops"]), [false; 2]);
 }
 
 #[test]
@@ -234,6 +235,20 @@ fn a_missing_server_is_named_at_once() {
 }
 
 #[test]
+fn it_prints_its_version_its_examples_and_completions() {
+    for (first, rest, expected) in [
+        ("--version", "", concat!("pincer-bot ", env!("CARGO_PKG_VERSION"))),
+        ("--help", "", "Examples:\n  pincer-bot ws://"),
+        ("completions", "bash", "--churn-stall"),
+        ("completions", "zsh", "#compdef pincer-bot"),
+    ] {
+        let ran = run(first, rest, &[]);
+        assert!(ran.status == 0 && ran.stdout.contains(expected), "{first}: {}", ran.stderr);
+    }
+    assert!(run("--json", "", &[]).stderr.contains("<URL>"));
+}
+
+#[test]
 fn bad_usage_exits_with_2() {
     let mock = Mock::start(Manner::Honest);
     for (url, flags, cause) in [
@@ -241,6 +256,7 @@ fn bad_usage_exits_with_2() {
         (mock.url.clone(), "--bots 0", "is not in 1..="),
         (mock.url.clone(), "--duration NaN", "from 0.1 to 86400"),
         (mock.url.clone(), "--stall-every 2", "--stall <MS>"),
+        (mock.url.clone(), "--churn-stall 20", "--churn <SECONDS>"),
         (mock.url.clone(), "--find-max --bots 9 --max-bots 8", "is above --max-bots"),
         (mock.url.clone(), "--private --room K7QF2M", "cannot be used with"),
         (mock.url.clone(), "--ca-file Cargo.toml", "Cargo.toml: not a certificate authority"),

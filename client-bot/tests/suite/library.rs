@@ -11,7 +11,7 @@ fn fate(manner: Manner, join: Join) -> Error {
     let session = async {
         let mut client = Client::connect(&mock.url, join).await?;
         for _ in 0..10 {
-            client.snapshot().await?;
+            client.next_snapshot().await?;
         }
         Ok(())
     };
@@ -21,7 +21,7 @@ fn fate(manner: Manner, join: Join) -> Error {
 /// The next update that is not a snapshot.
 async fn news(client: &mut Client) -> Update {
     loop {
-        match client.update().await.unwrap() {
+        match client.next_update().await.unwrap() {
             Update::Snapshot => {}
             other => return other,
         }
@@ -35,16 +35,19 @@ fn a_client_joins_walks_and_sees() {
         let mut client = Client::connect(&mock.url, Join::new("ada")).await.unwrap();
         assert_eq!((client.ability("strike"), client.ability("fly")), (Some(1), None));
         for expected in 1..=2 {
-            assert_eq!(client.send(Input::new(0, Vec2::new(0, TILE))).await.unwrap(), expected);
+            assert_eq!(
+                client.send_input(Input::new(0, Vec2::new(0, TILE))).await.unwrap(),
+                expected
+            );
         }
-        while client.snapshot().await.unwrap().ack() < 2 {}
+        while client.next_snapshot().await.unwrap().ack() < 2 {}
         assert_eq!(client.hero().unwrap().at, Vec2::from_tiles(3.0, 4.5));
         assert_eq!(client.replica().name(client.welcome().hero.unwrap()), Some("ada"));
         assert_eq!(client.replica().entity(MONSTER).unwrap().kind, 1);
 
         client.inspect(true).await.unwrap();
         assert!(matches!(news(&mut client).await, Update::Inspection(_)));
-        client.close().await;
+        client.leave().await;
     });
 }
 
@@ -87,10 +90,8 @@ fn a_client_talks_to_the_game_and_outlives_its_own_mistakes() {
         assert!(matches!(client.message("a", json!(too_long)).await, Err(Error::NotSent(_))));
 
         client.message("ready", json!(1)).await.unwrap();
-        assert_eq!(
-            news(&mut client).await,
-            Update::Message { name: "ready".into(), data: json!(1) }
-        );
+        let Update::Message { name, data, .. } = news(&mut client).await else { panic!() };
+        assert_eq!((name.as_str(), data), ("ready", json!(1)));
         client.chat("hi", ChatReach::Near).await.unwrap();
         assert_eq!(
             news(&mut client).await,
@@ -98,7 +99,7 @@ fn a_client_talks_to_the_game_and_outlives_its_own_mistakes() {
         );
         client.request("buy", json!("hat")).await.unwrap();
         let second = client.request("buy", json!("boots")).await.unwrap();
-        assert_eq!(client.reply(second).await.unwrap().into_result(), Ok(json!("boots")));
+        assert_eq!(client.wait_for_reply(second).await.unwrap().into_result(), Ok(json!("boots")));
         client.interact(MONSTER).await.unwrap();
         assert!(matches!(news(&mut client).await, Update::Notice(_)));
     });
@@ -115,9 +116,9 @@ fn a_client_starts_afresh_on_another_map_and_at_another_welcome() {
         {
             assert_eq!(news(&mut client).await, update);
             assert_eq!((client.welcome().map.name.as_str(), client.hero()), (map, None));
-            assert!(client.snapshot().await.unwrap().is_verified());
+            assert!(client.next_snapshot().await.unwrap().is_verified());
             assert_eq!(client.hero().unwrap().id, EntityId(hero));
-            assert_eq!(client.send(Input::default()).await.unwrap(), seq);
+            assert_eq!(client.send_input(Input::default()).await.unwrap(), seq);
         }
     });
 }
@@ -127,12 +128,12 @@ fn only_a_close_is_a_leave_and_a_resume_starts_seq_again() {
     let mock = Mock::start(Manner::Honest);
     mock.runtime.block_on(async {
         let mut client = Client::connect(&mock.url, Join::new("ada")).await.unwrap();
-        client.send(Input::default()).await.unwrap();
+        client.send_input(Input::default()).await.unwrap();
         client.resume().await.unwrap();
-        assert_eq!(client.send(Input::default()).await.unwrap(), 1);
-        while client.snapshot().await.unwrap().ack() < 1 {}
+        assert_eq!(client.send_input(Input::default()).await.unwrap(), 1);
+        while client.next_snapshot().await.unwrap().ack() < 1 {}
         assert_eq!(mock.log().leaves, 0);
-        client.close().await;
+        client.leave().await;
     });
     let log = mock.log();
     assert_eq!((log.joins[1].resume.as_deref(), log.leaves), (Some("player-1"), 1));

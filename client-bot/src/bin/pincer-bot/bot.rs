@@ -7,8 +7,8 @@ use pincer_bot::{Connection, Error};
 use pincer_protocol::message::{ErrorCode, Join};
 use tokio::time::{Instant, timeout};
 
+use crate::churn::Parting;
 use crate::dice::Dice;
-use crate::link::Parting;
 use crate::roster::{Entrance, Mishap};
 use crate::session::{Resume, Seat, Session};
 use crate::setback::{Remedy, Setback};
@@ -76,12 +76,16 @@ impl Bot<'_> {
         self.stale = None;
         let mut session = Session::new(swarm, self.index, seat, &mut self.dice);
         let outcome = session.play(&mut connection).await;
+        let has_just_stalled = session.has_just_stalled();
         let resume = session.finish();
         swarm.roster().left(Instant::now(), self.is_spectator());
         match outcome {
             Ok(parting) => Box::pin(self.part(parting, connection, resume)).await,
             Err(error @ Error::Decode(_)) => return Err((Mishap::Desync, error.to_string())),
-            Err(error) => self.lose(error, resume).map_err(|cause| (Mishap::Dropped, cause))?,
+            Err(error) => {
+                let retry = self.lose(error.into(), resume, has_just_stalled);
+                retry.map_err(|cause| (Mishap::Dropped, cause))?;
+            }
         }
         Ok(())
     }
@@ -91,7 +95,10 @@ impl Bot<'_> {
         self.absence = Absence::Chosen;
         self.hold(resume.filter(|_| matches!(parting, Parting::Drop | Parting::TakeOver)));
         match parting {
-            Parting::Leave => drop(timeout(CLOSE_WAIT, connection.close()).await),
+            Parting::Leave => {
+                self.swarm.roster().count.leaves += u64::from(!self.swarm.is_over());
+                let _ = timeout(CLOSE_WAIT, connection.leave()).await;
+            }
             Parting::TakeOver => self.stale = Some(connection),
             Parting::Drop | Parting::Abandon => {
                 drop(connection);
@@ -101,18 +108,26 @@ impl Bot<'_> {
     }
 
     /// Gives the cause back if the bot should not try to get in again.
-    fn lose(&mut self, error: Error, resume: Option<Resume>) -> Result<(), String> {
-        let Setback { cause, remedy, code } = error.into();
-        // The room that a spectator watches may well close when its bots have moved on.
-        let is_show_over = self.is_spectator() && code == Some(ErrorCode::RoomClosed);
-        if remedy == Remedy::None || !(self.swarm.options.reconnect || is_show_over) {
+    fn lose(
+        &mut self,
+        Setback { cause, remedy, code }: Setback,
+        resume: Option<Resume>,
+        has_just_stalled: bool,
+    ) -> Result<(), String> {
+        let mut roster = self.swarm.roster();
+        self.absence = if has_just_stalled && remedy == Remedy::Wait {
+            roster.count.stall_drops += 1;
+            Absence::Chosen
+        } else if self.is_spectator() && code == Some(ErrorCode::RoomClosed) {
+            // The room that it watches may well close when its bots have moved on.
+            Absence::Chosen
+        } else if self.swarm.options.reconnect && remedy != Remedy::None {
+            roster.lost(self.index, cause);
+            Absence::Forced
+        } else {
             return Err(cause);
-        }
+        };
         self.hold(resume.filter(|_| remedy == Remedy::Wait));
-        self.absence = if is_show_over { Absence::Chosen } else { Absence::Forced };
-        if !is_show_over {
-            self.swarm.roster().lost(self.index, cause);
-        }
         Ok(())
     }
 

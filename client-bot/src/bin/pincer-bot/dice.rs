@@ -38,6 +38,11 @@ impl Dice {
     }
 
     pub(crate) fn time_up_to(&mut self, most: Duration) -> Duration {
-        most.mul_f64(f64::from(self.0.next_u32()) / f64::from(u32::MAX))
+        most.mul_f64(self.fraction())
+    }
+
+    /// From 0 to 1.
+    pub(crate) fn fraction(&mut self) -> f64 {
+        f64::from(self.0.next_u32()) / f64::from(u32::MAX)
     }
 }

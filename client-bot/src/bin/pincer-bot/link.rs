@@ -68,52 +68,6 @@ impl Stalls {
     }
 }
 
-/// How a bot ends a connection of its own accord.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Parting {
-    /// Closes it properly, and joins afresh.
-    Leave,
-    /// Cuts it, and resumes a little later.
-    Drop,
-    /// Cuts it, and joins afresh while the server still holds its hero.
-    Abandon,
-    /// Resumes while it is still open.
-    TakeOver,
-}
-
-/// What churn makes a bot do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Upset {
-    Part(Parting),
-    Stall(Duration),
-}
-
-/// The times at which a bot behaves as players on bad links do.
-pub(crate) struct Churn {
-    dice: Dice,
-    /// The mean time between upsets, and when the next is.
-    schedule: Option<(Duration, Instant)>,
-}
-
-impl Churn {
-    pub(crate) const LONGEST_STALL: Duration = Duration::from_secs(3);
-
-    pub(crate) fn new(mean: Option<Duration>, mut dice: Dice, now: Instant) -> Self {
-        Self { schedule: mean.map(|mean| (mean, now + dice.time_about(mean))), dice }
-    }
-
-    pub(crate) fn due(&mut self, now: Instant) -> Option<Upset> {
-        use Parting::*;
-        let (mean, next) = self.schedule.as_mut().filter(|(_, next)| *next <= now)?;
-        if let Some(&parting) = [Leave, Drop, Abandon, TakeOver].get(self.dice.below(5)) {
-            return Some(Upset::Part(parting));
-        }
-        let stall = self.dice.time_up_to(Self::LONGEST_STALL);
-        *next = now + stall + self.dice.time_about(*mean);
-        Some(Upset::Stall(stall))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -136,18 +90,6 @@ mod tests {
         assert!(arrivals.len() == 100 && arrivals.is_sorted());
         assert!(arrivals.iter().all(|(_, late)| (50..=90).contains(late)));
         assert!(arrivals.iter().any(|it| it.1 < 70) && arrivals.iter().any(|it| it.1 > 80));
-    }
-
-    #[test]
-    fn churn_does_everything_and_nothing_early() {
-        let start = Instant::now();
-        let churn = |bot| Churn::new(Some(1000 * MS), Dice::new(1, bot), start);
-        assert!((0..50).all(|bot| churn(bot).due(start + 499 * MS).is_none()));
-        let upsets = Vec::from_iter((0..50).map(|bot| churn(bot).due(start + 1500 * MS).unwrap()));
-        for parting in [Parting::Leave, Parting::Drop, Parting::Abandon, Parting::TakeOver] {
-            assert!(upsets.contains(&Upset::Part(parting)), "{parting:?}");
-        }
-        assert!(upsets.iter().any(|upset| matches!(upset, Upset::Stall(_))));
     }
 
     #[test]

@@ -2,14 +2,15 @@
 
 mod bot;
 mod brain;
+mod churn;
 mod dice;
-mod display;
 mod game;
 mod link;
 mod options;
 mod pace;
 mod players;
 mod private;
+mod progress;
 mod report;
 mod roster;
 mod search;
@@ -18,17 +19,18 @@ mod setback;
 mod swarm;
 mod tally;
 mod terrain;
+mod watch;
 
 use std::fs::File;
 use std::io::{self, Write};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use clap::Parser;
+use clap_complete::Shell;
 use tokio::runtime::{Builder, Runtime};
 use tokio_util::sync::CancellationToken;
 
-use options::Options;
+use options::{Options, Task};
 use players::Players;
 use report::Outcome;
 
@@ -37,7 +39,25 @@ const BAD_USAGE: u8 = 2;
 const SPARE_FILES: u64 = 64;
 
 fn main() -> ExitCode {
-    let mut options = Options::parse();
+    match Task::parse() {
+        Task::Test(options) => run(*options),
+        Task::Completions(shell) => print_completions(shell),
+    }
+}
+
+fn print_completions(shell: Shell) -> ExitCode {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut options::command(), "pincer-bot", &mut script);
+    match io::stdout().write_all(&script) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            eprintln!("error: cannot write the completions: {error}");
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+fn run(mut options: Options) -> ExitCode {
     // Found out now, and not after an hour's run.
     let (html, players, runtime) = match prepare(&mut options) {
         Ok(prepared) => prepared,
@@ -60,18 +80,8 @@ fn main() -> ExitCode {
 }
 
 fn prepare(options: &mut Options) -> Result<(Option<File>, Players, Runtime), String> {
-    options.settle()?;
-    let most = if options.find_max { options.max_bots } else { options.bots };
-    // A bot that takes its own hero over has two sockets for a moment.
-    let sockets = most + options.spectators + options.network.churn.map_or(0, |_| most / 4);
-    let allowed = rlimit::increase_nofile_limit(u64::from(sockets) + SPARE_FILES);
-    if let Some(allowed) = allowed.ok().filter(|&files| files < u64::from(sockets) + SPARE_FILES) {
-        let flag = if options.find_max { "--max-bots" } else { "--bots" };
-        return Err(format!(
-            "{most} bots need more open files than the hard limit of {allowed}: \
-             raise it (ulimit -Hn), or lower {flag}"
-        ));
-    }
+    options.check_and_load()?;
+    allow_sockets(options)?;
     let create = |path: &std::path::PathBuf| {
         File::create(path).map_err(|error| format!("cannot write {}: {error}", path.display()))
     };
@@ -82,6 +92,22 @@ fn prepare(options: &mut Options) -> Result<(Option<File>, Players, Runtime), St
         threads => Builder::new_multi_thread().worker_threads(threads).enable_all().build(),
     };
     Ok((html, players, runtime.map_err(|error| format!("cannot start threads: {error}"))?))
+}
+
+/// Raises the limit on open files to what the bots need.
+fn allow_sockets(options: &Options) -> Result<(), String> {
+    let (most, flag) =
+        if options.find_max { (options.max_bots, "--max-bots") } else { (options.bots, "--bots") };
+    // A bot that takes its own hero over has two sockets for a moment.
+    let sockets = most + options.spectators + options.network.churn.map_or(0, |_| most / 4);
+    let needed = u64::from(sockets) + SPARE_FILES;
+    match rlimit::increase_nofile_limit(needed) {
+        Ok(allowed) if allowed < needed => Err(format!(
+            "{most} bots need more open files than the hard limit of {allowed}: \
+             raise it (ulimit -Hn), or lower {flag}"
+        )),
+        _ => Ok(()),
+    }
 }
 
 async fn test(options: &Arc<Options>, players: &Arc<Players>) -> Outcome {

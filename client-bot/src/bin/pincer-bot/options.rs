@@ -5,19 +5,54 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, Parser, ValueEnum, value_parser};
+use clap::{Arg, Args, Command, CommandFactory, FromArgMatches, Parser, ValueEnum, value_parser};
+use clap_complete::Shell;
 use pincer_bot::Endpoint;
 use serde::Serialize;
 
-use crate::link::Churn;
-
 const DAY: f64 = 86_400.0;
+const EXAMPLES: &str = "\
+Examples:
+  pincer-bot ws://127.0.0.1:7777/ws                               100 bots fight for 10 s
+  pincer-bot URL --bots 500 --duration 60 --html report.html      A longer run, with plots
+  pincer-bot URL --find-max --style wander --decode 100           Find the most that it holds
+  pincer-bot URL --latency 150 --jitter 40                        Play over a bad network
+  pincer-bot URL --duration 1800 --churn 30 --churn-stall 45      Leave, resume and stall
+  pincer-bot URL --min-snapshots 19.5 --max-ack-p99 100 --json    Gate a release";
+
+/// What the command line asks for.
+pub(crate) enum Task {
+    Test(Box<Options>),
+    Completions(Shell),
+}
+
+impl Task {
+    /// Exits on bad usage, and after `--help` or `--version`.
+    pub(crate) fn parse() -> Self {
+        let matches = command().get_matches();
+        if let Some(&shell) = matches.subcommand().and_then(|(_, it)| it.get_one("SHELL")) {
+            return Self::Completions(shell);
+        }
+        Self::Test(Box::new(Options::from_arg_matches(&matches).unwrap_or_else(|it| it.exit())))
+    }
+}
+
+/// A test has no command of its own, so `completions` stands in place of the URL.
+pub(crate) fn command() -> Command {
+    let shell = Arg::new("SHELL").required(true).value_parser(value_parser!(Shell));
+    let completions = Command::new("completions").about("Print completions for a shell");
+    Options::command()
+        .subcommand(completions.arg(shell.help("The shell")))
+        .args_conflicts_with_subcommands(true)
+        .subcommand_negates_reqs(true)
+        .disable_help_subcommand(true)
+}
 
 /// Puts a Pincer server under load, and checks what it sends back.
 ///
 /// Exits with 1 if a bot failed to join, was dropped or lost sync, or if a threshold was missed.
 #[derive(Debug, Parser)]
-#[command(version)]
+#[command(name = "pincer-bot", version, after_help = EXAMPLES)]
 pub(crate) struct Options {
     /// The server, such as ws://127.0.0.1:7777/ws
     pub(crate) url: Endpoint,
@@ -122,6 +157,10 @@ pub(crate) struct Network {
     /// About this often, each bot leaves, drops, resumes or stalls, at random
     #[arg(long, value_name = "SECONDS", value_parser = some_seconds)]
     pub(crate) churn: Option<Duration>,
+    /// The longest of those stalls; a bot that is dropped for one of over 10 s comes back
+    #[arg(long, value_name = "SECONDS", default_value = "3", value_parser = seconds)]
+    #[arg(requires = "churn")]
+    pub(crate) churn_stall: Duration,
 }
 
 #[derive(Args, Clone, Copy, Debug, Default)]
@@ -139,7 +178,7 @@ pub(crate) struct Thresholds {
 
 impl Options {
     /// Checks what clap cannot, and reads `--ca-file`.
-    pub(crate) fn settle(&mut self) -> Result<(), String> {
+    pub(crate) fn check_and_load(&mut self) -> Result<(), String> {
         if self.find_max && self.bots > self.max_bots {
             return Err(format!("--bots {} is above --max-bots {}", self.bots, self.max_bots));
         }
@@ -176,7 +215,7 @@ impl Network {
         self.latency
             + self.jitter
             + self.stall
-            + self.churn.map_or(Duration::ZERO, |_| Churn::LONGEST_STALL)
+            + self.churn.map_or(Duration::ZERO, |_| self.churn_stall)
     }
 }
 

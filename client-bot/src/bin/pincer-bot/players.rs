@@ -14,11 +14,11 @@ const VERSION: u32 = 1;
 
 pub(crate) struct Players {
     path: Option<PathBuf>,
-    file: Mutex<File>,
+    file: Mutex<TokenFile>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct File {
+struct TokenFile {
     version: u32,
     /// By the bot's name.
     players: BTreeMap<String, Player>,
@@ -37,7 +37,7 @@ impl Players {
         let named =
             |path| read(path).map_err(|fault| format!("cannot use {}: {fault}", path.display()));
         let file = path.map(named).transpose()?.flatten();
-        let file = file.unwrap_or(File { version: VERSION, players: BTreeMap::new() });
+        let file = file.unwrap_or(TokenFile { version: VERSION, players: BTreeMap::new() });
         let players = Self { path: path.map(Path::to_owned), file: Mutex::new(file) };
         players.save()?;
         Ok(players)
@@ -67,7 +67,7 @@ impl Players {
     }
 }
 
-fn read(path: &Path) -> Result<Option<File>, String> {
+fn read(path: &Path) -> Result<Option<TokenFile>, String> {
     #[derive(Deserialize)]
     struct Versioned {
         version: u32,

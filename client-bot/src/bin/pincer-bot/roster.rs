@@ -45,6 +45,11 @@ pub(crate) struct Headcount {
     pub(crate) refused_resumes: u64,
     pub(crate) rejoins: u64,
     pub(crate) redirects: u64,
+    /// Those that churn made, and not those at the end of the run.
+    pub(crate) leaves: u64,
+    pub(crate) stalls: u64,
+    /// Connections that the server ended during a long stall.
+    pub(crate) stall_drops: u64,
     /// Welcomes that named another player than the bot's token had before.
     pub(crate) changed_players: u64,
     /// How many bots each cause ended.

@@ -10,13 +10,17 @@ use pincer_protocol::{DecodeError, EntityId, EventKind, Input, Replica, Snapshot
 use tokio::time::{Instant, sleep_until};
 
 use crate::brain::Brain;
+use crate::churn::{Churn, Disruption, Parting};
 use crate::dice::Dice;
 use crate::game::Game;
-use crate::link::{Churn, Delay, Parting, Stalls, Upset};
+use crate::link::{Delay, Stalls};
 use crate::pace::Pace;
 use crate::swarm::Swarm;
 use crate::tally::Tally;
 use crate::terrain::Terrain;
+
+/// A server is within its rights to drop a client that stalls for longer.
+const LONG_STALL: Duration = Duration::from_secs(10);
 
 /// What a bot keeps of a welcome.
 pub(crate) struct Seat {
@@ -63,9 +67,11 @@ pub(crate) struct Session<'a> {
     inbound: Delay<Incoming>,
     outbound: Delay<Input>,
     stalls: Stalls,
-    churn: Churn,
+    churn: Option<Churn>,
     /// When it joined, or last came out of a stall. It is not late for what was due before.
     awake_since: Instant,
+    /// When it last came out of a long stall.
+    long_stall_ended: Option<Instant>,
     heard_at: Instant,
     last_snapshot: Option<(SnapshotHeader, Instant)>,
     bytes_counted: u64,
@@ -86,8 +92,9 @@ impl<'a> Session<'a> {
             inbound: Delay::new(&network, dice.split()),
             outbound: Delay::new(&network, dice.split()),
             stalls: Stalls::new(network, dice.split(), now),
-            churn: Churn::new(network.churn, dice.split(), now),
+            churn: Churn::new(&network, dice.split(), now),
             awake_since: now,
+            long_stall_ended: None,
             heard_at: now,
             last_snapshot: None,
             bytes_counted: 0,
@@ -133,9 +140,9 @@ impl<'a> Session<'a> {
             if let Some(end) = self.stalls.begun(now) {
                 self.stall_until(end).await;
             }
-            match self.churn.due(now) {
-                Some(Upset::Part(parting)) => return Ok(parting),
-                Some(Upset::Stall(time)) => self.stall_until(now + time).await,
+            match self.churn.as_mut().and_then(|churn| churn.due(now)) {
+                Some(Disruption::Part(parting)) => return Ok(parting),
+                Some(Disruption::Stall(time)) => self.stall_until(now + time).await,
                 None => {}
             }
             let held = self.inbound.next_due().into_iter().chain(self.outbound.next_due());
@@ -144,6 +151,11 @@ impl<'a> Session<'a> {
                 timer.as_mut().reset(wake);
             }
         }
+    }
+
+    /// Whether it has only just come out of a long stall, which would explain a lost connection.
+    pub(crate) fn has_just_stalled(&self) -> bool {
+        self.long_stall_ended.is_some_and(|end| end.elapsed() < self.swarm.options.timeout)
     }
 
     /// Gives what would take the hero back.
@@ -227,6 +239,10 @@ impl<'a> Session<'a> {
     }
 
     async fn stall_until(&mut self, end: Instant) {
+        self.swarm.roster().count.stalls += 1;
+        if end > Instant::now() + LONG_STALL {
+            self.long_stall_ended = Some(end);
+        }
         self.swarm.doze_until(end).await;
         self.awake_since = end;
     }

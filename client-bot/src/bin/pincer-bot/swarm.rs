@@ -5,7 +5,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
-use cpu_time::ProcessTime;
 use pincer_protocol::message::Welcome;
 use pincer_protocol::{DecodeError, EntityId};
 use tokio::sync::{Notify, Semaphore};
@@ -15,18 +14,17 @@ use tokio_util::sync::CancellationToken;
 
 use crate::bot;
 use crate::dice::Dice;
-use crate::display::Display;
 use crate::game::Game;
 use crate::options::Options;
 use crate::players::Players;
 use crate::private::PrivateRooms;
-use crate::report::{Run, Sample};
+use crate::report::Run;
 use crate::roster::{Entrance, Mishap, Roster};
-use crate::tally::{Span, Tally};
+use crate::tally::{Tally, ratio};
+use crate::watch::Watch;
 
 /// Handshakes under way at once: below the usual listen backlog of 128.
 const MAX_JOINING: usize = 100;
-const SAMPLE_EVERY: Duration = Duration::from_secs(1);
 /// How often a bot that waits looks whether the run is over.
 const DOZE: Duration = Duration::from_millis(250);
 
@@ -42,7 +40,7 @@ pub(crate) struct Swarm {
     pub(crate) unreachable: OnceLock<String>,
     over: AtomicBool,
     roster: Mutex<Roster>,
-    roster_changed: Notify,
+    pub(crate) roster_changed: Notify,
     /// Several, so that threads seldom wait for each other.
     tallies: Vec<Mutex<Tally>>,
     last_game: Mutex<Option<Arc<Game>>>,
@@ -51,6 +49,23 @@ pub(crate) struct Swarm {
 }
 
 impl Swarm {
+    fn new(options: &Arc<Options>, players: &Arc<Players>, size: u32, start: Instant) -> Self {
+        Self {
+            options: Arc::clone(options),
+            size,
+            players: Arc::clone(players),
+            private_rooms: PrivateRooms::default(),
+            joining: Semaphore::new(MAX_JOINING),
+            unreachable: OnceLock::new(),
+            over: AtomicBool::new(false),
+            roster: Mutex::new(Roster::new(start)),
+            roster_changed: Notify::new(),
+            tallies: (0..2 * options.threads() - 1).map(|_| Mutex::default()).collect(),
+            last_game: Mutex::new(None),
+            whereabouts: Mutex::default(),
+        }
+    }
+
     /// Bots look at this whenever they wake, which is at least once a tick.
     pub(crate) fn is_over(&self) -> bool {
         self.over.load(Ordering::Relaxed)
@@ -61,6 +76,10 @@ impl Swarm {
         while Instant::now() < end && !self.is_over() {
             sleep_until(end.min(Instant::now() + DOZE)).await;
         }
+    }
+
+    pub(crate) fn size_with_spectators(&self) -> u32 {
+        self.size + self.options.spectators
     }
 
     pub(crate) fn is_spectator(&self, bot: u32) -> bool {
@@ -90,6 +109,16 @@ impl Swarm {
 
     pub(crate) fn tally(&self, bot: u32) -> MutexGuard<'_, Tally> {
         lock(&self.tallies[bot as usize % self.tallies.len()])
+    }
+
+    /// All that has been counted since the last call.
+    pub(crate) fn take_tallies(&self) -> Tally {
+        let mut total = Tally::default();
+        for tally in &self.tallies {
+            let taken = std::mem::take(&mut *lock(tally));
+            total.add(&taken);
+        }
+        total
     }
 
     pub(crate) fn joined(
@@ -147,34 +176,20 @@ pub(crate) async fn run(
     interrupt: &CancellationToken,
 ) -> Run {
     let start = Instant::now();
-    let swarm = Arc::new(Swarm {
-        options: Arc::clone(options),
-        size,
-        players: Arc::clone(players),
-        private_rooms: PrivateRooms::default(),
-        joining: Semaphore::new(MAX_JOINING),
-        unreachable: OnceLock::new(),
-        over: AtomicBool::new(false),
-        roster: Mutex::new(Roster::new(start)),
-        roster_changed: Notify::new(),
-        tallies: (0..2 * options.threads() - 1).map(|_| Mutex::default()).collect(),
-        last_game: Mutex::new(None),
-        whereabouts: Mutex::default(),
-    });
+    let swarm = Arc::new(Swarm::new(options, players, size, start));
     let mut bots = tokio::spawn(launch(Arc::clone(&swarm), start));
     let mut watch = Watch::new(&swarm, start, interrupt);
 
-    watch.display.begin("joining", (size + options.spectators).into());
-    watch.until(None).await;
+    watch.until_all_have_joined().await;
     // Before the line below, on which a crash test may act.
     let saved_early = players.save();
     let connected = swarm.roster().count.connected;
     if connected > 0 {
         let seconds = start.elapsed().as_secs_f64();
-        watch.display.say(&format!("joined: {connected} of {size} bots in {seconds:.1} s"));
+        watch.progress.say(&format!("joined: {connected} of {size} bots in {seconds:.1} s"));
     }
     watch.for_time("warming up", options.warmup()).await;
-    let measured_from = watch.sampled_at - start;
+    let measured_from = watch.elapsed();
     let mut measured = watch.for_time("measuring", options.duration).await;
 
     swarm.over.store(true, Ordering::Relaxed);
@@ -189,7 +204,7 @@ pub(crate) async fn run(
 
     let tick_rate = lock(&swarm.last_game).as_ref().map(|game| game.tick_rate);
     let mut run = Run::new(options, size, tick_rate, &swarm.roster(), &measured);
-    run.measured_from = crate::tally::ratio(measured_from.as_secs_f64(), 1.0);
+    run.measured_from = ratio(measured_from.as_secs_f64(), 1.0);
     run.timeline = watch.timeline;
     run.faults.extend(saved_early.and(players.save()).err());
     if interrupt.is_cancelled() {
@@ -224,93 +239,5 @@ async fn launch(swarm: Arc<Swarm>, start: Instant) {
         if let Err(panic) = outcome {
             swarm.roster().ended(Mishap::Failed, &format!("pincer-bot has a bug: {panic}"));
         }
-    }
-}
-
-/// Looks at the swarm once a second, for the display and the timeline.
-struct Watch<'a> {
-    swarm: &'a Swarm,
-    interrupt: &'a CancellationToken,
-    display: Display,
-    timeline: Vec<Sample>,
-    start: Instant,
-    sampled_at: Instant,
-    cpu_at: ProcessTime,
-}
-
-impl<'a> Watch<'a> {
-    fn new(swarm: &'a Swarm, start: Instant, interrupt: &'a CancellationToken) -> Self {
-        let (display, timeline, cpu_at) = (Display::new(), Vec::new(), ProcessTime::now());
-        Self { swarm, interrupt, display, timeline, start, sampled_at: start, cpu_at }
-    }
-
-    async fn for_time(&mut self, phase: &'static str, time: Duration) -> Span {
-        if time.is_zero() {
-            return Span::default();
-        }
-        self.display.begin(phase, time.as_secs_f64().ceil() as u64);
-        self.until(Some(self.sampled_at + time)).await
-    }
-
-    /// Watches until `end`, or with none until all have joined. It stops early if no bot is left.
-    async fn until(&mut self, end: Option<Instant>) -> Span {
-        let (swarm, begun) = (self.swarm, self.sampled_at);
-        let everyone = swarm.size + swarm.options.spectators;
-        let mut next_sample = begun + SAMPLE_EVERY;
-        let mut total = Span::default();
-        loop {
-            let (settled, ended) = {
-                let roster = swarm.roster();
-                (roster.settled, roster.count.ended())
-            };
-            let now = Instant::now();
-            let is_done = end.map_or(settled >= everyone, |end| now >= end)
-                || ended >= everyone
-                || self.interrupt.is_cancelled();
-            self.display.advance(end.map_or(settled.into(), |_| (now - begun).as_secs()));
-            if is_done || now >= next_sample {
-                total.add(&self.sample(ended));
-                while next_sample <= now {
-                    next_sample += SAMPLE_EVERY;
-                }
-            }
-            if is_done {
-                return total;
-            }
-            tokio::select! {
-                () = sleep_until(end.map_or(next_sample, |end| end.min(next_sample))) => {}
-                () = swarm.roster_changed.notified() => {}
-                () = self.interrupt.cancelled() => {}
-            }
-        }
-    }
-
-    fn sample(&mut self, ended: u32) -> Span {
-        let span = self.take_span();
-        // The rates of a shorter span say only whether a tick happened to fall in it.
-        if span.seconds >= SAMPLE_EVERY.as_secs_f64() / 2.0 {
-            let online = self.swarm.roster().online;
-            let sample = Sample::new(self.sampled_at - self.start, online, &span);
-            self.display.show(&sample, ended);
-            self.timeline.push(sample);
-        }
-        span
-    }
-
-    /// All that has been counted since the last call.
-    fn take_span(&mut self) -> Span {
-        let (now, cpu) = (Instant::now(), ProcessTime::now());
-        let mut span = Span {
-            tally: Tally::default(),
-            seconds: (now - self.sampled_at).as_secs_f64(),
-            bot_seconds: self.swarm.roster().take_bot_seconds(now),
-            cpu_seconds: cpu.duration_since(self.cpu_at).as_secs_f64(),
-        };
-        for tally in &self.swarm.tallies {
-            let taken = std::mem::take(&mut *lock(tally));
-            span.tally.add(&taken);
-        }
-        (self.sampled_at, self.cpu_at) = (now, cpu);
-        span
     }
 }

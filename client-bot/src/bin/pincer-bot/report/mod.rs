@@ -113,6 +113,7 @@ impl Run {
                 stall_every: (!network.stall.is_zero())
                     .then_some(network.stall_every.as_secs_f64()),
                 churn: network.churn.map(|time| time.as_secs_f64()),
+                churn_stall: network.churn.map(|_| network.churn_stall.as_secs_f64()),
             },
             tick_rate,
             seconds: ratio(span.seconds, 1.0),
@@ -150,6 +151,7 @@ struct AddedFaults {
     stall_ms: f64,
     stall_every: Option<f64>,
     churn: Option<f64>,
+    churn_stall: Option<f64>,
 }
 
 /// In milliseconds. All are `None` if nothing was timed.

@@ -81,6 +81,11 @@ impl Run {
                 format!("{resumes}, {rejoins} rejoins, {redirects} redirects"),
             ));
         }
+        if count.leaves + count.stalls > 0 {
+            let Headcount { leaves, stalls, stall_drops, .. } = count;
+            let stalls = format!("{stalls} stalls, {stall_drops} of which ended in a drop");
+            rows.push(("disruptions", format!("{leaves} leaves, {stalls}")));
+        }
         rows.extend(self.added_faults().map(|faults| ("added", faults)));
         let lag = milliseconds(self.send_lag_ms.p99);
         rows.push(("pincer-bot", format!("{cpu:.0}% of a core, inputs late by p99 {lag}")));

@@ -7,12 +7,12 @@ use crate::report::{Sample, text};
 const SAMPLES_TO_A_LINE: u32 = 5;
 const TEMPLATE: &str = "{prefix:>10.bold} [{wide_bar:.cyan}] {pos}/{len}\n{wide_msg}";
 
-pub(crate) struct Display {
+pub(crate) struct Progress {
     bar: ProgressBar,
     samples: u32,
 }
 
-impl Display {
+impl Progress {
     pub(crate) fn new() -> Self {
         let style = ProgressStyle::with_template(TEMPLATE).expect("the template is well formed");
         let bar = ProgressBar::new(0).with_style(style.progress_chars("=> "));
