@@ -16,6 +16,8 @@ mod recording;
 mod reload;
 mod server;
 mod session;
+#[cfg(test)]
+mod simulation;
 mod socket;
 mod storage;
 mod tls;

@@ -1,0 +1,160 @@
+//! A whole node and its players in virtual time, with everything going wrong, from a seed.
+//!
+//! The desk, the keepers, the rooms, the relays' rosters, the sessions, the websocket framing, the
+//! recorder and the store are the real ones. What stands in is only what would wait: the tasks,
+//! the network and the clock. [`fate`] has the faults, and [`checks`] the rules that must hold.
+//!
+//! `PINCER_SIMULATION_SEEDS` names one seed, or a range such as `0..1000`.
+
+mod checks;
+mod client;
+mod fate;
+mod game;
+mod node;
+mod peer;
+mod person;
+mod room;
+mod storage;
+mod wire;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::panic::catch_unwind;
+use std::time::Duration;
+
+use crate::desk::CharacterId;
+use fate::{Fate, Fault, STEP, Tally};
+use node::Node;
+use person::Person;
+use storage::Storage;
+
+const SEEDS: &str = "PINCER_SIMULATION_SEEDS";
+const USUAL_SEEDS: Range<u64> = 0..4;
+const PEOPLE: usize = 7;
+/// Long enough for pings to find a black hole.
+const PLAY: Duration = Duration::from_secs(40);
+/// For every connection, grace period and empty room to time out.
+const WIND_DOWN: Duration = Duration::from_secs(60);
+
+#[test]
+fn every_rule_holds_whatever_goes_wrong() {
+    let (mut total, mut failed) = (Tally::new(), Vec::new());
+    for seed in chosen_seeds().unwrap_or(USUAL_SEEDS) {
+        match catch_unwind(|| Simulation::new(seed).run(PLAY)) {
+            Ok(tally) => {
+                tally.into_iter().for_each(|(what, n)| *total.entry(what).or_default() += n);
+            }
+            Err(_) => {
+                eprintln!("To see that again: {SEEDS}={seed} cargo test --bin pincer simulation");
+                failed.push(seed);
+            }
+        }
+    }
+    println!("{total:#?}");
+    assert_eq!(failed, [0; 0], "these seeds fail");
+    if chosen_seeds().is_none() {
+        check_nothing_was_left_out(&total);
+    }
+}
+
+#[test]
+fn a_seed_decides_the_whole_run() {
+    let run = |seed| Simulation::new(seed).run(PLAY / 8);
+    let first = run(1);
+    assert_eq!(first, run(1));
+    assert_ne!(first, run(2));
+}
+
+fn chosen_seeds() -> Option<Range<u64>> {
+    let chosen = std::env::var(SEEDS).ok()?;
+    let number = |text: &str| text.parse().expect("a seed, or a range such as 0..1000");
+    Some(match chosen.split_once("..") {
+        Some((first, end)) => number(first)..number(end),
+        None => number(&chosen)..number(&chosen) + 1,
+    })
+}
+
+/// A run in which nobody got in would break no rule.
+fn check_nothing_was_left_out(total: &Tally) {
+    let faults = Fault::ALL.map(|fault| format!("{fault:?}"));
+    let events = [
+        "changes of map",
+        "moves between rooms",
+        "resumes",
+        "skipped snapshots",
+        "snapshots checked",
+        "ticks replayed",
+        "transactions",
+    ];
+    for what in faults.iter().map(String::as_str).chain(events) {
+        assert!(total.get(what) > Some(&0), "the usual seeds have no {what}");
+    }
+}
+
+struct Simulation {
+    fate: Fate,
+    storage: Storage,
+    node: Node,
+    people: [Person; PEOPLE],
+    /// From every life of the node.
+    last_saves: BTreeMap<CharacterId, String>,
+}
+
+impl Simulation {
+    fn new(seed: u64) -> Self {
+        let mut fate = Fate::new(seed);
+        let (storage, node) = (Storage::new(&fate), Node::start(&mut fate));
+        Self { fate, storage, node, people: Default::default(), last_saves: BTreeMap::new() }
+    }
+
+    fn run(mut self, play: Duration) -> Tally {
+        let end = self.fate.now + play;
+        while self.fate.now < end {
+            self.step();
+        }
+
+        self.fate.is_calm = true;
+        self.people.iter().for_each(Person::cut_every_wire);
+        while !self.node.is_idle() {
+            assert!(
+                self.fate.now < end + WIND_DOWN,
+                "every seat comes back, and every room closes"
+            );
+            self.step();
+        }
+        self.last_saves.append(&mut self.node.last_saves);
+        let stored = self.storage.close();
+        let may_lose_saves = [Fault::Crash, Fault::RivalClaim, Fault::Deletion];
+        if !may_lose_saves.iter().any(|&fault| self.fate.has_struck(fault)) {
+            assert_eq!(stored, self.last_saves, "no save is lost");
+        }
+        self.fate.tally
+    }
+
+    fn step(&mut self) {
+        let Self { fate, storage, node, people, .. } = self;
+        fate.now += STEP;
+        storage.step(fate);
+        for person in people {
+            person.step(node, fate);
+            if let Some(player) = &person.token
+                && fate.strikes_every(Fault::Kick, 60.0)
+            {
+                node.kick(player, fate);
+            }
+        }
+        node.step(storage, fate);
+        if fate.strikes_every(Fault::Crash, 60.0) {
+            self.people.iter().for_each(Person::cut_every_wire);
+            self.restart();
+        } else if node.has_stopped() {
+            self.restart();
+        }
+    }
+
+    fn restart(&mut self) {
+        let mut old = std::mem::replace(&mut self.node, Node::start(&mut self.fate));
+        self.last_saves.append(&mut old.last_saves);
+        old.kill(&mut self.fate);
+    }
+}
