@@ -9,12 +9,13 @@ import math
 from typing import Any
 
 from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import WebSocketException
 
 Json = dict[str, Any]
 
 
 def decide(welcome: Json, entities: list[Json]) -> Json:
-    """Heads straight for the nearest enemy, or else for a portal, heedless of walls."""
+    """Heads straight for the nearest enemy, or else for a portal, ignoring walls."""
     me = next(each for each in entities if each["id"] == welcome["hero"])
     hero = welcome["kinds"][0]
     hostile = next(team["hostile"] for team in welcome["teams"] if team["name"] == hero["team"])
@@ -61,8 +62,13 @@ async def main(url: str, name: str, seconds: float | None) -> None:
             await asyncio.wait_for(play(socket, name), seconds)
 
 
-parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("url", nargs="?", default="ws://127.0.0.1:7777/ws")
-parser.add_argument("--name", default="python")
-parser.add_argument("--seconds", type=float, help="leave after this long")
-asyncio.run(main(**vars(parser.parse_args())))
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("url", nargs="?", default="ws://127.0.0.1:7777/ws")
+    parser.add_argument("--name", default="python")
+    parser.add_argument("--seconds", type=float, help="leave after this long")
+    options = parser.parse_args()
+    try:
+        asyncio.run(main(options.url, options.name, options.seconds))
+    except (OSError, WebSocketException) as error:
+        raise SystemExit(f"{options.url}: {error}") from None
