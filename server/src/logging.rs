@@ -37,7 +37,10 @@ pub(crate) fn start(args: &Args) -> WorkerGuard {
     let log = log.with_target(false);
     match args.log_format {
         Format::Text => {
-            let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+            let is_set = |variable| std::env::var_os(variable).is_some();
+            // Windows's old console would print the codes themselves.
+            let has_colours = !cfg!(windows) || is_set("WT_SESSION") || is_set("TERM");
+            let colour = io::stderr().is_terminal() && has_colours && !is_set("NO_COLOR");
             log.with_ansi(colour).init();
         }
         Format::Json => {

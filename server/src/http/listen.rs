@@ -48,6 +48,10 @@ pub(crate) fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
     // Allows a quick restart. On Windows it would instead let two servers share the port.
     socket.set_reuseaddr(cfg!(unix))?;
+    if cfg!(windows) && address.is_ipv6() {
+        // So that `[::]` takes IPv4 too, as it does elsewhere.
+        SockRef::from(&socket).set_only_v6(false)?;
+    }
     socket.bind(address)?;
     socket.listen(BACKLOG)
 }
