@@ -6,12 +6,12 @@ use serde::Serialize;
 use sqlx::query;
 
 use crate::database::Statement;
-use crate::{Error, MAX_ROWS, Store, now, text};
+use crate::{Error, MAX_ROWS, Store, in_seconds, now, text};
 
 /// The `ends_at` of a ban that does not end.
 const NEVER: i64 = i64::MAX;
 
-/// A ban that is in force. Times are milliseconds since 1970.
+/// A ban that is in force. Times are seconds since 1970.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Ban {
     /// The player's id.
@@ -33,13 +33,14 @@ impl Store {
         length: Option<Duration>,
     ) -> Result<(), Error> {
         let length = length.and_then(|length| i64::try_from(length.as_millis()).ok());
-        let ends_at = length.map_or(NEVER, |length| now().saturating_add(length));
+        let banned_at = now();
+        let ends_at = length.map_or(NEVER, |length| banned_at.saturating_add(length));
         let upsert = query(
             "INSERT INTO pincer_bans VALUES ($1, $2, $3, $4) ON CONFLICT (player) DO UPDATE SET \
              reason = excluded.reason, banned_at = excluded.banned_at, ends_at = excluded.ends_at",
         );
         let upsert = upsert.bind(text::player(player)?).bind(text::escape(reason));
-        self.database.write(upsert.bind(now()).bind(ends_at)).await.map(drop)
+        self.database.write(upsert.bind(banned_at).bind(ends_at)).await.map(drop)
     }
 
     /// Lifts a ban, and says whether there was one.
@@ -65,8 +66,8 @@ impl Store {
         let ban = |(player, reason, banned_at, ends_at): (String, String, i64, i64)| Ban {
             player: text::unescape(&player),
             reason: text::unescape(&reason),
-            banned_at,
-            ends_at: (ends_at != NEVER).then_some(ends_at),
+            banned_at: in_seconds(banned_at),
+            ends_at: (ends_at != NEVER).then_some(in_seconds(ends_at)),
         };
         Ok(self.database.read(select).await?.into_iter().map(ban).collect())
     }

@@ -72,9 +72,14 @@ impl Store {
     }
 }
 
-/// Milliseconds since 1970.
+/// Milliseconds since 1970, as the database keeps times.
 fn now() -> i64 {
     SystemTime::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_millis() as i64)
+}
+
+/// A stored time as it is given out.
+fn in_seconds(milliseconds: i64) -> i64 {
+    milliseconds / 1000
 }
 
 fn random<const N: usize>() -> Result<[u8; N], Error> {

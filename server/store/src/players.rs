@@ -5,9 +5,9 @@ use serde_json::Value;
 use sqlx::query;
 
 use crate::database::{Access, bounded};
-use crate::{Ban, Error, Store, text};
+use crate::{Ban, Error, Store, in_seconds, text};
 
-/// All that is kept about a player. Times are milliseconds since 1970.
+/// All that is kept about a player. Times are seconds since 1970.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Export {
     /// The version of this shape.
@@ -66,7 +66,7 @@ impl Store {
         let json = |text: String| serde_json::from_str(&text).unwrap_or(Value::String(text));
         let character = |(slot, saved_at, hero, data)| ExportedCharacter {
             slot,
-            saved_at,
+            saved_at: in_seconds(saved_at),
             hero: json(hero),
             data: json(data),
         };
@@ -78,7 +78,7 @@ impl Store {
             board: text::unescape(&board),
             name: text::unescape(&name),
             score,
-            scored_at,
+            scored_at: in_seconds(scored_at),
         };
         let characters = self.database.read(characters.bind(&id)).await?;
         let scores = self.database.read(scores.bind(&id)).await?;

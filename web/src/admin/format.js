@@ -33,7 +33,8 @@ export function span(seconds) {
   return counted(Math.floor(seconds), "second");
 }
 
-/** @param {number} time Milliseconds since 1970. */
+/** @param {number} time Seconds since 1970. */
 export function moment(time) {
-  return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  const date = new Date(time * 1000);
+  return date.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 }

@@ -70,6 +70,10 @@ async fn bans_hold_until_they_end_or_are_lifted(fixture: &Fixture) {
     store.ban("over", "spam", Some(Duration::ZERO)).await.unwrap();
     let lasting = store.ban_of(ODD_TEXT).await.unwrap().unwrap();
     assert_eq!((&*lasting.player, &*lasting.reason, lasting.ends_at), (ODD_TEXT, ODD_TEXT, None));
+    let hour = store.ban_of("hour").await.unwrap().unwrap();
+    let now = std::time::UNIX_EPOCH.elapsed().unwrap().as_secs() as i64;
+    assert!((now - 600..=now).contains(&hour.banned_at), "times are in seconds: {hour:?}");
+    assert_eq!(hour.ends_at, Some(hour.banned_at + 3600));
     assert_eq!(store.ban_of("over").await.unwrap(), None);
     assert_eq!(store.bans().await.unwrap().len(), 2);
     assert!(store.unban("hour").await.unwrap());
