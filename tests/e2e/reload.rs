@@ -96,6 +96,36 @@ fn a_map_outside_the_games_folder_is_watched_and_so_is_one_that_is_yet_to_be_mad
 
 #[cfg(unix)]
 #[test]
+fn the_games_folder_may_be_replaced_and_is_still_watched() {
+    use std::fs;
+
+    let sized = |side: u32| format!("maps.main.size = [{side}, {side}]");
+    for (working_folder, name) in [(".", "game"), ("game", "."), (".", "link")] {
+        let files = Folder::with(&[("game/game.toml", &sized(4)), ("next/game.toml", &sized(5))]);
+        let path = |name| files.path().join(name);
+        std::os::unix::fs::symlink("game", path("link")).unwrap();
+        let mut command = pincer_tests::binary("pincer");
+        command.args(["serve", name, "--watch", "--listen", "127.0.0.1:0"]);
+        let server = pincer_tests::Server::run(command.current_dir(path(working_folder)));
+        let mut client = Client::join(&server, Form::Json);
+        let mut expect_side = |side: u32| while client.expect("welcome")["map"]["width"] != side {};
+
+        if name == "link" {
+            std::os::unix::fs::symlink("next", path("new link")).unwrap();
+            fs::rename(path("new link"), path("link")).unwrap();
+        } else {
+            fs::remove_dir_all(path("game")).unwrap();
+            server.await_log("cannot reload");
+            fs::rename(path("next"), path("game")).unwrap();
+        }
+        expect_side(5);
+        files.write("link/game.toml", &sized(6));
+        expect_side(6);
+    }
+}
+
+#[cfg(unix)]
+#[test]
 fn without_watch_sighup_changes_new_rooms_only_and_each_reads_its_own_abilities() {
     use rustix::process::Signal;
 

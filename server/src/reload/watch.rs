@@ -3,14 +3,16 @@
 //! Folders are watched rather than files, since editors save by replacing the file.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::env;
+use std::path::{self, Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use notify::event::ModifyKind;
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use pincer_content::Game;
 use tokio::sync::Notify;
-use tokio::time::{Instant, timeout_at};
+use tokio::time::{Instant, timeout};
 
 use super::{When, reload};
 use crate::server::Server;
@@ -21,21 +23,34 @@ const QUIET: Duration = Duration::from_millis(100);
 const MAX_WAIT: Duration = Duration::from_secs(1);
 
 pub(crate) struct Watch {
+    /// The game's folder by the name that it was given, which may come to lead to another.
+    folder: PathBuf,
+    working_folder: Option<PathBuf>,
     watcher: RecommendedWatcher,
     /// A folder that is watched with all that is below it.
     tree: Option<PathBuf>,
-    interest: Arc<Mutex<Interest>>,
-    changed: Arc<Notify>,
+    shared: Arc<Shared>,
 }
 
-/// Which changes matter. Every path is canonical.
+/// What the watcher's thread uses.
+#[derive(Default)]
+struct Shared {
+    interest: Mutex<Interest>,
+    changed: Notify,
+}
+
+/// Which changes matter. Every path is canonical, but for the last part of a link's own name.
 #[derive(Default)]
 struct Interest {
     folder: PathBuf,
+    /// The folder, and the link that leads to it if there is one.
+    folder_names: Vec<PathBuf>,
     data: PathBuf,
     files: BTreeSet<PathBuf>,
     /// The files are bad, and what they lack may have any name.
     is_broken: bool,
+    /// The folder has been moved, deleted or made, so what is being watched is no longer it.
+    is_replaced: bool,
 }
 
 impl Watch {
@@ -44,44 +59,67 @@ impl Watch {
         let folder = game.files.folder().ok_or(
             "--watch needs a game on the disk, and this one is built in; `pincer new DIR` makes one",
         )?;
-        let folder = Path::new(".").join(folder).canonicalize().map_err(cannot_watch)?;
+        let shared = Arc::new(Shared::default());
         // It may be yet to be made.
-        let data = names_of(data).last().unwrap_or_default();
-        let interest = Interest { folder: folder.clone(), data, ..Interest::default() };
-        let (interest, changed) = (Arc::new(Mutex::new(interest)), Arc::new(Notify::new()));
-
-        let (wanted, alarm) = (interest.clone(), changed.clone());
-        let on_event = move |event: notify::Result<Event>| {
-            let wanted = wanted.lock().unwrap_or_else(PoisonError::into_inner);
-            if event.is_ok_and(|event| wanted.is_in(&event)) {
-                alarm.notify_one();
-            }
+        shared.interest().data = names_of(data).last().unwrap_or_default();
+        let mut watch = Self {
+            folder: path::absolute(Path::new(".").join(folder)).map_err(cannot_watch)?,
+            working_folder: env::current_dir().ok(),
+            watcher: new_watcher(shared.clone())?,
+            tree: None,
+            shared,
         };
-        let mut watcher = notify::recommended_watcher(on_event).map_err(cannot_watch)?;
-        // A lone file may lie at the top of a huge tree that has nothing to do with it.
-        let is_own_folder = game.script.is_some() || folder.join("game.toml").exists();
-        let depth =
-            if is_own_folder { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
-        watcher.watch(&folder, depth).map_err(cannot_watch)?;
-
-        let mut watch = Self { watcher, tree: is_own_folder.then_some(folder), interest, changed };
+        watch.watch_folder(game)?;
         watch.follow(game, false);
         Ok(watch)
     }
 
     pub(crate) async fn run(mut self, server: Arc<Server>) {
         loop {
-            self.changed.notified().await;
-            let latest = Instant::now() + MAX_WAIT;
-            while Instant::now() < latest
-                && timeout_at(Instant::now() + QUIET, self.changed.notified()).await.is_ok()
-            {
-            }
+            self.shared.until_changed_and_quiet().await;
             // A file that the new version names may change before it is known to matter.
-            self.interest.lock().unwrap_or_else(PoisonError::into_inner).is_broken = true;
+            self.shared.interest().is_broken = true;
+            let is_replaced = std::mem::take(&mut self.shared.interest().is_replaced);
+            if is_replaced && let Err(error) = self.start_again(server.blueprint().game()) {
+                tracing::warn!("{error}");
+            }
             let outcome = reload(&server, When::IfChanged).await;
             self.follow(server.blueprint().game(), outcome.is_err());
         }
+    }
+
+    /// Watches the game's folder, and its parent for the folder's being replaced.
+    fn watch_folder(&mut self, game: &Game) -> Result<(), String> {
+        let folder = self.folder.canonicalize().map_err(cannot_watch)?;
+        let names = Vec::from_iter(names_of(&self.folder));
+        for parent in names.iter().filter_map(|name| name.parent()) {
+            // The game can do without, and its user may not be allowed to read there.
+            let _ = self.watcher.watch(parent, RecursiveMode::NonRecursive);
+        }
+        // A lone file may lie at the top of a huge tree that has nothing to do with it.
+        let is_own_folder =
+            self.tree.is_some() || game.script.is_some() || folder.join("game.toml").exists();
+        let depth =
+            if is_own_folder { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
+        self.watcher.watch(&folder, depth).map_err(cannot_watch)?;
+        self.tree = is_own_folder.then(|| folder.clone());
+        let mut interest = self.shared.interest();
+        (interest.folder, interest.folder_names) = (folder, names);
+        Ok(())
+    }
+
+    /// Turns to the folder that now has the game's name. While there is none, the old watcher is
+    /// kept, to tell when there is.
+    fn start_again(&mut self, game: &Game) -> Result<(), String> {
+        if !self.folder.is_dir() {
+            return Ok(());
+        }
+        // After `pincer serve .`, the process is still in the old one.
+        if let Some(working_folder) = &self.working_folder {
+            let _ = env::set_current_dir(working_folder);
+        }
+        self.watcher = new_watcher(self.shared.clone())?;
+        self.watch_folder(game)
     }
 
     /// Takes an interest in the files that this game was read from.
@@ -94,7 +132,7 @@ impl Watch {
                 tracing::warn!(?folder, "{}", cannot_watch(error));
             }
         }
-        let mut interest = self.interest.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut interest = self.shared.interest();
         if is_broken {
             interest.files.extend(files);
         } else {
@@ -104,7 +142,38 @@ impl Watch {
     }
 }
 
+fn new_watcher(shared: Arc<Shared>) -> Result<RecommendedWatcher, String> {
+    let on_event = move |event: notify::Result<Event>| {
+        let Ok(event) = event else { return };
+        let mut interest = shared.interest();
+        let is_replaced = interest.replaces_folder(&event);
+        interest.is_replaced |= is_replaced;
+        if is_replaced || interest.is_in(&event) {
+            shared.changed.notify_one();
+        }
+    };
+    notify::recommended_watcher(on_event).map_err(cannot_watch)
+}
+
+impl Shared {
+    fn interest(&self) -> MutexGuard<'_, Interest> {
+        self.interest.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    async fn until_changed_and_quiet(&self) {
+        self.changed.notified().await;
+        let latest = Instant::now() + MAX_WAIT;
+        while Instant::now() < latest && timeout(QUIET, self.changed.notified()).await.is_ok() {}
+    }
+}
+
 impl Interest {
+    fn replaces_folder(&self, event: &Event) -> bool {
+        use EventKind::{Create, Modify, Remove};
+        matches!(event.kind, Create(_) | Remove(_) | Modify(ModifyKind::Name(_)))
+            && event.paths.iter().any(|path| self.folder_names.contains(path))
+    }
+
     fn is_in(&self, event: &Event) -> bool {
         // Loading the game reads its files, which must not cause another load.
         !matches!(event.kind, EventKind::Access(_))
