@@ -5,7 +5,8 @@ use std::net::TcpListener;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use aws_lc_rs::signature::{Ed25519KeyPair, KeyPair};
+use aws_lc_rs::rand::SystemRandom;
+use aws_lc_rs::signature::{self, EcdsaKeyPair, Ed25519KeyPair, KeyPair};
 use jsonwebtoken::{Algorithm, EncodingKey, Header, get_current_timestamp};
 use serde_json::json;
 
@@ -242,6 +243,38 @@ async fn a_key_file_admits_rs256_and_no_public_key_serves_as_a_secret() {
     for kid in [Some("rsa"), Some("oct"), None] {
         let confused = hs256(&secret, kid, &claims(json!({})));
         assert!(outcome(&identity, &confused).await.starts_with("bad_token"));
+    }
+}
+
+#[tokio::test]
+async fn es256_and_es384_are_admitted_each_with_a_key_of_its_own_curve() {
+    let curves = [
+        ("ES256", "P-256", &signature::ECDSA_P256_SHA256_FIXED_SIGNING),
+        ("ES384", "P-384", &signature::ECDSA_P384_SHA384_FIXED_SIGNING),
+    ];
+    let pairs = curves.map(|(_, _, signing)| EcdsaKeyPair::generate(signing).unwrap());
+    let keys = [0, 1].map(|at| {
+        // After a byte that says that the point is not compressed.
+        let point = &pairs[at].public_key().as_ref()[1..];
+        let (x, y) = point.split_at(point.len() / 2);
+        let (x, y) = (URL_SAFE_NO_PAD.encode(x), URL_SAFE_NO_PAD.encode(y));
+        json!({ "kty": "EC", "crv": curves[at].1, "kid": at.to_string(), "x": x, "y": y })
+    });
+    let mock = MockLogin::start();
+    mock.publish(&keys.each_ref());
+    let identity = mock.identity().await;
+
+    let token = |algorithm: usize, named_key: usize, signer: usize| {
+        let header = json!({ "alg": curves[algorithm].0, "kid": named_key.to_string() });
+        let message = format!("{}.{}", encode(&header), encode(&claims(json!({}))));
+        let signature = pairs[signer].sign(&SystemRandom::new(), message.as_bytes()).unwrap();
+        format!("{message}.{}", URL_SAFE_NO_PAD.encode(signature))
+    };
+    for (own, other) in [(0, 1), (1, 0)] {
+        assert_eq!(outcome(&identity, &token(own, own, own)).await, "user:ada");
+        for bad in [token(other, own, own), token(own, other, own), token(own, own, other)] {
+            assert!(outcome(&identity, &bad).await.starts_with("bad_token"));
+        }
     }
 }
 
