@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use axum::Extension;
 use axum::extract::{Request, State};
-use axum::http::header::{AUTHORIZATION, WWW_AUTHENTICATE};
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::StatusCode;
+use axum::http::header::WWW_AUTHENTICATE;
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use subtle::ConstantTimeEq;
 
-use super::shell;
-use crate::guard::{Visitor, refusal, slow_down};
+use super::page;
+use crate::guard::Visitor;
+use crate::http::{HttpError, bearer_token};
 use crate::server::Server;
 
 /// A shorter token is taken, with a warning.
@@ -44,13 +45,13 @@ impl Secrets {
     }
 
     pub(super) fn is_pass(&self, offered: &str) -> bool {
-        is_same(&self.pass, offered.as_bytes())
+        is_same(&self.pass, offered)
     }
 }
 
 /// Takes a time that depends on the offer's length alone, so not even the secret's length shows.
-fn is_same(secret: &str, offered: &[u8]) -> bool {
-    let pairs = offered.iter().zip(secret.as_bytes().iter().cycle());
+fn is_same(secret: &str, offered: &str) -> bool {
+    let pairs = offered.as_bytes().iter().zip(secret.as_bytes().iter().cycle());
     let same_length = offered.len().ct_eq(&secret.len());
     pairs.fold(same_length, |same, (offered, secret)| same & offered.ct_eq(secret)).into()
 }
@@ -64,29 +65,27 @@ pub(super) async fn require_token(
 ) -> Response {
     let Some(secrets) = &server.admin.secrets else {
         let message = "the console is closed: the server has no --admin-token";
-        return refusal(StatusCode::NOT_FOUND, "closed", message);
+        return HttpError::new(StatusCode::NOT_FOUND, "closed", message).into_response();
     };
-    if let Some(file) = shell::file(&request) {
+    if let Some(file) = page::file(&request) {
         return file;
     }
-    let message = match bearer(request.headers()) {
-        None => "send the admin token as `Authorization: Bearer TOKEN`",
+    let message = match bearer_token(request.headers()) {
+        None | Some("") => "send the admin token as `Authorization: Bearer TOKEN`",
         Some(token) => match server.guard.try_secret(&visitor, || is_same(&secrets.token, token)) {
             Ok(true) => return next.run(request).await,
             Ok(false) => "that is not the admin token",
-            Err(wait) => return slow_down("too many wrong tokens from your address", wait),
+            Err(wait) => {
+                let message = "too many wrong tokens from your address";
+                return HttpError::too_many(message, wait).into_response();
+            }
         },
     };
     let body = match request.uri().path() {
-        "/admin" | "/admin/" => shell::page(request.uri().clone()).await,
-        _ => refusal(StatusCode::UNAUTHORIZED, "unauthorized", message),
+        "/admin" | "/admin/" => page::index(request.uri().clone()).await,
+        _ => HttpError::new(StatusCode::UNAUTHORIZED, "unauthorized", message).into_response(),
     };
     (StatusCode::UNAUTHORIZED, [(WWW_AUTHENTICATE, CHALLENGE)], body).into_response()
-}
-
-fn bearer(headers: &HeaderMap) -> Option<&[u8]> {
-    let (scheme, token) = headers.get(AUTHORIZATION)?.as_bytes().split_at_checked(7)?;
-    scheme.eq_ignore_ascii_case(b"bearer ").then(|| token.trim_ascii())
 }
 
 #[cfg(test)]
@@ -95,9 +94,9 @@ mod tests {
 
     #[test]
     fn only_the_whole_secret_matches() {
-        assert!(is_same("abc", b"abc"));
+        assert!(is_same("abc", "abc"));
         for wrong in ["", "ab", "abd", "abcabc", "ABC"] {
-            assert!(!is_same("abc", wrong.as_bytes()), "{wrong}");
+            assert!(!is_same("abc", wrong), "{wrong}");
         }
     }
 }

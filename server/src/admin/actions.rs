@@ -1,4 +1,4 @@
-//! What the operator can do. Each deed is logged with the address that asked for it.
+//! What the operator can do. Each action is logged with the address that asked for it.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,8 +12,10 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use super::{Answer, Failure};
+use super::{Answer, MAX_BODY, bad_request};
 use crate::guard::Visitor;
+use crate::http::HttpError;
+use crate::identity::is_player_id;
 use crate::server::Server;
 
 /// Characters in a reason or an announcement.
@@ -23,12 +25,17 @@ const MAX_TEXT: usize = 500;
 pub(super) struct JsonBody<T>(T);
 
 impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for JsonBody<T> {
-    type Rejection = Failure;
+    type Rejection = HttpError;
 
-    async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {
+    async fn from_request(request: Request, state: &S) -> Result<Self, HttpError> {
         let body = Bytes::from_request(request, state).await;
-        let body = body.map_err(|error| Failure::bad_request(error.body_text()))?;
-        serde_json::from_slice(&body).map(Self).map_err(Failure::bad_request)
+        let body = body.map_err(|error| match error.status() {
+            StatusCode::PAYLOAD_TOO_LARGE => {
+                bad_request(format!("a body may have at most {MAX_BODY} bytes"))
+            }
+            _ => bad_request(error.body_text()),
+        })?;
+        serde_json::from_slice(&body).map(Self).map_err(bad_request)
     }
 }
 
@@ -46,7 +53,7 @@ pub(super) async fn kick(
 ) -> Answer {
     let reason = line(reason)?.unwrap_or_else(|| "the operator removed you".into());
     if !server.kick(&player, Refusal::new(ErrorCode::Kicked, &reason)).await {
-        return Err(Failure::not_found("that player is not playing"));
+        return Err(HttpError::not_found("that player is not playing"));
     }
     tracing::info!(by = %visitor.address(), player, reason, "kicked");
     Ok(Json(json!({})))
@@ -86,7 +93,7 @@ pub(super) async fn unban(
     JsonBody(Unban { player }): JsonBody<Unban>,
 ) -> Answer {
     if !server.store().unban(player_id(&player)?).await? {
-        return Err(Failure::not_found("that player is not banned"));
+        return Err(HttpError::not_found("that player is not banned"));
     }
     tracing::info!(by = %visitor.address(), player, "lifted a ban");
     Ok(Json(json!({})))
@@ -103,7 +110,7 @@ pub(super) async fn announce(
     Extension(visitor): Extension<Visitor>,
     JsonBody(Announcement { text }): JsonBody<Announcement>,
 ) -> Answer {
-    let text = line(Some(text))?.ok_or_else(|| Failure::bad_request("the text is blank"))?;
+    let text = line(Some(text))?.ok_or_else(|| bad_request("the text is blank"))?;
     server.announce(&text);
     tracing::info!(by = %visitor.address(), text, "announced");
     Ok(Json(json!({})))
@@ -116,7 +123,7 @@ pub(super) async fn reload(
     tracing::info!(by = %visitor.address(), "asked to reload");
     match server.reload().await {
         Ok(()) => Ok(Json(json!({}))),
-        Err(cause) => Err(Failure::new(StatusCode::UNPROCESSABLE_ENTITY, "reload_failed", cause)),
+        Err(cause) => Err(HttpError::new(StatusCode::UNPROCESSABLE_ENTITY, "reload_failed", cause)),
     }
 }
 
@@ -130,25 +137,23 @@ pub(super) async fn drain(
 }
 
 /// The text as players will see it, unless that is blank.
-fn line(text: Option<String>) -> Result<Option<String>, Failure> {
+fn line(text: Option<String>) -> Result<Option<String>, HttpError> {
     let line = plain_line(&text.unwrap_or_default());
     if line.chars().count() > MAX_TEXT {
-        return Err(Failure::bad_request(format!("a text may have {MAX_TEXT} characters")));
+        return Err(bad_request(format!("a text may have {MAX_TEXT} characters")));
     }
     Ok(Some(line).filter(|line| !line.is_empty()))
 }
 
 /// A ban on a name would be stored, and would keep nobody out.
-fn player_id(text: &str) -> Result<&str, Failure> {
-    match text.split_once(':') {
-        Some(("guest" | "user", id)) if !id.is_empty() && text.len() <= pincer_store::MAX_KEY => {
-            Ok(text)
-        }
-        _ => Err(Failure::bad_request("a player's id is guest:… or user:…, and is not a name")),
+fn player_id(text: &str) -> Result<&str, HttpError> {
+    if !is_player_id(text) || text.len() > pincer_store::MAX_KEY {
+        return Err(bad_request("a player's id is guest:… or user:…, and is not a name"));
     }
+    Ok(text)
 }
 
-fn ban_length(seconds: f64) -> Result<Duration, Failure> {
+fn ban_length(seconds: f64) -> Result<Duration, HttpError> {
     let length = Duration::try_from_secs_f64(seconds).ok().filter(|length| !length.is_zero());
-    length.ok_or_else(|| Failure::bad_request("`seconds` must be over 0, or absent for no end"))
+    length.ok_or_else(|| bad_request("`seconds` must be over 0, or absent for no end"))
 }

@@ -3,15 +3,14 @@
 mod access;
 mod actions;
 mod history;
+mod page;
 mod reports;
-mod shell;
 
 use std::sync::Arc;
 
 use axum::extract::DefaultBodyLimit;
 use axum::http::{Method, StatusCode};
 use axum::middleware::from_fn_with_state;
-use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, any, get, post};
 use axum::{Json, Router};
 use serde_json::{Value, json};
@@ -19,7 +18,7 @@ use serde_json::{Value, json};
 use access::Secrets;
 use history::History;
 
-use crate::guard::refusal;
+use crate::http::HttpError;
 use crate::server::Server;
 
 const MAX_BODY: usize = 16 << 10;
@@ -60,9 +59,10 @@ pub(crate) fn routes(server: &Arc<Server>) -> Router<Arc<Server>> {
     let routes = api().into_iter().map(|(_, path, handler)| (path, handler));
     routes
         .fold(Router::new(), |router, (path, handler)| router.route(path, handler))
-        .route("/admin", get(shell::page))
-        .route("/admin/", get(shell::page))
-        .route("/admin/{*rest}", any(async || Failure::not_found("there is no such route")))
+        .route("/admin", get(page::index))
+        .route("/admin/", get(page::index))
+        .route("/admin/{*rest}", any(async || HttpError::no_such_route()))
+        .method_not_allowed_fallback(async || HttpError::wrong_method())
         .route_layer(DefaultBodyLimit::max(MAX_BODY))
         .route_layer(from_fn_with_state(server.clone(), access::require_token))
 }
@@ -89,36 +89,8 @@ async fn index() -> Json<Value> {
     Json(json!({ "routes": routes }))
 }
 
-type Answer = Result<Json<Value>, Failure>;
+type Answer = Result<Json<Value>, HttpError>;
 
-struct Failure {
-    status: StatusCode,
-    code: &'static str,
-    message: String,
-}
-
-impl Failure {
-    fn new(status: StatusCode, code: &'static str, message: impl ToString) -> Self {
-        Self { status, code, message: message.to_string() }
-    }
-
-    fn bad_request(message: impl ToString) -> Self {
-        Self::new(StatusCode::BAD_REQUEST, "bad_request", message)
-    }
-
-    fn not_found(message: &str) -> Self {
-        Self::new(StatusCode::NOT_FOUND, "not_found", message)
-    }
-}
-
-impl From<pincer_store::Error> for Failure {
-    fn from(error: pincer_store::Error) -> Self {
-        Self::new(StatusCode::SERVICE_UNAVAILABLE, "store_unavailable", error)
-    }
-}
-
-impl IntoResponse for Failure {
-    fn into_response(self) -> Response {
-        refusal(self.status, self.code, &self.message)
-    }
+fn bad_request(message: impl ToString) -> HttpError {
+    HttpError::new(StatusCode::BAD_REQUEST, "bad_request", message)
 }

@@ -9,16 +9,15 @@ use axum::extract::{Query, State};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Answer, Failure};
+use super::{Answer, bad_request};
+use crate::http::HttpError;
 use crate::server::Server;
 
 /// Rooms or players in one answer, which is made on the thread that keeps time.
 const MAX_ROWS: usize = 500;
 
-impl From<QueryRejection> for Failure {
-    fn from(rejection: QueryRejection) -> Self {
-        Self::bad_request(rejection.body_text())
-    }
+fn read_query<T>(query: Result<Query<T>, QueryRejection>) -> Result<T, HttpError> {
+    query.map(|Query(query)| query).map_err(|rejection| bad_request(rejection.body_text()))
 }
 
 #[derive(Default, Deserialize)]
@@ -42,7 +41,7 @@ pub(super) async fn status(
         "heroes": metrics.heroes.get(),
         "monsters": metrics.monsters.get(),
         "connections": metrics.connections.get(),
-        "history": server.admin.history.after(query?.after),
+        "history": server.admin.history.after(read_query(query)?.after),
     })))
 }
 
@@ -65,7 +64,7 @@ pub(super) async fn players(
     State(server): State<Arc<Server>>,
     query: Result<Query<Filter>, QueryRejection>,
 ) -> Answer {
-    let Query(Filter { room, search }) = query?;
+    let Filter { room, search } = read_query(query)?;
     let search = search.trim().to_lowercase();
     let is_found = |text: &str| search.is_empty() || text.to_lowercase().contains(&search);
     let codes = match room {

@@ -14,7 +14,7 @@ use axum::http::HeaderMap;
 
 use networks::Networks;
 use origins::Pattern;
-pub(crate) use screen::{refusal, screen, slow_down};
+pub(crate) use screen::screen;
 use usage::{Act, Hold, Usage};
 pub(crate) use visitor::{Peer, Visitor};
 

@@ -1,18 +1,17 @@
 //! The checks that a request passes before it reaches its route.
 
 use std::sync::Arc;
-use std::time::Duration;
 
+use axum::Extension;
 use axum::extract::{Request, State};
-use axum::http::header::{ACCESS_CONTROL_ALLOW_ORIGIN, HOST, ORIGIN, RETRY_AFTER};
+use axum::http::header::{ACCESS_CONTROL_ALLOW_ORIGIN, HOST, ORIGIN};
 use axum::http::{Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use axum::{Extension, Json};
-use serde_json::json;
 
 use super::usage::Act;
 use super::{Guard, Visitor, origins};
+use crate::http::HttpError;
 use crate::server::Server;
 
 pub(crate) async fn screen(
@@ -22,61 +21,53 @@ pub(crate) async fn screen(
     next: Next,
 ) -> Response {
     let guard = &server.guard;
-    let refusal = match request.uri().path() {
-        "/ws" => refuse_page(guard, &visitor, &request),
-        "/metrics" => refuse_scraper(guard, &visitor),
-        path if path.starts_with("/api/") => refuse_call(guard, &visitor, &request),
-        _ => None,
+    let checked = match request.uri().path() {
+        "/ws" => check_origin(guard, &visitor, &request),
+        "/metrics" => check_scraper(guard, &visitor),
+        path if path.starts_with("/api/") => check_api_call(guard, &visitor, &request),
+        _ => Ok(()),
     };
-    match refusal {
-        Some(refusal) => refusal,
-        None => next.run(request).await,
+    match checked {
+        Ok(()) => next.run(request).await,
+        // A page of any origin may read why.
+        Err(error) => ([(ACCESS_CONTROL_ALLOW_ORIGIN, "*")], error).into_response(),
     }
 }
 
-fn refuse_page(guard: &Guard, visitor: &Visitor, request: &Request) -> Option<Response> {
+fn check_origin(guard: &Guard, visitor: &Visitor, request: &Request) -> Result<(), HttpError> {
     let text = |name| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
-    let origin = text(ORIGIN)?;
+    let Some(origin) = text(ORIGIN) else { return Ok(()) };
     if origins::is_allowed(&guard.args.allow_origin, origin, text(HOST).unwrap_or_default()) {
-        return None;
+        return Ok(());
     }
     // Header values that are text are ASCII, so any cut is between characters.
     let shown = origin.get(..200).unwrap_or(origin);
     let message = format!("the origin {shown:?} is not in --allow-origin");
     guard.warn(visitor, &message);
-    Some(refusal(StatusCode::FORBIDDEN, "bad_origin", &message))
+    Err(HttpError::new(StatusCode::FORBIDDEN, "bad_origin", message))
 }
 
-fn refuse_scraper(guard: &Guard, visitor: &Visitor) -> Option<Response> {
-    let message = "your address is not in --metrics-from";
-    let is_allowed = visitor.is_within(&guard.args.metrics_from);
-    (!is_allowed).then(|| refusal(StatusCode::FORBIDDEN, "forbidden", message))
+fn check_scraper(guard: &Guard, visitor: &Visitor) -> Result<(), HttpError> {
+    if visitor.is_within(&guard.args.metrics_from) {
+        return Ok(());
+    }
+    Err(HttpError::new(StatusCode::FORBIDDEN, "forbidden", "your address is not in --metrics-from"))
 }
 
 /// Any page may read the API, and only those that may play can change anything.
-fn refuse_call(guard: &Guard, visitor: &Visitor, request: &Request) -> Option<Response> {
+fn check_api_call(guard: &Guard, visitor: &Visitor, request: &Request) -> Result<(), HttpError> {
     let spend = |act, per_minute, flag| {
-        let wait = guard.spend(visitor, act, per_minute).err()?;
-        guard.warn(visitor, &format!("an address has reached {flag}"));
-        Some(slow_down("too many calls from your address; try again in a moment", wait))
+        guard.spend(visitor, act, per_minute).map_err(|wait| {
+            guard.warn(visitor, &format!("an address has reached {flag}"));
+            HttpError::too_many("too many calls from your address; try again in a moment", wait)
+        })
     };
-    let args = &guard.args;
-    let mut refusal = spend(Act::Call, args.api_calls_per_minute, "--api-calls-per-minute");
-    if refusal.is_none() && !request.method().is_safe() {
-        refusal = refuse_page(guard, visitor, request);
+    spend(Act::Call, guard.args.api_calls_per_minute, "--api-calls-per-minute")?;
+    if !request.method().is_safe() {
+        check_origin(guard, visitor, request)?;
     }
-    if refusal.is_none() && request.method() == Method::POST && request.uri().path() == "/api/rooms"
-    {
-        refusal = spend(Act::Open, args.rooms_per_minute, "--rooms-per-minute");
+    if request.method() == Method::POST && request.uri().path() == "/api/rooms" {
+        spend(Act::Open, guard.args.rooms_per_minute, "--rooms-per-minute")?;
     }
-    refusal.map(|refusal| ([(ACCESS_CONTROL_ALLOW_ORIGIN, "*")], refusal).into_response())
-}
-
-pub(crate) fn slow_down(message: &str, wait: Duration) -> Response {
-    let retry = [(RETRY_AFTER, (wait.as_secs() + 1).to_string())];
-    (retry, refusal(StatusCode::TOO_MANY_REQUESTS, "too_many", message)).into_response()
-}
-
-pub(crate) fn refusal(status: StatusCode, code: &str, message: &str) -> Response {
-    (status, Json(json!({ "code": code, "message": message }))).into_response()
+    Ok(())
 }

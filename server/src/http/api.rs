@@ -8,7 +8,7 @@ use axum::extract::rejection::{PathRejection, QueryRejection};
 use axum::extract::{Path, Query, State};
 use axum::http::header::{
     ACCESS_CONTROL_ALLOW_HEADERS, ACCESS_CONTROL_ALLOW_METHODS, ACCESS_CONTROL_ALLOW_ORIGIN,
-    ACCESS_CONTROL_MAX_AGE, AUTHORIZATION, CONTENT_TYPE, HOST,
+    ACCESS_CONTROL_MAX_AGE, CONTENT_TYPE, HOST,
 };
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, Method, Request, StatusCode};
@@ -21,10 +21,11 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
+use super::{HttpError, bearer_token};
 use crate::desk::{NewRoom, classes};
 use crate::server::Server;
 use crate::session::refusal;
-use crate::{cluster, guard, storage};
+use crate::{cluster, storage};
 
 const OPEN_API: &str = include_str!("openapi.json");
 const DEFAULT_PAGE: usize = 100;
@@ -33,21 +34,16 @@ const MAX_BODY: usize = 4096;
 const BODY_TIMEOUT: Duration = Duration::from_secs(5);
 const MAX_KEY: usize = 128;
 
-type Answer = Result<Json<Value>, Failure>;
+type Answer = Result<Json<Value>, HttpError>;
 
 pub(super) fn routes() -> Router<Arc<Server>> {
-    let no_route = async || guard::refusal(StatusCode::NOT_FOUND, "not_found", "no such route");
-    let no_method = async || {
-        let message = "this route does not take that method";
-        guard::refusal(StatusCode::METHOD_NOT_ALLOWED, "method_not_allowed", message)
-    };
     Router::new()
         .route("/api/game", get(game))
         .route("/api/rooms", get(list_rooms).post(create_room))
         .route("/api/rooms/{code}", get(room))
         .route("/api/openapi.json", get(async || ([(CONTENT_TYPE, "application/json")], OPEN_API)))
-        .route("/api/{*rest}", any(no_route))
-        .method_not_allowed_fallback(no_method)
+        .route("/api/{*rest}", any(async || HttpError::no_such_route()))
+        .method_not_allowed_fallback(async || HttpError::wrong_method())
         .layer(from_fn(allow_any_origin))
 }
 
@@ -93,9 +89,9 @@ async fn list_rooms(
     State(server): State<Arc<Server>>,
     query: Result<Query<Page>, QueryRejection>,
 ) -> Answer {
-    let Query(Page { mode, after, limit }) = query.map_err(|it| bad_request(it.body_text()))?;
+    let Query(Page { mode, after, limit }) = query.map_err(|it| bad_message(it.body_text()))?;
     let limit = Some(limit.unwrap_or(DEFAULT_PAGE)).filter(|it| (1..=MAX_PAGE).contains(it));
-    let limit = limit.ok_or_else(|| bad_request(format!("limit must be from 1 to {MAX_PAGE}")))?;
+    let limit = limit.ok_or_else(|| bad_message(format!("limit must be from 1 to {MAX_PAGE}")))?;
     let after = after.unwrap_or_default().to_ascii_uppercase();
     let mut rooms = cluster::public_rooms(&server, mode.as_deref(), &after, limit + 1).await?;
     let next = (rooms.len() > limit).then(|| rooms[limit - 1].code.clone());
@@ -113,7 +109,7 @@ async fn room(
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Wanted {
+struct RoomRequest {
     mode: Option<String>,
     private: Option<bool>,
     key: Option<String>,
@@ -123,18 +119,14 @@ async fn create_room(
     State(server): State<Arc<Server>>,
     headers: HeaderMap,
     body: Body,
-) -> Result<(StatusCode, Json<Value>), Failure> {
-    let Wanted { mode, private, key } = read_body(body).await?;
+) -> Result<(StatusCode, Json<Value>), HttpError> {
+    let RoomRequest { mode, private, key } = read_body(body).await?;
     if key.as_ref().is_some_and(|key| !(1..=MAX_KEY).contains(&key.chars().count())) {
-        return Err(bad_request(format!("a key must have from 1 to {MAX_KEY} characters")));
+        return Err(bad_message(format!("a key must have from 1 to {MAX_KEY} characters")));
     }
     // Whoever could not join may not open a room either.
-    let token = headers.get(AUTHORIZATION).map(|value| {
-        let (scheme, token) =
-            value.to_str().unwrap_or_default().split_once(' ').unwrap_or_default();
-        if scheme.eq_ignore_ascii_case("bearer") { token.trim() } else { "" }
-    });
-    storage::check_ban(&server, &server.identity.verify(token).await?).await?;
+    let verified = server.identity.verify(bearer_token(&headers)).await?;
+    storage::check_ban(&server, &verified).await?;
 
     let new = NewRoom { mode, is_private: private.unwrap_or(true), key };
     let room = cluster::create_room(&server, new).await?;
@@ -143,16 +135,16 @@ async fn create_room(
     Ok((StatusCode::CREATED, Json(answer)))
 }
 
-async fn read_body(body: Body) -> Result<Wanted, Failure> {
+async fn read_body(body: Body) -> Result<RoomRequest, HttpError> {
     let body = timeout(BODY_TIMEOUT, to_bytes(body, MAX_BODY)).await;
-    let body = body.map_err(|_| bad_request("the body did not come in time"))?.map_err(|_| {
+    let body = body.map_err(|_| bad_message("the body did not come in time"))?.map_err(|_| {
         Refusal::new(ErrorCode::TooLarge, format!("a body may have at most {MAX_BODY} bytes"))
     })?;
     match body.trim_ascii_start() {
-        [] => Ok(Wanted::default()),
+        [] => Ok(RoomRequest::default()),
         // serde would also take an array of the fields.
-        [b'{', ..] => serde_json::from_slice(&body).map_err(|it| bad_request(it.to_string())),
-        _ => Err(bad_request("the body must be a JSON object")),
+        [b'{', ..] => serde_json::from_slice(&body).map_err(|it| bad_message(it.to_string())),
+        _ => Err(bad_message("the body must be a JSON object")),
     }
 }
 
@@ -165,28 +157,6 @@ fn site(server: &Server, headers: &HeaderMap) -> String {
     host.map(|host| format!("{scheme}://{host}")).unwrap_or_default()
 }
 
-struct Failure(Refusal);
-
-fn bad_request(message: impl Into<String>) -> Failure {
-    Failure(Refusal::new(ErrorCode::BadMessage, message))
-}
-
-impl From<Refusal> for Failure {
-    fn from(refusal: Refusal) -> Self {
-        Self(refusal)
-    }
-}
-
-impl IntoResponse for Failure {
-    fn into_response(self) -> Response {
-        let status = match self.0.code {
-            ErrorCode::BadMessage | ErrorCode::UnknownMode => StatusCode::BAD_REQUEST,
-            ErrorCode::BadToken | ErrorCode::SignInRequired => StatusCode::UNAUTHORIZED,
-            ErrorCode::Banned => StatusCode::FORBIDDEN,
-            ErrorCode::RoomNotFound => StatusCode::NOT_FOUND,
-            ErrorCode::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
-            _ => StatusCode::SERVICE_UNAVAILABLE,
-        };
-        (status, Json(self.0)).into_response()
-    }
+fn bad_message(message: impl Into<String>) -> HttpError {
+    Refusal::new(ErrorCode::BadMessage, message).into()
 }

@@ -1,6 +1,7 @@
 //! The routes.
 
 mod api;
+mod error;
 mod listen;
 mod metered;
 mod page;
@@ -11,13 +12,14 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::State;
-use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
-use axum::http::{HeaderValue, StatusCode};
+use axum::http::header::{AUTHORIZATION, CACHE_CONTROL, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
+use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::middleware::{from_fn_with_state, map_response};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use tokio::net::TcpListener;
 
+pub(crate) use error::HttpError;
 pub(crate) use listen::bind;
 pub(crate) use page::asset;
 
@@ -40,6 +42,16 @@ pub(crate) async fn serve(listener: TcpListener, server: Arc<Server>) {
         .layer(map_response(with_common_headers))
         .with_state(server.clone());
     listen::accept(listener, router, server).await;
+}
+
+/// The token in `Authorization: Bearer TOKEN`. Any other `Authorization` gives an empty one, so
+/// that it is refused, and not taken for a caller who has none.
+pub(crate) fn bearer_token(headers: &HeaderMap) -> Option<&str> {
+    let value = headers.get(AUTHORIZATION)?.to_str().unwrap_or_default();
+    match value.split_once(' ') {
+        Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => Some(token.trim()),
+        _ => Some(""),
+    }
 }
 
 async fn readiness(State(server): State<Arc<Server>>) -> impl IntoResponse {

@@ -49,6 +49,12 @@ pub(crate) struct Args {
     no_guests: bool,
 }
 
+/// Whether a text has the shape of a player's id.
+pub(crate) fn is_player_id(text: &str) -> bool {
+    let own_part = text.strip_prefix(GUEST_PREFIX).or(text.strip_prefix(USER_PREFIX));
+    own_part.is_some_and(|part| !part.is_empty())
+}
+
 /// A player whose token is good.
 #[derive(Clone)]
 pub(crate) struct Verified {

@@ -10,7 +10,7 @@ const POLICY: &str = "default-src 'self'; connect-src 'self' ws: wss:; object-sr
                       base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 const PAGE: &str = "admin/index.html";
 
-pub(super) async fn page(uri: Uri) -> Response {
+pub(super) async fn index(uri: Uri) -> Response {
     let page = pincer_web::asset(PAGE).expect("the console is embedded");
     // Its links are relative, so that it works under any path that a proxy gives this node.
     let folder = if uri.path().ends_with('/') { "\"./" } else { "\"./admin/" };
