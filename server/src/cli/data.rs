@@ -4,17 +4,17 @@ use std::path::PathBuf;
 
 use pincer_store::{Location, Store};
 
-use super::Error;
 use super::offline::{counted, print};
+use super::{Error, examples};
 
 /// Where the database is.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Storage")]
-pub(crate) struct Storage {
+pub(super) struct Storage {
     /// The folder for what the server keeps
     #[arg(long, env = "PINCER_DATA", value_name = "DIR", default_value = "pincer-data")]
     #[arg(global = true)]
-    pub(crate) data: PathBuf,
+    pub(super) data: PathBuf,
 
     /// Keep saves in postgres://USER:PASSWORD@HOST/NAME, and not in SQLite under --data
     // Parsed later, since clap would repeat a bad value, password and all.
@@ -24,7 +24,7 @@ pub(crate) struct Storage {
 }
 
 impl Storage {
-    pub(crate) fn location(&self) -> Result<Location, Error> {
+    pub(super) fn location(&self) -> Result<Location, Error> {
         match &self.database {
             Some(url) => Location::url(url).map_err(Error::bad_input),
             None => Ok(Location::folder(&self.data)),
@@ -32,7 +32,7 @@ impl Storage {
     }
 
     /// Opens the database, which is created if need be.
-    pub(crate) async fn open(&self) -> Result<Store, Error> {
+    pub(super) async fn open(&self) -> Result<Store, Error> {
         let location = self.location()?;
         Store::open(&location).await.map_err(|error| failure(Some(&location), error))
     }
@@ -50,21 +50,25 @@ pub(super) struct Args {
 #[derive(clap::Subcommand)]
 enum Action {
     /// Print all that is kept about a player, as JSON
+    #[command(after_help = examples::EXPORT)]
     Export {
         /// The player's id, such as guest:… or user:…
         player: String,
     },
     /// Delete a player's characters and scores, even while they play
+    #[command(after_help = examples::DELETE)]
     Delete {
         /// The player's id, such as guest:… or user:…
         player: String,
     },
     /// Copy the database to a new file, even while servers use it
+    #[command(after_help = examples::BACKUP)]
     Backup {
         /// The file to write
         file: PathBuf,
     },
     /// Fill an empty database, SQLite or Postgres, from a backup of either
+    #[command(after_help = examples::RESTORE)]
     Restore {
         /// The backup
         file: PathBuf,

@@ -2,6 +2,7 @@
 
 mod check;
 mod data;
+mod examples;
 mod new;
 mod offline;
 mod path;
@@ -17,37 +18,38 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
-const EXAMPLES: &str = "\
-Examples:
-  pincer                                      Play the built-in game
-  pincer new mygame                           Start a game of your own
-  pincer serve mygame --watch                 Play it, and reload it as you edit
-  pincer serve mygame --listen 0.0.0.0:7777   Let other machines in
-  pincer check level.tmx --svg level.svg      See what is taken from a map";
-
 /// An authoritative multiplayer server for top-down action games.
 ///
 /// With no command, it serves the built-in game.
 #[derive(Parser)]
-#[command(name = "pincer", version, after_help = EXAMPLES)]
+#[command(name = "pincer", version, after_help = examples::PINCER)]
 enum Command {
     /// Run the server
+    #[command(after_help = examples::SERVE, next_line_help = true)]
     Serve(Box<serve::Args>),
     /// Write a small working game to start from
+    #[command(after_help = examples::NEW)]
     New(new::Args),
     /// Validate a game or a map
+    #[command(after_help = examples::CHECK)]
     Check(check::Args),
     /// Print the JSON Schema of game.toml, for editors
+    #[command(after_help = examples::SCHEMA)]
     Schema(schema::Args),
     /// Run a scenario with no network, as fast as possible
+    #[command(after_help = examples::SIM)]
     Sim(sim::Args),
     /// Find the shortest route for each row of a Moving AI scenario file
+    #[command(after_help = examples::PATH)]
     Path(path::Args),
     /// Watch a recording in the browser, or verify it
+    #[command(after_help = examples::REPLAY)]
     Replay(replay::Args),
     /// Export or delete a player's data, and back up or restore the database
+    #[command(after_help = examples::DATA)]
     Data(data::Args),
     /// Print completions for a shell
+    #[command(after_help = examples::COMPLETIONS)]
     Completions {
         /// The shell
         shell: clap_complete::Shell,
@@ -56,7 +58,7 @@ enum Command {
 
 /// Why a command did not succeed.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum Error {
+enum Error {
     /// The run or the check failed: exit status 1.
     #[error("{0}")]
     Failed(String),
@@ -66,11 +68,11 @@ pub(crate) enum Error {
 }
 
 impl Error {
-    pub(crate) fn failed(cause: impl Display) -> Self {
+    fn failed(cause: impl Display) -> Self {
         Self::Failed(cause.to_string())
     }
 
-    pub(crate) fn bad_input(cause: impl Display) -> Self {
+    fn bad_input(cause: impl Display) -> Self {
         Self::BadInput(cause.to_string())
     }
 
