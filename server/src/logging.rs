@@ -1,12 +1,15 @@
 //! The log, which goes to stderr from a thread of its own.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use tracing::level_filters::LevelFilter;
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 
 /// Lines that may wait for a slow stderr. Later ones are lost, and no tick waits.
 const QUEUE: usize = 4096;
+const BETWEEN_WARNINGS: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 #[group(id = "logging")]
@@ -32,7 +35,7 @@ pub(crate) fn start(args: &Args) -> WorkerGuard {
     let (writer, guard) = NonBlockingBuilder::default()
         .buffered_lines_limit(QUEUE)
         .thread_name("pincer-log")
-        .finish(io::stderr());
+        .finish(Lines::new(io::stderr()));
     let log = tracing_subscriber::fmt().with_writer(writer).with_max_level(args.log);
     let log = log.with_target(false);
     match args.log_format {
@@ -50,4 +53,69 @@ pub(crate) fn start(args: &Args) -> WorkerGuard {
         }
     }
     guard
+}
+
+/// Keeps a warning that anyone can cause, again and again, from filling the log.
+pub(crate) struct Throttle(Mutex<Option<Instant>>);
+
+impl Throttle {
+    pub(crate) const fn new() -> Self {
+        Self(Mutex::new(None))
+    }
+
+    /// True the first time, and then at most once in [`BETWEEN_WARNINGS`].
+    pub(crate) fn is_due(&self) -> bool {
+        let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_due = last.is_none_or(|last| last.elapsed() >= BETWEEN_WARNINGS);
+        if is_due {
+            *last = Some(Instant::now());
+        }
+        is_due
+    }
+}
+
+/// Writes one line at each call. When an output that failed works again, as a disk that was full
+/// does, it ends the line that was cut short and says how many were lost.
+struct Lines<W> {
+    output: W,
+    is_mid_line: bool,
+    lost: u64,
+}
+
+impl<W: Write> Lines<W> {
+    fn new(output: W) -> Self {
+        Self { output, is_mid_line: false, lost: 0 }
+    }
+
+    fn write_line(&mut self, mut rest: &[u8]) -> io::Result<()> {
+        if self.is_mid_line {
+            self.output.write_all(b"\n")?;
+            self.is_mid_line = false;
+        }
+        while !rest.is_empty() {
+            match self.output.write(rest) {
+                Ok(0) => return Err(io::ErrorKind::WriteZero.into()),
+                Ok(written) => rest = &rest[written..],
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                Err(error) => return Err(error),
+            }
+            self.is_mid_line = !rest.is_empty();
+        }
+        Ok(())
+    }
+}
+
+impl<W: Write> Write for Lines<W> {
+    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
+        if self.write_line(line).is_err() {
+            self.lost += 1;
+        } else if let lost @ 1.. = std::mem::take(&mut self.lost) {
+            tracing::error!(lost, "some lines of this log could not be written");
+        }
+        Ok(line.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.output.flush()
+    }
 }

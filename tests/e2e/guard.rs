@@ -116,20 +116,3 @@ fn a_json_log_has_one_object_on_each_line() {
     assert!(lines.iter().all(|line| line["timestamp"].is_string() && line["message"].is_string()));
     assert!(lines.iter().any(|line| line["level"] == "WARN" && line["address"] == "127.0.0.1"));
 }
-
-#[cfg(unix)]
-#[test]
-fn running_out_of_descriptors_stops_no_game_and_passes() {
-    let folder = pincer_tests::Folder::with(&[("game.toml", FIELD)]);
-    let mut command = std::process::Command::new("sh");
-    command.args(["-c", r#"ulimit -n 64 && exec "$0" serve . --listen 127.0.0.1:0"#]);
-    command.arg(pincer_tests::binary("pincer").get_program()).current_dir(folder.path());
-    let server = Server::run(&mut command);
-    let mut player = join(server.connect(), &[]).unwrap();
-
-    let crowd: Vec<_> = (0..100).map(|_| server.connect()).collect();
-    server.await_log("cannot accept");
-    crate::visit::step(&mut player, 1);
-    drop(crowd);
-    assert_eq!(refusal(&server, &[]), None);
-}

@@ -7,6 +7,8 @@ mod bots;
 mod clients;
 mod data;
 mod deploy;
+#[cfg(target_os = "linux")]
+mod exhaustion;
 mod guard;
 mod http;
 mod process;

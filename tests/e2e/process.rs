@@ -67,6 +67,16 @@ fn a_signal_stops_the_server_cleanly_even_with_a_stalled_client() {
 }
 
 #[test]
+fn a_cluster_on_sqlite_is_warned_of() {
+    let folder = pincer_tests::Folder::with(&[]);
+    let database = format!("sqlite:{}", folder.path().join("saves.db").display());
+    let node = ["--listen", "127.0.0.1:0", "--public-url", "ws://127.0.0.1/ws"];
+    // A bad URL ends it before it connects to anything.
+    let (_, message) = failure(&[&node[..], &["--redis", "?", "--database", &database]].concat());
+    assert!(message.contains("must be Postgres"), "{message}");
+}
+
+#[test]
 fn an_empty_variable_counts_as_unset() {
     let mut command = binary("pincer");
     for name in ["GAME", "DATABASE", "REDIS", "JWT_SECRET", "RECORD", "WATCH", "MAX_ROOMS"] {

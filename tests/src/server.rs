@@ -114,6 +114,28 @@ impl Server {
         rustix::process::kill_process(process, signal).unwrap();
     }
 
+    /// Its process id.
+    pub fn id(&self) -> u32 {
+        self.process.id()
+    }
+
+    /// Lowers one of its soft limits, or with `None` raises that to the hard one.
+    #[cfg(target_os = "linux")]
+    pub fn set_limit(&self, resource: rustix::process::Resource, limit: Option<u64>) {
+        use rustix::process::{Pid, Rlimit, getrlimit, prlimit};
+        // The hard limit is the test's own, unless the server was started under a lower one.
+        let limits = std::fs::read_to_string(format!("/proc/{}/limits", self.id())).unwrap();
+        let open_files = limits.lines().find_map(|line| line.strip_prefix("Max open files"));
+        let maximum = match resource {
+            rustix::process::Resource::Nofile => {
+                open_files.and_then(|line| line.split_whitespace().nth(1)?.parse().ok())
+            }
+            _ => getrlimit(resource).maximum,
+        };
+        let limit = Rlimit { current: limit.or(maximum), maximum };
+        prlimit(Some(Pid::from_child(&self.process)), resource, limit).unwrap();
+    }
+
     /// Waits for it to end.
     pub fn exit_status(&mut self) -> ExitStatus {
         eventually("the server to end", || self.process.try_wait().unwrap())

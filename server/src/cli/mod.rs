@@ -1,5 +1,6 @@
 //! The command line. Results go to stdout; logs and errors go to stderr.
 
+mod address;
 mod check;
 mod data;
 mod examples;
@@ -9,6 +10,7 @@ mod path;
 mod replay;
 mod schema;
 mod serve;
+mod signals;
 mod sim;
 
 use std::ffi::OsString;

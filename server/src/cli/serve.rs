@@ -1,7 +1,7 @@
 //! `pincer serve`.
 
-use std::io::{self, ErrorKind, Write};
-use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
+use std::io::{self, Write};
+use std::net::SocketAddr;
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -13,8 +13,9 @@ use clap::value_parser;
 use pincer_room::Blueprint;
 use tokio::runtime;
 
-use super::Error;
+use super::address::{listen, reachable, resolve};
 use super::data::Storage;
+use super::{Error, signals};
 use crate::cluster::{self, Cluster};
 use crate::desk::Limits;
 use crate::host::keeper::Timing;
@@ -24,9 +25,9 @@ use crate::reload::{self, Source, Watch};
 use crate::server::{Runtimes, Server, Settings};
 use crate::{admin, guard, http, logging, tls};
 
-/// Descriptors that players may not use up, so that `/healthz` and refusals still get through.
-const SPARE_DESCRIPTORS: u64 = 128;
-const YEAR: f64 = 365.0 * 24.0 * 3600.0;
+/// Threads that read files for the main one. Tokio's 512 would take a gigabyte for their stacks.
+const MAX_FILE_THREADS: usize = 16;
+const YEAR: f64 = 366.0 * 24.0 * 3600.0;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -120,6 +121,10 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<(), Error> {
     let source = Source::new(args.game.clone(), args.allow_inspect, args.watch);
     let game = source.load().map_err(Error::bad_input)?;
+    let mut main = runtime::Builder::new_current_thread();
+    let main = main.enable_all().max_blocking_threads(MAX_FILE_THREADS).build();
+    let main = main.map_err(cannot_start)?;
+    main.block_on(async { signals::survive_large_files() }).map_err(cannot_start)?;
     let _log = logging::start(&args.logging);
     reload::log_warnings(&game);
 
@@ -129,7 +134,6 @@ pub(super) fn run(args: Args) -> Result<(), Error> {
         builder.worker_threads(count).thread_name(name);
         builder
     };
-    let main = runtime::Builder::new_current_thread().enable_all().build().map_err(cannot_start)?;
     let pool = threads("pincer-room", args.threads.map_or(cores, usize::from)).build();
     let storage = threads("pincer-storage", 1).enable_all().build();
     let (pool, storage) = (pool.map_err(cannot_start)?, storage.map_err(cannot_start)?);
@@ -155,16 +159,17 @@ async fn serve(
     let recordings = Recordings::open(args.recording).map_err(Error::bad_input)?;
     let watch = args.watch.then(|| Watch::new(game.game(), &args.storage.data));
     let watch = watch.transpose().map_err(Error::bad_input)?;
-    let listener = http::bind(args.listen).map_err(|error| cannot_listen(args.listen, error))?;
+    let listener = listen(args.listen)?;
     let address = listener.local_addr().map_err(cannot_start)?;
 
+    cluster::warn_if_unshared(&args.cluster, &args.storage.location()?);
     let store = runtimes.storage.spawn(async move { args.storage.open().await });
     let store = store.await.map_err(cannot_start)??;
     let identity = Identity::new(&args.identity, store.signing_key()).await;
     let cluster = Cluster::new(&args.cluster, store.signing_key()).map_err(Error::bad_input)?;
     let settings = Settings {
         source,
-        max_connections: fit_descriptor_limit(args.max_connections.into()) as usize,
+        max_connections: http::fit_websockets(args.max_connections.into()) as usize,
         limits: Limits {
             rooms: args.max_rooms as usize,
             spectators_per_room: args.max_spectators.into(),
@@ -187,7 +192,7 @@ async fn serve(
     cluster::join(&server).await.map_err(cannot_start)?;
 
     // Before the address is printed, so that a signal sent right after it is heeded.
-    let stop = stop_signal().map_err(cannot_start)?;
+    let stop = signals::stop().map_err(cannot_start)?;
     #[cfg(unix)]
     reload::on_hangup(server.clone()).map_err(cannot_start)?;
     if let Some(watch) = watch {
@@ -204,73 +209,9 @@ fn cannot_start(error: impl std::fmt::Display) -> Error {
     Error::failed(format!("cannot start: {error}"))
 }
 
-pub(super) fn resolve(address: &str) -> Result<SocketAddr, String> {
-    let hint = |cause: &dyn std::fmt::Display| format!("{cause}; try 127.0.0.1:7777");
-    let found = address.to_socket_addrs().map_err(|error| hint(&error))?;
-    found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| hint(&"that host has no address"))
-}
-
 fn seconds(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<Duration, String> + Clone {
     move |text| match text.parse() {
         Ok(seconds) if range.contains(&seconds) => Ok(Duration::from_secs_f64(seconds)),
         _ => Err(format!("expected a number of seconds from {} to {}", range.start(), range.end())),
     }
-}
-
-pub(super) fn cannot_listen(address: SocketAddr, error: io::Error) -> Error {
-    Error::failed(match error.kind() {
-        ErrorKind::AddrInUse => format!(
-            "{address} is already in use. Stop the program that has it, or pick another port \
-             with --listen."
-        ),
-        _ => format!("cannot listen on {address}: {error}"),
-    })
-}
-
-/// Browsers refuse `0.0.0.0`.
-pub(super) fn reachable(mut address: SocketAddr) -> SocketAddr {
-    match address {
-        _ if !address.ip().is_unspecified() => {}
-        SocketAddr::V4(_) => address.set_ip(Ipv4Addr::LOCALHOST.into()),
-        SocketAddr::V6(_) => address.set_ip(std::net::Ipv6Addr::LOCALHOST.into()),
-    }
-    address
-}
-
-/// Raises the limit on open files as far as it goes, and returns how many connections fit in it.
-fn fit_descriptor_limit(wanted: u64) -> u64 {
-    let limit = rlimit::increase_nofile_limit(u64::MAX).unwrap_or(u64::MAX);
-    let fitting = limit - SPARE_DESCRIPTORS.min(limit / 2);
-    if fitting < wanted {
-        tracing::warn!(limit, "the limit on open files leaves room for {fitting} connections");
-    }
-    fitting.min(wanted)
-}
-
-#[cfg(unix)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    let mut terminate = signal(SignalKind::terminate())?;
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(windows)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close, ctrl_shutdown};
-    let (mut interrupt, mut terminate) = (ctrl_c()?, ctrl_break()?);
-    let (mut window_closed, mut shutdown) = (ctrl_close()?, ctrl_shutdown()?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-            _ = window_closed.recv() => {}
-            _ = shutdown.recv() => {}
-        }
-    })
 }

@@ -9,9 +9,11 @@ mod route;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use aws_lc_rs::hmac;
 use axum::http::Uri;
 use pincer_cluster::{Directory, Node, Reservation};
 use pincer_protocol::message::{ErrorCode, Refusal};
+use pincer_store::Location;
 use tokio::sync::Notify;
 
 pub(crate) use heartbeat::join;
@@ -47,6 +49,17 @@ fn public_url(text: &str) -> Result<String, &'static str> {
     }
 }
 
+/// Nodes on one machine can share a SQLite file, so this is no error.
+pub(crate) fn warn_if_unshared(args: &Args, database: &Location) {
+    if args.redis.is_some() && !database.is_shared() {
+        tracing::warn!(
+            %database,
+            "only nodes that open this same SQLite file are in this cluster; \
+             across machines, --database must be Postgres"
+        );
+    }
+}
+
 pub(crate) struct Cluster {
     directory: Directory,
     name: String,
@@ -65,10 +78,7 @@ impl Cluster {
         };
         // The Redis client uses the default, and two are compiled in.
         let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
-        // Named after the database, so that games can share a Redis and never mix.
-        let key = aws_lc_rs::hmac::Key::new(aws_lc_rs::hmac::HMAC_SHA256, signing_key);
-        let tag = aws_lc_rs::hmac::sign(&key, b"cluster");
-        let name: String = tag.as_ref()[..6].iter().map(|byte| format!("{byte:02x}")).collect();
+        let name = cluster_name(signing_key);
         let directory = Directory::new(redis, &name, Node { id: unique_id(), url }, LEASE);
         Ok(Some(Self {
             directory: directory.map_err(|error| error.to_string())?,
@@ -107,6 +117,12 @@ impl Cluster {
     fn is_elsewhere(&self, node: &Node) -> bool {
         node.url != self.directory.me().url
     }
+}
+
+/// It comes from the database, so that games can share a Redis and never mix.
+fn cluster_name(signing_key: &[u8]) -> String {
+    let tag = hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, signing_key), b"cluster");
+    tag.as_ref()[..6].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 fn unique_id() -> String {

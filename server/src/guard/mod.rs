@@ -18,11 +18,11 @@ pub(crate) use screen::screen;
 use usage::{Act, Hold, Usage};
 pub(crate) use visitor::{Peer, Visitor};
 
+use crate::logging::Throttle;
+
 /// A browser loads a page over several connections at once.
 const HTTP_CONNECTIONS_PER_SOCKET: u32 = 4;
 const WRONG_TOKENS_PER_MINUTE: u32 = 30;
-/// Anyone can cause a refusal, so refusals must not be able to fill the log.
-const BETWEEN_WARNINGS: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 #[group(id = "guard")]
@@ -74,12 +74,12 @@ pub(crate) enum Excess {
 pub(crate) struct Guard {
     args: Args,
     usage: SharedUsage,
-    last_warning: Mutex<Option<Instant>>,
+    warnings: Throttle,
 }
 
 impl Guard {
     pub(crate) fn new(args: Args) -> Self {
-        Self { args, usage: SharedUsage::default(), last_warning: Mutex::new(None) }
+        Self { args, usage: SharedUsage::default(), warnings: Throttle::new() }
     }
 
     pub(crate) fn identify(&self, peer: Peer, headers: &HeaderMap) -> Visitor {
@@ -157,12 +157,10 @@ impl Guard {
     }
 
     fn warn(&self, visitor: &Visitor, what: &str) {
-        let mut last = self.last_warning.lock().unwrap_or_else(PoisonError::into_inner);
         let address = visitor.address();
-        if last.is_some_and(|last| last.elapsed() < BETWEEN_WARNINGS) {
+        if !self.warnings.is_due() {
             return tracing::debug!(%address, "{what}");
         }
-        *last = Some(Instant::now());
         if visitor.is_behind_unknown_proxy() {
             tracing::warn!(%address, "{what}; if it is your proxy, name it in --trusted-proxies");
         } else {

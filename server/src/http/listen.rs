@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use axum::Router;
 use hyper::server::conn::http1;
@@ -15,16 +15,20 @@ use hyper_util::service::TowerToHyperService;
 use socket2::SockRef;
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::task::yield_now;
 use tokio::time::{sleep, timeout};
 use tokio_rustls::server::TlsStream;
 use tokio_util::either::Either;
 
+use super::connections::Connections;
+use super::descriptors;
 use super::metered::Metered;
 use crate::guard::Peer;
+use crate::logging::Throttle;
 use crate::server::Server;
 
 /// Connections that are speaking HTTP at one time. More wait in the backlog.
-pub(crate) const MAX_HTTP_CONNECTIONS: usize = 4096;
+const MAX_HTTP_CONNECTIONS: usize = 4096;
 /// Connections that the kernel holds for us, if its own limit allows so many.
 const BACKLOG: u32 = 16_384;
 const HEADER_TIMEOUT: Duration = Duration::from_secs(5);
@@ -36,7 +40,7 @@ const LEAST_PROGRESS: usize = 128 << 10;
 /// Bytes that the kernel holds for a client that is not reading. Left alone it would hold
 /// megabytes, which is minutes of stale snapshots.
 const KERNEL_SEND_QUEUE: u32 = 64 << 10;
-const PAUSE_AFTER_ACCEPT_ERROR: Duration = Duration::from_millis(250);
+const PAUSE_WHEN_FULL: Duration = Duration::from_millis(50);
 
 /// One of [`MAX_HTTP_CONNECTIONS`]. Each request carries it, so that an upgrade can hold on to it.
 pub(super) type HttpPermit = Arc<OwnedSemaphorePermit>;
@@ -59,29 +63,43 @@ pub(crate) fn bind(address: SocketAddr) -> io::Result<TcpListener> {
 /// Serves `router` until this future is dropped.
 pub(super) async fn accept(listener: TcpListener, router: Router, server: Arc<Server>) {
     let permits = Arc::new(Semaphore::new(MAX_HTTP_CONNECTIONS));
-    let mut is_failing = false;
+    let (mut connections, warnings) = (Connections::default(), Throttle::new());
     while let Ok(permit) = permits.clone().acquire_owned().await {
-        match listener.accept().await {
+        let accepted = match descriptors::are_short() {
+            true => Err(io::Error::other("the limit on open files is reached")),
+            false => listener.accept().await,
+        };
+        match accepted {
             Ok((stream, peer)) => {
-                is_failing = false;
                 let peer = Peer::new(peer.ip());
                 // No answer: it could take a handshake, which is the cost that the limit bounds.
                 let Some(counted) = server.guard.admit_connection(peer) else { continue };
-                let serving = serve(stream, peer, router.clone(), server.clone(), Arc::new(permit));
+                let (router, server) = (router.clone(), server.clone());
+                let closed = connections.add(Instant::now());
                 tokio::spawn(async move {
-                    serving.await;
-                    drop(counted);
+                    let _held = (counted, closed.drop_guard_ref());
+                    let serving = serve(stream, peer, router, server, Arc::new(permit));
+                    closed.run_until_cancelled(serving).await;
                 });
             }
             Err(error) if is_the_peers(&error) => {}
             Err(error) => {
-                // Most likely out of descriptors, which passes as connections end.
-                if !std::mem::replace(&mut is_failing, true) {
-                    tracing::warn!(%error, "cannot accept connections for now");
+                if warnings.is_due() {
+                    tracing::warn!(%error, "closing old HTTP connections to accept new ones");
                 }
-                sleep(PAUSE_AFTER_ACCEPT_ERROR).await;
+                make_way(&mut connections).await;
             }
         }
+    }
+}
+
+/// Frees a descriptor, or gives one time to come free. Players' websockets are never closed for it.
+async fn make_way(connections: &mut Connections) {
+    if connections.close_oldest(Instant::now()) {
+        // Its task closes it.
+        yield_now().await;
+    } else {
+        sleep(PAUSE_WHEN_FULL).await;
     }
 }
 

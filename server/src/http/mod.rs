@@ -1,6 +1,8 @@
 //! The routes.
 
 mod api;
+mod connections;
+mod descriptors;
 mod error;
 mod listen;
 mod metered;
@@ -19,6 +21,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use tokio::net::TcpListener;
 
+pub(crate) use descriptors::fit_websockets;
 pub(crate) use error::HttpError;
 pub(crate) use listen::bind;
 pub(crate) use page::asset;

@@ -1,7 +1,8 @@
 //! The game's `public/` folder, and nothing outside it.
 
+use io::ErrorKind::{NotFound, PermissionDenied};
 use std::fs::{self, Metadata};
-use std::io::SeekFrom;
+use std::io::{self, SeekFrom};
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 use std::time::UNIX_EPOCH;
@@ -15,11 +16,14 @@ use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use bytes::BytesMut;
 use percent_encoding::percent_decode_str;
+use tokio::fs::File;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncSeekExt};
 
+use super::descriptors;
 use super::page::{is_cached, with_slash};
 
-const CHUNK: usize = 64 << 10;
+const CHUNK: usize = 16 << 10;
+const UNREADABLE: &str = "that file cannot be read now; try again soon\n";
 
 /// The response, if the folder has something at this address.
 pub(super) async fn serve(folder: &Path, uri: &Uri, request: &HeaderMap) -> Option<Response> {
@@ -40,12 +44,25 @@ pub(super) async fn serve(folder: &Path, uri: &Uri, request: &HeaderMap) -> Opti
     }
     let part = wanted_part(request, &tag, size);
     let Range { start, end } = part.clone().unwrap_or(0..size);
-    let mut file = tokio::fs::File::open(path).await.ok()?;
-    file.seek(SeekFrom::Start(start)).await.ok()?;
+    let file = match open_at(&path, start).await {
+        Ok(file) => file,
+        Err(error) if matches!(error.kind(), NotFound | PermissionDenied) => return None,
+        // A 404, or the built-in file of the same name, would pass for the truth.
+        Err(_) => return Some((StatusCode::SERVICE_UNAVAILABLE, UNREADABLE).into_response()),
+    };
     let status = if part.is_some() { StatusCode::PARTIAL_CONTENT } else { StatusCode::OK };
     let range = part.map(|_| [(CONTENT_RANGE, format!("bytes {start}-{}/{size}", end - 1))]);
     let content = [(CONTENT_TYPE, content_type), (CONTENT_LENGTH, (end - start).to_string())];
     Some((status, headers, range, content, stream(file.take(end - start))).into_response())
+}
+
+async fn open_at(path: &Path, start: u64) -> io::Result<File> {
+    if descriptors::are_short() {
+        return Err(io::ErrorKind::ResourceBusy.into());
+    }
+    let mut file = File::open(path).await?;
+    file.seek(SeekFrom::Start(start)).await?;
+    Ok(file)
 }
 
 /// The file that an address names, if every part of that is a plain name.
@@ -108,6 +125,6 @@ fn stream(file: impl AsyncRead + Unpin + Send + 'static) -> Body {
     Body::from_stream(futures_util::stream::try_unfold(file, |mut file| async {
         let mut chunk = BytesMut::with_capacity(CHUNK);
         let read = file.read_buf(&mut chunk).await?;
-        Ok::<_, std::io::Error>((read > 0).then(|| (chunk.freeze(), file)))
+        Ok::<_, io::Error>((read > 0).then(|| (chunk.freeze(), file)))
     }))
 }

@@ -37,11 +37,17 @@ impl Folder {
         let is_new = !self.open.contains_key(name);
         let bytes = [if is_new { &SIGNATURE[..] } else { &[] }, chunk].concat();
         self.make_room(bytes.len() as u64)?;
-        let mut file =
-            OpenOptions::new().append(true).create_new(is_new).open(self.path.join(name))?;
+        let path = self.path.join(name);
+        let mut file = OpenOptions::new().append(true).create_new(is_new).open(&path)?;
+        let written = file.write_all(&bytes);
+        if written.is_err() && is_new {
+            // On a full disk, each new room would leave a file that holds nothing to play.
+            let _ = fs::remove_file(path);
+            return written;
+        }
         *self.open.entry(name.to_owned()).or_default() += bytes.len() as u64;
         self.bytes += bytes.len() as u64;
-        file.write_all(&bytes)
+        written
     }
 
     /// From now on it may be deleted.

@@ -15,6 +15,7 @@ use tokio::time::{sleep, timeout};
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::server::TlsStream;
 use tokio_util::sync::{CancellationToken, DropGuard};
+use tokio_util::task::AbortOnDropHandle;
 
 use certificate::{Certificate, Files};
 
@@ -71,7 +72,8 @@ impl Tls {
 
     pub(crate) async fn accept(&self, stream: TcpStream) -> io::Result<Box<TlsStream<TcpStream>>> {
         let handshake = handshake(self.acceptor.clone(), stream);
-        self.thread.spawn(async { timeout(HANDSHAKE_TIMEOUT, handshake).await }).await??
+        let task = self.thread.spawn(async { timeout(HANDSHAKE_TIMEOUT, handshake).await });
+        AbortOnDropHandle::new(task).await??
     }
 }
 

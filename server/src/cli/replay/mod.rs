@@ -3,14 +3,14 @@
 mod viewer;
 
 use std::fs::File;
-use std::io::{self, Write};
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use pincer_replay::{Recording, Verdict};
 
 use super::Error;
-use super::serve::resolve;
+use super::address::resolve;
+use super::offline::{print, warn};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -32,7 +32,6 @@ pub(super) fn run(args: Args) -> Result<(), Error> {
         |error: pincer_replay::Error| Error::bad_input(format!("{}: {error}", args.file.display()));
     let file = File::open(&args.file).map_err(|error| bad_file(error.into()))?;
     let mut recording = Recording::open(file).map_err(bad_file)?;
-    let warn = |text: &str| drop(writeln!(io::stderr(), "warning: {text}"));
     if recording.is_cut() {
         warn("the recording ends before its room did, and is read as far as it goes");
     }
@@ -42,12 +41,10 @@ pub(super) fn run(args: Args) -> Result<(), Error> {
 
     let version = &recording.header().version;
     if version != env!("CARGO_PKG_VERSION") {
-        warn(&format!("it was recorded by Pincer {version:?}, and only that is sure to verify it"));
+        warn(format!("it was recorded by Pincer {version:?}, and only that is sure to verify it"));
     }
     match pincer_replay::verify(&mut recording).map_err(bad_file)? {
-        Verdict::Same { ticks } => {
-            writeln!(io::stdout(), "Verified {ticks} ticks.").map_err(Error::failed)
-        }
+        Verdict::Same { ticks } => print(|out| writeln!(out, "Verified {ticks} ticks.")),
         Verdict::Differs { tick } => {
             Err(Error::failed(format!("tick {tick} differs from the recording")))
         }

@@ -20,7 +20,7 @@ use pincer_replay::{Frame, Recording};
 use serde_json::json;
 
 use crate::cli::Error;
-use crate::cli::serve::{cannot_listen, reachable};
+use crate::cli::address::{listen, reachable};
 use crate::http;
 
 const PAUSE_AFTER_ACCEPT_ERROR: Duration = Duration::from_millis(250);
@@ -38,7 +38,7 @@ pub(super) fn serve(recording: Recording<File>, address: SocketAddr) -> Result<(
         .with_state(Arc::new(Mutex::new(recording)));
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     runtime.map_err(Error::failed)?.block_on(async {
-        let listener = http::bind(address).map_err(|error| cannot_listen(address, error))?;
+        let listener = listen(address)?;
         let address = reachable(listener.local_addr().map_err(Error::failed)?);
         let _ = writeln!(io::stdout(), "Open http://{address}/ to watch.");
         loop {
@@ -70,7 +70,10 @@ async fn scene(State(recording): Shared, Path(number): Path<usize>) -> Response 
 
 async fn segment(State(recording): Shared, Path(number): Path<usize>) -> Response {
     let frames = recording.lock().unwrap_or_else(PoisonError::into_inner).frames(number);
-    let describe = |Frame { tick, scene, snapshot }| json!({ "tick": tick, "scene": scene, "snapshot": BASE64_STANDARD.encode(snapshot) });
+    let describe = |Frame { tick, scene, snapshot }| {
+        let snapshot = BASE64_STANDARD.encode(snapshot);
+        json!({ "tick": tick, "scene": scene, "snapshot": snapshot })
+    };
     answer(frames, |frames| Json(frames.into_iter().map(describe).collect::<Vec<_>>()))
 }
 
