@@ -155,9 +155,9 @@ fn a_game_in_capitals_is_the_same_game() {
 
 #[test]
 fn a_script_gives_a_tactic_as_the_file_does() {
-    assert_eq!(tactic(&json!("Evade"), 20), Ok(Tactic::Evade));
+    assert_eq!(tactic(&json!("Evade"), 20), Ok(Tactic::EVADE));
     let kite = tactic(&json!({ "type": "kite", "distance": [1, 2.5] }), 20);
-    assert_eq!(kite, Ok(Tactic::Kite { near: TILE, far: 5 * TILE / 2 }));
+    assert_eq!(format!("{kite:?}"), "Ok(Kite(Kite { near: 4096, far: 10240 }))");
     for (value, cause) in [
         (json!("run"), "unknown tactic `run`"),
         (json!({ "type": "chase", "led\"\n": true }), "unknown key `led"),

@@ -57,27 +57,29 @@ fn a_monster_has_defaults() {
     let pincer_sim::rules::Role::Monster(brain) = grunt.role else { panic!("not a monster") };
     assert_eq!((brain.sight, brain.hearing, brain.memory), (10 * TILE, 3 * TILE, 100));
     assert_eq!((brain.wander, brain.leash, brain.flee_below, brain.call), (0, None, 0, 0));
-    assert_eq!((brain.tactic, brain.route), (Tactic::Surround, Route::Shortest));
+    assert!(matches!((brain.tactic, brain.route), (Tactic::Surround(_), Route::Shortest)));
     assert_eq!(brain.gait, Gait::Free);
 }
 
 #[test]
 fn tactics_take_their_options() {
     for (text, tactic) in [
-        ("'chase'", Tactic::Chase { lead: false }),
-        ("{ type = 'chase', lead = true }", Tactic::Chase { lead: true }),
-        ("'sidestep'", Tactic::Sidestep { chance: 500, give_up: 16 }),
+        ("'chase'", "Chase { lead: false }"),
+        ("{ type = 'chase', lead = true }", "Chase { lead: true }"),
+        ("'sidestep'", "Sidestep { chance: 500, give_up: 16 }"),
         (
             "{ type = 'sidestep', chance = 1, give_up = 2 }",
-            Tactic::Sidestep { chance: 1000, give_up: 40 },
+            "Sidestep { chance: 1000, give_up: 40 }",
         ),
-        ("'pincer'", Tactic::Pincer { detour: 2000 }),
-        ("{ type = 'pincer', detour = 1.5 }", Tactic::Pincer { detour: 1500 }),
-        ("'kite'", Tactic::Kite { near: 4 * TILE, far: 7 * TILE }),
-        ("{ type = 'kite', distance = [1, 2] }", Tactic::Kite { near: TILE, far: 2 * TILE }),
-        ("{ type = 'evade' }", Tactic::Evade),
+        ("'pincer'", "Pincer { detour: 2000 }"),
+        ("{ type = 'pincer', detour = 1.5 }", "Pincer { detour: 1500 }"),
+        ("'kite'", "Kite { near: 16384, far: 28672 }"),
+        ("{ type = 'kite', distance = [1, 2] }", "Kite { near: 4096, far: 8192 }"),
+        ("{ type = 'evade' }", "Evade"),
     ] {
-        assert_eq!(brain(&format!("tactic = {text}")).tactic, tactic, "{text}");
+        // A tactic's options are private, so that none can be out of range.
+        let read = format!("{:?}", brain(&format!("tactic = {text}")).tactic);
+        assert!(read.ends_with(&format!("({tactic})")), "{text} gave {read}");
     }
 }
 

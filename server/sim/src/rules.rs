@@ -3,6 +3,8 @@
 
 use pincer_protocol::movement::HeroGait;
 
+pub use crate::monster::{Tactic, TacticOptions};
+
 /// An index into [`Rules::kinds`].
 pub type KindId = u16;
 /// An index into [`Rules::abilities`].
@@ -27,8 +29,6 @@ pub mod limits {
     pub const MAX_BOLTS_A_SHOT: u32 = 64;
     /// A bolt's `pierce`.
     pub const MAX_PIERCE: u32 = 1000;
-    /// A pincer's `detour`.
-    pub const MAX_DETOUR: super::Permille = 10_000;
 }
 
 /// A proportion, in thousandths.
@@ -191,39 +191,6 @@ pub struct Brain {
     pub route: Route,
     /// How its body moves.
     pub gait: Gait,
-}
-
-/// Where a monster wants to be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Tactic {
-    /// At its target.
-    Chase {
-        /// Whether it heads for where a moving target will be.
-        lead: bool,
-    },
-    /// At its target, and after an attack perhaps at its side.
-    Sidestep {
-        /// How often it moves after an attack.
-        chance: Permille,
-        /// How long it tries to line up.
-        give_up: u32,
-    },
-    /// On a ring round its target.
-    Surround,
-    /// On a ring round its target, with part of the pack coming by a second way.
-    Pincer {
-        /// The longest second way, as a multiple of the shortest.
-        detour: Permille,
-    },
-    /// At a distance, with a clear shot.
-    Kite {
-        /// It backs off from a target nearer than this, centre to centre.
-        near: i32,
-        /// It closes on a target farther than this.
-        far: i32,
-    },
-    /// Away from all enemies.
-    Evade,
 }
 
 /// How a monster finds its way.

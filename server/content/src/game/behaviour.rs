@@ -1,15 +1,18 @@
 //! Tactics, routes and gaits, each with its options.
 
+use std::ops::RangeInclusive;
+
 use pincer_protocol::movement::HeroGait;
 use pincer_protocol::to_units;
-use pincer_sim::rules::{Axis, Gait, Hop, Route, Tactic, limits};
+use pincer_sim::rules::{Axis, Gait, Hop, Permille, Route, Tactic, TacticOptions};
 use serde_json::Value;
 
-use super::measures::{Clock, MAX_DISTANCE, MAX_SECONDS, permille_or, share_or, span_or};
+use super::measures::{
+    Clock, MAX_DISTANCE, MAX_SECONDS, distance_or, permille_or, share_or, span_or,
+};
 use crate::reader::{self, Field, Reader, Table};
 use crate::source::Source;
 
-const MAX_DETOUR: f64 = limits::MAX_DETOUR as f64 / 1000.0;
 const MAX_HOP_HEIGHT: f64 = 16.0;
 const MAX_HOP_SECONDS: f64 = 10.0;
 
@@ -33,28 +36,44 @@ pub fn tactic(value: &Value, tick_rate: u32) -> Result<Tactic, String> {
 }
 
 pub(super) fn read_tactic(field: Field<'_>, clock: Clock) -> Tactic {
-    const TACTICS: &[(&str, Reader<Clock, Tactic>)] = &[
-        ("chase", |table, _| {
-            let lead = table.get("lead", "Whether it heads for where a moving target will be.");
-            Tactic::Chase { lead: lead.flag_or(false) }
-        }),
-        ("sidestep", |table, clock| Tactic::Sidestep {
-            chance: share_or(table.get("chance", "How often it moves after an attack."), 0.5),
-            give_up: clock.time_or(table.get("give_up", "Seconds that it tries to line up."), 0.8),
-        }),
-        ("surround", |_, _| Tactic::Surround),
-        ("pincer", |table, _| {
-            let detour = table.get("detour", "The longest second way, as a multiple of the first.");
-            Tactic::Pincer { detour: permille_or(detour, 1.0..=MAX_DETOUR, 2.0) }
-        }),
-        ("kite", |table, _| {
-            let distance = table.get("distance", "The nearest and farthest that it wants to be.");
-            let [near, far] = span_or(distance, MAX_DISTANCE, [4.0, 7.0]).map(to_units);
-            Tactic::Kite { near, far }
-        }),
-        ("evade", |_, _| Tactic::Evade),
-    ];
-    field.variant("tactic", "surround", clock, TACTICS)
+    let readers = Vec::from_iter(Tactic::ALL.iter().map(|&(name, read)| {
+        (name, move |table: &mut Table<'_>, clock| read(&mut TacticTable { table, clock }))
+    }));
+    field.variant("tactic", "surround", clock, &readers)
+}
+
+/// Answers a tactic that asks for its options.
+struct TacticTable<'a, 'file> {
+    table: &'a mut Table<'file>,
+    clock: Clock,
+}
+
+impl TacticOptions for TacticTable<'_, '_> {
+    fn flag(&mut self, key: &'static str, about: &str, default: bool) -> bool {
+        self.table.get(key, about).flag_or(default)
+    }
+
+    fn ratio(
+        &mut self,
+        key: &'static str,
+        about: &str,
+        range: RangeInclusive<f64>,
+        default: f64,
+    ) -> Permille {
+        permille_or(self.table.get(key, about), range, default)
+    }
+
+    fn time(&mut self, key: &'static str, about: &str, default: f64) -> u32 {
+        self.clock.time_or(self.table.get(key, about), default)
+    }
+
+    fn distance(&mut self, key: &'static str, about: &str, default: f64) -> i32 {
+        distance_or(self.table.get(key, about), default)
+    }
+
+    fn distances(&mut self, key: &'static str, about: &str, default: [f64; 2]) -> [i32; 2] {
+        span_or(self.table.get(key, about), MAX_DISTANCE, default).map(to_units)
+    }
 }
 
 pub(super) fn route(field: Field<'_>) -> Route {

@@ -6,7 +6,7 @@ use serde_json::{Map, Number, Value, json};
 use toml::de::DeValue;
 
 use super::outline::Part;
-use super::{Field, Reader, Table};
+use super::{Field, Table};
 use crate::names::{MAX_NAME, is_plain_line, position};
 use crate::problem::quoted;
 
@@ -117,17 +117,17 @@ impl<'a> Field<'a> {
     }
 
     /// A name, or a table with that name as its `type`. Each name has a reader for its options.
-    pub(crate) fn variant<C: Copy, T>(
+    pub(crate) fn variant<C: Copy, T, R: Fn(&mut Table<'_>, C) -> T + Copy>(
         self,
         what: &'static str,
         default: &'static str,
         context: C,
-        readers: &[(&'static str, Reader<C, T>)],
+        readers: &[(&'static str, R)],
     ) -> T {
         if self.is_present() && !self.is_text() && !self.is_table() {
             self.mismatch::<()>("a name, or a table with a `type`");
         }
-        let bare = |read: Reader<C, T>| read(&mut Table::new(self.absent(self.key), None), context);
+        let bare = |read: R| read(&mut Table::new(self.absent(self.key), None), context);
         let by_name = self.form(self.is_text()).choice(what, readers, None).map(bare);
         let by_table = self.form(self.is_table()).table(|it| it.by_type(what, context, readers));
         let names: Vec<_> = readers.iter().map(|&(name, _)| name).collect();

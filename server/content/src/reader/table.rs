@@ -88,7 +88,7 @@ impl<'a> Table<'a> {
         &mut self,
         tag: Tag<'a>,
         context: C,
-        readers: &[(&'static str, Reader<C, T>)],
+        readers: &[(&'static str, impl Fn(&mut Table<'_>, C) -> T + Copy)],
     ) -> Option<T> {
         if self.whole.is_outlined() {
             for &(name, read) in readers {
@@ -111,7 +111,7 @@ impl<'a> Table<'a> {
         &mut self,
         what: &'static str,
         context: C,
-        readers: &[(&'static str, Reader<C, T>)],
+        readers: &[(&'static str, impl Fn(&mut Table<'_>, C) -> T + Copy)],
     ) -> Option<T> {
         let field = self.require("type", &format!("Which {what} it is."));
         let result = self.case(Tag { key: "type", field, what, default: None }, context, readers);

@@ -7,7 +7,7 @@ use pincer_protocol::{TILE, Vec2};
 use super::gait;
 use crate::body::{Body, Handle};
 use crate::combat::shape::{self, Pose};
-use crate::rules::{Ability, AbilityId, Brain, Gait, Kind, Shape};
+use crate::rules::{Ability, AbilityId, Brain, Gait, Kind, Shape, Tactic};
 use crate::scene::Scene;
 
 /// How much room a monster with no attack leaves between itself and its target.
@@ -36,6 +36,12 @@ impl<'a> Actor<'a> {
 
     pub(super) fn target(&self) -> Option<&'a Body> {
         self.scene.bodies.living(self.body.target?)
+    }
+
+    /// Its kind's tactic, unless it is hurt enough to run.
+    pub(super) fn tactic(&self) -> Tactic {
+        let is_beaten = self.body.health * 1000 < self.kind().health * self.brain.flee_below;
+        if is_beaten { Tactic::EVADE } else { self.brain.tactic }
     }
 
     pub(super) fn is_hostile_to(&self, other: &Body) -> bool {

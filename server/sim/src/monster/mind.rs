@@ -8,7 +8,7 @@ use super::attack::{self, Bid};
 use super::errand::{Errand, Whereabouts};
 use super::gait::{Legs, Step};
 use super::intent::{Goal, Intent, Urgency};
-use super::pack::Orders;
+use super::pack::Assignment;
 use super::route::Router;
 use super::senses::Senses;
 use super::tactic::{Circling, Hunt, Tactician};
@@ -27,11 +27,11 @@ pub(super) struct Mind {
     pub(super) origin: Origin,
     pub(super) senses: Senses,
     pub(super) errand: Errand,
-    pub(super) orders: Orders,
+    pub(super) assignment: Assignment,
     pub(super) router: Router,
     /// The tick in which it last began a wind-up.
     pub(super) last_attack: u32,
-    /// The target and the tactic that `tactician` and `orders` were made for.
+    /// The target and the tactic that `tactician` and `assignment` were made for.
     hunt: Option<(Handle, Tactic)>,
     tactician: Tactician,
     circling: Circling,
@@ -42,7 +42,7 @@ pub(super) struct Mind {
 /// What a mind does to its body in one tick.
 pub(super) struct Decision {
     pub(super) attack: Option<Bid>,
-    pub(super) turn: Option<Turn>,
+    pub(super) milestone: Option<Milestone>,
     stance: State,
     step: Step,
     facing: Vec2,
@@ -50,7 +50,7 @@ pub(super) struct Decision {
 
 /// The end of a hunt or of a walk.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Turn {
+pub(super) enum Milestone {
     /// It has passed its leash.
     GivesUp,
     /// It is back from a hunt, and heals.
@@ -73,7 +73,7 @@ impl Mind {
             origin,
             senses: Senses::default(),
             errand: Errand::new(body.at, origin.owner()),
-            orders: Orders::default(),
+            assignment: Assignment::default(),
             router: Router::default(),
             last_attack: 0,
             hunt: None,
@@ -96,7 +96,9 @@ impl Mind {
 
     /// What is left of its way, if that is the shortest to its target.
     pub(super) fn walk_to_target(&self) -> i32 {
-        if self.orders.is_direct() && self.hunt.is_some_and(|(_, tactic)| tactic != Tactic::Evade) {
+        if self.assignment.is_direct()
+            && self.hunt.is_some_and(|(_, tactic)| tactic != Tactic::EVADE)
+        {
             self.router.remaining()
         } else {
             0
@@ -129,36 +131,33 @@ impl Mind {
         (self.origin, &self.errand, self.last_attack, self.dice.fingerprint()).hash(state);
     }
 
+    /// Goes from its tactic through its route and its gait to one tick's step.
     pub(super) fn decide(&mut self, actor: &Actor, navigator: &mut Navigator) -> Decision {
         let body = actor.body;
         if !body.can_act(actor.scene.tick) || body.winding_up.is_some() {
             return self.keep_still(actor);
         }
-        let mut target = actor.target();
-        let gives_up = target.take_if(|target| self.heed_leash(actor, target, navigator)).is_some();
+        let was = self.errand.whereabouts();
+        let gives_up = self.heed_leash(actor, navigator);
+        let target = if gives_up { None } else { actor.target() };
 
-        let before = self.errand.whereabouts();
         let intent = self.intend(actor, target, navigator);
         let heading = self.router.steer(actor, intent.goal.as_ref(), navigator);
         let mut step = self.legs.step(actor, heading.as_ref(), &mut self.dice);
+        let attack = self.choose_attack(actor, &intent, target);
 
-        let to_target =
-            target.filter(|_| intent.stance != State::Flee).map(|target| target.at - body.at);
-        step.stride.rank = self.rank(body, &intent, to_target);
-        let may_attack = intent.may_attack && self.legs.can_attack(actor);
-        let attack = may_attack.then(|| attack::choose(actor, target, self.last_attack)).flatten();
-        let faces_target =
-            attack.is_some() || step.stride.wish == Vec2::ZERO || self.legs.always_faces_target();
-        let facing = to_target.filter(|_| faces_target).unwrap_or(step.stride.wish);
-
-        let turn = match before {
-            _ if gives_up => Some(Turn::GivesUp),
-            _ if !self.errand.is_home() => None,
-            Whereabouts::Home => None,
-            Whereabouts::Away | Whereabouts::Recalled => Some(Turn::ComesHome),
-            Whereabouts::Marching { .. } => Some(Turn::Arrives),
+        let to_target = match target {
+            Some(target) if intent.stance != State::Flee => Some(target.at - body.at),
+            _ => None,
         };
-        Decision { attack, turn, stance: intent.stance, step, facing }
+        step.stride.rank = self.rank(body, &intent, to_target);
+        Decision {
+            attack,
+            milestone: if gives_up { Some(Milestone::GivesUp) } else { self.homecoming(was) },
+            stance: intent.stance,
+            facing: self.facing(step.stride.wish, to_target, attack.is_some()),
+            step,
+        }
     }
 
     /// The decision of one that winds up, reels or rushes. Only a wind-up follows its target.
@@ -170,17 +169,42 @@ impl Mind {
         let target = actor.target().filter(|_| body.can_act(tick));
         let facing = target.map_or(Vec2::ZERO, |target| target.at - body.at);
         let step = self.legs.keep_still(actor, &mut self.dice);
-        Decision { attack: None, turn: None, stance: body.stance, step, facing }
+        Decision { attack: None, milestone: None, stance: body.stance, step, facing }
     }
 
-    /// Turns for home if the hunt has taken it past its leash, and returns whether it has.
-    fn heed_leash(&mut self, actor: &Actor, target: &Body, navigator: &Navigator) -> bool {
-        let is_past_leash = self.errand.is_past_leash(actor, actor.body.at);
-        if is_past_leash {
+    /// Turns for home if a hunt has taken it past its leash, and returns whether it has.
+    fn heed_leash(&mut self, actor: &Actor, navigator: &Navigator) -> bool {
+        if self.errand.is_past_leash(actor, actor.body.at)
+            && let Some(target) = actor.target()
+        {
             self.errand.recall();
             self.senses.give_up(target.at, navigator);
+            return true;
         }
-        is_past_leash
+        false
+    }
+
+    fn choose_attack(&self, actor: &Actor, intent: &Intent, target: Option<&Body>) -> Option<Bid> {
+        if !intent.may_attack || !self.legs.can_attack(actor) {
+            return None;
+        }
+        attack::choose(actor, target, self.last_attack)
+    }
+
+    /// What it has reached, if it is home now and `was` not.
+    fn homecoming(&self, was: Whereabouts) -> Option<Milestone> {
+        match was {
+            _ if !self.errand.is_home() => None,
+            Whereabouts::Home => None,
+            Whereabouts::Away | Whereabouts::Recalled => Some(Milestone::ComesHome),
+            Whereabouts::Marching { .. } => Some(Milestone::Arrives),
+        }
+    }
+
+    /// It looks where it is going, and at its target when it stands or strikes.
+    fn facing(&self, wish: Vec2, to_target: Option<Vec2>, attacks: bool) -> Vec2 {
+        let faces_target = attacks || wish == Vec2::ZERO || self.legs.always_faces_target();
+        to_target.filter(|_| faces_target).unwrap_or(wish)
     }
 
     /// Its right of way in a crowd: by urgency, and then by how far it has to go.
@@ -202,43 +226,43 @@ impl Mind {
         target: Option<&Body>,
         navigator: &mut Navigator,
     ) -> Intent {
-        let hunt = target.map(|target| (target.handle, Tactician::suited_to(actor)));
-        if hunt != self.hunt {
-            if hunt.is_none() {
-                self.senses.alert();
-            }
-            (self.hunt, self.orders, self.circling) =
-                (hunt, Orders::default(), Circling::default());
-            self.tactician = Tactician::new(Tactician::suited_to(actor));
-        }
+        self.note_target(actor, target);
         let Some(target) = target else {
             return self.errand.intent(actor, self.router.is_lost(), &mut self.dice);
         };
         self.errand.leave();
-        let Self { orders, last_attack, ref errand, ref mut circling, ref mut dice, .. } = *self;
         let intent = self.tactician.intent(&mut Hunt {
             actor,
             target,
-            orders,
-            errand,
-            last_attack,
-            circling,
-            dice,
+            assignment: self.assignment,
+            errand: &self.errand,
+            last_attack: self.last_attack,
+            circling: &mut self.circling,
+            dice: &mut self.dice,
             navigator,
         });
         // Going round a target must not lure it past its leash while the target itself is within.
-        let strays = intent.stance != State::Flee
-            && intent.goal.is_some_and(|goal| {
-                goal.quarry.is_none() && self.errand.is_past_leash(actor, goal.at)
-            });
-        if strays {
-            Intent::go(
-                State::Chase,
-                Goal::body(target, actor.standoff(target, target.at - actor.body.at)),
-            )
-        } else {
-            intent
+        let strays =
+            |goal: Goal| goal.quarry.is_none() && self.errand.is_past_leash(actor, goal.at);
+        if intent.stance != State::Flee && intent.goal.is_some_and(strays) {
+            let standoff = actor.standoff(target, target.at - actor.body.at);
+            return Intent::go(State::Chase, Goal::body(target, standoff));
         }
+        intent
+    }
+
+    /// Starts afresh if its target or its tactic has changed.
+    fn note_target(&mut self, actor: &Actor, target: Option<&Body>) {
+        let hunt = target.map(|target| (target.handle, actor.tactic()));
+        if hunt == self.hunt {
+            return;
+        }
+        if hunt.is_none() {
+            self.senses.alert();
+        }
+        self.hunt = hunt;
+        self.tactician = Tactician::new(actor.tactic());
+        (self.assignment, self.circling) = Default::default();
     }
 }
 
@@ -248,10 +272,10 @@ impl Decision {
             (self.stance, self.step.z, self.step.bound_for);
         body.footwork.set_stride(self.step.stride);
         body.face(self.facing);
-        match self.turn {
-            Some(Turn::GivesUp) => body.drop_target(),
-            Some(Turn::ComesHome) => body.health = body.stats().health,
-            Some(Turn::Arrives) | None => {}
+        match self.milestone {
+            Some(Milestone::GivesUp) => body.drop_target(),
+            Some(Milestone::ComesHome) => body.health = body.stats().health,
+            Some(Milestone::Arrives) | None => {}
         }
     }
 }

@@ -26,11 +26,12 @@ use pincer_protocol::Vec2;
 use self::actor::Actor;
 use self::attack::Turns;
 pub(crate) use self::errand::PET_LEASH;
-use self::mind::{Mind, Turn};
+use self::mind::{Milestone, Mind};
 use self::navigator::Navigator;
 pub(crate) use self::orders::Task;
 use self::pack::Packs;
 use self::senses::{Call, Lookout};
+pub use self::tactic::{Tactic, TacticOptions};
 use crate::bodies::Bodies;
 use crate::body::{Body, Handle};
 use crate::combat::{Combat, Mark, Wound};
@@ -168,11 +169,8 @@ impl Monsters {
     }
 
     fn spread(&mut self, call: Call, backdrop: Backdrop, bodies: &mut Bodies) {
-        if self
-            .minds
-            .get_mut(call.by)
-            .is_none_or(|caller| !caller.senses.take_breath(&backdrop.with(bodies)))
-        {
+        let Some(caller) = self.minds.get_mut(call.by) else { return };
+        if !caller.senses.take_breath(&backdrop.with(bodies)) {
             return;
         }
         backdrop.census.near(call.from, call.distance, |marker| {
@@ -205,7 +203,7 @@ impl Monsters {
             let Some(actor) = Actor::new(&scene, mind.body) else { continue };
             let decision = mind.decide(&actor, &mut self.navigator);
             self.turns.extend(decision.attack);
-            if decision.turn == Some(Turn::Arrives) {
+            if decision.milestone == Some(Milestone::Arrives) {
                 journal.tell(Happening::Arrived { id: mind.body.id, kind: actor.body.kind });
             }
             decision.apply(&mut bodies[mind.body.slot]);
@@ -232,9 +230,10 @@ impl Monsters {
 
     /// Whether `target` is a monster that takes no harm from `attacker`.
     pub(crate) fn shuns(&self, scene: &Scene, target: Handle, attacker: Handle) -> bool {
-        let parties =
-            (self.minds.get(target), Actor::new(scene, target), scene.bodies.get(attacker));
-        matches!(parties, (Some(mind), Some(actor), Some(attacker)) if mind.senses.shuns(&actor, &mind.errand, attacker, &self.navigator))
+        let Some(mind) = self.minds.get(target) else { return false };
+        Actor::new(scene, target).zip(scene.bodies.get(attacker)).is_some_and(
+            |(actor, attacker)| mind.senses.shuns(&actor, &mind.errand, attacker, &self.navigator),
+        )
     }
 
     pub(crate) fn remember_wounds(&mut self, scene: &Scene, wounds: &[Wound]) {
@@ -251,7 +250,7 @@ impl Monsters {
     pub(crate) fn plans(&self, scene: &Scene, body: &Body) -> Option<(Vec<Vec2>, Option<Vec2>)> {
         let (mind, actor) = (self.minds.get(body.handle)?, Actor::new(scene, body.handle)?);
         let place = mind
-            .orders
+            .assignment
             .place
             .zip(actor.target())
             .and_then(|(place, target)| place.point(&actor, target));

@@ -4,7 +4,6 @@ use pincer_protocol::{TILE, Vec2};
 
 use super::errand::Errand;
 use super::grudge::Grudges;
-use super::tactic::Tactician;
 use super::{Actor, Navigator};
 use crate::body::{Body, Handle};
 use crate::combat::Wound;
@@ -96,12 +95,10 @@ impl Senses {
         let present = actor.target().and_then(|target| {
             Some((self.review(actor, errand, target, walk, navigator)?, target.handle))
         });
-        let to_beat =
-            present.map_or(i32::MAX, |(cost, _)| (i64::from(cost) * CLEARLY_BETTER / 10) as i32);
-        let to_beat = if present.is_some_and(|(cost, _)| cost >= OUT_OF_REACH) {
-            OUT_OF_REACH
-        } else {
-            to_beat
+        let to_beat = match present {
+            None => i32::MAX,
+            Some((OUT_OF_REACH.., _)) => OUT_OF_REACH,
+            Some((cost, _)) => (i64::from(cost) * CLEARLY_BETTER / 10) as i32,
         };
         self.list_candidates(actor, errand, to_beat, lookout, navigator);
         let Some((cost, chosen)) =
@@ -249,7 +246,7 @@ impl Senses {
             && !self.bait.is_some_and(is_bait)
             && super::navigator::foothold_by(actor, enemy).is_some();
         has_way
-            || Tactician::suited_to(actor) == Tactic::Evade
+            || actor.tactic() == Tactic::EVADE
             || actor.can_strike(actor.farthest_attack(), enemy)
     }
 

@@ -4,9 +4,9 @@ use pincer_protocol::limits::{MAX_ABILITIES_PER_KIND, MAX_EFFECTS, MAX_HEALTH};
 use pincer_protocol::{TILE, Vec2};
 
 use crate::rules::limits::{
-    MAX_BOLT_SPEED, MAX_BOLTS_A_SHOT, MAX_DETOUR, MAX_DISTANCE, MAX_PIERCE, MAX_SECONDS, MAX_SPEED,
+    MAX_BOLT_SPEED, MAX_BOLTS_A_SHOT, MAX_DISTANCE, MAX_PIERCE, MAX_SECONDS, MAX_SPEED,
 };
-use crate::rules::{Ability, Brain, EffectKind, Kind, Role, Rules, Shape, Tactic};
+use crate::rules::{Ability, Brain, EffectKind, Kind, Role, Rules, Shape};
 
 const TURN: i32 = 1 << 16;
 
@@ -46,23 +46,10 @@ fn adopt_brain(brain: &mut Brain, wished: Brain, rules: &Rules) {
         flee_below: wished.flee_below.min(1000),
         patrol: wished.patrol.into_iter().map(extent).collect(),
         call: distance(wished.call),
-        tactic: tactic(wished.tactic, rules),
+        tactic: wished.tactic,
         route: wished.route,
         gait: brain.gait,
     };
-}
-
-fn tactic(wished: Tactic, rules: &Rules) -> Tactic {
-    match wished {
-        Tactic::Sidestep { chance, give_up } => {
-            Tactic::Sidestep { chance, give_up: time(give_up, rules) }
-        }
-        Tactic::Pincer { detour } => Tactic::Pincer { detour: detour.clamp(1000, MAX_DETOUR) },
-        Tactic::Kite { near, far } => {
-            Tactic::Kite { near: distance(near), far: distance(far.max(near)) }
-        }
-        Tactic::Chase { .. } | Tactic::Surround | Tactic::Evade => wished,
-    }
 }
 
 pub(super) fn limit_ability(ability: &mut Ability, rules: &Rules) {

@@ -56,7 +56,7 @@ fn a_wind_up_ends_though_its_ability_and_its_tactic_are_taken_away() {
     assert_eq!(rig.get(rat).state, State::Attack);
     rig.change_kind(rat, |kind| {
         kind.abilities.clear();
-        brain(kind).tactic = Tactic::Evade;
+        brain(kind).tactic = Tactic::EVADE;
     });
     rig.run(40);
     assert_eq!((rig.get(hero).health, rig.get(rat).state), (95, State::Flee));

@@ -5,12 +5,12 @@
 use std::collections::BTreeSet;
 
 use pincer_protocol::movement::fits;
-use pincer_protocol::{Angle, Entity, EntityId, Input, State, TILE, Vec2};
-use pincer_sim::level::Place;
-use pincer_sim::rules::{Ability, Kind, Role, Route, Shape, Tactic};
+use pincer_protocol::{Entity, EntityId, Input, State, TILE, Vec2};
 use pincer_sim::{Aim, Happening, Hit, Ids, Order, World};
-use rand_core::{RngCore, SeedableRng};
+use rand_core::SeedableRng;
 use rand_pcg::Pcg32;
+
+use crate::luck::Luck;
 
 const GAME: &str = include_str!("chaos.toml");
 const TICKS: u32 = 500;
@@ -246,98 +246,5 @@ fn check_entity(world: &World, entity: &Entity) {
     assert!(kind.item().is_some() || entity.health <= kind.health, "{entity:?}");
     if let Some(target) = entity.target {
         assert!(world.entity(target).is_some_and(|it| it.health > 0), "{entity:?}");
-    }
-}
-
-struct Luck(Pcg32);
-
-impl Luck {
-    fn below(&mut self, bound: u32) -> u32 {
-        self.0.next_u32() % bound.max(1)
-    }
-
-    fn one_in(&mut self, odds: u32) -> bool {
-        self.below(odds) == 0
-    }
-
-    fn pick<T: Copy, const N: usize>(&mut self, choices: [T; N]) -> T {
-        choices[self.below(N as u32) as usize]
-    }
-
-    /// Mostly below `usual`, and sometimes wild.
-    fn count(&mut self, usual: u32) -> u32 {
-        let wild = [0, 1, 1 << 31, u32::MAX >> 1, u32::MAX, self.0.next_u32()];
-        if self.one_in(12) { self.pick(wild) } else { self.below(usual) }
-    }
-
-    fn length(&mut self, usual_tiles: u32) -> i32 {
-        self.count(usual_tiles * TILE as u32) as i32
-    }
-
-    fn angle(&mut self) -> Angle {
-        Angle(self.0.next_u32() as u16)
-    }
-
-    fn point(&mut self) -> Vec2 {
-        Vec2::new(self.length(26), self.length(14))
-    }
-
-    fn place(&mut self) -> Option<Place> {
-        let (corner, size) = (self.point(), self.point());
-        let places = [Place::At(corner), Place::Area { corner, size }, Place::Anywhere];
-        Some(self.pick(places)).filter(|_| !self.one_in(4))
-    }
-
-    fn change_kind(&mut self, kind: &mut Kind) {
-        match (self.below(10), &mut kind.role) {
-            (0, _) => kind.step = self.length(1),
-            (1, _) => kind.health = self.count(100),
-            (2, _) => kind.team = self.count(3) as u8,
-            (3, _) => kind.abilities = (0..self.below(11)).map(|_| self.count(8) as u16).collect(),
-            (4, _) => (kind.radius, kind.max_attackers) = (self.length(2), Some(self.count(3))),
-            (_, Role::Hero(hero)) => {
-                hero.respawn = Some(self.count(20)).filter(|_| !self.one_in(4))
-            }
-            (5, Role::Monster(brain)) => {
-                (brain.sight, brain.hearing) = (self.length(20), self.length(20));
-                (brain.memory, brain.call) = (self.count(100), self.length(9));
-            }
-            (6, Role::Monster(brain)) => {
-                (brain.wander, brain.flee_below) = (self.length(9), self.count(1000));
-                brain.leash = self.one_in(2).then(|| self.length(9));
-                brain.patrol = (0..self.below(4)).map(|_| self.point()).collect();
-            }
-            (_, Role::Monster(brain)) => {
-                let tactics = [
-                    Tactic::Chase { lead: self.one_in(2) },
-                    Tactic::Sidestep { chance: self.count(1000), give_up: self.count(20) },
-                    Tactic::Surround,
-                    Tactic::Pincer { detour: self.count(4000) },
-                    Tactic::Kite { near: self.length(5), far: self.length(9) },
-                    Tactic::Evade,
-                ];
-                brain.tactic = self.pick(tactics);
-                brain.route = self.pick([Route::Direct, Route::Survey, Route::Shortest]);
-            }
-            (_, Role::Item(_)) => panic!("an item has no rules of its own"),
-        }
-    }
-
-    fn change_ability(&mut self, ability: &mut Ability) {
-        let (step, spread) = (self.length(2), self.length(16));
-        let shapes = [
-            Shape::Arc { half_angle: self.length(8) },
-            Shape::Circle,
-            Shape::Box { size: self.point() },
-            Shape::Bolt { step, count: self.count(4), spread, pierce: self.count(3) },
-            Shape::Dash { step },
-        ];
-        ability.shape = self.pick(shapes);
-        (ability.range, ability.knockback) = (self.length(6), self.length(3));
-        (ability.damage, ability.heal) = (self.count(20), self.count(5));
-        (ability.windup, ability.cooldown) = (self.count(6), self.count(20));
-        (ability.active, ability.stagger) = (self.count(6), self.count(6));
-        ability.effects.iter_mut().for_each(|effect| effect.ticks = self.count(40));
-        (ability.auto, ability.include_self) = (self.one_in(4), self.one_in(4));
     }
 }

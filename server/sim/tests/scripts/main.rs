@@ -6,6 +6,7 @@ mod ground;
 mod hits;
 mod inputs;
 mod lag;
+mod luck;
 mod orders;
 mod rig;
 mod time;

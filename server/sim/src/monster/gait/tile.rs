@@ -140,11 +140,8 @@ impl TileWalker {
             };
             let (across, down) =
                 (is_clear(here.offset(columns, 0)), is_clear(here.offset(0, rows)));
-            if if across == down { columns.abs() >= rows.abs() } else { across } {
-                (columns.signum(), 0)
-            } else {
-                (0, rows.signum())
-            }
+            let goes_across = if across == down { columns.abs() >= rows.abs() } else { across };
+            if goes_across { (columns.signum(), 0) } else { (0, rows.signum()) }
         };
         COMPASS.iter().position(|&direction| direction == step)
     }

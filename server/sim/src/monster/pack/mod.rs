@@ -2,11 +2,12 @@
 
 mod ring;
 mod split;
+mod stretch;
 
 use pincer_nav::TileRect;
 
 use self::ring::Rings;
-pub(super) use self::ring::{Place, Ring};
+pub(super) use self::ring::{Ring, RingPlace};
 use self::split::Splits;
 use super::{Minds, Navigator};
 use crate::body::Handle;
@@ -16,23 +17,23 @@ use crate::scene::Scene;
 /// How often a pack takes stock.
 const REVIEW_MS: u32 = 250;
 
-/// What the pack asks of one member. Orders lapse when it changes target.
+/// What the pack asks of one member. It lapses when it changes target.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Orders {
-    pub(super) place: Option<Place>,
-    pub(super) role: Role,
+pub(super) struct Assignment {
+    pub(super) place: Option<RingPlace>,
+    pub(super) part: Part,
 }
 
-impl Orders {
-    /// Whether they leave it to come by the shortest way.
+impl Assignment {
+    /// Whether it is left to come by the shortest way.
     pub(super) fn is_direct(&self) -> bool {
-        !matches!(self.role, Role::Flank { .. })
+        !matches!(self.part, Part::Flank { .. })
     }
 }
 
 /// A member's part while its pack is split over two ways.
 #[derive(Clone, Copy, Default)]
-pub(super) enum Role {
+pub(super) enum Part {
     #[default]
     None,
     /// Comes by the shortest way, slowly enough not to be early.
@@ -44,7 +45,6 @@ pub(super) enum Role {
     Wing { spread: i32 },
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Member {
     target: Handle,
     body: Handle,
@@ -59,7 +59,7 @@ pub(super) struct Packs {
 }
 
 impl Packs {
-    /// Gives new orders to the packs whose turn it is.
+    /// Gives new assignments to the packs whose turn it is.
     pub(super) fn organise(&mut self, scene: &Scene, minds: &mut Minds, navigator: &mut Navigator) {
         let period = scene.rules().ticks(REVIEW_MS);
         self.members.clear();
@@ -67,17 +67,20 @@ impl Packs {
             if let Some(target) = body
                 .target
                 .filter(|target| scene.tick.wrapping_add(target.id.0).is_multiple_of(period))
-                && let Some(tactic @ (Tactic::Surround | Tactic::Pincer { .. })) =
-                    minds.get(body.handle).and_then(|mind| mind.tactic_against(target))
+                && let Some(tactic) =
+                    minds.get(body.handle).and_then(|it| it.tactic_against(target))
+                && tactic.takes_a_place()
             {
                 self.members.push(Member {
                     target,
                     body: body.handle,
-                    is_pincer: tactic != Tactic::Surround,
+                    is_pincer: matches!(tactic, Tactic::Pincer(_)),
                 });
             }
         }
-        self.members.sort_unstable();
+        // One number compares much faster than a pair.
+        self.members
+            .sort_unstable_by_key(|it| u64::from(it.target.id.0) << 32 | u64::from(it.body.id.0));
         self.splits.forget_old(scene);
         for pack in self.members.chunk_by(|a, b| a.target == b.target) {
             let Some(target) = scene.bodies.living(pack[0].target) else { continue };

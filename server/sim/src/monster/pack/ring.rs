@@ -4,20 +4,15 @@
 //! behind. Places on a ring are given in the order in which the monsters already stand round the
 //! target, so no two cross on the way.
 
-use std::sync::LazyLock;
+use pincer_protocol::{Angle, TILE, Vec2};
 
-use pincer_protocol::movement::fits;
-use pincer_protocol::{Angle, TILE, Tile, Vec2};
-
-use super::Role;
+use super::Part;
+use super::stretch::{SAMPLES, Stretch, TURN, find_stretches};
 use crate::body::{Body, Handle};
 use crate::monster::tactic::workable_bearing;
 use crate::monster::{Actor, Minds};
 use crate::scene::Scene;
 
-const TURN: i32 = 1 << 16;
-/// The directions that are tested for walls.
-const SAMPLES: i32 = 32;
 /// Those that fight from farther than this, edge to edge, have rings of their own.
 const MELEE: i32 = 2 * TILE;
 /// The standoff of one on tiles whose reach is enough to strike from a corner.
@@ -36,7 +31,7 @@ pub(in crate::monster) enum Ring {
 }
 
 #[derive(Clone, Copy)]
-pub(in crate::monster) struct Place {
+pub(in crate::monster) struct RingPlace {
     pub(in crate::monster) ring: Ring,
     pub(in crate::monster) radius: i32,
     /// From the target.
@@ -46,7 +41,7 @@ pub(in crate::monster) struct Place {
     layout: (Stretch, u16),
 }
 
-impl Place {
+impl RingPlace {
     pub(in crate::monster) fn point(&self, actor: &Actor, target: &Body) -> Option<Vec2> {
         let mut offset = self.offset;
         match self.ring {
@@ -70,25 +65,6 @@ impl Place {
     }
 }
 
-/// A part of a ring that is free of walls: `length` clockwise from `start`.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-struct Stretch {
-    start: Angle,
-    length: i32,
-}
-
-impl Stretch {
-    /// How far along it a bearing is; outside it, before the start or past the end, as is nearer.
-    fn along(&self, bearing: Angle) -> i32 {
-        self.length / 2 + self.start.turned(self.length / 2).turn_to(bearing)
-    }
-
-    fn distance_to(&self, bearing: Angle) -> i32 {
-        let along = self.along(bearing);
-        (along - along.clamp(0, self.length)).abs()
-    }
-}
-
 #[derive(Clone, Copy)]
 struct Hunter {
     body: Handle,
@@ -97,16 +73,16 @@ struct Hunter {
     standoff: i32,
     girth: i32,
     on_tiles: bool,
-    held: Option<Place>,
-    given: Option<Place>,
+    held: Option<RingPlace>,
+    given: Option<RingPlace>,
     /// The stretch that it is let onto, and how much of it that takes.
     seat: Option<(usize, i32)>,
 }
 
 impl Hunter {
-    fn behind(&self) -> Place {
+    fn behind(&self) -> RingPlace {
         let radius = waiting_radius(self.standoff, self.girth);
-        Place {
+        RingPlace {
             ring: Ring::Behind,
             radius,
             offset: Vec2::ZERO,
@@ -130,72 +106,74 @@ impl Rings {
         pack: impl Iterator<Item = Handle> + Clone,
         minds: &mut Minds,
     ) {
+        self.gather(scene, target, pack.clone(), minds);
+        self.fill_rings(scene, target);
+        for hunter in &self.hunters {
+            if let Some(mind) = minds.get_mut(hunter.body) {
+                mind.assignment.place = hunter.given;
+            }
+        }
+        // With the inner ring full, those still on their way must not push past those that wait.
+        let waits = |hunter: &&Hunter| hunter.given.is_some_and(|place| place.ring != Ring::Inner);
+        let Some(waiter) = self.hunters.iter().find(waits) else { return };
+        for body in pack {
+            if !scene.bodies[body.slot].at.is_within(target.at, waiter.distance)
+                && let Some(mind) = minds.get_mut(body)
+            {
+                mind.assignment.place.get_or_insert(waiter.behind());
+            }
+        }
+    }
+
+    /// Takes back every place, and lists those that are near enough to be given one.
+    fn gather(
+        &mut self,
+        scene: &Scene,
+        target: &Body,
+        pack: impl Iterator<Item = Handle>,
+        minds: &mut Minds,
+    ) {
         self.hunters.clear();
-        for body in pack.clone() {
+        for body in pack {
             let (Some(actor), Some(mind)) = (Actor::new(scene, body), minds.get_mut(body)) else {
                 continue;
             };
-            let (held, offset) = (mind.orders.place.take(), actor.body.at - target.at);
+            let (held, offset) = (mind.assignment.place.take(), actor.body.at - target.at);
             let (distance, girth, standoff) =
                 (offset.length(), actor.body.radius, actor.standoff(target, offset));
             let is_near = distance <= waiting_radius(standoff, girth) + APPROACH;
             if is_near
-                && matches!(mind.orders.role, Role::None | Role::Wing { .. })
+                && matches!(mind.assignment.part, Part::None | Part::Wing { .. })
                 && (held.is_some_and(|place| place.ring != Ring::Behind) || actor.can_see(target))
             {
-                let (bearing, on_tiles) = (offset.angle(), actor.is_on_tiles());
                 self.hunters.push(Hunter {
                     body,
                     distance,
-                    bearing,
+                    bearing: offset.angle(),
                     standoff,
                     girth,
-                    on_tiles,
+                    on_tiles: actor.is_on_tiles(),
                     held,
                     given: None,
                     seat: None,
                 });
             }
         }
+    }
+
+    fn fill_rings(&mut self, scene: &Scene, target: &Body) {
+        let Self { hunters, stretches } = self;
         let is_ranged = |hunter: &Hunter| hunter.standoff - hunter.girth - target.radius > MELEE;
-        self.hunters.sort_unstable_by_key(is_ranged);
-        for hunters in self.hunters.chunk_by_mut(|a, b| is_ranged(a) == is_ranged(b)) {
-            let (standoff, girth) = hunters.iter().fold((0, 0), |most, hunter| {
-                (most.0.max(hunter.standoff), most.1.max(hunter.girth))
-            });
-            let seated = fill(Ring::Inner, None, scene, target, hunters, &mut self.stretches);
-            let latecomers = &mut hunters[seated..];
-            let seated = fill(
-                Ring::Outer,
-                Some(outer_radius(standoff, girth)),
-                scene,
-                target,
-                latecomers,
-                &mut self.stretches,
-            );
+        hunters.sort_unstable_by_key(is_ranged);
+        for hunters in hunters.chunk_by_mut(|a, b| is_ranged(a) == is_ranged(b)) {
+            let standoff = hunters.iter().map(|hunter| hunter.standoff).fold(0, i32::max);
+            let girth = hunters.iter().map(|hunter| hunter.girth).fold(0, i32::max);
+            let seated = fill(Ring::Inner, None, scene, target, hunters, stretches);
+            let (latecomers, radius) = (&mut hunters[seated..], outer_radius(standoff, girth));
+            let seated = fill(Ring::Outer, Some(radius), scene, target, latecomers, stretches);
+            let radius = waiting_radius(standoff, girth);
             for hunter in &mut latecomers[seated..] {
-                hunter.given =
-                    Some(Place { radius: waiting_radius(standoff, girth), ..hunter.behind() });
-            }
-        }
-        for hunter in &self.hunters {
-            if let Some(mind) = minds.get_mut(hunter.body) {
-                mind.orders.place = hunter.given;
-            }
-        }
-        // With the inner ring full, those still on their way must not push past those that wait.
-        if let Some(waiter) = self
-            .hunters
-            .iter()
-            .find(|hunter| hunter.given.is_some_and(|place| place.ring != Ring::Inner))
-        {
-            for body in pack {
-                if let Some(mind) = minds
-                    .get_mut(body)
-                    .filter(|_| !scene.bodies[body.slot].at.is_within(target.at, waiter.distance))
-                {
-                    mind.orders.place.get_or_insert(waiter.behind());
-                }
+                hunter.given = Some(RingPlace { radius, ..hunter.behind() });
             }
         }
     }
@@ -278,42 +256,6 @@ fn width(hunter: &Hunter, ring: Ring, radius: i32) -> i32 {
     (2 * i32::from(Vec2::new(adjacent, half).angle().0)).max(TURN / 256)
 }
 
-fn bearing(sample: i32) -> Angle {
-    Angle::default().turned(sample * (TURN / SAMPLES))
-}
-
-static DIRECTIONS: LazyLock<[Vec2; SAMPLES as usize]> =
-    LazyLock::new(|| std::array::from_fn(|sample| bearing(sample as i32).offset(TILE)));
-
-fn find_stretches(
-    scene: &Scene,
-    target: &Body,
-    radius: i32,
-    girth: i32,
-    stretches: &mut Vec<Stretch>,
-) {
-    let extent = Vec2::new(radius + girth, radius + girth);
-
-    let is_free = |&sample: &i32| {
-        let point = target.at + DIRECTIONS[sample as usize].scaled(radius, TILE);
-        fits(scene.walls(), point, girth) && scene.can_see(target.at, point)
-    };
-    let free =
-        match scene.walls().is_open(Tile::at(target.at - extent), Tile::at(target.at + extent)) {
-            true => u32::MAX,
-            false => (0..SAMPLES).filter(is_free).fold(0, |mask, sample| mask | 1 << sample),
-        };
-    stretches.clear();
-    if free == u32::MAX {
-        return stretches.push(Stretch { start: Angle::default(), length: TURN });
-    }
-    let starts = free & !free.rotate_left(1);
-    stretches.extend((0..SAMPLES).filter(|sample| starts >> sample & 1 == 1).map(|sample| {
-        let samples = free.rotate_right(sample as u32).trailing_ones() as i32;
-        Stretch { start: bearing(sample), length: (samples - 1) * (TURN / SAMPLES) }
-    }));
-}
-
 /// Spreads a company evenly over its stretch, unless the places that it has are nearly as good.
 fn spread(ring: Ring, radius: Option<i32>, stretch: Stretch, company: &mut [Hunter]) {
     let count = company.len() as i64;
@@ -343,11 +285,11 @@ fn spread(ring: Ring, radius: Option<i32>, stretch: Stretch, company: &mut [Hunt
         });
         let radius = radius.unwrap_or(hunter.standoff);
         hunter.given =
-            Some(Place { ring, radius, offset: bearing.offset(radius), bearing, layout });
+            Some(RingPlace { ring, radius, offset: bearing.offset(radius), bearing, layout });
         before += width(hunter);
     }
 
-    let walking = |place: fn(&Hunter) -> Option<Place>| -> Option<i32> {
+    let walking = |place: fn(&Hunter) -> Option<RingPlace>| -> Option<i32> {
         let turn = |hunter: &Hunter| {
             place(hunter)
                 .filter(|place| (place.ring, place.layout) == (ring, layout))

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use pincer_nav::{Layer, Query, TileRect};
 use pincer_protocol::{TILE, Tile, Vec2, to_units};
 
-use super::Role;
+use super::Part;
 use crate::body::{Body, Handle};
 use crate::monster::navigator::{foothold_by, own_node};
 use crate::monster::{Actor, Minds, Navigator};
@@ -33,7 +33,7 @@ const HUGGING: i32 = 3;
 pub(super) struct Splits {
     /// The last attempt against each target.
     plans: BTreeMap<Handle, Plan>,
-    pincers: Vec<Pincer>,
+    runners: Vec<Runner>,
 }
 
 #[derive(Default)]
@@ -44,13 +44,14 @@ struct Plan {
     is_under_way: bool,
 }
 
+/// A member of the pack that is on `pincer`.
 #[derive(Clone, Copy)]
-struct Pincer {
+struct Runner {
     body: Handle,
     /// The way that is left to the target, and the ticks that it will take.
     walk: i32,
     ticks: i32,
-    role: Role,
+    part: Part,
     detour: Permille,
 }
 
@@ -70,38 +71,44 @@ impl Splits {
         minds: &mut Minds,
         navigator: &mut Navigator,
     ) {
-        self.pincers.clear();
-        self.pincers.extend(pack.filter_map(|body| {
+        self.runners.clear();
+        self.runners.extend(pack.filter_map(|body| {
             let actor = Actor::new(scene, body)?;
-            let Tactic::Pincer { detour } = actor.brain.tactic else { return None };
+            let Tactic::Pincer(tactic) = actor.brain.tactic else { return None };
             let mind = minds.get(body).filter(|_| actor.brain.route != Route::Direct)?;
             let walk = mind.router.remaining().max(actor.body.at.distance(target.at));
-            let role = if mind.router.is_lost() { Role::None } else { mind.orders.role };
-            Some(Pincer { body, walk, ticks: walk / actor.body.step.max(1), role, detour })
+            let part = if mind.router.is_lost() { Part::None } else { mind.assignment.part };
+            Some(Runner {
+                body,
+                walk,
+                ticks: walk / actor.body.step.max(1),
+                part,
+                detour: tactic.detour,
+            })
         }));
-        self.pincers.sort_unstable_by_key(|pincer| (pincer.walk, pincer.body));
+        self.runners.sort_unstable_by_key(|runner| (runner.walk, runner.body));
 
-        let Some(first) = self.pincers.first() else { return };
+        let Some(first) = self.runners.first() else { return };
         let is_fleeing = is_fleeing(target, &scene.bodies[first.body.slot]);
 
         let plan = self.plans.entry(target.handle).or_default();
         let is_current = scene.tick < plan.deadline && target.at.is_within(plan.target_at, STALE);
-        if plan.is_under_way && !(is_current && keep_time(&mut self.pincers)) {
+        if plan.is_under_way && !(is_current && keep_time(&mut self.runners)) {
             (plan.is_under_way, plan.deadline) = (false, scene.tick);
         }
         if !plan.is_under_way {
-            self.pincers.iter_mut().for_each(|pincer| pincer.role = Role::None);
+            self.runners.iter_mut().for_each(|runner| runner.part = Part::None);
             if is_fleeing {
-                fan_out(scene, target, &mut self.pincers[1..]);
+                fan_out(scene, target, &mut self.runners[1..]);
             } else if scene.tick >= plan.deadline {
-                let ticks = divide(scene, target, &mut self.pincers, navigator);
+                let ticks = divide(scene, target, &mut self.runners, navigator);
                 let deadline = scene.after(RETRY_MS) + 3 * ticks.unwrap_or(0);
                 *plan = Plan { target_at: target.at, deadline, is_under_way: ticks.is_some() };
             }
         }
-        for pincer in &self.pincers {
-            if let Some(mind) = minds.get_mut(pincer.body) {
-                mind.orders.role = pincer.role;
+        for runner in &self.runners {
+            if let Some(mind) = minds.get_mut(runner.body) {
+                mind.assignment.part = runner.part;
                 if plan.is_under_way {
                     mind.senses.remind(scene.tick);
                 }
@@ -117,33 +124,33 @@ fn is_fleeing(target: &Body, hunter: &Body) -> bool {
 }
 
 /// Spreads them across the target's course, in the order in which they already run.
-fn fan_out(scene: &Scene, target: &Body, wings: &mut [Pincer]) {
+fn fan_out(scene: &Scene, target: &Body, wings: &mut [Runner]) {
     wings.sort_by_key(|wing| target.drift.cross(scene.bodies[wing.body.slot].at - target.at));
     let count = wings.len() as i32;
     for (nth, wing) in (0..).zip(wings) {
-        wing.role = Role::Wing { spread: (2 * nth + 1 - count) * 1000 / count };
+        wing.part = Part::Wing { spread: (2 * nth + 1 - count) * 1000 / count };
     }
 }
 
 /// Paces the near group by the first of the far one. Returns false once that one has arrived.
-fn keep_time(pincers: &mut [Pincer]) -> bool {
-    let first_flanker = pincers.iter().find(|pincer| matches!(pincer.role, Role::Flank { .. }));
-    let Some(&Pincer { ticks: due, .. }) = first_flanker.filter(|flanker| flanker.walk > ARRIVED)
+fn keep_time(runners: &mut [Runner]) -> bool {
+    let first_flanker = runners.iter().find(|runner| matches!(runner.part, Part::Flank { .. }));
+    let Some(&Runner { ticks: due, .. }) = first_flanker.filter(|flanker| flanker.walk > ARRIVED)
     else {
         return false;
     };
     // Once one has stopped, those behind it stop too rather than push past.
     let mut has_stopped = false;
-    for pincer in pincers.iter_mut().filter(|pincer| !matches!(pincer.role, Role::Flank { .. })) {
-        pincer.role = match pincer.walk {
-            ..=ARRIVED => Role::None,
-            walk if walk > HOLD_BACK || pincer.ticks >= due => Role::Lead { pace: 1000 },
+    for runner in runners.iter_mut().filter(|runner| !matches!(runner.part, Part::Flank { .. })) {
+        runner.part = match runner.walk {
+            ..=ARRIVED => Part::None,
+            walk if walk > HOLD_BACK || runner.ticks >= due => Part::Lead { pace: 1000 },
             walk if walk > HOLD_BACK / 2 && !has_stopped => {
-                Role::Lead { pace: (1000 * i64::from(pincer.ticks) / i64::from(due)) as Permille }
+                Part::Lead { pace: (1000 * i64::from(runner.ticks) / i64::from(due)) as Permille }
             }
-            _ => Role::Lead { pace: 0 },
+            _ => Part::Lead { pace: 0 },
         };
-        has_stopped |= matches!(pincer.role, Role::Lead { pace: 0 });
+        has_stopped |= matches!(runner.part, Part::Lead { pace: 0 });
     }
     true
 }
@@ -152,22 +159,22 @@ fn keep_time(pincers: &mut [Pincer]) -> bool {
 fn divide(
     scene: &Scene,
     target: &Body,
-    pincers: &mut [Pincer],
+    runners: &mut [Runner],
     navigator: &mut Navigator,
 ) -> Option<u32> {
-    let half = pincers.len().div_ceil(2);
-    let flankers = &mut pincers[half..];
+    let half = runners.len().div_ceil(2);
+    let flankers = &mut runners[half..];
     let scout = flankers.first().filter(|scout| (ARRIVED + 1..TOO_FAR).contains(&scout.walk))?;
     let actor = Actor::new(scene, scout.body)?;
     let (avoid, length) = second_way(&actor, target, scout.detour, navigator)?;
     // One that is far from the scout has ways of its own.
-    let is_with_scout = |pincer: &&mut Pincer| {
-        scene.bodies[pincer.body.slot].at.is_within(actor.body.at, length / 2)
+    let is_with_scout = |runner: &&mut Runner| {
+        scene.bodies[runner.body.slot].at.is_within(actor.body.at, length / 2)
     };
     flankers
         .iter_mut()
         .filter(is_with_scout)
-        .for_each(|pincer| pincer.role = Role::Flank { avoid });
+        .for_each(|runner| runner.part = Part::Flank { avoid });
     Some((length / actor.body.step.max(1)) as u32)
 }
 

@@ -3,7 +3,7 @@
 use pincer_nav::Layer;
 use pincer_protocol::{State, TILE, Tile, Vec2};
 
-use super::Hunt;
+use super::{Behaviour, Hunt, TacticOptions};
 use crate::monster::Actor;
 use crate::monster::intent::{Goal, Intent};
 use crate::monster::navigator::own_node;
@@ -20,31 +20,39 @@ const OPEN_GROUND: [i32; 4] = [0, 6 * TILE, 8 * TILE, 9 * TILE];
 /// What it is worth to carry on as it is.
 const STEADINESS: i32 = 2 * TILE;
 
+/// Away from all enemies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Evade;
+
 #[derive(Default)]
-pub(in crate::monster) struct Evade {
+pub(super) struct Memory {
     refuge: Option<Vec2>,
     rethink: u32,
 }
 
-impl Evade {
-    pub(super) fn intent(&mut self, hunt: &mut Hunt) -> Intent {
-        let (actor, tick) = (hunt.actor, hunt.actor.scene.tick);
+impl Behaviour for Evade {
+    type Memory = Memory;
+
+    fn read(_: &mut dyn TacticOptions) -> Self {
+        Self
+    }
+
+    fn intent(self, memory: &mut Memory, hunt: &mut Hunt) -> Intent {
+        let actor = hunt.actor;
+        let run_to = |refuge| Intent::go(State::Flee, Goal::point(refuge)).without_attacking();
         if actor.brain.route == Route::Direct {
-            self.refuge = Some(straight_away(actor, &threats(hunt)));
-        } else if tick >= self.rethink
+            return run_to(*memory.refuge.insert(straight_away(actor, &threats(hunt))));
+        }
+        if actor.scene.tick >= memory.rethink
             && let Some(refuge) = find_refuge(&threats(hunt), hunt)
         {
-            self.refuge = Some(refuge);
-            self.rethink = actor.scene.next_beat(actor.body, RETHINK_MS);
+            memory.refuge = Some(refuge);
+            memory.rethink = actor.scene.next_beat(actor.body, RETHINK_MS);
         }
-        let refuge = self
-            .refuge
-            .filter(|&refuge| !actor.has_reached(refuge) || actor.brain.route == Route::Direct);
-        refuge
-            .map_or(Intent::stand(State::Flee), |refuge| {
-                Intent::go(State::Flee, Goal::point(refuge))
-            })
-            .without_attacking()
+        match memory.refuge {
+            Some(refuge) if !actor.has_reached(refuge) => run_to(refuge),
+            _ => Intent::stand(State::Flee).without_attacking(),
+        }
     }
 }
 
@@ -136,19 +144,10 @@ fn find_refuge(threats: &[Vec2], hunt: &mut Hunt) -> Option<Vec2> {
         if (nth == 0 || (head_start > 0 && !errand.is_past_leash(actor, point)))
             && score + OPEN_GROUND[3] + STEADINESS > best.0
         {
-            let steadiness = match course {
-                Vec2::ZERO => {
-                    if nth == 0 {
-                        STEADINESS / 2
-                    } else {
-                        0
-                    }
-                }
-                _ => {
-                    (course.dot((point - actor.body.at).with_length(STEADINESS)) / i64::from(TILE))
-                        as i32
-                }
-            };
+            let onward = course.dot((point - actor.body.at).with_length(STEADINESS));
+            let stays_put = course == Vec2::ZERO && nth == 0;
+            let steadiness =
+                if stays_put { STEADINESS / 2 } else { (onward / i64::from(TILE)) as i32 };
             let score = score + OPEN_GROUND[open_tiles(layer, node)] + steadiness;
             if score > best.0 {
                 best = (score, node);

@@ -3,8 +3,8 @@
 use pincer_nav::ray_end;
 use pincer_protocol::{Angle, State, TILE, Vec2};
 
-use super::Hunt;
 use super::approach::close_in;
+use super::{Behaviour, Hunt, TacticOptions};
 use crate::body::Body;
 use crate::monster::Actor;
 use crate::monster::intent::{Goal, Intent};
@@ -16,94 +16,108 @@ const PAST_TARGET: i32 = 65_536 * 5 / 12;
 const NEARBY: i32 = 4 * TILE;
 const RETHINK_MS: u32 = 400;
 
-pub(in crate::monster) struct Kite {
+/// At a distance, with a clear shot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Kite {
+    /// It backs off from a target nearer than this, centre to centre.
     near: i32,
+    /// It closes on a target farther than this.
     far: i32,
+}
+
+#[derive(Default)]
+pub(super) struct Memory {
+    /// Where it is walking to, in order to shoot from there.
     spot: Option<Vec2>,
     rethink: u32,
 }
 
-impl Kite {
-    pub(super) fn new(near: i32, far: i32) -> Self {
-        Self { near, far, spot: None, rethink: 0 }
+impl Behaviour for Kite {
+    type Memory = Memory;
+
+    fn read(options: &mut dyn TacticOptions) -> Self {
+        let about = "The nearest and farthest that it wants to be.";
+        let [near, far] = options.distances("distance", about, [4.0, 7.0]);
+        Self { near, far }
     }
 
-    pub(super) fn intent(&mut self, hunt: &mut Hunt) -> Intent {
+    fn intent(self, memory: &mut Memory, hunt: &mut Hunt) -> Intent {
         let Hunt { actor, target, .. } = *hunt;
-        let body = actor.body;
-        let reach = actor.reach(actor.farthest_attack(), target, body.at - target.at);
-        let can_shoot_from_afar = reach > self.near;
+        let reach = actor.reach(actor.farthest_attack(), target, actor.body.at - target.at);
+        if reach > self.near {
+            let within_reach = Self { far: self.far.min(reach), ..self };
+            return within_reach.keep_distance(memory, actor, target);
+        }
         // With a short weapon it darts in to strike, and backs off while that cools.
-        let is_ready = |weapon| body.is_ready(weapon, actor.scene.tick);
-        if !can_shoot_from_afar && body.profile.closest_attack.is_some_and(is_ready) {
-            self.spot = None;
+        let is_ready = |weapon| actor.body.is_ready(weapon, actor.scene.tick);
+        if actor.body.profile.closest_attack.is_some_and(is_ready) {
+            memory.spot = None;
             return close_in(hunt);
         }
+        self.keep_distance(memory, actor, target)
+    }
+}
 
-        let far = if can_shoot_from_afar { self.far.min(reach) } else { self.far };
-        let distance = body.at.distance(target.at);
-        let is_near = distance <= far + NEARBY;
-        let has_shot = is_near && actor.has_clear_shot(body.at, target);
-        if !is_near || (distance > far && has_shot) {
-            self.spot = None;
+impl Kite {
+    fn keep_distance(self, memory: &mut Memory, actor: &Actor, target: &Body) -> Intent {
+        let distance = actor.body.at.distance(target.at);
+        let is_nearby = distance <= self.far + NEARBY;
+        let has_shot = is_nearby && actor.has_clear_shot(actor.body.at, target);
+        let need_only_approach = !is_nearby || (has_shot && distance > self.far);
+        if need_only_approach {
+            memory.spot = None;
         } else {
-            self.review_spot(actor, target, far, has_shot);
+            self.review_spot(memory, actor, target, has_shot);
         }
-        match self.spot {
-            Some(spot) if distance < spot.distance(target.at) => {
-                Intent::go(State::Flee, Goal::point(spot))
+        match memory.spot {
+            Some(spot) => {
+                let backs_off = distance < spot.distance(target.at);
+                Intent::go(if backs_off { State::Flee } else { State::Flank }, Goal::point(spot))
             }
-            Some(spot) => Intent::go(State::Flank, Goal::point(spot)),
-            None if has_shot && distance <= far => Intent::stand(State::Chase),
+            None if has_shot && distance <= self.far => Intent::stand(State::Chase),
             None => Intent::go(State::Chase, Goal::body(target, 0)),
         }
     }
 
     /// Chooses again where to shoot from, now and then and when its walk there is over.
-    fn review_spot(&mut self, actor: &Actor, target: &Body, far: i32, has_shot: bool) {
+    fn review_spot(self, memory: &mut Memory, actor: &Actor, target: &Body, has_shot: bool) {
         let distance = actor.body.at.distance(target.at);
         // Others may have had the same idea.
         let makes_do = actor.body.footwork.is_hindered() && distance >= self.near && has_shot;
-        let has_stopped = self.spot.take_if(|spot| makes_do || actor.has_reached(*spot)).is_some();
-        if !has_stopped && actor.scene.tick < self.rethink {
+        let has_stopped =
+            memory.spot.take_if(|spot| makes_do || actor.has_reached(*spot)).is_some();
+        if !has_stopped && actor.scene.tick < memory.rethink {
             return;
         }
-        self.rethink = actor.scene.after(RETHINK_MS);
+        memory.rethink = actor.scene.after(RETHINK_MS);
         // It starts back a little early, because it stands still for each shot.
-        let is_well_placed = distance >= self.near + (far - self.near) / 6 && has_shot;
-        if !is_well_placed || self.spot.is_some() {
-            self.spot = self.best_spot(actor, target, (self.near + far) / 2);
+        let is_well_placed = distance >= self.near + (self.far - self.near) / 6 && has_shot;
+        if !is_well_placed || memory.spot.is_some() {
+            memory.spot = self.best_spot(memory.spot, actor, target);
         }
     }
 
     /// The best place to shoot from, or `None` if that is where it stands.
-    fn best_spot(&self, actor: &Actor, target: &Body, wanted: i32) -> Option<Vec2> {
-        let at = actor.origin();
+    fn best_spot(self, present: Option<Vec2>, actor: &Actor, target: &Body) -> Option<Vec2> {
+        let (at, wanted) = (actor.origin(), (self.near + self.far) / 2);
+        let own_bearing = (at - target.at).angle();
         let cost = |spot: Vec2| {
             let distance = spot.distance(target.at);
             let too_near = (wanted - distance).max(0) + (self.near - distance).max(0);
-            let passes_target =
-                (spot - target.at).angle().turn_to((at - target.at).angle()).abs() > PAST_TARGET;
+            let passes_target = (spot - target.at).angle().turn_to(own_bearing).abs() > PAST_TARGET;
             let walk = at.distance(spot) * if actor.can_walk(at, spot) { 1 } else { 2 };
             walk + 3 * too_near + if passes_target { wanted } else { 0 }
         };
-        let first = (at - target.at).angle();
-        let spots = (0..DIRECTIONS).filter_map(|nth| {
-            farthest_spot(
-                actor,
-                target,
-                first.turned(i32::from(nth * (u16::MAX / DIRECTIONS))),
-                wanted,
-            )
-        });
         let has_shot = |spot: &Vec2| actor.has_clear_shot(*spot, target);
         let stay = Some(at).filter(has_shot).map(|at| (cost(at) - TILE, None));
-        let carry_on = self.spot.filter(has_shot).map(|spot| (cost(spot) - TILE, Some(spot)));
-        let choices = stay
-            .into_iter()
-            .chain(carry_on)
-            .chain(spots.filter(has_shot).map(|spot| (cost(spot), Some(spot))));
-        choices.min_by_key(|(cost, _)| *cost)?.1
+        let carry_on = present.filter(has_shot).map(|spot| (cost(spot) - TILE, Some(spot)));
+        let others = (0..DIRECTIONS)
+            .map(|nth| own_bearing.turned(i32::from(nth * (u16::MAX / DIRECTIONS))))
+            .filter_map(|bearing| farthest_spot(actor, target, bearing, wanted))
+            .filter(has_shot)
+            .map(|spot| (cost(spot), Some(spot)));
+        let (_, best) = stay.into_iter().chain(carry_on).chain(others).min_by_key(|it| it.0)?;
+        best
     }
 }
 

@@ -3,29 +3,50 @@
 use pincer_nav::ray_end;
 use pincer_protocol::{State, TILE};
 
-use super::{Hunt, surround};
+use super::surround::take_place;
+use super::{Behaviour, Hunt, TacticOptions};
 use crate::monster::intent::{Goal, Intent};
-use crate::monster::pack::Role;
+use crate::monster::pack::Part;
+use crate::rules::Permille;
 
-pub(super) fn intent(hunt: &mut Hunt) -> Intent {
-    match hunt.orders.role {
-        Role::Flank { avoid } => {
-            Intent::go(State::Flank, Goal { avoid: Some(avoid), ..Goal::body(hunt.target, 0) })
+const MAX_DETOUR: f64 = 10.0;
+
+/// On a ring round its target, with part of the pack coming by a second way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Pincer {
+    pub(in crate::monster) detour: Permille,
+}
+
+impl Behaviour for Pincer {
+    type Memory = ();
+    const TAKES_A_PLACE: bool = true;
+
+    fn read(options: &mut dyn TacticOptions) -> Self {
+        let about = "The longest second way, as a multiple of the first.";
+        Self { detour: options.ratio("detour", about, 1.0..=MAX_DETOUR, 2.0) }
+    }
+
+    fn intent(self, (): &mut (), hunt: &mut Hunt) -> Intent {
+        let at_target = Goal::body(hunt.target, 0);
+        match hunt.assignment.part {
+            Part::Flank { avoid } => {
+                Intent::go(State::Flank, Goal { avoid: Some(avoid), ..at_target })
+            }
+            Part::Lead { pace: 0 } => Intent::stand(State::Chase),
+            Part::Lead { pace } => Intent::go(State::Chase, Goal { pace, ..at_target }),
+            Part::Wing { spread } => head_off(hunt, spread).unwrap_or_else(|| take_place(hunt)),
+            Part::None => take_place(hunt),
         }
-        Role::Lead { pace: 0 } => Intent::stand(State::Chase),
-        Role::Lead { pace } => {
-            Intent::go(State::Chase, Goal { pace, ..Goal::body(hunt.target, 0) })
-        }
-        Role::Wing { spread } => head_off(hunt, spread).unwrap_or_else(|| surround::intent(hunt)),
-        Role::None => surround::intent(hunt),
     }
 }
 
 /// Makes for a point ahead of the target and to one side, the farther the farther behind it is.
 fn head_off(hunt: &Hunt, spread: i32) -> Option<Intent> {
     let Hunt { actor, target, .. } = *hunt;
-    let distance = Some(actor.body.at.distance(target.at))
-        .filter(|&distance| distance > actor.contact(target) + TILE * 3 / 2)?;
+    let distance = actor.body.at.distance(target.at);
+    if distance <= actor.contact(target) + TILE * 3 / 2 {
+        return None;
+    }
     let ahead = target.drift.with_length(distance);
     let end = ray_end(
         actor.scene.walls(),

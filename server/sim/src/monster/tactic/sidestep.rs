@@ -2,21 +2,27 @@
 
 use pincer_protocol::{State, TILE, Vec2};
 
-use super::Hunt;
 use super::approach::close_in;
+use super::{Behaviour, Hunt, TacticOptions};
 use crate::monster::intent::{Goal, Intent};
 use crate::rules::{Gait, Permille};
 
-pub(in crate::monster) struct Sidestep {
+/// At its target, and after an attack perhaps at its side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Sidestep {
     chance: Permille,
     give_up: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Memory {
     /// Attacks begun up to this tick have had their throw of the dice.
     settled: Option<u32>,
-    under_way: Option<Move>,
+    under_way: Option<Manoeuvre>,
 }
 
 #[derive(Clone, Copy)]
-struct Move {
+struct Manoeuvre {
     /// From the target to the place that it will attack from.
     side: Vec2,
     /// The end of the first leg, until it gets there.
@@ -24,37 +30,42 @@ struct Move {
     deadline: u32,
 }
 
-impl Sidestep {
-    pub(super) fn new(chance: Permille, give_up: u32) -> Self {
-        Self { chance, give_up, settled: None, under_way: None }
+impl Behaviour for Sidestep {
+    type Memory = Memory;
+
+    fn read(options: &mut dyn TacticOptions) -> Self {
+        Self {
+            chance: options.ratio("chance", "How often it moves after an attack.", 0.0..=1.0, 0.5),
+            give_up: options.time("give_up", "Seconds that it tries to line up.", 0.8),
+        }
     }
 
-    pub(super) fn interrupt(&mut self, tick: u32) {
-        (self.settled, self.under_way) = (Some(tick), None);
+    fn interrupt(self, memory: &mut Memory, tick: u32) {
+        *memory = Memory { settled: Some(tick), under_way: None };
     }
 
-    pub(super) fn intent(&mut self, hunt: &mut Hunt) -> Intent {
+    fn intent(self, memory: &mut Memory, hunt: &mut Hunt) -> Intent {
         let Hunt { actor, target, .. } = *hunt;
         let tick = actor.scene.tick;
-        if hunt.last_attack > *self.settled.get_or_insert(hunt.last_attack) {
-            self.settled = Some(hunt.last_attack);
-            self.under_way = hunt.dice.chance(self.chance).then(|| choose_side(hunt)).flatten();
+        if hunt.last_attack > *memory.settled.get_or_insert(hunt.last_attack) {
+            memory.settled = Some(hunt.last_attack);
+            memory.under_way = hunt.dice.chance(self.chance).then(|| choose_side(hunt)).flatten();
         }
-        let Some(sidestep) = &mut self.under_way else { return close_in(hunt) };
+        let Some(sidestep) = &mut memory.under_way else { return close_in(hunt) };
         if sidestep.out.take_if(|out| actor.has_reached(*out)).is_some() {
             sidestep.deadline = tick + self.give_up;
         }
         let next = sidestep.out.unwrap_or(target.at + sidestep.side);
         let is_lined_up = sidestep.out.is_none() && actor.has_reached(next);
         if is_lined_up || tick >= sidestep.deadline || !actor.can_walk(actor.origin(), next) {
-            self.under_way = None;
+            memory.under_way = None;
             return close_in(hunt);
         }
         Intent::go(State::Flank, Goal::plain(next)).without_attacking()
     }
 }
 
-fn choose_side(hunt: &mut Hunt) -> Option<Move> {
+fn choose_side(hunt: &mut Hunt) -> Option<Manoeuvre> {
     let Hunt { actor, target, .. } = *hunt;
     let (origin, offset) = (actor.origin(), target.at - actor.origin());
     let facing = if matches!(actor.brain.gait, Gait::FourWay { .. } | Gait::Tile { .. }) {
@@ -77,6 +88,6 @@ fn choose_side(hunt: &mut Hunt) -> Option<Move> {
         // Generous, since a hopper rests on the way.
         let deadline =
             actor.scene.after(2000) + (origin.distance(out) / actor.body.step.max(1)) as u32;
-        is_open.then_some(Move { side, out: Some(out), deadline })
+        is_open.then_some(Manoeuvre { side, out: Some(out), deadline })
     })
 }

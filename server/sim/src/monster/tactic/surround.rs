@@ -2,17 +2,34 @@
 
 use pincer_protocol::{State, TILE, Vec2};
 
-use super::Hunt;
 use super::approach::close_in;
+use super::{Behaviour, Hunt, TacticOptions};
 use crate::monster::intent::{Goal, Intent};
 use crate::monster::pack::Ring;
 
 /// It stops this near to its place, or sooner if it is hindered, and sets off only from farther.
 const NEAR_ENOUGH: i32 = TILE / 12;
 
-pub(super) fn intent(hunt: &mut Hunt) -> Intent {
+/// On a ring round its target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Surround;
+
+impl Behaviour for Surround {
+    type Memory = ();
+    const TAKES_A_PLACE: bool = true;
+
+    fn read(_: &mut dyn TacticOptions) -> Self {
+        Self
+    }
+
+    fn intent(self, (): &mut (), hunt: &mut Hunt) -> Intent {
+        take_place(hunt)
+    }
+}
+
+pub(super) fn take_place(hunt: &mut Hunt) -> Intent {
     let Hunt { actor, target, .. } = *hunt;
-    let Some(place) = hunt.orders.place else { return close_in(hunt) };
+    let Some(place) = hunt.assignment.place else { return close_in(hunt) };
     let wait = || {
         let is_near = actor.body.at.is_within(target.at, place.radius + actor.body.radius)
             && actor.can_see(target);
