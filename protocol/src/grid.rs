@@ -106,12 +106,18 @@ impl Grid {
             return false;
         }
         let (first_word, last_word) = (first.column as usize / 64, last.column as usize / 64);
-        (first_word..=last_word).all(|word| {
-            let from = if word == first_word { u64::MAX << (first.column % 64) } else { u64::MAX };
-            let to = if word == last_word { u64::MAX >> (63 - last.column % 64) } else { u64::MAX };
-            (first.row..=last.row)
-                .all(|row| self.words[row as usize * self.words_per_row + word] & from & to == 0)
-        })
+        let (from, to) = (u64::MAX << (first.column & 63), u64::MAX >> (63 - (last.column & 63)));
+        // Half-open ranges, because this is the simulation's busiest loop and `..=` costs more.
+        let is_floor = |word: usize, bits: u64| {
+            (first.row as usize..last.row as usize + 1)
+                .all(|row| self.words[row * self.words_per_row + word] & bits == 0)
+        };
+        if first_word >= last_word {
+            return first_word > last_word || is_floor(first_word, from & to);
+        }
+        is_floor(first_word, from)
+            && (first_word + 1..last_word).all(|word| is_floor(word, u64::MAX))
+            && is_floor(last_word, to)
     }
 
     #[inline]

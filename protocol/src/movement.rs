@@ -167,8 +167,8 @@ pub fn nearest_wall(grid: &Grid, at: Vec2, reach: i32) -> Option<Vec2> {
     let extent = Vec2::new(reach, reach);
     let (first, last) = (Tile::at(at - extent), Tile::at(at + extent));
     let (mut nearest, mut least) = (None, i64::from(reach) * i64::from(reach));
-    for row in first.row..=last.row {
-        for column in first.column..=last.column {
+    for row in first.row..last.row + 1 {
+        for column in first.column..last.column + 1 {
             let tile = Tile::new(column, row);
             if grid.is_wall(tile) {
                 let Vec2 { x, y } = tile.corner();

@@ -6,6 +6,9 @@
 //!
 //! First 500 monsters hunt a hero whom they can reach, and one who is walled in. Then 1,000
 //! heroes walk the map among each number of monsters, all awake and on `surround`.
+//!
+//! Each load runs three times. A tick does the same work in every run, so the p99 of each tick's
+//! best time is that of the work, with most of the machine's noise taken out.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -21,6 +24,7 @@ const HEROES: usize = 1000;
 /// Long enough for the monsters to gather round the heroes.
 const WARM_UP_TICKS: u32 = 400;
 const TIMED_TICKS: u32 = 400;
+const RUNS: usize = 3;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut arguments = std::env::args().skip(1);
@@ -28,12 +32,15 @@ fn main() -> Result<(), Box<dyn Error>> {
     let counts: Vec<u32> = arguments.map(|count| count.parse()).collect::<Result<_, _>>()?;
 
     let phases = Phase::ALL.map(Phase::name);
-    println!("| Milliseconds a tick | hunting | mean | p99 | {} |", phases.join(" | "));
-    println!("|---|---|---|---|{}", "---|".repeat(phases.len()));
-    let reachable = siege(&map, true)?.print("500 on a reachable hero");
-    let walled_in = siege(&map, false)?.print("500 on a walled-in hero");
+    println!(
+        "| Milliseconds a tick | hunting | mean | p99 | p99, best of {RUNS} | {} |",
+        phases.join(" | ")
+    );
+    println!("|---|---|---|---|---|{}", "---|".repeat(phases.len()));
+    let reachable = report("500 on a reachable hero", || siege(&map, true))?;
+    let walled_in = report("500 on a walled-in hero", || siege(&map, false))?;
     for count in if counts.is_empty() { vec![5000, 15_000, 50_000] } else { counts } {
-        swarm(&map, count)?.print(&format!("{count} on {HEROES} heroes"));
+        report(&format!("{count} on {HEROES} heroes"), || swarm(&map, count))?;
     }
     println!("\nwalled in / reachable: {:.2}", walled_in / reachable);
     Ok(())
@@ -105,21 +112,36 @@ impl Timing {
             });
             ticks.push(last - start);
         }
-        ticks.sort_unstable();
         Self {
             ticks,
             phases,
             hunting: world.entities().filter(|entity| entity.target.is_some()).count(),
         }
     }
+}
 
-    /// Prints a row, and returns the mean.
-    fn print(&self, name: &str) -> f64 {
-        let per_tick = |total: Duration| total.as_secs_f64() * 1000.0 / f64::from(TIMED_TICKS);
-        let mean = per_tick(self.ticks.iter().sum());
-        let p99 = self.ticks[self.ticks.len() * 99 / 100].as_secs_f64() * 1000.0;
-        let phases = self.phases.map(|phase| format!("{:.2}", per_tick(phase))).join(" | ");
-        println!("| {name} | {} | {mean:.2} | {p99:.2} | {phases} |", self.hunting);
-        mean
+/// Prints a row for the first run of a load, and returns its mean.
+fn report(
+    name: &str,
+    run: impl Fn() -> Result<Timing, Box<dyn Error>>,
+) -> Result<f64, Box<dyn Error>> {
+    let first = run()?;
+    let mut best = first.ticks.clone();
+    for _ in 1..RUNS {
+        for (best, again) in best.iter_mut().zip(run()?.ticks) {
+            *best = again.min(*best);
+        }
     }
+    let per_tick = |total: Duration| total.as_secs_f64() * 1000.0 / f64::from(TIMED_TICKS);
+    let mean = per_tick(first.ticks.iter().sum());
+    let phases = first.phases.map(|phase| format!("{:.2}", per_tick(phase))).join(" | ");
+    let (p99, best_p99) = (p99(first.ticks), p99(best));
+    println!("| {name} | {} | {mean:.2} | {p99:.2} | {best_p99:.2} | {phases} |", first.hunting);
+    Ok(mean)
+}
+
+/// In milliseconds.
+fn p99(mut ticks: Vec<Duration>) -> f64 {
+    ticks.sort_unstable();
+    ticks[ticks.len() * 99 / 100].as_secs_f64() * 1000.0
 }

@@ -116,6 +116,11 @@ impl Bodies {
         self.slots.get_mut(handle.slot as usize)?.as_mut().filter(|body| body.handle == handle)
     }
 
+    /// What each slot holds.
+    pub(crate) fn by_slot(&self) -> impl Iterator<Item = Option<&Body>> {
+        self.slots.iter().map(Option::as_ref)
+    }
+
     /// In order of slot.
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Body> {
         self.slots.iter().flatten()

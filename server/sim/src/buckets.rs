@@ -90,6 +90,13 @@ impl Buckets {
     /// Visits each marker whose edge is within `distance` of `at`.
     #[inline]
     pub(crate) fn near(&self, at: Vec2, distance: i32, mut visit: impl FnMut(&Marker)) {
+        // Most games have no large bodies, and most searches ask for them.
+        if !self.sorted.is_empty() {
+            self.search(at, distance, &mut visit);
+        }
+    }
+
+    fn search(&self, at: Vec2, distance: i32, mut visit: impl FnMut(&Marker)) {
         for run in self.runs(at, distance) {
             for batch in run.chunks(u64::BITS as usize) {
                 // In a crowd the test is a coin toss, so it is made with no branch.
@@ -121,7 +128,7 @@ impl Buckets {
         };
         let ((column, columns), (row, rows)) = (span(at.x), span(at.y));
         let wrapped = (column + columns).saturating_sub(side);
-        let run_count = if self.sorted.is_empty() { 0 } else { rows << usize::from(wrapped > 0) };
+        let run_count = rows << usize::from(wrapped > 0);
         (0..run_count).map(move |nth| {
             let (row, first, count) = if nth < rows {
                 (row + nth, column, columns - wrapped)

@@ -306,12 +306,13 @@ impl World {
     /// Keeps the end of the last tick, for as long as any hero has a use for it.
     fn record_history(&mut self) {
         let rewind = self.stage.rules().rewind;
-        self.has_lagging_heroes = rewind > 0 && self.heroes.values().any(|hero| hero.lag.is_some());
-        if self.has_lagging_heroes {
-            self.combat.history.record(self.last_run, &self.bodies, rewind);
-        } else {
-            self.combat.history.clear();
-        }
+        let most_lag =
+            self.heroes.values().filter_map(|hero| hero.lag).max().filter(|_| rewind > 0);
+        self.has_lagging_heroes = most_lag.is_some();
+        let history = &mut self.combat.history;
+        let Some(lag) = most_lag else { return history.clear() };
+        history.record(self.last_run, &self.bodies, rewind);
+        history.trim(lag);
     }
 
     fn work_doors(&mut self) {
