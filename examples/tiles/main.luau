@@ -38,7 +38,8 @@ pincer.on.start(begin_floor)
 pincer.on.buttons(function(event)
 	local hero = assert(pincer.get(event.hero))
 	if bit32.btest(event.pressed, 1) and hero.alive and not has_bomb_out(hero.id) then
-		local bomb = pincer.spawn("bomb", { at = { hero.x // 1 + 0.5, hero.y // 1 + 0.5 } })
+		local tile = { hero.x // 1 + 0.5, hero.y // 1 + 0.5 }
+		local bomb = pincer.spawn("bomb", { at = tile }, { overlap = true })
 		if bomb then
 			state.bombs[bomb] = hero.id
 			pincer.after(FUSE, "blast", bomb)

@@ -2,7 +2,7 @@
 
 -- An entity's id. A room never uses one twice.
 type Id = number
--- nil, a boolean, a finite number, a string, or a list or string-keyed table of these.
+-- nil, a boolean, a finite number, a string, or a table of these.
 type Data = any
 -- { x, y }
 type Point = { number }
@@ -214,7 +214,8 @@ declare pincer: {
 	random: (() -> number) & ((most: number) -> number) & ((least: number, most: number) -> number),
 
 	-- A call on an entity that has gone does nothing, and returns false or nil.
-	spawn: (kind: string, place: Place?) -> Id?,
+	-- With `overlap`, a body that is in the way does not move the newcomer aside.
+	spawn: (kind: string, place: Place?, options: { overlap: boolean? }?) -> Id?,
 	remove: (entity: Id) -> boolean,
 	teleport: (entity: Id, place: Place) -> boolean,
 	damage: (entity: Id, amount: number, by: Id?) -> boolean,
@@ -237,7 +238,7 @@ declare pincer: {
 	-- To a new private room, unless `public` is true. `data` goes to a new room's `start`.
 	send_party: (heroes: { Id }, mode: string, options: { public: boolean?, data: Data }?) -> (),
 
-	field: (entity: Id, key: string) -> Data,
+	field: (entity: Id?, key: string) -> Data,
 	set_field: (entity: Id, key: string, value: Data, to: ("all" | "owner")?) -> boolean,
 	room_field: (key: string) -> Data,
 	set_room_field: (key: string, value: Data) -> (),

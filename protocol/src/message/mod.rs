@@ -17,6 +17,8 @@ pub use join::Join;
 pub use map::{Label, Map, Portal, Zone};
 pub use refusal::{ErrorCode, Refusal};
 pub use server::{Chat, Inspection, MonsterPlan, Notice, NoticeCode, Reply, ServerMessage};
+#[cfg(feature = "encode")]
+pub use text::check_name;
 pub use text::plain_line;
 pub use welcome::{Ability, Affects, Appearance, Gait, Kind, Pickup, Shape, Team, Welcome};
 

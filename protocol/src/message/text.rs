@@ -15,7 +15,8 @@ pub fn plain_line(text: &str) -> String {
 }
 
 /// Says how a name breaks the rules, as the end of a sentence about it.
-pub(super) fn check_name(name: &str, most: usize) -> Result<(), String> {
+#[cfg_attr(not(feature = "encode"), expect(unreachable_pub))]
+pub fn check_name(name: &str, most: usize) -> Result<(), String> {
     match name.chars().count() {
         length if length > most => Err(format!("has {length} characters, and the most is {most}")),
         _ if name.contains(|it| breaks_line(it) || sets_direction(it)) => {

@@ -1,17 +1,17 @@
-//! A layer as bits, laid out so that travel in one heading is a scan for the next set bit.
+//! A layer as bits, laid out so that travel in one direction is a scan for the next set bit.
 
 use pincer_protocol::{Grid, Tile};
 
 /// One of the four straight directions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Heading {
+pub(crate) enum Direction {
     East,
     South,
     West,
     North,
 }
 
-impl Heading {
+impl Direction {
     /// Clockwise from east.
     pub(crate) const ALL: [Self; 4] = [Self::East, Self::South, Self::West, Self::North];
 
@@ -28,7 +28,7 @@ impl Heading {
         tile.offset(columns * steps, rows * steps)
     }
 
-    /// How far a tile lies from the origin in this heading.
+    /// How far a tile lies from the origin in this direction.
     #[inline]
     pub(crate) fn measure(self, tile: Tile) -> i32 {
         let step = self.advance(Tile::new(0, 0), 1);
@@ -51,7 +51,7 @@ pub(crate) struct Stop {
     pub(crate) is_closed: bool,
 }
 
-/// The rows or columns of a layer, end to end, in the order in which one heading meets the nodes.
+/// The rows or columns of a layer, end to end, in the order in which one direction meets the nodes.
 ///
 /// Closed nodes pad the map on every side, so scans need no test for its edge. A node's *place*
 /// is its bit's index.
@@ -69,7 +69,7 @@ impl Lanes {
     /// away, and reads a lane beyond those.
     const MARGIN: usize = 3;
 
-    /// The lanes of each heading, in the order of [`Heading::ALL`].
+    /// The lanes of each direction, in the order of [`Direction::ALL`].
     pub(crate) fn all(nodes: &Grid) -> [Self; 4] {
         let (mut east, mut south) = (
             Self::closed(nodes.width(), nodes.height()),

@@ -3,7 +3,7 @@
 use pincer_protocol::{Grid, TILE, Tile, Vec2};
 
 use crate::TileRect;
-use crate::lanes::{Heading, Lanes};
+use crate::lanes::{Direction, Lanes};
 use crate::regions::{Region, Regions};
 
 /// The side of the smallest square of whole tiles that holds a body.
@@ -75,7 +75,7 @@ impl Layer {
         let nodes = size.nodes(walls);
         let lanes = Lanes::all(&nodes);
         let door_nodes = doors.iter().flat_map(|&door| size.nodes_over(door));
-        let regions = Regions::new(&nodes, &lanes[Heading::East as usize], door_nodes);
+        let regions = Regions::new(&nodes, &lanes[Direction::East as usize], door_nodes);
         Self { size, nodes, lanes, regions }
     }
 
@@ -123,8 +123,8 @@ impl Layer {
     }
 
     #[inline]
-    pub(crate) fn lanes(&self, heading: Heading) -> &Lanes {
-        &self.lanes[heading as usize]
+    pub(crate) fn lanes(&self, direction: Direction) -> &Lanes {
+        &self.lanes[direction as usize]
     }
 
     /// Opens or closes a node that lies over a door. [`Self::rejoin_regions`] must follow.

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use pincer_protocol::{Grid, Tile};
 
-use crate::lanes::{Heading, Lanes};
+use crate::lanes::{Direction, Lanes};
 
 /// A set of nodes that can all reach each other. Compare only those of one layer, taken since
 /// doors last changed.
@@ -62,7 +62,7 @@ impl Regions {
         };
         let links: Vec<Link> = doors
             .iter()
-            .flat_map(|&door| Heading::ALL.map(|heading| [door, heading.advance(door, 1)]))
+            .flat_map(|&door| Direction::ALL.map(|direction| [door, direction.advance(door, 1)]))
             .filter(|&[_, neighbour]| !nodes.is_wall(neighbour))
             .map(|nodes| Link { nodes, pieces: nodes.map(|node| number(runs.of(node))) })
             .collect();

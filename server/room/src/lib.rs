@@ -7,7 +7,7 @@
 //! This crate is internal to the Pincer server, and its API may change in any release.
 
 mod blueprint;
-mod camera;
+mod broadcast;
 mod command;
 mod describe;
 mod output;

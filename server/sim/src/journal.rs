@@ -15,14 +15,7 @@ pub enum Happening {
     /// A monster or an item is no more. One that travels to another map has not gone.
     Gone { id: EntityId },
     /// A hit landed, or damage was dealt with no ability.
-    Hit {
-        by: Option<EntityId>,
-        target: EntityId,
-        kind: KindId,
-        ability: Option<AbilityId>,
-        damage: u32,
-        over_time: bool,
-    },
+    Hit(HitReport),
     /// Health ran out.
     Death { by: Option<EntityId>, target: EntityId, kind: KindId },
     /// A dead hero is up again.
@@ -39,6 +32,23 @@ pub enum Happening {
     Buttons { hero: EntityId, buttons: u32, pressed: u32, released: u32 },
     /// A monster got to where it was [ordered](crate::Order::Go).
     Arrived { id: EntityId, kind: KindId },
+}
+
+/// What a script is told of a hit, before it lands or after.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct HitReport {
+    /// Who dealt it, if anyone did.
+    pub by: Option<EntityId>,
+    /// Whom it found.
+    pub target: EntityId,
+    /// The target's kind.
+    pub kind: KindId,
+    /// `None` for damage that a script dealt.
+    pub ability: Option<AbilityId>,
+    /// The health that it takes.
+    pub damage: u32,
+    /// Whether it is a pulse of damage over time.
+    pub over_time: bool,
 }
 
 /// Each list takes no more once it holds [`MAX_EVENTS`].

@@ -31,6 +31,6 @@ mod world;
 
 pub use combat::Hit;
 pub use ids::Ids;
-pub use journal::Happening;
+pub use journal::{Happening, HitReport};
 pub use stage::Stage;
 pub use world::{Aim, HeroStatus, Inspection, Order, Phase, Traveller, World};

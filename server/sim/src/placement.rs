@@ -32,8 +32,8 @@ pub(crate) struct Placement {
 }
 
 impl Placement {
-    /// For what may lie under a body.
-    pub(crate) fn heedless() -> Self {
+    /// For what may lie under a body, or stand where one does.
+    pub(crate) fn ignoring_bodies() -> Self {
         Self { full: true, ..Self::default() }
     }
 

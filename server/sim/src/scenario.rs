@@ -51,10 +51,10 @@ pub struct DoorChange {
 pub struct Playback {
     world: World,
     scenario: Scenario,
-    actors: Vec<Actor>,
+    puppets: Vec<Puppet>,
 }
 
-struct Actor {
+struct Puppet {
     id: EntityId,
     gait: HeroGait,
     next_point: usize,
@@ -67,10 +67,10 @@ impl Playback {
         let mut world = World::unpopulated(stage, seed, Ids::default(), 0, false);
         world.keep_awake();
         let enter =
-            |hero: &ScriptedHero| Actor { id: world.add_hero_at(hero.at), gait, next_point: 0 };
-        let actors = scenario.heroes.iter().map(enter).collect();
+            |hero: &ScriptedHero| Puppet { id: world.add_hero_at(hero.at), gait, next_point: 0 };
+        let puppets = scenario.heroes.iter().map(enter).collect();
         world.populate();
-        Self { world, scenario, actors }
+        Self { world, scenario, puppets }
     }
 
     /// The world as it is now.
@@ -87,11 +87,11 @@ impl Playback {
         for change in self.scenario.doors.iter().filter(|change| change.tick.max(1) == tick) {
             self.world.set_door(change.door, change.open);
         }
-        for (actor, script) in self.actors.iter_mut().zip(&self.scenario.heroes) {
+        for (puppet, script) in self.puppets.iter_mut().zip(&self.scenario.heroes) {
             if script.leave.is_some_and(|leave| leave <= tick) {
-                self.world.remove_hero(actor.id);
-            } else if let Some(input) = actor.input(script, &self.world) {
-                self.world.push_input(actor.id, input);
+                self.world.remove_hero(puppet.id);
+            } else if let Some(input) = puppet.input(script, &self.world) {
+                self.world.push_input(puppet.id, input);
             }
         }
         self.world.step(|_| {});
@@ -99,7 +99,7 @@ impl Playback {
     }
 }
 
-impl Actor {
+impl Puppet {
     fn input(&mut self, script: &ScriptedHero, world: &World) -> Option<Input> {
         let own = world.hero(self.id)?.own;
         let at = own.motion.at;

@@ -4,7 +4,7 @@ mod wave;
 
 use pincer_protocol::{TILE, Tile};
 
-use crate::lanes::Heading;
+use crate::lanes::Direction;
 use crate::{Layer, TileRect};
 use wave::{CLOSED, DIAGONAL, SOURCE, STRAIGHT, UNSEEN, Wave};
 
@@ -131,7 +131,7 @@ impl Field {
         self.stride = (width as usize + 2).next_multiple_of(8);
         self.cells.clear();
         self.cells.resize(self.stride * (height as usize + 2), CLOSED);
-        let lanes = layer.lanes(Heading::East);
+        let lanes = layer.lanes(Direction::East);
         for (cells, row) in self.cells.chunks_mut(self.stride).skip(1).zip(top..top + height) {
             let start = lanes.place(Tile::new(left - 1, row));
             for (word, cells) in cells.chunks_mut(64).enumerate() {

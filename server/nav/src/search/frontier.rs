@@ -9,7 +9,7 @@ use pincer_protocol::{TILE, Tile};
 use rustc_hash::FxHashMap;
 
 use super::Query;
-use crate::lanes::Heading;
+use crate::lanes::Direction;
 
 /// Step costs. Their ratio is a convergent of √2, so they rank two routes as real lengths do unless
 /// one has 80,782 more diagonal steps than the other.
@@ -31,9 +31,9 @@ const MAX_KEPT_NODES: usize = 1 << 16;
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Arrival {
     Start,
-    Straight(Heading),
-    /// Between this heading and the next clockwise.
-    Diagonal(Heading),
+    Straight(Direction),
+    /// Between this direction and the next clockwise.
+    Diagonal(Direction),
 }
 
 #[derive(Clone, Copy, Debug)]

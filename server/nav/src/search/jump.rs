@@ -5,7 +5,7 @@ use pincer_protocol::limits::MAX_MAP_SIDE;
 
 use super::Query;
 use super::frontier::{Arrival, DIAGONAL, Frontier, Node, STRAIGHT};
-use crate::lanes::{Heading, Lanes, Stop};
+use crate::lanes::{Direction, Lanes, Stop};
 use crate::{Layer, TileRect};
 
 /// A diagonal jump is queued again after this many steps. That bounds the work of one expansion,
@@ -22,7 +22,7 @@ pub(super) struct Jumper<'a> {
     pub(super) frontier: &'a mut Frontier,
     layer: &'a Layer,
     goal: Tile,
-    /// The goal's place in the lanes of each heading.
+    /// The goal's place in the lanes of each direction.
     goal_places: [usize; 4],
     barrier: Option<TileRect>,
     work: u32,
@@ -38,7 +38,7 @@ impl<'a> Jumper<'a> {
                 first: near_map(barrier.first),
                 last: near_map(barrier.last),
             });
-        let goal_places = Heading::ALL.map(|heading| layer.lanes(heading).place(query.to));
+        let goal_places = Direction::ALL.map(|direction| layer.lanes(direction).place(query.to));
         Self { frontier, layer, goal: query.to, goal_places, barrier, work: 0 }
     }
 
@@ -49,26 +49,26 @@ impl<'a> Jumper<'a> {
         let Node { tile, cost, .. } = node;
         match node.arrival {
             Arrival::Start => {
-                for heading in Heading::ALL {
-                    self.go_straight(tile, cost, heading);
-                    self.go_diagonally(tile, cost, heading);
+                for direction in Direction::ALL {
+                    self.go_straight(tile, cost, direction);
+                    self.go_diagonally(tile, cost, direction);
                 }
             }
-            Arrival::Straight(heading) => {
-                self.go_straight(tile, cost, heading);
-                let (right, left) = (heading.turned(1), heading.turned(3));
-                for (side, diagonal) in [(right, heading), (left, left)] {
+            Arrival::Straight(direction) => {
+                self.go_straight(tile, cost, direction);
+                let (right, left) = (direction.turned(1), direction.turned(3));
+                for (side, diagonal) in [(right, direction), (left, left)] {
                     let beside = side.advance(tile, 1);
-                    if self.is_closed(heading.advance(beside, -1)) & !self.is_closed(beside) {
+                    if self.is_closed(direction.advance(beside, -1)) & !self.is_closed(beside) {
                         self.go_straight(tile, cost, side);
                         self.go_diagonally(tile, cost, diagonal);
                     }
                 }
             }
-            Arrival::Diagonal(heading) => {
-                self.go_straight(tile, cost, heading);
-                self.go_straight(tile, cost, heading.turned(1));
-                self.go_diagonally(tile, cost, heading);
+            Arrival::Diagonal(direction) => {
+                self.go_straight(tile, cost, direction);
+                self.go_straight(tile, cost, direction.turned(1));
+                self.go_diagonally(tile, cost, direction);
             }
         }
         self.work / STEPS_PER_UNIT
@@ -76,7 +76,7 @@ impl<'a> Jumper<'a> {
 
     #[inline]
     fn is_closed(&self, node: Tile) -> bool {
-        let lanes = self.layer.lanes(Heading::East);
+        let lanes = self.layer.lanes(Direction::East);
         lanes.is_closed(lanes.place(node)) || self.is_barred(node)
     }
 
@@ -86,12 +86,12 @@ impl<'a> Jumper<'a> {
     }
 
     #[inline]
-    fn go_straight(&mut self, from: Tile, cost: u64, heading: Heading) {
-        let lanes = self.layer.lanes(heading);
-        self.scan(lanes, lanes.place(from), from, cost, heading);
+    fn go_straight(&mut self, from: Tile, cost: u64, direction: Direction) {
+        let lanes = self.layer.lanes(direction);
+        self.scan(lanes, lanes.place(from), from, cost, direction);
     }
 
-    /// Offers the goal or the next jump point in a heading, and says whether the first step is open.
+    /// Offers the goal or the next jump point in a direction, and says whether the first step is open.
     #[inline(always)]
     fn scan(
         &mut self,
@@ -99,15 +99,15 @@ impl<'a> Jumper<'a> {
         place: usize,
         from: Tile,
         cost: u64,
-        heading: Heading,
+        direction: Direction,
     ) -> bool {
         let mut stop = lanes.scan(place);
         self.work += SCAN_WORK + stop.steps as u32;
         if let Some(barrier) = self.barrier {
-            stop = stop_for_barrier(barrier, from, heading, stop);
+            stop = stop_for_barrier(barrier, from, direction, stop);
         }
         // Every lane ends in a closed node, so a place before the stop is in this lane.
-        let to_goal = self.goal_places[heading as usize].wrapping_sub(place);
+        let to_goal = self.goal_places[direction as usize].wrapping_sub(place);
         if to_goal < stop.steps as usize {
             stop = Stop { steps: to_goal as i32, is_closed: false };
         }
@@ -115,23 +115,23 @@ impl<'a> Jumper<'a> {
             self.work += OFFER_WORK;
             let cost = cost + stop.steps as u64 * STRAIGHT;
             self.frontier.offer(
-                heading.advance(from, stop.steps),
+                direction.advance(from, stop.steps),
                 cost,
-                Arrival::Straight(heading),
+                Arrival::Straight(direction),
             );
         }
         stop.steps > i32::from(stop.is_closed)
     }
 
-    /// Steps between `heading` and the next clockwise, and scans in both from each node. Those
+    /// Steps between `direction` and the next clockwise, and scans in both from each node. Those
     /// nodes are not queued: what they find is offered as following the node being expanded.
-    fn go_diagonally(&mut self, mut at: Tile, mut cost: u64, heading: Heading) {
-        let other = heading.turned(1);
-        if self.is_closed(heading.advance(at, 1)) | self.is_closed(other.advance(at, 1)) {
+    fn go_diagonally(&mut self, mut at: Tile, mut cost: u64, direction: Direction) {
+        let other = direction.turned(1);
+        if self.is_closed(direction.advance(at, 1)) | self.is_closed(other.advance(at, 1)) {
             return;
         }
-        let (lanes, other_lanes) = (self.layer.lanes(heading), self.layer.lanes(other));
-        let step = other.advance(heading.advance(Tile::new(0, 0), 1), 1);
+        let (lanes, other_lanes) = (self.layer.lanes(direction), self.layer.lanes(other));
+        let step = other.advance(direction.advance(Tile::new(0, 0), 1), 1);
         for steps in 1..MAX_DIAGONAL_STEPS + 1 {
             (at, cost) = (at.offset(step.column, step.row), cost + DIAGONAL);
             let place = lanes.place(at);
@@ -140,9 +140,9 @@ impl<'a> Jumper<'a> {
             }
             if steps == MAX_DIAGONAL_STEPS || at == self.goal {
                 self.work += OFFER_WORK;
-                return self.frontier.offer(at, cost, Arrival::Diagonal(heading));
+                return self.frontier.offer(at, cost, Arrival::Diagonal(direction));
             }
-            let is_open = self.scan(lanes, place, at, cost, heading)
+            let is_open = self.scan(lanes, place, at, cost, direction)
                 & self.scan(other_lanes, other_lanes.place(at), at, cost, other);
             if !is_open {
                 return;
@@ -155,13 +155,13 @@ impl<'a> Jumper<'a> {
 ///
 /// The barrier may also hide a jump point of the layer's own. Stopping there does no harm, since
 /// expansion looks again.
-fn stop_for_barrier(barrier: TileRect, from: Tile, heading: Heading, stop: Stop) -> Stop {
-    let extent = |axis: Heading| {
+fn stop_for_barrier(barrier: TileRect, from: Tile, direction: Direction, stop: Stop) -> Stop {
+    let extent = |axis: Direction| {
         let [a, b] =
             [barrier.first, barrier.last].map(|end| axis.measure(end) - axis.measure(from));
         (a.min(b), a.max(b))
     };
-    let ((near, far), (left, right)) = (extent(heading), extent(heading.turned(1)));
+    let ((near, far), (left, right)) = (extent(direction), extent(direction.turned(1)));
     if left <= 0 && 0 <= right && (1..=stop.steps).contains(&near) {
         Stop { steps: near, is_closed: true }
     } else if (left == 1 || right == -1) && (1..stop.steps).contains(&(far + 1)) {

@@ -1,79 +1,35 @@
-//! Finding, spawning, moving and commanding entities, across a room's maps.
+//! Spawning, moving and commanding entities, across a room's maps.
 
 use pincer_nav::can_see;
-use pincer_protocol::{Entity, EntityId, State, TILE, Vec2};
+use pincer_protocol::{Entity, EntityId, State};
 use pincer_sim::Order;
-use pincer_sim::level::{Area, Place};
+use pincer_sim::level::Place;
 use pincer_sim::rules::{AbilityId, KindId, Role, TeamId};
-use rand_core::RngCore;
 use serde::Deserialize;
 
-use super::measures::distance;
+use super::places::Where;
 use super::{MapId, Mistake, Play, named};
-
-/// A place, as a script gives it.
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Where {
-    map: Option<String>,
-    at: Option<[f64; 2]>,
-    area: Option<[f64; 4]>,
-    zone: Option<String>,
-    near: Option<EntityId>,
-    radius: Option<f64>,
-}
-
-/// Which entities a script is looking for.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Search {
-    map: Option<String>,
-    at: Option<[f64; 2]>,
-    area: Option<[f64; 4]>,
-    zone: Option<String>,
-    near: Option<EntityId>,
-    radius: Option<f64>,
-    #[serde(rename = "type")]
-    sort: Option<Sort>,
-    kind: Option<String>,
-    team: Option<String>,
-    #[serde(default)]
-    dead: bool,
-    limit: Option<usize>,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Sort {
+pub(crate) enum EntityType {
     Hero,
     Monster,
     Item,
 }
 
-impl Sort {
+impl EntityType {
     pub(crate) fn name(self) -> &'static str {
         ["hero", "monster", "item"][self as usize]
     }
 }
 
-/// A [`Where`] on one of the room's maps.
-struct Site {
-    map: Option<MapId>,
-    extent: Extent,
-}
-
-enum Extent {
-    Anywhere,
-    Point { centre: Vec2, radius: Option<i32> },
-    Area(Area),
-}
-
 impl Play {
-    pub(crate) fn sort_of(&self, kind: KindId) -> Sort {
+    pub(crate) fn type_of(&self, kind: KindId) -> EntityType {
         match self.rules().kind(kind).role {
-            Role::Hero(_) => Sort::Hero,
-            Role::Monster(_) => Sort::Monster,
-            Role::Item(_) => Sort::Item,
+            Role::Hero(_) => EntityType::Hero,
+            Role::Monster(_) => EntityType::Monster,
+            Role::Item(_) => EntityType::Item,
         }
     }
 
@@ -92,10 +48,20 @@ impl Play {
     }
 
     /// `None` if there is no room for it, or the entity to put it near has gone.
-    pub(crate) fn spawn(&mut self, kind: &str, place: &Where) -> Result<Option<EntityId>, Mistake> {
+    pub(crate) fn spawn(
+        &mut self,
+        kind: &str,
+        place: &Where,
+        may_overlap: bool,
+    ) -> Result<Option<EntityId>, Mistake> {
         let kind = self.kind_named(kind)?;
         let Some((map, place)) = self.place(place, self.first_map())? else { return Ok(None) };
-        let id = self.world(map).add(kind, place, None);
+        let world = self.world(map);
+        let id = if may_overlap {
+            world.add_overlapping(kind, place)
+        } else {
+            world.add(kind, place, None)
+        };
         Ok(id.inspect(|&id| self.notes.edit(id).is_scripted = true))
     }
 
@@ -126,7 +92,7 @@ impl Play {
         Ok(has_risen)
     }
 
-    /// Moves an entity whole, within a map or to another.
+    /// Moves an entity whole, within a map or to another. It stays if it fits nowhere there.
     pub(crate) fn carry(
         &mut self,
         id: EntityId,
@@ -136,6 +102,10 @@ impl Play {
     ) -> bool {
         if from == to {
             return self.world(to).teleport(id, place);
+        }
+        let Some(entity) = self.world(from).entity(id) else { return false };
+        if !self.has_floor_for(entity.kind, to) {
+            return false;
         }
         let Some(traveller) = self.world(from).take(id) else { return false };
         let has_arrived = self.world(to).put(traveller, place);
@@ -165,146 +135,5 @@ impl Play {
         let is_near = me.at.is_within(it.at, radius(&me) + self.game().reach + radius(&it));
         let can_reach = is_near && can_see(world.walls(), me.at, it.at);
         (hero != target && me.state != State::Dead && can_reach).then_some(it.kind)
-    }
-
-    /// The entities that match, and how many were looked at.
-    pub(crate) fn find(&mut self, search: Search) -> Result<(Vec<EntityId>, usize), Mistake> {
-        let Search { map, at, area, zone, near, radius, sort, kind, team, dead, limit } = search;
-        let is_for_heroes = kind.as_deref() == Some("hero");
-        let sort = if is_for_heroes { Some(Sort::Hero) } else { sort };
-        let kind =
-            kind.filter(|_| !is_for_heroes).map(|name| self.kind_named(&name)).transpose()?;
-        let team = team.map(|name| self.team_named(&name)).transpose()?;
-        let place = Where { map, at, area, zone, near, radius };
-        let Some(Site { map, extent }) = self.site(&place, self.first_map())? else {
-            return Ok((Vec::new(), 0));
-        };
-        if let Some(map) = map {
-            self.world(map);
-        }
-
-        // A monster with a patrol of its own has a copy of its kind.
-        let name_of = |kind| self.blueprint.kind_name(kind);
-        let (mut found, mut considered) = (Vec::new(), 0);
-        for (_, world) in self.maps.in_play().filter(|(id, _)| map.is_none_or(|map| map == *id)) {
-            let (candidates, centre) = match extent {
-                Extent::Anywhere => (world.entities().collect(), None),
-                Extent::Area(Area { corner, size }) => (world.within(corner, corner + size), None),
-                Extent::Point { centre, radius } => {
-                    let radius = radius.ok_or("a search with `at` or `near` needs a `radius`")?;
-                    let corner = Vec2::new(radius, radius);
-                    let mut square = world.within(centre - corner, centre + corner);
-                    square.retain(|entity| entity.at.is_within(centre, radius));
-                    (square, Some(centre))
-                }
-            };
-            considered += candidates.len();
-            let is_on_team = |id, team| {
-                world.kind_of(id).is_some_and(|kind| kind.item().is_none() && kind.team == team)
-            };
-            let matches = candidates.into_iter().filter(|entity| {
-                Some(entity.id) != near
-                    && (dead || entity.state != State::Dead)
-                    && sort.is_none_or(|sort| self.sort_of(entity.kind) == sort)
-                    && kind.is_none_or(|kind| name_of(entity.kind) == name_of(kind))
-                    && team.is_none_or(|team| is_on_team(entity.id, team))
-            });
-            found.extend(matches.map(|it| (centre.map_or(0, |at| at.distance(it.at)), it.id)));
-        }
-        found.sort_unstable();
-        let nearest = found.into_iter().take(limit.unwrap_or(usize::MAX));
-        Ok((nearest.map(|(_, id)| id).collect(), considered))
-    }
-
-    pub(crate) fn size_of(&self, map: MapId) -> Vec2 {
-        let walls = &self.game().maps[map].stage.level().walls;
-        Vec2::new(walls.width(), walls.height()) * TILE
-    }
-
-    /// The point of a map that is nearest to these tiles.
-    pub(crate) fn point_on(&self, map: MapId, [x, y]: [f64; 2]) -> Vec2 {
-        let [right, bottom] = (self.size_of(map) - Vec2::new(1, 1)).to_tiles();
-        Vec2::from_tiles(x.clamp(0.0, right), y.clamp(0.0, bottom))
-    }
-
-    /// Where to put something. `None` if that is near an entity that has gone.
-    fn place(
-        &mut self,
-        place: &Where,
-        usual: MapId,
-    ) -> Result<Option<(MapId, Option<Place>)>, Mistake> {
-        let Some(Site { map, extent }) = self.site(place, usual)? else { return Ok(None) };
-        let map = map.unwrap_or(usual);
-        let place = match extent {
-            Extent::Anywhere => None,
-            Extent::Point { centre, radius: None | Some(0) } => Some(Place::At(centre)),
-            Extent::Point { centre, radius: Some(radius) } => {
-                Some(Place::At(self.scatter(map, centre, radius)))
-            }
-            Extent::Area(Area { corner, size }) => Some(Place::Area { corner, size }),
-        };
-        Ok(Some((map, place)))
-    }
-
-    /// A point within `radius` that can be seen from `centre`, and so is not in a sealed room.
-    fn scatter(&mut self, map: MapId, centre: Vec2, radius: i32) -> Vec2 {
-        const TRIES: usize = 16;
-        for _ in 0..TRIES {
-            let [x, y] = [(); 2].map(|()| self.dice.next_u32() % (2 * radius as u32 + 1));
-            let point = centre + Vec2::new(x as i32 - radius, y as i32 - radius);
-            if point.is_within(centre, radius) && can_see(self.world(map).walls(), centre, point) {
-                return point;
-            }
-        }
-        centre
-    }
-
-    /// Points and areas with no `map` are on `usual`.
-    fn site(&self, place: &Where, usual: MapId) -> Result<Option<Site>, Mistake> {
-        let named_map = place.map.as_deref().map(|name| self.map_named(name)).transpose()?;
-        let radius = place.radius.map(|radius| distance("radius", radius)).transpose()?;
-        let map = named_map.unwrap_or(usual);
-        let (map, extent) = match (place.at, place.area, &place.zone, place.near) {
-            (None, None, None, None) => {
-                return Ok(Some(Site { map: named_map, extent: Extent::Anywhere }));
-            }
-            (Some(at), None, None, None) => {
-                (map, Extent::Point { centre: self.point_on(map, at), radius })
-            }
-            (None, Some([x, y, width, height]), None, None) => {
-                (map, Extent::Area(self.area_on(map, [x, y], [x + width, y + height])))
-            }
-            (None, None, Some(zone), None) => {
-                let (map, area) = self.zone_named(zone, named_map, usual)?;
-                (map, Extent::Area(area))
-            }
-            (None, None, None, Some(near)) => match self.maps.find(near) {
-                Some((map, entity)) => (map, Extent::Point { centre: entity.at, radius }),
-                None => return Ok(None),
-            },
-            _ => return Err("give only one of `at`, `area`, `zone` and `near`".into()),
-        };
-        Ok(Some(Site { map: Some(map), extent }))
-    }
-
-    /// With no map named, one on `usual` is preferred.
-    fn zone_named(
-        &self,
-        name: &str,
-        map: Option<MapId>,
-        usual: MapId,
-    ) -> Result<(MapId, Area), Mistake> {
-        let others = self.mode().maps.iter().copied().filter(|&it| map.is_none() && it != usual);
-        let zones = [map.unwrap_or(usual)].into_iter().chain(others).flat_map(|map| {
-            let zones = &self.game().maps[map].stage.level().zones;
-            zones.iter().map(move |zone| ((map, zone.area), zone.name.as_str()))
-        });
-        named("zone", name, zones)
-    }
-
-    /// The part of a rectangle that is on the map, and never quite empty.
-    fn area_on(&self, map: MapId, from: [f64; 2], to: [f64; 2]) -> Area {
-        let (corner, far) = (self.point_on(map, from), self.point_on(map, to));
-        Area { corner, size: Vec2::new((far.x - corner.x).max(1), (far.y - corner.y).max(1)) }
     }
 }

@@ -1,224 +1,66 @@
-//! What the script has added to entities and to the room, and the JSON in which clients get it.
+//! The custom fields of an entity for one audience, or of the room.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::hash::{Hash, Hasher};
-use std::sync::Arc;
-
-use pincer_protocol::limits::{MAX_FIELD_BYTES, MAX_ROOM_FIELD_BYTES};
-use pincer_protocol::{Details, EntityId, OwnDetails, RoomDetails};
-use pincer_sim::Order;
-use serde::Serialize;
+use pincer_protocol::limits::MAX_FIELD_BYTES;
 use serde_json::{Map, Value};
 
-use super::{AbilityNumbers, Mistake, Play, Stats};
-use crate::describe;
+use super::{JsonText, Mistake};
 
-/// Who is sent a field.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Audience {
-    All,
-    Owner,
-}
+/// The memory that a field takes beyond its text: its entry, and two allocations' rounding.
+const BYTES_PER_FIELD: usize = 96;
 
 #[derive(Default)]
-pub(crate) struct Notes {
-    by_entity: BTreeMap<EntityId, Note>,
-    /// Those whose JSON is out of date.
-    stale: BTreeSet<EntityId>,
-    /// The size of all entities' fields together.
-    bytes: usize,
-    room: Fields,
-    /// The room's JSON, and whether that says it is paused. `None` once the fields have changed.
-    room_json: Option<(Option<Arc<str>>, bool)>,
-}
-
-#[derive(Default)]
-pub(crate) struct Note {
-    /// Whether the script spawned it, rather than the game file.
-    pub(super) is_scripted: bool,
-    /// These three are what the script has told the world, kept to say again after a reload.
-    pub(super) stats: Stats,
-    pub(super) abilities: BTreeMap<String, AbilityNumbers>,
-    pub(super) order: Option<Order>,
-    public: Fields,
-    private: Fields,
-    /// For all who see it.
-    pub(crate) details: Option<Arc<str>>,
-    /// For its own player.
-    pub(crate) own: Option<Arc<str>>,
-}
-
-#[derive(Default)]
-struct Fields {
-    values: Map<String, Value>,
+pub(super) struct Fields {
+    /// In order of key.
+    entries: Vec<(Box<str>, JsonText)>,
+    /// The length of the keys and values together.
     bytes: usize,
 }
 
 impl Fields {
-    /// Null removes the field. Returns whether anything changed.
-    fn set(&mut self, key: &str, value: Value) -> Result<bool, Mistake> {
-        let size = |value: &Value| match value {
-            Value::Null => 0,
-            value => key.len() + value.to_string().len(),
-        };
-        let old = self.values.get(key).unwrap_or(&Value::Null);
-        if *old == value {
+    pub(super) fn get(&self, key: &str) -> Option<&JsonText> {
+        self.position(key).ok().map(|index| &self.entries[index].1)
+    }
+
+    /// What they take of the room's allowance.
+    pub(super) fn memory(&self) -> usize {
+        self.bytes + self.entries.len() * BYTES_PER_FIELD
+    }
+
+    /// What one field takes of it; nothing if it is absent.
+    pub(super) fn memory_of(key: &str, value: Option<&JsonText>) -> usize {
+        value.map_or(0, |value| key.len() + value.len() + BYTES_PER_FIELD)
+    }
+
+    /// `None` removes the field. Returns whether anything changed.
+    pub(super) fn set(&mut self, key: &str, value: Option<JsonText>) -> Result<bool, Mistake> {
+        let old = self.get(key);
+        if old == value.as_ref() {
             return Ok(false);
         }
-        let bytes = self.bytes - size(old) + size(&value);
+        let size = |value: Option<&JsonText>| value.map_or(0, |value| key.len() + value.len());
+        let bytes = self.bytes - size(old) + size(value.as_ref());
         if bytes > MAX_FIELD_BYTES {
             return Err(format!(
                 "the fields would have {bytes} bytes, and may have {MAX_FIELD_BYTES}"
             ));
         }
         self.bytes = bytes;
-        match value {
-            Value::Null => self.values.remove(key),
-            value => self.values.insert(key.to_owned(), value),
-        };
-        Ok(true)
-    }
-}
-
-impl Notes {
-    pub(crate) fn get(&self, id: EntityId) -> Option<&Note> {
-        self.by_entity.get(&id)
-    }
-
-    /// An entity's note, to change.
-    pub(super) fn edit(&mut self, id: EntityId) -> &mut Note {
-        self.stale.insert(id);
-        self.by_entity.entry(id).or_default()
-    }
-
-    pub(super) fn ids(&self) -> Vec<EntityId> {
-        self.by_entity.keys().copied().collect()
-    }
-
-    pub(crate) fn forget(&mut self, id: EntityId) {
-        self.stale.remove(&id);
-        if let Some(note) = self.by_entity.remove(&id) {
-            self.bytes -= note.public.bytes + note.private.bytes;
+        match (self.position(key), value) {
+            (Ok(index), Some(value)) => self.entries[index].1 = value,
+            (Err(index), Some(value)) => self.entries.insert(index, (key.into(), value)),
+            (Ok(index), None) => drop(self.entries.remove(index)),
+            (Err(_), None) => {}
         }
-    }
-
-    pub(crate) fn name(&self, id: EntityId) -> Option<&str> {
-        self.get(id)?.stats.name.as_deref()
-    }
-
-    pub(crate) fn details(&self) -> impl Iterator<Item = (EntityId, Arc<str>)> {
-        self.by_entity.iter().filter_map(|(&id, note)| Some((id, note.details.clone()?)))
-    }
-
-    pub(crate) fn field(&self, id: EntityId, key: &str) -> Option<&Value> {
-        let note = self.get(id)?;
-        note.public.values.get(key).or(note.private.values.get(key))
-    }
-
-    pub(crate) fn room_field(&self, key: &str) -> Option<&Value> {
-        self.room.values.get(key)
-    }
-
-    pub(crate) fn set_room_field(&mut self, key: &str, value: Value) -> Result<(), Mistake> {
-        if self.room.set(key, value)? {
-            self.room_json = None;
-        }
-        Ok(())
-    }
-
-    /// What every client is told of the room. It is the same `Arc` for as long as nothing changes.
-    pub(crate) fn room_json(&mut self, is_paused: bool) -> Option<Arc<str>> {
-        self.room_json.take_if(|(_, was_paused)| *was_paused != is_paused);
-        let describe = || {
-            let mut room = RoomDetails::default();
-            (room.fields, room.paused) = (self.room.values.clone(), is_paused);
-            (unless_empty(&room), is_paused)
-        };
-        self.room_json.get_or_insert_with(describe).0.clone()
-    }
-}
-
-impl Hash for Notes {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.room.values.hash(hasher);
-        for (id, note) in &self.by_entity {
-            (id, &note.details, &note.own).hash(hasher);
-        }
-    }
-}
-
-impl Play {
-    /// A key has one audience: setting it for the one takes it from the other.
-    pub(crate) fn set_field(
-        &mut self,
-        id: EntityId,
-        key: &str,
-        value: Value,
-        to: Audience,
-    ) -> Result<bool, Mistake> {
-        if self.maps.find(id).is_none() {
-            return Ok(false);
-        }
-        if to == Audience::Owner && self.seats.seat_of(id).is_none() {
-            return Err("only a hero has an owner".into());
-        }
-        let notes = &mut self.notes;
-        if notes.bytes >= MAX_ROOM_FIELD_BYTES && !value.is_null() {
-            return Err(format!(
-                "a room's entities may have {MAX_ROOM_FIELD_BYTES} bytes of fields"
-            ));
-        }
-        let Note { public, private, .. } = notes.by_entity.entry(id).or_default();
-        let (chosen, other) =
-            if to == Audience::All { (public, private) } else { (private, public) };
-        let before = chosen.bytes + other.bytes;
-        if chosen.set(key, value)? | other.set(key, Value::Null)? {
-            notes.bytes = notes.bytes - before + chosen.bytes + other.bytes;
-            notes.stale.insert(id);
-        }
+        // Spare capacity would be memory that nothing counts.
+        self.entries.shrink_to_fit();
         Ok(true)
     }
 
-    /// Writes again the JSON of each entity that has changed. Clients are sent only what differs.
-    pub(crate) fn refresh_notes(&mut self) {
-        for id in std::mem::take(&mut self.notes.stale) {
-            let Some(note) = self.notes.get(id) else { continue };
-            let (details, own) = (self.details_of(id, note), self.own_details_of(id, note));
-            let Some(note) = self.notes.by_entity.get_mut(&id) else { continue };
-            for (old, new) in [(&mut note.details, details), (&mut note.own, own)] {
-                if *old != new {
-                    *old = new;
-                }
-            }
-        }
+    pub(super) fn to_map(&self) -> Map<String, Value> {
+        self.entries.iter().map(|(key, value)| (key.to_string(), value.to_value())).collect()
     }
 
-    fn details_of(&self, id: EntityId, note: &Note) -> Option<Arc<str>> {
-        let (map, entity) = self.maps.find(id)?;
-        let usual = self.rules().kind(entity.kind);
-        let own = self.maps.get(map)?.kind_of(id).unwrap_or(usual);
-        let team = || self.rules().teams[usize::from(own.team)].name.clone();
-        let mut details = Details::default();
-        details.name.clone_from(&note.stats.name);
-        details.team = (own.team != usual.team).then(team);
-        details.max_health = (own.health != usual.health).then_some(own.health);
-        details.fields = note.public.values.clone();
-        unless_empty(&details)
+    fn position(&self, key: &str) -> Result<usize, usize> {
+        self.entries.binary_search_by(|(other, _)| (**other).cmp(key))
     }
-
-    fn own_details_of(&self, id: EntityId, note: &Note) -> Option<Arc<str>> {
-        let world = self.maps.get(self.seats.of_hero(id)?.map)?;
-        let describe = |&it| Some(describe::ability(self.game(), it, world.ability_of(id, it)?));
-        let has_changed = note.stats.abilities.is_some() || !note.abilities.is_empty();
-        let abilities = &world.kind_of(id)?.abilities;
-        let mut own = OwnDetails::default();
-        own.abilities = has_changed.then(|| abilities.iter().filter_map(describe).collect());
-        own.fields = note.private.values.clone();
-        unless_empty(&own)
-    }
-}
-
-fn unless_empty(object: &impl Serialize) -> Option<Arc<str>> {
-    let json = serde_json::to_string(object).expect("keys are strings");
-    (json != "{}").then(|| json.into())
 }

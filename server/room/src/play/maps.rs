@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use pincer_content::Game;
 use pincer_protocol::{Entity, EntityId};
+use pincer_sim::rules::KindId;
 use pincer_sim::{Happening, Ids, World};
 
 use super::{Mistake, Play, named};
@@ -104,15 +105,20 @@ impl Play {
         if self.maps.started.insert(map) {
             self.maps.unannounced.push_back(map);
         }
-        self.scenery(map)
+        self.world_to_view(map)
     }
 
     /// A map's world, to look at.
-    pub(crate) fn scenery(&mut self, map: MapId) -> &mut World {
+    pub(crate) fn world_to_view(&mut self, map: MapId) -> &mut World {
         let world = self.maps.build(self.blueprint.game(), map, self.clock);
         // One that has had no hero has not been stepped.
         world.skip_to(self.clock);
         world
+    }
+
+    /// Whether one of a kind fits anywhere on a map. Asking does not put the map in play.
+    pub(super) fn has_floor_for(&mut self, kind: KindId, map: MapId) -> bool {
+        self.world_to_view(map).has_floor_for(kind)
     }
 
     /// The world that holds an entity.

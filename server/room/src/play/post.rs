@@ -2,7 +2,8 @@
 
 use bytes::Bytes;
 use pincer_protocol::EntityId;
-use pincer_protocol::message::{Notice, NoticeCode, ServerMessage};
+use pincer_protocol::limits::MAX_CHAT;
+use pincer_protocol::message::{Notice, NoticeCode, ServerMessage, plain_line};
 
 use super::chat::Rate;
 use super::{Play, Seat};
@@ -20,6 +21,11 @@ pub(crate) fn letter(message: &ServerMessage) -> Bytes {
 
 pub(crate) fn notice(code: NoticeCode, text: impl Into<String>) -> Bytes {
     letter(&ServerMessage::Notice(Notice::new(code, text)))
+}
+
+/// Any text as one line for a player to read, no longer than a line of chat.
+pub(crate) fn short_line(text: &str) -> String {
+    plain_line(&text.chars().take(MAX_CHAT).collect::<String>())
 }
 
 impl Seat {

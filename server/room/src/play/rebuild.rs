@@ -67,16 +67,22 @@ impl Play {
     fn bring_over(&mut self, entity: &Entity, was: &Kind, from: &World, to: Option<MapId>) {
         let id = entity.id;
         let is_scripted = self.notes.get(id).is_some_and(|note| note.is_scripted);
-        let (kind, map) = match (was.hero(), to) {
+        let (kind, to) = match (was.hero(), to) {
             (Some(_), _) => {
-                (self.class_named(&was.name).unwrap_or(HERO), to.unwrap_or(self.first_map()))
+                let class = self.class_named(&was.name).unwrap_or(HERO);
+                (class, to.filter(|&map| self.has_floor_for(class, map)))
             }
             (None, Some(map)) if is_scripted && entity.state != State::Dead => {
                 let Ok(kind) = self.kind_named(&was.name) else { return };
-                (kind, map)
+                (kind, Some(map))
             }
             (None, _) => return,
         };
+        // Every class fits on a mode's first map, or the game would not have loaded.
+        let map = to.unwrap_or(self.first_map());
+        if let Some(seat) = self.seats.of_hero_mut(id) {
+            seat.map = map;
+        }
         let place = to.map(|map| Place::At(self.point_on(map, entity.at.to_tiles())));
         if self.world(map).add(kind, place, Some(id)).is_none() {
             return;

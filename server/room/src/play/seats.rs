@@ -163,9 +163,12 @@ impl Play {
         });
         let entrance = self.game().entrances[usize::from(kind)].as_ref();
         let entrance = entrance.filter(|it| self.mode().maps.contains(&it.map));
-        let usual = entrance.map_or((self.first_map(), None), |it| (it.map, it.at.map(Place::At)));
-        let (map, place) = kept.unwrap_or(usual);
-        let hero = self.world(map).add(kind, place, None).expect("there is always room for a hero");
+        let entrance = entrance.map(|it| (it.map, it.at.map(Place::At)));
+        let mut choices = [kept, entrance, Some((self.first_map(), None))].into_iter().flatten();
+        let Some((map, place)) = choices.find(|&(map, _)| self.has_floor_for(kind, map)) else {
+            return Err(Refusal::new(ErrorCode::Refused, "The map has no floor for this hero."));
+        };
+        let hero = self.world(map).add(kind, place, None).expect("the map has floor for it");
         let player = Player {
             hero,
             id: entrant.player.clone(),

@@ -1,7 +1,7 @@
 //! A script's changes to one entity's stats and abilities.
 
 use pincer_protocol::limits::{MAX_ABILITIES_PER_KIND, MAX_NAME};
-use pincer_protocol::message::plain_line;
+use pincer_protocol::message::check_name;
 use pincer_protocol::{EntityId, Vec2, to_tiles};
 use pincer_sim::rules::limits::{MAX_BOLT_SPEED, MAX_BOLTS_A_SHOT, MAX_PIERCE};
 use pincer_sim::rules::{Ability, AbilityId, Brain, Kind, Role, Shape};
@@ -74,7 +74,8 @@ patch! {
 }
 
 impl Play {
-    /// Changes everything that it is asked to, or on a mistake nothing.
+    /// Changes everything that it is asked to, or nothing: on a mistake, or for a class that fits
+    /// nowhere on the map.
     pub(crate) fn set_stats(&mut self, id: EntityId, mut stats: Stats) -> Result<bool, Mistake> {
         let Some((map, _)) = self.maps.find(id) else { return Ok(false) };
         let Some(own) = self.maps.get(map).and_then(|world| world.kind_of(id)) else {
@@ -87,10 +88,14 @@ impl Play {
         let mut kind = class.map_or(own, |class| self.rules().kind(class)).clone();
         let has_changed = self.change(&mut kind, &stats)?;
         let health = stats.health.take().map(|health| amount("health", health)).transpose()?;
-        stats.name.as_deref().map(check_name).transpose()?;
+        if let Some(name) = &stats.name {
+            check_name(name, MAX_NAME).map_err(|fault| format!("`name` {fault}"))?;
+        }
 
         if let Some(class) = class {
-            self.world(map).set_class(id, class);
+            if !self.world(map).set_class(id, class) {
+                return Ok(false);
+            }
             let note = self.notes.edit(id);
             (note.stats, note.abilities) = Default::default();
         }
@@ -270,13 +275,4 @@ fn set<Given, Field>(
     let Some(given) = given else { return Ok(false) };
     *field = convert(given)?;
     Ok(true)
-}
-
-fn check_name(name: &str) -> Result<(), Mistake> {
-    if !(1..=MAX_NAME).contains(&name.chars().count()) || plain_line(name) != name {
-        return Err(format!(
-            "`name` must be one line of 1 to {MAX_NAME} characters, with no space at its ends"
-        ));
-    }
-    Ok(())
 }

@@ -3,9 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use pincer_protocol::limits::MAX_TIMERS;
-use serde_json::Value;
 
-use super::Mistake;
+use super::{JsonText, Mistake};
 
 #[derive(Default)]
 pub(crate) struct Timers {
@@ -19,8 +18,7 @@ pub(crate) struct Timers {
 pub(crate) struct Timer {
     pub(crate) id: u64,
     pub(crate) name: String,
-    /// As text, which takes far less memory than a tree of values.
-    pub(crate) data: Box<str>,
+    pub(crate) data: JsonText,
     due: u32,
     period: Option<u32>,
 }
@@ -32,13 +30,13 @@ impl Timers {
         due: u32,
         period: Option<u32>,
         name: String,
-        data: Value,
+        data: JsonText,
     ) -> Result<u64, Mistake> {
         if self.by_id.len() >= MAX_TIMERS {
             return Err(format!("a room may have {MAX_TIMERS} timers"));
         }
         self.last_id += 1;
-        self.insert(Timer { id: self.last_id, name, data: data.to_string().into(), due, period });
+        self.insert(Timer { id: self.last_id, name, data, due, period });
         Ok(self.last_id)
     }
 

@@ -6,7 +6,7 @@ use pincer_protocol::limits::{MAX_OPEN_REQUESTS, MAX_STORE_REQUESTS};
 use pincer_protocol::message::{Reply, ServerMessage};
 use serde_json::Value;
 
-use super::{Mistake, Play, letter};
+use super::{JsonText, Mistake, Play, letter};
 use crate::{Output, SeatId, StoreRequest};
 
 /// How long a script may put a request off.
@@ -32,7 +32,7 @@ struct Request {
 pub(crate) struct Question {
     /// `None` if it does not.
     pub(crate) name: Option<String>,
-    pub(crate) data: Value,
+    pub(crate) data: JsonText,
 }
 
 impl Play {

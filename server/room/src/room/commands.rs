@@ -5,8 +5,8 @@ use pincer_protocol::message::ChatReach;
 use serde_json::{Value, json};
 
 use super::Room;
-use crate::play::{Question, Sort, notice};
-use crate::script::{Field, Hook, reason};
+use crate::play::{EntityType, Question, notice, short_line};
+use crate::script::{Datum, Hook};
 use crate::{Command, SeatId, StoreAnswer};
 
 impl Room {
@@ -44,7 +44,7 @@ impl Room {
     fn message(&mut self, seat: SeatId, name: &str, data: &Value) {
         if let Some(hero) = self.play.seats.hero_in(seat) {
             let fields =
-                [("hero", hero.into()), ("name", name.into()), ("data", Field::Data(data))];
+                [("hero", hero.into()), ("name", name.into()), ("data", Datum::Data(data))];
             self.fire(Hook::Message, name, &fields);
         }
     }
@@ -58,15 +58,15 @@ impl Room {
         let fields = [
             ("hero", hero.into()),
             ("name", name.into()),
-            ("data", Field::Data(data)),
-            ("request", Field::Number(request as f64)),
+            ("data", Datum::Data(data)),
+            ("request", Datum::Number(request as f64)),
         ];
-        let heard = self.fire(Hook::Request, name, &fields);
-        let answer = match heard.text("error") {
-            Some(error) => Err(reason(&error)),
-            None if heard.has_failed => Err("the game's script failed".into()),
-            None if heard.is_true("defer") => return,
-            None if heard.had_listeners() => heard
+        let response = self.fire(Hook::Request, name, &fields);
+        let answer = match response.text("error") {
+            Some(error) => Err(short_line(&error)),
+            None if response.has_failed => Err("the game's script failed".into()),
+            None if response.is_true("defer") => return,
+            None if response.had_listeners() => response
                 .data("reply")
                 .map_err(|why| format!("the game's reply is unfit to send: {why}")),
             None => Err(format!("the game has no request {name:?}")),
@@ -81,13 +81,13 @@ impl Room {
         }
         let reach = if to == ChatReach::Near { "near" } else { "room" };
         let fields = [("hero", hero.into()), ("text", text.into()), ("to", reach.into())];
-        let heard = self.fire(Hook::Chat, "", &fields);
+        let response = self.fire(Hook::Chat, "", &fields);
         // A filter that fails lets nothing through.
-        if heard.is_true("cancel") || heard.has_failed {
+        if response.is_true("cancel") || response.has_failed {
             return;
         }
-        let text = if heard.had_listeners() { heard.text("text") } else { Some(text.into()) };
-        let text = reason(&text.unwrap_or_default());
+        let text = if response.had_listeners() { response.text("text") } else { Some(text.into()) };
+        let text = short_line(&text.unwrap_or_default());
         if !text.is_empty() {
             self.play.say(seat, &text, to);
         }
@@ -100,7 +100,7 @@ impl Room {
         let Some(kind) = self.play.within_reach(hero, target) else { return };
         let blueprint = self.play.blueprint.clone();
         let name = blueprint.kind_name(kind);
-        if self.play.sort_of(kind) == Sort::Item {
+        if self.play.type_of(kind) == EntityType::Item {
             return self.offer(hero, target, name);
         }
         let fields = [("hero", hero.into()), ("target", target.into()), ("kind", name.into())];
@@ -118,11 +118,12 @@ impl Room {
             (None, None) => {}
             (None, Some(error)) => self.play.log(&format!("a write to the store failed: {error}")),
             (Some(name), error) => {
+                let data = data.to_value();
                 let fields = [
                     ("name", name.as_str().into()),
-                    ("data", Field::Kept(&data)),
-                    ("value", Field::Kept(&value)),
-                    ("scores", Field::Data(&scores)),
+                    ("data", Datum::Kept(&data)),
+                    ("value", Datum::Kept(&value)),
+                    ("scores", Datum::Data(&scores)),
                     ("error", error.as_deref().into()),
                 ];
                 self.fire(Hook::Store, &name, &fields);

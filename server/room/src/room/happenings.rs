@@ -2,23 +2,13 @@
 
 use pincer_protocol::EntityId;
 use pincer_protocol::limits::MAX_HEALTH;
-use pincer_sim::rules::{AbilityId, KindId};
-use pincer_sim::{Happening, Hit};
+use pincer_sim::rules::KindId;
+use pincer_sim::{Happening, Hit, HitReport};
 
 use super::Room;
 use crate::play::MapId;
-use crate::script::{Field, Heard, Hook};
+use crate::script::{Datum, Hook, Response};
 use crate::{Blueprint, describe};
-
-/// What the hooks before and after a hit are told.
-struct Blow {
-    by: Option<EntityId>,
-    target: EntityId,
-    kind: KindId,
-    ability: Option<AbilityId>,
-    damage: u32,
-    over_time: bool,
-}
 
 impl Room {
     pub(super) fn step_map(&mut self, map: MapId, mut finished: impl FnMut(pincer_sim::Phase)) {
@@ -76,13 +66,11 @@ impl Room {
     }
 
     fn before_hit(&mut self, blueprint: &Blueprint, mut hit: Hit) -> Option<Hit> {
-        let Hit { by, target, kind, ability, damage, over_time, .. } = hit;
-        let blow = Blow { by: Some(by), target, kind, ability: Some(ability), damage, over_time };
-        let heard = self.tell_of_blow(Hook::BeforeHit, blueprint, blow);
-        let changed = heard.number("damage").map(|it| it.round().clamp(0.0, MAX_HEALTH.into()));
-        hit.damage = changed.map_or(damage, |changed| changed as u32);
-        hit.staggers = !heard.is_false("stagger");
-        (!heard.is_true("cancel")).then_some(hit)
+        let response = self.tell_of_hit(Hook::BeforeHit, blueprint, hit.report());
+        let changed = response.number("damage").map(|it| it.round().clamp(0.0, MAX_HEALTH.into()));
+        hit.damage = changed.map_or(hit.damage, |changed| changed as u32);
+        hit.staggers = !response.is_false("stagger");
+        (!response.is_true("cancel")).then_some(hit)
     }
 
     fn tell(&mut self, blueprint: &Blueprint, map: MapId, happening: Happening) {
@@ -94,9 +82,8 @@ impl Room {
                 self.tell_of_entity(Hook::Arrive, blueprint, id, kind)
             }
             Happening::Gone { id } => self.play.notes.forget(id),
-            Happening::Hit { by, target, kind, ability, damage, over_time } => {
-                let blow = Blow { by, target, kind, ability, damage, over_time };
-                self.tell_of_blow(Hook::Hit, blueprint, blow);
+            Happening::Hit(hit) => {
+                self.tell_of_hit(Hook::Hit, blueprint, hit);
             }
             Happening::Death { by, target, kind } => {
                 let kind = blueprint.kind_name(kind);
@@ -134,19 +121,19 @@ impl Room {
         self.play.seats.seat_of(hero).is_some()
     }
 
-    fn tell_of_blow(&mut self, hook: Hook, blueprint: &Blueprint, blow: Blow) -> Heard {
+    fn tell_of_hit(&mut self, hook: Hook, blueprint: &Blueprint, hit: HitReport) -> Response {
         if !self.listens_to(hook) {
-            return Heard::default();
+            return Response::default();
         }
-        let kind = blueprint.kind_name(blow.kind);
-        let ability = blow.ability.map(|id| blueprint.ability_names()[usize::from(id)].as_str());
+        let kind = blueprint.kind_name(hit.kind);
+        let ability = hit.ability.map(|id| blueprint.ability_names()[usize::from(id)].as_str());
         let fields = [
-            ("by", blow.by.into()),
-            ("target", blow.target.into()),
+            ("by", hit.by.into()),
+            ("target", hit.target.into()),
             ("kind", kind.into()),
             ("ability", ability.into()),
-            ("damage", blow.damage.into()),
-            ("over_time", blow.over_time.into()),
+            ("damage", hit.damage.into()),
+            ("over_time", hit.over_time.into()),
         ];
         self.fire(hook, kind, &fields)
     }
@@ -174,7 +161,7 @@ impl Room {
             ("hero", hero.into()),
             ("zone", name.into()),
             ("map", level.name.as_str().into()),
-            ("data", Field::Data(&map.zones[zone].data)),
+            ("data", Datum::Data(&map.zones[zone].data)),
         ];
         self.fire(hook, name, &fields);
     }
@@ -192,8 +179,8 @@ impl Room {
             ("from", describe::map_name(game, from).into()),
             ("to", describe::map_name(game, portal.to).into()),
         ];
-        let heard = self.fire(Hook::Portal, &portal.name, &fields);
-        if !heard.is_true("cancel") && !heard.has_failed && is_there(self) {
+        let response = self.fire(Hook::Portal, &portal.name, &fields);
+        if !response.is_true("cancel") && !response.has_failed && is_there(self) {
             self.play.carry(hero, from, portal.to, portal.arrival);
         }
     }

@@ -4,8 +4,8 @@ use pincer_protocol::EntityId;
 use pincer_protocol::message::{ErrorCode, Refusal};
 
 use super::Room;
-use crate::play::NO_DATA;
-use crate::script::{Field, Hook, reason};
+use crate::play::{NO_DATA, short_line};
+use crate::script::{Datum, Hook};
 use crate::{Character, Entrant, Output, SeatId};
 
 impl Room {
@@ -119,16 +119,16 @@ impl Room {
             ("hero", hero.into()),
             ("name", entrant.name.as_str().into()),
             ("class", class.as_deref().into()),
-            ("data", Field::Data(&entrant.data)),
+            ("data", Datum::Data(&entrant.data)),
             ("new", entrant.saved.is_none().into()),
         ];
-        let heard = self.fire(Hook::Join, "", &fields);
+        let response = self.fire(Hook::Join, "", &fields);
         // A hook that stopped halfway may have left the saved table half changed, or not got as
         // far as refusing.
-        let why = match heard.text("refuse") {
-            Some(why) => reason(&why),
-            None if heard.is_true("refuse") => "The game refused this join.".into(),
-            None if heard.has_failed => {
+        let why = match response.text("refuse") {
+            Some(why) => short_line(&why),
+            None if response.is_true("refuse") => "The game refused this join.".into(),
+            None if response.has_failed => {
                 let error = self.play.last_error.as_ref().map(|error| format!(" {error}"));
                 format!("The game's script failed.{}", error.unwrap_or_default())
             }
@@ -157,7 +157,7 @@ impl Room {
         let is_news = player.complaint != complaint;
         player.complaint = complaint;
         if let Some(complaint) = player.complaint.as_ref().filter(|_| is_news) {
-            let error = format!("the saved table of {:?}: {}", player.name, reason(complaint));
+            let error = format!("the saved table of {:?}: {}", player.name, short_line(complaint));
             self.play.report(&error);
         }
     }

@@ -9,9 +9,9 @@ use std::sync::Arc;
 
 use rand_core::RngCore;
 
-use crate::camera::Camera;
+use crate::broadcast::Broadcaster;
 use crate::play::Play;
-use crate::script::{Field, Heard, Hook, Lendable, Script};
+use crate::script::{Datum, Hook, Lendable, Response, Script};
 use crate::{Blueprint, Opening, Output, ScriptError, Tick};
 
 /// The parts of a tick.
@@ -49,7 +49,7 @@ impl Phase {
 pub struct Room {
     play: Lendable,
     script: Option<Script>,
-    camera: Camera,
+    broadcaster: Broadcaster,
 }
 
 impl Room {
@@ -57,7 +57,7 @@ impl Room {
     pub fn new(blueprint: Arc<Blueprint>, opening: Opening) -> Self {
         let loaded = blueprint.load_script(None);
         let play = Lendable::new(Play::new(blueprint, &opening));
-        let mut room = Self { play, script: None, camera: Camera::default() };
+        let mut room = Self { play, script: None, broadcaster: Broadcaster::default() };
         match loaded {
             Ok(script) => room.script = script,
             // It has loaded before, so only the watchdog can have stopped it.
@@ -69,7 +69,7 @@ impl Room {
         let first = room.play.first_map();
         room.play.world(first);
         let mode = room.play.mode().name.clone();
-        let fields = [("mode", mode.as_str().into()), ("data", Field::Kept(&opening.data))];
+        let fields = [("mode", mode.as_str().into()), ("data", Datum::Kept(&opening.data))];
         room.fire(Hook::Start, &mode, &fields);
         room.tell_happenings();
         room
@@ -93,7 +93,7 @@ impl Room {
         self.tell_happenings();
         finished(Phase::Scripts);
 
-        let tick = self.camera.shoot(&mut self.play);
+        let tick = self.broadcaster.broadcast(&mut self.play);
         self.play.maps.clear_events();
         self.play.seats.departing.clear();
         self.send_away();
@@ -114,7 +114,7 @@ impl Room {
         self.script = script;
         self.open_missing_saves();
         self.play.adopt(blueprint, mode);
-        self.camera.reset();
+        self.broadcaster.reset();
         self.fire(Hook::Reload, "", &[]);
         self.tell_happenings();
         Ok(())
@@ -127,7 +127,7 @@ impl Room {
 
     /// Makes each later tick carry [`films`](Tick::films).
     pub fn film(&mut self, on: bool) {
-        self.camera.is_filming = on;
+        self.broadcaster.is_filming = on;
     }
 
     /// The version of the game that it runs.
@@ -174,11 +174,11 @@ impl Room {
                 self.play.timers.put_off(timer, now + 1);
                 continue;
             }
-            let data = serde_json::from_str(&timer.data).unwrap_or_default();
+            let data = timer.data.to_value();
             let fields = [
-                ("timer", Field::Number(timer.id as f64)),
+                ("timer", Datum::Number(timer.id as f64)),
                 ("name", timer.name.as_str().into()),
-                ("data", Field::Kept(&data)),
+                ("data", Datum::Kept(&data)),
             ];
             self.fire(Hook::Timer, &timer.name, &fields);
         }
@@ -192,10 +192,10 @@ impl Room {
         self.script.as_ref().is_some_and(|script| script.listens_to(hook))
     }
 
-    fn fire(&mut self, hook: Hook, name: &str, fields: &[(&str, Field)]) -> Heard {
+    fn fire(&mut self, hook: Hook, name: &str, fields: &[(&str, Datum)]) -> Response {
         match &mut self.script {
             Some(script) => script.fire(&mut self.play, hook, name, fields),
-            None => Heard::default(),
+            None => Response::default(),
         }
     }
 }

@@ -18,7 +18,7 @@ pub(super) enum Keys {
 
 /// One value of an event, or of a call's answer.
 #[derive(Clone, Copy)]
-pub(crate) enum Field<'a> {
+pub(crate) enum Datum<'a> {
     Nil,
     Flag(bool),
     Number(f64),
@@ -29,7 +29,7 @@ pub(crate) enum Field<'a> {
     Kept(&'a Json),
 }
 
-pub(super) fn record(lua: &Lua, fields: &[(&str, Field)]) -> mlua::Result<Table> {
+pub(super) fn record(lua: &Lua, fields: &[(&str, Datum)]) -> mlua::Result<Table> {
     lua.create_table_from(fields.iter().copied())
 }
 
@@ -57,19 +57,19 @@ pub(super) fn to_lua(lua: &Lua, json: &Json, keys: Keys) -> mlua::Result<Value> 
     Ok(Value::Table(table))
 }
 
-fn read_key(key: &str, keys: Keys) -> Field<'_> {
+fn read_key(key: &str, keys: Keys) -> Datum<'_> {
     match key.strip_prefix(MARK).filter(|_| keys == Keys::Exact) {
-        Some(rest) if rest.starts_with(MARK) => Field::Text(rest),
+        Some(rest) if rest.starts_with(MARK) => Datum::Text(rest),
         Some(rest) => rest
             .parse()
             .ok()
             .filter(|it: &f64| it.is_finite())
-            .map_or(Field::Text(key), Field::Number),
-        None => Field::Text(key),
+            .map_or(Datum::Text(key), Datum::Number),
+        None => Datum::Text(key),
     }
 }
 
-impl IntoLua for Field<'_> {
+impl IntoLua for Datum<'_> {
     fn into_lua(self, lua: &Lua) -> mlua::Result<Value> {
         match self {
             Self::Nil => Ok(Value::Nil),
@@ -82,37 +82,37 @@ impl IntoLua for Field<'_> {
     }
 }
 
-impl From<bool> for Field<'_> {
+impl From<bool> for Datum<'_> {
     fn from(flag: bool) -> Self {
         Self::Flag(flag)
     }
 }
 
-impl From<f64> for Field<'_> {
+impl From<f64> for Datum<'_> {
     fn from(number: f64) -> Self {
         Self::Number(number)
     }
 }
 
-impl From<u32> for Field<'_> {
+impl From<u32> for Datum<'_> {
     fn from(number: u32) -> Self {
         Self::Number(number.into())
     }
 }
 
-impl From<EntityId> for Field<'_> {
+impl From<EntityId> for Datum<'_> {
     fn from(id: EntityId) -> Self {
         id.0.into()
     }
 }
 
-impl<'a> From<&'a str> for Field<'a> {
+impl<'a> From<&'a str> for Datum<'a> {
     fn from(text: &'a str) -> Self {
         Self::Text(text)
     }
 }
 
-impl<T: Into<Self>> From<Option<T>> for Field<'_> {
+impl<T: Into<Self>> From<Option<T>> for Datum<'_> {
     fn from(value: Option<T>) -> Self {
         value.map_or(Self::Nil, Into::into)
     }

@@ -19,19 +19,19 @@ const CALLERS: usize = 3;
 /// A script could not be compiled, raised an error, or was stopped.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ScriptError {
-    place: Place,
+    location: Location,
     message: String,
-    callers: Vec<Place>,
+    callers: Vec<Location>,
 }
 
 /// A line of a module.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Place {
+pub(super) struct Location {
     file: String,
     line: Option<usize>,
 }
 
-impl Place {
+impl Location {
     /// The lines that are running, the innermost first.
     pub(super) fn running(lua: &Lua) -> impl Iterator<Item = Self> {
         let frames = (0..LEVELS).map_while(|level| {
@@ -45,37 +45,37 @@ impl Place {
 
     /// Splits Luau's `file:line: message`.
     fn leading(text: &str) -> Option<(Self, &str)> {
-        let (place, message) = text.split_once(": ")?;
-        let (file, line) = place.rsplit_once(':')?;
+        let (location, message) = text.split_once(": ")?;
+        let (file, line) = location.rsplit_once(':')?;
         Some((Self { file: file.to_owned(), line: Some(line.parse().ok()?) }, message))
     }
 }
 
 impl ScriptError {
     pub(super) fn in_file(file: &str, error: &Error) -> Self {
-        Self::at(&Place { file: file.to_owned(), line: None }, error)
+        Self::at(&Location { file: file.to_owned(), line: None }, error)
     }
 
-    /// `place` is used unless the error knows a better one.
-    pub(super) fn at(place: &Place, error: &Error) -> Self {
-        located(error).unwrap_or_else(|| Self::new(place.clone(), &describe(error), Vec::new()))
+    /// `location` is used unless the error knows a better one.
+    pub(super) fn at(location: &Location, error: &Error) -> Self {
+        located(error).unwrap_or_else(|| Self::new(location.clone(), &describe(error), Vec::new()))
     }
 
     /// The compiler's messages begin with a line, and name no file.
     pub(super) fn of_syntax(file: &str, error: &Error) -> Self {
-        let place = Place { file: file.to_owned(), line: None };
-        Self::new(place, &format!("{file}:{}", describe(error)), Vec::new())
+        let location = Location { file: file.to_owned(), line: None };
+        Self::new(location, &format!("{file}:{}", describe(error)), Vec::new())
     }
 
     pub(super) fn is_out_of_memory(&self) -> bool {
         self.message.starts_with(NO_MEMORY)
     }
 
-    fn new(place: Place, text: &str, mut callers: Vec<Place>) -> Self {
+    fn new(location: Location, text: &str, mut callers: Vec<Location>) -> Self {
         let text = &text[..text.floor_char_boundary(MAX_MESSAGE)];
-        let (place, message) = match Place::leading(text) {
-            Some((own, message)) => (if own.file == METERED { place } else { own }, message),
-            None => (place, text),
+        let (location, message) = match Location::leading(text) {
+            Some((own, message)) => (if own.file == METERED { location } else { own }, message),
+            None => (location, text),
         };
         let message = match message {
             NO_MEMORY => {
@@ -84,9 +84,9 @@ impl ScriptError {
             _ => plain_line(message),
         };
         callers.dedup();
-        callers.retain(|caller| *caller != place);
+        callers.retain(|caller| *caller != location);
         callers.truncate(CALLERS);
-        Self { place, message, callers }
+        Self { location, message, callers }
     }
 }
 
@@ -157,8 +157,8 @@ fn locate(lua: &Lua, thrown: &Value) -> Option<ScriptError> {
     {
         return Some(error);
     }
-    let mut places = Place::running(lua);
-    Some(ScriptError::new(places.next()?, &text_of(thrown), places.collect()))
+    let mut locations = Location::running(lua);
+    Some(ScriptError::new(locations.next()?, &text_of(thrown), locations.collect()))
 }
 
 fn text_of(thrown: &Value) -> String {
@@ -169,7 +169,7 @@ fn text_of(thrown: &Value) -> String {
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for Location {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{}", plain_line(&self.file))?;
         self.line.map_or(Ok(()), |line| write!(out, ":{line}"))
@@ -178,8 +178,8 @@ impl fmt::Display for Place {
 
 impl fmt::Display for ScriptError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}: {}", self.place, self.message)?;
-        let callers: Vec<_> = self.callers.iter().map(Place::to_string).collect();
+        write!(out, "{}: {}", self.location, self.message)?;
+        let callers: Vec<_> = self.callers.iter().map(Location::to_string).collect();
         match callers[..] {
             [] => Ok(()),
             _ => write!(out, " (called from {})", callers.join(", ")),

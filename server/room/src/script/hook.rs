@@ -4,9 +4,9 @@ use mlua::{Error, FromLua, Function, Lua, Table, Value};
 use pincer_protocol::limits::{MAX_LISTENERS, MAX_MESSAGE_NAME, MAX_SCRIPT_MESSAGE};
 
 use super::data::Keys;
-use super::error::Place;
+use super::error::Location;
 use super::json::to_json;
-use super::{Desk, ScriptError};
+use super::{Context, ScriptError};
 use crate::play::Play;
 
 /// An error that comes again within this many seconds is not reported again.
@@ -61,7 +61,7 @@ pub(super) struct Listener {
     pub(super) function: Function,
     only: Option<String>,
     /// Where it was added.
-    place: Place,
+    location: Location,
     /// Seconds for which it last rested after running away. Each time they double, so a loop
     /// without end costs the server little, and one bad event does not end a hook for good.
     rest: u32,
@@ -71,7 +71,7 @@ pub(super) struct Listener {
 
 /// An event after its listeners have had it.
 #[derive(Default)]
-pub(crate) struct Heard {
+pub(crate) struct Response {
     /// `None` if nobody listened.
     pub(super) event: Option<Table>,
     /// Whether a listener raised an error, was stopped, or is resting.
@@ -98,7 +98,7 @@ impl Listener {
     }
 
     pub(super) fn blame(&self, error: &Error) -> ScriptError {
-        ScriptError::at(&self.place, error)
+        ScriptError::at(&self.location, error)
     }
 
     pub(super) fn fail(&mut self, play: &mut Play, error: &ScriptError, has_run_away: bool) {
@@ -114,7 +114,7 @@ impl Listener {
     }
 }
 
-impl Heard {
+impl Response {
     pub(crate) fn had_listeners(&self) -> bool {
         self.event.is_some() || self.has_failed
     }
@@ -180,14 +180,14 @@ fn add(lua: &Lua, hook: Hook, only: Option<String>, function: Function) -> Resul
     if only.as_ref().is_some_and(|name| name.chars().nth(MAX_MESSAGE_NAME).is_some()) {
         return Err(format!("a name has at most {MAX_MESSAGE_NAME} characters"));
     }
-    let place = Place::running(lua).next().ok_or("a listener must be added by a script")?;
-    let mut desk = Desk::of(lua);
-    let registered = desk.registered.as_mut();
+    let location = Location::running(lua).next().ok_or("a listener must be added by a script")?;
+    let mut context = Context::of(lua);
+    let registered = context.registered.as_mut();
     let listeners =
         registered.ok_or("add listeners as the script loads, not in a hook")?.of_mut(hook);
     if listeners.len() >= MAX_LISTENERS {
         return Err(format!("a hook may have {MAX_LISTENERS} listeners"));
     }
-    listeners.push(Listener { function, only, place, rest: 0, rests_until: 0, quiet_until: 0 });
+    listeners.push(Listener { function, only, location, rest: 0, rests_until: 0, quiet_until: 0 });
     Ok(())
 }

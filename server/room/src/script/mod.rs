@@ -20,11 +20,10 @@ use pincer_content::Game;
 use pincer_protocol::EntityId;
 
 use self::budget::Budget;
-pub(crate) use self::calls::reason;
-pub(crate) use self::data::Field;
+pub(crate) use self::data::Datum;
 use self::data::Keys;
 pub use self::error::ScriptError;
-pub(crate) use self::hook::{Heard, Hook};
+pub(crate) use self::hook::{Hook, Response};
 use self::hook::{Listener, Listeners};
 pub(crate) use self::modules::Program;
 use crate::play::{NO_DATA, Play};
@@ -34,7 +33,7 @@ pub(crate) struct Lendable(Option<Box<Play>>);
 
 /// What the script's calls work with.
 #[derive(Default)]
-struct Desk {
+struct Context {
     /// `None` while the script loads.
     play: Option<Box<Play>>,
     /// `None` once it has loaded.
@@ -62,25 +61,25 @@ impl Script {
         script.budget.begin_call();
         modules::run_main(&script.lua, program, &script.guard).map_err(failed)?;
         script.budget.refill();
-        let registered = script.desk().registered.take();
+        let registered = script.context().registered.take();
         script.listeners = registered.expect("only a script that has loaded stops registering");
         Ok(script)
     }
 
     fn prepare(game: &Game, predecessor: Option<&Script>) -> mlua::Result<Self> {
         let (lua, budget) = (sandbox::new()?, Arc::new(Budget::default()));
-        let mut desk = Desk { registered: Some(Listeners::default()), ..Desk::default() };
+        let mut context = Context { registered: Some(Listeners::default()), ..Context::default() };
         let state = match predecessor {
             Some(old) => {
                 let mut copier = copier::Copier::new(&lua);
-                for (&hero, table) in &old.desk().saved {
-                    desk.saved.insert(hero, copier.copy(table)?);
+                for (&hero, table) in &old.context().saved {
+                    context.saved.insert(hero, copier.copy(table)?);
                 }
                 copier.copy(&old.state)?
             }
             None => lua.create_table()?,
         };
-        lua.set_app_data(desk);
+        lua.set_app_data(context);
 
         let pincer = calls::table(&lua, &budget)?;
         pincer.raw_set("on", hook::table(&lua)?)?;
@@ -106,20 +105,20 @@ impl Script {
         play: &mut Lendable,
         hook: Hook,
         name: &str,
-        fields: &[(&str, Field)],
-    ) -> Heard {
-        let mut heard = Heard::default();
+        fields: &[(&str, Datum)],
+    ) -> Response {
+        let mut response = Response::default();
         for index in 0..self.listeners.of(hook).len() {
             let listener = &self.listeners.of(hook)[index];
             if !listener.wants(name) {
                 continue;
             }
             if listener.is_resting(play.tick) {
-                heard.has_failed = true;
+                response.has_failed = true;
                 continue;
             }
-            if let Err(error) = self.call(play, listener, &mut heard, fields) {
-                heard.has_failed = true;
+            if let Err(error) = self.call(play, listener, &mut response, fields) {
+                response.has_failed = true;
                 let has_run_away = self.budget.is_spent() || error.is_out_of_memory();
                 if has_run_away {
                     // The other listeners are not to blame.
@@ -129,17 +128,17 @@ impl Script {
                 self.listeners.of_mut(hook)[index].fail(play, &error, has_run_away);
             }
         }
-        heard
+        response
     }
 
     fn call(
         &self,
         play: &mut Lendable,
         listener: &Listener,
-        heard: &mut Heard,
-        fields: &[(&str, Field)],
+        response: &mut Response,
+        fields: &[(&str, Datum)],
     ) -> Result<(), ScriptError> {
-        let event = match &mut heard.event {
+        let event = match &mut response.event {
             Some(event) => event,
             none => none.insert(data::record(&self.lua, fields).map_err(|it| listener.blame(&it))?),
         };
@@ -158,7 +157,7 @@ impl Script {
     pub(crate) fn open_save(&mut self, hero: EntityId, json: &str) -> Result<(), String> {
         let json: serde_json::Value = serde_json::from_str(json).map_err(|it| it.to_string())?;
         match data::to_lua(&self.lua, &json, Keys::Exact).map_err(|it| it.to_string())? {
-            Value::Table(table) => drop(self.desk().saved.insert(hero, table)),
+            Value::Table(table) => drop(self.context().saved.insert(hero, table)),
             _ => return Err("it is not a table".into()),
         }
         Ok(())
@@ -166,7 +165,7 @@ impl Script {
 
     /// A hero's saved table as JSON, with any complaint about it.
     pub(crate) fn read_save(&self, hero: EntityId) -> Option<(String, Option<String>)> {
-        let table = self.desk().saved.get(&hero)?.clone();
+        let table = self.context().saved.get(&hero)?.clone();
         if table.is_empty() {
             return Some((NO_DATA.into(), None));
         }
@@ -175,21 +174,21 @@ impl Script {
     }
 
     pub(crate) fn has_save(&self, hero: EntityId) -> bool {
-        self.desk().saved.contains_key(&hero)
+        self.context().saved.contains_key(&hero)
     }
 
     pub(crate) fn close_save(&mut self, hero: EntityId) {
-        self.desk().saved.remove(&hero);
+        self.context().saved.remove(&hero);
     }
 
-    fn desk(&self) -> mlua::AppDataRefMut<'_, Desk> {
-        Desk::of(&self.lua)
+    fn context(&self) -> mlua::AppDataRefMut<'_, Context> {
+        Context::of(&self.lua)
     }
 }
 
-impl Desk {
+impl Context {
     fn of(lua: &Lua) -> mlua::AppDataRefMut<'_, Self> {
-        lua.app_data_mut().expect("every state has a desk")
+        lua.app_data_mut().expect("every state has a context")
     }
 }
 
@@ -213,7 +212,7 @@ impl DerefMut for Lendable {
     }
 }
 
-/// Keeps the room's state on the desk, and gives it back even on a panic.
+/// Keeps the room's state in the script's context, and gives it back even on a panic.
 struct Loan<'a> {
     lua: &'a Lua,
     lender: &'a mut Lendable,
@@ -221,13 +220,13 @@ struct Loan<'a> {
 
 impl<'a> Loan<'a> {
     fn new(lua: &'a Lua, lender: &'a mut Lendable) -> Self {
-        Desk::of(lua).play = lender.0.take();
+        Context::of(lua).play = lender.0.take();
         Self { lua, lender }
     }
 }
 
 impl Drop for Loan<'_> {
     fn drop(&mut self) {
-        self.lender.0 = Desk::of(self.lua).play.take();
+        self.lender.0 = Context::of(self.lua).play.take();
     }
 }

@@ -236,3 +236,14 @@ fn a_bomb_wins_the_key_that_opens_the_way_to_the_next_floor_of_tiles() {
     }
     panic!("still on the first floor: {:?}", table.errors());
 }
+
+#[test]
+fn a_bomb_lies_where_its_hero_stood() {
+    let mut table = open("tiles", "", Value::Null);
+    press(&mut table, ADA);
+    let (bomb, stood) = (table.seen("bomb")[0], table.hero(ADA).at);
+    assert_eq!(bomb.at, stood);
+    table.walk(ADA, [1.0, 0.0], 10);
+    assert_ne!(table.hero(ADA).at, stood);
+    assert_eq!(table.seen("bomb")[0].at, stood);
+}

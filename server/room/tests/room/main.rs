@@ -2,8 +2,10 @@
 
 mod calls;
 mod examples;
+mod floor;
 mod hooks;
 mod maps;
+mod memory;
 mod messages;
 mod reload;
 mod runaways;

@@ -4,7 +4,7 @@ use pincer_protocol::Effects;
 use pincer_protocol::limits::MAX_EFFECTS;
 
 use super::Hit;
-use super::outcome::Impact;
+use super::hit::Impact;
 use crate::bodies::Bodies;
 use crate::body::{Body, Handle};
 use crate::rules::{AbilityId, Effect, EffectKind, Rules};

@@ -7,6 +7,7 @@ mod fight;
 mod hash;
 mod population;
 mod report;
+mod siting;
 mod travel;
 
 use std::collections::BTreeMap;

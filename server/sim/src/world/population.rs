@@ -1,9 +1,8 @@
 //! Who appears and who goes: joins, leaves, spawns, deaths, drops and respawns.
 
-use pincer_protocol::limits::{MAX_ITEMS, MAX_MONSTERS};
-use pincer_protocol::{EntityId, TILE, Tile, Vec2};
+use pincer_protocol::{EntityId, TILE, Vec2};
 
-use super::calendar::Change;
+use super::calendar::Appointment;
 use super::{World, backdrop};
 use crate::body::{Body, Handle};
 use crate::dice::Dice;
@@ -12,8 +11,8 @@ use crate::items::Item;
 use crate::journal::Happening;
 use crate::level::Place;
 use crate::monster::Origin;
-use crate::placement::{Placement, confine};
-use crate::rules::{HERO, KindId, Role};
+use crate::placement::Placement;
+use crate::rules::{HERO, KindId};
 
 /// How long a dead monster lies, so that clients can show it fall.
 const CORPSE_MS: u32 = 500;
@@ -39,8 +38,8 @@ impl World {
     /// a hero is put at one of the level's entries and anything else anywhere. `id` brings one back
     /// under its old id.
     ///
-    /// `None` if there is no such kind, if the id is in use, or if a monster or an item fits nowhere
-    /// or would be one too many.
+    /// `None` if there is no such kind, if the id is in use, if it fits nowhere, or if a monster or
+    /// an item would be one too many. Where only shut doors keep a hero out, it is put in one.
     pub fn add(
         &mut self,
         kind: KindId,
@@ -60,6 +59,14 @@ impl World {
             self.appear(id, kind, at, Origin::Other);
         }
         Some(id)
+    }
+
+    /// As [`World::add`], but bodies that are in the way do not move it aside.
+    pub fn add_overlapping(&mut self, kind: KindId, place: Option<Place>) -> Option<EntityId> {
+        let usual = std::mem::replace(&mut self.population.placement, Placement::ignoring_bodies());
+        let id = self.add(kind, place, None);
+        self.population.placement = usual;
+        id
     }
 
     /// Puts a plain hero at one of the level's entries, with its pets.
@@ -101,7 +108,7 @@ impl World {
         };
         let (handle, kind, lies_at) = (body.handle, body.kind, body.at);
         let at = place.and_then(|place| self.find_spot(kind, Some(place), None));
-        self.calendar.cancel(Change::Revive(handle));
+        self.calendar.cancel(Appointment::Revive(handle));
         self.bodies[handle.slot].revive();
         self.journal.tell(Happening::Revived { hero });
         self.relocate(handle, at.unwrap_or(lies_at));
@@ -121,9 +128,11 @@ impl World {
         for (index, spawn) in self.stage.clone().level().spawns.iter().enumerate() {
             let (scene, population) = (backdrop!(self).with(&self.bodies), &mut self.population);
             let mut spots = match scene.rules().kind(spawn.kind).item() {
-                Some(_) => {
-                    Placement::heedless().place_group(&scene, spawn, &mut population.item_dice)
-                }
+                Some(_) => Placement::ignoring_bodies().place_group(
+                    &scene,
+                    spawn,
+                    &mut population.item_dice,
+                ),
                 None => population.placement.place_group(&scene, spawn, &mut population.dice),
             };
             // Neighbours on the map become neighbours in memory, and mostly stay so.
@@ -154,30 +163,30 @@ impl World {
 
     /// Does what the calendar holds for this tick.
     pub(super) fn renew(&mut self) {
-        while let Some(change) = self.calendar.take_due(self.tick) {
-            match change {
-                Change::Bury(monster) => {
+        while let Some(appointment) = self.calendar.take_due(self.tick) {
+            match appointment {
+                Appointment::Bury(monster) => {
                     self.extract_body(monster);
                     self.journal.tell(Happening::Gone { id: monster.id });
                 }
-                Change::Revive(hero) => {
+                Appointment::Revive(hero) => {
                     let entry = self.draw_entry();
                     self.revive(hero.id, Some(entry));
                 }
-                Change::Spawn(origin, _) => self.spawn(origin),
-                Change::Expire(item) => _ = self.remove(item),
+                Appointment::Spawn(origin, _) => self.spawn(origin),
+                Appointment::Expire(item) => _ = self.remove(item),
             }
         }
     }
 
     pub(super) fn plan_burial(&mut self, monster: Handle) {
         let tick = self.tick + self.stage.rules().ticks(CORPSE_MS);
-        self.calendar.plan(Some(tick), Change::Bury(monster));
+        self.calendar.plan(Some(tick), Appointment::Bury(monster));
     }
 
     pub(super) fn plan_revival(&mut self, hero: Handle) {
         let tick = self.respawn_of(hero).map(|delay| self.tick + delay.max(1));
-        self.calendar.plan(tick, Change::Revive(hero));
+        self.calendar.plan(tick, Appointment::Revive(hero));
     }
 
     fn plan_replacement(&mut self, origin: Origin, id: EntityId) {
@@ -186,7 +195,7 @@ impl World {
             Origin::Pet { owner, .. } => self.respawn_of(owner),
             Origin::Other => None,
         };
-        self.calendar.plan(delay.map(|delay| self.tick + delay), Change::Spawn(origin, id));
+        self.calendar.plan(delay.map(|delay| self.tick + delay), Appointment::Spawn(origin, id));
     }
 
     pub(super) fn respawn_of(&self, hero: Handle) -> Option<u32> {
@@ -243,7 +252,7 @@ impl World {
             let spawn = if let Origin::Spawn(spawn) = origin { Some(spawn) } else { None };
             let expiry = rules.lifetime.map(|ticks| self.tick + ticks.max(1));
             self.items.insert(Item { id, kind, at, spawn });
-            self.calendar.plan(expiry, Change::Expire(id));
+            self.calendar.plan(expiry, Appointment::Expire(id));
         } else {
             let body = Body::new(id, kind, self.stage.profile(kind));
             let monster = self.bodies.insert(body, at, self.tick);
@@ -255,8 +264,10 @@ impl World {
     fn drop_items(&mut self, kind: KindId, at: Vec2) {
         let mut is_first = true;
         for drop in &self.stage.clone().rules().kind(kind).drops {
-            let falls = self.population.item_dice.chance(drop.chance);
-            for _ in 0..if falls { drop.count } else { 0 } {
+            if !self.population.item_dice.chance(drop.chance) {
+                continue;
+            }
+            for _ in 0..drop.count {
                 let corner = Vec2::new(SCATTER, SCATTER);
                 let aside = at - corner + self.population.item_dice.point(corner * 2);
                 let lies_aside = !std::mem::take(&mut is_first) && self.scene().can_see(at, aside);
@@ -283,8 +294,8 @@ impl World {
         self.population.placement.note_vacancy(&body);
         let origin = self.monsters.remove(handle);
         if !body.is_alive() {
-            self.calendar.cancel(Change::Bury(handle));
-            self.calendar.cancel(Change::Revive(handle));
+            self.calendar.cancel(Appointment::Bury(handle));
+            self.calendar.cancel(Appointment::Revive(handle));
         } else if let Some(origin @ Origin::Spawn(_)) = origin {
             self.plan_replacement(origin, handle.id);
         }
@@ -297,53 +308,6 @@ impl World {
         if let Some(spawn) = item.spawn {
             self.plan_replacement(Origin::Spawn(spawn), id);
         }
-        Some((item, self.calendar.cancel(Change::Expire(id))))
-    }
-
-    /// Where one more of a kind goes, if there is room for one more.
-    pub(super) fn admit(&mut self, kind: KindId, place: Option<Place>) -> Option<Vec2> {
-        let has_room = match self.stage.rules().kind(kind).role {
-            // A level is validated to have floor for heroes, but all of it may be doors that are shut.
-            Role::Hero(_) => {
-                return self.find_spot(kind, place, None).or(Some(Tile::default().centre()));
-            }
-            Role::Monster(_) => self.monster_count() < MAX_MONSTERS as usize,
-            Role::Item(_) => self.items.len() < MAX_ITEMS,
-        };
-        has_room.then(|| self.find_spot(kind, place, None)).flatten()
-    }
-
-    /// As [`World::place`], for a place that nobody has checked, or for none.
-    pub(super) fn find_spot(
-        &mut self,
-        kind: KindId,
-        place: Option<Place>,
-        mover: Option<Handle>,
-    ) -> Option<Vec2> {
-        let place = match place {
-            Some(place) => confine(place, self.walls()),
-            None if self.stage.rules().kind(kind).hero().is_some() => self.draw_entry(),
-            None => Place::Anywhere,
-        };
-        self.place(kind, place, mover)
-    }
-
-    fn draw_entry(&mut self) -> Place {
-        let entries = &self.stage.level().entries;
-        entries
-            .get(self.population.dice.below(entries.len() as u32) as usize)
-            .copied()
-            .unwrap_or(Place::Anywhere)
-    }
-
-    /// Free floor in or near `place`, where `mover` itself is not in the way.
-    fn place(&mut self, kind: KindId, place: Place, mover: Option<Handle>) -> Option<Vec2> {
-        let (scene, population) = (backdrop!(self).with(&self.bodies), &mut self.population);
-        match scene.rules().kind(kind).item() {
-            Some(_) => {
-                Placement::heedless().place(&scene, kind, place, None, &mut population.item_dice)
-            }
-            None => population.placement.place(&scene, kind, place, mover, &mut population.dice),
-        }
+        Some((item, self.calendar.cancel(Appointment::Expire(id))))
     }
 }

@@ -3,7 +3,7 @@
 use pincer_protocol::{EntityId, Vec2};
 
 use super::World;
-use super::calendar::Change;
+use super::calendar::Appointment;
 use crate::body::{Body, Handle};
 use crate::hero::Hero;
 use crate::items::Item;
@@ -123,7 +123,7 @@ impl World {
         Some(Party {
             retinue,
             dead_pets: self.calendar.cancel_pets(handle),
-            revives: self.calendar.cancel(Change::Revive(handle)),
+            revives: self.calendar.cancel(Appointment::Revive(handle)),
             hero: self.extract_hero(handle.id),
             body: self.embark(handle)?,
         })
@@ -141,7 +141,7 @@ impl World {
     fn put_item(&mut self, item: Item, expires: Option<u32>, place: Option<Place>) -> bool {
         let Some(at) = self.admit(item.kind, place) else { return false };
         self.items.insert(Item { at, spawn: None, ..item });
-        self.calendar.plan(expires, Change::Expire(item.id));
+        self.calendar.plan(expires, Appointment::Expire(item.id));
         true
     }
 
@@ -152,7 +152,7 @@ impl World {
             hero.body = leader;
             self.has_lagging_heroes |= hero.lag.is_some();
             self.heroes.insert(leader.id, hero);
-            self.calendar.plan(revives, Change::Revive(leader));
+            self.calendar.plan(revives, Appointment::Revive(leader));
             self.note_arrival(leader.id);
         }
         let beside = Some(Place::At(self.bodies[leader.slot].at));
@@ -164,7 +164,7 @@ impl World {
             }
         }
         for (tick, kind, id) in dead_pets {
-            self.calendar.plan(Some(tick), Change::Spawn(pet(kind), id));
+            self.calendar.plan(Some(tick), Appointment::Spawn(pet(kind), id));
         }
         true
     }

@@ -117,7 +117,7 @@ fn the_past_does_not_hold_the_dead_the_teleported_or_those_behind_a_door() {
 #[test]
 fn an_auto_ability_fires_when_the_target_is_in_reach_on_screen() {
     let mut race = Race::new("auto = true, angle = 10, windup = 0", "");
-    let is_hit = |happening: &Happening| matches!(happening, Happening::Hit { .. });
+    let is_hit = |happening: &Happening| matches!(happening, Happening::Hit(_));
     assert!(!race.watch_until(LEVEL + 3, 6).iter().any(is_hit));
     assert!(race.watch_until(LEVEL + 4, 6).iter().any(is_hit));
 }

@@ -2,8 +2,9 @@
 
 use mlua::{Error, FromLua, Lua, Value};
 use pincer_protocol::EntityId;
-use pincer_protocol::limits::{MAX_CHAT, MAX_HEALTH, MAX_MESSAGE_NAME};
-use pincer_protocol::message::plain_line;
+use pincer_protocol::limits::{MAX_HEALTH, MAX_MESSAGE_NAME};
+
+use crate::play::short_line;
 
 const MAX_STORE_KEY: usize = 256;
 
@@ -79,13 +80,8 @@ impl FromLua for Key {
 impl FromLua for Reason {
     fn from_lua(value: Value, _: &Lua) -> mlua::Result<Self> {
         let text = value.as_string().ok_or_else(|| wrong("a string", &value))?;
-        Ok(Self(reason(&text.to_string_lossy())))
+        Ok(Self(short_line(&text.to_string_lossy())))
     }
-}
-
-/// One line, cut to the length of a line of chat.
-pub(crate) fn reason(text: &str) -> String {
-    plain_line(&text.chars().take(MAX_CHAT).collect::<String>())
 }
 
 fn number(value: &Value) -> Option<f64> {

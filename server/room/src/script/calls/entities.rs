@@ -9,9 +9,7 @@ use super::arguments::{Amount, Flag, Id, Name, Point};
 use super::{Answer, Api, Call, HEAVY};
 
 pub(super) fn define(api: &Api) -> mlua::Result<()> {
-    api.define("spawn", HEAVY, |call, (Name(kind), place): (Name, Value)| {
-        Ok(call.play.spawn(&kind, &call.options(&place)?)?.map(|id| id.0))
-    })?;
+    api.define("spawn", HEAVY, spawn)?;
     api.define("remove", HEAVY, |call, Id(id): Id| Ok(call.play.remove(id)?))?;
     api.define("teleport", HEAVY, |call, (Id(id), place): (Id, Value)| {
         Ok(call.play.teleport(id, &call.options(&place)?)?)
@@ -53,6 +51,19 @@ pub(super) fn define(api: &Api) -> mlua::Result<()> {
             Ok(call.play.set_door(&door, open, map.as_ref().map(|map| map.0.as_str()))?)
         },
     )
+}
+
+fn spawn(
+    call: &mut Call,
+    (Name(kind), place, options): (Name, Value, Value),
+) -> Answer<Option<u32>> {
+    #[derive(Default, Deserialize)]
+    #[serde(default, deny_unknown_fields)]
+    struct Options {
+        overlap: bool,
+    }
+    let (place, Options { overlap }) = (call.options(&place)?, call.options(&options)?);
+    Ok(call.play.spawn(&kind, &place, overlap)?.map(|id| id.0))
 }
 
 fn use_ability(call: &mut Call, (Id(id), Name(name), aim): (Id, Name, Value)) -> Answer<bool> {

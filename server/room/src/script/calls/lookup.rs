@@ -7,8 +7,8 @@ use serde_json::json;
 use super::arguments::{Id, Name, Point};
 use super::{Answer, Api, Call, HEAVY, LIGHT, MEDIUM};
 use crate::describe;
-use crate::play::Sort;
-use crate::script::Field;
+use crate::play::EntityType;
+use crate::script::Datum;
 use crate::script::data::record;
 
 pub(super) fn define(api: &Api) -> mlua::Result<()> {
@@ -52,7 +52,7 @@ fn player(call: &mut Call, hero: Option<Id>) -> Answer<Option<Table>> {
         ("id", player.id.as_str().into()),
         ("name", player.name.as_str().into()),
         ("guest", player.is_guest.into()),
-        ("claims", Field::Data(claims)),
+        ("claims", Datum::Data(claims)),
         ("away", seat.is_away.into()),
     ];
     Ok(Some(record(call.lua, &fields)?))
@@ -70,12 +70,13 @@ fn get(call: &mut Call, id: Option<Id>) -> Answer<Option<Table>> {
     let own = play.maps.get(map).and_then(|world| world.kind_of(id));
     let kind = own.unwrap_or(rules.kind(entity.kind));
     let player = play.seats.of_hero(id).and_then(|seat| seat.player());
-    let sort = play.sort_of(entity.kind);
-    let team = (sort != Sort::Item).then(|| rules.teams[usize::from(kind.team)].name.as_str());
+    let entity_type = play.type_of(entity.kind);
+    let team = (entity_type != EntityType::Item)
+        .then(|| rules.teams[usize::from(kind.team)].name.as_str());
     let abilities = kind.abilities.iter().map(|&it| rules.ability(it).name.as_str()).collect();
     let fields = [
         ("id", id.into()),
-        ("type", sort.name().into()),
+        ("type", entity_type.name().into()),
         ("kind", play.blueprint.kind_name(entity.kind).into()),
         ("class", play.class_of(entity.kind).into()),
         ("name", player.map(|it| it.name.as_str()).or(play.notes.name(id)).into()),
@@ -89,7 +90,7 @@ fn get(call: &mut Call, id: Option<Id>) -> Answer<Option<Table>> {
         ("max_health", kind.health.into()),
         ("speed", describe::speed(rules, kind.step).into()),
         ("team", team.into()),
-        ("abilities", Field::Data(&abilities)),
+        ("abilities", Datum::Data(&abilities)),
         ("target", entity.target.into()),
     ];
     Ok(Some(record(call.lua, &fields)?))
@@ -121,5 +122,5 @@ fn zones(call: &mut Call, map: Option<Name>) -> Answer<Value> {
 
 fn is_wall(call: &mut Call, (Point([x, y]), map): (Point, Option<Name>)) -> Answer<bool> {
     let map = map.map_or(Ok(call.play.first_map()), |name| call.play.map_named(&name.0))?;
-    Ok(call.play.scenery(map).walls().is_wall(Tile::new(x.floor() as i32, y.floor() as i32)))
+    Ok(call.play.world_to_view(map).walls().is_wall(Tile::new(x.floor() as i32, y.floor() as i32)))
 }

@@ -6,22 +6,22 @@ use pincer_protocol::limits::{MAX_FIELD_BYTES, MAX_SCRIPT_MESSAGE};
 use pincer_protocol::message::ServerMessage;
 
 use super::arguments::{Id, Name, Reason};
-use super::{Answer, Api, Call, HEAVY, LIGHT, MEDIUM};
-use crate::play::{Audience, letter, measures};
+use super::{Answer, Api, BYTES_PER_STEP, Call, HEAVY, LIGHT, MEDIUM};
+use crate::play::{Audience, JsonText, letter, measures};
 use crate::script::data::Keys;
 
 pub(super) fn define(api: &Api) -> mlua::Result<()> {
     api.define("field", LIGHT, |call, (id, Name(key)): (Option<Id>, Name)| {
         let field = id.and_then(|id| call.play.notes.field(id.0, &key));
-        field.map(|field| call.value(field)).transpose()
+        field.map(|field| read_field(call, field)).transpose()
     })?;
     api.define("set_field", MEDIUM, set_field)?;
     api.define("room_field", LIGHT, |call, Name(key): Name| {
-        call.play.notes.room_field(&key).map(|field| call.value(field)).transpose()
+        call.play.notes.room_field(&key).map(|field| read_field(call, field)).transpose()
     })?;
     api.define("set_room_field", MEDIUM, |call, (Name(key), value): (Name, Value)| {
         let value = call.json(&value, Keys::Text, MAX_FIELD_BYTES)?;
-        Ok(call.play.notes.set_room_field(&key, value)?)
+        Ok(call.play.notes.set_room_field(&key, &value)?)
     })?;
 
     api.define("send", MEDIUM, |call, (Id(hero), name, data): (Id, Name, Value)| {
@@ -42,6 +42,11 @@ pub(super) fn define(api: &Api) -> mlua::Result<()> {
     })
 }
 
+fn read_field(call: &Call, field: &JsonText) -> Answer<Value> {
+    call.budget.spend(field.len() / BYTES_PER_STEP)?;
+    call.value(&field.to_value())
+}
+
 fn set_field(
     call: &mut Call,
     (Id(id), Name(key), value, to): (Id, Name, Value, Option<Name>),
@@ -54,7 +59,7 @@ fn set_field(
         }
     };
     let value = call.json(&value, Keys::Text, MAX_FIELD_BYTES)?;
-    Ok(call.play.set_field(id, &key, value, to)?)
+    Ok(call.play.set_field(id, &key, &value, to)?)
 }
 
 fn send_near(

@@ -12,14 +12,14 @@ use std::sync::Arc;
 
 use mlua::{Error, FromLuaMulti, Function, IntoLuaMulti, Lua, MultiValue, Table, Value};
 use pincer_protocol::EntityId;
+use pincer_protocol::limits::MAX_KEPT_BYTES;
 use pincer_protocol::message::plain_line;
 use serde::de::DeserializeOwned;
 
-pub(crate) use self::arguments::reason;
 use super::data::{self, Keys};
 use super::json::to_json;
-use super::{Budget, Desk, error};
-use crate::play::{Mistake, Play};
+use super::{Budget, Context, error};
+use crate::play::{JsonText, Mistake, Play};
 
 /// What calls cost in steps, by how much of the room they touch.
 const LIGHT: usize = 5;
@@ -74,7 +74,7 @@ pub(super) fn print(lua: &Lua, budget: &Arc<Budget>) -> mlua::Result<Function> {
     lua.create_function(move |lua, values: MultiValue| {
         budget.spend(HEAVY).map_err(Error::runtime)?;
         let words: Vec<_> = values.iter().take(16).map(printed).collect();
-        if let Some(play) = &mut Desk::of(lua).play {
+        if let Some(play) = &mut Context::of(lua).play {
             play.log(&plain_line(&words.join(" ")));
         }
         Ok(())
@@ -109,7 +109,7 @@ impl Api<'_> {
         let function = self.lua.create_function(move |lua, arguments: MultiValue| {
             let run = || {
                 let arguments = A::from_lua_args(arguments, 1, None, lua)?;
-                let Desk { play, saved, .. } = &mut *Desk::of(lua);
+                let Context { play, saved, .. } = &mut *Context::of(lua);
                 let play = play
                     .as_mut()
                     .ok_or("there is no room yet: call it in a hook, such as `start`")?;
@@ -135,6 +135,11 @@ impl Call<'_> {
         self.budget
             .spend(written.as_ref().map_or(most_bytes, |&(_, bytes)| bytes) / BYTES_PER_STEP)?;
         Ok(written?.0)
+    }
+
+    /// Data that the script will have back in a later event.
+    fn kept(&self, value: &Value) -> Answer<JsonText> {
+        Ok(JsonText::new(&self.json(value, Keys::Exact, MAX_KEPT_BYTES)?))
     }
 
     /// Reads a table of options. An unknown key is a mistake.

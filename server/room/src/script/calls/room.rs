@@ -1,7 +1,7 @@
 //! Calls on the room as a whole: its state, its timers and its luck.
 
 use mlua::{Table, Value};
-use pincer_protocol::limits::{MAX_HEROES, MAX_KEPT_BYTES, MAX_SCRIPT_MESSAGE};
+use pincer_protocol::limits::{MAX_HEROES, MAX_SCRIPT_MESSAGE};
 use rand_core::RngCore;
 
 use super::arguments::{Flag, Id, Name, Reason, Whole};
@@ -77,7 +77,7 @@ fn timer(
     repeats: bool,
 ) -> Answer<u64> {
     let ticks = measures::ticks("seconds", seconds, call.play.blueprint.tick_rate())?.max(1);
-    let data = call.json(&data, Keys::Exact, MAX_KEPT_BYTES)?;
+    let data = call.kept(&data)?;
     Ok(call.play.timers.set(call.play.clock + ticks, repeats.then_some(ticks), name, data)?)
 }
 

@@ -1,7 +1,7 @@
 //! `pincer.store`: values and leaderboards that all rooms share. Answers come as events.
 
 use mlua::Value;
-use pincer_protocol::limits::{MAX_KEPT_BYTES, MAX_SCRIPT_MESSAGE};
+use pincer_protocol::limits::MAX_SCRIPT_MESSAGE;
 
 use super::arguments::{Id, Key, Name, Whole};
 use super::{Answer, Api, Call, HEAVY};
@@ -43,6 +43,6 @@ fn submit(
 }
 
 fn ask(call: &mut Call, request: StoreRequest, name: Option<Name>, data: &Value) -> Answer<()> {
-    let data = call.json(data, Keys::Exact, MAX_KEPT_BYTES)?;
+    let data = call.kept(data)?;
     Ok(call.play.ask_store(request, Question { name: name.map(|name| name.0), data })?)
 }

@@ -6,33 +6,32 @@ use std::sync::Arc;
 use pincer_protocol::encode::{Encoder, Frame, View, Viewer};
 use pincer_protocol::message::{Inspection, MonsterPlan, NoticeCode, ServerMessage};
 use pincer_protocol::{OwnHero, Vec2};
-use pincer_sim::World;
 
 use crate::play::{MapId, Occupant, Play, Seat, notice};
 use crate::{Film, Mail, SeatId, SeatView, Tick};
 
 #[derive(Default)]
-pub(crate) struct Camera {
+pub(crate) struct Broadcaster {
     /// One for each map that was watched in the last tick.
     encoders: BTreeMap<MapId, Encoder>,
     was_paused: bool,
     pub(crate) is_filming: bool,
 }
 
-/// Who is to be sent one map.
+/// What is seen of one map.
 #[derive(Default)]
-struct Audience {
-    seats: Vec<(SeatId, Viewer)>,
-    film: Option<View>,
+struct Views {
+    of_seats: Vec<View>,
+    of_film: Option<View>,
 }
 
-impl Camera {
+impl Broadcaster {
     /// Call when the maps or the kinds may have changed.
     pub(crate) fn reset(&mut self) {
         self.encoders.clear();
     }
 
-    pub(crate) fn shoot(&mut self, play: &mut Play) -> Tick {
+    pub(crate) fn broadcast(&mut self, play: &mut Play) -> Tick {
         play.turn_gazes();
         play.refresh_notes();
         // Clients fly bolts by themselves, so a pause takes them away and its end gives them back.
@@ -43,47 +42,49 @@ impl Camera {
         }
 
         let room = play.notes.room_json(play.is_paused);
-        let audiences = self.audiences(play, &room);
-        self.encoders.retain(|map, _| audiences.contains_key(map));
-        let mut tick = Tick { number: play.tick, seats: Vec::new(), films: Vec::new() };
-        for (map, audience) in audiences {
-            let frame = self.encode(play, map, &audience);
-            for (seat, viewer) in audience.seats {
-                let inspection = inspection(play, seat, &frame, viewer.view);
-                let (frame, mail) = (frame.clone(), take_mail(play, seat));
-                tick.seats.push(SeatView { seat, frame, viewer, inspection, mail });
-            }
-            tick.films.extend(audience.film.map(|view| {
-                let viewer = Viewer { room: room.clone(), ..Viewer::new(view) };
-                let welcome =
-                    play.blueprint.welcome(play.mode, map, None, &play.code, play.tick - 1);
-                Film { map: play.map_name(map).to_owned(), welcome, frame, viewer }
+        let (viewers, views) = self.viewers(play, &room);
+        self.encoders.retain(|map, _| views.contains_key(map));
+        let (mut frames, mut films) = (BTreeMap::new(), Vec::new());
+        for (map, views) in views {
+            let frame = self.encode(play, map, &views);
+            films.extend(views.of_film.map(|view| Film {
+                map: play.map_name(map).to_owned(),
+                welcome: play.blueprint.welcome(play.mode, map, None, &play.code, play.tick - 1),
+                frame: frame.clone(),
+                viewer: Viewer { room: room.clone(), ..Viewer::new(view) },
             }));
+            frames.insert(map, frame);
         }
-        tick.seats.sort_by_key(|view| view.seat);
-        tick
+        Tick { number: play.tick, seats: seat_views(play, viewers, &frames), films }
     }
 
-    fn audiences(&self, play: &Play, room: &Option<Arc<str>>) -> BTreeMap<MapId, Audience> {
-        let mut audiences = BTreeMap::<_, Audience>::new();
-        for (id, seat) in play.seats.iter() {
+    /// A viewer for each seat that is not away, in order, and what is seen of each map.
+    fn viewers(
+        &self,
+        play: &Play,
+        room: &Option<Arc<str>>,
+    ) -> (Vec<Viewer>, BTreeMap<MapId, Views>) {
+        let mut viewers = Vec::with_capacity(play.seats.count());
+        let mut views = BTreeMap::<_, Views>::new();
+        for (_, seat) in play.seats.iter() {
             let viewer = Viewer { room: room.clone(), ..viewer(play, seat) };
             if let Some(own) = viewer.own.filter(|_| self.is_filming) {
-                let film = &mut audiences.entry(seat.map).or_default().film;
+                let film = &mut views.entry(seat.map).or_default().of_film;
                 *film = Some(widened(*film, own.motion.at));
             }
             if !seat.is_away {
-                audiences.entry(seat.map).or_default().seats.push((id, viewer));
+                views.entry(seat.map).or_default().of_seats.push(viewer.view);
+                viewers.push(viewer);
             }
         }
-        audiences
+        (viewers, views)
     }
 
-    fn encode(&mut self, play: &mut Play, map: MapId, audience: &Audience) -> Arc<Frame> {
-        play.scenery(map);
+    fn encode(&mut self, play: &mut Play, map: MapId, views: &Views) -> Arc<Frame> {
+        play.world_to_view(map);
         let world = play.maps.get(map).expect("the world has just been built");
         let encoder = self.encoders.entry(map).or_insert_with(|| play.blueprint.encoder(map));
-        let views = audience.seats.iter().map(|(_, viewer)| viewer.view).chain(audience.film);
+        let views = views.of_seats.iter().copied().chain(views.of_film);
         let tick = encoder.begin(play.tick, views);
         let watched = tick.watched();
         let players = play.seats.iter().filter(|(_, seat)| seat.map == map);
@@ -137,6 +138,27 @@ fn widened(view: Option<View>, at: Vec2) -> View {
     View::Spanning(first, Vec2::new(last.x.max(at.x), last.y.max(at.y)))
 }
 
+fn seat_views(
+    play: &mut Play,
+    viewers: Vec<Viewer>,
+    frames: &BTreeMap<MapId, Arc<Frame>>,
+) -> Vec<SeatView> {
+    let (mut views, mut with_mail) = (Vec::with_capacity(viewers.len()), Vec::new());
+    let present = play.seats.iter().filter(|(_, seat)| !seat.is_away);
+    for ((id, seat), viewer) in present.zip(viewers) {
+        if seat.shown != Some(seat.map) || !seat.mail.is_empty() {
+            with_mail.push(views.len());
+        }
+        let frame = frames[&seat.map].clone();
+        let inspection = inspection(play, seat, &frame, viewer.view);
+        views.push(SeatView { seat: id, frame, viewer, inspection, mail: Vec::new() });
+    }
+    for index in with_mail {
+        views[index].mail = take_mail(play, views[index].seat);
+    }
+    views
+}
+
 /// A seat's messages, led by whatever its client needs to make sense of the snapshot.
 fn take_mail(play: &mut Play, id: SeatId) -> Vec<Mail> {
     let (blueprint, mode) = (&play.blueprint, play.mode);
@@ -158,9 +180,11 @@ fn take_mail(play: &mut Play, id: SeatId) -> Vec<Mail> {
     mail
 }
 
-fn inspection(play: &Play, seat: SeatId, frame: &Frame, view: View) -> Option<Box<str>> {
-    let seat = play.seats.get(seat).filter(|seat| seat.is_inspecting)?;
-    let world: &World = play.maps.get(seat.map)?;
+fn inspection(play: &Play, seat: &Seat, frame: &Frame, view: View) -> Option<Box<str>> {
+    if !seat.is_inspecting {
+        return None;
+    }
+    let world = play.maps.get(seat.map)?;
     let in_view = world.inspect(|at| frame.sees(view, at));
     let plans = in_view.map(|it| MonsterPlan::new(it.id, it.state, it.target, &it.route, it.place));
     Some(ServerMessage::Inspection(Inspection::new(frame.tick(), plans.collect())).to_json().into())

@@ -5,7 +5,7 @@ use pincer_protocol::{EntityId, EventKind, Vec2};
 use super::affliction::{self, afflict};
 use super::limit_rush;
 use crate::body::{Body, Handle, Rush};
-use crate::journal::{Happening, Journal};
+use crate::journal::{Happening, HitReport, Journal};
 use crate::profile::Weapon;
 use crate::rules::{AbilityId, KindId, Rules};
 
@@ -56,6 +56,12 @@ pub(crate) struct Cause {
 }
 
 impl Hit {
+    /// What it would be told as, if it landed as it is.
+    pub fn report(&self) -> HitReport {
+        let Self { by, target, kind, ability, damage, over_time, .. } = *self;
+        HitReport { by: Some(by), target, kind, ability: Some(ability), damage, over_time }
+    }
+
     pub(super) fn blow(
         by: Handle,
         target: &Body,
@@ -143,7 +149,7 @@ pub(crate) fn heal(body: &mut Body, amount: u32, cause: Cause, journal: &mut Jou
 fn wound(body: &mut Body, damage: u32, cause: Cause, journal: &mut Journal) {
     let (Cause { by, ability, over_time }, target, kind) = (cause, body.handle.id, body.kind);
     body.health = body.health.saturating_sub(damage);
-    journal.tell(Happening::Hit { by, target, kind, ability, damage, over_time });
+    journal.tell(Happening::Hit(HitReport { by, target, kind, ability, damage, over_time }));
     if !body.is_alive() {
         interrupt(body);
         body.drop_target();

@@ -1,0 +1,198 @@
+//! What the script has added to entities and to the room, and the JSON in which clients get it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use pincer_protocol::limits::MAX_ROOM_FIELD_BYTES;
+use pincer_protocol::{Details, EntityId, OwnDetails, RoomDetails};
+use pincer_sim::Order;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::fields::Fields;
+use super::{AbilityNumbers, JsonText, Mistake, Play, Stats};
+use crate::describe;
+
+/// Who is sent a field.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Audience {
+    All,
+    Owner,
+}
+
+#[derive(Default)]
+pub(crate) struct Notes {
+    by_entity: BTreeMap<EntityId, Note>,
+    /// Those whose JSON is out of date.
+    stale: BTreeSet<EntityId>,
+    /// What all entities' fields take together.
+    memory: usize,
+    room: Fields,
+    /// The room's JSON, and whether that says it is paused. `None` once the fields have changed.
+    room_json: Option<(Option<Arc<str>>, bool)>,
+}
+
+#[derive(Default)]
+pub(crate) struct Note {
+    /// Whether the script spawned it, rather than the game file.
+    pub(super) is_scripted: bool,
+    /// These three are what the script has told the world, kept to say again after a reload.
+    pub(super) stats: Stats,
+    pub(super) abilities: BTreeMap<String, AbilityNumbers>,
+    pub(super) order: Option<Order>,
+    public: Fields,
+    private: Fields,
+    /// For all who see it.
+    pub(crate) details: Option<Arc<str>>,
+    /// For its own player.
+    pub(crate) own: Option<Arc<str>>,
+}
+
+impl Notes {
+    pub(crate) fn get(&self, id: EntityId) -> Option<&Note> {
+        self.by_entity.get(&id)
+    }
+
+    /// An entity's note, to change.
+    pub(super) fn edit(&mut self, id: EntityId) -> &mut Note {
+        self.stale.insert(id);
+        self.by_entity.entry(id).or_default()
+    }
+
+    pub(super) fn ids(&self) -> Vec<EntityId> {
+        self.by_entity.keys().copied().collect()
+    }
+
+    pub(crate) fn forget(&mut self, id: EntityId) {
+        self.stale.remove(&id);
+        if let Some(note) = self.by_entity.remove(&id) {
+            self.memory -= note.public.memory() + note.private.memory();
+        }
+    }
+
+    pub(crate) fn name(&self, id: EntityId) -> Option<&str> {
+        self.get(id)?.stats.name.as_deref()
+    }
+
+    pub(crate) fn details(&self) -> impl Iterator<Item = (EntityId, Arc<str>)> {
+        self.by_entity.iter().filter_map(|(&id, note)| Some((id, note.details.clone()?)))
+    }
+
+    pub(crate) fn field(&self, id: EntityId, key: &str) -> Option<&JsonText> {
+        let note = self.get(id)?;
+        note.public.get(key).or(note.private.get(key))
+    }
+
+    pub(crate) fn room_field(&self, key: &str) -> Option<&JsonText> {
+        self.room.get(key)
+    }
+
+    pub(crate) fn set_room_field(&mut self, key: &str, value: &Value) -> Result<(), Mistake> {
+        if self.room.set(key, unless_null(value))? {
+            self.room_json = None;
+        }
+        Ok(())
+    }
+
+    /// What every client is told of the room. It is the same `Arc` for as long as nothing changes.
+    pub(crate) fn room_json(&mut self, is_paused: bool) -> Option<Arc<str>> {
+        self.room_json.take_if(|(_, was_paused)| *was_paused != is_paused);
+        let describe = || {
+            let mut room = RoomDetails::default();
+            (room.fields, room.paused) = (self.room.to_map(), is_paused);
+            (unless_empty(&room), is_paused)
+        };
+        self.room_json.get_or_insert_with(describe).0.clone()
+    }
+}
+
+impl Hash for Notes {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.room.to_map().hash(hasher);
+        for (id, note) in &self.by_entity {
+            (id, &note.details, &note.own).hash(hasher);
+        }
+    }
+}
+
+impl Play {
+    /// A key has one audience: setting it for the one takes it from the other.
+    pub(crate) fn set_field(
+        &mut self,
+        id: EntityId,
+        key: &str,
+        value: &Value,
+        to: Audience,
+    ) -> Result<bool, Mistake> {
+        if self.maps.find(id).is_none() {
+            return Ok(false);
+        }
+        if to == Audience::Owner && self.seats.seat_of(id).is_none() {
+            return Err("only a hero has an owner".into());
+        }
+        let (notes, value) = (&mut self.notes, unless_null(value));
+        let memory = notes.memory - Fields::memory_of(key, notes.field(id, key))
+            + Fields::memory_of(key, value.as_ref());
+        if memory > MAX_ROOM_FIELD_BYTES {
+            return Err(format!(
+                "a room's entities may have {MAX_ROOM_FIELD_BYTES} bytes of fields"
+            ));
+        }
+        let Note { public, private, .. } = notes.by_entity.entry(id).or_default();
+        let (chosen, other) =
+            if to == Audience::All { (public, private) } else { (private, public) };
+        if chosen.set(key, value)? | other.set(key, None)? {
+            notes.memory = memory;
+            notes.stale.insert(id);
+        }
+        Ok(true)
+    }
+
+    /// Writes again the JSON of each entity that has changed. Clients are sent only what differs.
+    pub(crate) fn refresh_notes(&mut self) {
+        for id in std::mem::take(&mut self.notes.stale) {
+            let Some(note) = self.notes.get(id) else { continue };
+            let (details, own) = (self.details_of(id, note), self.own_details_of(id, note));
+            let Some(note) = self.notes.by_entity.get_mut(&id) else { continue };
+            for (old, new) in [(&mut note.details, details), (&mut note.own, own)] {
+                if *old != new {
+                    *old = new;
+                }
+            }
+        }
+    }
+
+    fn details_of(&self, id: EntityId, note: &Note) -> Option<Arc<str>> {
+        let (map, entity) = self.maps.find(id)?;
+        let usual = self.rules().kind(entity.kind);
+        let own = self.maps.get(map)?.kind_of(id).unwrap_or(usual);
+        let team = || self.rules().teams[usize::from(own.team)].name.clone();
+        let mut details = Details::default();
+        details.name.clone_from(&note.stats.name);
+        details.team = (own.team != usual.team).then(team);
+        details.max_health = (own.health != usual.health).then_some(own.health);
+        details.fields = note.public.to_map();
+        unless_empty(&details)
+    }
+
+    fn own_details_of(&self, id: EntityId, note: &Note) -> Option<Arc<str>> {
+        let world = self.maps.get(self.seats.of_hero(id)?.map)?;
+        let describe = |&it| Some(describe::ability(self.game(), it, world.ability_of(id, it)?));
+        let has_changed = note.stats.abilities.is_some() || !note.abilities.is_empty();
+        let abilities = &world.kind_of(id)?.abilities;
+        let mut own = OwnDetails::default();
+        own.abilities = has_changed.then(|| abilities.iter().filter_map(describe).collect());
+        own.fields = note.private.to_map();
+        unless_empty(&own)
+    }
+}
+
+fn unless_null(value: &Value) -> Option<JsonText> {
+    (!value.is_null()).then(|| JsonText::new(value))
+}
+
+fn unless_empty(object: &impl Serialize) -> Option<Arc<str>> {
+    let json = serde_json::to_string(object).expect("keys are strings");
+    (json != "{}").then(|| json.into())
+}
