@@ -1,4 +1,5 @@
-//! The world as JSON, for traces and for snapshots in the JSON form.
+//! The world as JSON, for traces and for snapshots in the JSON form. **It is outside this crate's
+//! compatibility promise**, and exists only with the `encode` feature.
 //!
 //! It is written by hand because it is hot: every number is an integer or a fixed number of
 //! decimals, and every name but a hero's is quoted in advance.
@@ -51,7 +52,6 @@ pub struct Writer {
     pub(crate) tick_rate: u32,
     quoted_kinds: Vec<String>,
     /// For each kind, whether it is the plain hero or a class.
-    #[cfg_attr(not(feature = "encode"), expect(dead_code))]
     heroes: Vec<bool>,
     quoted_abilities: Vec<String>,
 }
@@ -101,7 +101,6 @@ impl Writer {
         out.push_str("}\n");
     }
 
-    #[cfg(feature = "encode")]
     pub(crate) fn is_hero(&self, kind: u16) -> bool {
         self.heroes.get(usize::from(kind)) == Some(&true)
     }
@@ -132,7 +131,7 @@ impl Writer {
             named(out, r#","ability":"#, &self.quoted_abilities, ability);
         }
         if entity.effects != Effects::default() {
-            let held = EFFECTS.iter().filter(|(effect, _)| entity.effects.0 & effect.0 != 0);
+            let held = EFFECTS.iter().filter(|(effect, _)| entity.effects.contains(*effect));
             list(out, r#","effects":"#, held, |out, (_, name)| out.push_str(name));
         }
         let members = details.and_then(|object| object.strip_prefix('{')?.strip_suffix('}'));

@@ -1,4 +1,5 @@
-//! Limits that no game file or flag changes. A later release may raise them.
+//! Limits that no game file or flag changes. A later release may raise them, so use them by
+//! name. A client of an earlier release may then refuse a game that goes past the limits it knows.
 
 /// Tiles along one side of a map.
 pub const MAX_MAP_SIDE: i32 = 4096;
@@ -31,9 +32,11 @@ pub const MAX_EVENTS: usize = 1 << 20;
 /// Door tiles on one map.
 pub const MAX_DOOR_TILES: usize = 4096;
 
-/// Bytes in one message from a client.
+/// Bytes in one message from a client, other than its join.
 pub const MAX_CLIENT_MESSAGE: usize = 4096;
-/// Bytes in one message from the server. The largest is the welcome to a large map.
+/// Bytes in a join, whose token may list many roles.
+pub const MAX_JOIN_MESSAGE: usize = 16 << 10;
+/// Bytes that a client should allow for one message from the server.
 pub const MAX_SERVER_MESSAGE: usize = 64 << 20;
 /// Entities that a replica will hold, which is more than a map can.
 pub const MAX_ENTITIES_IN_VIEW: usize = 1 << 20;
@@ -41,7 +44,7 @@ pub const MAX_ENTITIES_IN_VIEW: usize = 1 << 20;
 pub const MAX_NAME: usize = 32;
 /// Character slots of one player, counted from 0.
 pub const MAX_SLOTS: u8 = 16;
-/// Characters in a line of chat.
+/// Characters in a line of chat. A longer one is not said, and its writer gets a notice.
 pub const MAX_CHAT: usize = 280;
 /// Characters in the name of a client's message or request.
 pub const MAX_MESSAGE_NAME: usize = 64;

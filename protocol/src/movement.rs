@@ -2,6 +2,9 @@
 //!
 //! The server moves heroes with [`walk`] and they collide with walls alone, so a client that
 //! calls it with the same inputs gets the same positions.
+//!
+//! Points, offsets and radii must be no larger than a map can be, or the arithmetic may overflow.
+//! Those of a [`Replica`](crate::Replica)'s own hero never are.
 
 use crate::{Grid, TILE, Tile, Vec2};
 
@@ -42,11 +45,19 @@ impl Motion {
 
 /// A dash or a knock-back: movement in a straight line that its owner does not steer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Rush {
     /// The way that is still to go.
     pub left: Vec2,
     /// The ticks over which that is spread.
     pub ticks: u32,
+}
+
+impl Rush {
+    /// From the way to go, and the ticks that it takes.
+    pub fn new(left: Vec2, ticks: u32) -> Self {
+        Self { left, ticks }
+    }
 }
 
 /// Carries a body one tick further on its rush. A wall stops the body, but the rush runs its time.
@@ -72,7 +83,8 @@ pub fn walk(
     match gait {
         HeroGait::Free => Motion::new(slide(grid, from.at, radius, movement.scaled(step, TILE))),
         HeroGait::FourWay => {
-            let (major, length) = (movement.major_axis(), movement.length() * step / TILE);
+            let major = movement.major_axis();
+            let length = (i64::from(movement.length()) * i64::from(step) / i64::from(TILE)) as i32;
             let along = |axis: Vec2| advance(grid, from.at, radius, axis.with_length(length));
             let to = along(major);
             Motion::new(if to == from.at { along(movement - major) } else { to })

@@ -34,7 +34,7 @@ pub enum State {
     Unknown,
 }
 
-/// The timed effects on an entity, as a bit mask.
+/// The timed effects on an entity, as a bit mask. A later release may set other bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Effects(pub u32);
 
@@ -45,6 +45,11 @@ impl Effects {
     pub const DAMAGE: Self = Self(2);
     /// It heals over time.
     pub const HEAL: Self = Self(4);
+
+    /// Whether these include all of `others`.
+    pub fn contains(self, others: Self) -> bool {
+        self.0 & others.0 == others.0
+    }
 }
 
 /// A hero, a monster or an item.
@@ -83,7 +88,8 @@ pub struct OwnHero {
     pub step: i32,
     /// The dash or knock-back under way, from which [`rush`](crate::movement::rush) goes on.
     pub rush: Option<Rush>,
-    /// For each of its abilities in order, the first tick in which that can be begun.
+    /// For each of its abilities in order, the first tick in which that can be begun. A later
+    /// release may make the array longer.
     pub ready_at: [u32; MAX_ABILITIES_PER_KIND],
 }
 

@@ -6,14 +6,17 @@ use serde_json::Value;
 use super::text::{check_depth, check_name, plain_line};
 use super::{ErrorCode, Join, Refusal};
 use crate::codec::{self, frame_type};
-use crate::limits::{MAX_CHAT, MAX_CLIENT_MESSAGE, MAX_MAP_SIDE, MAX_MESSAGE_NAME};
+use crate::limits::{MAX_CLIENT_MESSAGE, MAX_JOIN_MESSAGE, MAX_MAP_SIDE, MAX_MESSAGE_NAME};
 use crate::{Angle, EntityId, Input, TILE, Vec2};
 
 /// What a client may send.
 ///
 /// A decoded message is safe to act on: names and data keep the limits, chat is one plain line, a
 /// move is at most 1 long, a point is near enough to the map for arithmetic not to overflow, and
-/// an ability exists.
+/// an ability exists. Chat alone may be over its limit, which is no reason to end a connection.
+///
+/// Write one with [`to_binary`](Self::to_binary). Its `Serialize` fails for an input, whose JSON
+/// form needs the game's abilities.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -212,12 +215,9 @@ struct JsonChat {
 
 impl JsonChat {
     fn checked(self) -> Result<ClientMessage, Refusal> {
-        match (self.text.chars().count(), self.to.unwrap_or_default()) {
-            (length, _) if length > MAX_CHAT => Err(bad_message(format!(
-                "the line has {length} characters, and the most is {MAX_CHAT}"
-            ))),
-            (_, ChatReach::Unknown) => Err(bad_message(r#"chat is to "near" or to "room""#)),
-            (_, to) => Ok(ClientMessage::Chat { text: plain_line(&self.text), to }),
+        match self.to.unwrap_or_default() {
+            ChatReach::Unknown => Err(bad_message(r#"chat is to "near" or to "room""#)),
+            to => Ok(ClientMessage::Chat { text: plain_line(&self.text), to }),
         }
     }
 }
@@ -284,11 +284,12 @@ fn near_map(at: Vec2) -> Vec2 {
 }
 
 fn check_size(frame: &[u8]) -> Result<(), Refusal> {
-    if frame.len() > MAX_CLIENT_MESSAGE {
-        let message = format!("a message may have at most {MAX_CLIENT_MESSAGE} bytes");
-        return Err(Refusal::new(ErrorCode::TooLarge, message));
+    let is_join = || type_of(frame).is_ok_and(|name| name == "join");
+    if frame.len() <= MAX_CLIENT_MESSAGE || frame.len() <= MAX_JOIN_MESSAGE && is_join() {
+        return Ok(());
     }
-    Ok(())
+    let most = format!("{MAX_CLIENT_MESSAGE} bytes, and a join {MAX_JOIN_MESSAGE}");
+    Err(Refusal::new(ErrorCode::TooLarge, format!("a message may have at most {most}")))
 }
 
 /// The type is read by itself, because errors inside `serde(tag)` lose their place.

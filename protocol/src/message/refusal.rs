@@ -31,7 +31,7 @@ impl Refusal {
 pub enum ErrorCode {
     /// A frame was malformed, of the wrong form, of an unknown type, or out of turn.
     BadMessage,
-    /// A message was over [`MAX_CLIENT_MESSAGE`](crate::limits::MAX_CLIENT_MESSAGE).
+    /// A message had more bytes than the [`limits`](crate::limits) allow.
     TooLarge,
     /// The client sent far more messages than a game needs.
     RateLimited,

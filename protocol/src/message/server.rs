@@ -149,7 +149,7 @@ pub enum NoticeCode {
     Reloaded,
     /// A script failed.
     ScriptError,
-    /// The player chats too fast, and a line was dropped.
+    /// A line of chat was dropped, since it was too long or came too soon.
     ChatLimited,
     /// The party could not be sent to another room.
     MoveFailed,

@@ -83,7 +83,7 @@ fn the_worked_example_is_what_the_encoder_writes() {
         let details = (tick == 4).then(|| (grunt.id, r#"{"name":"Rex"}"#.into()));
         if tick == 4 {
             (own.step, own.ready_at[0]) = (0, 24);
-            own.rush = Some(Rush { left: Vec2::new(2 * TILE, 0), ticks: 2 });
+            own.rush = Some(Rush::new(Vec2::new(2 * TILE, 0), 2));
             client.viewer.room = Some(r#"{"fields":{"wave":2}}"#.into());
         }
         (client.viewer.own, client.viewer.ack) = (Some(own), tick - 1);
@@ -236,7 +236,7 @@ fn what_is_unknown_is_skipped() {
     replica.apply(&unhex(FROM_THE_FUTURE[1])).unwrap();
     assert_eq!(Vec::from_iter(replica.entities()), [expected], "unknown fields are no removal");
     let own = replica.own_hero().unwrap();
-    assert_eq!(own.rush, Some(Rush { left: Vec2::new(1, 0), ticks: 1 }));
+    assert_eq!(own.rush, Some(Rush::new(Vec2::new(1, 0), 1)));
     assert_eq!((own.ready_at, replica.details(expected.id)), ([9, 0, 0, 0, 0, 0, 0, 0], None));
 }
 

@@ -73,16 +73,31 @@ fn client_messages_are_this_text() {
 
 #[test]
 fn chat_becomes_one_plain_line() {
-    let longest = "蟹".repeat(limits::MAX_CHAT);
+    let too_long = "蟹".repeat(limits::MAX_CHAT + 1);
     for (said, heard) in [
         (" a\r\nb\u{2028}c\u{1b}[2J\u{9b}\0", "a  b c [2J"),
         ("\u{202e}gnp.\u{2066}exe", "gnp.exe"),
         ("\n\t", ""),
         ("שלום\u{200f} 👩\u{200d}🚀", "שלום\u{200f} 👩\u{200d}🚀"),
-        (&longest, &longest),
+        (&too_long, &too_long),
     ] {
         let message = from_json(&json!({"type": "chat", "text": said}).to_string());
         assert_eq!(message, Ok(ClientMessage::Chat { text: heard.into(), to: ChatReach::Room }));
+    }
+}
+
+#[test]
+fn only_a_join_has_room_for_a_long_token() {
+    let padded = |start: &str, bytes: usize| {
+        let start = format!(r#"{{"type":"{start}","name":"a","token":""#);
+        let frame = format!(r#"{start}{}"}}"#, "a".repeat(bytes - start.len() - 2));
+        from_json(&frame).map(drop).map_err(|refusal| refusal.code)
+    };
+    for (start, most) in
+        [("join", limits::MAX_JOIN_MESSAGE), ("message", limits::MAX_CLIENT_MESSAGE)]
+    {
+        assert_eq!(padded(start, most), Ok(()));
+        assert_eq!(padded(start, most + 1), Err(ErrorCode::TooLarge));
     }
 }
 
@@ -146,7 +161,6 @@ fn wild_numbers_are_clamped() {
 fn bad_frames_name_their_fault() {
     use ErrorCode::{BadMessage, BadName, TooLarge};
     let long_name = json!({"type": "join", "name": "a".repeat(33)}).to_string();
-    let long_chat = json!({"type": "chat", "text": "a".repeat(281)}).to_string();
     let long_message = json!({"type": "message", "name": "a".repeat(65)}).to_string();
     let deep =
         format!(r#"{{"type":"join","name":"a","data":{}{}}}"#, "[".repeat(999), "]".repeat(999));
@@ -174,7 +188,6 @@ fn bad_frames_name_their_fault() {
         (from_json(r#"{"type":"request","name":"a"}"#), BadMessage, "missing field `id`"),
         (from_json(r#"{"type":"chat","text":"a","to":"all"}"#), BadMessage, "\"near\" or"),
         (from_json(r#"{"type":"interact"}"#), BadMessage, "missing field `target`"),
-        (from_json(&long_chat), BadMessage, "has 281 characters"),
         (from_json(&long_message), BadMessage, "has 65 characters"),
         (from_json(&long_name), BadName, "has 33 characters"),
         (from_json(&" ".repeat(4097)), TooLarge, "at most 4096 bytes"),

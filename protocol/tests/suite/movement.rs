@@ -135,7 +135,7 @@ fn a_throw_stops_at_the_first_wall() {
 fn a_rush_goes_its_whole_length_in_its_ticks_unless_a_wall_stops_it() {
     let (grid, from) = (map(&["....#.."]), Tile::new(0, 0).centre());
     let trail = |length| {
-        let (mut at, mut going) = (from, Rush { left: Vec2::new(length, 0), ticks: 3 });
+        let (mut at, mut going) = (from, Rush::new(Vec2::new(length, 0), 3));
         [(); 4].map(|()| {
             at = rush(&grid, at, RADIUS, &mut going);
             (at.x - from.x, going.ticks)
@@ -180,4 +180,12 @@ fn a_hero_that_cannot_walk_stays_put() {
     for gait in GAITS {
         assert_eq!(walk(&open, from, gait, RADIUS, 0, Vec2::new(TILE, 0)).at, from.at);
     }
+}
+
+#[test]
+fn the_longest_step_that_a_replica_takes_ends_at_the_wall() {
+    let (grid, from) = (Grid::new(8, 1).unwrap(), Motion::new(Tile::new(0, 0).centre()));
+    let step = pincer_protocol::limits::MAX_MAP_SIDE * TILE;
+    let to = walk(&grid, from, HeroGait::FourWay, TILE / 4, step, Vec2::new(TILE, 0));
+    assert_eq!(Tile::at(to.at), Tile::new(7, 0));
 }

@@ -96,7 +96,7 @@ fn some_move(random: &mut Pcg32) -> Vec2 {
 
 fn rush_case(grid: &Grid, radius: i32, random: &mut Pcg32) -> Value {
     let length = (random.next_u32() % (7 * TILE) as u32) as i32;
-    let start = Rush { left: some_move(random).with_length(length), ticks: random.next_u32() % 9 };
+    let start = Rush::new(some_move(random).with_length(length), random.next_u32() % 9);
     let (mut at, mut going) = (START.centre(), start);
     // One step more than it lasts, which must change nothing.
     let steps = Value::from_iter((0..=start.ticks).map(|_| {

@@ -42,7 +42,7 @@ impl Client {
         let mut own = OwnHero::default();
         (own.motion.at, own.step) = (self.centre, toy.below(2000) as i32);
         own.motion.bound_for = toy.one_in(3).then(|| Tile::at(self.centre).centre());
-        own.rush = toy.one_in(4).then(|| Rush { left: toy.offset(4 * TILE), ticks: toy.below(5) });
+        own.rush = toy.one_in(4).then(|| Rush::new(toy.offset(4 * TILE), toy.below(5)));
         own.ready_at = self.viewer.own.map(|own| own.ready_at).unwrap_or_default();
         if toy.one_in(3) {
             own.ready_at[toy.below(8) as usize] = toy.tick + toy.below(40);

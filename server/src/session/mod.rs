@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use pincer_protocol::limits::{MAX_CLIENT_MESSAGE, MAX_KINDS};
+use pincer_protocol::limits::{MAX_CLIENT_MESSAGE, MAX_JOIN_MESSAGE, MAX_KINDS};
 use pincer_protocol::message::{ClientMessage, ErrorCode, Refusal};
 use pincer_room::Blueprint;
 use tungstenite::Message;
@@ -77,7 +77,9 @@ impl From<Fault> for Ending {
             Fault::Malformed(cause) => Self::refused(ErrorCode::BadMessage, cause),
             Fault::TooLarge => Self::refused(
                 ErrorCode::TooLarge,
-                format!("a message may have at most {MAX_CLIENT_MESSAGE} bytes"),
+                format!(
+                    "a message may have at most {MAX_CLIENT_MESSAGE} bytes, and a join {MAX_JOIN_MESSAGE}"
+                ),
             ),
         }
     }

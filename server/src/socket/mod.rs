@@ -9,7 +9,7 @@ use std::net::IpAddr;
 use std::ops::AddAssign;
 
 use bytes::Bytes;
-use pincer_protocol::limits::MAX_CLIENT_MESSAGE;
+use pincer_protocol::limits::MAX_JOIN_MESSAGE;
 use rustls::ServerConnection;
 use tungstenite::Message;
 use tungstenite::error::{Error, ProtocolError};
@@ -41,7 +41,7 @@ pub(crate) enum Fault {
     Closed { code: Option<u16> },
     /// The connection broke.
     Lost,
-    /// A message is over [`MAX_CLIENT_MESSAGE`].
+    /// A message is over [`MAX_JOIN_MESSAGE`].
     TooLarge,
     /// The bytes are not websocket frames.
     Malformed(String),
@@ -81,8 +81,8 @@ impl<S: Read + Write> Socket<S> {
     pub(crate) fn new(stream: S, tls: Option<Box<ServerConnection>>, early: Vec<u8>) -> Self {
         let config = WebSocketConfig::default()
             .read_buffer_size(READ_BUFFER)
-            .max_frame_size(Some(MAX_CLIENT_MESSAGE))
-            .max_message_size(Some(MAX_CLIENT_MESSAGE));
+            .max_frame_size(Some(MAX_JOIN_MESSAGE))
+            .max_message_size(Some(MAX_JOIN_MESSAGE));
         Self {
             link: Link::new(stream, tls),
             parser: WebSocketContext::from_partially_read(early, Role::Server, Some(config)),

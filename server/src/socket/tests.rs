@@ -140,8 +140,8 @@ fn faults_are_told_apart() {
         act(&mut client);
         socket.receive().err()
     };
-    assert_eq!(fault_after(|it| it.send(vec![0; MAX_CLIENT_MESSAGE].into()).unwrap()), None);
-    let too_large = fault_after(|it| it.send(vec![0; MAX_CLIENT_MESSAGE + 1].into()).unwrap());
+    assert_eq!(fault_after(|it| it.send(vec![0; MAX_JOIN_MESSAGE].into()).unwrap()), None);
+    let too_large = fault_after(|it| it.send(vec![0; MAX_JOIN_MESSAGE + 1].into()).unwrap());
     assert_eq!(too_large, Some(Fault::TooLarge));
     assert_eq!(fault_after(|it| it.close(None).unwrap()), Some(Fault::Closed { code: None }));
     let close = |it: &mut WebSocket<End>| {

@@ -1,5 +1,6 @@
 //! Chat, and its limits.
 
+use pincer_protocol::limits::MAX_CHAT;
 use pincer_protocol::message::{Chat, ChatReach, NoticeCode, ServerMessage};
 
 use super::{Play, letter, notice};
@@ -37,13 +38,15 @@ impl Allowance {
 
 impl Play {
     /// Counts a line against its limits, and tells the player if it is over them.
-    pub(crate) fn may_chat(&mut self, seat: SeatId, to: ChatReach) -> bool {
+    pub(crate) fn may_chat(&mut self, seat: SeatId, text: &str, to: ChatReach) -> bool {
         let (tick, tick_rate) = (self.tick, self.blueprint.tick_rate());
         let Some(player) = self.seats.get_mut(seat).and_then(|seat| seat.player_mut()) else {
             return false;
         };
         let obstacle = if !player.chat.spend(PLAYER_RATE, tick, tick_rate) {
             "You are writing too fast, so that line was not sent."
+        } else if text.chars().count() > MAX_CHAT {
+            &format!("That line is over {MAX_CHAT} characters, so it was not sent.")
         } else if to != ChatReach::Near && !self.chat.spend(ROOM_RATE, tick, tick_rate) {
             "The room's chat is too busy, so that line was not sent."
         } else {

@@ -76,7 +76,7 @@ impl Room {
 
     fn chat(&mut self, seat: SeatId, text: &str, to: ChatReach) {
         let Some(hero) = self.play.seats.hero_in(seat) else { return };
-        if text.is_empty() || !self.play.may_chat(seat, to) {
+        if text.is_empty() || !self.play.may_chat(seat, text, to) {
             return;
         }
         let reach = if to == ChatReach::Near { "near" } else { "room" };

@@ -128,6 +128,16 @@ fn chat_is_near_or_room_wide_and_can_be_filtered() {
 }
 
 #[test]
+fn a_line_that_is_too_long_gets_a_notice_and_is_not_said() {
+    let mut table = three("");
+    for length in [280, 281] {
+        table.apply(Command::Chat { seat: ADA, text: "蟹".repeat(length), to: ChatReach::Room });
+    }
+    assert_eq!(heard(&mut table, BOB, "text"), json!(["蟹".repeat(280)]));
+    assert_eq!(table.inbox(ADA).iter().filter(|it| it["code"] == "chat_limited").count(), 1);
+}
+
+#[test]
 fn chat_is_limited_to_a_burst_and_then_a_line_a_second() {
     let mut table = three("");
     for _ in 0..101 {

@@ -129,7 +129,7 @@ impl Cast {
                     .map(|radius| aim.length() - user.radius - radius);
                 let length = limit_rush(gap.unwrap_or(ability.range).clamp(0, ability.range));
                 let ticks = (length as u32).div_ceil(step as u32).max(1);
-                user.rush = Some(Rush { left: self.aim.with_length(length), ticks });
+                user.rush = Some(Rush::new(self.aim.with_length(length), ticks));
                 return tick + ticks;
             }
             Shape::Arc { .. } | Shape::Circle | Shape::Box { .. } => {}

@@ -118,7 +118,7 @@ impl Hit {
             interrupt(body);
             body.staggered_until = body.staggered_until.max(tick + stagger + 1);
             let left = direction.with_length(limit_rush(ability.knockback));
-            body.rush = (flight > 0).then_some(Rush { left, ticks: flight.min(stagger) });
+            body.rush = (flight > 0).then_some(Rush::new(left, flight.min(stagger)));
         }
     }
 }
