@@ -1,0 +1,4 @@
+require("./hooks")
+require("./tour")
+require("./stage")
+require("keepsake")
