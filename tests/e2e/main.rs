@@ -11,6 +11,8 @@ mod deploy;
 mod exhaustion;
 mod guard;
 mod http;
+#[cfg(target_os = "linux")]
+mod limits;
 mod process;
 #[cfg(target_os = "linux")]
 mod proxy;
