@@ -72,8 +72,10 @@ fn command(seat: SeatId, message: ClientMessage) -> Command {
         }
         ClientMessage::Input(input) => Command::Input { seat, input },
         ClientMessage::Inspect { on } => Command::Inspect { seat, on },
-        ClientMessage::Message { name, data } => Command::Message { seat, name, data },
-        ClientMessage::Request { id, name, data } => Command::Request { seat, id, name, data },
+        ClientMessage::Message { name, data } => Command::Message { seat, name, data: data.into() },
+        ClientMessage::Request { id, name, data } => {
+            Command::Request { seat, id, name, data: data.into() }
+        }
         ClientMessage::Chat { text, to } => Command::Chat { seat, text, to },
         ClientMessage::Interact { target } => Command::Interact { seat, target },
         ClientMessage::Look(look) => Command::Look { seat, look },

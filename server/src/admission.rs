@@ -4,7 +4,7 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use pincer_protocol::message::{ErrorCode, Join, Refusal};
-use pincer_room::Credentials;
+use pincer_room::{Credentials, JsonText};
 use pincer_store::Epoch;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -111,7 +111,13 @@ fn route(server: &Arc<Server>, request: Request, client: Connection) {
     });
 }
 
-async fn verify(server: &Server, join: Join, address: Option<IpAddr>) -> Result<Request, Refusal> {
+async fn verify(
+    server: &Server,
+    mut join: Join,
+    address: Option<IpAddr>,
+) -> Result<Request, Refusal> {
+    // Before any wait, since it takes far less memory as text.
+    let data = JsonText::from(join.data.take().unwrap_or_default());
     let token = join.token.as_deref();
     if let Some(resume) = &join.resume {
         let forged = || Refusal::new(ErrorCode::BadResume, "this server did not issue that resume");
@@ -121,20 +127,23 @@ async fn verify(server: &Server, join: Join, address: Option<IpAddr>) -> Result<
         let (player, token) = ("operator".to_owned(), String::new());
         let operator =
             Verified { player, is_guest: false, is_new: true, claims: Value::Null, token };
-        return Ok(Request::Watch { visit: visit(operator, join, address), is_operator: true });
+        return Ok(Request::Watch {
+            visit: visit(operator, join, data, address),
+            is_operator: true,
+        });
     }
     let verified = server.identity.verify(token).await?;
     let is_new_player = verified.is_new;
     storage::check_ban(server, &verified).await?;
     Ok(match join.spectate {
-        true => Request::Watch { visit: visit(verified, join, address), is_operator: false },
-        false => Request::Play { visit: visit(verified, join, address), is_new_player },
+        true => Request::Watch { visit: visit(verified, join, data, address), is_operator: false },
+        false => Request::Play { visit: visit(verified, join, data, address), is_new_player },
     })
 }
 
-pub(crate) fn visit(verified: Verified, join: Join, address: Option<IpAddr>) -> Arc<Visit> {
+fn visit(verified: Verified, join: Join, data: JsonText, address: Option<IpAddr>) -> Arc<Visit> {
     let Verified { player, is_guest, claims, token, .. } = verified;
-    let Join { name, room, mode, class, slot, data, .. } = join;
+    let Join { name, room, mode, class, slot, .. } = join;
     Arc::new(Visit {
         id: rand::random(),
         character: CharacterId { player: player.into(), slot },
@@ -144,7 +153,7 @@ pub(crate) fn visit(verified: Verified, join: Join, address: Option<IpAddr>) -> 
         address,
         name,
         class,
-        data: data.unwrap_or_default(),
+        data,
         wish: room.map_or(Wish::Any(mode), Wish::Room),
     })
 }

@@ -6,7 +6,7 @@ use std::thread;
 
 use jsonwebtoken::{EncodingKey, Header, get_current_timestamp};
 use pincer_tests::{Client, Folder, Form, Server, binary, eventually};
-use rustix::process::Resource;
+use rustix::process::{Resource, Signal};
 use serde_json::{Value, json};
 
 use crate::visit::{self, Certificate, Headers};
@@ -138,7 +138,7 @@ fn what_a_connection_may_send_and_how_long_it_may_take() {
             client.socket.get_mut().write_all(&head).unwrap();
             client.ending().0
         }, "too_large"),
-        ("a join's size", |s| join(s, json!({"token": "a".repeat(4096)})), "too_large"),
+        ("a join's size", |s| join(s, json!({"token": "a".repeat(16 << 10)})), "too_large"),
         ("the depth of data", |s| {
             send(s, [message("a", (0..17).fold(json!(1), |inner, _| json!([inner])))])
         }, "bad_message"),
@@ -248,6 +248,29 @@ fn what_sign_in_the_api_and_the_console_take() {
     ];
     let login = ["--jwt-secret", JWT_SECRET, "--jwt-issuer", "login", "--jwt-audience", "game"];
     check_in_turn(&[&login[..], &["--admin-token", ADMIN_TOKEN]].concat(), rows);
+}
+
+#[test]
+fn data_that_is_small_on_the_wire_and_large_as_a_tree_does_not_fill_the_memory() {
+    // Each of these objects takes 7 bytes as text, and over 600 in a tree.
+    let objects = |count| Value::from(vec![json!({"": 1}); count]);
+    let join = json!({"type": "join", "name": "ada", "data": objects(2300)}).to_string();
+    let message = message("a", objects(570)).to_string();
+    with_a_bystander("", &[], |server| {
+        server.set_limit(Resource::Data, Some(MEMORY_CAP / 4));
+        let mut clients = [(); 40].map(|()| Client::connect(server, Form::Binary));
+        for client in &mut clients {
+            client.say(&join);
+        }
+        clients.iter_mut().for_each(|client| drop(client.expect("welcome")));
+        // So that they are all read in one tick.
+        server.signal(Signal::STOP);
+        for client in &mut clients {
+            (0..8).for_each(|_| client.say(&message));
+        }
+        server.signal(Signal::CONT);
+        clients.iter_mut().for_each(|client| client.play(1, &json!({})));
+    });
 }
 
 #[test]

@@ -45,7 +45,7 @@ fn record(unrecorded: Option<(u32, Command)>) -> Vec<u8> {
                     let entrant = Box::new(Entrant { name: "ada".into(), ..Entrant::default() });
                     Command::Join { seat, entrant }
                 }
-                (70, 2) => Command::Message { seat, name: "cave".into(), data: json!(null) },
+                (70, 2) => Command::Message { seat, name: "cave".into(), data: json!(null).into() },
                 _ => Command::Input { seat, input },
             };
             recorder.note_command(&room, &command);
@@ -105,7 +105,7 @@ fn a_recording_shows_every_hero_in_every_tick_and_verifies() {
 #[test]
 fn verifying_names_the_first_tick_that_differs() {
     let message =
-        |name: &str| Command::Message { seat: SeatId(1), name: name.into(), data: json!(1) };
+        |name: &str| Command::Message { seat: SeatId(1), name: name.into(), data: json!(1).into() };
     // What no frame shows is found by the hash at the end of that second.
     for (name, found) in [("cave", 47), ("mark", 60)] {
         let bytes = record(Some((47, message(name))));

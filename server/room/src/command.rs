@@ -5,7 +5,7 @@ use pincer_protocol::{EntityId, Input};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::StoreAnswer;
+use crate::{JsonText, StoreAnswer};
 
 /// What a room is opened with.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -46,9 +46,9 @@ pub enum Command {
     /// Starts or stops inspections, if the blueprint allows them.
     Inspect { seat: SeatId, on: bool },
     /// A message for the script.
-    Message { seat: SeatId, name: String, data: Value },
+    Message { seat: SeatId, name: String, data: JsonText },
     /// A message for the script that is always answered.
-    Request { seat: SeatId, id: u32, name: String, data: Value },
+    Request { seat: SeatId, id: u32, name: String, data: JsonText },
     /// A line of chat.
     Chat { seat: SeatId, text: String, to: ChatReach },
     /// A hero turns to an entity within reach.

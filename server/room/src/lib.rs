@@ -19,7 +19,7 @@ mod tick;
 pub use blueprint::{Blueprint, Credentials, Options, Welcome};
 pub use command::{Character, Command, Entrant, Opening, SeatId};
 pub use output::{Output, Score, StoreAnswer, StoreRequest};
-pub use play::NO_DATA;
+pub use play::{JsonText, NO_DATA};
 pub use room::{Phase, Room};
 pub use script::ScriptError;
 pub use tick::{Film, Mail, SeatView, Tick};

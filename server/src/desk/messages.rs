@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use pincer_protocol::EntityId;
 use pincer_protocol::message::{ErrorCode, Refusal};
-use pincer_room::{Blueprint, Character, Opening, SeatId, StoreAnswer};
+use pincer_room::{Blueprint, Character, JsonText, Opening, SeatId, StoreAnswer};
 use pincer_store::Epoch;
 use serde_json::Value;
 
@@ -48,7 +48,7 @@ pub(crate) struct Visit {
     pub(crate) address: Option<IpAddr>,
     pub(crate) name: String,
     pub(crate) class: Option<String>,
-    pub(crate) data: Value,
+    pub(crate) data: JsonText,
     pub(crate) wish: Wish,
 }
 

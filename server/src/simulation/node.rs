@@ -170,7 +170,7 @@ impl Node {
             // So that a hero's name says whose it is.
             name: player,
             class: join.class,
-            data: Value::Null,
+            data: Value::Null.into(),
             wish: join.room.map_or(Wish::Any(join.mode), Wish::Room),
         });
         fate.count("joins");

@@ -1,10 +1,12 @@
-//! A script's data while the room keeps it.
+//! A script's or a client's data while it is kept.
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 /// JSON as text, whose memory is its length. A tree of values can take eighty times as much.
-#[derive(Clone, PartialEq, Eq)]
-pub(crate) struct JsonText(Box<str>);
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "Value", into = "Value")]
+pub struct JsonText(Box<str>);
 
 impl JsonText {
     pub(crate) fn new(value: &Value) -> Self {
@@ -16,7 +18,20 @@ impl JsonText {
         self.0.len()
     }
 
-    pub(crate) fn to_value(&self) -> Value {
-        serde_json::from_str(&self.0).expect("a script's data nests less deep than JSON may")
+    /// The tree, for as short a time as can be.
+    pub fn to_value(&self) -> Value {
+        serde_json::from_str(&self.0).expect("data nests less deep than JSON may")
+    }
+}
+
+impl From<Value> for JsonText {
+    fn from(value: Value) -> Self {
+        Self::new(&value)
+    }
+}
+
+impl From<JsonText> for Value {
+    fn from(text: JsonText) -> Self {
+        text.to_value()
     }
 }

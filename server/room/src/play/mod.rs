@@ -27,7 +27,7 @@ use rand_pcg::Pcg64Mcg;
 
 pub(crate) use self::chat::Allowance;
 pub(crate) use self::entities::EntityType;
-pub(crate) use self::json_text::JsonText;
+pub use self::json_text::JsonText;
 pub(crate) use self::maps::{MapId, Maps};
 pub(crate) use self::notes::{Audience, Notes};
 pub(crate) use self::post::{letter, notice, short_line};

@@ -24,8 +24,10 @@ impl Room {
             Command::Resume { seat } => self.set_away(seat, false),
             Command::Leave { seat } => self.leave(seat, None),
             Command::Inspect { seat, on } => self.inspect(seat, on),
-            Command::Message { seat, name, data } => self.message(seat, &name, &data),
-            Command::Request { seat, id, name, data } => self.request(seat, id, &name, &data),
+            Command::Message { seat, name, data } => self.message(seat, &name, &data.to_value()),
+            Command::Request { seat, id, name, data } => {
+                self.request(seat, id, &name, &data.to_value())
+            }
             Command::Chat { seat, text, to } => self.chat(seat, &text, to),
             Command::Interact { seat, target } => self.interact(seat, target),
             Command::Notice { code, text } => self.play.post_to_all(&notice(code, text)),

@@ -55,7 +55,7 @@ impl Session {
             let option = &player.menu()["options"][0];
             if player.style == Style::Keen && option["message"] == "pick" {
                 let (name, data) = ("pick".into(), option["data"].clone());
-                self.room.apply(Command::Message { seat, name, data });
+                self.room.apply(Command::Message { seat, name, data: data.into() });
             }
         }
         for output in self.room.take_outputs() {
@@ -84,12 +84,17 @@ impl Session {
     }
 
     fn send(&mut self, name: &str, data: Value) {
-        self.room.apply(Command::Message { seat: SeatId(0), name: name.into(), data });
+        self.room.apply(Command::Message { seat: SeatId(0), name: name.into(), data: data.into() });
         self.step();
     }
 
     fn buy(&mut self, data: Value) -> Result<Value, String> {
-        self.room.apply(Command::Request { seat: SeatId(0), id: 1, name: "buy".into(), data });
+        self.room.apply(Command::Request {
+            seat: SeatId(0),
+            id: 1,
+            name: "buy".into(),
+            data: data.into(),
+        });
         self.step();
         self.players[0].replies.pop().unwrap()
     }

@@ -103,13 +103,13 @@ fn survivors_level_up_through_the_waves_and_go_home_with_a_score() {
             table.apply(Command::Message {
                 seat: ADA,
                 name: "choose".into(),
-                data: json!("all of them"),
+                data: json!("all of them").into(),
             });
             assert_eq!(own_field(&mut table, ADA, "menu"), menu);
             table.apply(Command::Message {
                 seat: ADA,
                 name: "choose".into(),
-                data: options[0]["data"].clone(),
+                data: options[0]["data"].clone().into(),
             });
             upgrades += 1;
         }
@@ -142,7 +142,12 @@ fn survivors_level_up_through_the_waves_and_go_home_with_a_score() {
 fn the_towns_shop_sells_a_dog_that_follows_and_is_there_next_time() {
     let mut table = open("town", "", Value::Null);
     let buy = |table: &mut Table, ware: &str| {
-        table.apply(Command::Request { seat: ADA, id: 1, name: "buy".into(), data: ware.into() });
+        table.apply(Command::Request {
+            seat: ADA,
+            id: 1,
+            name: "buy".into(),
+            data: json!(ware).into(),
+        });
         table.inbox(ADA).pop().unwrap()["error"].clone()
     };
     assert_eq!(buy(&mut table, "dog"), "You are too far from the shop.");

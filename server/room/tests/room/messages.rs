@@ -74,7 +74,7 @@ fn messages_go_to_one_to_those_near_or_to_all() {
     table.apply(Command::Message {
         seat: ADA,
         name: "shout".into(),
-        data: json!({ "a": [1, 2.5] }),
+        data: json!({ "a": [1, 2.5] }).into(),
     });
     assert_eq!(table.client(ADA).inbox[1]["data"], json!({ "a": [1, 2.5] }));
     assert_eq!(heard(&mut table, ADA, "name"), json!(["hello", "one", "near", "all"]));
@@ -93,7 +93,7 @@ fn every_request_is_answered_once() {
         pincer.on.timer(function(it) pincer.reply(it.data, "at last") pincer.reply(it.data, "again") end)"#;
     let mut table = Table::with_ada(FIELD, script);
     for (id, name) in (1..).zip(["double", "deny", "crash", "unknown", "forget", "later"]) {
-        table.apply(Command::Request { seat: ADA, id, name: name.into(), data: json!(21) });
+        table.apply(Command::Request { seat: ADA, id, name: name.into(), data: json!(21).into() });
     }
     table.run(200);
     let replies = table.inbox(ADA).into_iter().filter(|it| it["type"] == "reply");

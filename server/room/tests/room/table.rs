@@ -87,7 +87,7 @@ impl Table {
     }
 
     pub(crate) fn send(&mut self, seat: SeatId, name: &str) {
-        self.apply(Command::Message { seat, name: name.into(), data: Value::Null });
+        self.apply(Command::Message { seat, name: name.into(), data: Value::Null.into() });
     }
 
     pub(crate) fn leave(&mut self, seat: SeatId) -> Character {

@@ -116,7 +116,7 @@ impl Node {
             address: None,
             name: player.to_owned(),
             class: None,
-            data: Value::Null,
+            data: Value::Null.into(),
             wish,
         };
         self.desk.join(Arc::new(visit), Line(id), None, self.now);
@@ -148,7 +148,11 @@ impl Node {
     pub(super) fn say(&mut self, line: u64, name: &str, data: Value) {
         for room in self.rooms.values_mut() {
             if let Some(seat) = room.seat_of(line) {
-                room.keeper.apply(Command::Message { seat, name: name.into(), data: data.clone() });
+                room.keeper.apply(Command::Message {
+                    seat,
+                    name: name.into(),
+                    data: data.clone().into(),
+                });
             }
         }
     }

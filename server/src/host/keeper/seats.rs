@@ -86,7 +86,7 @@ impl<C> Keeper<C> {
                 _ => visit.name.clone(),
             },
             class: visit.class.clone().filter(|_| entry != Entry::Party),
-            data: visit.data.clone(),
+            data: visit.data.to_value(),
             saved: saved.as_deref().cloned(),
         });
         self.seats.insert(seat, Seat::new(visit, true, saved));
