@@ -45,8 +45,8 @@ test("wild numbers in an input stay in range", () => {
   assert.deepEqual(bytes, varints(1, 1, 0, 2 ** 32 - 2, 1, 0));
 });
 
-test("an ability that the game lacks is refused by name", () => {
-  assert.throws(() => encode(1, { move: [0, 0], use: "fly" }), /no ability "fly"/);
+test("an ability that the game lacks is not sent", () => {
+  assert.deepEqual(encode(1, { use: "fly" }), encode(1, {}));
 });
 
 test("walls are runs, floor first, with wall all round", () => {
@@ -56,6 +56,16 @@ test("walls are runs, floor first, with wall all round", () => {
       assert.equal(map.isWall(column, row), column !== 1 || row !== 1);
     }
   }
+});
+
+test("a shut door blocks but is no wall, and no door opens a wall", () => {
+  const map = new Walls({ width: 2, height: 1, walls: [1, 1] });
+  const tiles = () =>
+    [0, 1, 2].map((column) => [map.isWall(column, 0), map.blocks(column, 0)].join());
+  for (const column of [0, 1, 2]) map.setDoor({ column, row: 0, open: false });
+  assert.deepEqual(tiles(), ["false,true", "true,true", "true,true"]);
+  for (const column of [0, 1, 2]) map.setDoor({ column, row: 0, open: true });
+  assert.deepEqual(tiles(), ["false,false", "true,true", "true,true"]);
 });
 
 test("the far corner of the largest map is addressed rightly", () => {

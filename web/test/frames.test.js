@@ -151,6 +151,26 @@ test("a change of map clears the view, and a welcome starts afresh", async (t) =
   assert.ok(game.frame().hero.x > 12);
 });
 
+test("what a later server adds to a session changes nothing", async (t) => {
+  const { server, room, game } = await FakeRoom.join(t, { gait: "fly", wings: 2 });
+  await server.run(100);
+  const log = listen(game, "weather", "reply", "state", "chat");
+  room.send({ type: "weather" });
+  room.send({ type: "reply", id: 99 });
+  room.send({ type: "chat", text: "hi", to: "guild", mood: "glad" });
+  room.records.push(record(23, [0, 0, 1]), record(5, [1, ...object({ aura: "red" })]));
+  room.privateRecords.push(record(7, [1]), record(5, object({ season: "fall" })));
+  game.control({ move: [1, 0] });
+  await server.run(500, () => game.frame());
+  assert.deepEqual([log, game.stats.corrections], [["chat"], 0]);
+  assert.deepEqual(game.room, { code: "K7QF2M", fields: {}, paused: false });
+});
+
+test("an ability that the game lacks is refused by name", async (t) => {
+  const { game } = await new FakeServer(t).join();
+  assert.throws(() => game.control({ use: ["strike", "fly"] }), /RangeError.*no ability "fly"/);
+});
+
 test("a spectator has no hero, and sends no input", async (t) => {
   const server = new FakeServer(t);
   const { game } = await server.join({ spectate: true }, { hero: null });

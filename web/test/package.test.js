@@ -3,32 +3,56 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
-import { build } from "rolldown";
+import { build as esbuild } from "esbuild";
+import { build as rolldown } from "rolldown";
 import * as sdk from "../src/sdk/index.js";
+import { FakeServer } from "./support/fake-server.js";
 
 const folder = fileURLToPath(new URL("../src/sdk/", import.meta.url));
 const sum = (numbers) => numbers.reduce((total, number) => total + number);
 
+const entry = `${folder}index.js`;
+
 test("the whole SDK is under 15 kB, minified and gzipped, and needs nothing else", async (t) => {
-  const { output } = await build({
-    input: `${folder}index.js`,
-    output: { minify: true },
-    write: false,
-  });
+  const { output } = await rolldown({ input: entry, output: { minify: true }, write: false });
   const [{ code, moduleIds: paths, imports }] = output;
   assert.deepEqual([...imports, ...paths.filter((path) => !path.startsWith(folder))], []);
 
-  const size = gzipSync(code).length;
+  const options = { bundle: true, minify: true, format: "esm", write: false };
+  const { outputFiles } = await esbuild({ entryPoints: [entry], ...options });
+  for (const [bundler, bundle] of Object.entries({
+    Rolldown: code,
+    esbuild: outputFiles[0].text,
+  })) {
+    const size = gzipSync(bundle).length;
+    t.diagnostic(`${bundler}: ${bundle.length} bytes, ${size} gzipped.`);
+    assert.ok(size < 15_000, `${size} bytes with ${bundler}`);
+  }
+
   const sources = paths.map((path) => readFileSync(path));
-  t.diagnostic(`Bundled: ${code.length} bytes, ${size} gzipped.`);
   t.diagnostic(
     `As served: ${sources.length} files, ${sum(sources.map(({ length }) => length))} bytes, ` +
       `${sum(sources.map((source) => gzipSync(source).length))} gzipped one by one.`,
   );
-  assert.ok(size < 15_000, `${size} bytes`);
 });
 
-test("it exports what is promised, and no more", () => {
+test("it exports what is promised, and no more", async (t) => {
   const promised = ["PincerError", "createRoom", "describeGame", "join", "listRooms", "projection"];
   assert.deepEqual(Object.keys(sdk), promised);
+
+  const { game } = await new FakeServer(t).join();
+  const members = Object.getOwnPropertyNames(Object.getPrototypeOf(game));
+  const methods = "on control frame send request chat interact watch inspect leave";
+  const properties = "welcome map room own state error stats";
+  assert.equal(
+    [...Object.keys(game), ...members].join(" "),
+    `constructor ${methods} ${properties}`,
+  );
+});
+
+test("the package lets nothing but its root be imported", async () => {
+  assert.equal(await import("pincer-sdk"), sdk);
+  await assert.rejects(import("pincer-sdk/src/sdk/internal/game.js"), {
+    code: "ERR_PACKAGE_PATH_NOT_EXPORTED",
+  });
 });

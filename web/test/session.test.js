@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
+import { getEventListeners } from "node:events";
 import { test } from "node:test";
 import { join } from "../src/sdk/index.js";
-import { ADDRESS, fakePage, FakeServer, FakeStorage } from "./support/fake-server.js";
-import { record, snapshot, whole } from "./support/fixtures.js";
+import { ADDRESS, fakePage, FakeServer, FakeStorage, trackTimers } from "./support/fake-server.js";
+import { record, snapshot, varints, welcome, whole } from "./support/fixtures.js";
 
 const RESUME = { type: "join", resume: "seat-1" };
 const AFRESH = { type: "join", name: "ada", token: "guest-1" };
@@ -149,6 +150,38 @@ test("when the hero is no longer held, it joins its room afresh, or else any", a
   assert.deepEqual(states, ["reconnecting: connection_lost", "playing"]);
 });
 
+test("a quick join whose room closes before its first snapshot asks for any room", async (t) => {
+  const server = new FakeServer(t);
+  await server.dial();
+  await server.accept();
+  server.socket.deliver(welcome({ token: "guest-1", resume: "seat-1" }));
+  server.refuse("room_closed");
+  assert.deepEqual(await server.accept(), AFRESH);
+});
+
+test("an error with no code closes the game", async (t) => {
+  const server = new FakeServer(t);
+  const { joining } = await server.dial();
+  server.socket.deliver({ type: "error", message: "No." });
+  await assert.rejects(joining, { name: "PincerError", message: "No." });
+});
+
+test("what is pressed while the link is down does not fire on return", async (t) => {
+  const server = new FakeServer(t);
+  const { game } = await server.join();
+  server.socket.onclose();
+  game.control({ use: "strike", buttons: 1 });
+  game.control({ use: null, buttons: null });
+  await server.accept();
+  const masks = [];
+  server.socket.onInput = (frame) => masks.push(frame[4]);
+  server.socket.deliver(welcome());
+  const own = record(1, varints(4096, 4096, 1024, 0, 0, 0));
+  server.socket.deliver(snapshot(9, [whole(record(1, [1, 32, 32, 0]))], { tail: own }));
+  await server.run(100);
+  assert.deepEqual(masks, [1 << 5], "The one input has `seen` alone.");
+});
+
 test("after a shutdown it joins afresh, with a new token if it has a source of them", async (t) => {
   const server = new FakeServer(t);
   let count = 0;
@@ -163,11 +196,18 @@ test("a spectator comes back to its room and its view, or not at all", async (t)
   const server = new FakeServer(t);
   const watching = { hero: null, resume: undefined, token: undefined };
   const { game, states } = await server.join({ spectate: true, name: undefined }, watching);
-  game.watch({ follow: 7 });
+  game.watch({ map: "cave" });
+  server.socket.deliver({ type: "map", map: { ...game.map, name: "cave" } });
+  server.socket.deliver(snapshot(2, [whole()]));
+  game.watch({ at: [3, 4] });
+  game.inspect(true);
   server.socket.onclose();
   assert.deepEqual(await server.accept(), { type: "join", spectate: true, room: "K7QF2M" });
   server.admit(watching);
-  assert.deepEqual(server.socket.messages[1], { type: "look", follow: 7 });
+  assert.deepEqual(server.socket.messages.slice(1), [
+    { type: "look", map: "cave", at: [3, 4] },
+    { type: "inspect", on: true },
+  ]);
   server.socket.onclose();
   await server.run(300);
   server.refuse("room_not_found");
@@ -271,6 +311,26 @@ test("leaving gives up the seat, and ends any wait to resume", async (t) => {
   await server.run(20_000);
   assert.deepEqual([second.game.state, server.sockets.length], ["closed", 2]);
 });
+
+const ENDINGS = {
+  leaving: (_, game) => game.leave(),
+  "a kick": (server) => server.refuse("kicked"),
+  "leaving while it waits to resume": (server, game) => (server.socket.onclose(), game.leave()),
+};
+for (const [name, end] of Object.entries(ENDINGS)) {
+  test(`no timer or page listener is left after ${name}`, async (t) => {
+    const [page, server] = [fakePage(t), new FakeServer(t)];
+    const timers = trackTimers(t);
+    const listeners = () =>
+      ["visibilitychange", "online"].flatMap((it) => getEventListeners(page, it));
+    const { game } = await server.join();
+    game.request("buy").catch(() => {});
+    await server.run(100);
+    assert.ok(timers.size > 0 && listeners().length > 0);
+    end(server, game);
+    assert.deepEqual([timers.size, listeners()], [0, []]);
+  });
+}
 
 test("unknown frames and messages are ignored", async (t) => {
   const server = new FakeServer(t);

@@ -1,4 +1,4 @@
-// Everything that a game may use. The other files of this folder are private.
+// Everything that a game may use. What is under internal/ may change in any release.
 
 export { createRoom, describeGame, listRooms } from "./internal/api.js";
 export { PincerError } from "./internal/errors.js";

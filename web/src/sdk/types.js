@@ -3,7 +3,6 @@
 
 /**
  * @typedef {import("./messages.js").Welcome} Welcome
- * @typedef {import("./messages.js").MapData} MapData
  * @typedef {import("./messages.js").Kind} Kind
  * @typedef {import("./messages.js").Ability} Ability
  * @typedef {import("./messages.js").Team} Team
@@ -21,7 +20,8 @@
  * @property {number} y
  * @property {number} z Its height above the ground.
  * @property {number} facing
- * @property {string} state `idle`, `chase`, `flank`, `attack`, `stagger`, `flee`, `return` or `dead`.
+ * @property {string} state `idle`, `chase`, `flank`, `attack`, `stagger`, `flee`, `return` or
+ *   `dead`; or `unknown`, for one from a later server.
  * @property {number} health
  * @property {number} max_health
  * @property {number} radius
@@ -60,7 +60,7 @@
 
 /**
  * A map, and a test for its fixed walls. Doors are floor, and all outside the map is wall.
- * @typedef {MapData & {isWall: (column: number, row: number) => boolean}} GameMap
+ * @typedef {import("./messages.js").MapData & {isWall: (column: number, row: number) => boolean}} GameMap
  */
 
 /**
@@ -102,7 +102,7 @@
 
 /**
  * The part of `localStorage` that the SDK uses.
- * @typedef {object} Store
+ * @typedef {object} TokenStorage
  * @property {(key: string) => string | null | undefined} getItem
  * @property {(key: string, value: string) => unknown} setItem
  * @property {(key: string) => unknown} removeItem
@@ -119,15 +119,20 @@
  * @property {unknown} [data] Any JSON, for the script's join hook.
  * @property {string | (() => string | Promise<string>)} [token] From your own sign-in. A function
  *   is asked before each fresh join. Without it the player is a guest, whose token the SDK keeps.
- * @property {Store | null} [storage] Where to keep guests' tokens and the way back after a reload.
+ * @property {TokenStorage | null} [storage] Where to keep guests' tokens and the way back after a reload.
  *   In a browser, `localStorage` and `sessionStorage` by default. With null nothing is kept.
  * @property {new (url: string, protocol: string) => unknown} [WebSocket] For Node before 22.
  */
 
 /**
- * @typedef {{x: number, y: number}} Point
- * @typedef {Point & {by: number | null, target: number}} Outcome At the target.
+ * Where a spectator looks.
+ * @typedef {object} Viewpoint
+ * @property {string} [map] Without it, the one that the view is on.
+ * @property {readonly [number, number]} [at] The view's centre.
+ * @property {number} [follow] An entity to keep in the centre, which outranks the other two.
  */
+
+/** @typedef {{x: number, y: number}} Point */
 
 /**
  * What each listener is given.
@@ -136,9 +141,10 @@
  * @property {Entity} leave It left the view or the world.
  * @property {Point & {by: number, ability: string, aim: number}} attack A blow fell, hit or miss.
  * @property {Point & {by: number, target: number, damage: number, ability: string}} hit
- * @property {Outcome & {damage: number, ability: string | null}} hurt Over time, or by a script.
- * @property {Outcome & {amount: number, ability: string | null}} heal
- * @property {Outcome} death
+ * @property {Point & {by: number | null, target: number, damage: number, ability: string | null}} hurt
+ *   Over time, or by a script.
+ * @property {Point & {by: number | null, target: number, amount: number, ability: string | null}} heal
+ * @property {Point & {by: number | null, target: number}} death
  * @property {Point & {by: number, target: number, kind: string, item: string}} pickup
  * @property {Point & {bolt: number}} bolt_end A wall or a body stopped a bolt.
  * @property {{name: string, data: any}} message From the game's script.

@@ -159,7 +159,7 @@ export class FakeRoom {
 }
 
 function readInput(frame) {
-  const reader = new Reader(frame, 1);
+  const reader = new Reader(frame.subarray(1));
   const input = { seq: reader.varint(), move: { x: reader.signed(), y: reader.signed() } };
   const mask = reader.remaining ? reader.varint() : 0;
   ["aim", "use", "at", "target", "buttons", "seen"].forEach((field, bit) => {

@@ -132,3 +132,23 @@ export function fakePage(t) {
   };
   return window;
 }
+
+/** Gives the set of timers that have yet to fire or be cleared. Make the server first. */
+export function trackTimers(t) {
+  const live = new Set();
+  for (const kind of ["Timeout", "Interval"]) {
+    const [set, clear] = [globalThis[`set${kind}`], globalThis[`clear${kind}`]];
+    globalThis[`set${kind}`] = (task, delay) => {
+      const timer = set(() => {
+        if (kind === "Timeout") live.delete(timer);
+        task();
+      }, delay);
+      live.add(timer);
+      return timer;
+    };
+    globalThis[`clear${kind}`] = (timer) => (live.delete(timer), clear(timer));
+  }
+  // This puts the real ones back.
+  t.after(() => t.mock.timers.reset());
+  return live;
+}

@@ -1,14 +1,14 @@
 /** @import { PincerError } from "./errors.js" */
-/** @import { Letter } from "./playback/timeline.js" */
+/** @import { Letter } from "./playback/feed.js" */
 /** @import { Controls, Events, Frame, GameMap, JoinOptions, Own, Room } from "../types.js" */
-/** @import { State, Stats, Welcome } from "../types.js" */
+/** @import { State, Stats, Viewpoint, Welcome } from "../types.js" */
 import { Emitter } from "./emitter.js";
 import { connectionLost } from "./errors.js";
 import { Requests } from "./connection/requests.js";
 import { Session } from "./connection/session.js";
+import { MAX_CHAT } from "./limits.js";
+import { Feed } from "./playback/feed.js";
 import { World } from "./world.js";
-
-const MAX_CHAT = 280;
 
 /**
  * Joins a room, and resolves once there is something to draw. No event comes before the next
@@ -26,17 +26,18 @@ export function join(server, options) {
 export class Game {
   #events = new Emitter();
   #requests = new Requests();
+  #feed = new Feed();
   #session;
-  #world;
+  /** Unset only until the first snapshot, before which no caller has the game. */
+  #world = /** @type {World} */ (/** @type {unknown} */ (undefined));
   /** @type {State} */
   #state = "playing";
   /** @type {PincerError | null} */
   #error = null;
-  /**
-   * What a new connection must be told again, by the message's type.
-   * @type {Map<string, {type: string}>}
-   */
-  #standing = new Map();
+  // What a new connection must be told again.
+  /** @type {Viewpoint | null} */
+  #viewpoint = null;
+  #isInspecting = false;
 
   /**
    * @internal
@@ -46,23 +47,29 @@ export class Game {
    * @param {(error: unknown) => void} failed
    */
   constructor(server, options, joined, failed) {
-    const world = (this.#world = new World(
-      this.#events,
-      (letter) => this.#deliver(letter),
-      (input) => this.#session.sendFrame(input),
-    ));
     this.#session = new Session(server, options, {
-      message: (message) => world.receiveMessage(message),
-      snapshot: (frame) => world.receiveSnapshot(frame),
+      message: (message) => this.#feed.readMessage(message),
+      snapshot: (frame) => {
+        const keyframe = this.#feed.readSnapshot(frame);
+        this.#world ??= new World(
+          keyframe,
+          this.#events,
+          (letter) => this.#deliver(letter),
+          (input) => this.#session.sendFrame(input),
+        );
+        this.#world.receive(keyframe);
+      },
       connected: () => {
-        for (const message of this.#standing.values()) this.#session.send(message);
+        const viewpoint = this.#viewpoint;
+        if (viewpoint) this.watch({ ...viewpoint, map: viewpoint.map ?? this.map.name });
+        if (this.#isInspecting) this.inspect(true);
         joined(this);
         this.#become("playing", null);
       },
       lost: (error) => this.#become("reconnecting", error),
       ended: (error) => {
         failed(error);
-        world.close();
+        this.#world?.close();
         this.#become("closed", error);
       },
     });
@@ -140,10 +147,11 @@ export class Game {
 
   /**
    * Moves a spectator's view.
-   * @param {{map?: string, at?: readonly [number, number], follow?: number}} where
+   * @param {Viewpoint} viewpoint
    */
   watch({ map, at, follow }) {
-    this.#insist({ type: "look", map, at, follow });
+    this.#viewpoint = { map, at, follow };
+    this.#session.send({ type: "look", map, at, follow });
   }
 
   /**
@@ -151,10 +159,11 @@ export class Game {
    * @param {boolean} on
    */
   inspect(on) {
-    this.#insist({ type: "inspect", on });
+    this.#isInspecting = on;
+    this.#session.send({ type: "inspect", on });
   }
 
-  /** Gives up the seat at once. */
+  /** Closes the game, and gives up the seat at once if there is a connection. */
   leave() {
     this.#session.leave();
   }
@@ -164,17 +173,18 @@ export class Game {
    * @returns {Welcome}
    */
   get welcome() {
-    return this.#world.scene.welcome;
+    return this.#world.shown.scene.welcome;
   }
 
   /** @returns {GameMap} */
   get map() {
-    return this.#world.scene.map;
+    return this.#world.shown.scene.map;
   }
 
   /** @returns {Room} */
   get room() {
-    return this.#world.room;
+    const { fields = {}, paused = false } = this.#world.shown.snapshot.room;
+    return { code: this.welcome.room, fields, paused };
   }
 
   /** @returns {Own} */
@@ -197,12 +207,6 @@ export class Game {
     return { ...this.#world.stats, bytes: this.#session.bytes };
   }
 
-  /** @param {{type: string, [field: string]: unknown}} message */
-  #insist(message) {
-    this.#session.send(message);
-    this.#standing.set(message.type, message);
-  }
-
   /** @param {Letter} letter */
   #deliver(letter) {
     if (letter.type === "reply") this.#requests.settle(letter);
@@ -218,7 +222,8 @@ export class Game {
     this.#state = state;
     this.#error = error;
     if (state !== "playing") {
-      this.#world.disconnect();
+      this.#world?.disconnect();
+      for (const letter of this.#feed.end()) this.#deliver(letter);
       this.#requests.fail(connectionLost());
     }
     // A listener of the last events may have left the game, and that has been announced.

@@ -10,8 +10,8 @@ export const isHidden = () => globalThis.document?.hidden === true;
 export function onPageChange(listener) {
   const page = globalThis.document?.defaultView;
   const types = ["visibilitychange", "online"];
-  for (const type of types) page?.addEventListener(type, listener, true);
-  return () => types.forEach((type) => page?.removeEventListener(type, listener, true));
+  for (const type of types) page?.addEventListener(type, listener);
+  return () => types.forEach((type) => page?.removeEventListener(type, listener));
 }
 
 /**

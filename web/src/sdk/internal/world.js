@@ -1,56 +1,26 @@
-/** @import { Input, Message } from "./wire/codec.js" */
+/** @import { Controls, Frame, Own } from "../types.js" */
 /** @import { Emitter } from "./emitter.js" */
-/** @import { Keyframe, Letter, Scene } from "./playback/timeline.js" */
-/** @import { Controls, Frame, MapData, Own, Room, Welcome } from "../types.js" */
-import { announce } from "./playback/announce.js";
-import { encodeInput } from "./wire/codec.js";
-import { abilitiesIn, HeldControls } from "./prediction/controls.js";
-import { badFrame } from "./errors.js";
-import { abilitiesOf } from "./prediction/forecast.js";
+/** @import { Keyframe, Letter } from "./playback/feed.js" */
+/** @import { Input } from "./wire/codec.js" */
 import { isHidden, onPageChange } from "./page.js";
-import { Predictor } from "./prediction/predictor.js";
-import { Replica } from "./wire/replica.js";
+import { announce } from "./playback/announce.js";
 import { Timeline } from "./playback/timeline.js";
-import { Walls } from "./prediction/walls.js";
+import { abilitiesIn, HeldControls } from "./prediction/controls.js";
+import { abilitiesOf } from "./prediction/forecast.js";
+import { Predictor } from "./prediction/predictor.js";
+import { encodeInput } from "./wire/codec.js";
 
 /** Milliseconds with no call of `frame`, after which a timer delivers the events instead. */
 const UNWATCHED = 250;
-const LETTERS = new Set(["message", "reply", "chat", "notice", "inspection"]);
 
-/** @typedef {{timeline: Timeline, predictor: Predictor, welcome: Welcome, shown: Keyframe}} Play */
-
-/**
- * @param {Welcome} welcome
- * @param {MapData} map
- * @returns {Scene}
- */
-function sceneOf(welcome, map) {
-  if (!(welcome.tick_rate >= 1)) throw badFrame();
-  const walls = new Walls(map);
-  /** @type {(column: number, row: number) => boolean} */
-  const isWall = (column, row) => walls.isWall(Math.floor(column), Math.floor(row));
-  return { welcome, map: { ...map, isWall }, walls };
-}
-
-/** The client's side of a room: turns snapshots into frames and events, and controls into inputs. */
+/** The client's side of a room: turns keyframes into frames and events, and controls into inputs. */
 export class World {
   #events;
   #deliver;
   #send;
+  #timeline;
+  #predictor;
   #controls = new HeldControls();
-  #stopWatchingPage = () => {};
-  /**
-   * What snapshots are being read into. Null from a lost connection until the next welcome.
-   * @type {{scene: Scene, replica: Replica} | null}
-   */
-  #feed = null;
-  /** @type {Letter[]} */
-  #letters = [];
-  /**
-   * Null until the first snapshot, before which no caller has the game.
-   * @type {Play | null}
-   */
-  #play = null;
   /** @type {Keyframe | null} */
   #announced = null;
   #isAnnouncing = false;
@@ -65,94 +35,72 @@ export class World {
   #earlierCorrections = 0;
 
   /**
+   * @param {Keyframe} first Which must then be given to {@link receive} like any other.
    * @param {Emitter} events
    * @param {(letter: Letter) => void} deliver
    * @param {(frame: Uint8Array<ArrayBuffer>) => void} send
    */
-  constructor(events, deliver, send) {
+  constructor(first, events, deliver, send) {
+    const now = performance.now();
     this.#events = events;
     this.#deliver = deliver;
     this.#send = send;
-  }
-
-  /** The scene that is shown. */
-  get scene() {
-    return this.#playing.shown.scene;
-  }
-
-  /** @returns {Room} */
-  get room() {
-    const { fields = {}, paused = false } = this.#playing.shown.snapshot.room;
-    return { code: this.scene.welcome.room, fields, paused };
+    this.#timeline = new Timeline(first, now);
+    this.#predictor = this.#newPredictor(first, now);
+    /** The keyframe whose events were delivered last. */
+    this.shown = first;
+    /** Stops watching the page. */
+    this.close = onPageChange(() => isHidden() && this.#controls.release());
   }
 
   /** @returns {Own} */
   get own() {
-    const { shown, predictor } = this.#playing;
-    const { snapshot, scene, entities } = shown;
+    const { snapshot, scene, entities } = this.shown;
     const abilities = abilitiesOf(scene.welcome, snapshot, entities.get(scene.welcome.hero ?? 0));
-    const cooldowns = Object.fromEntries(
-      abilities.map(({ name }) => [name, predictor.cooldown(name)]),
-    );
-    return { fields: snapshot.ownDetails.fields ?? {}, abilities, cooldowns };
+    const cooldowns = abilities.map(({ name }) => [name, this.#predictor.cooldown(name)]);
+    const { fields = {} } = snapshot.ownDetails;
+    return { fields, abilities, cooldowns: Object.fromEntries(cooldowns) };
   }
 
   get stats() {
-    const { predictor, timeline } = this.#playing;
-    const corrections = this.#earlierCorrections + predictor.corrections;
-    return { ping: predictor.outbox.ping, delay: timeline.delay, corrections };
+    const corrections = this.#earlierCorrections + this.#predictor.corrections;
+    return { ping: this.#predictor.outbox.ping, delay: this.#timeline.delay, corrections };
   }
 
-  /** @param {Message} message */
-  receiveMessage(message) {
-    const welcome = message.type === "welcome" ? message : this.#feed?.scene.welcome;
-    if (LETTERS.has(message.type)) {
-      this.#letters.push(/** @type {Letter} */ (message));
-    } else if (welcome && (message.type === "welcome" || message.type === "map")) {
-      const scene = sceneOf(/** @type {Welcome} */ (welcome), message.map);
-      this.#feed = { scene, replica: new Replica(scene.welcome, scene.map) };
+  /** @param {Keyframe} keyframe */
+  receive(keyframe) {
+    const [{ scene, snapshot }, now] = [keyframe, performance.now()];
+    if (keyframe !== this.shown) this.#timeline.push(keyframe, now);
+    if (scene.welcome !== this.#predictor.welcome) {
+      this.#earlierCorrections += this.#predictor.corrections;
+      this.#predictor = this.#newPredictor(keyframe, now);
+      // A press that was made while the link was down is stale by now.
+      this.#controls.forgetPresses();
     }
-  }
-
-  /** @param {Uint8Array} frame */
-  receiveSnapshot(frame) {
-    if (!this.#feed) throw badFrame();
-    const [{ scene, replica }, now] = [this.#feed, performance.now()];
-    const snapshot = replica.apply(frame);
-    for (const door of snapshot.doors) scene.walls.setDoor(door);
-    const entities = new Map(snapshot.entities.map((entity) => [entity.id, entity]));
-    const { timeline, predictor } = this.#record(
-      { scene, snapshot, entities, letters: this.#letters.splice(0) },
-      now,
-    );
-
     // The hero must not be drawn in its new place among the things of its old one.
-    if (predictor.reconcile(scene, snapshot, now)) timeline.cut();
+    if (this.#predictor.reconcile(scene, snapshot, now)) this.#timeline.cut();
+    this.#timer ??= setTimeout(() => this.#wake(), 0);
     // A hidden page's timers can be a minute apart.
-    if (timeline.length > scene.welcome.tick_rate + 2) this.#present(now);
-    if (this.#feed) this.#timer ??= setTimeout(() => this.#wake(), 0);
+    if (this.#timeline.length > scene.welcome.tick_rate + 2) this.#present(now);
   }
 
   /** Stands still, and delivers all that has come. */
   disconnect() {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    this.#feed = null;
     this.#seq = 0;
-    this.#play?.timeline.cut();
-    if (this.#play) this.#announce();
-    for (const letter of this.#letters.splice(0)) this.#deliver(letter);
-  }
-
-  close() {
-    this.#stopWatchingPage();
+    this.#timeline.cut();
+    this.#announce();
   }
 
   /** @param {Controls} controls */
   control(controls) {
-    const { abilities } = this.scene.welcome;
-    const unknown = abilitiesIn(controls.use).find((it) => !abilities.some((a) => a.name === it));
-    if (unknown !== undefined) throw new RangeError(`The game has no ability "${unknown}".`);
+    const { abilities } = this.shown.scene.welcome;
+    for (const wanted of abilitiesIn(controls.use)) {
+      if (!abilities.some(({ name }) => name === wanted)) {
+        throw new RangeError(`The game has no ability "${wanted}".`);
+      }
+    }
     if (!isHidden()) this.#controls.set(controls);
   }
 
@@ -167,63 +115,43 @@ export class World {
     this.#steer(now);
     this.#present(now);
 
-    const { timeline, predictor, welcome } = this.#playing;
-    const view = timeline.sample();
-    const entity = view.entities.get(welcome.hero ?? 0);
-    const hero = entity ? predictor.draw(entity) : null;
+    const view = this.#timeline.sample();
+    const entity = view.entities.get(this.#predictor.welcome.hero ?? 0);
+    const hero = entity ? this.#predictor.draw(entity) : null;
     if (hero) view.entities.set(hero.id, hero);
-    view.bolts.push(...predictor.blows.shots.flying.map(({ bolt }) => bolt));
+    view.bolts.push(...this.#predictor.blows.shots.flying.map(({ bolt }) => bolt));
     return { ...view, hero };
   }
 
-  get #playing() {
-    return /** @type {Play} */ (this.#play);
-  }
-
   /**
-   * @param {Keyframe} keyframe
+   * @param {Keyframe} keyframe The first after a welcome.
    * @param {number} now
    */
-  #record(keyframe, now) {
-    const { welcome } = keyframe.scene;
+  #newPredictor({ scene: { welcome }, snapshot }, now) {
     /** @param {Input} input */
     const send = (input) => {
       this.#send(encodeInput(++this.#seq, input, welcome.abilities));
       return this.#seq;
     };
-    const newPredictor = () =>
-      new Predictor(welcome, keyframe.snapshot.tick, now, this.#controls, send);
-
-    if (!this.#play) {
-      const timeline = new Timeline(keyframe, now);
-      this.#stopWatchingPage = onPageChange(() => isHidden() && this.#controls.release());
-      return (this.#play = { timeline, predictor: newPredictor(), welcome, shown: keyframe });
-    }
-    this.#play.timeline.push(keyframe, now);
-    if (welcome !== this.#play.welcome) {
-      this.#earlierCorrections += this.#play.predictor.corrections;
-      Object.assign(this.#play, { welcome, predictor: newPredictor() });
-    }
-    return this.#play;
+    return new Predictor(welcome, snapshot.tick, now, this.#controls, send);
   }
 
   #wake() {
     const now = performance.now();
     this.#steer(now);
-    this.#timer = setTimeout(() => this.#wake(), Math.ceil(this.#playing.predictor.nextBeat - now));
+    this.#timer = setTimeout(() => this.#wake(), Math.ceil(this.#predictor.nextBeat - now));
     if (now - this.#lastFrame > UNWATCHED) this.#present(now);
   }
 
   /** @param {number} now */
   #steer(now) {
-    const { predictor, timeline } = this.#playing;
     this.#time = now;
-    if (this.#timer !== undefined) predictor.advance(now, timeline);
+    if (this.#timer !== undefined) this.#predictor.advance(now, this.#timeline);
   }
 
   /** @param {number} now */
   #present(now) {
-    this.#playing.timeline.advance(now);
+    this.#timeline.advance(now);
     this.#announce();
   }
 
@@ -231,14 +159,14 @@ export class World {
     // A listener may ask for a frame, or leave.
     if (this.#isAnnouncing) return;
     this.#isAnnouncing = true;
-    const play = this.#playing;
-    for (let next; (next = play.timeline.reached.shift());) {
-      play.shown = next;
+    for (let next; (next = this.#timeline.reached.shift());) {
+      this.shown = next;
       announce(this.#events, this.#announced, next);
       this.#announced = next;
       for (const letter of next.letters) this.#deliver(letter);
     }
-    for (const event of play.predictor.blows.events.splice(0)) this.#events.emit(event.type, event);
+    for (const event of this.#predictor.blows.events.splice(0))
+      this.#events.emit(event.type, event);
     this.#isAnnouncing = false;
   }
 }

@@ -1,4 +1,4 @@
-/** @import { JoinOptions, Store, Welcome } from "../../types.js" */
+/** @import { JoinOptions, TokenStorage, Welcome } from "../../types.js" */
 import { pageStorage } from "../page.js";
 
 /**
@@ -27,29 +27,22 @@ export class Keyring {
   resume;
   #tokens;
   #seats;
-  #key;
-  /** What the join asked for. After a reload that asks for something else, it is another join. */
-  #wish;
-  #room;
-  #isGuest;
-  #code;
-  #account = 0;
+  #url;
+  #options;
+  /** Which character the join asks for. A reload that asks for another does not resume. */
+  #character = "";
 
   /**
    * @param {string} url
    * @param {JoinOptions} options
    */
-  constructor(url, { name, room, mode, slot, class: heroClass, token, spectate, storage }) {
-    const given = spectate ? null : storage;
+  constructor(url, options) {
+    const given = options.spectate ? null : options.storage;
     this.#tokens = given === undefined ? pageStorage("localStorage") : given;
     this.#seats = given === undefined ? pageStorage("sessionStorage") : given;
-    this.#key = `${url} ${name}`;
-    this.#isGuest = token === undefined;
-    this.#wish = JSON.stringify([slot ?? 0, heroClass]);
-    this.#code = room;
-    this.#room = JSON.stringify([mode, room]);
-
-    if (this.#isGuest) this.token = this.#read(this.#tokens, "token")?.token;
+    this.#url = url;
+    this.#options = options;
+    if (options.token === undefined) this.token = this.#read(this.#tokens, "token")?.token;
   }
 
   /**
@@ -57,17 +50,27 @@ export class Keyring {
    * @param {string | undefined} token
    */
   recall(token) {
-    if (!this.#isGuest) this.#account = accountOf(token ?? "");
+    const { slot = 0, class: heroClass, mode, room } = this.#options;
+    this.#character = JSON.stringify([
+      slot,
+      heroClass,
+      this.#options.token && accountOf(token ?? ""),
+    ]);
     const seat = this.#read(this.#seats, "seat");
-    if (!seat || seat.wish !== this.#wish || seat.account !== this.#account) return;
-    if (seat.room === this.#room || seat.code === this.#code) this.resume = seat.resume;
+    if (seat?.character !== this.#character) return;
+    // It asks as it did before, or for the room that it got.
+    if ((seat.mode === mode && seat.room === room) || seat.code === room) this.resume = seat.resume;
   }
 
   /** @param {Welcome} welcome */
   keep({ token, resume, room: code }) {
-    if (this.#isGuest && token) this.#write(this.#tokens, "token", { token: (this.token = token) });
+    const { mode, room, token: given } = this.#options;
+    if (given === undefined && token) {
+      this.token = token;
+      this.#write(this.#tokens, "token", { token });
+    }
     this.resume = resume;
-    const seat = { resume, code, room: this.#room, wish: this.#wish, account: this.#account };
+    const seat = { resume, code, mode, room, character: this.#character };
     if (resume) this.#write(this.#seats, "seat", seat);
   }
 
@@ -82,7 +85,7 @@ export class Keyring {
   }
 
   /**
-   * @param {Store | null} store
+   * @param {TokenStorage | null} store
    * @param {string} what
    * @returns {Record<string, any> | null}
    */
@@ -95,7 +98,7 @@ export class Keyring {
   }
 
   /**
-   * @param {Store | null} store
+   * @param {TokenStorage | null} store
    * @param {string} what
    * @param {object | null} value
    */
@@ -110,6 +113,6 @@ export class Keyring {
 
   /** @param {string} what */
   #name(what) {
-    return `pincer.v1 ${what} ${this.#key}`;
+    return `pincer.v1 ${what} ${this.#url} ${this.#options.name}`;
   }
 }

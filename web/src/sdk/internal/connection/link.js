@@ -1,5 +1,6 @@
 /** @import { Message } from "../wire/codec.js" */
-import { decodeMessage, FrameType, SUBPROTOCOL } from "../wire/codec.js";
+import { parseObject } from "../wire/bytes.js";
+import { JSON_FRAME, SNAPSHOT_FRAME, SUBPROTOCOL } from "../wire/tags.js";
 import { badFrame, connectionLost, PincerError, unreachable, wrongProtocol } from "../errors.js";
 
 // Seconds for which a server may say nothing, before and after its first snapshot.
@@ -78,12 +79,13 @@ export class Link {
 
   /** @param {Uint8Array} frame */
   #sort(frame) {
-    if (frame[0] === FrameType.SNAPSHOT) {
+    if (frame[0] === SNAPSHOT_FRAME) {
       this.#patience = PATIENCE_PLAYING;
       this.#receiver.snapshot(frame);
-    } else if (frame[0] === FrameType.JSON) {
-      const message = decodeMessage(frame);
-      if (message.type === "error") throw new PincerError(message.code, message.message);
+    } else if (frame[0] === JSON_FRAME) {
+      /** @type {Message} */
+      const message = parseObject(frame);
+      if (message.type === "error") throw new PincerError(String(message.code), message.message);
       this.#receiver.message(message);
     }
   }

@@ -1,7 +1,8 @@
 /** @import { Message } from "../wire/codec.js" */
 /** @import { JoinOptions } from "../../types.js" */
 import { describeGame, socketUrl } from "../api.js";
-import { encodeMessage, SUBPROTOCOL } from "../wire/codec.js";
+import { encodeMessage } from "../wire/codec.js";
+import { SUBPROTOCOL } from "../wire/tags.js";
 import { badFrame, PincerError, unreachable, wrongProtocol } from "../errors.js";
 import { Keyring } from "./keyring.js";
 import { Link } from "./link.js";
@@ -52,7 +53,10 @@ export class Session {
   #link = null;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #retry;
-  /** The room to ask for, in a join that is not a resume. */
+  /**
+   * The room to go back to, if the hero cannot be resumed.
+   * @type {string | undefined}
+   */
   #room;
   #tries = 0;
   #hasJoined = false;
@@ -74,10 +78,9 @@ export class Session {
       throw new TypeError('This runtime has no WebSocket. Pass the one of the "ws" package.');
     }
     this.#url = socketUrl(server);
-    this.#options = options;
+    this.#options = { ...options };
     this.#listener = listener;
-    this.#room = options.room;
-    this.#keyring = new Keyring(this.#url, options);
+    this.#keyring = new Keyring(this.#url, this.#options);
     this.#stopWatchingPage = onPageChange(() => {
       if (this.#retry !== undefined && !isHidden()) this.#dial();
     });
@@ -121,7 +124,8 @@ export class Session {
     if (!this.#link) keyring.recall(token);
     if (keyring.resume) return { type: "join", resume: keyring.resume };
 
-    const [{ name, slot, spectate, data, class: heroClass }, room] = [this.#options, this.#room];
+    const { name, slot, spectate, data, class: heroClass } = this.#options;
+    const room = this.#hasJoined ? this.#room : this.#options.room;
     // The room that the player was last in may be of another mode than the one that it asked for.
     const mode = this.#hasJoined && room ? undefined : this.#options.mode;
     return { type: "join", name, class: heroClass, mode, room, slot, spectate, data, token };
@@ -172,7 +176,8 @@ export class Session {
   /** @param {PincerError} error */
   #recover(error) {
     if (this.#hasEnded) return;
-    const [{ code }, connectedAt] = [error, this.#connectedAt];
+    const { code } = error;
+    const connectedAt = this.#connectedAt;
     this.#connectedAt = null;
     if (connectedAt === null && this.#askForLess(code)) {
       this.#dial();
@@ -202,7 +207,8 @@ export class Session {
    * @param {string} code
    */
   #askForLess(code) {
-    const [keyring, isRoomGone] = [this.#keyring, code.startsWith("room_")];
+    const keyring = this.#keyring;
+    const isRoomGone = code.startsWith("room_");
     if (keyring.resume) {
       if (code !== "bad_resume" && !isRoomGone) return false;
       keyring.dropResume();

@@ -1,5 +1,5 @@
 /** @import { Emitter } from "../emitter.js" */
-/** @import { Keyframe } from "./timeline.js" */
+/** @import { Keyframe } from "./feed.js" */
 /** @import { Fields } from "../../types.js" */
 
 /** @type {(a: Fields | undefined, b: Fields | undefined) => boolean} */

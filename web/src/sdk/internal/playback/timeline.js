@@ -1,30 +1,10 @@
+/** @import { Bolt, Entity } from "../../types.js" */
 /** @import { Snapshot } from "../wire/replica.js" */
-/** @import { Reply } from "../connection/requests.js" */
-/** @import { Bolt, Entity, Events, GameMap, Welcome } from "../../types.js" */
-/** @import { Walls } from "../prediction/walls.js" */
+/** @import { Keyframe } from "./feed.js" */
 import { Playhead } from "./playhead.js";
 
 /** Tiles in a tick. Whatever goes farther was teleported, and is not drawn on its way. */
 const LEAP = 3;
-
-/**
- * What holds from a welcome or a change of map to the next.
- * @typedef {{welcome: Welcome, map: GameMap, walls: Walls}} Scene
- */
-
-/**
- * A reliable message.
- * @typedef {Reply | {[Type in Post]: Events[Type] & {type: Type}}[Post]} Letter
- * @typedef {"message" | "chat" | "notice" | "inspection"} Post
- */
-
-/**
- * @typedef {object} Keyframe
- * @property {Scene} scene
- * @property {Snapshot} snapshot
- * @property {Map<number, Entity>} entities
- * @property {Letter[]} letters Those that came before the snapshot.
- */
 
 /** Plays snapshots back a little late, so that motion is smooth at any frame rate. */
 export class Timeline {

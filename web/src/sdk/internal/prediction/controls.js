@@ -55,7 +55,12 @@ export class HeldControls {
 
   release() {
     this.set({ move: null, aim: null, at: null, target: null, use: null, buttons: null });
-    this.#presses.clear();
+    this.forgetPresses();
+  }
+
+  /** Drops what was pressed and is yet to be sent. What is still held stays. */
+  forgetPresses() {
+    this.endTick(Infinity, true, undefined);
   }
 
   /** @param {number} share Of a tick, which has passed with the controls as they are. */

@@ -3,7 +3,7 @@
 /** @import { OwnHero } from "../wire/own.js" */
 /** @import { Snapshot } from "../wire/replica.js" */
 /** @import { Entity, Kind, Welcome } from "../../types.js" */
-/** @import { Walls } from "./walls.js" */
+/** @import { Scene } from "../playback/feed.js" */
 import { aimOf, Hero, skillOf } from "./hero.js";
 import { FACING_STEPS, toUnits, UNITS_PER_TILE } from "../wire/units.js";
 import { fromDegrees, length, minus, same, toDegrees, ZERO } from "./vector.js";
@@ -31,7 +31,7 @@ export class Forecast {
   #reach;
 
   /**
-   * @param {{welcome: Welcome, walls: Walls}} scene
+   * @param {Scene} scene
    * @param {Snapshot} snapshot
    * @param {OwnHero} own
    * @param {Entity} entity

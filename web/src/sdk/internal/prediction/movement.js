@@ -1,5 +1,5 @@
-// The hero's movement step. It mirrors protocol/src/movement.rs, function for function, and
-// vectors that Rust generates hold the two together.
+// The hero's movement step. It mirrors protocol/src/movement.rs, but for a shortcut that only a
+// server needs, and vectors that Rust generates hold the two together.
 
 /** @import { Vector } from "./vector.js" */
 /** @import { Walls } from "./walls.js" */
@@ -99,8 +99,7 @@ function nextCentre(body, at, movement, diagonals) {
  * @param {Vector} from
  * @param {Vector} offset
  */
-export function slide(body, from, offset) {
-  if (hasRoom(body, from, plus(from, offset))) return plus(from, offset);
+function slide(body, from, offset) {
   /** @param {Vector} to */
   const isTooFar = (to) => squared(minus(to, from)) > squared(offset);
   let at = from;
@@ -120,8 +119,7 @@ export function slide(body, from, offset) {
  * @param {Vector} from
  * @param {Vector} offset
  */
-export function advance(body, from, offset) {
-  if (hasRoom(body, from, plus(from, offset))) return plus(from, offset);
+function advance(body, from, offset) {
   let at = from;
   for (let part of parts(offset, body.radius)) {
     if (nearestWall(body, plus(at, part))) {
@@ -155,23 +153,6 @@ function nearestWall({ walls, radius }, at) {
     }
   }
   return nearest;
-}
-
-/**
- * Whether the box round a whole move holds no wall, as it does for most moves.
- * @param {Body} body
- * @param {Vector} from
- * @param {Vector} to
- */
-function hasRoom({ walls, radius }, from, to) {
-  const [left, right] = [Math.min(from.x, to.x) - radius, Math.max(from.x, to.x) + radius];
-  const [top, bottom] = [Math.min(from.y, to.y) - radius, Math.max(from.y, to.y) + radius];
-  for (let row = tileAt(top); row <= tileAt(bottom); row++) {
-    for (let column = tileAt(left); column <= tileAt(right); column++) {
-      if (walls.blocks(column, row)) return false;
-    }
-  }
-  return true;
 }
 
 /**

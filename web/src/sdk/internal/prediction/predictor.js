@@ -3,7 +3,7 @@
 /** @import { Hero, Intent } from "./hero.js" */
 /** @import { Snapshot } from "../wire/replica.js" */
 /** @import { Entity, Welcome } from "../../types.js" */
-/** @import { Walls } from "./walls.js" */
+/** @import { Scene } from "../playback/feed.js" */
 import { Blows } from "./blows.js";
 import { Forecast } from "./forecast.js";
 import { Outbox } from "./outbox.js";
@@ -30,7 +30,6 @@ const FADE = 100;
  */
 export class Predictor {
   corrections = 0;
-  #id;
   #period;
   #controls;
   /** @type {Forecast | null} */
@@ -57,7 +56,7 @@ export class Predictor {
    * @param {(input: Input) => number} send
    */
   constructor(welcome, tick, now, controls, send) {
-    this.#id = welcome.hero;
+    this.welcome = welcome;
     this.#period = this.#beatLength = 1000 / welcome.tick_rate;
     this.#controls = controls;
     this.#time = now;
@@ -69,14 +68,17 @@ export class Predictor {
 
   /**
    * Starts again from what the server says, and returns whether the hero was teleported.
-   * @param {{welcome: Welcome, walls: Walls}} scene
+   * @param {Scene} scene
    * @param {Snapshot} snapshot
    * @param {number} now
    */
   reconcile(scene, snapshot, now) {
     const [before, predicted] = [this.#forecast, this.#predict()];
     const acked = this.outbox.acknowledge(snapshot, now).map(({ intent }) => intent);
-    const [own, entity] = [snapshot.own, snapshot.entities.find(({ id }) => id === this.#id)];
+    const [own, entity] = [
+      snapshot.own,
+      snapshot.entities.find(({ id }) => id === this.welcome.hero),
+    ];
     const forecast = own && entity && new Forecast(scene, snapshot, own, entity, before, acked);
     this.#forecast = forecast ?? null;
     const hero = this.#predict();
@@ -227,7 +229,7 @@ export class Predictor {
     const begun = isTaken && this.#goal?.begunBy === intent ? intent.use : undefined;
     const skill = this.#forecast?.rules.skills.find(({ name }) => name === begun);
     if (skill) this.blows.begin(skill, this.#beat);
-    const entity = sight.entities.get(this.#id ?? 0);
+    const entity = sight.entities.get(this.welcome.hero ?? 0);
     if (entity) this.blows.fall(this.#beat, this.draw(entity));
 
     this.#controls.endTick(this.#period, isTaken, begun);

@@ -1,5 +1,5 @@
 /** @import { GameEvent } from "../wire/replica.js" */
-/** @import { Ability, Bolt, Entity, Point } from "../../types.js" */
+/** @import { Ability, Bolt, Entity } from "../../types.js" */
 /** @import { Walls } from "./walls.js" */
 
 /** Tiles between two tests of what a bolt has met. */
@@ -63,7 +63,7 @@ export class Shots {
           const isPrey = it.health > 0 && it.id !== bolt.by && teams.includes(it.team);
           if (isPrey && Math.hypot(it.x - x, it.y - y) <= it.radius) struck.add(it.id);
         }
-        if (struck.size > shot.pierce || walls.blocks(Math.floor(x), Math.floor(y))) {
+        if (struck.size > shot.pierce || walls.blocks(x, y)) {
           events.push({ type: "bolt_end", x, y, bolt: bolt.id });
           return false;
         }

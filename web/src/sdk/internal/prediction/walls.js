@@ -1,31 +1,26 @@
-/** @import { Door, MapData } from "../../types.js" */
+/** @import { MapData } from "../../messages.js" */
+/** @import { Door } from "../../types.js" */
 import { badFrame } from "../errors.js";
-import { MAX_MAP_SIDE } from "../wire/units.js";
+import { MAX_MAP_SIDE } from "../limits.js";
+
+const FLOOR = 0;
+const WALL = 1;
+const SHUT_DOOR = 2;
 
 /** Which tiles stop a body. Everything outside the map does. */
 export class Walls {
   #width;
-  #height;
-  /** The fixed walls, at one bit a tile. */
-  #bits;
-  /** @type {Set<number>} */
-  #shutDoors = new Set();
+  #tiles;
 
   /** @param {Pick<MapData, "width" | "height" | "walls">} map */
   constructor({ width, height, walls }) {
     if (![width, height].every((side) => side >= 1 && side <= MAX_MAP_SIDE)) throw badFrame();
     this.#width = width;
-    this.#height = height;
-    const bits = (this.#bits = new Uint8Array(Math.ceil((width * height) / 8)));
+    this.#tiles = new Uint8Array(width * height);
     let start = 0;
     walls.forEach((length, run) => {
-      const end = Math.min(start + length, width * height);
-      if (run % 2 === 1) {
-        for (let tile = start; tile < end; tile++) {
-          bits[tile >> 3] = (bits[tile >> 3] ?? 0) | (1 << (tile & 7));
-        }
-      }
-      start = end;
+      if (!(length >= 0)) throw badFrame();
+      this.#tiles.fill(run % 2 ? WALL : FLOOR, start, (start += length));
     });
   }
 
@@ -35,9 +30,7 @@ export class Walls {
    * @param {number} row
    */
   isWall(column, row) {
-    if (column < 0 || row < 0 || column >= this.#width || row >= this.#height) return true;
-    const tile = row * this.#width + column;
-    return (((this.#bits[tile >> 3] ?? 0) >> (tile & 7)) & 1) === 1;
+    return this.#at(column, row) === WALL;
   }
 
   /**
@@ -46,12 +39,21 @@ export class Walls {
    * @param {number} row
    */
   blocks(column, row) {
-    return this.isWall(column, row) || this.#shutDoors.has(row * this.#width + column);
+    return this.#at(column, row) !== FLOOR;
   }
 
   /** @param {Door} door */
   setDoor({ column, row, open }) {
-    if (open) this.#shutDoors.delete(row * this.#width + column);
-    else this.#shutDoors.add(row * this.#width + column);
+    if (!this.isWall(column, row))
+      this.#tiles[row * this.#width + column] = open ? FLOOR : SHUT_DOOR;
+  }
+
+  /**
+   * @param {number} column
+   * @param {number} row
+   */
+  #at(column, row) {
+    if (column < 0 || column >= this.#width) return WALL;
+    return this.#tiles[Math.floor(row) * this.#width + Math.floor(column)] ?? WALL;
   }
 }

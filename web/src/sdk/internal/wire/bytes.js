@@ -1,6 +1,7 @@
 // Varints, signed numbers and records.
 
 import { badFrame } from "../errors.js";
+import { JSON_FRAME } from "./tags.js";
 
 const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 
@@ -20,35 +21,37 @@ export function pushVarint(bytes, value) {
   bytes.push(rest);
 }
 
-/** @param {string} text */
-export function parseObject(text) {
+/**
+ * @param {Uint8Array} bytes
+ * @returns {any}
+ */
+export function parseObject(bytes) {
   try {
-    if (text[0] === "{") return JSON.parse(text);
+    if (bytes[0] === JSON_FRAME) return JSON.parse(utf8.decode(bytes));
   } catch (cause) {
     throw badFrame(cause);
   }
   throw badFrame();
 }
 
-/** Reads a range of a frame, and throws `bad_frame` rather than pass its end. */
+/** Reads a part of a frame, and throws `bad_frame` rather than pass its end. */
 export class Reader {
   #bytes;
-  #at;
-  #end;
+  #at = 0;
 
   /** @param {Uint8Array} bytes */
-  constructor(bytes, start = 0, end = bytes.length) {
+  constructor(bytes) {
     this.#bytes = bytes;
-    this.#at = start;
-    this.#end = end;
   }
 
   get remaining() {
-    return this.#end - this.#at;
+    return this.#bytes.length - this.#at;
   }
 
   byte() {
-    return /** @type {number} */ (this.#bytes[this.#skip(1)]);
+    const byte = this.#bytes[this.#at++];
+    if (byte === undefined) throw badFrame();
+    return byte;
   }
 
   varint() {
@@ -71,27 +74,28 @@ export class Reader {
     return (this.byte() | (this.byte() << 8) | (this.byte() << 16) | (this.byte() << 24)) >>> 0;
   }
 
-  /** @param {number} length */
-  text(length) {
-    return utf8.decode(this.#bytes.subarray(this.#skip(length), this.#at));
+  /** A length, and that many bytes of UTF-8. */
+  text() {
+    return utf8.decode(this.#slice(this.varint()));
   }
 
-  /**
-   * A length, and a JSON object of that many bytes.
-   * @returns {Record<string, any>}
-   */
+  /** A length, and a JSON object of that many bytes. */
   object() {
-    return parseObject(this.text(this.varint()));
+    return parseObject(this.#slice(this.varint()));
   }
 
   /**
-   * A mask, and a varint for each bit that is set: gives each bit's place and its value.
-   * @returns {Generator<[number, number]>}
+   * A mask, and a varint for each bit that is set, which goes to that place in `values`. One that
+   * has no place is from a later release.
+   * @param {number[]} values
    */
-  *masked() {
+  fieldList(values) {
     for (let rest = this.varint(), bit = 0; rest !== 0; rest >>>= 1, bit++) {
-      if (rest & 1) yield [bit, this.varint()];
+      if (!(rest & 1)) continue;
+      const value = this.varint();
+      if (bit < values.length) values[bit] = value;
     }
+    return values;
   }
 
   /**
@@ -99,7 +103,7 @@ export class Reader {
    * @param {number} length
    */
   take(length) {
-    return new Reader(this.#bytes, this.#skip(length), this.#at);
+    return new Reader(this.#slice(length));
   }
 
   /**
@@ -111,9 +115,8 @@ export class Reader {
   }
 
   /** @param {number} length */
-  #skip(length) {
+  #slice(length) {
     if (length > this.remaining) throw badFrame();
-    this.#at += length;
-    return this.#at - length;
+    return this.#bytes.subarray(this.#at, (this.#at += length));
   }
 }

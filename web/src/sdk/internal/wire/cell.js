@@ -2,44 +2,25 @@
 
 /** @import { Reader } from "./bytes.js" */
 /** @import { Details } from "../../messages.js" */
-/** @import { MoveReader } from "./moves.js" */
 /** @import { Door } from "../../types.js" */
 import { unzigzag, zigzag } from "./bytes.js";
 import { badFrame } from "../errors.js";
-import { DOTS_PER_CELL, TILES_PER_CELL } from "./units.js";
+import { FACING, FIELD_COUNT, STEP_X, STEP_Y } from "./tags.js";
+import { DOTS_PER_CELL, FACING_STEPS, TILES_PER_CELL } from "./units.js";
 
-/** An entity's fields, in the order of their bits. */
-const FIELDS = /** @type {const} */ ([
-  "stepX",
-  "stepY",
-  "facing",
-  "state",
-  "health",
-  "target",
-  "kind",
-  "ability",
-  "effects",
-  "z",
-]);
+/**
+ * In the order of their bits. The step is zigzagged.
+ * @typedef {[stepX: number, stepY: number, facing: number, state: number, health: number,
+ *   target: number, kind: number, ability: number, effects: number, z: number]} WireFields
+ */
 
-const NO_DETAILS = Object.freeze({});
-
-/** An entity as it stands on the wire: its position is in dots, and its step is zigzagged. */
+/** An entity as it stands on the wire. Its position is in dots. */
 export class WireEntity {
-  stepX = 0;
-  stepY = 0;
-  facing = 0;
-  state = 0;
-  health = 0;
-  target = 0;
-  z = 0;
-  ability = 0;
-  effects = 0;
-  kind = 0;
+  values = /** @type {WireFields} */ (Array(FIELD_COUNT).fill(0));
   /** @type {string | undefined} */
   name;
   /** @type {Details} */
-  details = NO_DETAILS;
+  details = {};
 
   /**
    * @param {number} id
@@ -51,12 +32,9 @@ export class WireEntity {
     this.y = y;
   }
 
-  /** @param {Reader} reader */
-  readFields(reader) {
-    for (const [bit, value] of reader.masked()) {
-      const field = FIELDS[bit];
-      if (field) this[field] = value;
-    }
+  /** @param {number} steps */
+  turn(steps) {
+    this.values[FACING] = (this.values[FACING] + steps) & (FACING_STEPS - 1);
   }
 
   /**
@@ -65,9 +43,10 @@ export class WireEntity {
    * @param {number} changeY
    */
   walk(changeX, changeY) {
-    this.stepX = zigzag(unzigzag(this.stepX) + changeX);
-    this.stepY = zigzag(unzigzag(this.stepY) + changeY);
-    const [x, y] = [this.x + unzigzag(this.stepX), this.y + unzigzag(this.stepY)];
+    const { values } = this;
+    const [stepX, stepY] = [unzigzag(values[STEP_X]) + changeX, unzigzag(values[STEP_Y]) + changeY];
+    [values[STEP_X], values[STEP_Y]] = [zigzag(stepX), zigzag(stepY)];
+    const [x, y] = [this.x + stepX, this.y + stepY];
     // It may not step out of its cell.
     if (((x ^ this.x) | (y ^ this.y)) & -DOTS_PER_CELL) throw badFrame();
     this.x = x;
@@ -77,10 +56,10 @@ export class WireEntity {
 
 export class Cell {
   /**
-   * In order of rising id.
-   * @type {WireEntity[]}
+   * By id.
+   * @type {Map<number, WireEntity>}
    */
-  entities = [];
+  entities = new Map();
   /**
    * By their place within the cell.
    * @type {Map<number, Door>}
@@ -105,28 +84,26 @@ export class Cell {
     return [this.column * DOTS_PER_CELL + reader.byte(), this.row * DOTS_PER_CELL + reader.byte()];
   }
 
-  /** @param {MoveReader} moves */
-  readMoves(moves) {
-    this.entities = this.entities.filter((entity) => moves.apply(entity));
+  /** @param {(entity: WireEntity) => boolean} move Says whether the entity stays. */
+  moveEntities(move) {
+    for (const entity of [...this.entities.values()].sort((a, b) => a.id - b.id)) {
+      if (!move(entity)) this.entities.delete(entity.id);
+    }
   }
 
   /** @param {Reader} record */
   readEntities(record) {
     while (record.remaining > 0) {
       const entity = new WireEntity(record.varint(), this.readSpot(record));
-      entity.readFields(record);
-      this.entities.push(entity);
-    }
-    this.entities.sort((a, b) => a.id - b.id);
-    // None may be there twice.
-    if (this.entities.some(({ id }, index) => id === this.entities[index + 1]?.id)) {
-      throw badFrame();
+      record.fieldList(entity.values);
+      if (this.entities.has(entity.id)) throw badFrame();
+      this.entities.set(entity.id, entity);
     }
   }
 
   /** @param {Reader} record */
   readName(record) {
-    this.#readSubject(record).name = record.text(record.varint());
+    this.#readSubject(record).name = record.text();
   }
 
   /** @param {Reader} record */
@@ -148,9 +125,7 @@ export class Cell {
   /** This cell's share of the view's checksum. */
   checksum() {
     let sum = 0;
-    for (const entity of this.entities) {
-      sum += hash([entity.id, entity.x, entity.y, ...FIELDS.map((field) => entity[field])]);
-    }
+    for (const { id, x, y, values } of this.entities.values()) sum += hash([id, x, y, ...values]);
     for (const { column, row, open } of this.doors.values()) {
       if (!open) sum += hash([column, row]);
     }
@@ -159,8 +134,7 @@ export class Cell {
 
   /** @param {Reader} record */
   #readSubject(record) {
-    const id = record.varint();
-    const subject = this.entities.find((entity) => entity.id === id);
+    const subject = this.entities.get(record.varint());
     if (!subject) throw badFrame();
     return subject;
   }

@@ -1,17 +1,11 @@
-// Frames of `pincer.v1`, apart from the snapshot, which only a replica can read.
+// The frames that a client sends.
 
 /** @import { Ability } from "../../types.js" */
-import { parseObject, pushVarint, Reader, zigzag } from "./bytes.js";
 import { PincerError } from "../errors.js";
+import { MAX_MESSAGE_BYTES } from "../limits.js";
+import { pushVarint, zigzag } from "./bytes.js";
+import { INPUT_FRAME } from "./tags.js";
 import { toAimSteps, toUnits } from "./units.js";
-
-export const SUBPROTOCOL = "pincer.v1";
-
-/** A frame's first byte. */
-export const FrameType = Object.freeze({ INPUT: 0x01, SNAPSHOT: 0x02, JSON: 0x7b });
-
-/** The server ends a connection for a larger one, so the SDK refuses first. */
-const MAX_MESSAGE_BYTES = 4096;
 
 /** @typedef {{type: string, [field: string]: any}} Message */
 /** @typedef {Omit<import("../../messages.js").Input, "seq">} Input */
@@ -30,12 +24,6 @@ export function encodeMessage(message) {
 }
 
 /**
- * @param {Uint8Array} frame
- * @returns {Message}
- */
-export const decodeMessage = (frame) => parseObject(new Reader(frame).text(frame.length));
-
-/**
  * @param {number} seq
  * @param {Input} input
  * @param {Ability[]} abilities The welcome's list.
@@ -46,12 +34,11 @@ export function encodeInput(
   abilities,
 ) {
   const ability = abilities.findIndex(({ name }) => name === use);
-  if (use !== undefined && ability < 0) throw new RangeError(`The game has no ability "${use}".`);
 
   // In the order of their bits in the mask.
   const optional = [
     aim === undefined ? [] : [toAimSteps(aim)],
-    use === undefined ? [] : [ability],
+    ability < 0 ? [] : [ability],
     at === undefined ? [] : at.map(signedUnits),
     target === undefined ? [] : [target],
     buttons ? [buttons] : [],
@@ -60,7 +47,7 @@ export function encodeInput(
   const mask = optional.reduce((bits, field, bit) => (field.length ? bits | (1 << bit) : bits), 0);
 
   /** @type {number[]} */
-  const bytes = [FrameType.INPUT];
+  const bytes = [INPUT_FRAME];
   const rest = mask ? [mask, ...optional.flat()] : [];
   for (const value of [seq, ...move.map(signedUnits), ...rest]) pushVarint(bytes, value);
   return Uint8Array.from(bytes);

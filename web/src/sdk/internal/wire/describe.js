@@ -4,6 +4,7 @@
 /** @import { Cell, WireEntity } from "./cell.js" */
 /** @import { GameEvent } from "./replica.js" */
 /** @import { Entity, Welcome } from "../../types.js" */
+import { FIRST_EVENT } from "./tags.js";
 import { AIM_STEPS, DOTS_PER_TILE, FACING_STEPS } from "./units.js";
 
 const STATES = ["idle", "chase", "flank", "attack", "stagger", "flee", "return", "dead"];
@@ -17,7 +18,6 @@ const EVENTS = /** @type {const} */ ([
   "bolt_end",
   "pickup",
 ]);
-const FIRST_EVENT_TAG = 16;
 const UNKNOWN = "unknown";
 const NOTHING = Object.freeze({});
 
@@ -32,21 +32,22 @@ export const nameAt = (list, index) => list[index]?.name ?? UNKNOWN;
  * @param {Welcome} welcome
  */
 export function describeEntity(wire, { kinds, abilities }) {
-  const [kind, { details }] = [kinds[wire.kind], wire];
+  const [, , facing, state, health, target, kindIndex, ability, effects, z] = wire.values;
+  const [kind, { details }] = [kinds[kindIndex], wire];
   /** @type {Entity} */
   const entity = {
     id: wire.id,
     kind: kind?.name ?? UNKNOWN,
     x: wire.x / DOTS_PER_TILE,
     y: wire.y / DOTS_PER_TILE,
-    z: wire.z / DOTS_PER_TILE,
-    facing: (wire.facing * 360) / FACING_STEPS,
-    state: STATES[wire.state] ?? UNKNOWN,
-    health: wire.health,
-    max_health: details.max_health ?? kind?.health ?? wire.health,
+    z: z / DOTS_PER_TILE,
+    facing: (facing * 360) / FACING_STEPS,
+    state: STATES[state] ?? UNKNOWN,
+    health,
+    max_health: details.max_health ?? kind?.health ?? health,
     radius: kind?.radius ?? 0,
     team: details.team ?? kind?.team ?? UNKNOWN,
-    target: wire.target || null,
+    target: target || null,
     look: kind?.look ?? NOTHING,
     fields: details.fields ?? NOTHING,
   };
@@ -54,8 +55,8 @@ export function describeEntity(wire, { kinds, abilities }) {
   if (name !== undefined) entity.name = name;
   if (kind?.class) entity.class = kind.class;
   if (kind?.item) entity.item = kind.item;
-  if (wire.ability) entity.ability = nameAt(abilities, wire.ability - 1);
-  if (wire.effects) entity.effects = EFFECTS.filter((_, bit) => (wire.effects >> bit) & 1);
+  if (ability) entity.ability = nameAt(abilities, ability - 1);
+  if (effects) entity.effects = EFFECTS.filter((_, bit) => (effects >> bit) & 1);
   return entity;
 }
 
@@ -67,7 +68,7 @@ export function describeEntity(wire, { kinds, abilities }) {
  * @returns {GameEvent | null} Null for a record from a later release.
  */
 export function readEvent(tag, record, cell, { kinds, abilities }) {
-  const type = EVENTS[tag - FIRST_EVENT_TAG];
+  const type = EVENTS[tag - FIRST_EVENT];
   if (!type) return null;
   const spot = cell.readSpot(record);
   const [x, y] = [spot[0] / DOTS_PER_TILE, spot[1] / DOTS_PER_TILE];

@@ -1,40 +1,38 @@
-/** @import { Reader } from "./bytes.js" */
 /** @import { Bolt, Welcome } from "../../types.js" */
+/** @import { Reader } from "./bytes.js" */
 import { nameAt } from "./describe.js";
 import { UNITS_PER_TILE } from "./units.js";
 
-/** A bolt's whole path. The server sends it once, and the client works out the rest. */
-export class Flight {
-  /**
-   * @param {Reader} record
-   * @param {number} tick That of the snapshot which holds the record.
-   */
-  constructor(record, tick) {
-    const tiles = () => record.signed() / UNITS_PER_TILE;
-    this.id = record.varint();
-    this.by = record.varint();
-    this.ability = record.varint();
-    this.launched = tick - record.varint();
-    this.lands = this.launched + record.varint();
-    this.start = { x: tiles(), y: tiles() };
-    this.step = { x: tiles(), y: tiles() };
-  }
+/**
+ * A bolt's whole path. The server sends it once, and the client works out the rest.
+ * @typedef {object} Flight
+ * @property {number} id
+ * @property {number} lands The first tick in which it is gone.
+ * @property {(tick: number) => Bolt} at
+ */
 
-  /**
-   * @param {number} tick
-   * @param {Welcome} welcome
-   * @returns {Bolt}
-   */
-  at(tick, { abilities, tick_rate }) {
-    const { id, by, start, step } = this;
-    const age = tick - this.launched;
-    return {
+/**
+ * @param {Reader} record
+ * @param {number} sentAt The tick of the snapshot that holds the record.
+ * @param {Welcome} welcome
+ * @returns {Flight}
+ */
+export function readFlight(record, sentAt, { abilities, tick_rate }) {
+  const next = () => record.varint();
+  const tiles = () => record.signed() / UNITS_PER_TILE;
+  const [id, by, ability, age, ticks] = [next(), next(), nameAt(abilities, next()), next(), next()];
+  const [x, y, stepX, stepY] = [tiles(), tiles(), tiles(), tiles()];
+  const launched = sentAt - age;
+  return {
+    id,
+    lands: launched + ticks,
+    at: (tick) => ({
       id,
       by,
-      ability: nameAt(abilities, this.ability),
-      x: start.x + step.x * age,
-      y: start.y + step.y * age,
-      velocity: [step.x * tick_rate, step.y * tick_rate],
-    };
-  }
+      ability,
+      x: x + stepX * (tick - launched),
+      y: y + stepY * (tick - launched),
+      velocity: [stepX * tick_rate, stepY * tick_rate],
+    }),
+  };
 }

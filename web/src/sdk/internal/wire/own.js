@@ -1,7 +1,8 @@
 /** @import { Reader } from "./bytes.js" */
 /** @import { Motion, Rush } from "../prediction/movement.js" */
 import { badFrame } from "../errors.js";
-import { MAX_MAP_SIDE, UNITS_PER_TILE } from "./units.js";
+import { MAX_MAP_SIDE } from "../limits.js";
+import { UNITS_PER_TILE } from "./units.js";
 import { vector } from "../prediction/vector.js";
 
 /**
@@ -51,17 +52,6 @@ export function readRush(record) {
   const left = vector(record.signed(), record.signed());
   onAMap(Math.max(Math.abs(left.x), Math.abs(left.y)));
   return { left, ticks: record.varint() };
-}
-
-/**
- * Gives the list with the changes that the record holds.
- * @param {Reader} record
- * @param {number[]} readyAt
- */
-export function readReady(record, readyAt) {
-  const changed = [...readyAt];
-  for (const [index, tick] of record.masked()) if (index < changed.length) changed[index] = tick;
-  return changed;
 }
 
 /** @param {number} units */

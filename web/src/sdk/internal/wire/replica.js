@@ -1,36 +1,18 @@
 /** @import { OwnDetails, RoomDetails } from "../../messages.js" */
+/** @import { Flight } from "./flight.js" */
 /** @import { OwnHero } from "./own.js" */
 /** @import { Bolt, Door, Entity, Events, Welcome } from "../../types.js" */
 import { Reader } from "./bytes.js";
 import { Cell } from "./cell.js";
 import { describeEntity, readEvent } from "./describe.js";
 import { badFrame, PincerError } from "../errors.js";
-import { Flight } from "./flight.js";
-import { MoveReader } from "./moves.js";
-import { OwnTrack, readReady, readRush } from "./own.js";
+import { MAX_ABILITIES, MAX_IN_VIEW } from "../limits.js";
+import { readFlight } from "./flight.js";
+import { moveReader } from "./moves.js";
+import { OwnTrack, readRush } from "./own.js";
+import { BOLT, DETAILS, DOOR, ENTITIES, MOVES_AND_RECORDS, NAME, NOTHING, WHOLE } from "./tags.js";
+import { CHECKSUM, OWN_DETAILS, OWN_HERO, READY, ROOM, RUSH } from "./tags.js";
 import { TILES_PER_CELL } from "./units.js";
-
-// The forms of a cell's block. With form 1 it has moves alone.
-const NOTHING = 0;
-const MOVES_AND_RECORDS = 2;
-const WHOLE = 3;
-
-// The tags of cell records, but for events.
-const ENTITIES = 1;
-const NAME = 2;
-const DOOR = 3;
-const BOLT = 4;
-const DETAILS = 5;
-
-// The tags of private records.
-const OWN_HERO = 1;
-const CHECKSUM = 2;
-const RUSH = 3;
-const READY = 4;
-const ROOM = 5;
-const OWN_DETAILS = 6;
-
-const MAX_ABILITIES = 8;
 
 /**
  * @param {number} column
@@ -95,7 +77,7 @@ export class Replica {
    * @throws {PincerError} `bad_frame` or `desync`, after which the replica is of no use.
    */
   apply(frame) {
-    const reader = new Reader(frame, 1);
+    const reader = new Reader(frame.subarray(1));
     const lastAck = this.#header?.ack ?? 0;
     const { tick, ack, view } = (this.#header = this.#readHeader(reader));
     const { events, launches, wholeCells } = this.#readCells(reader, tick, view);
@@ -105,7 +87,7 @@ export class Replica {
     for (const [tag, record] of reader.records()) {
       if (tag === OWN_HERO) this.#own = record.remaining ? new OwnTrack(record) : null;
       else if (tag === RUSH) rush = readRush(record);
-      else if (tag === READY) this.#readyAt = readReady(record, this.#readyAt);
+      else if (tag === READY) this.#readyAt = record.fieldList([...this.#readyAt]);
       else if (tag === ROOM) this.#room = record.object();
       else if (tag === OWN_DETAILS) this.#ownDetails = record.object();
       else if (tag === CHECKSUM && record.word() !== this.checksum()) {
@@ -114,10 +96,12 @@ export class Replica {
     }
 
     const cells = [...this.#cells.values()];
+    const entities = cells.flatMap((cell) => [...cell.entities.values()]);
+    if (entities.length + this.#flights.size > MAX_IN_VIEW) throw badFrame();
     return {
       tick,
       ack,
-      entities: cells.flatMap((cell) => cell.entities.map((e) => describeEntity(e, this.#welcome))),
+      entities: entities.map((entity) => describeEntity(entity, this.#welcome)),
       events,
       bolts: this.#flyBolts(tick, launches, wholeCells, events),
       doors: cells.flatMap((cell) => [...cell.doors.values()]),
@@ -179,7 +163,7 @@ export class Replica {
       if (!cell) throw badFrame();
       this.#cells.set(cellKey(column, row), cell);
       if (whole) wholeCells.add(cell);
-      else cell.readMoves(new MoveReader(reader, form !== NOTHING));
+      else cell.moveEntities(moveReader(reader, form !== NOTHING));
       if (form < MOVES_AND_RECORDS) continue;
 
       for (const [tag, record] of reader.take(reader.varint()).records()) {
@@ -188,7 +172,7 @@ export class Replica {
         else if (tag === DETAILS) cell.readDetails(record);
         else if (tag === DOOR) cell.readDoor(record);
         else if (tag === BOLT) {
-          const flight = new Flight(record, tick);
+          const flight = readFlight(record, tick, this.#welcome);
           launches.set(flight.id, flight);
         } else {
           const event = readEvent(tag, record, cell, this.#welcome);
@@ -212,7 +196,7 @@ export class Replica {
     /** @type {Bolt[]} */
     const bolts = [];
     for (const [id, flight] of this.#flights) {
-      const bolt = flight.at(tick, this.#welcome);
+      const bolt = flight.at(tick);
       const cell = this.#cells.get(
         cellKey(Math.floor(bolt.x / TILES_PER_CELL), Math.floor(bolt.y / TILES_PER_CELL)),
       );

@@ -6,7 +6,6 @@ export const TILES_PER_CELL = 8;
 export const DOTS_PER_CELL = DOTS_PER_TILE * TILES_PER_CELL;
 export const AIM_STEPS = 65536;
 export const FACING_STEPS = 64;
-export const MAX_MAP_SIDE = 4096;
 
 /**
  * Rounds as the server does: halves away from zero, NaN to zero, and what is too large to the end
