@@ -69,3 +69,16 @@ test("a game's buttons keep their bits past one that is malformed", () => {
     ],
   );
 });
+
+test("an option whose name the server would refuse cannot be chosen", () => {
+  const isDisabled = (message) =>
+    menuOf({ options: [{ label: "A", message }] }).options[0].disabled;
+  for (const name of [" ", "a\nb", "a\u2028b", "a\u202eb", "a\u2066b", "a".repeat(65)]) {
+    assert.ok(isDisabled(name), JSON.stringify(name));
+  }
+  assert.ok(!isDisabled("🦀".repeat(64)));
+});
+
+test("long text is cut between characters", () => {
+  assert.equal(textOf("🦀🦀🦀", 4), "🦀…");
+});

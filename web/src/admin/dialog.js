@@ -14,10 +14,18 @@ const TOAST_TIME = 4000;
  */
 
 /**
+ * The one that the dialog was last opened for.
+ * @type {Question | undefined}
+ */
+let current;
+
+/**
  * Asks before acting. A failure is shown in the dialog, which keeps what was typed.
  * @param {Question} question
  */
-export function ask({ title, text, fields = {}, confirm, isHarsh, act, done }) {
+export function ask(question) {
+  const { title, text, fields = {}, confirm, isHarsh, act, done } = question;
+  current = question;
   const dialog = find("#dialog", HTMLDialogElement);
   const button = find("#dialog-confirm", HTMLButtonElement);
   const error = find("#dialog-error");
@@ -25,6 +33,7 @@ export function ask({ title, text, fields = {}, confirm, isHarsh, act, done }) {
   write(find("#dialog-text"), text);
   write(button, confirm);
   write(error, "");
+  button.disabled = false;
   button.className = isHarsh ? "danger" : "primary";
   find("#dialog-fields").replaceChildren(
     ...Object.entries(fields).map(([textContent, field]) => {
@@ -38,16 +47,18 @@ export function ask({ title, text, fields = {}, confirm, isHarsh, act, done }) {
   dialog.onsubmit = async (event) => {
     event.preventDefault();
     button.disabled = true;
-    try {
-      await act();
+    const failure = await act().then(() => null, explain);
+    // It may have been dismissed meanwhile, even for another, and a failure must not pass unseen.
+    if (current !== question)
+      return toast(failure === null ? done : `${confirm} failed. ${failure}`);
+    button.disabled = false;
+    if (failure === null) {
       dialog.close();
       toast(done);
-    } catch (failure) {
-      write(error, explain(failure));
-      // It may have been dismissed meanwhile, and a failure must not pass unseen.
+    } else {
+      write(error, failure);
       if (!dialog.open) dialog.showModal();
     }
-    button.disabled = false;
   };
   dialog.showModal();
 }

@@ -69,11 +69,6 @@ export class LiveView {
       this.#maps.value = map.name;
       camera.recentre();
     });
-    // When its room ends, the SDK finds a player another.
-    const { room } = this;
-    game.on("welcome", (welcome) => {
-      if (this.#seat === seat && welcome.room !== room) this.#stop("That room has closed.");
-    });
     game.on("state", ({ state, error }) => {
       if (this.#seat !== seat) return;
       if (state === "closed") this.#stop(explain(error ?? IDLE));

@@ -1,4 +1,5 @@
-// Small helpers for the page and its canvases.
+// Small helpers for the page and its canvases. The console imports nothing from /game/, which a
+// game's own public files can stand in for.
 
 /**
  * @template {Element} [Type=HTMLElement]

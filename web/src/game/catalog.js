@@ -1,5 +1,5 @@
 /** @import { Entity, Kind, Welcome } from "../sdk/index.js" */
-/** @import { Look } from "./looks.js" */
+/** @import { Costume } from "./looks.js" */
 import { colorOf } from "./fields.js";
 import { heroColor, looksOf } from "./looks.js";
 
@@ -8,9 +8,9 @@ import { heroColor, looksOf } from "./looks.js";
  * @typedef {"self" | "friend" | "neutral" | "foe"} Side
  */
 
-/** @typedef {{look: Look, side: Side}} Role */
+/** @typedef {{look: Costume, side: Side}} Role */
 
-/** @type {Look} For a kind that the welcome did not list. */
+/** @type {Costume} For a kind that the welcome did not list. */
 const STRANGER = { figure: "ghost", weapon: null, color: "#c9cde0", label: "" };
 
 /** @param {{class?: string, item?: string}} which */
@@ -20,7 +20,7 @@ const keyOf = (/** @type {string} */ kind, which) => `${kind} ${which.class ?? w
 export class Catalog {
   #abilities;
   #enemies;
-  /** @type {Map<string, {kind: Kind, look: Look}>} */
+  /** @type {Map<string, {kind: Kind, look: Costume}>} */
   #kinds = new Map();
 
   /** @param {Welcome} welcome */

@@ -5,6 +5,8 @@ const MAX_TEXT = 200;
 const MAX_ROWS = 12;
 const MAX_OPTIONS = 50;
 const MAX_BUTTONS = 8;
+/** The server ends a connection that sends any other name, or a blank one. */
+const MESSAGE_NAME = /^[^\p{Cc}\p{Cs}\u2028-\u202e\u2066-\u2069]{1,64}$/u;
 
 /** @typedef {{label: string, value: string, share: number | null}} Row */
 /** @typedef {{title: string, rows: Row[]}} Board */
@@ -32,7 +34,8 @@ export function textOf(value, most = MAX_TEXT) {
   if (typeof value === "number") return String(Math.round(value * 100) / 100);
   if (typeof value !== "string" && typeof value !== "boolean") return "";
   const text = String(value);
-  return text.length > most ? `${text.slice(0, most - 1)}…` : text;
+  // The cut must not leave half of a surrogate pair.
+  return text.length > most ? `${text.slice(0, most - 1).replace(/\p{Cs}$/u, "")}…` : text;
 }
 
 /**
@@ -101,8 +104,7 @@ export function menuOf(field) {
  */
 function optionOf({ label, detail, message, request, data, disabled }) {
   const asked = request ?? message;
-  // The server ends a connection that sends a name which it cannot take.
-  const name = typeof asked === "string" && /^[^\p{Cc}\p{Cs}]{1,64}$/u.test(asked) ? asked : "";
+  const name = typeof asked === "string" && MESSAGE_NAME.test(asked) && asked.trim() ? asked : "";
   const option = {
     label: textOf(label),
     detail: textOf(detail),

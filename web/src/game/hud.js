@@ -52,17 +52,18 @@ export class Hud {
     this.room = new RoomPanel(game, this.minimap.element, { chat: () => this.chat.open(), toast });
     /** The foot of the screen, where a page may add a bar of its own. */
     this.footer = make("footer", {}, this.#prompt, this.#abilities.element, this.#help.element);
+    const words = make("div", { id: "words" }, this.menu.element, this.notices.toasts);
     this.element = make(
       "div",
       { id: "hud" },
       devices.touch.element,
       this.#fallen,
-      make("div", { id: "left" }, this.#vitals.element, this.menu.element),
+      make("div", { id: "left" }, this.#vitals.element, words),
       make("div", { id: "right" }, this.room.element, this.#board.element, this.legend),
       this.#boss.element,
       this.footer,
       this.chat.element,
-      ...this.notices.elements,
+      ...this.notices.overlays,
     );
   }
 
@@ -81,8 +82,8 @@ export class Hud {
     this.#updatedAt = now;
     const [game, { device, keyboard }] = [this.#game, this.#devices];
     const role = game.welcome.hero === null ? "spectator" : "hero";
-    if (this.element.className !== `${device} ${role}`)
-      this.element.className = `${device} ${role}`;
+    const className = `${device} ${role}`;
+    if (this.element.className !== className) this.element.className = className;
 
     this.#vitals.update(game, frame.hero);
     this.#board.update(boardOf(game.room.fields.board));

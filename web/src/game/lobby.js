@@ -64,7 +64,9 @@ export class Lobby {
       event.preventDefault();
       this.#submit(event.submitter?.id === "create" ? { create: true, room: undefined } : {});
     });
-    setInterval(() => this.#screen.hidden || document.hidden || this.#refresh(), LIST_MILLISECONDS);
+    setInterval(() => {
+      if (!this.#screen.hidden && !document.hidden) void this.#refresh();
+    }, LIST_MILLISECONDS);
   }
 
   /** @param {PincerError} [error] */
@@ -110,6 +112,8 @@ export class Lobby {
 
   /** @param {GameSummary} game */
   #describe(game) {
+    // A second answer, on a slow link, would undo the player's choices.
+    if (this.#game) return;
     this.#game = game;
     const title = textOf(game.look?.title, 64) || labelOf({ name: game.name });
     find("#title", HTMLElement).textContent = document.title = title;

@@ -8,7 +8,7 @@ import { FIGURES } from "./art/figures.js";
 import { hsl } from "./art/palette.js";
 import { colorOf, labelOf, textOf } from "./fields.js";
 
-/** @typedef {{figure: FigureName, weapon: WeaponName | null, color: string, label: string}} Look */
+/** @typedef {{figure: FigureName, weapon: WeaponName | null, color: string, label: string}} Costume */
 
 /**
  * Words in a kind's name that choose its figure.
@@ -107,7 +107,7 @@ export function looksOf() {
    * @param {Kind} kind
    * @param {Ability[]} abilities
    * @param {Side} side
-   * @returns {Look}
+   * @returns {Costume}
    */
   return (kind, abilities, side) => {
     const named = { name: kind.class ?? kind.item ?? kind.name, look: kind.look };

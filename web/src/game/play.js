@@ -11,8 +11,8 @@ import { Scene } from "./scene.js";
 import { Spectator } from "./spectator.js";
 
 /**
- * The screen on which a game is played or watched. It makes its own elements, so any page that
- * links style.css can show one: `await new PlayScreen(await join(…)).closed`.
+ * The screen on which a game is played or watched. It makes its own elements, and the page must link
+ * style.css. Make it straight after the join, so that it hears the first `map` event.
  */
 export class PlayScreen {
   #canvas = make("canvas", { id: "world", ariaLabel: "The game" });
@@ -67,7 +67,9 @@ export class PlayScreen {
   #actions() {
     return {
       interact: () => this.hud.interact(),
-      chat: () => this.#spectator ?? this.hud.chat.open(),
+      chat: () => {
+        if (!this.#spectator) this.hud.chat.open();
+      },
       inspect: () => this.#toggleInspection(),
       choose: (option) => this.hud.menu.choose(option),
       browse: (step) => this.hud.menu.browse(step),
@@ -76,7 +78,8 @@ export class PlayScreen {
   }
 
   #addSpectator() {
-    const [spectator, { minimap, footer }] = [new Spectator(this.#game), this.hud];
+    const spectator = new Spectator(this.#game);
+    const { minimap, footer } = this.hud;
     footer.prepend(spectator.element);
     minimap.element.addEventListener("click", (event) => {
       const point = minimap.pointAt(event);

@@ -1,4 +1,4 @@
-/** @import { GameMap, Point } from "../sdk/index.js" */
+/** @import { Ability, GameMap, Point } from "../sdk/index.js" */
 
 /** In tiles. */
 const STEP = 0.25;
@@ -28,4 +28,15 @@ export function isClear(map, from, to) {
   const [across, down] = [to.x - from.x, to.y - from.y];
   const distance = Math.hypot(across, down);
   return clearance(map, from, Math.atan2(down, across), distance) === distance;
+}
+
+/**
+ * The ways that an ability's bolts go, in degrees from its aim.
+ * @param {Pick<Ability, "count" | "spread">} ability
+ */
+export function lanesOf({ count = 1, spread = 0 }) {
+  // A full circle has as many gaps as bolts, and its first goes straight ahead.
+  const gap = spread < 360 ? spread / (count - 1 || 1) : 360 / count;
+  const first = spread < 360 ? (gap * (1 - count)) / 2 : 0;
+  return Array.from({ length: count }, (_, lane) => first + lane * gap);
 }

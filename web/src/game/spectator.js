@@ -6,7 +6,7 @@ import { isStill } from "./input/wish.js";
 
 /** Tiles a second. */
 const PAN_SPEED = 14;
-/** Milliseconds between the `look` messages of a moving view. */
+/** Milliseconds between the messages that move the view. */
 const LOOK_INTERVAL = 100;
 /** Milliseconds for which a followed hero may be missing, as it is when it changes map. */
 const PATIENCE = 1000;
@@ -30,7 +30,9 @@ export class Spectator {
   #followed = null;
   /** @type {Entity[]} */
   #heroes = [];
+  /** Whether the player has moved the view, which then follows nobody by itself. */
   #roams = false;
+  /** Whether the server has yet to hear where the view is. */
   #untold = false;
   #toldAt = -Infinity;
   #seenAt = 0;
@@ -75,9 +77,9 @@ export class Spectator {
 
     const step = (PAN_SPEED * Math.min(now - this.#movedAt, 100)) / 1000;
     this.#movedAt = now;
+    const isAdrift = this.#followed === null ? !this.#centre : now - this.#seenAt > PATIENCE;
     if (!isStill(move)) this.jump({ x: x + move[0] * step, y: y + move[1] * step });
-    else if (this.#followed === null ? !this.#centre : now - this.#seenAt > PATIENCE)
-      this.#rest(x, y);
+    else if (isAdrift) this.#rest(x, y);
 
     if (this.#untold && this.#centre && now - this.#toldAt >= LOOK_INTERVAL) {
       this.#game.watch({ map: this.#game.map.name, at: [this.#centre.x, this.#centre.y] });

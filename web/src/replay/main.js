@@ -42,8 +42,10 @@ function transport({ first, last }, projector) {
     max: `${last}`,
   });
   slider.oninput = () => projector.seek(slider.valueAsNumber);
-  addEventListener("keydown", ({ code, repeat }) => {
-    if (code === "Space" && !repeat) projector.pause(!projector.isPaused);
+  addEventListener("keydown", ({ code, repeat, target }) => {
+    // On a button, Space is a click.
+    if (code === "Space" && !repeat && !(target instanceof HTMLButtonElement))
+      projector.pause(!projector.isPaused);
   });
 
   projector.onChange = () => {

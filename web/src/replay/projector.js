@@ -1,4 +1,5 @@
-/** @import { Frame, Recording, Scene } from "./recording.js" */
+/** @import { Welcome } from "../sdk/index.js" */
+/** @import { RecordedFrame, Recording } from "./recording.js" */
 
 /** Milliseconds between the messages that tell a paused client that it is still connected. */
 const HEARTBEAT = 500;
@@ -15,7 +16,7 @@ export class Projector {
   #recording;
   /** @type {(bytes: Uint8Array) => void} */
   #deliver = () => {};
-  /** @type {{number: number, welcome: Scene} | null} */
+  /** @type {{number: number, welcome: Welcome} | null} */
   #scene = null;
   /** @type {string | undefined} */
   #wantedMap;
@@ -130,10 +131,10 @@ export class Projector {
 
   /**
    * The map that was asked for, or the one that is shown, or else any that has heroes now.
-   * @param {Frame[]} frames Those of one tick.
+   * @param {RecordedFrame[]} frames Those of one tick.
    */
   async #choose(frames) {
-    const load = async (/** @type {Frame} */ { scene }) => {
+    const load = async (/** @type {RecordedFrame} */ { scene }) => {
       return { number: scene, welcome: await this.#recording.scene(scene) };
     };
     const scenes = await Promise.all(frames.map(load));

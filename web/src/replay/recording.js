@@ -1,8 +1,9 @@
+/** @import { Welcome } from "../sdk/index.js" */
+
 /**
  * @typedef {{first: number, last: number}} Span
  * @typedef {{room: string, opened: number, segments: Span[]}} Contents
- * @typedef {{tick: number, scene: number, snapshot: string}} Frame The snapshot is in base64.
- * @typedef {import("../sdk/index.js").Welcome} Scene
+ * @typedef {{tick: number, scene: number, snapshot: string}} RecordedFrame The snapshot is in base64.
  */
 
 /** Segments and scenes that are kept after they have been fetched. */
@@ -32,7 +33,7 @@ export class Recording {
   /**
    * The first tick from this one on that has frames, with those of its segment up to it.
    * @param {number} from
-   * @returns {Promise<{tick: number, frames: Frame[]} | null>}
+   * @returns {Promise<{tick: number, frames: RecordedFrame[]} | null>}
    */
   async upTo(from) {
     let index = this.segments.findIndex(({ last }) => last >= from);
@@ -48,7 +49,7 @@ export class Recording {
 
   /**
    * @param {number} number
-   * @returns {Promise<Scene>}
+   * @returns {Promise<Welcome>}
    */
   scene(number) {
     return this.#part(`/recording/scenes/${number}`);
@@ -56,7 +57,7 @@ export class Recording {
 
   /**
    * @param {number} index
-   * @returns {Promise<Frame[]>}
+   * @returns {Promise<RecordedFrame[]>}
    */
   #segment(index) {
     return this.#part(`/recording/segments/${index}`);

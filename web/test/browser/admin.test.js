@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, before, test } from "node:test";
-import { WebSocket } from "ws";
-import { here, launchBrowser, openPage, scratch, serve, until } from "./harness.js";
+import { test } from "node:test";
+import { browser } from "./browser.js";
+import { here, openPage, scratch, serve, until } from "./harness.js";
+import { BAD_NAMES, MARKUP, NOISY, NOISY_AS_A_LINE, player } from "./player.js";
 
 const TOKEN = "0123456789abcdef-token";
-const MARKUP = "<img src=x onerror=alert(1)>";
 const GOLD = [255, 212, 121];
 const RED = [255, 122, 112];
 const GAME = `
@@ -16,10 +16,6 @@ const GAME = `
   monsters.rat = { sight = 1, hearing = 0 }
   spawns = [{ kind = "rat", map = "cellar", at = [5, 5] }, { kind = "rat", at = [80, 10] }]
 `;
-
-let browser;
-before(async () => (browser = await launchBrowser()));
-after(() => browser.close());
 
 async function start(t, allow = /status of 401/) {
   const file = join(scratch(t), "game.toml");
@@ -46,16 +42,6 @@ async function open({ server, page }) {
 
 const shows = (page, selector, hasText) => page.locator(selector, { hasText }).waitFor();
 const press = (within, name) => within.getByRole("button", { name, exact: true }).click();
-
-/** Joins. The result waits for a message of a type, and gives it. */
-function player(t, server, fields) {
-  const socket = new WebSocket(`ws://${server.address}/ws`);
-  t.after(() => socket.terminate());
-  const heard = {};
-  socket.on("open", () => socket.send(JSON.stringify({ type: "join", ...fields })));
-  socket.on("message", (data) => (heard[JSON.parse(data).type] = JSON.parse(data)));
-  return (type) => until(`a ${type} comes`, () => heard[type]);
-}
 
 /** Whether a canvas has a pixel of about this colour. */
 function paints(page, selector, color) {
@@ -85,7 +71,7 @@ test("only the right token signs in, and it lasts until signing out", async (t) 
 test("the plots fill, and a room is watched on each of its maps", async (t) => {
   const site = await start(t);
   const { page } = site;
-  const { room } = await player(t, site.server, { name: "ada" })("welcome");
+  const { room } = await player(t, site.server, { name: "ada" }).hears("welcome");
   await open(site);
   await shows(page, "#rooms tbody tr", room);
   for (const plot of ["#heroes-plot", "#tick-plot", "#bandwidth-plot"]) {
@@ -118,9 +104,12 @@ test("a player is found, kicked, banned and unbanned, and their name stays text"
   const site = await start(t);
   const { server, page } = site;
   const dialog = page.locator("dialog");
-  let hears = player(t, server, { name: MARKUP });
+  for (const name of BAD_NAMES) {
+    assert.equal((await player(t, server, { name }).hears("error")).code, "bad_name");
+  }
+  let { hears } = player(t, server, { name: MARKUP });
   const { token } = await hears("welcome");
-  await player(t, server, { name: "bystander" })("welcome");
+  await player(t, server, { name: "bystander" }).hears("welcome");
   await open(site);
   await shows(page, "#players .count", "2");
   await page.getByLabel("Find a player").fill("onerror");
@@ -132,28 +121,54 @@ test("a player is found, kicked, banned and unbanned, and their name stays text"
   await press(dialog, "Kick");
   assert.equal((await hears("error")).code, "kicked");
 
-  hears = player(t, server, { name: MARKUP, token });
+  ({ hears } = player(t, server, { name: MARKUP, token }));
   await hears("welcome");
   await press(page.locator("#players"), "Ban");
   await dialog.getByLabel("Reason").fill(MARKUP);
   await press(dialog, "Ban");
   assert.equal((await hears("error")).code, "banned");
   await shows(page, "#bans tbody tr", MARKUP);
-  assert.equal(await page.locator("main img, dialog img").count(), 0);
 
+  assert.equal(await page.locator("img[src=x]").count(), 0);
   await press(page.locator("#bans"), "Unban");
   await press(dialog, "Unban");
   await shows(page, "#bans", "Nobody is banned");
-  await (
-    await player(t, server, { name: "ada", token })
-  )("welcome");
+
+  // A text field takes no line break, so this reason goes by the API.
+  await page.request.post(`${server.url}admin/api/ban`, {
+    headers: { authorization: `Bearer ${TOKEN}` },
+    data: { player: "user:<u>eve</u>", reason: NOISY },
+  });
+  await page.reload();
+  await shows(page, "#bans tbody tr", "user:<u>eve</u>");
+  assert.equal(await page.locator("#bans td").nth(1).textContent(), NOISY_AS_A_LINE);
+  assert.equal(await page.locator("img[src=x], u").count(), 0);
+  await player(t, server, { name: "ada", token }).hears("welcome");
+});
+
+test("a slow answer does not close a later question", async (t) => {
+  const site = await start(t);
+  const { page } = site;
+  const dialog = page.locator("dialog");
+  await open(site);
+  let held;
+  await page.route("**/api/reload", (route) => (held = route));
+  await press(page, "Reload game");
+  await press(dialog, "Reload");
+  await press(dialog, "Cancel");
+  await press(page, "Announce");
+  await (await until("the reload is asked for", () => held)).continue();
+  await shows(page, "#toast", "Reloaded");
+  await dialog.getByLabel("Message").fill("Still here");
+  await press(dialog, "Send");
+  await shows(page, "#toast", "Announced");
 });
 
 test("the operator announces, sees why a reload failed, and drains", async (t) => {
   const site = await start(t, /status of (401|422)|ERR_CONNECTION|ERR_EMPTY|ERR_SOCKET/);
   const { server, page, file } = site;
   const dialog = page.locator("dialog");
-  const hears = player(t, server, { name: "ada" });
+  const { hears } = player(t, server, { name: "ada" });
   await hears("welcome");
   await open(site);
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { serve, until } from "./harness.js";
-import { joinTab } from "./tabs.js";
+import { joinTab } from "./client.js";
 
 test("a hero is safe in the camp, takes the portal, and fights the first wave", async (t) => {
   const ada = await joinTab(t, await serve(t, "dungeon"), {

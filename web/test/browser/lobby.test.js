@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { here, serve, until } from "./harness.js";
-import { joinTab, openTab } from "./tabs.js";
+import { joinTab, openTab } from "./client.js";
 
 const [YARD, STALL] = [here("yard.toml"), here("stall")];
 

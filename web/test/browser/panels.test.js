@@ -2,8 +2,10 @@ import assert from "node:assert/strict";
 import { appendFileSync, cpSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { here, scratch, serve, Tab, until } from "./harness.js";
-import { joinTab, openTab, setGamepad } from "./tabs.js";
+import { here, scratch, serve, until } from "./harness.js";
+import { BAD_NAMES, MARKUP, NOISY, NOISY_AS_A_LINE, player } from "./player.js";
+import { Tab } from "./tab.js";
+import { joinTab, openTab, setGamepad } from "./client.js";
 
 const STALL = here("stall");
 
@@ -41,7 +43,7 @@ test("a game's fields and menu are shown as text, and malformed ones break nothi
 
 test("two tabs of one browser are two heroes, who see each other and chat in text", async (t) => {
   const server = await serve(t, STALL);
-  const name = "<img src=x onerror=alert(1)>";
+  const name = MARKUP;
   const ada = await joinTab(t, server, { name: "ada" });
   const eve = new Tab(await ada.page.context().newPage());
   await eve.page.goto(`${server.url}?${new URLSearchParams({ name, room: ada.welcome.room })}`);
@@ -62,6 +64,79 @@ test("two tabs of one browser are two heroes, who see each other and chat in tex
   await ada.page.reload();
   await ada.playing();
   assert.equal(ada.welcome.hero, hero);
+});
+
+test("line breaks and control characters do not reach a player's screen", async (t) => {
+  const server = await serve(t, STALL);
+  const ada = await joinTab(t, server, { name: "ada" });
+  for (const name of BAD_NAMES) {
+    assert.equal((await player(t, server, { name }).hears("error")).code, "bad_name");
+  }
+  const eve = player(t, server, { name: "eve" });
+  await eve.hears("welcome");
+  eve.send({ type: "chat", text: NOISY });
+  await ada.shows("#chat li", "eve");
+  assert.equal(await ada.page.textContent("#chat li"), `eve ${NOISY_AS_A_LINE}`);
+  assert.equal(await ada.page.locator("u").count(), 0);
+
+  await ada.page.goto(`${server.url}?${new URLSearchParams({ name: NOISY })}`);
+  await ada.shows("#problem", "control character");
+});
+
+test("in a window of any size, a toast is clear of the menu and the panels", async (t) => {
+  const ada = await joinTab(t, await serve(t, STALL), { name: "ada" });
+  const { page } = ada;
+  await ada.shows("#prompt");
+  await page.keyboard.press("KeyE");
+  const box = (selector) => page.locator(selector).last().boundingBox();
+  for (const [width, height] of [
+    [800, 600],
+    [700, 390],
+    [390, 700],
+    [320, 570],
+  ]) {
+    await page.setViewportSize({ width, height });
+    await ada.shows("#menu");
+    await page.keyboard.press("KeyI");
+    const toast = await box("#notice p");
+    for (const selector of ["#menu", "#vitals", "#room"]) {
+      const panel = await box(selector);
+      const isApart = (start, size) =>
+        toast[start] >= panel[start] + panel[size] || panel[start] >= toast[start] + toast[size];
+      assert.ok(
+        isApart("x", "width") || isApart("y", "height"),
+        `${selector} at ${width}×${height}`,
+      );
+    }
+  }
+});
+
+test("in a hidden tab the hero stands still, and nothing is made up on return", async (t) => {
+  const ada = await joinTab(t, await serve(t, STALL), { name: "ada" });
+  await ada.page.keyboard.press("KeyR");
+  await ada.shows("#banner", "Dong");
+  await ada.page.keyboard.down("KeyS");
+  await until("the hero walks", () => ada.hero.y > 6);
+  await ada.setHidden(true);
+  await until("it has been silent for a second", async () => {
+    const count = ada.inputs.length;
+    await ada.ticks(20);
+    return ada.inputs.length === count;
+  });
+  const [sent, { x, y }] = [ada.inputs.length, ada.hero];
+  await gone(ada, "#banner h2");
+  assert.equal(ada.inputs.length, sent);
+
+  await ada.setHidden(false);
+  await until("it is heard from again", () => ada.inputs.length > sent + 2);
+  assert.deepEqual([ada.hero.x, ada.hero.y], [x, y]);
+  assert.ok(
+    ada.inputs
+      .slice(sent)
+      .flat()
+      .every((part) => part === 0),
+  );
+  await ada.hold("KeyD", "the hero walks again", () => ada.hero.x > x + 1);
 });
 
 test("a spectator follows a hero, moves the view and changes map", async (t) => {

@@ -3,9 +3,11 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { cpSync, readdirSync, writeFileSync } from "node:fs";
-import { after, before, test } from "node:test";
+import { test } from "node:test";
 import { promisify } from "node:util";
-import { here, launchBrowser, openPage, scratch, serve, Tab, until } from "./harness.js";
+import { browser } from "./browser.js";
+import { here, openPage, scratch, serve, until } from "./harness.js";
+import { Tab } from "./tab.js";
 import { distant } from "./proxy.js";
 
 /** Lines that must not compile, which they would if the SDK's types were missing or loose. */
@@ -37,10 +39,6 @@ const [GRASS, PATH, HERO] = [
   [0xc4, 0xa5, 0x6e],
   [0x5a, 0xa9, 0xff],
 ];
-
-let browser;
-before(async () => (browser = await launchBrowser()));
-after(() => browser.close());
 
 test("the Phaser starter installs, type-checks, builds and plays", async (t) => {
   const folder = scratch(t);

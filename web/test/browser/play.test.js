@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { FROST } from "../../src/game/art/palette.js";
 import { here, serve, until } from "./harness.js";
-import { joinTab, setGamepad } from "./tabs.js";
+import { joinTab, setGamepad } from "./client.js";
 
 const YARD = here("yard.toml");
 

@@ -2,19 +2,17 @@
 
 import assert from "node:assert/strict";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
-import { after, before, test } from "node:test";
+import { test } from "node:test";
 import { Reader } from "../../src/sdk/internal/wire/bytes.js";
 import { seeded } from "../support/fixtures.js";
-import { here, launchBrowser, openPage, scratch, serve, Tab, until } from "./harness.js";
+import { browser } from "./browser.js";
+import { here, openPage, scratch, serve, until } from "./harness.js";
+import { Tab } from "./tab.js";
 import { distant } from "./proxy.js";
 
 const TICK_RATE = 20;
 /** Of the hero, and of the hare. */
 const RADIUS = 0.35;
-
-let browser;
-before(async () => (browser = await launchBrowser()));
-after(() => browser.close());
 
 /** Serves the track, with one line of its game file changed if that is asked for. */
 async function track(t, change, flags = []) {

@@ -6,7 +6,7 @@
 /** @import { Pen } from "./pen.js" */
 import { sees } from "../camera.js";
 import { colorOf } from "../fields.js";
-import { clearance } from "../sight.js";
+import { clearance, lanesOf } from "../sight.js";
 import { BLOW_COLORS, HEALING, WHITE } from "./palette.js";
 import { ellipse, TAU } from "./pen.js";
 
@@ -72,12 +72,10 @@ function traceArea(ctx, ability, radius, aim, share = 1) {
  * @param {number} share
  */
 function traceLanes(ctx, ability, { entity, facing }, map, share) {
-  const { count = 1, spread = 0 } = ability;
   const half = ability.shape === "dash" ? entity.radius : SIGHT_LINE;
-  const gap = count > 1 ? (spread * Math.PI) / 180 / (count - 1) : 0;
   ctx.beginPath();
-  for (let lane = 0; lane < count; lane++) {
-    const angle = facing + gap * (lane - (count - 1) / 2);
+  for (const turn of lanesOf(ability)) {
+    const angle = facing + (turn * Math.PI) / 180;
     const length = share * clearance(map, entity, angle, reachOf(ability, entity.radius));
     const shoulder = Math.max(length - half, 0);
     ctx.save();

@@ -5,6 +5,8 @@ import { angleOf, isStill, moveOf } from "./wish.js";
 /** How far a stick tilts, in CSS pixels. */
 const THROW = 46;
 
+/** @typedef {{slot?: number, bit?: number}} Press An ability, or a script's button. */
+
 /** A stick that appears under the thumb. */
 class Stick {
   #knob = make("i");
@@ -47,9 +49,9 @@ export class Touch {
   #walk = new Stick();
   #aim = new Stick();
   element = make("div", { id: "sticks" }, this.#walk.element, this.#aim.element);
-  /** @type {Map<number, {slot?: number, bit?: number}>} By pointer. */
+  /** @type {Map<number, Press>} By pointer. */
   #held = new Map();
-  /** @type {{slot?: number, bit?: number}[]} In this frame, so that a shorter tap still counts. */
+  /** @type {Press[]} In this frame, so that a shorter tap still counts. */
   #tapped = [];
 
   /**
@@ -70,12 +72,14 @@ export class Touch {
     canvas.addEventListener("pointermove", (event) => stickOf(event)?.drag(event), until);
     addEventListener("pointerup", lift, until);
     addEventListener("pointercancel", lift, until);
+    // A finger that is lifted while the page is away may never be reported.
+    document.addEventListener("visibilitychange", () => this.#releaseAll(), until);
   }
 
   /**
    * Holds an ability or a script's button until the pointer is lifted.
    * @param {PointerEvent} event
-   * @param {{slot?: number, bit?: number}} what
+   * @param {Press} what
    */
   hold({ pointerId }, what) {
     this.#held.set(pointerId, what);
@@ -95,6 +99,13 @@ export class Touch {
   }
 
   endFrame() {
+    this.#tapped = [];
+  }
+
+  #releaseAll() {
+    this.#walk.release();
+    this.#aim.release();
+    this.#held.clear();
     this.#tapped = [];
   }
 

@@ -1,7 +1,7 @@
 /** @import { Ability, Own } from "../../sdk/index.js" */
 /** @import { ScriptButton } from "../fields.js" */
 /** @import { Device } from "../input/devices.js" */
-/** @import { Touch } from "../input/touch.js" */
+/** @import { Press, Touch } from "../input/touch.js" */
 import { paintIcon } from "../art/icons.js";
 import { context, make, whenChanged } from "../dom.js";
 import { labelOf } from "../fields.js";
@@ -72,7 +72,7 @@ export class AbilityBar {
    * @param {HTMLElement} face
    * @param {string} key
    * @param {string} label
-   * @param {{slot?: number, bit?: number}} what
+   * @param {Press} what
    */
   #item(face, key, label, what) {
     return make(

@@ -4,6 +4,7 @@ import { recordOf, textOf } from "../fields.js";
 
 const TOAST_MILLISECONDS = 6000;
 const ANNOUNCEMENT_MILLISECONDS = 20_000;
+const BANNER_MILLISECONDS = 4500;
 const MAX_TOASTS = 4;
 const MAX_FAULT = 4000;
 
@@ -16,10 +17,11 @@ const FAULTS = new Map([
 /** Banners, toasts, faults in the game's files, and a lost connection. */
 export class Notices {
   #banner = make("div", { id: "banner", role: "status" });
-  #toasts = make("div", { id: "notice", role: "status" });
+  toasts = make("div", { id: "notice", role: "status" });
   #fault = make("div", { id: "fault", className: "panel", role: "alert", hidden: true });
   #state = make("p", { id: "state", className: "panel", role: "status", hidden: true });
-  elements = [this.#banner, this.#toasts, this.#fault, this.#state];
+  /** Those that lie over everything else. */
+  overlays = [this.#banner, this.#fault, this.#state];
 
   /** @param {Game} game */
   constructor(game) {
@@ -48,9 +50,9 @@ export class Notices {
   toast(text, milliseconds = TOAST_MILLISECONDS) {
     if (!text) return;
     const toast = make("p", { className: "panel" }, text);
-    for (const old of this.#toasts.children) if (old.textContent === text) old.remove();
-    this.#toasts.append(toast);
-    if (this.#toasts.children.length > MAX_TOASTS) this.#toasts.firstChild?.remove();
+    for (const old of this.toasts.children) if (old.textContent === text) old.remove();
+    this.toasts.append(toast);
+    if (this.toasts.children.length > MAX_TOASTS) this.toasts.firstChild?.remove();
     setTimeout(() => toast.remove(), milliseconds);
   }
 
@@ -59,8 +61,11 @@ export class Notices {
    * @param {string} detail
    */
   #showBanner(text, detail) {
+    if (!text && !detail) return;
     const banner = make("div", {}, make("h2", {}, text), make("p", {}, detail));
-    banner.addEventListener("animationend", () => banner.remove());
+    banner.style.animationDuration = `${BANNER_MILLISECONDS}ms`;
+    // By the clock, since in a hidden tab the animation would wait for the player to come back.
+    setTimeout(() => banner.remove(), BANNER_MILLISECONDS);
     this.#banner.replaceChildren(banner);
   }
 

@@ -9,9 +9,9 @@ const METER_WINDOW = 1000;
 export class RoomPanel {
   #place = make("bdi", { id: "place" });
   #code = make("a", { id: "room-code", target: "_blank", title: "A link to this room" });
-  #network = make("p", { id: "network" });
+  #network = make("p", { id: "network" }, "…");
   #link = make("input", { id: "invite", ariaLabel: "Invite link", readOnly: true, hidden: true });
-  #sample = { at: performance.now(), bytes: 0, rate: 0 };
+  #sample = { at: performance.now(), bytes: 0 };
   #toast;
 
   /**
@@ -56,11 +56,10 @@ export class RoomPanel {
       this.#link.value = this.#code.href;
     }
     const { at, bytes } = this.#sample;
-    if (now - at >= METER_WINDOW)
-      this.#sample = { at: now, bytes: stats.bytes, rate: (stats.bytes - bytes) / (now - at) };
+    if (now - at < METER_WINDOW) return;
+    this.#sample = { at: now, bytes: stats.bytes };
     const ping = stats.ping > 0 ? `${Math.round(stats.ping)} ms · ` : "";
-    if (this.#sample.at === now || !this.#network.textContent)
-      setText(this.#network, `${ping}${this.#sample.rate.toFixed(1)} kB/s`);
+    setText(this.#network, `${ping}${((stats.bytes - bytes) / (now - at)).toFixed(1)} kB/s`);
   }
 
   async #invite() {

@@ -1,10 +1,7 @@
-// Tabs of the built-in client, in one browser that ends with the test file.
+// Tabs of the built-in client.
 
-import { after } from "node:test";
-import { launchBrowser, Tab } from "./harness.js";
-
-const browser = await launchBrowser();
-after(() => browser.close());
+import { browser } from "./browser.js";
+import { Tab } from "./tab.js";
 
 // The form asks for its rooms again and again, so it may ask a server that has just stopped.
 const USUAL = { viewport: { width: 800, height: 600 }, allow: /net::ERR_.*\/(api\/|icon)/ };

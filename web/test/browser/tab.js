@@ -1,0 +1,130 @@
+import { Reader } from "../../src/sdk/internal/wire/bytes.js";
+import { Replica } from "../../src/sdk/internal/wire/replica.js";
+import { INPUT_FRAME, SNAPSHOT_FRAME } from "../../src/sdk/internal/wire/tags.js";
+import { here, openPage, until } from "./harness.js";
+
+/** One player's browser tab, opened as by {@link openPage}. */
+export class Tab {
+  welcome = null;
+  map = null;
+  firstView = null;
+  view = null;
+  inspection = null;
+  events = [];
+  /** The `move` of each input sent. */
+  inputs = [];
+
+  static async open(t, browser, server, query = {}, options = {}) {
+    const tab = new Tab(await openPage(t, browser, options));
+    await tab.page.addInitScript(() => {
+      const { fillText } = CanvasRenderingContext2D.prototype;
+      window.written = new Set();
+      CanvasRenderingContext2D.prototype.fillText = function (text, ...rest) {
+        window.written.add(text);
+        fillText.call(this, text, ...rest);
+      };
+    });
+    await tab.page.goto(`${server.url}?${new URLSearchParams(query)}`);
+    return tab;
+  }
+
+  static async join(...how) {
+    const tab = await Tab.open(...how);
+    await tab.playing();
+    return tab;
+  }
+
+  constructor(page) {
+    this.page = page;
+    page.on("websocket", (socket) => {
+      let replica;
+      this.view = null;
+      socket.on("framesent", ({ payload }) => {
+        const frame = new Reader(payload);
+        if (frame.byte() !== INPUT_FRAME) return;
+        frame.varint();
+        this.inputs.push([frame.signed(), frame.signed()]);
+      });
+      socket.on("framereceived", ({ payload }) => {
+        if (payload[0] === SNAPSHOT_FRAME) {
+          this.view = replica.apply(payload);
+          this.firstView ??= this.view;
+          this.events.push(...this.view.events);
+          return;
+        }
+        const message = JSON.parse(payload);
+        if (message.type === "welcome") replica = new Replica((this.welcome = message));
+        if (message.type === "map") replica = new Replica(this.welcome, message.map);
+        this.map = message.map ?? this.map;
+        if (message.type === "inspection") this.inspection = message;
+      });
+    });
+  }
+
+  get hero() {
+    return this.entity(this.welcome.hero);
+  }
+
+  entity(id) {
+    return this.view?.entities.find((entity) => entity.id === id);
+  }
+
+  async playing() {
+    await this.shows("#health", /\d+ \/ \d+/);
+    await until("a snapshot has come", () => this.view);
+  }
+
+  /** Waits until an element is visible with this text. */
+  shows(selector, hasText) {
+    return this.page.locator(selector, { hasText }).waitFor();
+  }
+
+  /** Waits until these words have been drawn on a canvas. */
+  draws(text) {
+    return this.page.waitForFunction((wanted) => window.written.has(wanted), text);
+  }
+
+  /** How many of the game's pixels are within a few shades of a colour such as "#ff6157". */
+  pixels(color) {
+    const wanted = [...Buffer.from(color.slice(1), "hex")];
+    return this.page.evaluate((rgb) => {
+      const canvas = document.querySelector("#world");
+      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+      let count = 0;
+      for (let at = 0; at < data.length; at += 4) {
+        count += rgb.every((part, channel) => Math.abs(data[at + channel] - part) < 6);
+      }
+      return count;
+    }, wanted);
+  }
+
+  async ticks(count) {
+    const last = this.view.tick + count;
+    await until(`${count} ticks have passed`, () => this.view.tick >= last);
+  }
+
+  /** Holds a key until something has happened. */
+  async hold(key, what, condition) {
+    await this.page.keyboard.down(key);
+    await until(what, condition);
+    await this.page.keyboard.up(key);
+  }
+
+  /** A headless page is never hidden, so it is told that it is, and gets no frames meanwhile. */
+  setHidden(hidden) {
+    return this.page.evaluate((value) => {
+      Object.defineProperty(document, "hidden", { value, configurable: true });
+      if (value) {
+        const [request, held] = [window.requestAnimationFrame, []];
+        window.requestAnimationFrame = (draw) => held.push(draw);
+        window.unhide = () =>
+          held.forEach((draw) => (window.requestAnimationFrame = request)(draw));
+      } else window.unhide();
+      document.dispatchEvent(new Event("visibilitychange", { bubbles: true }));
+    }, hidden);
+  }
+
+  screenshot(name) {
+    return this.page.screenshot({ path: here(`../../screenshots/${name}.png`) });
+  }
+}
