@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use pincer_store::{Location, Store};
-use pincer_tests::{Client, Folder, Form, Server, binary, eventually, free_address};
+use pincer_tests::{Client, Folder, Form, Server, binary, eventually, free_address, market};
 use serde_json::{Value, json};
 use sqlx::{AssertSqlSafe, Connection, Executor, PgConnection};
 use tokio::runtime::Runtime;
@@ -31,11 +31,7 @@ impl Cluster {
     }
 
     pub(crate) fn start_with(nodes: usize, flags: &[&str]) -> Self {
-        let market = Folder::with(&[
-            ("game.toml", include_str!("../e2e/market/game.toml")),
-            ("main.luau", include_str!("../e2e/market/main.luau")),
-        ]);
-        let mut cluster = Self::with_no_nodes(market, flags);
+        let mut cluster = Self::with_no_nodes(market(), flags);
         for _ in 0..nodes {
             let address = free_address();
             cluster.nodes.push(cluster.start_node(address, &format!("ws://{address}/ws")));
@@ -129,10 +125,7 @@ fn watching(code: &str) -> Value {
 /// Sends a join, and returns the first answer.
 pub(crate) fn knock(node: &Server, url: &str, fields: &Value) -> (Client, Value) {
     let mut client = Client::connect_to(node, url, Form::Json);
-    let mut join = json!({"type": "join", "name": "ada"});
-    join.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
-    client.say(&join.to_string());
-    let answer = client.message();
+    let answer = client.send_join(fields);
     (client, answer)
 }
 

@@ -8,13 +8,8 @@ mod redis;
 mod rolling;
 mod rooms;
 
-use pincer_tests::{Client, Server};
-use serde_json::{Value, json};
-
-/// The fields of a join as the player whom this client was.
-fn as_player(client: &Client) -> Value {
-    json!({"token": client.welcome.token})
-}
+use pincer_tests::{Client, Server, as_player};
+use serde_json::Value;
 
 fn coins(client: &mut Client) -> Value {
     client.ask("earn", 0.into())

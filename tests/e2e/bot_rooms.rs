@@ -5,10 +5,8 @@ use std::time::Duration;
 use pincer_bot::{Api, Client, Error, NewRoom, RoomQuery, Update};
 use pincer_protocol::message::{ChatReach, Join, Look};
 use pincer_protocol::{Input, TILE, Vec2};
-use pincer_tests::{Folder, Server};
+use pincer_tests::{BotRun, Folder, Server};
 use serde_json::json;
-
-use crate::bots::{counts, swarm};
 
 /// A safe camp with a portal to a field of monsters.
 const GAME: &str = r#"
@@ -49,9 +47,10 @@ async fn wait_for(client: &mut Client, wanted: impl Fn(&Update) -> bool) -> Resu
 #[test]
 fn fighters_fill_private_rooms_and_leave_the_camp_while_spectators_watch() {
     let (server, _folder) = serve();
-    let flags = "--private --mode duel --class mage --spectators 2 --duration 5";
-    let (status, report) = swarm(&server.url(), &Vec::from_iter(flags.split(' ')));
-    assert_eq!((status, counts(&report)), (Some(0), [6, 0, 0, 0]), "{report}");
+    let flags = "--bots 6 --private --mode duel --class mage --spectators 2 --duration 5";
+    let run = BotRun::against(&server.url(), flags);
+    let report = &run.report;
+    assert_eq!(run.counts(), (Some(0), [6, 0, 0, 0]), "{report}");
     assert_eq!([&report["rooms"], &report["spectators"]], [3, 2], "{report}");
     assert!(report["hits"].as_u64() > Some(0), "{report}");
     assert!(server.get("/api/rooms", "").contains(r#""rooms":[]"#));
@@ -61,8 +60,9 @@ fn fighters_fill_private_rooms_and_leave_the_camp_while_spectators_watch() {
 #[test]
 fn bots_stay_the_same_players_through_churn() {
     let (server, _folder) = serve();
-    let (status, report) = swarm(&server.url(), &["--churn", "0.2", "--duration", "6"]);
-    assert_eq!((status, counts(&report)), (Some(0), [6, 0, 0, 0]), "{report}");
+    let run = BotRun::against(&server.url(), "--bots 6 --churn 0.2 --duration 6");
+    let report = &run.report;
+    assert_eq!(run.counts(), (Some(0), [6, 0, 0, 0]), "{report}");
     assert!(report["resumes"].as_u64() > Some(0) && report["rejoins"].as_u64() > Some(0));
     assert_eq!([&report["refused_resumes"], &report["changed_players"]], [0, 0], "{report}");
 }

@@ -1,7 +1,6 @@
 //! `pincer-bot` against the real server.
 
-use pincer_tests::{Server, binary};
-use serde_json::Value;
+use pincer_tests::{BotRun, Server};
 
 const GAME: &str = r#"
     rooms.max_heroes = 4
@@ -11,29 +10,19 @@ const GAME: &str = r#"
     spawns = [{ kind = "grunt", count = 40, respawn = 0.2 }]
 "#;
 
-/// The exit status and the report of a run of six bots.
-pub(crate) fn swarm(url: &str, flags: &[&str]) -> (Option<i32>, Value) {
-    let mut command = binary("pincer-bot");
-    let output = command.arg(url).args(["--bots", "6", "--json"]).args(flags).output();
-    let output = output.unwrap();
-    let report = serde_json::from_slice(&output.stdout);
-    (output.status.code(), report.unwrap_or_else(|error| panic!("{error} in {output:?}")))
-}
-
-pub(crate) fn counts(report: &Value) -> [u64; 4] {
-    ["connected", "failed", "dropped", "desyncs"].map(|key| report[key].as_u64().unwrap())
-}
-
 #[test]
 fn bots_of_both_styles_play_and_stay_in_sync() {
     for style in ["fight", "wander"] {
         let server = Server::start(GAME, &[]);
-        let (status, report) = swarm(&server.url(), &["--duration", "2", "--style", style]);
-        assert_eq!((status, counts(&report)), (Some(0), [6, 0, 0, 0]), "{report}");
+        let run = BotRun::against(&server.url(), &format!("--bots 6 --duration 2 --style {style}"));
+        assert_eq!(run.counts(), (Some(0), [6, 0, 0, 0]), "{run:?}");
         for figure in
             ["/snapshots_per_second", "/bytes_per_second", "/input_ack_ms/p50", "/input_ack_ms/p99"]
         {
-            assert!(report.pointer(figure).unwrap().as_f64().unwrap() > 0.0, "{figure}: {report}");
+            assert!(
+                run.report.pointer(figure).unwrap().as_f64().unwrap() > 0.0,
+                "{figure}: {run:?}"
+            );
         }
     }
 }
@@ -41,8 +30,8 @@ fn bots_of_both_styles_play_and_stay_in_sync() {
 #[test]
 fn bots_that_are_refused_fail_the_run() {
     let server = Server::start(GAME, &["--max-rooms", "1"]);
-    let (status, report) = swarm(&server.url(), &["--duration", "1"]);
-    assert_eq!((status, counts(&report)), (Some(1), [4, 2, 0, 0]), "{report}");
+    let run = BotRun::against(&server.url(), "--bots 6 --duration 1");
+    assert_eq!(run.counts(), (Some(1), [4, 2, 0, 0]), "{run:?}");
 }
 
 #[test]
@@ -56,7 +45,7 @@ fn bots_that_lose_their_server_fail_the_run() {
             // By now each has been sent its welcome. Dropping the server kills it.
             server.await_metric("pincer_ticks_total", |now| now > ticks + 10.0);
         });
-        let (status, report) = swarm(&url, &["--duration", "60"]);
-        assert_eq!((status, counts(&report)), (Some(1), [6, 0, 6, 0]), "{report}");
+        let run = BotRun::against(&url, "--bots 6 --duration 60");
+        assert_eq!(run.counts(), (Some(1), [6, 0, 6, 0]), "{run:?}");
     });
 }

@@ -4,11 +4,11 @@ use std::io::{Read, Write};
 
 use pincer_protocol::message::ClientMessage;
 use pincer_protocol::{Input, Vec2};
-use pincer_tests::{Client, Form, Server, eventually};
-use serde_json::json;
+use pincer_tests::{Client, FORMS, Form, Server, eventually};
+use serde_json::{Value, json};
 use tungstenite::Message;
 
-use crate::{CROWD, FIELD, in_both_forms};
+use crate::{CROWD, FIELD, in_both_forms, market};
 
 const STEP: f64 = 0.25;
 
@@ -65,13 +65,14 @@ fn honest_inputs_that_come_late_in_a_burst_are_all_applied() {
     in_both_forms(|form| {
         let mut client = Client::join(&server, form);
         let start = client.hero();
-        for _ in 0..3 {
+        for bursts in 1..=3 {
             let later = client.view.tick + 6;
-            client.until("300 ms", |view| view.tick >= later);
-            let last = (0..6).map(|_| client.input(json!({"move": [1, 0]}))).max().unwrap();
-            client.until("the burst's ack", |view| view.ack == last);
+            let acked = client.until("300 ms", |view| view.tick >= later).ack;
+            let last = client.burst(6, json!({"move": [1, 0]}));
+            // The tick that deals with the first deals with them all, so no delay is left over.
+            assert_eq!(client.until("an ack", |view| view.ack > acked).ack, last);
+            assert_eq!(client.hero().x, start.x + f64::from(6 * bursts) * STEP);
         }
-        assert_eq!(client.hero().x, start.x + 18.0 * STEP);
     });
 }
 
@@ -88,11 +89,50 @@ fn wild_numbers_are_clamped_or_refused() {
         }
         client.play(1, &json!({"target": u32::MAX, "buttons": u32::MAX, "seen": u32::MAX}));
     });
-    for number in ["NaN", "Infinity", "-Infinity", "1e999"] {
-        let mut client = Client::join(&server, Form::Json);
-        client.say(&format!(r#"{{"type":"input","seq":1,"move":[{number},0]}}"#));
-        assert_eq!(client.ending(), ("bad_message".into(), 1008));
-    }
+    let fields = [
+        r#""input", "seq": N"#,
+        r#""input", "seq": 1, "move": [N, 0]"#,
+        r#""input", "seq": 1, "at": [0, N]"#,
+        r#""input", "seq": 1, "aim": N"#,
+        r#""input", "seq": 1, "target": N"#,
+        r#""input", "seq": 1, "buttons": N"#,
+        r#""input", "seq": 1, "seen": N"#,
+        r#""look", "at": [N, 0]"#,
+        r#""message", "name": "a", "data": N"#,
+    ];
+    std::thread::scope(|scope| {
+        for number in ["NaN", "Infinity", "-Infinity", "1e999"] {
+            let server = &server;
+            scope.spawn(move || {
+                for fields in fields {
+                    let mut client = Client::join(server, Form::Json);
+                    client.say(&format!(r#"{{"type": {}}}"#, fields.replace('N', number)));
+                    assert_eq!(client.ending(), ("bad_message".into(), 1008), "{fields}");
+                }
+            });
+        }
+    });
+}
+
+#[test]
+fn wild_numbers_leave_a_save_finite() {
+    let server = market().serve(&[]);
+    in_both_forms(|form| {
+        let mut client = Client::try_join(&server, form, json!({"mode": "cell"})).unwrap();
+        client.play(2, &json!({"move": [1e39, 0], "aim": -1e308, "at": [1e308, -1e39]}));
+        let (before, again) =
+            (client.hero(), json!({"token": client.welcome.token, "mode": "cell"}));
+        // The second takes the script's own sum to infinity.
+        assert_eq!(client.ask("earn", 1e308.into()), 1e308);
+        client.say(r#"{"type": "request", "id": 1, "name": "earn", "data": 1e308}"#);
+        assert_ne!(client.expect("reply")["error"], Value::Null);
+        client.leave();
+        server.await_metric("pincer_unsaved_characters", |unsaved| unsaved == 0.0);
+
+        let mut client = Client::try_join(&server, form, again).unwrap();
+        assert_eq!((client.hero().x, client.hero().y), (before.x, before.y));
+        assert!(client.ask("earn", 0.into()).as_f64().is_some_and(f64::is_finite));
+    });
 }
 
 #[test]
@@ -159,17 +199,21 @@ fn a_real_flood_is_cut_off() {
 }
 
 #[test]
-fn connections_that_say_nothing_or_half_a_request_are_closed() {
+fn connections_that_say_nothing_or_half_a_request_are_closed_within_ten_seconds() {
     let server = Server::start(FIELD, &[]);
     let (silent, mut half) = (server.connect(), server.connect());
     half.write_all(b"GET /ws HTTP/1.1\r\nHost: te").unwrap();
-    in_both_forms(|form| {
-        assert_eq!(Client::connect(&server, form).ending(), ("timeout".into(), 1008));
-    });
+    let upgraded = FORMS.map(|form| Client::connect(&server, form));
+
+    // Timed by the server's ticks, which a busy machine holds up as it does the timeouts.
+    Client::join(&server, Form::Binary).idle(10);
     for mut stream in [silent, half] {
-        // The header's timeout is the shorter, so it has passed.
-        stream.set_read_timeout(Some(std::time::Duration::from_secs(10))).unwrap();
+        stream.set_nonblocking(true).unwrap();
         stream.read_to_end(&mut Vec::new()).expect("the server has closed it");
+    }
+    for client in upgraded {
+        client.socket.get_ref().set_nonblocking(true).unwrap();
+        assert_eq!(client.ending(), ("timeout".into(), 1008));
     }
 }
 
@@ -207,24 +251,25 @@ fn a_client_that_stops_reading_skips_to_a_fresh_view_and_the_others_lose_no_tick
     });
 }
 
+#[cfg(target_os = "linux")]
 #[test]
-fn a_name_stays_text_and_out_of_the_log_and_the_metrics() {
-    let server = Server::start(FIELD, &["--log", "debug"]);
-    let name = r#"<b>"é"</b> \n {x} 1"#;
-    in_both_forms(|form| {
-        let client = Client::try_join(&server, form, json!({"name": name})).unwrap();
-        assert_eq!(client.hero().name.as_deref(), Some(name));
-        for bad in ["", "a\nFORGED", "\u{1b}[2J", &"a".repeat(33)] {
-            let refused = Client::try_join(&server, form, json!({"name": bad})).err();
-            assert_eq!(refused.as_deref(), Some("bad_name"));
-        }
-        let mut client = Client::connect(&server, form);
-        client.say(&json!({"type": "x\nFORGED\u{1b}[2J"}).to_string());
-        client.ending();
+fn memory_levels_off_while_a_client_goes_on_sending_and_does_not_read() {
+    let server = Server::start(CROWD, &[]);
+    let mut stalled = Client::join(&server, Form::Json);
+    let snapshot_bytes = eventually("a snapshot", || {
+        stalled.socket.read().ok().filter(Message::is_text).map(|snapshot| snapshot.len() as u64)
     });
-    let log = eventually("the log", || Some(server.log()).filter(|log| log.contains("FORGED")));
-    assert!(!log.contains("\nFORGED") && !log.contains('\u{1b}'), "{log}");
-    assert!(!server.get("/metrics", "").contains("<b>"));
+    let mut memory_after = |snapshots: u64| {
+        eventually("snapshots to be skipped", || {
+            stalled.input(json!({"move": [1, 0]}));
+            std::thread::sleep(std::time::Duration::from_millis(15));
+            server.metric("pincer_skipped_snapshots_total").filter(|&it| it >= snapshots as f64)
+        });
+        server.resident_kib()
+    };
+    let (early, late) = (memory_after(30), memory_after(330));
+    let unsent_kib = 300 * snapshot_bytes / 1024;
+    assert!(late < early + unsent_kib / 4, "{early} KiB, then {late}, with {unsent_kib} unsent");
 }
 
 #[test]

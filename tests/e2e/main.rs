@@ -24,11 +24,12 @@ mod rooms;
 mod saves;
 mod scripts;
 mod seats;
+mod text;
 mod tls;
 mod visit;
 
-use pincer_tests::{Client, FORMS, Folder, Form, Server};
-use serde_json::{Value, json};
+use pincer_tests::{Client, FORMS, Form, Server, as_player, in_both_forms, market};
+use serde_json::Value;
 
 /// An empty field, on which an input moves a hero a quarter of a tile.
 const FIELD: &str = "maps.main.size = [512, 32]\nhero.at = [8.5, 8.5]\n";
@@ -43,20 +44,6 @@ const CROWD: &str = r#"
     spawns = [{ kind = "grunt", count = 1000 }]
 "#;
 
-/// A game with modes, a portal and a script, which the tests of seats and saves play.
-fn market() -> Folder {
-    let files = [
-        ("game.toml", include_str!("market/game.toml")),
-        ("main.luau", include_str!("market/main.luau")),
-    ];
-    Folder::with(&files)
-}
-
-/// The fields of a join as the player whom this client was.
-fn as_player(client: &Client) -> Value {
-    json!({"token": client.welcome.token})
-}
-
 /// The code with which a join is refused.
 fn refusal(server: &Server, form: Form, fields: Value) -> String {
     Client::try_join(server, form, fields).err().expect("the join is refused")
@@ -69,15 +56,4 @@ fn join_at_once(server: &Server, joins: Vec<Value>) -> Vec<Result<Client, String
         let joins = Vec::from_iter(joins.into_iter().zip(FORMS.into_iter().cycle()).map(join));
         joins.into_iter().map(|join| join.join().unwrap()).collect()
     })
-}
-
-/// Runs a test in both forms at once.
-fn in_both_forms(test: impl Fn(Form) + Sync) {
-    std::thread::scope(|scope| {
-        for form in FORMS {
-            let test = &test;
-            let thread = std::thread::Builder::new().name(format!("{form:?}"));
-            thread.spawn_scoped(scope, move || test(form)).unwrap();
-        }
-    });
 }

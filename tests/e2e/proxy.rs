@@ -53,7 +53,7 @@ fn clients_behind_nginx_are_told_apart_by_their_real_addresses() {
 #[test]
 #[ignore = "needs nginx"]
 fn an_idle_player_outlasts_three_timeouts_and_one_who_never_answers_is_removed() {
-    let site = Site::start(&[]);
+    let site = Site::start(&["--grace", "0"]);
     let mut idle = join(site.connect_from(2), &[]).unwrap();
     let _gone = join(site.connect_from(3), &[]).unwrap();
 
@@ -63,6 +63,7 @@ fn an_idle_player_outlasts_three_timeouts_and_one_who_never_answers_is_removed()
     }
     site.server.await_metric(r#"pincer_errors_total{code="timeout"}"#, |count| count == 1.0);
     site.server.await_metric("pincer_connections", |count| count == 1.0);
+    site.server.await_metric("pincer_heroes", |count| count == 1.0);
     step(&mut idle, 1);
 }
 

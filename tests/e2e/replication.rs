@@ -6,14 +6,14 @@ use serde_json::json;
 use crate::in_both_forms;
 
 #[test]
-fn a_monster_across_the_edge_of_the_view_is_current_each_time_and_never_lingers() {
+fn a_monster_that_leaves_the_view_a_hundred_times_is_current_each_time_and_never_lingers() {
     const GAME: &str = r#"
         tick_rate = 100
         view = 4
         maps.main.size = [64, 16]
-        hero = { at = [3.5, 3.5], speed = 50 }
+        hero = { at = [3.5, 3.5], speed = 100 }
         abilities.strike = { shape = "circle", range = 3, damage = 1, windup = 0, cooldown = 0.01 }
-        monsters.post = { speed = 0, health = 5, abilities = [] }
+        monsters.post = { speed = 0, health = 100, abilities = [] }
         spawns = [{ kind = "post", at = [3.5, 5.5] }]
     "#;
     in_both_forms(|form| {
@@ -21,20 +21,23 @@ fn a_monster_across_the_edge_of_the_view_is_current_each_time_and_never_lingers(
         let (mut walker, mut striker) = (Client::join(&server, form), Client::join(&server, form));
         let post = walker.view.entities.values().find(|it| it.name.is_none()).unwrap().id;
         let health = |client: &Client| client.view.entities.get(&post).map(|it| it.health);
-        for left in (0..5).rev() {
-            walker.play(44, &json!({"move": [1, 0]}));
-            assert_eq!(walker.view.entities.len(), 1, "only the walker is in view");
+        for left in (0..100).rev() {
+            // The striker stands beside the post, so they leave the view and enter it together.
+            while walker.view.entities.len() > 1 {
+                assert_eq!(health(&walker), Some(left + 1));
+                walker.play(1, &json!({"move": [1, 0]}));
+            }
+            // With no health left, this waits for the body to go.
+            let expected = Some(left).filter(|&left| left > 0);
             striker.play(1, &json!({"use": "strike"}));
-            striker.until("the hit", |view| {
-                view.entities.get(&post).map_or(0, |it| it.health) == left
-            });
+            striker
+                .until("the hit", |view| view.entities.get(&post).map(|it| it.health) == expected);
             while walker.view.entities.len() == 1 {
                 walker.play(1, &json!({"move": [-1, 0]}));
-                striker.keep_alive();
             }
-            assert_eq!(health(&walker).unwrap_or(0), left);
+            assert_eq!(health(&walker), expected);
         }
-        walker.until("the body to go", |view| !view.entities.contains_key(&post));
+        assert_eq!(walker.view.entities.len(), 2, "only the heroes are left");
     });
 }
 

@@ -169,6 +169,7 @@ fn sigterm_saves_a_hundred_rooms_and_tells_their_players_despite_a_stalled_one()
         client.say(r#"{"type":"request","id":1,"name":"earn","data":6}"#);
     }
     clients.iter_mut().for_each(|client| drop(client.expect("reply")));
+    let signalled = std::time::Instant::now();
     server.signal(rustix::process::Signal::TERM);
     eventually("503", || server.get("/readyz", "").contains(" 503 ").then_some(()));
     assert_eq!(refusal(&server, Form::Json, json!({})), "shutting_down");
@@ -180,6 +181,7 @@ fn sigterm_saves_a_hundred_rooms_and_tells_their_players_despite_a_stalled_one()
         assert_eq!(data.saved(&player)["coins"], 6, "it is saved before it is told");
     }
     assert!(server.exit_status().success());
+    assert!(signalled.elapsed().as_secs() < 50, "it ends within --stop-timeout");
 }
 
 #[cfg(unix)]

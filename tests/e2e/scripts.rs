@@ -1,6 +1,8 @@
-//! What a script can ask of the server.
+//! What a script can ask of the server, and what it cannot do to it.
 
-use pincer_tests::{Client, FORMS, Form, eventually};
+use std::time::Duration;
+
+use pincer_tests::{Client, FORMS, Folder, Form, eventually};
 use serde_json::{Value, json};
 
 use crate::{as_player, in_both_forms, market, refusal};
@@ -114,9 +116,46 @@ fn rooms_share_the_store_and_each_gets_its_answers_in_order() {
 }
 
 #[test]
-fn what_a_script_prints_stays_one_line_of_text() {
-    let server = market().serve(&[]);
-    Client::join(&server, Form::Json).ask("print", "a\nFORGED\u{1b}[2J".into());
-    server.await_log("FORGED");
-    assert!(!server.log().contains("\nFORGED") && !server.log().contains('\u{1b}'));
+fn a_runaway_script_in_one_room_costs_another_room_no_tick() {
+    const GAME: &str = "script = 'main.luau'\nrooms.max_heroes = 1\nmaps.main.size = [8, 8]";
+    // The last takes few steps, and so holds its thread until the watchdog stops it.
+    const SCRIPT: &str = r#"
+        pincer.on.request("loop", function()
+            while true do end
+        end)
+        pincer.on.request("eat", function()
+            local eaten = {}
+            while true do table.insert(eaten, buffer.create(1e6)) end
+        end)
+        pincer.on.request("search", function()
+            local haystack = table.create(2e6, 0)
+            while true do table.find(haystack, 1) end
+        end)
+    "#;
+    let game = Folder::with(&[("game.toml", GAME), ("main.luau", SCRIPT)]);
+    let server = game.serve(&["--threads", "2"]);
+    let [mut healthy, mut culprit] = FORMS.map(|form| Client::join(&server, form));
+    assert_ne!(healthy.welcome.room, culprit.welcome.room);
+    let tick_zero = healthy.tick_zero(1);
+
+    std::thread::scope(|scope| {
+        let runaways = scope.spawn(|| {
+            for name in ["loop", "eat", "search"] {
+                culprit.say(&json!({"type": "request", "id": 1, "name": name}).to_string());
+                assert_ne!(culprit.expect("reply")["error"], Value::Null);
+            }
+        });
+        while !runaways.is_finished() {
+            let next = healthy.view.tick + 1;
+            assert_eq!(healthy.snapshot().tick, next);
+        }
+    });
+    eventually("three stops", || {
+        (server.log().matches("listener rests").count() == 3).then_some(())
+    });
+    // A room that had given up a tick would be that much late for good.
+    let half_a_tick = Duration::from_millis(25);
+    eventually("ticks to be on time", || {
+        (healthy.tick_zero(1) < tick_zero + half_a_tick).then_some(())
+    });
 }

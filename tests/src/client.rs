@@ -1,16 +1,17 @@
 //! A blocking client of either form, which can also break every rule.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::net::TcpStream;
+use std::time::{Duration, Instant};
 
 use pincer_protocol::message::{BINARY_SUBPROTOCOL, ClientMessage, Map, Welcome};
-use pincer_protocol::{EventKind, Replica, SnapshotHeader};
+use pincer_protocol::{Replica, SnapshotHeader};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tungstenite::protocol::CloseFrame;
 use tungstenite::{ClientRequestBuilder, Message, WebSocket};
 
-use crate::{Server, eventually};
+use crate::{Seen, Server, View, retry};
 
 /// A form of the protocol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,26 +25,20 @@ pub enum Form {
 /// Both of them.
 pub const FORMS: [Form; 2] = [Form::Binary, Form::Json];
 
-/// An entity, as far as both forms tell it alike.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[expect(missing_docs, reason = "the fields are the protocol's")]
-pub struct Seen {
-    pub id: u32,
-    pub x: f64,
-    pub y: f64,
-    pub health: u32,
-    pub name: Option<String>,
+/// Runs a test in both forms at once.
+pub fn in_both_forms(test: impl Fn(Form) + Sync) {
+    std::thread::scope(|scope| {
+        for form in FORMS {
+            let test = &test;
+            let thread = std::thread::Builder::new().name(format!("{form:?}"));
+            thread.spawn_scoped(scope, move || test(form)).unwrap();
+        }
+    });
 }
 
-/// What a client knows after a snapshot.
-#[derive(Clone, Debug, Default)]
-#[expect(missing_docs, reason = "the fields are the protocol's")]
-pub struct View {
-    pub tick: u32,
-    pub ack: u32,
-    pub entities: BTreeMap<u32, Seen>,
-    /// How many `attack` events the snapshot had.
-    pub attacks: usize,
+/// The fields of a join as the player whom this client was.
+pub fn as_player(client: &Client) -> Value {
+    json!({"token": client.welcome.token})
 }
 
 /// One websocket.
@@ -86,15 +81,20 @@ impl Client {
     /// Joins with these fields, or gives the code of the error.
     pub fn try_join(server: &Server, form: Form, fields: Value) -> Result<Self, String> {
         let mut client = Self::connect(server, form);
-        let mut join = json!({"type": "join", "name": "ada"});
-        join.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
-        client.say(&join.to_string());
-        let answer = client.message();
+        let answer = client.send_join(&fields);
         if answer["type"] != "welcome" {
             return Err(answer["code"].as_str().unwrap().to_owned());
         }
         client.snapshot();
         Ok(client)
+    }
+
+    /// Sends a join with these fields, and returns the first answer.
+    pub fn send_join(&mut self, fields: &Value) -> Value {
+        let mut join = json!({"type": "join", "name": "ada"});
+        join.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+        self.say(&join.to_string());
+        self.message()
     }
 
     /// Sends text in this form's kind of frame.
@@ -107,17 +107,27 @@ impl Client {
     }
 
     /// Sends an input with these JSON fields, and returns its `seq`.
-    pub fn input(&mut self, mut fields: Value) -> u32 {
-        self.seq += 1;
-        (fields["type"], fields["seq"]) = ("input".into(), self.seq.into());
-        let text = fields.to_string();
-        if self.form == Form::Json {
-            self.say(&text);
-        } else {
-            let abilities = Vec::from_iter(self.welcome.abilities.iter().map(|it| it.name.clone()));
-            let input = ClientMessage::from_json(text.as_bytes(), &abilities).unwrap();
-            self.socket.send(Message::binary(input.to_binary())).unwrap();
+    pub fn input(&mut self, fields: Value) -> u32 {
+        self.burst(1, fields)
+    }
+
+    /// Sends `count` such inputs in one write, and returns the last one's `seq`.
+    pub fn burst(&mut self, count: u32, mut fields: Value) -> u32 {
+        let abilities = Vec::from_iter(self.welcome.abilities.iter().map(|it| it.name.clone()));
+        for _ in 0..count {
+            self.seq += 1;
+            (fields["type"], fields["seq"]) = ("input".into(), self.seq.into());
+            let text = fields.to_string();
+            let frame = match self.form {
+                Form::Json => Message::text(text),
+                Form::Binary => {
+                    let input = ClientMessage::from_json(text.as_bytes(), &abilities).unwrap();
+                    Message::binary(input.to_binary())
+                }
+            };
+            self.socket.write(frame).unwrap();
         }
+        self.socket.flush().unwrap();
         self.seq
     }
 
@@ -146,8 +156,25 @@ impl Client {
     /// Reads snapshots until one is `wanted`.
     #[track_caller]
     pub fn until(&mut self, what: &str, wanted: impl Fn(&View) -> bool) -> &View {
-        eventually(what, || wanted(self.snapshot()).then_some(()));
+        retry(what, Duration::ZERO, || wanted(self.snapshot()).then_some(()));
         &self.view
+    }
+
+    /// Reads snapshots until this many seconds of ticks have passed.
+    pub fn idle(&mut self, seconds: u32) {
+        let end = self.view.tick + seconds * self.welcome.tick_rate;
+        while self.snapshot().tick < end {}
+    }
+
+    /// When tick 0 was due, to judge by the promptest of the snapshots of the next `seconds`.
+    /// A busy machine delays some snapshots, but only a tick that is lost for good moves this.
+    pub fn tick_zero(&mut self, seconds: u32) -> Instant {
+        let rate = self.welcome.tick_rate;
+        let estimates = (0..seconds * rate).map(|_| {
+            let since_zero = Duration::from_secs(self.snapshot().tick.into()) / rate;
+            Instant::now() - since_zero
+        });
+        estimates.min().unwrap()
     }
 
     /// Its own hero in the last snapshot.
@@ -157,7 +184,7 @@ impl Client {
 
     /// The next message that is not a snapshot.
     pub fn message(&mut self) -> Value {
-        self.mail.pop_front().unwrap_or_else(|| eventually("a message", || self.read()))
+        self.mail.pop_front().unwrap_or_else(|| retry("a message", Duration::ZERO, || self.read()))
     }
 
     /// The next message of this type. Those before it are dropped.
@@ -207,13 +234,13 @@ impl Client {
         if is_binary_snapshot(&frame) {
             let replica = self.replica.as_mut().unwrap();
             replica.apply(&frame).unwrap();
-            self.view = replica_view(replica);
+            self.view = View::of_replica(replica);
             return None;
         }
         let message: Value = serde_json::from_slice(&frame).unwrap();
         match message["type"].as_str().unwrap() {
             "snapshot" => {
-                self.view = json_view(message);
+                self.view = View::of_json(message);
                 return None;
             }
             "welcome" => self.welcome = Welcome::deserialize(&message).unwrap(),
@@ -238,25 +265,4 @@ impl Client {
 
 fn is_binary_snapshot(frame: &[u8]) -> bool {
     SnapshotHeader::read(frame, SnapshotHeader::default()).unwrap().is_some()
-}
-
-fn replica_view(replica: &Replica) -> View {
-    let seen = replica.entities().map(|entity| {
-        let ([x, y], name) = (entity.at.to_tiles(), replica.name(entity.id).map(str::to_owned));
-        (entity.id.0, Seen { id: entity.id.0, x, y, health: entity.health, name })
-    });
-    let attacks = replica.events().iter().filter(|it| matches!(it.kind, EventKind::Attack { .. }));
-    let (tick, ack) = (replica.tick(), replica.ack());
-    View { tick, ack, entities: seen.collect(), attacks: attacks.count() }
-}
-
-fn json_view(mut snapshot: Value) -> View {
-    let entities: Vec<Seen> = serde_json::from_value(snapshot["entities"].take()).unwrap();
-    let events = snapshot["events"].as_array().unwrap();
-    View {
-        tick: snapshot["tick"].as_u64().unwrap() as u32,
-        ack: snapshot["ack"].as_u64().unwrap() as u32,
-        entities: entities.into_iter().map(|entity| (entity.id, entity)).collect(),
-        attacks: events.iter().filter(|event| event["type"] == "attack").count(),
-    }
 }

@@ -4,11 +4,15 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpStream};
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::Duration;
 
 use tempfile::{NamedTempFile, TempDir};
 
 use crate::binary::{DATA, spare_data};
-use crate::{PATIENCE, binary, eventually};
+use crate::{PATIENCE, binary, eventually, retry};
+
+/// The metrics and the log cost too much to read them more often.
+const POLL_EVERY: Duration = Duration::from_millis(10);
 
 /// A server on a free port, which is killed when this is dropped.
 pub struct Server {
@@ -93,7 +97,7 @@ impl Server {
     /// Waits until a series has a value that is `wanted`.
     #[track_caller]
     pub fn await_metric(&self, series: &str, wanted: impl Fn(f64) -> bool) {
-        eventually(series, || self.metric(series).filter(|&value| wanted(value)));
+        retry(series, POLL_EVERY, || self.metric(series).filter(|&value| wanted(value)));
     }
 
     /// What it has written to stderr.
@@ -104,7 +108,16 @@ impl Server {
     /// Waits until its log has this text.
     #[track_caller]
     pub fn await_log(&self, text: &str) {
-        eventually(text, || self.log().contains(text).then_some(()));
+        retry(text, POLL_EVERY, || self.log().contains(text).then_some(()));
+    }
+
+    /// Its resident memory.
+    #[cfg(target_os = "linux")]
+    pub fn resident_kib(&self) -> u64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.id()));
+        let status = status.unwrap();
+        let line = status.lines().find(|line| line.starts_with("VmRSS:")).unwrap();
+        line.split_whitespace().nth(1).unwrap().parse().unwrap()
     }
 
     /// Sends it a signal.
