@@ -30,8 +30,9 @@ pub struct View {
 
 impl View {
     pub(crate) fn of_replica(replica: &Replica) -> Self {
-        let seen = replica.entities().map(|entity| {
-            let ([x, y], name) = (entity.at.to_tiles(), replica.name(entity.id).map(str::to_owned));
+        let seen = replica.entities_with_details().map(|(entity, details)| {
+            let [x, y] = entity.at.to_tiles();
+            let name = replica.name(entity.id).map(str::to_owned).or_else(|| details?.name.clone());
             (entity.id.0, Seen { id: entity.id.0, x, y, health: entity.health, name })
         });
         let attacks =
