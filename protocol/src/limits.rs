@@ -19,16 +19,8 @@ pub const MAX_KINDS: usize = 1024;
 pub const MAX_TEAMS: usize = 64;
 /// Abilities of one kind.
 pub const MAX_ABILITIES_PER_KIND: usize = 8;
-/// Timed effects on one entity, and likewise of one ability.
-pub const MAX_EFFECTS: usize = 8;
 /// Bolts in flight on one map. A shot past it is not fired.
 pub const MAX_BOLTS: usize = 50_000;
-/// Items that drops and scripts put on one map. One past it does not appear.
-pub const MAX_ITEMS: usize = 20_000;
-/// Uses of abilities under way on one map, past which a script cannot begin another.
-pub const MAX_CASTS: usize = 50_000;
-/// Events on one map in one tick. Those past it take effect, but are not told.
-pub const MAX_EVENTS: usize = 1 << 20;
 /// Door tiles on one map.
 pub const MAX_DOOR_TILES: usize = 4096;
 
@@ -50,26 +42,3 @@ pub const MAX_CHAT: usize = 280;
 pub const MAX_MESSAGE_NAME: usize = 64;
 /// Levels of lists and objects in a client's `data`.
 pub const MAX_DATA_DEPTH: usize = 16;
-
-/// Steps that a room's script may take in one tick, besides a hundred for each hook.
-pub const MAX_SCRIPT_STEPS: u64 = 500_000;
-/// Bytes of memory for one room's script.
-pub const MAX_SCRIPT_MEMORY: usize = 64 << 20;
-/// Listeners to one hook.
-pub const MAX_LISTENERS: usize = 256;
-/// Bytes of data in a script's message or reply, or in a value for the store.
-pub const MAX_SCRIPT_MESSAGE: usize = 64 << 10;
-/// Bytes in the table that is saved with a character.
-pub const MAX_SAVED_BYTES: usize = 512 << 10;
-/// Bytes of data that a timer, or a question to the store, keeps for its script.
-pub const MAX_KEPT_BYTES: usize = 4 << 10;
-/// Bytes of custom fields on one entity for one audience, and likewise on the room.
-pub const MAX_FIELD_BYTES: usize = 16 << 10;
-/// Bytes of custom fields on all of a room's entities.
-pub const MAX_ROOM_FIELD_BYTES: usize = 16 << 20;
-/// Timers in one room.
-pub const MAX_TIMERS: usize = 16_384;
-/// Clients' requests that one room's script has put off. Past it, the oldest gets an error.
-pub const MAX_OPEN_REQUESTS: usize = 16_384;
-/// Answers from the store that one room may be waiting for.
-pub const MAX_STORE_REQUESTS: usize = 1024;

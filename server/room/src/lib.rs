@@ -10,6 +10,7 @@ mod blueprint;
 mod broadcast;
 mod command;
 mod describe;
+pub mod limits;
 mod output;
 mod play;
 mod room;

@@ -5,7 +5,7 @@ use pincer_protocol::message::Refusal;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Character, SeatId};
+use crate::{Character, JsonText, SeatId};
 
 /// Something that the host must know or do.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,7 +35,7 @@ pub enum StoreRequest {
     /// Reads a value.
     Get { key: String },
     /// Writes a value. Null deletes it.
-    Set { key: String, value: Value },
+    Set { key: String, value: JsonText },
     /// Adds to a whole number, and reads the sum.
     Add { key: String, amount: i64 },
     /// Enters a score. A board keeps each player's best.

@@ -1,8 +1,8 @@
 //! What a world has to tell: events for clients, and happenings for scripts.
 
-use pincer_protocol::limits::MAX_EVENTS;
 use pincer_protocol::{EntityId, Event, EventKind, Vec2};
 
+use crate::rules::limits::MAX_EVENTS;
 use crate::rules::{AbilityId, KindId};
 
 /// Something that a room's script may want to know. `by` did it, to `target`; a `kind` is that of

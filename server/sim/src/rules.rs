@@ -15,7 +15,8 @@ pub type TeamId = u8;
 /// The plain hero: the kind of a hero with no class.
 pub const HERO: KindId = 0;
 
-/// The largest numbers that rules may have. They keep 32-bit arithmetic from overflowing.
+/// The largest numbers that rules may have, which keep 32-bit arithmetic from overflowing, and the
+/// most that a world holds.
 pub mod limits {
     /// Any distance, in tiles.
     pub const MAX_DISTANCE: i32 = 10_000;
@@ -29,6 +30,15 @@ pub mod limits {
     pub const MAX_BOLTS_A_SHOT: u32 = 64;
     /// A bolt's `pierce`.
     pub const MAX_PIERCE: u32 = 1000;
+
+    /// Timed effects on one entity, and likewise of one ability.
+    pub const MAX_EFFECTS: usize = 8;
+    /// Items that drops and scripts put on one map. One past it does not appear.
+    pub const MAX_ITEMS: usize = 20_000;
+    /// Uses of abilities under way on one map, past which a script cannot begin another.
+    pub const MAX_CASTS: usize = 50_000;
+    /// Events on one map in one tick. Those past it take effect, but are not told.
+    pub const MAX_EVENTS: usize = 1 << 20;
 }
 
 /// A proportion, in thousandths.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use pincer_protocol::limits::MAX_STORE_REQUESTS;
+use pincer_room::limits::MAX_STORE_REQUESTS;
 use pincer_room::{Score, StoreAnswer, StoreRequest};
 use pincer_store::{Error, Store};
 use serde_json::Value;
@@ -59,7 +59,11 @@ async fn serve(server: Arc<Server>, room: RoomId, mut queue: mpsc::Receiver<Pend
 pub(crate) async fn answer(store: &Store, request: StoreRequest) -> Result<StoreAnswer, Error> {
     Ok(StoreAnswer::Value(match request {
         StoreRequest::Get { key } => store.get(&key).await?,
-        StoreRequest::Set { key, value } => store.set(&key, &value).await.map(|()| value)?,
+        StoreRequest::Set { key, value } => {
+            let value = value.to_value();
+            store.set(&key, &value).await?;
+            value
+        }
         StoreRequest::Add { key, amount } => store.add(&key, amount).await?.into(),
         StoreRequest::Submit { board, player, name, score } => {
             store.submit(&board, &pincer_store::Score { player, name, score }).await?;

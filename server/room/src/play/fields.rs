@@ -1,9 +1,9 @@
 //! The custom fields of an entity for one audience, or of the room.
 
-use pincer_protocol::limits::MAX_FIELD_BYTES;
 use serde_json::{Map, Value};
 
 use super::{JsonText, Mistake};
+use crate::limits::MAX_FIELD_BYTES;
 
 /// The memory that a field takes beyond its text: its entry, and two allocations' rounding.
 const BYTES_PER_FIELD: usize = 96;

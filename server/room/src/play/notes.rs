@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use pincer_protocol::limits::MAX_ROOM_FIELD_BYTES;
 use pincer_protocol::{Details, EntityId, OwnDetails, RoomDetails};
 use pincer_sim::Order;
 use serde::Serialize;
@@ -13,6 +12,7 @@ use serde_json::Value;
 use super::fields::Fields;
 use super::{AbilityNumbers, JsonText, Mistake, Play, Stats};
 use crate::describe;
+use crate::limits::MAX_ROOM_FIELD_BYTES;
 
 /// Who is sent a field.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use pincer_protocol::limits::MAX_TIMERS;
-
 use super::{JsonText, Mistake};
+use crate::limits::MAX_TIMERS;
 
 #[derive(Default)]
 pub(crate) struct Timers {

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use pincer_protocol::limits::{MAX_OPEN_REQUESTS, MAX_STORE_REQUESTS};
 use pincer_protocol::message::{Reply, ServerMessage};
 use serde_json::Value;
 
 use super::{JsonText, Mistake, Play, letter};
+use crate::limits::{MAX_OPEN_REQUESTS, MAX_STORE_REQUESTS};
 use crate::{Output, SeatId, StoreRequest};
 
 /// How long a script may put a request off.

@@ -8,7 +8,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use pincer_protocol::limits::MAX_SCRIPT_STEPS;
+use crate::limits::MAX_SCRIPT_STEPS;
 
 /// Each hook brings some steps of its own, so that a large room has more than a small one.
 const STEPS_PER_HOOK: u64 = 100;

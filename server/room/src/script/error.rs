@@ -4,10 +4,10 @@ use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use mlua::{Error, Function, IntoLua, Lua, Value};
-use pincer_protocol::limits::MAX_SCRIPT_MEMORY;
 use pincer_protocol::message::plain_line;
 
 use super::sandbox::METERED;
+use crate::limits::MAX_SCRIPT_MEMORY;
 
 /// What Luau says when an allocation is refused.
 const NO_MEMORY: &str = "not enough memory";

@@ -1,12 +1,13 @@
 //! `pincer.on`: the hooks, and who listens to each.
 
 use mlua::{Error, FromLua, Function, Lua, Table, Value};
-use pincer_protocol::limits::{MAX_LISTENERS, MAX_MESSAGE_NAME, MAX_SCRIPT_MESSAGE};
+use pincer_protocol::limits::MAX_MESSAGE_NAME;
 
 use super::data::Keys;
 use super::error::Location;
 use super::json::to_json;
 use super::{Context, ScriptError};
+use crate::limits::{MAX_LISTENERS, MAX_SCRIPT_MESSAGE};
 use crate::play::Play;
 
 /// An error that comes again within this many seconds is not reported again.

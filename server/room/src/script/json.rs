@@ -1,10 +1,10 @@
 //! Plain data on its way out of Luau. No metamethod ever runs here.
 
 use mlua::{Table, Value};
-use pincer_protocol::limits::MAX_SAVED_BYTES;
 use serde_json::{Map, Number, Value as Json};
 
 use super::data::{Keys, MARK};
+use crate::limits::MAX_SAVED_BYTES;
 
 const MAX_DEPTH: usize = 32;
 /// A save that is this large is reported, so that its author hears before anything is left out.

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use mlua::{Function, Lua, LuaOptions, StdLib, Table, Value, VmState};
-use pincer_protocol::limits::MAX_SCRIPT_MEMORY;
 
 use super::Budget;
+use crate::limits::MAX_SCRIPT_MEMORY;
 
 /// What errors call `metered.luau`, which is no file of the game.
 pub(super) const METERED: &str = "<library>";

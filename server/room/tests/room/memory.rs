@@ -1,6 +1,6 @@
 //! What a script's data costs outside Luau.
 
-use pincer_protocol::limits::MAX_ROOM_FIELD_BYTES;
+use pincer_room::limits::MAX_ROOM_FIELD_BYTES;
 
 use crate::table::{ADA, FIELD, Table};
 
@@ -44,5 +44,16 @@ fn a_field_of_many_small_tables_takes_little_more_than_its_json() {
     let used = allocation_counter::measure(|| (0..100).for_each(|_| table.send(ADA, "fill")));
     assert_eq!(table.errors(), [""; 0]);
     // It is kept once for the script, and once as clients are sent it.
+    assert!(used.bytes_current < 100 * 4 * JSON_BYTES, "{used:?}");
+}
+
+#[test]
+fn writes_that_wait_for_the_store_take_little_more_than_their_json() {
+    const JSON_BYTES: i64 = 2 * 100 * r#"{"a":1},"#.len() as i64;
+    let mut table = table_that_sets(
+        "local list = table.create(100, { a = 1 }) pincer.store.set('key', list, 'done', list)",
+    );
+    let used = allocation_counter::measure(|| (0..100).for_each(|_| table.send(ADA, "fill")));
+    assert_eq!((table.errors().len(), table.outputs().len()), (0, 100));
     assert!(used.bytes_current < 100 * 4 * JSON_BYTES, "{used:?}");
 }

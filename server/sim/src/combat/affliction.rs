@@ -1,12 +1,12 @@
 //! Timed effects: slow, damage over time and healing over time.
 
 use pincer_protocol::Effects;
-use pincer_protocol::limits::MAX_EFFECTS;
 
 use super::Hit;
 use super::hit::Impact;
 use crate::bodies::Bodies;
 use crate::body::{Body, Handle};
+use crate::rules::limits::MAX_EFFECTS;
 use crate::rules::{AbilityId, Effect, EffectKind, Rules};
 
 /// Damage and healing come in pulses this far apart, which spares clients an event every tick.

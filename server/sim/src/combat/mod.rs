@@ -8,7 +8,7 @@ mod hit;
 mod reach;
 pub(crate) mod shape;
 
-use pincer_protocol::limits::{MAX_CASTS, MAX_MAP_SIDE};
+use pincer_protocol::limits::MAX_MAP_SIDE;
 use pincer_protocol::{Bolt, TILE};
 
 pub(crate) use self::affliction::{Affliction, set_speed, visible_effects};
@@ -24,6 +24,7 @@ use crate::bodies::Bodies;
 use crate::body::{Body, Handle};
 use crate::ids::Ids;
 use crate::journal::Journal;
+use crate::rules::limits::MAX_CASTS;
 use crate::rules::{AbilityId, Rules};
 use crate::scene::{Backdrop, Scene};
 

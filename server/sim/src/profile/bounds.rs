@@ -1,10 +1,10 @@
 //! Keeps a script's numbers within the ranges of a game file's, in which arithmetic is safe.
 
-use pincer_protocol::limits::{MAX_ABILITIES_PER_KIND, MAX_EFFECTS, MAX_HEALTH};
+use pincer_protocol::limits::{MAX_ABILITIES_PER_KIND, MAX_HEALTH};
 use pincer_protocol::{TILE, Vec2};
 
 use crate::rules::limits::{
-    MAX_BOLT_SPEED, MAX_BOLTS_A_SHOT, MAX_DISTANCE, MAX_PIERCE, MAX_SECONDS, MAX_SPEED,
+    MAX_BOLT_SPEED, MAX_BOLTS_A_SHOT, MAX_DISTANCE, MAX_EFFECTS, MAX_PIERCE, MAX_SECONDS, MAX_SPEED,
 };
 use crate::rules::{Ability, Brain, EffectKind, Kind, Role, Rules, Shape};
 

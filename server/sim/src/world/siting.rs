@@ -1,12 +1,13 @@
 //! Where a newcomer or a traveller is put.
 
 use pincer_protocol::Vec2;
-use pincer_protocol::limits::{MAX_ITEMS, MAX_MONSTERS};
+use pincer_protocol::limits::MAX_MONSTERS;
 
 use super::{World, backdrop};
 use crate::body::Handle;
 use crate::level::{Door, Place};
 use crate::placement::{Placement, confine, nearest_floor};
+use crate::rules::limits::MAX_ITEMS;
 use crate::rules::{KindId, Role};
 use crate::scene::Scene;
 

@@ -178,6 +178,12 @@ fn a_monster_dashes_up_to_its_target() {
     );
     assert_eq!(trace.hits().len(), 1);
     assert_eq!(trace.crowding(0.95), 0.0);
+
+    // It goes at the ability's 12 tiles a second, four times as fast as it walks, and no faster.
+    let track = trace.track(trace.ids("boar")[0]);
+    let fastest = track.windows(2).map(|pair| pair[0].at.distance(pair[1].at)).max().unwrap();
+    let dash = pincer_protocol::to_units(12.0 / 20.0);
+    assert!((dash * 3 / 4..=dash).contains(&fastest), "{fastest}");
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Items, zones and portals.
 
-use pincer_protocol::limits::MAX_ITEMS;
 use pincer_protocol::{EventKind, Input, Tile};
 use pincer_sim::Happening::{Appeared, EnteredPortal, EnteredZone, Gone, LeftZone, Touched};
+use pincer_sim::rules::limits::MAX_ITEMS;
 use pincer_sim::{Aim, World};
 
 use crate::rig::{FIELD, Rig, at, point, stage};

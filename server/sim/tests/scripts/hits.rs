@@ -1,7 +1,7 @@
 //! Hits that scripts change, drop and cause.
 
-use pincer_protocol::limits::MAX_CASTS;
 use pincer_protocol::{Angle, EventKind, State};
+use pincer_sim::rules::limits::MAX_CASTS;
 use pincer_sim::{Aim, Happening};
 
 use crate::rig::{FIELD, POST, Rig, at, point};

@@ -2,11 +2,11 @@
 
 use bytes::Bytes;
 use mlua::Value;
-use pincer_protocol::limits::{MAX_FIELD_BYTES, MAX_SCRIPT_MESSAGE};
 use pincer_protocol::message::ServerMessage;
 
 use super::arguments::{Id, Name, Reason};
 use super::{Answer, Api, BYTES_PER_STEP, Call, HEAVY, LIGHT, MEDIUM};
+use crate::limits::{MAX_FIELD_BYTES, MAX_SCRIPT_MESSAGE};
 use crate::play::{Audience, JsonText, letter, measures};
 use crate::script::data::Keys;
 

@@ -12,13 +12,13 @@ use std::sync::Arc;
 
 use mlua::{Error, FromLuaMulti, Function, IntoLuaMulti, Lua, MultiValue, Table, Value};
 use pincer_protocol::EntityId;
-use pincer_protocol::limits::MAX_KEPT_BYTES;
 use pincer_protocol::message::plain_line;
 use serde::de::DeserializeOwned;
 
 use super::data::{self, Keys};
 use super::json::to_json;
 use super::{Budget, Context, error};
+use crate::limits::MAX_KEPT_BYTES;
 use crate::play::{JsonText, Mistake, Play};
 
 /// What calls cost in steps, by how much of the room they touch.

@@ -1,12 +1,13 @@
 //! Calls on the room as a whole: its state, its timers and its luck.
 
 use mlua::{Table, Value};
-use pincer_protocol::limits::{MAX_HEROES, MAX_SCRIPT_MESSAGE};
+use pincer_protocol::limits::MAX_HEROES;
 use rand_core::RngCore;
 
 use super::arguments::{Flag, Id, Name, Reason, Whole};
 use super::{Answer, Api, Call, HEAVY, LIGHT};
 use crate::Output;
+use crate::limits::MAX_SCRIPT_MESSAGE;
 use crate::play::{measures, named};
 use crate::script::data::Keys;
 

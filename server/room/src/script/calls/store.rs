@@ -1,12 +1,12 @@
 //! `pincer.store`: values and leaderboards that all rooms share. Answers come as events.
 
 use mlua::Value;
-use pincer_protocol::limits::MAX_SCRIPT_MESSAGE;
 
 use super::arguments::{Id, Key, Name, Whole};
 use super::{Answer, Api, Call, HEAVY};
 use crate::StoreRequest;
-use crate::play::Question;
+use crate::limits::MAX_SCRIPT_MESSAGE;
+use crate::play::{JsonText, Question};
 use crate::script::data::Keys;
 
 const MAX_SCORES: i64 = 100;
@@ -16,7 +16,7 @@ pub(super) fn define(api: &Api) -> mlua::Result<()> {
         ask(call, StoreRequest::Get { key }, Some(name), &data)
     })?;
     api.define("set", HEAVY, |call, (Key(key), value, name, data): (Key, Value, _, Value)| {
-        let value = call.json(&value, Keys::Exact, MAX_SCRIPT_MESSAGE)?;
+        let value = JsonText::new(&call.json(&value, Keys::Exact, MAX_SCRIPT_MESSAGE)?);
         ask(call, StoreRequest::Set { key, value }, name, &data)
     })?;
     api.define("add", HEAVY, |call, (Key(key), Whole(amount), name, data): (_, _, _, Value)| {

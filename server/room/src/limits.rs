@@ -1,0 +1,24 @@
+//! What a room's script may use. No game file or flag changes these.
+
+/// Steps that a room's script may take in one tick, besides a hundred for each hook.
+pub const MAX_SCRIPT_STEPS: u64 = 500_000;
+/// Bytes of memory for one room's script.
+pub const MAX_SCRIPT_MEMORY: usize = 64 << 20;
+/// Listeners to one hook.
+pub const MAX_LISTENERS: usize = 256;
+/// Bytes of data in a script's message or reply, or in a value for the store.
+pub const MAX_SCRIPT_MESSAGE: usize = 64 << 10;
+/// Bytes in the table that is saved with a character.
+pub const MAX_SAVED_BYTES: usize = 512 << 10;
+/// Bytes of data that a timer, or a question to the store, keeps for its script.
+pub const MAX_KEPT_BYTES: usize = 4 << 10;
+/// Bytes of custom fields on one entity for one audience, and likewise on the room.
+pub const MAX_FIELD_BYTES: usize = 16 << 10;
+/// Bytes of custom fields on all of a room's entities, with each field's overhead.
+pub const MAX_ROOM_FIELD_BYTES: usize = 16 << 20;
+/// Timers in one room.
+pub const MAX_TIMERS: usize = 16_384;
+/// Clients' requests that one room's script has put off. Past it, the oldest gets an error.
+pub const MAX_OPEN_REQUESTS: usize = 16_384;
+/// Answers from the store that one room may be waiting for.
+pub const MAX_STORE_REQUESTS: usize = 1024;
