@@ -31,7 +31,7 @@ const WORDS = [
   ["golem", "golem statue robot turret"],
   ["ghost", "ghost wraith shade spirit stalker wisp"],
   ["rabbit", "rabbit hare rat mouse critter deer"],
-  ["villager", "villager shopkeeper merchant trader keeper"],
+  ["villager", "villager shopkeeper merchant trader keeper smith"],
   ["imp", "imp goblin grunt orc kobold zombie brawler"],
   ["coin", "coin gold money"],
   ["potion", "potion flask elixir"],

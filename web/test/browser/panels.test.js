@@ -98,7 +98,8 @@ test("in a window of any size, a toast is clear of the menu and the panels", asy
     await page.setViewportSize({ width, height });
     await ada.shows("#menu");
     await page.keyboard.press("KeyI");
-    const toast = await box("#notice p");
+    const [toast, menu] = [await box("#notice p"), await box("#menu")];
+    if (width === 390) assert.ok(menu.y + menu.height < height / 2, "the hero can be seen");
     for (const selector of ["#menu", "#vitals", "#room"]) {
       const panel = await box(selector);
       const isApart = (start, size) =>
