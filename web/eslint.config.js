@@ -21,7 +21,9 @@ export default [
     // The SDK has no DOM, and knows nothing of the page.
     files: ["src/sdk/**"],
     languageOptions: { globals: globals["shared-node-browser"] },
-    rules: { "no-restricted-imports": ["error", { patterns: [{ regex: "^[^.]|/(game|admin|replay)/" }] }] },
+    rules: {
+      "no-restricted-imports": ["error", { patterns: [{ regex: "^[^.]|/(game|admin|replay)/" }] }],
+    },
   },
   {
     // The page uses the SDK as any other game would.

@@ -276,6 +276,21 @@ test("each name has its token, which outlasts the tab", async (t) => {
   assert.equal((await server.join({ storage: null })).greeting.token, undefined);
 });
 
+test("a token that the first release kept is found", async (t) => {
+  const storage = new FakeStorage([
+    ["pincer.v1 token ws://127.0.0.1/ws ada", '{"token":"guest-1"}'],
+  ]);
+  assert.deepEqual((await new FakeServer(t).join({ storage })).greeting, AFRESH);
+});
+
+test("a join has room for a large token, but not for any", async (t) => {
+  const server = new FakeServer(t);
+  const token = "x".repeat(16_000);
+  assert.equal((await server.join({ token })).greeting.token, token);
+  const { joining } = await server.dial({ token: token.repeat(2) });
+  await assert.rejects(joining, { code: "too_large", message: /16384 bytes/ });
+});
+
 test("a kept token that is refused is dropped, and one that was given is an error", async (t) => {
   const [storage, server] = [new FakeStorage(), new FakeServer(t)];
   (await server.join({ storage })).game.leave();
@@ -292,7 +307,11 @@ test("a kept token that is refused is dropped, and one that was given is an erro
 test("storage that is damaged or full costs nothing else", async (t) => {
   const server = new FakeServer(t);
   await server.join({
-    storage: { getItem: () => "{", setItem: assert.fail, removeItem: assert.fail },
+    storage: {
+      getItem: () => "{",
+      setItem: () => assert.fail("Full."),
+      removeItem: () => assert.fail("Blocked."),
+    },
   });
   server.refuse("shutting_down");
   assert.deepEqual(await server.accept(), AFRESH);

@@ -1,5 +1,6 @@
 // A server that a test plays by hand, and the clock that it runs on.
 
+import { setMaxListeners } from "node:events";
 import { join } from "../../src/sdk/index.js";
 import { snapshot, welcome, whole } from "./fixtures.js";
 
@@ -124,6 +125,8 @@ export function fakePage(t) {
     localStorage: new FakeStorage(),
     sessionStorage: new FakeStorage(),
   });
+  // A test may play many games on one page.
+  setMaxListeners(100, window);
   globalThis.document = { hidden: false, defaultView: window };
   t.after(() => delete globalThis.document);
   window.hide = (hidden) => {

@@ -1,6 +1,8 @@
 // What the SDK will send, and what it will take from a server.
 
-// The server ends a connection for more.
+// The server refuses more.
+/** A join has room for a large token. */
+export const MAX_JOIN_BYTES = 16_384;
 export const MAX_MESSAGE_BYTES = 4096;
 export const MAX_CHAT = 280;
 

@@ -2,7 +2,7 @@
 
 /** @import { Ability } from "../../types.js" */
 import { PincerError } from "../errors.js";
-import { MAX_MESSAGE_BYTES } from "../limits.js";
+import { MAX_JOIN_BYTES, MAX_MESSAGE_BYTES } from "../limits.js";
 import { pushVarint, zigzag } from "./bytes.js";
 import { INPUT_FRAME } from "./tags.js";
 import { toAimSteps, toUnits } from "./units.js";
@@ -17,8 +17,9 @@ export function encodeMessage(message) {
     typeof value === "string" ? value.replace(/\p{Cs}/gu, "\ufffd") : value,
   );
   const frame = new TextEncoder().encode(text);
-  if (frame.length > MAX_MESSAGE_BYTES) {
-    throw new PincerError("too_large", `A message may have at most ${MAX_MESSAGE_BYTES} bytes.`);
+  const most = message.type === "join" ? MAX_JOIN_BYTES : MAX_MESSAGE_BYTES;
+  if (frame.length > most) {
+    throw new PincerError("too_large", `A message may have at most ${most} bytes.`);
   }
   return frame;
 }
