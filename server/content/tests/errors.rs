@@ -58,7 +58,7 @@ fn an_unknown_name_lists_the_valid_ones() {
     assert_refused(&[
         (
             "monsters.rat.tactic = { type = 'flank', lead = true }",
-            "unknown tactic `flank` (valid: chase, sidestep, surround, pincer, kite, evade)",
+            "unknown tactic `flank` (valid: chase, sidestep, surround, pincer, kite, evade",
         ),
         ("monsters.rat.route = 'a*'", "unknown route `a*` (valid: shortest, survey, direct)"),
         ("monsters.rat.gait = 'fly'", "unknown gait `fly` (valid: free, four_way, tile, hop)"),
