@@ -14,8 +14,11 @@ pub(crate) const FORMAT: u32 = 1;
 pub(crate) const MAGIC: &[u8; 8] = b"PINCEREC";
 /// The first bytes of a recording: a word, and the version of the format.
 pub const SIGNATURE: &[u8; 12] = b"PINCEREC\x01\0\0\0";
-/// More than a game's files can be.
-const MAX_INFLATED: u64 = 512 << 20;
+
+/// The most that each type of chunk may be once it is inflated, in MiB. None is written larger.
+const MAX_HEADER_MIB: u64 = 1;
+const MAX_GAME_MIB: u64 = 256;
+const MAX_OTHER_MIB: u64 = 64;
 
 /// The types of chunk. No type is 0, which is what a crash can leave at the end of a file.
 pub(crate) mod kind {
@@ -54,7 +57,7 @@ pub(crate) enum Body {
 
 /// What stands before each chunk's compressed bytes.
 #[derive(Clone, Copy)]
-pub(crate) struct Label {
+pub(crate) struct ChunkLabel {
     pub(crate) kind: u8,
     /// A segment's first and last tick.
     pub(crate) ticks: [u32; 2],
@@ -77,21 +80,23 @@ impl Chunk {
 
     /// Its bytes in the file.
     pub fn encode(&self) -> io::Result<Vec<u8>> {
-        let mut deflater = ZlibEncoder::new(vec![0; Label::SIZE], Compression::default());
-        match &self.body {
-            Body::Bytes(bytes) => deflater.write_all(bytes)?,
-            Body::Game(game) => deflater.write_all(&serde_json::to_vec(&game.files)?)?,
-        }
+        let plain = match &self.body {
+            Body::Bytes(bytes) => bytes,
+            Body::Game(game) => &serde_json::to_vec(&game.files)?,
+        };
+        check_size(self.kind, plain)?;
+        let mut deflater = ZlibEncoder::new(vec![0; ChunkLabel::SIZE], Compression::default());
+        deflater.write_all(plain)?;
         let mut bytes = deflater.finish()?;
-        let length = u32::try_from(bytes.len() - Label::SIZE).map_err(io::Error::other)?;
+        let length = u32::try_from(bytes.len() - ChunkLabel::SIZE).map_err(io::Error::other)?;
         let numbers = [self.ticks[0], self.ticks[1], length].map(u32::to_le_bytes);
         bytes[0] = self.kind;
-        bytes[1..Label::SIZE].copy_from_slice(numbers.as_flattened());
+        bytes[1..ChunkLabel::SIZE].copy_from_slice(numbers.as_flattened());
         Ok(bytes)
     }
 }
 
-impl Label {
+impl ChunkLabel {
     pub(crate) const SIZE: usize = 13;
 
     pub(crate) fn read(from: &mut impl Read) -> io::Result<Self> {
@@ -104,12 +109,25 @@ impl Label {
     /// Reads the bytes that follow it, and checks their sum.
     pub(crate) fn inflate(self, from: impl Read) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        ZlibDecoder::new(from.take(self.length.into()))
-            .take(MAX_INFLATED)
-            .read_to_end(&mut bytes)?;
-        if bytes.len() as u64 == MAX_INFLATED {
-            return Err(io::Error::other(format!("a chunk is over {} MiB", MAX_INFLATED >> 20)));
-        }
+        let inflater = ZlibDecoder::new(from.take(self.length.into()));
+        inflater.take(max_mib(self.kind) << 20).read_to_end(&mut bytes)?;
+        check_size(self.kind, &bytes)?;
         Ok(bytes)
     }
+}
+
+fn max_mib(kind: u8) -> u64 {
+    match kind {
+        kind::HEADER => MAX_HEADER_MIB,
+        kind::GAME => MAX_GAME_MIB,
+        _ => MAX_OTHER_MIB,
+    }
+}
+
+fn check_size(kind: u8, inflated: &[u8]) -> io::Result<()> {
+    let most = max_mib(kind);
+    if inflated.len() as u64 >= most << 20 {
+        return Err(io::Error::other(format!("a chunk of this type must be under {most} MiB")));
+    }
+    Ok(())
 }

@@ -9,6 +9,9 @@ const STEP: u8 = 3;
 const FRAME: u8 = 4;
 const HASH: u8 = 5;
 
+/// The largest command is a join with a save of 1 MiB, which grows when it is quoted.
+const MAX_COMMAND_MIB: usize = 4;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Entry<'a> {
     /// A command as JSON.
@@ -70,6 +73,13 @@ pub(crate) fn write_command(command: &Command, abilities: &[String], out: &mut V
         }
     }
     Entry::Command(&serde_json::to_vec(command).expect("keys are strings")).write(out);
+}
+
+pub(crate) fn read_command(json: &[u8]) -> Result<Command, String> {
+    if json.len() > MAX_COMMAND_MIB << 20 {
+        return Err(format!("a command is over {MAX_COMMAND_MIB} MiB"));
+    }
+    serde_json::from_slice(json).map_err(|error| error.to_string())
 }
 
 pub(crate) fn read_input(seat: u64, frame: &[u8], abilities: &[String]) -> Result<Command, String> {

@@ -1,31 +1,34 @@
 //! A recording to read. Opening one reads only the labels of its chunks.
 
 use std::fmt::Display;
-use std::io::{ErrorKind, Read, Seek, SeekFrom};
+use std::io::{BufReader, ErrorKind, Read, Seek, SeekFrom};
 
 use serde::Serialize;
 
 use crate::Error;
-use crate::chunk::{FORMAT, Header, Label, MAGIC, SIGNATURE, kind};
+use crate::chunk::{ChunkLabel, FORMAT, Header, MAGIC, SIGNATURE, kind};
 use crate::entry::Entry;
 
 /// Half a year of segments.
 const MAX_CHUNKS: usize = 1 << 24;
+/// More than a second of the fastest game with the most maps has.
+const MAX_FRAMES: usize = 1 << 16;
 
 /// An open recording.
 pub struct Recording<R> {
     file: R,
     header: Header,
     /// Every chunk that is there in full.
-    pub(crate) chunks: Vec<Place>,
-    scenes: Vec<Place>,
-    /// Those that have frames.
-    segments: Vec<Place>,
+    pub(crate) chunks: Vec<StoredChunk>,
+    /// Indices into `chunks`.
+    scenes: Vec<u32>,
+    /// Likewise, for the segments that have frames.
+    segments: Vec<u32>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Place {
-    pub(crate) label: Label,
+pub(crate) struct StoredChunk {
+    pub(crate) label: ChunkLabel,
     /// Of the label.
     offset: u64,
 }
@@ -66,7 +69,10 @@ impl<R: Read + Seek> Recording<R> {
         }
 
         let chunks = list_chunks(&mut file)?;
-        let of_kind = |kind| chunks.iter().copied().filter(|it| it.label.kind == kind).collect();
+        let of_kind = |kind| {
+            let numbered = (0..).zip(&chunks);
+            numbered.filter(|(_, it)| it.label.kind == kind).map(|(index, _)| index).collect()
+        };
         let (scenes, segments) = (of_kind(kind::SCENE), of_kind(kind::SEGMENT));
         let first = chunks.first().copied().filter(|first| first.label.kind == kind::HEADER);
         let first = first.ok_or_else(|| damaged(SIGNATURE.len() as u64, "it has no header"))?;
@@ -88,22 +94,28 @@ impl<R: Read + Seek> Recording<R> {
 
     /// The segments that have something to show, in order.
     pub fn spans(&self) -> impl Iterator<Item = Span> {
-        self.segments.iter().map(|it| Span { first: it.label.ticks[0], last: it.label.ticks[1] })
+        let ticks = self.segments.iter().map(|&index| self.chunks[index as usize].label.ticks);
+        ticks.map(|[first, last]| Span { first, last })
     }
 
     /// A spectator's welcome to one map of one version of the game, as JSON.
     pub fn scene(&mut self, number: usize) -> Result<Option<Vec<u8>>, Error> {
-        self.scenes.get(number).copied().map(|place| self.read(place)).transpose()
+        let Some(&index) = self.scenes.get(number) else { return Ok(None) };
+        self.read(self.chunks[index as usize]).map(Some)
     }
 
     /// The frames of the segment with this place among the [spans](Self::spans).
     pub fn frames(&mut self, segment: usize) -> Result<Option<Vec<Frame>>, Error> {
-        let Some(place) = self.segments.get(segment).copied() else { return Ok(None) };
-        let (bytes, mut frames) = (self.read(place)?, Vec::new());
-        let (mut rest, mut tick) = (&bytes[..], place.label.ticks[0].wrapping_sub(1));
-        while let Some(entry) = Entry::read(&mut rest).map_err(|cause| place.damaged(cause))? {
+        let Some(&index) = self.segments.get(segment) else { return Ok(None) };
+        let stored = self.chunks[index as usize];
+        let (bytes, mut frames) = (self.read(stored)?, Vec::new());
+        let (mut rest, mut tick) = (&bytes[..], stored.label.ticks[0].wrapping_sub(1));
+        while let Some(entry) = Entry::read(&mut rest).map_err(|cause| stored.damaged(cause))? {
             match entry {
                 Entry::Step => tick = tick.wrapping_add(1),
+                Entry::Frame { .. } if frames.len() == MAX_FRAMES => {
+                    return Err(stored.damaged(format!("a segment has over {MAX_FRAMES} frames")));
+                }
                 Entry::Frame { scene, snapshot } => {
                     frames.push(Frame { tick, scene, snapshot: snapshot.to_vec() });
                 }
@@ -113,32 +125,34 @@ impl<R: Read + Seek> Recording<R> {
         Ok(Some(frames))
     }
 
-    pub(crate) fn read(&mut self, place: Place) -> Result<Vec<u8>, Error> {
-        self.file.seek(SeekFrom::Start(place.offset + Label::SIZE as u64))?;
-        place.label.inflate(&mut self.file).map_err(|error| place.damaged(error))
+    pub(crate) fn read(&mut self, stored: StoredChunk) -> Result<Vec<u8>, Error> {
+        self.file.seek(SeekFrom::Start(stored.offset + ChunkLabel::SIZE as u64))?;
+        stored.label.inflate(&mut self.file).map_err(|error| stored.damaged(error))
     }
 }
 
-impl Place {
+impl StoredChunk {
     pub(crate) fn damaged(self, cause: impl Display) -> Error {
         damaged(self.offset, cause)
     }
 }
 
-fn list_chunks(file: &mut (impl Read + Seek)) -> Result<Vec<Place>, Error> {
+fn list_chunks(file: &mut (impl Read + Seek)) -> Result<Vec<StoredChunk>, Error> {
     let size = file.seek(SeekFrom::End(0))?;
     let (mut chunks, mut offset) = (Vec::new(), SIGNATURE.len() as u64);
-    while offset + Label::SIZE as u64 <= size {
-        file.seek(SeekFrom::Start(offset))?;
-        let label = Label::read(file)?;
-        let end = offset + Label::SIZE as u64 + u64::from(label.length);
+    file.seek(SeekFrom::Start(offset))?;
+    let mut file = BufReader::new(file);
+    while offset + ChunkLabel::SIZE as u64 <= size {
+        let label = ChunkLabel::read(&mut file)?;
+        let end = offset + ChunkLabel::SIZE as u64 + u64::from(label.length);
         if label.kind == 0 || end > size {
             break;
         }
         if chunks.len() == MAX_CHUNKS {
             return Err(damaged(offset, format!("it has over {MAX_CHUNKS} chunks")));
         }
-        chunks.push(Place { label, offset });
+        chunks.push(StoredChunk { label, offset });
+        file.seek_relative(label.length.into())?;
         offset = end;
     }
     Ok(chunks)

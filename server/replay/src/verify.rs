@@ -3,11 +3,15 @@
 use std::io::{Read, Seek};
 use std::sync::Arc;
 
+use pincer_content::Files;
 use pincer_room::{Blueprint, Options, Room};
 
 use crate::chunk::{Body, kind};
 use crate::entry::{self, Entry};
 use crate::{Error, Header, Recorder, Recording};
+
+/// More than a game can have, with its scripts.
+const MAX_FILES: usize = 20_000;
 
 /// What simulating a recording again has shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,12 +37,13 @@ struct Rerun {
 /// Only the version that made a recording is sure to find it the same.
 pub fn verify(recording: &mut Recording<impl Read + Seek>) -> Result<Verdict, Error> {
     let mut rerun: Option<Rerun> = None;
-    for place in recording.chunks.clone() {
+    for index in 0..recording.chunks.len() {
+        let stored = recording.chunks[index];
         // Each is read, so that damage anywhere is found.
-        let bytes = recording.read(place)?;
-        match (place.label.kind, &mut rerun) {
+        let bytes = recording.read(stored)?;
+        match (stored.label.kind, &mut rerun) {
             (kind::GAME, _) => {
-                let files = serde_json::from_slice(&bytes).map_err(|error| place.damaged(error))?;
+                let files = read_files(bytes).map_err(|cause| stored.damaged(cause))?;
                 let game = pincer_content::load_recorded(&files).map_err(cannot_load)?;
                 let game = Blueprint::new(game.into(), Options::default()).map_err(cannot_load)?;
                 match &mut rerun {
@@ -47,17 +52,31 @@ pub fn verify(recording: &mut Recording<impl Read + Seek>) -> Result<Verdict, Er
                 }
             }
             (kind::SEGMENT | kind::EMPTY_SEGMENT, Some(rerun)) => {
-                if let Some(tick) = rerun.segment(&bytes).map_err(|cause| place.damaged(cause))? {
+                if let Some(tick) = rerun.segment(&bytes).map_err(|cause| stored.damaged(cause))? {
                     return Ok(Verdict::Differs { tick });
                 }
             }
             (kind::SEGMENT | kind::EMPTY_SEGMENT, None) => {
-                return Err(place.damaged("play begins before the game is given"));
+                return Err(stored.damaged("play begins before the game is given"));
             }
             _ => {}
         }
     }
     Ok(Verdict::Same { ticks: rerun.map_or(0, |rerun| rerun.tick) })
+}
+
+/// It takes the bytes so as to free them before the game is loaded.
+fn read_files(json: Vec<u8>) -> Result<Files, String> {
+    // Millions of empty files would take many times the room of their text.
+    let (mut quotes, mut is_escaped) = (0, false);
+    for &byte in &json {
+        quotes += usize::from(byte == b'"' && !is_escaped);
+        is_escaped = byte == b'\\' && !is_escaped;
+    }
+    if quotes > 4 * MAX_FILES {
+        return Err(format!("its game has over {MAX_FILES} files"));
+    }
+    serde_json::from_slice(&json).map_err(|error| error.to_string())
 }
 
 fn cannot_load(error: impl ToString) -> Error {
@@ -80,9 +99,7 @@ impl Rerun {
         let (mut rest, tick_before) = (recorded, self.tick);
         while let Some(entry) = Entry::read(&mut rest)? {
             match entry {
-                Entry::Command(json) => {
-                    self.room.apply(serde_json::from_slice(json).map_err(|it| it.to_string())?);
-                }
+                Entry::Command(json) => self.room.apply(entry::read_command(json)?),
                 Entry::Input { seat, frame } => {
                     let abilities = self.room.blueprint().ability_names();
                     self.room.apply(entry::read_input(seat, frame, abilities)?);

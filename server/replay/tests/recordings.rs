@@ -1,9 +1,11 @@
 //! Recording a room, reading it back, and simulating it again.
 
 use std::collections::BTreeMap;
-use std::io::Cursor;
+use std::io::{Cursor, Write};
 use std::sync::Arc;
 
+use flate2::Compression;
+use flate2::write::ZlibEncoder;
 use pincer_protocol::message::ServerMessage;
 use pincer_protocol::{Angle, Input, Replica, TILE};
 use pincer_replay::{Error, Header, Recorder, Recording, SIGNATURE, Verdict, verify};
@@ -147,4 +149,38 @@ fn a_file_that_is_damaged_newer_or_something_else_is_refused_by_name() {
     assert!(changed(40).starts_with("the recording is damaged at byte 12: "));
     assert!(changed(whole.len() - 60).starts_with("the recording is damaged at byte "));
     assert!(matches!(open(b""), Err(Error::NotARecording)));
+}
+
+/// A file of these types of chunk, with their plain bytes.
+fn forged(chunks: &[(u8, &[u8])]) -> Vec<u8> {
+    let mut file = SIGNATURE.to_vec();
+    for &(kind, plain) in chunks {
+        let mut deflater = ZlibEncoder::new(Vec::new(), Compression::none());
+        deflater.write_all(plain).unwrap();
+        let packed = deflater.finish().unwrap();
+        file.push(kind);
+        file.extend([1, 1, packed.len() as u32].map(u32::to_le_bytes).as_flattened());
+        file.extend(packed);
+    }
+    file
+}
+
+#[test]
+fn a_recording_cannot_ask_for_memory_without_end() {
+    let header = serde_json::to_vec(&Header::default()).unwrap();
+    let game = serde_json::to_vec(&blueprint(GAME).game().files).unwrap();
+    let long_command = [&[1, 0, 0x81, 0x80, 0x80, 0x02], &vec![b' '; (4 << 20) + 1][..]].concat();
+    let many_files = r#""":"","#.repeat(20_001);
+    for (file, cause) in [
+        (forged(&[(1, &vec![b' '; 1 << 20])]), "a chunk of this type must be under 1 MiB"),
+        (forged(&[(1, &header), (2, many_files.as_bytes())]), "over 20000 files"),
+        (forged(&[(1, &header), (2, &game), (4, &long_command)]), "a command is over 4 MiB"),
+    ] {
+        let error = open(&file).and_then(|mut it| verify(&mut it)).unwrap_err().to_string();
+        assert!(error.ends_with(cause), "{error}");
+    }
+
+    let file = forged(&[(1, &header), (4, &[4, 0, 0].repeat(65_537))]);
+    let error = open(&file).unwrap().frames(0).unwrap_err().to_string();
+    assert!(error.ends_with("a segment has over 65536 frames"), "{error}");
 }
