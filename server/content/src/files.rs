@@ -7,12 +7,15 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::map::Budget;
 use crate::problem::Problem;
 use crate::scripts::Scripts;
-use crate::source::Source;
+use crate::source::{self, Source};
 
 /// The text of all of one game's files together, in MiB.
-const MAX_TOTAL_MIB: usize = 256;
+const MAX_TOTAL_MIB: usize = 128;
+/// Maps, tilesets, templates and level files of one game.
+const MAX_FILES: usize = 10_000;
 
 /// Texts by their paths from the game's folder, with `/` between the parts.
 pub(crate) type Texts = BTreeMap<String, String>;
@@ -61,22 +64,25 @@ impl std::fmt::Debug for Files {
 }
 
 /// Hands out a game's files, and keeps a copy of each.
-pub(crate) struct Shelf {
+pub(crate) struct Loader {
     /// What paths are shown under, and on the disk found under.
     pub(crate) folder: PathBuf,
     /// Files in memory, which come before any on the disk.
     pub(crate) stock: Texts,
     pub(crate) uses_disk: bool,
     pub(crate) taken: RefCell<Files>,
+    /// For all the maps together, since one small file can be every map of a game.
+    pub(crate) budget: Budget,
 }
 
-impl Shelf {
+impl Loader {
     pub(crate) fn on_disk(folder: &Path) -> Self {
         Self { uses_disk: true, ..Self::in_memory(folder, Texts::new()) }
     }
 
     pub(crate) fn in_memory(folder: &Path, stock: Texts) -> Self {
-        Self { folder: folder.into(), stock, uses_disk: false, taken: RefCell::default() }
+        let (taken, budget) = (RefCell::default(), Budget::new());
+        Self { folder: folder.into(), stock, uses_disk: false, taken, budget }
     }
 
     /// The game file or the bare map, which others are found from.
@@ -110,22 +116,25 @@ impl Shelf {
         // Several maps may be levels of one file, and must all see the same version of it.
         if !taken.texts.contains_key(&path) {
             let text = match stocked(&self.stock, &path) {
-                Some((_, text)) => crate::source::normalised(text),
+                Some((_, text)) => {
+                    source::check_length(&name, text.len(), max_mib)?;
+                    source::normalised(text)
+                }
                 None if self.uses_disk => {
                     taken.paths.push(place.into());
-                    crate::source::read_text(place, max_mib)?
+                    source::read_text(place, max_mib)?
                 }
                 None => return Err(Problem::in_file(&name, "no such file")),
             };
-            if taken.texts.values().chain([&text]).map(String::len).sum::<usize>() >> 20
-                >= MAX_TOTAL_MIB
-            {
-                let message = format!("the files of one game may total {MAX_TOTAL_MIB} MiB");
+            let bytes: usize = taken.texts.values().chain([&text]).map(String::len).sum();
+            if taken.texts.len() == MAX_FILES || bytes >> 20 >= MAX_TOTAL_MIB {
+                let message =
+                    format!("one game may have {MAX_FILES} files, of {MAX_TOTAL_MIB} MiB in all");
                 return Err(Problem::in_file(&name, message));
             }
             taken.texts.insert(path.clone(), text);
         }
-        Ok(Source { name, text: taken.texts[&path].clone(), path, shelf: self.clone() })
+        Ok(Source { name, text: taken.texts[&path].clone(), path, loader: self.clone() })
     }
 }
 

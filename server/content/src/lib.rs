@@ -25,7 +25,7 @@ use std::path::Path;
 
 pub use crate::draft::Survey;
 pub use crate::files::Files;
-use crate::files::{Shelf, Texts};
+use crate::files::{Loader, Texts};
 pub use crate::game::Clock;
 pub use crate::game::{schema, tactic};
 use crate::map::Format;
@@ -53,7 +53,7 @@ pub fn load(game: Option<&Path>) -> Result<Game, Error> {
     if let Some(file) = file.filter(|_| game.is_some()) {
         load_file(&file)
     } else if let Some((name, texts)) = built_in::game(&given) {
-        let source = Shelf::in_memory(Path::new(&name), texts).first(GAME_FILE, MAX_GAME_MIB)?;
+        let source = Loader::in_memory(Path::new(&name), texts).first(GAME_FILE, MAX_GAME_MIB)?;
         read(name, &source)
     } else if path.is_dir() {
         Err(Problem::in_file(&given, format!("this folder has no {GAME_FILE}")).into())
@@ -66,9 +66,10 @@ pub fn load(game: Option<&Path>) -> Result<Game, Error> {
 
 /// Loads a game again from the copy of its files, with no use of the disk.
 pub fn load_recorded(files: &Files) -> Result<Game, Error> {
-    let mut shelf = Shelf::in_memory(Path::new(""), files.texts.clone());
-    shelf.taken.get_mut().scripts.clone_from(&files.scripts);
-    read(files.name.clone(), &shelf.first(&files.first, MAX_MAP_MIB)?)
+    files.scripts.iter().try_for_each(Scripts::check)?;
+    let mut loader = Loader::in_memory(Path::new(""), files.texts.clone());
+    loader.taken.get_mut().scripts.clone_from(&files.scripts);
+    read(files.name.clone(), &loader.first(&files.first, max_mib(Path::new(&files.first)))?)
 }
 
 /// Reads the text of a game file. Any other files are relative to the current folder.
@@ -80,12 +81,12 @@ pub fn parse(text: &str) -> Result<Game, Error> {
 pub fn parse_with(text: &str, files: &[(&str, &str)]) -> Result<Game, Error> {
     let files = files.iter().copied().chain([(GAME_FILE, text)]);
     let stock: Texts = files.map(|(path, text)| (path.into(), text.into())).collect();
-    let shelf = Shelf { stock, ..Shelf::on_disk(Path::new("")) };
-    game::read("game".into(), &shelf.first(GAME_FILE, MAX_GAME_MIB)?)
+    let loader = Loader { stock, ..Loader::on_disk(Path::new("")) };
+    game::read("game".into(), &loader.first(GAME_FILE, MAX_GAME_MIB)?)
 }
 
 fn load_file(path: &Path) -> Result<Game, Error> {
-    let source = Source::read(path, if is_toml(path) { MAX_GAME_MIB } else { MAX_MAP_MIB })?;
+    let source = Source::read(path, max_mib(path))?;
     let mut game = read(name_of(path), &source)?;
     if !game.is_bare_map {
         let folder = path.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
@@ -107,6 +108,10 @@ fn read(name: String, source: &Source) -> Result<Game, Error> {
     } else {
         bare_map::read(name, source)
     }
+}
+
+fn max_mib(first_file: &Path) -> u64 {
+    if is_toml(first_file) { MAX_GAME_MIB } else { MAX_MAP_MIB }
 }
 
 fn is_toml(path: &Path) -> bool {

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::PUBLIC_FOLDER;
-use crate::files::{Shelf, find_file, stocked, tidy};
-use crate::problem::quoted;
+use crate::files::{Loader, find_file, stocked, tidy};
+use crate::problem::{Problem, quoted};
 use crate::reader::Field;
-use crate::source::{normalised, read_text};
+use crate::source::{check_length, normalised, read_text};
 
 const MAX_SCRIPTS: usize = 1000;
 const MAX_SCRIPT_MIB: u64 = 4;
@@ -30,20 +30,43 @@ pub struct Scripts {
     pub sources: BTreeMap<String, String>,
 }
 
+impl Scripts {
+    /// Holds those of a recording to the rules that those on a disk are read by.
+    pub(crate) fn check(&self) -> Result<(), Problem> {
+        if !self.sources.contains_key(&self.main) {
+            return Err(Problem::in_file(&self.main, "no such script"));
+        }
+        for (path, text) in &self.sources {
+            check_length(path, text.len(), MAX_SCRIPT_MIB)?;
+        }
+        check_total(&self.sources).map_err(|cause| Problem::in_file(&self.main, cause))
+    }
+}
+
+fn check_total(sources: &BTreeMap<String, String>) -> Result<(), String> {
+    let bytes: usize = sources.values().map(String::len).sum();
+    if sources.len() > MAX_SCRIPTS || bytes >> 20 >= MAX_TOTAL_MIB {
+        return Err(format!(
+            "the game's folder may hold {MAX_SCRIPTS} scripts, of {MAX_TOTAL_MIB} MiB in all"
+        ));
+    }
+    Ok(())
+}
+
 /// The script that `field` names, and the modules beside it.
-pub(crate) fn read(field: Field<'_>, shelf: &Shelf) -> Option<Scripts> {
+pub(crate) fn read(field: Field<'_>, loader: &Loader) -> Option<Scripts> {
     let Some(written) = field.text() else {
-        let is_folder = shelf.uses_disk && shelf.taken.borrow().first == crate::GAME_FILE;
-        if !field.is_present() && is_folder && shelf.folder.join(USUAL_MAIN).is_file() {
+        let is_folder = loader.uses_disk && loader.taken.borrow().first == crate::GAME_FILE;
+        if !field.is_present() && is_folder && loader.folder.join(USUAL_MAIN).is_file() {
             field.warn(format!("{USUAL_MAIN} is not run: add `script = \"{USUAL_MAIN}\"`"));
         }
         return None;
     };
     let path = PathBuf::from(written.replace('\\', "/"));
-    let found = match stocked(&shelf.stock, &tidy(&path)) {
-        Some((main, _)) => Some(from_stock(main, shelf)),
-        None if shelf.uses_disk => match find_file(&shelf.folder, &path) {
-            Some(main) => Some(from_disk(field, &main, shelf)?),
+    let found = match stocked(&loader.stock, &tidy(&path)) {
+        Some((main, _)) => Some(from_stock(main, loader)),
+        None if loader.uses_disk => match find_file(&loader.folder, &path) {
+            Some(main) => Some(from_disk(field, &main, loader)?),
             None => None,
         },
         None => None,
@@ -51,30 +74,27 @@ pub(crate) fn read(field: Field<'_>, shelf: &Shelf) -> Option<Scripts> {
     found.or_else(|| field.fail(format!("the script {} is missing", quoted(written))))
 }
 
-fn from_stock(main: &str, shelf: &Shelf) -> Scripts {
-    let is_wanted = |path: &str| {
-        path == main || is_module(path) && !path.starts_with(&format!("{PUBLIC_FOLDER}/"))
-    };
-    let wanted = shelf.stock.iter().filter(|(path, _)| is_wanted(path));
+fn from_stock(main: &str, loader: &Loader) -> Scripts {
+    let is_wanted = |path: &str| path == main || is_module(path) && !is_public(path);
+    let wanted = loader.stock.iter().filter(|(path, _)| is_wanted(path));
     let sources = wanted.map(|(path, text)| (path.clone(), normalised(text))).collect();
     Scripts { main: main.into(), sources }
 }
 
-fn from_disk(field: Field<'_>, main: &Path, shelf: &Shelf) -> Option<Scripts> {
-    let folder = Path::new(".").join(&shelf.folder);
+fn from_disk(field: Field<'_>, main: &Path, loader: &Loader) -> Option<Scripts> {
+    let folder = Path::new(".").join(&loader.folder);
     let real_folder = folder.canonicalize().ok();
     let Some((root, key)) =
         real_folder.and_then(|root| Some((root.clone(), path_in(&root, main)?)))
     else {
         return field.fail("the script must be inside the game's folder");
     };
-    if key.starts_with(&format!("{PUBLIC_FOLDER}/")) {
+    if is_public(&key) {
         return field.fail(format!("the script must not be in `{PUBLIC_FOLDER}`, which is served"));
     }
     let text = read_text(main, MAX_SCRIPT_MIB).map_err(|it| field.adopt(it.into())).ok()?;
-    let mut bytes = text.len();
     let mut sources = BTreeMap::from([(key.clone(), text)]);
-    let paths = &mut shelf.taken.borrow_mut().paths;
+    let paths = &mut loader.taken.borrow_mut().paths;
     paths.push(main.into());
 
     let (modules, is_whole) = modules_under(&root);
@@ -82,21 +102,14 @@ fn from_disk(field: Field<'_>, main: &Path, shelf: &Shelf) -> Option<Scripts> {
         field.warn(format!("only {MAX_ENTRIES} files of the folder were searched for modules"));
     }
     for module in modules.into_iter().filter(|module| *module != key) {
-        let path = shelf.folder.join(&module);
+        let path = loader.folder.join(&module);
         // A stray file is no reason to refuse the game, which may never require it.
         match read_text(&path, MAX_SCRIPT_MIB) {
-            Ok(text) => {
-                bytes += text.len();
-                sources.insert(module, text);
-            }
+            Ok(text) => _ = sources.insert(module, text),
             Err(problem) => field.warn(format!("left out {}", problem.headline())),
         }
         paths.push(path);
-        if sources.len() > MAX_SCRIPTS || bytes >> 20 >= MAX_TOTAL_MIB {
-            return field.fail(format!(
-                "the game's folder may hold {MAX_SCRIPTS} scripts, of {MAX_TOTAL_MIB} MiB in all"
-            ));
-        }
+        check_total(&sources).map_err(|cause| field.error(cause)).ok()?;
     }
     Some(Scripts { main: key, sources })
 }
@@ -120,7 +133,7 @@ fn modules_under(root: &Path) -> (Vec<String>, bool) {
         names.sort();
         for name in names.iter().filter_map(|name| name.to_str()) {
             let path = folder.join(name);
-            if name.starts_with('.') || name == "node_modules" || path == Path::new(PUBLIC_FOLDER) {
+            if name.starts_with('.') || name == "node_modules" || is_public(&tidy(&path)) {
                 continue;
             }
             // A link may lead neither out of the game's folder, nor back up.
@@ -136,6 +149,11 @@ fn modules_under(root: &Path) -> (Vec<String>, bool) {
         }
     }
     (modules, true)
+}
+
+/// In any letter case, since macOS and Windows would serve `Public` too.
+fn is_public(path: &str) -> bool {
+    path.split('/').next().is_some_and(|top| top.eq_ignore_ascii_case(PUBLIC_FOLDER))
 }
 
 fn is_module(path: &str) -> bool {

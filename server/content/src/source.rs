@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use crate::Scripts;
-use crate::files::{Files, Shelf, Texts};
+use crate::files::{Files, Loader, Texts};
 use crate::problem::{Error, Fault, Problem};
 
-/// The largest game file, in MiB. Parsed TOML takes many times the room of its text.
+/// The largest game file, in MiB.
 pub(crate) const MAX_GAME_MIB: u64 = 8;
 /// The largest map or list of trips, in MiB.
 pub(crate) const MAX_MAP_MIB: u64 = 64;
@@ -22,19 +22,19 @@ pub(crate) struct Source {
     /// Its path from the game's folder.
     pub(crate) path: String,
     /// Where the files that it names come from.
-    pub(crate) shelf: Rc<Shelf>,
+    pub(crate) loader: Rc<Loader>,
 }
 
 impl Source {
     /// A file that has no others beside it.
     pub(crate) fn new(name: &str, text: &str) -> Self {
-        let shelf = Rc::new(Shelf::in_memory(Path::new(""), Texts::new()));
-        Self { name: name.into(), text: normalised(text), path: name.into(), shelf }
+        let loader = Rc::new(Loader::in_memory(Path::new(""), Texts::new()));
+        Self { name: name.into(), text: normalised(text), path: name.into(), loader }
     }
 
     pub(crate) fn read(path: &Path, max_mib: u64) -> Result<Self, Problem> {
-        let shelf = Shelf::on_disk(path.parent().unwrap_or(Path::new("")));
-        shelf.first(path.file_name().unwrap_or(path.as_os_str()), max_mib)
+        let loader = Loader::on_disk(path.parent().unwrap_or(Path::new("")));
+        loader.first(path.file_name().unwrap_or(path.as_os_str()), max_mib)
     }
 
     /// The file that this one names; or, if there is none, where it was looked for.
@@ -43,12 +43,12 @@ impl Source {
         written: &str,
         max_mib: u64,
     ) -> Result<Result<Self, Problem>, PathBuf> {
-        self.shelf.find(self, written, max_mib)
+        self.loader.find(self, written, max_mib)
     }
 
     /// All that has been read along with this file, as the files of a game.
     pub(crate) fn files(&self, name: &str, scripts: Option<Scripts>) -> Files {
-        Files { name: name.into(), scripts, ..self.shelf.taken.take() }
+        Files { name: name.into(), scripts, ..self.loader.taken.take() }
     }
 
     /// The line, counted from 1, that holds the byte at `offset`.
@@ -80,13 +80,18 @@ pub(crate) fn read_text(path: &Path, max_mib: u64) -> Result<String, Problem> {
             io::ErrorKind::NotFound => Problem::in_file(&name, "no such file"),
             _ => Problem::in_file(&name, format!("cannot be read: {error}")),
         })?;
-    if bytes.len() as u64 > max_mib << 20 {
-        return Err(Problem::in_file(&name, format!("the file is over {max_mib} MiB")));
-    }
+    check_length(&name, bytes.len(), max_mib)?;
     decode(bytes).map(|text| normalised(&text)).map_err(|line| Problem {
         line,
         ..Problem::in_file(&name, "this is not UTF-8 text; save the file as UTF-8")
     })
+}
+
+pub(crate) fn check_length(name: &str, bytes: usize, max_mib: u64) -> Result<(), Problem> {
+    if bytes as u64 > max_mib << 20 {
+        return Err(Problem::in_file(name, format!("the file is over {max_mib} MiB")));
+    }
+    Ok(())
 }
 
 /// The text, or the line at which it stops being text. Windows PowerShell writes UTF-16.

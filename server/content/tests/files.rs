@@ -218,3 +218,12 @@ fn a_game_loads_again_from_its_recorded_files_once_they_are_gone() {
         assert_eq!(again.files, game.files);
     }
 }
+
+#[test]
+fn a_script_is_kept_out_of_the_served_folder_in_any_letter_case() {
+    let folder = TempDir::new().unwrap();
+    write(&folder, "Public/main.luau", "");
+    let game = write(&folder, "game.toml", "script = 'Public/main.luau'\nmaps.main.size = [1, 1]");
+    let error = load(Some(&game)).unwrap_err().to_string();
+    assert!(error.contains("must not be in `public`"), "{error}");
+}

@@ -4,14 +4,14 @@ use pincer_protocol::{Grid, TILE, Tile, Vec2};
 use pincer_sim::level::{Area, Zone};
 use serde_json::Value;
 
-use super::passage::{Arrival, Landmark, Origin, Passage};
+use super::portals::{Arrival, Landmark, Origin, UnlinkedPortal};
 use super::{Draft, OFF_THE_MAP, area_on, point_on};
 use crate::Extra;
 use crate::map::Marker;
 use crate::names::tidied;
 
 /// Portals on one map, and likewise zones.
-pub(crate) const MAX_REGIONS: usize = 1024;
+pub(crate) const MAX_AREAS: usize = 1024;
 /// What other engines' maps call `to`.
 const BORROWED_KEYS: [&str; 7] =
     ["destination", "target", "map", "level", "to_map", "target_map", "next_map"];
@@ -31,18 +31,18 @@ impl Draft {
         if to.is_none() && arrival.is_none() {
             return Err("ignored a portal that leads nowhere: give it the property `to`".into());
         }
-        if self.passages.len() == MAX_REGIONS {
-            return Err(format!("ignored a portal: one map may have {MAX_REGIONS}"));
+        if self.unlinked.len() == MAX_AREAS {
+            return Err(format!("ignored a portal: one map may have {MAX_AREAS}"));
         }
         let (name, area) = (tidied(&marker.name), ground(marker, &self.level.walls)?);
         let origin = Origin::Object { line: marker.line, borrowed };
-        self.passages.push(Passage { name, area, to, arrival, origin });
+        self.unlinked.push(UnlinkedPortal { name, area, to, arrival, origin });
         Ok(())
     }
 
     pub(super) fn add_zone(&mut self, marker: &Marker) -> Result<(), String> {
-        if self.zones.len() == MAX_REGIONS {
-            return Err(format!("ignored a zone: one map may have {MAX_REGIONS}"));
+        if self.zones.len() == MAX_AREAS {
+            return Err(format!("ignored a zone: one map may have {MAX_AREAS}"));
         }
         let names = [&marker.name, &marker.class, &marker.layer];
         let name = names.into_iter().find(|name| !name.is_empty()).map_or("zone", |name| name);

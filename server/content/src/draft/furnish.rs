@@ -7,8 +7,8 @@ use pincer_protocol::{Tile, Vec2, to_units};
 use pincer_sim::level::{Door, DoorTrigger, Place, Spawn};
 use pincer_sim::rules::{self, KindId, Rules};
 
-use super::{Draft, Floor, OFF_THE_MAP, place_of, point_on};
-use crate::game::{Clock, overlap, tile_count};
+use super::{Draft, Floor, OFF_THE_MAP, doors, place_of, point_on};
+use crate::Clock;
 use crate::map::{Marker, Role, words};
 use crate::names::same;
 use crate::problem::quoted;
@@ -215,14 +215,14 @@ impl Furnisher<'_> {
             None if marker.is("locked") || marker.is("open") => DoorTrigger::Command,
             within => DoorTrigger::HeroWithin(to_units(within.unwrap_or(DOOR_REACH))),
         };
-        let doors = &mut self.draft.level.doors;
-        let is_new = doors.iter().all(|other| !same(&other.name, &marker.name));
+        let others = &mut self.draft.level.doors;
+        let is_new = others.iter().all(|other| !same(&other.name, &marker.name));
         let name = if is_new { marker.name.clone() } else { String::new() };
         let door = Door { name, first, last, open: marker.is("open"), trigger };
-        if doors.iter().any(|other| overlap(other, &door)) {
+        if doors::overlap(others, &door) {
             return Err("ignored a door that shares a tile with another".into());
         }
-        if doors.iter().chain([&door]).map(tile_count).sum::<usize>() > MAX_DOOR_TILES {
+        if !doors::have_room(others, &door) {
             return Err(format!(
                 "ignored a door: those of one map may cover {MAX_DOOR_TILES} tiles"
             ));
@@ -232,7 +232,7 @@ impl Furnisher<'_> {
                 usize::from(self.draft.level.walls.is_wall(tile));
             self.draft.level.walls.set_wall(tile, false);
         }
-        doors.push(door);
+        others.push(door);
         Ok(())
     }
 

@@ -1,10 +1,11 @@
 //! A map on its way to being a level: its objects are put to use, and its portals joined up.
 
+mod areas;
+pub(crate) mod doors;
 mod floor;
 mod furnish;
-mod passage;
+mod portals;
 mod reach;
-mod regions;
 
 use std::collections::BTreeSet;
 
@@ -13,10 +14,10 @@ use pincer_sim::level::{Area, Level, Place};
 use pincer_sim::rules::Rules;
 use pincer_sim::scenario::Scenario;
 
+pub(crate) use self::areas::MAX_AREAS;
 pub(crate) use self::floor::Floor;
-pub(crate) use self::passage::{Arrival, Dangling, Landmark, Origin, Passage, link};
+pub(crate) use self::portals::{Arrival, Dangling, Landmark, Origin, UnlinkedPortal, link};
 pub(crate) use self::reach::Reach;
-pub(crate) use self::regions::MAX_REGIONS;
 use crate::Extra;
 use crate::map::{Map, Marker, Role};
 use crate::problem::{MAX_PROBLEMS, Problem};
@@ -66,7 +67,7 @@ pub(crate) struct Draft {
     pub(crate) extra: Extra,
     /// One for each of the level's zones.
     pub(crate) zones: Vec<Extra>,
-    pub(crate) passages: Vec<Passage>,
+    pub(crate) unlinked: Vec<UnlinkedPortal>,
     /// Where heroes come in, apart from the level's entries.
     pub(crate) arrivals: Vec<Place>,
 }
@@ -81,8 +82,8 @@ impl Draft {
         let (entries, spawns, doors, labels, portals, zones) = Default::default();
         let name = name.into();
         let level = Level { name, walls, entries, spawns, doors, labels, portals, zones };
-        let (extra, zones, passages, arrivals) = Default::default();
-        Self { level, survey, extra, zones, passages, arrivals }
+        let (extra, zones, unlinked, arrivals) = Default::default();
+        Self { level, survey, extra, zones, unlinked, arrivals }
     }
 
     /// Warns of one of the map's own portals.

@@ -10,7 +10,7 @@ use crate::names::{position, same};
 use crate::problem::{choices, quoted};
 
 /// A portal whose other end is not known yet.
-pub(crate) struct Passage {
+pub(crate) struct UnlinkedPortal {
     /// If empty, the portal takes the name of the map that it leads to.
     pub(crate) name: String,
     pub(crate) area: Area,
@@ -48,22 +48,22 @@ pub(crate) struct Dangling {
     pub(crate) cause: String,
 }
 
-/// Turns every map's passages into portals, and returns those that it cannot.
+/// Turns every map's unlinked portals into the level's own, and returns those that it cannot.
 pub(crate) fn link(drafts: &mut [&mut Draft]) -> Vec<Dangling> {
-    if drafts.iter().all(|draft| draft.passages.is_empty()) {
+    if drafts.iter().all(|draft| draft.unlinked.is_empty()) {
         return Vec::new();
     }
     let (mut portals, mut dangling) = (Vec::new(), Vec::new());
-    let gazetteer = Gazetteer::new(drafts);
+    let landmarks = Landmarks::new(drafts);
     for (map, draft) in drafts.iter().enumerate() {
-        for passage in &draft.passages {
-            match gazetteer.follow(map, passage) {
+        for portal in &draft.unlinked {
+            match landmarks.follow(map, portal) {
                 Ok((to, arrival)) => {
-                    let names = [&passage.name, &drafts[to].level.name];
-                    let name = names[usize::from(passage.name.is_empty())].clone();
-                    portals.push((map, Portal { name, area: passage.area, to, arrival }));
+                    let names = [&portal.name, &drafts[to].level.name];
+                    let name = names[usize::from(portal.name.is_empty())].clone();
+                    portals.push((map, Portal { name, area: portal.area, to, arrival }));
                 }
-                Err(cause) => dangling.push(Dangling { map, origin: passage.origin, cause }),
+                Err(cause) => dangling.push(Dangling { map, origin: portal.origin, cause }),
             }
         }
     }
@@ -74,13 +74,13 @@ pub(crate) fn link(drafts: &mut [&mut Draft]) -> Vec<Dangling> {
     dangling
 }
 
-struct Gazetteer<'a> {
+struct Landmarks<'a> {
     drafts: &'a [&'a mut Draft],
     /// By name in lower case, and then by map, the first two places that have that name.
     places: BTreeMap<(Landmark, String), BTreeMap<usize, Vec<Place>>>,
 }
 
-impl<'a> Gazetteer<'a> {
+impl<'a> Landmarks<'a> {
     fn new(drafts: &'a [&'a mut Draft]) -> Self {
         let mut places = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
         for (map, draft) in drafts.iter().enumerate() {
@@ -92,8 +92,8 @@ impl<'a> Gazetteer<'a> {
             for zone in &draft.level.zones {
                 add(Landmark::Zone, &zone.name, zone.area.into());
             }
-            for passage in &draft.passages {
-                add(Landmark::Portal, &passage.name, middle(passage.area));
+            for portal in &draft.unlinked {
+                add(Landmark::Portal, &portal.name, middle(portal.area));
             }
             for (marker, _) in &draft.survey.markers {
                 let Some(place) = place_of(marker, &draft.level.walls) else { continue };
@@ -104,18 +104,22 @@ impl<'a> Gazetteer<'a> {
         Self { drafts, places }
     }
 
-    fn follow(&self, from: usize, passage: &Passage) -> Result<(usize, Option<Place>), String> {
-        let map = passage.to.as_deref().and_then(|name| self.map(name));
-        let find = |landmark, name| self.find(landmark, name, map, from, passage.area);
-        if let (Some(name), None) = (&passage.to, map) {
-            let object = passage.arrival.is_none().then(|| find(Landmark::Object, name));
+    fn follow(
+        &self,
+        from: usize,
+        portal: &UnlinkedPortal,
+    ) -> Result<(usize, Option<Place>), String> {
+        let map = portal.to.as_deref().and_then(|name| self.map(name));
+        let find = |landmark, name| self.find(landmark, name, map, from, portal.area);
+        if let (Some(name), None) = (&portal.to, map) {
+            let object = portal.arrival.is_none().then(|| find(Landmark::Object, name));
             return object.and_then(Result::ok).ok_or_else(|| {
                 let valid = choices(self.drafts.iter().map(|draft| draft.level.name.as_str()));
                 format!("{} is no map of this game, and no object on one ({valid})", quoted(name))
             });
         }
         let to = map.unwrap_or(from);
-        match &passage.arrival {
+        match &portal.arrival {
             None => Ok((to, None)),
             Some(Arrival::Named(landmark, name)) => find(*landmark, name),
             Some(Arrival::At(point @ [x, y])) => {

@@ -5,7 +5,7 @@ use pincer_sim::level::Zone;
 use super::extra;
 use super::maps::{Atlas, bounds};
 use super::measures::coordinate;
-use crate::draft::{self, Arrival, Landmark, MAX_REGIONS, Origin, Passage};
+use crate::draft::{self, Arrival, Landmark, MAX_AREAS, Origin, UnlinkedPortal};
 use crate::problem::Error;
 use crate::reader::{Field, Table};
 
@@ -30,8 +30,8 @@ fn zone(table: &mut Table<'_>, atlas: &mut Atlas<'_>) -> Option<()> {
     let site = atlas.site(table);
     let area = bounds(site.as_deref()).area(table.require("area", AREA));
     let (extra, draft) = (extra::read(table), &mut site?.draft);
-    if draft.zones.len() == MAX_REGIONS {
-        return table.whole().fail(format!("one map may have {MAX_REGIONS} zones"));
+    if draft.zones.len() == MAX_AREAS {
+        return table.whole().fail(format!("one map may have {MAX_AREAS} zones"));
     }
     draft.level.zones.push(Zone { name: name?.into(), area: area? });
     draft.zones.push(extra);
@@ -58,13 +58,19 @@ fn portal<'a>(index: usize, table: &mut Table<'a>, atlas: &mut Atlas<'a>) -> Opt
     let Some(culprit) = ends.into_iter().chain([to]).find(|field| field.is_present()) else {
         return table.whole().fail("a portal needs `to`, `to_at`, `to_zone` or `to_portal`");
     };
-    let passages = &mut site?.draft.passages;
-    if passages.len() == MAX_REGIONS {
-        return table.whole().fail(format!("one map may have {MAX_REGIONS} portals"));
+    let unlinked = &mut site?.draft.unlinked;
+    if unlinked.len() == MAX_AREAS {
+        return table.whole().fail(format!("one map may have {MAX_AREAS} portals"));
     }
     // One with a bad `to` stays, so that those that lead to it are not blamed as well.
     let arrival = arrival.filter(|_| to_map.is_some() || !to.is_present());
-    passages.push(Passage { name, area: area?, to: to_map, arrival, origin: Origin::Table(index) });
+    unlinked.push(UnlinkedPortal {
+        name,
+        area: area?,
+        to: to_map,
+        arrival,
+        origin: Origin::Table(index),
+    });
     Some(culprit)
 }
 

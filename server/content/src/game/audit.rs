@@ -7,7 +7,7 @@ use pincer_protocol::to_tiles;
 use pincer_sim::rules::{KindId, Rules};
 use pincer_sim::scenario::Scenario;
 
-use super::kinds::Cast;
+use super::kinds::Kinds;
 use super::maps::{Atlas, Site};
 use super::measures::Bounds;
 use crate::Mode;
@@ -17,7 +17,7 @@ use crate::reader::Field;
 
 pub(super) fn check(
     atlas: &mut Atlas<'_>,
-    cast: &Cast<'_>,
+    kinds: &Kinds<'_>,
     modes: &[Mode],
     rules: &Rules,
     scenario: Option<&Scenario>,
@@ -34,12 +34,12 @@ pub(super) fn check(
         }
         let mut checked = BTreeSet::new();
         let mut check_kind = |kind: KindId, field| {
-            check_fit(&floor, cast, kind, field);
+            check_fit(&floor, kinds, kind, field);
             if checked.insert(kind) {
-                cast.check_patrol(kind, Bounds::of(walls));
+                kinds.check_patrol(kind, Bounds::of(walls));
             }
         };
-        for (id, keys) in (0..).zip(&cast.heroes).filter(|_| entered.contains(&index)) {
+        for (id, keys) in (0..).zip(&kinds.heroes).filter(|_| entered.contains(&index)) {
             check_kind(id, if id == 0 { site.table } else { keys.table });
             let pets = rules.kind(id).hero().into_iter().flat_map(|hero| &hero.pets);
             pets.for_each(|&pet| check_kind(pet, keys.pets));
@@ -49,13 +49,13 @@ pub(super) fn check(
         }
         check_count(site);
         let scenario = scenario.filter(|_| atlas.home == Some(index));
-        check_reach(site, cast, scenario);
+        check_reach(site, kinds, scenario);
         site.draft.check_reach(rules, scenario);
     }
 }
 
-fn check_fit(floor: &Floor, cast: &Cast<'_>, kind: KindId, field: Field<'_>) {
-    let kind = &cast.kinds[usize::from(kind)];
+fn check_fit(floor: &Floor, kinds: &Kinds<'_>, kind: KindId, field: Field<'_>) {
+    let kind = &kinds.all[usize::from(kind)];
     if !floor.has_room(kind.radius) {
         let (name, side) = (quoted(&kind.name), to_tiles(2 * kind.radius).ceil());
         field.error(format!(
@@ -64,14 +64,14 @@ fn check_fit(floor: &Floor, cast: &Cast<'_>, kind: KindId, field: Field<'_>) {
     }
 }
 
-fn check_reach(site: &Site<'_>, cast: &Cast<'_>, scenario: Option<&Scenario>) {
+fn check_reach(site: &Site<'_>, kinds: &Kinds<'_>, scenario: Option<&Scenario>) {
     if site.draft.level.walls.wall_count() == 0 || site.spawn_tables.is_empty() {
         return;
     }
     let mut reach = Reach::new(&site.draft, scenario);
     for (spawn, table) in site.draft.level.spawns.iter().zip(&site.spawn_tables) {
         if reach.is_sealed(spawn.place) {
-            table.warn(Reach::warning(&cast.kinds[usize::from(spawn.kind)]));
+            table.warn(Reach::warning(&kinds.all[usize::from(spawn.kind)]));
         }
     }
 }

@@ -4,9 +4,10 @@ use pincer_protocol::Tile;
 use pincer_protocol::limits::{MAX_DOOR_TILES, MAX_MAP_SIDE, MAX_MONSTERS};
 use pincer_sim::level::{Door, DoorTrigger, Label, Place, Spawn};
 
-use super::kinds::Cast;
+use super::kinds::Kinds;
 use super::maps::{Atlas, bounds};
 use super::measures::{Bounds, Clock, distance};
+use crate::draft::doors;
 use crate::names::same;
 use crate::problem::quoted;
 use crate::reader::{Field, Table};
@@ -15,9 +16,14 @@ const MAX_SPAWNS: usize = 20_000;
 const MAX_LABELS: usize = 1024;
 const MAX_LABEL_LENGTH: usize = 200;
 
-pub(super) fn read<'a>(top: &mut Table<'a>, atlas: &mut Atlas<'a>, cast: &Cast<'_>, clock: Clock) {
+pub(super) fn read<'a>(
+    top: &mut Table<'a>,
+    atlas: &mut Atlas<'a>,
+    kinds: &Kinds<'_>,
+    clock: Clock,
+) {
     top.get("spawns", "Monsters and items that are there from the start.")
-        .each(MAX_SPAWNS, |item| item.table(|table| spawn(table, atlas, cast, clock)));
+        .each(MAX_SPAWNS, |item| item.table(|table| spawn(table, atlas, kinds, clock)));
     top.get("doors", "Tiles that are floor when open and wall when shut.")
         .each(MAX_DOOR_TILES, |item| item.table(|table| door(table, atlas, clock)));
     top.get("labels", "Words that clients write on the floor.")
@@ -27,10 +33,10 @@ pub(super) fn read<'a>(top: &mut Table<'a>, atlas: &mut Atlas<'a>, cast: &Cast<'
 fn spawn<'a>(
     table: &mut Table<'a>,
     atlas: &mut Atlas<'a>,
-    cast: &Cast<'_>,
+    kinds: &Kinds<'_>,
     clock: Clock,
 ) -> Option<()> {
-    let kind = cast.names.monster_or_item(table.require("kind", "A monster or an item."));
+    let kind = kinds.names.monster_or_item(table.require("kind", "A monster or an item."));
     let count = table.get("count", "How many.").whole_or(0..=MAX_MONSTERS, 1);
     let site = atlas.site(table);
     let bounds = bounds(site.as_deref());
@@ -69,10 +75,10 @@ fn door(table: &mut Table<'_>, atlas: &mut Atlas<'_>, clock: Clock) -> Option<()
     if given_name.is_some() && level.doors.iter().any(|other| same(&other.name, &door.name)) {
         name.error(format!("this map already has a door named {}", quoted(&door.name)));
     }
-    if level.doors.iter().chain([&door]).map(tile_count).sum::<usize>() > MAX_DOOR_TILES {
+    if !doors::have_room(&level.doors, &door) {
         return area.fail(format!("the doors of one map may cover {MAX_DOOR_TILES} tiles"));
     }
-    if level.doors.iter().any(|other| overlap(other, &door)) {
+    if doors::overlap(&level.doors, &door) {
         area.error("this door shares a tile with an earlier one");
     }
     door.tiles().for_each(|tile| level.walls.set_wall(tile, false));
@@ -90,15 +96,6 @@ fn door_corners(area: Field<'_>, bounds: Bounds) -> Option<(Tile, Tile)> {
         return area.fail(format!("the door runs off the {bounds} map"));
     }
     Some((first, last))
-}
-
-pub(crate) fn tile_count(Door { first, last, .. }: &Door) -> usize {
-    ((last.column - first.column + 1) * (last.row - first.row + 1)) as usize
-}
-
-pub(crate) fn overlap(a: &Door, b: &Door) -> bool {
-    let precedes = |a: &Door, b: &Door| a.last.column < b.first.column || a.last.row < b.first.row;
-    !precedes(a, b) && !precedes(b, a)
 }
 
 fn label(table: &mut Table<'_>, atlas: &mut Atlas<'_>) -> Option<()> {

@@ -5,7 +5,7 @@ use pincer_protocol::movement::HeroGait;
 use pincer_sim::level::Place;
 use pincer_sim::rules::{HeroRules, Kind, Role};
 
-use super::kinds::{Cast, Context, Defaults, body};
+use super::kinds::{Context, Defaults, Kinds, body};
 use super::maps::{Atlas, bounds};
 use super::{behaviour, teams};
 use crate::Entrance;
@@ -52,13 +52,13 @@ pub(super) fn read<'a>(
 }
 
 /// Makes `hero.at` the only entry of the heroes' map, and returns where each class enters instead.
-pub(super) fn entrances(cast: &Cast<'_>, atlas: &mut Atlas<'_>) -> Vec<Option<Entrance>> {
-    let at = bounds(atlas.home_site().as_deref()).point(cast.heroes[0].at);
+pub(super) fn entrances(kinds: &Kinds<'_>, atlas: &mut Atlas<'_>) -> Vec<Option<Entrance>> {
+    let at = bounds(atlas.home_site().as_deref()).point(kinds.heroes[0].at);
     if let Some((home, at)) = atlas.home_site().zip(at) {
         home.draft.level.entries = vec![Place::At(at)];
     }
     let mut entrances = vec![None];
-    for class in &cast.heroes[1..] {
+    for class in &kinds.heroes[1..] {
         let map = class.map.index_in("map", &atlas.names).or(atlas.home);
         let mut site = map.and_then(|map| atlas.sites[map].as_mut());
         let at = bounds(site.as_deref()).point(class.at);

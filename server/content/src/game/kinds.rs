@@ -18,9 +18,9 @@ const RESERVED: [&str; 3] = ["hero", "item", "bolt"];
 const MAX_ATTACKERS: u32 = 1000;
 
 /// Every kind, with the values that can be checked only against a map.
-pub(super) struct Cast<'a> {
+pub(super) struct Kinds<'a> {
     /// The plain hero, the classes, the monsters and then the items.
-    pub(super) kinds: Vec<Kind>,
+    pub(super) all: Vec<Kind>,
     pub(super) extras: Vec<Extra>,
     pub(super) heroes: Vec<HeroKeys<'a>>,
     pub(super) names: Names<'a>,
@@ -28,7 +28,7 @@ pub(super) struct Cast<'a> {
     patrols: Vec<Field<'a>>,
 }
 
-impl<'a> Cast<'a> {
+impl<'a> Kinds<'a> {
     pub(super) fn hero_map(&self) -> Field<'a> {
         self.heroes[0].map
     }
@@ -42,7 +42,7 @@ impl<'a> Cast<'a> {
     }
 
     fn add(&mut self, kind: Kind, extra: Extra) {
-        self.kinds.push(kind);
+        self.all.push(kind);
         self.extras.push(extra);
     }
 }
@@ -94,7 +94,7 @@ pub(super) fn read<'a>(
     clock: Clock,
     teams: &[Team],
     abilities: &[Ability],
-) -> Cast<'a> {
+) -> Kinds<'a> {
     let hero = top.get("hero", "The hero of a player who picks no class.");
     let mut room = MAX_KINDS - 1;
     let [classes, monsters, items] = [
@@ -129,27 +129,37 @@ pub(super) fn read<'a>(
         abilities: abilities.iter().map(|ability| ability.name.as_str()).collect(),
     };
 
-    let (kinds, extras, heroes, patrols) = Default::default();
-    let mut cast = Cast { kinds, extras, heroes, names, patrols };
-    for (index, (name, field)) in [("hero", hero)].into_iter().chain(classes).enumerate() {
+    let (all, extras, heroes, patrols) = Default::default();
+    let mut kinds = Kinds { all, extras, heroes, names, patrols };
+    hero.table(|table| {
+        let (kind, keys) = heroes::read("hero", table, None, &context);
+        kinds.add(kind, extra::read(table));
+        kinds.heroes.push(keys);
+    });
+    let copies = std::iter::repeat_n(&kinds.extras[0], classes.len());
+    let inherited = if extra::may_copy(copies, "classes", hero) {
+        kinds.extras[0].clone()
+    } else {
+        Extra::default()
+    };
+    for (name, field) in classes {
         field.table(|table| {
-            let (kind, keys) = heroes::read(name, table, (index > 0).then_some(hero), &context);
-            let extra = extra::read_over(cast.extras.first().unwrap_or(&Extra::default()), table);
-            cast.add(kind, extra);
-            cast.heroes.push(keys);
+            let (kind, keys) = heroes::read(name, table, Some(hero), &context);
+            kinds.add(kind, extra::read_over(&inherited, table));
+            kinds.heroes.push(keys);
         });
     }
     for (name, field) in monsters {
         field.table(|table| {
             let (kind, patrol) = monsters::read(name, table, &context);
-            cast.add(kind, extra::read(table));
-            cast.patrols.push(patrol);
+            kinds.add(kind, extra::read(table));
+            kinds.patrols.push(patrol);
         });
     }
     for (name, field) in items {
-        field.table(|table| cast.add(items::read(name, table, clock), extra::read(table)));
+        field.table(|table| kinds.add(items::read(name, table, clock), extra::read(table)));
     }
-    cast
+    kinds
 }
 
 /// Reads the keys that heroes and monsters share.

@@ -4,6 +4,7 @@
 //! asks for every key and reads every value before it gives up on any.
 
 mod abilities;
+mod areas;
 mod audit;
 mod behaviour;
 mod extra;
@@ -15,7 +16,6 @@ mod maps;
 mod measures;
 mod modes;
 mod monsters;
-mod regions;
 mod scenario;
 mod teams;
 
@@ -28,7 +28,6 @@ use pincer_sim::rules::Rules;
 use serde_json::Value;
 
 pub use self::behaviour::tactic;
-pub(crate) use self::fixtures::{overlap, tile_count};
 pub use self::measures::Clock;
 use self::measures::distance_or;
 use crate::draft::Draft;
@@ -36,7 +35,7 @@ use crate::names::same;
 use crate::problem::{Error, Problem};
 use crate::reader::{self, Field, Table};
 use crate::source::Source;
-use crate::{Game, GameMap, scripts};
+use crate::{Extra, Game, GameMap, scripts};
 
 /// The newest `format` that this version reads.
 const FORMAT: u32 = 1;
@@ -68,8 +67,8 @@ fn game(name: String, top: &mut Table<'_>, source: &Source) -> Option<Game> {
         ));
     }
     let script = top.get("script", "The Luau file that holds the rules, in the game's folder.");
-    let recorded = source.shelf.taken.borrow_mut().scripts.take();
-    let script = recorded.or_else(|| scripts::read(script, &source.shelf));
+    let recorded = source.loader.taken.borrow_mut().scripts.take();
+    let script = recorded.or_else(|| scripts::read(script, &source.loader));
     let tick_rate = top.get("tick_rate", "Ticks a second.").whole_or(1..=MAX_TICK_RATE, 20);
     let clock = Clock { tick_rate };
     let view = top.get("view", "A client is sent at least everything this far each way.");
@@ -84,18 +83,19 @@ fn game(name: String, top: &mut Table<'_>, source: &Source) -> Option<Game> {
 
     let teams = teams::read(top);
     let (abilities, ability_extras): (Vec<_>, _) = abilities::read(top, clock).into_iter().unzip();
-    let cast = kinds::read(top, clock, &teams, &abilities);
+    let kinds = kinds::read(top, clock, &teams, &abilities);
     let mut atlas = maps::read(top, source);
-    let modes = modes::read(top, &mut atlas, cast.hero_map(), source);
-    let entrances = heroes::entrances(&cast, &mut atlas);
-    fixtures::read(top, &mut atlas, &cast, clock);
-    let portal_tables = regions::read(top, &mut atlas);
+    let modes = modes::read(top, &mut atlas, kinds.hero_map(), source);
+    let entrances = heroes::entrances(&kinds, &mut atlas);
+    fixtures::read(top, &mut atlas, &kinds, clock);
+    let portal_tables = areas::read(top, &mut atlas);
 
-    let mut rules = Rules { tick_rate, view, rewind, teams, abilities, kinds: cast.kinds.clone() };
+    let mut rules = Rules { tick_rate, view, rewind, teams, abilities, kinds: kinds.all.clone() };
     atlas.sites.iter_mut().flatten().for_each(|site| site.draft.furnish(&mut rules, None));
-    regions::link(&mut atlas, &portal_tables);
+    extra::may_copy(patrollers_extras(&rules, &kinds.extras), "patrols", atlas.field);
+    areas::link(&mut atlas, &portal_tables);
     let scenario = scenario::read(top, &rules, atlas.home_site().as_deref(), clock);
-    audit::check(&mut atlas, &cast, &modes, &rules, scenario.as_ref());
+    audit::check(&mut atlas, &kinds, &modes, &rules, scenario.as_ref());
     if top.whole().has_errors() {
         return None;
     }
@@ -107,8 +107,8 @@ fn game(name: String, top: &mut Table<'_>, source: &Source) -> Option<Game> {
         files: source.files(&name, script.clone()),
         stage: maps[home].stage.clone(),
         warnings: map_warnings(&maps),
-        keep_position: cast.heroes.iter().map(|hero| hero.keeps_position).collect(),
-        kinds: cast.extras,
+        keep_position: kinds.heroes.iter().map(|hero| hero.keeps_position).collect(),
+        kinds: kinds.extras,
         abilities: ability_extras,
         public: None,
         is_bare_map: false,
@@ -156,13 +156,19 @@ fn map_warnings(maps: &[GameMap]) -> Vec<String> {
 
 /// Fills the lists that go by kind. A monster with its own patrol has a copy of its kind.
 fn cover_all_kinds(game: &mut Game) {
-    let kinds = &game.rules.kinds;
-    for copy in &kinds[game.kinds.len()..] {
-        let original = kinds.iter().position(|it| it.brain().is_some() && it.name == copy.name);
-        game.kinds.push(original.and_then(|id| game.kinds.get(id)).cloned().unwrap_or_default());
-    }
-    game.keep_position.resize(kinds.len(), false);
-    game.entrances.resize(kinds.len(), None);
+    let copies: Vec<_> = patrollers_extras(&game.rules, &game.kinds).cloned().collect();
+    game.kinds.extend(copies);
+    game.keep_position.resize(game.kinds.len(), false);
+    game.entrances.resize(game.kinds.len(), None);
+}
+
+/// For each kind past those that have `extras`, the extra of the monster that it is a copy of.
+fn patrollers_extras<'a>(rules: &'a Rules, extras: &'a [Extra]) -> impl Iterator<Item = &'a Extra> {
+    rules.kinds[extras.len()..].iter().map(move |copy| {
+        let mut originals = rules.kinds.iter().zip(extras);
+        let original = originals.find(|(it, _)| it.brain().is_some() && it.name == copy.name);
+        original.expect("only a monster is copied").1
+    })
 }
 
 /// The named tables of `field`, `most` in all, led by those that exist even if the file omits them.

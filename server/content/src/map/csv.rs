@@ -4,7 +4,7 @@ use pincer_protocol::Tile;
 
 use super::text::open_field;
 use super::{Map, filled_lines};
-use crate::problem::{Fault, quoted};
+use crate::problem::{Fault, Problem, quoted};
 
 pub(super) const SEPARATORS: [char; 3] = [',', ';', '\t'];
 /// What Tiled exports for an empty tile. In such a file 0 is a tile like any other.
@@ -19,7 +19,7 @@ pub(super) fn recognises(text: &str) -> bool {
 
 pub(super) fn parse_map(text: &str) -> Result<Map, Vec<Fault>> {
     let fault = |line, message: String| vec![Fault::new(line, message)];
-    let rows = (1..).zip(text.lines()).filter(|(_, row)| {
+    let mut rows = (1..).zip(text.lines()).filter(|(_, row)| {
         !row.trim().starts_with("sep=") && cells(row).any(|cell| !cell.is_empty())
     });
     let Some((line, first)) = rows.clone().next() else {
@@ -30,7 +30,7 @@ pub(super) fn parse_map(text: &str) -> Result<Map, Vec<Fault>> {
     let is_export = rows.clone().any(|(_, row)| cells(row).any(|cell| cell.parse() == Ok(EMPTY)));
     let floor = if is_export { EMPTY } else { 0.0 };
 
-    for (row, (line, text)) in (0..).zip(rows) {
+    for (row, (line, text)) in (0..).zip(rows.clone()) {
         for (column, cell) in (0..).zip(cells(text)) {
             let is_wall = match (cell, cell.parse::<f64>()) {
                 (".", _) => false,
@@ -50,7 +50,14 @@ pub(super) fn parse_map(text: &str) -> Result<Map, Vec<Fault>> {
             return Err(fault(line, message));
         }
     }
-    Ok(Map::new(walls, vec![format!("values other than {floor}")]))
+    let mut map = Map::new(walls, vec![format!("values other than {floor}")]);
+    if rows.all(|(_, row)| row.trim_end_matches([' ', '"']).ends_with(SEPARATORS)) {
+        let warning = format!(
+            "the last column is blank, so the map is {width} wide; to keep it, fill it with {floor}"
+        );
+        map.warnings.push(Problem::in_file("", warning));
+    }
+    Ok(map)
 }
 
 /// A row's cells. Separators at its end start no more of them.

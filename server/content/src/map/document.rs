@@ -8,14 +8,18 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
+use super::Budget;
 use crate::problem::{Problem, quoted};
 use crate::source::{MAX_MAP_MIB, Source};
 
 const MAX_DEPTH: usize = 100;
-/// Elements and texts in an XML file, and likewise objects and lists in a JSON file.
+/// Tags and attributes in an XML file. Likewise objects and lists in a JSON file, and its keys.
 const MAX_NODES: u32 = 4_000_000;
+/// Objects in one JSON list that is read.
+const MAX_LIST: usize = 200_000;
 /// No position or size in an editor's pixels is near this.
 const MAX_NUMBER: f64 = 1e10;
 
@@ -45,12 +49,11 @@ pub(super) fn open<T, E: From<Problem>>(
     let file = File { source, bookmark: Cell::new((0, 1)) };
     let text = source.text.as_str();
     let problem_at = |offset, message: &str| source.problem(source.line_at(offset), message);
-    let too_deep = format!("this is nested more than {MAX_DEPTH} deep");
     if text.trim().is_empty() {
         return Err(Problem::in_file(&source.name, "the file is empty").into());
     }
     if !text.trim_start().starts_with('<') {
-        check_json_size(text, &too_deep).map_err(|(offset, why)| problem_at(offset, why))?;
+        check_json_size(text).map_err(|(offset, why)| problem_at(offset, &why))?;
         let root = serde_json::from_str(text)
             .map_err(|error| source.problem(error.line().max(1), format!("bad JSON: {error}")))?;
         return read(Node::json(&file, root)?);
@@ -59,31 +62,46 @@ pub(super) fn open<T, E: From<Problem>>(
     if let Some(offset) = text.find("<!ENTITY") {
         return Err(problem_at(offset, "XML entity declarations are not supported").into());
     }
+    // The parser sets memory aside for each of these signs before it reads anything.
+    let mut signs = text.bytes().enumerate().filter(|(_, byte)| matches!(byte, b'<' | b'='));
+    if let Some((offset, _)) = signs.nth(MAX_NODES as usize) {
+        return Err(problem_at(offset, &too_many("tags and attributes")).into());
+    }
     let options =
         roxmltree::ParsingOptions { allow_dtd: true, nodes_limit: MAX_NODES, ..Default::default() };
     let xml = roxmltree::Document::parse_with_options(text, options).map_err(|error| {
         source.problem(error.pos().row.max(1) as usize, format!("bad XML: {error}"))
     })?;
     if let Some(deep) = xml.descendants().find(|node| node.ancestors().nth(MAX_DEPTH).is_some()) {
-        return Err(problem_at(deep.range().start, &too_deep).into());
+        return Err(problem_at(deep.range().start, &too_deep()).into());
     }
     read(Node::xml(&file, xml.root_element()))
 }
 
-fn check_json_size<'a>(text: &str, too_deep: &'a str) -> Result<(), (usize, &'a str)> {
-    let (mut depth, mut nodes, mut in_string) = (0, 0, false);
+fn too_deep() -> String {
+    format!("this is nested more than {MAX_DEPTH} deep")
+}
+
+fn too_many(what: &str) -> String {
+    format!("a file may have {MAX_NODES} {what}")
+}
+
+fn check_json_size(text: &str) -> Result<(), (usize, String)> {
+    let (mut depth, mut nodes, mut keys, mut in_string) = (0, 0, 0, false);
     let mut bytes = text.bytes().enumerate();
     while let Some((offset, byte)) = bytes.next() {
         match byte {
             b'\\' => _ = bytes.next(),
             b'"' => in_string = !in_string,
             _ if in_string => {}
-            b'[' | b'{' if depth == MAX_DEPTH => return Err((offset, too_deep)),
+            b'[' | b'{' if depth == MAX_DEPTH => return Err((offset, too_deep())),
             b'[' | b'{' if nodes == MAX_NODES => {
-                return Err((offset, "too many objects and lists"));
+                return Err((offset, too_many("objects and lists")));
             }
             b'[' | b'{' => (depth, nodes) = (depth + 1, nodes + 1),
             b']' | b'}' => depth = depth.saturating_sub(1),
+            b':' if keys == MAX_NODES => return Err((offset, too_many("keys"))),
+            b':' => keys += 1,
             _ => {}
         }
     }
@@ -105,6 +123,10 @@ impl<'a> Node<'a> {
 
     pub(super) fn source(&self) -> &'a Source {
         self.file.source
+    }
+
+    pub(super) fn budget(&self) -> &'a Budget {
+        &self.file.source.loader.budget
     }
 
     pub(super) fn line(&self) -> usize {
@@ -201,9 +223,13 @@ impl<'a> Node<'a> {
         }
         let Some(list) = self.member(key) else { return Ok(Vec::new()) };
         let refuse = || self.problem(format!("`{key}` must be a list of objects"));
-        // Checked first, so that a long list of numbers is never held.
         if !list.get().trim_start_matches('[').trim_start().starts_with(['{', ']']) {
             return Err(refuse());
+        }
+        // Counted first, which takes no memory.
+        let counted: Vec<IgnoredAny> = serde_json::from_str(list.get()).map_err(|_| refuse())?;
+        if counted.len() > MAX_LIST {
+            return Err(self.problem(format!("`{key}` may list {MAX_LIST} objects")));
         }
         let items: Vec<&RawValue> = serde_json::from_str(list.get()).map_err(|_| refuse())?;
         items.into_iter().map(|item| Self::json(self.file, item)).collect()

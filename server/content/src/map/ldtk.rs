@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use pincer_protocol::Tile;
 
 use super::document::{self, Node};
-use super::marker::{MAX_MARKERS, has_word};
-use super::raster::{self, Budget, Point};
+use super::marker::has_word;
+use super::raster::{self, Point};
 use super::text::open_field;
 use super::tiled::data::numbers;
-use super::{Map, Marker, Options};
+use super::{Budget, Map, Marker, Options};
 use crate::problem::{Problem, choices, quoted};
 
 const WALL_WORDS: &str = "wall collision collider solid obstacle blocked";
@@ -106,16 +106,21 @@ fn level(node: &Node<'_>, known: &Definitions, options: &Options<'_>) -> Result<
     let (tile, size) = (base.size("__gridSize")?, [base.size("__cWid")?, base.size("__cHei")?]);
     let walls = open_field(size.map(|side| side as usize)).map_err(|why| base.problem(why))?;
     let mut map = Map { warnings, file: node.source().name.clone(), ..Map::new(walls, Vec::new()) };
-    let budget = Budget::new();
+    let budget = node.budget();
     for (layer, values) in &solid {
-        paint(&mut map, layer, values, tile, &budget)?;
+        let others = paint(&mut map, layer, values, tile, budget)?;
+        if !others.is_empty() && options.wall_values.is_empty() {
+            map.warnings.push(layer.problem(format!(
+                "layer {}: the values {} are floor; `wall_values` lists the walls",
+                quoted(&layer.string("__identifier")),
+                listed(&others)
+            )));
+        }
     }
     for layer in &layers {
         for entity in layer.list(&[], "entityInstances")? {
-            if map.markers.len() == MAX_MARKERS {
-                return Err(entity.problem(format!("a level may have {MAX_MARKERS} entities")));
-            }
-            map.markers.push(marker(&entity, layer, known, tile)?);
+            let marker = marker(&entity, layer, known, tile)?;
+            map.add_marker(marker, budget).map_err(|why| entity.problem(why))?;
         }
     }
     Ok(map)
@@ -143,13 +148,14 @@ fn wall_values(layer: &Node<'_>, known: &Definitions, options: &Options<'_>) -> 
     options.wall_values.iter().copied().collect()
 }
 
+/// Returns some of the values besides 0 that it left as floor.
 fn paint(
     map: &mut Map,
     layer: &Node<'_>,
     values: &BTreeSet<u32>,
     tile: f64,
     budget: &Budget,
-) -> Result<(), Problem> {
+) -> Result<BTreeSet<u32>, Problem> {
     let name = quoted(&layer.string("__identifier"));
     let fail = |why: String| layer.problem(format!("layer {name}: {why}"));
     let (width, side) = (layer.size("__cWid")?, layer.size("__gridSize")? / tile);
@@ -172,14 +178,12 @@ fn paint(
     if seen != count {
         return Err(fail(format!("`intGridCsv` has {seen} values, not {count}")));
     }
-    let list = |set: &BTreeSet<u32>| set.iter().map(u32::to_string).collect::<Vec<_>>().join(", ");
-    map.walls_from.push(format!("IntGrid layer {name}, value {}", list(values)));
-    if !others.is_empty() {
-        let floor =
-            format!("the values {} are floor; `wall_values` lists the walls", list(&others));
-        map.warnings.push(fail(floor));
-    }
-    Ok(())
+    map.walls_from.push(format!("IntGrid layer {name}, value {}", listed(values)));
+    Ok(others)
+}
+
+fn listed(values: &BTreeSet<u32>) -> String {
+    values.iter().map(u32::to_string).collect::<Vec<_>>().join(", ")
 }
 
 fn offset(layer: &Node<'_>) -> Result<Point, Problem> {

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-/// Markers on one map.
-pub(super) const MAX_MARKERS: usize = 100_000;
+use super::budget;
+
 /// Characters of a name that are searched for words.
 const MAX_NAME: usize = 128;
 
@@ -95,6 +95,13 @@ impl Marker {
         let is_monster =
             is_spawn && has_kind || self.labels().any(|label| has_word(label, CREATURES));
         said.or(is_monster.then_some(Role::Monster)).or(is_spawn.then_some(Role::Entry))
+    }
+
+    /// About how many bytes it takes, with what a level makes of it.
+    pub(super) fn footprint(&self) -> usize {
+        let texts = [&self.name, &self.class, &self.layer, &self.id].map(String::len);
+        let own = texts.iter().sum::<usize>() + size_of_val(&self.path[..]);
+        2 * size_of::<Self>() + own + budget::footprint(&self.properties)
     }
 
     /// Whether a property is set to true.

@@ -1,5 +1,6 @@
 //! Maps. Each format is a module that turns a file into a [`Map`].
 
+mod budget;
 mod csv;
 mod document;
 mod ldtk;
@@ -13,12 +14,16 @@ use std::path::Path;
 
 use pincer_protocol::Grid;
 
+pub(crate) use self::budget::Budget;
 use self::document::Node;
 pub(crate) use self::marker::words;
 pub use self::marker::{Marker, Role};
 pub use self::raster::blocks;
 use crate::problem::{Error, Problem};
 use crate::source::{MAX_MAP_MIB, Source};
+
+/// Markers on one map.
+const MAX_MARKERS: usize = 100_000;
 
 /// A map, whatever it was read from.
 #[derive(Clone, Debug)]
@@ -86,8 +91,20 @@ impl Map {
             Format::Text => text::parse_map,
         };
         options.only(&[], "a grid", source)?;
-        let map = parse(&source.text).map_err(|faults| source.error(faults))?;
+        let mut map = parse(&source.text).map_err(|faults| source.error(faults))?;
+        for warning in &mut map.warnings {
+            *warning = Problem::in_file(&source.name, &warning.message);
+        }
         Ok(Self { file: source.name.clone(), ..map })
+    }
+
+    fn add_marker(&mut self, marker: Marker, budget: &Budget) -> Result<(), String> {
+        if self.markers.len() == MAX_MARKERS {
+            return Err(format!("a map may have {MAX_MARKERS} objects"));
+        }
+        budget.keep(marker.footprint())?;
+        self.markers.push(marker);
+        Ok(())
     }
 }
 

@@ -46,8 +46,8 @@ pub fn read_trips(path: &Path) -> Result<Vec<Trip>, Error> {
 
 fn parse_trip(text: &str) -> Result<Trip, String> {
     // Counted from the end, because the map's name may hold spaces.
-    let fields: Vec<_> = text.split_whitespace().collect();
-    let [_bucket, _map, .., width, height, start_x, start_y, goal_x, goal_y, length] = fields[..]
+    let fields: Vec<_> = text.split_whitespace().rev().take(9).collect();
+    let [length, goal_y, goal_x, start_y, start_x, height, width, _map, _bucket] = fields[..]
     else {
         return Err(format!(
             "a row has 9 fields (bucket, map, width, height, start x and y, goal x and y, \

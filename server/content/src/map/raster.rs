@@ -1,32 +1,13 @@
 //! From shapes to tiles, and back. Positions are in tiles.
 
-use std::cell::Cell;
-
 use pincer_protocol::{Grid, Tile};
+
+use super::Budget;
 
 pub(super) type Point = [f64; 2];
 
 /// Steps along a line for each tile of its length.
 const STEPS: f64 = 16.0;
-
-/// The work that reading one map may take, in tiles or bytes. A small file can ask for any amount.
-pub(super) struct Budget(Cell<f64>);
-
-impl Budget {
-    /// Enough for 32 layers of the largest map.
-    pub(super) fn new() -> Self {
-        Self(Cell::new(f64::from(1 << 29)))
-    }
-
-    pub(super) fn spend(&self, work: f64) -> Result<(), String> {
-        self.0.set(self.0.get() - work);
-        if self.0.get() < 0.0 {
-            Err("the map's layers and shapes are too large".into())
-        } else {
-            Ok(())
-        }
-    }
-}
 
 /// The `[x, y, width, height]` round some points.
 pub(super) fn bounds(points: &[Point]) -> [f64; 4] {

@@ -108,7 +108,7 @@ impl<'a> Field<'a> {
 
     /// Whether any error has been noted, anywhere in the file.
     pub(crate) fn has_errors(self) -> bool {
-        !self.notes.errors.borrow().is_empty()
+        !self.notes.errors.is_empty()
     }
 
     pub(crate) fn error(self, message: impl Display) {
@@ -133,7 +133,7 @@ impl<'a> Field<'a> {
     pub(crate) fn adopt(self, error: Error) {
         for problem in error.problems {
             match problem.line {
-                Some(_) => Notes::push(&self.notes.errors, || problem),
+                Some(_) => self.notes.errors.add(|| problem),
                 None => self.error(problem.headline()),
             }
         }
@@ -148,7 +148,7 @@ impl<'a> Field<'a> {
             None => 0,
         };
         let line = source.line_at(self.offset) + lines_down;
-        Notes::push(&self.notes.errors, || source.problem(line, fault.message));
+        self.notes.errors.add(|| source.problem(line, fault.message));
     }
 
     pub(super) fn mismatch<T>(self, wanted: impl Display) -> Option<T> {

@@ -9,11 +9,12 @@ mod outline;
 mod scalar;
 mod table;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt::Display;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+use toml_parser::lexer::TokenKind;
 
 pub(crate) use self::field::Field;
 use self::outline::Outline;
@@ -23,6 +24,11 @@ use crate::source::Source;
 
 /// How the message for a mistake of syntax starts.
 pub(crate) const BAD_TOML: &str = "bad TOML";
+/// Words, signs and line ends in a file. Each can take hundreds of bytes once it is parsed, whereas
+/// a long string, such as a grid, takes only its length.
+const MAX_TOKENS: usize = 1_000_000;
+/// Problems that are looked at, repeats included. Finding the line of each takes a pass of the file.
+const MAX_NOTED: usize = 20 * MAX_PROBLEMS;
 
 /// Reads the top table of `source` with `read`, and returns its result with the warnings.
 /// `read` may give up, with `None`, once it has noted an error.
@@ -30,6 +36,7 @@ pub(crate) fn read<T>(
     source: &Source,
     read: impl FnOnce(&mut Table<'_>) -> Option<T>,
 ) -> Result<(T, Vec<Problem>), Error> {
+    check_size(source)?;
     let notes = Notes::new(source);
     let (top, mut mistakes) = DeTable::parse_recoverable(&source.text);
     let result = if mistakes.is_empty() {
@@ -42,16 +49,13 @@ pub(crate) fn read<T>(
         // The first mistake on a line explains the rest of it.
         mistakes.dedup_by_key(|mistake| source.line_at(offset(mistake)));
         for mistake in &mistakes {
-            notes.note(
-                &notes.errors,
-                offset(mistake),
-                format!("{BAD_TOML}: {}", mistake.message()),
-            );
+            let message = format!("{BAD_TOML}: {}", mistake.message());
+            notes.errors.add(|| source.problem(source.line_at(offset(mistake)), message));
         }
         None
     };
     let [problems, warnings] = [notes.errors, notes.warnings].map(|list| {
-        let mut list = list.into_inner();
+        let mut list = list.kept.into_inner();
         list.sort_by_key(|problem| {
             (problem.file != source.name, problem.file.clone(), problem.line)
         });
@@ -60,6 +64,19 @@ pub(crate) fn read<T>(
     match result {
         Some(result) if problems.is_empty() => Ok((result, warnings)),
         _ => Err(Error { problems }),
+    }
+}
+
+fn check_size(source: &Source) -> Result<(), Problem> {
+    let tokens = toml_parser::Source::new(&source.text).lex();
+    let mut counted =
+        tokens.filter(|token| !matches!(token.kind(), TokenKind::Whitespace | TokenKind::Eof));
+    match counted.nth(MAX_TOKENS) {
+        Some(token) => Err(source.problem(
+            source.line_at(token.span().start()),
+            format!("the file may have {MAX_TOKENS} words, signs and line ends"),
+        )),
+        None => Ok(()),
     }
 }
 
@@ -74,8 +91,8 @@ pub(crate) fn outline(read: impl FnOnce(&mut Table<'_>, &Source)) -> serde_json:
 
 struct Notes<'a> {
     source: &'a Source,
-    errors: RefCell<Vec<Problem>>,
-    warnings: RefCell<Vec<Problem>>,
+    errors: Problems,
+    warnings: Problems,
     outline: RefCell<Outline>,
 }
 
@@ -85,15 +102,35 @@ impl<'a> Notes<'a> {
         Self { source, errors, warnings, outline: RefCell::new(Outline::new()) }
     }
 
-    fn note(&self, list: &RefCell<Vec<Problem>>, offset: usize, message: impl Display) {
-        Self::push(list, || self.source.problem(self.source.line_at(offset), message));
+    fn note(&self, list: &Problems, offset: usize, message: impl Display) {
+        list.add(|| self.source.problem(self.source.line_at(offset), message));
+    }
+}
+
+/// The first problems of one severity, each once.
+#[derive(Default)]
+struct Problems {
+    kept: RefCell<Vec<Problem>>,
+    noted: Cell<usize>,
+}
+
+impl Problems {
+    fn is_empty(&self) -> bool {
+        self.kept.borrow().is_empty()
     }
 
-    fn push(list: &RefCell<Vec<Problem>>, problem: impl FnOnce() -> Problem) {
-        let mut list = list.borrow_mut();
-        if list.len() < MAX_PROBLEMS {
-            let problem = Some(problem()).filter(|problem| !list.contains(problem));
-            list.extend(problem);
+    fn is_full(&self) -> bool {
+        self.kept.borrow().len() == MAX_PROBLEMS || self.noted.get() == MAX_NOTED
+    }
+
+    fn add(&self, problem: impl FnOnce() -> Problem) {
+        if self.is_full() {
+            return;
+        }
+        self.noted.set(self.noted.get() + 1);
+        let (problem, mut kept) = (problem(), self.kept.borrow_mut());
+        if !kept.contains(&problem) {
+            kept.push(problem);
         }
     }
 }

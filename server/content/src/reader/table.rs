@@ -5,7 +5,7 @@ use toml::de::DeTable;
 
 use super::Field;
 use super::outline::Part;
-use crate::problem::{MAX_PROBLEMS, choices, nearest, quoted};
+use crate::problem::{choices, nearest, quoted};
 
 /// Reads the further keys of one [case](Table::case).
 pub(crate) type Reader<C, T> = fn(&mut Table<'_>, C) -> T;
@@ -134,7 +134,7 @@ impl<'a> Table<'a> {
         let mut seen = Vec::new();
         for (key, _) in self.entries.into_iter().flatten() {
             let name: &str = key.get_ref();
-            if self.whole.notes.errors.borrow().len() == MAX_PROBLEMS {
+            if self.whole.notes.errors.is_full() {
                 return;
             }
             let mut expected = self.known.iter().chain(&self.set_aside);

@@ -25,6 +25,8 @@ fn the_first_level_is_taken_unless_one_is_named() {
         (rows(&first).as_str(), first.home().survey.level.as_deref()),
         (".#.", Some("Yard"))
     );
+    assert_says(&first.warnings, "the values 1 are floor");
+    assert!(game(PROJECT, "level = 'Yard'\nwall_values = [2]").unwrap().warnings.is_empty());
     assert_says(first.warnings, "took `Yard`, the first of 2 levels");
     assert_eq!(rows(&game(PROJECT, "wall_values = [1, 2]").unwrap()), "##.");
     assert_says(game(PROJECT, "level = 'Moon'"), "no level `Moon` (valid: Yard, Cave)");

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod ldtk;
+mod limits;
 mod objects;
 mod portals;
 mod walls;

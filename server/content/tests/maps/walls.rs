@@ -162,6 +162,9 @@ fn csv_is_read_as_spreadsheets_and_exporters_write_it() {
     ] {
         assert_eq!(rows(&load(&[("a.csv", text)]).unwrap()), "#./..", "{text}");
     }
+    let warnings = |text| load(&[("a.csv", text)]).unwrap().warnings;
+    assert_says(warnings("1,0,\n0,0,\n"), "a.csv: the last column is blank, so the map is 2 wide");
+    assert!(warnings("1,0,\n0,0\n").is_empty(), "an editor ends all rows but the last so");
     assert_says(load(&[("a.csv", "1,0\n0,x")]), "a.csv:2: `x` at tile [1, 1]");
     assert_says(load(&[("a.csv", "1,0\n0")]), "a.csv:2: this row has 1 tiles");
 }

@@ -6,12 +6,14 @@ mod object;
 mod painter;
 mod tileset;
 
+use pincer_protocol::limits::MAX_MAP_SIDE;
+
 use self::layer::{Layer, Projection, Traits};
 use self::painter::Painter;
 use self::tileset::Tilesets;
 use super::document::Node;
 use super::marker::{Properties, has_word, is_true};
-use super::raster::{self, Budget, Point};
+use super::raster::{self, Point};
 use super::text::open_field;
 use super::{Map, Options};
 use crate::problem::{Error, Problem, choices, quoted};
@@ -52,7 +54,7 @@ impl WallRule<'_> {
 }
 
 pub(super) fn read(root: &Node<'_>, options: &Options<'_>) -> Result<Map, Error> {
-    let (projection, rule, budget) = (projection(root)?, WallRule(options), Budget::new());
+    let (projection, rule, budget) = (projection(root)?, WallRule(options), root.budget());
     let mut layers = Vec::new();
     layer::gather(root, &Traits::default(), projection, &|it| rule.property(it), &mut layers)?;
     if let Some(wanted) = options.wall_layer.filter(|_| !layers.iter().any(|it| rule.names(it))) {
@@ -67,11 +69,13 @@ pub(super) fn read(root: &Node<'_>, options: &Options<'_>) -> Result<Map, Error>
         None => painted_bounds(root, &layers)?,
     };
     let walls = open_field([width as usize, height as usize]).map_err(|why| root.problem(why))?;
+    // Paid for at once, so that too many layers are refused before any is inflated.
+    budget.spend(tile_count(&layers, size)).map_err(|why| root.problem(why))?;
 
     let mut problems = Vec::new();
     let mut tilesets = Tilesets::default();
     let entries = root.list(&["tileset"], "tilesets")?;
-    let failures = entries.iter().filter_map(|entry| tilesets.add(entry, &budget).err());
+    let failures = entries.iter().filter_map(|entry| tilesets.add(entry).err());
     problems.extend(failures.take(MAX_PROBLEMS));
 
     let map = Map {
@@ -79,7 +83,7 @@ pub(super) fn read(root: &Node<'_>, options: &Options<'_>) -> Result<Map, Error>
         file: root.source().name.clone(),
         ..Map::new(walls, Vec::new())
     };
-    let mut painter = Painter::new(map, size, projection, rule, &tilesets, &budget);
+    let mut painter = Painter::new(map, size, projection, rule, &tilesets, budget);
     let failures = layers.iter().filter_map(|layer| painter.paint(layer, false).err());
     problems.extend(failures.take(MAX_PROBLEMS));
     if !problems.is_empty() {
@@ -114,6 +118,14 @@ fn projection(root: &Node<'_>) -> Result<Projection, Problem> {
         }
     };
     Ok(Projection { tile: [root.size("tilewidth")?, root.size("tileheight")?], is_isometric })
+}
+
+/// The tiles of all the layers. What is wrong with one is found when it is painted.
+fn tile_count(layers: &[Layer<'_>], map_size: Option<Point>) -> f64 {
+    let layers = layers.iter().filter(|layer| layer.has_tiles);
+    let chunks = layers.flat_map(|layer| layer.chunks(map_size).unwrap_or_default());
+    let sizes = chunks.map(|chunk| chunk.size.map(|side| side.min(MAX_MAP_SIDE.into())));
+    sizes.map(|[width, height]| width * height).sum()
 }
 
 /// The rectangle round an infinite map's chunks.

@@ -6,9 +6,10 @@ use std::f64::consts::TAU;
 use super::data::ID_BITS;
 use super::properties;
 use super::tileset::Tilesets;
+use crate::map::budget;
 use crate::map::document::{self, Node};
 use crate::map::marker::Properties;
-use crate::map::raster::{Budget, Point};
+use crate::map::raster::Point;
 use crate::problem::{Problem, quoted};
 
 /// Sides of the polygon that stands for an ellipse.
@@ -44,29 +45,24 @@ pub(super) struct Object {
 pub(super) struct Templates(BTreeMap<String, Result<Object, Problem>>);
 
 impl Templates {
-    pub(super) fn read(
-        &mut self,
-        node: &Node<'_>,
-        tilesets: &Tilesets,
-        budget: &Budget,
-    ) -> Result<Object, Problem> {
+    pub(super) fn read(&mut self, node: &Node<'_>, tilesets: &Tilesets) -> Result<Object, Problem> {
         let base = match node.text("template") {
             Some(path) => {
                 let entry = self.0.entry(path.to_string());
-                entry.or_insert_with(|| template(node, &path, budget)).clone()?
+                entry.or_insert_with(|| template(node, &path)).clone()?
             }
             None => Object::default(),
         };
         let object = base.overlaid(node, tilesets)?;
         // What is copied from a template or a tile costs the map's own file nothing.
-        budget.spend(object.weight()).map_err(|why| node.problem(why))?;
+        node.budget().keep(object.footprint()).map_err(|why| node.problem(why))?;
         Ok(object)
     }
 }
 
-fn template(user: &Node<'_>, path: &str, budget: &Budget) -> Result<Object, Problem> {
+fn template(user: &Node<'_>, path: &str) -> Result<Object, Problem> {
     let source = user.linked("template", path)?;
-    budget.spend(source.text.len() as f64).map_err(|why| user.problem(why))?;
+    user.budget().spend(source.text.len() as f64).map_err(|why| user.problem(why))?;
     document::open(&source, |root| {
         let node = root.child("object").ok_or_else(|| root.problem("this is not a template"))?;
         if let Some(other) = node.text("template") {
@@ -76,7 +72,7 @@ fn template(user: &Node<'_>, path: &str, budget: &Budget) -> Result<Object, Prob
             )));
         }
         let mut tilesets = Tilesets::default();
-        root.child("tileset").iter().try_for_each(|entry| tilesets.add(entry, budget))?;
+        root.child("tileset").iter().try_for_each(|entry| tilesets.add(entry))?;
         Object::default().overlaid(&node, &tilesets)
     })
 }
@@ -116,14 +112,13 @@ impl Object {
         Ok(self)
     }
 
-    /// Several times the bytes that it holds.
-    fn weight(&self) -> f64 {
-        let texts = self.properties.iter().map(|(name, value)| 48 + name.len() + value.len());
+    /// About how many bytes it holds.
+    fn footprint(&self) -> usize {
         let points = match &self.shape {
             Shape::Polygon(points) | Shape::Polyline(points) => size_of_val(&points[..]),
             _ => 0,
         };
-        4.0 * (self.name.len() + self.class.len() + texts.sum::<usize>() + points) as f64
+        self.name.len() + self.class.len() + budget::footprint(&self.properties) + points
     }
 
     /// Its corners, or the points of its line.

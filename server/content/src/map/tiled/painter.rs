@@ -8,10 +8,10 @@ use super::layer::{Layer, Projection};
 use super::object::{Object, Shape, Templates};
 use super::tileset::Tilesets;
 use super::{WallRule, data, properties};
-use crate::map::marker::{MAX_MARKERS, is_spawn};
-use crate::map::raster::{self, Budget, Point};
+use crate::map::marker::is_spawn;
+use crate::map::raster::{self, Point};
 use crate::map::text::open_field;
-use crate::map::{Map, Marker};
+use crate::map::{Budget, Map, Marker};
 use crate::problem::{Problem, quoted};
 
 pub(super) struct Painter<'a> {
@@ -83,7 +83,6 @@ impl<'a> Painter<'a> {
             let fail = |why| node.problem(in_layer(why));
             let [width, height] = chunk.size.map(|side| side as usize);
             open_field([width, height]).map_err(fail)?;
-            self.budget.spend((width * height) as f64).map_err(fail)?;
             let [left, top] =
                 [0, 1].map(|axis| chunk.corner[axis] - f64::from(self.map.origin[axis]));
             let visit = |index, number| {
@@ -107,13 +106,11 @@ impl<'a> Painter<'a> {
 
     fn mark_blocks(&mut self, layer: &Layer<'_>, tiles: Grid) -> Result<(), Problem> {
         let (properties, line) = (properties(&layer.node)?, layer.node.line());
-        let bytes: usize = properties.iter().map(|(name, value)| name.len() + value.len()).sum();
-        let spend = |work| self.budget.spend(work).map_err(|why| layer.node.problem(why));
-        spend(f64::from(tiles.width() * tiles.height()))?;
+        let work = f64::from(tiles.width() * tiles.height());
+        self.budget.spend(work).map_err(|why| layer.node.problem(why))?;
         for block in raster::blocks(tiles) {
             let bounds @ [x, y, width, height] = block.map(f64::from);
             let (at, is_area) = ([x + width / 2.0, y + height / 2.0], width * height > 1.0);
-            self.budget.spend(4.0 * bytes as f64).map_err(|why| layer.node.problem(why))?;
             let properties = properties.clone();
             self.mark(
                 layer,
@@ -125,7 +122,7 @@ impl<'a> Painter<'a> {
 
     fn objects(&mut self, layer: &Layer<'_>, is_wall: bool) -> Result<(), Problem> {
         for node in layer.node.list(&["object"], "objects")? {
-            let object = self.templates.read(&node, self.tilesets, self.budget)?;
+            let object = self.templates.read(&node, self.tilesets)?;
             let is_picture = matches!(object.shape, Shape::Tile { .. });
             let outline = match object.outline() {
                 // A picture stands upright on an isometric floor, and covers none of it.
@@ -159,11 +156,8 @@ impl<'a> Painter<'a> {
     }
 
     fn mark(&mut self, layer: &Layer<'_>, marker: Marker) -> Result<(), Problem> {
-        if self.map.markers.len() == MAX_MARKERS {
-            return Err(layer.node.problem(format!("a map may have {MAX_MARKERS} objects")));
-        }
-        self.map.markers.push(Marker { layer: layer.name().into(), ..marker });
-        Ok(())
+        let marker = Marker { layer: layer.name().into(), ..marker };
+        self.map.add_marker(marker, self.budget).map_err(|why| layer.node.problem(why))
     }
 }
 

@@ -3,10 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::properties;
+use crate::map::budget;
 use crate::map::document::{self, Node};
 use crate::map::marker::Properties;
-use crate::map::raster::{Budget, Point};
+use crate::map::raster::Point;
 use crate::problem::Problem;
+
+/// Tiles with anything to say, in all the tilesets of one map.
+const MAX_TILE_TYPES: usize = 200_000;
 
 #[derive(Default)]
 pub(super) struct TileType {
@@ -26,7 +30,7 @@ pub(super) struct Tilesets {
 
 impl Tilesets {
     /// Adds a tileset that is embedded in `entry`, or that it names.
-    pub(super) fn add(&mut self, entry: &Node<'_>, budget: &Budget) -> Result<(), Problem> {
+    pub(super) fn add(&mut self, entry: &Node<'_>) -> Result<(), Problem> {
         let first = entry.size("firstgid")? as u32;
         let Some(path) = entry.text("source") else { return self.read(entry, first) };
         // Tiled's own tileset for automapping rules is in no file.
@@ -34,7 +38,7 @@ impl Tilesets {
             return Ok(());
         }
         let source = entry.linked("tileset", &path)?;
-        budget.spend(source.text.len() as f64).map_err(|why| entry.problem(why))?;
+        entry.budget().spend(source.text.len() as f64).map_err(|why| entry.problem(why))?;
         document::open(&source, |set| match set.tag().as_str() {
             "tileset" | "" if set.text("source").is_none() => self.read(&set, first),
             _ => Err(set.problem("this is not a tileset")),
@@ -55,11 +59,24 @@ impl Tilesets {
             let has_shape = shapes.transpose()?.is_some_and(|shapes| !shapes.is_empty());
             let class = tile.text("type").or(tile.text("class")).unwrap_or_default().into();
             let properties = properties(&tile)?;
-            self.tiles.insert(number(id), TileType { class, properties, has_shape });
+            self.insert(number(id), TileType { class, properties, has_shape }, &tile)?;
         }
         for (id, table) in keyed(set, "tileproperties")? {
-            self.tiles.entry(number(id)).or_default().properties = super::members(&table);
+            let known = self.tiles.remove(&number(id)).unwrap_or_default();
+            let tile = TileType { properties: super::members(&table), ..known };
+            self.insert(number(id), tile, &table)?;
         }
+        Ok(())
+    }
+
+    fn insert(&mut self, number: u32, tile: TileType, node: &Node<'_>) -> Result<(), Problem> {
+        if self.tiles.len() == MAX_TILE_TYPES {
+            let most = format!("the tilesets of one map may describe {MAX_TILE_TYPES} tiles");
+            return Err(node.problem(most));
+        }
+        let bytes = tile.class.len() + budget::footprint(&tile.properties);
+        node.budget().keep(bytes).map_err(|why| node.problem(why))?;
+        self.tiles.insert(number, tile);
         Ok(())
     }
 
