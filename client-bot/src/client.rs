@@ -116,7 +116,7 @@ impl Client {
         Ok(id)
     }
 
-    /// Says a line.
+    /// Says a line. One that is too long or too soon gets an [`Update::Notice`] instead.
     pub async fn chat(&mut self, text: &str, to: ChatReach) -> Result<(), Error> {
         self.send_checked(ClientMessage::Chat { text: text.into(), to }).await
     }

@@ -83,10 +83,7 @@ fn a_client_talks_to_the_game_and_outlives_its_own_mistakes() {
     mock.runtime.block_on(async {
         let mut client = Client::connect(&mock.url, Join::new("ada")).await.unwrap();
         let too_long = "a".repeat(5000);
-        assert!(matches!(
-            client.chat(&too_long[..281], ChatReach::Room).await,
-            Err(Error::NotSent(_))
-        ));
+        assert!(matches!(client.chat(&too_long, ChatReach::Room).await, Err(Error::NotSent(_))));
         assert!(matches!(client.message("a", json!(too_long)).await, Err(Error::NotSent(_))));
 
         client.message("ready", json!(1)).await.unwrap();

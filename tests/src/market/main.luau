@@ -44,6 +44,9 @@ local requests = {
 	lock = function(_, locked)
 		pincer.lock(locked)
 	end,
+	print = function(_, text)
+		print(text)
+	end,
 }
 for name, answer in requests do
 	pincer.on.request(name, function(event)
