@@ -53,18 +53,18 @@ const SCRIPT: &str = r#"
 
 /// A connection is a number, which no code under test can copy.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct Line(pub(super) u64);
+pub(super) struct Numbered(pub(super) u64);
 
 pub(super) struct Room {
-    pub(super) keeper: Keeper<Line>,
+    pub(super) keeper: Keeper<Numbered>,
     pub(super) code: String,
-    orders: VecDeque<Order<Line>>,
-    lines: BTreeMap<SeatId, Line>,
-    parted: Vec<(SeatId, Line, Option<Ending>)>,
+    orders: VecDeque<Order<Numbered>>,
+    lines: BTreeMap<SeatId, Numbered>,
+    parted: Vec<(SeatId, Numbered, Option<Ending>)>,
 }
 
 pub(super) struct Node {
-    pub(super) desk: Desk<Line>,
+    pub(super) desk: Desk<Numbered>,
     pub(super) rooms: BTreeMap<RoomId, Room>,
     pub(super) now: Instant,
     /// Whose each connection is, and the visit that it belongs to.
@@ -105,9 +105,26 @@ impl Node {
 
     /// Asks for a seat, and returns the connection.
     pub(super) fn join(&mut self, player: &str, slot: u8, wish: Wish) -> u64 {
+        let visit = self.visit(player, slot, wish);
+        let line = visit.id;
+        self.desk.join(visit, Numbered(line), None, self.now);
+        self.perform();
+        line
+    }
+
+    /// Asks to watch, and returns the connection.
+    pub(super) fn spectate(&mut self, wish: Wish) -> u64 {
+        let visit = self.visit("watcher", 0, wish);
+        let line = visit.id;
+        self.desk.spectate(visit, Numbered(line), false);
+        self.perform();
+        line
+    }
+
+    fn visit(&mut self, player: &str, slot: u8, wish: Wish) -> Arc<Visit> {
         let id = self.visits.len() as u64;
         self.visits.push((player.to_owned(), id));
-        let visit = Visit {
+        Arc::new(Visit {
             id,
             character: CharacterId { player: player.into(), slot },
             is_guest: true,
@@ -118,10 +135,7 @@ impl Node {
             class: None,
             data: Value::Null.into(),
             wish,
-        };
-        self.desk.join(Arc::new(visit), Line(id), None, self.now);
-        self.perform();
-        id
+        })
     }
 
     /// Joins, and runs the node until that is settled.
@@ -134,7 +148,7 @@ impl Node {
     /// Presents the `resume` that a connection was given, on a new one.
     pub(super) fn resume(&mut self, old: u64) -> u64 {
         let (line, (player, visit)) = (self.visits.len() as u64, self.visits[old as usize].clone());
-        self.desk.resume(&player, visit, Line(line));
+        self.desk.resume(&player, visit, Numbered(line));
         self.visits.push((player, visit));
         self.perform();
         line
@@ -274,7 +288,7 @@ impl Node {
         }
     }
 
-    fn perform_for_room(&mut self, id: RoomId, effect: keeper::Effect<Line>) {
+    fn perform_for_room(&mut self, id: RoomId, effect: keeper::Effect<Numbered>) {
         let room = self.rooms.get_mut(&id).unwrap();
         match effect {
             keeper::Effect::Attach { seat, client, .. } => {
@@ -296,7 +310,7 @@ impl Node {
         }
     }
 
-    fn end(&mut self, Line(line): Line, ending: Ending) {
+    fn end(&mut self, Numbered(line): Numbered, ending: Ending) {
         let code = if let Ending::Refused(why) = ending { Some(why.code) } else { None };
         self.endings.insert(line, code);
     }

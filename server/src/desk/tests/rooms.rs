@@ -84,3 +84,13 @@ fn a_failed_room_frees_its_players_and_refuses_those_on_the_way() {
     assert_eq!(node.endings[&on_the_way], Some(ErrorCode::Internal));
     assert_eq!(node.desk.room(&code(&node, again)).unwrap().heroes, 1);
 }
+
+#[test]
+fn a_spectator_is_told_whether_there_is_no_room_or_no_place_in_one() {
+    let mut node = Node::new(9);
+    let early = node.spectate(ANY);
+    node.enter("p0", ANY);
+    let lines = [early, node.spectate(ANY), node.spectate(ANY)];
+    let errors = lines.map(|line| node.endings.get(&line).copied().flatten());
+    assert_eq!(errors, [Some(ErrorCode::RoomNotFound), None, Some(ErrorCode::RoomFull)]);
+}
