@@ -13,9 +13,13 @@ use crate::{Film, Mail, SeatId, SeatView, Tick};
 #[derive(Default)]
 pub(crate) struct Broadcaster {
     /// One for each map that was watched in the last tick.
-    encoders: BTreeMap<MapId, Encoder>,
-    was_paused: bool,
+    channels: BTreeMap<MapId, Channel>,
     pub(crate) is_filming: bool,
+}
+
+struct Channel {
+    encoder: Encoder,
+    was_running: bool,
 }
 
 /// What is seen of one map.
@@ -28,22 +32,19 @@ struct Views {
 impl Broadcaster {
     /// Call when the maps or the kinds may have changed.
     pub(crate) fn reset(&mut self) {
-        self.encoders.clear();
+        self.channels.clear();
     }
 
     pub(crate) fn broadcast(&mut self, play: &mut Play) -> Tick {
         play.turn_gazes();
         play.refresh_notes();
-        // Clients fly bolts by themselves, so a pause takes them away and its end gives them back.
-        let has_paused_or_resumed =
-            std::mem::replace(&mut self.was_paused, play.is_paused) != play.is_paused;
-        if std::mem::take(&mut play.seats.has_new_name) || has_paused_or_resumed {
-            self.encoders.values_mut().for_each(Encoder::forget);
+        if std::mem::take(&mut play.seats.has_new_name) {
+            self.channels.values_mut().for_each(|channel| channel.encoder.forget());
         }
 
         let room = play.notes.room_json(play.is_paused);
         let (viewers, views) = self.viewers(play, &room);
-        self.encoders.retain(|map, _| views.contains_key(map));
+        self.channels.retain(|map, _| views.contains_key(map));
         let (mut frames, mut films) = (BTreeMap::new(), Vec::new());
         for (map, views) in views {
             let frame = self.encode(play, map, &views);
@@ -83,14 +84,20 @@ impl Broadcaster {
     fn encode(&mut self, play: &mut Play, map: MapId, views: &Views) -> Arc<Frame> {
         play.world_to_view(map);
         let world = play.maps.get(map).expect("the world has just been built");
-        let encoder = self.encoders.entry(map).or_insert_with(|| play.blueprint.encoder(map));
+        let is_running = !play.is_paused && world.hero_count() > 0;
+        let open = || Channel { encoder: play.blueprint.encoder(map), was_running: is_running };
+        let Channel { encoder, was_running } = self.channels.entry(map).or_insert_with(open);
+        // Clients fly bolts by themselves, so a map that stands still must take them away, and give
+        // them back when it goes on.
+        if std::mem::replace(was_running, is_running) != is_running {
+            encoder.forget();
+        }
         let views = views.of_seats.iter().copied().chain(views.of_film);
         let tick = encoder.begin(play.tick, views);
         let watched = tick.watched();
         let players = play.seats.iter().filter(|(_, seat)| seat.map == map);
         let names =
             players.filter_map(|(_, seat)| seat.player()).map(|it| (it.hero, it.name.as_str()));
-        let is_running = !play.is_paused && world.hero_count() > 0;
         let bolts = world.bolts().filter(|_| is_running).map(|mut bolt| {
             bolt.launched += play.paused_ticks();
             bolt

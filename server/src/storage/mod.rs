@@ -15,6 +15,7 @@ pub(crate) use requests::{MAX_RUNNING_REQUESTS, Requests};
 
 use crate::desk::{Batch, CharacterId, Lease, Outcome, Save};
 use crate::identity::Verified;
+use crate::logging::Throttle;
 use crate::server::Server;
 use crate::session::refusal;
 
@@ -40,7 +41,12 @@ pub(crate) async fn check_ban(server: &Server, verified: &Verified) -> Result<()
 pub(crate) async fn load(server: Arc<Server>, id: CharacterId) {
     let lease = claim(&server, &id).await.unwrap_or_else(|error| {
         server.metrics.load_failures.inc();
-        tracing::warn!(player = &*id.player, error = error.to_string(), "cannot load a character");
+        // An outage fails every join alike, but each unreadable character is news.
+        static OUTAGES: Throttle = Throttle::new();
+        if !error.is_transient() || OUTAGES.is_due() {
+            let (player, error) = (&*id.player, error.to_string());
+            tracing::warn!(player, error, "cannot load a character");
+        }
         Err(refusal(ErrorCode::SaveUnavailable))
     });
     server.at_desk(|desk, now| desk.loaded(&id, lease, now));

@@ -1,6 +1,6 @@
 //! Several maps in a room.
 
-use pincer_room::Opening;
+use pincer_room::{Command, Opening};
 use serde_json::json;
 
 use crate::table::{ADA, BOB, Table, blueprint, entrant};
@@ -74,4 +74,21 @@ fn a_portal_can_be_barred_and_leads_nowhere_outside_the_mode() {
     home.walk(ADA, [1.0, 0.0], 12);
     let client = home.client(ADA);
     assert_eq!((&*client.map, client.welcome.map.portals.len()), ("main", 0));
+}
+
+#[test]
+fn bolts_stop_flying_for_a_spectator_when_the_last_hero_goes() {
+    let game = r#"
+        maps.main.size = [40, 4]
+        hero.at = [2.5, 2.5]
+        abilities.strike = { shape = "bolt", range = 15, speed = 2, windup = 0 }
+    "#;
+    let mut table = Table::with_ada(game, "");
+    table.apply(Command::Spectate { seat: BOB });
+    table.strike(ADA);
+    table.run(3);
+    assert_eq!(table.client(BOB).replica.bolts().len(), 1);
+    table.leave(ADA);
+    table.run(1);
+    assert_eq!(table.client(BOB).replica.bolts(), []);
 }
