@@ -106,18 +106,20 @@ impl Grid {
             return false;
         }
         let (first_word, last_word) = (first.column as usize / 64, last.column as usize / 64);
-        let (from, to) = (u64::MAX << (first.column & 63), u64::MAX >> (63 - (last.column & 63)));
-        // Half-open ranges, because this is the simulation's busiest loop and `..=` costs more.
-        let is_floor = |word: usize, bits: u64| {
-            (first.row as usize..last.row as usize + 1)
-                .all(|row| self.words[row * self.words_per_row + word] & bits == 0)
-        };
-        if first_word >= last_word {
-            return first_word > last_word || is_floor(first_word, from & to);
+        // Plain loops over half-open ranges, because this is the simulation's busiest function.
+        let mut bits = u64::MAX << (first.column & 63);
+        for word in first_word..last_word + 1 {
+            if word == last_word {
+                bits &= u64::MAX >> (63 - (last.column & 63));
+            }
+            for row in first.row as usize..last.row as usize + 1 {
+                if self.words[row * self.words_per_row + word] & bits != 0 {
+                    return false;
+                }
+            }
+            bits = u64::MAX;
         }
-        is_floor(first_word, from)
-            && (first_word + 1..last_word).all(|word| is_floor(word, u64::MAX))
-            && is_floor(last_word, to)
+        true
     }
 
     #[inline]
