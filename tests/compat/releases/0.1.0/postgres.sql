@@ -3,7 +3,7 @@ CREATE TABLE pincer_meta (
     value TEXT NOT NULL
 );
 INSERT INTO pincer_meta VALUES ('format', '1');
-INSERT INTO pincer_meta VALUES ('signing_key', '6100e466adb4a0df7a0f1fd96ecf6f3f5acc9d044bd4c63d1d14c2f80bef920a');
+INSERT INTO pincer_meta VALUES ('signing_key', '0ce12f1047d3f9f1d57231463f761f04a7d9d47abd9b23b0f8967d9b7bd1715f');
 CREATE TABLE pincer_characters (
     player TEXT NOT NULL,
     slot BIGINT NOT NULL,
@@ -20,8 +20,8 @@ CREATE TABLE pincer_characters (
     data TEXT NOT NULL,
     PRIMARY KEY (player, slot)
 );
-INSERT INTO pincer_characters VALUES ('guest:BzIgUPHFiXxzKQiX6Wsc', 3, 0, 0, 1, 1798225853317, '{"name":"ada","class":"mage","map":"main","at":[2.5,4.5]}', '{"bag":["rope",{"name":"it''s a \"key\" \\ \u0000 ☃"}],"by_level":{"##3":"not a number","#3":"moss"},"cursed":false,"gold":1099511627776,"luck":0.1}');
-INSERT INTO pincer_characters VALUES ('guest:opZ7D1E0hn9LZddA2AGq', 3, 0, 0, 2, 1798225853783, '{"name":"ada","class":"mage","map":"main","at":[2.5,4.5]}', '{"bag":["rope",{"name":"it''s a \"key\" \\ \u0000 ☃"}],"by_level":{"##3":"not a number","#3":"moss"},"cursed":false,"gold":1099511627776,"luck":0.1}');
+INSERT INTO pincer_characters VALUES ('guest:oloHNxBhik3pibBwzxZ2', 3, 0, 0, 1, 1798228050682, '{"name":"ada","class":"mage","map":"main","at":[2.5,4.5]}', '{"bag":["rope",{"name":"it''s a \"key\" \\ \u0000 ☃"}],"by_level":{"##3":"not a number","#3":"moss"},"cursed":false,"gold":1099511627776,"luck":0.1}');
+INSERT INTO pincer_characters VALUES ('guest:5XcTqFB3gQoT_buLB6f2', 3, 0, 0, 2, 1798228051123, '{"name":"ada","class":"mage","map":"main","at":[2.5,4.5]}', '{"bag":["rope",{"name":"it''s a \"key\" \\ \u0000 ☃"}],"by_level":{"##3":"not a number","#3":"moss"},"cursed":false,"gold":1099511627776,"luck":0.1}');
 CREATE TABLE pincer_values (
     name TEXT PRIMARY KEY,
     value TEXT NOT NULL
@@ -36,8 +36,8 @@ CREATE TABLE pincer_scores (
     scored_at BIGINT NOT NULL,
     PRIMARY KEY (player, board)
 );
-INSERT INTO pincer_scores VALUES ('guest:BzIgUPHFiXxzKQiX6Wsc', 'fastest', 'ada', -1500, 1798225853232);
-INSERT INTO pincer_scores VALUES ('guest:opZ7D1E0hn9LZddA2AGq', 'fastest', 'ada', -1500, 1798225853633);
+INSERT INTO pincer_scores VALUES ('guest:oloHNxBhik3pibBwzxZ2', 'fastest', 'ada', -1500, 1798228050579);
+INSERT INTO pincer_scores VALUES ('guest:5XcTqFB3gQoT_buLB6f2', 'fastest', 'ada', -1500, 1798228051030);
 CREATE INDEX pincer_scores_by_rank ON pincer_scores (board, score DESC, scored_at);
 CREATE TABLE pincer_bans (
     player TEXT PRIMARY KEY,
@@ -45,8 +45,8 @@ CREATE TABLE pincer_bans (
     banned_at BIGINT NOT NULL,
     ends_at BIGINT NOT NULL
 );
-INSERT INTO pincer_bans VALUES ('guest:opZ7D1E0hn9LZddA2AGq', 'naïve', 1798225854203, 9223372036854775807);
+INSERT INTO pincer_bans VALUES ('guest:5XcTqFB3gQoT_buLB6f2', 'naïve', 1798228051522, 9223372036854775807);
 CREATE TABLE pincer_deleted (
     digest TEXT PRIMARY KEY
 );
-INSERT INTO pincer_deleted VALUES ('6933806eadcbce6cb2338e697c08c1e2964cf8cab12ad23f308ca30d9d991c8b');
+INSERT INTO pincer_deleted VALUES ('b6e3698b31373f396623389902e9f4893b4676ed65f925efc16dc15c998c6e1c');
