@@ -84,11 +84,11 @@ impl Broadcaster {
     fn encode(&mut self, play: &mut Play, map: MapId, views: &Views) -> Arc<Frame> {
         play.world_to_view(map);
         let world = play.maps.get(map).expect("the world has just been built");
-        let is_running = !play.is_paused && world.hero_count() > 0;
+        let is_running = !play.is_paused && !world.stands_still();
         let open = || Channel { encoder: play.blueprint.encoder(map), was_running: is_running };
         let Channel { encoder, was_running } = self.channels.entry(map).or_insert_with(open);
-        // Clients fly bolts by themselves, so a map that stands still must take them away, and give
-        // them back when it goes on.
+        // Clients fly bolts by themselves, so a map that stops must take them away, and the end of
+        // a pause must give them back.
         if std::mem::replace(was_running, is_running) != is_running {
             encoder.forget();
         }

@@ -92,3 +92,26 @@ fn bolts_stop_flying_for_a_spectator_when_the_last_hero_goes() {
     table.run(1);
     assert_eq!(table.client(BOB).replica.bolts(), []);
 }
+
+#[test]
+fn a_hero_who_returns_at_once_does_not_see_the_bolts_that_it_left() {
+    let game = r#"
+        maps = { main.size = [40, 4], cave.size = [4, 4] }
+        hero.at = [2.5, 2.5]
+        abilities.strike = { shape = "bolt", range = 15, speed = 2, windup = 0 }
+    "#;
+    let script = r#"
+        pincer.on.message("blink", function(it)
+            pincer.teleport(it.hero, { map = "cave" })
+            pincer.after(0.2, "back", it.hero)
+        end)
+        pincer.on.timer("back", function(it) pincer.teleport(it.data, { map = "main" }) end)"#;
+    let mut table = Table::with_ada(game, script);
+    table.strike(ADA);
+    table.run(3);
+    assert_eq!(table.client(ADA).replica.bolts().len(), 1);
+    table.send(ADA, "blink");
+    table.run(10);
+    let client = table.client(ADA);
+    assert_eq!((&*client.map, client.replica.bolts()), ("main", &[][..]));
+}

@@ -49,6 +49,11 @@ impl World {
         self.tick
     }
 
+    /// Whether it has [skipped](World::skip_to) this tick. If so, its bolts will never fly again.
+    pub fn stands_still(&self) -> bool {
+        self.tick > self.last_run
+    }
+
     /// `None` unless that hero is in the world.
     pub fn hero(&self, id: EntityId) -> Option<HeroStatus> {
         let hero = self.heroes.get(&id)?;
