@@ -94,6 +94,14 @@ test("a bolt is forgotten at its end, outside the view, and when a whole cell la
   assert.deepEqual(after(0, whole()), []);
 });
 
+test("a bolt that should have entered a cell, and was not sent, has been stopped", () => {
+  // The view moves on from the cell in which it ended, so its end is not heard of.
+  const after = (block) =>
+    replicaOf(whole(bolt(6, 20)), whole()).apply(snapshot(2, [block], { column: 1 })).bolts;
+  assert.equal(after(moves([], bolt(7, 20))).length, 1);
+  assert.deepEqual(after(nothing()), []);
+});
+
 test("a checksum that differs is a desync", () => {
   const frame = snapshot(2, [nothing()], { tail: record(2, [0, 0, 0, 0]) });
   assert.equal(replicaOf(whole()).apply(frame).tick, 2);

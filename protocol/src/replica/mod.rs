@@ -250,8 +250,10 @@ impl Replica {
         let (tick, mut seen) = (self.header.tick, 0);
         self.bolts.retain(|bolt| {
             seen += 1;
-            let cell = self.view.index_of(Cell::at(bolt.at(tick))).map(|index| &self.cells[index]);
-            cell.is_some_and(|cell| seen > old || !cell.renewed)
+            let [before, now] = [tick.saturating_sub(1), tick].map(|at| Cell::at(bolt.at(at)));
+            let cell = self.view.index_of(now).map(|index| &self.cells[index]);
+            // One that enters a cell is sent again, unless it was stopped in the cell that it left.
+            cell.is_some_and(|cell| seen > old || (before == now && !cell.renewed))
                 && tick.saturating_sub(bolt.launched) < bolt.ticks
                 && ended.binary_search(&bolt.id).is_err()
         });

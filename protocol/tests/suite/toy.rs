@@ -152,7 +152,8 @@ impl Toy {
             let at = bolt.at(self.tick);
             if self.one_in(25) || self.on_map(at) != at {
                 let end = EventKind::BoltEnd { bolt: bolt.id };
-                self.events.push(Event::new(self.on_map(at), end));
+                // Short of where it would have been, which may be in another cell.
+                self.events.push(Event::new(bolt.at(self.tick - 1), end));
             } else if self.tick - bolt.launched < bolt.ticks {
                 self.bolts.push(bolt);
             }

@@ -197,14 +197,19 @@ export class Replica {
     const bolts = [];
     for (const [id, flight] of this.#flights) {
       const bolt = flight.at(tick);
-      const cell = this.#cells.get(
-        cellKey(Math.floor(bolt.x / TILES_PER_CELL), Math.floor(bolt.y / TILES_PER_CELL)),
-      );
-      // A bolt's end is not heard of outside the view, or in a tick that was skipped.
-      const vouchedFor = cell && (launches.has(id) || !wholeCells.has(cell));
+      const cell = this.#cellOf(bolt);
+      // A bolt's end is not heard of outside the view, or in a tick that was skipped. One that
+      // enters a cell is sent again, unless it was stopped in the cell that it left.
+      const hasStayed = cell && cell === this.#cellOf(flight.at(tick - 1)) && !wholeCells.has(cell);
+      const vouchedFor = cell && (launches.has(id) || hasStayed);
       if (vouchedFor && tick < flight.lands) bolts.push(bolt);
       else this.#flights.delete(id);
     }
     return bolts;
+  }
+
+  /** @param {Bolt} bolt */
+  #cellOf({ x, y }) {
+    return this.#cells.get(cellKey(Math.floor(x / TILES_PER_CELL), Math.floor(y / TILES_PER_CELL)));
   }
 }
