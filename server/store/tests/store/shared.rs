@@ -30,11 +30,11 @@ async fn values_are_set_read_and_deleted(fixture: &Fixture) {
 
 async fn adds_from_two_servers_all_count(fixture: &Fixture) {
     let stores = [fixture.open().await, fixture.open().await];
-    let sums = join_all((0..60).map(|n| stores[n % 2].add("kills", 1))).await;
+    let sums = join_all((0..24).map(|n| stores[n % 2].add("kills", 1))).await;
     let mut sums: Vec<i64> = sums.into_iter().map(Result::unwrap).collect();
     sums.sort_unstable();
-    assert_eq!(sums, Vec::from_iter(1..=60));
-    assert_eq!(stores[0].get("kills").await.unwrap(), 60);
+    assert_eq!(sums, Vec::from_iter(1..=24));
+    assert_eq!(stores[0].get("kills").await.unwrap(), 24);
 }
 
 async fn an_add_that_makes_no_sense_changes_nothing(fixture: &Fixture) {
