@@ -65,7 +65,7 @@ fn play(messages: Vec<ClientMessage>) {
 
 fn command(seat: SeatId, message: ClientMessage) -> Command {
     match message {
-        ClientMessage::Join(join) if join.spectate => Command::Spectate { seat },
+        ClientMessage::Join(join) if join.spectate => Command::Spectate { seat, spectator: None },
         ClientMessage::Join(join) => {
             let entrant = Entrant { name: join.name, class: join.class, ..Entrant::default() };
             Command::Join { seat, entrant: entrant.into() }

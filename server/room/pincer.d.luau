@@ -116,6 +116,14 @@ type JoinEvent = {
 	new: boolean, -- whether the character has no save
 	refuse: string?, -- set it to turn the player away
 }
+type SpectateEvent = {
+	player: string, -- the player's id
+	name: string,
+	guest: boolean,
+	claims: Data, -- from the player's sign-in
+	data: Data, -- from the client's join
+	refuse: string?, -- set it to turn the spectator away
+}
 type SpawnEvent = { entity: Id, kind: string }
 type HitEvent = {
 	by: Id?,
@@ -160,6 +168,7 @@ declare pincer: {
 		reload: Hook<ReloadEvent>,
 		map_start: NamedHook<MapEvent>, -- by map
 		join: Hook<JoinEvent>,
+		spectate: Hook<SpectateEvent>,
 		leave: Hook<HeroEvent>,
 		away: Hook<HeroEvent>,
 		resume: Hook<HeroEvent>,

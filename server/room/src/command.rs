@@ -31,8 +31,9 @@ pub struct SeatId(pub u64);
 pub enum Command {
     /// Adds a hero, unless the script refuses. Counting seats and heeding locks is the host's job.
     Join { seat: SeatId, entrant: Box<Entrant> },
-    /// Adds a spectator.
-    Spectate { seat: SeatId },
+    /// Adds a spectator, unless the script refuses. With no `spectator` it is the operator, of whom
+    /// the script is not told. Heeding the mode is the host's job.
+    Spectate { seat: SeatId, spectator: Option<Box<Spectator>> },
     /// Moves a spectator's view.
     Look { seat: SeatId, look: Look },
     /// The connection is lost. The hero stands until the host resumes it or makes it leave.
@@ -76,6 +77,21 @@ pub struct Entrant {
     pub data: Value,
     /// The character, unless it is new.
     pub saved: Option<Character>,
+}
+
+/// A player who asks to watch.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Spectator {
+    /// The player's id.
+    pub player: String,
+    /// Whether that id is one that the server made up.
+    pub is_guest: bool,
+    /// What the player's sign-in says of them.
+    pub claims: Value,
+    /// The name in the player's join.
+    pub name: String,
+    /// For the script's `spectate` hook.
+    pub data: Value,
 }
 
 /// What is saved of a hero.

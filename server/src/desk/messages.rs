@@ -80,6 +80,7 @@ pub(crate) enum Order<C> {
         seat: SeatId,
         visit: Arc<Visit>,
         client: C,
+        is_operator: bool,
     },
     /// Give the seat to this connection, in place of any that has it.
     Resume {

@@ -55,7 +55,7 @@ impl<C> Desk<C> {
         match self.room_to_watch(&visit.wish, is_operator) {
             Ok(room) => {
                 let seat = self.lobby.take_spectator_seat(room).seat;
-                self.tell(room, Order::Spectate { seat, visit, client });
+                self.tell(room, Order::Spectate { seat, visit, client, is_operator });
             }
             Err(why) => self.refuse(Some(client), why),
         }

@@ -15,10 +15,10 @@ impl Room {
         match command {
             // Inputs are nearly all commands, and set nothing off until the step.
             Command::Input { seat, input } => return self.play.push_input(seat, input),
-            Command::Join { seat, .. } | Command::Spectate { seat }
+            Command::Join { seat, .. } | Command::Spectate { seat, .. }
                 if self.play.seats.get(seat).is_some() => {}
             Command::Join { seat, entrant } => self.join(seat, &entrant),
-            Command::Spectate { seat } => self.spectate(seat),
+            Command::Spectate { seat, spectator } => self.spectate(seat, spectator.as_deref()),
             Command::Look { seat, look } => self.play.look(seat, &look),
             Command::Away { seat } => self.set_away(seat, true),
             Command::Resume { seat } => self.set_away(seat, false),

@@ -6,7 +6,7 @@ use pincer_protocol::message::{ErrorCode, Refusal};
 use super::Room;
 use crate::play::{NO_DATA, short_line};
 use crate::script::{Datum, Hook};
-use crate::{Character, Entrant, Output, SeatId};
+use crate::{Character, Entrant, Output, SeatId, Spectator};
 
 impl Room {
     /// Every hero as it is now. Saved together, they cannot hold one item twice.
@@ -30,8 +30,8 @@ impl Room {
         outputs.insert(place.min(outputs.len()), output);
     }
 
-    pub(super) fn spectate(&mut self, seat: SeatId) {
-        match self.closure() {
+    pub(super) fn spectate(&mut self, seat: SeatId, spectator: Option<&Spectator>) {
+        match self.closure().or_else(|| self.refusal_of(spectator?)) {
             Some(why) => {
                 self.play.outputs.push(Output::Gone { seat, character: None, why: Some(why) })
             }
@@ -135,6 +135,24 @@ impl Room {
             None => return Ok(hero),
         };
         Err(Refusal::new(ErrorCode::Refused, why))
+    }
+
+    fn refusal_of(&mut self, spectator: &Spectator) -> Option<Refusal> {
+        let fields = [
+            ("player", spectator.player.as_str().into()),
+            ("name", spectator.name.as_str().into()),
+            ("guest", spectator.is_guest.into()),
+            ("claims", Datum::Data(&spectator.claims)),
+            ("data", Datum::Data(&spectator.data)),
+        ];
+        let response = self.fire(Hook::Spectate, "", &fields);
+        let why = match response.text("refuse") {
+            Some(why) => short_line(&why),
+            None if response.is_true("refuse") => "The game refused this spectator.".into(),
+            None if response.has_failed => "The game's script failed.".into(),
+            None => return None,
+        };
+        Some(Refusal::new(ErrorCode::Refused, why))
     }
 
     fn closure(&self) -> Option<Refusal> {

@@ -32,6 +32,7 @@ hooks! {
     Reload "reload",
     MapStart "map_start" named,
     Join "join",
+    Spectate "spectate",
     Leave "leave",
     Away "away",
     Resume "resume",

@@ -84,7 +84,7 @@ fn bolts_stop_flying_for_a_spectator_when_the_last_hero_goes() {
         abilities.strike = { shape = "bolt", range = 15, speed = 2, windup = 0 }
     "#;
     let mut table = Table::with_ada(game, "");
-    table.apply(Command::Spectate { seat: BOB });
+    table.apply(Command::Spectate { seat: BOB, spectator: None });
     table.strike(ADA);
     table.run(3);
     assert_eq!(table.client(BOB).replica.bolts().len(), 1);

@@ -2,7 +2,7 @@
 
 use pincer_protocol::Input;
 use pincer_protocol::message::{ErrorCode, Look};
-use pincer_room::{Command, Entrant, Output, SeatId};
+use pincer_room::{Command, Entrant, Output, SeatId, Spectator};
 use serde_json::json;
 
 use crate::table::{ADA, BOB, EVE, FIELD, Table, entrant};
@@ -124,7 +124,7 @@ fn a_spectator_follows_a_hero_or_looks_where_it_likes_and_starts_no_map() {
     let game =
         format!("{FIELD}maps.cave.size = [9, 9]\nspawns = [{{ kind = 'wolf', map = 'cave' }}]");
     let mut table = Table::with_ada(&game, "pincer.on.map_start(function(it) print(it.map) end)");
-    table.apply(Command::Spectate { seat: EVE });
+    table.apply(Command::Spectate { seat: EVE, spectator: None });
     let ada = table.hero(ADA).id;
     assert_eq!(table.client(EVE).welcome.hero, None);
     assert_eq!(table.client(EVE).replica.name(ada), Some("ada"));
@@ -135,4 +135,40 @@ fn a_spectator_follows_a_hero_or_looks_where_it_likes_and_starts_no_map() {
     let eve = table.client(EVE);
     assert_eq!((&*eve.map, eve.replica.entities().count()), ("cave", 1));
     assert_eq!((table.printed(), table.room.hero_count()), (vec!["main".to_owned()], 1));
+}
+
+#[test]
+fn the_script_may_refuse_any_spectator_but_the_operator() {
+    let script = r#"pincer.on.spectate(function(it)
+        print(it.player, it.name, it.guest, it.claims.rank)
+        if it.data ~= "open sesame" then it.refuse = "Say the word." end
+    end)"#;
+    let mut table = Table::with_ada(FIELD, script);
+    let mut watch = |seat, spectator: Option<Spectator>| {
+        table.outputs();
+        table.room.apply(Command::Spectate { seat, spectator: spectator.map(Box::new) });
+        let is_shown = table.room.step(|_| {}).seat(seat).is_some();
+        (is_shown, table.room.take_outputs())
+    };
+    let (player, name, claims) = ("id:bob".into(), "bob".into(), json!({ "rank": 3 }));
+    let bob = Spectator { player, name, claims, is_guest: true, data: json!(null) };
+
+    let (is_shown, outputs) = watch(BOB, Some(bob.clone()));
+    assert!(
+        matches!(&outputs[0], Output::Log { text, .. } if text.split_whitespace().eq(["id:bob", "bob", "true", "3"]))
+    );
+    assert_eq!((is_shown, refusal(&outputs[1])), (false, (ErrorCode::Refused, "Say the word.")));
+
+    // With no claims, the listener fails.
+    let (is_shown, outputs) = watch(BOB, Some(Spectator::default()));
+    assert_eq!((is_shown, refusal(outputs.last().unwrap()).0), (false, ErrorCode::Refused));
+
+    assert!(watch(BOB, Some(Spectator { data: json!("open sesame"), ..bob })).0);
+    assert_eq!(watch(EVE, None), (true, vec![]));
+}
+
+#[test]
+fn a_recorded_spectator_of_whom_nothing_is_known_is_still_read() {
+    let command: Command = serde_json::from_str(r#"{"spectate":{"seat":3}}"#).unwrap();
+    assert_eq!(command, Command::Spectate { seat: EVE, spectator: None });
 }

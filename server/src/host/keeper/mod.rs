@@ -142,7 +142,9 @@ impl<C> Keeper<C> {
     pub(crate) fn obey(&mut self, order: Order<C>, now: Instant) {
         match order {
             Order::Admit(arrival) => self.admit(arrival, now),
-            Order::Spectate { seat, visit, client } => self.admit_spectator(seat, visit, client),
+            Order::Spectate { seat, visit, client, is_operator } => {
+                self.admit_spectator(seat, visit, client, is_operator)
+            }
             Order::Resume { seat, client } => self.resume(seat, client),
             Order::Evict { seat, why } => self.evict(seat, why),
             Order::Move(seat) => self.begin_move(seat),

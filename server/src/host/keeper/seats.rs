@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use pincer_protocol::message::{ErrorCode, Notice, NoticeCode, Refusal};
-use pincer_room::{Character, Command, Entrant, SeatId};
+use pincer_room::{Character, Command, Entrant, SeatId, Spectator};
 
 use super::{Effect, Keeper};
 use crate::desk::{Arrival, Departure, Entry, Report, Visit};
@@ -97,13 +97,28 @@ impl<C> Keeper<C> {
         }
     }
 
-    pub(super) fn admit_spectator(&mut self, seat: SeatId, visit: Arc<Visit>, client: C) {
+    pub(super) fn admit_spectator(
+        &mut self,
+        seat: SeatId,
+        visit: Arc<Visit>,
+        client: C,
+        is_operator: bool,
+    ) {
         if let Some(why) = self.closed.clone() {
             return self.abandon(seat, client, Ending::Refused(why));
         }
+        let spectator = (!is_operator).then(|| {
+            Box::new(Spectator {
+                player: visit.character.player.to_string(),
+                is_guest: visit.is_guest,
+                claims: visit.claims.clone(),
+                name: visit.name.clone(),
+                data: visit.data.to_value(),
+            })
+        });
         self.seats.insert(seat, Seat::new(visit, false, None));
         self.attach(seat, client);
-        self.apply(Command::Spectate { seat });
+        self.apply(Command::Spectate { seat, spectator });
     }
 
     pub(super) fn resume(&mut self, id: SeatId, client: C) {
