@@ -62,7 +62,10 @@ fn create(server: &Server, sent: Value) -> Value {
 #[test]
 fn the_game_is_described() {
     let (_, game) = get(&market().serve(&[]), "/api/game");
-    assert_eq!(game["modes"][0], json!({"name": "town", "max_heroes": 4, "look": {}}));
+    assert_eq!(
+        game["modes"][0],
+        json!({"name": "town", "max_heroes": 4, "spectators": true, "look": {}})
+    );
     assert_eq!(game["classes"], json!([{"name": "mage", "look": {"color": "blue"}}]));
     assert_eq!((&game["look"]["title"], &game["guests"]), (&json!("The market"), &json!(true)));
 }

@@ -11,7 +11,7 @@ use serde_json::json;
 /// A safe camp with a portal to a field of monsters.
 const GAME: &str = r#"
     script = "main.luau"
-    rooms.max_heroes = 4
+    rooms = { max_heroes = 4, spectators = true }
     modes.duel.max_heroes = 2
     maps.main.size = [8, 8]
     maps.field.size = [12, 12]

@@ -17,7 +17,7 @@ const MEMORY_CAP: u64 = 256 << 20;
 const GAME: &str = r#"
     script = "main.luau"
     maps.main.size = [32, 32]
-    rooms.mode = "town"
+    rooms = { mode = "town", spectators = true }
     modes = { town = { max_heroes = 64 }, cell = { max_heroes = 1 } }
     items.coin = {}
 "#;

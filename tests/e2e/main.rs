@@ -24,8 +24,11 @@ mod rooms;
 mod saves;
 mod scripts;
 mod seats;
+mod spectators;
 mod text;
 mod tls;
+#[cfg(unix)]
+mod versions;
 mod visit;
 
 use pincer_tests::{Client, FORMS, Form, Server, as_player, in_both_forms, market};

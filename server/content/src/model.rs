@@ -110,6 +110,8 @@ pub struct Mode {
     /// How long an empty room stays open: [`Duration::MAX`] for ever, and `None` for as long as the
     /// operator says.
     pub keep_alive: Option<Duration>,
+    /// Whether others than the operator may watch.
+    pub spectators: bool,
     /// Its `data` and `look`.
     pub extra: Extra,
 }

@@ -167,3 +167,11 @@ fn a_script_gives_a_tactic_as_the_file_does() {
         assert!(tactic(&value, 20).unwrap_err().starts_with(cause), "{value}");
     }
 }
+
+#[test]
+fn only_a_mode_that_asks_for_spectators_has_them() {
+    let asks = |text| Vec::from_iter(game(text).modes.iter().map(|mode| mode.spectators));
+    assert_eq!(asks("modes.duel.spectators = true\nmodes.raid = {}"), [false, true, false]);
+    let text = "rooms.spectators = true\nmodes.duel.spectators = false\nmodes.raid = {}";
+    assert_eq!(asks(text), [true, false, true]);
+}

@@ -98,8 +98,8 @@ impl Cluster {
             Goal::Watch(Wish::Any(mode)) => {
                 let mode = server.read_desk(|desk| desk.mode(mode.as_deref()))?.name;
                 let rooms = rooms::public_rooms(server, Some(&mode), "", ROOMS_TO_COMPARE).await?;
-                match rooms.iter().max_by_key(|room| room.heroes) {
-                    Some(busiest) => self.node_of_room(server, &busiest.code).await?,
+                match rooms.iter().max_by_key(|room| room.appeal(false)) {
+                    Some(best) => self.node_of_room(server, &best.code).await?,
                     None => None,
                 }
             }

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use pincer_content::Mode;
+use pincer_content::{Game, Mode};
 use pincer_protocol::message::ErrorCode;
 use pincer_room::SeatId;
 use serde::{Deserialize, Serialize};
@@ -55,18 +56,38 @@ pub(crate) struct RoomSummary {
     pub(crate) heroes: usize,
     pub(crate) max_heroes: usize,
     pub(crate) spectators: usize,
+    /// Apart from the operator. It is 0 unless the mode asks for spectators.
+    #[serde(default)]
+    pub(crate) max_spectators: usize,
+    /// It runs another version of the game than a new room would.
+    #[serde(default)]
+    pub(crate) outdated: bool,
+}
+
+impl RoomSummary {
+    /// A spectator who names no room gets the one for which this is greatest.
+    pub(crate) fn appeal(&self, is_operator: bool) -> impl Ord + use<> {
+        (is_operator || self.spectators < self.max_spectators, !self.outdated, self.heroes)
+    }
 }
 
 pub(super) struct Listing {
     pub(super) code: String,
     pub(super) mode: String,
+    /// The version that it runs.
+    pub(super) game: Arc<Game>,
+    is_outdated: bool,
     pub(super) is_private: bool,
     pub(super) is_locked: bool,
     /// Its script has ended it, and it waits only for its seats to come back.
     pub(super) is_closing: bool,
     /// A seat counts from when it is taken, so a room never closes on a player who is on the way.
     pub(super) heroes: BTreeMap<SeatId, PlayerId>,
-    spectators: BTreeSet<SeatId>,
+    /// Each with whether it is the operator.
+    spectators: BTreeMap<SeatId, bool>,
+    max_spectators: usize,
+    /// Whether its mode asks for spectators.
+    pub(super) is_watchable: bool,
     max_heroes: usize,
     keep_alive: Option<Duration>,
     /// The idempotency key of the request that opened it.
@@ -82,7 +103,18 @@ impl Listing {
 
     /// Whether a quick join may be sent here, given a seat.
     pub(super) fn takes_strangers(&self) -> bool {
-        !(self.is_private || self.is_locked || self.is_closing)
+        !(self.is_private || self.is_locked || self.is_closing || self.is_outdated)
+    }
+
+    pub(super) fn has_space_to_watch(&self) -> bool {
+        self.spectators.len() < self.max_spectators
+    }
+
+    /// The spectators who may not stay.
+    pub(super) fn unwelcome(&self) -> impl Iterator<Item = SeatId> {
+        (self.spectators.iter())
+            .filter(|&(_, &is_operator)| !(is_operator || self.is_watchable))
+            .map(|(&seat, _)| seat)
     }
 
     pub(super) fn summary(&self) -> RoomSummary {
@@ -95,14 +127,21 @@ impl Listing {
             heroes: self.heroes.len().min(self.max_heroes),
             max_heroes: self.max_heroes,
             spectators: self.spectators.len(),
+            max_spectators: self.max_spectators,
+            outdated: self.is_outdated,
         }
     }
 
     /// Only a mode's `is_first` room lasts for ever. More would use up the server's limit.
-    fn is_idle(&self, is_first: bool, limits: &Limits, now: Instant) -> bool {
+    fn is_idle(&self, is_first: bool, is_crowded: bool, limits: &Limits, now: Instant) -> bool {
         let by_mode = self.keep_alive.filter(|&time| is_first || time < Duration::MAX);
+        let mut keep = by_mode.unwrap_or(limits.keep_empty);
+        // No quick join will come, and it must not stand in the way of its successor.
+        if self.is_outdated && !self.is_private {
+            keep = keep.min(if is_crowded { Duration::ZERO } else { limits.keep_empty });
+        }
         let has_waited = match self.last_left {
-            Some(left) => now - left >= by_mode.unwrap_or(limits.keep_empty),
+            Some(left) => now - left >= keep,
             None => now - self.opened >= limits.keep_new,
         };
         self.heroes.is_empty() && (self.is_closing || has_waited)
@@ -174,6 +213,7 @@ impl Lobby {
     /// Lists a new room, with a spare code, or else one made from `random`.
     pub(super) fn open(
         &mut self,
+        game: &Arc<Game>,
         mode: &Mode,
         is_private: bool,
         random: impl FnMut() -> u32,
@@ -189,11 +229,15 @@ impl Lobby {
         let room = Listing {
             code: code.clone(),
             mode: mode.name.clone(),
+            game: game.clone(),
+            is_outdated: false,
             is_private,
             is_locked: false,
             is_closing: false,
             heroes: BTreeMap::new(),
-            spectators: BTreeSet::new(),
+            spectators: BTreeMap::new(),
+            max_spectators: 0,
+            is_watchable: false,
             max_heroes: 0,
             keep_alive: None,
             key: None,
@@ -201,13 +245,23 @@ impl Lobby {
             last_left: None,
         };
         self.rooms.insert(id, room);
-        self.set_terms(id, mode);
+        self.set_version(id, game.clone(), None);
         Ok((id, code))
     }
 
-    pub(super) fn set_terms(&mut self, id: RoomId, mode: &Mode) {
+    /// Notes the version that a room runs. `current` is that of new rooms, unless it is the same.
+    pub(super) fn set_version(&mut self, id: RoomId, game: Arc<Game>, current: Option<&Game>) {
+        let most = self.limits.spectators_per_room;
         self.change(id, |room| {
-            (room.max_heroes, room.keep_alive) = (mode.max_heroes as usize, mode.keep_alive);
+            let [own, latest] = [Some(&*game), current]
+                .map(|game| game?.modes.iter().find(|mode| mode.name == room.mode));
+            if let Some(mode) = own {
+                (room.max_heroes, room.keep_alive) = (mode.max_heroes as usize, mode.keep_alive);
+                // Shutting strangers out must not wait until the old rooms have emptied.
+                room.is_watchable = mode.spectators && latest.is_none_or(|mode| mode.spectators);
+                room.max_spectators = if room.is_watchable { most } else { 0 };
+            }
+            (room.game, room.is_outdated) = (game, current.is_some());
         });
     }
 
@@ -240,14 +294,14 @@ impl Lobby {
         RoomSeat { room, seat }
     }
 
-    pub(super) fn take_spectator_seat(&mut self, room: RoomId) -> RoomSeat {
+    pub(super) fn take_spectator_seat(&mut self, room: RoomId, is_operator: bool) -> RoomSeat {
         let seat = self.next_seat();
-        self.change(room, |room| room.spectators.insert(seat));
+        self.change(room, |room| room.spectators.insert(seat, is_operator));
         RoomSeat { room, seat }
     }
 
-    pub(super) fn has_space_to_watch(&self, room: &Listing) -> bool {
-        room.spectators.len() < self.limits.spectators_per_room
+    pub(super) fn allows_spectators(&self) -> bool {
+        self.limits.spectators_per_room > 0
     }
 
     /// Gives back a seat of either kind, and says whose hero had it.
@@ -267,7 +321,7 @@ impl Lobby {
     pub(super) fn is_idle(&self, id: RoomId, now: Instant) -> bool {
         self.rooms.get(&id).is_some_and(|room| {
             let first = self.with_free_seat(&room.mode).next().map(|(first, _)| first);
-            room.is_idle(first == Some(id), &self.limits, now)
+            room.is_idle(first == Some(id), self.is_full(), &self.limits, now)
         })
     }
 

@@ -132,11 +132,19 @@ pub(crate) enum Entry {
 
 /// From a room.
 pub(crate) enum Report<C> {
-    Seated { seat: SeatId, hero: EntityId },
-    Away { seat: SeatId, is_away: bool },
+    Seated {
+        seat: SeatId,
+        hero: EntityId,
+    },
+    Away {
+        seat: SeatId,
+        is_away: bool,
+    },
     Checkpoint(Checkpoint<C>),
     Party(Party),
     Locked(bool),
+    /// What it runs after an [`Order::Reload`].
+    Reloaded(Arc<Blueprint>),
     Closing,
 }
 

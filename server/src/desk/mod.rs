@@ -10,6 +10,8 @@ mod messages;
 mod party;
 mod players;
 mod rooms;
+mod spectators;
+mod versions;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -76,6 +78,7 @@ impl<C> Desk<C> {
             Report::Locked(is_locked) => {
                 self.lobby.change(room, |room| room.is_locked = is_locked);
             }
+            Report::Reloaded(blueprint) => self.note_version(room, blueprint.game().clone()),
             Report::Closing => {
                 self.lobby.change(room, |room| room.is_closing = true);
             }

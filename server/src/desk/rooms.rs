@@ -1,4 +1,4 @@
-//! Choosing, opening, listing and reloading rooms.
+//! Choosing, opening and listing rooms.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -50,17 +50,6 @@ impl<C> Desk<C> {
         Ok(self.lobby.get(room).expect("it has just opened").summary())
     }
 
-    /// Lets a client watch. The operator is let in however many do.
-    pub(crate) fn spectate(&mut self, visit: Arc<Visit>, client: C, is_operator: bool) {
-        match self.room_to_watch(&visit.wish, is_operator) {
-            Ok(room) => {
-                let seat = self.lobby.take_spectator_seat(room).seat;
-                self.tell(room, Order::Spectate { seat, visit, client, is_operator });
-            }
-            Err(why) => self.refuse(Some(client), why),
-        }
-    }
-
     /// Every room, oldest first.
     pub(crate) fn rooms(&self) -> Vec<RoomSummary> {
         self.lobby.all().map(|(_, room)| room.summary()).collect()
@@ -87,29 +76,6 @@ impl<C> Desk<C> {
         self.tell_all(|| Order::Announce(text.to_owned()));
     }
 
-    /// Makes this the game of new rooms.
-    pub(crate) fn set_blueprint(&mut self, blueprint: Arc<Blueprint>) {
-        (self.blueprint, self.reload_error) = (blueprint, None);
-    }
-
-    /// Makes the game of new rooms that of the running ones too.
-    pub(crate) fn reload_rooms(&mut self) {
-        let blueprint = self.blueprint.clone();
-        let modes = Vec::from_iter(self.lobby.all().map(|(id, room)| (id, room.mode.clone())));
-        for (room, mode) in modes {
-            if let Ok(mode) = self.mode(Some(&mode)) {
-                self.lobby.set_terms(room, &mode);
-            }
-        }
-        self.tell_all(|| Order::Reload(blueprint.clone()));
-    }
-
-    /// Tells every player, and all who come before the next reload, what is wrong with the files.
-    pub(crate) fn reload_failed(&mut self, error: &str) {
-        self.reload_error = Some(error.to_owned());
-        self.tell_all(|| Order::ReloadFailed(error.to_owned()));
-    }
-
     /// Takes a seat where the visit asks to be. `own` are the rooms in which its player has one
     /// already, which it is about to give up.
     pub(super) fn reserve(
@@ -119,15 +85,20 @@ impl<C> Desk<C> {
         now: Instant,
     ) -> Result<(RoomSeat, Entry), Refusal> {
         self.check_can_seat()?;
-        self.check_class(visit.class.as_deref())?;
+        let class = visit.class.as_deref();
         let (room, entry) = match &visit.wish {
-            Wish::Room(code) => match self.lobby.find(code).map_err(refusal)? {
-                (id, _) if own.contains(&Some(id)) => (id, Entry::Entitled),
-                (_, room) if room.is_locked => return Err(refusal(ErrorCode::RoomLocked)),
-                (_, room) if room.free_seats() == 0 => return Err(refusal(ErrorCode::RoomFull)),
-                (id, _) => (id, Entry::Ordinary),
-            },
+            Wish::Room(code) => {
+                let (id, room) = self.lobby.find(code).map_err(refusal)?;
+                check_class(&room.game, class, "that room's version of the game")?;
+                match room {
+                    _ if own.contains(&Some(id)) => (id, Entry::Entitled),
+                    room if room.is_locked => return Err(refusal(ErrorCode::RoomLocked)),
+                    room if room.free_seats() == 0 => return Err(refusal(ErrorCode::RoomFull)),
+                    _ => (id, Entry::Ordinary),
+                }
+            }
             Wish::Any(mode) => {
+                check_class(self.blueprint.game(), class, "this game")?;
                 let mode = self.mode(mode.as_deref())?;
                 let fits = |room: &Listing| room.mode == mode.name && room.takes_strangers();
                 let own =
@@ -149,7 +120,10 @@ impl<C> Desk<C> {
         now: Instant,
     ) -> Result<RoomId, Refusal> {
         let random = || self.random.random();
-        let (room, code) = self.lobby.open(mode, is_private, random, now).map_err(refusal)?;
+        let (room, code) = self
+            .lobby
+            .open(self.blueprint.game(), mode, is_private, random, now)
+            .map_err(refusal)?;
         let opening = Opening { code, mode: mode.name.clone(), seed: self.random.random(), data };
         self.effects.push(Effect::Open(room, self.blueprint.clone(), opening));
         if let Some(error) = self.reload_error.clone() {
@@ -179,46 +153,22 @@ impl<C> Desk<C> {
         if self.ledger.is_full() { Err(refusal(ErrorCode::SaveUnavailable)) } else { Ok(()) }
     }
 
-    /// The room would refuse it too, but only after the player's other hero had been replaced.
-    fn check_class(&self, class: Option<&str>) -> Result<(), Refusal> {
-        let names = || classes(self.blueprint.game()).map(|(_, name)| name);
-        if class
-            .is_none_or(|class| names().chain(["hero"]).any(|it| it.eq_ignore_ascii_case(class)))
-        {
-            return Ok(());
-        }
-        let message = match Vec::from_iter(names()).join(", ").as_str() {
-            "" => "this game has no classes".to_owned(),
-            names => format!("this game has no such class; it has {names}"),
-        };
-        Err(Refusal::new(ErrorCode::UnknownClass, message))
-    }
-
-    fn room_to_watch(&self, wish: &Wish, is_operator: bool) -> Result<RoomId, Refusal> {
-        self.check_is_open()?;
-        let refuse = |code, message| Err(Refusal::new(code, message));
-        let has_space = |room| is_operator || self.lobby.has_space_to_watch(room);
-        match wish {
-            Wish::Room(code) => match self.lobby.find(code).map_err(refusal)? {
-                (id, room) if has_space(room) => Ok(id),
-                _ => refuse(ErrorCode::RoomFull, "that room takes no more spectators"),
-            },
-            Wish::Any(mode) => {
-                let mode = self.mode(mode.as_deref())?.name;
-                let rooms = (self.lobby.all())
-                    .filter(|(_, room)| room.mode == mode && !room.is_private && !room.is_closing);
-                match rooms.max_by_key(|&(_, room)| (has_space(room), room.heroes.len())) {
-                    Some((id, room)) if has_space(room) => Ok(id),
-                    Some(_) => refuse(ErrorCode::RoomFull, "no public room takes more spectators"),
-                    None => refuse(ErrorCode::RoomNotFound, "there is no public room to watch"),
-                }
-            }
-        }
-    }
-
-    fn tell_all(&mut self, order: impl Fn() -> Order<C>) {
+    pub(super) fn tell_all(&mut self, order: impl Fn() -> Order<C>) {
         self.effects.extend(self.lobby.all().map(|(room, _)| Effect::Tell(room, order())));
     }
+}
+
+/// The room would refuse it too, but only after the player's other hero had been replaced.
+fn check_class(game: &Game, class: Option<&str>, subject: &str) -> Result<(), Refusal> {
+    let names = || classes(game).map(|(_, name)| name);
+    if class.is_none_or(|class| names().chain(["hero"]).any(|it| it.eq_ignore_ascii_case(class))) {
+        return Ok(());
+    }
+    let message = match Vec::from_iter(names()).join(", ").as_str() {
+        "" => format!("{subject} has no classes"),
+        names => format!("{subject} has no such class; it has {names}"),
+    };
+    Err(Refusal::new(ErrorCode::UnknownClass, message))
 }
 
 /// A game's classes: the index of each among its kinds, and its name.

@@ -64,8 +64,14 @@ async fn allow_any_origin(request: Request<Body>, next: Next) -> Response {
 async fn game(State(server): State<Arc<Server>>) -> Json<Value> {
     let blueprint = server.blueprint();
     let game = blueprint.game();
-    let modes = (game.modes.iter())
-        .map(|it| json!({ "name": it.name, "max_heroes": it.max_heroes, "look": it.extra.look }));
+    let modes = game.modes.iter().map(|mode| {
+        json!({
+            "name": mode.name,
+            "max_heroes": mode.max_heroes,
+            "spectators": server.read_desk(|desk| desk.takes_spectators(mode)),
+            "look": mode.extra.look,
+        })
+    });
     let classes =
         classes(game).map(|(kind, name)| json!({ "name": name, "look": game.kinds[kind].look }));
     Json(json!({

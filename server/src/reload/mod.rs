@@ -61,17 +61,20 @@ pub(crate) async fn reload(server: &Arc<Server>, when: When) -> Result<(), Strin
         Ok(blueprint) => {
             let (new, old) = (blueprint.game(), server.blueprint().game().clone());
             let has_new_files = new.files != old.files;
+            server.at_desk(|desk, _| {
+                desk.set_blueprint(blueprint.clone());
+                if is_live && (is_news || has_new_files) {
+                    desk.reload_rooms();
+                }
+            });
+            // Only now, so that a join which follows the line gets the new version.
             if is_news || has_new_files {
                 log_warnings(&blueprint);
                 let rooms = if is_live { "all rooms" } else { "new rooms" };
                 tracing::info!("reloaded the game for {rooms}");
             }
-            server.at_desk(|desk, _| {
-                desk.set_blueprint(blueprint);
-                if is_live && (is_news || has_new_files) {
-                    desk.reload_rooms();
-                }
-            });
+            // Other nodes must stop counting on the old rooms' seats.
+            server.cluster.iter().for_each(|cluster| cluster.hurry());
             Ok(())
         }
         Err(error) => {

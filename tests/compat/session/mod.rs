@@ -71,7 +71,7 @@ fn script() -> [Vec<(Value, &'static str)>; 2] {
 
 pub(crate) fn freeze(release: &Release) {
     for protocol in [BINARY, JSON] {
-        let server = release.serve(&FLAGS);
+        let (server, _game) = serve_to_spectators(release);
         let (mut lines, mut listener) = (Vec::new(), Listener::default());
         for steps in script() {
             lines.push(Line::Open(protocol.into()));
@@ -121,9 +121,20 @@ fn the_captured_snapshots_decode_with_their_checksums_and_events() {
     }
 }
 
+/// Serves a release's game, after the upgrade step for one that does not ask for spectators.
+fn serve_to_spectators(release: &Release) -> (pincer_tests::Server, tempfile::TempDir) {
+    let (game, text) = (tempfile::TempDir::new().unwrap(), release.read("game/game.toml"));
+    crate::copy_folder(&release.file("game"), game.path());
+    if !text.contains("spectators") {
+        let text = text.replace("[rooms]", "[rooms]\nspectators = true");
+        std::fs::write(game.path().join("game.toml"), text).unwrap();
+    }
+    (crate::serve(game.path(), &FLAGS), game)
+}
+
 /// Sends each frame once the server has said all that it had said by then in the capture.
 fn play_again(release: &Release, protocol: &str) {
-    let server = release.serve(&FLAGS);
+    let (server, _game) = serve_to_spectators(release);
     let (mut captured, mut live) = (Listener::default(), Listener::default());
     let lines = lines(release, protocol);
     for connection in lines.split(|line| matches!(line, Line::Open(_))).skip(1) {

@@ -147,7 +147,7 @@ export class Lobby {
   }
 
   /** @param {RoomSummary} room */
-  #roomItem({ code, mode, heroes, max_heroes, locked }) {
+  #roomItem({ code, mode, heroes, max_heroes, spectators, max_spectators, locked }) {
     const described = this.#game?.modes.find(({ name }) => name === mode);
     const join = () => this.#form.reportValidity() && this.#submit({ room: code });
     const watch = () => this.#start({ room: code, spectate: true });
@@ -158,7 +158,9 @@ export class Lobby {
       make("code", {}, code),
       make("bdi", {}, labelOf(described ?? { name: mode })),
       make("span", {}, locked ? "Locked" : `${heroes} / ${max_heroes}`),
-      make("button", { type: "button", onclick: watch }, "Watch"),
+      spectators < max_spectators
+        ? make("button", { type: "button", onclick: watch }, "Watch")
+        : make("span", {}),
       make("button", { type: "button", onclick: join, disabled }, "Join"),
     );
   }

@@ -165,6 +165,8 @@
  * @property {number} heroes
  * @property {number} max_heroes
  * @property {number} spectators
+ * @property {number} max_spectators It is 0 unless the mode asks for spectators.
+ * @property {boolean} outdated It runs an earlier version of the game.
  * @property {boolean} locked
  */
 
@@ -174,7 +176,7 @@
  * @typedef {object} GameSummary
  * @property {string} name
  * @property {string} protocol
- * @property {{name: string, max_heroes: number, look: Look}[]} modes
+ * @property {{name: string, max_heroes: number, spectators: boolean, look: Look}[]} modes
  * @property {{name: string, look: Look}[]} classes
  * @property {Look} look
  * @property {boolean} guests Whether one can play without signing in.

@@ -84,7 +84,12 @@ fn sized(name: &str, table: &mut Table<'_>) -> Mode {
     let by_flag = by_flag.map(|is_kept| if is_kept { Duration::MAX } else { Duration::ZERO });
     let seconds = keep_alive.form(!keep_alive.is_flag()).number(0.0..=MAX_KEEP_ALIVE_SECONDS);
     let keep_alive = by_flag.or(seconds.map(Duration::from_secs_f64));
-    Mode { name: name.into(), maps: Vec::new(), max_heroes, keep_alive, extra: Extra::default() }
+    let spectators = table.get(
+        "spectators",
+        "Whether anyone may watch a room, seeing all its maps and hearing its chat.",
+    );
+    let (spectators, extra) = (spectators.flag_or(false), Extra::default());
+    Mode { name: name.into(), maps: Vec::new(), max_heroes, keep_alive, spectators, extra }
 }
 
 fn unmapped<'a>(

@@ -24,7 +24,7 @@ pub(super) const KEEP_NEW: Duration = Duration::from_secs(5);
 const GAME: &str = r#"
     script = "main.luau"
     maps.main.size = [8, 8]
-    rooms.mode = "town"
+    rooms = { mode = "town", spectators = true }
     modes.town.max_heroes = 3
     modes.cell.max_heroes = 1
     modes.world = { max_heroes = 3, keep_alive = true }

@@ -177,6 +177,7 @@ impl<C> Keeper<C> {
             recorder.note_game(&blueprint);
         }
         self.absorb();
+        self.report(Report::Reloaded(self.room.blueprint().clone()));
         match outcome {
             Ok(()) => {
                 self.reload_error = None;
