@@ -25,6 +25,8 @@ mod saves;
 mod scripts;
 mod seats;
 mod spectators;
+#[cfg(unix)]
+mod store;
 mod text;
 mod tls;
 #[cfg(unix)]

@@ -183,17 +183,3 @@ fn sigterm_saves_a_hundred_rooms_and_tells_their_players_despite_a_stalled_one()
     assert!(server.exit_status().success());
     assert!(signalled.elapsed().as_secs() < 50, "it ends within --stop-timeout");
 }
-
-#[cfg(unix)]
-#[test]
-fn a_stop_that_cannot_save_still_tells_players_and_ends_with_status_1() {
-    let data = Database::default();
-    let mut server = market().serve(&["--data", data.path(), "--stop-timeout", "4"]);
-    let mut client = Client::join(&server, Form::Json);
-    data.hold();
-    client.ask("earn", 1.into());
-    server.signal(rustix::process::Signal::TERM);
-    assert_eq!(client.ending().0, "shutting_down");
-    assert_eq!(server.exit_status().code(), Some(1));
-    assert!(server.log().contains("the database did not take"));
-}

@@ -41,6 +41,12 @@ impl Database {
         export.characters.first().map(|character| character.data.clone()).unwrap_or_default()
     }
 
+    /// The number that a query gives.
+    pub fn number(&self, sql: &'static str) -> i64 {
+        let connection = &mut *self.connection.borrow_mut();
+        self.runtime.block_on(sqlx::query_scalar(sql).fetch_one(connection)).unwrap()
+    }
+
     /// Bans a player for good.
     pub fn ban(&self, player: &str) {
         self.runtime.block_on(self.store.ban(player, "for the test", None)).unwrap();

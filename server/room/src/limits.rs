@@ -20,5 +20,9 @@ pub const MAX_ROOM_FIELD_BYTES: usize = 16 << 20;
 pub const MAX_TIMERS: usize = 16_384;
 /// Clients' requests that one room's script has put off. Past it, the oldest gets an error.
 pub const MAX_OPEN_REQUESTS: usize = 16_384;
-/// Answers from the store that one room may be waiting for.
-pub const MAX_STORE_REQUESTS: usize = 1024;
+/// Reads of the store that one room may be waiting for.
+pub const MAX_STORE_READS: usize = 1024;
+/// Bytes of one room's writes that the store has yet to take, with each write's overhead.
+pub const MAX_UNWRITTEN_BYTES: usize = 16 << 20;
+/// Bytes of writes that a hero's `leave` may make even so.
+pub const MAX_PARTING_BYTES: usize = 128 << 10;

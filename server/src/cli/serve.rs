@@ -23,6 +23,7 @@ use crate::identity::{self, Identity};
 use crate::recording::{self, Recordings};
 use crate::reload::{self, Source, Watch};
 use crate::server::{Runtimes, Server, Settings};
+use crate::storage::journal;
 use crate::{admin, guard, http, logging, tls};
 
 /// Threads that read files for the main one. Tokio's 512 would take a gigabyte for their stacks.
@@ -163,7 +164,12 @@ async fn serve(
     let address = listener.local_addr().map_err(cannot_start)?;
 
     cluster::warn_if_unshared(&args.cluster, &args.storage.location()?);
-    let store = runtimes.storage.spawn(async move { args.storage.open().await });
+    let data_folder = args.storage.data.clone();
+    let store = runtimes.storage.spawn(async move {
+        let store = args.storage.open().await?;
+        journal::replay(&args.storage.data, &store).await.map_err(cannot_start)?;
+        Ok::<_, Error>(store)
+    });
     let store = store.await.map_err(cannot_start)??;
     let identity = Identity::new(&args.identity, store.signing_key()).await;
     let cluster = Cluster::new(&args.cluster, store.signing_key()).map_err(Error::bad_input)?;
@@ -179,6 +185,7 @@ async fn serve(
         timing: Timing { grace: args.grace, save_interval: args.save_interval },
         stop_timeout: args.stop_timeout,
         store,
+        data_folder,
         cluster,
         identity: identity.map_err(Error::bad_input)?,
         guard: guard::Guard::new(args.guard),

@@ -47,7 +47,7 @@ impl<C> Desk<C> {
     }
 
     pub(crate) fn has_nobody(&self) -> bool {
-        self.players.is_empty() && self.ledger.unsaved() == 0
+        self.players.is_empty() && !self.ledger.owes_anything()
     }
 
     /// Codes that would bring the spare ones up to `wanted`.

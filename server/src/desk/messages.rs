@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use pincer_protocol::EntityId;
 use pincer_protocol::message::{ErrorCode, Refusal};
-use pincer_room::{Blueprint, Character, JsonText, Opening, SeatId, StoreAnswer};
-use pincer_store::Epoch;
+use pincer_room::{Blueprint, Character, JsonText, Opening, SeatId};
+use pincer_store::{Epoch, Replied, Request};
 use serde_json::Value;
 
 use super::RoomId;
@@ -26,13 +26,15 @@ pub(crate) struct CharacterId {
 pub(crate) struct Lease {
     pub(super) epoch: Epoch,
     pub(super) character: Option<Arc<Character>>,
-    /// The room whose checkpoint that is from, unless it came from storage.
+    /// The room that it was last in, unless it came from storage.
     pub(super) room: Option<RoomId>,
+    /// Whether storage has a save of it, or is owed one.
+    pub(super) is_kept: bool,
 }
 
 impl Lease {
     pub(crate) fn new(epoch: Epoch, character: Option<Character>) -> Self {
-        Self { epoch, character: character.map(Arc::new), room: None }
+        Self { epoch, is_kept: character.is_some(), character: character.map(Arc::new), room: None }
     }
 }
 
@@ -69,6 +71,8 @@ pub(crate) enum Effect<C> {
     Refuse(C, Refusal),
     /// Claim a character from storage, and answer with [`Desk::loaded`](super::Desk::loaded).
     Load(CharacterId),
+    /// Give up the claim of a character that had nothing to keep.
+    Release(CharacterId, Epoch),
     /// There is something for [`Desk::begin_round`](super::Desk::begin_round).
     Write,
 }
@@ -102,11 +106,8 @@ pub(crate) enum Order<C> {
     Announce(String),
     Reload(Arc<Blueprint>),
     ReloadFailed(String),
-    /// From storage, for the room's script.
-    Answer {
-        ticket: u32,
-        answer: Result<StoreAnswer, String>,
-    },
+    /// From storage, for the room's script, by ticket.
+    Answers(Vec<(u32, Replied)>),
 }
 
 /// A player with a seat and a character, on its way in.
@@ -141,6 +142,8 @@ pub(crate) enum Report<C> {
         is_away: bool,
     },
     Checkpoint(Checkpoint<C>),
+    /// Calls to the store that need no checkpoint, by ticket.
+    Reads(Vec<(u32, Request)>),
     Party(Party),
     Locked(bool),
     /// What it runs after an [`Order::Reload`].
@@ -152,8 +155,18 @@ pub(crate) enum Report<C> {
 /// with its hero.
 pub(crate) struct Checkpoint<C> {
     /// The characters that differ from the last checkpoint, the departed included.
-    pub(crate) changed: Vec<(SeatId, Arc<Character>)>,
+    pub(crate) changed: Vec<Change>,
+    /// The script's calls to the store until that moment, by ticket.
+    pub(crate) calls: Vec<(u32, Request)>,
     pub(crate) departures: Vec<(SeatId, Departure<C>)>,
+}
+
+/// What a seat's character has become.
+pub(crate) struct Change {
+    pub(crate) seat: SeatId,
+    pub(crate) character: Arc<Character>,
+    /// Whether a new character would be just as good.
+    pub(crate) is_blank: bool,
 }
 
 /// Why a seat is empty.

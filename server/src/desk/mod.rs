@@ -19,6 +19,7 @@ use std::time::Instant;
 
 use pincer_protocol::message::{ErrorCode, Refusal};
 use pincer_room::Blueprint;
+use pincer_store::Request;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
@@ -43,6 +44,14 @@ pub(crate) struct Desk<C> {
     is_stopping: bool,
     random: StdRng,
     effects: Vec<Effect<C>>,
+}
+
+/// What a round of writes came to.
+pub(crate) struct Tally {
+    /// Rooms whose saves were given up.
+    pub(crate) rollbacks: u64,
+    pub(crate) answers: u64,
+    pub(crate) failed_answers: u64,
 }
 
 impl<C> Desk<C> {
@@ -74,6 +83,7 @@ impl<C> Desk<C> {
                 self.change_stay(RoomSeat { room, seat }, |stay| stay.is_away = is_away);
             }
             Report::Checkpoint(checkpoint) => self.checkpoint(room, checkpoint, now),
+            Report::Reads(calls) => self.call_store(room, calls, now),
             Report::Party(party) => self.send_party(room, party, now),
             Report::Locked(is_locked) => {
                 self.lobby.change(room, |room| room.is_locked = is_locked);
@@ -92,6 +102,7 @@ impl<C> Desk<C> {
 
     /// Unlists a room that will report no more. Any who are still in it keep their last checkpoint.
     pub(crate) fn room_ended(&mut self, room: RoomId, now: Instant) {
+        self.ledger.room_ended(room);
         let seats = self.lobby.remove(room).map(|room| room.heroes).unwrap_or_default();
         for (seat, player) in seats {
             self.end_stay(&player, RoomSeat { room, seat }, Departure::Left, now);
@@ -115,20 +126,36 @@ impl<C> Desk<C> {
         self.ledger.begin_round()
     }
 
-    /// Takes back each batch with its outcome, and says how many rooms' saves were given up.
-    pub(crate) fn end_round(&mut self, outcomes: Vec<(Batch, Outcome)>, now: Instant) -> usize {
-        let losses = self.ledger.end_round(outcomes);
-        for (character, epoch) in losses.stale {
+    /// Takes back each batch with its outcome.
+    pub(crate) fn end_round(&mut self, outcomes: Vec<(Batch, Outcome)>, now: Instant) -> Tally {
+        let after = self.ledger.end_round(outcomes, now);
+        let replies = || after.answers.values().flatten().map(|(_, replied)| replied);
+        let tally = Tally {
+            rollbacks: after.lost_rooms.len() as u64,
+            answers: replies().count() as u64,
+            failed_answers: replies().filter(|replied| replied.is_err()).count() as u64,
+        };
+        for (room, answers) in after.answers {
+            if self.lobby.get(room).is_some() {
+                self.tell(room, Order::Answers(answers));
+            }
+        }
+        for (character, epoch) in after.stale {
             let why = Refusal::new(ErrorCode::Replaced, "this character is being played elsewhere");
             self.evict_writer(&character, epoch, why);
         }
-        for (character, epoch) in losses.deleted {
+        for (character, epoch) in after.deleted {
             let why = Refusal::new(ErrorCode::Kicked, "this player's data has been deleted");
             self.evict_writer(&character, epoch, why);
             self.drop_leases(&character.player, |_, lease| lease.epoch == epoch, now);
         }
-        self.roll_back(&losses.rooms, now);
-        losses.rooms.len()
+        self.roll_back(&after.lost_rooms, now);
+        tally
+    }
+
+    /// Ends the rounds for good, and returns all that storage may not have.
+    pub(crate) fn close_ledger(&mut self) -> Vec<Batch> {
+        self.ledger.close()
     }
 
     /// Ends rooms whose saves were given up, and has whoever came from them read from storage.
@@ -155,17 +182,31 @@ impl<C> Desk<C> {
         if !checkpoint.changed.is_empty() {
             self.effects.push(Effect::Write);
         }
-        for (seat, character) in checkpoint.changed {
-            let save = self.change_stay(RoomSeat { room, seat }, |stay| stay.record(character));
-            if let Some((id, save)) = save.flatten() {
+        for change in checkpoint.changed {
+            let place = RoomSeat { room, seat: change.seat };
+            if let Some((id, save)) = self.change_stay(place, |stay| stay.record(change)).flatten()
+            {
                 self.ledger.add(id, save);
             }
         }
+        self.call_store(room, checkpoint.calls, now);
         for (seat, departure) in checkpoint.departures {
             let place = RoomSeat { room, seat };
             if let Some(player) = self.lobby.free(place, now) {
                 self.end_stay(&player, place, departure, now);
             }
+        }
+    }
+
+    fn call_store(&mut self, room: RoomId, calls: Vec<(u32, Request)>, now: Instant) {
+        if !calls.is_empty() {
+            self.effects.push(Effect::Write);
+        }
+        for (ticket, request) in calls {
+            if let Request::Submit { score, .. } = &request {
+                self.keep_scorer(&score.player, room);
+            }
+            self.ledger.add_call(room, ticket, request, now);
         }
     }
 

@@ -11,14 +11,13 @@ use std::time::Instant;
 
 use pincer_protocol::EntityId;
 use pincer_protocol::message::{ErrorCode, Refusal};
-use pincer_room::Character;
 use pincer_store::Epoch;
 use serde::Serialize;
 
 use super::party::Move;
 use super::{
-    Arrival, CharacterId, Departure, Desk, Effect, Entry, Lease, Order, PlayerId, RoomId, RoomSeat,
-    Save, Visit, Wish,
+    Arrival, Change, CharacterId, Departure, Desk, Effect, Entry, Lease, Order, PlayerId, RoomId,
+    RoomSeat, Save, Visit, Wish,
 };
 use crate::session::refusal;
 
@@ -73,13 +72,21 @@ impl<C> Presence<C> {
 }
 
 impl<C> Stay<C> {
-    /// Notes what the character is now, and returns the save, if it is still ours to write.
-    pub(super) fn record(&mut self, character: Arc<Character>) -> Option<(CharacterId, Save)> {
-        let (lease, room) = (self.lease.as_mut()?, self.place.room);
-        lease.room = Some(room);
-        let before = lease.character.replace(character.clone());
+    /// Notes what the character is now, and returns the save, if it is still ours to write. A guest
+    /// gets none until it has something to keep, since most never come back.
+    pub(super) fn record(&mut self, change: Change) -> Option<(CharacterId, Save)> {
+        let lease = self.lease.as_mut()?;
+        let before = lease.character.replace(change.character.clone());
         let may_have_traded =
-            before.as_ref().map_or(pincer_room::NO_DATA, |it| &it.data) != character.data;
+            before.as_ref().map_or(pincer_room::NO_DATA, |it| &it.data) != change.character.data;
+        let is_worth_keeping = lease.is_kept || !self.visit.is_guest || !change.is_blank;
+        is_worth_keeping.then(|| self.save(may_have_traded))?
+    }
+
+    fn save(&mut self, may_have_traded: bool) -> Option<(CharacterId, Save)> {
+        let (lease, room) = (self.lease.as_mut()?, self.place.room);
+        let character = lease.character.clone()?;
+        lease.is_kept = true;
         let save = Save { epoch: lease.epoch, character, room, may_have_traded };
         Some((self.visit.character.clone(), save))
     }
@@ -185,6 +192,17 @@ impl<C> Desk<C> {
         self.players.get_mut(player)?.stay.as_mut().filter(|stay| stay.place == place).map(change)
     }
 
+    /// A guest with a score is worth keeping, however blank its character.
+    pub(super) fn keep_scorer(&mut self, player: &str, room: RoomId) {
+        if let Some(stay) = self.players.get_mut(player).and_then(|it| it.stay.as_mut())
+            && stay.place.room == room
+            && stay.lease.as_ref().is_some_and(|lease| !lease.is_kept)
+            && let Some((id, save)) = stay.save(false)
+        {
+            self.ledger.add(id, save);
+        }
+    }
+
     /// A hero is out of its room, and its last save is in the ledger.
     pub(super) fn end_stay(
         &mut self,
@@ -196,10 +214,12 @@ impl<C> Desk<C> {
         let Some(presence) = self.players.get_mut(player) else { return };
         let Some(stay) = presence.stay.take_if(|stay| stay.place == place) else { return };
         let Stay { visit, lease, attempts, mut eviction, moving, .. } = stay;
+        let lease = lease.map(|lease| Lease { room: Some(place.room), ..lease });
+        let mut is_handed_on = false;
         if let Some(candidate) = &mut presence.candidate {
             eviction.get_or_insert_with(|| refusal(ErrorCode::Replaced));
             if candidate.visit.character == visit.character {
-                candidate.lease = lease.clone();
+                (candidate.lease, is_handed_on) = (lease.clone(), true);
             }
         }
         match (departure, moving, eviction) {
@@ -220,6 +240,7 @@ impl<C> Desk<C> {
                 if let Departure::Moved(client) | Departure::TurnedAway(client, _) = departure {
                     self.refuse(client, why);
                 }
+                self.release(&visit, lease.filter(|_| !is_handed_on));
             }
         }
         self.advance(player, now);
@@ -256,7 +277,17 @@ impl<C> Desk<C> {
         if let Some(candidate) = presence.candidate.take() {
             self.lobby.free(candidate.place, now);
             self.refuse(candidate.client, why);
+            self.release(&candidate.visit, candidate.lease);
             self.advance(player, now);
+        }
+    }
+
+    /// Lets go of a claim under which nothing was saved. A new guest has none in storage.
+    fn release(&mut self, visit: &Visit, lease: Option<Lease>) {
+        if let Some(Lease { epoch, is_kept: false, .. }) = lease
+            && epoch != Epoch::NEW
+        {
+            self.effects.push(Effect::Release(visit.character.clone(), epoch));
         }
     }
 
@@ -285,7 +316,8 @@ impl<C> Desk<C> {
                 }
                 return;
             };
-            candidate.lease = Some(Lease { epoch, character: Some(character), room: Some(room) });
+            let (character, room) = (Some(character), Some(room));
+            candidate.lease = Some(Lease { epoch, character, room, is_kept: true });
         }
         if let Some(stay) = &mut presence.stay {
             self.effects.extend(stay.evict(refusal(ErrorCode::Replaced)));

@@ -125,6 +125,7 @@ impl<C> Desk<C> {
             .open(self.blueprint.game(), mode, is_private, random, now)
             .map_err(refusal)?;
         let opening = Opening { code, mode: mode.name.clone(), seed: self.random.random(), data };
+        self.ledger.room_opened(room);
         self.effects.push(Effect::Open(room, self.blueprint.clone(), opening));
         if let Some(error) = self.reload_error.clone() {
             self.tell(room, Order::ReloadFailed(error));

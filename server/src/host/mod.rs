@@ -28,7 +28,6 @@ use crate::metrics::Share;
 use crate::recording::{self, RecordingFile};
 use crate::server::Server;
 use crate::session::{Dialect, refusal};
-use crate::storage::Requests;
 use keeper::{Effect, Keeper};
 use relay::roster::{Errands, Inbound, Outbound, Seated};
 use relay::{Relay, RelayFailed};
@@ -90,8 +89,6 @@ struct Host<'a> {
     keeper: Keeper<Connection>,
     relays: Vec<Relay>,
     errands: Errands,
-    /// Started by the script's first.
-    requests: Option<Requests>,
     recording: Option<RecordingFile>,
 }
 
@@ -110,8 +107,8 @@ impl<'a> Host<'a> {
             keeper.start_recording(&header);
             recordings.create(&header)
         });
-        let (relays, errands, requests) = Default::default();
-        Self { server, id, code, orders, keeper, relays, errands, requests, recording }
+        let (relays, errands) = Default::default();
+        Self { server, id, code, orders, keeper, relays, errands, recording }
     }
 
     async fn run(&mut self) -> Result<(), RelayFailed> {
@@ -274,14 +271,6 @@ impl<'a> Host<'a> {
                 Effect::End(client, ending) => client.end(ending),
                 Effect::Report(report) => {
                     self.server.at_desk(|desk, now| desk.report(self.id, report, now));
-                }
-                Effect::Store { ticket, request } => {
-                    let start = || Requests::start(self.server, self.id);
-                    if let Err(error) =
-                        self.requests.get_or_insert_with(start).send(ticket, request)
-                    {
-                        self.server.tell(self.id, Order::Answer { ticket, answer: Err(error) });
-                    }
                 }
                 // Quoted, since a script may print what a player has sent.
                 Effect::Log { is_error: true, text } => {

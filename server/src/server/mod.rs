@@ -8,6 +8,7 @@ mod operator;
 mod stop;
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -42,6 +43,8 @@ pub(crate) struct Settings {
     pub(crate) timing: Timing,
     pub(crate) stop_timeout: Duration,
     pub(crate) store: Store,
+    /// Where a stop leaves what the database has not taken.
+    pub(crate) data_folder: PathBuf,
     pub(crate) identity: Identity,
     pub(crate) cluster: Option<Cluster>,
     pub(crate) guard: Guard,
@@ -69,9 +72,8 @@ pub(crate) struct Server {
     pub(crate) tls: Option<Tls>,
     /// A permit for each websocket that may yet open.
     pub(crate) connections: Arc<Semaphore>,
-    /// A permit for each script's request that may yet go to storage.
-    pub(crate) request_turns: Semaphore,
     store: Store,
+    data_folder: PathBuf,
     front: Mutex<Front>,
     has_saves: Notify,
     /// Follows [`Ledger::settled`](crate::desk::Ledger::settled).
@@ -108,8 +110,8 @@ impl Server {
             recordings: settings.recordings,
             tls: settings.tls,
             connections: Arc::new(Semaphore::new(settings.max_connections)),
-            request_turns: Semaphore::new(storage::MAX_RUNNING_REQUESTS),
             store: settings.store,
+            data_folder: settings.data_folder,
             front: Mutex::new(Front { desk, inboxes: HashMap::new() }),
             has_saves: Notify::new(),
             settled: watch::Sender::new(0),
@@ -122,6 +124,7 @@ impl Server {
             runtimes,
         });
         server.runtimes.storage.spawn(storage::write_saves(server.clone()));
+        server.runtimes.storage.spawn(storage::release_abandoned_claims(server.store.clone()));
         server
     }
 
@@ -157,18 +160,17 @@ impl Server {
                 Effect::Load(id) => {
                     drop(self.runtimes.storage.spawn(storage::load(self.clone(), id)))
                 }
+                Effect::Release(id, epoch) => {
+                    self.spawn_on_storage(storage::release(self.store.clone(), id, epoch));
+                }
                 Effect::Write => self.has_saves.notify_one(),
             }
         }
         let ledger = front.desk.ledger();
         self.metrics.unsaved.set(ledger.unsaved() as i64);
+        self.metrics.unwritten.set(ledger.unwritten() as i64);
         self.settled.send_if_modified(|it| std::mem::replace(it, ledger.settled()) != *it);
         outcome
-    }
-
-    /// Gives a room an order that the desk need not know of.
-    pub(crate) fn tell(&self, room: RoomId, order: Order<Connection>) {
-        self.front().tell(room, order);
     }
 
     pub(crate) fn room_ended(self: &Arc<Self>, room: RoomId) {

@@ -11,7 +11,7 @@ use tungstenite::WebSocket;
 use super::*;
 use crate::http;
 
-const GAME: &str = "maps.main.size = [8, 8]\nclasses.cursed = {}";
+const GAME: &str = "maps.main.size = [8, 8]\nclasses = { mage = {}, cursed = {} }";
 
 /// No game file can name a kind that does not exist, so a cursed hero is a fault in the server.
 fn game_with_a_fault() -> Arc<Blueprint> {
@@ -25,7 +25,7 @@ fn game_with_a_fault() -> Arc<Blueprint> {
     Arc::new(Blueprint::new(Arc::new(game), Options::default()).unwrap())
 }
 
-fn join(address: SocketAddr, class: Option<&str>) -> WebSocket<TcpStream> {
+fn join(address: SocketAddr, class: &str) -> WebSocket<TcpStream> {
     let stream = TcpStream::connect(address).unwrap();
     stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
     let (mut client, _) = tungstenite::client(format!("ws://{address}/ws"), stream).unwrap();
@@ -51,6 +51,7 @@ async fn a_panic_ends_its_room_alone_whose_players_are_told_and_saved() {
         stop_timeout: Duration::from_secs(60),
         identity: Identity::new(&Default::default(), store.signing_key()).await.unwrap(),
         store: store.clone(),
+        data_folder: data.path().into(),
         guard: Guard::default(),
         admin: Admin::default(),
         tls: None,
@@ -63,9 +64,9 @@ async fn a_panic_ends_its_room_alone_whose_players_are_told_and_saved() {
     let address = listener.local_addr().unwrap();
 
     let play = move || {
-        let mut victim = join(address, None);
+        let mut victim = join(address, "mage");
         let player = next_message(&mut victim)["player"].as_str().unwrap().to_owned();
-        let mut cursed = join(address, Some("cursed"));
+        let mut cursed = join(address, "cursed");
         for client in [&mut victim, &mut cursed] {
             assert_eq!(next_message(client)["code"], "internal");
         }

@@ -18,9 +18,11 @@ use super::wire::{End, Wire};
 use crate::socket::Form;
 
 /// The messages that the script knows, and the mean seconds between a client's uses of each.
-const DEEDS: [(&str, f64); 8] = [
+const DEEDS: [(&str, f64); 10] = [
     ("give", 0.7),
     ("drop", 3.0),
+    ("stash", 1.5),
+    ("fetch", 1.0),
     ("travel", 8.0),
     ("party", 60.0),
     ("lock", 60.0),

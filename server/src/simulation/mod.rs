@@ -22,7 +22,7 @@ use std::ops::Range;
 use std::panic::catch_unwind;
 use std::time::Duration;
 
-use crate::desk::CharacterId;
+use crate::desk::{Batch, CharacterId};
 use fate::{Fate, Fault, STEP, Tally};
 use node::Node;
 use person::Person;
@@ -79,6 +79,7 @@ fn check_nothing_was_left_out(total: &Tally) {
     let faults = Fault::ALL.map(|fault| format!("{fault:?}"));
     let events = [
         "changes of map",
+        "coins fetched from the store",
         "moves between rooms",
         "resumes",
         "skipped snapshots",
@@ -146,13 +147,15 @@ impl Simulation {
         node.step(storage, fate);
         if fate.strikes_every(Fault::Crash, 60.0) {
             self.people.iter().for_each(Person::cut_every_wire);
-            self.restart();
-        } else if node.has_stopped() {
-            self.restart();
+            self.restart(&[]);
+        } else if node.has_seen_everyone_off() && (node.is_idle() || fate.every(0.1)) {
+            let unwritten = node.stop_waiting();
+            self.restart(&unwritten);
         }
     }
 
-    fn restart(&mut self) {
+    fn restart(&mut self, unwritten: &[Batch]) {
+        self.storage.reopen(unwritten, &mut self.fate);
         let mut old = std::mem::replace(&mut self.node, Node::start(&mut self.fate));
         self.last_saves.append(&mut old.last_saves);
         old.kill(&mut self.fate);

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use pincer_protocol::message::{ClientMessage, ErrorCode, Join};
-use pincer_room::StoreRequest;
 use pincer_store::Epoch;
 use rand::Rng;
 use serde_json::Value;
@@ -16,7 +15,7 @@ use super::checks::coins::Purses;
 use super::fate::{Fate, Fault};
 use super::game::{self, EDITIONS, MOST_HEROES};
 use super::peer::Peer;
-use super::room::{Need, Room};
+use super::room::Room;
 use super::storage::Storage;
 use crate::connection::HasLine;
 use crate::desk::{
@@ -36,11 +35,7 @@ enum Chore {
     Load(CharacterId),
     /// The batch with this index in the round.
     Write(usize),
-    Request {
-        room: RoomId,
-        ticket: u32,
-        request: StoreRequest,
-    },
+    Release(CharacterId, Epoch),
 }
 
 pub(super) struct Node {
@@ -111,8 +106,16 @@ impl Node {
         has_nothing_under_way && self.rooms.is_empty() && self.desk.has_nobody()
     }
 
-    pub(super) fn has_stopped(&self) -> bool {
-        self.is_stopping && self.is_idle()
+    /// Whether a stop has nothing left to wait for but storage.
+    pub(super) fn has_seen_everyone_off(&self) -> bool {
+        self.is_stopping && self.greeted.is_empty() && self.rooms.is_empty()
+    }
+
+    /// Ends a stop, and returns what storage may not have.
+    pub(super) fn stop_waiting(&mut self) -> Vec<Batch> {
+        let batches = self.desk.close_ledger();
+        batches.iter().for_each(|batch| self.note_saves(batch));
+        batches
     }
 
     /// Ends the process. What was recorded until now must still replay.
@@ -146,10 +149,7 @@ impl Node {
                 let (batch, outcome) = &mut self.round[index];
                 *outcome = Some(storage.save(batch, fate));
             }
-            Chore::Request { room, ticket, request } => {
-                let answer = storage.request(request, fate).map_err(|error| error.to_string());
-                self.tell(room, Order::Answer { ticket, answer });
-            }
+            Chore::Release(id, epoch) => storage.release(&id, epoch, fate),
         }
     }
 
@@ -202,7 +202,7 @@ impl Node {
         if !self.room(id).step(fate) {
             return;
         }
-        self.meet_needs(id, fate);
+        self.take_reports(id, fate);
         self.check_heroes();
         let why = match self.is_stopping {
             true => ErrorCode::ShuttingDown,
@@ -214,24 +214,16 @@ impl Node {
     }
 
     fn end_room(&mut self, id: RoomId, fate: &mut Fate) {
-        self.meet_needs(id, fate);
+        self.take_reports(id, fate);
         self.rooms.remove(&id).unwrap().check_replay(fate);
         self.desk.room_ended(id, fate.now);
         self.perform(fate);
     }
 
-    fn meet_needs(&mut self, room: RoomId, fate: &mut Fate) {
-        for need in take(&mut self.room(room).needs) {
-            match need {
-                Need::Report(report) => {
-                    self.desk.report(room, report, fate.now);
-                    self.perform(fate);
-                }
-                Need::Store { ticket, request } => {
-                    let chore = Chore::Request { room, ticket, request };
-                    self.chores.push((Storage::due(fate), chore));
-                }
-            }
+    fn take_reports(&mut self, room: RoomId, fate: &mut Fate) {
+        for report in take(&mut self.room(room).reports) {
+            self.desk.report(room, report, fate.now);
+            self.perform(fate);
         }
     }
 
@@ -241,15 +233,19 @@ impl Node {
             return;
         }
         let outcomes = self.round.drain(..).map(|(batch, outcome)| (batch, outcome.unwrap()));
-        let rollbacks = self.desk.end_round(outcomes.collect(), fate.now);
-        fate.add("rollbacks", rollbacks as u64);
+        let tally = self.desk.end_round(outcomes.collect(), fate.now);
+        fate.add("rollbacks", tally.rollbacks);
         self.perform(fate);
         for batch in self.desk.begin_round() {
-            let saves = batch.iter().map(|(id, save)| (id.clone(), save.character.data.clone()));
-            self.last_saves.extend(saves);
+            self.note_saves(&batch);
             self.chores.push((Storage::due(fate), Chore::Write(self.round.len())));
             self.round.push((batch, None));
         }
+    }
+
+    fn note_saves(&mut self, batch: &Batch) {
+        let saves = batch.saves.iter().map(|(id, save)| (id.clone(), save.character.data.clone()));
+        self.last_saves.extend(saves);
     }
 
     fn perform(&mut self, fate: &mut Fate) {
@@ -261,6 +257,9 @@ impl Node {
                 Effect::Tell(room, order) => self.tell(room, order),
                 Effect::Refuse(peer, why) => peer.end(Ending::Refused(why)),
                 Effect::Load(id) => self.chores.push((Storage::due(fate), Chore::Load(id))),
+                Effect::Release(id, epoch) => {
+                    self.chores.push((Storage::due(fate), Chore::Release(id, epoch)));
+                }
                 Effect::Write => {}
             }
         }

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use pincer_protocol::message::ErrorCode;
 use pincer_replay::{Chunk, Header};
-use pincer_room::{Blueprint, Character, Credentials, Opening, SeatId, StoreRequest};
+use pincer_room::{Blueprint, Character, Credentials, Opening, SeatId};
 
 use super::checks::bodies::{self, Speedometer};
 use super::checks::replay;
@@ -21,18 +21,12 @@ use crate::host::relay::roster::{Errands, Inbound, Outbound, Roster, Seated};
 use crate::host::schedule::Schedule;
 use crate::session::{Dialect, refusal};
 
-/// What a room needs of the rest of the node.
-pub(super) enum Need {
-    Report(Report<Peer>),
-    Store { ticket: u32, request: StoreRequest },
-}
-
 pub(super) struct Room {
     id: RoomId,
     code: Rc<str>,
     keeper: Keeper<Peer>,
     pub(super) orders: VecDeque<Order<Peer>>,
-    pub(super) needs: Vec<Need>,
+    pub(super) reports: Vec<Report<Peer>>,
     roster: Roster<Peer>,
     newcomers: Vec<Seated<Peer>>,
     errands: Errands,
@@ -64,7 +58,7 @@ impl Room {
             code,
             keeper,
             orders: VecDeque::new(),
-            needs: Vec::new(),
+            reports: Vec::new(),
             roster: Roster::new(),
             newcomers: Vec::new(),
             errands: Errands::default(),
@@ -168,10 +162,7 @@ impl Room {
                 Effect::Recall(seat) => self.errands.recall(seat),
                 Effect::Notify(seat, notice) => self.errands.notify(seat, notice),
                 Effect::End(client, ending) => client.end(ending),
-                Effect::Report(report) => self.needs.push(Need::Report(report)),
-                Effect::Store { ticket, request } => {
-                    self.needs.push(Need::Store { ticket, request });
-                }
+                Effect::Report(report) => self.reports.push(report),
                 Effect::Log { text, .. } => {
                     assert!(text.starts_with("a party could not"), "the script works: {text}");
                 }

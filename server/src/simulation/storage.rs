@@ -1,25 +1,26 @@
 //! The real store, behind a link that is slow, fails, and loses answers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
 
-use pincer_room::{StoreAnswer, StoreRequest};
-use pincer_store::{Error, Location, Saved, Store};
+use pincer_store::{Call, Epoch, Error, Location, Reply, Request, Saved, Store};
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
 
-use super::checks::coins::{self, Purses};
+use super::checks::coins;
 use super::fate::{Fate, Fault};
 use crate::desk::{Batch, CharacterId, Lease, Outcome};
-use crate::storage::{claim_character, requests, save_batch};
+use crate::storage::{claim_character, journal, save_batch};
 
 pub(super) struct Storage {
     store: Store,
     runtime: Runtime,
-    _folder: TempDir,
+    folder: TempDir,
     down_until: Instant,
     /// The data of each character, as the store has said that it took it.
     written: BTreeMap<CharacterId, String>,
+    /// The key of every box that a script has tried to fill.
+    boxes: BTreeSet<String>,
 }
 
 impl Storage {
@@ -27,7 +28,29 @@ impl Storage {
         let folder = tempfile::tempdir().unwrap();
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         let store = runtime.block_on(Store::open(&Location::folder(folder.path()))).unwrap();
-        Self { store, runtime, _folder: folder, down_until: fate.now, written: BTreeMap::new() }
+        let (written, boxes) = Default::default();
+        Self { store, runtime, folder, down_until: fate.now, written, boxes }
+    }
+
+    /// As when a node stops with these batches unwritten, and the next one starts.
+    pub(super) fn reopen(&mut self, unwritten: &[Batch], fate: &mut Fate) {
+        let folder = self.folder.path().to_owned();
+        let kept = journal::keep(&folder, &self.store, unwritten).unwrap();
+        let bytes = std::fs::read(&kept).unwrap();
+        self.runtime.block_on(self.store.close());
+        self.store = self.runtime.block_on(Store::open(&Location::folder(&folder))).unwrap();
+        self.runtime.block_on(journal::replay(&folder, &self.store)).unwrap();
+        // As if it had been killed before it removed the file.
+        std::fs::write(&kept, bytes).unwrap();
+        self.runtime.block_on(journal::replay(&folder, &self.store)).unwrap();
+        for batch in unwritten {
+            for (id, _) in &batch.saves {
+                self.written.extend(self.stored(id).map(|data| (id.clone(), data)));
+            }
+            self.note_boxes(batch, fate);
+            fate.count("batches in journals");
+        }
+        self.check();
     }
 
     pub(super) fn step(&mut self, fate: &mut Fate) {
@@ -62,35 +85,68 @@ impl Storage {
     pub(super) fn save(&mut self, batch: &Batch, fate: &mut Fate) -> Outcome {
         self.check_is_up(fate)?;
         let saved = self.runtime.block_on(save_batch(&self.store, batch)).unwrap();
-        if let Saved::Written { deleted } = &saved {
-            let kept = batch.iter().filter(|(id, _)| !deleted.iter().any(|it| **it == *id.player));
+        if let Saved::Written { deleted, .. } = &saved {
+            let saves = batch.saves.iter();
+            let kept = saves.filter(|(id, _)| !deleted.iter().any(|it| **it == *id.player));
             self.written.extend(kept.map(|(id, save)| (id.clone(), save.character.data.clone())));
-            let purses = self.written.iter().map(|(id, data)| (&*id.player, data.as_str()));
-            Purses::default().add_all(purses, "the database");
+            self.note_boxes(batch, fate);
+            self.check();
             fate.count("transactions");
         }
         answer(saved, fate)
     }
 
-    pub(super) fn request(
-        &mut self,
-        request: StoreRequest,
-        fate: &mut Fate,
-    ) -> Result<StoreAnswer, Error> {
-        self.check_is_up(fate)?;
-        answer(self.runtime.block_on(requests::answer(&self.store, request)).unwrap(), fate)
+    pub(super) fn release(&mut self, id: &CharacterId, epoch: Epoch, fate: &Fate) {
+        if self.check_is_up(fate).is_ok() {
+            self.runtime.block_on(self.store.release(&id.player, id.slot, epoch)).unwrap();
+        }
     }
 
     /// The data of each character, once it is certain that the database has just that.
     pub(super) fn close(self) -> BTreeMap<CharacterId, String> {
         for (id, data) in &self.written {
-            let export = self.runtime.block_on(self.store.export(&id.player)).unwrap();
-            let stored = export.characters.into_iter().find(|it| it.slot == i64::from(id.slot));
-            let stored = stored.map(|character| coins::in_purse(&character.data.to_string()));
+            let stored = self.stored(id).map(|data| coins::in_purse(&data));
             assert_eq!(stored, Some(coins::in_purse(data)), "the database has what it took");
         }
         self.runtime.block_on(self.store.close());
         self.written
+    }
+
+    fn stored(&self, id: &CharacterId) -> Option<String> {
+        let export = self.runtime.block_on(self.store.export(&id.player)).unwrap();
+        let stored = export.characters.into_iter().find(|it| it.slot == i64::from(id.slot));
+        stored.map(|character| character.data.to_string())
+    }
+
+    fn note_boxes(&mut self, batch: &Batch, fate: &mut Fate) {
+        for call in &batch.calls {
+            match &*call.request {
+                Request::Set { json, .. } if &**json == "null" => {
+                    fate.count("coins fetched from the store");
+                }
+                Request::Set { key, .. } if coins::is_box(key) => {
+                    self.boxes.insert(key.clone());
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn check(&self) {
+        let keys = || self.boxes.iter().cloned().chain(["boxes".to_owned()]);
+        let calls = keys().map(|key| Call { number: 0, request: Request::Get { key }.into() });
+        let reads = pincer_store::Batch { calls: calls.collect(), ..Default::default() };
+        let Ok(Saved::Written { replies, .. }) = self.runtime.block_on(self.store.save(reads))
+        else {
+            panic!("the store can be read");
+        };
+        let mut values = BTreeMap::from_iter(keys().zip(replies).filter_map(|found| match found {
+            (key, Ok(Reply::Json(json))) => (&*json != "null").then(|| (key, json.to_string())),
+            other => panic!("the store gave {other:?}"),
+        }));
+        let count = values.remove("boxes").map_or(Ok(0), |json| json.parse());
+        let purses = self.written.iter().map(|(id, data)| (&*id.player, data.as_str()));
+        coins::check_database(purses, &values, count.expect("each write counts once"));
     }
 
     fn any_character(&self, fate: &mut Fate) -> Option<CharacterId> {

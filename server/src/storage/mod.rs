@@ -1,6 +1,6 @@
 //! The tasks that wait on the database, so that no room does.
 
-pub(crate) mod requests;
+pub(crate) mod journal;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -8,12 +8,10 @@ use std::time::{Duration, Instant};
 use futures_util::future::join_all;
 use pincer_protocol::message::{ErrorCode, Refusal};
 use pincer_room::Character;
-use pincer_store::{Ban, Entry, Error, Saved, Store};
+use pincer_store::{Ban, Call, Entry, Epoch, Error, Saved, Store};
 use tokio::time::{sleep, timeout};
 
-pub(crate) use requests::{MAX_RUNNING_REQUESTS, Requests};
-
-use crate::desk::{Batch, CharacterId, Lease, Outcome, Save};
+use crate::desk::{Batch, CharacterId, Lease, Outcome};
 use crate::identity::Verified;
 use crate::logging::Throttle;
 use crate::server::Server;
@@ -25,6 +23,8 @@ const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(500);
 /// How long a join waits to hear of a ban. Loading a character asks again, and does insist; so
 /// slow storage lets in only spectators, and players who were here a moment ago.
 const PATIENCE_FOR_BANS: Duration = Duration::from_secs(1);
+const LOOK_FOR_FILE_EVERY: Duration = Duration::from_millis(500);
+const RELEASE_CLAIMS_EVERY: Duration = Duration::from_secs(3600);
 
 /// Refuses a player who is banned, if storage says so in time.
 pub(crate) async fn check_ban(server: &Server, verified: &Verified) -> Result<(), Refusal> {
@@ -50,6 +50,26 @@ pub(crate) async fn load(server: Arc<Server>, id: CharacterId) {
         Err(refusal(ErrorCode::SaveUnavailable))
     });
     server.at_desk(|desk, now| desk.loaded(&id, lease, now));
+}
+
+/// If this fails, [`release_abandoned_claims`] sees to it.
+pub(crate) async fn release(store: Store, id: CharacterId, epoch: Epoch) {
+    let _ = store.release(&id.player, id.slot, epoch).await;
+}
+
+/// Runs for as long as the process lives.
+pub(crate) async fn release_abandoned_claims(store: Store) {
+    loop {
+        let _ = store.release_abandoned().await;
+        sleep(RELEASE_CLAIMS_EVERY).await;
+    }
+}
+
+/// Waits until the database's file has been deleted or replaced.
+pub(crate) async fn until_file_is_lost(store: Store) {
+    while store.lost_file().is_none() {
+        sleep(LOOK_FOR_FILE_EVERY).await;
+    }
 }
 
 fn refusal_for(ban: Ban) -> Refusal {
@@ -84,7 +104,10 @@ pub(crate) async fn write_saves(server: Arc<Server>) {
         }
         is_failing = outage.is_some();
         server.at_desk(|desk, now| {
-            server.metrics.rollbacks.inc_by(desk.end_round(outcomes, now) as u64);
+            let tally = desk.end_round(outcomes, now);
+            server.metrics.rollbacks.inc_by(tally.rollbacks);
+            server.metrics.store_requests.inc_by(tally.answers);
+            server.metrics.store_request_failures.inc_by(tally.failed_answers);
         });
         sleep(if is_failing { PAUSE_AFTER_FAILURE } else { PAUSE }).await;
     }
@@ -112,20 +135,26 @@ pub(crate) async fn claim_character(store: &Store, id: &CharacterId) -> Result<L
 }
 
 pub(crate) async fn save_batch(store: &Store, batch: &Batch) -> Outcome {
-    let entry = |(id, Save { epoch, character, .. }): &(CharacterId, Save)| {
-        let Character { name, class, map, at, data } = Character::clone(character);
-        let save = pincer_store::Save { name, class, map, at, data };
-        Entry { player: id.player.to_string(), slot: id.slot, epoch: *epoch, save }
-    };
-    store.save(batch.iter().map(entry).collect()).await
+    let saves = batch.saves.iter();
+    let entries = saves.map(|(id, save)| entry(&id.player, id.slot, save.epoch, &save.character));
+    let calls =
+        batch.calls.iter().map(|it| Call { number: it.number, request: it.request.clone() });
+    let (entries, calls) = (entries.collect(), calls.collect());
+    store.save(pincer_store::Batch { entries, calls, answered: batch.answered }).await
+}
+
+fn entry(player: &str, slot: u8, epoch: Epoch, character: &Character) -> Entry {
+    let Character { name, class, map, at, data } = character.clone();
+    let save = pincer_store::Save { name, class, map, at, data };
+    Entry { player: player.to_owned(), slot, epoch, save }
 }
 
 async fn write(server: &Server, batch: Batch) -> (Batch, Outcome) {
     let outcome = save_batch(server.store(), &batch).await;
     let metrics = &server.metrics;
     match &outcome {
-        Ok(Saved::Written { deleted }) => {
-            metrics.saves.inc_by(batch.len().saturating_sub(deleted.len()) as u64);
+        Ok(Saved::Written { deleted, .. }) => {
+            metrics.saves.inc_by(batch.saves.len().saturating_sub(deleted.len()) as u64);
         }
         Ok(Saved::Stale { players }) => {
             metrics.stale_saves.inc_by(players.len() as u64);

@@ -12,8 +12,14 @@ use crate::database::{Access, Database, Session, runs, with_rows};
 use crate::{Error, Location, schema};
 
 /// Every table but `pincer_meta`, which is never empty.
-const TABLES: [&str; 5] =
-    ["pincer_characters", "pincer_values", "pincer_scores", "pincer_bans", "pincer_deleted"];
+const TABLES: [&str; 6] = [
+    "pincer_characters",
+    "pincer_values",
+    "pincer_scores",
+    "pincer_bans",
+    "pincer_deleted",
+    "pincer_receipts",
+];
 /// Rows held in memory during a copy.
 const PAGE: usize = 64;
 

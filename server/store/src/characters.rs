@@ -1,10 +1,13 @@
-//! Claiming and saving characters.
+//! Claiming characters.
 
 use serde::{Deserialize, Serialize};
 use sqlx::query;
 
 use crate::database::{Access, bounded};
-use crate::{Error, Store, random, text};
+use crate::{Error, Store, now, random, text};
+
+/// How long a claim of an empty slot is kept, in milliseconds.
+const EMPTY_CLAIM_LIFE: i64 = 24 * 3600 * 1000;
 
 /// A character as it is kept.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,7 +26,7 @@ pub struct Save {
 }
 
 /// The right to write one character, which lasts until the next claim of it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Epoch {
     pub(crate) life: i64,
     pub(crate) turn: i64,
@@ -57,38 +60,22 @@ pub struct Entry {
     pub save: Save,
 }
 
-/// What became of a batch.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[must_use]
-pub enum Saved {
-    /// The batch was written.
-    Written {
-        /// But for these players, whose data was deleted as they played. End their sessions.
-        deleted: Vec<String>,
-    },
-    /// Nothing was written, because some characters have been claimed again.
-    ///
-    /// Those went back to their last save, so the rest of the room must too: saving it now or
-    /// later would double whatever they were given since. End the room without saving it.
-    Stale {
-        /// The owners of those characters.
-        players: Vec<String>,
-    },
-}
-
 impl Store {
     /// Loads a character, and fences off everyone who claimed it before. If the save cannot be
     /// read, this fails and changes nothing.
     pub async fn claim(&self, player: &str, slot: u8) -> Result<Claim, Error> {
+        // An empty slot's row may be removed, and its count of turns lost. So there, each claim
+        // begins a life.
         let claim = query(
-            "INSERT INTO pincer_characters VALUES ($1, $2, $3, 1, 0, 0, '', '') \
+            "INSERT INTO pincer_characters VALUES ($1, $2, $3, 1, 0, $4, '', '') \
              ON CONFLICT (player, slot) \
-             DO UPDATE SET turn = pincer_characters.turn + 1, revision = 0 \
+             DO UPDATE SET turn = pincer_characters.turn + 1, revision = 0, \
+             life = CASE pincer_characters.hero WHEN '' THEN $3 ELSE pincer_characters.life END \
              RETURNING life, turn, hero, data",
         );
         // Odd, so that it is never the life of `Epoch::NEW`.
         let life = i64::from_le_bytes(random()?) | 1;
-        let claim = claim.bind(text::player(player)?).bind(i64::from(slot)).bind(life);
+        let claim = claim.bind(text::player(player)?).bind(i64::from(slot)).bind(life).bind(now());
         bounded(async {
             let mut session = self.database.begin(Access::Write).await?;
             let (life, turn, hero, data): (_, _, String, _) = session.row(claim).await?;
@@ -102,13 +89,20 @@ impl Store {
         .await
     }
 
-    /// Writes the characters of one room: all of them or none. Calls that overlap share a
-    /// transaction, so save many rooms at once rather than in turn.
-    ///
-    /// A later call always wins over an earlier one, even one that timed out and lands late. If
-    /// a character is in the batch twice, its last entry counts.
-    pub async fn save(&self, batch: Vec<Entry>) -> Result<Saved, Error> {
-        self.writer.save(batch).await
+    /// Gives up the claim of a slot in which nothing has been saved, so that it leaves no row.
+    pub async fn release(&self, player: &str, slot: u8, epoch: Epoch) -> Result<(), Error> {
+        let delete = query(
+            "DELETE FROM pincer_characters \
+             WHERE player = $1 AND slot = $2 AND life = $3 AND hero = ''",
+        );
+        let delete = delete.bind(text::player(player)?).bind(i64::from(slot)).bind(epoch.life);
+        self.database.write(delete).await.map(drop)
+    }
+
+    /// Releases old claims of empty slots, as a crash leaves. Their holders may still save.
+    pub async fn release_abandoned(&self) -> Result<(), Error> {
+        let delete = query("DELETE FROM pincer_characters WHERE hero = '' AND saved_at < $1");
+        self.database.write(delete.bind(now() - EMPTY_CLAIM_LIFE)).await.map(drop)
     }
 }
 

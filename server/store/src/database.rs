@@ -14,10 +14,10 @@ use crate::{Error, TIMEOUT};
 const POSTGRES_CONNECTIONS: u32 = 8;
 const PING_TIMEOUT: Duration = Duration::from_secs(1);
 
-/// A commit survives the process at once, and a power cut from the next checkpoint. Deleted
-/// players are overwritten in the file.
-const SQLITE_SETTINGS: &str =
-    "PRAGMA busy_timeout = 4000; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST";
+/// A commit survives a power cut, which on macOS takes `fullfsync`. Deleted players are
+/// overwritten in the file.
+const SQLITE_SETTINGS: &str = "PRAGMA busy_timeout = 4000; PRAGMA synchronous = FULL; \
+    PRAGMA fullfsync = ON; PRAGMA secure_delete = FAST";
 /// The locks of a server that froze in a transaction end before another's claim gives up.
 const POSTGRES_SETTINGS: &str = "SET statement_timeout = '5s'; \
     SET idle_in_transaction_session_timeout = '4s'; SET client_min_messages = error";
@@ -167,6 +167,20 @@ impl Session {
         Ok(rows.iter().map(T::from_row).collect::<Result<_, _>>()?)
     }
 
+    /// Runs a statement that ends in `IN`, for any number of keys.
+    pub(crate) async fn rows_among<T: Record>(
+        &mut self,
+        sql: &str,
+        keys: &[&String],
+    ) -> Result<Vec<T>, Error> {
+        let mut rows = Vec::new();
+        for run in runs(keys) {
+            let statement = run.iter().fold(with_rows(sql, 1, run.len(), ""), |it, k| it.bind(*k));
+            rows.extend(self.rows(statement).await?);
+        }
+        Ok(rows)
+    }
+
     pub(crate) async fn row<T: Record>(&mut self, statement: Statement) -> Result<T, Error> {
         let row = self.rows(statement).await?.pop();
         row.ok_or_else(|| Error::Corrupt("a row that the database must have is missing".into()))
@@ -201,8 +215,15 @@ impl Drop for Session {
 }
 
 pub(crate) async fn bounded<T>(work: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
-    let late = |_| Error::Unavailable(format!("no answer in {} s", TIMEOUT.as_secs()));
-    tokio::time::timeout(TIMEOUT, work).await.map_err(late)?
+    within(TIMEOUT, work).await
+}
+
+pub(crate) async fn within<T>(
+    limit: Duration,
+    work: impl Future<Output = Result<T, Error>>,
+) -> Result<T, Error> {
+    let late = |_| Error::Unavailable(format!("no answer in {} s", limit.as_secs()));
+    tokio::time::timeout(limit, work).await.map_err(late)?
 }
 
 /// Splits rows into runs of 64, 32, 16 and so on, so that few statements need preparing.
@@ -224,4 +245,17 @@ pub(crate) fn with_rows(before: &str, rows: usize, columns: usize, after: &str) 
     };
     let rows: Vec<_> = (0..rows).map(row).collect();
     sqlx::query(sqlx::AssertSqlSafe(format!("{before} {} {after}", rows.join(", "))))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Location, Store};
+
+    #[tokio::test]
+    async fn sqlite_syncs_its_log_at_every_commit() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(&Location::folder(folder.path())).await.unwrap();
+        let level = store.database.read::<(i64,)>(sqlx::query("PRAGMA synchronous")).await;
+        assert_eq!(level.unwrap(), [(2,)], "2 is FULL");
+    }
 }

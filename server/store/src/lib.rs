@@ -1,14 +1,19 @@
 //! What a Pincer server keeps: characters, shared values, leaderboards, bans and its signing key,
 //! in SQLite or Postgres. This crate is internal, and its interface may change in any release.
 //!
-//! Calls need a tokio runtime with I/O and time. Each ends within [`TIMEOUT`], but for backups.
+//! Calls need a tokio runtime with I/O and time. Each ends within [`TIMEOUT`], but for backups
+//! and large batches.
 
 mod backup;
 mod bans;
+mod boards;
+mod calls;
 mod characters;
 mod database;
 mod error;
+mod file;
 mod location;
+mod ownership;
 mod players;
 mod schema;
 mod text;
@@ -21,13 +26,18 @@ use aws_lc_rs::rand::{SecureRandom, SystemRandom};
 
 pub use backup::{backup, restore};
 pub use bans::Ban;
-pub use characters::{Claim, Entry, Epoch, Save, Saved};
+pub use boards::Score;
+pub use calls::{Call, Replied, Reply, Request};
+pub use characters::{Claim, Entry, Epoch, Save};
 pub use error::Error;
+pub use file::create_private;
 pub use location::Location;
 pub use players::{Export, ExportedCharacter, ExportedScore};
-pub use values::Score;
+pub use writer::{Batch, Saved};
 
 use database::Database;
+use file::Opened;
+use location::Backend;
 use writer::Writer;
 
 /// How long a call may take. One that times out may still have taken effect.
@@ -45,6 +55,8 @@ pub struct Store {
     database: Database,
     writer: Writer,
     signing_key: [u8; 32],
+    run: String,
+    file: Option<Opened>,
 }
 
 impl Store {
@@ -52,7 +64,13 @@ impl Store {
     /// so at once. A database from a newer release is refused before anything is written.
     pub async fn open(location: &Location) -> Result<Self, Error> {
         let (database, signing_key) = schema::open(location).await?;
-        Ok(Self { writer: Writer::start(database.clone()), database, signing_key })
+        let file = match &location.0 {
+            Backend::Sqlite(path) => Some(Opened::at(path)?),
+            Backend::Postgres(_) => None,
+        };
+        let run = text::hex(&random::<8>()?);
+        let writer = Writer::start(database.clone(), run.clone());
+        Ok(Self { database, writer, signing_key, run, file })
     }
 
     /// As [`open`](Self::open), but a mistyped location is an error and not a new database.
@@ -64,6 +82,11 @@ impl Store {
     /// The secret behind guest tokens, made when the database was.
     pub fn signing_key(&self) -> &[u8; 32] {
         &self.signing_key
+    }
+
+    /// Names this opening of the database, to which the numbers of its [`Call`]s belong.
+    pub fn run(&self) -> &str {
+        &self.run
     }
 
     /// Waits for calls under way and disconnects, which leaves SQLite's data in a single file.

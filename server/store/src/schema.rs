@@ -1,6 +1,6 @@
 //! Creating and migrating a database.
 
-use std::fs::{self, OpenOptions};
+use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 use std::time::Duration;
@@ -9,10 +9,11 @@ use sqlx::query;
 
 use crate::database::{Access, Database, Session, bounded};
 use crate::location::{Backend, sqlite_url};
-use crate::{Error, Location, random, text};
+use crate::{Error, Location, create_private, random, text};
 
 /// A database's format is the number of these that it has had. Add to the end, and change none.
-const MIGRATIONS: [&str; 1] = [include_str!("../migrations/1.sql")];
+const MIGRATIONS: [&str; 2] =
+    [include_str!("../migrations/1.sql"), include_str!("../migrations/2.sql")];
 
 /// The database in the current format, and its signing key.
 pub(crate) async fn open(location: &Location) -> Result<(Database, [u8; 32]), Error> {
@@ -67,6 +68,7 @@ async fn open_file(location: &Location, path: &Path) -> Result<Database, Error> 
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder).map_err(|cause| Error::file(folder, cause))?;
     }
+    // It will hold the signing key.
     match create_private(path) {
         Err(cause) if cause.kind() != ErrorKind::AlreadyExists => Err(Error::file(path, cause)),
         _ => Ok(()),
@@ -81,14 +83,6 @@ async fn open_file(location: &Location, path: &Path) -> Result<Database, Error> 
         }
         tokio::time::sleep(Duration::from_millis(10 * tries)).await;
     }
-}
-
-/// Creates an empty file that only its owner can read, since it will hold the signing key.
-pub(crate) fn create_private(path: &Path) -> std::io::Result<()> {
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.write(true).create_new(true).open(path).map(drop)
 }
 
 async fn migrate(database: &Database) -> Result<(), Error> {

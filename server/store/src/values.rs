@@ -1,110 +1,95 @@
-//! What all rooms share: values by key, and leaderboards.
+//! The shared values that one transaction touches.
 
-use serde_json::Value;
-use sqlx::query;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
 
-use crate::database::{Access, bounded};
-use crate::players::digest;
-use crate::{Error, MAX_ROWS, Store, now, text};
+use serde_json::Number;
 
-/// A row of a leaderboard.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Score {
-    /// The player's id.
-    pub player: String,
-    /// The hero's name when it scored.
-    pub name: String,
-    /// That player's best.
-    pub score: i64,
+use crate::database::{Session, runs, with_rows};
+use crate::{Error, Request, text};
+
+/// Scripts' numbers are doubles, which hold every whole number up to here.
+const MAX_SUM: u64 = 1 << 53;
+const NULL: &str = "null";
+
+pub(crate) struct Values {
+    /// JSON, by escaped key.
+    values: HashMap<String, Arc<str>>,
+    /// Those that may change, each of which has a row until they are written.
+    locked: BTreeSet<String>,
 }
 
-impl Store {
-    /// The value of a key, or null.
-    pub async fn get(&self, key: &str) -> Result<Value, Error> {
-        let select = query("SELECT value FROM pincer_values WHERE name = $1");
-        let found = self.database.read(select.bind(text::key("a key", key)?)).await?.pop();
-        found.map_or(Ok(Value::Null), |(json,): (String,)| parse(key, &json))
-    }
-
-    /// Replaces the value of a key. Null deletes it.
-    pub async fn set(&self, key: &str, value: &Value) -> Result<(), Error> {
-        let name = text::key("a key", key)?;
-        let statement = if value.is_null() {
-            query("DELETE FROM pincer_values WHERE name = $1").bind(name)
-        } else {
-            let json = value.to_string();
-            text::check_json("a value", &json)?;
-            let upsert = "INSERT INTO pincer_values VALUES ($1, $2) \
-                          ON CONFLICT (name) DO UPDATE SET value = excluded.value";
-            query(upsert).bind(name).bind(json)
-        };
-        self.database.write(statement).await.map(drop)
-    }
-
-    /// Adds to a whole number, atomically, and gives the sum. A missing value counts as 0.
-    pub async fn add(&self, key: &str, amount: i64) -> Result<i64, Error> {
-        let name = text::key("a key", key)?;
-        let lock = "INSERT INTO pincer_values VALUES ($1, '0') \
-                    ON CONFLICT (name) DO UPDATE SET value = pincer_values.value RETURNING value";
-        bounded(async {
-            let mut session = self.database.begin(Access::Write).await?;
-            let (json,): (String,) = session.row(query(lock).bind(&name)).await?;
-            let sum = match sum(key, &json, amount) {
-                Ok(sum) => sum,
-                Err(error) => return session.roll_back().await.and(Err(error)),
+impl Values {
+    /// Locks in order of key, so that two servers never wait for each other.
+    pub(crate) async fn load(session: &mut Session, requests: &[&Request]) -> Result<Self, Error> {
+        let (mut locked, mut read) = (BTreeSet::new(), BTreeSet::new());
+        for request in requests {
+            match request {
+                Request::Get { key } => read.insert(text::escape(key)),
+                Request::Set { key, .. } | Request::Add { key, .. } => {
+                    locked.insert(text::escape(key))
+                }
+                Request::Submit { .. } | Request::Top { .. } => continue,
             };
-            let update = query("UPDATE pincer_values SET value = $1 WHERE name = $2");
-            session.run(update.bind(sum.to_string()).bind(&name)).await?;
-            session.commit().await?;
-            Ok(sum)
-        })
-        .await
+        }
+        let mut rows: Vec<(String, String)> = Vec::new();
+        for run in runs(&Vec::from_iter(&locked)) {
+            let keep = "ON CONFLICT (name) DO UPDATE SET value = pincer_values.value \
+                        RETURNING name, value";
+            let lock = with_rows("INSERT INTO pincer_values VALUES", run.len(), 2, keep);
+            let lock = run.iter().fold(lock, |lock, name| lock.bind(*name).bind(NULL));
+            rows.extend(session.rows(lock).await?);
+        }
+        let select = "SELECT name, value FROM pincer_values WHERE name IN";
+        rows.extend(session.rows_among(select, &Vec::from_iter(read.difference(&locked))).await?);
+        let values = rows.into_iter().map(|(name, json)| (name, json.into())).collect();
+        Ok(Self { values, locked })
     }
 
-    /// Enters a score on a board, which keeps each player's highest.
-    pub async fn submit(&self, board: &str, score: &Score) -> Result<(), Error> {
-        // A deleted player has no character until they join again.
-        let upsert = query(
-            "INSERT INTO pincer_scores SELECT $1, $2, $3, $4, $5 \
-             WHERE NOT EXISTS (SELECT 1 FROM pincer_deleted WHERE digest = $6) \
-             OR EXISTS (SELECT 1 FROM pincer_characters WHERE player = $1) \
-             ON CONFLICT (player, board) DO UPDATE \
-             SET name = excluded.name, score = excluded.score, scored_at = excluded.scored_at \
-             WHERE excluded.score > pincer_scores.score",
-        );
-        let player = text::player(&score.player)?;
-        let upsert = upsert.bind(&player).bind(text::key("a board's name", board)?);
-        let upsert = upsert.bind(text::key("a hero's name", &score.name)?).bind(score.score);
-        self.database.write(upsert.bind(now()).bind(digest(&player))).await.map(drop)
+    pub(crate) fn get(&self, key: &str) -> Result<Arc<str>, String> {
+        let json = self.json(key);
+        match json.parse::<i64>() {
+            Ok(whole) if whole as f64 as i128 != i128::from(whole) => {
+                Err(format!("{key:?} is {whole}, which a script's numbers cannot hold exactly"))
+            }
+            _ => Ok(json),
+        }
     }
 
-    /// The best of a board, at most [`MAX_ROWS`]. Of equal scores, the earlier ranks higher.
-    pub async fn top(&self, board: &str, count: u32) -> Result<Vec<Score>, Error> {
-        let select = query(
-            "SELECT player, name, score FROM pincer_scores WHERE board = $1 \
-             ORDER BY score DESC, scored_at LIMIT $2",
-        );
-        let select = select.bind(text::key("a board's name", board)?);
-        let rows = self.database.read(select.bind(i64::from(count.min(MAX_ROWS)))).await?;
-        let score = |(player, name, score): (String, String, i64)| Score {
-            player: text::unescape(&player),
-            name: text::unescape(&name),
-            score,
-        };
-        Ok(rows.into_iter().map(score).collect())
+    pub(crate) fn set(&mut self, key: &str, json: Arc<str>) {
+        self.values.insert(text::escape(key), json);
+    }
+
+    pub(crate) fn add(&mut self, key: &str, amount: i64) -> Result<i64, String> {
+        let whole = whole(&self.json(key)).ok_or(format!("{key:?} is not a whole number"))?;
+        let sum = whole.checked_add(amount).filter(|sum| sum.unsigned_abs() <= MAX_SUM);
+        let sum = sum.ok_or(format!("{key:?} would pass 2^53, beyond which sums are not exact"))?;
+        self.set(key, sum.to_string().into());
+        Ok(sum)
+    }
+
+    pub(crate) async fn write(self, session: &mut Session) -> Result<(), Error> {
+        let changed = self.values.iter().filter(|(name, _)| self.locked.contains(*name));
+        let (gone, kept): (BTreeMap<_, _>, _) = changed.partition(|(_, json)| &***json == NULL);
+        let delete = "DELETE FROM pincer_values WHERE name IN";
+        session.rows_among::<()>(delete, &Vec::from_iter(gone.into_keys())).await?;
+        for run in runs(&Vec::from_iter(kept)) {
+            let replace = "ON CONFLICT (name) DO UPDATE SET value = excluded.value";
+            let upsert = with_rows("INSERT INTO pincer_values VALUES", run.len(), 2, replace);
+            let upsert = run.iter().fold(upsert, |it, &(name, json)| it.bind(name).bind(&**json));
+            session.run(upsert).await?;
+        }
+        Ok(())
+    }
+
+    fn json(&self, key: &str) -> Arc<str> {
+        self.values.get(&text::escape(key)).cloned().unwrap_or_else(|| NULL.into())
     }
 }
 
-fn parse(key: &str, json: &str) -> Result<Value, Error> {
-    let unreadable = |cause| Error::Corrupt(format!("{key:?} cannot be read: {cause}"));
-    serde_json::from_str(json).map_err(unreadable)
-}
-
-fn sum(key: &str, json: &str, amount: i64) -> Result<i64, Error> {
-    let value = parse(key, json)?;
+fn whole(json: &str) -> Option<i64> {
+    let Some(number) = serde_json::from_str::<Option<Number>>(json).ok()? else { return Some(0) };
     // Scripts have one type of number, so 5 may have been stored as 5.0.
     let is_whole = |number: &f64| number.fract() == 0.0 && number.abs() < i64::MAX as f64;
-    let whole = value.as_i64().or_else(|| value.as_f64().filter(is_whole).map(|n| n as i64));
-    let whole = whole.ok_or_else(|| Error::Invalid(format!("{key:?} is not a whole number")))?;
-    whole.checked_add(amount).ok_or_else(|| Error::Invalid(format!("{key:?} would overflow")))
+    number.as_i64().or_else(|| number.as_f64().filter(is_whole).map(|number| number as i64))
 }

@@ -1,105 +1,203 @@
-//! The task that writes characters. Batches that wait together share a transaction, so a thousand
+//! The task that writes batches. Those that wait together share a transaction, so a thousand
 //! small rooms cost a few commits and not a thousand.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
 
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{Semaphore, mpsc, oneshot};
 
-use crate::database::{Access, Database, Session, bounded, runs, with_rows};
-use crate::players::digest;
-use crate::{Entry, Epoch, Error, Saved, now, text};
+use crate::calls::{self, Caller};
+use crate::database::{Access, Database, Session, bounded, runs, with_rows, within};
+use crate::ownership::{Ownership, Row};
+use crate::{Call, Entry, Error, Replied, Store, TIMEOUT, now};
 
 /// Batches in the queue. Further callers wait for a place.
 const QUEUE: usize = 4096;
 /// Bytes after which a transaction takes on no further batch, so that claims get their turn.
 const GROUP_BYTES: usize = 1 << 20;
+/// Batches that only read, at one time, so that scripts leave connections free for saves.
+const READERS: usize = 4;
 
-/// An escaped player id and a slot.
-type Key = (String, i64);
-
-struct Row {
-    key: Key,
-    epoch: Epoch,
-    hero: String,
-    data: String,
+/// One moment of a room, or of several that depend on each other.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Batch {
+    /// The characters. If one is here twice, its last entry counts.
+    pub entries: Vec<Entry>,
+    /// What scripts have asked, in order.
+    pub calls: Vec<Call>,
+    /// No call with a lower number will ever be sent again, in any batch.
+    pub answered: u64,
 }
 
+impl From<Vec<Entry>> for Batch {
+    fn from(entries: Vec<Entry>) -> Self {
+        Self { entries, ..Self::default() }
+    }
+}
+
+/// What became of a batch.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub enum Saved {
+    /// The batch was written.
+    Written {
+        /// But for these players, whose data was deleted as they played. End their sessions.
+        deleted: Vec<String>,
+        /// One for each call.
+        replies: Vec<Replied>,
+    },
+    /// Nothing was written, because some characters have been claimed again.
+    ///
+    /// Those went back to their last save, so the rest of the room must too: saving it now or
+    /// later would double whatever they were given since. End the room without saving it.
+    Stale {
+        /// The owners of those characters.
+        players: Vec<String>,
+    },
+}
+
+/// A batch whose characters have been checked.
 struct Job {
     rows: Vec<Row>,
-    answer: oneshot::Sender<Result<Saved, Error>>,
+    calls: Vec<Call>,
+    answered: u64,
 }
 
+type Answer = oneshot::Sender<Result<Saved, Error>>;
+
 #[derive(Clone)]
-pub(crate) struct Writer(mpsc::Sender<Job>);
+pub(crate) struct Writer {
+    jobs: mpsc::Sender<(Job, Answer)>,
+    readers: Arc<Semaphore>,
+}
 
 impl Writer {
-    pub(crate) fn start(database: Database) -> Self {
-        let (sender, jobs) = mpsc::channel(QUEUE);
-        tokio::spawn(serve(database, jobs));
-        Self(sender)
+    pub(crate) fn start(database: Database, run: String) -> Self {
+        let (jobs, queue) = mpsc::channel(QUEUE);
+        tokio::spawn(serve(database, Caller { run, scored_at: 0 }, queue));
+        Self { jobs, readers: Arc::new(Semaphore::new(READERS)) }
     }
+}
 
-    pub(crate) async fn save(&self, batch: Vec<Entry>) -> Result<Saved, Error> {
-        let row = |Entry { player, slot, epoch, save }| {
-            let (hero, data) = save.into_columns()?;
-            Ok(Row { key: (text::player(&player)?, slot.into()), epoch, hero, data })
-        };
-        let rows = batch.into_iter().map(row).collect::<Result<Vec<_>, Error>>()?;
-        if rows.is_empty() {
-            return Ok(Saved::Written { deleted: Vec::new() });
+impl Store {
+    /// Writes a batch: all of it or none. Calls that overlap share a transaction, so save many
+    /// rooms at once rather than in turn.
+    ///
+    /// After an error it is safe to send the batch again, with or without more. A later save
+    /// always wins over an earlier one, even one that timed out and lands late.
+    pub async fn save(&self, batch: impl Into<Batch>) -> Result<Saved, Error> {
+        let job = Job::new(batch.into())?;
+        if job.rows.is_empty() && !job.calls.iter().any(|call| call.request.is_write()) {
+            let replies = bounded(self.read(&job.calls)).await?;
+            return Ok(Saved::Written { deleted: Vec::new(), replies });
         }
         let stopped = || Error::Unavailable("it is closed".into());
         let (answer, answered) = oneshot::channel();
-        bounded(async {
-            self.0.send(Job { rows, answer }).await.map_err(|_| stopped())?;
+        within(patience(job.bytes()), async {
+            self.writer.jobs.send((job, answer)).await.map_err(|_| stopped())?;
             answered.await.map_err(|_| stopped())?
         })
         .await
     }
+
+    /// As [`save`](Self::save), for the last batch that an earlier [run](Self::run) had of a room.
+    pub async fn save_for(&self, run: &str, batch: Batch) -> Result<Saved, Error> {
+        let (job, mut caller) = (Job::new(batch)?, Caller { run: run.into(), scored_at: 0 });
+        let limit = patience(job.bytes());
+        let outcomes = within(limit, write(&self.database, &mut caller, &[job], i64::MAX)).await;
+        Ok(outcomes?.remove(0))
+    }
+
+    async fn read(&self, calls: &[Call]) -> Result<Vec<Replied>, Error> {
+        let _turn = self.writer.readers.acquire().await;
+        let mut session = self.database.session().await?;
+        let replies = calls::read(&mut session, calls).await?;
+        session.release();
+        Ok(replies)
+    }
 }
 
 impl Job {
+    fn new(Batch { entries, calls, answered }: Batch) -> Result<Self, Error> {
+        let rows = entries.into_iter().map(Row::new).collect::<Result<_, _>>()?;
+        Ok(Self { rows, calls, answered })
+    }
+
     fn bytes(&self) -> usize {
-        self.rows.iter().map(|row| row.hero.len() + row.data.len()).sum()
+        let rows = self.rows.iter().map(|row| row.hero.len() + row.data.len());
+        rows.chain(self.calls.iter().map(|call| call.request.bytes())).sum()
     }
 }
 
-async fn serve(database: Database, mut jobs: mpsc::Receiver<Job>) {
+/// A batch cannot be split. One that grew during an outage must have the time that it needs, or
+/// it would never be written.
+fn patience(bytes: usize) -> Duration {
+    TIMEOUT * (1 + bytes / (2 * GROUP_BYTES)) as u32
+}
+
+async fn serve(database: Database, mut caller: Caller, mut queue: mpsc::Receiver<(Job, Answer)>) {
     let mut revision = 0;
-    while let Some(first) = jobs.recv().await {
-        let mut bytes = first.bytes();
+    while let Some(first) = queue.recv().await {
+        let mut bytes = first.0.bytes();
         let mut group = vec![first];
         while bytes < GROUP_BYTES
-            && let Ok(job) = jobs.try_recv()
+            && let Ok(next) = queue.try_recv()
         {
-            bytes += job.bytes();
-            group.push(job);
+            bytes += next.0.bytes();
+            group.push(next);
         }
         // After an outage, the queue holds batches whose callers have moved on to newer ones.
-        group.retain(|job| !job.answer.is_closed());
+        group.retain(|(_, answer)| !answer.is_closed());
         if group.is_empty() {
             continue;
         }
+        let (jobs, answers): (Vec<_>, Vec<_>) = group.into_iter().unzip();
         revision += 1;
-        let outcomes: Vec<_> = match bounded(write(&database, &group, revision)).await {
+        let written = within(patience(bytes), write(&database, &mut caller, &jobs, revision));
+        let outcomes: Vec<_> = match written.await {
             Ok(outcomes) => outcomes.into_iter().map(Ok).collect(),
-            Err(error) => vec![Err(error); group.len()],
+            Err(error) => vec![Err(error); jobs.len()],
         };
-        for (job, outcome) in group.into_iter().zip(outcomes) {
-            let _ = job.answer.send(outcome);
+        for (answer, outcome) in answers.into_iter().zip(outcomes) {
+            let _ = answer.send(outcome);
         }
     }
 }
 
-async fn write(database: &Database, group: &[Job], revision: i64) -> Result<Vec<Saved>, Error> {
+async fn write(
+    database: &Database,
+    caller: &mut Caller,
+    jobs: &[Job],
+    revision: i64,
+) -> Result<Vec<Saved>, Error> {
     let mut session = database.begin(Access::Write).await?;
-    let rows: Vec<_> = group.iter().flat_map(|job| &job.rows).collect();
+    let rows: Vec<_> = jobs.iter().flat_map(|job| &job.rows).collect();
     let ownership = Ownership::lock(database, &mut session, &rows).await?;
     let mut accepted = BTreeMap::new();
-    let outcomes = group.iter().map(|job| ownership.judge(&job.rows, &mut accepted)).collect();
-    let accepted: Vec<&Row> = accepted.into_values().collect();
+    let mut outcomes =
+        Vec::from_iter(jobs.iter().map(|it| ownership.judge(&it.rows, &mut accepted)));
+    write_rows(&mut session, &Vec::from_iter(accepted.into_values()), revision).await?;
+
+    let mut written = Vec::new();
+    for (job, outcome) in jobs.iter().zip(&mut outcomes) {
+        if let Saved::Written { replies, .. } = outcome {
+            written.push((&job.calls, replies));
+        }
+    }
+    let calls = Vec::from_iter(written.iter().flat_map(|&(calls, _)| calls));
+    let answered = jobs.iter().map(|job| job.answered).min().unwrap_or_default();
+    let mut all_replies = caller.call(&mut session, &calls, answered).await?.into_iter();
+    for (calls, replies) in written {
+        replies.extend(all_replies.by_ref().take(calls.len()));
+    }
+    session.commit().await?;
+    Ok(outcomes)
+}
+
+async fn write_rows(session: &mut Session, rows: &[&Row], revision: i64) -> Result<(), Error> {
     let saved_at = now();
-    for run in runs(&accepted) {
+    for run in runs(rows) {
         // The condition guards rows that did not exist to be locked, and against late commits.
         let mut upsert = with_rows(
             "INSERT INTO pincer_characters VALUES",
@@ -117,79 +215,5 @@ async fn write(database: &Database, group: &[Job], revision: i64) -> Result<Vec<
         }
         session.run(upsert).await?;
     }
-    session.commit().await?;
-    Ok(outcomes)
-}
-
-/// Who may write the characters of one transaction.
-struct Ownership {
-    epochs: HashMap<Key, Epoch>,
-    /// The digests of deleted players, among those with no row.
-    deleted: HashSet<String>,
-}
-
-#[derive(PartialEq)]
-enum Standing {
-    Current,
-    Stale,
-    Deleted,
-}
-
-impl Ownership {
-    /// Reads the epochs, and holds off claims until the transaction ends.
-    async fn lock(
-        database: &Database,
-        session: &mut Session,
-        rows: &[&Row],
-    ) -> Result<Self, Error> {
-        let mut players: Vec<&str> = rows.iter().map(|row| row.key.0.as_str()).collect();
-        players.sort_unstable();
-        players.dedup();
-        let select = "SELECT player, slot, life, turn FROM pincer_characters WHERE player IN";
-        let lock = if database.is_postgres { "ORDER BY player, slot FOR UPDATE" } else { "" };
-        let mut epochs = HashMap::new();
-        for run in runs(&players) {
-            let select = with_rows(select, 1, run.len(), lock);
-            let select = run.iter().fold(select, |select, player| select.bind(*player));
-            for (player, slot, life, turn) in session.rows(select).await? {
-                epochs.insert((player, slot), Epoch { life, turn });
-            }
-        }
-
-        let missing = rows.iter().filter(|row| !epochs.contains_key(&row.key));
-        let digests: Vec<_> = missing.map(|row| digest(&row.key.0)).collect();
-        let mut deleted = HashSet::new();
-        for run in runs(&digests) {
-            let select = "SELECT digest FROM pincer_deleted WHERE digest IN";
-            let select = run.iter().fold(with_rows(select, 1, run.len(), ""), |s, d| s.bind(d));
-            deleted.extend(session.rows(select).await?.into_iter().map(|(digest,)| digest));
-        }
-        Ok(Self { epochs, deleted })
-    }
-
-    fn standing(&self, row: &Row) -> Standing {
-        match self.epochs.get(&row.key) {
-            Some(&epoch) if epoch == row.epoch => Standing::Current,
-            Some(epoch) if epoch.life == row.epoch.life => Standing::Stale,
-            // A successor started blank, so nothing that this character gave away can double.
-            Some(_) => Standing::Deleted,
-            None if row.epoch == Epoch::NEW && !self.deleted.contains(&digest(&row.key.0)) => {
-                Standing::Current
-            }
-            None => Standing::Deleted,
-        }
-    }
-
-    /// Decides a batch, and adds the rows to write to `accepted`.
-    fn judge<'a>(&self, batch: &'a [Row], accepted: &mut BTreeMap<&'a Key, &'a Row>) -> Saved {
-        let latest: BTreeMap<_, _> = batch.iter().map(|row| (&row.key, row)).collect();
-        let rows = |standing| latest.values().filter(move |row| self.standing(row) == standing);
-        let players = |standing| rows(standing).map(|row| text::unescape(&row.key.0)).collect();
-        let stale: Vec<String> = players(Standing::Stale);
-        if !stale.is_empty() {
-            return Saved::Stale { players: stale };
-        }
-        accepted.extend(rows(Standing::Current).map(|&row| (&row.key, row)));
-        Saved::Written { deleted: players(Standing::Deleted) }
-    }
+    Ok(())
 }

@@ -18,6 +18,11 @@ impl JsonText {
         self.0.len()
     }
 
+    /// The text.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
     /// The tree, for as short a time as can be.
     pub fn to_value(&self) -> Value {
         serde_json::from_str(&self.0).expect("data nests less deep than JSON may")

@@ -6,19 +6,32 @@ use pincer_protocol::message::{Reply, ServerMessage};
 use serde_json::Value;
 
 use super::{JsonText, Mistake, Play, letter};
-use crate::limits::{MAX_OPEN_REQUESTS, MAX_STORE_REQUESTS};
+use crate::limits::{MAX_OPEN_REQUESTS, MAX_PARTING_BYTES, MAX_STORE_READS, MAX_UNWRITTEN_BYTES};
 use crate::{Output, SeatId, StoreRequest};
 
 /// How long a script may put a request off.
 const REPLY_SECONDS: u32 = 8;
+/// About what a write takes, apart from its key, its value and its question.
+const BYTES_PER_WRITE: usize = 256;
 
 #[derive(Default)]
 pub(crate) struct Waiting {
     /// By the script's number for each, which rises, so the first is the first to expire.
     requests: BTreeMap<u64, Request>,
     last_request: u64,
-    questions: BTreeMap<u32, Question>,
+    questions: BTreeMap<u32, (Question, Cost)>,
     last_ticket: u32,
+    reads: usize,
+    unwritten_bytes: usize,
+    /// What the hero who is leaving may yet write, however much else waits.
+    parting_bytes: usize,
+}
+
+/// What a call to the store counts for until it is answered.
+#[derive(Clone, Copy)]
+enum Cost {
+    Read,
+    Write { bytes: usize },
 }
 
 struct Request {
@@ -72,23 +85,66 @@ impl Play {
         request: StoreRequest,
         question: Question,
     ) -> Result<(), Mistake> {
-        if self.waiting.questions.len() >= MAX_STORE_REQUESTS {
-            return Err(format!("a room may wait for {MAX_STORE_REQUESTS} answers from the store"));
-        }
+        let cost = Cost::of(&request, &question);
+        self.waiting.charge(cost)?;
         let ticket = self.waiting.last_ticket.wrapping_add(1);
         self.waiting.last_ticket = ticket;
-        self.waiting.questions.insert(ticket, question);
+        self.waiting.questions.insert(ticket, (question, cost));
         self.outputs.push(Output::Store { ticket, request });
         Ok(())
     }
 
     pub(crate) fn take_question(&mut self, ticket: u32) -> Option<Question> {
-        self.waiting.questions.remove(&ticket)
+        let (question, cost) = self.waiting.questions.remove(&ticket)?;
+        match cost {
+            Cost::Read => self.waiting.reads -= 1,
+            Cost::Write { bytes } => self.waiting.unwritten_bytes -= bytes,
+        }
+        Some(question)
+    }
+
+    /// To be set around a `leave`, which has no later chance to write.
+    pub(crate) fn set_parting(&mut self, is_parting: bool) {
+        self.waiting.parting_bytes = if is_parting { MAX_PARTING_BYTES } else { 0 };
     }
 
     fn give_up_oldest_request(&mut self) {
         if let Some(&oldest) = self.waiting.requests.keys().next() {
             self.reply(oldest, Err("the game did not answer".into()));
         }
+    }
+}
+
+impl Waiting {
+    fn charge(&mut self, cost: Cost) -> Result<(), Mistake> {
+        match cost {
+            Cost::Read if self.reads >= MAX_STORE_READS => {
+                return Err(format!("a room may wait for {MAX_STORE_READS} reads of the store"));
+            }
+            Cost::Read => self.reads += 1,
+            Cost::Write { bytes } => {
+                if self.unwritten_bytes + bytes > MAX_UNWRITTEN_BYTES {
+                    self.parting_bytes = self.parting_bytes.checked_sub(bytes).ok_or_else(|| {
+                        format!("a room may have {MAX_UNWRITTEN_BYTES} bytes on the way to the store")
+                    })?;
+                }
+                self.unwritten_bytes += bytes;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Cost {
+    fn of(request: &StoreRequest, question: &Question) -> Self {
+        let content = match request {
+            StoreRequest::Get { .. } | StoreRequest::Top { .. } => return Self::Read,
+            StoreRequest::Set { key, value } => key.len() + value.len(),
+            StoreRequest::Add { key, .. } => key.len(),
+            StoreRequest::Submit { board, player, name, .. } => {
+                board.len() + player.len() + name.len()
+            }
+        };
+        Self::Write { bytes: BYTES_PER_WRITE + content + question.data.len() }
     }
 }

@@ -57,7 +57,9 @@ impl Room {
             return;
         }
         if let Some(hero) = self.play.seats.hero_in(seat) {
+            self.play.set_parting(true);
             self.tell_of_hero(Hook::Leave, hero);
+            self.play.set_parting(false);
             self.note_save(hero);
         }
         let character = self.play.character(seat);

@@ -127,7 +127,7 @@ impl Node {
         Arc::new(Visit {
             id,
             character: CharacterId { player: player.into(), slot },
-            is_guest: true,
+            is_guest: false,
             claims: json!({}),
             token: String::new(),
             address: None,
@@ -241,14 +241,15 @@ impl Node {
     /// Commits those of the round's batches for which `works` says so, checking the disk after each.
     pub(super) fn end_round(&mut self, mut works: impl FnMut() -> bool) {
         let outcomes = take(&mut self.round).into_iter().map(|batch| {
-            let players = batch.iter().map(|(id, _)| id.player.to_string());
+            let players = batch.saves.iter().map(|(id, _)| id.player.to_string());
             let players = Vec::from_iter(players.filter(|it| self.claimed_elsewhere.contains(it)));
             let outcome = if !works() {
                 Err(Error::Unavailable("it is down".into()))
             } else if players.is_empty() {
-                self.disk
-                    .extend(batch.iter().map(|(id, it)| (id.clone(), (*it.character).clone())));
-                Ok(Saved::Written { deleted: Vec::new() })
+                self.disk.extend(
+                    batch.saves.iter().map(|(id, it)| (id.clone(), (*it.character).clone())),
+                );
+                Ok(Saved::Written { deleted: Vec::new(), replies: Vec::new() })
             } else {
                 Ok(Saved::Stale { players })
             };
@@ -283,7 +284,7 @@ impl Node {
                 Effect::Tell(id, order) => self.rooms.get_mut(&id).unwrap().orders.push_back(order),
                 Effect::Refuse(line, why) => self.end(line, Ending::Refused(why)),
                 Effect::Load(id) => self.loads.push_back(id),
-                Effect::Write => {}
+                Effect::Write | Effect::Release(..) => {}
             }
         }
     }
@@ -306,7 +307,6 @@ impl Node {
                 self.perform();
             }
             keeper::Effect::Log { text, .. } => assert!(text.contains("party"), "{text}"),
-            keeper::Effect::Store { .. } => unreachable!("the script does not use the store"),
         }
     }
 

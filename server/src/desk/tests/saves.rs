@@ -35,7 +35,7 @@ fn one_who_leaves_is_saved_at_once_with_the_rest_of_the_room() {
     node.hang_up(lines[1], Ending::Left);
     node.run_rooms(TICK);
     node.begin_round();
-    assert_eq!(Vec::from_iter(node.round.iter().map(Vec::len)), [2]);
+    assert_eq!(Vec::from_iter(node.round.iter().map(|batch| batch.saves.len())), [2]);
 }
 
 #[test]
@@ -66,8 +66,9 @@ fn rooms_are_written_apart_unless_an_unsaved_character_has_gone_between_them() {
     node.load(true);
     node.run_rooms(SAVE_INTERVAL * 2);
     node.begin_round();
-    let players =
-        |batch: &crate::desk::Batch| Vec::from_iter(batch.iter().map(|it| it.0.player.to_string()));
+    let players = |batch: &crate::desk::Batch| {
+        Vec::from_iter(batch.saves.iter().map(|it| it.0.player.to_string()))
+    };
     assert_eq!(
         Vec::from_iter(node.round.iter().map(players)),
         [&["other"][..], &["p0", "p1", "p2"]]

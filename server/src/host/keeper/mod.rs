@@ -5,14 +5,16 @@
 
 mod checkpoint;
 mod seats;
+mod store;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use pincer_protocol::message::{ErrorCode, Notice, NoticeCode, Refusal};
 use pincer_replay::{Chunk, Header, Recorder};
-use pincer_room::{Blueprint, Command, Opening, Output, Phase, Room, SeatId, StoreRequest, Tick};
+use pincer_room::{Blueprint, Command, Opening, Output, Phase, Room, SeatId, Tick};
+use pincer_store::Replied;
 
 use crate::connection::HasLine;
 use crate::desk::{Arrival, Entry, Order, Party, Report, Visit};
@@ -41,8 +43,6 @@ pub(crate) enum Effect<C> {
     End(C, Ending),
     /// For the desk.
     Report(Report<C>),
-    /// Answer with [`Order::Answer`].
-    Store { ticket: u32, request: StoreRequest },
     /// From the script, or about it.
     Log { is_error: bool, text: String },
 }
@@ -57,6 +57,8 @@ pub(crate) struct Keeper<C> {
     /// What to tell the connections of empty seats, once they are back.
     dismissed: BTreeMap<SeatId, Refusal>,
     pending: Pending<C>,
+    /// From the store, by ticket. The room bounds the calls that wait for one.
+    answers: VecDeque<(u32, Replied)>,
     is_locked: bool,
     /// What all who come are told, once the room has ended.
     closed: Option<Refusal>,
@@ -79,6 +81,7 @@ impl<C> Keeper<C> {
             deadlines: BTreeSet::new(),
             dismissed: BTreeMap::new(),
             pending: Pending::new(now),
+            answers: VecDeque::new(),
             is_locked: false,
             closed: None,
             reload_error: None,
@@ -131,6 +134,7 @@ impl<C> Keeper<C> {
     /// Runs a tick, calling `finished` after each phase.
     pub(crate) fn step(&mut self, now: Instant, finished: impl FnMut(Phase)) -> Tick {
         self.end_grace_periods(now);
+        self.give_answers();
         let tick = self.room.step(finished);
         if let Some(recorder) = &mut self.recorder {
             recorder.note_tick(&self.room, &tick);
@@ -159,7 +163,7 @@ impl<C> Keeper<C> {
             }
             Order::Reload(blueprint) => self.reload(blueprint),
             Order::ReloadFailed(error) => self.show_reload_error(error),
-            Order::Answer { ticket, answer } => self.apply(Command::Answer { ticket, answer }),
+            Order::Answers(answers) => self.answers.extend(answers),
         }
     }
 
@@ -201,14 +205,15 @@ impl<C> Keeper<C> {
     fn absorb(&mut self) {
         for output in self.room.take_outputs() {
             match output {
-                Output::Joined { seat, hero } => self.report(Report::Seated { seat, hero }),
+                Output::Joined { seat, hero } => {
+                    self.note_entrance(seat, hero);
+                    self.report(Report::Seated { seat, hero });
+                }
                 Output::Gone { seat, character, why } => self.vacate(seat, character, why),
                 Output::Party { seats, mode, public, data } => {
                     self.report(Report::Party(Party { seats, mode, is_public: public, data }));
                 }
-                Output::Store { ticket, request } => {
-                    self.effects.push(Effect::Store { ticket, request });
-                }
+                Output::Store { ticket, request } => self.call_store(ticket, request),
                 Output::Locked(is_locked) => {
                     self.is_locked = is_locked;
                     self.report(Report::Locked(is_locked));

@@ -1,4 +1,4 @@
-//! No item is doubled.
+//! No item is doubled, and none is lost on its way to or from the store.
 
 use std::collections::BTreeMap;
 
@@ -26,4 +26,25 @@ impl Purses {
 /// The serial numbers in a saved table, which are its only strings with a slash.
 pub(crate) fn in_purse(data: &str) -> Vec<String> {
     data.split('"').filter(|text| text.contains('/')).map(String::from).collect()
+}
+
+/// Checks one moment of the database: each owner's saved table, the JSON in each box that is not
+/// empty, and the script's count of those.
+pub(crate) fn check_database<'a>(
+    purses: impl Iterator<Item = (&'a str, &'a str)> + Clone,
+    boxes: &'a BTreeMap<String, String>,
+    count: usize,
+) {
+    let boxed = boxes.iter().map(|(key, json)| (key.as_str(), json.as_str()));
+    Purses::default().add_all(purses.clone().chain(boxed), "the database");
+    for (owner, data) in purses {
+        for key in data.split('"').filter(|text| is_box(text)) {
+            assert!(boxes.contains_key(key), "no item is lost: {owner} has the key to {key}");
+        }
+    }
+    assert_eq!(count, boxes.len(), "each write counts once");
+}
+
+pub(crate) fn is_box(key: &str) -> bool {
+    key.starts_with("box ")
 }

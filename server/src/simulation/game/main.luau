@@ -1,4 +1,4 @@
--- Every coin has a serial number, and lies on the ground or in one saved purse.
+-- Every coin has a serial number, and lies on the ground in one saved purse or in the store.
 
 local function purse(hero: number): { string }
 	local saved = pincer.saved(hero)
@@ -60,6 +60,37 @@ pincer.on.message("drop", function(event)
 	local item = coin and pincer.spawn("coin", { near = event.hero, radius = 2 })
 	if item then
 		pincer.state.dropped[item] = coin
+	end
+end)
+
+-- A coin in the store has a box of its own, and its owner's save has the key.
+pincer.on.message("stash", function(event)
+	local coin = table.remove(purse(event.hero), 1)
+	if coin then
+		local saved, key = pincer.saved(event.hero), `box {(string.gsub(coin, "/", " "))}`
+		saved.keys = saved.keys or {}
+		table.insert(saved.keys, key)
+		pincer.store.set(key, coin)
+		pincer.store.add("boxes", 1)
+	end
+end)
+
+pincer.on.message("fetch", function(event)
+	local key = (pincer.saved(event.hero).keys or {})[1]
+	if key then
+		pincer.store.get(key, "opened", { hero = event.hero, key = key })
+	end
+end)
+
+pincer.on.store("opened", function(event)
+	local hero, key = event.data.hero, event.data.key
+	local keys = if table.find(pincer.heroes(), hero) then pincer.saved(hero).keys else {}
+	local index = table.find(keys, key)
+	if index and not event.error then
+		pocket(hero, assert(event.value, "a read sees earlier writes"))
+		table.remove(keys, index)
+		pincer.store.set(key, nil)
+		pincer.store.add("boxes", -1)
 	end
 end)
 

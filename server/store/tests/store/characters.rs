@@ -4,7 +4,7 @@ use futures_util::future::join_all;
 use pincer_store::{Entry, Epoch, Error, MAX_DATA, Save, Saved};
 use serde_json::json;
 
-use crate::{Fixture, ODD_TEXT, claim, entry, gold, purse, write};
+use crate::{Calls, Fixture, ODD_TEXT, claim, entry, gold, purse, write, written};
 
 crate::on_both!(
     a_save_outlives_the_process_and_slots_are_apart,
@@ -16,6 +16,7 @@ crate::on_both!(
     the_last_of_overlapping_saves_wins,
     a_bad_entry_fails_only_its_own_batch,
     an_unreadable_save_is_refused_and_fences_nobody,
+    a_claim_alone_leaves_no_row_and_its_holder_may_still_save,
 );
 
 async fn a_save_outlives_the_process_and_slots_are_apart(fixture: &Fixture) {
@@ -69,7 +70,7 @@ async fn a_partly_stale_batch_writes_nothing_and_spares_other_rooms(fixture: &Fi
         old.save(vec![entry("bystander", Epoch::NEW, 7)]),
     );
     assert_eq!(trade.unwrap(), Saved::Stale { players: vec!["giver".into()] });
-    assert_eq!(elsewhere.unwrap(), Saved::Written { deleted: vec![] });
+    assert_eq!(elsewhere.unwrap(), written(&[]));
     assert_eq!((gold(&new, "giver").await, gold(&new, "taker").await), (Some(1), Some(0)));
     assert_eq!(gold(&new, "bystander").await, Some(7));
 }
@@ -145,4 +146,27 @@ async fn an_unreadable_save_is_refused_and_fences_nobody(fixture: &Fixture) {
     assert_eq!(store.export("a").await.unwrap().characters[0].data, "{\"gold\":");
     write(&store, vec![entry("a", epoch, 2)]).await;
     assert_eq!(store.claim("a", 0).await.unwrap().saved, Some(purse(2)));
+}
+
+async fn a_claim_alone_leaves_no_row_and_its_holder_may_still_save(fixture: &Fixture) {
+    let store = fixture.open().await;
+    let (older, newer) = (claim(&store, "a").await, claim(&store, "a").await);
+    let saver = claim(&store, "saver").await;
+    write(&store, vec![entry("saver", saver, 1)]).await;
+    store.release("saver", 0, saver).await.unwrap();
+    store.release("a", 0, older).await.unwrap();
+    store.release_abandoned().await.unwrap();
+    assert_eq!(fixture.count("SELECT count(*) FROM pincer_characters").await, 2);
+    let stale = Saved::Stale { players: vec!["a".into()] };
+    for epoch in [Epoch::NEW, older] {
+        assert_eq!(store.save(vec![entry("a", epoch, 1)]).await.unwrap(), stale);
+    }
+
+    store.release("a", 0, newer).await.unwrap();
+    let idler = claim(&store, "idler").await;
+    fixture.sql("UPDATE pincer_characters SET saved_at = saved_at - 90000000").await;
+    store.release_abandoned().await.unwrap();
+    assert_eq!(fixture.count("SELECT count(*) FROM pincer_characters").await, 1);
+    write(&store, vec![entry("idler", idler, 3)]).await;
+    assert_eq!((gold(&store, "saver").await, gold(&store, "idler").await), (Some(1), Some(3)));
 }

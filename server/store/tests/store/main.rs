@@ -1,5 +1,6 @@
 //! One suite for both databases. The Postgres half runs under `.ci/services`.
 
+mod calls;
 mod characters;
 mod locations;
 mod outages;
@@ -8,7 +9,10 @@ mod upkeep;
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use pincer_store::{Entry, Epoch, Location, Save, Saved, Store};
+use pincer_store::{
+    Batch, Call, Entry, Epoch, Location, Replied, Reply, Request, Save, Saved, Score, Store,
+};
+use serde_json::Value;
 use sqlx::{AnyConnection, AssertSqlSafe, Connection, Executor};
 use tempfile::TempDir;
 
@@ -72,6 +76,10 @@ impl Fixture {
         Store::open(&self.location).await.unwrap()
     }
 
+    async fn count(&self, sql: &'static str) -> i64 {
+        sqlx::query_scalar(sql).fetch_one(&mut connect(&self.url).await).await.unwrap()
+    }
+
     /// Goes behind the store's back.
     async fn sql(&self, sql: &'static str) {
         let mut connection = connect(&self.url).await;
@@ -98,12 +106,67 @@ async fn claim(store: &Store, player: &str) -> Epoch {
     store.claim(player, 0).await.unwrap().epoch
 }
 
+/// The outcome of a batch with no calls.
+fn written(deleted: &[&str]) -> Saved {
+    Saved::Written { deleted: deleted.iter().map(|&id| id.into()).collect(), replies: vec![] }
+}
+
 /// Saves a batch, all of which must be written.
 async fn write(store: &Store, batch: Vec<Entry>) {
-    assert_eq!(store.save(batch).await.unwrap(), Saved::Written { deleted: vec![] });
+    assert_eq!(store.save(batch).await.unwrap(), written(&[]));
 }
 
 /// The gold in a player's first slot, read with no claim.
 async fn gold(store: &Store, player: &str) -> Option<u64> {
     store.export(player).await.unwrap().characters.first()?.data["gold"].as_u64()
+}
+
+/// A call that has never been sent.
+fn call(request: Request) -> Call {
+    static COUNT: AtomicU32 = AtomicU32::new(0);
+    Call { number: COUNT.fetch_add(1, Ordering::Relaxed).into(), request: request.into() }
+}
+
+async fn replies(store: &Store, batch: Batch) -> Vec<Replied> {
+    match store.save(batch).await.unwrap() {
+        Saved::Written { replies, .. } => replies,
+        stale => panic!("{stale:?}"),
+    }
+}
+
+/// Scripts' calls, each in a batch of its own.
+trait Calls {
+    async fn ask(&self, request: Request) -> Replied;
+
+    async fn get(&self, key: &str) -> Result<Value, String> {
+        let Reply::Json(json) = self.ask(Request::Get { key: key.into() }).await? else { panic!() };
+        Ok(serde_json::from_str(&json).unwrap())
+    }
+
+    async fn set(&self, key: &str, value: &Value) -> Replied {
+        self.ask(Request::Set { key: key.into(), json: value.to_string().into() }).await
+    }
+
+    async fn add(&self, key: &str, amount: i64) -> Result<i64, String> {
+        let Reply::Sum(sum) = self.ask(Request::Add { key: key.into(), amount }).await? else {
+            panic!()
+        };
+        Ok(sum)
+    }
+
+    async fn submit(&self, board: &str, score: &Score) -> Replied {
+        self.ask(Request::Submit { board: board.into(), score: score.clone() }).await
+    }
+
+    async fn top(&self, board: &str, count: u32) -> Result<Vec<Score>, String> {
+        let top = Request::Top { board: board.into(), count };
+        let Reply::Scores(scores) = self.ask(top).await? else { panic!() };
+        Ok(scores)
+    }
+}
+
+impl Calls for Store {
+    async fn ask(&self, request: Request) -> Replied {
+        replies(self, Batch { calls: vec![call(request)], ..Batch::default() }).await.remove(0)
+    }
 }

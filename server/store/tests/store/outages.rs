@@ -7,7 +7,7 @@ use pincer_store::{Location, Store};
 use sqlx::{Connection, Executor};
 use tokio::net::{TcpListener, TcpStream};
 
-use crate::{Fixture, claim, connect, entry, gold, write};
+use crate::{Calls, Fixture, claim, connect, entry, gold, write};
 
 crate::on_both!(calls_give_up_on_a_lock_and_work_once_it_is_gone);
 

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use pincer_store::{Error, MAX_KEY, Score};
+use pincer_store::{MAX_KEY, Score};
 use serde_json::{Value, json};
 
-use crate::{Fixture, ODD_TEXT};
+use crate::{Calls, Fixture, ODD_TEXT};
 
 crate::on_both!(
     values_are_set_read_and_deleted,
@@ -25,7 +25,7 @@ async fn values_are_set_read_and_deleted(fixture: &Fixture) {
             assert_eq!(store.get("a").await.unwrap(), Value::Null);
         }
     }
-    assert!(matches!(store.set(&"k".repeat(MAX_KEY + 1), &json!(1)).await, Err(Error::Invalid(_))));
+    assert!(store.set(&"k".repeat(MAX_KEY + 1), &json!(1)).await.is_err());
 }
 
 async fn adds_from_two_servers_all_count(fixture: &Fixture) {
@@ -39,13 +39,17 @@ async fn adds_from_two_servers_all_count(fixture: &Fixture) {
 
 async fn an_add_that_makes_no_sense_changes_nothing(fixture: &Fixture) {
     let store = fixture.open().await;
-    for value in [json!("7"), json!(1.5), json!(i64::MAX), json!(1e300)] {
+    for value in [json!("7"), json!(1.5), json!(1_i64 << 53), json!(1e300)] {
         store.set("n", &value).await.unwrap();
-        assert!(matches!(store.add("n", 1).await, Err(Error::Invalid(_))), "{value}");
+        assert!(store.add("n", 1).await.is_err(), "{value}");
         assert_eq!(store.get("n").await.unwrap(), value);
     }
     store.set("n", &json!(5.0)).await.unwrap();
     assert_eq!(store.add("n", -7).await.unwrap(), -2);
+    assert!(store.add("n", 1 - (1 << 53)).await.unwrap_err().contains("2^53"));
+    assert_eq!(store.add("n", 2 - (1 << 53)).await, Ok(-1 << 53));
+    store.set("n", &json!((1_i64 << 53) + 1)).await.unwrap();
+    assert!(store.get("n").await.unwrap_err().contains("9007199254740993"));
 }
 
 async fn a_board_keeps_each_players_best(fixture: &Fixture) {

@@ -6,11 +6,11 @@ use std::fs;
 use std::path::Path;
 
 use futures_util::future::join_all;
-use pincer_store::{Epoch, Error, Location, Saved, Score, Store, backup, restore};
+use pincer_store::{Epoch, Error, Location, Score, Store, backup, restore};
 use serde_json::json;
 use sqlx::Executor;
 
-use crate::{Fixture, ODD_TEXT, claim, connect, entry, gold, purse, write};
+use crate::{Calls, Fixture, ODD_TEXT, claim, connect, entry, gold, purse, write, written};
 
 crate::on_both!(
     servers_that_start_at_once_agree_on_the_key,
@@ -50,7 +50,7 @@ async fn a_newer_database_is_refused_untouched(fixture: &Fixture) {
     let before = files(fixture.scratch.path());
     for _ in 0..2 {
         let refusal = Store::open(&fixture.location).await.err();
-        assert_eq!(refusal, Some(Error::Newer { found: 99, known: 1 }));
+        assert_eq!(refusal, Some(Error::Newer { found: 99, known: 2 }));
     }
     assert!(files(fixture.scratch.path()) == before);
 }
@@ -107,7 +107,7 @@ async fn a_deleted_player_does_not_come_back_from_a_room(fixture: &Fixture) {
     assert!(operator.delete("veteran").await.unwrap());
     assert!(!operator.delete("unsaved").await.unwrap());
 
-    let without_them = Saved::Written { deleted: vec!["unsaved".into(), "veteran".into()] };
+    let without_them = written(&["unsaved", "veteran"]);
     assert_eq!(server.save(room(2)).await.unwrap(), without_them);
     for player in ["veteran", "unsaved"] {
         server.submit("best", &score(player)).await.unwrap();
@@ -176,4 +176,31 @@ async fn nothing_is_overwritten_or_made_up(fixture: &Fixture) {
     assert!(matches!(backup(&fixture.location, &file).await, Err(Error::Invalid(_))));
     assert!(matches!(restore(&file, &fixture.location).await, Err(Error::Invalid(_))));
     assert_eq!(gold(&store, "a").await, Some(1));
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_file_that_is_deleted_or_replaced_while_open_is_rescued_whole() {
+    for case in ["folder", "file", "replaced"] {
+        let scratch = tempfile::tempdir().unwrap();
+        let (folder, path) = (scratch.path().join("data"), scratch.path().join("data/pincer.db"));
+        let store = Store::open(&Location::file(&path)).await.unwrap();
+        write(&store, vec![entry("before", Epoch::NEW, 1)]).await;
+        assert_eq!(store.lost_file(), None);
+        if case == "file" { fs::remove_file(&path) } else { fs::remove_dir_all(&folder) }.unwrap();
+        if case == "replaced" {
+            Store::open(&Location::file(&path)).await.unwrap().close().await;
+        }
+        write(&store, vec![entry("after", Epoch::NEW, 2)]).await;
+        assert_eq!(store.lost_file(), Some(&*path));
+
+        let copy = store.rescue().await.unwrap();
+        assert_eq!(copy == path, case != "replaced");
+        let rescued = Store::open_existing(&Location::file(copy)).await.unwrap();
+        assert_eq!(rescued.signing_key(), store.signing_key());
+        assert_eq!(
+            [gold(&rescued, "before").await, gold(&rescued, "after").await],
+            [1, 2].map(Some)
+        );
+    }
 }

@@ -1,0 +1,176 @@
+//! What the database could not take at a stop, kept in the data folder until the next start.
+//!
+//! A journal is two lines of JSON: a [`Header`], and the batches. Writing it to the database twice
+//! is harmless, so servers may share a folder, and may be killed at any point.
+
+use std::fs;
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use aws_lc_rs::digest::{SHA256, digest};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use pincer_room::Character;
+use pincer_store::{Call, Epoch, Error, Request, Saved, Store, create_private};
+use serde::{Deserialize, Serialize};
+
+use super::entry;
+use crate::desk::{Batch, CharacterId, Save};
+
+const FORMAT: u32 = 1;
+const EXTENSION: &str = "journal";
+
+#[derive(Deserialize)]
+struct Version {
+    format: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    format: u32,
+    /// A digest of the signing key, which no other database has.
+    database: String,
+    /// Whose numbers the writes have.
+    run: String,
+    /// A digest of the run and the second line.
+    checksum: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct KeptBatch {
+    saves: Vec<KeptSave>,
+    writes: Vec<(u64, Request)>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct KeptSave {
+    player: String,
+    slot: u8,
+    epoch: Epoch,
+    may_have_traded: bool,
+    character: Character,
+}
+
+/// Writes a journal that a power cut will not lose, and says where.
+pub(crate) fn keep(folder: &Path, store: &Store, batches: &[Batch]) -> io::Result<PathBuf> {
+    let body = serde_json::to_vec(&Vec::from_iter(batches.iter().map(KeptBatch::of)))?;
+    let (database, run) = (fingerprint(store.signing_key()), store.run().to_owned());
+    let path = folder.join(format!("unsaved-{run}.{EXTENSION}"));
+    let header = Header { format: FORMAT, database, checksum: checksum(&run, &body), run };
+    let mut file = create_private(&path)?;
+    writeln!(file, "{}", serde_json::to_string(&header)?)?;
+    file.write_all(&body)?;
+    file.sync_all()?;
+    #[cfg(unix)]
+    fs::File::open(folder)?.sync_all()?;
+    Ok(path)
+}
+
+/// Writes each of the folder's journals to the database, and removes it. One that cannot be used
+/// is named, and left. After an error, the server must not start: its claims would outdate them.
+pub(crate) async fn replay(folder: &Path, store: &Store) -> Result<(), String> {
+    let failed =
+        |path: &Path, cause: &dyn ToString| format!("{}: {}", path.display(), cause.to_string());
+    for path in list(folder).map_err(|cause| failed(folder, &cause))? {
+        let file = path.display().to_string();
+        let bytes = unless_gone(fs::read(&path)).map_err(|cause| failed(&path, &cause))?;
+        match bytes.map(|bytes| parse(&bytes, store)) {
+            Some(Ok((run, batches))) => {
+                for batch in batches {
+                    batch.write(store, &run, &file).await.map_err(|cause| failed(&path, &cause))?;
+                }
+                unless_gone(fs::remove_file(&path)).map_err(|cause| failed(&path, &cause))?;
+                tracing::info!(file, "finished with the journal of an earlier stop");
+            }
+            Some(Err(why)) => tracing::error!(file, why, "a journal is not written, and is left"),
+            None => {}
+        }
+    }
+    Ok(())
+}
+
+fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let files = unless_gone(fs::read_dir(folder))?.into_iter().flatten();
+    let mut paths = files.map(|file| Ok(file?.path())).collect::<io::Result<Vec<_>>>()?;
+    paths.retain(|path| path.extension().is_some_and(|it| it == EXTENSION));
+    paths.sort_by_cached_key(|path| fs::metadata(path).and_then(|file| file.modified()).ok());
+    Ok(paths)
+}
+
+fn unless_gone<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {
+    match outcome {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
+        outcome => outcome.map(Some),
+    }
+}
+
+fn parse(bytes: &[u8], store: &Store) -> Result<(String, Vec<KeptBatch>), String> {
+    let damaged = |cause| format!("it is damaged: {cause}");
+    let mut lines = bytes.splitn(2, |&byte| byte == b'\n');
+    let (head, body) = (lines.next().unwrap_or_default(), lines.next().unwrap_or_default());
+    let Version { format } = serde_json::from_slice(head).map_err(damaged)?;
+    if format != FORMAT {
+        return Err(format!("it has format {format}, and this Pincer reads format {FORMAT}"));
+    }
+    let header: Header = serde_json::from_slice(head).map_err(damaged)?;
+    if header.checksum != checksum(&header.run, body) {
+        return Err("it is damaged: its checksum is wrong".into());
+    }
+    if header.database != fingerprint(store.signing_key()) {
+        return Err("it belongs to another database".into());
+    }
+    Ok((header.run, serde_json::from_slice(body).map_err(damaged)?))
+}
+
+fn checksum(run: &str, body: &[u8]) -> String {
+    fingerprint(&[run.as_bytes(), digest(&SHA256, body).as_ref()].concat())
+}
+
+fn fingerprint(bytes: &[u8]) -> String {
+    BASE64_STANDARD.encode(digest(&SHA256, bytes))
+}
+
+impl KeptBatch {
+    fn of(batch: &Batch) -> Self {
+        let save = |(id, save): &(CharacterId, Save)| KeptSave {
+            player: id.player.to_string(),
+            slot: id.slot,
+            epoch: save.epoch,
+            may_have_traded: save.may_have_traded,
+            character: Character::clone(&save.character),
+        };
+        let writes = batch.calls.iter().map(|call| (call.number, Request::clone(&call.request)));
+        Self { saves: batch.saves.iter().map(save).collect(), writes: writes.collect() }
+    }
+
+    /// Treats a later claim as the ledger does: a hero that has traded takes the batch with it.
+    async fn write(self, store: &Store, run: &str, file: &str) -> Result<(), Error> {
+        let Self { mut saves, writes } = self;
+        let call = |(number, request): (u64, Request)| Call { number, request: request.into() };
+        let calls = Vec::from_iter(writes.into_iter().map(call));
+        loop {
+            let entries =
+                saves.iter().map(|it| entry(&it.player, it.slot, it.epoch, &it.character));
+            let (entries, calls) = (entries.collect(), calls.clone());
+            let batch = pincer_store::Batch { entries, calls, answered: 0 };
+            let why = match store.save_for(run, batch).await {
+                Ok(Saved::Written { replies, .. }) => {
+                    for error in replies.into_iter().filter_map(Result::err) {
+                        tracing::error!(file, error, "a write to the store failed");
+                    }
+                    return Ok(());
+                }
+                Ok(Saved::Stale { players }) => {
+                    let stale = saves.extract_if(.., |save| players.contains(&save.player));
+                    if Vec::from_iter(stale).iter().all(|save| !save.may_have_traded) {
+                        continue;
+                    }
+                    format!("{players:?} have played since")
+                }
+                Err(error) if error.is_transient() => return Err(error),
+                Err(error) => error.to_string(),
+            };
+            tracing::warn!(file, why, "a room in a journal stays at its last save");
+            return Ok(());
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! Scripts' calls on what all rooms share: values by key, and leaderboards.
+//!
+//! A transaction loads all that its calls touch, runs them in memory and in order, and writes the
+//! result. So it takes a few round trips, however many calls it has.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use sqlx::query;
+
+use crate::boards::{Boards, Score};
+use crate::database::Session;
+use crate::values::Values;
+use crate::{Error, text};
+
+/// What a script asks.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[expect(missing_docs, reason = "the fields are described with their variants")]
+pub enum Request {
+    /// The value of a key, or null.
+    Get { key: String },
+    /// Replaces the value of a key. Null deletes it.
+    Set {
+        key: String,
+        #[serde(with = "shared_text")]
+        json: Arc<str>,
+    },
+    /// Adds to a whole number, and gives the sum. A missing value counts as 0.
+    Add { key: String, amount: i64 },
+    /// Enters a score on a board, which keeps each player's highest.
+    Submit { board: String, score: Score },
+    /// The best of a board, at most [`MAX_ROWS`](crate::MAX_ROWS). Of equal scores, the earlier
+    /// ranks higher.
+    Top { board: String, count: u32 },
+}
+
+/// A request in a batch.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Call {
+    /// Rises from call to call. A write counts once, however often it is sent with this number.
+    pub number: u64,
+    /// What is asked.
+    pub request: Arc<Request>,
+}
+
+/// The answer to a [`Request`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reply {
+    /// A value as JSON, or null.
+    Json(Arc<str>),
+    /// The result of an add.
+    Sum(i64),
+    /// The best first.
+    Scores(Vec<Score>),
+}
+
+/// A reply, or why that call alone has failed.
+pub type Replied = Result<Reply, String>;
+
+/// What a request is about.
+#[derive(PartialEq, Eq, Hash)]
+enum Subject<'a> {
+    Value(&'a str),
+    Board(&'a str),
+}
+
+impl Request {
+    /// Whether it may change anything.
+    pub fn is_write(&self) -> bool {
+        !matches!(self, Self::Get { .. } | Self::Top { .. })
+    }
+
+    /// About how much memory it takes, and how much work.
+    pub fn bytes(&self) -> usize {
+        let (Subject::Value(name) | Subject::Board(name)) = self.subject();
+        let content = match self {
+            Self::Set { json, .. } => json.len(),
+            Self::Submit { score, .. } => score.player.len() + score.name.len(),
+            _ => 0,
+        };
+        256 + name.len() + content
+    }
+
+    fn subject(&self) -> Subject<'_> {
+        match self {
+            Self::Get { key } | Self::Set { key, .. } | Self::Add { key, .. } => {
+                Subject::Value(key)
+            }
+            Self::Submit { board, .. } | Self::Top { board, .. } => Subject::Board(board),
+        }
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        match self.subject() {
+            Subject::Value(key) => text::key("a key", key)?,
+            Subject::Board(board) => text::key("a board's name", board)?,
+        };
+        match self {
+            Self::Set { json, .. } => text::check_json("a value", json),
+            Self::Submit { score, .. } => {
+                text::player(&score.player).and(text::key("a hero's name", &score.name)).map(drop)
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// What is kept of a write's reply.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(untagged)]
+enum Receipt {
+    Done,
+    Sum(i64),
+    Failed(String),
+}
+
+/// One run of a server, as a sender of calls.
+pub(crate) struct Caller {
+    pub(crate) run: String,
+    /// The time given to its last score. Later ones get later times, so ties rank in order.
+    pub(crate) scored_at: i64,
+}
+
+impl Caller {
+    /// Runs calls in a transaction. Those numbered below `answered` will never be sent again.
+    pub(crate) async fn call(
+        &mut self,
+        session: &mut Session,
+        calls: &[&Call],
+        answered: u64,
+    ) -> Result<Vec<Replied>, Error> {
+        if !calls.iter().any(|call| call.request.is_write()) {
+            return run(session, calls, &mut BTreeMap::new(), &mut self.scored_at).await;
+        }
+        // The lock waits for an earlier try, if its commit is still on its way.
+        let lock = query(
+            "INSERT INTO pincer_receipts VALUES ($1, '{}') ON CONFLICT (run) \
+             DO UPDATE SET outcomes = pincer_receipts.outcomes RETURNING outcomes",
+        );
+        let (json,): (String,) = session.row(lock.bind(&self.run)).await?;
+        let damaged = |cause| Error::Corrupt(format!("the receipts cannot be read: {cause}"));
+        let mut receipts: BTreeMap<u64, Receipt> = serde_json::from_str(&json).map_err(damaged)?;
+        let mut receipts = receipts.split_off(&answered);
+        let replies = run(session, calls, &mut receipts, &mut self.scored_at).await?;
+        let update = query("UPDATE pincer_receipts SET outcomes = $1 WHERE run = $2");
+        let json = serde_json::to_string(&receipts).map_err(damaged)?;
+        session.run(update.bind(json).bind(&self.run)).await?;
+        Ok(replies)
+    }
+}
+
+/// Runs calls that write nothing.
+pub(crate) async fn read(session: &mut Session, calls: &[Call]) -> Result<Vec<Replied>, Error> {
+    run(session, &Vec::from_iter(calls), &mut BTreeMap::new(), &mut 0).await
+}
+
+async fn run(
+    session: &mut Session,
+    calls: &[&Call],
+    receipts: &mut BTreeMap<u64, Receipt>,
+    scored_at: &mut i64,
+) -> Result<Vec<Replied>, Error> {
+    let done = calls.iter().filter(|call| receipts.contains_key(&call.number));
+    let last_done: HashMap<_, _> = done.map(|call| (call.request.subject(), call.number)).collect();
+    let known = |call: &Call| {
+        let is_overtaken = last_done.get(&call.request.subject()) > Some(&call.number);
+        match receipts.get(&call.number) {
+            Some(receipt) => Some(receipt.clone().reply_to(&call.request)),
+            // It would see a write that was made after it.
+            None if is_overtaken && !call.request.is_write() => {
+                Some(Err("the database's answer was lost".into()))
+            }
+            None => call.request.check().err().map(|error| Err(error.to_string())),
+        }
+    };
+    let known = Vec::from_iter(calls.iter().map(|call| known(call)));
+    let fresh = calls.iter().zip(&known).filter(|(_, reply)| reply.is_none());
+    let fresh = Vec::from_iter(fresh.map(|(call, _)| &*call.request));
+
+    let mut values = Values::load(session, &fresh).await?;
+    let mut boards = Boards::load(session, &fresh).await?;
+    let mut replies = Vec::new();
+    for (call, known) in calls.iter().zip(known) {
+        let reply = known.unwrap_or_else(|| match &*call.request {
+            Request::Get { key } => values.get(key).map(Reply::Json),
+            Request::Set { key, json } => {
+                values.set(key, json.clone());
+                Ok(Reply::Json(json.clone()))
+            }
+            Request::Add { key, amount } => values.add(key, *amount).map(Reply::Sum),
+            Request::Submit { board, score } => {
+                boards.submit(board, score);
+                Ok(Reply::Json("null".into()))
+            }
+            Request::Top { board, count } => Ok(Reply::Scores(boards.top(board, *count))),
+        });
+        if call.request.is_write() {
+            receipts.insert(call.number, Receipt::of(&reply));
+        }
+        replies.push(reply);
+    }
+    values.write(session).await?;
+    boards.write(session, scored_at).await?;
+    Ok(replies)
+}
+
+impl Receipt {
+    fn of(reply: &Replied) -> Self {
+        match reply {
+            Ok(Reply::Sum(sum)) => Self::Sum(*sum),
+            Ok(_) => Self::Done,
+            Err(error) => Self::Failed(error.clone()),
+        }
+    }
+
+    fn reply_to(self, request: &Request) -> Replied {
+        match (self, request) {
+            (Self::Failed(error), _) => Err(error),
+            (Self::Sum(sum), _) => Ok(Reply::Sum(sum)),
+            (Self::Done, Request::Set { json, .. }) => Ok(Reply::Json(json.clone())),
+            (Self::Done, _) => Ok(Reply::Json("null".into())),
+        }
+    }
+}
+
+mod shared_text {
+    use std::sync::Arc;
+
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub(super) fn serialize<S: Serializer>(text: &str, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_str(text)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Arc<str>, D::Error> {
+        String::deserialize(from).map(Arc::from)
+    }
+}

@@ -1,0 +1,94 @@
+//! A SQLite database whose file is deleted, or replaced, while it is open.
+//!
+//! SQLite goes on writing to the file that it has, which vanishes when it is closed.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use sqlx::query;
+
+use crate::{Error, Store};
+
+/// Where a database was opened, and which file was there.
+#[derive(Clone)]
+pub(crate) struct Opened {
+    path: PathBuf,
+    identity: (u64, u64),
+}
+
+impl Opened {
+    pub(crate) fn at(path: &Path) -> Result<Self, Error> {
+        let identity = identity(path).map_err(|cause| Error::file(path, cause))?;
+        Ok(Self { path: path.to_owned(), identity })
+    }
+
+    fn beside(&self, suffix: &str) -> PathBuf {
+        let mut path = self.path.clone().into_os_string();
+        path.push(suffix);
+        path.into()
+    }
+}
+
+impl Store {
+    /// The path of the database's file, if that file is no longer there.
+    pub fn lost_file(&self) -> Option<&Path> {
+        let file = self.file.as_ref()?;
+        let is_lost = match identity(&file.path) {
+            Ok(identity) => identity != file.identity,
+            Err(cause) => matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory),
+        };
+        is_lost.then_some(&file.path)
+    }
+
+    /// Copies a database whose file is lost, closes it, and says where the copy is: at the old
+    /// path, unless another file has taken that.
+    pub async fn rescue(&self) -> Result<PathBuf, Error> {
+        let file = self.file.as_ref().ok_or(Error::Invalid("the database has no file".into()))?;
+        let copy = file.beside(&format!(".rescued-{}", self.run));
+        let failed = |cause| Error::file(&copy, cause);
+        let created = create_private(&copy).map_err(failed)?;
+        let vacuum = async {
+            let mut session = self.database.session().await?;
+            session.run(query("VACUUM INTO $1").bind(copy.to_string_lossy().into_owned())).await?;
+            created.sync_all().map_err(failed)
+        };
+        if let Err(error) = vacuum.await {
+            let _ = fs::remove_file(&copy);
+            return Err(error);
+        }
+        self.close().await;
+        if file.path.exists() {
+            return Ok(copy);
+        }
+        // The old file's log would be taken for the copy's.
+        for log in ["-wal", "-shm"].map(|suffix| file.beside(suffix)) {
+            if log.exists() {
+                fs::remove_file(log).map_err(failed)?;
+            }
+        }
+        fs::rename(&copy, &file.path).map_err(failed)?;
+        Ok(file.path.clone())
+    }
+}
+
+/// Creates a file that only its owner can read, and its folder if need be.
+pub fn create_private(path: &Path) -> io::Result<File> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create_new(true).open(path)
+}
+
+#[cfg(unix)]
+fn identity(path: &Path) -> io::Result<(u64, u64)> {
+    use std::os::unix::fs::MetadataExt;
+    fs::metadata(path).map(|file| (file.dev(), file.ino()))
+}
+
+/// Windows lets nobody replace a file that is open.
+#[cfg(not(unix))]
+fn identity(path: &Path) -> io::Result<(u64, u64)> {
+    fs::metadata(path).map(|_| (0, 0))
+}

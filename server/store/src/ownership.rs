@@ -1,0 +1,93 @@
+//! Who may write the characters of one transaction.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use crate::database::{Database, Session, runs, with_rows};
+use crate::players::deleted_among;
+use crate::{Entry, Epoch, Error, Saved, text};
+
+/// An escaped player id and a slot.
+pub(crate) type Key = (String, i64);
+
+/// An [`Entry`] as it is stored.
+pub(crate) struct Row {
+    pub(crate) key: Key,
+    pub(crate) epoch: Epoch,
+    pub(crate) hero: String,
+    pub(crate) data: String,
+}
+
+impl Row {
+    pub(crate) fn new(Entry { player, slot, epoch, save }: Entry) -> Result<Self, Error> {
+        let (hero, data) = save.into_columns()?;
+        Ok(Self { key: (text::player(&player)?, slot.into()), epoch, hero, data })
+    }
+}
+
+pub(crate) struct Ownership {
+    epochs: HashMap<Key, Epoch>,
+    /// Players who were once deleted, among those whose epoch is not the stored one.
+    deleted: HashSet<String>,
+}
+
+#[derive(PartialEq)]
+enum Standing {
+    Current,
+    Stale,
+    Deleted,
+}
+
+impl Ownership {
+    /// Reads the epochs, and holds off claims until the transaction ends.
+    pub(crate) async fn lock(
+        database: &Database,
+        session: &mut Session,
+        rows: &[&Row],
+    ) -> Result<Self, Error> {
+        let mut players: Vec<&str> = rows.iter().map(|row| row.key.0.as_str()).collect();
+        players.sort_unstable();
+        players.dedup();
+        let select = "SELECT player, slot, life, turn FROM pincer_characters WHERE player IN";
+        let lock = if database.is_postgres { "ORDER BY player, slot FOR UPDATE" } else { "" };
+        let mut epochs = HashMap::new();
+        for run in runs(&players) {
+            let select = with_rows(select, 1, run.len(), lock);
+            let select = run.iter().fold(select, |select, player| select.bind(*player));
+            for (player, slot, life, turn) in session.rows(select).await? {
+                epochs.insert((player, slot), Epoch { life, turn });
+            }
+        }
+        let doubtful = rows.iter().filter(|row| epochs.get(&row.key) != Some(&row.epoch));
+        let doubtful = Vec::from_iter(doubtful.map(|row| &row.key.0));
+        Ok(Self { deleted: deleted_among(session, &doubtful).await?, epochs })
+    }
+
+    /// Decides a batch, and adds the rows to write to `accepted`. The outcome has no replies yet.
+    pub(crate) fn judge<'a>(
+        &self,
+        batch: &'a [Row],
+        accepted: &mut BTreeMap<&'a Key, &'a Row>,
+    ) -> Saved {
+        let latest: BTreeMap<_, _> = batch.iter().map(|row| (&row.key, row)).collect();
+        let rows = |standing| latest.values().filter(move |row| self.standing(row) == standing);
+        let players = |standing| rows(standing).map(|row| text::unescape(&row.key.0)).collect();
+        let stale: Vec<String> = players(Standing::Stale);
+        if !stale.is_empty() {
+            return Saved::Stale { players: stale };
+        }
+        accepted.extend(rows(Standing::Current).map(|&row| (&row.key, row)));
+        Saved::Written { deleted: players(Standing::Deleted), replies: Vec::new() }
+    }
+
+    fn standing(&self, row: &Row) -> Standing {
+        match self.epochs.get(&row.key) {
+            Some(&epoch) if epoch == row.epoch => Standing::Current,
+            Some(epoch) if epoch.life == row.epoch.life => Standing::Stale,
+            // Any successor started blank, so nothing that this character gave away can double.
+            _ if self.deleted.contains(&row.key.0) => Standing::Deleted,
+            Some(_) => Standing::Stale,
+            // It is a new guest's, or its slot was empty and the claim has been released.
+            None => Standing::Current,
+        }
+    }
+}
