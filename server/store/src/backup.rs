@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use futures_util::TryStreamExt;
 use sqlx::any::AnyRow;
-use sqlx::{AssertSqlSafe, Executor, Row, query};
+use sqlx::{AssertSqlSafe, Row, query};
 
 use crate::database::{Access, Database, Session, runs, with_rows};
 use crate::{Error, Location, schema};
@@ -78,7 +78,7 @@ async fn copy_tables(source: &Database, target: &Database) -> Result<u64, Error>
     let mut reading = source.begin_long(Access::Snapshot).await?;
     for table in TABLES.into_iter().chain(["pincer_meta"]) {
         let select = query(AssertSqlSafe(format!("SELECT * FROM {table}")));
-        let mut pages = reading.connection().fetch(select).try_chunks(PAGE);
+        let mut pages = reading.stream(select)?.try_chunks(PAGE);
         while let Some(page) = pages.try_next().await.map_err(|failure| failure.1)? {
             insert(&mut writing, table, &page).await?;
         }

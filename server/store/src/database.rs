@@ -2,12 +2,16 @@
 
 use std::time::Duration;
 
-use sqlx::any::{AnyArguments, AnyConnectOptions, AnyPoolOptions, AnyRow};
-use sqlx::pool::PoolConnection;
+use futures_util::{Stream, TryStreamExt};
+use sqlx::any::{AnyArguments, AnyQueryResult, AnyRow};
+use sqlx::pool::{PoolConnection, PoolOptions};
 use sqlx::query::Query;
-use sqlx::{Any, AnyConnection, AnyPool, ConnectOptions, Connection, Executor, FromRow};
+use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{Any, ConnectOptions, Connection, Either, Execute, Executor, FromRow, PgConnection};
+use sqlx_core::any::AnyConnectionBackend;
 use url::Url;
 
+use crate::postgres::Postgres;
 use crate::{Error, TIMEOUT};
 
 /// Connections that one server opens to Postgres. SQLite has one writer at a time, and gets one.
@@ -18,9 +22,20 @@ const PING_TIMEOUT: Duration = Duration::from_secs(1);
 /// overwritten in the file.
 const SQLITE_SETTINGS: &str = "PRAGMA busy_timeout = 4000; PRAGMA synchronous = FULL; \
     PRAGMA fullfsync = ON; PRAGMA secure_delete = FAST";
-/// The locks of a server that froze in a transaction end before another's claim gives up.
-const POSTGRES_SETTINGS: &str = "SET statement_timeout = '5s'; \
-    SET idle_in_transaction_session_timeout = '4s'; SET client_min_messages = error";
+
+/// Begins a transaction in Postgres. Its settings are its own, since behind a pooler the session
+/// is not. The locks of a server that froze in one end before another's claim gives up.
+macro_rules! postgres_begin {
+    ($isolation:literal $(, $lock:literal)?) => {
+        concat!(
+            "BEGIN ISOLATION LEVEL ", $isolation, "; SET LOCAL statement_timeout = '5s'; \
+             SET LOCAL idle_in_transaction_session_timeout = '4s'; \
+             SET LOCAL client_min_messages = error",
+            // The lock's number is "pincer" in ASCII.
+            $("; SELECT 1 FROM ", $lock, "(123598125884786)")?
+        )
+    };
+}
 
 pub(crate) type Statement = Query<'static, Any, AnyArguments>;
 
@@ -37,58 +52,55 @@ pub(crate) enum Access {
 
 #[derive(Clone)]
 pub(crate) struct Database {
-    pool: AnyPool,
+    /// Not sqlx's `AnyPool`, whose connections to Postgres ask for a setting that poolers refuse.
+    pool: Either<sqlx::SqlitePool, sqlx::PgPool>,
     pub(crate) is_postgres: bool,
 }
 
 impl Database {
-    pub(crate) async fn connect(url: &Url) -> Result<Self, Error> {
-        sqlx::any::install_default_drivers();
-        let is_postgres = url.scheme() != "sqlite";
-        let options = AnyConnectOptions::from_url(url)?.disable_statement_logging();
-        let settings = if is_postgres { POSTGRES_SETTINGS } else { SQLITE_SETTINGS };
+    pub(crate) async fn sqlite(url: &Url) -> Result<Self, Error> {
+        let options = SqliteConnectOptions::from_url(url)?.disable_statement_logging();
         // The pool would retry until it timed out, and lose the cause.
         bounded(async {
             let mut probe = options.connect().await?;
-            let tried = probe.execute(settings).await;
-            Ok(tried.and(probe.close().await)?)
+            let tried = probe.execute(SQLITE_SETTINGS).await;
+            Ok(tried.and(Connection::close(probe).await)?)
         })
         .await?;
-        let pool = AnyPoolOptions::new()
-            .max_connections(if is_postgres { POSTGRES_CONNECTIONS } else { 1 })
-            .acquire_timeout(TIMEOUT)
-            .acquire_slow_threshold(Duration::MAX)
-            .test_before_acquire(false)
-            // The pool's own test would spend a whole call on each connection that a network
-            // fault has left silent.
-            .before_acquire(move |connection, _| {
-                Box::pin(async move { Ok(!is_postgres || answers(connection).await) })
-            })
-            .after_connect(move |connection, _| {
-                Box::pin(async move { connection.execute(settings).await.map(drop) })
+        let pool = pool_of::<sqlx::Sqlite>(1)
+            .after_connect(|connection, _| {
+                Box::pin(async { connection.execute(SQLITE_SETTINGS).await.map(drop) })
             })
             .connect_lazy_with(options);
-        Ok(Self { pool, is_postgres })
+        Ok(Self { pool: Either::Left(pool), is_postgres: false })
+    }
+
+    pub(crate) async fn postgres(postgres: &Postgres) -> Result<Self, Error> {
+        within(postgres.connect_timeout().unwrap_or(TIMEOUT), postgres.probe()).await?;
+        let pool = pool_of(POSTGRES_CONNECTIONS)
+            // The pool's own test would spend a whole call on each connection that a network
+            // fault has left silent.
+            .before_acquire(|connection, _| Box::pin(async { Ok(answers(connection).await) }))
+            .connect_lazy_with(postgres.options.clone());
+        Ok(Self { pool: Either::Right(pool), is_postgres: true })
     }
 
     pub(crate) async fn close(&self) {
-        let _ = tokio::time::timeout(TIMEOUT, self.pool.close()).await;
+        let _ = match &self.pool {
+            Either::Left(pool) => tokio::time::timeout(TIMEOUT, pool.close()).await,
+            Either::Right(pool) => tokio::time::timeout(TIMEOUT, pool.close()).await,
+        };
     }
 
     pub(crate) async fn begin(&self, access: Access) -> Result<Session, Error> {
-        // The lock's number is "pincer" in ASCII.
         let begin = match (self.is_postgres, access) {
             (false, Access::Snapshot) => "BEGIN",
             (false, Access::Write | Access::Exclusive) => "BEGIN IMMEDIATE",
-            (true, Access::Snapshot) => "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
+            (true, Access::Snapshot) => postgres_begin!("REPEATABLE READ READ ONLY"),
             (true, Access::Write) => {
-                "BEGIN ISOLATION LEVEL READ COMMITTED; \
-                 SELECT 1 FROM pg_advisory_xact_lock_shared(123598125884786)"
+                postgres_begin!("READ COMMITTED", "pg_advisory_xact_lock_shared")
             }
-            (true, Access::Exclusive) => {
-                "BEGIN ISOLATION LEVEL READ COMMITTED; \
-                 SELECT 1 FROM pg_advisory_xact_lock(123598125884786)"
-            }
+            (true, Access::Exclusive) => postgres_begin!("READ COMMITTED", "pg_advisory_xact_lock"),
         };
         let mut session = self.session().await?;
         session.script(begin).await?;
@@ -121,6 +133,12 @@ impl Database {
     /// Runs one query.
     pub(crate) async fn read<T: Record>(&self, statement: Statement) -> Result<Vec<T>, Error> {
         bounded(async {
+            // Outside a transaction, a pooler may prepare it in one session and run it in another.
+            if self.is_postgres {
+                let mut session = self.begin(Access::Snapshot).await?;
+                let rows = session.rows(statement).await?;
+                return session.commit().await.map(|()| rows);
+            }
             let mut session = self.session().await?;
             let rows = session.rows(statement).await?;
             session.release();
@@ -129,13 +147,26 @@ impl Database {
         .await
     }
 
+    /// A connection in no transaction, which only SQLite can use as it is.
     pub(crate) async fn session(&self) -> Result<Session, Error> {
-        Ok(Session { connection: self.pool.acquire().await?, is_clean: false })
+        let connection = match &self.pool {
+            Either::Left(pool) => Either::Left(pool.acquire().await?),
+            Either::Right(pool) => Either::Right(pool.acquire().await?),
+        };
+        Ok(Session { connection, is_clean: false })
     }
 }
 
-async fn answers(connection: &mut AnyConnection) -> bool {
-    matches!(tokio::time::timeout(PING_TIMEOUT, connection.ping()).await, Ok(Ok(())))
+fn pool_of<D: sqlx::Database>(connections: u32) -> PoolOptions<D> {
+    PoolOptions::new()
+        .max_connections(connections)
+        .acquire_timeout(TIMEOUT)
+        .acquire_slow_threshold(Duration::MAX)
+        .test_before_acquire(false)
+}
+
+async fn answers(connection: &mut PgConnection) -> bool {
+    matches!(tokio::time::timeout(PING_TIMEOUT, Connection::ping(connection)).await, Ok(Ok(())))
 }
 
 pub(crate) trait Record: for<'row> FromRow<'row, AnyRow> {}
@@ -144,26 +175,49 @@ impl<T: for<'row> FromRow<'row, AnyRow>> Record for T {}
 /// A connection in use. One that is dropped halfway, by an error or a timeout, is closed: that
 /// rolls back, and a connection that hangs never returns to the pool.
 pub(crate) struct Session {
-    connection: PoolConnection<Any>,
+    connection: Either<PoolConnection<sqlx::Sqlite>, PoolConnection<sqlx::Postgres>>,
     is_clean: bool,
 }
 
 impl Session {
-    pub(crate) fn connection(&mut self) -> &mut AnyConnection {
-        &mut self.connection
+    fn send(
+        &mut self,
+        mut sql: impl Execute<'static, Any>,
+    ) -> Result<impl Stream<Item = sqlx::Result<Either<AnyQueryResult, AnyRow>>>, Error> {
+        let arguments = sql.take_arguments().map_err(sqlx::Error::Encode)?;
+        // Behind a pooler, a statement that stayed prepared would be left in another's session.
+        let (connection, stays_prepared): (&mut dyn AnyConnectionBackend, _) =
+            match &mut self.connection {
+                Either::Left(sqlite) => (&mut **sqlite, true),
+                Either::Right(postgres) => (&mut **postgres, false),
+            };
+        Ok(connection.fetch_many(sql.sql(), stays_prepared, arguments))
     }
 
+    /// Runs any number of statements that take no arguments.
     pub(crate) async fn script(&mut self, sql: &'static str) -> Result<(), Error> {
-        self.connection().execute(sql).await?;
-        Ok(())
+        self.run(sql).await.map(drop)
     }
 
-    pub(crate) async fn run(&mut self, statement: Statement) -> Result<u64, Error> {
-        Ok(self.connection().execute(statement).await?.rows_affected())
+    /// Counts the rows that it changed.
+    pub(crate) async fn run(&mut self, sql: impl Execute<'static, Any>) -> Result<u64, Error> {
+        let (mut answers, mut changed) = (self.send(sql)?, 0);
+        while let Some(answer) = answers.try_next().await? {
+            changed += answer.left().map_or(0, |done| done.rows_affected());
+        }
+        Ok(changed)
+    }
+
+    /// Gives a query's rows as they come.
+    pub(crate) fn stream(
+        &mut self,
+        statement: Statement,
+    ) -> Result<impl Stream<Item = sqlx::Result<AnyRow>>, Error> {
+        Ok(self.send(statement)?.try_filter_map(|answer| std::future::ready(Ok(answer.right()))))
     }
 
     pub(crate) async fn rows<T: Record>(&mut self, statement: Statement) -> Result<Vec<T>, Error> {
-        let rows = self.connection().fetch_all(statement).await?;
+        let rows: Vec<_> = self.stream(statement)?.try_collect().await?;
         Ok(rows.iter().map(T::from_row).collect::<Result<_, _>>()?)
     }
 
@@ -209,7 +263,7 @@ impl Session {
 impl Drop for Session {
     fn drop(&mut self) {
         if !self.is_clean {
-            self.connection.close_on_drop();
+            self.connection.as_mut().either(|it| it.close_on_drop(), |it| it.close_on_drop());
         }
     }
 }

@@ -15,6 +15,8 @@ mod file;
 mod location;
 mod ownership;
 mod players;
+mod postgres;
+mod privileges;
 mod schema;
 mod text;
 mod values;

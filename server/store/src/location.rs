@@ -6,22 +6,7 @@ use std::path::{Path, PathBuf};
 use url::Url;
 
 use crate::Error;
-
-/// sqlx logs any other parameter with its value, which may be a misspelt password.
-const POSTGRES_PARAMETERS: [&str; 12] = [
-    "application_name",
-    "dbname",
-    "host",
-    "hostaddr",
-    "options",
-    "password",
-    "port",
-    "sslcert",
-    "sslkey",
-    "sslmode",
-    "sslrootcert",
-    "user",
-];
+use crate::postgres::Postgres;
 
 /// Where a database is. It prints with no credentials.
 #[derive(Clone)]
@@ -30,7 +15,7 @@ pub struct Location(pub(crate) Backend);
 #[derive(Clone)]
 pub(crate) enum Backend {
     Sqlite(PathBuf),
-    Postgres(Url),
+    Postgres(Box<Postgres>),
 }
 
 impl Location {
@@ -44,7 +29,7 @@ impl Location {
         Self(Backend::Sqlite(path.into()))
     }
 
-    /// Reads `postgres://USER:PASSWORD@HOST/NAME` or `sqlite:PATH`.
+    /// Reads `sqlite:PATH`, or a connection string as psql takes it.
     pub fn url(text: &str) -> Result<Self, Error> {
         let invalid = |cause: &str| Error::Invalid(format!("the database URL {cause}"));
         if let Some(rest) = text.strip_prefix("sqlite:") {
@@ -54,20 +39,8 @@ impl Location {
                 path => Ok(Self::file(path)),
             };
         }
-        if !text.starts_with("postgres://") && !text.starts_with("postgresql://") {
-            return Err(invalid("must begin with postgres:// or sqlite:"));
-        }
-        let hint = "percent-encode any of / ? # @ in the password";
-        let url = Url::parse(text).map_err(|cause| invalid(&format!("has {cause}; {hint}")))?;
-        // Part of the password would otherwise be taken for the host or the name, and printed.
-        if url[url::Position::BeforePath..].contains('@') || url.fragment().is_some() {
-            return Err(invalid(&format!("is ambiguous; {hint}")));
-        }
-        if url.query_pairs().any(|(name, _)| !POSTGRES_PARAMETERS.contains(&&*name)) {
-            let known = POSTGRES_PARAMETERS.join(", ");
-            return Err(invalid(&format!("has a parameter that is not one of {known}")));
-        }
-        Ok(Self(Backend::Postgres(url)))
+        let postgres = Postgres::parse(text).map_err(|cause| invalid(&cause))?;
+        Ok(Self(Backend::Postgres(Box::new(postgres))))
     }
 
     /// Whether servers on other machines can use it too.
@@ -80,10 +53,7 @@ impl fmt::Display for Location {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
             Backend::Sqlite(path) => write!(out, "{}", path.display()),
-            Backend::Postgres(url) => {
-                let shown = &url[url::Position::BeforeHost..url::Position::AfterPath];
-                write!(out, "postgres://{shown}")
-            }
+            Backend::Postgres(postgres) => postgres.fmt(out),
         }
     }
 }

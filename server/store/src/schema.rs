@@ -9,7 +9,7 @@ use sqlx::query;
 
 use crate::database::{Access, Database, Session, bounded};
 use crate::location::{Backend, sqlite_url};
-use crate::{Error, Location, create_private, random, text};
+use crate::{Error, Location, create_private, privileges, random, text};
 
 /// A database's format is the number of these that it has had. Add to the end, and change none.
 const MIGRATIONS: [&str; 2] =
@@ -18,10 +18,12 @@ const MIGRATIONS: [&str; 2] =
 /// The database in the current format, and its signing key.
 pub(crate) async fn open(location: &Location) -> Result<(Database, [u8; 32]), Error> {
     let database = match &location.0 {
-        Backend::Postgres(url) => Database::connect(url).await?,
+        Backend::Postgres(postgres) => Database::postgres(postgres).await?,
         Backend::Sqlite(path) => open_file(location, path).await?,
     };
-    if committed_format(&database).await? < MIGRATIONS.len() {
+    let format = committed_format(&database).await?;
+    privileges::keep_private(&database).await?;
+    if format < MIGRATIONS.len() {
         migrate(&database).await?;
     }
     let rows = database.read(query("SELECT value FROM pincer_meta WHERE name = 'signing_key'"));
@@ -39,14 +41,14 @@ pub(crate) async fn require(location: &Location) -> Result<(), Error> {
 
 /// Finds the format, or 0 if there is no database, and writes nothing.
 async fn peek(location: &Location) -> Result<usize, Error> {
-    let through = async |url: url::Url| {
-        let database = Database::connect(&url).await?;
+    let through = async |database: Result<Database, Error>| {
+        let database = database?;
         let format = committed_format(&database).await;
         database.close().await;
         format
     };
     let path = match &location.0 {
-        Backend::Postgres(url) => return through(url.clone()).await,
+        Backend::Postgres(postgres) => return through(Database::postgres(postgres).await).await,
         Backend::Sqlite(path) if !path.exists() => return Ok(0),
         Backend::Sqlite(path) => path,
     };
@@ -54,13 +56,13 @@ async fn peek(location: &Location) -> Result<usize, Error> {
     let mut log = path.clone().into_os_string();
     log.push("-wal");
     if !Path::new(&log).exists() {
-        match through(sqlite_url(path, "mode=ro&immutable=1")?).await {
+        match through(Database::sqlite(&sqlite_url(path, "mode=ro&immutable=1")?).await).await {
             // Another process may have begun to write meanwhile.
             Err(Error::Unavailable(_)) => {}
             format => return format,
         }
     }
-    through(sqlite_url(path, "mode=ro")?).await
+    through(Database::sqlite(&sqlite_url(path, "mode=ro")?).await).await
 }
 
 async fn open_file(location: &Location, path: &Path) -> Result<Database, Error> {
@@ -73,7 +75,7 @@ async fn open_file(location: &Location, path: &Path) -> Result<Database, Error> 
         Err(cause) if cause.kind() != ErrorKind::AlreadyExists => Err(Error::file(path, cause)),
         _ => Ok(()),
     }?;
-    let database = Database::connect(&sqlite_url(path, "mode=rw")?).await?;
+    let database = Database::sqlite(&sqlite_url(path, "mode=rw")?).await?;
     // SQLite does not wait when two processes make this switch at once.
     let mut tries = 0;
     loop {
@@ -92,6 +94,8 @@ async fn migrate(database: &Database) -> Result<(), Error> {
     for migration in &MIGRATIONS[done..] {
         session.script(migration).await?;
     }
+    // Before the commit, so that no other role ever sees the new tables.
+    privileges::revoke(database, &mut session).await?;
     if done == 0 {
         let begin = query("INSERT INTO pincer_meta VALUES ('format', '0'), ('signing_key', $1)");
         session.run(begin.bind(text::hex(&random::<32>()?))).await?;

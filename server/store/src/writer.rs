@@ -111,9 +111,9 @@ impl Store {
 
     async fn read(&self, calls: &[Call]) -> Result<Vec<Replied>, Error> {
         let _turn = self.writer.readers.acquire().await;
-        let mut session = self.database.session().await?;
+        let mut session = self.database.begin(Access::Snapshot).await?;
         let replies = calls::read(&mut session, calls).await?;
-        session.release();
+        session.commit().await?;
         Ok(replies)
     }
 }

@@ -4,6 +4,8 @@ mod calls;
 mod characters;
 mod locations;
 mod outages;
+mod privileges;
+mod rented;
 mod shared;
 mod upkeep;
 
@@ -16,7 +18,7 @@ use serde_json::Value;
 use sqlx::{AnyConnection, AssertSqlSafe, Connection, Executor};
 use tempfile::TempDir;
 
-/// Makes two tests of each `async fn(&Fixture)`.
+/// Makes tests of each `async fn(&Fixture)`: on SQLite, on Postgres, and through a pooler.
 macro_rules! on_both {
     ($($test:ident),* $(,)?) => {
         mod sqlite {
@@ -32,6 +34,13 @@ macro_rules! on_both {
                 super::$test(&crate::Fixture::postgres().await).await;
             })*
         }
+        mod pgbouncer {
+            $(#[tokio::test]
+            #[ignore = "needs PgBouncer"]
+            async fn $test() {
+                super::$test(&crate::Fixture::on("PGBOUNCER_TRANSACTION").await).await;
+            })*
+        }
     };
 }
 use on_both;
@@ -40,6 +49,7 @@ const ODD_TEXT: &str = "a\0b\\0 '; DROP TABLE pincer_meta; -- $1 ? % \"é🦀\u{
 
 /// A database that nothing has touched.
 struct Fixture {
+    /// Goes round any pooler.
     url: String,
     location: Location,
     scratch: TempDir,
@@ -52,15 +62,21 @@ impl Fixture {
     }
 
     async fn postgres() -> Self {
+        Self::on("POSTGRES").await
+    }
+
+    async fn on(server: &str) -> Self {
         static COUNT: AtomicU32 = AtomicU32::new(0);
-        let server = std::env::var("PINCER_TEST_POSTGRES").expect("run this under .ci/services");
+        let server = service(server);
         let count = COUNT.fetch_add(1, Ordering::Relaxed);
         let name = format!("store_{}_{count}", std::process::id());
         let create = AssertSqlSafe(format!("CREATE DATABASE {name}"));
-        connect(&server).await.execute(create).await.unwrap();
+        connect(&service("POSTGRES")).await.execute(create).await.unwrap();
         let mut url = url::Url::parse(&server).unwrap();
         url.set_path(&name);
-        Self::at(url.into(), TempDir::new().unwrap())
+        let location = Location::url(url.as_str()).unwrap();
+        url.set_port(url::Url::parse(&service("POSTGRES")).unwrap().port()).unwrap();
+        Self { location, url: url.into(), scratch: TempDir::new().unwrap() }
     }
 
     fn at(url: String, scratch: TempDir) -> Self {
@@ -86,6 +102,10 @@ impl Fixture {
         connection.execute(sql).await.unwrap();
         connection.close().await.unwrap();
     }
+}
+
+fn service(name: &str) -> String {
+    std::env::var(format!("PINCER_TEST_{name}")).expect("run this under .ci/services")
 }
 
 async fn connect(url: &str) -> AnyConnection {
