@@ -29,6 +29,9 @@ const SCRIPT: &str = r#"
         pincer.state.last_line = event.data
         print(event.data)
     end)
+    pincer.on.request("echo", function(event)
+        event.reply = event.data
+    end)
     pincer.on.message("fail", function(event)
         error(event.data)
     end)
@@ -61,6 +64,56 @@ fn other_players_get_markup_as_it_was_written_and_no_control_character() {
             let refused = Client::try_join(&server, form, json!({"name": bad})).err();
             assert_eq!(refused.as_deref(), Some("bad_name"), "{bad:?}");
         }
+    });
+}
+
+#[test]
+fn a_name_that_shows_nothing_is_refused_and_joiners_within_one_stay() {
+    let server = serve(&[]);
+    let join = |name| Client::try_join(&server, Form::Json, json!({"name": name}));
+    for blank in ["\u{200b}", "\u{3164}", "\u{2800}", "\u{feff}", "\u{200d} \u{fe0f}"] {
+        assert_eq!(join(blank).err().as_deref(), Some("bad_name"), "{blank:?}");
+    }
+    let astronaut = "👩\u{200d}🚀";
+    assert_eq!(join(astronaut).unwrap().hero().name.as_deref(), Some(astronaut));
+}
+
+#[test]
+fn half_an_emoji_is_mended_and_the_connection_lives() {
+    in_both_forms(|form| {
+        let server = serve(&[]);
+        let mut client = join(&server, form);
+        client.say(r#"{"type":"chat","text":"hi \ud83d"}"#);
+        assert_eq!(client.expect("chat")["text"], "hi \u{fffd}");
+        client.say(r#"{"type":"request","id":1,"name":"echo","data":{"\ude00":"\ud83d"}}"#);
+        assert_eq!(client.expect("reply")["data"], json!({"\u{fffd}": "\u{fffd}"}));
+    });
+}
+
+#[test]
+fn an_integer_that_a_script_would_get_rounded_is_an_error() {
+    in_both_forms(|form| {
+        let server = serve(&[]);
+        let data = json!({"steam": 76561190000000001_u64});
+        let names_the_cause = |error: &Value| {
+            let error = error.as_str().unwrap();
+            error.contains("76561190000000001") && error.contains("as a string")
+        };
+        let refusal = Client::connect(&server, form).send_join(&json!({"data": data}));
+        assert!(refusal["code"] == "bad_message" && names_the_cause(&refusal["message"]));
+
+        let mut client = join(&server, form);
+        client.say(&json!({"type": "request", "id": 7, "name": "echo", "data": data}).to_string());
+        let reply = client.expect("reply");
+        assert!(reply["id"] == 7 && names_the_cause(&reply["error"]), "{reply}");
+        // As JavaScript writes them.
+        client.say(r#"{"type":"request","id":8,"name":"echo","data":[1e+21,1152921504606847000]}"#);
+        let echoed: [f64; 2] =
+            serde_json::from_value(client.expect("reply")["data"].take()).unwrap();
+        assert_eq!(echoed, [1e21, (1_u64 << 60) as f64]);
+
+        client.tell("anything", data);
+        assert!(names_the_cause(&client.expect("error")["message"]));
     });
 }
 

@@ -6,4 +6,5 @@
 mod clock;
 mod counters;
 mod hidden_tab;
+mod slow_links;
 mod stalls;

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::text::{check_depth, check_name, plain_line};
+use super::surrogates::mended;
+use super::text::{check_depth, check_name, is_blank, plain_line};
 use super::{ErrorCode, Join, Refusal};
 use crate::codec::{self, frame_type};
 use crate::limits::{MAX_CLIENT_MESSAGE, MAX_JOIN_MESSAGE, MAX_MAP_SIDE, MAX_MESSAGE_NAME};
@@ -117,6 +118,7 @@ mod in_tiles {
 impl ClientMessage {
     /// Reads a text frame of the JSON form. `abilities` names the game's, in order.
     pub fn from_json(frame: &[u8], abilities: &[String]) -> Result<Self, Refusal> {
+        let frame = &*mended(frame);
         check_size(frame)?;
         match type_of(frame)?.as_str() {
             "input" => parse::<JsonInput>("input", frame)?.resolve(abilities).map(Self::Input),
@@ -126,6 +128,8 @@ impl ClientMessage {
 
     /// Reads a frame of the binary form. `abilities` names the game's, in order.
     pub fn from_binary(frame: &[u8], abilities: &[String]) -> Result<Self, Refusal> {
+        let is_json = frame.first() == Some(&frame_type::JSON);
+        let frame = &*if is_json { mended(frame) } else { frame.into() };
         check_size(frame)?;
         match frame.split_first() {
             Some((&frame_type::INPUT, body)) => {
@@ -217,7 +221,10 @@ impl JsonChat {
     fn checked(self) -> Result<ClientMessage, Refusal> {
         match self.to.unwrap_or_default() {
             ChatReach::Unknown => Err(bad_message(r#"chat is to "near" or to "room""#)),
-            to => Ok(ClientMessage::Chat { text: plain_line(&self.text), to }),
+            to => {
+                let text = Some(plain_line(&self.text)).filter(|line| !is_blank(line));
+                Ok(ClientMessage::Chat { text: text.unwrap_or_default(), to })
+            }
         }
     }
 }
@@ -305,7 +312,7 @@ fn type_of(frame: &[u8]) -> Result<String, Refusal> {
     Ok(parse::<Typed>("message", frame)?.r#type)
 }
 
-fn parse<'a, T: Deserialize<'a>>(what: &str, frame: &'a [u8]) -> Result<T, Refusal> {
+pub(super) fn parse<'a, T: Deserialize<'a>>(what: &str, frame: &'a [u8]) -> Result<T, Refusal> {
     serde_json::from_slice(frame).map_err(|error| bad_message(format!("bad {what}: {error}")))
 }
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::client::bad_message;
-use super::text::{check_depth, check_name};
+use super::text::{check_depth, check_name, is_blank};
 use super::{ErrorCode, Refusal};
 use crate::limits::{MAX_NAME, MAX_SLOTS};
 
@@ -34,6 +34,10 @@ pub struct Join {
     #[serde(default, deserialize_with = "null_as_default", skip_serializing_if = "is_default")]
     #[cfg_attr(test, ts(optional, as = "Option<_>"))]
     pub spectate: bool,
+    /// Whether to be sent `incoming` before each long message.
+    #[serde(default, deserialize_with = "null_as_default", skip_serializing_if = "is_default")]
+    #[cfg_attr(test, ts(optional, as = "Option<_>"))]
+    pub incoming: bool,
     /// Who the player is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub token: Option<String>,
@@ -55,6 +59,9 @@ impl Join {
         let may_be_nameless = self.resume.is_some() || self.spectate;
         let bad_name = |message| Err(Refusal::new(ErrorCode::BadName, message));
         match check_name(&self.name, MAX_NAME) {
+            Ok(()) if is_blank(&self.name) => {
+                return bad_name("the name has no visible character".to_owned());
+            }
             Ok(()) => {}
             Err(_) if self.name.is_empty() && may_be_nameless => {}
             Err(_) if self.name.is_empty() => return bad_name("a join needs a name".to_owned()),

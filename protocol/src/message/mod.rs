@@ -3,16 +3,21 @@
 //! In the binary form, a JSON message is the same bytes in a binary frame.
 
 mod client;
+#[cfg(feature = "encode")]
+mod integers;
 mod join;
 mod map;
 mod refusal;
 mod server;
+mod surrogates;
 mod text;
 #[cfg(test)]
 mod typescript;
 mod welcome;
 
 pub use client::{ChatReach, ClientMessage, Look};
+#[cfg(feature = "encode")]
+pub use integers::{check_integers, parse_exactly};
 pub use join::Join;
 pub use map::{Label, Map, Portal, Zone};
 pub use refusal::{ErrorCode, Refusal};

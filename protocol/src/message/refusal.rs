@@ -35,7 +35,7 @@ pub enum ErrorCode {
     TooLarge,
     /// The client sent far more messages than a game needs.
     RateLimited,
-    /// The name was empty, too long, or had a character that could disturb the text around it.
+    /// The name was blank, too long, or had a character that could disturb the text around it.
     BadName,
     /// No join came in time, or no answer to pings.
     Timeout,

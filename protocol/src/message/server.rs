@@ -38,6 +38,11 @@ pub enum ServerMessage {
         /// Where to send the same join.
         url: String,
     },
+    /// The next message is long, so the silence until it ends is no lost connection.
+    Incoming {
+        /// Its length.
+        bytes: u32,
+    },
     /// What the monsters in view have in mind.
     Inspection(Inspection),
     /// The connection is about to close.

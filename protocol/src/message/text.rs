@@ -27,6 +27,11 @@ pub fn check_name(name: &str, most: usize) -> Result<(), String> {
     }
 }
 
+/// Whether text shows nothing.
+pub(super) fn is_blank(text: &str) -> bool {
+    text.chars().all(|it| it.is_whitespace() || is_ignorable(it) || is_drawn_empty(it))
+}
+
 /// Refuses lists and objects that lie within each other more than [`MAX_DATA_DEPTH`] deep.
 pub(super) fn check_depth(data: &Value) -> Result<(), Refusal> {
     fn exceeds(data: &Value, levels: usize) -> bool {
@@ -41,6 +46,22 @@ pub(super) fn check_depth(data: &Value) -> Result<(), Refusal> {
         return Err(bad_message(format!("data may be nested at most {MAX_DATA_DEPTH} deep")));
     }
     Ok(())
+}
+
+/// Unicode's `Default_Ignorable_Code_Point`: joiners, fillers, selectors and tags.
+fn is_ignorable(character: char) -> bool {
+    matches!(
+        u32::from(character),
+        0xAD | 0x34F | 0x61C | 0x115F..=0x1160 | 0x17B4..=0x17B5 | 0x180B..=0x180F
+            | 0x200B..=0x200F | 0x202A..=0x202E | 0x2060..=0x206F | 0x3164 | 0xFE00..=0xFE0F
+            | 0xFEFF | 0xFFA0 | 0xFFF0..=0xFFF8 | 0x1BCA0..=0x1BCA3 | 0x1D173..=0x1D17A
+            | 0xE0000..=0xE0FFF
+    )
+}
+
+/// The blanks and layout controls of braille, annotations, hieroglyphs, Khitan and music.
+fn is_drawn_empty(character: char) -> bool {
+    matches!(u32::from(character), 0x2800 | 0xFFF9..=0xFFFC | 0x13430..=0x13442 | 0x16FE4 | 0x1D159)
 }
 
 fn breaks_line(character: char) -> bool {

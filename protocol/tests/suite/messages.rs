@@ -78,12 +78,73 @@ fn chat_becomes_one_plain_line() {
         (" a\r\nb\u{2028}c\u{1b}[2J\u{9b}\0", "a  b c [2J"),
         ("\u{202e}gnp.\u{2066}exe", "gnp.exe"),
         ("\n\t", ""),
+        ("\u{200b} \u{2800}", ""),
         ("שלום\u{200f} 👩\u{200d}🚀", "שלום\u{200f} 👩\u{200d}🚀"),
         (&too_long, &too_long),
     ] {
         let message = from_json(&json!({"type": "chat", "text": said}).to_string());
         assert_eq!(message, Ok(ClientMessage::Chat { text: heard.into(), to: ChatReach::Room }));
     }
+}
+
+#[test]
+fn half_a_character_is_mended_wherever_it_is() {
+    for (said, heard) in [
+        (r"a\ud83d", "a\u{fffd}"),
+        (r"\uDE00\uD83Db", "\u{fffd}\u{fffd}b"),
+        (r"\ud83d\ud83d\ude00\ude00", "\u{fffd}😀\u{fffd}"),
+        (r"\\ud83d\\\ud83d\u0041", "\\ud83d\\\u{fffd}A"),
+    ] {
+        let text = format!(r#"{{"\ud800":0,"type":"chat","text":"{said}"}}"#);
+        let chat = Ok(ClientMessage::Chat { text: heard.into(), to: ChatReach::Room });
+        assert_eq!((from_json(&text), from_binary(text.as_bytes())), (chat.clone(), chat));
+    }
+    let join = from_json(r#"{"type":"join","name":"a\ud83d","data":{"\udc00":["\ud800"]}}"#);
+    let Ok(ClientMessage::Join(join)) = join else { panic!("{join:?}") };
+    assert_eq!((&*join.name, join.data), ("a\u{fffd}", Some(json!({"\u{fffd}": ["\u{fffd}"]}))));
+}
+
+#[test]
+fn a_name_must_show_something() {
+    let outcome = |name: &str| {
+        from_json(&json!({"type": "join", "name": name}).to_string()).err().map(|it| it.code)
+    };
+    let blanks = "\u{200b}\u{3164}\u{2800}\u{feff}\u{ad}\u{115f}\u{200d}\u{fe0f}\u{ffa0}\u{e0041} ";
+    for name in blanks.chars().map(String::from).chain([blanks.into()]) {
+        assert_eq!(outcome(&name), Some(ErrorCode::BadName), "{name:?}");
+    }
+    for name in ["👩\u{200d}🚀", "علی\u{200c}رضا", "❤\u{fe0f}", "⠁\u{2800}⠃", "."] {
+        assert_eq!(outcome(name), None, "{name:?}");
+    }
+}
+
+#[test]
+fn an_integer_in_data_must_be_a_double() {
+    let check = |data: &str| {
+        check_integers(format!(r#"{{"other":9007199254740993,"data":{data}}}"#).as_bytes())
+    };
+    for kept in [
+        "[0, -0, 9007199254740992, -9007199254740992, 9007199254740994, null]",
+        // 2⁶⁰ in full, and then it and others as JavaScript writes them.
+        "[1152921504606846976, 1152921504606847000, 1e+21, 123456789012345680000]",
+        "[0.76561190000000001, 7.6561190000000001e16, 1e-76561190000000001]",
+        r#"{"76561190000000001": "\"76561190000000001"}"#,
+    ] {
+        assert_eq!(check(kept), Ok(()), "{kept}");
+    }
+    for integer in ["76561190000000001", "-9007199254740993", "18446744073709551617"] {
+        for data in [integer.into(), format!(r#"{{"a\\": [true, {integer}]}}"#)] {
+            let message = check(&data).unwrap_err().message;
+            assert!(message.contains(integer) && message.contains("as a string"), "{message}");
+        }
+    }
+}
+
+#[test]
+fn large_integers_can_be_read_as_strings() {
+    let read = parse_exactly(r#"[9007199254740992, -18446744073709551617, 1e21, "é\ud83d"]"#);
+    let expected = json!([9007199254740992_u64, "-18446744073709551617", 1e21, "é\u{fffd}"]);
+    assert_eq!(read.unwrap(), expected);
 }
 
 #[test]

@@ -20,6 +20,17 @@ fn assert_refused(cases: &[(&str, &str)]) {
 }
 
 #[test]
+fn an_integer_that_a_script_would_get_rounded_is_refused() {
+    assert_refused(&[
+        ("data.owner = 76561190000000001", "`owner` must be in quotes"),
+        ("hero.data.deep = { id = -9007199254740993 }", "`id` must be in quotes"),
+        ("look.id = 0x7fffffffffffffff", "`id` must be in quotes"),
+    ]);
+    let exact = "maps.main.size = [9, 9]\ndata.a = [9007199254740992, 1000000000000000000, 1e30]";
+    assert!(parse(exact).is_ok());
+}
+
+#[test]
 fn an_error_shows_its_file_line_and_text() {
     let error = parse("[maps.main]\nsize = [4, 4]\n[hero]\n  speed = 500").unwrap_err();
     let shown =

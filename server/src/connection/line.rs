@@ -8,8 +8,11 @@ use pincer_protocol::message::{ClientMessage, ErrorCode, ServerMessage};
 use tungstenite::Message;
 
 use super::mailbox::Mailbox;
-use crate::session::{Ending, NORMAL_CLOSE, Session};
+use crate::session::{Ending, Heard, NORMAL_CLOSE, Session};
 use crate::socket::Socket;
+
+/// Bytes from which a message is announced with `incoming`, to a client that asks.
+const LONG_MESSAGE: usize = 32 << 10;
 
 /// Whatever a room is handed as a client's connection.
 pub(crate) trait HasLine {
@@ -34,12 +37,19 @@ impl<S: Read + Write> Line<S> {
     /// The client's next message, or `None` when it has no more for now.
     pub(crate) fn receive(&mut self, now: Instant) -> Result<Option<ClientMessage>, Ending> {
         while let Some(frame) = self.next_frame(now)? {
-            if let Some(message) = self.session.on_message(&frame, now)? {
-                return Ok(Some(message));
+            match self.session.on_message(&frame, now)? {
+                Heard::Message(message) => return Ok(Some(message)),
+                Heard::Declined(reply) => {
+                    self.post(vec![ServerMessage::Reply(reply).to_json().into()]);
+                }
+                Heard::Nothing => {}
             }
         }
         if self.session.is_ping_due(now)? {
             self.socket.ping()?;
+            if !self.socket.is_backed_up() {
+                self.session.on_ping_sent();
+            }
         }
         Ok(None)
     }
@@ -66,14 +76,26 @@ impl<S: Read + Write> Line<S> {
 
     /// Hands the mail to the socket, and says whether there was any.
     pub(crate) fn queue_mail(&mut self) -> bool {
-        let mail = self.mailbox.take();
-        mail.iter().for_each(|parts| self.socket.queue(self.session.form(), parts));
+        let (mail, form) = (self.mailbox.take(), self.session.form());
+        for parts in &mail {
+            let bytes = parts.iter().map(Bytes::len).sum();
+            if bytes >= LONG_MESSAGE && self.session.wants_incoming() {
+                let incoming = ServerMessage::Incoming { bytes: bytes as u32 };
+                self.socket.queue(form, &[incoming.to_json().into()]);
+            }
+            self.socket.queue(form, parts);
+            self.session.on_mail(bytes);
+        }
         !mail.is_empty()
     }
 
     /// Writes more of what waits. Says whether that helped and there is still more.
     pub(crate) fn drain(&mut self) -> Result<bool, Ending> {
-        Ok(self.socket.flush()? && self.socket.is_backed_up())
+        let has_helped = self.socket.flush()?;
+        if has_helped {
+            self.session.on_progress();
+        }
+        Ok(has_helped && self.socket.is_backed_up())
     }
 
     /// Queues the mail, then why the connection ends, then the close frame.

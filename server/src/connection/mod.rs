@@ -2,6 +2,8 @@
 
 mod line;
 mod mailbox;
+#[cfg(test)]
+mod tests;
 
 use std::net::TcpStream;
 use std::sync::Arc;

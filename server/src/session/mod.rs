@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use pincer_protocol::limits::{MAX_CLIENT_MESSAGE, MAX_JOIN_MESSAGE, MAX_KINDS};
-use pincer_protocol::message::{ClientMessage, ErrorCode, Refusal};
+use pincer_protocol::message::{ClientMessage, ErrorCode, Refusal, Reply, check_integers};
 use pincer_room::Blueprint;
 use tungstenite::Message;
 
@@ -16,6 +16,8 @@ const JOIN_TIMEOUT: Duration = Duration::from_secs(8);
 const PING_INTERVAL: Duration = Duration::from_secs(10);
 /// Counted rather than timed, so that a stall of the server's own drops nobody.
 const MAX_UNANSWERED_PINGS: u8 = 2;
+/// What the slowest link that is waited for carries between two pings: 32 KiB a second.
+const BYTES_PER_PING: usize = 320 << 10;
 /// Messages that a client may send at once.
 const BURST: u32 = 2000;
 /// Messages that a client may send for each tick, with rates under 20 counted as 20.
@@ -91,6 +93,15 @@ impl From<std::io::Error> for Ending {
     }
 }
 
+/// What comes of a frame.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Heard {
+    Message(ClientMessage),
+    /// A request that no script is to see, and its answer.
+    Declined(Reply),
+    Nothing,
+}
+
 /// What reading a client's messages needs to know of its room's game.
 #[derive(Clone)]
 pub(crate) struct Dialect {
@@ -122,6 +133,9 @@ pub(crate) struct Session {
     /// When the join, or else the next ping, is due.
     deadline: Instant,
     unanswered_pings: u8,
+    /// Bytes of mail that a ping may be waiting behind.
+    mail_in_flight: usize,
+    wants_incoming: bool,
     message_cost: Duration,
     /// The time by which the allowed rate would have carried all that the client has sent.
     paid_until: Instant,
@@ -138,6 +152,8 @@ impl Session {
             has_joined: false,
             deadline: now + JOIN_TIMEOUT,
             unanswered_pings: 0,
+            mail_in_flight: 0,
+            wants_incoming: false,
             paid_until: now,
         }
     }
@@ -160,6 +176,11 @@ impl Session {
         self.form
     }
 
+    /// Whether the client asked to be told of each long message before it comes.
+    pub(crate) fn wants_incoming(&self) -> bool {
+        self.wants_incoming
+    }
+
     /// When [`Self::is_ping_due`] next has something to say.
     pub(crate) fn deadline(&self) -> Instant {
         self.deadline
@@ -170,32 +191,63 @@ impl Session {
         self.charge(self.message_cost / BYTES_PER_MESSAGE * bytes as u32, now)
     }
 
-    /// Reads a message. The first that it returns is a join, and no other is.
-    pub(crate) fn on_message(
-        &mut self,
-        message: &Message,
-        now: Instant,
-    ) -> Result<Option<ClientMessage>, Ending> {
+    /// Reads a frame. The first message that it returns is a join, and no other is.
+    pub(crate) fn on_message(&mut self, frame: &Message, now: Instant) -> Result<Heard, Ending> {
         self.charge(self.message_cost, now)?;
         self.unanswered_pings = 0;
         let bad = |message| Err(Ending::refused(ErrorCode::BadMessage, message));
-        let decoded = match (message, self.form) {
-            (Message::Text(text), Form::Json) => self.decode(text.as_ref()),
-            (Message::Binary(bytes), Form::Binary) => self.decode(bytes),
+        let bytes: &[u8] = match (frame, self.form) {
+            (Message::Text(text), Form::Json) => text.as_ref(),
+            (Message::Binary(bytes), Form::Binary) => bytes,
             (Message::Text(_), _) => return bad("the subprotocol pincer.v1 has no text frames"),
             (Message::Binary(_), _) => return bad("binary frames need the subprotocol pincer.v1"),
-            _ => return Ok(None),
+            (Message::Pong(_), _) => {
+                self.mail_in_flight = 0;
+                return Ok(Heard::Nothing);
+            }
+            _ => return Ok(Heard::Nothing),
         };
-        let message = decoded.map_err(Ending::Refused)?;
+        let message = self.decode(bytes).map_err(Ending::Refused)?;
         match (&message, self.has_joined) {
             (ClientMessage::Join(_), true) => return bad("this connection has already joined"),
-            (ClientMessage::Join(_), false) => {
+            (ClientMessage::Join(join), false) => {
                 (self.has_joined, self.deadline) = (true, now + PING_INTERVAL);
+                self.wants_incoming = join.incoming;
             }
             (_, false) => return bad("the first message must be a join"),
             (_, true) => {}
         }
-        Ok(Some(message))
+        match message {
+            ClientMessage::Join(_) | ClientMessage::Message { .. } => {
+                check_integers(bytes).map_err(Ending::Refused)?;
+            }
+            ClientMessage::Request { id, .. } => {
+                if let Err(refusal) = check_integers(bytes) {
+                    return Ok(Heard::Declined(Reply::new(id, Err(refusal.message))));
+                }
+            }
+            _ => {}
+        }
+        Ok(Heard::Message(message))
+    }
+
+    /// The kernel took bytes that it had no room for before, so the client is reading.
+    pub(crate) fn on_progress(&mut self) {
+        self.unanswered_pings = 0;
+    }
+
+    pub(crate) fn on_mail(&mut self, bytes: usize) {
+        self.mail_in_flight = self.mail_in_flight.saturating_add(bytes);
+    }
+
+    /// The kernel has taken a ping and all before it. Buffers on the way can hold a whole map, so
+    /// no answer is owed until a slow link would have carried the mail.
+    pub(crate) fn on_ping_sent(&mut self) {
+        let rest = self.mail_in_flight.checked_sub(BYTES_PER_PING);
+        if rest.is_some() {
+            self.unanswered_pings = 0;
+        }
+        self.mail_in_flight = rest.unwrap_or(0);
     }
 
     /// Says whether to send a ping now, unless the client has been silent for too long.

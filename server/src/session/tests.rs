@@ -116,7 +116,7 @@ fn an_input_for_the_game_before_a_reload_loses_only_its_ability() {
     let mut ability = |name: &str| {
         let text = format!(r#"{{"type":"input","seq":1,"use":"{name}"}}"#);
         session.on_message(&Message::text(text), now).map_err(code).map(|message| match message {
-            Some(ClientMessage::Input(input)) => input.ability,
+            Heard::Message(ClientMessage::Input(input)) => input.ability,
             other => panic!("{other:?}"),
         })
     };

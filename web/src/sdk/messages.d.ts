@@ -58,6 +58,8 @@ export type Join = {
   slot?: number,
   /** Whether to watch, with no hero. */
   spectate?: boolean,
+  /** Whether to be sent `incoming` before each long message. */
+  incoming?: boolean,
   /** Who the player is. */
   token?: string,
   /** The hero to take back. */
@@ -118,6 +120,10 @@ export type ServerMessage =
   | { "type": "redirect",
       /** Where to send the same join. */
       url: string
+    }
+  | { "type": "incoming",
+      /** Its length. */
+      bytes: number
     }
   | { "type": "inspection" } & Inspection
   | { "type": "error" } & Refusal;

@@ -1,5 +1,6 @@
 //! The markers that become portals and zones.
 
+use pincer_protocol::message::parse_exactly;
 use pincer_protocol::{Grid, TILE, Tile, Vec2};
 use pincer_sim::level::{Area, Zone};
 use serde_json::Value;
@@ -49,7 +50,7 @@ impl Draft {
         let area = ground(marker, &self.level.walls)?;
         let mut extra = Extra::default();
         for (key, text) in &marker.properties {
-            let value = serde_json::from_str(text).unwrap_or_else(|_| Value::from(text.as_str()));
+            let value = parse_exactly(text).unwrap_or_else(|_| Value::from(text.as_str()));
             match key.strip_prefix("look.").or(key.strip_prefix("look_")) {
                 Some(key) if value.is_number() || value.is_boolean() => {
                     extra.look.insert(key.into(), value);

@@ -168,6 +168,9 @@ impl<'a> Field<'a> {
             DeValue::Datetime(date) => Some(date.to_string().into()),
             DeValue::Array(_) => Some(self.each(usize::MAX, Self::json).into()),
             DeValue::Table(_) => Some(self.free_table().into()),
+            DeValue::Integer(_) if !self.as_integer().is_some_and(is_a_double) => {
+                self.mismatch("in quotes, or a number that a script can hold exactly")
+            }
             DeValue::Integer(_) | DeValue::Float(_) => (self.as_integer())
                 .and_then(Number::from_i128)
                 .or_else(|| Number::from_f64(self.as_number()?))
@@ -175,4 +178,9 @@ impl<'a> Field<'a> {
                 .or_else(|| self.mismatch("a finite number")),
         }
     }
+}
+
+fn is_a_double(integer: i128) -> bool {
+    let size = integer.unsigned_abs();
+    size as f64 as u128 == size
 }

@@ -154,3 +154,12 @@ fn what_a_portal_leads_to_is_not_sealed_off() {
         portals = [{ area = [0, 0, 1, 1], to_at = [4.5, 0.5] }]";
     assert_eq!(pincer_content::parse(text).unwrap().warnings, [""; 0]);
 }
+
+#[test]
+fn a_zones_large_integers_keep_every_digit() {
+    let properties = [("owner", "76561190000000001"), ("guests", "[7, 76561190000000000]")];
+    let zone = object(r#"class="zone" x="10" width="10" height="10""#, &properties);
+    let game = game(&tmx(&format!("<objectgroup>{zone}</objectgroup>")), "").unwrap();
+    let expected = json!({ "owner": "76561190000000001", "guests": [7, "76561190000000000"] });
+    assert_eq!(game.maps[0].zones[0].data, expected);
+}
