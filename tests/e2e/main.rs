@@ -24,6 +24,7 @@ mod rooms;
 mod saves;
 mod scripts;
 mod seats;
+mod sign_in;
 mod spectators;
 #[cfg(unix)]
 mod store;

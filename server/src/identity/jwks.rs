@@ -11,6 +11,7 @@ use pincer_protocol::message::{ErrorCode, Refusal};
 use serde::Deserialize;
 use serde_json::Value;
 use tokio::sync::{Mutex, watch};
+use ureq::tls::{Certificate, TlsConfig};
 
 use super::login::{Key, bad};
 
@@ -24,6 +25,8 @@ pub(super) const MAX_BYTES: u64 = 256 << 10;
 pub(super) struct KeySet(Arc<Shared>);
 
 struct Shared {
+    /// For the log, since a URL may hold a password.
+    issuer: String,
     source: Source,
     cache: watch::Sender<Cache>,
     /// Held during a fetch, so that all who need one share it.
@@ -45,20 +48,28 @@ enum Source {
 
 impl KeySet {
     /// A bad file is an error. A URL that fails is not, since its server may only be restarting.
-    pub(super) async fn load(source: &str) -> Result<Self, String> {
+    pub(super) async fn load(issuer: &str, source: &str) -> Result<Self, String> {
         let is_url = source.starts_with("https://") || source.starts_with("http://");
         let source = if is_url { Source::Url(source.into()) } else { Source::File(source.into()) };
         let keys = match (source.fetch().await, &source) {
             (Ok(keys), _) => keys,
             (Err(cause), Source::File(path)) => return Err(format!("{}: {cause}", path.display())),
             (Err(cause), Source::Url(_)) => {
-                tracing::warn!("cannot fetch --jwks, so nobody can sign in yet: {cause}");
+                tracing::warn!(
+                    issuer,
+                    "cannot fetch a key set, so its players cannot sign in yet: {cause}"
+                );
                 Vec::new()
             }
         };
         let cache = Cache { is_failing: keys.is_empty(), keys, tried_at: Instant::now() };
         let cache = watch::Sender::new(cache);
-        Ok(Self(Arc::new(Shared { source, cache, fetching: Mutex::new(()) })))
+        Ok(Self(Arc::new(Shared {
+            issuer: issuer.into(),
+            source,
+            cache,
+            fetching: Mutex::new(()),
+        })))
     }
 
     pub(super) async fn find(&self, id: Option<&str>) -> Result<Key, Refusal> {
@@ -88,7 +99,10 @@ impl Shared {
             return;
         }
         let fetched = self.source.fetch().await;
-        let keys = fetched.inspect_err(|cause| tracing::warn!("cannot fetch --jwks: {cause}")).ok();
+        let warn = |cause: &String| {
+            tracing::warn!(issuer = self.issuer, "cannot fetch a key set: {cause}")
+        };
+        let keys = fetched.inspect_err(warn).ok();
         self.cache.send_modify(|cache| {
             cache.tried_at = Instant::now();
             cache.is_failing = keys.is_none();
@@ -127,6 +141,7 @@ impl Source {
             Self::Url(url) => {
                 // Keys come only from the address that the operator gave.
                 let config = ureq::Agent::config_builder().max_redirects(0).proxy(None);
+                let config = config.tls_config(system_authorities());
                 let agent = config.timeout_global(Some(FETCH_TIMEOUT)).build().new_agent();
                 let response = agent.get(url).call().map_err(|cause| match cause {
                     // Its message would repeat the URL, which may hold a password.
@@ -146,6 +161,16 @@ impl Source {
         }
         Ok(bytes)
     }
+}
+
+/// Those of the system, or of `SSL_CERT_FILE` and `SSL_CERT_DIR` if either is set.
+fn system_authorities() -> TlsConfig {
+    let found = rustls_native_certs::load_native_certs();
+    for error in found.errors {
+        tracing::warn!(%error, "cannot read a certificate authority");
+    }
+    let roots = found.certs.iter().map(|it| Certificate::from_der(it).to_owned());
+    TlsConfig::builder().root_certs(roots.into()).build()
 }
 
 /// Skips keys of unknown kinds, which must not spoil the rest.

@@ -1,12 +1,14 @@
 //! JWTs from a team's own login.
 
+use jsonwebtoken::dangerous::insecure_decode_claims;
 use jsonwebtoken::errors::ErrorKind;
 use jsonwebtoken::{Algorithm, AlgorithmFamily, DecodingKey, Validation};
-use pincer_protocol::message::{ErrorCode, Refusal};
+use pincer_protocol::message::{ErrorCode, Refusal, parse_exactly};
 use serde_json::Value;
+use serde_json::value::RawValue;
 
-use super::Args;
 use super::jwks::KeySet;
+use super::settings::{KeySource, Settings};
 
 /// A shorter secret can be guessed offline from any one token.
 const MIN_SECRET: usize = 32;
@@ -30,34 +32,40 @@ pub(super) enum Keys {
 
 pub(super) struct Login {
     pub(super) keys: Keys,
+    issuer: String,
+    audiences: Vec<String>,
+    id_prefix: String,
     rules: Validation,
 }
 
 impl Login {
-    /// None if no flag asks for one.
-    pub(super) async fn new(args: &Args) -> Result<Option<Self>, String> {
-        let (issuer, audience) = (args.jwt_issuer.as_ref(), args.jwt_audience.as_ref());
-        let keys = match (&args.jwt_secret, &args.jwks) {
-            (None, None) if issuer.or(audience).is_none() => return Ok(None),
-            (None, None) => return Err("JWTs need a key: add --jwt-secret or --jwks".into()),
-            (Some(_), Some(_)) => return Err("give --jwt-secret or --jwks, not both".into()),
-            _ if issuer.and(audience).is_none() => {
-                return Err("JWTs need both --jwt-issuer and --jwt-audience".into());
-            }
-            (Some(secret), None) => Keys::Secret(secret_key(secret)?),
-            (None, Some(source)) => Keys::Published(KeySet::load(source).await?),
+    pub(super) async fn new(settings: Settings) -> Result<Self, String> {
+        let id_prefix = settings.id_prefix();
+        let Settings { issuer, audiences, keys, .. } = settings;
+        let keys = match keys {
+            KeySource::Secret(secret) => Keys::Secret(secret_key(&secret)?),
+            KeySource::Jwks(source) => Keys::Published(KeySet::load(&issuer, &source).await?),
         };
         let mut rules = Validation::default();
-        rules.set_required_spec_claims(&["exp", "iss", "aud", "sub"]);
-        rules.set_issuer(issuer.as_slice());
-        rules.set_audience(audience.as_slice());
+        rules.set_required_spec_claims(&["exp", "iss", "sub"]);
+        rules.set_issuer(&[&issuer]);
+        rules.validate_aud = false;
         rules.validate_nbf = true;
         rules.leeway = CLOCK_SKEW;
         rules.reject_tokens_expiring_in_less_than = CLOCK_SKEW;
-        Ok(Some(Self { keys, rules }))
+        Ok(Self { keys, issuer, audiences, id_prefix, rules })
     }
 
-    /// The token's subject and all its claims.
+    /// The login that a token says it is from. Only that one's keys can then vouch for it.
+    pub(super) fn of<'a>(token: &str, logins: &'a [Self]) -> Result<&'a Self, Refusal> {
+        let unproven = insecure_decode_claims::<Box<RawValue>>(token);
+        let unproven = read_claims(&unproven.map_err(|_| bad("is not a signed JWT"))?)?;
+        let issuer = unproven.get("iss").ok_or_else(|| bad("has no valid `iss`"))?;
+        let login = logins.iter().find(|login| names(issuer, &login.issuer));
+        login.ok_or_else(|| bad("is from another issuer"))
+    }
+
+    /// The player's id, and all the token's claims.
     pub(super) async fn verify(&self, token: &str) -> Result<(String, Value), Refusal> {
         let header = jsonwebtoken::decode_header(token).map_err(|_| bad("is not a signed JWT"))?;
         let key = match &self.keys {
@@ -65,19 +73,43 @@ impl Login {
             Keys::Published(keys) => keys.find(header.kid.as_deref()).await?,
         };
         let rules = Validation { algorithms: key.algorithms, ..self.rules.clone() };
-        let decoded = jsonwebtoken::decode::<Value>(token, &key.material, &rules);
-        let claims = decoded.map_err(|error| explain(error.kind()))?.claims;
+        let decoded = jsonwebtoken::decode::<Box<RawValue>>(token, &key.material, &rules);
+        let claims = read_claims(&decoded.map_err(|error| explain(error.kind()))?.claims)?;
+        self.check_audience(&claims)?;
         match claims["sub"].as_str() {
-            Some(subject) if is_usable(subject) => Ok((subject.into(), claims)),
+            Some(subject) if is_usable(subject) => {
+                Ok((format!("{}{subject}", self.id_prefix), claims))
+            }
             _ => Err(bad(&format!("needs a `sub` of 1 to {MAX_SUBJECT} bytes of plain text"))),
         }
     }
+
+    /// A token with an `aud` is for that alone, whoever asked for it. One with none is for the
+    /// client that it was issued to, which Clerk gives in `azp` and Cognito in `client_id`.
+    fn check_audience(&self, claims: &Value) -> Result<(), Refusal> {
+        let keys = if claims["aud"].is_null() { &["azp", "client_id"][..] } else { &["aud"] };
+        let given = Vec::from_iter(keys.iter().filter_map(|key| claims.get(key)));
+        if given.is_empty() {
+            return Err(bad("has no `aud`, `azp` or `client_id`"));
+        }
+        let is_ours = |claim| self.audiences.iter().any(|audience| names(claim, audience));
+        if given.into_iter().any(is_ours) { Ok(()) } else { Err(bad("is for another audience")) }
+    }
+}
+
+fn read_claims(json: &RawValue) -> Result<Value, Refusal> {
+    parse_exactly(json.get()).map_err(|_| bad("is malformed"))
+}
+
+/// Whether a claim is this text, or lists it.
+fn names(claim: &Value, text: &str) -> bool {
+    claim == text || claim.as_array().is_some_and(|list| list.iter().any(|item| item == text))
 }
 
 fn secret_key(secret: &str) -> Result<Key, String> {
     let material = DecodingKey::from_secret(secret.as_bytes()).ok();
     let material = material.filter(|_| secret.len() >= MIN_SECRET);
-    let material = material.ok_or(format!("--jwt-secret must be {MIN_SECRET} bytes or more"))?;
+    let material = material.ok_or(format!("a JWT secret must be {MIN_SECRET} bytes or more"))?;
     Ok(Key { id: None, material, algorithms: AlgorithmFamily::Hmac.algorithms().into() })
 }
 
@@ -94,7 +126,6 @@ fn explain(error: &ErrorKind) -> Refusal {
         ErrorKind::ExpiredSignature => bad("has expired"),
         ErrorKind::ImmatureSignature => bad("is not valid yet"),
         ErrorKind::InvalidIssuer => bad("is from another issuer"),
-        ErrorKind::InvalidAudience => bad("is for another audience"),
         ErrorKind::InvalidAlgorithm => bad("uses an algorithm that its key is not for"),
         ErrorKind::InvalidSignature => bad("has a wrong signature"),
         ErrorKind::MissingRequiredClaim(claim) => bad(&format!("has no valid `{claim}`")),

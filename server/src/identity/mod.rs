@@ -3,56 +3,33 @@
 
 mod jwks;
 mod login;
+mod settings;
 mod signer;
 #[cfg(test)]
 mod tests;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use clap::builder::{BoolishValueParser, NonEmptyStringValueParser};
+use futures_util::future::try_join_all;
 use pincer_protocol::message::{ErrorCode, Refusal};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use login::Login;
+pub(crate) use settings::Args;
 pub(crate) use signer::Signed;
 use signer::Signer;
 
 /// Ids begin with one of these, so that no login can name a guest.
-const GUEST_PREFIX: &str = "guest:";
-const USER_PREFIX: &str = "user:";
-
-#[derive(clap::Args, Default)]
-#[command(next_help_heading = "Sign-in")]
-#[group(id = "identity")]
-pub(crate) struct Args {
-    /// Accept JWTs signed with this shared secret, of 32 bytes or more
-    #[arg(long, env = "PINCER_JWT_SECRET", value_name = "SECRET", hide_env_values = true)]
-    jwt_secret: Option<String>,
-
-    /// Accept JWTs signed with a key in this key set
-    #[arg(long, env = "PINCER_JWKS", value_name = "URL|FILE", hide_env_values = true)]
-    jwks: Option<String>,
-
-    /// The `iss` that a JWT must have
-    #[arg(long, env = "PINCER_JWT_ISSUER", value_name = "ISSUER")]
-    #[arg(value_parser = NonEmptyStringValueParser::new())]
-    jwt_issuer: Option<String>,
-
-    /// The `aud` that a JWT must have
-    #[arg(long, env = "PINCER_JWT_AUDIENCE", value_name = "AUDIENCE")]
-    #[arg(value_parser = NonEmptyStringValueParser::new())]
-    jwt_audience: Option<String>,
-
-    /// Admit only players with a JWT
-    #[arg(long, env = "PINCER_NO_GUESTS", value_parser = BoolishValueParser::new())]
-    no_guests: bool,
-}
+const GUEST: &str = "guest";
+const USER: &str = "user";
 
 /// Whether a text has the shape of a player's id.
 pub(crate) fn is_player_id(text: &str) -> bool {
-    let own_part = text.strip_prefix(GUEST_PREFIX).or(text.strip_prefix(USER_PREFIX));
-    own_part.is_some_and(|part| !part.is_empty())
+    text.split_once(':').is_some_and(|(kind, own_part)| {
+        let is_named = kind.split_once('@').is_some_and(|(kind, _)| kind == USER);
+        (kind == GUEST || kind == USER || is_named) && !own_part.is_empty()
+    })
 }
 
 /// A player whose token is good.
@@ -78,18 +55,18 @@ impl Signed for GuestToken {
 /// Checks tokens, and signs what clients carry. Servers that share a database agree on both.
 pub(crate) struct Identity {
     signer: Signer,
-    login: Option<Login>,
+    logins: Vec<Login>,
     allows_guests: bool,
 }
 
 impl Identity {
     /// The error says which flag is wrong.
     pub(crate) async fn new(args: &Args, signing_key: &[u8; 32]) -> Result<Self, String> {
-        let login = Login::new(args).await?;
-        if args.no_guests && login.is_none() {
+        let logins = try_join_all(args.logins()?.into_iter().map(Login::new)).await?;
+        if args.no_guests && logins.is_empty() {
             return Err("with --no-guests, nobody could join: add --jwt-secret or --jwks".into());
         }
-        Ok(Self { signer: Signer::new(signing_key), login, allows_guests: !args.no_guests })
+        Ok(Self { signer: Signer::new(signing_key), logins, allows_guests: !args.no_guests })
     }
 
     pub(crate) fn allows_guests(&self) -> bool {
@@ -107,11 +84,10 @@ impl Identity {
         if let Some(guest) = self.open(token) {
             return self.admit_guest(guest, token.into());
         }
-        let Some(login) = self.login.as_ref().filter(|_| !Signer::has_its_shape(token)) else {
+        if self.logins.is_empty() || Signer::has_its_shape(token) {
             return Err(Refusal::new(ErrorCode::BadToken, "this server did not issue that token"));
-        };
-        let (subject, claims) = login.verify(token).await?;
-        let player = format!("{USER_PREFIX}{subject}");
+        }
+        let (player, claims) = Login::of(token, &self.logins)?.verify(token).await?;
         Ok(Verified { player, is_guest: false, is_new: false, claims, token: token.into() })
     }
 
@@ -129,7 +105,7 @@ impl Identity {
         if !self.allows_guests {
             return Err(Refusal::new(ErrorCode::SignInRequired, "sign in to play on this server"));
         }
-        let (player, claims) = (format!("{GUEST_PREFIX}{id}"), serde_json::json!({}));
+        let (player, claims) = (format!("{GUEST}:{id}"), serde_json::json!({}));
         Ok(Verified { player, is_guest: true, is_new: false, claims, token })
     }
 }

@@ -20,11 +20,16 @@ async fn identity(args: Args) -> Identity {
 }
 
 fn login() -> Args {
-    Args { jwt_issuer: Some("login".into()), jwt_audience: Some("game".into()), ..Args::default() }
+    Args { jwt_issuer: Some("login".into()), jwt_audience: vec!["game".into()], ..Args::default() }
 }
 
 fn with_secret() -> Args {
     Args { jwt_secret: Some(SECRET.into()), ..login() }
+}
+
+/// The same, with these values of `--login`.
+fn also(logins: &str) -> Args {
+    Args { login: logins.split(' ').map(Into::into).collect(), ..with_secret() }
 }
 
 /// Good claims with these changes, in which null removes a claim.
@@ -69,7 +74,7 @@ async fn outcome(identity: &Identity, token: &str) -> String {
 
 /// As if this long had passed since the key set was fetched.
 fn age(identity: &Identity, time: Duration) {
-    let login::Keys::Published(keys) = &identity.login.as_ref().unwrap().keys else { panic!() };
+    let login::Keys::Published(keys) = &identity.logins[0].keys else { panic!() };
     keys.age(time);
 }
 
@@ -202,6 +207,43 @@ async fn issuer_audience_expiry_and_subject_are_enforced() {
 }
 
 #[tokio::test]
+async fn a_token_with_no_audience_must_have_been_issued_to_this_game() {
+    let audiences = vec!["game".into(), "https://game.example".into()];
+    let identity = identity(Args { jwt_audience: audiences, ..with_secret() }).await;
+    let elsewhere = "bad_token: the token is for another audience";
+    for (change, expected) in [
+        (json!({ "aud": null, "azp": "https://game.example" }), "user:ada"),
+        (json!({ "aud": null, "client_id": "game" }), "user:ada"),
+        (json!({ "azp": "forum" }), "user:ada"),
+        (json!({ "aud": null, "azp": "forum" }), elsewhere),
+        (json!({ "aud": null, "client_id": "forum" }), elsewhere),
+        (json!({ "aud": "forum", "azp": "game", "client_id": "game" }), elsewhere),
+        (json!({ "aud": [], "azp": "game" }), elsewhere),
+    ] {
+        let token = hs256(SECRET.as_bytes(), None, &claims(change.clone()));
+        assert_eq!(outcome(&identity, &token).await, expected, "{change}");
+    }
+}
+
+#[tokio::test]
+async fn each_login_has_its_own_keys_audiences_and_players() {
+    const OTHER: &str = "the-other-secret-of-thirty-two-bytes";
+    let identity =
+        identity(also(&format!("name=b,issuer=other,audience=app,secret={OTHER}"))).await;
+    let sign_in = async |secret: &str, change| {
+        outcome(&identity, &hs256(secret.as_bytes(), None, &claims(change))).await
+    };
+    let theirs = json!({ "iss": "other", "aud": "app" });
+    assert_eq!(sign_in(SECRET, json!({})).await, "user:ada");
+    assert_eq!(sign_in(OTHER, theirs.clone()).await, "user@b:ada");
+    assert!(sign_in(SECRET, theirs).await.contains("wrong signature"));
+    assert!(sign_in(OTHER, json!({})).await.contains("wrong signature"));
+    assert!(sign_in(OTHER, json!({ "iss": ["other", "login"] })).await.contains("wrong signature"));
+    assert!(sign_in(OTHER, json!({ "iss": "other" })).await.contains("another audience"));
+    assert!(is_player_id("user@b:ada") && !is_player_id("guest@b:ada"));
+}
+
+#[tokio::test]
 async fn guests_can_be_turned_off() {
     let guest = identity(Args::default()).await.verify(None).await.unwrap();
     let identity = identity(Args { no_guests: true, ..with_secret() }).await;
@@ -217,10 +259,19 @@ async fn flags_that_are_unsafe_or_useless_are_refused() {
     let cases = [
         (Args { no_guests: true, ..Args::default() }, "nobody could join"),
         (login(), "need a key"),
-        (Args { jwt_audience: None, ..with_secret() }, "--jwt-audience"),
+        (Args { jwt_audience: Vec::new(), ..with_secret() }, "--jwt-audience"),
         (Args { jwt_secret: Some("hunter2".into()), ..login() }, "32 bytes"),
         (Args { jwks: Some("keys.json".into()), ..with_secret() }, "not both"),
         (Args { jwks: Some("missing.json".into()), ..login() }, "missing.json"),
+        (also("name=b,issuer=b,audience=game,secret=hunter2"), "32 bytes"),
+        (also("name=b,issuer=b,audience=game,hunter2"), "KEY=VALUE"),
+        (also("name=b,issuer=b,issuer=c,audience=game,secret=hunter2"), "one issuer="),
+        (also("issuer=b,audience=game,secret=hunter2"), "one name="),
+        (also("name=b:c,issuer=b,audience=game,secret=hunter2"), "lower-case letters"),
+        (also("name=b,issuer=b,secret=hunter2"), "an audience="),
+        (also("name=b,issuer=b,audience=game"), "one jwks= or one secret="),
+        (also("name=b,issuer=login,audience=game,secret=hunter2"), "the issuer \"login\""),
+        (also("name=b,issuer=b,audience=a,jwks=b name=b,issuer=c,audience=a,jwks=c"), "the name"),
     ];
     for (args, cause) in cases {
         let error = Identity::new(&args, &[1; 32]).await.err().unwrap();
