@@ -5,15 +5,16 @@ import { join } from "../src/sdk/index.js";
 import { ADDRESS, fakePage, FakeServer, FakeStorage, trackTimers } from "./support/fake-server.js";
 import { record, snapshot, varints, welcome, whole } from "./support/fixtures.js";
 
-const RESUME = { type: "join", resume: "seat-1" };
-const AFRESH = { type: "join", name: "ada", token: "guest-1" };
+const JOIN = { type: "join", incoming: true };
+const RESUME = { ...JOIN, resume: "seat-1" };
+const AFRESH = { ...JOIN, name: "ada", token: "guest-1" };
 
 test("a join names the subprotocol and what was asked for", async (t) => {
   const server = new FakeServer(t);
   const asked = { class: "mage", mode: "arena", room: "K7QF2M", slot: 2, data: [1], token: "jwt" };
   const { greeting } = await server.join(asked);
   assert.deepEqual([server.socket.url, server.socket.protocol], [ADDRESS, "pincer.v1"]);
-  assert.deepEqual(greeting, { type: "join", name: "ada", ...asked });
+  assert.deepEqual(greeting, { ...JOIN, name: "ada", ...asked });
 });
 
 for (const code of ["room_full", "server_full", "room_not_found", "a_later_code"]) {
@@ -202,7 +203,7 @@ test("a spectator comes back to its room and its view, or not at all", async (t)
   game.watch({ at: [3, 4] });
   game.inspect(true);
   server.socket.onclose();
-  assert.deepEqual(await server.accept(), { type: "join", spectate: true, room: "K7QF2M" });
+  assert.deepEqual(await server.accept(), { ...JOIN, spectate: true, room: "K7QF2M" });
   server.admit(watching);
   assert.deepEqual(server.socket.messages.slice(1), [
     { type: "look", map: "cave", at: [3, 4] },
@@ -291,17 +292,74 @@ test("a join has room for a large token, but not for any", async (t) => {
   await assert.rejects(joining, { code: "too_large", message: /16384 bytes/ });
 });
 
-test("a kept token that is refused is dropped, and one that was given is an error", async (t) => {
+/** Joins a server that knows only the token `known`, or else issues it. Gives the tokens tried. */
+async function joinKnowing(server, storage, known) {
+  const { joining } = await server.dial({ storage });
+  const tried = [(await server.accept()).token];
+  while (tried.at(-1) !== undefined && tried.at(-1) !== known) {
+    server.refuse("bad_token");
+    tried.push((await server.accept()).token);
+  }
+  server.admit({ token: known });
+  (await joining).leave();
+  return tried;
+}
+
+test("a kept token that is refused works again when its database is back", async (t) => {
   const [storage, server] = [new FakeStorage(), new FakeServer(t)];
-  (await server.join({ storage })).game.leave();
-  await server.dial({ storage });
+  storage.set(`pincer.v1 token ${ADDRESS} ada`, '{"token":"home"}');
+  assert.deepEqual(await joinKnowing(server, storage, "away"), ["home", undefined]);
+  assert.deepEqual(await joinKnowing(server, storage, "away"), ["home", "away"]);
+  assert.deepEqual(await joinKnowing(server, storage, "home"), ["home"]);
+
+  for (let fresh = 0; fresh < 20; fresh++) await joinKnowing(server, storage, `fresh-${fresh}`);
+  assert.equal((await joinKnowing(server, storage, "fresh-19")).length, 8);
+  assert.deepEqual(await joinKnowing(server, storage, "home"), ["home"]);
+});
+
+test("a game that outlasts the wrong database goes back to its first guest", async (t) => {
+  const server = new FakeServer(t);
+  await server.join({ storage: null });
+  server.refuse("shutting_down");
   assert.deepEqual(await server.accept(), AFRESH);
   server.refuse("bad_token");
-  assert.deepEqual([await server.accept(), storage.size], [{ type: "join", name: "ada" }, 0]);
+  assert.equal((await server.accept()).token, undefined);
+  server.admit({ token: "stand-in" });
+  server.refuse("shutting_down");
+  await server.run(250);
+  assert.deepEqual(await server.accept(), AFRESH);
+});
 
+test("a token that was given and is refused is an error", async (t) => {
+  const [storage, server] = [new FakeStorage(), new FakeServer(t)];
+  (await server.join({ storage })).game.leave();
   const { joining } = await server.dial({ storage, token: "jwt" });
   server.refuse("bad_token");
   await assert.rejects(joining, { code: "bad_token" });
+});
+
+test("a long message is waited for, as a welcome and in play, but not for ever", async (t) => {
+  const server = new FakeServer(t);
+  const { joining } = await server.dial();
+  await server.accept();
+  server.socket.deliver({ type: "incoming", bytes: 6_600_000 });
+  await server.run(33_000);
+  server.admit();
+  const game = await joining;
+  server.socket.deliver({ type: "incoming", bytes: 100_000 });
+  await server.run(9000);
+  assert.equal(game.state, "playing");
+  await server.run(2000);
+  assert.equal(game.state, "reconnecting");
+});
+
+test("half an emoji is never sent", async (t) => {
+  const server = new FakeServer(t);
+  const { game } = await server.join();
+  game.chat(`${"a".repeat(279)}😀😀`);
+  game.chat("😀".slice(0, 1));
+  const lines = server.socket.messages.slice(1).map(({ text }) => text);
+  assert.deepEqual(lines, [`${"a".repeat(279)}😀`, "\ufffd"]);
 });
 
 test("storage that is damaged or full costs nothing else", async (t) => {

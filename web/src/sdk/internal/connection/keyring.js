@@ -1,6 +1,9 @@
 /** @import { JoinOptions, TokenStorage, Welcome } from "../../types.js" */
 import { pageStorage } from "../page.js";
 
+/** Tokens for one address and name. Each that is refused costs a join one more connection. */
+const MAX_TOKENS = 8;
+
 /**
  * A number that tells one account's tokens from another's, and gives neither away.
  * @param {string} token
@@ -9,7 +12,8 @@ function accountOf(token) {
   let account = token;
   try {
     const claims = token.split(".")[1]?.replaceAll("-", "+").replaceAll("_", "/");
-    account = String(JSON.parse(atob(claims ?? "")).sub ?? token);
+    const { iss, sub = token } = JSON.parse(atob(claims ?? ""));
+    account = `${iss} ${sub}`;
   } catch {
     // It is no JWT, so it stands for itself.
   }
@@ -18,11 +22,17 @@ function accountOf(token) {
 
 /**
  * Keeps a guest's token for each server and name, and the way back to a hero for each tab.
+ * A token that is refused stays, since the server may only be on the wrong database for now.
  * Storage that is full, blocked or damaged costs only what it would have kept.
  */
 export class Keyring {
-  /** @type {string | undefined} */
-  token;
+  /** How many of the guest's tokens this join has been refused with. */
+  refused = 0;
+  /**
+   * Oldest first, so that a guest who stood in never hides the one before.
+   * @type {string[]}
+   */
+  #guests = [];
   /** @type {string | undefined} */
   resume;
   #tokens;
@@ -42,7 +52,12 @@ export class Keyring {
     this.#seats = given === undefined ? pageStorage("sessionStorage") : given;
     this.#url = url;
     this.#options = options;
-    if (options.token === undefined) this.token = this.#read(this.#tokens, "token")?.token;
+    if (options.token === undefined) this.#gather();
+  }
+
+  /** The guest's token to try next, if any is left. */
+  get token() {
+    return this.#guests[this.refused];
   }
 
   /**
@@ -66,22 +81,30 @@ export class Keyring {
   keep({ token, resume, room: code }) {
     const { mode, room, token: given } = this.#options;
     if (given === undefined && token) {
-      this.token = token;
-      this.#write(this.#tokens, "token", { token });
+      this.#gather(token);
+      const [first, ...later] = this.#guests;
+      this.#write(this.#tokens, "token", { token: first, later });
     }
     this.resume = resume;
     const seat = { resume, code, mode, room, character: this.#character };
     if (resume) this.#write(this.#seats, "seat", seat);
   }
 
-  dropToken() {
-    this.token = undefined;
-    this.#write(this.#tokens, "token", null);
-  }
-
   dropResume() {
     this.resume = undefined;
     this.#write(this.#seats, "seat", null);
+  }
+
+  /**
+   * Adds the stored tokens, which another tab may have added to, and a new one.
+   * @param {string} [token]
+   */
+  #gather(token) {
+    const stored = this.#read(this.#tokens, "token");
+    const all = [stored?.token, stored?.later, this.#guests, token].flat();
+    this.#guests = [...new Set(all)].filter((it) => it);
+    // The newest makes way, since the oldest are likelier to have something to lose.
+    this.#guests.splice(MAX_TOKENS - 1, this.#guests.length - MAX_TOKENS);
   }
 
   /**

@@ -6,6 +6,8 @@ import { badFrame, connectionLost, PincerError, unreachable, wrongProtocol } fro
 // Seconds for which a server may say nothing, before and after its first snapshot.
 const PATIENCE_JOINING = 10;
 const PATIENCE_PLAYING = 4;
+/** Bytes a second on the slowest link that is waited for. */
+const SLOWEST = 16_384;
 // Close codes. The server holds the hero after any but the first.
 const LEAVE = 1000;
 const GIVE_UP = 4000;
@@ -86,6 +88,8 @@ export class Link {
       /** @type {Message} */
       const message = parseObject(frame);
       if (message.type === "error") throw new PincerError(String(message.code), message.message);
+      // A websocket shows nothing of a message until all of it has come.
+      if (message.type === "incoming") this.#silentSeconds = -message.bytes / SLOWEST || 0;
       this.#receiver.message(message);
     }
   }

@@ -111,7 +111,7 @@ export class Session {
     clearTimeout(this.#retry);
     this.#retry = undefined;
     try {
-      const greeting = encodeMessage(await this.#greeting());
+      const greeting = encodeMessage({ type: "join", incoming: true, ...(await this.#greeting()) });
       if (!this.#hasEnded) this.#open(this.#url, greeting, false);
     } catch (error) {
       this.#recover(error instanceof PincerError ? error : unreachable(error));
@@ -122,13 +122,13 @@ export class Session {
     const keyring = this.#keyring;
     const token = keyring.resume ? undefined : await this.#token();
     if (!this.#link) keyring.recall(token);
-    if (keyring.resume) return { type: "join", resume: keyring.resume };
+    if (keyring.resume) return { resume: keyring.resume };
 
     const { name, slot, spectate, data, class: heroClass } = this.#options;
     const room = this.#hasJoined ? this.#room : this.#options.room;
     // The room that the player was last in may be of another mode than the one that it asked for.
     const mode = this.#hasJoined && room ? undefined : this.#options.mode;
-    return { type: "join", name, class: heroClass, mode, room, slot, spectate, data, token };
+    return { name, class: heroClass, mode, room, slot, spectate, data, token };
   }
 
   async #token() {
@@ -183,6 +183,7 @@ export class Session {
       this.#dial();
       return;
     }
+    this.#keyring.refused = 0;
     if (connectedAt !== null && (code === "shutting_down" || code === "internal")) {
       this.#keyring.dropResume();
       if (!this.#options.spectate) this.#room = undefined;
@@ -213,7 +214,7 @@ export class Session {
       if (code !== "bad_resume" && !isRoomGone) return false;
       keyring.dropResume();
     } else if (code === "bad_token" && keyring.token) {
-      keyring.dropToken();
+      keyring.refused++;
     } else if (isRoomGone && this.#room && this.#hasJoined && !this.#options.spectate) {
       this.#room = undefined;
     } else {
