@@ -4,7 +4,7 @@
 #   docker run -p 7777:7777 -v pincer-data:/data pincer
 #
 # That serves the built-in game. For your own, add `-v ./mygame:/game:ro -e PINCER_GAME=/game`, or
-# build an image from this one that copies it in.
+# build an image from this one that copies it in. It listens on $PORT, if that is set.
 
 FROM rust:1.95-bookworm AS build
 WORKDIR /source
@@ -20,10 +20,10 @@ RUN apt-get update \
     && install -d -o 10001 -g 10001 /data
 COPY --from=build /pincer /usr/local/bin/pincer
 USER 10001:10001
-ENV PINCER_LISTEN=0.0.0.0:7777 PINCER_DATA=/data PINCER_LOG_FORMAT=json
+ENV PINCER_LISTEN=0.0.0.0 PINCER_DATA=/data PINCER_LOG_FORMAT=json
 VOLUME /data
 EXPOSE 7777
-HEALTHCHECK --interval=5s --timeout=3s CMD ["curl", "-fsS", "http://127.0.0.1:7777/readyz"]
+HEALTHCHECK --interval=5s --timeout=3s CMD curl -fsS "http://127.0.0.1:${PORT:-7777}/readyz"
 # With no shell in between, so that SIGTERM reaches the server and it saves.
 ENTRYPOINT ["pincer"]
 CMD ["serve"]

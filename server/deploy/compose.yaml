@@ -11,6 +11,7 @@ x-environment: &environment
   PINCER_DATABASE: postgres://pincer:${DATABASE_PASSWORD:?set it in .env}@postgres/pincer
   PINCER_REDIS: redis://redis
   PINCER_TRUSTED_PROXIES: 172.28.0.10
+  PINCER_METRICS_FROM: 172.28.0.20
   PINCER_ADMIN_TOKEN: ${ADMIN_TOKEN:-}
 
 x-node: &node
@@ -33,6 +34,8 @@ services:
     environment:
       <<: *environment
       PINCER_PUBLIC_URL: ${PUBLIC_URL:-ws://localhost:8080}/n1/ws
+    volumes:
+      - node1:/data
     networks:
       default:
         ipv4_address: 172.28.0.11
@@ -42,6 +45,8 @@ services:
     environment:
       <<: *environment
       PINCER_PUBLIC_URL: ${PUBLIC_URL:-ws://localhost:8080}/n2/ws
+    volumes:
+      - node2:/data
     networks:
       default:
         ipv4_address: 172.28.0.12
@@ -51,6 +56,8 @@ services:
     environment:
       <<: *environment
       PINCER_PUBLIC_URL: ${PUBLIC_URL:-ws://localhost:8080}/n3/ws
+    volumes:
+      - node3:/data
     networks:
       default:
         ipv4_address: 172.28.0.13
@@ -97,6 +104,9 @@ services:
     volumes:
       - ./prometheus:/etc/prometheus:ro
       - metrics:/prometheus
+    networks:
+      default:
+        ipv4_address: 172.28.0.20
 
 # Fixed addresses: nginx looks a name up only once, and a container that is made again may move.
 networks:
@@ -109,3 +119,7 @@ networks:
 volumes:
   saves:
   metrics:
+  # Saves that the database could not take at a stop wait in these for the node's next start.
+  node1:
+  node2:
+  node3:

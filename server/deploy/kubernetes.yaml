@@ -5,7 +5,8 @@
 #   kubectl apply -f kubernetes.yaml
 #
 # Change the image and game.example.com. A redirect must reach one particular node, so each has a
-# Service and a host name of its own, and a fourth replica needs a fourth of each.
+# Service and a host name of its own, and a fourth replica needs a fourth of each. On GKE, apply
+# gke.yaml too.
 
 apiVersion: apps/v1
 kind: StatefulSet
@@ -46,8 +47,11 @@ spec:
                 fieldRef: { fieldPath: metadata.name }
             - { name: PINCER_PUBLIC_URL, value: "wss://$(POD).game.example.com/ws" }
             - { name: PINCER_ALLOW_ORIGIN, value: "https://game.example.com" }
-            # The ingress must see players' own addresses, or they will all count as private.
+            # The ingress must see players' own addresses, or they will share one's limits.
+            # On GKE: 35.191.0.0/16,130.211.0.0/22 and the ingress's own public address.
             - { name: PINCER_TRUSTED_PROXIES, value: private }
+            # Prometheus calls a pod by its address. A call by a public name is not private.
+            - { name: PINCER_METRICS_FROM, value: private }
             - { name: PINCER_THREADS, value: "2" }
           # No limit on CPU: being throttled makes ticks late.
           resources:
@@ -70,8 +74,13 @@ spec:
             capabilities: { drop: [ALL] }
           volumeMounts:
             - { name: data, mountPath: /data }
-      volumes:
-        - { name: data, emptyDir: {} }
+  # Saves that the database could not take at a stop wait here for the pod's next start.
+  volumeClaimTemplates:
+    - metadata: { name: data }
+      spec:
+        accessModes: [ReadWriteOnce]
+        resources:
+          requests: { storage: 1Gi }
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
@@ -92,28 +101,36 @@ spec:
 ---
 apiVersion: v1
 kind: Service
-metadata: { name: pincer }
+metadata:
+  name: pincer
+  annotations: { cloud.google.com/backend-config: '{"default": "pincer"}' }
 spec:
   selector: { app: pincer }
   ports: [{ name: http, port: 7777 }]
 ---
 apiVersion: v1
 kind: Service
-metadata: { name: pincer-0 }
+metadata:
+  name: pincer-0
+  annotations: { cloud.google.com/backend-config: '{"default": "pincer"}' }
 spec:
   selector: { statefulset.kubernetes.io/pod-name: pincer-0 }
   ports: [{ name: http, port: 7777 }]
 ---
 apiVersion: v1
 kind: Service
-metadata: { name: pincer-1 }
+metadata:
+  name: pincer-1
+  annotations: { cloud.google.com/backend-config: '{"default": "pincer"}' }
 spec:
   selector: { statefulset.kubernetes.io/pod-name: pincer-1 }
   ports: [{ name: http, port: 7777 }]
 ---
 apiVersion: v1
 kind: Service
-metadata: { name: pincer-2 }
+metadata:
+  name: pincer-2
+  annotations: { cloud.google.com/backend-config: '{"default": "pincer"}' }
 spec:
   selector: { statefulset.kubernetes.io/pod-name: pincer-2 }
   ports: [{ name: http, port: 7777 }]

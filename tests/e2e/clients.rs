@@ -8,6 +8,7 @@ use pincer_tests::{Client, FORMS, Form, Server, eventually};
 use serde_json::{Value, json};
 use tungstenite::Message;
 
+use crate::http::is_served;
 use crate::{CROWD, FIELD, in_both_forms, market};
 
 const STEP: f64 = 0.25;
@@ -199,15 +200,19 @@ fn a_real_flood_is_cut_off() {
 }
 
 #[test]
-fn connections_that_say_nothing_or_half_a_request_are_closed_within_ten_seconds() {
+fn connections_that_say_nothing_or_half_a_request_are_closed_in_ten_seconds_unlike_idle_ones() {
     let server = Server::start(FIELD, &[]);
     let (silent, mut half) = (server.connect(), server.connect());
     half.write_all(b"GET /ws HTTP/1.1\r\nHost: te").unwrap();
+    let (mut idle, mut second_half) = (server.connect(), server.connect());
+    assert!(is_served(&mut idle) && is_served(&mut second_half));
+    second_half.write_all(b"GET /ws HTTP/1.1\r\nHost: te").unwrap();
     let upgraded = FORMS.map(|form| Client::connect(&server, form));
 
     // Timed by the server's ticks, which a busy machine holds up as it does the timeouts.
     Client::join(&server, Form::Binary).idle(10);
-    for mut stream in [silent, half] {
+    assert!(is_served(&mut idle));
+    for mut stream in [silent, half, second_half] {
         stream.set_nonblocking(true).unwrap();
         stream.read_to_end(&mut Vec::new()).expect("the server has closed it");
     }

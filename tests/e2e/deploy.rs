@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use pincer_tests::{Client, Form, Server, binary};
+use pincer_tests::{Client, Form, Server, binary, free_address};
 use serde_json::json;
 
 use crate::FIELD;
@@ -29,6 +29,24 @@ fn every_variable_is_a_flag() {
             assert!(is_known, "{file} sets {name}");
         }
     }
+}
+
+#[test]
+fn the_images_address_takes_its_port_from_the_platform() {
+    let dockerfile = include_str!("../../server/deploy/Dockerfile");
+    assert!(dockerfile.contains("PINCER_LISTEN=0.0.0.0 "), "the image names a host and no port");
+    let wanted = free_address();
+    let command = |listen, port: &str| {
+        let mut command = binary("pincer");
+        command.env("PINCER_LISTEN", listen).env("PORT", port);
+        command
+    };
+    let port = wanted.port().to_string();
+    let server = Server::run(&mut command("127.0.0.1", &port));
+    assert_eq!(server.address, wanted);
+    assert_ne!(Server::run(&mut command("127.0.0.1:0", &port)).address, wanted);
+    let error = command("127.0.0.1", "http").output().unwrap().stderr;
+    assert!(String::from_utf8(error).unwrap().contains("PORT is \"http\""));
 }
 
 #[test]

@@ -6,6 +6,7 @@ use pincer_tests::{Server, eventually};
 use serde_json::Value;
 
 use crate::FIELD;
+use crate::http::is_served;
 use crate::visit::{Headers, join, open, request};
 
 const ADA: Headers = &[("X-Forwarded-For", "192.0.2.1")];
@@ -61,6 +62,64 @@ fn a_proxy_that_is_not_named_is_not_believed_and_does_not_make_its_clients_local
 }
 
 #[test]
+fn a_proxy_that_hides_its_clients_does_not_make_them_local() {
+    let public: Headers = &[("Host", "play.example.com")];
+    let signs: [Headers; 4] = [
+        public,
+        &[("Host", "192.0.2.1:7777")],
+        &[("Host", "127.0.0.1:7777"), ("Origin", "https://play.example.com")],
+        &[("Host", "127.0.0.1:7777"), ("X-Real-IP", "192.0.2.1")],
+    ];
+    let metrics =
+        |server: &Server, headers| request(server.connect(), "GET /metrics", headers, "").0;
+    for more in [&[][..], &["--trusted-proxies", "loopback", "--metrics-from", "private"]] {
+        let flags = ["--connections-per-address", "1", "--allow-origin", "*"];
+        let server = Server::start(FIELD, &[&flags, more].concat());
+        let _first = join(server.connect(), public).unwrap();
+        for headers in signs {
+            assert_eq!(refusal(&server, headers).unwrap(), "too_many", "{headers:?}");
+            assert_eq!(metrics(&server, headers), 403, "{headers:?}");
+        }
+        server.await_log("have it send X-Forwarded-For");
+        let local: Headers = &[("Host", "127.0.0.1:7777"), ("Origin", "http://localhost:5173")];
+        let _load_test = [(); 3].map(|()| join(server.connect(), local).unwrap());
+        assert_eq!(metrics(&server, local), 200);
+    }
+    assert_eq!(metrics(&Server::start(FIELD, &["--metrics-from", "127.0.0.1"]), public), 200);
+}
+
+#[test]
+fn players_behind_fly_or_googles_balancer_are_told_apart() {
+    // Both put their own public address last.
+    let from = |server: &Server, client: &str| {
+        let chain = format!("192.0.2.99, {client}, 198.51.100.1");
+        join(server.connect(), &[("X-Forwarded-For", &chain), ("Fly-Client-IP", client)])
+    };
+    for (flags, second) in [
+        (&["--trusted-proxies", "private", "--client-ip-header", "Fly-Client-IP"][..], None),
+        (&["--trusted-proxies", "loopback,198.51.100.1"], None),
+        (
+            &["--trusted-proxies", "10.0.0.1", "--client-ip-header", "Fly-Client-IP"],
+            Some("too_many"),
+        ),
+    ] {
+        let server = Server::start(FIELD, &[flags, &["--connections-per-address", "1"]].concat());
+        let _first = from(&server, "192.0.2.1").unwrap();
+        assert_eq!(from(&server, "192.0.2.1").err().unwrap(), "too_many");
+        assert_eq!(from(&server, "192.0.2.2").err().as_deref(), second, "{flags:?}");
+    }
+}
+
+#[test]
+fn an_address_at_its_limit_gives_up_an_idle_connection_for_a_new_one() {
+    let server = Server::start(FIELD, &["--exempt", "none", "--connections-per-address", "8"]);
+    let mut idle = [(); 32].map(|()| server.connect());
+    assert!(idle.iter_mut().all(is_served));
+    eventually("one to make way", || is_served(&mut server.connect()).then_some(()));
+    assert_eq!(idle.iter_mut().map(is_served).filter(|&served| !served).count(), 1);
+}
+
+#[test]
 fn joins_are_counted_for_a_whole_ipv6_network() {
     let server = behind_a_proxy(&["--joins-per-minute", "1"]);
     let from = |address| refusal(&server, &[("X-Forwarded-For", address)]);
@@ -95,13 +154,14 @@ fn one_address_cannot_take_every_http_connection() {
 }
 
 #[test]
-fn metrics_are_for_private_addresses_unless_the_operator_says_otherwise() {
+fn metrics_are_for_this_machine_unless_the_operator_says_otherwise() {
     let statuses = |flags| {
         let server = behind_a_proxy(flags);
         let scrapers: [Headers; 3] = [&[], &[("X-Forwarded-For", "10.1.2.3")], ADA];
         scrapers.map(|headers| request(server.connect(), "GET /metrics", headers, "").0)
     };
-    assert_eq!(statuses(&[]), [200, 200, 403]);
+    assert_eq!(statuses(&[]), [200, 403, 403]);
+    assert_eq!(statuses(&["--metrics-from", "private"]), [200, 200, 403]);
     assert_eq!(statuses(&["--metrics-from", "192.0.2.0/24"]), [403, 403, 200]);
     assert_eq!(statuses(&["--metrics-from", "none"]), [403, 403, 403]);
 }

@@ -1,5 +1,8 @@
 //! The routes.
 
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpStream;
+
 use pincer_tests::{Client, Form, Server};
 use tungstenite::ClientRequestBuilder;
 
@@ -16,6 +19,12 @@ pub(crate) fn header<'a>(response: &'a str, name: &str) -> &'a str {
 
 pub(crate) fn body(response: &str) -> &str {
     response.split_once("\r\n\r\n").unwrap().1
+}
+
+/// Whether a request is answered, on a connection that is then left open.
+pub(crate) fn is_served(stream: &mut TcpStream) -> bool {
+    stream.write_all(b"GET /healthz HTTP/1.1\r\nHost: test\r\n\r\n").is_ok()
+        && BufReader::new(stream).lines().map_while(Result::ok).any(|line| line == "ok")
 }
 
 #[test]

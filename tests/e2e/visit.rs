@@ -25,6 +25,15 @@ pub(crate) fn connect_from(host: u8, to: SocketAddr) -> TcpStream {
     socket.into()
 }
 
+/// It is `game.test` unless the headers say otherwise.
+fn host<'a>(headers: Headers<'a>) -> &'a str {
+    headers.iter().find(|(name, _)| *name == "Host").map_or("game.test", |(_, host)| host)
+}
+
+fn others<'a>(headers: Headers<'a>) -> impl Iterator<Item = &'a (&'a str, &'a str)> {
+    headers.iter().filter(|(name, _)| *name != "Host")
+}
+
 /// The status and the whole response. `line` is a method and a path.
 pub(crate) fn request(
     mut stream: impl Read + Write,
@@ -32,10 +41,11 @@ pub(crate) fn request(
     headers: Headers,
     body: &str,
 ) -> (u16, String) {
-    let headers: String = headers.iter().map(|(name, it)| format!("{name}: {it}\r\n")).collect();
+    let host = host(headers);
+    let headers: String = others(headers).map(|(name, it)| format!("{name}: {it}\r\n")).collect();
     let length = body.len();
     let request = format!(
-        "{line} HTTP/1.1\r\nHost: game.test\r\nConnection: close\r\n\
+        "{line} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\
          Content-Length: {length}\r\n{headers}\r\n{body}"
     );
     stream.write_all(request.as_bytes()).unwrap();
@@ -44,10 +54,10 @@ pub(crate) fn request(
     (response[9..12].parse().unwrap(), response)
 }
 
-/// Opens a JSON websocket on `game.test`, or gives the status that refused it.
+/// Opens a JSON websocket, or gives the status that refused it.
 pub(crate) fn open<S: Read + Write>(stream: S, headers: Headers) -> Result<WebSocket<S>, u16> {
-    let request = ClientRequestBuilder::new("ws://game.test/ws".parse().unwrap());
-    let request = headers.iter().fold(request, |it, &(name, value)| it.with_header(name, value));
+    let request = ClientRequestBuilder::new(format!("ws://{}/ws", host(headers)).parse().unwrap());
+    let request = others(headers).fold(request, |it, &(name, value)| it.with_header(name, value));
     match tungstenite::client(request, stream) {
         Ok((socket, _)) => Ok(socket),
         Err(HandshakeError::Failure(tungstenite::Error::Http(no))) => Err(no.status().as_u16()),

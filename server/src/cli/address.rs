@@ -9,6 +9,24 @@ use tokio::net::TcpListener;
 use super::Error;
 use crate::http;
 
+const USUAL_PORT: u16 = 7777;
+
+/// A host alone takes its port from `PORT`, which hosting platforms set.
+pub(super) fn resolve_with_port(address: &str) -> Result<SocketAddr, String> {
+    if address.contains(':') && !address.ends_with(']') {
+        return resolve(address);
+    }
+    let port = match std::env::var("PORT").ok().filter(|port| !port.is_empty()) {
+        Some(port) => port.parse().map_err(|_| format!("PORT is {port:?}, which is no port"))?,
+        None => USUAL_PORT,
+    };
+    // A resolver would take a lone number for an IPv4 address.
+    if address.parse::<u32>().is_ok() {
+        return Err(format!("a host is needed; try 127.0.0.1:{address}"));
+    }
+    resolve(&format!("{address}:{port}"))
+}
+
 pub(super) fn resolve(address: &str) -> Result<SocketAddr, String> {
     let hint = |cause: &dyn Display| format!("{cause}; try 127.0.0.1:7777");
     let found = address.to_socket_addrs().map_err(|error| hint(&error))?;

@@ -13,7 +13,7 @@ use clap::value_parser;
 use pincer_room::Blueprint;
 use tokio::runtime;
 
-use super::address::{listen, reachable, resolve};
+use super::address::{listen, reachable, resolve_with_port};
 use super::data::Storage;
 use super::{Error, signals};
 use crate::cluster::{self, Cluster};
@@ -36,9 +36,9 @@ pub(super) struct Args {
     #[arg(env = "PINCER_GAME")]
     game: Option<PathBuf>,
 
-    /// The address to listen on; port 0 picks a free one
-    #[arg(long, env = "PINCER_LISTEN", value_name = "HOST:PORT")]
-    #[arg(default_value = "127.0.0.1:7777", value_parser = resolve)]
+    /// The address to listen on. With no port it is $PORT, or else 7777; 0 picks a free one
+    #[arg(long, env = "PINCER_LISTEN", value_name = "HOST[:PORT]")]
+    #[arg(default_value = "127.0.0.1", value_parser = resolve_with_port)]
     listen: SocketAddr,
 
     /// Reload running rooms whenever the game's files change, and show players its errors

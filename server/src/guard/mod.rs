@@ -1,5 +1,6 @@
 //! Who may connect, from which pages, and how often.
 
+mod afar;
 mod networks;
 mod origins;
 mod screen;
@@ -10,7 +11,7 @@ use std::net::IpAddr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use axum::http::HeaderMap;
+use axum::http::{HeaderMap, HeaderName};
 
 use networks::Networks;
 use origins::Pattern;
@@ -37,6 +38,11 @@ pub(crate) struct Args {
     #[arg(long, env = "PINCER_TRUSTED_PROXIES", value_name = "NETWORKS", default_value = "none")]
     trusted_proxies: Networks,
 
+    /// A header in which those proxies give the client's address, such as Fly-Client-IP
+    #[arg(long, env = "PINCER_CLIENT_IP_HEADER", value_name = "NAME")]
+    #[arg(requires = "trusted_proxies")]
+    client_ip_header: Option<HeaderName>,
+
     /// Websockets open at one time from one address; 0 is no limit
     #[arg(long, env = "PINCER_CONNECTIONS_PER_ADDRESS", value_name = "N", default_value_t = 100)]
     connections_per_address: u32,
@@ -58,7 +64,7 @@ pub(crate) struct Args {
     exempt: Networks,
 
     /// Addresses that may read /metrics; any opens it and none closes it
-    #[arg(long, env = "PINCER_METRICS_FROM", value_name = "NETWORKS", default_value = "private")]
+    #[arg(long, env = "PINCER_METRICS_FROM", value_name = "NETWORKS", default_value = "loopback")]
     metrics_from: Networks,
 }
 
@@ -83,19 +89,19 @@ impl Guard {
     }
 
     pub(crate) fn identify(&self, peer: Peer, headers: &HeaderMap) -> Visitor {
-        Visitor::new(peer, headers, &self.args.trusted_proxies)
+        let Args { trusted_proxies, client_ip_header, .. } = &self.args;
+        Visitor::new(peer, headers, trusted_proxies, client_ip_header.as_ref())
     }
 
     /// Counts a connection that is about to speak HTTP. A proxy's are many clients', so it is free.
     pub(crate) fn admit_connection(&self, peer: Peer) -> Option<AddressPermit> {
         let Args { trusted_proxies, exempt, .. } = &self.args;
         let is_free = trusted_proxies.contains(peer.address()) || exempt.contains(peer.address());
-        let permit =
-            self.permit(peer.address(), Hold::Http, self.http_limit().filter(|_| !is_free));
-        if permit.is_none() {
-            self.warn(&Visitor::direct(peer), "an address has too many HTTP connections");
-        }
-        permit
+        self.permit(peer.address(), Hold::Http, self.http_limit().filter(|_| !is_free))
+    }
+
+    pub(crate) fn warn_of_refused_connection(&self, peer: Peer) {
+        self.warn(&Visitor::direct(peer), "an address has too many HTTP connections");
     }
 
     /// Counts a websocket, and its one join.
@@ -162,7 +168,8 @@ impl Guard {
             return tracing::debug!(%address, "{what}");
         }
         if visitor.is_behind_unknown_proxy() {
-            tracing::warn!(%address, "{what}; if it is your proxy, name it in --trusted-proxies");
+            let hint = "have it send X-Forwarded-For, and name it in --trusted-proxies";
+            tracing::warn!(%address, "{what}; if it is your proxy, {hint}");
         } else {
             tracing::warn!(%address, "{what}");
         }

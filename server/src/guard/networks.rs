@@ -6,21 +6,30 @@ use std::str::FromStr;
 use ipnet::IpNet;
 
 const LOOPBACK: &str = "127.0.0.0/8, ::1";
-const PRIVATE: &str = "loopback, 10.0.0.0/8, 172.16.0.0/12, 192.168.0.0/16, fc00::/7";
+const PRIVATE: &str = "10.0.0.0/8, 172.16.0.0/12, 192.168.0.0/16, fc00::/7";
 const ANY: &str = "0.0.0.0/0, ::/0";
 
 /// Addresses, ranges and the names of well-known sets, with commas between.
-#[derive(Clone, Debug)]
-pub(super) struct Networks(Vec<IpNet>);
+#[derive(Clone, Debug, Default)]
+pub(super) struct Networks {
+    /// Those of `loopback` and `private`, which stand for whoever is near.
+    near: Vec<IpNet>,
+    others: Vec<IpNet>,
+}
 
 impl Networks {
     pub(super) fn contains(&self, address: IpAddr) -> bool {
-        self.0.iter().any(|network| network.contains(&address))
+        self.names(address) || self.near.iter().any(|network| network.contains(&address))
+    }
+
+    /// Whether it has the address for another reason than that it is near.
+    pub(super) fn names(&self, address: IpAddr) -> bool {
+        self.others.iter().any(|network| network.contains(&address))
     }
 
     pub(super) fn is_everything(&self) -> bool {
         let has_all = |is_v4| {
-            self.0.iter().any(|each| each.prefix_len() == 0 && each.addr().is_ipv4() == is_v4)
+            self.others.iter().any(|each| each.prefix_len() == 0 && each.addr().is_ipv4() == is_v4)
         };
         has_all(true) && has_all(false)
     }
@@ -30,14 +39,14 @@ impl FromStr for Networks {
     type Err = String;
 
     fn from_str(list: &str) -> Result<Self, String> {
-        let mut networks = Vec::new();
+        let Self { mut near, mut others } = Self::default();
         for item in list.split(',').map(str::trim) {
             match item {
                 "" | "none" => {}
-                "loopback" => networks.extend(LOOPBACK.parse::<Self>()?.0),
-                "private" => networks.extend(PRIVATE.parse::<Self>()?.0),
-                "any" => networks.extend(ANY.parse::<Self>()?.0),
-                _ => networks.push(parse_network(item).ok_or_else(|| {
+                "loopback" => near.extend(LOOPBACK.parse::<Self>()?.others),
+                "private" => near.extend(format!("{LOOPBACK}, {PRIVATE}").parse::<Self>()?.others),
+                "any" => others.extend(ANY.parse::<Self>()?.others),
+                _ => others.push(parse_network(item).ok_or_else(|| {
                     format!(
                         "{item:?} is not an address, a range such as 10.0.0.0/8, or one of \
                          loopback, private, any and none"
@@ -45,7 +54,7 @@ impl FromStr for Networks {
                 })?),
             }
         }
-        Ok(Self(networks))
+        Ok(Self { near, others })
     }
 }
 

@@ -70,7 +70,7 @@ pub(super) fn is_allowed(patterns: &[Pattern], origin: &str, host: &str) -> bool
     origin == "file://" || page.map(without_port).is_some_and(is_near)
 }
 
-fn without_port(host: &str) -> &str {
+pub(super) fn without_port(host: &str) -> &str {
     match host.rsplit_once(':') {
         Some((name, port)) if port.bytes().all(|byte| byte.is_ascii_digit()) => name,
         _ => host,

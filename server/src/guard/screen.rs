@@ -51,7 +51,9 @@ fn check_scraper(guard: &Guard, visitor: &Visitor) -> Result<(), HttpError> {
     if visitor.is_within(&guard.args.metrics_from) {
         return Ok(());
     }
-    Err(HttpError::new(StatusCode::FORBIDDEN, "forbidden", "your address is not in --metrics-from"))
+    let message = "your address is not in --metrics-from, whose `loopback` and `private` leave out \
+                   a request that has a public host name or came through a proxy";
+    Err(HttpError::new(StatusCode::FORBIDDEN, "forbidden", message))
 }
 
 /// Any page may read the API, and only those that may play can change anything.

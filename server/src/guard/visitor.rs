@@ -2,12 +2,15 @@
 
 use std::net::{IpAddr, SocketAddr};
 
-use axum::http::HeaderMap;
+use axum::http::{HeaderMap, HeaderName};
 
+use super::afar;
 use super::networks::Networks;
+use super::usage::subscriber;
 
 /// Longer than any real chain of proxies.
 const MAX_HOPS: usize = 16;
+static FORWARDED_FOR: HeaderName = HeaderName::from_static("x-forwarded-for");
 
 /// The other end of a TCP connection.
 #[derive(Clone, Copy)]
@@ -17,6 +20,10 @@ impl Peer {
     pub(crate) fn new(address: IpAddr) -> Self {
         // A listener on `[::]` sees IPv4 clients as IPv6 ones, all in one /64.
         Self(address.to_canonical())
+    }
+
+    pub(crate) fn shares_limits_with(self, other: Self) -> bool {
+        subscriber(self.0) == subscriber(other.0)
     }
 
     pub(super) fn address(self) -> IpAddr {
@@ -31,17 +38,29 @@ pub(crate) struct Visitor {
     /// Whom that address says it speaks for, with `None` for what is no address. It is not
     /// believed, so it can lose the visitor a privilege and never gain it one.
     claims: Vec<Option<IpAddr>>,
+    /// The request shows that it came from afar, however near its address is.
+    is_from_afar: bool,
 }
 
 impl Visitor {
     pub(super) fn direct(peer: Peer) -> Self {
-        Self { address: peer.0, claims: Vec::new() }
+        Self { address: peer.0, claims: Vec::new(), is_from_afar: false }
     }
 
     /// Each proxy adds its peer to the end of `X-Forwarded-For`, and a client can put anything at
     /// the start. So it is read from the end, for as long as the writer is trusted.
-    pub(super) fn new(peer: Peer, headers: &HeaderMap, proxies: &Networks) -> Self {
-        let lines = headers.get_all("x-forwarded-for").iter().rev();
+    ///
+    /// `client_header` takes its place in a request that has both it and a trusted peer.
+    pub(super) fn new(
+        peer: Peer,
+        headers: &HeaderMap,
+        proxies: &Networks,
+        client_header: Option<&HeaderName>,
+    ) -> Self {
+        let name = client_header
+            .filter(|&name| proxies.contains(peer.0) && headers.contains_key(name))
+            .unwrap_or(&FORWARDED_FOR);
+        let lines = headers.get_all(name).iter().rev();
         let hops = lines.flat_map(|line| line.as_bytes().rsplit(|&byte| byte == b','));
         let mut hops = hops.take(MAX_HOPS).map(parse_hop).peekable();
         let mut address = peer.0;
@@ -50,24 +69,27 @@ impl Visitor {
         {
             address = hop;
         }
-        Self { address, claims: hops.collect() }
+        let hides_its_client = !headers.contains_key(name) && afar::is_proxied(headers);
+        let is_from_afar = hides_its_client || afar::has_public_name(headers);
+        Self { address, claims: hops.collect(), is_from_afar }
     }
 
     pub(crate) fn address(&self) -> IpAddr {
         self.address
     }
 
-    /// A proxy on this machine that was not named does not make its clients local.
+    /// A proxy or a forwarded port on this machine does not make its clients local.
     pub(super) fn is_within(&self, networks: &Networks) -> bool {
-        let is_within = |claim: &Option<IpAddr>| match *claim {
-            Some(address) => networks.contains(address),
-            None => networks.is_everything(),
+        let has = |address| match self.is_from_afar {
+            true => networks.names(address),
+            false => networks.contains(address),
         };
-        networks.contains(self.address) && self.claims.iter().all(is_within)
+        let has_claim = |claim: &Option<IpAddr>| claim.map_or(networks.is_everything(), has);
+        has(self.address) && self.claims.iter().all(has_claim)
     }
 
     pub(super) fn is_behind_unknown_proxy(&self) -> bool {
-        !self.claims.is_empty()
+        !self.claims.is_empty() || self.is_from_afar && !afar::is_public_address(self.address)
     }
 }
 
@@ -89,7 +111,7 @@ mod tests {
             headers.append("x-forwarded-for", line.parse().unwrap());
         }
         let peer = Peer::new(peer.parse().unwrap());
-        let visitor = Visitor::new(peer, &headers, &proxies.parse().unwrap());
+        let visitor = Visitor::new(peer, &headers, &proxies.parse().unwrap(), None);
         (visitor.address.to_string(), visitor.is_within(&"loopback".parse().unwrap()))
     }
 

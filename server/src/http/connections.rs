@@ -1,69 +1,135 @@
-//! The connections that are speaking HTTP, by age, so that the oldest can make way for a newcomer.
+//! The connections that are speaking HTTP, by age, so that one can make way for a newcomer.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use tokio_util::sync::CancellationToken;
+use tokio::task::JoinHandle;
 
-/// A connection that is younger has not had its turn, and is never closed for another.
+use super::activity::Activity;
+use crate::guard::Peer;
+
+/// No connection is closed for another until it has been open, or idle, for this long.
 const FAIR_TURN: Duration = Duration::from_secs(1);
 const FIRST_SWEEP: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Connections {
-    /// When each began, and a token that is cancelled to close it or because it has ended.
-    by_age: VecDeque<(Instant, CancellationToken)>,
+    by_age: VecDeque<Connection>,
     /// Twice what the last sweep kept, so that sweeping costs a constant for each connection.
     sweep_at: usize,
 }
 
+struct Connection {
+    peer: Peer,
+    activity: Activity,
+    began: Instant,
+    task: JoinHandle<()>,
+}
+
 impl Connections {
-    /// The connection must close when its token is cancelled, and cancel it when it ends.
-    pub(super) fn add(&mut self, now: Instant) -> CancellationToken {
+    pub(super) fn spawn(
+        &mut self,
+        peer: Peer,
+        activity: Activity,
+        now: Instant,
+        serve: impl Future<Output = ()> + Send + 'static,
+    ) {
         if self.by_age.len() >= self.sweep_at {
-            self.by_age.retain(|(_, closed)| !closed.is_cancelled());
+            self.by_age.retain(|it| !it.task.is_finished());
             self.sweep_at = FIRST_SWEEP.max(2 * self.by_age.len());
         }
-        let closed = CancellationToken::new();
-        self.by_age.push_back((now, closed.clone()));
-        closed
+        self.by_age.push_back(Connection { peer, activity, began: now, task: tokio::spawn(serve) });
     }
 
-    /// Says whether there was one that has had its turn.
-    pub(super) fn close_oldest(&mut self, now: Instant) -> bool {
-        let has_had_its_turn = |(began, _): &mut (Instant, _)| now >= *began + FAIR_TURN;
-        while let Some((_, closed)) = self.by_age.pop_front_if(has_had_its_turn) {
-            if !closed.is_cancelled() {
-                closed.cancel();
-                return true;
-            }
-        }
-        false
+    /// Closes the oldest idle connection of such a peer, and says whether there was one.
+    pub(super) async fn close_idle(&mut self, now: Instant, of: impl Fn(Peer) -> bool) -> bool {
+        let is_idle =
+            |it: &Connection| it.activity.idle_since().is_some_and(|at| now >= at + FAIR_TURN);
+        self.close_first(|it| of(it.peer) && is_idle(it)).await
+    }
+
+    /// Closes the oldest, whatever it is doing, and says whether one had had its turn.
+    pub(super) async fn close_oldest(&mut self, now: Instant) -> bool {
+        self.close_first(|it| now >= it.began + FAIR_TURN).await
+    }
+
+    /// All that the connection held is free by the time this returns.
+    async fn close_first(&mut self, may_go: impl Fn(&Connection) -> bool) -> bool {
+        let place = self.by_age.iter().position(|it| may_go(it) && !it.task.is_finished());
+        let Some(Connection { task, .. }) = place.and_then(|it| self.by_age.remove(it)) else {
+            return false;
+        };
+        task.abort();
+        let _ = task.await;
+        true
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use std::future::pending;
+    use std::sync::{Arc, Weak};
 
-    #[test]
-    fn the_oldest_that_is_open_is_closed_but_not_before_it_has_had_its_turn() {
-        let (mut connections, start) = (Connections::default(), Instant::now());
-        let [ended, oldest, next] = [(); 3].map(|()| connections.add(start));
-        let young = connections.add(start + FAIR_TURN);
-        ended.cancel();
-        assert!(!connections.close_oldest(start));
-        assert!(connections.close_oldest(start + FAIR_TURN));
-        assert!(oldest.is_cancelled() && !next.is_cancelled());
-        assert!(connections.close_oldest(start + FAIR_TURN));
-        assert!(!connections.close_oldest(start + FAIR_TURN) && !young.is_cancelled());
+    use tokio::task::yield_now;
+
+    use super::*;
+    use crate::http::activity::Event;
+
+    fn peer(host: u8) -> Peer {
+        Peer::new([192, 0, 2, host].into())
     }
 
-    #[test]
-    fn those_that_have_ended_are_forgotten_behind_one_that_lasts() {
+    /// A connection that lasts, and something that it holds.
+    fn open(connections: &mut Connections, host: u8, events: &[Event], now: Instant) -> Weak<()> {
+        let (activity, held) = (Activity::new(now), Arc::new(()));
+        events.iter().for_each(|&event| activity.note(event, now));
+        let watched = Arc::downgrade(&held);
+        connections.spawn(peer(host), activity, now, async move {
+            let _held = held;
+            pending().await
+        });
+        watched
+    }
+
+    fn are_open<const N: usize>(connections: &[Weak<()>; N]) -> [bool; N] {
+        connections.each_ref().map(|it| it.strong_count() > 0)
+    }
+
+    #[tokio::test]
+    async fn the_oldest_that_is_open_is_closed_but_not_before_it_has_had_its_turn() {
+        let (mut connections, start) = (Connections::default(), Instant::now());
+        let later = start + FAIR_TURN;
+        connections.spawn(peer(1), Activity::new(start), start, async {});
+        let all = [start, start, later].map(|at| open(&mut connections, 1, &[], at));
+        yield_now().await;
+        assert!(!connections.close_oldest(start).await);
+        assert!(connections.close_oldest(later).await);
+        assert_eq!(are_open(&all), [false, true, true]);
+        assert!(connections.close_oldest(later).await && !connections.close_oldest(later).await);
+        assert_eq!(are_open(&all), [false, false, true]);
+    }
+
+    #[tokio::test]
+    async fn only_an_idle_connection_of_the_right_peer_is_closed_as_idle() {
+        let (mut connections, start) = (Connections::default(), Instant::now());
+        let (busy, idle) = (&[Event::Response][..], &[Event::Response, Event::Flushed][..]);
+        let all = [(1, busy), (2, idle), (1, idle)];
+        let all = all.map(|(host, events)| open(&mut connections, host, events, start));
+        let first = |it: Peer| it.shares_limits_with(peer(1));
+        assert!(!connections.close_idle(start, first).await);
+        assert!(connections.close_idle(start + FAIR_TURN, first).await);
+        assert!(!connections.close_idle(start + FAIR_TURN, first).await);
+        assert_eq!(are_open(&all), [true, true, false]);
+    }
+
+    #[tokio::test]
+    async fn those_that_have_ended_are_forgotten_behind_one_that_lasts() {
         let (mut connections, now) = (Connections::default(), Instant::now());
-        let _lasting = connections.add(now);
-        (0..1000).for_each(|_| connections.add(now).cancel());
+        open(&mut connections, 1, &[], now);
+        for _ in 0..1000 {
+            connections.spawn(peer(1), Activity::new(now), now, async {});
+            yield_now().await;
+        }
         assert!(connections.by_age.len() <= FIRST_SWEEP);
     }
 }

@@ -2,41 +2,35 @@
 
 use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
-use std::pin::pin;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use axum::Router;
+use futures_util::FutureExt;
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
-use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::rt::TokioIo;
 use hyper_util::service::TowerToHyperService;
 use socket2::SockRef;
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
-use tokio::task::yield_now;
 use tokio::time::{sleep, timeout};
 use tokio_rustls::server::TlsStream;
 use tokio_util::either::Either;
 
+use super::activity::{Activity, Event};
 use super::connections::Connections;
 use super::descriptors;
 use super::metered::Metered;
-use crate::guard::Peer;
+use crate::guard::{AddressPermit, Guard, Peer};
 use crate::logging::Throttle;
 use crate::server::Server;
 
-/// Connections that are speaking HTTP at one time. More wait in the backlog.
+/// Connections that are speaking HTTP at one time. Unless one is idle, more wait in the backlog.
 const MAX_HTTP_CONNECTIONS: usize = 4096;
 /// Connections that the kernel holds for us, if its own limit allows so many.
 const BACKLOG: u32 = 16_384;
-const HEADER_TIMEOUT: Duration = Duration::from_secs(5);
 const MAX_HEADER_BYTES: usize = 32 << 10;
-/// A connection is reused for this long. It may then finish its last response, however large,
-/// while it takes [`LEAST_PROGRESS`] bytes in each such period.
-const KEEP_ALIVE: Duration = Duration::from_secs(30);
-const LEAST_PROGRESS: usize = 128 << 10;
 /// Bytes that the kernel holds for a client that is not reading. Left alone it would hold
 /// megabytes, which is minutes of stale snapshots.
 const KERNEL_SEND_QUEUE: u32 = 64 << 10;
@@ -64,7 +58,13 @@ pub(crate) fn bind(address: SocketAddr) -> io::Result<TcpListener> {
 pub(super) async fn accept(listener: TcpListener, router: Router, server: Arc<Server>) {
     let permits = Arc::new(Semaphore::new(MAX_HTTP_CONNECTIONS));
     let (mut connections, warnings) = (Connections::default(), Throttle::new());
-    while let Ok(permit) = permits.clone().acquire_owned().await {
+    loop {
+        let Ok(permit) = permits.clone().try_acquire_owned() else {
+            if !connections.close_idle(Instant::now(), |_| true).await {
+                let _ = timeout(PAUSE_WHEN_FULL, permits.acquire()).await;
+            }
+            continue;
+        };
         let accepted = match descriptors::are_short() {
             true => Err(io::Error::other("the limit on open files is reached")),
             false => listener.accept().await,
@@ -72,14 +72,16 @@ pub(super) async fn accept(listener: TcpListener, router: Router, server: Arc<Se
         match accepted {
             Ok((stream, peer)) => {
                 let peer = Peer::new(peer.ip());
-                // No answer: it could take a handshake, which is the cost that the limit bounds.
-                let Some(counted) = server.guard.admit_connection(peer) else { continue };
-                let (router, server) = (router.clone(), server.clone());
-                let closed = connections.add(Instant::now());
-                tokio::spawn(async move {
-                    let _held = (counted, closed.drop_guard_ref());
-                    let serving = serve(stream, peer, router, server, Arc::new(permit));
-                    closed.run_until_cancelled(serving).await;
+                let Some(counted) = admit(peer, &server.guard, &mut connections).await else {
+                    // No answer: it could take a handshake, which is the cost that the limit bounds.
+                    server.guard.warn_of_refused_connection(peer);
+                    continue;
+                };
+                let (router, server, now) = (router.clone(), server.clone(), Instant::now());
+                let activity = Activity::new(now);
+                connections.spawn(peer, activity.clone(), now, async move {
+                    let _counted = counted;
+                    serve(stream, peer, activity, router, server, Arc::new(permit)).await;
                 });
             }
             Err(error) if is_the_peers(&error) => {}
@@ -93,12 +95,19 @@ pub(super) async fn accept(listener: TcpListener, router: Router, server: Arc<Se
     }
 }
 
+/// An address that is at its limit gives up an idle connection for the new one.
+async fn admit(peer: Peer, guard: &Guard, connections: &mut Connections) -> Option<AddressPermit> {
+    if let Some(counted) = guard.admit_connection(peer) {
+        return Some(counted);
+    }
+    connections.close_idle(Instant::now(), |other| other.shares_limits_with(peer)).await;
+    guard.admit_connection(peer)
+}
+
 /// Frees a descriptor, or gives one time to come free. Players' websockets are never closed for it.
 async fn make_way(connections: &mut Connections) {
-    if connections.close_oldest(Instant::now()) {
-        // Its task closes it.
-        yield_now().await;
-    } else {
+    let now = Instant::now();
+    if !connections.close_idle(now, |_| true).await && !connections.close_oldest(now).await {
         sleep(PAUSE_WHEN_FULL).await;
     }
 }
@@ -110,6 +119,7 @@ fn is_the_peers(error: &io::Error) -> bool {
 async fn serve(
     stream: TcpStream,
     peer: Peer,
+    activity: Activity,
     router: Router,
     server: Arc<Server>,
     permit: HttpPermit,
@@ -124,30 +134,23 @@ async fn serve(
             Err(error) => return tracing::debug!(%error, "a TLS handshake failed"),
         },
     };
-    let written = Arc::new(AtomicUsize::new(0));
-    let stream: Stream = Metered { stream, written: written.clone() };
+    activity.note(Event::Opened, Instant::now());
+    let stream: Stream = Metered { stream, activity: activity.clone() };
     let router = TowerToHyperService::new(router);
-    let service = service_fn(move |mut request: hyper::Request<hyper::body::Incoming>| {
+    let service = service_fn(|mut request: hyper::Request<hyper::body::Incoming>| {
+        activity.note(Event::Request, Instant::now());
         request.extensions_mut().insert(permit.clone());
         let visitor = server.guard.identify(peer, request.headers());
         request.extensions_mut().insert(visitor);
-        router.call(request)
+        router.call(request).inspect(|_| activity.note(Event::Response, Instant::now()))
     });
-    let mut connection = pin!(
-        http1::Builder::new()
-            .timer(TokioTimer::new())
-            .header_read_timeout(HEADER_TIMEOUT)
-            .max_buf_size(MAX_HEADER_BYTES)
-            .serve_connection(TokioIo::new(stream), service)
-            .with_upgrades()
-    );
-    if timeout(KEEP_ALIVE, connection.as_mut()).await.is_err() {
-        connection.as_mut().graceful_shutdown();
-        written.store(0, Ordering::Relaxed);
-        while timeout(KEEP_ALIVE, connection.as_mut()).await.is_err()
-            && written.swap(0, Ordering::Relaxed) >= LEAST_PROGRESS
-        {}
-    }
+    // hyper's own timeout cannot tell an idle connection from a header that never ends.
+    let connection = http1::Builder::new()
+        .header_read_timeout(None)
+        .max_buf_size(MAX_HEADER_BYTES)
+        .serve_connection(TokioIo::new(stream), service)
+        .with_upgrades();
+    activity.limit(connection).await;
 }
 
 fn tune(stream: &TcpStream) -> io::Result<()> {

@@ -1,16 +1,17 @@
-//! A stream that counts what is written, so that a slow download can be told from a stalled one.
+//! A stream that tells its connection's [`Activity`] what passes.
 
 use std::io::{self, IoSlice};
 use std::pin::Pin;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::task::{Context, Poll};
+use std::task::{Context, Poll, ready};
+use std::time::Instant;
 
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 
+use super::activity::{Activity, Event};
+
 pub(super) struct Metered<S> {
     pub(super) stream: S,
-    pub(super) written: Arc<AtomicUsize>,
+    pub(super) activity: Activity,
 }
 
 impl<S: AsyncRead + Unpin> AsyncRead for Metered<S> {
@@ -19,7 +20,12 @@ impl<S: AsyncRead + Unpin> AsyncRead for Metered<S> {
         context: &mut Context<'_>,
         buffer: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.stream).poll_read(context, buffer)
+        let before = buffer.filled().len();
+        ready!(Pin::new(&mut self.stream).poll_read(context, buffer))?;
+        if buffer.filled().len() > before {
+            self.activity.note(Event::Read, Instant::now());
+        }
+        Poll::Ready(Ok(()))
     }
 }
 
@@ -38,9 +44,8 @@ impl<S: AsyncWrite + Unpin> AsyncWrite for Metered<S> {
         slices: &[IoSlice<'_>],
     ) -> Poll<io::Result<usize>> {
         let outcome = Pin::new(&mut self.stream).poll_write_vectored(context, slices);
-        if let Poll::Ready(Ok(written)) = outcome {
-            self.written.fetch_add(written, Ordering::Relaxed);
-        }
+        let taken = if let Poll::Ready(Ok(taken)) = outcome { taken } else { 0 };
+        self.activity.note(Event::Write { taken }, Instant::now());
         outcome
     }
 
@@ -49,7 +54,9 @@ impl<S: AsyncWrite + Unpin> AsyncWrite for Metered<S> {
     }
 
     fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.stream).poll_flush(context)
+        ready!(Pin::new(&mut self.stream).poll_flush(context))?;
+        self.activity.note(Event::Flushed, Instant::now());
+        Poll::Ready(Ok(()))
     }
 
     fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {

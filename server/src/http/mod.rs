@@ -1,5 +1,6 @@
 //! The routes.
 
+mod activity;
 mod api;
 mod connections;
 mod descriptors;
