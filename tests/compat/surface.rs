@@ -89,7 +89,8 @@ fn outputs(release: &Release) -> Facts {
     note("path", &mut pincer(&path), Detail::Types(&["length"]));
     let server = release.serve(&[]);
     let play = ["--bots", "1", "--duration", "1", "--timeout", "60", "--style", "wander", "--json"];
-    // Which of its figures are null depends on the machine.
+    // Its speed, and which of its figures are null, depend on the machine.
+    let play = play.into_iter().chain(["--min-snapshots", "0", "--max-ack-p99", "60000"]);
     note("pincer-bot", binary("pincer-bot").arg(server.url()).args(play), Detail::Names);
     facts.retain(|fact| !fact.starts_with("check.warnings["));
     facts

@@ -49,3 +49,20 @@ fn bots_that_lose_their_server_fail_the_run() {
         assert_eq!(run.counts(), (Some(1), [6, 0, 6, 0]), "{run:?}");
     });
 }
+
+#[cfg(unix)]
+#[test]
+fn a_server_that_freezes_fails_the_run_by_default() {
+    let server = Server::start(GAME, &[]);
+    std::thread::scope(|scope| {
+        let flags = "--bots 4 --duration 4 --timeout 600";
+        let bots = scope.spawn(|| BotRun::judging(&server.url(), flags));
+        server.await_metric("pincer_heroes", |heroes| heroes == 4.0);
+        let ticks = server.metric("pincer_ticks_total").unwrap();
+        server.await_metric("pincer_ticks_total", |now| now > ticks + 10.0);
+        server.signal(rustix::process::Signal::STOP);
+        let run = bots.join().unwrap();
+        assert_eq!(run.counts(), (Some(1), [4, 0, 0, 0]), "{run:?}");
+        assert!(run.report["faults"].to_string().contains("snapshot"), "{run:?}");
+    });
+}

@@ -14,8 +14,14 @@ pub struct BotRun {
 }
 
 impl BotRun {
-    /// Runs bots to the end, with flags that are split at spaces.
+    /// Runs bots to the end, with flags that are split at spaces. Speed is not judged, since a
+    /// debug build on a busy machine has none to count on.
     pub fn against(url: &str, flags: &str) -> Self {
+        Self::judging(url, &format!("{flags} --min-snapshots 0 --max-ack-p99 600000"))
+    }
+
+    /// As [`against`](Self::against), with the default thresholds.
+    pub fn judging(url: &str, flags: &str) -> Self {
         let mut command = binary("pincer-bot");
         let output = command.args([url, "--json"]).args(flags.split(' ')).output().unwrap();
         let report = serde_json::from_slice(&output.stdout);

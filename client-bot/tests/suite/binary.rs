@@ -7,18 +7,21 @@ use serde_json::{Value, json};
 
 use crate::mock::{Manner, Mock};
 
-struct Ran {
-    status: i32,
-    stdout: String,
-    stderr: String,
+/// For tests of anything but speed, which a busy machine must not fail.
+const LENIENT: &str = "--min-snapshots 0 --max-ack-p99 60000";
+
+pub(crate) struct Ran {
+    pub(crate) status: i32,
+    pub(crate) stdout: String,
+    pub(crate) stderr: String,
 }
 
 impl Ran {
-    fn json(&self) -> Value {
+    pub(crate) fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).expect(&self.stderr)
     }
 
-    fn number(&self, pointer: &str) -> f64 {
+    pub(crate) fn number(&self, pointer: &str) -> f64 {
         self.json().pointer(pointer).and_then(Value::as_f64).expect(&self.stdout)
     }
 
@@ -27,13 +30,18 @@ impl Ran {
     }
 
     /// The exit status, and then the bots that connected, failed, were dropped and lost sync.
-    fn counts(&self) -> (i32, [u32; 4]) {
+    pub(crate) fn counts(&self) -> (i32, [u32; 4]) {
         let keys = ["/connected", "/failed", "/dropped", "/desyncs"];
         (self.status, keys.map(|key| self.number(key) as u32))
     }
 }
 
 fn run(url: &str, flags: &str, more: &[&str]) -> Ran {
+    judged(url, &format!("{flags} {LENIENT}"), more)
+}
+
+/// With the default thresholds, unless the flags give others.
+pub(crate) fn judged(url: &str, flags: &str, more: &[&str]) -> Ran {
     let mut command = Command::new(env!("CARGO_BIN_EXE_pincer-bot"));
     let output = command.arg(url).args(flags.split_whitespace()).args(more).output().unwrap();
     let [stdout, stderr] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
@@ -68,7 +76,6 @@ fn every_mishap_fails_the_run_and_is_explained() {
             "no snapshot for 3s (4 bots)",
         ),
         (Manner::Corrupts, "--duration 600", [4, 0, 0, 4], "the replica's checksum is"),
-        (Manner::Honest, "--duration 0.2 --min-snapshots 1e6", [4, 0, 0, 0], "is below 1000000"),
     ] {
         let ran = against(manner, &format!("--bots 4 {flags}"));
         assert_eq!(ran.counts(), (1, counts), "{manner:?}");
@@ -80,12 +87,6 @@ fn every_mishap_fails_the_run_and_is_explained() {
 fn only_the_sample_decodes() {
     let ran = against(Manner::Corrupts, "--bots 5 --decode 2 --duration 3 --style wander");
     assert_eq!((ran.counts(), ran.number("/decoding")), ((1, [5, 0, 0, 2]), 2.0));
-}
-
-#[test]
-fn a_server_that_hangs_until_the_end_shows_in_the_latencies() {
-    let ran = against(Manner::Freezes, "--bots 2 --duration 2 --timeout 600");
-    assert!(ran.number("/input_ack_ms/p99") > 1000.0, "{}", ran.stdout);
 }
 
 #[test]
@@ -194,7 +195,7 @@ fn spectators_follow_a_bot_over_tls_and_everyone_leaves_cleanly() {
 
 #[test]
 fn the_search_finds_the_number_of_seats() {
-    let flags = "--find-max --bots 2 --warmup 0 --duration 1 --min-snapshots 0 --max-ack-p99 60000";
+    let flags = "--find-max --bots 2 --warmup 0 --duration 1";
     let ran = against(Manner::Seats(3), flags);
     let steps = ran.json()["find_max"]["steps"].as_array().unwrap().clone();
     assert_eq!(Value::from_iter(steps.iter().map(|step| step["bots"].clone())), json!([2, 4, 3]));
@@ -242,7 +243,7 @@ fn it_prints_its_version_its_examples_and_completions() {
         ("completions", "bash", "--churn-stall"),
         ("completions", "zsh", "#compdef pincer-bot"),
     ] {
-        let ran = run(first, rest, &[]);
+        let ran = judged(first, rest, &[]);
         assert!(ran.status == 0 && ran.stdout.contains(expected), "{first}: {}", ran.stderr);
     }
     assert!(run("--json", "", &[]).stderr.contains("<URL>"));

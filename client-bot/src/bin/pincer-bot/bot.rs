@@ -189,9 +189,15 @@ impl Bot<'_> {
         if let Some(cause) = swarm.unreachable.get().filter(|_| entrance == Entrance::First) {
             return Err(Setback::new(cause.clone(), Remedy::None));
         }
-        let asked = Instant::now();
+        let (asked, index, has_chosen) =
+            (Instant::now(), self.index, self.absence == Absence::Chosen);
         let open = async { Ok(Connection::open(&options.url, self.join().await?).await?) };
-        let opened = timeout(options.timeout, open).await.unwrap_or_else(|_| {
+        let opened = tokio::select! {
+            opened = timeout(options.timeout, open) => opened,
+            // Or churn would hide a frozen server, which soon has no bot left to keep waiting.
+            never = swarm.count_wait(index), if has_chosen => match never {},
+        };
+        let opened = opened.unwrap_or_else(|_| {
             let cause = format!("no welcome from {} within {:?}", options.url, options.timeout);
             Err(Setback::new(cause, Remedy::Wait))
         });

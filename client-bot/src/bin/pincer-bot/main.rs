@@ -59,7 +59,7 @@ fn print_completions(shell: Shell) -> ExitCode {
 
 fn run(mut options: Options) -> ExitCode {
     // Found out now, and not after an hour's run.
-    let (html, players, runtime) = match prepare(&mut options) {
+    let (html, players, runtime, interrupt) = match prepare(&mut options) {
         Ok(prepared) => prepared,
         Err(fault) => {
             eprintln!("error: {fault}");
@@ -67,7 +67,7 @@ fn run(mut options: Options) -> ExitCode {
         }
     };
     let options = Arc::new(options);
-    let outcome = runtime.block_on(test(&options, &Arc::new(players)));
+    let outcome = runtime.block_on(test(&options, &Arc::new(players), &interrupt));
     // A look-up of a host name may still be hanging.
     runtime.shutdown_background();
 
@@ -79,7 +79,9 @@ fn run(mut options: Options) -> ExitCode {
     if faults.is_empty() && published.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-fn prepare(options: &mut Options) -> Result<(Option<File>, Players, Runtime), String> {
+fn prepare(
+    options: &mut Options,
+) -> Result<(Option<File>, Players, Runtime, CancellationToken), String> {
     options.check_and_load()?;
     allow_sockets(options)?;
     let create = |path: &std::path::PathBuf| {
@@ -91,7 +93,27 @@ fn prepare(options: &mut Options) -> Result<(Option<File>, Players, Runtime), St
         1 => Builder::new_current_thread().enable_all().build(),
         threads => Builder::new_multi_thread().worker_threads(threads).enable_all().build(),
     };
-    Ok((html, players, runtime.map_err(|error| format!("cannot start threads: {error}"))?))
+    let runtime = runtime.map_err(|error| format!("cannot start threads: {error}"))?;
+    let interrupt = runtime.block_on(async { interrupt() });
+    let interrupt = interrupt.map_err(|error| format!("cannot listen for signals: {error}"))?;
+    Ok((html, players, runtime, interrupt))
+}
+
+/// Is cancelled by Ctrl-C, or by the signal with which CI jobs and containers are stopped.
+fn interrupt() -> io::Result<CancellationToken> {
+    #[cfg(unix)]
+    let signals = {
+        use tokio::signal::unix::{SignalKind, signal};
+        [signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?]
+    };
+    #[cfg(windows)]
+    let signals = [tokio::signal::windows::ctrl_c()?];
+    let interrupt = CancellationToken::new();
+    for mut signal in signals {
+        let interrupt = interrupt.clone();
+        tokio::spawn(async move { signal.recv().await.map(|()| interrupt.cancel()) });
+    }
+    Ok(interrupt)
 }
 
 /// Raises the limit on open files to what the bots need.
@@ -110,22 +132,15 @@ fn allow_sockets(options: &Options) -> Result<(), String> {
     }
 }
 
-async fn test(options: &Arc<Options>, players: &Arc<Players>) -> Outcome {
-    let interrupt = CancellationToken::new();
-    let on_ctrl_c = interrupt.clone();
-    tokio::spawn(async move {
-        if tokio::signal::ctrl_c().await.is_ok() {
-            on_ctrl_c.cancel();
-        }
-    });
+async fn test(
+    options: &Arc<Options>,
+    players: &Arc<Players>,
+    interrupt: &CancellationToken,
+) -> Outcome {
     if options.find_max {
-        search::find_max(options, players, &interrupt).await
-    } else {
-        Outcome {
-            run: swarm::run(options, players, options.bots, &interrupt).await,
-            find_max: None,
-        }
+        return search::find_max(options, players, interrupt).await;
     }
+    Outcome { run: swarm::run(options, players, options.bots, interrupt).await, find_max: None }
 }
 
 fn publish(outcome: &Outcome, json: bool, html: Option<File>) -> Result<(), String> {

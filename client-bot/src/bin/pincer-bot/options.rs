@@ -50,7 +50,8 @@ pub(crate) fn command() -> Command {
 
 /// Puts a Pincer server under load, and checks what it sends back.
 ///
-/// Exits with 1 if a bot failed to join, was dropped or lost sync, or if a threshold was missed.
+/// Exits with 1 if a bot failed to join, was dropped or lost sync, or if a threshold was missed. By
+/// default those fail a server whose snapshots fall clearly short, or whose acks stall.
 #[derive(Debug, Parser)]
 #[command(name = "pincer-bot", version, after_help = EXAMPLES)]
 pub(crate) struct Options {
@@ -163,14 +164,17 @@ pub(crate) struct Network {
     pub(crate) churn_stall: Duration,
 }
 
-#[derive(Args, Clone, Copy, Debug, Default)]
+#[derive(Args, Clone, Copy, Debug, Default, Serialize)]
 pub(crate) struct Thresholds {
-    /// Fail below this many snapshots a second for each bot
+    /// Fail below this many snapshots a second for each bot [default: 90% of the tick rate]
     #[arg(long, value_name = "N", value_parser = threshold)]
     pub(crate) min_snapshots: Option<f64>,
-    /// Fail if the 99th percentile of input-to-ack time is above this
+    /// Fail if the 99th percentile of input-to-ack time is above this [default: about 1000]
     #[arg(long, value_name = "MS", value_parser = threshold)]
     pub(crate) max_ack_p99: Option<f64>,
+    /// Fail if the server keeps any bot waiting for longer [default: about 2000]
+    #[arg(long, value_name = "MS", value_parser = threshold)]
+    pub(crate) max_wait: Option<f64>,
     /// Fail above this many bytes a second for each bot
     #[arg(long, value_name = "N", value_parser = threshold)]
     pub(crate) max_bytes: Option<f64>,
@@ -210,12 +214,14 @@ impl Options {
 }
 
 impl Network {
-    /// The most by which these settings can put off an ack.
-    pub(crate) fn most_added(&self) -> Duration {
-        self.latency
-            + self.jitter
-            + self.stall
-            + self.churn.map_or(Duration::ZERO, |_| self.churn_stall)
+    /// The most that is added to a round trip.
+    pub(crate) fn delay(&self) -> Duration {
+        self.latency + self.jitter
+    }
+
+    /// The most by which one stall of each kind can put off an ack.
+    pub(crate) fn longest_stall(&self) -> Duration {
+        self.stall + self.churn.map_or(Duration::ZERO, |_| self.churn_stall)
     }
 }
 

@@ -40,6 +40,11 @@ impl Pace {
         self.due(self.next)
     }
 
+    /// When the first input that has no ack was due, or will be.
+    pub(crate) fn oldest_due(&self) -> Instant {
+        self.due(self.oldest)
+    }
+
     /// The inputs to send now. Like a real client it sends no backlog older than a second, of
     /// which a server would use none. The next ack answers for those too.
     pub(crate) fn take_due(&mut self, now: Instant) -> Range<u32> {

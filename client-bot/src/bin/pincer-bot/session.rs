@@ -70,6 +70,8 @@ pub(crate) struct Session<'a> {
     churn: Option<Churn>,
     /// When it joined, or last came out of a stall. It is not late for what was due before.
     awake_since: Instant,
+    /// Since when it has gone without the ack that it is owed, put off by its own stalls.
+    waiting_since: Instant,
     /// When it last came out of a long stall.
     long_stall_ended: Option<Instant>,
     heard_at: Instant,
@@ -94,6 +96,7 @@ impl<'a> Session<'a> {
             stalls: Stalls::new(network, dice.split(), now),
             churn: Churn::new(&network, dice.split(), now),
             awake_since: now,
+            waiting_since: now,
             long_stall_ended: None,
             heard_at: now,
             last_snapshot: None,
@@ -211,7 +214,11 @@ impl<'a> Session<'a> {
         let Some(hero) = self.seat.hero else { return Ok(()) };
         tally.snapshots += 1;
         tally.bytes += bytes - std::mem::replace(&mut self.bytes_counted, bytes);
+        let oldest_due = self.pace.oldest_due();
         self.pace.acked(header.ack, now).for_each(|wait| tally.ack.record(wait));
+        if self.pace.oldest_due() > oldest_due {
+            self.waiting_since = self.pace.oldest_due().max(self.awake_since);
+        }
         if let Some(at) = last_at {
             tally.skipped_ticks +=
                 u64::from(header.tick.saturating_sub(last.tick).saturating_sub(1));
@@ -233,6 +240,12 @@ impl<'a> Session<'a> {
         }
         if !due.is_empty() {
             let mut tally = self.swarm.tally(self.index);
+            let first_snapshot = self.awake_since
+                + Duration::from_secs(1) / game.tick_rate
+                + self.swarm.options.network.delay() / 2;
+            let listened = due.clone().filter(|&seq| self.pace.due(seq) >= first_snapshot);
+            tally.snapshots_due += listened.count() as u64;
+            tally.waited(now - self.waiting_since);
             tally.inputs += due.len() as u64;
             due.for_each(|seq| tally.lag.record(now - self.pace.due(seq).max(self.awake_since)));
         }
@@ -240,7 +253,9 @@ impl<'a> Session<'a> {
 
     async fn stall_until(&mut self, end: Instant) {
         self.swarm.roster().count.stalls += 1;
-        if end > Instant::now() + LONG_STALL {
+        let length = end - Instant::now();
+        self.waiting_since += length;
+        if length > LONG_STALL {
             self.long_stall_ended = Some(end);
         }
         self.swarm.doze_until(end).await;

@@ -1,9 +1,10 @@
 //! One run: the bots join, play while they are measured, and leave.
 
 use std::collections::BTreeMap;
+use std::convert::Infallible;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use pincer_protocol::message::Welcome;
 use pincer_protocol::{DecodeError, EntityId};
@@ -76,6 +77,16 @@ impl Swarm {
         while Instant::now() < end && !self.is_over() {
             sleep_until(end.min(Instant::now() + DOZE)).await;
         }
+    }
+
+    /// Counts a bot as kept waiting, from now until this is dropped or the run is over.
+    pub(crate) async fn count_wait(&self, bot: u32) -> Infallible {
+        let since = Instant::now();
+        while !self.is_over() {
+            self.tally(bot).waited(since.elapsed());
+            sleep_until(Instant::now() + DOZE).await;
+        }
+        std::future::pending().await
     }
 
     pub(crate) fn size_with_spectators(&self) -> u32 {
@@ -175,7 +186,7 @@ pub(crate) async fn run(
     size: u32,
     interrupt: &CancellationToken,
 ) -> Run {
-    let start = Instant::now();
+    let (start, date) = (Instant::now(), SystemTime::now());
     let swarm = Arc::new(Swarm::new(options, players, size, start));
     let mut bots = tokio::spawn(launch(Arc::clone(&swarm), start));
     let mut watch = Watch::new(&swarm, start, interrupt);
@@ -203,7 +214,7 @@ pub(crate) async fn run(
     measured.tally.gap.add(&last_words.gap);
 
     let tick_rate = lock(&swarm.last_game).as_ref().map(|game| game.tick_rate);
-    let mut run = Run::new(options, size, tick_rate, &swarm.roster(), &measured);
+    let mut run = Run::new(options, date, size, tick_rate, &swarm.roster(), &measured);
     run.measured_from = ratio(measured_from.as_secs_f64(), 1.0);
     run.timeline = watch.timeline;
     run.faults.extend(saved_early.and(players.save()).err());

@@ -33,6 +33,8 @@ impl Times {
 #[derive(Clone, Default)]
 pub(crate) struct Tally {
     pub(crate) snapshots: u64,
+    /// The ticks for which a bot was listening: not stalled, and not just joined.
+    pub(crate) snapshots_due: u64,
     pub(crate) bytes: u64,
     pub(crate) inputs: u64,
     pub(crate) skipped_ticks: u64,
@@ -46,11 +48,14 @@ pub(crate) struct Tally {
     pub(crate) gap: Times,
     /// From when an input was due to when its bot got to it.
     pub(crate) lag: Times,
+    /// The longest that the server had kept a bot waiting, whether or not it answered in the end.
+    pub(crate) longest_wait: Duration,
 }
 
 impl Tally {
     pub(crate) fn add(&mut self, other: &Self) {
         self.snapshots += other.snapshots;
+        self.snapshots_due += other.snapshots_due;
         self.bytes += other.bytes;
         self.inputs += other.inputs;
         self.skipped_ticks += other.skipped_ticks;
@@ -61,6 +66,11 @@ impl Tally {
         self.ack.add(&other.ack);
         self.gap.add(&other.gap);
         self.lag.add(&other.lag);
+        self.waited(other.longest_wait);
+    }
+
+    pub(crate) fn waited(&mut self, time: Duration) {
+        self.longest_wait = self.longest_wait.max(time);
     }
 }
 

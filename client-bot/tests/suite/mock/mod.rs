@@ -30,6 +30,14 @@ pub(crate) enum Manner {
     Corrupts,
     /// Does nothing at all after its third snapshot.
     Freezes,
+    /// Does nothing for 3 s after its third snapshot, and then catches up on every tick.
+    Pauses,
+    /// Freezes, and answers no join that has a token or a resume.
+    Hangs,
+    /// Sends only every other snapshot.
+    Limps,
+    /// Sends every snapshot, and acks nothing.
+    Ignores,
     /// Closes the socket, with no word, after its third snapshot.
     HangsUp,
     /// Hangs up, and then takes no resume and gives every join a new player.
@@ -134,6 +142,9 @@ async fn serve(
             visit.send(ServerMessage::Redirect { url: format!("{url}?{}", hops + 1) }).await
         }
         Manner::Dies if join.token.is_some() || join.resume.is_some() => Ok(()),
+        Manner::Hangs if join.token.is_some() || join.resume.is_some() => {
+            std::future::pending().await
+        }
         _ => visit.seat(*join).await,
     }
 }

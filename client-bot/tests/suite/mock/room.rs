@@ -99,7 +99,10 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Visit<S> {
                     self.send(ServerMessage::Welcome(welcome.clone().into())).await?;
                 }
                 (4, Manner::HangsUp | Manner::Forgets | Manner::Dies) => return Ok(()),
-                (4, Manner::Freezes) => std::future::pending().await,
+                (4, Manner::Freezes | Manner::Hangs) => std::future::pending().await,
+                (4, Manner::Pauses) => tokio::time::sleep(Duration::from_secs(3)).await,
+                (_, Manner::Limps) if tick % 2 == 0 => continue,
+                (_, Manner::Ignores) => room.ack = 0,
                 (4, Manner::Ends(code)) => return self.refuse(Refusal::new(code, "over")).await,
                 _ => {}
             }

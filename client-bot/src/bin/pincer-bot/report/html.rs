@@ -1,7 +1,7 @@
 //! The report as one page, with no script and nothing to fetch.
 
 use super::plot::Plot;
-use super::{Outcome, Run, Sample, Search, text};
+use super::{Outcome, Percentiles, Run, Sample, Search, text};
 
 /// A line's name, and how to get its value from a point of the test.
 type Line<T> = (&'static str, fn(&T) -> Option<f64>);
@@ -34,9 +34,11 @@ impl Outcome {
 }
 
 fn timeline(run: &Run) -> String {
+    let mut samples = run.timeline.clone();
+    let outages = fill_outages(&mut samples, run.input_ack_ms.max);
     let plot = |title, lines: &[Line<Sample>]| {
-        let lines = points(&run.timeline, |sample| sample.time, lines);
-        Plot { title, x_label: "seconds", shaded: run.measured_from, lines }.html()
+        let (lines, outages) = (points(&samples, |sample| sample.time, lines), outages.clone());
+        Plot { title, x_label: "seconds", shaded: run.measured_from, outages, lines }.html()
     };
     let acks: [Line<Sample>; 3] = [
         ("p50", |it| it.input_ack_ms.p50),
@@ -53,9 +55,29 @@ fn timeline(run: &Run) -> String {
         plot("pincer-bot: CPU, % of a core", &[("", |it| Some(it.cpu_cores * 100.0))]),
         plot("pincer-bot: inputs sent late by, ms", &lags),
     ];
-    let note =
-        "The shaded time is joining and warming up, which the rates and ack times leave out.";
-    format!("<div class=\"plots\">\n{}</div>\n{}", plots.concat(), paragraph("note", note))
+    let mut note = String::from(
+        "The grey time is joining and warming up, which the rates and ack times leave out.",
+    );
+    if !outages.is_empty() {
+        note += " In the red time no input was acked, and it is plotted at the run's worst.";
+    }
+    format!("<div class=\"plots\">\n{}</div>\n{}", plots.concat(), paragraph("note", &note))
+}
+
+/// Gives each sample with no ack the worst time of the run, and returns their stretches of time.
+fn fill_outages(samples: &mut [Sample], worst_measured: Option<f64>) -> Vec<[f64; 2]> {
+    let waits = samples.iter().flat_map(|it| [it.input_ack_ms.max, Some(it.longest_wait_ms)]);
+    let worst = waits.chain([worst_measured]).flatten().reduce(f64::max);
+    let (mut outages, mut from, mut has_begun) = (Vec::new(), 0.0, false);
+    for sample in samples {
+        // A bot that joins as a sample ends has had no time for an ack.
+        if has_begun && sample.input_ack_ms.max.is_none() {
+            sample.input_ack_ms = Percentiles { p50: worst, p90: worst, p99: worst, max: worst };
+            outages.push([from, sample.time]);
+        }
+        (from, has_begun) = (sample.time, has_begun || sample.online > 0);
+    }
+    outages
 }
 
 fn search(search: &Search) -> String {
@@ -63,7 +85,8 @@ fn search(search: &Search) -> String {
     steps.sort_by_key(|run| run.bots);
     let plot = |title, lines: &[Line<Run>]| {
         let lines = points(&steps, |run| run.bots.into(), lines);
-        Plot { title, x_label: "bots", shaded: search.largest.into(), lines }.html()
+        Plot { title, x_label: "bots", shaded: search.largest.into(), outages: Vec::new(), lines }
+            .html()
     };
     let acks: [Line<Run>; 2] =
         [("p50", |it| it.input_ack_ms.p50), ("p99", |it| it.input_ack_ms.p99)];

@@ -5,11 +5,11 @@ mod plot;
 pub(crate) mod text;
 mod verdict;
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use serde::Serialize;
 
-use crate::options::{Options, Style};
+use crate::options::{Options, Style, Thresholds};
 use crate::roster::{Headcount, Roster};
 use crate::tally::{Span, Times, ratio};
 
@@ -60,6 +60,7 @@ pub(crate) enum Limit {
 #[derive(Clone, Serialize)]
 pub(crate) struct Run {
     url: String,
+    started_at: String,
     pub(crate) bots: u32,
     style: Style,
     decoding: u32,
@@ -75,6 +76,7 @@ pub(crate) struct Run {
     input_ack_ms: Percentiles,
     snapshot_gap_ms: Percentiles,
     join_ms: Percentiles,
+    longest_wait_ms: f64,
     skipped_ticks: u64,
     checksums: u64,
     hits: u64,
@@ -84,6 +86,8 @@ pub(crate) struct Run {
     send_lag_ms: Percentiles,
     /// Why the figures may say more about this process than about the server.
     pub(crate) bottleneck: Option<String>,
+    /// As given, or by default.
+    thresholds: Thresholds,
     /// Why the run did not hold.
     pub(crate) faults: Vec<String>,
     /// The time on the timeline at which measuring began.
@@ -94,15 +98,16 @@ pub(crate) struct Run {
 impl Run {
     pub(crate) fn new(
         options: &Options,
+        date: SystemTime,
         bots: u32,
         tick_rate: Option<u32>,
         roster: &Roster,
         span: &Span,
     ) -> Self {
         let (tally, network) = (&span.tally, &options.network);
-        let milliseconds = |time: Duration| ratio(time.as_secs_f64(), 0.001);
         let mut run = Self {
             url: options.url.to_string(),
+            started_at: humantime::format_rfc3339_seconds(date).to_string(),
             bots,
             style: options.style,
             decoding: options.decoding(bots),
@@ -125,6 +130,7 @@ impl Run {
             input_ack_ms: Percentiles::of(&tally.ack),
             snapshot_gap_ms: Percentiles::of(&tally.gap),
             join_ms: Percentiles::of(&roster.join_times),
+            longest_wait_ms: milliseconds(tally.longest_wait),
             skipped_ticks: tally.skipped_ticks,
             checksums: tally.checksums,
             hits: tally.hits,
@@ -133,6 +139,8 @@ impl Run {
             cpu_cores: span.cores(),
             send_lag_ms: Percentiles::of(&tally.lag),
             bottleneck: None,
+            thresholds: tick_rate
+                .map_or(options.thresholds, |rate| verdict::thresholds(options, rate, span)),
             faults: Vec::new(),
             measured_from: 0.0,
             timeline: Vec::new(),
@@ -141,6 +149,10 @@ impl Run {
         run.faults = verdict::faults(&run, options);
         run
     }
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    ratio(time.as_secs_f64(), 0.001)
 }
 
 /// What the bots did to their own connections.
@@ -179,6 +191,7 @@ pub(crate) struct Sample {
     pub(crate) snapshots_per_second: f64,
     pub(crate) bytes_per_second: f64,
     pub(crate) input_ack_ms: Percentiles,
+    longest_wait_ms: f64,
     pub(crate) cpu_cores: f64,
     send_lag_ms: Percentiles,
 }
@@ -191,6 +204,7 @@ impl Sample {
             snapshots_per_second: span.rate(span.tally.snapshots),
             bytes_per_second: span.rate(span.tally.bytes),
             input_ack_ms: Percentiles::of(&span.tally.ack),
+            longest_wait_ms: milliseconds(span.tally.longest_wait),
             cpu_cores: span.cores(),
             send_lag_ms: Percentiles::of(&span.tally.lag),
         }

@@ -15,6 +15,8 @@ pub(super) struct Plot {
     pub(super) x_label: &'static str,
     /// The part from 0 to this x is shaded.
     pub(super) shaded: f64,
+    /// Stretches of x that are marked as bad.
+    pub(super) outages: Vec<[f64; 2]>,
     /// Each line's name and points.
     pub(super) lines: Vec<(&'static str, Vec<[f64; 2]>)>,
 }
@@ -30,6 +32,12 @@ impl Plot {
         let (shade, height) = (x(self.shaded).min(RIGHT) - LEFT, BOTTOM - TOP);
         let mut svg =
             format!(r#"<rect x="{LEFT}" y="{TOP}" width="{shade:.1}" height="{height}"/>"#);
+        for &[from, to] in &self.outages {
+            let (left, width) = (x(from), x(to) - x(from));
+            svg += &format!(
+                r#"<rect class="outage" x="{left:.2}" y="{TOP}" width="{width:.2}" height="{height}"/>"#
+            );
+        }
         for mark in up.marks() {
             let (left, at) = (LEFT - 8.0, y(mark));
             svg += &format!(r#"<path d="M{LEFT} {at:.1}H{RIGHT}"/>"#);

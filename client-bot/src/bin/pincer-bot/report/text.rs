@@ -1,7 +1,7 @@
 //! A result in words, for the terminal and for the page.
 
 use super::{Limit, Outcome, Percentiles, Run, Search};
-use crate::options::Style;
+use crate::options::{Style, Thresholds};
 use crate::roster::Headcount;
 
 impl Outcome {
@@ -48,8 +48,10 @@ impl Run {
     pub(super) fn rows(&self) -> Vec<(&'static str, String)> {
         let count = &self.count;
         let (connected, failed, dropped) = (count.connected, count.failed, count.dropped);
-        let mut rows =
-            vec![("bots", format!("{connected} connected, {failed} failed, {dropped} dropped"))];
+        let mut rows = vec![
+            ("started", self.started_at.clone()),
+            ("bots", format!("{connected} connected, {failed} failed, {dropped} dropped")),
+        ];
         let Some(tick_rate) = self.tick_rate else { return rows };
         let Self { rooms, snapshots_per_second: rate, skipped_ticks, checksums, decoding, .. } =
             self;
@@ -59,6 +61,7 @@ impl Run {
             ("snapshots", format!("{rate:.2} a second of {tick_rate}, {skipped_ticks} skipped")),
             ("received", format!("{} for each bot", bytes_per_second(self.bytes_per_second))),
             ("input to ack", spread(self.input_ack_ms)),
+            ("longest wait", milliseconds(Some(self.longest_wait_ms))),
             ("snapshot gap", spread(self.snapshot_gap_ms)),
             ("join", spread(self.join_ms)),
             (
@@ -89,7 +92,19 @@ impl Run {
         rows.extend(self.added_faults().map(|faults| ("added", faults)));
         let lag = milliseconds(self.send_lag_ms.p99);
         rows.push(("pincer-bot", format!("{cpu:.0}% of a core, inputs late by p99 {lag}")));
+        rows.push(("thresholds", self.thresholds()));
         rows
+    }
+
+    fn thresholds(&self) -> String {
+        let Thresholds { min_snapshots, max_ack_p99, max_wait, max_bytes } = self.thresholds;
+        let parts = [
+            min_snapshots.map(|least| format!("at least {least} snapshots a second")),
+            max_ack_p99.map(|most| format!("ack p99 within {most} ms")),
+            max_wait.map(|most| format!("no wait over {most} ms")),
+            max_bytes.map(|most| format!("at most {most} bytes a second")),
+        ];
+        Vec::from_iter(parts.into_iter().flatten()).join(", ")
     }
 
     fn added_faults(&self) -> Option<String> {

@@ -2,9 +2,16 @@
 
 use super::{Run, text};
 use crate::options::{Options, Thresholds};
+use crate::tally::Span;
 
 /// The share of its cores above which this process counts as saturated.
 const BUSY: f64 = 0.9;
+/// The defaults, which only a server that players would call broken misses.
+const MOST_SNAPSHOTS_MISSED: f64 = 0.1;
+const MAX_ACK_P99_MS: f64 = 1000.0;
+const MAX_WAIT_MS: f64 = 2000.0;
+/// A search looks for the edge, and is stricter.
+const MOST_SNAPSHOTS_MISSED_IN_SEARCH: f64 = 0.01;
 
 pub(super) fn bottleneck(run: &Run, cores: usize) -> Option<String> {
     let half_a_tick = 500.0 / f64::from(run.tick_rate?);
@@ -35,21 +42,27 @@ pub(super) fn faults(run: &Run, options: &Options) -> Vec<String> {
     }
     let Some(tick_rate) = run.tick_rate else { return faults };
 
-    let Thresholds { min_snapshots, max_ack_p99, max_bytes } = thresholds(options, tick_rate);
+    let Thresholds { min_snapshots, max_ack_p99, max_wait, max_bytes } = run.thresholds;
     let (snapshots, bytes) = (run.snapshots_per_second, run.bytes_per_second);
-    let time_for_one = 2.0 / f64::from(tick_rate) + options.network.most_added().as_secs_f64();
+    let added = options.network.delay() + options.network.longest_stall();
+    let time_for_one = 2.0 / f64::from(tick_rate) + added.as_secs_f64();
     if snapshots == 0.0 && run.seconds > time_for_one {
         faults.push("no snapshot came".into());
-    }
-    if let Some(least) = min_snapshots.filter(|&least| snapshots < least) {
+    } else if let Some(least) = min_snapshots.filter(|&least| snapshots < least) {
         faults.push(format!("{snapshots:.2} snapshots a second is below {least:.2}"));
     }
     match (run.input_ack_ms.p99, max_ack_p99) {
         (Some(p99), Some(most)) if p99 > most => {
             faults.push(format!("an ack p99 of {p99:.1} ms is above {most:.1} ms"));
         }
-        (None, Some(_)) => faults.push("no input was acked".into()),
+        (None, _) if options.find_max || options.thresholds.max_ack_p99.is_some() => {
+            faults.push("no input was acked".into());
+        }
         _ => {}
+    }
+    if let Some(most) = max_wait.filter(|&most| run.longest_wait_ms > most) {
+        let wait = run.longest_wait_ms;
+        faults.push(format!("the server stalled: a wait of {wait:.0} ms is above {most:.0} ms"));
     }
     if let Some(most) = max_bytes.filter(|&most| bytes > most) {
         faults.push(format!("{bytes:.0} bytes a second is above {most:.0}"));
@@ -57,44 +70,72 @@ pub(super) fn faults(run: &Run, options: &Options) -> Vec<String> {
     faults
 }
 
-/// A search needs to know what "holds" means, so it has defaults.
-fn thresholds(options: &Options, tick_rate: u32) -> Thresholds {
-    let mut thresholds = options.thresholds;
-    if options.find_max {
-        let (rate, added) = (f64::from(tick_rate), options.network.most_added().as_secs_f64());
-        // A tick may fall just outside either end of the run.
-        let slack = f64::max(0.01 * rate, 2.0 / options.duration.as_secs_f64());
-        thresholds.min_snapshots.get_or_insert(rate - slack);
-        thresholds.max_ack_p99.get_or_insert(1000.0 * (3.0 / rate + added));
-    }
+/// Fills in the defaults, which allow for all that the bots do to their own connections.
+pub(super) fn thresholds(options: &Options, tick_rate: u32, span: &Span) -> Thresholds {
+    let (mut thresholds, network) = (options.thresholds, &options.network);
+    let (tick, stall) = (1.0 / f64::from(tick_rate), network.longest_stall().as_secs_f64());
+    let ordinary_ms = (1000.0 * (3.0 * tick + network.delay().as_secs_f64())).round();
+
+    let due = span.rate(span.tally.snapshots_due);
+    // A tick may fall just outside either end of the run, and jitter moves more across them.
+    let at_the_ends = 2.0 + network.jitter.as_secs_f64() / tick;
+    let at_the_ends = at_the_ends / span.seconds.min(options.duration.as_secs_f64());
+    let slack = if options.find_max {
+        thresholds.max_ack_p99.get_or_insert(ordinary_ms + 1000.0 * stall);
+        at_the_ends.max(MOST_SNAPSHOTS_MISSED_IN_SEARCH * due)
+    } else {
+        // A bot's own stalls count in its ack times, but not in its waits.
+        if stall == 0.0 {
+            thresholds.max_ack_p99.get_or_insert(ordinary_ms + MAX_ACK_P99_MS);
+        }
+        at_the_ends + MOST_SNAPSHOTS_MISSED * due
+    };
+    thresholds.min_snapshots.get_or_insert((10.0 * (due - slack).max(0.0)).round() / 10.0);
+    let given_p99 = options.thresholds.max_ack_p99.unwrap_or(0.0);
+    thresholds.max_wait.get_or_insert(given_p99.max(ordinary_ms + MAX_WAIT_MS));
     thresholds
 }
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
+    use std::time::{Duration, UNIX_EPOCH};
 
     use clap::Parser;
 
     use super::*;
     use crate::roster::Roster;
-    use crate::tally::Span;
 
     /// Ten seconds of one bot on one thread, with times in milliseconds.
     fn run(flags: &str, snapshots: u64, ack: u64, lag: u64, cpu_seconds: f64) -> Run {
         let line = format!("pincer-bot ws://localhost --threads 1 {flags}");
         let mut span = Span { seconds: 10.0, bot_seconds: 10.0, cpu_seconds, ..Span::default() };
-        (span.tally.snapshots, span.tally.bytes) = (snapshots, 50_000);
+        (span.tally.snapshots, span.tally.snapshots_due, span.tally.bytes) =
+            (snapshots, 200, 50_000);
+        span.tally.waited(Duration::from_millis(ack));
         span.tally.ack.record(Duration::from_millis(ack));
         span.tally.lag.record(Duration::from_millis(lag));
         let roster = Roster::new(tokio::time::Instant::now());
-        Run::new(&Options::parse_from(line.split_whitespace()), 1, Some(20), &roster, &span)
+        Run::new(
+            &Options::parse_from(line.split_whitespace()),
+            UNIX_EPOCH,
+            1,
+            Some(20),
+            &roster,
+            &span,
+        )
     }
 
     #[test]
-    fn thresholds_apply_when_given_or_in_a_search() {
+    fn thresholds_are_loose_by_default_and_tight_in_a_search() {
         let missed = |flags, snapshots, ack| run(flags, snapshots, ack, 1, 1.0).faults.len();
-        assert_eq!(missed("", 10, 900), 0);
+        assert_eq!(missed("", 178, 1100), 0);
+        assert_eq!(missed("", 177, 1200), 2);
+        assert_eq!(missed("", 200, 2200), 2);
+        assert_eq!(missed("--latency 900 --jitter 200", 174, 2200), 0);
+        assert_eq!(missed("--churn 5", 200, 2100), 0);
+        assert_eq!(missed("--churn 5 --churn-stall 45", 200, 2200), 1);
+        assert_eq!(missed("--max-wait 500", 200, 501), 1);
+        assert_eq!(missed("--min-snapshots 0 --max-ack-p99 60000", 10, 9000), 0);
         assert_eq!(missed("--min-snapshots 19 --max-ack-p99 80 --max-bytes 5000", 190, 79), 0);
         assert_eq!(missed("--min-snapshots 19 --max-ack-p99 80 --max-bytes 4999", 189, 81), 3);
         assert_eq!(missed("--find-max", 198, 148), 0);
