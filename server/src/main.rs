@@ -11,6 +11,7 @@ mod host;
 mod http;
 mod identity;
 mod logging;
+mod memory;
 mod metrics;
 mod recording;
 mod reload;

@@ -42,6 +42,7 @@ pub(crate) struct Metrics {
     pub(crate) snapshots: Counter,
     pub(crate) skipped_snapshots: Counter,
     pub(crate) room_failures: Counter,
+    pub(crate) memory: MemoryMetrics,
     pub(crate) saves: Counter,
     pub(crate) unsaved: Gauge,
     pub(crate) unwritten: Gauge,
@@ -56,6 +57,15 @@ pub(crate) struct Metrics {
     pub(crate) store_request_failures: Counter,
     phase_seconds: Vec<(Phase, Seconds)>,
     errors: Labelled<Counter>,
+}
+
+#[derive(Clone)]
+pub(crate) struct MemoryMetrics {
+    pub(crate) used: Gauge,
+    pub(crate) limit: Gauge,
+    pub(crate) in_rooms: Gauge,
+    pub(crate) is_full: Gauge,
+    pub(crate) closures: Counter,
 }
 
 /// The counters that the console plots, which a histogram does not give back.
@@ -100,6 +110,13 @@ impl Metrics {
             snapshots: add(r, "snapshots", "Snapshots sent"),
             skipped_snapshots: add(r, "skipped_snapshots", "Snapshots that slow readers missed"),
             room_failures: add(r, "room_failures", "Rooms ended by a fault in the server"),
+            memory: MemoryMetrics {
+                used: add(r, "memory_used_bytes", "What counts against the nearest limit"),
+                limit: add(r, "memory_limit_bytes", "The nearest limit on memory"),
+                in_rooms: add(r, "memory_in_rooms_bytes", "Roughly what all rooms hold"),
+                is_full: add(r, "memory_full", "1 while new rooms are refused for memory"),
+                closures: add(r, "memory_closures", "Rooms saved and closed to free memory"),
+            },
             saves: add(r, "saves", "Characters written"),
             unsaved: add(r, "unsaved_characters", "Saves that wait for the database"),
             unwritten: add(r, "unsaved_store_writes", "Scripts' writes that wait for the database"),

@@ -13,6 +13,8 @@ mod guard;
 mod http;
 #[cfg(target_os = "linux")]
 mod limits;
+#[cfg(target_os = "linux")]
+mod memory;
 mod process;
 #[cfg(target_os = "linux")]
 mod proxy;

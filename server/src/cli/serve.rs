@@ -59,6 +59,11 @@ pub(super) struct Args {
     #[arg(value_parser = value_parser!(u32).range(1..=1_000_000))]
     max_rooms: u32,
 
+    /// The most resident memory, in MiB [default: the container's limit, or the machine's]
+    #[arg(long, env = "PINCER_MAX_MEMORY_MIB", value_name = "N")]
+    #[arg(value_parser = value_parser!(u32).range(32..))]
+    max_memory_mib: Option<u32>,
+
     /// Spectators in one room, apart from the operator
     #[arg(long, env = "PINCER_MAX_SPECTATORS", value_name = "N", default_value_t = 32)]
     #[arg(value_parser = value_parser!(u16).range(0..=10_000))]
@@ -120,6 +125,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<(), Error> {
+    #[cfg(target_os = "linux")]
+    crate::memory::fit_allocator();
     let source = Source::new(args.game.clone(), args.allow_inspect, args.watch);
     let game = source.load().map_err(Error::bad_input)?;
     let mut main = runtime::Builder::new_current_thread();
@@ -176,6 +183,7 @@ async fn serve(
     let settings = Settings {
         source,
         max_connections: http::fit_websockets(args.max_connections.into()) as usize,
+        max_memory: args.max_memory_mib.map(|mib| u64::from(mib) << 20),
         limits: Limits {
             rooms: args.max_rooms as usize,
             spectators_per_room: args.max_spectators.into(),

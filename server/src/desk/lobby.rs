@@ -157,6 +157,7 @@ pub(super) struct Lobby {
     with_free_seat: BTreeMap<String, BTreeSet<RoomId>>,
     /// In a cluster, codes that no other node will use.
     pub(super) spare_codes: Vec<String>,
+    pub(super) is_short_of_memory: bool,
     rooms_opened: u64,
     seats_taken: u64,
 }
@@ -170,6 +171,7 @@ impl Lobby {
             by_key: BTreeMap::new(),
             with_free_seat: BTreeMap::new(),
             spare_codes: Vec::new(),
+            is_short_of_memory: false,
             rooms_opened: 0,
             seats_taken: 0,
         }
@@ -207,7 +209,7 @@ impl Lobby {
     }
 
     pub(super) fn is_full(&self) -> bool {
-        self.rooms.len() >= self.limits.rooms
+        self.is_short_of_memory || self.rooms.len() >= self.limits.rooms
     }
 
     /// Lists a new room, with a spare code, or else one made from `random`.

@@ -72,6 +72,11 @@ impl<C> Desk<C> {
         Ok(rooms.take(count).map(Listing::summary).collect())
     }
 
+    /// While it is so, no room opens.
+    pub(crate) fn set_short_of_memory(&mut self, is_short: bool) {
+        self.lobby.is_short_of_memory = is_short;
+    }
+
     pub(crate) fn announce(&mut self, text: &str) {
         self.tell_all(|| Order::Announce(text.to_owned()));
     }
@@ -119,6 +124,10 @@ impl<C> Desk<C> {
         data: Value,
         now: Instant,
     ) -> Result<RoomId, Refusal> {
+        if self.lobby.is_short_of_memory {
+            let message = "the server is too short of memory to open a room; try again soon";
+            return Err(Refusal::new(ErrorCode::ServerFull, message));
+        }
         let random = || self.random.random();
         let (room, code) = self
             .lobby

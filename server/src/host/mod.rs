@@ -17,13 +17,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use futures_util::FutureExt;
-use pincer_protocol::message::ErrorCode;
+use pincer_protocol::message::{ErrorCode, Refusal};
 use pincer_room::{Blueprint, Opening};
 use tokio::sync::mpsc;
 
 use crate::admission;
 use crate::connection::Connection;
-use crate::desk::{Order, RoomId};
+use crate::desk::{Order, Report, RoomId};
+use crate::memory::Account;
 use crate::metrics::Share;
 use crate::recording::{self, RecordingFile};
 use crate::server::Server;
@@ -36,6 +37,11 @@ use stopwatch::Stopwatch;
 
 /// Orders taken on one tick, so that a rush of joins does not delay those who are playing.
 const ORDERS_PER_TICK: usize = 256;
+
+/// A room waits no longer than this for others to give back their memory,
+const MEMORY_PATIENCE: Duration = Duration::from_secs(1);
+/// and looks this often.
+const MEMORY_POLL: Duration = Duration::from_millis(2);
 
 /// The way into a room. It needs no bound of its own: every order stands for a connection, a seat,
 /// a script's request or an act of the operator.
@@ -64,9 +70,12 @@ async fn live(
     let code = opening.code.clone();
     tracing::info!(room = %code, mode = opening.mode, seed = opening.seed, "room opened");
     let _listed = Share::new(&server.metrics.rooms, 1);
+    let account = server.memory.account(id);
+    wait_for_memory(&server, &account).await;
     // Outside the future, so that a room which has panicked can still be saved.
     let mut host = None;
-    let run = async { host.insert(Host::new(&server, id, game, opening, orders)).run().await };
+    let run =
+        async { host.insert(Host::new(&server, id, game, opening, orders, account)).run().await };
     if let Ok(Ok(())) = AssertUnwindSafe(run).catch_unwind().await {
         tracing::info!(room = %code, "room closed");
     } else {
@@ -81,6 +90,14 @@ async fn live(
     server.room_ended(id);
 }
 
+async fn wait_for_memory(server: &Server, account: &Account<'_>) {
+    let mut waited = Duration::ZERO;
+    while account.must_wait() && waited < MEMORY_PATIENCE {
+        server.sleep_until(Instant::now() + MEMORY_POLL).await;
+        waited += MEMORY_POLL;
+    }
+}
+
 struct Host<'a> {
     server: &'a Arc<Server>,
     id: RoomId,
@@ -90,6 +107,8 @@ struct Host<'a> {
     relays: Vec<Relay>,
     errands: Errands,
     recording: Option<RecordingFile>,
+    /// Last, so that it is dropped after the room.
+    account: Account<'a>,
 }
 
 impl<'a> Host<'a> {
@@ -99,16 +118,18 @@ impl<'a> Host<'a> {
         game: Arc<Blueprint>,
         opening: Opening,
         orders: mpsc::UnboundedReceiver<Order<Connection>>,
+        mut account: Account<'a>,
     ) -> Self {
         let code = opening.code.clone();
         let mut keeper = Keeper::new(game, opening.clone(), server.timing, Instant::now());
+        account.set(keeper.room().memory());
         let recording = server.recordings.as_ref().map(|recordings| {
             let header = recording::header(opening);
             keeper.start_recording(&header);
             recordings.create(&header)
         });
         let (relays, errands) = Default::default();
-        Self { server, id, code, orders, keeper, relays, errands, recording }
+        Self { server, id, code, orders, keeper, relays, errands, recording, account }
     }
 
     async fn run(&mut self) -> Result<(), RelayFailed> {
@@ -135,6 +156,12 @@ impl<'a> Host<'a> {
             let due = schedule.due();
             self.sleep_until(due).await;
             self.gather(&mut inbound, due + patience).await?;
+            wait_for_memory(server, &self.account).await;
+            if self.account.must_close() {
+                self.give_up_memory();
+                inbound.deliver(&mut self.keeper, Instant::now());
+                return Ok(Some(ErrorCode::RoomClosed));
+            }
 
             let mut watch = Stopwatch::start(metrics, due);
             inbound.deliver(&mut self.keeper, watch.began);
@@ -146,6 +173,7 @@ impl<'a> Host<'a> {
             if is_reloaded {
                 dialect = Dialect::of(self.keeper.room().blueprint());
             }
+            self.account.set(self.keeper.room().memory());
             heroes.set(self.keeper.room().hero_count());
             monsters.set(self.keeper.room().monster_count());
             self.perform();
@@ -161,6 +189,15 @@ impl<'a> Host<'a> {
                 return Ok(why);
             }
         }
+    }
+
+    fn give_up_memory(&mut self) {
+        let room = self.keeper.room();
+        let (mib, heroes) = (room.memory() >> 20, room.hero_count());
+        tracing::error!(room = %self.code, mib, heroes, "saving and closing a room to free memory");
+        self.server.at_desk(|desk, now| desk.report(self.id, Report::Closing, now));
+        let message = "the server ran short of memory, so it saved and closed this room";
+        self.keeper.close(Refusal::new(ErrorCode::RoomClosed, message));
     }
 
     fn reason_to_close(&self) -> Option<ErrorCode> {

@@ -28,6 +28,7 @@ use crate::guard::Guard;
 use crate::host::keeper::Timing;
 use crate::host::{self, Inbox};
 use crate::identity::Identity;
+use crate::memory::Memory;
 use crate::metrics::Metrics;
 use crate::recording::Recordings;
 use crate::reload::Source;
@@ -39,6 +40,8 @@ use crate::tls::Tls;
 pub(crate) struct Settings {
     pub(crate) source: Source,
     pub(crate) max_connections: usize,
+    /// In bytes. With none, the system says.
+    pub(crate) max_memory: Option<u64>,
     pub(crate) limits: Limits,
     pub(crate) timing: Timing,
     pub(crate) stop_timeout: Duration,
@@ -64,6 +67,7 @@ pub(crate) struct Server {
     pub(crate) timing: Timing,
     pub(crate) started: Instant,
     pub(crate) metrics: Metrics,
+    pub(crate) memory: Arc<Memory>,
     pub(crate) cluster: Option<Arc<Cluster>>,
     pub(crate) identity: Identity,
     pub(crate) guard: Guard,
@@ -98,11 +102,13 @@ impl Server {
     /// Must be called on the main runtime.
     pub(crate) fn new(game: Arc<Blueprint>, settings: Settings, runtimes: Runtimes) -> Arc<Self> {
         let desk = Desk::new(game, settings.limits, rand::random());
+        let metrics = Metrics::new();
         let server = Arc::new(Self {
             source: settings.source,
             timing: settings.timing,
             started: Instant::now(),
-            metrics: Metrics::new(),
+            memory: Arc::new(Memory::new(settings.max_memory, metrics.memory.clone())),
+            metrics,
             identity: settings.identity,
             cluster: settings.cluster.map(Arc::new),
             guard: settings.guard,
@@ -125,6 +131,7 @@ impl Server {
         });
         server.runtimes.storage.spawn(storage::write_saves(server.clone()));
         server.runtimes.storage.spawn(storage::release_abandoned_claims(server.store.clone()));
+        server.main.spawn(server.memory.clone().keep_watch());
         server
     }
 
@@ -148,6 +155,7 @@ impl Server {
         event: impl FnOnce(&mut Desk<Connection>, Instant) -> T,
     ) -> T {
         let front = &mut *self.front();
+        front.desk.set_short_of_memory(self.memory.is_full());
         let outcome = event(&mut front.desk, Instant::now());
         for effect in front.desk.take_effects() {
             match effect {

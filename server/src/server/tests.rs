@@ -46,6 +46,7 @@ async fn a_panic_ends_its_room_alone_whose_players_are_told_and_saved() {
     let settings = Settings {
         source: Source::default(),
         max_connections: 9,
+        max_memory: None,
         limits: Limits { rooms: 1, spectators_per_room: 0, keep_empty: never, keep_new: never },
         timing: Timing { grace: never, save_interval: never },
         stop_timeout: Duration::from_secs(60),

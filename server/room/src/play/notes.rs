@@ -71,6 +71,10 @@ impl Notes {
         }
     }
 
+    pub(crate) fn memory(&self) -> usize {
+        self.memory
+    }
+
     pub(crate) fn name(&self, id: EntityId) -> Option<&str> {
         self.get(id)?.stats.name.as_deref()
     }

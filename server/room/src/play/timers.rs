@@ -11,6 +11,7 @@ pub(crate) struct Timers {
     /// Each timer's due tick and id, so that those due together ring in the order they were set.
     queue: BTreeSet<(u32, u64)>,
     last_id: u64,
+    memory: usize,
 }
 
 #[derive(Clone)]
@@ -20,6 +21,13 @@ pub(crate) struct Timer {
     pub(crate) data: JsonText,
     due: u32,
     period: Option<u32>,
+}
+
+impl Timer {
+    /// Its entries are in trees, whose nodes are about half full.
+    fn memory(&self) -> usize {
+        2 * size_of::<Self>() + self.name.len() + self.data.len()
+    }
 }
 
 impl Timers {
@@ -40,13 +48,12 @@ impl Timers {
     }
 
     pub(crate) fn cancel(&mut self, id: u64) -> bool {
-        self.by_id.remove(&id).is_some_and(|timer| self.queue.remove(&(timer.due, id)))
+        self.remove(id).is_some()
     }
 
     pub(crate) fn next_due(&mut self, now: u32) -> Option<Timer> {
         let (_, id) = self.queue.first().filter(|(due, _)| *due <= now).copied()?;
-        self.queue.pop_first();
-        let timer = self.by_id.remove(&id)?;
+        let timer = self.remove(id)?;
         if let Some(period) = timer.period {
             self.insert(Timer { due: now.saturating_add(period), ..timer.clone() });
         }
@@ -65,13 +72,26 @@ impl Timers {
         let convert =
             |ticks: u32| (u64::from(ticks) * u64::from(to) / u64::from(from)).max(1) as u32;
         self.queue.clear();
+        self.memory = 0;
         for (_, timer) in std::mem::take(&mut self.by_id) {
             let due = now.saturating_add(convert(timer.due.saturating_sub(now)));
             self.insert(Timer { due, period: timer.period.map(convert), ..timer });
         }
     }
 
+    pub(crate) fn memory(&self) -> usize {
+        self.memory
+    }
+
+    fn remove(&mut self, id: u64) -> Option<Timer> {
+        let timer = self.by_id.remove(&id)?;
+        self.queue.remove(&(timer.due, id));
+        self.memory -= timer.memory();
+        Some(timer)
+    }
+
     fn insert(&mut self, timer: Timer) {
+        self.memory += timer.memory();
         self.queue.insert((timer.due, timer.id));
         self.by_id.insert(timer.id, timer);
     }

@@ -3,6 +3,7 @@
 mod commands;
 mod happenings;
 mod membership;
+mod memory;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;

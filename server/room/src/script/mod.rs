@@ -90,6 +90,10 @@ impl Script {
         Ok(Self { lua, budget, listeners: Listeners::default(), state, guard })
     }
 
+    pub(crate) fn memory(&self) -> usize {
+        self.lua.used_memory()
+    }
+
     pub(crate) fn listens_to(&self, hook: Hook) -> bool {
         !self.listeners.of(hook).is_empty()
     }

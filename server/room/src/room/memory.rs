@@ -1,0 +1,27 @@
+//! A room's size.
+
+use pincer_sim::World;
+
+use super::Room;
+use crate::script::Script;
+
+const BYTES_PER_ROOM: usize = 64 << 10;
+/// Its player's buffers, and its save as text.
+const BYTES_PER_HERO: usize = 16 << 10;
+const BYTES_PER_RECORD: usize = 256;
+
+impl Room {
+    /// Roughly the bytes that closing it would free. It is cheap enough to ask in every tick.
+    pub fn memory(&self) -> usize {
+        let play = &*self.play;
+        let script = self.script.as_ref().map_or(0, Script::memory);
+        let worlds: usize = play.maps.iter().map(|(_, world)| memory_of(world)).sum();
+        // Fields are kept once as they were set, and once as they are sent.
+        BYTES_PER_ROOM + script + worlds + 2 * play.notes.memory() + play.timers.memory()
+    }
+}
+
+/// Rooms share a map's walls and regions, so only what is on it counts.
+fn memory_of(world: &World) -> usize {
+    world.hero_count() * BYTES_PER_HERO + world.record_count() * BYTES_PER_RECORD
+}
