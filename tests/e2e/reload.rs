@@ -126,6 +126,22 @@ fn the_games_folder_may_be_replaced_and_is_still_watched() {
 
 #[cfg(unix)]
 #[test]
+fn a_link_on_the_way_to_the_games_folder_may_be_turned_to_another_release() {
+    let sized = |side: u32| format!("maps.main.size = [{side}, {side}]");
+    let files = Folder::with(&[("1/game/game.toml", &sized(4)), ("2/game/game.toml", &sized(5))]);
+    let path = |name| files.path().join(name);
+    std::os::unix::fs::symlink("1", path("current")).unwrap();
+    std::os::unix::fs::symlink("2", path("next")).unwrap();
+    let server = pincer_tests::Server::serve(&path("current/game"), &["--watch"]);
+    let mut client = Client::join(&server, Form::Json);
+    std::fs::rename(path("next"), path("current")).unwrap();
+    assert_eq!(client.expect("welcome")["map"]["width"], 5);
+    files.write("2/game/game.toml", &sized(6));
+    assert_eq!(client.expect("welcome")["map"]["width"], 6);
+}
+
+#[cfg(unix)]
+#[test]
 fn without_watch_sighup_changes_new_rooms_only_and_each_reads_its_own_abilities() {
     use rustix::process::Signal;
 

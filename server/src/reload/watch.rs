@@ -8,11 +8,11 @@ use std::path::{self, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use notify::event::ModifyKind;
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use pincer_content::Game;
+use same_file::Handle;
 use tokio::sync::Notify;
-use tokio::time::{Instant, timeout};
+use tokio::time::{Instant, sleep, timeout};
 
 use super::{When, reload};
 use crate::server::Server;
@@ -21,10 +21,14 @@ use crate::server::Server;
 const QUIET: Duration = Duration::from_millis(100);
 /// but no longer than this.
 const MAX_WAIT: Duration = Duration::from_secs(1);
+/// No event tells that a folder or a link further up has been replaced, so it is looked for.
+const LOOK_EVERY: Duration = Duration::from_millis(250);
 
 pub(crate) struct Watch {
     /// The game's folder by the name that it was given, which may come to lead to another.
     folder: PathBuf,
+    /// The one that is being watched.
+    watched: Option<Handle>,
     working_folder: Option<PathBuf>,
     watcher: RecommendedWatcher,
     /// A folder that is watched with all that is below it.
@@ -43,14 +47,10 @@ struct Shared {
 #[derive(Default)]
 struct Interest {
     folder: PathBuf,
-    /// The folder, and the link that leads to it if there is one.
-    folder_names: Vec<PathBuf>,
     data: PathBuf,
     files: BTreeSet<PathBuf>,
     /// The files are bad, and what they lack may have any name.
     is_broken: bool,
-    /// The folder has been moved, deleted or made, so what is being watched is no longer it.
-    is_replaced: bool,
 }
 
 impl Watch {
@@ -62,8 +62,10 @@ impl Watch {
         let shared = Arc::new(Shared::default());
         // It may be yet to be made.
         shared.interest().data = names_of(data).last().unwrap_or_default();
+        let folder = path::absolute(Path::new(".").join(folder)).map_err(cannot_watch)?;
         let mut watch = Self {
-            folder: path::absolute(Path::new(".").join(folder)).map_err(cannot_watch)?,
+            watched: Handle::from_path(&folder).ok(),
+            folder,
             working_folder: env::current_dir().ok(),
             watcher: new_watcher(shared.clone())?,
             tree: None,
@@ -76,11 +78,16 @@ impl Watch {
 
     pub(crate) async fn run(mut self, server: Arc<Server>) {
         loop {
-            self.shared.until_changed_and_quiet().await;
+            tokio::select! {
+                () = self.shared.changed.notified() => {}
+                () = async { while !self.is_replaced() { sleep(LOOK_EVERY).await } } => {}
+            }
+            self.shared.until_quiet().await;
             // A file that the new version names may change before it is known to matter.
             self.shared.interest().is_broken = true;
-            let is_replaced = std::mem::take(&mut self.shared.interest().is_replaced);
-            if is_replaced && let Err(error) = self.start_again(server.blueprint().game()) {
+            if self.is_replaced()
+                && let Err(error) = self.start_again(server.blueprint().game())
+            {
                 tracing::warn!("{error}");
             }
             let outcome = reload(&server, When::IfChanged).await;
@@ -88,14 +95,13 @@ impl Watch {
         }
     }
 
-    /// Watches the game's folder, and its parent for the folder's being replaced.
+    /// Whether the game's name now leads to another folder.
+    fn is_replaced(&self) -> bool {
+        Handle::from_path(&self.folder).is_ok_and(|now| self.watched.as_ref() != Some(&now))
+    }
+
     fn watch_folder(&mut self, game: &Game) -> Result<(), String> {
         let folder = self.folder.canonicalize().map_err(cannot_watch)?;
-        let names = Vec::from_iter(names_of(&self.folder));
-        for parent in names.iter().filter_map(|name| name.parent()) {
-            // The game can do without, and its user may not be allowed to read there.
-            let _ = self.watcher.watch(parent, RecursiveMode::NonRecursive);
-        }
         // A lone file may lie at the top of a huge tree that has nothing to do with it.
         let is_own_folder =
             self.tree.is_some() || game.script.is_some() || folder.join("game.toml").exists();
@@ -103,17 +109,13 @@ impl Watch {
             if is_own_folder { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
         self.watcher.watch(&folder, depth).map_err(cannot_watch)?;
         self.tree = is_own_folder.then(|| folder.clone());
-        let mut interest = self.shared.interest();
-        (interest.folder, interest.folder_names) = (folder, names);
+        self.shared.interest().folder = folder;
         Ok(())
     }
 
-    /// Turns to the folder that now has the game's name. While there is none, the old watcher is
-    /// kept, to tell when there is.
+    /// Turns to the folder that now has the game's name.
     fn start_again(&mut self, game: &Game) -> Result<(), String> {
-        if !self.folder.is_dir() {
-            return Ok(());
-        }
+        self.watched = Handle::from_path(&self.folder).ok();
         // After `pincer serve .`, the process is still in the old one.
         if let Some(working_folder) = &self.working_folder {
             let _ = env::set_current_dir(working_folder);
@@ -144,11 +146,7 @@ impl Watch {
 
 fn new_watcher(shared: Arc<Shared>) -> Result<RecommendedWatcher, String> {
     let on_event = move |event: notify::Result<Event>| {
-        let Ok(event) = event else { return };
-        let mut interest = shared.interest();
-        let is_replaced = interest.replaces_folder(&event);
-        interest.is_replaced |= is_replaced;
-        if is_replaced || interest.is_in(&event) {
+        if event.is_ok_and(|event| shared.interest().is_in(&event)) {
             shared.changed.notify_one();
         }
     };
@@ -160,20 +158,13 @@ impl Shared {
         self.interest.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    async fn until_changed_and_quiet(&self) {
-        self.changed.notified().await;
+    async fn until_quiet(&self) {
         let latest = Instant::now() + MAX_WAIT;
         while Instant::now() < latest && timeout(QUIET, self.changed.notified()).await.is_ok() {}
     }
 }
 
 impl Interest {
-    fn replaces_folder(&self, event: &Event) -> bool {
-        use EventKind::{Create, Modify, Remove};
-        matches!(event.kind, Create(_) | Remove(_) | Modify(ModifyKind::Name(_)))
-            && event.paths.iter().any(|path| self.folder_names.contains(path))
-    }
-
     fn is_in(&self, event: &Event) -> bool {
         // Loading the game reads its files, which must not cause another load.
         !matches!(event.kind, EventKind::Access(_))
