@@ -18,7 +18,7 @@ const RARE_SAVES: [&str; 2] = ["--save-interval", "10"];
 pub(crate) struct Cluster {
     pub(crate) nodes: Vec<Server>,
     pub(crate) redis: Redis,
-    game: Folder,
+    pub(crate) game: Folder,
     flags: Vec<String>,
     store: Store,
     runtime: Runtime,

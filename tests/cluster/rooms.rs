@@ -74,3 +74,30 @@ fn a_redirect_is_never_redirected_again_unless_its_ticket_is_forged() {
     assert_eq!(knock(wrong, &astray, &join).1["code"], "room_not_found");
     assert_eq!(knock(wrong, &format!("{astray}A"), &join).1["type"], "redirect");
 }
+
+#[test]
+#[ignore = "needs Postgres and Redis"]
+fn after_a_reload_every_node_fills_and_shows_the_new_version_by_its_rules() {
+    let cluster = Cluster::start(2);
+    let old = [(); 2].map(|()| cluster.join(0, json!({})).0);
+    let rules = std::fs::read_to_string(cluster.game.path().join("game.toml")).unwrap();
+    let rules = rules.replace("town = { ", "town = { spectators = false, ") + "[classes.thief]";
+    cluster.game.write("game.toml", &rules);
+    for node in &cluster.nodes {
+        node.signal(rustix::process::Signal::HUP);
+        node.await_log("reloaded the game");
+    }
+    let is_outdated = || {
+        api(&cluster.nodes[1], "GET", "/api/rooms", Value::Null).1["rooms"][0]["outdated"] == true
+    };
+    eventually("the directory to know", || is_outdated().then_some(()));
+
+    let thieves = [0, 1].map(|node| cluster.join(node, json!({"class": "thief"})).0);
+    assert_eq!(thieves[0].welcome.room, thieves[1].welcome.room);
+    assert_ne!(thieves[0].welcome.room, old[0].welcome.room);
+    for node in 0..2 {
+        for room in [json!(old[0].welcome.room), json!(thieves[0].welcome.room), Value::Null] {
+            assert_eq!(cluster.refusal(node, json!({"spectate": true, "room": room})), "refused");
+        }
+    }
+}
