@@ -20,6 +20,7 @@ test("the form chooses a class and a mode, and lists the room for others", async
 
   const bo = await openTab(t, server);
   await bo.shows("#rooms li", `${ada.welcome.room}Night1 / 64`);
+  assert.equal(await bo.page.getByRole("button", { name: "Watch" }).count(), 0);
   await bo.page.getByLabel("Name").fill("bo");
   await bo.screenshot("form");
   await press(bo, "Join");

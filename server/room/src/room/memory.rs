@@ -8,7 +8,8 @@ use crate::script::Script;
 const BYTES_PER_ROOM: usize = 64 << 10;
 /// Its player's buffers, and its save as text.
 const BYTES_PER_HERO: usize = 16 << 10;
-const BYTES_PER_RECORD: usize = 256;
+/// A monster has two, and takes a little over 1 KiB.
+const BYTES_PER_RECORD: usize = 512;
 
 impl Room {
     /// Roughly the bytes that closing it would free. It is cheap enough to ask in every tick.

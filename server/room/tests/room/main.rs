@@ -11,5 +11,6 @@ mod reload;
 mod runaways;
 mod saves;
 mod seats;
+mod size;
 mod table;
 mod welcome;
