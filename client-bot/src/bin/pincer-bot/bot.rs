@@ -122,7 +122,7 @@ impl Bot<'_> {
             // The room that it watches may well close when its bots have moved on.
             Absence::Chosen
         } else if self.swarm.options.reconnect && remedy != Remedy::None {
-            roster.lost(self.index, cause);
+            roster.shut_out.insert(self.index, cause);
             Absence::Forced
         } else {
             return Err(cause);
@@ -168,7 +168,7 @@ impl Bot<'_> {
                 return Err(setback);
             }
             if self.absence != Absence::NotYetIn && !tries_another {
-                swarm.roster().lost(self.index, setback.cause.clone());
+                swarm.roster().shut_out.insert(self.index, setback.cause.clone());
             }
             swarm.doze_until(Instant::now() + self.dice.time_about(pause)).await;
             pause = longest_pause.min(2 * pause);

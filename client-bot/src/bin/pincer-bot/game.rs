@@ -1,12 +1,12 @@
 //! What bots need from a welcome. Thousands share one copy.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use pincer_protocol::limits::{MAX_MAP_SIDE, MAX_TICK_RATE};
 use pincer_protocol::message::{Ability, Affects, Kind, Map, Shape, Team, Welcome};
 use pincer_protocol::{DecodeError, Details, Entity, EntityId, Replica, State, TILE, to_units};
 
-use crate::swarm::lock;
 use crate::terrain::Terrain;
 
 /// Maps that are kept for the next bot to enter them.
@@ -60,7 +60,7 @@ impl Game {
     }
 
     pub(crate) fn terrain(&self, map: &Map) -> Result<Arc<Terrain>, DecodeError> {
-        let mut terrains = lock(&self.terrains);
+        let mut terrains = self.terrains.lock();
         if let Some(known) = terrains.iter().find(|known| known.is_of(map)) {
             return Ok(Arc::clone(known));
         }

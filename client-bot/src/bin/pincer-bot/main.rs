@@ -13,6 +13,7 @@ mod private;
 mod progress;
 mod report;
 mod roster;
+mod runner;
 mod search;
 mod session;
 mod setback;
@@ -26,22 +27,25 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use clap::FromArgMatches;
 use clap_complete::Shell;
 use tokio::runtime::{Builder, Runtime};
 use tokio_util::sync::CancellationToken;
 
-use options::{Options, Task};
+use options::Options;
 use players::Players;
 use report::Outcome;
+use runner::Runner;
 
 const BAD_USAGE: u8 = 2;
 /// Open files beyond one socket for each bot.
 const SPARE_FILES: u64 = 64;
 
 fn main() -> ExitCode {
-    match Task::parse() {
-        Task::Test(options) => run(*options),
-        Task::Completions(shell) => print_completions(shell),
+    let matches = options::command().get_matches();
+    match matches.subcommand().and_then(|(_, it)| it.get_one("SHELL")) {
+        Some(&shell) => print_completions(shell),
+        None => run(Options::from_arg_matches(&matches).unwrap_or_else(|it| it.exit())),
     }
 }
 
@@ -57,37 +61,38 @@ fn print_completions(shell: Shell) -> ExitCode {
     }
 }
 
-fn run(mut options: Options) -> ExitCode {
+fn run(options: Options) -> ExitCode {
     // Found out now, and not after an hour's run.
-    let (html, players, runtime, interrupt) = match prepare(&mut options) {
+    let (runner, runtime, html) = match prepare(options) {
         Ok(prepared) => prepared,
         Err(fault) => {
             eprintln!("error: {fault}");
             return ExitCode::from(BAD_USAGE);
         }
     };
-    let options = Arc::new(options);
-    let outcome = runtime.block_on(test(&options, &Arc::new(players), &interrupt));
+    let outcome = if runner.options.find_max {
+        runtime.block_on(search::find_max(&runner))
+    } else {
+        Outcome { run: runtime.block_on(runner.run(runner.options.bots)), find_max: None }
+    };
     // A look-up of a host name may still be hanging.
     runtime.shutdown_background();
 
     let faults = outcome.faults();
-    let published = publish(&outcome, options.json, html);
+    let published = publish(&outcome, runner.options.json, html);
     for fault in faults.iter().chain(published.as_ref().err()) {
         eprintln!("error: {fault}");
     }
     if faults.is_empty() && published.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-fn prepare(
-    options: &mut Options,
-) -> Result<(Option<File>, Players, Runtime, CancellationToken), String> {
+fn prepare(mut options: Options) -> Result<(Runner, Runtime, Option<File>), String> {
     options.check_and_load()?;
-    allow_sockets(options)?;
+    allow_sockets(&options)?;
     let create = |path: &std::path::PathBuf| {
         File::create(path).map_err(|error| format!("cannot write {}: {error}", path.display()))
     };
-    let players = Players::open(options.tokens.as_deref())?;
+    let players = Arc::new(Players::open(options.tokens.as_deref())?);
     let html = options.html.as_ref().map(create).transpose()?;
     let runtime = match options.threads() {
         1 => Builder::new_current_thread().enable_all().build(),
@@ -96,7 +101,7 @@ fn prepare(
     let runtime = runtime.map_err(|error| format!("cannot start threads: {error}"))?;
     let interrupt = runtime.block_on(async { interrupt() });
     let interrupt = interrupt.map_err(|error| format!("cannot listen for signals: {error}"))?;
-    Ok((html, players, runtime, interrupt))
+    Ok((Runner { options: Arc::new(options), players, interrupt }, runtime, html))
 }
 
 /// Is cancelled by Ctrl-C, or by the signal with which CI jobs and containers are stopped.
@@ -130,17 +135,6 @@ fn allow_sockets(options: &Options) -> Result<(), String> {
         )),
         _ => Ok(()),
     }
-}
-
-async fn test(
-    options: &Arc<Options>,
-    players: &Arc<Players>,
-    interrupt: &CancellationToken,
-) -> Outcome {
-    if options.find_max {
-        return search::find_max(options, players, interrupt).await;
-    }
-    Outcome { run: swarm::run(options, players, options.bots, interrupt).await, find_max: None }
 }
 
 fn publish(outcome: &Outcome, json: bool, html: Option<File>) -> Result<(), String> {

@@ -5,7 +5,7 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Arg, Args, Command, CommandFactory, FromArgMatches, Parser, ValueEnum, value_parser};
+use clap::{Arg, Args, Command, CommandFactory, Parser, ValueEnum, value_parser};
 use clap_complete::Shell;
 use pincer_bot::Endpoint;
 use serde::Serialize;
@@ -19,23 +19,6 @@ Examples:
   pincer-bot URL --latency 150 --jitter 40                        Play over a bad network
   pincer-bot URL --duration 1800 --churn 30 --churn-stall 45      Leave, resume and stall
   pincer-bot URL --min-snapshots 19.5 --max-ack-p99 100 --json    Gate a release";
-
-/// What the command line asks for.
-pub(crate) enum Task {
-    Test(Box<Options>),
-    Completions(Shell),
-}
-
-impl Task {
-    /// Exits on bad usage, and after `--help` or `--version`.
-    pub(crate) fn parse() -> Self {
-        let matches = command().get_matches();
-        if let Some(&shell) = matches.subcommand().and_then(|(_, it)| it.get_one("SHELL")) {
-            return Self::Completions(shell);
-        }
-        Self::Test(Box::new(Options::from_arg_matches(&matches).unwrap_or_else(|it| it.exit())))
-    }
-}
 
 /// A test has no command of its own, so `completions` stands in place of the URL.
 pub(crate) fn command() -> Command {

@@ -3,12 +3,10 @@
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
+use parking_lot::Mutex;
 use pincer_protocol::message::Welcome;
 use serde::{Deserialize, Serialize};
-
-use crate::swarm::lock;
 
 const VERSION: u32 = 1;
 
@@ -44,12 +42,12 @@ impl Players {
     }
 
     pub(crate) fn token(&self, name: &str) -> Option<String> {
-        lock(&self.file).players.get(name).map(|known| known.token.clone())
+        self.file.lock().players.get(name).map(|known| known.token.clone())
     }
 
     /// Keeps a welcome's token. Returns whether the server now takes the bot for another player.
     pub(crate) fn note(&self, name: String, welcome: &Welcome) -> bool {
-        let players = &mut lock(&self.file).players;
+        let players = &mut self.file.lock().players;
         let (player, token) =
             players.remove(&name).map(|known| (known.player, known.token)).unzip();
         let player = player.flatten();
@@ -62,7 +60,7 @@ impl Players {
 
     pub(crate) fn save(&self) -> Result<(), String> {
         let Some(path) = &self.path else { return Ok(()) };
-        let text = serde_json::to_string_pretty(&*lock(&self.file)).expect("names are strings");
+        let text = serde_json::to_string_pretty(&*self.file.lock()).expect("names are strings");
         replace(path, &text).map_err(|error| format!("cannot write {}: {error}", path.display()))
     }
 }

@@ -69,7 +69,7 @@ pub(crate) struct Roster {
     /// Without the spectators.
     pub(crate) online: u32,
     /// The bots that are trying to get back in, each with what last went wrong.
-    shut_out: BTreeMap<u32, String>,
+    pub(crate) shut_out: BTreeMap<u32, String>,
     /// The rooms that first joins led to.
     pub(crate) rooms: BTreeSet<String>,
     pub(crate) join_times: Times,
@@ -108,16 +108,6 @@ impl Roster {
     pub(crate) fn left(&mut self, now: Instant, is_spectator: bool) {
         self.count_time(now);
         self.online -= u32::from(!is_spectator);
-    }
-
-    /// Notes that a bot is out against its will, and will try again.
-    pub(crate) fn lost(&mut self, bot: u32, cause: String) {
-        self.shut_out.insert(bot, cause);
-    }
-
-    /// Notes that a bot is back, or has stopped trying.
-    pub(crate) fn stop_waiting_for(&mut self, bot: u32) {
-        self.shut_out.remove(&bot);
     }
 
     /// Those that are still out at the end of the run count as dropped.

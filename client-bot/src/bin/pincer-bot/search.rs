@@ -1,14 +1,9 @@
 //! Finds the largest load that a server holds: doubles until a run fails, then halves the gap.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use tokio_util::sync::CancellationToken;
-
-use crate::options::Options;
-use crate::players::Players;
 use crate::report::{Limit, Outcome, Run, Search, text};
-use crate::swarm;
+use crate::runner::Runner;
 
 /// Lets the server get over one run before the next.
 const PAUSE: Duration = Duration::from_secs(1);
@@ -37,14 +32,11 @@ impl Bracket {
     }
 }
 
-pub(crate) async fn find_max(
-    options: &Arc<Options>,
-    players: &Arc<Players>,
-    interrupt: &CancellationToken,
-) -> Outcome {
+pub(crate) async fn find_max(runner: &Runner) -> Outcome {
+    let Runner { options, interrupt, .. } = runner;
     let (mut bracket, mut bots, mut steps) = (Bracket::default(), options.bots, Vec::new());
     loop {
-        let run = swarm::run(options, players, bots, interrupt).await;
+        let run = runner.run(bots).await;
         eprintln!("{}", text::step(&run));
         let next = bracket.next(bots, run.faults.is_empty(), options.max_bots);
         // With nobody let in, a smaller load would fare no better.

@@ -22,24 +22,6 @@ pub(crate) struct Outcome {
     pub(crate) find_max: Option<Search>,
 }
 
-impl Outcome {
-    /// Why the exit status is not 0.
-    pub(crate) fn faults(&self) -> Vec<String> {
-        let count = &self.run.count;
-        let mut faults = self.run.faults.clone();
-        let cause = |(cause, &bots): (&String, &u32)| format!("{cause} ({})", text::bots(bots));
-        faults.extend(count.errors.iter().map(cause));
-        if self.find_max.as_ref().is_some_and(|search| search.limited_by == Limit::Interrupt) {
-            faults.push("the search was interrupted".into());
-        }
-        faults
-    }
-
-    pub(crate) fn json(&self) -> String {
-        serde_json::to_string(self).expect("a report has only strings as keys") + "\n"
-    }
-}
-
 #[derive(Serialize)]
 pub(crate) struct Search {
     pub(crate) largest: u32,
@@ -105,7 +87,7 @@ impl Run {
         span: &Span,
     ) -> Self {
         let (tally, network) = (&span.tally, &options.network);
-        let mut run = Self {
+        Self {
             url: options.url.to_string(),
             started_at: humantime::format_rfc3339_seconds(date).to_string(),
             bots,
@@ -139,15 +121,11 @@ impl Run {
             cpu_cores: span.cores(),
             send_lag_ms: Percentiles::of(&tally.lag),
             bottleneck: None,
-            thresholds: tick_rate
-                .map_or(options.thresholds, |rate| verdict::thresholds(options, rate, span)),
+            thresholds: options.thresholds,
             faults: Vec::new(),
             measured_from: 0.0,
             timeline: Vec::new(),
-        };
-        run.bottleneck = verdict::bottleneck(&run, options.usable_cores());
-        run.faults = verdict::faults(&run, options);
-        run
+        }
     }
 }
 

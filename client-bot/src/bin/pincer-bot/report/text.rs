@@ -5,6 +5,21 @@ use crate::options::{Style, Thresholds};
 use crate::roster::Headcount;
 
 impl Outcome {
+    /// Why the exit status is not 0.
+    pub(crate) fn faults(&self) -> Vec<String> {
+        let mut faults = self.run.faults.clone();
+        let cause = |(cause, &count): (&String, &u32)| format!("{cause} ({})", bots(count));
+        faults.extend(self.run.count.errors.iter().map(cause));
+        if self.find_max.as_ref().is_some_and(|search| search.limited_by == Limit::Interrupt) {
+            faults.push("the search was interrupted".into());
+        }
+        faults
+    }
+
+    pub(crate) fn json(&self) -> String {
+        serde_json::to_string(self).expect("a report has only strings as keys") + "\n"
+    }
+
     pub(crate) fn summary(&self) -> String {
         let search = self.find_max.iter().map(Search::conclusion);
         let rows = self.run.rows().into_iter().map(|(name, value)| format!("  {name:<14}{value}"));

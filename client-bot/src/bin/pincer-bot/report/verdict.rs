@@ -13,7 +13,16 @@ const MAX_WAIT_MS: f64 = 2000.0;
 /// A search looks for the edge, and is stricter.
 const MOST_SNAPSHOTS_MISSED_IN_SEARCH: f64 = 0.01;
 
-pub(super) fn bottleneck(run: &Run, cores: usize) -> Option<String> {
+impl Run {
+    pub(crate) fn judge(&mut self, options: &Options, span: &Span) {
+        self.thresholds =
+            self.tick_rate.map_or(self.thresholds, |rate| thresholds(options, rate, span));
+        self.bottleneck = bottleneck(self, options.usable_cores());
+        self.faults = faults(self, options);
+    }
+}
+
+fn bottleneck(run: &Run, cores: usize) -> Option<String> {
     let half_a_tick = 500.0 / f64::from(run.tick_rate?);
     let share = run.cpu_cores / cores as f64;
     // A run that ends at once has spent its moment leaving.
@@ -24,7 +33,7 @@ pub(super) fn bottleneck(run: &Run, cores: usize) -> Option<String> {
     Some(format!("it sent 1 input in 100 at least {lag:.0} ms late"))
 }
 
-pub(super) fn faults(run: &Run, options: &Options) -> Vec<String> {
+fn faults(run: &Run, options: &Options) -> Vec<String> {
     let mut faults = Vec::new();
     let count = &run.count;
     for (bots, what) in
@@ -71,7 +80,7 @@ pub(super) fn faults(run: &Run, options: &Options) -> Vec<String> {
 }
 
 /// Fills in the defaults, which allow for all that the bots do to their own connections.
-pub(super) fn thresholds(options: &Options, tick_rate: u32, span: &Span) -> Thresholds {
+fn thresholds(options: &Options, tick_rate: u32, span: &Span) -> Thresholds {
     let (mut thresholds, network) = (options.thresholds, &options.network);
     let (tick, stall) = (1.0 / f64::from(tick_rate), network.longest_stall().as_secs_f64());
     let ordinary_ms = (1000.0 * (3.0 * tick + network.delay().as_secs_f64())).round();
@@ -115,14 +124,10 @@ mod tests {
         span.tally.ack.record(Duration::from_millis(ack));
         span.tally.lag.record(Duration::from_millis(lag));
         let roster = Roster::new(tokio::time::Instant::now());
-        Run::new(
-            &Options::parse_from(line.split_whitespace()),
-            UNIX_EPOCH,
-            1,
-            Some(20),
-            &roster,
-            &span,
-        )
+        let options = Options::parse_from(line.split_whitespace());
+        let mut run = Run::new(&options, UNIX_EPOCH, 1, Some(20), &roster, &span);
+        run.judge(&options, &span);
+        run
     }
 
     #[test]
