@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use crate::dice::Dice;
 use crate::options::Network;
+use crate::rng::Rng;
 
 /// How a bot ends a connection of its own accord.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Parting {
+pub(crate) enum Disconnect {
     /// Closes it properly, and joins afresh.
     Leave,
     /// Cuts it, and resumes a little later.
@@ -22,13 +22,13 @@ pub(crate) enum Parting {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Disruption {
-    Part(Parting),
+    Disconnect(Disconnect),
     Stall(Duration),
 }
 
 /// When one connection is next disrupted, and how.
 pub(crate) struct Churn {
-    dice: Dice,
+    rng: Rng,
     mean_interval: Duration,
     longest_stall: Duration,
     next: Instant,
@@ -36,25 +36,25 @@ pub(crate) struct Churn {
 
 impl Churn {
     /// `None` without `--churn`.
-    pub(crate) fn new(network: &Network, mut dice: Dice, now: Instant) -> Option<Self> {
+    pub(crate) fn new(network: &Network, mut rng: Rng, now: Instant) -> Option<Self> {
         let mean_interval = network.churn?;
-        let next = now + dice.time_about(mean_interval);
-        Some(Self { dice, mean_interval, longest_stall: network.churn_stall, next })
+        let next = now + rng.time_about(mean_interval);
+        Some(Self { rng, mean_interval, longest_stall: network.churn_stall, next })
     }
 
     pub(crate) fn due(&mut self, now: Instant) -> Option<Disruption> {
         if now < self.next {
             return None;
         }
-        Some(match self.dice.below(5) {
-            0 => Disruption::Part(Parting::Leave),
-            1 => Disruption::Part(Parting::Drop),
-            2 => Disruption::Part(Parting::Abandon),
-            3 => Disruption::Part(Parting::TakeOver),
+        Some(match self.rng.below(5) {
+            0 => Disruption::Disconnect(Disconnect::Leave),
+            1 => Disruption::Disconnect(Disconnect::Drop),
+            2 => Disruption::Disconnect(Disconnect::Abandon),
+            3 => Disruption::Disconnect(Disconnect::TakeOver),
             _ => {
                 // Squared, so that half are within a quarter of the longest.
-                let stall = self.longest_stall.mul_f64(self.dice.fraction().powi(2));
-                self.next = now + stall + self.dice.time_about(self.mean_interval);
+                let stall = self.longest_stall.mul_f64(self.rng.fraction().powi(2));
+                self.next = now + stall + self.rng.time_about(self.mean_interval);
                 Disruption::Stall(stall)
             }
         })
@@ -72,7 +72,7 @@ mod tests {
         let network =
             Network { churn: Some(2 * SECOND), churn_stall: 40 * SECOND, ..Network::default() };
         let start = Instant::now();
-        let due = |bot| Churn::new(&network, Dice::new(1, bot), start)?.due(start + after);
+        let due = |bot| Churn::new(&network, Rng::new(1, bot), start)?.due(start + after);
         (0..1000).filter_map(due).collect()
     }
 
@@ -81,8 +81,9 @@ mod tests {
         assert_eq!(disruptions(SECOND.mul_f64(0.99)), []);
         let all = disruptions(3 * SECOND);
         assert_eq!(all.len(), 1000);
-        for parting in [Parting::Leave, Parting::Drop, Parting::Abandon, Parting::TakeOver] {
-            assert!(all.contains(&Disruption::Part(parting)), "{parting:?}");
+        for how in [Disconnect::Leave, Disconnect::Drop, Disconnect::Abandon, Disconnect::TakeOver]
+        {
+            assert!(all.contains(&Disruption::Disconnect(how)), "{how:?}");
         }
     }
 
@@ -90,7 +91,7 @@ mod tests {
     fn most_stalls_are_brief_and_some_are_nearly_the_longest() {
         let seconds = |disruption| match disruption {
             Disruption::Stall(time) => Some(time.as_secs()),
-            Disruption::Part(_) => None,
+            Disruption::Disconnect(_) => None,
         };
         let mut stalls = Vec::from_iter(disruptions(3 * SECOND).into_iter().filter_map(seconds));
         stalls.sort();

@@ -1,26 +1,26 @@
 //! `pincer-bot`: a load tester. `docs/bots.md` is its manual.
 
+mod behaviour;
 mod bot;
-mod brain;
 mod churn;
-mod dice;
+mod connection_stats;
+mod find_max;
 mod game;
-mod link;
+mod metrics;
+mod netem;
 mod options;
-mod pace;
-mod players;
-mod private;
+mod pacer;
+mod private_rooms;
 mod progress;
 mod report;
-mod roster;
+mod retry;
+mod rng;
 mod runner;
-mod search;
+mod sampler;
 mod session;
-mod setback;
 mod swarm;
-mod tally;
 mod terrain;
-mod watch;
+mod tokens;
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -33,9 +33,9 @@ use tokio::runtime::{Builder, Runtime};
 use tokio_util::sync::CancellationToken;
 
 use options::Options;
-use players::Players;
-use report::Outcome;
+use report::Report;
 use runner::Runner;
+use tokens::TokenStore;
 
 const BAD_USAGE: u8 = 2;
 /// Open files beyond one socket for each bot.
@@ -70,16 +70,16 @@ fn run(options: Options) -> ExitCode {
             return ExitCode::from(BAD_USAGE);
         }
     };
-    let outcome = if runner.options.find_max {
-        runtime.block_on(search::find_max(&runner))
+    let report = if runner.options.find_max {
+        runtime.block_on(find_max::find_max(&runner))
     } else {
-        Outcome { run: runtime.block_on(runner.run(runner.options.bots)), find_max: None }
+        Report { run: runtime.block_on(runner.run(runner.options.bots)), find_max: None }
     };
     // A look-up of a host name may still be hanging.
     runtime.shutdown_background();
 
-    let faults = outcome.faults();
-    let published = publish(&outcome, runner.options.json, html);
+    let faults = report.faults();
+    let published = publish(&report, runner.options.json, html);
     for fault in faults.iter().chain(published.as_ref().err()) {
         eprintln!("error: {fault}");
     }
@@ -92,7 +92,7 @@ fn prepare(mut options: Options) -> Result<(Runner, Runtime, Option<File>), Stri
     let create = |path: &std::path::PathBuf| {
         File::create(path).map_err(|error| format!("cannot write {}: {error}", path.display()))
     };
-    let players = Arc::new(Players::open(options.tokens.as_deref())?);
+    let tokens = Arc::new(TokenStore::open(options.tokens.as_deref())?);
     let html = options.html.as_ref().map(create).transpose()?;
     let runtime = match options.threads() {
         1 => Builder::new_current_thread().enable_all().build(),
@@ -101,7 +101,7 @@ fn prepare(mut options: Options) -> Result<(Runner, Runtime, Option<File>), Stri
     let runtime = runtime.map_err(|error| format!("cannot start threads: {error}"))?;
     let interrupt = runtime.block_on(async { interrupt() });
     let interrupt = interrupt.map_err(|error| format!("cannot listen for signals: {error}"))?;
-    Ok((Runner { options: Arc::new(options), players, interrupt }, runtime, html))
+    Ok((Runner { options: Arc::new(options), tokens, interrupt }, runtime, html))
 }
 
 /// Is cancelled by Ctrl-C, or by the signal with which CI jobs and containers are stopped.
@@ -137,9 +137,9 @@ fn allow_sockets(options: &Options) -> Result<(), String> {
     }
 }
 
-fn publish(outcome: &Outcome, json: bool, html: Option<File>) -> Result<(), String> {
-    let written = html.map_or(Ok(()), |mut file| file.write_all(outcome.html().as_bytes()));
-    let text = if json { outcome.json() } else { outcome.summary() };
+fn publish(report: &Report, json: bool, html: Option<File>) -> Result<(), String> {
+    let written = html.map_or(Ok(()), |mut file| file.write_all(report.html().as_bytes()));
+    let text = if json { report.json() } else { report.summary() };
     let printed = io::stdout().write_all(text.as_bytes());
     written.and(printed).map_err(|error| format!("cannot write the report: {error}"))
 }

@@ -8,55 +8,55 @@ use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
 
 use crate::bot;
+use crate::connection_stats::FailureKind;
+use crate::metrics::ratio;
 use crate::options::Options;
-use crate::players::Players;
 use crate::report::Run;
-use crate::roster::Mishap;
+use crate::sampler::Sampler;
 use crate::swarm::Swarm;
-use crate::tally::ratio;
-use crate::watch::Watch;
+use crate::tokens::TokenStore;
 
 pub(crate) struct Runner {
     pub(crate) options: Arc<Options>,
-    pub(crate) players: Arc<Players>,
+    pub(crate) tokens: Arc<TokenStore>,
     pub(crate) interrupt: CancellationToken,
 }
 
 impl Runner {
     pub(crate) async fn run(&self, size: u32) -> Run {
-        let Self { options, players, interrupt } = self;
+        let Self { options, tokens, interrupt } = self;
         let (start, date) = (Instant::now(), SystemTime::now());
-        let swarm = Arc::new(Swarm::new(Arc::clone(options), Arc::clone(players), size, start));
+        let swarm = Arc::new(Swarm::new(Arc::clone(options), Arc::clone(tokens), size, start));
         let mut bots = tokio::spawn(launch(Arc::clone(&swarm), start));
-        let mut watch = Watch::new(&swarm, start, interrupt);
+        let mut sampler = Sampler::new(&swarm, start, interrupt);
 
-        watch.until_all_have_joined().await;
+        sampler.until_all_have_joined().await;
         // Before the line below, on which a crash test may act.
-        let saved_early = players.save();
-        let connected = swarm.roster().count.connected;
+        let saved_early = tokens.save();
+        let connected = swarm.stats().count.connected;
         if connected > 0 {
             let seconds = start.elapsed().as_secs_f64();
-            watch.progress.say(&format!("joined: {connected} of {size} bots in {seconds:.1} s"));
+            sampler.progress.say(&format!("joined: {connected} of {size} bots in {seconds:.1} s"));
         }
-        watch.for_time("warming up", options.warmup()).await;
-        let measured_from = watch.elapsed();
-        let mut measured = watch.for_time("measuring", options.duration).await;
+        sampler.for_time("warming up", options.warmup()).await;
+        let measured_from = sampler.elapsed();
+        let mut measured = sampler.for_time("measuring", options.duration).await;
 
         swarm.stop();
         if timeout(2 * bot::CLOSE_WAIT, &mut bots).await.is_err() {
             bots.abort();
         }
-        swarm.roster().close();
+        swarm.stats().close();
         // What bots count as they leave is the waits that the end cut short.
-        let last_words = watch.take_span().tally;
-        measured.tally.ack.add(&last_words.ack);
-        measured.tally.gap.add(&last_words.gap);
+        let cut_short = sampler.take_interval().metrics;
+        measured.metrics.ack.add(&cut_short.ack);
+        measured.metrics.gap.add(&cut_short.gap);
 
-        let mut run = Run::new(options, date, size, swarm.tick_rate(), &swarm.roster(), &measured);
+        let mut run = Run::new(options, date, size, swarm.tick_rate(), &swarm.stats(), &measured);
         run.judge(options, &measured);
         run.measured_from = ratio(measured_from.as_secs_f64(), 1.0);
-        run.timeline = watch.timeline;
-        run.faults.extend(saved_early.and(players.save()).err());
+        run.timeline = sampler.timeline;
+        run.faults.extend(saved_early.and(tokens.save()).err());
         if interrupt.is_cancelled() {
             run.faults.push("the run was interrupted".into());
         }
@@ -79,7 +79,7 @@ async fn launch(swarm: Arc<Swarm>, start: Instant) {
     }
     if swarm.options.spectators > 0 {
         // Only now are there rooms to watch.
-        while swarm.roster().settled < swarm.size && !swarm.is_over() {
+        while swarm.stats().settled < swarm.size && !swarm.is_over() {
             sleep(Duration::from_millis(50)).await;
         }
         for spectator in 0..swarm.options.spectators {
@@ -88,7 +88,7 @@ async fn launch(swarm: Arc<Swarm>, start: Instant) {
     }
     while let Some(outcome) = bots.join_next().await {
         if let Err(panic) = outcome {
-            swarm.roster().ended(Mishap::Failed, &format!("pincer-bot has a bug: {panic}"));
+            swarm.stats().ended(FailureKind::Failed, &format!("pincer-bot has a bug: {panic}"));
         }
     }
 }

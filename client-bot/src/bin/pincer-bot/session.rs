@@ -9,14 +9,14 @@ use pincer_protocol::message::{ClientMessage, Look, ServerMessage, Welcome};
 use pincer_protocol::{DecodeError, EntityId, EventKind, Input, Replica, SnapshotHeader};
 use tokio::time::{Instant, sleep_until};
 
-use crate::brain::Brain;
-use crate::churn::{Churn, Disruption, Parting};
-use crate::dice::Dice;
+use crate::behaviour::Behaviour;
+use crate::churn::{Churn, Disconnect, Disruption};
 use crate::game::Game;
-use crate::link::{Delay, Stalls};
-use crate::pace::Pace;
+use crate::metrics::Metrics;
+use crate::netem::{Delay, Stalls};
+use crate::pacer::Pacer;
+use crate::rng::Rng;
 use crate::swarm::Swarm;
-use crate::tally::Tally;
 use crate::terrain::Terrain;
 
 /// A server is within its rights to drop a client that stalls for longer.
@@ -57,13 +57,13 @@ impl Seat {
 pub(crate) struct Session<'a> {
     swarm: &'a Swarm,
     index: u32,
-    dice: Dice,
+    rng: Rng,
     seat: Seat,
     /// `None` outside the decode sample.
     replica: Option<Replica>,
     /// `None` for a spectator.
-    brain: Option<Brain>,
-    pace: Pace,
+    behaviour: Option<Behaviour>,
+    pacer: Pacer,
     inbound: Delay<Incoming>,
     outbound: Delay<Input>,
     stalls: Stalls,
@@ -80,21 +80,21 @@ pub(crate) struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub(crate) fn new(swarm: &'a Swarm, index: u32, seat: Seat, dice: &mut Dice) -> Self {
+    pub(crate) fn new(swarm: &'a Swarm, index: u32, seat: Seat, rng: &mut Rng) -> Self {
         let (network, now) = (swarm.options.network, Instant::now());
         // Players' clocks are not in step with each other, or with the server's.
-        let phase = dice.time_up_to(Duration::from_secs(1) / seat.game.tick_rate);
+        let phase = rng.time_up_to(Duration::from_secs(1) / seat.game.tick_rate);
         let mut session = Self {
             swarm,
             index,
-            dice: dice.split(),
+            rng: rng.split(),
             replica: None,
-            brain: None,
-            pace: Pace::new(now + phase, seat.game.tick_rate),
-            inbound: Delay::new(&network, dice.split()),
-            outbound: Delay::new(&network, dice.split()),
-            stalls: Stalls::new(network, dice.split(), now),
-            churn: Churn::new(&network, dice.split(), now),
+            behaviour: None,
+            pacer: Pacer::new(now + phase, seat.game.tick_rate),
+            inbound: Delay::new(&network, rng.split()),
+            outbound: Delay::new(&network, rng.split()),
+            stalls: Stalls::new(network, rng.split(), now),
+            churn: Churn::new(&network, rng.split(), now),
             awake_since: now,
             waiting_since: now,
             long_stall_ended: None,
@@ -108,9 +108,9 @@ impl<'a> Session<'a> {
     }
 
     /// Returns when it is time to go, and says how.
-    pub(crate) async fn play(&mut self, connection: &mut Connection) -> Result<Parting, Error> {
+    pub(crate) async fn play(&mut self, connection: &mut Connection) -> Result<Disconnect, Error> {
         self.bytes_counted = connection.bytes_received();
-        let mut timer = pin!(sleep_until(self.pace.next_due()));
+        let mut timer = pin!(sleep_until(self.pacer.next_due()));
         loop {
             let incoming = tokio::select! {
                 biased;
@@ -119,7 +119,7 @@ impl<'a> Session<'a> {
             };
             let now = Instant::now();
             if self.swarm.is_over() {
-                return Ok(Parting::Leave);
+                return Ok(Disconnect::Leave);
             }
             if let Some(incoming) = incoming {
                 if let Incoming::Snapshot(_) = incoming {
@@ -144,12 +144,12 @@ impl<'a> Session<'a> {
                 self.stall_until(end).await;
             }
             match self.churn.as_mut().and_then(|churn| churn.due(now)) {
-                Some(Disruption::Part(parting)) => return Ok(parting),
+                Some(Disruption::Disconnect(how)) => return Ok(how),
                 Some(Disruption::Stall(time)) => self.stall_until(now + time).await,
                 None => {}
             }
             let held = self.inbound.next_due().into_iter().chain(self.outbound.next_due());
-            let wake = held.fold(self.pace.next_due(), Instant::min);
+            let wake = held.fold(self.pacer.next_due(), Instant::min);
             if wake != timer.deadline() {
                 timer.as_mut().reset(wake);
             }
@@ -174,7 +174,7 @@ impl<'a> Session<'a> {
         let (options, Seat { hero, terrain, .. }) = (&self.swarm.options, &self.seat);
         let decodes = hero.is_none() || self.index < options.decoding(self.swarm.size);
         self.replica = decodes.then(|| Replica::new(Arc::clone(&terrain.grid)));
-        self.brain = hero.map(|hero| Brain::new(options.style, hero, self.dice.split()));
+        self.behaviour = hero.map(|hero| Behaviour::new(options.style, hero, self.rng.split()));
         self.last_snapshot = None;
     }
 
@@ -191,7 +191,7 @@ impl<'a> Session<'a> {
             Incoming::Snapshot(frame) => return self.read_snapshot(&frame, now, bytes),
             Incoming::Message(ServerMessage::Welcome(welcome)) => {
                 self.seat = Seat::new(self.swarm, self.index, &welcome)?;
-                self.pace.set_rate(self.seat.game.tick_rate);
+                self.pacer.set_rate(self.seat.game.tick_rate);
             }
             Incoming::Message(ServerMessage::Map { map }) => {
                 self.seat.terrain = self.seat.game.terrain(&map)?;
@@ -207,58 +207,59 @@ impl<'a> Session<'a> {
         let Some(header) = SnapshotHeader::read(frame, last)? else { return Ok(()) };
         self.replica.as_mut().map(|replica| replica.apply(frame)).transpose()?;
 
-        let mut tally = self.swarm.tally(self.index);
+        let mut metrics = self.swarm.metrics(self.index);
         let last_at = self.last_snapshot.replace((header, now)).map(|(_, at)| at);
-        tally.checksums += u64::from(self.replica.as_ref().is_some_and(Replica::is_verified));
+        metrics.checksums += u64::from(self.replica.as_ref().is_some_and(Replica::is_verified));
         // The rates and the latencies are those of players.
         let Some(hero) = self.seat.hero else { return Ok(()) };
-        tally.snapshots += 1;
-        tally.bytes += bytes - std::mem::replace(&mut self.bytes_counted, bytes);
-        let oldest_due = self.pace.oldest_due();
-        self.pace.acked(header.ack, now).for_each(|wait| tally.ack.record(wait));
-        if self.pace.oldest_due() > oldest_due {
-            self.waiting_since = self.pace.oldest_due().max(self.awake_since);
+        metrics.snapshots += 1;
+        metrics.bytes += bytes - std::mem::replace(&mut self.bytes_counted, bytes);
+        let oldest_due = self.pacer.oldest_due();
+        self.pacer.acked(header.ack, now).for_each(|wait| metrics.ack.record(wait));
+        if self.pacer.oldest_due() > oldest_due {
+            self.waiting_since = self.pacer.oldest_due().max(self.awake_since);
         }
         if let Some(at) = last_at {
-            tally.skipped_ticks +=
+            metrics.skipped_ticks +=
                 u64::from(header.tick.saturating_sub(last.tick).saturating_sub(1));
-            tally.gap.record(now - at);
+            metrics.gap.record(now - at);
         }
         if let Some(replica) = &self.replica {
-            count_combat(replica, hero, &mut tally);
+            count_combat(replica, hero, &mut metrics);
         }
         Ok(())
     }
 
     fn think(&mut self, now: Instant) {
-        let due = self.pace.take_due(now);
-        let (Some(brain), Seat { game, terrain, .. }) = (&mut self.brain, &self.seat) else {
+        let due = self.pacer.take_due(now);
+        let (Some(behaviour), Seat { game, terrain, .. }) = (&mut self.behaviour, &self.seat)
+        else {
             return;
         };
         for seq in due.clone() {
-            self.outbound.push(now, brain.input(seq, game, terrain, self.replica.as_ref()));
+            self.outbound.push(now, behaviour.input(seq, game, terrain, self.replica.as_ref()));
         }
         if !due.is_empty() {
-            let mut tally = self.swarm.tally(self.index);
+            let mut metrics = self.swarm.metrics(self.index);
             let first_snapshot = self.awake_since
                 + Duration::from_secs(1) / game.tick_rate
                 + self.swarm.options.network.delay() / 2;
-            let listened = due.clone().filter(|&seq| self.pace.due(seq) >= first_snapshot);
-            tally.snapshots_due += listened.count() as u64;
-            tally.waited(now - self.waiting_since);
-            tally.inputs += due.len() as u64;
-            due.for_each(|seq| tally.lag.record(now - self.pace.due(seq).max(self.awake_since)));
+            let listened = due.clone().filter(|&seq| self.pacer.due(seq) >= first_snapshot);
+            metrics.snapshots_due += listened.count() as u64;
+            metrics.waited(now - self.waiting_since);
+            metrics.inputs += due.len() as u64;
+            due.for_each(|seq| metrics.lag.record(now - self.pacer.due(seq).max(self.awake_since)));
         }
     }
 
     async fn stall_until(&mut self, end: Instant) {
-        self.swarm.roster().count.stalls += 1;
+        self.swarm.stats().count.stalls += 1;
         let length = end - Instant::now();
         self.waiting_since += length;
         if length > LONG_STALL {
             self.long_stall_ended = Some(end);
         }
-        self.swarm.doze_until(end).await;
+        self.swarm.sleep_until(end).await;
         self.awake_since = end;
     }
 
@@ -267,22 +268,22 @@ impl<'a> Session<'a> {
     fn count_unanswered(&mut self, now: Instant) {
         let network = &self.swarm.options.network;
         let ordinary = Duration::from_secs(2) / self.seat.game.tick_rate + network.latency;
-        let mut tally = self.swarm.tally(self.index);
-        let waits = self.pace.unanswered(now).filter(|&wait| wait > ordinary);
-        waits.for_each(|wait| tally.ack.record(wait));
+        let mut metrics = self.swarm.metrics(self.index);
+        let waits = self.pacer.unanswered(now).filter(|&wait| wait > ordinary);
+        waits.for_each(|wait| metrics.ack.record(wait));
         if let Some(gap) = self.last_snapshot.map(|(_, at)| now - at).filter(|&gap| gap > ordinary)
         {
-            tally.gap.record(gap);
+            metrics.gap.record(gap);
         }
     }
 }
 
-fn count_combat(replica: &Replica, hero: EntityId, tally: &mut Tally) {
+fn count_combat(replica: &Replica, hero: EntityId, metrics: &mut Metrics) {
     for event in replica.events() {
         match event.kind {
-            EventKind::Hit { by, .. } if by == hero => tally.hits += 1,
-            EventKind::Death { target, .. } if target == hero => tally.deaths += 1,
-            EventKind::Death { by, .. } if by == Some(hero) => tally.kills += 1,
+            EventKind::Hit { by, .. } if by == hero => metrics.hits += 1,
+            EventKind::Death { target, .. } if target == hero => metrics.deaths += 1,
+            EventKind::Death { by, .. } if by == Some(hero) => metrics.kills += 1,
             _ => {}
         }
     }

@@ -12,57 +12,57 @@ use pincer_protocol::{DecodeError, EntityId};
 use tokio::sync::{Notify, Semaphore};
 use tokio::time::{Instant, sleep_until};
 
-use crate::dice::Dice;
+use crate::connection_stats::{ConnectionStats, FailureKind, JoinKind};
 use crate::game::Game;
+use crate::metrics::Metrics;
 use crate::options::Options;
-use crate::players::Players;
-use crate::private::PrivateRooms;
-use crate::roster::{Entrance, Mishap, Roster};
-use crate::tally::Tally;
+use crate::private_rooms::PrivateRooms;
+use crate::rng::Rng;
+use crate::tokens::TokenStore;
 
 /// Handshakes under way at once: below the usual listen backlog of 128.
 const MAX_JOINING: usize = 100;
 /// How often a bot that waits looks whether the run is over.
-const DOZE: Duration = Duration::from_millis(250);
+const POLL_EVERY: Duration = Duration::from_millis(250);
 
 pub(crate) struct Swarm {
     pub(crate) options: Arc<Options>,
     /// How many have heroes. The spectators are numbered after them.
     pub(crate) size: u32,
-    pub(crate) players: Arc<Players>,
+    pub(crate) tokens: Arc<TokenStore>,
     pub(crate) private_rooms: PrivateRooms,
     pub(crate) joining: Semaphore,
     /// Set if a join finds no server before any has succeeded, so that the rest need not try.
     pub(crate) unreachable: OnceLock<String>,
     over: AtomicBool,
-    roster: Mutex<Roster>,
-    pub(crate) roster_changed: Notify,
+    stats: Mutex<ConnectionStats>,
+    pub(crate) stats_changed: Notify,
     /// Several, so that threads seldom wait for each other.
-    tallies: Vec<Mutex<Tally>>,
+    shards: Vec<Mutex<Metrics>>,
     last_game: Mutex<Option<Arc<Game>>>,
     /// The room and the hero that each bot had last, for spectators to watch.
-    whereabouts: Mutex<BTreeMap<u32, (String, EntityId)>>,
+    locations: Mutex<BTreeMap<u32, (String, EntityId)>>,
 }
 
 impl Swarm {
     pub(crate) fn new(
         options: Arc<Options>,
-        players: Arc<Players>,
+        tokens: Arc<TokenStore>,
         size: u32,
         start: Instant,
     ) -> Self {
         Self {
             size,
-            players,
+            tokens,
             private_rooms: PrivateRooms::default(),
             joining: Semaphore::new(MAX_JOINING),
             unreachable: OnceLock::new(),
             over: AtomicBool::new(false),
-            roster: Mutex::new(Roster::new(start)),
-            roster_changed: Notify::new(),
-            tallies: (0..2 * options.threads() - 1).map(|_| Mutex::default()).collect(),
+            stats: Mutex::new(ConnectionStats::new(start)),
+            stats_changed: Notify::new(),
+            shards: (0..2 * options.threads() - 1).map(|_| Mutex::default()).collect(),
             last_game: Mutex::new(None),
-            whereabouts: Mutex::default(),
+            locations: Mutex::default(),
             options,
         }
     }
@@ -77,9 +77,9 @@ impl Swarm {
     }
 
     /// Sleeps until `end`, or until the run is over.
-    pub(crate) async fn doze_until(&self, end: Instant) {
+    pub(crate) async fn sleep_until(&self, end: Instant) {
         while Instant::now() < end && !self.is_over() {
-            sleep_until(end.min(Instant::now() + DOZE)).await;
+            sleep_until(end.min(Instant::now() + POLL_EVERY)).await;
         }
     }
 
@@ -87,8 +87,8 @@ impl Swarm {
     pub(crate) async fn count_wait(&self, bot: u32) -> Infallible {
         let since = Instant::now();
         while !self.is_over() {
-            self.tally(bot).waited(since.elapsed());
-            sleep_until(Instant::now() + DOZE).await;
+            self.metrics(bot).waited(since.elapsed());
+            sleep_until(Instant::now() + POLL_EVERY).await;
         }
         std::future::pending().await
     }
@@ -109,28 +109,28 @@ impl Swarm {
     }
 
     /// The room of a bot that is picked at random.
-    pub(crate) fn some_room(&self, dice: &mut Dice) -> Option<String> {
-        let whereabouts = self.whereabouts.lock();
-        whereabouts.values().nth(dice.below(whereabouts.len())).map(|(room, _)| room.clone())
+    pub(crate) fn some_room(&self, rng: &mut Rng) -> Option<String> {
+        let locations = self.locations.lock();
+        locations.values().nth(rng.below(locations.len())).map(|(room, _)| room.clone())
     }
 
     pub(crate) fn hero_in(&self, room: &str) -> Option<EntityId> {
-        self.whereabouts.lock().values().find(|(its, _)| its == room).map(|&(_, hero)| hero)
+        self.locations.lock().values().find(|(its, _)| its == room).map(|&(_, hero)| hero)
     }
 
-    pub(crate) fn roster(&self) -> MutexGuard<'_, Roster> {
-        self.roster.lock()
+    pub(crate) fn stats(&self) -> MutexGuard<'_, ConnectionStats> {
+        self.stats.lock()
     }
 
-    pub(crate) fn tally(&self, bot: u32) -> MutexGuard<'_, Tally> {
-        self.tallies[bot as usize % self.tallies.len()].lock()
+    pub(crate) fn metrics(&self, bot: u32) -> MutexGuard<'_, Metrics> {
+        self.shards[bot as usize % self.shards.len()].lock()
     }
 
     /// All that has been counted since the last call.
-    pub(crate) fn take_tallies(&self) -> Tally {
-        let mut total = Tally::default();
-        for tally in &self.tallies {
-            let taken = std::mem::take(&mut *tally.lock());
+    pub(crate) fn take_metrics(&self) -> Metrics {
+        let mut total = Metrics::default();
+        for metrics in &self.shards {
+            let taken = std::mem::take(&mut *metrics.lock());
             total.add(&taken);
         }
         total
@@ -139,36 +139,36 @@ impl Swarm {
     pub(crate) fn joined(
         &self,
         bot: u32,
-        entrance: Entrance,
+        kind: JoinKind,
         asked: Instant,
         room: &str,
         was_redirected: bool,
     ) {
-        let mut roster = self.roster();
-        roster.joined(Instant::now(), entrance, self.is_spectator(bot));
-        roster.shut_out.remove(&bot);
-        roster.join_times.record(asked.elapsed());
-        roster.count.redirects += u64::from(was_redirected);
-        if entrance == Entrance::First {
-            roster.rooms.insert(room.to_owned());
+        let mut stats = self.stats();
+        stats.joined(Instant::now(), kind, self.is_spectator(bot));
+        stats.reconnecting.remove(&bot);
+        stats.join_times.record(asked.elapsed());
+        stats.count.redirects += u64::from(was_redirected);
+        if kind == JoinKind::First {
+            stats.rooms.insert(room.to_owned());
         }
-        self.roster_changed.notify_one();
+        self.stats_changed.notify_one();
     }
 
     /// Notes who and where a welcome says that a bot is.
     pub(crate) fn welcomed(&self, bot: u32, welcome: &Welcome) {
-        if self.players.note(self.name_of(bot), welcome) {
-            self.roster().count.changed_players += 1;
+        if self.tokens.note(self.name_of(bot), welcome) {
+            self.stats().count.changed_players += 1;
         }
         if let Some(hero) = welcome.hero {
-            self.whereabouts.lock().insert(bot, (welcome.room.clone(), hero));
+            self.locations.lock().insert(bot, (welcome.room.clone(), hero));
         }
     }
 
-    pub(crate) fn ended(&self, bot: u32, mishap: Mishap, cause: &str) {
-        self.roster().shut_out.remove(&bot);
-        self.roster().ended(mishap, cause);
-        self.roster_changed.notify_one();
+    pub(crate) fn ended(&self, bot: u32, kind: FailureKind, cause: &str) {
+        self.stats().reconnecting.remove(&bot);
+        self.stats().ended(kind, cause);
+        self.stats_changed.notify_one();
     }
 
     pub(crate) fn tick_rate(&self) -> Option<u32> {

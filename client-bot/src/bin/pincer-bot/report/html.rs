@@ -1,12 +1,12 @@
 //! The report as one page, with no script and nothing to fetch.
 
 use super::plot::Plot;
-use super::{Outcome, Percentiles, Run, Sample, Search, text};
+use super::{Percentiles, Report, Run, Sample, Search, text};
 
 /// A line's name, and how to get its value from a point of the test.
 type Line<T> = (&'static str, fn(&T) -> Option<f64>);
 
-impl Outcome {
+impl Report {
     pub(crate) fn html(&self) -> String {
         let (run, faults) = (&self.run, self.faults());
         let (class, verdict) =

@@ -3,18 +3,18 @@
 mod html;
 mod plot;
 pub(crate) mod text;
-mod verdict;
+mod thresholds;
 
 use std::time::{Duration, SystemTime};
 
 use serde::Serialize;
 
+use crate::connection_stats::{ConnectionStats, Counters};
+use crate::metrics::{Interval, Latencies, ratio};
 use crate::options::{Options, Style, Thresholds};
-use crate::roster::{Headcount, Roster};
-use crate::tally::{Span, Times, ratio};
 
 #[derive(Serialize)]
-pub(crate) struct Outcome {
+pub(crate) struct Report {
     /// Of a search: the largest run that held, or the last if none did.
     #[serde(flatten)]
     pub(crate) run: Run,
@@ -50,7 +50,7 @@ pub(crate) struct Run {
     tick_rate: Option<u32>,
     seconds: f64,
     #[serde(flatten)]
-    pub(crate) count: Headcount,
+    pub(crate) count: Counters,
     rooms: usize,
     snapshots_per_second: f64,
     bytes_per_second: f64,
@@ -83,10 +83,10 @@ impl Run {
         date: SystemTime,
         bots: u32,
         tick_rate: Option<u32>,
-        roster: &Roster,
-        span: &Span,
+        stats: &ConnectionStats,
+        interval: &Interval,
     ) -> Self {
-        let (tally, network) = (&span.tally, &options.network);
+        let (metrics, network) = (&interval.metrics, &options.network);
         Self {
             url: options.url.to_string(),
             started_at: humantime::format_rfc3339_seconds(date).to_string(),
@@ -103,23 +103,23 @@ impl Run {
                 churn_stall: network.churn.map(|_| network.churn_stall.as_secs_f64()),
             },
             tick_rate,
-            seconds: ratio(span.seconds, 1.0),
-            count: roster.count.clone(),
-            rooms: roster.rooms.len(),
-            snapshots_per_second: span.rate(tally.snapshots),
-            bytes_per_second: span.rate(tally.bytes),
-            inputs_per_second: span.rate(tally.inputs),
-            input_ack_ms: Percentiles::of(&tally.ack),
-            snapshot_gap_ms: Percentiles::of(&tally.gap),
-            join_ms: Percentiles::of(&roster.join_times),
-            longest_wait_ms: milliseconds(tally.longest_wait),
-            skipped_ticks: tally.skipped_ticks,
-            checksums: tally.checksums,
-            hits: tally.hits,
-            kills: tally.kills,
-            deaths: tally.deaths,
-            cpu_cores: span.cores(),
-            send_lag_ms: Percentiles::of(&tally.lag),
+            seconds: ratio(interval.seconds, 1.0),
+            count: stats.count.clone(),
+            rooms: stats.rooms.len(),
+            snapshots_per_second: interval.rate(metrics.snapshots),
+            bytes_per_second: interval.rate(metrics.bytes),
+            inputs_per_second: interval.rate(metrics.inputs),
+            input_ack_ms: Percentiles::of(&metrics.ack),
+            snapshot_gap_ms: Percentiles::of(&metrics.gap),
+            join_ms: Percentiles::of(&stats.join_times),
+            longest_wait_ms: milliseconds(metrics.longest_wait),
+            skipped_ticks: metrics.skipped_ticks,
+            checksums: metrics.checksums,
+            hits: metrics.hits,
+            kills: metrics.kills,
+            deaths: metrics.deaths,
+            cpu_cores: interval.cores(),
+            send_lag_ms: Percentiles::of(&metrics.lag),
             bottleneck: None,
             thresholds: options.thresholds,
             faults: Vec::new(),
@@ -154,7 +154,7 @@ pub(crate) struct Percentiles {
 }
 
 impl Percentiles {
-    fn of(times: &Times) -> Self {
+    fn of(times: &Latencies) -> Self {
         let [p50, p90, p99, max] = [50.0, 90.0, 99.0, 100.0].map(|at| times.percentile(at));
         Self { p50, p90, p99, max }
     }
@@ -175,16 +175,16 @@ pub(crate) struct Sample {
 }
 
 impl Sample {
-    pub(crate) fn new(time: Duration, online: u32, span: &Span) -> Self {
+    pub(crate) fn new(time: Duration, online: u32, interval: &Interval) -> Self {
         Self {
             time: ratio(time.as_secs_f64(), 1.0),
             online,
-            snapshots_per_second: span.rate(span.tally.snapshots),
-            bytes_per_second: span.rate(span.tally.bytes),
-            input_ack_ms: Percentiles::of(&span.tally.ack),
-            longest_wait_ms: milliseconds(span.tally.longest_wait),
-            cpu_cores: span.cores(),
-            send_lag_ms: Percentiles::of(&span.tally.lag),
+            snapshots_per_second: interval.rate(interval.metrics.snapshots),
+            bytes_per_second: interval.rate(interval.metrics.bytes),
+            input_ack_ms: Percentiles::of(&interval.metrics.ack),
+            longest_wait_ms: milliseconds(interval.metrics.longest_wait),
+            cpu_cores: interval.cores(),
+            send_lag_ms: Percentiles::of(&interval.metrics.lag),
         }
     }
 }

@@ -1,10 +1,10 @@
 //! A result in words, for the terminal and for the page.
 
-use super::{Limit, Outcome, Percentiles, Run, Search};
+use super::{Limit, Percentiles, Report, Run, Search};
+use crate::connection_stats::Counters;
 use crate::options::{Style, Thresholds};
-use crate::roster::Headcount;
 
-impl Outcome {
+impl Report {
     /// Why the exit status is not 0.
     pub(crate) fn faults(&self) -> Vec<String> {
         let mut faults = self.run.faults.clone();
@@ -92,7 +92,7 @@ impl Run {
             rows.push(("spectators", count.spectators.to_string()));
         }
         if count.reconnects + count.redirects > 0 {
-            let Headcount { resumes, refused_resumes, rejoins, redirects, .. } = count;
+            let Counters { resumes, refused_resumes, rejoins, redirects, .. } = count;
             let resumes = format!("{resumes} resumes, {refused_resumes} refused");
             rows.push((
                 "reconnects",
@@ -100,7 +100,7 @@ impl Run {
             ));
         }
         if count.leaves + count.stalls > 0 {
-            let Headcount { leaves, stalls, stall_drops, .. } = count;
+            let Counters { leaves, stalls, stall_drops, .. } = count;
             let stalls = format!("{stalls} stalls, {stall_drops} of which ended in a drop");
             rows.push(("disruptions", format!("{leaves} leaves, {stalls}")));
         }

@@ -1,4 +1,4 @@
-//! A network that is worse than the real one.
+//! Network emulation: added latency, jitter and stalls.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use crate::dice::Dice;
 use crate::options::Network;
+use crate::rng::Rng;
 
 /// More than the longest delay holds at the highest tick rate.
 const MAX_HELD: usize = 8192;
@@ -16,14 +16,14 @@ const MAX_HELD: usize = 8192;
 pub(crate) struct Delay<T> {
     latency: Duration,
     jitter: Duration,
-    dice: Dice,
+    rng: Rng,
     held: VecDeque<(Instant, T)>,
 }
 
 impl<T> Delay<T> {
-    pub(crate) fn new(network: &Network, dice: Dice) -> Self {
+    pub(crate) fn new(network: &Network, rng: Rng) -> Self {
         let (latency, jitter) = (network.latency / 2, network.jitter / 2);
-        Self { latency, jitter, dice, held: VecDeque::new() }
+        Self { latency, jitter, rng, held: VecDeque::new() }
     }
 
     pub(crate) fn has_room(&self) -> bool {
@@ -31,7 +31,7 @@ impl<T> Delay<T> {
     }
 
     pub(crate) fn push(&mut self, now: Instant, message: T) {
-        self.held.push_back((now + self.latency + self.dice.time_up_to(self.jitter), message));
+        self.held.push_back((now + self.latency + self.rng.time_up_to(self.jitter), message));
     }
 
     pub(crate) fn next_due(&self) -> Option<Instant> {
@@ -46,14 +46,14 @@ impl<T> Delay<T> {
 /// The times at which a bot neither reads nor writes.
 pub(crate) struct Stalls {
     network: Network,
-    dice: Dice,
+    rng: Rng,
     next: Range<Instant>,
 }
 
 impl Stalls {
-    pub(crate) fn new(network: Network, mut dice: Dice, now: Instant) -> Self {
-        let start = now + dice.time_up_to(network.stall_every);
-        Self { network, dice, next: start..start + network.stall }
+    pub(crate) fn new(network: Network, mut rng: Rng, now: Instant) -> Self {
+        let start = now + rng.time_up_to(network.stall_every);
+        Self { network, rng, next: start..start + network.stall }
     }
 
     /// If a stall has begun, when it ends. Each is given once.
@@ -62,7 +62,7 @@ impl Stalls {
             return None;
         }
         let end = self.next.end;
-        let start = end + self.dice.time_about(self.network.stall_every);
+        let start = end + self.rng.time_about(self.network.stall_every);
         self.next = start..start + self.network.stall;
         Some(end)
     }
@@ -77,7 +77,7 @@ mod tests {
     #[test]
     fn messages_are_late_by_half_the_round_trip_and_stay_in_order() {
         let network = Network { latency: 100 * MS, jitter: 80 * MS, ..Network::default() };
-        let (mut delay, start) = (Delay::new(&network, Dice::new(1, 0)), Instant::now());
+        let (mut delay, start) = (Delay::new(&network, Rng::new(1, 0)), Instant::now());
         let mut arrivals = Vec::new();
         for now in 0..1100 {
             if now < 1000 && now % 10 == 0 {
@@ -97,7 +97,7 @@ mod tests {
         let start = Instant::now();
         let count = |stall| {
             let network = Network { stall, stall_every: 700 * MS, ..Network::default() };
-            let mut stalls = Stalls::new(network, Dice::new(1, 0), start);
+            let mut stalls = Stalls::new(network, Rng::new(1, 0), start);
             (0..100_000).filter_map(|now| stalls.begun(start + now * MS)).count()
         };
         assert!((90..110).contains(&count(300 * MS)));

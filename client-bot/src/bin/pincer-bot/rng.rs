@@ -1,4 +1,4 @@
-//! Seeded chance.
+//! Seeded random numbers.
 
 use std::time::Duration;
 
@@ -6,14 +6,14 @@ use pincer_protocol::Angle;
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
 
-pub(crate) struct Dice(Pcg32);
+pub(crate) struct Rng(Pcg32);
 
-impl Dice {
+impl Rng {
     pub(crate) fn new(seed: u64, bot: u32) -> Self {
         Self(Pcg32::seed_from_u64(seed.rotate_left(32) ^ u64::from(bot)))
     }
 
-    /// Other dice, so that one part's throws do not disturb another's.
+    /// Another stream, so that one part's draws do not disturb another's.
     pub(crate) fn split(&mut self) -> Self {
         Self(Pcg32::from_rng(&mut self.0))
     }

@@ -11,39 +11,39 @@ const SIDE: i32 = 2 * REACH + 1;
 const AREA: usize = (SIDE * SIDE) as usize;
 const UNREACHED: u16 = u16::MAX;
 
-pub(super) struct Survey {
+pub(super) struct DistanceField {
     corner: Tile,
     steps: [u16; AREA],
     /// Nearest first.
     reached: Vec<Tile>,
 }
 
-impl Survey {
+impl DistanceField {
     /// A breadth-first search from `start`, over the tiles on which a body of this radius fits.
     pub(super) fn new(grid: &Grid, start: Tile, radius: i32) -> Self {
         let is_open = |tile: Tile| {
             !grid.is_wall(tile) && (radius <= TILE / 2 || fits(grid, tile.centre(), radius))
         };
         let corner = start.offset(-REACH, -REACH);
-        let mut survey =
+        let mut field =
             Self { corner, steps: [UNREACHED; AREA], reached: Vec::with_capacity(AREA) };
-        survey.steps[AREA / 2] = 0;
-        survey.reached.push(start);
+        field.steps[AREA / 2] = 0;
+        field.reached.push(start);
         let mut done = 0;
-        while let Some(&tile) = survey.reached.get(done) {
-            let steps = survey.steps_to(tile).map_or(0, |steps| steps + 1);
+        while let Some(&tile) = field.reached.get(done) {
+            let steps = field.steps_to(tile).map_or(0, |steps| steps + 1);
             for next in NEIGHBOURS.map(|(across, down)| tile.offset(across, down)) {
-                if let Some(index) = survey.index_of(next)
-                    && survey.steps[index] == UNREACHED
+                if let Some(index) = field.index_of(next)
+                    && field.steps[index] == UNREACHED
                     && is_open(next)
                 {
-                    survey.steps[index] = steps;
-                    survey.reached.push(next);
+                    field.steps[index] = steps;
+                    field.reached.push(next);
                 }
             }
             done += 1;
         }
-        survey
+        field
     }
 
     pub(super) fn steps_to(&self, tile: Tile) -> Option<u16> {

@@ -4,18 +4,18 @@ use std::time::Duration;
 
 use hdrhistogram::Histogram;
 
-/// A spread of times, kept to within 1%.
+/// A histogram of times, kept to within 1%.
 #[derive(Clone)]
-pub(crate) struct Times(Histogram<u64>);
+pub(crate) struct Latencies(Histogram<u64>);
 
-impl Default for Times {
+impl Default for Latencies {
     fn default() -> Self {
         const WEEK_IN_MICROSECONDS: u64 = 7 * 86_400_000_000;
         Self(Histogram::new_with_max(WEEK_IN_MICROSECONDS, 2).expect("the bounds are in range"))
     }
 }
 
-impl Times {
+impl Latencies {
     pub(crate) fn record(&mut self, time: Duration) {
         self.0.saturating_record(time.as_micros() as u64);
     }
@@ -31,7 +31,7 @@ impl Times {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Tally {
+pub(crate) struct Metrics {
     pub(crate) snapshots: u64,
     /// The ticks for which a bot was listening: not stalled, and not just joined.
     pub(crate) snapshots_due: u64,
@@ -43,16 +43,16 @@ pub(crate) struct Tally {
     pub(crate) kills: u64,
     pub(crate) deaths: u64,
     /// From when an input was due to the snapshot that acked it.
-    pub(crate) ack: Times,
+    pub(crate) ack: Latencies,
     /// From one snapshot to the next.
-    pub(crate) gap: Times,
+    pub(crate) gap: Latencies,
     /// From when an input was due to when its bot got to it.
-    pub(crate) lag: Times,
+    pub(crate) lag: Latencies,
     /// The longest that the server had kept a bot waiting, whether or not it answered in the end.
     pub(crate) longest_wait: Duration,
 }
 
-impl Tally {
+impl Metrics {
     pub(crate) fn add(&mut self, other: &Self) {
         self.snapshots += other.snapshots;
         self.snapshots_due += other.snapshots_due;
@@ -76,17 +76,17 @@ impl Tally {
 
 /// All that was counted in a stretch of time.
 #[derive(Clone, Default)]
-pub(crate) struct Span {
-    pub(crate) tally: Tally,
+pub(crate) struct Interval {
+    pub(crate) metrics: Metrics,
     pub(crate) seconds: f64,
     /// The time that each bot was connected, summed.
     pub(crate) bot_seconds: f64,
     pub(crate) cpu_seconds: f64,
 }
 
-impl Span {
+impl Interval {
     pub(crate) fn add(&mut self, other: &Self) {
-        self.tally.add(&other.tally);
+        self.metrics.add(&other.metrics);
         self.seconds += other.seconds;
         self.bot_seconds += other.bot_seconds;
         self.cpu_seconds += other.cpu_seconds;

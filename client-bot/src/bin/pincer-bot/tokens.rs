@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 const VERSION: u32 = 1;
 
-pub(crate) struct Players {
+pub(crate) struct TokenStore {
     path: Option<PathBuf>,
     file: Mutex<TokenFile>,
 }
@@ -29,7 +29,7 @@ struct Player {
     token: String,
 }
 
-impl Players {
+impl TokenStore {
     /// Reads the file if there is one, and makes sure that it can be written.
     pub(crate) fn open(path: Option<&Path>) -> Result<Self, String> {
         let named =

@@ -3,9 +3,9 @@
 use pincer_protocol::movement::advance;
 use pincer_protocol::{Entity, EntityId, Grid, Input, Replica, TILE, Tile, Vec2};
 
-use super::survey::Survey;
-use crate::dice::Dice;
+use super::distance_field::DistanceField;
 use crate::game::{Build, Game};
+use crate::rng::Rng;
 use crate::terrain::Terrain;
 
 /// How far along its way it looks for a short cut.
@@ -49,19 +49,19 @@ impl Fighter {
         game: &Game,
         terrain: &Terrain,
         seen: &Replica,
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) -> Input {
         let mut input = Input::new(seq, Vec2::ZERO);
         let Some(at) = seen.own_hero().map(|own| own.motion.at) else { return input };
         input.seen = Some(seen.tick());
         if seq >= self.plan_at {
             self.build = game.build(self.hero, seen);
-            let survey = self.choose_enemy(at, game, seen);
+            let field = self.choose_enemy(at, game, seen);
             let may_move_on = self.may_move_on(seq, at, game, terrain);
-            if let Some(survey) = survey.filter(|_| self.target.is_none()) {
-                self.roam(at, &survey, may_move_on.then_some(terrain), dice);
+            if let Some(field) = field.filter(|_| self.target.is_none()) {
+                self.roam(at, &field, may_move_on.then_some(terrain), rng);
             }
-            self.plan_at = seq + dice.about(game.tick_rate);
+            self.plan_at = seq + rng.about(game.tick_rate);
         }
         let target = self.target.and_then(|id| seen.entity(id));
         let build = &self.build;
@@ -87,8 +87,8 @@ impl Fighter {
         input
     }
 
-    /// Sets its target and the way there. Gives the survey, if that took one.
-    fn choose_enemy(&mut self, at: Vec2, game: &Game, seen: &Replica) -> Option<Survey> {
+    /// Sets its target and the way there. Gives the distance field, if that took one.
+    fn choose_enemy(&mut self, at: Vec2, game: &Game, seen: &Replica) -> Option<DistanceField> {
         let enemy = |(it, details): (Entity, _)| {
             (it.id != self.hero && game.enemy_radius(&self.build, &it, details).is_some())
                 .then_some(it)
@@ -104,14 +104,14 @@ impl Fighter {
             return None;
         }
 
-        let survey = Survey::new(seen.grid(), Tile::at(at), self.build.radius);
-        let walk_to = |enemy: Entity| Some((survey.steps_to(Tile::at(enemy.at))?, enemy));
+        let field = DistanceField::new(seen.grid(), Tile::at(at), self.build.radius);
+        let walk_to = |enemy: Entity| Some((field.steps_to(Tile::at(enemy.at))?, enemy));
         let nearest = enemies().filter_map(walk_to).min_by_key(|&(steps, _)| steps);
         self.target = nearest.map(|(_, enemy)| enemy.id);
         if let Some((_, enemy)) = nearest {
-            self.way.extend(survey.way_to(Tile::at(enemy.at)));
+            self.way.extend(field.way_to(Tile::at(enemy.at)));
         }
-        Some(survey)
+        Some(field)
     }
 
     /// A first map with no enemy is taken for a safe camp, and left at once. Elsewhere the next
@@ -129,26 +129,26 @@ impl Fighter {
     }
 
     /// Sets out for a portal if it is given a terrain that has one, and otherwise explores.
-    fn roam(&mut self, at: Vec2, survey: &Survey, terrain: Option<&Terrain>, dice: &mut Dice) {
-        let toward_exit = terrain.and_then(|it| survey.cheapest(|tile| it.steps_to_exit(tile)));
-        let goal = toward_exit.unwrap_or_else(|| self.explore(at, survey, dice));
+    fn roam(&mut self, at: Vec2, field: &DistanceField, terrain: Option<&Terrain>, rng: &mut Rng) {
+        let toward_exit = terrain.and_then(|it| field.cheapest(|tile| it.steps_to_exit(tile)));
+        let goal = toward_exit.unwrap_or_else(|| self.explore(at, field, rng));
         // An exit may cover only a sliver of the tile at which the way ends.
         self.way.extend(terrain.and_then(|it| it.exit_near(goal.centre(), TILE / 2)));
-        self.way.extend(survey.way_to(goal));
+        self.way.extend(field.way_to(goal));
     }
 
     /// Keeps its heading for as long as that leads somewhere.
-    fn explore(&mut self, at: Vec2, survey: &Survey, dice: &mut Dice) -> Tile {
+    fn explore(&mut self, at: Vec2, field: &DistanceField, rng: &mut Rng) -> Tile {
         const TRIES: usize = 4;
         const WORTH_WALKING: i64 = 4 * TILE as i64 * TILE as i64;
         for _ in 0..TRIES {
-            let goal = survey.farthest(self.heading);
+            let goal = field.farthest(self.heading);
             if (goal.centre() - at).dot(self.heading) >= WORTH_WALKING {
                 return goal;
             }
-            self.heading = dice.angle().offset(TILE);
+            self.heading = rng.angle().offset(TILE);
         }
-        survey.farthest(self.heading)
+        field.farthest(self.heading)
     }
 
     fn next_point(&mut self, at: Vec2, grid: &Grid, radius: i32) -> Option<Vec2> {

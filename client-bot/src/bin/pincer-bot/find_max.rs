@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::report::{Limit, Outcome, Run, Search, text};
+use crate::report::{Limit, Report, Run, Search, text};
 use crate::runner::Runner;
 
 /// Lets the server get over one run before the next.
@@ -32,7 +32,7 @@ impl Bracket {
     }
 }
 
-pub(crate) async fn find_max(runner: &Runner) -> Outcome {
+pub(crate) async fn find_max(runner: &Runner) -> Report {
     let Runner { options, interrupt, .. } = runner;
     let (mut bracket, mut bots, mut steps) = (Bracket::default(), options.bots, Vec::new());
     loop {
@@ -55,7 +55,7 @@ pub(crate) async fn find_max(runner: &Runner) -> Outcome {
         None => Limit::MaxBots,
     };
     let run = step(bracket.held).unwrap_or(&steps[steps.len() - 1]).clone();
-    Outcome { run, find_max: Some(Search { largest: bracket.held, limited_by, steps }) }
+    Report { run, find_max: Some(Search { largest: bracket.held, limited_by, steps }) }
 }
 
 #[cfg(test)]

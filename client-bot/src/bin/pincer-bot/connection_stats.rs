@@ -6,7 +6,7 @@ use pincer_protocol::message::plain_line;
 use serde::Serialize;
 use tokio::time::Instant;
 
-use crate::tally::Times;
+use crate::metrics::Latencies;
 
 /// A server chooses the words of its errors, so there could be no end of them.
 const MAX_CAUSES: usize = 16;
@@ -14,25 +14,25 @@ const MAX_CAUSE_CHARACTERS: usize = 300;
 
 /// How a bot's run ended early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mishap {
+pub(crate) enum FailureKind {
     /// It never got in.
     Failed,
     /// It left on purpose, and could not get back in.
-    FailedAgain,
+    FailedRejoin,
     Dropped,
     Desync,
 }
 
 /// How a bot got in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Entrance {
+pub(crate) enum JoinKind {
     First,
     Resume,
     Rejoin,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
-pub(crate) struct Headcount {
+pub(crate) struct Counters {
     pub(crate) connected: u32,
     pub(crate) failed: u32,
     pub(crate) dropped: u32,
@@ -56,53 +56,53 @@ pub(crate) struct Headcount {
     pub(crate) errors: BTreeMap<String, u32>,
 }
 
-impl Headcount {
+impl Counters {
     pub(crate) fn ended(&self) -> u32 {
         self.failed + self.dropped + self.desyncs
     }
 }
 
-pub(crate) struct Roster {
-    pub(crate) count: Headcount,
+pub(crate) struct ConnectionStats {
+    pub(crate) count: Counters,
     /// Bots whose first join is over, for better or worse.
     pub(crate) settled: u32,
     /// Without the spectators.
     pub(crate) online: u32,
     /// The bots that are trying to get back in, each with what last went wrong.
-    pub(crate) shut_out: BTreeMap<u32, String>,
+    pub(crate) reconnecting: BTreeMap<u32, String>,
     /// The rooms that first joins led to.
     pub(crate) rooms: BTreeSet<String>,
-    pub(crate) join_times: Times,
+    pub(crate) join_times: Latencies,
     bot_seconds: f64,
     counted_until: Instant,
 }
 
-impl Roster {
+impl ConnectionStats {
     pub(crate) fn new(now: Instant) -> Self {
         Self {
-            count: Headcount::default(),
+            count: Counters::default(),
             settled: 0,
             online: 0,
-            shut_out: BTreeMap::new(),
+            reconnecting: BTreeMap::new(),
             rooms: BTreeSet::new(),
-            join_times: Times::default(),
+            join_times: Latencies::default(),
             bot_seconds: 0.0,
             counted_until: now,
         }
     }
 
-    pub(crate) fn joined(&mut self, now: Instant, entrance: Entrance, is_spectator: bool) {
+    pub(crate) fn joined(&mut self, now: Instant, kind: JoinKind, is_spectator: bool) {
         self.count_time(now);
         self.online += u32::from(!is_spectator);
         let count = &mut self.count;
-        match entrance {
-            Entrance::First if is_spectator => count.spectators += 1,
-            Entrance::First => count.connected += 1,
-            Entrance::Resume => count.resumes += 1,
-            Entrance::Rejoin => count.rejoins += 1,
+        match kind {
+            JoinKind::First if is_spectator => count.spectators += 1,
+            JoinKind::First => count.connected += 1,
+            JoinKind::Resume => count.resumes += 1,
+            JoinKind::Rejoin => count.rejoins += 1,
         }
         count.reconnects = count.resumes + count.rejoins;
-        self.settled += u32::from(entrance == Entrance::First);
+        self.settled += u32::from(kind == JoinKind::First);
     }
 
     pub(crate) fn left(&mut self, now: Instant, is_spectator: bool) {
@@ -112,18 +112,18 @@ impl Roster {
 
     /// Those that are still out at the end of the run count as dropped.
     pub(crate) fn close(&mut self) {
-        for cause in std::mem::take(&mut self.shut_out).into_values() {
-            self.ended(Mishap::Dropped, &format!("not back by the end: {cause}"));
+        for cause in std::mem::take(&mut self.reconnecting).into_values() {
+            self.ended(FailureKind::Dropped, &format!("not back by the end: {cause}"));
         }
     }
 
-    pub(crate) fn ended(&mut self, mishap: Mishap, cause: &str) {
-        match mishap {
-            Mishap::Failed | Mishap::FailedAgain => self.count.failed += 1,
-            Mishap::Dropped => self.count.dropped += 1,
-            Mishap::Desync => self.count.desyncs += 1,
+    pub(crate) fn ended(&mut self, kind: FailureKind, cause: &str) {
+        match kind {
+            FailureKind::Failed | FailureKind::FailedRejoin => self.count.failed += 1,
+            FailureKind::Dropped => self.count.dropped += 1,
+            FailureKind::Desync => self.count.desyncs += 1,
         }
-        self.settled += u32::from(mishap == Mishap::Failed);
+        self.settled += u32::from(kind == FailureKind::Failed);
         // The words may be the server's, and go to a terminal.
         let cause: String = plain_line(cause).chars().take(MAX_CAUSE_CHARACTERS).collect();
         let errors = &mut self.count.errors;
@@ -153,19 +153,20 @@ mod tests {
     fn only_time_spent_connected_counts() {
         let start = Instant::now();
         let at = |seconds| start + Duration::from_secs(seconds);
-        let mut roster = Roster::new(start);
-        roster.joined(at(1), Entrance::First, false);
-        roster.joined(at(2), Entrance::First, false);
-        roster.joined(at(3), Entrance::First, true);
-        roster.left(at(4), false);
-        assert_eq!([at(10), at(11)].map(|now| roster.take_bot_seconds(now)), [11.0, 1.0]);
+        let mut stats = ConnectionStats::new(start);
+        stats.joined(at(1), JoinKind::First, false);
+        stats.joined(at(2), JoinKind::First, false);
+        stats.joined(at(3), JoinKind::First, true);
+        stats.left(at(4), false);
+        assert_eq!([at(10), at(11)].map(|now| stats.take_bot_seconds(now)), [11.0, 1.0]);
     }
 
     #[test]
     fn causes_are_few_and_plain() {
-        let mut roster = Roster::new(Instant::now());
-        (0..100).for_each(|number| roster.ended(Mishap::Dropped, &format!("\x1b[2J\n{number}")));
-        let errors = &roster.count.errors;
+        let mut stats = ConnectionStats::new(Instant::now());
+        (0..100)
+            .for_each(|number| stats.ended(FailureKind::Dropped, &format!("\x1b[2J\n{number}")));
+        let errors = &stats.count.errors;
         assert_eq!((errors.len(), errors["[2J 0"], errors["other causes"]), (17, 1, 84));
     }
 }

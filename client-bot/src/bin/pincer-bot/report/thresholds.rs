@@ -1,8 +1,8 @@
 //! Whether a run held, and whether its figures can be trusted.
 
 use super::{Run, text};
+use crate::metrics::Interval;
 use crate::options::{Options, Thresholds};
-use crate::tally::Span;
 
 /// The share of its cores above which this process counts as saturated.
 const BUSY: f64 = 0.9;
@@ -14,9 +14,9 @@ const MAX_WAIT_MS: f64 = 2000.0;
 const MOST_SNAPSHOTS_MISSED_IN_SEARCH: f64 = 0.01;
 
 impl Run {
-    pub(crate) fn judge(&mut self, options: &Options, span: &Span) {
+    pub(crate) fn judge(&mut self, options: &Options, interval: &Interval) {
         self.thresholds =
-            self.tick_rate.map_or(self.thresholds, |rate| thresholds(options, rate, span));
+            self.tick_rate.map_or(self.thresholds, |rate| thresholds(options, rate, interval));
         self.bottleneck = bottleneck(self, options.usable_cores());
         self.faults = faults(self, options);
     }
@@ -80,15 +80,15 @@ fn faults(run: &Run, options: &Options) -> Vec<String> {
 }
 
 /// Fills in the defaults, which allow for all that the bots do to their own connections.
-fn thresholds(options: &Options, tick_rate: u32, span: &Span) -> Thresholds {
+fn thresholds(options: &Options, tick_rate: u32, interval: &Interval) -> Thresholds {
     let (mut thresholds, network) = (options.thresholds, &options.network);
     let (tick, stall) = (1.0 / f64::from(tick_rate), network.longest_stall().as_secs_f64());
     let ordinary_ms = (1000.0 * (3.0 * tick + network.delay().as_secs_f64())).round();
 
-    let due = span.rate(span.tally.snapshots_due);
+    let due = interval.rate(interval.metrics.snapshots_due);
     // A tick may fall just outside either end of the run, and jitter moves more across them.
     let at_the_ends = 2.0 + network.jitter.as_secs_f64() / tick;
-    let at_the_ends = at_the_ends / span.seconds.min(options.duration.as_secs_f64());
+    let at_the_ends = at_the_ends / interval.seconds.min(options.duration.as_secs_f64());
     let slack = if options.find_max {
         thresholds.max_ack_p99.get_or_insert(ordinary_ms + 1000.0 * stall);
         at_the_ends.max(MOST_SNAPSHOTS_MISSED_IN_SEARCH * due)
@@ -112,21 +112,22 @@ mod tests {
     use clap::Parser;
 
     use super::*;
-    use crate::roster::Roster;
+    use crate::connection_stats::ConnectionStats;
 
     /// Ten seconds of one bot on one thread, with times in milliseconds.
     fn run(flags: &str, snapshots: u64, ack: u64, lag: u64, cpu_seconds: f64) -> Run {
         let line = format!("pincer-bot ws://localhost --threads 1 {flags}");
-        let mut span = Span { seconds: 10.0, bot_seconds: 10.0, cpu_seconds, ..Span::default() };
-        (span.tally.snapshots, span.tally.snapshots_due, span.tally.bytes) =
+        let mut interval =
+            Interval { seconds: 10.0, bot_seconds: 10.0, cpu_seconds, ..Interval::default() };
+        (interval.metrics.snapshots, interval.metrics.snapshots_due, interval.metrics.bytes) =
             (snapshots, 200, 50_000);
-        span.tally.waited(Duration::from_millis(ack));
-        span.tally.ack.record(Duration::from_millis(ack));
-        span.tally.lag.record(Duration::from_millis(lag));
-        let roster = Roster::new(tokio::time::Instant::now());
+        interval.metrics.waited(Duration::from_millis(ack));
+        interval.metrics.ack.record(Duration::from_millis(ack));
+        interval.metrics.lag.record(Duration::from_millis(lag));
+        let stats = ConnectionStats::new(tokio::time::Instant::now());
         let options = Options::parse_from(line.split_whitespace());
-        let mut run = Run::new(&options, UNIX_EPOCH, 1, Some(20), &roster, &span);
-        run.judge(&options, &span);
+        let mut run = Run::new(&options, UNIX_EPOCH, 1, Some(20), &stats, &interval);
+        run.judge(&options, &interval);
         run
     }
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-pub(crate) struct Pace {
+pub(crate) struct Pacer {
     /// When the input `first` is due.
     start: Instant,
     first: u32,
@@ -19,7 +19,7 @@ pub(crate) struct Pace {
     oldest: u32,
 }
 
-impl Pace {
+impl Pacer {
     pub(crate) fn new(start: Instant, tick_rate: u32) -> Self {
         Self { start, first: 1, tick_rate, next: 1, oldest: 1 }
     }
@@ -81,22 +81,22 @@ mod tests {
     fn a_stall_shows_in_every_input_that_it_held_up() {
         let start = Instant::now();
         let at = |ms| start + Duration::from_millis(ms);
-        let mut pace = Pace::new(start, 20);
-        assert_eq!(pace.take_due(at(0)), 1..2);
-        assert_eq!(pace.take_due(at(49)), 2..2);
-        assert_eq!(pace.take_due(at(160)), 2..5);
-        assert_eq!(millis(pace.acked(3, at(170))), [170, 120, 70]);
-        assert!(millis(pace.acked(2, at(180))).is_empty(), "an old ack answers nothing");
-        assert_eq!(millis(pace.unanswered(at(210))), [60, 10]);
+        let mut pacer = Pacer::new(start, 20);
+        assert_eq!(pacer.take_due(at(0)), 1..2);
+        assert_eq!(pacer.take_due(at(49)), 2..2);
+        assert_eq!(pacer.take_due(at(160)), 2..5);
+        assert_eq!(millis(pacer.acked(3, at(170))), [170, 120, 70]);
+        assert!(millis(pacer.acked(2, at(180))).is_empty(), "an old ack answers nothing");
+        assert_eq!(millis(pacer.unanswered(at(210))), [60, 10]);
     }
 
     #[test]
     fn a_long_backlog_is_not_sent_but_is_counted() {
         let start = Instant::now();
-        let mut pace = Pace::new(start, 20);
+        let mut pacer = Pacer::new(start, 20);
         let now = start + Duration::from_secs(5);
-        assert_eq!(pace.take_due(now), 82..102);
-        let waits = millis(pace.acked(9999, now));
+        assert_eq!(pacer.take_due(now), 82..102);
+        let waits = millis(pacer.acked(9999, now));
         assert_eq!((waits.len(), waits[0]), (101, 5000));
     }
 
@@ -104,16 +104,16 @@ mod tests {
     fn seq_goes_on_when_the_rate_changes() {
         let start = Instant::now();
         let at = |ms| start + Duration::from_millis(ms);
-        let mut pace = Pace::new(start, 20);
-        assert_eq!(pace.take_due(at(60)), 1..3);
-        pace.set_rate(10);
-        assert_eq!(pace.take_due(at(299)), 3..5);
-        assert_eq!(millis(pace.acked(4, at(300))), [200, 100]);
+        let mut pacer = Pacer::new(start, 20);
+        assert_eq!(pacer.take_due(at(60)), 1..3);
+        pacer.set_rate(10);
+        assert_eq!(pacer.take_due(at(299)), 3..5);
+        assert_eq!(millis(pacer.acked(4, at(300))), [200, 100]);
     }
 
     #[test]
     fn the_schedule_does_not_drift() {
         let start = Instant::now();
-        assert_eq!(Pace::new(start, 30).due(108_001), start + Duration::from_secs(3600));
+        assert_eq!(Pacer::new(start, 30).due(108_001), start + Duration::from_secs(3600));
     }
 }

@@ -1,27 +1,27 @@
 //! What a bot does with each tick. Nothing here knows of sockets or the clock.
 
+mod distance_field;
 mod fight;
-mod survey;
 
 use pincer_protocol::{EntityId, Input, Replica, TILE, Vec2};
 
-use crate::dice::Dice;
 use crate::game::Game;
 use crate::options::Style;
+use crate::rng::Rng;
 use crate::terrain::Terrain;
 use fight::Fighter;
 
-pub(crate) struct Brain {
-    dice: Dice,
+pub(crate) struct Behaviour {
+    rng: Rng,
     fighter: Option<Fighter>,
     heading: Vec2,
     turn_at: u32,
 }
 
-impl Brain {
-    pub(crate) fn new(style: Style, hero: EntityId, dice: Dice) -> Self {
+impl Behaviour {
+    pub(crate) fn new(style: Style, hero: EntityId, rng: Rng) -> Self {
         let fighter = (style == Style::Fight).then(|| Fighter::new(hero));
-        Self { dice, fighter, heading: Vec2::ZERO, turn_at: 0 }
+        Self { rng, fighter, heading: Vec2::ZERO, turn_at: 0 }
     }
 
     /// A bot with no replica sees nothing to fight, and wanders.
@@ -33,11 +33,11 @@ impl Brain {
         replica: Option<&Replica>,
     ) -> Input {
         if let (Some(fighter), Some(replica)) = (&mut self.fighter, replica) {
-            return fighter.input(seq, game, terrain, replica, &mut self.dice);
+            return fighter.input(seq, game, terrain, replica, &mut self.rng);
         }
         if seq >= self.turn_at {
-            self.heading = self.dice.angle().offset(TILE);
-            self.turn_at = seq + self.dice.about(game.tick_rate);
+            self.heading = self.rng.angle().offset(TILE);
+            self.turn_at = seq + self.rng.about(game.tick_rate);
         }
         Input::new(seq, self.heading)
     }

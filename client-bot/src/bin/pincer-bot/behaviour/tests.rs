@@ -1,4 +1,4 @@
-//! Brains against the real movement step and codec, with no clock.
+//! Behaviours against the real movement step and codec, with no clock.
 
 use std::collections::{BTreeSet, VecDeque};
 
@@ -52,7 +52,7 @@ fn play(
 
     let mut encoder = Encoder::new(&grid, 16 * TILE, json::Writer::new(20, ["hero"], [""]));
     let (mut cursor, mut replica) = (Cursor::default(), Replica::new(grid.clone()));
-    let mut brain = Brain::new(style, HERO, Dice::new(1, 0));
+    let mut behaviour = Behaviour::new(style, HERO, Rng::new(1, 0));
     let mut in_flight = VecDeque::from(vec![Input::default(); late]);
     let tick = |tick| {
         let (centre, mut message) = (own.motion.at, Vec::new());
@@ -72,7 +72,7 @@ fn play(
             )
             .unwrap();
         replica.apply(&message).unwrap();
-        in_flight.push_back(brain.input(tick, &game, &terrain, Some(&replica)));
+        in_flight.push_back(behaviour.input(tick, &game, &terrain, Some(&replica)));
         let input = in_flight.pop_front().unwrap();
         own.motion = walk(&grid, own.motion, gait, 1434, TILE / 4, input.movement);
         (input, own.motion.at)
