@@ -2,11 +2,12 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use pincer_tests::{Client, Database, Folder, Form, Server, eventually};
 use rustix::process::Signal;
 use serde_json::{Value, json};
+use sqlx::{AssertSqlSafe, Connection, Executor, PgConnection};
 
 use crate::as_player;
 
@@ -24,8 +25,11 @@ const SCRIPT: &str = r#"
         local saved = pincer.saved(hero)
         saved.coins = (saved.coins or 0) - coins
         pincer.store.add("vault", coins)
+        return saved.coins
     end
-    pincer.on.request("deposit", function(event) deposit(event.hero, event.data) end)
+    pincer.on.request("deposit", function(event)
+        event.reply = deposit(event.hero, event.data)
+    end)
     pincer.on.request("churn", function(event) pincer.every(0.05, "churn", event.hero) end)
     pincer.on.timer("churn", function(event) deposit(event.data, 1) end)
     pincer.on.request("call", function(event)
@@ -206,6 +210,36 @@ fn what_a_stop_cannot_write_is_written_once_at_the_next_start_unless_claimed_sin
 }
 
 #[test]
+#[ignore = "needs Postgres"]
+fn with_postgres_too_a_stop_during_an_outage_loses_nothing() {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    let run = |url: &str, sql: String| {
+        let mut connection = runtime.block_on(PgConnection::connect(url)).unwrap();
+        runtime.block_on(connection.execute(AssertSqlSafe(sql))).unwrap();
+        connection
+    };
+    let postgres = std::env::var("PINCER_TEST_POSTGRES").expect("run this under .ci/services");
+    let name = format!("journal_{}", std::process::id());
+    run(&postgres, format!("CREATE DATABASE {name}"));
+    let url = format!("{}/{name}", postgres.rsplit_once('/').unwrap().0);
+    let scratch = Folder::with(&[]);
+    let data = scratch.path().join("data");
+    let start =
+        || serve(SCRIPT, data.to_str().unwrap(), &["--database", &url, "--stop-timeout", "4"]);
+
+    let mut server = start();
+    let mut client = Client::join(&server, Form::Json);
+    let lock = run(&url, "BEGIN; LOCK pincer_values".into());
+    client.ask("deposit", 5.into());
+    assert_eq!(stop(&mut server), Some(1));
+    drop(lock);
+    let server = start();
+    let mut client = Client::try_join(&server, Form::Json, as_player(&client)).unwrap();
+    assert_eq!(client.ask("deposit", 1.into()), -6);
+    assert_eq!(call(&mut client, [json!(["get", "vault"])])[0]["value"], 6);
+}
+
+#[test]
 fn a_journal_that_is_damaged_foreign_or_newer_is_named_and_left() {
     let (data, other) = (Database::default(), Database::default());
     stop_during_an_outage::<1>(&data);
@@ -271,4 +305,12 @@ fn a_guest_leaves_a_row_only_if_it_has_something_to_keep() {
     assert_eq!(stop(&mut server), Some(0));
     assert_eq!(data.number(CHARACTERS), 4);
     assert!(kept.iter().all(|(player, _)| data.saved(player).is_object()));
+}
+
+#[test]
+fn guests_who_look_in_on_the_built_in_game_leave_no_row() {
+    let data = Database::default();
+    let mut server = Server::serve(Path::new("dungeon"), &["--data", data.path()]);
+    (0..20).for_each(|_| Client::join(&server, Form::Binary).leave());
+    assert_eq!((stop(&mut server), data.number(CHARACTERS)), (Some(0), 0));
 }

@@ -70,7 +70,12 @@ pub(crate) fn keep(folder: &Path, store: &Store, batches: &[Batch]) -> io::Resul
 pub(crate) async fn replay(folder: &Path, store: &Store) -> Result<(), String> {
     let failed =
         |path: &Path, cause: &dyn ToString| format!("{}: {}", path.display(), cause.to_string());
-    for path in list(folder).map_err(|cause| failed(folder, &cause))? {
+    // With Postgres, the folder may be one that this user has never been able to use.
+    let paths = list(folder).unwrap_or_else(|cause| {
+        tracing::warn!(error = failed(folder, &cause), "cannot look for journals");
+        Vec::new()
+    });
+    for path in paths {
         let file = path.display().to_string();
         let bytes = unless_gone(fs::read(&path)).map_err(|cause| failed(&path, &cause))?;
         match bytes.map(|bytes| parse(&bytes, store)) {

@@ -2,10 +2,11 @@
 
 pub(crate) mod journal;
 
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use futures_util::future::join_all;
+use futures_util::future::{join, join_all, maybe_done};
 use pincer_protocol::message::{ErrorCode, Refusal};
 use pincer_room::Character;
 use pincer_store::{Ban, Call, Entry, Epoch, Error, Saved, Store};
@@ -23,6 +24,8 @@ const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(500);
 /// How long a join waits to hear of a ban. Loading a character asks again, and does insist; so
 /// slow storage lets in only spectators, and players who were here a moment ago.
 const PATIENCE_FOR_BANS: Duration = Duration::from_secs(1);
+/// How long reads wait for other rooms' earlier writes, such as those of a room that sent a party.
+const PATIENCE_FOR_WRITES: Duration = Duration::from_millis(500);
 const LOOK_FOR_FILE_EVERY: Duration = Duration::from_millis(500);
 const RELEASE_CLAIMS_EVERY: Duration = Duration::from_secs(3600);
 
@@ -87,7 +90,7 @@ pub(crate) async fn write_saves(server: Arc<Server>) {
             continue;
         }
         let began = Instant::now();
-        let outcomes = join_all(batches.into_iter().map(|batch| write(&server, batch))).await;
+        let outcomes = run_round(&server, batches).await;
         server.metrics.save_seconds.observe(began.elapsed().as_secs_f64());
 
         let outage =
@@ -111,6 +114,15 @@ pub(crate) async fn write_saves(server: Arc<Server>) {
         });
         sleep(if is_failing { PAUSE_AFTER_FAILURE } else { PAUSE }).await;
     }
+}
+
+async fn run_round(server: &Server, batches: Vec<Batch>) -> Vec<(Batch, Outcome)> {
+    let run = |batches: Vec<_>| join_all(batches.into_iter().map(|batch| write(server, batch)));
+    let (reads, writes) = batches.into_iter().partition(Batch::only_reads);
+    let mut writes = pin!(maybe_done(run(writes)));
+    let _ = timeout(PATIENCE_FOR_WRITES, &mut writes).await;
+    let ((), reads) = join(&mut writes, run(reads)).await;
+    writes.take_output().into_iter().flatten().chain(reads).collect()
 }
 
 async fn claim(server: &Server, id: &CharacterId) -> Result<Result<Lease, Refusal>, Error> {

@@ -142,3 +142,43 @@ fn the_stores_answers_arrive_as_events() {
     ];
     assert_eq!(table.printed(), expected);
 }
+
+#[test]
+fn unwritten_writes_are_bounded_by_their_bytes_and_a_leave_may_write_even_so() {
+    let script = r#"
+        local function fill(key, value)
+            for _ = 1, 100 do
+                if not pcall(pincer.store.set, key, value) then return print("full") end
+            end
+        end
+        pincer.on.message("large", function() fill("large", string.rep("x", 20000)) end)
+        pincer.on.message("small", function() fill("s", 1) end)
+        pincer.on.leave(function(leave) pincer.store.submit("best", leave.hero, 1) end)"#;
+    let mut table = Table::with_ada(FIELD, script);
+    table.join(BOB, entrant("bob"));
+    let tickets = |table: &mut Table| {
+        let ticket =
+            |output| if let Output::Store { ticket, .. } = output { Some(ticket) } else { None };
+        Vec::from_iter(table.outputs().into_iter().filter_map(ticket))
+    };
+    let fill = |table: &mut Table, size| {
+        let is_full = |_| {
+            table.send(ADA, size);
+            table.run(1);
+            table.printed() == ["full"]
+        };
+        assert!((0..20).any(is_full), "{size} writes are bounded");
+        tickets(table)
+    };
+    let large = fill(&mut table, "large");
+    assert_eq!(large.len(), (16 << 20) / (256 + 5 + 20_002 + 4));
+    fill(&mut table, "small");
+
+    table.apply(Command::Leave { seat: BOB });
+    assert_eq!(tickets(&mut table).len(), 1);
+    assert_eq!(fill(&mut table, "small"), [0; 0]);
+    for &ticket in &large[..2] {
+        table.apply(Command::Answer { ticket, answer: Ok(StoreAnswer::Value(json!(1))) });
+    }
+    assert_eq!(fill(&mut table, "large").len(), 1);
+}

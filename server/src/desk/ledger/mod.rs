@@ -245,7 +245,7 @@ impl Ledger {
 }
 
 impl Batch {
-    fn only_reads(&self) -> bool {
+    pub(crate) fn only_reads(&self) -> bool {
         self.saves.is_empty() && !self.has_writes()
     }
 

@@ -47,6 +47,9 @@ const SCRIPT: &str = r#"
         pincer.send_party({ event.hero }, "town", { public = true })
     end)
     pincer.on.message("party", function(event) pincer.send_party(pincer.heroes(), event.data) end)
+    pincer.on.message("rename", function(event) pincer.set(event.hero, { name = "other" }) end)
+    pincer.on.message("read", function() pincer.store.get("key", "answer") end)
+    pincer.on.message("write", function() pincer.store.add("key", 1) end)
     pincer.on.message("lock", function() pincer.lock(true) end)
     pincer.on.message("close", function() pincer.close() end)
 "#;

@@ -99,3 +99,25 @@ fn a_stale_hero_that_has_not_traded_goes_alone() {
     assert_eq!(node.endings[&third], Some(ErrorCode::Replaced));
     assert_eq!((node.owners(), node.heroes()), (vec!["p1"], 2));
 }
+
+#[test]
+fn a_write_to_the_store_takes_along_those_who_have_traded_and_a_read_takes_nobody() {
+    let (mut node, lines) = two_players();
+    let third = node.enter("p2", ANY);
+    node.run(SAVE_INTERVAL);
+    let now = node.now;
+    node.rooms.values_mut().for_each(|room| room.keeper.checkpoint(now));
+    node.say(third, "rename", Value::Null);
+    node.say(lines[0], "give", Value::Null);
+    let mut sizes_after = |name| {
+        node.say(lines[0], name, Value::Null);
+        node.run_rooms(TICK);
+        node.begin_round();
+        let sizes = Vec::from_iter(node.round.iter().map(|it| (it.saves.len(), it.calls.len())));
+        node.end_round(|| true);
+        sizes
+    };
+    assert_eq!([sizes_after("read"), sizes_after("write")], [[(0, 1)], [(2, 1)]]);
+    node.run(SAVE_INTERVAL);
+    assert!(node.disk.values().any(|character| character.name == "other"));
+}

@@ -43,7 +43,7 @@ local gear = {}
 function gear.outfit(hero: Id, class: string?)
 	pincer.set(hero, { class = class or assert(pincer.get(hero)).class or "hero" })
 	for _, ware in WARES do
-		local rank = state.save(hero).gear[ware.name]
+		local rank = state.peek(hero).gear[ware.name]
 		if rank then
 			ware.wear(hero, rank)
 		end
@@ -52,7 +52,7 @@ function gear.outfit(hero: Id, class: string?)
 end
 
 local function show_wares(hero: Id)
-	local save = state.save(hero)
+	local save = state.peek(hero)
 	local options: { screen.Option } = {}
 	for index, ware in WARES do
 		local rank = (save.gear[ware.name] or 0) + 1

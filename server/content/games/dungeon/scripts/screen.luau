@@ -32,7 +32,7 @@ end
 
 -- A hero's own rows, below those of the room.
 function screen.show_hero(hero: Id)
-	local member, save = state.member(hero), state.save(hero)
+	local member, save = state.member(hero), state.peek(hero)
 	local rows: { Row } = {
 		if member
 			then { label = "Score", value = math.floor(member.score) }

@@ -51,6 +51,12 @@ function state.member(hero: Id?): Member?
 	return if run and hero then run.party[hero] else nil
 end
 
+-- For reading only. It adds nothing to the save, so a guest who only looks in leaves none.
+function state.peek(hero: Id): Save
+	local saved = pincer.saved(hero)
+	return { coins = saved.coins or 0, best = saved.best or {}, gear = saved.gear or {} }
+end
+
 function state.save(hero: Id): Save
 	local saved = pincer.saved(hero)
 	saved.coins = saved.coins or 0
