@@ -173,6 +173,26 @@ fn coins_on_their_way_to_the_store_are_neither_lost_nor_doubled_by_a_kill() {
 }
 
 #[test]
+fn the_manuals_example_gives_one_gem_to_one_of_two_rooms() {
+    let manual = include_str!("../../docs/saves.md");
+    let example = manual.split("```lua").nth(1).unwrap().split("```").next().unwrap();
+    let data = Database::default();
+    data.execute("INSERT INTO pincer_values VALUES ('gems', '1')");
+    let server = serve(example, data.path(), &[]);
+    let players = [(); 2].map(|()| {
+        let mut client = Client::try_join(&server, Form::Json, json!({"mode": "cell"})).unwrap();
+        client.ask("take", Value::Null);
+        client
+    });
+    let saves = eventually("both answers", || {
+        let saves = players.each_ref().map(|client| data.saved(&id(client)));
+        saves.iter().all(|save| save["promised"] == 0).then_some(saves)
+    });
+    assert_eq!(saves.iter().filter(|save| save["gems"] == 1).count(), 1);
+    assert_eq!(data.number("SELECT sum(value) FROM pincer_values"), 0);
+}
+
+#[test]
 fn a_stale_claim_rolls_back_the_store_with_the_character() {
     let data = Database::default();
     let [mut old, new] = [(); 2].map(|()| serve(SCRIPT, data.path(), &[]));

@@ -77,7 +77,7 @@ impl Store {
         let life = i64::from_le_bytes(random()?) | 1;
         let claim = claim.bind(text::player(player)?).bind(i64::from(slot)).bind(life).bind(now());
         bounded(async {
-            let mut session = self.database.begin(Access::Write).await?;
+            let mut session = self.database.begin(Access::Claim).await?;
             let (life, turn, hero, data): (_, _, String, _) = session.row(claim).await?;
             let saved = (!hero.is_empty()).then(|| Save::from_columns(&hero, data));
             let saved = saved.transpose().map_err(|cause| {
@@ -96,7 +96,12 @@ impl Store {
              WHERE player = $1 AND slot = $2 AND life = $3 AND hero = ''",
         );
         let delete = delete.bind(text::player(player)?).bind(i64::from(slot)).bind(epoch.life);
-        self.database.write(delete).await.map(drop)
+        bounded(async {
+            let mut session = self.database.begin(Access::Claim).await?;
+            session.run(delete).await?;
+            session.commit().await
+        })
+        .await
     }
 
     /// Releases old claims of empty slots, as a crash leaves. Their holders may still save.

@@ -46,6 +46,9 @@ pub(crate) enum Access {
     Snapshot,
     /// Runs beside other writers.
     Write,
+    /// As `Write`, but SQLite does not wait for the disk, so that a crowd can join at once. A power
+    /// cut that loses a claim also ends the server that holds it.
+    Claim,
     /// Runs beside no writer: migrations, restoring, and deleting a player.
     Exclusive,
 }
@@ -67,7 +70,10 @@ impl Database {
             Ok(tried.and(Connection::close(probe).await)?)
         })
         .await?;
+        // While the connection lasts, a file that is deleted can still be rescued.
         let pool = pool_of::<sqlx::Sqlite>(1)
+            .idle_timeout(None)
+            .max_lifetime(None)
             .after_connect(|connection, _| {
                 Box::pin(async { connection.execute(SQLITE_SETTINGS).await.map(drop) })
             })
@@ -95,9 +101,12 @@ impl Database {
     pub(crate) async fn begin(&self, access: Access) -> Result<Session, Error> {
         let begin = match (self.is_postgres, access) {
             (false, Access::Snapshot) => "BEGIN",
-            (false, Access::Write | Access::Exclusive) => "BEGIN IMMEDIATE",
+            (false, Access::Write | Access::Exclusive) => {
+                "PRAGMA synchronous = FULL; BEGIN IMMEDIATE"
+            }
+            (false, Access::Claim) => "PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE",
             (true, Access::Snapshot) => postgres_begin!("REPEATABLE READ READ ONLY"),
-            (true, Access::Write) => {
+            (true, Access::Write | Access::Claim) => {
                 postgres_begin!("READ COMMITTED", "pg_advisory_xact_lock_shared")
             }
             (true, Access::Exclusive) => postgres_begin!("READ COMMITTED", "pg_advisory_xact_lock"),
@@ -303,13 +312,16 @@ pub(crate) fn with_rows(before: &str, rows: usize, columns: usize, after: &str) 
 
 #[cfg(test)]
 mod tests {
+    use super::Access;
     use crate::{Location, Store};
 
     #[tokio::test]
-    async fn sqlite_syncs_its_log_at_every_commit() {
+    async fn sqlite_syncs_its_log_at_every_save_even_after_a_claim() {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::open(&Location::folder(folder.path())).await.unwrap();
-        let level = store.database.read::<(i64,)>(sqlx::query("PRAGMA synchronous")).await;
+        store.claim("a", 0).await.unwrap();
+        let mut session = store.database.begin(Access::Write).await.unwrap();
+        let level = session.rows::<(i64,)>(sqlx::query("PRAGMA synchronous")).await;
         assert_eq!(level.unwrap(), [(2,)], "2 is FULL");
     }
 }
