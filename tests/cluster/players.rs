@@ -86,8 +86,9 @@ fn any_node_takes_a_resume() {
 fn a_frozen_node_is_fenced_off_and_overwrites_nothing_when_it_wakes() {
     let cluster = Cluster::start(2);
     let (here, there) = (cluster.room_on(0), cluster.room_on(1));
-    let (guest, _) = cluster.join(0, json!({"room": here}));
+    let (mut guest, _) = cluster.join(0, json!({"room": here}));
     let (player, rejoin) = (guest.welcome.player.clone().unwrap(), in_room(&guest, &here));
+    guest.ask("earn", 0.into());
     guest.leave();
     eventually("the first save", || (!cluster.saved(&player).is_null()).then_some(()));
     let (mut old, _) = cluster.join(0, rejoin);
