@@ -153,6 +153,7 @@ type RequestEvent = {
 	defer: boolean?, -- or this, and call `pincer.reply` later
 }
 type ChatEvent = { hero: Id, text: string, to: "near" | "room", cancel: boolean? }
+type SaveFailedEvent = { hero: Id, error: string }
 type TimerEvent = { timer: number, name: string, data: Data }
 type StoreEvent = { name: string, data: Data, value: Data, scores: { Score }?, error: string? }
 
@@ -189,6 +190,7 @@ declare pincer: {
 		chat: Hook<ChatEvent>,
 		timer: NamedHook<TimerEvent>, -- by name
 		store: NamedHook<StoreEvent>, -- by name
+		save_failed: Hook<SaveFailedEvent>,
 	},
 
 	-- The `data` tables of the game file. They cannot be changed.

@@ -35,6 +35,7 @@ pub(crate) struct Metrics {
     /// In nanoseconds, since the console last took it.
     slowest_tick: AtomicU64,
     pub(crate) tick_delay_seconds: Histogram,
+    pub(crate) checkpoint_seconds: Histogram,
     pub(crate) read_seconds: Seconds,
     pub(crate) write_seconds: Seconds,
     received_bytes: Counter,
@@ -88,6 +89,8 @@ impl Metrics {
         };
         let tick_seconds = histogram("tick_seconds", "Time to simulate and encode one tick");
         let tick_delay_seconds = histogram("tick_delay_seconds", "How late each tick began");
+        let checkpoint_seconds =
+            histogram("checkpoint_seconds", "Time to find and serialise a room's changed saves");
         let save_seconds = Histogram::new(SAVE_BUCKETS);
         r.register("save_seconds", "Time to write one round of saves", save_seconds.clone());
         let phases: Labelled<Seconds> = add(r, "tick_phase_seconds", "Time in each phase of ticks");
@@ -103,6 +106,7 @@ impl Metrics {
             tick_seconds,
             slowest_tick: AtomicU64::new(0),
             tick_delay_seconds,
+            checkpoint_seconds,
             read_seconds: sockets.get_or_create_owned(&[("direction", "read")]),
             write_seconds: sockets.get_or_create_owned(&[("direction", "write")]),
             received_bytes: add(r, "received_bytes", "Bytes from players, framing included"),

@@ -13,6 +13,8 @@ mod guard;
 mod http;
 #[cfg(target_os = "linux")]
 mod limits;
+#[cfg(unix)]
+mod listeners;
 #[cfg(target_os = "linux")]
 mod memory;
 mod process;

@@ -118,8 +118,11 @@ fn rooms_share_the_store_and_each_gets_its_answers_in_order() {
 #[test]
 fn a_runaway_script_in_one_room_costs_another_room_no_tick() {
     const GAME: &str = "script = 'main.luau'\nrooms.max_heroes = 1\nmaps.main.size = [8, 8]";
-    // The last takes few steps, and so holds its thread until the watchdog stops it.
+    // The last takes few steps, and so holds the only thread until the watchdog stops it.
     const SCRIPT: &str = r#"
+        pincer.on.request("move", function()
+            table.move({}, 1, 2 ^ 30, 2)
+        end)
         pincer.on.request("loop", function()
             while true do end
         end)
@@ -133,14 +136,14 @@ fn a_runaway_script_in_one_room_costs_another_room_no_tick() {
         end)
     "#;
     let game = Folder::with(&[("game.toml", GAME), ("main.luau", SCRIPT)]);
-    let server = game.serve(&["--threads", "2"]);
+    let server = game.serve(&["--threads", "1"]);
     let [mut healthy, mut culprit] = FORMS.map(|form| Client::join(&server, form));
     assert_ne!(healthy.welcome.room, culprit.welcome.room);
     let tick_zero = healthy.tick_zero(1);
 
     std::thread::scope(|scope| {
         let runaways = scope.spawn(|| {
-            for name in ["loop", "eat", "search"] {
+            for name in ["move", "loop", "eat", "search"] {
                 culprit.say(&json!({"type": "request", "id": 1, "name": name}).to_string());
                 assert_ne!(culprit.expect("reply")["error"], Value::Null);
             }
@@ -150,9 +153,7 @@ fn a_runaway_script_in_one_room_costs_another_room_no_tick() {
             assert_eq!(healthy.snapshot().tick, next);
         }
     });
-    eventually("three stops", || {
-        (server.log().matches("listener rests").count() == 3).then_some(())
-    });
+    server.await_log("has run away 4 times");
     // A room that had given up a tick would be that much late for good.
     let half_a_tick = Duration::from_millis(25);
     eventually("ticks to be on time", || {

@@ -54,6 +54,9 @@ pub enum Command {
     Chat { seat: SeatId, text: String, to: ChatReach },
     /// A hero turns to an entity within reach.
     Interact { seat: SeatId, target: EntityId },
+    /// Goes before [`Room::characters`](crate::Room::characters), so that a replay finds a saved
+    /// table spoilt when the room did.
+    CheckSaves,
     /// Tells everyone.
     Notice { code: NoticeCode, text: String },
     /// The answer to an [`Output::Store`](crate::Output::Store).
@@ -65,6 +68,9 @@ pub enum Command {
 pub struct Entrant {
     /// The player's id.
     pub player: String,
+    /// Which of the player's characters this is.
+    #[serde(default)]
+    pub slot: u8,
     /// Whether that id is one that the server made up.
     pub is_guest: bool,
     /// What the player's sign-in says of them.
@@ -105,6 +111,19 @@ pub struct Character {
     pub map: String,
     /// Its place there, in tiles.
     pub at: [f64; 2],
+    /// Where it has been since, in versions of the game that lacked its class or that map.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fallbacks: Vec<Position>,
     /// The script's table, as JSON.
     pub data: String,
+}
+
+/// A map's name, and a place there in tiles.
+pub type Position = (String, [f64; 2]);
+
+impl Character {
+    /// The one to use is the first that the game has.
+    pub(crate) fn positions(&self) -> Vec<Position> {
+        [(self.map.clone(), self.at)].into_iter().chain(self.fallbacks.clone()).collect()
+    }
 }

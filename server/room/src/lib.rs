@@ -18,7 +18,7 @@ mod script;
 mod tick;
 
 pub use blueprint::{Blueprint, Credentials, Options, Welcome};
-pub use command::{Character, Command, Entrant, Opening, SeatId, Spectator};
+pub use command::{Character, Command, Entrant, Opening, Position, SeatId, Spectator};
 pub use output::{Output, Score, StoreAnswer, StoreRequest};
 pub use play::{JsonText, NO_DATA};
 pub use room::{Phase, Room};

@@ -1,8 +1,8 @@
 //! What a room's script may use. No game file or flag changes these.
 
-/// Steps that a room's script may take in one tick, besides a hundred for each hook.
+/// Steps that one call of a listener may take.
 pub const MAX_SCRIPT_STEPS: u64 = 500_000;
-/// Bytes of memory for one room's script.
+/// Bytes of memory for one room's script, besides what its heroes' saved tables take.
 pub const MAX_SCRIPT_MEMORY: usize = 64 << 20;
 /// Listeners to one hook.
 pub const MAX_LISTENERS: usize = 256;
@@ -16,6 +16,10 @@ pub const MAX_KEPT_BYTES: usize = 4 << 10;
 pub const MAX_FIELD_BYTES: usize = 16 << 10;
 /// Bytes of custom fields on all of a room's entities, with each field's overhead.
 pub const MAX_ROOM_FIELD_BYTES: usize = 16 << 20;
+/// Messages, requests, lines of chat and interactions of one player that wait for the script.
+pub const MAX_WAITING_MESSAGES: usize = 1024;
+/// Bytes in those.
+pub const MAX_WAITING_BYTES: usize = 256 << 10;
 /// Timers in one room.
 pub const MAX_TIMERS: usize = 16_384;
 /// Clients' requests that one room's script has put off. Past it, the oldest gets an error.

@@ -24,6 +24,9 @@ pub enum Output {
     Locked(bool),
     /// The script has ended the room. Every seat will be gone within about a second.
     Closed,
+    /// The heroes may hold an item twice. Nothing since they were last saved may be, and the host
+    /// must end the room.
+    Unsaveable,
     /// A line that the script printed, or an error in it.
     Log { is_error: bool, text: String },
 }

@@ -75,4 +75,11 @@ impl Journal {
             self.happenings.push(happening);
         }
     }
+
+    /// Takes back the latest happening that matches.
+    pub(crate) fn retract(&mut self, matches: impl Fn(&Happening) -> bool) {
+        if let Some(index) = self.happenings.iter().rposition(matches) {
+            self.happenings.remove(index);
+        }
+    }
 }

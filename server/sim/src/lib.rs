@@ -33,4 +33,6 @@ pub use combat::Hit;
 pub use ids::Ids;
 pub use journal::{Happening, HitReport};
 pub use stage::Stage;
-pub use world::{Aim, HeroStatus, Inspection, Order, Phase, Traveller, World};
+pub use world::{
+    Aim, Condition, HeroStatus, Inspection, Order, Phase, Removed, StableHasher, Traveller, World,
+};

@@ -142,7 +142,9 @@ pub(super) fn run(args: Args) -> Result<(), Error> {
         builder.worker_threads(count).thread_name(name);
         builder
     };
-    let pool = threads("pincer-room", args.threads.map_or(cores, usize::from)).build();
+    let workers = args.threads.map_or(cores, usize::from);
+    // The spare threads are for rooms whose scripts are running away.
+    let pool = threads("pincer-room", workers).max_blocking_threads(workers).build();
     let storage = threads("pincer-storage", 1).enable_all().build();
     let (pool, storage) = (pool.map_err(cannot_start)?, storage.map_err(cannot_start)?);
 

@@ -35,9 +35,6 @@ use relay::{Relay, RelayFailed};
 use schedule::Schedule;
 use stopwatch::Stopwatch;
 
-/// Orders taken on one tick, so that a rush of joins does not delay those who are playing.
-const ORDERS_PER_TICK: usize = 256;
-
 /// A room waits no longer than this for others to give back their memory,
 const MEMORY_PATIENCE: Duration = Duration::from_secs(1);
 /// and looks this often.
@@ -98,6 +95,11 @@ async fn wait_for_memory(server: &Server, account: &Account<'_>) {
     }
 }
 
+/// Runs a room's script. If that may take long, the thread's other rooms first move to a new one.
+fn isolate<T>(is_heavy: bool, work: impl FnOnce() -> T) -> T {
+    if is_heavy { tokio::task::block_in_place(work) } else { work() }
+}
+
 struct Host<'a> {
     server: &'a Arc<Server>,
     id: RoomId,
@@ -105,6 +107,7 @@ struct Host<'a> {
     orders: mpsc::UnboundedReceiver<Order<Connection>>,
     keeper: Keeper<Connection>,
     relays: Vec<Relay>,
+    inbound: Inbound<Connection>,
     errands: Errands,
     recording: Option<RecordingFile>,
     /// Last, so that it is dropped after the room.
@@ -128,8 +131,8 @@ impl<'a> Host<'a> {
             keeper.start_recording(&header);
             recordings.create(&header)
         });
-        let (relays, errands) = Default::default();
-        Self { server, id, code, orders, keeper, relays, errands, recording, account }
+        let (relays, inbound, errands) = Default::default();
+        Self { server, id, code, orders, keeper, relays, inbound, errands, recording, account }
     }
 
     async fn run(&mut self) -> Result<(), RelayFailed> {
@@ -151,22 +154,23 @@ impl<'a> Host<'a> {
         let patience = Duration::from_secs(1) / game.tick_rate() / 4;
         let mut schedule =
             Schedule::new(server.started, self.id.ordinal(), game.tick_rate(), Instant::now());
-        let mut inbound = Inbound::default();
         loop {
             let due = schedule.due();
             self.sleep_until(due).await;
-            self.gather(&mut inbound, due + patience).await?;
+            self.gather(due + patience).await?;
             wait_for_memory(server, &self.account).await;
             if self.account.must_close() {
                 self.give_up_memory();
-                inbound.deliver(&mut self.keeper, Instant::now());
+                self.inbound.deliver(&mut self.keeper, Instant::now());
                 return Ok(Some(ErrorCode::RoomClosed));
             }
 
             let mut watch = Stopwatch::start(metrics, due);
-            inbound.deliver(&mut self.keeper, watch.began);
-            self.take_orders(ORDERS_PER_TICK, watch.began);
-            let tick = self.keeper.step(watch.began, |phase| watch.lap(phase));
+            let tick = isolate(self.keeper.room().is_heavy(), || {
+                self.inbound.deliver(&mut self.keeper, watch.began);
+                self.take_orders(watch.began);
+                self.keeper.step(watch.began, |phase| watch.lap(phase))
+            });
             let ended = watch.stop();
 
             let is_reloaded = !Arc::ptr_eq(&game, self.keeper.room().blueprint());
@@ -180,8 +184,7 @@ impl<'a> Host<'a> {
             let errands = take(&mut self.errands);
             self.publish(Outbound { tick, dialect: dialect.clone(), errands }).await?;
             self.write_recording();
-            self.keeper.checkpoint_if_due(ended);
-            self.perform();
+            self.checkpoint_if_due(ended).await;
 
             metrics.skipped_ticks.inc_by(schedule.advance(ended));
             let why = self.reason_to_close();
@@ -210,19 +213,18 @@ impl<'a> Host<'a> {
     }
 
     async fn close(&mut self, why: ErrorCode) -> Result<(), RelayFailed> {
-        self.keeper.close(refusal(why));
+        isolate(self.keeper.room().is_heavy(), || self.keeper.close(refusal(why)));
         self.orders.close();
-        self.take_orders(usize::MAX, Instant::now());
+        self.take_orders(Instant::now());
         self.checkpoint();
         if why == ErrorCode::ShuttingDown {
             // A client that is told joins another node at once, and must find its save there.
             self.server.until_saves_settle_or_late().await;
         }
-        let mut inbound = Inbound::default();
         for relay in take(&mut self.relays) {
-            relay.finish(&mut inbound).await?;
+            relay.finish(&mut self.inbound).await?;
         }
-        inbound.deliver(&mut self.keeper, Instant::now());
+        self.inbound.deliver(&mut self.keeper, Instant::now());
         self.checkpoint();
         Ok(())
     }
@@ -241,11 +243,8 @@ impl<'a> Host<'a> {
     /// A relay that misses `deadline` is not waited for, and its commands go into the next tick: a
     /// room that is short of time so simulates while other threads serve its sockets. The next tick
     /// does wait, which keeps relays from falling further behind. They never wait on a socket.
-    async fn gather(
-        &mut self,
-        inbound: &mut Inbound<Connection>,
-        deadline: Instant,
-    ) -> Result<(), RelayFailed> {
+    async fn gather(&mut self, deadline: Instant) -> Result<(), RelayFailed> {
+        let inbound = &mut self.inbound;
         for relay in &mut self.relays {
             relay.collect(inbound).await?;
         }
@@ -269,10 +268,21 @@ impl<'a> Host<'a> {
         }
     }
 
-    fn take_orders(&mut self, most: usize, now: Instant) {
-        for _ in 0..most {
-            let Ok(order) = self.orders.try_recv() else { break };
-            self.keeper.obey_unless_abandoned(order, now);
+    fn take_orders(&mut self, now: Instant) {
+        self.keeper.take_orders(|| self.orders.try_recv().ok(), now);
+    }
+
+    async fn checkpoint_if_due(&mut self, now: Instant) {
+        let is_due = self.keeper.is_checkpoint_due(now);
+        if is_due {
+            // The relays may be queued behind this task, and the tick's snapshots go first.
+            tokio::task::yield_now().await;
+        }
+        let began = Instant::now();
+        self.keeper.checkpoint_if_due(now);
+        self.perform();
+        if is_due {
+            self.server.metrics.checkpoint_seconds.observe(began.elapsed().as_secs_f64());
         }
     }
 

@@ -18,8 +18,12 @@ use super::wire::{End, Wire};
 use crate::socket::Form;
 
 /// The messages that the script knows, and the mean seconds between a client's uses of each.
-const DEEDS: [(&str, f64); 10] = [
+const DEEDS: [(&str, f64); 14] = [
     ("give", 0.7),
+    ("haggle", 0.5),
+    ("fumble", 3.0),
+    ("stall", 10.0),
+    ("spoil", 6.0),
     ("drop", 3.0),
     ("stash", 1.5),
     ("fetch", 1.0),

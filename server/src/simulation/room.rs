@@ -21,6 +21,10 @@ use crate::host::relay::roster::{Errands, Inbound, Outbound, Roster, Seated};
 use crate::host::schedule::Schedule;
 use crate::session::{Dialect, refusal};
 
+/// What the log may say: the game has listeners that fail on purpose.
+const MEANT_ERRORS: [&str; 5] =
+    ["a party could not", "fumbled", "running too long", "run away", "at `luck`"];
+
 pub(super) struct Room {
     id: RoomId,
     code: Rc<str>,
@@ -114,6 +118,8 @@ impl Room {
             false => inbound.append(self.roster.read(now)),
         }
         inbound.deliver(&mut self.keeper, now);
+        inbound.append(take(&mut self.late));
+        self.late = inbound;
         self.take_orders(now);
         let heroes_before = self.keeper.room().hero_count();
         let tick = self.keeper.step(now, |_| {});
@@ -147,9 +153,7 @@ impl Room {
     }
 
     fn take_orders(&mut self, now: Instant) {
-        for order in take(&mut self.orders) {
-            self.keeper.obey_unless_abandoned(order, now);
-        }
+        self.keeper.take_orders(|| self.orders.pop_front(), now);
     }
 
     fn perform(&mut self) {
@@ -164,7 +168,8 @@ impl Room {
                 Effect::End(client, ending) => client.end(ending),
                 Effect::Report(report) => self.reports.push(report),
                 Effect::Log { text, .. } => {
-                    assert!(text.starts_with("a party could not"), "the script works: {text}");
+                    let is_meant = MEANT_ERRORS.iter().any(|error| text.contains(error));
+                    assert!(is_meant, "the script works: {text}");
                 }
             }
         }

@@ -140,9 +140,15 @@ async fn claim(server: &Server, id: &CharacterId) -> Result<Result<Lease, Refusa
 
 pub(crate) async fn claim_character(store: &Store, id: &CharacterId) -> Result<Lease, Error> {
     let claim = store.claim(&id.player, id.slot).await?;
-    let character = claim.saved.map(|pincer_store::Save { name, class, map, at, data }| {
-        Character { name, class, map, at, data }
-    });
+    let character =
+        claim.saved.map(|pincer_store::Save { name, class, map, at, fallbacks, data }| Character {
+            name,
+            class,
+            map,
+            at,
+            fallbacks,
+            data,
+        });
     Ok(Lease::new(claim.epoch, character))
 }
 
@@ -156,8 +162,8 @@ pub(crate) async fn save_batch(store: &Store, batch: &Batch) -> Outcome {
 }
 
 fn entry(player: &str, slot: u8, epoch: Epoch, character: &Character) -> Entry {
-    let Character { name, class, map, at, data } = character.clone();
-    let save = pincer_store::Save { name, class, map, at, data };
+    let Character { name, class, map, at, fallbacks, data } = character.clone();
+    let save = pincer_store::Save { name, class, map, at, fallbacks, data };
     Entry { player: player.to_owned(), slot, epoch, save }
 }
 

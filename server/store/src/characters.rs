@@ -20,6 +20,9 @@ pub struct Save {
     pub map: String,
     /// Where it stood, in tiles.
     pub at: [f64; 2],
+    /// The same, from versions of the game that lacked its class or that map.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fallbacks: Vec<(String, [f64; 2])>,
     /// The script's table, as JSON. It has a column of its own.
     #[serde(skip)]
     pub data: String,

@@ -8,7 +8,7 @@ use pincer_sim::rules::{AbilityId, KindId, Role, TeamId};
 use serde::Deserialize;
 
 use super::places::Where;
-use super::{MapId, Mistake, Play, named};
+use super::{Change, MapId, Mistake, Play, named};
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -62,14 +62,19 @@ impl Play {
         } else {
             world.add(kind, place, None)
         };
-        Ok(id.inspect(|&id| self.notes.edit(id).is_scripted = true))
+        Ok(id.inspect(|&id| {
+            self.notes.edit(id).is_scripted = true;
+            self.log_change(Change::Spawn(map, id));
+        }))
     }
 
     pub(crate) fn remove(&mut self, id: EntityId) -> Result<bool, Mistake> {
         if self.seats.seat_of(id).is_some() {
             return Err("a hero cannot be removed; use `pincer.kick`".into());
         }
-        Ok(self.world_of(id).is_some_and(|world| world.remove(id)))
+        let Some((map, _)) = self.maps.find(id) else { return Ok(false) };
+        let removed = self.world(map).withdraw(id);
+        Ok(removed.map(|removed| self.log_change(Change::Removal(map, id, removed))).is_some())
     }
 
     pub(crate) fn teleport(&mut self, id: EntityId, place: &Where) -> Result<bool, Mistake> {

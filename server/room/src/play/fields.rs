@@ -8,7 +8,7 @@ use crate::limits::MAX_FIELD_BYTES;
 /// The memory that a field takes beyond its text: its entry, and two allocations' rounding.
 const BYTES_PER_FIELD: usize = 96;
 
-#[derive(Default)]
+#[derive(Default, Hash)]
 pub(super) struct Fields {
     /// In order of key.
     entries: Vec<(Box<str>, JsonText)>,

@@ -2,6 +2,7 @@
 //!
 //! Nothing here calls the script. What it should hear of waits in the worlds until the room asks.
 
+mod characters;
 mod chat;
 mod entities;
 mod fields;
@@ -15,7 +16,9 @@ mod rebuild;
 mod search;
 mod seats;
 mod stats;
+mod throttle;
 mod timers;
+mod undo;
 mod waiting;
 
 use std::sync::Arc;
@@ -25,6 +28,7 @@ use pincer_sim::rules::Rules;
 use rand_core::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
+use self::characters::Absent;
 pub(crate) use self::chat::Allowance;
 pub(crate) use self::entities::EntityType;
 pub use self::json_text::JsonText;
@@ -34,7 +38,9 @@ pub(crate) use self::post::{letter, notice, short_line};
 pub use self::seats::NO_DATA;
 pub(crate) use self::seats::{Occupant, Seat, Seats};
 pub(crate) use self::stats::{AbilityNumbers, Stats};
+pub(crate) use self::throttle::Throttle;
 pub(crate) use self::timers::Timers;
+pub(crate) use self::undo::Change;
 pub(crate) use self::waiting::{Question, Waiting};
 use crate::{Blueprint, Opening, Output};
 
@@ -58,12 +64,15 @@ pub(crate) struct Play {
     pub(crate) closing: Option<String>,
     pub(crate) maps: Maps,
     pub(crate) seats: Seats,
+    absent: Absent,
     pub(crate) notes: Notes,
     pub(crate) timers: Timers,
     pub(crate) waiting: Waiting,
     /// The script's own stream of random numbers.
     pub(crate) dice: Pcg64Mcg,
     pub(crate) outputs: Vec<Output>,
+    /// What the running listener has changed. `None` between listeners.
+    undo_log: Option<Vec<Change>>,
     /// Lines of chat that the whole room may yet be sent.
     chat: Allowance,
     /// Lines that the script may yet log.
@@ -87,11 +96,13 @@ impl Play {
             closing: None,
             maps: Maps::new(opening.seed),
             seats: Seats::default(),
+            absent: Absent::default(),
             notes: Notes::default(),
             timers: Timers::default(),
             waiting: Waiting::default(),
             dice: Pcg64Mcg::seed_from_u64(opening.seed),
             outputs: Vec::new(),
+            undo_log: None,
             chat: Allowance::default(),
             log: Allowance::default(),
             last_error: None,

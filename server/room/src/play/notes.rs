@@ -7,10 +7,9 @@ use std::sync::Arc;
 use pincer_protocol::{Details, EntityId, OwnDetails, RoomDetails};
 use pincer_sim::Order;
 use serde::Serialize;
-use serde_json::Value;
 
 use super::fields::Fields;
-use super::{AbilityNumbers, JsonText, Mistake, Play, Stats};
+use super::{AbilityNumbers, Change, JsonText, Mistake, Play, Stats};
 use crate::describe;
 use crate::limits::MAX_ROOM_FIELD_BYTES;
 
@@ -92,13 +91,6 @@ impl Notes {
         self.room.get(key)
     }
 
-    pub(crate) fn set_room_field(&mut self, key: &str, value: &Value) -> Result<(), Mistake> {
-        if self.room.set(key, unless_null(value))? {
-            self.room_json = None;
-        }
-        Ok(())
-    }
-
     /// What every client is told of the room. It is the same `Arc` for as long as nothing changes.
     pub(crate) fn room_json(&mut self, is_paused: bool) -> Option<Arc<str>> {
         self.room_json.take_if(|(_, was_paused)| *was_paused != is_paused);
@@ -113,7 +105,7 @@ impl Notes {
 
 impl Hash for Notes {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.room.to_map().hash(hasher);
+        self.room.hash(hasher);
         for (id, note) in &self.by_entity {
             (id, &note.details, &note.own).hash(hasher);
         }
@@ -121,12 +113,26 @@ impl Hash for Notes {
 }
 
 impl Play {
+    /// `None` removes the field.
+    pub(crate) fn set_room_field(
+        &mut self,
+        key: &str,
+        value: Option<JsonText>,
+    ) -> Result<(), Mistake> {
+        let old = self.notes.room.get(key).cloned();
+        if self.notes.room.set(key, value)? {
+            self.notes.room_json = None;
+            self.log_change(Change::RoomField(key.into(), old));
+        }
+        Ok(())
+    }
+
     /// A key has one audience: setting it for the one takes it from the other.
     pub(crate) fn set_field(
         &mut self,
         id: EntityId,
         key: &str,
-        value: &Value,
+        value: Option<JsonText>,
         to: Audience,
     ) -> Result<bool, Mistake> {
         if self.maps.find(id).is_none() {
@@ -135,7 +141,7 @@ impl Play {
         if to == Audience::Owner && self.seats.seat_of(id).is_none() {
             return Err("only a hero has an owner".into());
         }
-        let (notes, value) = (&mut self.notes, unless_null(value));
+        let notes = &mut self.notes;
         let memory = notes.memory - Fields::memory_of(key, notes.field(id, key))
             + Fields::memory_of(key, value.as_ref());
         if memory > MAX_ROOM_FIELD_BYTES {
@@ -144,11 +150,14 @@ impl Play {
             ));
         }
         let Note { public, private, .. } = notes.by_entity.entry(id).or_default();
+        let old = (public.get(key).map(|it| (it.clone(), Audience::All)))
+            .or_else(|| private.get(key).map(|it| (it.clone(), Audience::Owner)));
         let (chosen, other) =
             if to == Audience::All { (public, private) } else { (private, public) };
         if chosen.set(key, value)? | other.set(key, None)? {
             notes.memory = memory;
             notes.stale.insert(id);
+            self.log_change(Change::Field(id, key.into(), old));
         }
         Ok(true)
     }
@@ -190,10 +199,6 @@ impl Play {
         own.fields = note.private.to_map();
         unless_empty(&own)
     }
-}
-
-fn unless_null(value: &Value) -> Option<JsonText> {
-    (!value.is_null()).then(|| JsonText::new(value))
 }
 
 fn unless_empty(object: &impl Serialize) -> Option<Arc<str>> {

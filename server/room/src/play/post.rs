@@ -6,7 +6,7 @@ use pincer_protocol::limits::MAX_CHAT;
 use pincer_protocol::message::{Notice, NoticeCode, ServerMessage, plain_line};
 
 use super::chat::Rate;
-use super::{Play, Seat};
+use super::{Change, Play, Seat};
 use crate::{Output, SeatId};
 
 /// Messages that wait for a player who is away. The oldest go first.
@@ -38,15 +38,18 @@ impl Seat {
 }
 
 impl Play {
-    pub(crate) fn post(&mut self, seat: SeatId, letter: Bytes) {
-        if let Some(seat) = self.seats.get_mut(seat) {
-            seat.post(letter);
+    pub(crate) fn post(&mut self, id: SeatId, letter: Bytes) {
+        if let Some(seat) = self.seats.get_mut(id) {
+            seat.post(letter.clone());
+            self.log_change(Change::Letter(id, letter));
         }
     }
 
     /// Spectators get it too.
     pub(crate) fn post_to_all(&mut self, letter: &Bytes) {
-        self.seats.iter_mut().for_each(|(_, seat)| seat.post(letter.clone()));
+        for seat in Vec::from_iter(self.seats.iter().map(|(seat, _)| seat)) {
+            self.post(seat, letter.clone());
+        }
     }
 
     /// The seats of the heroes within `radius` of an entity, its own included.

@@ -3,30 +3,36 @@
 //! Kinds, maps and abilities may have been added, dropped or reordered, so all go by name. What the
 //! game file spawned starts afresh. Heroes, and what the script spawned, keep their ids.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use pincer_protocol::{Entity, State};
+use pincer_protocol::{Entity, EntityId, State};
 use pincer_sim::World;
 use pincer_sim::level::Place;
-use pincer_sim::rules::{HERO, Kind};
+use pincer_sim::rules::KindId;
 
+use super::characters::{Absent, Resolved};
 use super::{MapId, Play};
-use crate::Blueprint;
+use crate::{Blueprint, Character};
 
 impl Play {
     /// `mode` is the room's mode in the new game.
     pub(crate) fn adopt(&mut self, blueprint: Arc<Blueprint>, mode: usize) {
         self.epoch = (self.clock, self.time());
+        let characters =
+            self.seats.iter().filter_map(|(seat, it)| it.hero().zip(self.character(seat)));
+        let characters = characters.collect();
         let old = std::mem::replace(&mut self.blueprint, blueprint);
         (self.mode, self.last_error) = (mode, None);
         self.seats.iter_mut().for_each(|(_, seat)| seat.shown = None);
         if !old.game().files.same_but_for_scripts(&self.game().files) {
             self.timers.change_rate(self.clock, old.tick_rate(), self.blueprint.tick_rate());
-            self.rebuild(&old);
+            self.rebuild(&old, &characters);
         }
     }
 
-    fn rebuild(&mut self, old: &Blueprint) {
+    fn rebuild(&mut self, old: &Blueprint, characters: &BTreeMap<EntityId, Character>) {
+        self.absent = Absent::default();
         let successors: Vec<_> =
             old.game().maps.iter().map(|it| self.map_named(&it.stage.level().name).ok()).collect();
         let first = self.first_map();
@@ -47,12 +53,13 @@ impl Play {
                 self.world(map);
             }
             for entity in world.entities() {
-                self.bring_over(
-                    &entity,
-                    old.game().rules.kind(entity.kind),
-                    world,
-                    successors[*map],
-                );
+                let destination = match characters.get(&entity.id) {
+                    Some(character) => Some(self.reseat(entity.id, character)),
+                    None => self.successor(&entity, old, successors[*map]),
+                };
+                if let Some((kind, map, place)) = destination {
+                    self.bring_over(&entity, world, kind, map, place);
+                }
             }
         }
         for id in self.notes.ids() {
@@ -64,26 +71,42 @@ impl Play {
         }
     }
 
-    fn bring_over(&mut self, entity: &Entity, was: &Kind, from: &World, to: Option<MapId>) {
-        let id = entity.id;
-        let is_scripted = self.notes.get(id).is_some_and(|note| note.is_scripted);
-        let (kind, to) = match (was.hero(), to) {
-            (Some(_), _) => {
-                let class = self.class_named(&was.name).unwrap_or(HERO);
-                (class, to.filter(|&map| self.has_floor_for(class, map)))
-            }
-            (None, Some(map)) if is_scripted && entity.state != State::Dead => {
-                let Ok(kind) = self.kind_named(&was.name) else { return };
-                (kind, Some(map))
-            }
-            (None, _) => return,
-        };
+    /// What a hero is in the new game, and where.
+    fn reseat(&mut self, hero: EntityId, character: &Character) -> (KindId, MapId, Option<Place>) {
+        let Resolved { class, position, unknown } = self.resolve(Some(character), None);
+        let spot = position.and_then(|position| self.locate(&position));
         // Every class fits on a mode's first map, or the game would not have loaded.
-        let map = to.unwrap_or(self.first_map());
-        if let Some(seat) = self.seats.of_hero_mut(id) {
+        let (map, place) = spot.filter(|&(map, _)| self.has_floor_for(class, map)).unzip();
+        let map = map.unwrap_or(self.first_map());
+        if let Some(seat) = self.seats.of_hero_mut(hero) {
             seat.map = map;
+            seat.player_mut().expect("a hero has a player").unknown = unknown;
         }
-        let place = to.map(|map| Place::At(self.point_on(map, entity.at.to_tiles())));
+        (class, map, place)
+    }
+
+    /// Likewise for a monster or an item, if it is kept.
+    fn successor(
+        &self,
+        entity: &Entity,
+        old: &Blueprint,
+        map: Option<MapId>,
+    ) -> Option<(KindId, MapId, Option<Place>)> {
+        let is_scripted = self.notes.get(entity.id).is_some_and(|note| note.is_scripted);
+        let map = map.filter(|_| is_scripted && entity.state != State::Dead)?;
+        let kind = self.kind_named(&old.game().rules.kind(entity.kind).name).ok()?;
+        Some((kind, map, Some(Place::At(self.point_on(map, entity.at.to_tiles())))))
+    }
+
+    fn bring_over(
+        &mut self,
+        entity: &Entity,
+        from: &World,
+        kind: KindId,
+        map: MapId,
+        place: Option<Place>,
+    ) {
+        let id = entity.id;
         if self.world(map).add(kind, place, Some(id)).is_none() {
             return;
         }

@@ -5,12 +5,11 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use bytes::Bytes;
 use pincer_protocol::message::{ErrorCode, Look, Refusal};
 use pincer_protocol::{EntityId, Input, Vec2};
-use pincer_sim::level::Place;
-use pincer_sim::rules::{HERO, KindId};
 use serde_json::Value;
 
-use super::{Allowance, MapId, Mistake, Play, named};
-use crate::{Character, Entrant, SeatId};
+use super::characters::Unknown;
+use super::{Allowance, MapId, Play, Throttle};
+use crate::{Entrant, SeatId};
 
 /// What a character has saved before any script has written to it.
 pub const NO_DATA: &str = "{}";
@@ -19,8 +18,8 @@ pub const NO_DATA: &str = "{}";
 pub(crate) struct Seats {
     all: BTreeMap<SeatId, Seat>,
     by_hero: BTreeMap<EntityId, SeatId>,
-    /// Those whom the script has sent away. They go when it has finished.
-    pub(crate) kicked: BTreeMap<SeatId, String>,
+    /// Those who have been sent away. They go at the end of the tick.
+    pub(crate) kicked: BTreeMap<SeatId, Refusal>,
     /// Those whom the script has put in a party in this tick.
     pub(crate) departing: BTreeSet<SeatId>,
     /// The tick until which a room that is closing waits for its host to move the last party.
@@ -48,14 +47,17 @@ pub(crate) enum Occupant {
 pub(crate) struct Player {
     pub(crate) hero: EntityId,
     pub(crate) id: String,
+    pub(super) slot: u8,
     pub(crate) is_guest: bool,
     pub(crate) claims: Value,
     pub(crate) name: String,
     /// The script's table as JSON, when it was last read.
     pub(crate) data: String,
-    /// What was wrong with that table.
-    pub(crate) complaint: Option<String>,
+    pub(super) unknown: Unknown,
     pub(crate) chat: Allowance,
+    pub(crate) throttle: Throttle,
+    /// Until this tick, a leave is taken for the move of a party that the script put it in.
+    pub(super) sent_on_until: u32,
 }
 
 /// Where a spectator looks.
@@ -134,6 +136,18 @@ impl Seats {
         self.by_hero.keys().copied()
     }
 
+    pub(crate) fn mark_sent_on(&mut self, seats: &[SeatId], until: u32) {
+        for &seat in seats {
+            if let Some(player) = self.get_mut(seat).and_then(Seat::player_mut) {
+                player.sent_on_until = until;
+            }
+        }
+    }
+
+    pub(crate) fn kick(&mut self, seat: SeatId, why: &str) {
+        self.kicked.insert(seat, Refusal::new(ErrorCode::Kicked, why));
+    }
+
     fn add(&mut self, id: SeatId, occupant: Occupant, map: MapId) {
         let mail = VecDeque::new();
         let seat = Seat { occupant, map, shown: None, is_away: false, is_inspecting: false, mail };
@@ -149,35 +163,19 @@ impl Play {
         seat: SeatId,
         entrant: &Entrant,
     ) -> Result<EntityId, Refusal> {
-        let saved = entrant.saved.as_ref();
-        let kind = match &entrant.class {
-            Some(class) => {
-                self.class_named(class).map_err(|why| Refusal::new(ErrorCode::UnknownClass, why))?
-            }
-            // A class that the game has since dropped must not lock a character out.
-            None => saved.and_then(|it| self.class_named(it.class.as_ref()?).ok()).unwrap_or(HERO),
-        };
-        let kept = saved.filter(|_| self.game().keep_position[usize::from(kind)]).and_then(|it| {
-            let map = self.map_named(&it.map).ok()?;
-            Some((map, Some(Place::At(self.point_on(map, it.at)))))
-        });
-        let entrance = self.game().entrances[usize::from(kind)].as_ref();
-        let entrance = entrance.filter(|it| self.mode().maps.contains(&it.map));
-        let entrance = entrance.map(|it| (it.map, it.at.map(Place::At)));
-        let mut choices = [kept, entrance, Some((self.first_map(), None))].into_iter().flatten();
-        let Some((map, place)) = choices.find(|&(map, _)| self.has_floor_for(kind, map)) else {
-            return Err(Refusal::new(ErrorCode::Refused, "The map has no floor for this hero."));
-        };
-        let hero = self.world(map).add(kind, place, None).expect("the map has floor for it");
+        let (map, hero, unknown) = self.add_hero(entrant)?;
         let player = Player {
             hero,
             id: entrant.player.clone(),
+            slot: entrant.slot,
             is_guest: entrant.is_guest,
             claims: entrant.claims.clone(),
             name: entrant.name.clone(),
-            data: saved.map_or(NO_DATA, |saved| &saved.data).to_owned(),
-            complaint: None,
+            data: entrant.saved.as_ref().map_or(NO_DATA, |saved| &saved.data).to_owned(),
+            unknown,
             chat: Allowance::default(),
+            throttle: Throttle::default(),
+            sent_on_until: 0,
         };
         self.seats.add(seat, Occupant::Player(Box::new(player)), map);
         Ok(hero)
@@ -209,28 +207,10 @@ impl Play {
         }
     }
 
-    /// What to save of a seat's hero.
-    pub(crate) fn character(&self, seat: SeatId) -> Option<Character> {
-        let seat = self.seats.get(seat)?;
-        let player = seat.player()?;
-        let hero = self.maps.get(seat.map)?.entity(player.hero)?;
-        Some(Character {
-            name: player.name.clone(),
-            class: self.class_of(hero.kind).map(String::from),
-            map: self.map_name(seat.map).to_owned(),
-            at: hero.at.to_tiles(),
-            data: player.data.clone(),
-        })
-    }
-
-    pub(crate) fn class_named(&self, name: &str) -> Result<KindId, Mistake> {
-        let kinds = (0..).zip(&self.rules().kinds).filter(|(_, kind)| kind.hero().is_some());
-        named("class", name, kinds.map(|(id, kind)| (id, kind.name.as_str())))
-    }
-
-    pub(crate) fn class_of(&self, id: KindId) -> Option<&str> {
-        let kind = self.rules().kind(id);
-        (id != HERO && kind.hero().is_some()).then_some(&kind.name)
+    /// Whether a hero's player has set off too many runaway calls to set off any now.
+    pub(crate) fn is_resting(&self, hero: EntityId) -> bool {
+        let player = self.seats.of_hero(hero).and_then(Seat::player);
+        player.is_some_and(|player| player.throttle.is_resting(self.tick))
     }
 
     /// Moves a spectator's view. A map that the room lacks is ignored.

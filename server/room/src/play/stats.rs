@@ -96,6 +96,9 @@ impl Play {
             if !self.world(map).set_class(id, class) {
                 return Ok(false);
             }
+            if let Some(player) = self.seats.of_hero_mut(id).and_then(|seat| seat.player_mut()) {
+                player.unknown.class = None;
+            }
             let note = self.notes.edit(id);
             (note.stats, note.abilities) = Default::default();
         }

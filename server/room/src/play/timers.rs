@@ -47,8 +47,8 @@ impl Timers {
         Ok(self.last_id)
     }
 
-    pub(crate) fn cancel(&mut self, id: u64) -> bool {
-        self.remove(id).is_some()
+    pub(crate) fn cancel(&mut self, id: u64) -> Option<Timer> {
+        self.remove(id)
     }
 
     pub(crate) fn next_due(&mut self, now: u32) -> Option<Timer> {
@@ -90,7 +90,7 @@ impl Timers {
         Some(timer)
     }
 
-    fn insert(&mut self, timer: Timer) {
+    pub(super) fn insert(&mut self, timer: Timer) {
         self.memory += timer.memory();
         self.queue.insert((timer.due, timer.id));
         self.by_id.insert(timer.id, timer);

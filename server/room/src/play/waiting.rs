@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use pincer_protocol::message::{Reply, ServerMessage};
 use serde_json::Value;
 
-use super::{JsonText, Mistake, Play, letter};
+use super::{Change, JsonText, Mistake, Play, letter};
 use crate::limits::{MAX_OPEN_REQUESTS, MAX_PARTING_BYTES, MAX_STORE_READS, MAX_UNWRITTEN_BYTES};
 use crate::{Output, SeatId, StoreRequest};
 
@@ -34,7 +34,7 @@ enum Cost {
     Write { bytes: usize },
 }
 
-struct Request {
+pub(crate) struct Request {
     seat: SeatId,
     /// The client's number for it.
     id: u32,
@@ -61,12 +61,20 @@ impl Play {
     }
 
     /// Answers a request, unless that has been done.
-    pub(crate) fn reply(&mut self, request: u64, answer: Result<Value, String>) -> bool {
-        let Some(Request { seat, id, .. }) = self.waiting.requests.remove(&request) else {
-            return false;
-        };
-        self.post(seat, letter(&ServerMessage::Reply(Reply::new(id, answer))));
+    pub(crate) fn reply(&mut self, number: u64, answer: Result<Value, String>) -> bool {
+        let Some(request) = self.waiting.requests.remove(&number) else { return false };
+        self.post(request.seat, letter(&ServerMessage::Reply(Reply::new(request.id, answer))));
+        self.log_change(Change::Reply(number, request));
         true
+    }
+
+    pub(super) fn reopen_request(&mut self, number: u64, request: Request) {
+        self.waiting.requests.insert(number, request);
+    }
+
+    /// The script may still reply, to no effect.
+    pub(crate) fn forget_request(&mut self, number: u64) {
+        self.waiting.requests.remove(&number);
     }
 
     /// A new connection numbers its requests afresh, so it must not get an old one's replies.
@@ -91,6 +99,7 @@ impl Play {
         self.waiting.last_ticket = ticket;
         self.waiting.questions.insert(ticket, (question, cost));
         self.outputs.push(Output::Store { ticket, request });
+        self.log_change(Change::StoreCall);
         Ok(())
     }
 

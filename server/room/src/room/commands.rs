@@ -1,16 +1,17 @@
 //! What each command does.
 
 use pincer_protocol::EntityId;
-use pincer_protocol::message::ChatReach;
+use pincer_protocol::message::{ChatReach, ErrorCode, Refusal};
 use serde_json::{Value, json};
 
 use super::Room;
+use super::backlog::Waiting;
 use crate::play::{EntityType, Question, notice, short_line};
 use crate::script::{Datum, Hook};
 use crate::{Command, SeatId, StoreAnswer};
 
 impl Room {
-    /// Applies a command before the next step.
+    /// Applies a command before the next step. A player's message may wait for a later one.
     pub fn apply(&mut self, command: Command) {
         match command {
             // Inputs are nearly all commands, and set nothing off until the step.
@@ -24,16 +25,73 @@ impl Room {
             Command::Resume { seat } => self.set_away(seat, false),
             Command::Leave { seat } => self.leave(seat, None),
             Command::Inspect { seat, on } => self.inspect(seat, on),
-            Command::Message { seat, name, data } => self.message(seat, &name, &data.to_value()),
-            Command::Request { seat, id, name, data } => {
-                self.request(seat, id, &name, &data.to_value())
-            }
-            Command::Chat { seat, text, to } => self.chat(seat, &text, to),
-            Command::Interact { seat, target } => self.interact(seat, target),
+            Command::Message { seat, .. }
+            | Command::Request { seat, .. }
+            | Command::Chat { seat, .. }
+            | Command::Interact { seat, .. } => return self.receive(seat, command),
+            Command::CheckSaves => self.check_saves(),
             Command::Notice { code, text } => self.play.post_to_all(&notice(code, text)),
             Command::Answer { ticket, answer } => self.answer(ticket, answer),
         }
         self.tell_happenings();
+        let steps = self.take_steps();
+        self.quotas.host.charge(steps);
+    }
+
+    /// Runs as many of the players' waiting messages as this tick has room for.
+    pub(super) fn work_off_backlog(&mut self) {
+        while !self.quotas.players.is_spent()
+            && let Some(seat) = self.backlog.next_seat(|seat| !self.is_resting(seat))
+            && let Some(waiting) = self.backlog.pop(seat)
+        {
+            let steps = self.deliver(waiting);
+            self.backlog.charge(seat, steps);
+            self.quotas.players.charge(steps);
+        }
+    }
+
+    /// Runs what a player who is leaving has waiting, so that its last words count.
+    pub(super) fn hear_out(&mut self, seat: SeatId) {
+        while !(self.quotas.host.is_overdrawn() || self.is_resting(seat))
+            && let Some(waiting) = self.backlog.pop(seat)
+        {
+            let steps = self.deliver(waiting);
+            self.quotas.host.charge(steps);
+        }
+    }
+
+    fn receive(&mut self, seat: SeatId, command: Command) {
+        if self.backlog.is_empty() && !self.quotas.players.is_spent() && !self.is_resting(seat) {
+            let steps = self.deliver(Waiting { command, wants_reply: true });
+            self.quotas.players.charge(steps);
+        } else if self.play.seats.get(seat).is_some() && !self.backlog.push(seat, command) {
+            let why = "the game cannot keep up with this client's messages";
+            self.play.seats.kicked.insert(seat, Refusal::new(ErrorCode::RateLimited, why));
+            self.backlog.remove(seat);
+        }
+    }
+
+    fn is_resting(&self, seat: SeatId) -> bool {
+        self.play.seats.hero_in(seat).is_some_and(|hero| self.play.is_resting(hero))
+    }
+
+    /// Gives the script a player's message, and says what that and all that it set off have cost.
+    fn deliver(&mut self, Waiting { command, wants_reply }: Waiting) -> u64 {
+        match command {
+            Command::Message { seat, name, data } => self.message(seat, &name, &data.to_value()),
+            Command::Request { seat, id, name, data } => {
+                let request = self.play.open_request(seat, id);
+                if !wants_reply {
+                    self.play.forget_request(request);
+                }
+                self.request(seat, request, &name, &data.to_value());
+            }
+            Command::Chat { seat, text, to } => self.chat(seat, &text, to),
+            Command::Interact { seat, target } => self.interact(seat, target),
+            _ => unreachable!("only a player's messages wait"),
+        }
+        self.tell_happenings();
+        self.take_steps()
     }
 
     fn inspect(&mut self, seat: SeatId, on: bool) {
@@ -51,8 +109,7 @@ impl Room {
         }
     }
 
-    fn request(&mut self, seat: SeatId, id: u32, name: &str, data: &Value) {
-        let request = self.play.open_request(seat, id);
+    fn request(&mut self, seat: SeatId, request: u64, name: &str, data: &Value) {
         let Some(hero) = self.play.seats.hero_in(seat) else {
             self.play.reply(request, Err("a spectator cannot make requests".into()));
             return;
@@ -84,8 +141,7 @@ impl Room {
         let reach = if to == ChatReach::Near { "near" } else { "room" };
         let fields = [("hero", hero.into()), ("text", text.into()), ("to", reach.into())];
         let response = self.fire(Hook::Chat, "", &fields);
-        // A filter that fails lets nothing through.
-        if response.is_true("cancel") || response.has_failed {
+        if !response.allows() {
             return;
         }
         let text = if response.had_listeners() { response.text("text") } else { Some(text.into()) };

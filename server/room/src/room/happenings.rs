@@ -23,10 +23,11 @@ impl Room {
         self.play.world(map).settle(finished);
     }
 
-    /// Goes on until the hooks have set off nothing more. The script's budget ends any cycle.
+    /// Goes on until the hooks have set off nothing more. A throttle ends any cycle.
     pub(super) fn tell_happenings(&mut self) {
         let blueprint = self.play.blueprint.clone();
         loop {
+            self.tell_save_failures();
             while let Some(map) = self.play.maps.next_started() {
                 let name = describe::map_name(blueprint.game(), map);
                 self.fire(Hook::MapStart, name, &[("map", name.into())]);
@@ -44,11 +45,11 @@ impl Room {
     /// Gives an item to a hero, unless another has it or the script objects.
     pub(super) fn offer(&mut self, hero: EntityId, item: EntityId, kind: &str) {
         let can_take = self.play.maps.find(item).is_some() && self.play.is_alive(hero);
-        if !can_take || self.is_resting(Hook::Pickup, kind) {
+        if !can_take {
             return;
         }
         let fields = [("hero", hero.into()), ("item", item.into()), ("kind", kind.into())];
-        if self.fire(Hook::Pickup, kind, &fields).is_true("cancel") {
+        if !self.fire(Hook::Pickup, kind, &fields).allows() {
             return;
         }
         // The script has paid out, so the item goes even if the hook has moved or killed the hero.
@@ -70,7 +71,7 @@ impl Room {
         let changed = response.number("damage").map(|it| it.round().clamp(0.0, MAX_HEALTH.into()));
         hit.damage = changed.map_or(hit.damage, |changed| changed as u32);
         hit.staggers = !response.is_false("stagger");
-        (!response.is_true("cancel")).then_some(hit)
+        response.allows().then_some(hit)
     }
 
     fn tell(&mut self, blueprint: &Blueprint, map: MapId, happening: Happening) {
@@ -180,7 +181,7 @@ impl Room {
             ("to", describe::map_name(game, portal.to).into()),
         ];
         let response = self.fire(Hook::Portal, &portal.name, &fields);
-        if !response.is_true("cancel") && !response.has_failed && is_there(self) {
+        if response.allows() && is_there(self) {
             self.play.carry(hero, from, portal.to, portal.arrival);
         }
     }

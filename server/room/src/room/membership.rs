@@ -1,4 +1,4 @@
-//! Players coming and going, and what is saved of them.
+//! Players coming and going.
 
 use pincer_protocol::EntityId;
 use pincer_protocol::message::{ErrorCode, Refusal};
@@ -6,16 +6,9 @@ use pincer_protocol::message::{ErrorCode, Refusal};
 use super::Room;
 use crate::play::{NO_DATA, short_line};
 use crate::script::{Datum, Hook};
-use crate::{Character, Entrant, Output, SeatId, Spectator};
+use crate::{Entrant, Output, SeatId, Spectator};
 
 impl Room {
-    /// Every hero as it is now. Saved together, they cannot hold one item twice.
-    pub fn characters(&mut self) -> Vec<(SeatId, Character)> {
-        self.note_saves();
-        let seats = self.play.seats.iter();
-        seats.filter_map(|(seat, _)| Some((seat, self.play.character(seat)?))).collect()
-    }
-
     pub(super) fn join(&mut self, seat: SeatId, entrant: &Entrant) {
         let place = self.play.outputs.len();
         let output = match self.admit(seat, entrant) {
@@ -45,6 +38,7 @@ impl Room {
         (seat.shown, seat.is_inspecting) = (None, false);
         let (map, hero) = (seat.map, seat.hero());
         self.play.forget_requests(id);
+        self.backlog.forget_replies(id);
         let Some(hero) = hero else { return };
         self.play.world(map).restart_inputs(hero);
         if has_changed {
@@ -57,10 +51,12 @@ impl Room {
             return;
         }
         if let Some(hero) = self.play.seats.hero_in(seat) {
+            self.hear_out(seat);
             self.play.set_parting(true);
             self.tell_of_hero(Hook::Leave, hero);
             self.play.set_parting(false);
             self.note_save(hero);
+            self.play.note_condition(seat);
         }
         let character = self.play.character(seat);
         self.vacate(seat);
@@ -71,7 +67,7 @@ impl Room {
     /// tick has been encoded, so that they get the script's last words.
     pub(super) fn send_away(&mut self) {
         while let Some((seat, why)) = self.play.seats.kicked.pop_first() {
-            self.leave(seat, Some(Refusal::new(ErrorCode::Kicked, why)));
+            self.leave(seat, Some(why));
             self.tell_happenings();
         }
         let is_due = self.play.tick >= self.play.seats.party_leaves_by || self.hero_count() == 0;
@@ -80,26 +76,6 @@ impl Room {
             self.leave(seat, Some(why.clone()));
             self.tell_happenings();
         }
-    }
-
-    /// Brings each player's JSON up to date with the script's table.
-    pub(super) fn note_saves(&mut self) {
-        for hero in self.play.seats.heroes().collect::<Vec<_>>() {
-            self.note_save(hero);
-        }
-    }
-
-    /// For a game that has only now been given a script.
-    pub(super) fn open_missing_saves(&mut self) {
-        let Some(script) = &mut self.script else { return };
-        let players = self.play.seats.iter().filter_map(|(seat, it)| Some((seat, it.player()?)));
-        let unreadable: Vec<_> = players
-            .filter(|(_, it)| {
-                !script.has_save(it.hero) && script.open_save(it.hero, &it.data).is_err()
-            })
-            .map(|(seat, _)| (seat, "Your character could not be read.".to_owned()))
-            .collect();
-        self.play.seats.kicked.extend(unreadable);
     }
 
     fn admit(&mut self, seat: SeatId, entrant: &Entrant) -> Result<EntityId, Refusal> {
@@ -116,7 +92,9 @@ impl Room {
                 )
             })?;
         }
-        let class = self.play.character(seat).and_then(|character| character.class);
+        self.play.restore_condition(seat, false);
+        let class = self.play.maps.find(hero).and_then(|(_, it)| self.play.class_of(it.kind));
+        let class = class.map(String::from);
         let fields = [
             ("hero", hero.into()),
             ("name", entrant.name.as_str().into()),
@@ -125,8 +103,8 @@ impl Room {
             ("new", entrant.saved.is_none().into()),
         ];
         let response = self.fire(Hook::Join, "", &fields);
-        // A hook that stopped halfway may have left the saved table half changed, or not got as
-        // far as refusing.
+        // Again, since a script often sets a hero's health here, along with its other stats.
+        self.play.restore_condition(seat, true);
         let why = match response.text("refuse") {
             Some(why) => short_line(&why),
             None if response.is_true("refuse") => "The game refused this join.".into(),
@@ -165,20 +143,7 @@ impl Room {
         if let (Some(script), Some(hero)) = (&mut self.script, self.play.seats.hero_in(seat)) {
             script.close_save(hero);
         }
+        self.backlog.remove(seat);
         self.play.unseat(seat);
-    }
-
-    /// A complaint is reported once, not at each save.
-    fn note_save(&mut self, hero: EntityId) {
-        let save = self.script.as_ref().and_then(|script| script.read_save(hero));
-        let player = self.play.seats.of_hero_mut(hero).and_then(|seat| seat.player_mut());
-        let (Some((json, complaint)), Some(player)) = (save, player) else { return };
-        player.data = json;
-        let is_news = player.complaint != complaint;
-        player.complaint = complaint;
-        if let Some(complaint) = player.complaint.as_ref().filter(|_| is_news) {
-            let error = format!("the saved table of {:?}: {}", player.name, short_line(complaint));
-            self.play.report(&error);
-        }
     }
 }

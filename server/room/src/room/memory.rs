@@ -6,7 +6,7 @@ use super::Room;
 use crate::script::Script;
 
 const BYTES_PER_ROOM: usize = 64 << 10;
-/// Its player's buffers, and its save as text.
+/// Its player's buffers.
 const BYTES_PER_HERO: usize = 16 << 10;
 /// A monster has two, and takes a little over 1 KiB.
 const BYTES_PER_RECORD: usize = 512;
@@ -17,8 +17,11 @@ impl Room {
         let play = &*self.play;
         let script = self.script.as_ref().map_or(0, Script::memory);
         let worlds: usize = play.maps.iter().map(|(_, world)| memory_of(world)).sum();
-        // Fields are kept once as they were set, and once as they are sent.
-        BYTES_PER_ROOM + script + worlds + 2 * play.notes.memory() + play.timers.memory()
+        // These are kept twice: once here, and once as they are sent or saved.
+        let saves: usize =
+            play.seats.iter().filter_map(|(_, it)| Some(it.player()?.data.len())).sum();
+        let copied = 2 * (play.notes.memory() + saves);
+        BYTES_PER_ROOM + script + worlds + copied + play.timers.memory() + self.backlog.memory()
     }
 }
 

@@ -1,18 +1,23 @@
 //! A room, and the order of its tick.
 
+mod backlog;
 mod commands;
 mod happenings;
 mod membership;
 mod memory;
+mod saves;
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use pincer_sim::StableHasher;
 use rand_core::RngCore;
 
+use self::backlog::{Backlog, Quota};
 use crate::broadcast::Broadcaster;
+use crate::limits::MAX_SCRIPT_STEPS;
 use crate::play::Play;
-use crate::script::{Datum, Hook, Lendable, Response, Script};
+use crate::script::{Datum, Event, Hook, Lendable, Response, Script};
 use crate::{Blueprint, Opening, Output, ScriptError, Tick};
 
 /// The parts of a tick.
@@ -51,6 +56,22 @@ pub struct Room {
     play: Lendable,
     script: Option<Script>,
     broadcaster: Broadcaster,
+    backlog: Backlog,
+    quotas: Quotas,
+    /// The script's steps in this tick.
+    steps: u64,
+    /// The tick until which it counts as [heavy](Room::is_heavy).
+    heavy_until: u32,
+}
+
+/// Each sort of work that can wait has its own, so that none starves another.
+#[derive(Default)]
+struct Quotas {
+    /// Messages, requests, chat and interactions.
+    players: Quota,
+    timers: Quota,
+    /// Joins, leaves and the store's answers, which wait with the host.
+    host: Quota,
 }
 
 impl Room {
@@ -58,7 +79,8 @@ impl Room {
     pub fn new(blueprint: Arc<Blueprint>, opening: Opening) -> Self {
         let loaded = blueprint.load_script(None);
         let play = Lendable::new(Play::new(blueprint, &opening));
-        let mut room = Self { play, script: None, broadcaster: Broadcaster::default() };
+        let (script, broadcaster, backlog, quotas, steps, heavy_until) = Default::default();
+        let mut room = Self { play, script, broadcaster, backlog, quotas, steps, heavy_until };
         match loaded {
             Ok(script) => room.script = script,
             // It has loaded before, so only the watchdog can have stopped it.
@@ -73,11 +95,13 @@ impl Room {
         let fields = [("mode", mode.as_str().into()), ("data", Datum::Kept(&opening.data))];
         room.fire(Hook::Start, &mode, &fields);
         room.tell_happenings();
+        room.take_steps();
         room
     }
 
     /// Runs a tick, calling `finished` after each phase so that the caller can time it.
     pub fn step(&mut self, mut finished: impl FnMut(Phase)) -> Tick {
+        self.work_off_backlog();
         finished(Phase::Commands);
         self.play.tick += 1;
         if self.play.is_paused {
@@ -98,7 +122,7 @@ impl Room {
         self.play.maps.clear_events();
         self.play.seats.departing.clear();
         self.send_away();
-        self.script.iter().for_each(Script::refill);
+        self.refill();
         finished(Phase::Encode);
         tick
     }
@@ -110,15 +134,25 @@ impl Room {
             self.play.close("The game no longer has this mode.");
             return Ok(());
         };
-        let script = blueprint.load_script(self.script.as_ref())?;
         self.note_saves();
-        self.script = script;
+        self.script = blueprint.load_script(self.script.as_ref())?;
         self.open_missing_saves();
         self.play.adopt(blueprint, mode);
         self.broadcaster.reset();
         self.fire(Hook::Reload, "", &[]);
         self.tell_happenings();
         Ok(())
+    }
+
+    /// Whether joins, leaves and the store's answers should wait for the next tick. Any that is
+    /// applied all the same is dealt with in full.
+    pub fn is_busy(&self) -> bool {
+        self.quotas.host.is_spent()
+    }
+
+    /// Whether its script has lately filled a tick, so that the next may hold a thread for long.
+    pub fn is_heavy(&self) -> bool {
+        self.play.tick < self.heavy_until
     }
 
     /// What the host must know or do, in order, since this was last called.
@@ -151,9 +185,9 @@ impl Room {
         self.play.maps.iter().map(|(map, world)| (self.play.map_name(map), world))
     }
 
-    /// Differs between two runs, by one build, whose worlds, fields or luck have come apart.
+    /// Differs between two runs whose worlds, fields or luck have come apart.
     pub fn state_hash(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
+        let mut hasher = StableHasher::default();
         let play = &*self.play;
         (play.tick, play.clock, play.dice.clone().next_u64()).hash(&mut hasher);
         play.maps.iter().for_each(|(map, world)| (map, world.state_hash()).hash(&mut hasher));
@@ -169,9 +203,14 @@ impl Room {
 
     fn ring_timers(&mut self) {
         let now = self.play.clock;
-        while let Some(timer) = self.play.timers.next_due(now) {
+        self.take_steps();
+        while !self.quotas.timers.is_spent()
+            && let Some(timer) = self.play.timers.next_due(now)
+        {
             // A game whose waves each set the next must not end with one lost timer.
-            if self.is_resting(Hook::Timer, &timer.name) {
+            let tick = self.play.tick;
+            if self.script.as_ref().is_some_and(|it| it.is_resting(Hook::Timer, &timer.name, tick))
+            {
                 self.play.timers.put_off(timer, now + 1);
                 continue;
             }
@@ -182,11 +221,28 @@ impl Room {
                 ("data", Datum::Kept(&data)),
             ];
             self.fire(Hook::Timer, &timer.name, &fields);
+            let steps = self.take_steps();
+            self.quotas.timers.charge(steps);
         }
     }
 
-    fn is_resting(&self, hook: Hook, name: &str) -> bool {
-        self.script.as_ref().is_some_and(|script| script.is_resting(hook, name, self.play.tick))
+    /// What the script has cost since this was last called.
+    fn take_steps(&mut self) -> u64 {
+        const HEAVY_SECONDS: u32 = 10;
+        let steps = self.script.as_mut().map_or(0, Script::take_steps);
+        self.steps += steps;
+        if self.steps >= MAX_SCRIPT_STEPS {
+            self.heavy_until = self.play.tick + HEAVY_SECONDS * self.play.blueprint.tick_rate();
+        }
+        steps
+    }
+
+    fn refill(&mut self) {
+        self.take_steps();
+        self.steps = 0;
+        let Quotas { players, timers, host } = &mut self.quotas;
+        [players, timers, host].into_iter().for_each(Quota::refill);
+        self.script.iter().for_each(Script::begin_tick);
     }
 
     fn listens_to(&self, hook: Hook) -> bool {
@@ -195,7 +251,7 @@ impl Room {
 
     fn fire(&mut self, hook: Hook, name: &str, fields: &[(&str, Datum)]) -> Response {
         match &mut self.script {
-            Some(script) => script.fire(&mut self.play, hook, name, fields),
+            Some(script) => script.fire(&mut self.play, Event { hook, name, fields }),
             None => Response::default(),
         }
     }

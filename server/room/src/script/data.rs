@@ -5,14 +5,17 @@ use pincer_protocol::EntityId;
 use serde_json::Value as Json;
 
 /// Marks a key that is a number. One that is text, and begins with it, has it twice.
-pub(super) const MARK: char = '#';
+pub(super) const MARK: &str = "#";
+/// Marks a string that is not UTF-8, and is written in hexadecimal: as a key `"#x…"`, and as a
+/// value `{"#x": "…"}`.
+pub(super) const BYTES: &str = "#x";
 
-/// What becomes of a table's keys that are numbers, unless the table is a list.
+/// What becomes of that which JSON lacks: keys that are numbers, and strings that are not UTF-8.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Keys {
     /// They become text, as a client expects.
     Text,
-    /// They are marked, so that they come back as numbers.
+    /// They are marked, so that they come back as they were.
     Exact,
 }
 
@@ -22,6 +25,7 @@ pub(crate) enum Datum<'a> {
     Nil,
     Flag(bool),
     Number(f64),
+    Entity(EntityId),
     Text(&'a str),
     /// From a client or the game file.
     Data(&'a Json),
@@ -47,9 +51,13 @@ pub(super) fn to_lua(lua: &Lua, json: &Json, keys: Keys) -> mlua::Result<Value> 
             table
         }
         Json::Object(members) => {
+            let marked = members.get(BYTES).filter(|_| keys == Keys::Exact).and_then(Json::as_str);
+            if let Some(bytes) = marked.and_then(|digits| hex::decode(digits).ok()) {
+                return lua.create_string(bytes).map(Value::String);
+            }
             let table = lua.create_table_with_capacity(0, members.len())?;
             for (key, member) in members {
-                table.raw_set(read_key(key, keys), to_lua(lua, member, keys)?)?;
+                table.raw_set(read_key(lua, key, keys)?, to_lua(lua, member, keys)?)?;
             }
             table
         }
@@ -57,15 +65,16 @@ pub(super) fn to_lua(lua: &Lua, json: &Json, keys: Keys) -> mlua::Result<Value> 
     Ok(Value::Table(table))
 }
 
-fn read_key(key: &str, keys: Keys) -> Datum<'_> {
-    match key.strip_prefix(MARK).filter(|_| keys == Keys::Exact) {
-        Some(rest) if rest.starts_with(MARK) => Datum::Text(rest),
-        Some(rest) => rest
-            .parse()
-            .ok()
-            .filter(|it: &f64| it.is_finite())
-            .map_or(Datum::Text(key), Datum::Number),
-        None => Datum::Text(key),
+fn read_key(lua: &Lua, key: &str, keys: Keys) -> mlua::Result<Value> {
+    let Some(rest) = key.strip_prefix(MARK).filter(|_| keys == Keys::Exact) else {
+        return key.into_lua(lua);
+    };
+    if let Some(bytes) = key.strip_prefix(BYTES).and_then(|digits| hex::decode(digits).ok()) {
+        return lua.create_string(bytes).map(Value::String);
+    }
+    match rest.parse::<f64>() {
+        Ok(number) if number.is_finite() => Ok(Value::Number(number)),
+        _ => if rest.starts_with(MARK) { rest } else { key }.into_lua(lua),
     }
 }
 
@@ -75,6 +84,7 @@ impl IntoLua for Datum<'_> {
             Self::Nil => Ok(Value::Nil),
             Self::Flag(flag) => Ok(Value::Boolean(flag)),
             Self::Number(number) => Ok(Value::Number(number)),
+            Self::Entity(id) => id.0.into_lua(lua),
             Self::Text(text) => text.into_lua(lua),
             Self::Data(json) => to_lua(lua, json, Keys::Text),
             Self::Kept(json) => to_lua(lua, json, Keys::Exact),
@@ -102,7 +112,7 @@ impl From<u32> for Datum<'_> {
 
 impl From<EntityId> for Datum<'_> {
     fn from(id: EntityId) -> Self {
-        id.0.into()
+        Self::Entity(id)
     }
 }
 

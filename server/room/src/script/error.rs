@@ -67,6 +67,11 @@ impl ScriptError {
         Self::new(location, &format!("{file}:{}", describe(error)), Vec::new())
     }
 
+    pub(super) fn plain(location: &Location, message: &str) -> Self {
+        let message = plain_line(&message[..message.floor_char_boundary(MAX_MESSAGE)]);
+        Self { location: location.clone(), message, callers: Vec::new() }
+    }
+
     pub(super) fn is_out_of_memory(&self) -> bool {
         self.message.starts_with(NO_MEMORY)
     }

@@ -5,14 +5,13 @@ use pincer_protocol::limits::MAX_MESSAGE_NAME;
 
 use super::data::Keys;
 use super::error::Location;
-use super::json::to_json;
+use super::json::{parse, to_json};
 use super::{Context, ScriptError};
 use crate::limits::{MAX_LISTENERS, MAX_SCRIPT_MESSAGE};
-use crate::play::Play;
+use crate::play::{Play, Throttle};
 
 /// An error that comes again within this many seconds is not reported again.
 const QUIET_SECONDS: u32 = 5;
-const LONGEST_REST_SECONDS: u32 = 64;
 
 macro_rules! hooks {
     ($($hook:ident $name:literal $($named:ident)?,)*) => {
@@ -53,6 +52,51 @@ hooks! {
     Chat "chat",
     Timer "timer" named,
     Store "store" named,
+    SaveFailed "save_failed",
+}
+
+/// What is undone when a listener fails.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Atomicity {
+    None,
+    /// That listener's call.
+    Listener,
+    /// The calls of all the event's listeners, which share one outcome. No later one is called.
+    Event,
+}
+
+/// Who is held back when calls keep running away.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Payer {
+    /// The player of the event's `hero`, which is its first field.
+    Player,
+    Listener,
+    /// Such an event must never be missed, and the room's quotas bound how often it comes.
+    Nobody,
+}
+
+impl Hook {
+    pub(super) fn atomicity(self) -> Atomicity {
+        match self {
+            Self::Join | Self::Pickup | Self::Request => Atomicity::Event,
+            Self::Interact | Self::Message => Atomicity::Listener,
+            _ => Atomicity::None,
+        }
+    }
+
+    pub(super) fn payer(self) -> Payer {
+        use Hook::*;
+        match self {
+            Pickup | Interact | EnterZone | LeaveZone | Portal | Buttons | Message | Request
+            | Chat => Payer::Player,
+            Respawn | Spawn | BeforeHit | Hit | Death | Arrive | Timer | SaveFailed => {
+                Payer::Listener
+            }
+            Start | Reload | MapStart | Join | Spectate | Leave | Away | Resume | Store => {
+                Payer::Nobody
+            }
+        }
+    }
 }
 
 /// Each hook's listeners, in the order in which they were added.
@@ -64,10 +108,7 @@ pub(super) struct Listener {
     only: Option<String>,
     /// Where it was added.
     location: Location,
-    /// Seconds for which it last rested after running away. Each time they double, so a loop
-    /// without end costs the server little, and one bad event does not end a hook for good.
-    rest: u32,
-    rests_until: u32,
+    pub(super) throttle: Throttle,
     quiet_until: u32,
 }
 
@@ -95,22 +136,18 @@ impl Listener {
         self.only.as_ref().is_none_or(|only| only.eq_ignore_ascii_case(name))
     }
 
-    pub(super) fn is_resting(&self, tick: u32) -> bool {
-        tick < self.rests_until
-    }
-
     pub(super) fn blame(&self, error: &Error) -> ScriptError {
         ScriptError::at(&self.location, error)
     }
 
-    pub(super) fn fail(&mut self, play: &mut Play, error: &ScriptError, has_run_away: bool) {
-        let (now, tick_rate) = (play.tick, play.blueprint.tick_rate());
-        if has_run_away {
-            self.rest = (self.rest * 2).clamp(1, LONGEST_REST_SECONDS);
-            self.rests_until = now + self.rest * tick_rate;
-            play.report(&format!("{error}; this listener rests for {} s", self.rest));
-        } else if now >= self.quiet_until {
-            self.quiet_until = now + QUIET_SECONDS * tick_rate;
+    /// An error at the line that added it.
+    pub(super) fn fault(&self, message: &str) -> ScriptError {
+        ScriptError::plain(&self.location, message)
+    }
+
+    pub(super) fn report(&mut self, play: &mut Play, error: &ScriptError) {
+        if play.tick >= self.quiet_until {
+            self.quiet_until = play.tick + QUIET_SECONDS * play.blueprint.tick_rate();
             play.report(&error.to_string());
         }
     }
@@ -119,6 +156,11 @@ impl Listener {
 impl Response {
     pub(crate) fn had_listeners(&self) -> bool {
         self.event.is_some() || self.has_failed
+    }
+
+    /// Whether what the hook guards may happen. A guard that fails lets nothing through.
+    pub(crate) fn allows(&self) -> bool {
+        !self.has_failed && !self.is_true("cancel")
     }
 
     /// By Luau's rule: all is true but `nil` and `false`.
@@ -141,7 +183,7 @@ impl Response {
     /// As a client is sent it.
     pub(crate) fn data(&self, key: &str) -> Result<serde_json::Value, String> {
         let value = self.get(key).unwrap_or_default();
-        Ok(to_json(&value, Keys::Text, MAX_SCRIPT_MESSAGE)?.0)
+        Ok(parse(&to_json(&value, Keys::Text, MAX_SCRIPT_MESSAGE)?))
     }
 
     fn get<T: FromLua>(&self, key: &str) -> Option<T> {
@@ -190,6 +232,12 @@ fn add(lua: &Lua, hook: Hook, only: Option<String>, function: Function) -> Resul
     if listeners.len() >= MAX_LISTENERS {
         return Err(format!("a hook may have {MAX_LISTENERS} listeners"));
     }
-    listeners.push(Listener { function, only, location, rest: 0, rests_until: 0, quiet_until: 0 });
+    listeners.push(Listener {
+        function,
+        only,
+        location,
+        throttle: Throttle::default(),
+        quiet_until: 0,
+    });
     Ok(())
 }

@@ -1,175 +1,188 @@
 //! Plain data on its way out of Luau. No metamethod ever runs here.
 
+use std::io::Write;
+
 use mlua::{Table, Value};
-use serde_json::{Map, Number, Value as Json};
 
-use super::data::{Keys, MARK};
-use crate::limits::MAX_SAVED_BYTES;
+use super::data::{BYTES, Keys, MARK};
 
-const MAX_DEPTH: usize = 32;
-/// A save that is this large is reported, so that its author hears before anything is left out.
-const LARGE_SAVE_BYTES: usize = MAX_SAVED_BYTES / 4;
+pub(super) const MAX_DEPTH: usize = 32;
 
-/// Returns the JSON, and a number of bytes that its text does not exceed.
-pub(super) fn to_json(
-    value: &Value,
-    keys: Keys,
-    most_bytes: usize,
-) -> Result<(Json, usize), String> {
-    let mut writer = Writer::new(keys, most_bytes);
-    let json = writer.value(value);
-    match writer.omission {
-        Some(fault) => Err(fault),
-        None => Ok((json?, writer.bytes)),
+/// A value as JSON of at most `most_bytes`, or why it cannot be that.
+pub(super) fn to_json(value: &Value, keys: Keys, most_bytes: usize) -> Result<String, String> {
+    let mut writer = Writer { keys, most_bytes, text: Vec::new(), ancestors: Vec::new() };
+    match writer.value(value) {
+        Ok(()) => Ok(String::from_utf8(writer.text).expect("JSON is written as UTF-8")),
+        Err(Fault { cause, path }) if path.is_empty() => Err(cause),
+        Err(Fault { cause, mut path }) => {
+            path.reverse();
+            Err(format!("{cause}, at `{}`", path.join(".")))
+        }
     }
 }
 
-/// All of a table that can be saved, and a complaint if that is not all or is large.
-///
-/// Falling back on an earlier save instead would give back what its hero has since given away.
-pub(super) fn to_save(table: &Table) -> (Json, Option<String>) {
-    let mut writer = Writer::new(Keys::Exact, MAX_SAVED_BYTES);
-    let Ok(json) = writer.table(table) else { return smallest_members(table) };
-    let is_large = writer.bytes > LARGE_SAVE_BYTES;
-    let omission = writer.omission.map(|fault| format!("{fault}; that is left out"));
-    let size = || {
-        format!(
-            "it is over {LARGE_SAVE_BYTES} bytes, and past {MAX_SAVED_BYTES} parts will be left out"
-        )
-    };
-    (json, omission.or_else(|| is_large.then(size)))
+/// As [`to_json`], for those who need the tree.
+pub(super) fn parse(json: &str) -> serde_json::Value {
+    serde_json::from_str(json).expect("data nests less deep than JSON may")
 }
 
-/// As many whole members as fit, so that a runaway list does not cost its hero the rest.
-fn smallest_members(table: &Table) -> (Json, Option<String>) {
-    let (mut members, mut left_out) = (Vec::new(), None);
-    // Finding the large ones costs their size, so only so much is looked at.
-    let mut patience = 16 * MAX_SAVED_BYTES;
-    for (key, value) in table.pairs::<Value, Value>().flatten() {
-        let mut writer = Writer::new(Keys::Exact, MAX_SAVED_BYTES.min(patience));
-        writer.ancestors.push(table.to_pointer().addr());
-        let Ok(key) = writer.key(&key) else { continue };
-        match writer.value(&value) {
-            Ok(json) => members.push((writer.bytes, key, json)),
-            Err(_) => left_out = Some(key),
-        }
-        patience = patience.saturating_sub(writer.bytes.min(MAX_SAVED_BYTES));
+struct Fault {
+    cause: String,
+    /// The keys that lead to it, the innermost first.
+    path: Vec<String>,
+}
+
+impl From<String> for Fault {
+    fn from(cause: String) -> Self {
+        Self { cause, path: Vec::new() }
     }
-    members.sort_by_key(|&(bytes, ..)| bytes);
-    let (mut kept, mut total) = (Map::new(), 0);
-    for (bytes, key, json) in members {
-        total += bytes;
-        match total <= MAX_SAVED_BYTES {
-            true => drop(kept.insert(key, json)),
-            false => left_out = Some(key),
-        }
-    }
-    let key = left_out.unwrap_or_default();
-    (kept.into(), Some(format!("it is over {MAX_SAVED_BYTES} bytes, so `{key}` is left out")))
 }
 
 struct Writer {
     keys: Keys,
     most_bytes: usize,
-    bytes: usize,
-    /// The keys that lead to the value in hand, and the addresses of their tables.
-    path: Vec<String>,
+    text: Vec<u8>,
+    /// The addresses of the tables that hold the value in hand.
     ancestors: Vec<usize>,
-    /// The first member that was left out for not being plain data.
-    omission: Option<String>,
 }
 
 impl Writer {
-    fn new(keys: Keys, most_bytes: usize) -> Self {
-        Self { keys, most_bytes, bytes: 0, path: Vec::new(), ancestors: Vec::new(), omission: None }
+    fn value(&mut self, value: &Value) -> Result<(), Fault> {
+        match value {
+            Value::Nil => self.put(&()),
+            Value::Boolean(flag) => self.put(flag),
+            Value::Integer(number) => self.put(number),
+            Value::Number(number) if number.is_finite() => self.put(number),
+            Value::Number(number) => return Err(format!("{number} is not a finite number").into()),
+            Value::String(text) => self.string(&text.as_bytes())?,
+            Value::Table(table) => self.table(table)?,
+            other => return Err(format!("a {} is not plain data", other.type_name()).into()),
+        }
+        self.check_room(0)
     }
 
-    fn value(&mut self, value: &Value) -> Result<Json, String> {
-        const LONGEST_WORD: usize = "false,".len();
-        self.count(LONGEST_WORD)?;
-        let number = match value {
-            Value::Nil => return Ok(Json::Null),
-            Value::Boolean(flag) => return Ok((*flag).into()),
-            Value::String(text) => return self.text(&text.as_bytes()).map(Json::from),
-            Value::Table(table) => return self.table(table),
-            Value::Integer(number) => Number::from(*number),
-            Value::Number(number) => Number::from_f64(*number)
-                .ok_or_else(|| format!("{number} is not a finite number"))?,
-            other => return Err(format!("a {} is not plain data", other.type_name())),
-        };
-        self.count(number.to_string().len())?;
-        Ok(number.into())
-    }
-
-    fn table(&mut self, table: &Table) -> Result<Json, String> {
+    fn table(&mut self, table: &Table) -> Result<(), Fault> {
         let address = table.to_pointer().addr();
         if self.ancestors.contains(&address) {
-            return Err("a table holds itself".into());
+            return Err("a table holds itself".to_owned().into());
         }
         if self.ancestors.len() >= MAX_DEPTH {
-            return Err(format!("tables nest more than {MAX_DEPTH} deep"));
+            return Err(format!("tables nest more than {MAX_DEPTH} deep").into());
         }
         self.ancestors.push(address);
-        let (mut members, length) = (Vec::new(), table.raw_len());
-        for (key, value) in table.pairs::<Value, Value>().flatten() {
-            let index = key.as_usize().filter(|index| (1..=length).contains(index));
-            members.extend(self.member(&key, &value)?.map(|(key, json)| (index, key, json)));
-        }
+        let length = table.raw_len();
+        self.check_room(length)?;
+        if is_list(table, length) { self.list(table, length) } else { self.object(table) }?;
         self.ancestors.pop();
-        if members.len() == length && members.iter().all(|(index, ..)| index.is_some()) {
-            members.sort_by_key(|(index, ..)| *index);
-            return Ok(members.into_iter().map(|(.., json)| json).collect());
-        }
-        Ok(members.into_iter().map(|(_, key, json)| (key, json)).collect())
+        Ok(())
     }
 
-    /// `None` if it is not plain data. Only too much data is an error.
-    fn member(&mut self, key: &Value, value: &Value) -> Result<Option<(String, Json)>, String> {
-        let depth = self.path.len();
-        let member = self.key(key).and_then(|key| {
-            self.path.push(key.clone());
-            Ok((key, self.value(value)?))
-        });
-        self.count(0)?;
-        if let (Err(fault), None) = (&member, &self.omission) {
-            let path: Vec<_> = self.path.iter().map(|key| key.trim_start_matches(MARK)).collect();
-            self.omission = Some(format!("{fault}, at `{}`", path.join(".")));
-        }
-        self.path.truncate(depth);
-        Ok(member.ok())
-    }
-
-    fn key(&mut self, key: &Value) -> Result<String, String> {
-        self.count(r##""#":"##.len())?;
-        let (text, is_number) = match key {
-            Value::String(text) => (self.text(&text.as_bytes())?, false),
-            Value::Integer(number) => (self.text(number.to_string().as_bytes())?, true),
-            Value::Number(number) if number.is_finite() => {
-                (self.text(format!("{number:?}").as_bytes())?, true)
+    fn list(&mut self, table: &Table, length: usize) -> Result<(), Fault> {
+        self.text.push(b'[');
+        for index in 1..=length {
+            if index > 1 {
+                self.text.push(b',');
             }
-            other => return Err(format!("a {} cannot be a key", other.type_name())),
-        };
-        let needs_mark = self.keys == Keys::Exact && (is_number || text.starts_with(MARK));
-        Ok(if needs_mark { format!("{MARK}{text}") } else { text })
+            let item = table.raw_get(index).unwrap_or_default();
+            self.value(&item).map_err(|fault| fault.within(index.to_string()))?;
+        }
+        self.text.push(b']');
+        Ok(())
     }
 
-    /// Bytes that are not UTF-8, as when a script cuts a name short, become U+FFFD.
-    fn text(&mut self, bytes: &[u8]) -> Result<String, String> {
-        self.count(bytes.len())?;
-        let text = String::from_utf8_lossy(bytes).into_owned();
-        let escapes = text.bytes().map(|byte| match byte {
-            0..0x20 => r"\u0000".len() - 1,
-            byte => usize::from(byte == b'"' || byte == b'\\'),
-        });
-        self.count(text.len() - bytes.len() + escapes.sum::<usize>())?;
-        Ok(text)
+    fn object(&mut self, table: &Table) -> Result<(), Fault> {
+        let mut separator = b'{';
+        each_pair(table, |key, value| {
+            self.text.push(std::mem::replace(&mut separator, b','));
+            self.key(&key)?;
+            self.text.push(b':');
+            self.value(&value).map_err(|fault| fault.within(key.to_string().unwrap_or_default()))
+        })?;
+        self.text.push(b'}');
+        Ok(())
     }
 
-    fn count(&mut self, bytes: usize) -> Result<(), String> {
-        self.bytes += bytes;
-        if self.bytes > self.most_bytes {
-            return Err(format!("the data is over {} bytes", self.most_bytes));
+    fn key(&mut self, key: &Value) -> Result<(), Fault> {
+        let mark = if self.keys == Keys::Exact { MARK } else { "" };
+        match key {
+            Value::Integer(number) => self.put(&format_args!("{mark}{number}")),
+            Value::Number(number) if number.is_finite() => {
+                self.put(&format_args!("{mark}{number:?}"));
+            }
+            Value::String(text) => {
+                let bytes = text.as_bytes();
+                self.check_room(bytes.len())?;
+                match str::from_utf8(&bytes) {
+                    Ok(text) if text.starts_with(MARK) => self.put(&format_args!("{mark}{text}")),
+                    Ok(text) => self.put(&text),
+                    Err(_) if self.keys == Keys::Exact => self.hex(BYTES, &bytes),
+                    Err(_) => self.put(&String::from_utf8_lossy(&bytes)),
+                }
+            }
+            other => return Err(format!("a {} cannot be a key", other.type_name()).into()),
         }
         Ok(())
     }
+
+    /// Bytes that are not UTF-8 are kept for the script, but a client gets U+FFFD.
+    fn string(&mut self, bytes: &[u8]) -> Result<(), Fault> {
+        self.check_room(bytes.len())?;
+        match str::from_utf8(bytes) {
+            Ok(text) => self.put(&text),
+            Err(_) if self.keys == Keys::Exact => {
+                self.text.push(b'{');
+                self.put(&BYTES);
+                self.text.push(b':');
+                self.hex("", bytes);
+                self.text.push(b'}');
+            }
+            Err(_) => self.put(&String::from_utf8_lossy(bytes)),
+        }
+        Ok(())
+    }
+
+    fn hex(&mut self, prefix: &str, bytes: &[u8]) {
+        write!(self.text, "\"{prefix}{}\"", hex::encode(bytes)).expect("memory takes any write");
+    }
+
+    fn put(&mut self, scalar: &impl serde::Serialize) {
+        serde_json::to_writer(&mut self.text, scalar).expect("memory takes any write");
+    }
+
+    fn check_room(&self, bytes: usize) -> Result<(), Fault> {
+        if self.text.len() + bytes > self.most_bytes {
+            return Err(format!("the data is over {} bytes", self.most_bytes).into());
+        }
+        Ok(())
+    }
+}
+
+impl Fault {
+    fn within(mut self, key: String) -> Self {
+        self.path.push(key);
+        self
+    }
+}
+
+/// Whether a table's keys are just 1 to `length`.
+fn is_list(table: &Table, length: usize) -> bool {
+    let mut count = 0;
+    let are_indices = each_pair(table, |key, _| {
+        count += 1;
+        key.as_usize().filter(|index| (1..=length).contains(index)).map(drop).ok_or(())
+    });
+    are_indices.is_ok() && count == length
+}
+
+/// Stops at the first error. It is several times as fast as `Table::pairs`.
+fn each_pair<E>(
+    table: &Table,
+    mut visit: impl FnMut(Value, Value) -> Result<(), E>,
+) -> Result<(), E> {
+    let mut outcome = Ok(());
+    let _ = table.for_each(|key, value| {
+        outcome = visit(key, value);
+        if outcome.is_ok() { Ok(()) } else { Err(mlua::Error::StackError) }
+    });
+    outcome
 }

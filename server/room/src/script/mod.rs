@@ -5,13 +5,15 @@ mod calls;
 mod catalogue;
 mod copier;
 mod data;
+mod dispatch;
 mod error;
 mod hook;
 mod json;
 mod modules;
 mod sandbox;
+mod saves;
+mod snapshot;
 
-use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
@@ -22,23 +24,26 @@ use pincer_protocol::EntityId;
 use self::budget::Budget;
 pub(crate) use self::data::Datum;
 use self::data::Keys;
+pub(crate) use self::dispatch::Event;
 pub use self::error::ScriptError;
+use self::hook::Listeners;
 pub(crate) use self::hook::{Hook, Response};
-use self::hook::{Listener, Listeners};
 pub(crate) use self::modules::Program;
-use crate::play::{NO_DATA, Play};
+use self::saves::Saves;
+pub(crate) use self::saves::{Blame, SaveFailure};
+use self::snapshot::Snapshots;
+use crate::play::Play;
 
 /// The room's state, which is lent to the script for the length of each hook.
 pub(crate) struct Lendable(Option<Box<Play>>);
 
 /// What the script's calls work with.
-#[derive(Default)]
 struct Context {
     /// `None` while the script loads.
     play: Option<Box<Play>>,
     /// `None` once it has loaded.
     registered: Option<Listeners>,
-    saved: BTreeMap<EntityId, Table>,
+    saves: Saves,
 }
 
 pub(crate) struct Script {
@@ -47,6 +52,10 @@ pub(crate) struct Script {
     listeners: Listeners,
     state: Table,
     guard: error::Guard,
+    /// Spent since they were last [taken](Self::take_steps).
+    steps: u64,
+    /// Whether a listener has run since the saved tables were last checked.
+    has_run: bool,
 }
 
 impl Script {
@@ -60,7 +69,6 @@ impl Script {
         let mut script = Self::prepare(game, predecessor).map_err(failed)?;
         script.budget.begin_call();
         modules::run_main(&script.lua, program, &script.guard).map_err(failed)?;
-        script.budget.refill();
         let registered = script.context().registered.take();
         script.listeners = registered.expect("only a script that has loaded stops registering");
         Ok(script)
@@ -68,26 +76,30 @@ impl Script {
 
     fn prepare(game: &Game, predecessor: Option<&Script>) -> mlua::Result<Self> {
         let (lua, budget) = (sandbox::new()?, Arc::new(Budget::default()));
-        let mut context = Context { registered: Some(Listeners::default()), ..Context::default() };
-        let state = match predecessor {
+        let (state, saved) = match predecessor {
             Some(old) => {
+                let old_context = old.context();
+                lua.set_memory_limit(old_context.saves.memory_limit())?;
                 let mut copier = copier::Copier::new(&lua);
-                for (&hero, table) in &old.context().saved {
-                    context.saved.insert(hero, copier.copy(table)?);
-                }
-                copier.copy(&old.state)?
+                let copy = |(hero, table)| Ok((hero, copier.copy(table)?));
+                let saved = old_context.saves.tables().map(copy).collect::<mlua::Result<_>>()?;
+                (copier.copy(&old.state)?, saved)
             }
-            None => lua.create_table()?,
+            None => (lua.create_table()?, Vec::new()),
         };
-        lua.set_app_data(context);
-
         let pincer = calls::table(&lua, &budget)?;
         pincer.raw_set("on", hook::table(&lua)?)?;
         pincer.raw_set("game", catalogue::table(&lua, game)?)?;
         pincer.raw_set("state", &state)?;
         sandbox::seal(&lua, pincer, &budget)?;
-        let guard = error::Guard::new(&lua)?;
-        Ok(Self { lua, budget, listeners: Listeners::default(), state, guard })
+
+        let mut saves = Saves::new(Snapshots::load(&lua)?, budget.clone());
+        for (hero, table) in saved {
+            saves.open(&lua, hero, || Ok(table)).map_err(mlua::Error::runtime)?;
+        }
+        lua.set_app_data(Context { play: None, registered: Some(Listeners::default()), saves });
+        let (guard, listeners) = (error::Guard::new(&lua)?, Listeners::default());
+        Ok(Self { lua, budget, listeners, state, guard, steps: 0, has_run: false })
     }
 
     pub(crate) fn memory(&self) -> usize {
@@ -100,89 +112,56 @@ impl Script {
 
     /// Whether some listener that wants this event would miss it now.
     pub(crate) fn is_resting(&self, hook: Hook, name: &str, tick: u32) -> bool {
-        self.listeners.of(hook).iter().any(|it| it.is_resting(tick) && it.wants(name))
+        self.listeners.of(hook).iter().any(|it| it.throttle.is_resting(tick) && it.wants(name))
     }
 
-    /// Calls each listener to `hook` that wants `name`, with one table of `fields` between them.
-    pub(crate) fn fire(
-        &mut self,
-        play: &mut Lendable,
-        hook: Hook,
-        name: &str,
-        fields: &[(&str, Datum)],
-    ) -> Response {
-        let mut response = Response::default();
-        for index in 0..self.listeners.of(hook).len() {
-            let listener = &self.listeners.of(hook)[index];
-            if !listener.wants(name) {
-                continue;
-            }
-            if listener.is_resting(play.tick) {
-                response.has_failed = true;
-                continue;
-            }
-            if let Err(error) = self.call(play, listener, &mut response, fields) {
-                response.has_failed = true;
-                let has_run_away = self.budget.is_spent() || error.is_out_of_memory();
-                if has_run_away {
-                    // The other listeners are not to blame.
-                    self.budget.refill();
-                    let _ = self.lua.gc_collect();
-                }
-                self.listeners.of_mut(hook)[index].fail(play, &error, has_run_away);
-            }
-        }
-        response
+    pub(crate) fn begin_tick(&self) {
+        self.budget.begin_tick();
     }
 
-    fn call(
-        &self,
-        play: &mut Lendable,
-        listener: &Listener,
-        response: &mut Response,
-        fields: &[(&str, Datum)],
-    ) -> Result<(), ScriptError> {
-        let event = match &mut response.event {
-            Some(event) => event,
-            none => none.insert(data::record(&self.lua, fields).map_err(|it| listener.blame(&it))?),
-        };
-        let _loan = Loan::new(&self.lua, play);
-        self.budget.begin_call();
-        let outcome = self.guard.call(&listener.function, &*event);
-        outcome.map(drop).map_err(|error| listener.blame(&error))
-    }
-
-    /// Gives the script a new tick's budget.
-    pub(crate) fn refill(&self) {
-        self.budget.refill();
+    /// What the script has cost since this was last called.
+    pub(crate) fn take_steps(&mut self) -> u64 {
+        std::mem::take(&mut self.steps)
     }
 
     /// Makes a hero's saved table from its JSON.
     pub(crate) fn open_save(&mut self, hero: EntityId, json: &str) -> Result<(), String> {
-        let json: serde_json::Value = serde_json::from_str(json).map_err(|it| it.to_string())?;
-        match data::to_lua(&self.lua, &json, Keys::Exact).map_err(|it| it.to_string())? {
-            Value::Table(table) => drop(self.context().saved.insert(hero, table)),
-            _ => return Err("it is not a table".into()),
-        }
-        Ok(())
+        self.steps += json.len() as u64;
+        self.context().saves.open(&self.lua, hero, || {
+            let json = serde_json::from_str(json).map_err(|it| it.to_string())?;
+            match data::to_lua(&self.lua, &json, Keys::Exact).map_err(|it| it.to_string())? {
+                Value::Table(table) => Ok(table),
+                _ => Err("it is not a table".into()),
+            }
+        })
     }
 
-    /// A hero's saved table as JSON, with any complaint about it.
-    pub(crate) fn read_save(&self, hero: EntityId) -> Option<(String, Option<String>)> {
-        let table = self.context().saved.get(&hero)?.clone();
-        if table.is_empty() {
-            return Some((NO_DATA.into(), None));
+    pub(crate) fn check_saves(&mut self) {
+        if std::mem::take(&mut self.has_run) {
+            let saves = &mut self.context().saves;
+            saves.check(&self.lua, Vec::from_iter(saves.tables().map(|(hero, _)| hero)));
         }
-        let (json, complaint) = json::to_save(&table);
-        Some((json.to_string(), complaint))
+    }
+
+    /// A hero's saved table as JSON, if it has changed since this last gave it.
+    pub(crate) fn serialise_save(&mut self, hero: EntityId) -> Option<String> {
+        let saves = &mut self.context().saves;
+        if self.has_run {
+            saves.check(&self.lua, [hero]);
+        }
+        saves.serialise(hero)
+    }
+
+    pub(crate) fn take_save_failures(&self) -> Vec<SaveFailure> {
+        std::mem::take(&mut self.context().saves.failures)
     }
 
     pub(crate) fn has_save(&self, hero: EntityId) -> bool {
-        self.context().saved.contains_key(&hero)
+        self.context().saves.has(hero)
     }
 
     pub(crate) fn close_save(&mut self, hero: EntityId) {
-        self.context().saved.remove(&hero);
+        self.context().saves.close(&self.lua, hero);
     }
 
     fn context(&self) -> mlua::AppDataRefMut<'_, Context> {

@@ -46,12 +46,17 @@ impl Program {
     /// The module that `require(name)` means in the module `from`.
     fn resolve(&self, from: &str, name: &str) -> Result<&str, String> {
         let name = name[..name.floor_char_boundary(MAX_NAME_BYTES)].replace('\\', "/");
-        let mut parts: Vec<_> = from.split('/').collect();
-        parts.pop();
-        if !name.starts_with('.') {
-            parts.clear();
+        // As in Luau, `a/init.luau` is the module `a`, so its neighbours are those of that folder.
+        let mut parts: Vec<_> = from.rsplit_once('.').map_or(from, |it| it.0).split('/').collect();
+        parts.pop_if(|file| *file == "init");
+        let mut path = name.split('/').peekable();
+        match path.next_if(|first| first.starts_with('@')) {
+            Some("@self") => {}
+            Some(alias) => return Err(format!("there is no alias {alias:?}, but only \"@self\"")),
+            None if name.starts_with('.') => drop(parts.pop()),
+            None => parts.clear(),
         }
-        for part in name.split('/') {
+        for part in path {
             match part {
                 "." => {}
                 ".." if parts.pop().is_some() => {}

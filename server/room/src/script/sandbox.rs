@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mlua::{Function, Lua, LuaOptions, StdLib, Table, Value, VmState};
+use mlua::{Function, Lua, LuaOptions, StdLib, Table, Value};
 
 use super::Budget;
 use crate::limits::MAX_SCRIPT_MEMORY;
@@ -44,10 +44,6 @@ pub(super) fn seal(lua: &Lua, pincer: Table, budget: &Arc<Budget>) -> mlua::Resu
     let metered = lua.load(include_str!("metered.luau")).set_name(format!("={METERED}"));
     metered.call::<()>(lua.create_function(spend)?)?;
     lua.sandbox(true)?;
-
-    let budget = budget.clone();
-    lua.set_interrupt(move |_| {
-        budget.spend(1).map(|()| VmState::Continue).map_err(mlua::Error::runtime)
-    });
+    budget.meter(lua);
     Ok(())
 }

@@ -164,7 +164,8 @@ fn the_towns_shop_sells_a_dog_that_follows_and_is_there_next_time() {
     table.run(100);
     assert!(table.seen("dog")[0].at.is_within(table.hero(ADA).at, 3 * TILE));
     let saved = table.leave(ADA);
-    assert_eq!(saved.data, r#"{"coins":2,"owned":{"dog":true}}"#);
+    let data: serde_json::Value = saved.data.parse().unwrap();
+    assert_eq!(data, serde_json::json!({"coins": 2, "owned": {"dog": true}}));
     table.join(ADA, Entrant { saved: Some(saved), ..entrant("ada") });
     assert_eq!((table.seen("dog").len(), Tile::at(table.hero(ADA).at)), (1, Tile::new(28, 2)));
     assert_eq!(table.errors(), [""; 0]);

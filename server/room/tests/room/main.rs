@@ -1,5 +1,6 @@
 //! Rooms as their hosts, clients and scripts see them, in virtual time.
 
+mod budgets;
 mod calls;
 mod examples;
 mod floor;
@@ -7,10 +8,12 @@ mod hooks;
 mod maps;
 mod memory;
 mod messages;
+mod rejoins;
 mod reload;
 mod runaways;
 mod saves;
 mod seats;
 mod size;
 mod table;
+mod undo;
 mod welcome;

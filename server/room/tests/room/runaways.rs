@@ -90,36 +90,40 @@ fn a_runaway_rests_longer_each_time_and_an_error_is_not_repeated_every_tick() {
         pincer.on.timer(function() while true do pincer.cancel(0) end end)
         pincer.on.timer(function() error("again") end)"#;
     let mut table = Table::new(FIELD, script);
-    table.run(10 * 20);
+    table.run(3 * 20);
     let errors = table.errors();
     let rests: Vec<_> =
         errors.iter().filter_map(|it| Some(it.split_once("rests for ")?.1)).collect();
-    assert_eq!((rests, errors.len()), (vec!["1 s", "2 s", "4 s", "8 s"], 4 + 2));
+    assert_eq!((rests, errors.len()), (vec!["0.25 s", "0.5 s", "1 s", "2 s"], 4 + 2));
 
     table.join(BOB, entrant("bob"));
     assert_eq!(table.inbox(BOB)[0]["code"], "script_error", "a latecomer is shown the last error");
 }
 
 #[test]
-fn items_and_timers_wait_for_a_listener_that_is_resting() {
+fn a_timer_waits_for_a_listener_that_is_resting() {
     let script = r#"
-        local function hear(it)
-            while not pincer.state[it.name or "item"] do pincer.state.spins = pincer.time() end
-            print("heard", it.name or it.kind)
-        end
-        pincer.on.timer(hear)
-        pincer.on.pickup(hear)
-        pincer.on.join(function(it) pincer.after(0, "first") pincer.spawn("coin", { near = it.hero }) end)
-        pincer.on.message(function(it)
-            pincer.state.second, pincer.state.item = true, true
-            pincer.after(0, "second")
-            pincer.spawn("coin", { near = it.hero })
+        pincer.on.start(function() for n = 1, 4 do pincer.after(0, "wave", n) end end)
+        pincer.on.timer(function(it)
+            while it.data < 4 do end
+            print(it.data, pincer.time())
         end)"#;
-    let mut table = Table::with_ada(FIELD, script);
-    table.send(ADA, "more");
-    table.run(40);
-    assert_eq!((table.errors().len(), table.seen("coin").len()), (2, 1));
-    assert_eq!(table.printed(), ["heard second"]);
+    let mut table = Table::new(FIELD, script);
+    table.run(20);
+    assert_eq!((table.errors().len(), table.printed()), (2, vec!["4 0.4".to_owned()]));
+}
+
+#[test]
+fn require_follows_luaus_rules_for_init_files_and_self() {
+    let modules = [
+        ("main.luau", "error(require('./lib') .. require('@self/part') .. require('util'), 0)"),
+        ("main/part.luau", "return ' part '"),
+        ("util.luau", "return 'outer'"),
+        ("lib/init.luau", "return require('./util') .. require('@self/util')"),
+        ("lib/util.luau", "return ' inner'"),
+    ];
+    assert_eq!(load_error(&modules), "main.luau:1: outer inner part outer");
+    assert!(load_error(&[("main.luau", "require('@lib/x')")]).contains(r#"no alias "@lib""#));
 }
 
 #[test]

@@ -26,6 +26,11 @@ pub(crate) struct Affliction {
 }
 
 impl Affliction {
+    /// The same, as if it had been laid `ticks` later.
+    pub(crate) fn delayed(self, ticks: u32) -> Self {
+        Self { began: self.began + ticks, ends: self.ends + ticks, ..self }
+    }
+
     /// What it deals in this tick. Ticks may have been skipped, but it never runs past its end.
     fn pulse(&mut self, rules: &Rules, tick: u32) -> Option<Impact> {
         let (total, impact): (u32, fn(u32) -> Impact) = match self.effect.kind {

@@ -38,6 +38,10 @@ impl Calendar {
         }
     }
 
+    pub(super) fn due(&self, appointment: Appointment) -> Option<u32> {
+        self.by_appointment.get(&appointment).copied()
+    }
+
     /// Returns when it was due.
     pub(super) fn cancel(&mut self, appointment: Appointment) -> Option<u32> {
         let tick = self.by_appointment.remove(&appointment)?;

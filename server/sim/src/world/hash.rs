@@ -10,7 +10,7 @@ impl World {
     /// A hash of every body with its own rules and orders, of every item, bolt and door, of what is
     /// due, and of the random streams. It is comparable only within one release.
     pub fn state_hash(&self) -> u64 {
-        let mut state = Fold::default();
+        let mut state = StableHasher::default();
         (self.tick, &self.doors, &self.calendar).hash(&mut state);
         let population = &self.population;
         (population.dice.fingerprint(), population.item_dice.fingerprint()).hash(&mut state);
@@ -24,7 +24,7 @@ impl World {
         state.finish()
     }
 
-    fn hash_body(&self, body: &Body, state: &mut Fold) {
+    fn hash_body(&self, body: &Body, state: &mut StableHasher) {
         (body.handle, body.kind, body.side, body.health, body.target, body.stance).hash(state);
         (body.at, body.z, body.facing, body.step, body.rush, body.footwork.bound_for).hash(state);
         (body.winding_up, body.staggered_until, body.ready_at, &body.afflictions).hash(state);
@@ -36,9 +36,9 @@ impl World {
 
 /// Unlike the standard library's hasher, this has no random key and no licence to change.
 #[derive(Default)]
-struct Fold(u64);
+pub struct StableHasher(u64);
 
-impl Hasher for Fold {
+impl Hasher for StableHasher {
     fn finish(&self) -> u64 {
         self.0
     }
@@ -50,6 +50,15 @@ impl Hasher for Fold {
     }
 
     fn write_u32(&mut self, word: u32) {
+        self.write_u64(word.into());
+    }
+
+    // The defaults would hash the machine's own width and order of bytes.
+    fn write_usize(&mut self, word: usize) {
+        self.write_u64(word as u64);
+    }
+
+    fn write_u16(&mut self, word: u16) {
         self.write_u64(word.into());
     }
 

@@ -2,6 +2,7 @@
 
 mod calendar;
 mod changes;
+mod condition;
 mod contact;
 mod fight;
 mod hash;
@@ -9,6 +10,7 @@ mod population;
 mod report;
 mod siting;
 mod travel;
+mod undo;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -19,10 +21,13 @@ use pincer_protocol::{EntityId, Input};
 
 use self::calendar::Calendar;
 pub use self::changes::Order;
+pub use self::condition::Condition;
 pub use self::fight::Aim;
+pub use self::hash::StableHasher;
 use self::population::Population;
 pub use self::report::{HeroStatus, Inspection};
 pub use self::travel::Traveller;
+pub use self::undo::Removed;
 use crate::bodies::Bodies;
 use crate::body::Handle;
 use crate::census::Census;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use pincer_protocol::EntityId;
-use pincer_room::{Character, NO_DATA, SeatId};
+use pincer_room::{Character, Command, NO_DATA, SeatId};
 use pincer_store::Request;
 
 use super::{Effect, Keeper};
@@ -16,6 +16,8 @@ use crate::session::Ending;
 /// A checkpoint looks at every hero, so those that leaves and writes cause are this far apart for
 /// each. A room of up to 500 can have one after every tick at the usual rate.
 const PAUSE_PER_HERO: Duration = Duration::from_micros(100);
+/// And this far for each kilobyte of saves: about ten times what it takes to look at one.
+const PAUSE_PER_KILOBYTE: Duration = Duration::from_micros(30);
 
 /// What waits for the next checkpoint.
 pub(super) struct Pending<C> {
@@ -28,6 +30,8 @@ pub(super) struct Pending<C> {
     entrances: BTreeMap<SeatId, (String, [f64; 2])>,
     /// The script has written to the store, or may have taken something from it.
     is_urgent: bool,
+    /// The room has become unsaveable, so only its departures are handed over.
+    pub(super) is_void: bool,
     since_any: Instant,
     since_full: Instant,
 }
@@ -35,8 +39,18 @@ pub(super) struct Pending<C> {
 impl<C> Pending<C> {
     pub(super) fn new(now: Instant) -> Self {
         let (changed, calls, departures, farewells, entrances) = Default::default();
-        let (is_urgent, since_any, since_full) = (false, now, now);
-        Self { changed, calls, departures, farewells, entrances, is_urgent, since_any, since_full }
+        let (is_urgent, is_void, since_any, since_full) = (false, false, now, now);
+        Self {
+            changed,
+            calls,
+            departures,
+            farewells,
+            entrances,
+            is_urgent,
+            is_void,
+            since_any,
+            since_full,
+        }
     }
 
     /// Keeps a character if it differs from what was `saved`, which it then becomes.
@@ -69,6 +83,10 @@ impl<C> Pending<C> {
     }
 
     fn take_checkpoint(&mut self) -> Checkpoint<C> {
+        if self.is_void {
+            self.changed.clear();
+            self.calls.clear();
+        }
         let change = |(seat, character): (SeatId, Arc<Character>)| {
             let is_there = |(map, at): &(String, _)| *map == character.map && *at == character.at;
             let is_blank = character.data == NO_DATA
@@ -85,17 +103,17 @@ impl<C> Pending<C> {
 }
 
 impl<C> Keeper<C> {
+    pub(crate) fn is_checkpoint_due(&self, now: Instant) -> bool {
+        let is_wanted = self.pending.is_urgent || !self.pending.departures.is_empty();
+        self.is_interval_over(now) || is_wanted && now - self.pending.since_any >= self.pause()
+    }
+
     /// To be called after each tick.
     pub(crate) fn checkpoint_if_due(&mut self, now: Instant) {
-        // The tick and the write that follow must fit in the interval too.
-        let period = Duration::from_secs(1) / self.room.blueprint().tick_rate();
-        let interval = (self.timing.save_interval * 9 / 10).saturating_sub(period);
-        if now - self.pending.since_full >= interval {
+        if self.is_interval_over(now) {
             return self.checkpoint(now);
         }
-        let is_wanted = self.pending.is_urgent || !self.pending.departures.is_empty();
-        let pause = PAUSE_PER_HERO * self.room.hero_count() as u32;
-        if is_wanted && now - self.pending.since_any >= pause {
+        if self.is_checkpoint_due(now) {
             // One who has only walked took no part in a trade, and can wait for the interval.
             return self.hand_over(now, |saved, character| saved.data != character.data);
         }
@@ -122,10 +140,23 @@ impl<C> Keeper<C> {
         self.pending.entrances.extend(place.map(|(map, at)| (seat, (map.to_owned(), at))));
     }
 
+    fn is_interval_over(&self, now: Instant) -> bool {
+        // The tick and the write that follow must fit in the interval too.
+        let period = Duration::from_secs(1) / self.room.blueprint().tick_rate();
+        now - self.pending.since_full >= (self.timing.save_interval * 9 / 10).saturating_sub(period)
+    }
+
+    fn pause(&self) -> Duration {
+        let saves = self.seats.values().filter_map(|seat| seat.saved.as_ref());
+        let kilobytes = saves.map(|saved| saved.data.len()).sum::<usize>() / 1000;
+        PAUSE_PER_HERO * self.room.hero_count() as u32 + PAUSE_PER_KILOBYTE * kilobytes as u32
+    }
+
     fn hand_over(&mut self, now: Instant, is_due: impl Fn(&Character, &Character) -> bool) {
-        // After a panic, the room may still hold word of a hero that is no longer in it.
+        self.apply(Command::CheckSaves);
+        let characters = self.room.characters();
         self.absorb();
-        for (id, character) in self.room.characters() {
+        for (id, character) in characters {
             if let Some(seat) = self.seats.get_mut(&id)
                 && seat.saved.as_ref().is_none_or(|saved| is_due(saved, &character))
             {

@@ -113,6 +113,11 @@ impl<C> Keeper<C> {
         &self.room
     }
 
+    /// Whether leaves should wait for the next tick.
+    pub(crate) fn is_busy(&self) -> bool {
+        self.closed.is_none() && self.room.is_busy()
+    }
+
     #[cfg(test)]
     pub(crate) fn characters(&mut self) -> Vec<(SeatId, pincer_room::Character)> {
         self.room.characters()
@@ -222,8 +227,14 @@ impl<C> Keeper<C> {
                     self.closed.get_or_insert(refusal(ErrorCode::RoomClosed));
                     self.report(Report::Closing);
                 }
+                Output::Unsaveable => self.pending.is_void = true,
                 Output::Log { is_error, text } => self.effects.push(Effect::Log { is_error, text }),
             }
+        }
+        if self.pending.is_void && self.closed.is_none() {
+            self.report(Report::Closing);
+            // After this code, unlike the others, clients join again.
+            self.close(Refusal::new(ErrorCode::ShuttingDown, "this room can no longer be saved"));
         }
     }
 
@@ -237,8 +248,22 @@ impl<C> Keeper<C> {
 }
 
 impl<C: HasLine> Keeper<C> {
-    /// As [`Self::obey`], but one who gave up during a slow sign-in gets no hero to hold a seat for.
-    pub(crate) fn obey_unless_abandoned(&mut self, mut order: Order<C>, now: Instant) {
+    /// Obeys orders for as long as this tick has room, so that a rush of joins does not delay
+    /// those who are playing.
+    pub(crate) fn take_orders(&mut self, mut next: impl FnMut() -> Option<Order<C>>, now: Instant) {
+        const ORDERS_PER_TICK: usize = 256;
+        let mut taken = 0;
+        while (taken < ORDERS_PER_TICK || self.closed.is_some())
+            && !self.is_busy()
+            && let Some(order) = next()
+        {
+            self.obey_unless_abandoned(order, now);
+            taken += 1;
+        }
+    }
+
+    /// One who gave up during a slow sign-in gets no hero to hold a seat for.
+    fn obey_unless_abandoned(&mut self, mut order: Order<C>, now: Instant) {
         if let Order::Admit(Arrival { seat, client, entry, .. }) = &mut order
             && *entry != Entry::Party
             && let Some(Err(ending)) = client.as_mut().map(|it| it.line().check_still_there(now))

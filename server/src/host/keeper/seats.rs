@@ -79,6 +79,7 @@ impl<C> Keeper<C> {
         }
         let entrant = Box::new(Entrant {
             player: visit.character.player.to_string(),
+            slot: visit.character.slot,
             is_guest: visit.is_guest,
             claims: visit.claims.clone(),
             name: match (entry, &saved) {
@@ -166,6 +167,7 @@ impl<C> Keeper<C> {
     pub(super) fn end_grace_periods(&mut self, now: Instant) {
         while let Some(&(until, seat)) = self.deadlines.first()
             && until <= now
+            && !self.room.is_busy()
         {
             self.deadlines.pop_first();
             self.apply(Command::Leave { seat });

@@ -24,7 +24,8 @@ impl<C> Keeper<C> {
 
     pub(super) fn give_answers(&mut self) {
         for _ in 0..ANSWERS_PER_TICK {
-            let Some((ticket, replied)) = self.answers.pop_front() else { break };
+            let is_free = !self.room.is_busy();
+            let Some((ticket, replied)) = self.answers.pop_front_if(|_| is_free) else { break };
             // What the script makes of a sum is saved at once, since the store has paid already.
             if let Ok(Reply::Sum(_)) = replied {
                 self.pending.hurry();

@@ -1,6 +1,6 @@
 //! The players that one relay serves. No task and no clock: the relay says when.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::mem::take;
 use std::time::Instant;
 
@@ -55,12 +55,12 @@ impl Errands {
 pub(crate) struct Inbound<C> {
     commands: Vec<Command>,
     /// Connections that have ended or, with no ending, were recalled. No more comes from them.
-    parted: Vec<(SeatId, C, Option<Ending>)>,
+    parted: VecDeque<(SeatId, C, Option<Ending>)>,
 }
 
 impl<C> Default for Inbound<C> {
     fn default() -> Self {
-        Self { commands: Vec::new(), parted: Vec::new() }
+        Self { commands: Vec::new(), parted: VecDeque::new() }
     }
 }
 
@@ -74,12 +74,15 @@ impl<C> Inbound<C> {
         self.parted.extend(later.parted);
     }
 
-    /// Commands go first, so that a player's last words count.
+    /// Commands go first, so that a player's last words count. Connections that the room has no
+    /// time to part with stay for the next tick.
     pub(crate) fn deliver(&mut self, keeper: &mut Keeper<C>, now: Instant) {
         for command in self.commands.drain(..) {
             keeper.apply(command);
         }
-        for (seat, connection, ending) in self.parted.drain(..) {
+        while !keeper.is_busy()
+            && let Some((seat, connection, ending)) = self.parted.pop_front()
+        {
             keeper.parted(seat, connection, ending, now);
         }
     }
@@ -180,7 +183,7 @@ impl<C: HasLine> Roster<C> {
                 Ok(()) => index += 1,
                 Err(ending) => {
                     let Seated { connection, player } = self.players.swap_remove(index);
-                    self.inbound.parted.push((player.seat, connection, Some(ending)));
+                    self.inbound.parted.push_back((player.seat, connection, Some(ending)));
                 }
             }
         }

@@ -15,6 +15,11 @@ local function pocket(hero: number, coin: string)
 	pincer.set_field(hero, "coins", #purse(hero), "owner")
 end
 
+-- Is charged a share of a call's budget, without taking that long.
+local function spend(share: number)
+	string.find(string.rep("a", 65536), string.rep("b", 31250 * share), 1, true)
+end
+
 pincer.on.start(function()
 	pincer.state.dropped = {}
 	pincer.state.count = 0
@@ -28,7 +33,12 @@ pincer.on.timer("count", function()
 	pincer.set_room_field("heroes", #pincer.heroes())
 end)
 
+pincer.on.leave(function()
+	spend(0.6)
+end)
+
 pincer.on.join(function(event)
+	spend(0.6)
 	if event.new then
 		pocket(event.hero, mint(event.hero))
 	end
@@ -37,6 +47,10 @@ end)
 pincer.on.pickup("coin", function(event)
 	pocket(event.hero, pincer.state.dropped[event.item] or mint(event.item))
 	pincer.store.add("pickups", 1, "tallied")
+end)
+
+pincer.on.pickup("coin", function()
+	assert(pincer.random(4) > 1, "fumbled")
 end)
 
 pincer.on.store("tallied", function(event)
@@ -54,6 +68,55 @@ pincer.on.message("give", function(event)
 		pocket(heroes[pincer.random(#heroes)], coin)
 	end
 end)
+
+pincer.on.message("haggle", function(event)
+	local heroes = pincer.heroes()
+	local coin = table.remove(purse(event.hero), 1)
+	spend(0.9)
+	if coin then
+		pocket(heroes[pincer.random(#heroes)], coin)
+	end
+end)
+
+local function inventory(): string
+	local owned = {}
+	for _, hero in pincer.heroes() do
+		table.insert(owned, table.concat(purse(hero), " "))
+	end
+	return `{table.concat(owned, "; ")}; {table.concat(pincer.find({ kind = "coin" }), " ")}`
+end
+
+-- Each of these ends a listener that has begun to move coins about.
+local failures = {
+	fumble = function()
+		error("fumbled")
+	end,
+	stall = function()
+		spend(2)
+	end,
+	spoil = function(hero)
+		pincer.saved(hero).luck = 0 / 0
+	end,
+}
+
+for name, fail in failures do
+	local before
+	pincer.on.message(name, function(event)
+		before = inventory()
+		local coin = table.remove(purse(event.hero), 1) or "none/0"
+		pocket(pincer.heroes()[1], coin)
+		table.clear(purse(event.hero))
+		pincer.store.set(`box {event.hero}`, coin)
+		for _, lying in pincer.find({ kind = "coin" }) do
+			pincer.remove(lying)
+		end
+		pincer.spawn("coin", { near = event.hero })
+		fail(event.hero)
+	end)
+	pincer.on.message(name, function()
+		assert(inventory() == before, "no item is lost: a failed listener is undone")
+	end)
+end
 
 pincer.on.message("drop", function(event)
 	local coin = table.remove(purse(event.hero), 1)

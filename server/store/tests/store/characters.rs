@@ -37,7 +37,14 @@ async fn odd_text_comes_back_as_it_went_in(fixture: &Fixture) {
     let store = fixture.open().await;
     let text = || ODD_TEXT.to_owned();
     let data = json!({ ODD_TEXT: [ODD_TEXT, 1e300, u64::MAX] }).to_string();
-    let save = Save { name: text(), class: Some(text()), map: text(), at: [0.5, f64::NAN], data };
+    let save = Save {
+        name: text(),
+        class: Some(text()),
+        map: text(),
+        at: [0.5, f64::NAN],
+        fallbacks: vec![(text(), [1.0, 2.0])],
+        data,
+    };
     let epoch = claim(&store, ODD_TEXT).await;
     write(&store, vec![Entry { player: text(), slot: 0, epoch, save: save.clone() }]).await;
     assert_eq!(

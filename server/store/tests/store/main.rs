@@ -115,7 +115,14 @@ async fn connect(url: &str) -> AnyConnection {
 
 fn purse(gold: u32) -> Save {
     let data = format!(r#"{{"gold":{gold}}}"#);
-    Save { name: "ada".into(), class: None, map: "main".into(), at: [1.5, 2.25], data }
+    Save {
+        name: "ada".into(),
+        class: None,
+        map: "main".into(),
+        at: [1.5, 2.25],
+        fallbacks: Vec::new(),
+        data,
+    }
 }
 
 fn entry(player: &str, epoch: Epoch, gold: u32) -> Entry {

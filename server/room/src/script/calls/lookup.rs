@@ -59,7 +59,7 @@ fn player(call: &mut Call, hero: Option<Id>) -> Answer<Option<Table>> {
 }
 
 fn saved(call: &mut Call, Id(hero): Id) -> Answer<Table> {
-    let table = call.saved.get(&hero).cloned();
+    let table = call.saves.take(call.lua, hero);
     Ok(table.ok_or_else(|| format!("{} is not a hero in this room", hero.0))?)
 }
 

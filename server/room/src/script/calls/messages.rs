@@ -20,8 +20,7 @@ pub(super) fn define(api: &Api) -> mlua::Result<()> {
         call.play.notes.room_field(&key).map(|field| read_field(call, field)).transpose()
     })?;
     api.define("set_room_field", MEDIUM, |call, (Name(key), value): (Name, Value)| {
-        let value = call.json(&value, Keys::Text, MAX_FIELD_BYTES)?;
-        Ok(call.play.notes.set_room_field(&key, &value)?)
+        Ok(call.play.set_room_field(&key, field(call, &value)?)?)
     })?;
 
     api.define("send", MEDIUM, |call, (Id(hero), name, data): (Id, Name, Value)| {
@@ -58,8 +57,12 @@ fn set_field(
             return Err(format!(r#"a field goes to "all" or "owner", not {other:?}"#).into());
         }
     };
-    let value = call.json(&value, Keys::Text, MAX_FIELD_BYTES)?;
-    Ok(call.play.set_field(id, &key, &value, to)?)
+    Ok(call.play.set_field(id, &key, field(call, &value)?, to)?)
+}
+
+fn field(call: &Call, value: &Value) -> Answer<Option<JsonText>> {
+    let json = call.json(value, Keys::Text, MAX_FIELD_BYTES)?;
+    Ok((!json.is_null()).then(|| JsonText::new(&json)))
 }
 
 fn send_near(

@@ -7,7 +7,6 @@ mod messages;
 mod room;
 mod store;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use mlua::{Error, FromLuaMulti, Function, IntoLuaMulti, Lua, MultiValue, Table, Value};
@@ -16,7 +15,8 @@ use pincer_protocol::message::plain_line;
 use serde::de::DeserializeOwned;
 
 use super::data::{self, Keys};
-use super::json::to_json;
+use super::json::{parse, to_json};
+use super::saves::Saves;
 use super::{Budget, Context, error};
 use crate::limits::MAX_KEPT_BYTES;
 use crate::play::{JsonText, Mistake, Play};
@@ -25,7 +25,7 @@ use crate::play::{JsonText, Mistake, Play};
 const LIGHT: usize = 5;
 const MEDIUM: usize = 25;
 const HEAVY: usize = 100;
-const BYTES_PER_STEP: usize = 8;
+const BYTES_PER_STEP: usize = 4;
 /// A table of options, such as a place or a search.
 const MAX_OPTIONS_BYTES: usize = 4096;
 const MAX_PRINTED_BYTES: usize = 2000;
@@ -34,7 +34,7 @@ const MAX_PRINTED_BYTES: usize = 2000;
 struct Call<'a> {
     lua: &'a Lua,
     play: &'a mut Play,
-    saved: &'a BTreeMap<EntityId, Table>,
+    saves: &'a mut Saves,
     budget: &'a Budget,
 }
 
@@ -92,7 +92,7 @@ fn printed(value: &Value) -> String {
             String::from_utf8_lossy(&bytes[..bytes.len().min(MAX_PRINTED_BYTES)]).into()
         }
         _ => match to_json(value, Keys::Text, MAX_PRINTED_BYTES) {
-            Ok((json, _)) => json.to_string(),
+            Ok(json) => parse(&json).to_string(),
             Err(_) => format!("<{}>", value.type_name()),
         },
     }
@@ -109,12 +109,12 @@ impl Api<'_> {
         let function = self.lua.create_function(move |lua, arguments: MultiValue| {
             let run = || {
                 let arguments = A::from_lua_args(arguments, 1, None, lua)?;
-                let Context { play, saved, .. } = &mut *Context::of(lua);
+                let Context { play, saves, .. } = &mut *Context::of(lua);
                 let play = play
                     .as_mut()
                     .ok_or("there is no room yet: call it in a hook, such as `start`")?;
                 budget.spend(cost)?;
-                body(&mut Call { lua, play, saved, budget: &budget }, arguments)
+                body(&mut Call { lua, play, saves, budget: &budget }, arguments)
             };
             run().map_err(|fault| match fault {
                 Fault::Luau(error @ Error::MemoryError(_)) => error,
@@ -132,9 +132,8 @@ impl Call<'_> {
     fn json(&self, value: &Value, keys: Keys, most_bytes: usize) -> Answer<serde_json::Value> {
         // Data that is refused has been worked on too.
         let written = to_json(value, keys, most_bytes);
-        self.budget
-            .spend(written.as_ref().map_or(most_bytes, |&(_, bytes)| bytes) / BYTES_PER_STEP)?;
-        Ok(written?.0)
+        self.budget.spend(written.as_ref().map_or(most_bytes, String::len) / BYTES_PER_STEP)?;
+        Ok(parse(&written?))
     }
 
     /// Data that the script will have back in a later event.

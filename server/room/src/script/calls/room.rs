@@ -8,7 +8,7 @@ use super::arguments::{Flag, Id, Name, Reason, Whole};
 use super::{Answer, Api, Call, HEAVY, LIGHT};
 use crate::Output;
 use crate::limits::MAX_SCRIPT_MESSAGE;
-use crate::play::{measures, named};
+use crate::play::{Change, measures, named};
 use crate::script::data::Keys;
 
 pub(super) fn define(api: &Api) -> mlua::Result<()> {
@@ -26,8 +26,7 @@ pub(super) fn define(api: &Api) -> mlua::Result<()> {
     })?;
     api.define("kick", LIGHT, |call, (Id(hero), reason): (Id, Option<Reason>)| {
         let Some(seat) = call.play.seats.seat_of(hero) else { return Ok(false) };
-        let reason = reason.map_or("The game sent you away.".into(), |it| it.0);
-        call.play.seats.kicked.insert(seat, reason);
+        call.play.seats.kick(seat, reason.as_ref().map_or("The game sent you away.", |it| &it.0));
         Ok(true)
     })?;
     api.define("send_party", HEAVY, send_party)?;
@@ -35,7 +34,8 @@ pub(super) fn define(api: &Api) -> mlua::Result<()> {
     api.define("after", HEAVY, |call, arguments| timer(call, arguments, false))?;
     api.define("every", HEAVY, |call, arguments| timer(call, arguments, true))?;
     api.define("cancel", LIGHT, |call, timer: Option<u64>| {
-        Ok(timer.is_some_and(|timer| call.play.timers.cancel(timer)))
+        let timer = timer.and_then(|timer| call.play.timers.cancel(timer));
+        Ok(timer.map(|timer| call.play.log_change(Change::TimerCancelled(timer))).is_some())
     })?;
     api.define("random", 1, random)
 }
@@ -65,9 +65,11 @@ fn send_party(
     seats.retain(|&seat| call.play.seats.departing.insert(seat));
     if !seats.is_empty() {
         const LEAST_TICKS: u32 = 10;
-        call.play.seats.party_leaves_by =
-            call.play.tick + call.play.blueprint.tick_rate().max(LEAST_TICKS);
+        let leaves_by = call.play.tick + call.play.blueprint.tick_rate().max(LEAST_TICKS);
+        call.play.seats.party_leaves_by = leaves_by;
+        call.play.seats.mark_sent_on(&seats, leaves_by);
         call.play.outputs.push(Output::Party { seats, mode, public, data });
+        call.play.log_change(Change::Party);
     }
     Ok(())
 }
@@ -79,7 +81,9 @@ fn timer(
 ) -> Answer<u64> {
     let ticks = measures::ticks("seconds", seconds, call.play.blueprint.tick_rate())?.max(1);
     let data = call.kept(&data)?;
-    Ok(call.play.timers.set(call.play.clock + ticks, repeats.then_some(ticks), name, data)?)
+    let id = call.play.timers.set(call.play.clock + ticks, repeats.then_some(ticks), name, data)?;
+    call.play.log_change(Change::TimerSet(id));
+    Ok(id)
 }
 
 fn random(call: &mut Call, bounds: (Option<Whole>, Option<Whole>)) -> Answer<f64> {

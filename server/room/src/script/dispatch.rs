@@ -1,0 +1,145 @@
+//! Calling the listeners to an event, and what becomes of one that fails.
+
+use pincer_protocol::EntityId;
+
+use super::hook::{Atomicity, Payer};
+use super::{Datum, Hook, Lendable, Loan, Response, Script, ScriptError, data};
+use crate::play::{Play, Throttle};
+
+/// Something that the script is told.
+#[derive(Clone, Copy)]
+pub(crate) struct Event<'a> {
+    pub(crate) hook: Hook,
+    /// What a listener may have asked for.
+    pub(crate) name: &'a str,
+    pub(crate) fields: &'a [(&'a str, Datum<'a>)],
+}
+
+impl Event<'_> {
+    /// The hero whose player pays for it, if one does.
+    fn player(&self) -> Option<EntityId> {
+        match self.fields.first() {
+            Some(&(_, Datum::Entity(hero))) if self.hook.payer() == Payer::Player => Some(hero),
+            _ => None,
+        }
+    }
+}
+
+impl Script {
+    /// Calls each listener that wants the event, with one table of its fields between them.
+    pub(crate) fn fire(&mut self, play: &mut Lendable, event: Event) -> Response {
+        let (Event { hook, name, .. }, mut response) = (event, Response::default());
+        let is_throttled = event.player().is_some_and(|hero| play.is_resting(hero));
+        let is_one_change = hook.atomicity() == Atomicity::Event;
+        let mut uncommitted = None;
+        for index in 0..self.listeners.of(hook).len() {
+            let listener = &self.listeners.of(hook)[index];
+            if !listener.wants(name) {
+                continue;
+            }
+            if is_throttled || listener.throttle.is_resting(play.tick) {
+                response.has_failed = true;
+                continue;
+            }
+            if uncommitted.is_none() {
+                play.begin();
+            }
+            let has_failed = !self.run(play, event, index, &mut response);
+            response.has_failed |= has_failed;
+            if has_failed && hook.atomicity() != Atomicity::None {
+                self.roll_back(play);
+                if is_one_change {
+                    return response;
+                }
+            } else if is_one_change {
+                uncommitted = Some(index);
+            } else {
+                response.has_failed |= !self.commit(play, hook, index);
+            }
+        }
+        if let Some(index) = uncommitted {
+            response.has_failed |= !self.commit(play, hook, index);
+        }
+        response
+    }
+
+    /// Calls one listener and charges for it. Says whether it returned.
+    fn run(
+        &mut self,
+        play: &mut Lendable,
+        event: Event,
+        index: usize,
+        response: &mut Response,
+    ) -> bool {
+        self.budget.begin_call();
+        self.has_run = true;
+        let error = self.call(play, event, index, response).err();
+        let is_out_of_memory = error.as_ref().is_some_and(ScriptError::is_out_of_memory);
+        let has_overrun = error.is_some() && (is_out_of_memory || self.budget.is_spent());
+        if has_overrun {
+            // The next call is not to fail for this one's garbage.
+            let _ = self.lua.gc_collect();
+        }
+        let steps = self.budget.end_call();
+        self.steps += steps;
+
+        let listener = &mut self.listeners.of_mut(event.hook)[index];
+        error.iter().for_each(|error| listener.report(play, error));
+        let (tick, tick_rate) = (play.tick, play.blueprint.tick_rate());
+        let charge = |it: &mut Throttle| it.charge(steps, has_overrun, tick, tick_rate);
+        match event.hook.payer() {
+            Payer::Nobody => {}
+            Payer::Listener => {
+                if let Some(why) = charge(&mut listener.throttle) {
+                    play.report(&listener.fault(&format!("this listener {why}")).to_string());
+                }
+            }
+            Payer::Player => {
+                let seat = event.player().and_then(|hero| play.seats.of_hero_mut(hero));
+                if let Some(player) = seat.and_then(|seat| seat.player_mut())
+                    && let Some(why) = charge(&mut player.throttle)
+                {
+                    let why = format!("what {:?} sets off {why}", player.name);
+                    play.report(&listener.fault(&why).to_string());
+                }
+            }
+        }
+        error.is_none()
+    }
+
+    fn call(
+        &self,
+        play: &mut Lendable,
+        Event { hook, fields, .. }: Event,
+        index: usize,
+        response: &mut Response,
+    ) -> Result<(), ScriptError> {
+        let listener = &self.listeners.of(hook)[index];
+        let event = match &mut response.event {
+            Some(event) => event,
+            none => none.insert(data::record(&self.lua, fields).map_err(|it| listener.blame(&it))?),
+        };
+        let _loan = Loan::new(&self.lua, play);
+        let outcome = self.guard.call(&listener.function, &*event);
+        outcome.map(drop).map_err(|error| listener.blame(&error))
+    }
+
+    /// Keeps what a listener has done, unless it has left a table that cannot be saved.
+    fn commit(&mut self, play: &mut Play, hook: Hook, index: usize) -> bool {
+        let outcome = self.context().saves.commit(&self.lua);
+        let Err(cause) = outcome else {
+            play.commit();
+            return true;
+        };
+        self.roll_back(play);
+        let listener = &mut self.listeners.of_mut(hook)[index];
+        let error = format!("this call is undone, since a saved table cannot be saved: {cause}");
+        listener.report(play, &listener.fault(&error));
+        false
+    }
+
+    fn roll_back(&self, play: &mut Play) {
+        self.context().saves.roll_back(&self.lua);
+        play.roll_back();
+    }
+}
