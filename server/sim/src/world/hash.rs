@@ -68,3 +68,15 @@ impl Hasher for StableHasher {
             (self.0 ^ word).wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hash_is_the_same_with_every_toolchain() {
+        let mut hasher = StableHasher::default();
+        (7_u32, "wolf", 2_usize, Some(3_u16), -1_i32).hash(&mut hasher);
+        assert_eq!(hasher.finish(), 0x6EADC0862F2AA925);
+    }
+}
