@@ -20,7 +20,7 @@ test("the form chooses a class and a mode, and lists the room for others", async
 
   const bo = await openTab(t, server);
   await bo.shows("#rooms li", `${ada.welcome.room}Night1 / 64`);
-  assert.equal(await bo.page.getByRole("button", { name: "Watch" }).count(), 0);
+  assert.equal(await bo.page.getByRole("button", { name: "Watch" }).count(), 1);
   await bo.page.getByLabel("Name").fill("bo");
   await bo.screenshot("form");
   await press(bo, "Join");
@@ -98,4 +98,12 @@ test("a server of another version is explained", async (t) => {
   await ada.page.getByLabel("Name").fill("ada");
   await press(ada, "Play");
   await ada.shows("#problem", "another version");
+});
+
+test("a room that takes no spectators is listed with no Watch", async (t) => {
+  const server = await serve(t, YARD);
+  const ada = await joinTab(t, server, { name: "ada" });
+  const bo = await openTab(t, server);
+  await bo.shows("#rooms li", ada.welcome.room);
+  assert.deepEqual(await bo.page.locator("#rooms li button").allTextContents(), ["Join"]);
 });
