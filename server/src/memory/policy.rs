@@ -56,17 +56,19 @@ impl Gauge {
         let share = |percent| limit.saturating_sub(base) / 100 * percent;
         let mark = |percent| base + share(percent);
 
-        let held = rooms.open + rooms.closing;
-        self.peak = self.peak.min(used - base).max(held);
-        let in_use = used.saturating_sub(self.peak - held).max(base);
-        let staying = in_use.saturating_sub(rooms.closing);
-        let blamed = rooms.open.saturating_sub(share(BLAMELESS));
-        let above = |percent| staying.saturating_sub(mark(percent)).min(blamed);
-
         let rise = used.saturating_sub(self.paid_for.max(mark(BRINK)));
         // With a little to spare, or each new page would cost a room.
         let allowed = used + share(1);
         self.paid_for = if rise > 0 { allowed } else { self.paid_for.min(allowed) };
+
+        let held = rooms.open + rooms.closing;
+        // Such a rise shows that not all of what was freed can be used again.
+        let stranded = if rise > 0 { share(BRINK - OVER) } else { 0 };
+        self.peak = self.peak.min(used - base).saturating_sub(stranded).max(held);
+        let in_use = used.saturating_sub(self.peak - held).max(base);
+        let staying = in_use.saturating_sub(rooms.closing);
+        let blamed = rooms.open.saturating_sub(share(BLAMELESS));
+        let above = |percent| staying.saturating_sub(mark(percent)).min(blamed);
 
         Pressure {
             is_full: in_use >= mark(if blamed > 0 { FULL } else { BRINK }),
@@ -174,6 +176,16 @@ mod tests {
         };
         let cases = [(0, 40), (1, 51), (1, 200), (111, 200)];
         assert_eq!(cases.map(|(excess, relief)| victims(excess, relief)), ["", "b", "bc", "bcd"]);
+    }
+
+    #[test]
+    fn freed_memory_that_proves_unusable_is_counted_on_less() {
+        let mut gauge = started();
+        judge(&mut gauge, 790, 790, 0);
+        assert!(!judge(&mut gauge, 890, 600, 0).is_full);
+        judge(&mut gauge, 910, 620, 0);
+        assert!(judge(&mut gauge, 910, 560, 0).is_full);
+        assert!(!judge(&mut gauge, 910, 400, 0).is_full);
     }
 
     /// Rooms that leak without end, beside a healthy one, on an allocator that returns nothing.
