@@ -81,10 +81,16 @@ pub(crate) fn read_text(path: &Path, max_mib: u64) -> Result<String, Problem> {
             _ => Problem::in_file(&name, format!("cannot be read: {error}")),
         })?;
     check_length(&name, bytes.len(), max_mib)?;
-    decode(bytes).map(|text| normalised(&text)).map_err(|line| Problem {
-        line,
-        ..Problem::in_file(&name, "this is not UTF-8 text; save the file as UTF-8")
-    })
+    // A byte order mark overrides UTF-8: Windows PowerShell writes UTF-16.
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    let text = normalised(&text);
+    if is_malformed {
+        let line =
+            text.find(char::REPLACEMENT_CHARACTER).map(|at| line_after(&text.as_bytes()[..at]));
+        let message = "this is not UTF-8 text; save the file as UTF-8";
+        return Err(Problem { line, ..Problem::in_file(&name, message) });
+    }
+    Ok(text)
 }
 
 pub(crate) fn check_length(name: &str, bytes: usize, max_mib: u64) -> Result<(), Problem> {
@@ -92,21 +98,6 @@ pub(crate) fn check_length(name: &str, bytes: usize, max_mib: u64) -> Result<(),
         return Err(Problem::in_file(name, format!("the file is over {max_mib} MiB")));
     }
     Ok(())
-}
-
-/// The text, or the line at which it stops being text. Windows PowerShell writes UTF-16.
-fn decode(bytes: Vec<u8>) -> Result<String, Option<usize>> {
-    let unit = match bytes[..] {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        _ => {
-            return String::from_utf8(bytes).map_err(|error| {
-                Some(line_after(&error.as_bytes()[..error.utf8_error().valid_up_to()]))
-            });
-        }
-    };
-    let units = bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]]));
-    char::decode_utf16(units).collect::<Result<_, _>>().map_err(|_| None)
 }
 
 fn line_after(bytes: &[u8]) -> usize {

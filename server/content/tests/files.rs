@@ -66,6 +66,7 @@ fn a_bad_map_names_its_line_and_cause() {
         assert!(read("a.map", &text).starts_with(problem), "{}", read("a.map", &text));
     }
     assert!(read("a.txt", b"..\n\xff\xff").starts_with("2: this is not UTF-8"));
+    assert!(read("a.txt", b"\xfe\xff\0.\0\n\0").starts_with("2: this is not UTF-8"));
     assert_eq!(read("a.TMX", "<map/>"), "1: this is not a Tiled map or an LDtk project");
     assert_eq!(read("a.ldtk", r#"{"levels":[]}"#), "0: the project has no levels");
 }
