@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr};
 use std::time::{Duration, Instant};
 
+use pincer_room::RateLimiter;
+
 /// Addresses that are remembered only for their rates. Past it they are forgiven: whoever has so
 /// many is not held back by a limit on each, and refusing newcomers would shut everyone out.
 const MAX_REMEMBERED: usize = 50_000;
@@ -35,8 +37,7 @@ pub(super) struct Usage {
 
 struct Account {
     held: [u32; 2],
-    /// For each act, the time by which the allowed rate would have carried all of them.
-    paid_until: [Instant; 4],
+    limiters: [RateLimiter<Instant>; 4],
 }
 
 impl Account {
@@ -67,38 +68,32 @@ impl Usage {
         per_minute: u32,
         now: Instant,
     ) -> Result<(), Duration> {
-        let paid_until = self.afford(address, act, per_minute, now)?;
-        self.account(address, now).paid_until[act as usize] = paid_until;
-        Ok(())
+        self.account(address, now).limiters[act as usize].spend(MINUTE / per_minute, MINUTE, now)
     }
 
-    /// What [`Self::spend`] would say, and how far it would put the address in debt.
+    /// What [`Self::spend`] would say, with nothing spent.
     pub(super) fn afford(
         &self,
         address: IpAddr,
         act: Act,
         per_minute: u32,
         now: Instant,
-    ) -> Result<Instant, Duration> {
-        let account = self.accounts.get(&subscriber(address));
-        let debt = account.map_or(now, |account| account.paid_until[act as usize].max(now));
-        let paid_until = debt + MINUTE / per_minute;
-        match paid_until.saturating_duration_since(now + MINUTE) {
-            Duration::ZERO => Ok(paid_until),
-            wait => Err(wait),
-        }
+    ) -> Result<(), Duration> {
+        let Some(account) = self.accounts.get(&subscriber(address)) else { return Ok(()) };
+        let mut copy = account.limiters[act as usize];
+        copy.spend(MINUTE / per_minute, MINUTE, now)
     }
 
     fn account(&mut self, address: IpAddr, now: Instant) -> &mut Account {
         if self.accounts.len() >= self.sweep_at {
             self.sweep(now);
         }
-        let blank = Account { held: [0; 2], paid_until: [now; 4] };
+        let blank = Account { held: [0; 2], limiters: [RateLimiter::new(now); 4] };
         self.accounts.entry(subscriber(address)).or_insert(blank)
     }
 
     fn sweep(&mut self, now: Instant) {
-        let is_in_debt = |account: &Account| account.paid_until.iter().any(|&until| until > now);
+        let is_in_debt = |account: &Account| !account.limiters.iter().all(|it| it.is_full(now));
         self.accounts.retain(|_, account| account.holds_any() || is_in_debt(account));
         if self.accounts.values().filter(|account| !account.holds_any()).count() > MAX_REMEMBERED {
             self.accounts.retain(|_, account| account.holds_any());

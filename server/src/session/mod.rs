@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use pincer_protocol::limits::{MAX_CLIENT_MESSAGE, MAX_JOIN_MESSAGE, MAX_KINDS};
 use pincer_protocol::message::{ClientMessage, ErrorCode, Refusal, Reply, check_integers};
-use pincer_room::Blueprint;
+use pincer_room::{Blueprint, RateLimiter};
 use tungstenite::Message;
 
 use crate::socket::{Fault, Form};
@@ -137,8 +137,7 @@ pub(crate) struct Session {
     mail_in_flight: usize,
     wants_incoming: bool,
     message_cost: Duration,
-    /// The time by which the allowed rate would have carried all that the client has sent.
-    paid_until: Instant,
+    limiter: RateLimiter<Instant>,
 }
 
 impl Session {
@@ -154,7 +153,7 @@ impl Session {
             unanswered_pings: 0,
             mail_in_flight: 0,
             wants_incoming: false,
-            paid_until: now,
+            limiter: RateLimiter::new(now),
         }
     }
 
@@ -284,11 +283,8 @@ impl Session {
     }
 
     fn charge(&mut self, cost: Duration, now: Instant) -> Result<(), Ending> {
-        self.paid_until = self.paid_until.max(now) + cost;
-        if self.paid_until > now + self.message_cost * BURST {
-            return Err(Ending::because(ErrorCode::RateLimited));
-        }
-        Ok(())
+        let spent = self.limiter.spend(cost, self.message_cost * BURST, now);
+        spent.map_err(|_| Ending::because(ErrorCode::RateLimited))
     }
 }
 

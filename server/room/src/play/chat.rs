@@ -4,7 +4,7 @@ use pincer_protocol::limits::MAX_CHAT;
 use pincer_protocol::message::{Chat, ChatReach, NoticeCode, ServerMessage};
 
 use super::{Play, letter, notice};
-use crate::SeatId;
+use crate::{RateLimiter, SeatId};
 
 const PLAYER_RATE: Rate = Rate { per_minute: 60, burst: 5 };
 /// Each line to the room is sent to every seat, so a large room needs a limit of its own.
@@ -16,23 +16,11 @@ pub(super) struct Rate {
     pub(super) burst: u32,
 }
 
-/// A rate limit that runs on the room's ticks.
-#[derive(Default)]
-pub(crate) struct Allowance {
-    /// When it will be whole again, in thousandths of a tick.
-    whole_at: u64,
-}
-
-impl Allowance {
-    pub(super) fn spend(&mut self, rate: Rate, tick: u32, tick_rate: u32) -> bool {
-        let cost = u64::from(tick_rate) * 60_000 / u64::from(rate.per_minute);
-        let now = u64::from(tick) * 1000;
-        let whole_at = self.whole_at.max(now) + cost;
-        let is_allowed = whole_at <= now + cost * u64::from(rate.burst);
-        if is_allowed {
-            self.whole_at = whole_at;
-        }
-        is_allowed
+impl Rate {
+    /// The limiter's clock counts thousandths of a tick.
+    pub(super) fn allows(self, limiter: &mut RateLimiter<u64>, tick: u32, tick_rate: u32) -> bool {
+        let cost = u64::from(tick_rate) * 60_000 / u64::from(self.per_minute);
+        limiter.spend(cost, cost * u64::from(self.burst), u64::from(tick) * 1000).is_ok()
     }
 }
 
@@ -43,11 +31,11 @@ impl Play {
         let Some(player) = self.seats.get_mut(seat).and_then(|seat| seat.player_mut()) else {
             return false;
         };
-        let obstacle = if !player.chat.spend(PLAYER_RATE, tick, tick_rate) {
+        let obstacle = if !PLAYER_RATE.allows(&mut player.chat, tick, tick_rate) {
             "You are writing too fast, so that line was not sent."
         } else if text.chars().count() > MAX_CHAT {
             &format!("That line is over {MAX_CHAT} characters, so it was not sent.")
-        } else if to != ChatReach::Near && !self.chat.spend(ROOM_RATE, tick, tick_rate) {
+        } else if to != ChatReach::Near && !ROOM_RATE.allows(&mut self.chat, tick, tick_rate) {
             "The room's chat is too busy, so that line was not sent."
         } else {
             return true;

@@ -29,7 +29,6 @@ use rand_core::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
 use self::characters::Absent;
-pub(crate) use self::chat::Allowance;
 pub(crate) use self::entities::EntityType;
 pub use self::json_text::JsonText;
 pub(crate) use self::maps::{MapId, Maps};
@@ -42,7 +41,7 @@ pub(crate) use self::throttle::Throttle;
 pub(crate) use self::timers::Timers;
 pub(crate) use self::undo::Change;
 pub(crate) use self::waiting::{Question, Waiting};
-use crate::{Blueprint, Opening, Output};
+use crate::{Blueprint, Opening, Output, RateLimiter};
 
 /// Why a script's call makes no sense. It becomes an error at the script's line.
 pub(crate) type Mistake = String;
@@ -74,9 +73,9 @@ pub(crate) struct Play {
     /// What the running listener has changed. `None` between listeners.
     undo_log: Option<Vec<Change>>,
     /// Lines of chat that the whole room may yet be sent.
-    chat: Allowance,
+    chat: RateLimiter<u64>,
     /// Lines that the script may yet log.
-    log: Allowance,
+    log: RateLimiter<u64>,
     /// The script's latest error, for players who come after it.
     pub(crate) last_error: Option<String>,
 }
@@ -103,8 +102,8 @@ impl Play {
             dice: Pcg64Mcg::seed_from_u64(opening.seed),
             outputs: Vec::new(),
             undo_log: None,
-            chat: Allowance::default(),
-            log: Allowance::default(),
+            chat: RateLimiter::default(),
+            log: RateLimiter::default(),
             last_error: None,
             blueprint,
         }

@@ -65,7 +65,7 @@ impl Play {
 
     /// Logs a line, unless the script has logged too many of late.
     pub(crate) fn log(&mut self, text: &str) {
-        if self.log.spend(LOG_RATE, self.tick, self.blueprint.tick_rate()) {
+        if LOG_RATE.allows(&mut self.log, self.tick, self.blueprint.tick_rate()) {
             let text = text[..text.floor_char_boundary(MAX_LOG_LINE)].to_owned();
             self.outputs.push(Output::Log { is_error: false, text });
         }

@@ -8,8 +8,8 @@ use pincer_protocol::{EntityId, Input, Vec2};
 use serde_json::Value;
 
 use super::characters::Unknown;
-use super::{Allowance, MapId, Play, Throttle};
-use crate::{Entrant, SeatId};
+use super::{MapId, Play, Throttle};
+use crate::{Entrant, RateLimiter, SeatId};
 
 /// What a character has saved before any script has written to it.
 pub const NO_DATA: &str = "{}";
@@ -54,7 +54,7 @@ pub(crate) struct Player {
     /// The script's table as JSON, when it was last read.
     pub(crate) data: String,
     pub(super) unknown: Unknown,
-    pub(crate) chat: Allowance,
+    pub(crate) chat: RateLimiter<u64>,
     pub(crate) throttle: Throttle,
     /// Until this tick, a leave is taken for the move of a party that the script put it in.
     pub(super) sent_on_until: u32,
@@ -173,7 +173,7 @@ impl Play {
             name: entrant.name.clone(),
             data: entrant.saved.as_ref().map_or(NO_DATA, |saved| &saved.data).to_owned(),
             unknown,
-            chat: Allowance::default(),
+            chat: RateLimiter::default(),
             throttle: Throttle::default(),
             sent_on_until: 0,
         };
