@@ -108,7 +108,8 @@ impl Node {
 
     /// Whether a stop has nothing left to wait for but storage.
     pub(super) fn has_seen_everyone_off(&self) -> bool {
-        self.is_stopping && self.greeted.is_empty() && self.rooms.is_empty()
+        let is_signing_in = self.chores.iter().any(|(_, it)| matches!(it, Chore::SignIn(..)));
+        self.is_stopping && !is_signing_in && self.greeted.is_empty() && self.rooms.is_empty()
     }
 
     /// Ends a stop, and returns what storage may not have.
