@@ -1,14 +1,15 @@
 //! Keeping this node's part of the directory true. A heartbeat sends what has changed since the
 //! last one, or everything if Redis does not have the last one.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use crate::directory::{Listed, player_name, room_name};
 use crate::link::script;
-use crate::{Directory, Error, Node, Reservation, player_name, room_name};
+use crate::{Directory, Error, Listing, Node, Reservation};
 
 /// What others need to know to send players to a node.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -21,19 +22,6 @@ pub struct Status {
     pub load: usize,
     /// For each mode, the seats that a quick join could have.
     pub free_seats: BTreeMap<String, usize>,
-}
-
-/// A room in the directory.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Listing {
-    /// Its code.
-    pub code: String,
-    /// Its mode.
-    pub mode: String,
-    /// Whether lists show it.
-    pub is_public: bool,
-    /// What lists and look-ups give back.
-    pub summary: String,
 }
 
 /// All that a node has.
@@ -64,17 +52,6 @@ pub struct Pulse {
     pub lost_codes: Vec<String>,
     /// Reported players that are another node's.
     pub lost_players: Vec<String>,
-}
-
-/// What Redis has of this node, if it has heartbeat number `beat`.
-#[derive(Default)]
-pub(crate) struct Listed {
-    beat: u64,
-    pub(crate) names: HashSet<String>,
-    listings: HashMap<String, Listing>,
-    was_listed: bool,
-    /// A call failed, and may or may not have taken effect.
-    pub(crate) is_doubtful: bool,
 }
 
 #[derive(Serialize)]

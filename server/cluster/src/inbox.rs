@@ -6,8 +6,9 @@ use redis::Client;
 use redis::aio::MultiplexedConnection;
 use serde_json::json;
 
+use crate::directory::player_name;
 use crate::link::{self, script};
-use crate::{Directory, Error, player_name};
+use crate::{Directory, Error};
 
 /// How long one read waits. Its end also shows that the connection still works.
 const WAIT: Duration = Duration::from_secs(2);

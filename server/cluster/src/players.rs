@@ -4,8 +4,9 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
+use crate::directory::player_name;
 use crate::link::{Reply, script};
-use crate::{Directory, Error, player_name};
+use crate::{Directory, Error};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(20);
 

@@ -30,7 +30,7 @@ pub use crate::game::Clock;
 pub use crate::game::{schema, tactic};
 use crate::map::Format;
 pub use crate::map::{Map, Marker, Role, blocks, moving_ai};
-pub use crate::model::{Entrance, Extra, Game, GameMap, Mode};
+pub use crate::model::{Entrance, Extra, Game, GameMap, MapId, Mode};
 pub use crate::problem::{Error, Problem};
 pub use crate::scripts::Scripts;
 use crate::source::{MAX_GAME_MIB, MAX_MAP_MIB, Source};

@@ -12,6 +12,9 @@ use serde_json::{Map, Value};
 
 use crate::{Files, Scripts, Survey};
 
+/// An index into [`Game::maps`].
+pub type MapId = usize;
+
 /// A game that is ready to run.
 #[derive(Clone)]
 #[non_exhaustive]
@@ -103,8 +106,8 @@ pub struct GameMap {
 pub struct Mode {
     /// What a join asks for it by.
     pub name: String,
-    /// Indices into the game's maps, each once. Heroes enter the first.
-    pub maps: Vec<usize>,
+    /// Its maps, each once. Heroes enter the first.
+    pub maps: Vec<MapId>,
     /// Seats in one room.
     pub max_heroes: u32,
     /// How long an empty room stays open: [`Duration::MAX`] for ever, and `None` for as long as the
@@ -119,8 +122,8 @@ pub struct Mode {
 /// Where the heroes of one class enter, in any mode that has that map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Entrance {
-    /// An index into the game's maps.
-    pub map: usize,
+    /// The map.
+    pub map: MapId,
     /// `None` for one of that map's entries.
     pub at: Option<Vec2>,
 }

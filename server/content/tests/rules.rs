@@ -57,8 +57,8 @@ fn a_monster_has_defaults() {
     let pincer_sim::rules::Role::Monster(brain) = grunt.role else { panic!("not a monster") };
     assert_eq!((brain.sight, brain.hearing, brain.memory), (10 * TILE, 3 * TILE, 100));
     assert_eq!((brain.wander, brain.leash, brain.flee_below, brain.call), (0, None, 0, 0));
-    assert!(matches!((brain.tactic, brain.route), (Tactic::Surround(_), Route::Shortest)));
-    assert_eq!(brain.gait, Gait::Free);
+    assert_eq!(Ok(brain.tactic), pincer_content::tactic(&"surround".into(), 20));
+    assert_eq!((brain.route, brain.gait), (Route::Shortest, Gait::Free));
 }
 
 #[test]

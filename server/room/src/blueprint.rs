@@ -1,178 +1,43 @@
-//! What all the rooms of one game share.
+//! What rooms are made from.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use bytes::Bytes;
 use pincer_content::Game;
-use pincer_protocol::encode::Encoder;
-use pincer_protocol::message::{self, Kind, ServerMessage};
-use pincer_protocol::{EntityId, json};
-use pincer_sim::rules::KindId;
 
-use crate::play::{MapId, letter};
-use crate::script::{Program, Script};
-use crate::{ScriptError, describe};
+use crate::game_info::{GameInfo, Options};
+use crate::script::{Program, Script, ScriptError};
 
-/// How a `map` message begins, and likewise what follows the head of a welcome.
-const MAP_MESSAGE_START: &str = r#"{"type":"map","#;
-
-/// What the operator allows.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
-    /// Players may ask what the monsters have in mind.
-    pub allow_inspect: bool,
-    /// Players are told of errors in the script.
-    pub show_script_errors: bool,
-}
-
-/// A game, with all that can be worked out before a room opens.
+/// A game with its scripts compiled, and all else that can be worked out before a room opens.
 pub struct Blueprint {
-    game: Arc<Game>,
-    pub(crate) options: Options,
+    pub(crate) info: Arc<GameInfo>,
     program: Option<Arc<Program>>,
-    ability_names: Vec<String>,
-    kinds: Vec<Kind>,
-    /// For each mode.
-    texts: Vec<Texts>,
-}
-
-/// The large parts of a mode's messages, each written when it is first needed.
-struct Texts {
-    /// A welcome's JSON after its map.
-    welcome_tail: OnceLock<Bytes>,
-    /// The `map` message for each of the game's maps.
-    maps: Vec<OnceLock<Bytes>>,
-}
-
-/// The answer to a join, but for what only the host knows.
-#[derive(Clone, Debug)]
-pub struct Welcome {
-    /// `None` for a spectator.
-    pub hero: Option<EntityId>,
-    room: String,
-    tick: u32,
-    shared: [Bytes; 2],
-}
-
-/// What the host adds to a welcome. None of it passes through a room, so none is recorded.
-#[derive(Clone, Debug, Default)]
-pub struct Credentials {
-    /// The player's id.
-    pub player: Option<String>,
-    /// Says who the player is next time.
-    pub token: Option<String>,
-    /// Takes the hero back after a lost connection.
-    pub resume: Option<String>,
-    /// Seconds for which the hero is held.
-    pub grace: f64,
 }
 
 impl Blueprint {
     /// Compiles the game's scripts, and loads them once to see that they do.
     pub fn new(game: Arc<Game>, options: Options) -> Result<Self, ScriptError> {
-        let texts = |_| Texts {
-            welcome_tail: OnceLock::new(),
-            maps: game.maps.iter().map(|_| OnceLock::new()).collect(),
-        };
-        let blueprint = Self {
-            program: game.script.as_ref().map(|scripts| Arc::new(Program::compile(scripts))),
-            ability_names: game.rules.abilities.iter().map(|it| it.name.clone()).collect(),
-            kinds: describe::kinds(&game),
-            texts: game.modes.iter().map(texts).collect(),
-            options,
-            game,
-        };
+        let program = game.script.as_ref().map(|scripts| Arc::new(Program::compile(scripts)));
+        let blueprint = Self { info: Arc::new(GameInfo::new(game, options)), program };
         blueprint.load_script(None)?;
         Ok(blueprint)
     }
 
     /// The game.
     pub fn game(&self) -> &Arc<Game> {
-        &self.game
+        &self.info.game
     }
 
     /// Ticks a second.
     pub fn tick_rate(&self) -> u32 {
-        self.game.rules.tick_rate
+        self.info.tick_rate()
     }
 
     /// The abilities in order, for reading inputs.
     pub fn ability_names(&self) -> &[String] {
-        &self.ability_names
+        &self.info.ability_names
     }
 
-    pub(crate) fn load_script(
-        &self,
-        predecessor: Option<&Script>,
-    ) -> Result<Option<Script>, ScriptError> {
-        self.program.as_ref().map(|it| Script::load(it, &self.game, predecessor)).transpose()
+    pub(crate) fn load_script(&self, old: Option<&Script>) -> Result<Option<Script>, ScriptError> {
+        self.program.as_ref().map(|it| Script::load(it, self.game(), old)).transpose()
     }
-
-    /// A kind as scripts name it: every class is `hero`.
-    pub(crate) fn kind_name(&self, kind: KindId) -> &str {
-        let kind = &self.kinds[usize::from(kind)];
-        kind.item.as_ref().unwrap_or(&kind.name)
-    }
-
-    pub(crate) fn welcome(
-        &self,
-        mode: usize,
-        map: MapId,
-        hero: Option<EntityId>,
-        room: &str,
-        tick: u32,
-    ) -> Welcome {
-        let message = self.map_message(mode, map);
-        let map = message.slice(MAP_MESSAGE_START.len()..message.len() - 1);
-        Welcome { hero, room: room.to_owned(), tick, shared: [map, self.welcome_tail(mode)] }
-    }
-
-    pub(crate) fn map_message(&self, mode: usize, map: MapId) -> Bytes {
-        let write = || {
-            let map = Box::new(describe::map(&self.game, &self.game.modes[mode], map));
-            letter(&ServerMessage::Map { map })
-        };
-        self.texts[mode].maps[map].get_or_init(write).clone()
-    }
-
-    pub(crate) fn encoder(&self, map: MapId) -> Encoder {
-        let abilities = self.ability_names.iter().map(String::as_str);
-        let json = json::Writer::new(self.tick_rate(), &self.kinds, abilities);
-        Encoder::new(&self.game.maps[map].stage.level().walls, self.game.rules.view, json)
-    }
-
-    fn welcome_tail(&self, mode: usize) -> Bytes {
-        let write = || {
-            let welcome =
-                describe::welcome(&self.game, &self.game.modes[mode], self.options.allow_inspect);
-            let (_, tail) = split_at_map(welcome);
-            tail.into()
-        };
-        self.texts[mode].welcome_tail.get_or_init(write).clone()
-    }
-}
-
-impl Welcome {
-    /// The message in parts, of which the large ones are shared with other welcomes.
-    pub fn parts(&self, credentials: &Credentials) -> Vec<Bytes> {
-        let mut welcome = message::Welcome::default();
-        (welcome.hero, welcome.room, welcome.tick) = (self.hero, self.room.clone(), self.tick);
-        Credentials {
-            player: welcome.player,
-            token: welcome.token,
-            resume: welcome.resume,
-            grace: welcome.grace,
-        } = credentials.clone();
-        let (head, _) = split_at_map(welcome);
-        [head.into()].into_iter().chain(self.shared.clone()).collect()
-    }
-}
-
-/// The JSON before and after the map of a welcome that has none yet. No string can be mistaken for
-/// it, since the quotes in a string are escaped.
-fn split_at_map(welcome: message::Welcome) -> (String, String) {
-    let blank = serde_json::to_string(&welcome.map).expect("keys are strings");
-    let json = ServerMessage::Welcome(Box::new(welcome)).to_json();
-    let (head, tail) = json.split_once(&format!(r#""map":{blank}"#)).expect("a welcome has a map");
-    (head.to_owned(), tail.to_owned())
 }

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use pincer_content::MapId;
 use pincer_protocol::encode::{Encoder, Frame, View, Viewer};
 use pincer_protocol::message::{Inspection, MonsterPlan, NoticeCode, ServerMessage};
 use pincer_protocol::{OwnHero, Vec2};
 
-use crate::play::{MapId, Occupant, Play, Seat, notice};
+use crate::play::{Occupant, Play, Seat, notice};
 use crate::{Film, Mail, SeatId, SeatView, Tick};
 
 #[derive(Default)]
@@ -50,7 +51,7 @@ impl Broadcaster {
             let frame = self.encode(play, map, &views);
             films.extend(views.of_film.map(|view| Film {
                 map: play.map_name(map).to_owned(),
-                welcome: play.blueprint.welcome(play.mode, map, None, &play.code, play.tick - 1),
+                welcome: play.info.welcome(play.mode, map, None, &play.code, play.tick - 1),
                 frame: frame.clone(),
                 viewer: Viewer { room: room.clone(), ..Viewer::new(view) },
             }));
@@ -85,7 +86,7 @@ impl Broadcaster {
         play.world_to_view(map);
         let world = play.maps.get(map).expect("the world has just been built");
         let is_running = !play.is_paused && !world.stands_still();
-        let open = || Channel { encoder: play.blueprint.encoder(map), was_running: is_running };
+        let open = || Channel { encoder: play.info.encoder(map), was_running: is_running };
         let Channel { encoder, was_running } = self.channels.entry(map).or_insert_with(open);
         // Clients fly bolts by themselves, so a map that stops must take them away, and the end of
         // a pause must give them back.
@@ -168,19 +169,17 @@ fn seat_views(
 
 /// A seat's messages, led by whatever its client needs to make sense of the snapshot.
 fn take_mail(play: &mut Play, id: SeatId) -> Vec<Mail> {
-    let (blueprint, mode) = (&play.blueprint, play.mode);
+    let (info, mode) = (&play.info, play.mode);
     let Some(seat) = play.seats.get_mut(id) else { return Vec::new() };
     let mut mail = Vec::new();
     match seat.shown.replace(seat.map) {
         None => {
-            let welcome = blueprint.welcome(mode, seat.map, seat.hero(), &play.code, play.tick - 1);
+            let welcome = info.welcome(mode, seat.map, seat.hero(), &play.code, play.tick - 1);
             mail.push(Mail::Welcome(welcome));
             let error = play.last_error.as_ref().map(|it| notice(NoticeCode::ScriptError, it));
             mail.extend(error.map(Mail::Message));
         }
-        Some(shown) if shown != seat.map => {
-            mail.push(Mail::Map(blueprint.map_message(mode, seat.map)))
-        }
+        Some(shown) if shown != seat.map => mail.push(Mail::Map(info.map_message(mode, seat.map))),
         Some(_) => {}
     }
     mail.extend(std::mem::take(&mut seat.mail).into_iter().map(Mail::Message));

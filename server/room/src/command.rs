@@ -5,7 +5,7 @@ use pincer_protocol::{EntityId, Input};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{JsonText, StoreAnswer};
+use crate::JsonText;
 
 /// What a room is opened with.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -126,4 +126,25 @@ impl Character {
     pub(crate) fn positions(&self) -> Vec<Position> {
         [(self.map.clone(), self.at)].into_iter().chain(self.fallbacks.clone()).collect()
     }
+}
+
+/// The answer to a `StoreRequest`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StoreAnswer {
+    /// A value, or null.
+    Value(Value),
+    /// Scores, the best first.
+    Scores(Vec<Score>),
+}
+
+/// One row of a leaderboard.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Score {
+    /// The player's id.
+    pub player: String,
+    /// The name under which the score was made.
+    pub name: String,
+    /// The score.
+    pub score: i64,
 }

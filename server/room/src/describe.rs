@@ -1,6 +1,6 @@
 //! A game as clients are told it: in tiles, seconds and names.
 
-use pincer_content::{Game, Mode};
+use pincer_content::{Game, MapId, Mode};
 use pincer_protocol::message::{
     Ability, Affects, Gait, Kind, Label, Map, Pickup, Portal, Shape, Team, Welcome, Zone,
 };
@@ -8,8 +8,6 @@ use pincer_protocol::movement::HeroGait;
 use pincer_protocol::to_tiles;
 use pincer_sim::level::Door;
 use pincer_sim::rules::{self, AbilityId, HERO, KindId, Role, Rules, TeamId};
-
-use crate::play::MapId;
 
 /// The part of a welcome that is the same for everyone in a mode.
 pub(crate) fn welcome(game: &Game, mode: &Mode, allows_inspect: bool) -> Welcome {

@@ -10,6 +10,8 @@ mod blueprint;
 mod broadcast;
 mod command;
 mod describe;
+mod game_info;
+mod json_text;
 pub mod limits;
 mod output;
 mod play;
@@ -18,10 +20,14 @@ mod room;
 mod script;
 mod tick;
 
-pub use blueprint::{Blueprint, Credentials, Options, Welcome};
-pub use command::{Character, Command, Entrant, Opening, Position, SeatId, Spectator};
-pub use output::{Output, Score, StoreAnswer, StoreRequest};
-pub use play::{JsonText, NO_DATA};
+pub use blueprint::Blueprint;
+pub use command::{
+    Character, Command, Entrant, Opening, Position, Score, SeatId, Spectator, StoreAnswer,
+};
+pub use game_info::{Credentials, Options, Welcome};
+pub use json_text::JsonText;
+pub use output::{Output, StoreRequest};
+pub use play::NO_DATA;
 pub use rate_limiter::RateLimiter;
 pub use room::{Phase, Room};
 pub use script::ScriptError;

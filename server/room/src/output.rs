@@ -2,7 +2,6 @@
 
 use pincer_protocol::EntityId;
 use pincer_protocol::message::Refusal;
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{Character, JsonText, SeatId};
@@ -45,25 +44,4 @@ pub enum StoreRequest {
     Submit { board: String, player: String, name: String, score: i64 },
     /// Reads the best scores.
     Top { board: String, count: u32 },
-}
-
-/// The answer to a [`StoreRequest`].
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum StoreAnswer {
-    /// A value, or null.
-    Value(Value),
-    /// Scores, the best first.
-    Scores(Vec<Score>),
-}
-
-/// One row of a leaderboard.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Score {
-    /// The player's id.
-    pub player: String,
-    /// The name under which the score was made.
-    pub name: String,
-    /// The score.
-    pub score: i64,
 }

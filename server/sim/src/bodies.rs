@@ -5,8 +5,8 @@ use std::ops::{Index, IndexMut};
 
 use pincer_protocol::{EntityId, Vec2};
 
+use crate::body::steering::Footwork;
 use crate::body::{Body, Handle, Slot};
-use crate::crowd::Footwork;
 use crate::rules::Rules;
 use crate::scatter::Scatter;
 

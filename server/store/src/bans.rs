@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde::Serialize;
 use sqlx::query;
 
-use crate::database::Statement;
-use crate::{Error, MAX_ROWS, Store, in_seconds, now, text};
+use crate::database::{Statement, in_seconds, now};
+use crate::{Error, MAX_ROWS, Store, text};
 
 /// The `ends_at` of a ban that does not end.
 const NEVER: i64 = i64::MAX;

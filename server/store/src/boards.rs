@@ -2,23 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use serde::{Deserialize, Serialize};
 use sqlx::query;
 
-use crate::database::{Session, runs, with_rows};
-use crate::players::deleted_among;
-use crate::{Error, MAX_ROWS, Request, now, text};
-
-/// A row of a leaderboard.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Score {
-    /// The player's id.
-    pub player: String,
-    /// The hero's name when it scored.
-    pub name: String,
-    /// That player's best.
-    pub score: i64,
-}
+use crate::database::{Session, now, runs, with_rows};
+use crate::tombstones::deleted_among;
+use crate::{Error, MAX_ROWS, Request, Score, text};
 
 #[derive(Default)]
 pub(crate) struct Boards<'a> {

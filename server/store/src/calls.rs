@@ -4,108 +4,14 @@
 //! result. So it takes a few round trips, however many calls it has.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use sqlx::query;
 
-use crate::boards::{Boards, Score};
+use crate::boards::Boards;
 use crate::database::Session;
 use crate::values::Values;
-use crate::{Error, text};
-
-/// What a script asks.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[expect(missing_docs, reason = "the fields are described with their variants")]
-pub enum Request {
-    /// The value of a key, or null.
-    Get { key: String },
-    /// Replaces the value of a key. Null deletes it.
-    Set {
-        key: String,
-        #[serde(with = "shared_text")]
-        json: Arc<str>,
-    },
-    /// Adds to a whole number, and gives the sum. A missing value counts as 0.
-    Add { key: String, amount: i64 },
-    /// Enters a score on a board, which keeps each player's highest.
-    Submit { board: String, score: Score },
-    /// The best of a board, at most [`MAX_ROWS`](crate::MAX_ROWS). Of equal scores, the earlier
-    /// ranks higher.
-    Top { board: String, count: u32 },
-}
-
-/// A request in a batch.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Call {
-    /// Rises from call to call. A write counts once, however often it is sent with this number.
-    pub number: u64,
-    /// What is asked.
-    pub request: Arc<Request>,
-}
-
-/// The answer to a [`Request`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Reply {
-    /// A value as JSON, or null.
-    Json(Arc<str>),
-    /// The result of an add.
-    Sum(i64),
-    /// The best first.
-    Scores(Vec<Score>),
-}
-
-/// A reply, or why that call alone has failed.
-pub type Replied = Result<Reply, String>;
-
-/// What a request is about.
-#[derive(PartialEq, Eq, Hash)]
-enum Subject<'a> {
-    Value(&'a str),
-    Board(&'a str),
-}
-
-impl Request {
-    /// Whether it may change anything.
-    pub fn is_write(&self) -> bool {
-        !matches!(self, Self::Get { .. } | Self::Top { .. })
-    }
-
-    /// About how much memory it takes, and how much work.
-    pub fn bytes(&self) -> usize {
-        let (Subject::Value(name) | Subject::Board(name)) = self.subject();
-        let content = match self {
-            Self::Set { json, .. } => json.len(),
-            Self::Submit { score, .. } => score.player.len() + score.name.len(),
-            _ => 0,
-        };
-        256 + name.len() + content
-    }
-
-    fn subject(&self) -> Subject<'_> {
-        match self {
-            Self::Get { key } | Self::Set { key, .. } | Self::Add { key, .. } => {
-                Subject::Value(key)
-            }
-            Self::Submit { board, .. } | Self::Top { board, .. } => Subject::Board(board),
-        }
-    }
-
-    fn check(&self) -> Result<(), Error> {
-        match self.subject() {
-            Subject::Value(key) => text::key("a key", key)?,
-            Subject::Board(board) => text::key("a board's name", board)?,
-        };
-        match self {
-            Self::Set { json, .. } => text::check_json("a value", json),
-            Self::Submit { score, .. } => {
-                text::player(&score.player).and(text::key("a hero's name", &score.name)).map(drop)
-            }
-            _ => Ok(()),
-        }
-    }
-}
+use crate::{Call, Error, Replied, Reply, Request};
 
 /// What is kept of a write's reply.
 #[derive(Clone, Serialize, Deserialize)]
@@ -222,19 +128,5 @@ impl Receipt {
             (Self::Done, Request::Set { json, .. }) => Ok(Reply::Json(json.clone())),
             (Self::Done, _) => Ok(Reply::Json("null".into())),
         }
-    }
-}
-
-mod shared_text {
-    use std::sync::Arc;
-
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    pub(super) fn serialize<S: Serializer>(text: &str, to: S) -> Result<S::Ok, S::Error> {
-        to.serialize_str(text)
-    }
-
-    pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Arc<str>, D::Error> {
-        String::deserialize(from).map(Arc::from)
     }
 }

@@ -1,45 +1,13 @@
 //! Claiming characters.
 
-use serde::{Deserialize, Serialize};
 use sqlx::query;
 
-use crate::database::{Access, bounded};
-use crate::{Error, Store, now, random, text};
+use crate::database::{Access, bounded, now};
+use crate::random::random;
+use crate::{Epoch, Error, Save, Store, text};
 
 /// How long a claim of an empty slot is kept, in milliseconds.
 const EMPTY_CLAIM_LIFE: i64 = 24 * 3600 * 1000;
-
-/// A character as it is kept.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Save {
-    /// The hero's name.
-    pub name: String,
-    /// Its class, if it has one.
-    pub class: Option<String>,
-    /// The map that it was on.
-    pub map: String,
-    /// Where it stood, in tiles.
-    pub at: [f64; 2],
-    /// The same, from versions of the game that lacked its class or that map.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub fallbacks: Vec<(String, [f64; 2])>,
-    /// The script's table, as JSON. It has a column of its own.
-    #[serde(skip)]
-    pub data: String,
-}
-
-/// The right to write one character, which lasts until the next claim of it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Epoch {
-    pub(crate) life: i64,
-    pub(crate) turn: i64,
-}
-
-impl Epoch {
-    /// For a guest whose id was made just now. Nobody else can have written or claimed such a
-    /// character, so it needs no [`Store::claim`].
-    pub const NEW: Self = Self { life: 0, turn: 0 };
-}
 
 /// What [`Store::claim`] gives.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,19 +16,6 @@ pub struct Claim {
     pub epoch: Epoch,
     /// None if the slot is empty.
     pub saved: Option<Save>,
-}
-
-/// One character of a batch.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Entry {
-    /// Whose it is.
-    pub player: String,
-    /// Which of that player's characters.
-    pub slot: u8,
-    /// From its claim.
-    pub epoch: Epoch,
-    /// What to keep.
-    pub save: Save,
 }
 
 impl Store {
@@ -111,20 +66,5 @@ impl Store {
     pub async fn release_abandoned(&self) -> Result<(), Error> {
         let delete = query("DELETE FROM pincer_characters WHERE hero = '' AND saved_at < $1");
         self.database.write(delete.bind(now() - EMPTY_CLAIM_LIFE)).await.map(drop)
-    }
-}
-
-impl Save {
-    fn from_columns(hero: &str, data: String) -> serde_json::Result<Self> {
-        serde_json::from_str::<serde::de::IgnoredAny>(&data)?;
-        Ok(Self { data, ..serde_json::from_str(hero)? })
-    }
-
-    pub(crate) fn into_columns(mut self) -> Result<(String, String), Error> {
-        text::check_json("a character's data", &self.data)?;
-        // JSON has no NaN, and a position is not worth losing a character for.
-        self.at = self.at.map(|axis| if axis.is_finite() { axis } else { 0.0 });
-        let hero = serde_json::to_string(&self);
-        Ok((hero.map_err(|cause| Error::Invalid(cause.to_string()))?, self.data))
     }
 }

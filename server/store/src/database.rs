@@ -1,6 +1,6 @@
 //! Connections and transactions, and the few places where the two databases differ.
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use futures_util::{Stream, TryStreamExt};
 use sqlx::any::{AnyArguments, AnyQueryResult, AnyRow};
@@ -310,18 +310,12 @@ pub(crate) fn with_rows(before: &str, rows: usize, columns: usize, after: &str) 
     sqlx::query(sqlx::AssertSqlSafe(format!("{before} {} {after}", rows.join(", "))))
 }
 
-#[cfg(test)]
-mod tests {
-    use super::Access;
-    use crate::{Location, Store};
+/// Milliseconds since 1970, as the database keeps times.
+pub(crate) fn now() -> i64 {
+    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_millis() as i64)
+}
 
-    #[tokio::test]
-    async fn sqlite_syncs_its_log_at_every_save_even_after_a_claim() {
-        let folder = tempfile::tempdir().unwrap();
-        let store = Store::open(&Location::folder(folder.path())).await.unwrap();
-        store.claim("a", 0).await.unwrap();
-        let mut session = store.database.begin(Access::Write).await.unwrap();
-        let level = session.rows::<(i64,)>(sqlx::query("PRAGMA synchronous")).await;
-        assert_eq!(level.unwrap(), [(2,)], "2 is FULL");
-    }
+/// A stored time as it is given out.
+pub(crate) fn in_seconds(milliseconds: i64) -> i64 {
+    milliseconds / 1000
 }

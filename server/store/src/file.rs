@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 
 use sqlx::query;
 
-use crate::{Error, Store};
+use crate::Error;
+use crate::database::Database;
 
 /// Where a database was opened, and which file was there.
 #[derive(Clone)]
@@ -23,33 +24,21 @@ impl Opened {
         Ok(Self { path: path.to_owned(), identity })
     }
 
-    fn beside(&self, suffix: &str) -> PathBuf {
-        let mut path = self.path.clone().into_os_string();
-        path.push(suffix);
-        path.into()
-    }
-}
-
-impl Store {
-    /// The path of the database's file, if that file is no longer there.
-    pub fn lost_file(&self) -> Option<&Path> {
-        let file = self.file.as_ref()?;
-        let is_lost = match identity(&file.path) {
-            Ok(identity) => identity != file.identity,
+    /// Its path, if the file is no longer there.
+    pub(crate) fn lost(&self) -> Option<&Path> {
+        let is_lost = match identity(&self.path) {
+            Ok(identity) => identity != self.identity,
             Err(cause) => matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory),
         };
-        is_lost.then_some(&file.path)
+        is_lost.then_some(&self.path)
     }
 
-    /// Copies a database whose file is lost, closes it, and says where the copy is: at the old
-    /// path, unless another file has taken that.
-    pub async fn rescue(&self) -> Result<PathBuf, Error> {
-        let file = self.file.as_ref().ok_or(Error::Invalid("the database has no file".into()))?;
-        let copy = file.beside(&format!(".rescued-{}", self.run));
+    pub(crate) async fn rescue(&self, database: &Database, run: &str) -> Result<PathBuf, Error> {
+        let copy = self.beside(&format!(".rescued-{run}"));
         let failed = |cause| Error::file(&copy, cause);
         let created = create_private(&copy).map_err(failed)?;
         let vacuum = async {
-            let mut session = self.database.session().await?;
+            let mut session = database.session().await?;
             session.run(query("VACUUM INTO $1").bind(copy.to_string_lossy().into_owned())).await?;
             created.sync_all().map_err(failed)
         };
@@ -57,18 +46,24 @@ impl Store {
             let _ = fs::remove_file(&copy);
             return Err(error);
         }
-        self.close().await;
-        if file.path.exists() {
+        database.close().await;
+        if self.path.exists() {
             return Ok(copy);
         }
         // The old file's log would be taken for the copy's.
-        for log in ["-wal", "-shm"].map(|suffix| file.beside(suffix)) {
+        for log in ["-wal", "-shm"].map(|suffix| self.beside(suffix)) {
             if log.exists() {
                 fs::remove_file(log).map_err(failed)?;
             }
         }
-        fs::rename(&copy, &file.path).map_err(failed)?;
-        Ok(file.path.clone())
+        fs::rename(&copy, &self.path).map_err(failed)?;
+        Ok(self.path.clone())
+    }
+
+    fn beside(&self, suffix: &str) -> PathBuf {
+        let mut path = self.path.clone().into_os_string();
+        path.push(suffix);
+        path.into()
     }
 }
 

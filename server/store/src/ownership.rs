@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::database::{Database, Session, runs, with_rows};
-use crate::players::deleted_among;
+use crate::tombstones::deleted_among;
 use crate::{Entry, Epoch, Error, Saved, text};
 
 /// An escaped player id and a slot.

@@ -1,13 +1,12 @@
 //! All that is kept about one player: showing it, and deleting it.
 
-use std::collections::{HashMap, HashSet};
-
 use serde::Serialize;
 use serde_json::Value;
 use sqlx::query;
 
-use crate::database::{Access, Session, bounded};
-use crate::{Ban, Error, Store, in_seconds, text};
+use crate::database::{Access, bounded, in_seconds};
+use crate::tombstones::digest;
+use crate::{Ban, Error, Store, text};
 
 /// All that is kept about a player. Times are seconds since 1970.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -109,21 +108,4 @@ impl Store {
         })
         .await
     }
-}
-
-/// Those of these escaped ids whose data has ever been deleted.
-pub(crate) async fn deleted_among(
-    session: &mut Session,
-    ids: &[&String],
-) -> Result<HashSet<String>, Error> {
-    let by_digest: HashMap<_, _> = ids.iter().map(|&id| (digest(id), id)).collect();
-    let select = "SELECT digest FROM pincer_deleted WHERE digest IN";
-    let found: Vec<(String,)> =
-        session.rows_among(select, &Vec::from_iter(by_digest.keys())).await?;
-    Ok(found.iter().filter_map(|(digest,)| by_digest.get(digest).map(|&id| id.clone())).collect())
-}
-
-/// Stands for a deleted player without keeping the id.
-fn digest(escaped_id: &str) -> String {
-    text::hex(aws_lc_rs::digest::digest(&aws_lc_rs::digest::SHA256, escaped_id.as_bytes()).as_ref())
 }

@@ -9,7 +9,8 @@ use sqlx::query;
 
 use crate::database::{Access, Database, Session, bounded};
 use crate::location::{Backend, sqlite_url};
-use crate::{Error, Location, create_private, privileges, random, text};
+use crate::random::random;
+use crate::{Error, Location, create_private, privileges, text};
 
 /// A database's format is the number of these that it has had. Add to the end, and change none.
 const MIGRATIONS: [&str; 2] =

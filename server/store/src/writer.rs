@@ -8,9 +8,9 @@ use std::time::Duration;
 use tokio::sync::{Semaphore, mpsc, oneshot};
 
 use crate::calls::{self, Caller};
-use crate::database::{Access, Database, Session, bounded, runs, with_rows, within};
+use crate::database::{Access, Database, Session, bounded, now, runs, with_rows, within};
 use crate::ownership::{Ownership, Row};
-use crate::{Call, Entry, Error, Replied, Store, TIMEOUT, now};
+use crate::{Batch, Call, Error, Replied, Saved, TIMEOUT};
 
 /// Batches in the queue. Further callers wait for a place.
 const QUEUE: usize = 4096;
@@ -18,44 +18,6 @@ const QUEUE: usize = 4096;
 const GROUP_BYTES: usize = 1 << 20;
 /// Batches that only read, at one time, so that scripts leave connections free for saves.
 const READERS: usize = 4;
-
-/// One moment of a room, or of several that depend on each other.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Batch {
-    /// The characters. If one is here twice, its last entry counts.
-    pub entries: Vec<Entry>,
-    /// What scripts have asked, in order.
-    pub calls: Vec<Call>,
-    /// No call with a lower number will ever be sent again, in any batch.
-    pub answered: u64,
-}
-
-impl From<Vec<Entry>> for Batch {
-    fn from(entries: Vec<Entry>) -> Self {
-        Self { entries, ..Self::default() }
-    }
-}
-
-/// What became of a batch.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[must_use]
-pub enum Saved {
-    /// The batch was written.
-    Written {
-        /// But for these players, whose data was deleted as they played. End their sessions.
-        deleted: Vec<String>,
-        /// One for each call.
-        replies: Vec<Replied>,
-    },
-    /// Nothing was written, because some characters have been claimed again.
-    ///
-    /// Those went back to their last save, so the rest of the room must too: saving it now or
-    /// later would double whatever they were given since. End the room without saving it.
-    Stale {
-        /// The owners of those characters.
-        players: Vec<String>,
-    },
-}
 
 /// A batch whose characters have been checked.
 struct Job {
@@ -68,6 +30,7 @@ type Answer = oneshot::Sender<Result<Saved, Error>>;
 
 #[derive(Clone)]
 pub(crate) struct Writer {
+    database: Database,
     jobs: mpsc::Sender<(Job, Answer)>,
     readers: Arc<Semaphore>,
 }
@@ -75,19 +38,12 @@ pub(crate) struct Writer {
 impl Writer {
     pub(crate) fn start(database: Database, run: String) -> Self {
         let (jobs, queue) = mpsc::channel(QUEUE);
-        tokio::spawn(serve(database, Caller { run, scored_at: 0 }, queue));
-        Self { jobs, readers: Arc::new(Semaphore::new(READERS)) }
+        tokio::spawn(serve(database.clone(), Caller { run, scored_at: 0 }, queue));
+        Self { database, jobs, readers: Arc::new(Semaphore::new(READERS)) }
     }
-}
 
-impl Store {
-    /// Writes a batch: all of it or none. Calls that overlap share a transaction, so save many
-    /// rooms at once rather than in turn.
-    ///
-    /// After an error it is safe to send the batch again, with or without more. A later save
-    /// always wins over an earlier one, even one that timed out and lands late.
-    pub async fn save(&self, batch: impl Into<Batch>) -> Result<Saved, Error> {
-        let job = Job::new(batch.into())?;
+    pub(crate) async fn save(&self, batch: Batch) -> Result<Saved, Error> {
+        let job = Job::new(batch)?;
         if job.rows.is_empty() && !job.calls.iter().any(|call| call.request.is_write()) {
             let replies = bounded(self.read(&job.calls)).await?;
             return Ok(Saved::Written { deleted: Vec::new(), replies });
@@ -95,14 +51,13 @@ impl Store {
         let stopped = || Error::Unavailable("it is closed".into());
         let (answer, answered) = oneshot::channel();
         within(patience(job.bytes()), async {
-            self.writer.jobs.send((job, answer)).await.map_err(|_| stopped())?;
+            self.jobs.send((job, answer)).await.map_err(|_| stopped())?;
             answered.await.map_err(|_| stopped())?
         })
         .await
     }
 
-    /// As [`save`](Self::save), for the last batch that an earlier [run](Self::run) had of a room.
-    pub async fn save_for(&self, run: &str, batch: Batch) -> Result<Saved, Error> {
+    pub(crate) async fn save_for(&self, run: &str, batch: Batch) -> Result<Saved, Error> {
         let (job, mut caller) = (Job::new(batch)?, Caller { run: run.into(), scored_at: 0 });
         let limit = patience(job.bytes());
         let outcomes = within(limit, write(&self.database, &mut caller, &[job], i64::MAX)).await;
@@ -110,7 +65,7 @@ impl Store {
     }
 
     async fn read(&self, calls: &[Call]) -> Result<Vec<Replied>, Error> {
-        let _turn = self.writer.readers.acquire().await;
+        let _turn = self.readers.acquire().await;
         let mut session = self.database.begin(Access::Snapshot).await?;
         let replies = calls::read(&mut session, calls).await?;
         session.commit().await?;

@@ -27,7 +27,7 @@ impl Rate {
 impl Play {
     /// Counts a line against its limits, and tells the player if it is over them.
     pub(crate) fn may_chat(&mut self, seat: SeatId, text: &str, to: ChatReach) -> bool {
-        let (tick, tick_rate) = (self.tick, self.blueprint.tick_rate());
+        let (tick, tick_rate) = (self.tick, self.info.tick_rate());
         let Some(player) = self.seats.get_mut(seat).and_then(|seat| seat.player_mut()) else {
             return false;
         };

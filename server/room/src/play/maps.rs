@@ -2,16 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use pincer_content::Game;
+use pincer_content::{Game, MapId};
 use pincer_protocol::{Entity, EntityId};
 use pincer_sim::rules::KindId;
 use pincer_sim::{Happening, Ids, World};
 
 use super::{Mistake, Play, named};
 use crate::describe;
-
-/// An index into the game's maps.
-pub(crate) type MapId = usize;
 
 pub(crate) struct Maps {
     seed: u64,
@@ -110,7 +107,7 @@ impl Play {
 
     /// A map's world, to look at.
     pub(crate) fn world_to_view(&mut self, map: MapId) -> &mut World {
-        let world = self.maps.build(self.blueprint.game(), map, self.clock);
+        let world = self.maps.build(&self.info.game, map, self.clock);
         // One that has had no hero has not been stepped.
         world.skip_to(self.clock);
         world
@@ -154,10 +151,10 @@ impl Play {
         open: bool,
         map: Option<&str>,
     ) -> Result<(), Mistake> {
-        let blueprint = self.blueprint.clone();
+        let info = self.info.clone();
         let maps = self.maps_named(map)?;
         let doors = maps.iter().flat_map(|&map| {
-            let doors = blueprint.game().maps[map].stage.level().doors.iter().enumerate();
+            let doors = info.game.maps[map].stage.level().doors.iter().enumerate();
             doors.map(move |(index, door)| ((map, index), door.name.as_str()))
         });
         let name = named("door", name, doors.clone().map(|(_, name)| (name, name)))?;

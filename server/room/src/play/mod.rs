@@ -6,7 +6,6 @@ mod characters;
 mod chat;
 mod entities;
 mod fields;
-mod json_text;
 mod maps;
 pub(crate) mod measures;
 mod notes;
@@ -23,15 +22,14 @@ mod waiting;
 
 use std::sync::Arc;
 
-use pincer_content::{Game, Mode};
+use pincer_content::{Game, MapId, Mode};
 use pincer_sim::rules::Rules;
 use rand_core::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
 use self::characters::Absent;
 pub(crate) use self::entities::EntityType;
-pub use self::json_text::JsonText;
-pub(crate) use self::maps::{MapId, Maps};
+pub(crate) use self::maps::Maps;
 pub(crate) use self::notes::{Audience, Notes};
 pub(crate) use self::post::{letter, notice, short_line};
 pub use self::seats::NO_DATA;
@@ -41,13 +39,14 @@ pub(crate) use self::throttle::Throttle;
 pub(crate) use self::timers::Timers;
 pub(crate) use self::undo::Change;
 pub(crate) use self::waiting::{Question, Waiting};
-use crate::{Blueprint, Opening, Output, RateLimiter};
+use crate::game_info::GameInfo;
+use crate::{JsonText, Opening, Output, RateLimiter};
 
 /// Why a script's call makes no sense. It becomes an error at the script's line.
 pub(crate) type Mistake = String;
 
 pub(crate) struct Play {
-    pub(crate) blueprint: Arc<Blueprint>,
+    pub(crate) info: Arc<GameInfo>,
     pub(crate) code: String,
     /// An index into the game's modes.
     pub(crate) mode: usize,
@@ -81,8 +80,8 @@ pub(crate) struct Play {
 }
 
 impl Play {
-    pub(crate) fn new(blueprint: Arc<Blueprint>, opening: &Opening) -> Self {
-        let game = blueprint.game();
+    pub(crate) fn new(info: Arc<GameInfo>, opening: &Opening) -> Self {
+        let game = &info.game;
         let mode = game.modes.iter().position(|mode| mode.name == opening.mode).unwrap_or(0);
         Self {
             code: opening.code.clone(),
@@ -105,12 +104,12 @@ impl Play {
             chat: RateLimiter::default(),
             log: RateLimiter::default(),
             last_error: None,
-            blueprint,
+            info,
         }
     }
 
     pub(crate) fn game(&self) -> &Game {
-        self.blueprint.game()
+        &self.info.game
     }
 
     pub(crate) fn rules(&self) -> &Rules {

@@ -65,7 +65,7 @@ impl Play {
 
     /// Logs a line, unless the script has logged too many of late.
     pub(crate) fn log(&mut self, text: &str) {
-        if LOG_RATE.allows(&mut self.log, self.tick, self.blueprint.tick_rate()) {
+        if LOG_RATE.allows(&mut self.log, self.tick, self.info.tick_rate()) {
             let text = text[..text.floor_char_boundary(MAX_LOG_LINE)].to_owned();
             self.outputs.push(Output::Log { is_error: false, text });
         }
@@ -75,7 +75,7 @@ impl Play {
     pub(crate) fn report(&mut self, error: &str) {
         let text = &error[..error.floor_char_boundary(MAX_LOG_LINE)];
         self.outputs.push(Output::Log { is_error: true, text: text.to_owned() });
-        if self.blueprint.options.show_script_errors {
+        if self.info.options.show_script_errors {
             let letter = notice(NoticeCode::ScriptError, text);
             for (_, seat) in self.seats.iter_mut().filter(|(_, seat)| seat.shown.is_some()) {
                 seat.post(letter.clone());

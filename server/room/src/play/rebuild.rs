@@ -13,28 +13,29 @@ use pincer_sim::rules::KindId;
 
 use super::characters::{Absent, Resolved};
 use super::{MapId, Play};
-use crate::{Blueprint, Character};
+use crate::Character;
+use crate::game_info::GameInfo;
 
 impl Play {
     /// `mode` is the room's mode in the new game.
-    pub(crate) fn adopt(&mut self, blueprint: Arc<Blueprint>, mode: usize) {
+    pub(crate) fn adopt(&mut self, info: Arc<GameInfo>, mode: usize) {
         self.epoch = (self.clock, self.time());
         let characters =
             self.seats.iter().filter_map(|(seat, it)| it.hero().zip(self.character(seat)));
         let characters = characters.collect();
-        let old = std::mem::replace(&mut self.blueprint, blueprint);
+        let old = std::mem::replace(&mut self.info, info);
         (self.mode, self.last_error) = (mode, None);
         self.seats.iter_mut().for_each(|(_, seat)| seat.shown = None);
-        if !old.game().files.same_but_for_scripts(&self.game().files) {
-            self.timers.change_rate(self.clock, old.tick_rate(), self.blueprint.tick_rate());
+        if !old.game.files.same_but_for_scripts(&self.game().files) {
+            self.timers.change_rate(self.clock, old.tick_rate(), self.info.tick_rate());
             self.rebuild(&old, &characters);
         }
     }
 
-    fn rebuild(&mut self, old: &Blueprint, characters: &BTreeMap<EntityId, Character>) {
+    fn rebuild(&mut self, old: &GameInfo, characters: &BTreeMap<EntityId, Character>) {
         self.absent = Absent::default();
         let successors: Vec<_> =
-            old.game().maps.iter().map(|it| self.map_named(&it.stage.level().name).ok()).collect();
+            old.game.maps.iter().map(|it| self.map_named(&it.stage.level().name).ok()).collect();
         let first = self.first_map();
         self.seats
             .iter_mut()
@@ -89,12 +90,12 @@ impl Play {
     fn successor(
         &self,
         entity: &Entity,
-        old: &Blueprint,
+        old: &GameInfo,
         map: Option<MapId>,
     ) -> Option<(KindId, MapId, Option<Place>)> {
         let is_scripted = self.notes.get(entity.id).is_some_and(|note| note.is_scripted);
         let map = map.filter(|_| is_scripted && entity.state != State::Dead)?;
-        let kind = self.kind_named(&old.game().rules.kind(entity.kind).name).ok()?;
+        let kind = self.kind_named(&old.game.rules.kind(entity.kind).name).ok()?;
         Some((kind, map, Some(Place::At(self.point_on(map, entity.at.to_tiles())))))
     }
 

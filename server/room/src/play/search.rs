@@ -79,7 +79,7 @@ impl Play {
 
     fn passes(&self, filter: &Filter, world: &World, entity: &Entity) -> bool {
         // A monster with a patrol of its own has a copy of its kind.
-        let name_of = |kind| self.blueprint.kind_name(kind);
+        let name_of = |kind| self.info.kind_name(kind);
         let is_on_team = |team| {
             world.kind_of(entity.id).is_some_and(|kind| kind.item().is_none() && kind.team == team)
         };

@@ -54,7 +54,7 @@ impl Play {
         if self.waiting.requests.len() >= MAX_OPEN_REQUESTS {
             self.give_up_oldest_request();
         }
-        let expires = self.tick + REPLY_SECONDS * self.blueprint.tick_rate();
+        let expires = self.tick + REPLY_SECONDS * self.info.tick_rate();
         self.waiting.last_request += 1;
         self.waiting.requests.insert(self.waiting.last_request, Request { seat, id, expires });
         self.waiting.last_request

@@ -95,7 +95,7 @@ impl Room {
     }
 
     fn inspect(&mut self, seat: SeatId, on: bool) {
-        let is_allowed = self.play.blueprint.options.allow_inspect;
+        let is_allowed = self.play.info.options.allow_inspect;
         if let Some(seat) = self.play.seats.get_mut(seat) {
             seat.is_inspecting = on && is_allowed;
         }
@@ -156,8 +156,8 @@ impl Room {
             return;
         };
         let Some(kind) = self.play.within_reach(hero, target) else { return };
-        let blueprint = self.play.blueprint.clone();
-        let name = blueprint.kind_name(kind);
+        let info = self.play.info.clone();
+        let name = info.kind_name(kind);
         if self.play.type_of(kind) == EntityType::Item {
             return self.offer(hero, target, name);
         }

@@ -53,6 +53,7 @@ impl Phase {
 
 /// One running game.
 pub struct Room {
+    blueprint: Arc<Blueprint>,
     play: Lendable,
     script: Option<Script>,
     broadcaster: Broadcaster,
@@ -78,9 +79,10 @@ impl Room {
     /// A room with no heroes, whose script has started.
     pub fn new(blueprint: Arc<Blueprint>, opening: Opening) -> Self {
         let loaded = blueprint.load_script(None);
-        let play = Lendable::new(Play::new(blueprint, &opening));
+        let play = Lendable::new(Play::new(blueprint.info.clone(), &opening));
         let (script, broadcaster, backlog, quotas, steps, heavy_until) = Default::default();
-        let mut room = Self { play, script, broadcaster, backlog, quotas, steps, heavy_until };
+        let mut room =
+            Self { blueprint, play, script, broadcaster, backlog, quotas, steps, heavy_until };
         match loaded {
             Ok(script) => room.script = script,
             // It has loaded before, so only the watchdog can have stopped it.
@@ -137,7 +139,8 @@ impl Room {
         self.note_saves();
         self.script = blueprint.load_script(self.script.as_ref())?;
         self.open_missing_saves();
-        self.play.adopt(blueprint, mode);
+        self.play.adopt(blueprint.info.clone(), mode);
+        self.blueprint = blueprint;
         self.broadcaster.reset();
         self.fire(Hook::Reload, "", &[]);
         self.tell_happenings();
@@ -167,7 +170,7 @@ impl Room {
 
     /// The version of the game that it runs.
     pub fn blueprint(&self) -> &Arc<Blueprint> {
-        &self.play.blueprint
+        &self.blueprint
     }
 
     /// The heroes in it.
@@ -232,7 +235,7 @@ impl Room {
         let steps = self.script.as_mut().map_or(0, Script::take_steps);
         self.steps += steps;
         if self.steps >= MAX_SCRIPT_STEPS {
-            self.heavy_until = self.play.tick + HEAVY_SECONDS * self.play.blueprint.tick_rate();
+            self.heavy_until = self.play.tick + HEAVY_SECONDS * self.blueprint.tick_rate();
         }
         steps
     }

@@ -85,7 +85,7 @@ impl Script {
 
         let listener = &mut self.listeners.of_mut(event.hook)[index];
         error.iter().for_each(|error| listener.report(play, error));
-        let (tick, tick_rate) = (play.tick, play.blueprint.tick_rate());
+        let (tick, tick_rate) = (play.tick, play.info.tick_rate());
         let charge = |it: &mut Throttle| it.charge(steps, has_overrun, tick, tick_rate);
         match event.hook.payer() {
             Payer::Nobody => {}

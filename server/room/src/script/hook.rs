@@ -147,7 +147,7 @@ impl Listener {
 
     pub(super) fn report(&mut self, play: &mut Play, error: &ScriptError) {
         if play.tick >= self.quiet_until {
-            self.quiet_until = play.tick + QUIET_SECONDS * play.blueprint.tick_rate();
+            self.quiet_until = play.tick + QUIET_SECONDS * play.info.tick_rate();
             play.report(&error.to_string());
         }
     }

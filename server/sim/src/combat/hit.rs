@@ -2,7 +2,6 @@
 
 use pincer_protocol::{EntityId, EventKind, Vec2};
 
-use super::affliction::{self, afflict};
 use super::limit_rush;
 use crate::body::{Body, Handle, Rush};
 use crate::journal::{Happening, HitReport, Journal};
@@ -109,7 +108,7 @@ impl Hit {
         }
         heal(body, ability.heal, cause, journal);
         for &effect in &ability.effects {
-            afflict(body, effect, self.attacker, weapon.id, tick);
+            body.add_effect(effect, self.attacker, weapon.id, tick);
         }
         // Whoever is thrown reels for as long as it flies.
         let flight = if ability.knockback > 0 { rules.ticks(KNOCKBACK_MS) } else { 0 };
@@ -132,7 +131,7 @@ pub(crate) fn hurt(body: &mut Body, damage: u32, cause: Cause, journal: &mut Jou
     journal.show(body.at, EventKind::Hurt { by, target, damage, ability });
     wound(body, damage, cause, journal);
     if !body.is_alive() {
-        affliction::cure(body);
+        body.clear_effects();
     }
 }
 

@@ -1,17 +1,16 @@
 //! Abilities from wind-up to blow, the same for heroes and monsters.
 
-mod affliction;
 mod bolt;
 mod cast;
 mod history;
 mod hit;
+mod over_time;
 mod reach;
 pub(crate) mod shape;
 
 use pincer_protocol::limits::MAX_MAP_SIDE;
 use pincer_protocol::{Bolt, TILE};
 
-pub(crate) use self::affliction::{Affliction, set_speed, visible_effects};
 use self::bolt::Bolts;
 use self::cast::Cast;
 pub(crate) use self::cast::Mark;
@@ -150,7 +149,7 @@ impl Combat {
         let Self { by_heroes, by_monsters, bolts, history, hits, .. } = self;
         let (casts, next) = match round {
             Round::Effects => {
-                affliction::suffer_all(bodies, backdrop.stage.rules(), backdrop.tick, hits);
+                over_time::run_effects(bodies, backdrop.stage.rules(), backdrop.tick, hits);
                 return Some(Round::BoltsAndHeroes);
             }
             Round::BoltsAndHeroes => {

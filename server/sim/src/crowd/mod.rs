@@ -9,18 +9,16 @@
 //!
 //! All moves are worked out from where bodies stood, so the order of bodies does not matter.
 
-mod footwork;
 mod neighbour;
 mod solver;
 
 use pincer_protocol::movement::{advance, nearest_wall, slide};
 use pincer_protocol::{TILE, Tile, Vec2};
 
-pub(crate) use self::footwork::{Footing, Footwork, Stride};
-use self::footwork::{Outcome, Swerve};
 use self::neighbour::{Hindrance, Presence};
 use self::solver::{Limit, Move, Solver};
 use crate::bodies::Bodies;
+use crate::body::steering::{Footing, Outcome, Swerve};
 use crate::scene::{Backdrop, Scene};
 
 /// How much faster than its walk a monster can be jostled.

@@ -2,9 +2,9 @@
 
 use pincer_protocol::{EntityId, TILE, Vec2};
 
-use super::footwork::{Footing, Swerve};
 use super::solver::{Limit, Move};
 use crate::body::Body;
+use crate::body::steering::{Footing, Swerve};
 use crate::dice::Dice;
 
 /// How far into another's space one with the right of way may lean, as a share of their radii.

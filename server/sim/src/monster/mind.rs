@@ -11,7 +11,7 @@ use super::intent::{Goal, Intent, Urgency};
 use super::pack::Assignment;
 use super::route::Router;
 use super::senses::Senses;
-use super::tactic::{Circling, Hunt, Tactician};
+use super::tactic::{Circling, Hunt, TacticState};
 use super::{Actor, Navigator, Origin};
 use crate::body::{Body, Handle};
 use crate::dice::Dice;
@@ -31,9 +31,9 @@ pub(super) struct Mind {
     pub(super) router: Router,
     /// The tick in which it last began a wind-up.
     pub(super) last_attack: u32,
-    /// The target and the tactic that `tactician` and `assignment` were made for.
+    /// The target and the tactic that `tactic_state` and `assignment` were made for.
     hunt: Option<(Handle, Tactic)>,
-    tactician: Tactician,
+    tactic_state: TacticState,
     circling: Circling,
     legs: Legs,
     dice: Dice,
@@ -77,7 +77,7 @@ impl Mind {
             router: Router::default(),
             last_attack: 0,
             hunt: None,
-            tactician: Tactician::new(brain.tactic),
+            tactic_state: TacticState::new(brain.tactic),
             circling: Circling::default(),
             legs: Legs::new(brain.gait, &mut dice, tick),
             dice,
@@ -164,7 +164,7 @@ impl Mind {
     fn keep_still(&mut self, actor: &Actor) -> Decision {
         let (body, tick) = (actor.body, actor.scene.tick);
         if body.is_staggered(tick) {
-            self.tactician.interrupt(tick);
+            self.tactic_state.interrupt(tick);
         }
         let target = actor.target().filter(|_| body.can_act(tick));
         let facing = target.map_or(Vec2::ZERO, |target| target.at - body.at);
@@ -231,7 +231,7 @@ impl Mind {
             return self.errand.intent(actor, self.router.is_lost(), &mut self.dice);
         };
         self.errand.leave();
-        let intent = self.tactician.intent(&mut Hunt {
+        let intent = self.tactic_state.intent(&mut Hunt {
             actor,
             target,
             assignment: self.assignment,
@@ -261,7 +261,7 @@ impl Mind {
             self.senses.alert();
         }
         self.hunt = hunt;
-        self.tactician = Tactician::new(actor.tactic());
+        self.tactic_state = TacticState::new(actor.tactic());
         (self.assignment, self.circling) = Default::default();
     }
 }

@@ -31,7 +31,6 @@ use self::navigator::Navigator;
 pub(crate) use self::orders::Task;
 use self::pack::Packs;
 use self::senses::{Call, Lookout};
-pub use self::tactic::{Tactic, TacticOptions};
 use crate::bodies::Bodies;
 use crate::body::{Body, Handle};
 use crate::combat::{Combat, Mark, Wound};

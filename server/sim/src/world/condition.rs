@@ -4,7 +4,7 @@ use pincer_protocol::EntityId;
 
 use super::World;
 use super::calendar::Appointment;
-use crate::combat::{Affliction, set_speed};
+use crate::body::Affliction;
 use crate::rules::AbilityId;
 
 /// A hero's wounds, effects and cooldowns. It fits any world with the same rules and clock.
@@ -56,7 +56,7 @@ impl World {
         }
         let absence = self.tick.saturating_sub(condition.tick);
         body.afflictions = condition.afflictions.iter().map(|it| it.delayed(absence)).collect();
-        set_speed(body);
+        body.update_speed();
         self.bodies.has_afflicted |= !condition.afflictions.is_empty();
         self.calendar.plan(condition.revives, Appointment::Revive(handle));
     }

@@ -6,7 +6,6 @@ use pincer_protocol::{Bolt, DoorTile, Entity, EntityId, Event, Grid, OwnHero, St
 
 use super::World;
 use crate::body::Body;
-use crate::combat::visible_effects;
 use crate::hero::own_view;
 use crate::items::Item;
 use crate::placement::on_map;
@@ -186,7 +185,7 @@ impl World {
         entity.health = body.health;
         entity.target = target.map(|target| target.id);
         entity.ability = body.winding_up;
-        entity.effects = visible_effects(body);
+        entity.effects = body.visible_effects();
         entity
     }
 }

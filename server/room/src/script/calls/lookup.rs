@@ -77,7 +77,7 @@ fn get(call: &mut Call, id: Option<Id>) -> Answer<Option<Table>> {
     let fields = [
         ("id", id.into()),
         ("type", entity_type.name().into()),
-        ("kind", play.blueprint.kind_name(entity.kind).into()),
+        ("kind", play.info.kind_name(entity.kind).into()),
         ("class", play.class_of(entity.kind).into()),
         ("name", player.map(|it| it.name.as_str()).or(play.notes.name(id)).into()),
         ("map", play.map_name(map).into()),

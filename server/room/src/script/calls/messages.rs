@@ -6,8 +6,9 @@ use pincer_protocol::message::ServerMessage;
 
 use super::arguments::{Id, Name, Reason};
 use super::{Answer, Api, BYTES_PER_STEP, Call, HEAVY, LIGHT, MEDIUM};
+use crate::JsonText;
 use crate::limits::{MAX_FIELD_BYTES, MAX_SCRIPT_MESSAGE};
-use crate::play::{Audience, JsonText, letter, measures};
+use crate::play::{Audience, letter, measures};
 use crate::script::data::Keys;
 
 pub(super) fn define(api: &Api) -> mlua::Result<()> {

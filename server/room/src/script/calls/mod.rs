@@ -18,8 +18,9 @@ use super::data::{self, Keys};
 use super::json::{parse, to_json};
 use super::saves::Saves;
 use super::{Budget, Context, error};
+use crate::JsonText;
 use crate::limits::MAX_KEPT_BYTES;
-use crate::play::{JsonText, Mistake, Play};
+use crate::play::{Mistake, Play};
 
 /// What calls cost in steps, by how much of the room they touch.
 const LIGHT: usize = 5;

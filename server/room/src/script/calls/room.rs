@@ -65,7 +65,7 @@ fn send_party(
     seats.retain(|&seat| call.play.seats.departing.insert(seat));
     if !seats.is_empty() {
         const LEAST_TICKS: u32 = 10;
-        let leaves_by = call.play.tick + call.play.blueprint.tick_rate().max(LEAST_TICKS);
+        let leaves_by = call.play.tick + call.play.info.tick_rate().max(LEAST_TICKS);
         call.play.seats.party_leaves_by = leaves_by;
         call.play.seats.mark_sent_on(&seats, leaves_by);
         call.play.outputs.push(Output::Party { seats, mode, public, data });
@@ -79,7 +79,7 @@ fn timer(
     (seconds, Name(name), data): (f64, Name, Value),
     repeats: bool,
 ) -> Answer<u64> {
-    let ticks = measures::ticks("seconds", seconds, call.play.blueprint.tick_rate())?.max(1);
+    let ticks = measures::ticks("seconds", seconds, call.play.info.tick_rate())?.max(1);
     let data = call.kept(&data)?;
     let id = call.play.timers.set(call.play.clock + ticks, repeats.then_some(ticks), name, data)?;
     call.play.log_change(Change::TimerSet(id));

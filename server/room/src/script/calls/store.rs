@@ -4,9 +4,10 @@ use mlua::Value;
 
 use super::arguments::{Id, Key, Name, Whole};
 use super::{Answer, Api, Call, HEAVY};
+use crate::JsonText;
 use crate::StoreRequest;
 use crate::limits::MAX_SCRIPT_MESSAGE;
-use crate::play::{JsonText, Question};
+use crate::play::Question;
 use crate::script::data::Keys;
 
 const MAX_SCORES: i64 = 100;

@@ -1,7 +1,7 @@
 //! The gait `hop`: a parabola, then a rest of a length drawn for each hop.
 
 use super::{Step, straight};
-use crate::crowd::Footing;
+use crate::body::steering::Footing;
 use crate::dice::Dice;
 use crate::monster::Actor;
 use crate::monster::route::Heading;

@@ -12,7 +12,7 @@ use self::hop::Hopper;
 use self::tile::TileWalker;
 use super::Actor;
 use super::route::Heading;
-use crate::crowd::{Footing, Stride};
+use crate::body::steering::{Footing, Stride};
 use crate::dice::Dice;
 use crate::rules::{Gait, Permille};
 

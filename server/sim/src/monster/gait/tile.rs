@@ -5,7 +5,7 @@ use pincer_protocol::{TILE, Tile, Vec2};
 
 use super::{Step, pace};
 use crate::body::Body;
-use crate::crowd::Footing;
+use crate::body::steering::Footing;
 use crate::monster::Actor;
 use crate::monster::navigator::{is_open_between, own_node};
 use crate::monster::route::Heading;

@@ -11,7 +11,7 @@ pub(super) use self::ring::{Ring, RingPlace};
 use self::split::Splits;
 use super::{Minds, Navigator};
 use crate::body::Handle;
-use crate::rules::{Permille, Tactic};
+use crate::rules::Permille;
 use crate::scene::Scene;
 
 /// How often a pack takes stock.
@@ -74,7 +74,7 @@ impl Packs {
                 self.members.push(Member {
                     target,
                     body: body.handle,
-                    is_pincer: matches!(tactic, Tactic::Pincer(_)),
+                    is_pincer: tactic.pincer_detour().is_some(),
                 });
             }
         }

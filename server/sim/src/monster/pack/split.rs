@@ -14,7 +14,7 @@ use super::Part;
 use crate::body::{Body, Handle};
 use crate::monster::navigator::{foothold_by, own_node};
 use crate::monster::{Actor, Minds, Navigator};
-use crate::rules::{Permille, Route, Tactic};
+use crate::rules::{Permille, Route};
 use crate::scene::Scene;
 
 /// A pack that is nearer than this has arrived, and one that is farther splits later.
@@ -74,17 +74,11 @@ impl Splits {
         self.runners.clear();
         self.runners.extend(pack.filter_map(|body| {
             let actor = Actor::new(scene, body)?;
-            let Tactic::Pincer(tactic) = actor.brain.tactic else { return None };
+            let detour = actor.brain.tactic.pincer_detour()?;
             let mind = minds.get(body).filter(|_| actor.brain.route != Route::Direct)?;
             let walk = mind.router.remaining().max(actor.body.at.distance(target.at));
             let part = if mind.router.is_lost() { Part::None } else { mind.assignment.part };
-            Some(Runner {
-                body,
-                walk,
-                ticks: walk / actor.body.step.max(1),
-                part,
-                detour: tactic.detour,
-            })
+            Some(Runner { body, walk, ticks: walk / actor.body.step.max(1), part, detour })
         }));
         self.runners.sort_unstable_by_key(|runner| (runner.walk, runner.body));
 

@@ -3,26 +3,21 @@
 use pincer_protocol::State;
 
 use super::approach::{close_in, interception};
-use super::{Behaviour, Hunt, TacticOptions};
+use super::{Behaviour, Hunt, Params, TacticOptions};
 use crate::monster::intent::{Goal, Intent};
 
-/// At its target.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Chase {
-    lead: bool,
-}
+#[derive(Default)]
+pub(super) struct Chase;
 
 impl Behaviour for Chase {
-    type Memory = ();
-
-    fn read(options: &mut dyn TacticOptions) -> Self {
+    fn read(options: &mut dyn TacticOptions) -> Params {
         let about = "Whether it heads for where a moving target will be.";
-        Self { lead: options.flag("lead", about, false) }
+        [options.flag("lead", about, false).into(), 0, 0, 0]
     }
 
-    fn intent(self, (): &mut (), hunt: &mut Hunt) -> Intent {
+    fn intent(&mut self, [lead, ..]: Params, hunt: &mut Hunt) -> Intent {
         let Hunt { actor, target, .. } = *hunt;
-        if self.lead
+        if lead != 0
             && !actor.can_strike(actor.closest_attack(), target)
             && let Some(point) = interception(actor, target)
             && actor.can_walk(actor.origin(), point)

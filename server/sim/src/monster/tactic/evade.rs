@@ -3,7 +3,7 @@
 use pincer_nav::Layer;
 use pincer_protocol::{State, TILE, Tile, Vec2};
 
-use super::{Behaviour, Hunt, TacticOptions};
+use super::{Behaviour, Hunt, Params};
 use crate::monster::Actor;
 use crate::monster::intent::{Goal, Intent};
 use crate::monster::navigator::own_node;
@@ -20,36 +20,26 @@ const OPEN_GROUND: [i32; 4] = [0, 6 * TILE, 8 * TILE, 9 * TILE];
 /// What it is worth to carry on as it is.
 const STEADINESS: i32 = 2 * TILE;
 
-/// Away from all enemies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Evade;
-
 #[derive(Default)]
-pub(super) struct Memory {
+pub(super) struct Evade {
     refuge: Option<Vec2>,
     rethink: u32,
 }
 
 impl Behaviour for Evade {
-    type Memory = Memory;
-
-    fn read(_: &mut dyn TacticOptions) -> Self {
-        Self
-    }
-
-    fn intent(self, memory: &mut Memory, hunt: &mut Hunt) -> Intent {
+    fn intent(&mut self, _: Params, hunt: &mut Hunt) -> Intent {
         let actor = hunt.actor;
         let run_to = |refuge| Intent::go(State::Flee, Goal::point(refuge)).without_attacking();
         if actor.brain.route == Route::Direct {
-            return run_to(*memory.refuge.insert(straight_away(actor, &threats(hunt))));
+            return run_to(*self.refuge.insert(straight_away(actor, &threats(hunt))));
         }
-        if actor.scene.tick >= memory.rethink
+        if actor.scene.tick >= self.rethink
             && let Some(refuge) = find_refuge(&threats(hunt), hunt)
         {
-            memory.refuge = Some(refuge);
-            memory.rethink = actor.scene.next_beat(actor.body, RETHINK_MS);
+            self.refuge = Some(refuge);
+            self.rethink = actor.scene.next_beat(actor.body, RETHINK_MS);
         }
-        match memory.refuge {
+        match self.refuge {
             Some(refuge) if !actor.has_reached(refuge) => run_to(refuge),
             _ => Intent::stand(State::Flee).without_attacking(),
         }

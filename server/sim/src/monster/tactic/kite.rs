@@ -4,7 +4,7 @@ use pincer_nav::ray_end;
 use pincer_protocol::{Angle, State, TILE, Vec2};
 
 use super::approach::close_in;
-use super::{Behaviour, Hunt, TacticOptions};
+use super::{Behaviour, Hunt, Params, TacticOptions};
 use crate::body::Body;
 use crate::monster::Actor;
 use crate::monster::intent::{Goal, Intent};
@@ -16,60 +16,55 @@ const PAST_TARGET: i32 = 65_536 * 5 / 12;
 const NEARBY: i32 = 4 * TILE;
 const RETHINK_MS: u32 = 400;
 
-/// At a distance, with a clear shot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Kite {
-    /// It backs off from a target nearer than this, centre to centre.
-    near: i32,
-    /// It closes on a target farther than this.
-    far: i32,
-}
-
 #[derive(Default)]
-pub(super) struct Memory {
+pub(super) struct Kite {
     /// Where it is walking to, in order to shoot from there.
     spot: Option<Vec2>,
     rethink: u32,
 }
 
-impl Behaviour for Kite {
-    type Memory = Memory;
+/// The distances from its target, centre to centre, that it keeps between.
+#[derive(Clone, Copy)]
+struct Band {
+    near: i32,
+    far: i32,
+}
 
-    fn read(options: &mut dyn TacticOptions) -> Self {
+impl Behaviour for Kite {
+    fn read(options: &mut dyn TacticOptions) -> Params {
         let about = "The nearest and farthest that it wants to be.";
         let [near, far] = options.distances("distance", about, [4.0, 7.0]);
-        Self { near, far }
+        [near, far, 0, 0]
     }
 
-    fn intent(self, memory: &mut Memory, hunt: &mut Hunt) -> Intent {
+    fn intent(&mut self, [near, far, ..]: Params, hunt: &mut Hunt) -> Intent {
         let Hunt { actor, target, .. } = *hunt;
         let reach = actor.reach(actor.farthest_attack(), target, actor.body.at - target.at);
-        if reach > self.near {
-            let within_reach = Self { far: self.far.min(reach), ..self };
-            return within_reach.keep_distance(memory, actor, target);
+        if reach > near {
+            return Band { near, far: far.min(reach) }.keep_distance(self, actor, target);
         }
         // With a short weapon it darts in to strike, and backs off while that cools.
         let is_ready = |weapon| actor.body.is_ready(weapon, actor.scene.tick);
         if actor.body.profile.closest_attack.is_some_and(is_ready) {
-            memory.spot = None;
+            self.spot = None;
             return close_in(hunt);
         }
-        self.keep_distance(memory, actor, target)
+        Band { near, far }.keep_distance(self, actor, target)
     }
 }
 
-impl Kite {
-    fn keep_distance(self, memory: &mut Memory, actor: &Actor, target: &Body) -> Intent {
+impl Band {
+    fn keep_distance(self, kite: &mut Kite, actor: &Actor, target: &Body) -> Intent {
         let distance = actor.body.at.distance(target.at);
         let is_nearby = distance <= self.far + NEARBY;
         let has_shot = is_nearby && actor.has_clear_shot(actor.body.at, target);
         let need_only_approach = !is_nearby || (has_shot && distance > self.far);
         if need_only_approach {
-            memory.spot = None;
+            kite.spot = None;
         } else {
-            self.review_spot(memory, actor, target, has_shot);
+            self.review_spot(kite, actor, target, has_shot);
         }
-        match memory.spot {
+        match kite.spot {
             Some(spot) => {
                 let backs_off = distance < spot.distance(target.at);
                 Intent::go(if backs_off { State::Flee } else { State::Flank }, Goal::point(spot))
@@ -80,20 +75,19 @@ impl Kite {
     }
 
     /// Chooses again where to shoot from, now and then and when its walk there is over.
-    fn review_spot(self, memory: &mut Memory, actor: &Actor, target: &Body, has_shot: bool) {
+    fn review_spot(self, kite: &mut Kite, actor: &Actor, target: &Body, has_shot: bool) {
         let distance = actor.body.at.distance(target.at);
         // Others may have had the same idea.
         let makes_do = actor.body.footwork.is_hindered() && distance >= self.near && has_shot;
-        let has_stopped =
-            memory.spot.take_if(|spot| makes_do || actor.has_reached(*spot)).is_some();
-        if !has_stopped && actor.scene.tick < memory.rethink {
+        let has_stopped = kite.spot.take_if(|spot| makes_do || actor.has_reached(*spot)).is_some();
+        if !has_stopped && actor.scene.tick < kite.rethink {
             return;
         }
-        memory.rethink = actor.scene.after(RETHINK_MS);
+        kite.rethink = actor.scene.after(RETHINK_MS);
         // It starts back a little early, because it stands still for each shot.
         let is_well_placed = distance >= self.near + (self.far - self.near) / 6 && has_shot;
-        if !is_well_placed || memory.spot.is_some() {
-            memory.spot = self.best_spot(memory.spot, actor, target);
+        if !is_well_placed || kite.spot.is_some() {
+            kite.spot = self.best_spot(kite.spot, actor, target);
         }
     }
 

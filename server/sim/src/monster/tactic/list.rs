@@ -1,53 +1,46 @@
-//! Turns the list of tactics into the enums that choose among them.
+//! Turns the list of tactics into the code that chooses among them.
 
 /// Each row is `module::Type`, of a type that is a [`Behaviour`](super::Behaviour). The module's
 /// name is the tactic's in a game file.
 macro_rules! tactics {
     ($($module:ident::$tactic:ident,)*) => {
-        /// Where a monster wants to be: a tactic with its options.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub enum Tactic {
-            $(
-                #[doc = concat!("The tactic `", stringify!($module), "`.")]
-                $tactic($module::$tactic),
-            )*
+        /// The values of [`Tactic::id`].
+        enum Id {
+            $($tactic,)*
         }
 
-        /// A tactic beside its memory.
-        enum UnderWay {
-            $($tactic($module::$tactic, <$module::$tactic as Behaviour>::Memory),)*
+        enum Running {
+            $($tactic($module::$tactic),)*
         }
 
         impl Tactic {
             /// Each tactic's name, and what reads its options.
-            pub const ALL: &[(&str, fn(&mut dyn TacticOptions) -> Self)] = &[
-                $((stringify!($module), |options| Self::$tactic(Behaviour::read(options))),)*
-            ];
+            pub const ALL: &[(&str, fn(&mut dyn TacticOptions) -> Self)] = &[$((
+                stringify!($module),
+                |options| Self { id: Id::$tactic as u8, params: $module::$tactic::read(options) },
+            ),)*];
 
             pub(super) fn takes_a_place(self) -> bool {
-                match self {
-                    $(Self::$tactic(_) => $module::$tactic::TAKES_A_PLACE,)*
-                }
+                [$($module::$tactic::TAKES_A_PLACE,)*][usize::from(self.id)]
             }
         }
 
-        impl Tactician {
-            pub(super) fn new(tactic: Tactic) -> Self {
-                Self(match tactic {
-                    $(Tactic::$tactic(tactic) => UnderWay::$tactic(tactic, Default::default()),)*
-                })
+        impl TacticState {
+            pub(super) fn new(Tactic { id, params }: Tactic) -> Self {
+                const START: &[fn() -> Running] = &[$(|| Running::$tactic(Default::default()),)*];
+                Self { running: START[usize::from(id)](), params }
             }
 
             pub(super) fn intent(&mut self, hunt: &mut Hunt) -> Intent {
-                match &mut self.0 {
-                    $(UnderWay::$tactic(tactic, memory) => tactic.intent(memory, hunt),)*
+                match &mut self.running {
+                    $(Running::$tactic(tactic) => tactic.intent(self.params, hunt),)*
                 }
             }
 
             /// Call while the monster is staggered.
             pub(super) fn interrupt(&mut self, tick: u32) {
-                match &mut self.0 {
-                    $(UnderWay::$tactic(tactic, memory) => tactic.interrupt(memory, tick),)*
+                match &mut self.running {
+                    $(Running::$tactic(tactic) => tactic.interrupt(tick),)*
                 }
             }
         }

@@ -8,20 +8,19 @@ mod circling;
 mod evade;
 mod kite;
 mod list;
-mod options;
 mod pincer;
 mod sidestep;
 mod surround;
 
 pub(super) use self::approach::workable_bearing;
 pub(super) use self::circling::Circling;
-pub use self::options::TacticOptions;
 use super::errand::Errand;
 use super::intent::Intent;
 use super::pack::Assignment;
 use super::{Actor, Navigator};
 use crate::body::Body;
 use crate::dice::Dice;
+use crate::rules::{Params, Permille, Tactic, TacticOptions};
 
 list::tactics! {
     chase::Chase,
@@ -32,21 +31,20 @@ list::tactics! {
     evade::Evade,
 }
 
-/// What makes a struct of options a tactic.
-trait Behaviour: Copy {
-    /// What it remembers between ticks. Each new target starts it afresh.
-    type Memory: Default;
-
+/// A tactic. Its fields are what it remembers between ticks, which each new target starts afresh.
+trait Behaviour: Default {
     /// Whether its pack gives it a place on a ring round the target.
     const TAKES_A_PLACE: bool = false;
 
-    fn read(options: &mut dyn TacticOptions) -> Self;
+    fn read(_options: &mut dyn TacticOptions) -> Params {
+        Params::default()
+    }
 
     /// Called in each tick in which the monster has a target and can act.
-    fn intent(self, memory: &mut Self::Memory, hunt: &mut Hunt) -> Intent;
+    fn intent(&mut self, params: Params, hunt: &mut Hunt) -> Intent;
 
     /// Called in each tick in which it is staggered.
-    fn interrupt(self, _memory: &mut Self::Memory, _tick: u32) {}
+    fn interrupt(&mut self, _tick: u32) {}
 }
 
 /// All that a tactic has to go on.
@@ -64,9 +62,17 @@ pub(super) struct Hunt<'a> {
 }
 
 /// A tactic, with what it remembers of the present hunt.
-pub(super) struct Tactician(UnderWay);
+pub(super) struct TacticState {
+    running: Running,
+    params: Params,
+}
 
 impl Tactic {
     /// What any monster turns to when it is hurt enough to run.
-    pub const EVADE: Self = Self::Evade(evade::Evade);
+    pub const EVADE: Self = Self { id: Id::Evade as u8, params: [0; _] };
+
+    /// The `detour` of the tactic `pincer`, and `None` for any other.
+    pub(super) fn pincer_detour(self) -> Option<Permille> {
+        (self.id == Id::Pincer as u8).then_some(self.params[0] as Permille)
+    }
 }

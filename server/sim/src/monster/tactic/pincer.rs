@@ -4,29 +4,24 @@ use pincer_nav::ray_end;
 use pincer_protocol::{State, TILE};
 
 use super::surround::take_place;
-use super::{Behaviour, Hunt, TacticOptions};
+use super::{Behaviour, Hunt, Params, TacticOptions};
 use crate::monster::intent::{Goal, Intent};
 use crate::monster::pack::Part;
-use crate::rules::Permille;
 
 const MAX_DETOUR: f64 = 10.0;
 
-/// On a ring round its target, with part of the pack coming by a second way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Pincer {
-    pub(in crate::monster) detour: Permille,
-}
+#[derive(Default)]
+pub(super) struct Pincer;
 
 impl Behaviour for Pincer {
-    type Memory = ();
     const TAKES_A_PLACE: bool = true;
 
-    fn read(options: &mut dyn TacticOptions) -> Self {
+    fn read(options: &mut dyn TacticOptions) -> Params {
         let about = "The longest second way, as a multiple of the first.";
-        Self { detour: options.ratio("detour", about, 1.0..=MAX_DETOUR, 2.0) }
+        [options.ratio("detour", about, 1.0..=MAX_DETOUR, 2.0) as i32, 0, 0, 0]
     }
 
-    fn intent(self, (): &mut (), hunt: &mut Hunt) -> Intent {
+    fn intent(&mut self, _: Params, hunt: &mut Hunt) -> Intent {
         let at_target = Goal::body(hunt.target, 0);
         match hunt.assignment.part {
             Part::Flank { avoid } => {

@@ -3,20 +3,13 @@
 use pincer_protocol::{State, TILE, Vec2};
 
 use super::approach::close_in;
-use super::{Behaviour, Hunt, TacticOptions};
+use super::{Behaviour, Hunt, Params, TacticOptions};
 use crate::monster::intent::{Goal, Intent};
-use crate::rules::{Gait, Permille};
-
-/// At its target, and after an attack perhaps at its side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Sidestep {
-    chance: Permille,
-    give_up: u32,
-}
+use crate::rules::Gait;
 
 #[derive(Default)]
-pub(super) struct Memory {
-    /// Attacks begun up to this tick have had their throw of the dice.
+pub(super) struct Sidestep {
+    /// Attacks begun up to this tick have had their roll.
     settled: Option<u32>,
     under_way: Option<Manoeuvre>,
 }
@@ -31,34 +24,32 @@ struct Manoeuvre {
 }
 
 impl Behaviour for Sidestep {
-    type Memory = Memory;
-
-    fn read(options: &mut dyn TacticOptions) -> Self {
-        Self {
-            chance: options.ratio("chance", "How often it moves after an attack.", 0.0..=1.0, 0.5),
-            give_up: options.time("give_up", "Seconds that it tries to line up.", 0.8),
-        }
+    fn read(options: &mut dyn TacticOptions) -> Params {
+        let chance = options.ratio("chance", "How often it moves after an attack.", 0.0..=1.0, 0.5);
+        let give_up = options.time("give_up", "Seconds that it tries to line up.", 0.8);
+        [chance as i32, give_up as i32, 0, 0]
     }
 
-    fn interrupt(self, memory: &mut Memory, tick: u32) {
-        *memory = Memory { settled: Some(tick), under_way: None };
+    fn interrupt(&mut self, tick: u32) {
+        *self = Self { settled: Some(tick), under_way: None };
     }
 
-    fn intent(self, memory: &mut Memory, hunt: &mut Hunt) -> Intent {
+    fn intent(&mut self, params: Params, hunt: &mut Hunt) -> Intent {
+        let [chance, give_up, ..] = params.map(i32::cast_unsigned);
         let Hunt { actor, target, .. } = *hunt;
         let tick = actor.scene.tick;
-        if hunt.last_attack > *memory.settled.get_or_insert(hunt.last_attack) {
-            memory.settled = Some(hunt.last_attack);
-            memory.under_way = hunt.dice.chance(self.chance).then(|| choose_side(hunt)).flatten();
+        if hunt.last_attack > *self.settled.get_or_insert(hunt.last_attack) {
+            self.settled = Some(hunt.last_attack);
+            self.under_way = hunt.dice.chance(chance).then(|| choose_side(hunt)).flatten();
         }
-        let Some(sidestep) = &mut memory.under_way else { return close_in(hunt) };
+        let Some(sidestep) = &mut self.under_way else { return close_in(hunt) };
         if sidestep.out.take_if(|out| actor.has_reached(*out)).is_some() {
-            sidestep.deadline = tick + self.give_up;
+            sidestep.deadline = tick + give_up;
         }
         let next = sidestep.out.unwrap_or(target.at + sidestep.side);
         let is_lined_up = sidestep.out.is_none() && actor.has_reached(next);
         if is_lined_up || tick >= sidestep.deadline || !actor.can_walk(actor.origin(), next) {
-            memory.under_way = None;
+            self.under_way = None;
             return close_in(hunt);
         }
         Intent::go(State::Flank, Goal::plain(next)).without_attacking()

@@ -3,26 +3,20 @@
 use pincer_protocol::{State, TILE, Vec2};
 
 use super::approach::close_in;
-use super::{Behaviour, Hunt, TacticOptions};
+use super::{Behaviour, Hunt, Params};
 use crate::monster::intent::{Goal, Intent};
 use crate::monster::pack::Ring;
 
 /// It stops this near to its place, or sooner if it is hindered, and sets off only from farther.
 const NEAR_ENOUGH: i32 = TILE / 12;
 
-/// On a ring round its target.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Surround;
+#[derive(Default)]
+pub(super) struct Surround;
 
 impl Behaviour for Surround {
-    type Memory = ();
     const TAKES_A_PLACE: bool = true;
 
-    fn read(_: &mut dyn TacticOptions) -> Self {
-        Self
-    }
-
-    fn intent(self, (): &mut (), hunt: &mut Hunt) -> Intent {
+    fn intent(&mut self, _: Params, hunt: &mut Hunt) -> Intent {
         take_place(hunt)
     }
 }

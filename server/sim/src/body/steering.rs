@@ -32,25 +32,25 @@ pub(crate) struct Stride {
 
 /// A short departure from the gait's wish.
 #[derive(Clone, Copy)]
-pub(super) struct Swerve {
-    pub(super) wish: Vec2,
-    pub(super) until: u32,
+pub(crate) struct Swerve {
+    pub(crate) wish: Vec2,
+    pub(crate) until: u32,
     /// When it gives way to another, the rank that it borrows from that one.
-    pub(super) rank: Option<i32>,
-    pub(super) side: i8,
+    pub(crate) rank: Option<i32>,
+    pub(crate) side: i8,
 }
 
 /// What the crowd makes of a stride.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Outcome {
+pub(crate) struct Outcome {
     /// The move that other bodies leave room for.
-    pub(super) offset: Vec2,
-    pub(super) is_pushed: bool,
-    pub(super) swerve: Option<Swerve>,
+    pub(crate) offset: Vec2,
+    pub(crate) is_pushed: bool,
+    pub(crate) swerve: Option<Swerve>,
     /// Whether it is up against a body that is going nowhere.
-    pub(super) is_held_up: bool,
+    pub(crate) is_held_up: bool,
     /// Whether that body is busy with another target, and so will not get out of the way by itself.
-    pub(super) is_hemmed_in: bool,
+    pub(crate) is_hemmed_in: bool,
 }
 
 #[derive(Default)]
@@ -65,9 +65,9 @@ pub(crate) struct Footwork {
     last_moved: u32,
     last_turned: u32,
     about_turns: u8,
-    pub(super) swerve: Option<Swerve>,
+    pub(crate) swerve: Option<Swerve>,
     /// The side on which it is working round an obstacle, or zero.
-    pub(super) side: i8,
+    pub(crate) side: i8,
     /// Rises while it is held up, and falls while it is not.
     frustration: u32,
     is_queueing: bool,
@@ -97,22 +97,22 @@ impl Footwork {
         }
     }
 
-    pub(super) fn gives_way_until(&self) -> Option<u32> {
+    pub(crate) fn gives_way_until(&self) -> Option<u32> {
         self.swerve.filter(|swerve| swerve.rank.is_some()).map(|swerve| swerve.until)
     }
 
-    pub(super) fn wish(&self) -> Vec2 {
+    pub(crate) fn wish(&self) -> Vec2 {
         self.swerve.map_or(self.stride.wish, |swerve| swerve.wish)
     }
 
-    pub(super) fn rank(&self) -> i32 {
+    pub(crate) fn rank(&self) -> i32 {
         let own = if self.barging > 0 { self.stride.rank + i32::MIN } else { self.stride.rank };
         self.swerve.and_then(|swerve| swerve.rank).map_or(own, |borrowed| borrowed.min(own))
     }
 
     /// A body has weight: it stops before it goes back the way it came. One that has turned about
     /// again and again stops for longer, unless it is making way for another.
-    pub(super) fn braked(&self, outcome: &Outcome, tick: u32) -> Vec2 {
+    pub(crate) fn braked(&self, outcome: &Outcome, tick: u32) -> Vec2 {
         let Outcome { offset, is_pushed, .. } = *outcome;
         let pause =
             if is_pushed || self.gives_way_until().is_some() { 1 } else { self.hesitation() };
@@ -128,19 +128,19 @@ impl Footwork {
     }
 
     /// Whether it has been held up for so long that it only takes the room that it is left.
-    pub(super) fn is_queueing(&self) -> bool {
+    pub(crate) fn is_queueing(&self) -> bool {
         self.is_queueing
     }
 
     /// It tries to get round an obstacle at once, and then less and less often.
-    pub(super) fn may_swerve(&self, tick: u32) -> bool {
+    pub(crate) fn may_swerve(&self, tick: u32) -> bool {
         // On one axis, it has tried the other first.
         let patience = if self.stride.footing == Footing::OneAxis { 3 } else { 0 };
         self.swerve.is_none() && self.stalled > patience && tick >= self.next_try
     }
 
     /// `second` is the ticks in one.
-    pub(super) fn record(&mut self, moved: Vec2, outcome: &Outcome, tick: u32, second: u32) {
+    pub(crate) fn record(&mut self, moved: Vec2, outcome: &Outcome, tick: u32, second: u32) {
         let wish = self.stride.wish;
         let is_stalled = wish != Vec2::ZERO && moved.dot(wish) * 4 < wish.dot(wish);
         self.stalled = if is_stalled { self.stalled.saturating_add(1) } else { 0 };

@@ -1,9 +1,12 @@
 //! A game's rules, already validated. Distances are units, times are ticks, and a speed is a
 //! `step`: units a tick.
 
+mod tactic;
+
 use pincer_protocol::movement::HeroGait;
 
-pub use crate::monster::{Tactic, TacticOptions};
+pub(crate) use self::tactic::Params;
+pub use self::tactic::{Tactic, TacticOptions};
 
 /// An index into [`Rules::kinds`].
 pub type KindId = u16;

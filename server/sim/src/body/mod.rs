@@ -1,17 +1,20 @@
 //! The part of a hero or a monster that others can see and touch.
 
+mod effects;
+pub(crate) mod steering;
+
 use std::sync::Arc;
 
 use pincer_protocol::limits::MAX_ABILITIES_PER_KIND;
 pub(crate) use pincer_protocol::movement::Rush;
 use pincer_protocol::{EntityId, State, TILE, Vec2};
 
-use crate::combat::{Affliction, set_speed};
-use crate::crowd::Footwork;
+pub(crate) use self::effects::Affliction;
+use self::steering::Footwork;
 use crate::profile::Profile;
 use crate::rules::{AbilityId, Kind, KindId, Rules, TeamId};
 
-/// A body's place in [`Bodies`](crate::bodies::Bodies). Slots are used again; ids are not.
+/// A body's place in `Bodies`. Slots are used again; ids are not.
 pub(crate) type Slot = u32;
 
 /// Refers to a body, and to nothing once that body has gone.
@@ -190,6 +193,6 @@ impl Body {
         }
         let Kind { team, radius, health, .. } = *self.stats();
         (self.side.team, self.radius, self.health) = (team, radius, self.health.min(health));
-        set_speed(self);
+        self.update_speed();
     }
 }

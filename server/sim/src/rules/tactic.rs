@@ -1,8 +1,19 @@
-//! How a tactic asks for its options.
+//! A tactic as data. What each one does, and which options it has, is in `monster/tactic/`.
 
 use std::ops::RangeInclusive;
 
-use crate::rules::Permille;
+use super::Permille;
+
+/// Where a monster wants to be: a tactic with its options.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Tactic {
+    /// An index into [`Tactic::ALL`].
+    pub(crate) id: u8,
+    pub(crate) params: Params,
+}
+
+/// The values of a tactic's options, in the order in which it asks for them, and then zeros.
+pub(crate) type Params = [i32; 4];
 
 /// A tactic's table, in a game file or from a script.
 ///
