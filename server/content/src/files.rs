@@ -1,21 +1,14 @@
-//! Where a game's files come from, and the copy that is kept of each one that is read.
+//! The copy that is kept of a game's files, and finding a file by a path that a user wrote.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
-use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::map::Budget;
-use crate::problem::Problem;
-use crate::scripts::Scripts;
-use crate::source::{self, Source};
-
-/// The text of all of one game's files together, in MiB.
-const MAX_TOTAL_MIB: usize = 128;
-/// Maps, tilesets, templates and level files of one game.
-const MAX_FILES: usize = 10_000;
+/// The file that a game folder holds.
+pub(crate) const GAME_FILE: &str = "game.toml";
+/// The part of a game folder that is served to browsers.
+pub(crate) const PUBLIC_FOLDER: &str = "public";
 
 /// Texts by their paths from the game's folder, with `/` between the parts.
 pub(crate) type Texts = BTreeMap<String, String>;
@@ -32,6 +25,16 @@ pub struct Files {
     pub(crate) paths: Vec<PathBuf>,
     #[serde(skip)]
     pub(crate) folder: Option<PathBuf>,
+}
+
+/// The source of a game's rules.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Scripts {
+    /// The path of the one that is run.
+    pub main: String,
+    /// That one and every module, by their paths from the game's folder, with `/` between the parts.
+    /// They have no byte order mark, and their lines end in `\n`.
+    pub sources: BTreeMap<String, String>,
 }
 
 impl Files {
@@ -60,81 +63,6 @@ impl PartialEq for Files {
 impl std::fmt::Debug for Files {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         out.debug_list().entries(self.texts.keys()).finish()
-    }
-}
-
-/// Hands out a game's files, and keeps a copy of each.
-pub(crate) struct Loader {
-    /// What paths are shown under, and on the disk found under.
-    pub(crate) folder: PathBuf,
-    /// Files in memory, which come before any on the disk.
-    pub(crate) stock: Texts,
-    pub(crate) uses_disk: bool,
-    pub(crate) taken: RefCell<Files>,
-    /// For all the maps together, since one small file can be every map of a game.
-    pub(crate) budget: Budget,
-}
-
-impl Loader {
-    pub(crate) fn on_disk(folder: &Path) -> Self {
-        Self { uses_disk: true, ..Self::in_memory(folder, Texts::new()) }
-    }
-
-    pub(crate) fn in_memory(folder: &Path, stock: Texts) -> Self {
-        let (taken, budget) = (RefCell::default(), Budget::new());
-        Self { folder: folder.into(), stock, uses_disk: false, taken, budget }
-    }
-
-    /// The game file or the bare map, which others are found from.
-    pub(crate) fn first(self, path: impl AsRef<Path>, max_mib: u64) -> Result<Source, Problem> {
-        let (place, path) = (self.folder.join(&path), path.as_ref().to_string_lossy().into_owned());
-        self.taken.borrow_mut().first.clone_from(&path);
-        Rc::new(self).take(path, &place, max_mib)
-    }
-
-    /// The file that `user` names with `written`; or, if there is none, where it was looked for.
-    pub(crate) fn find(
-        self: &Rc<Self>,
-        user: &Source,
-        written: &str,
-        max_mib: u64,
-    ) -> Result<Result<Source, Problem>, PathBuf> {
-        let written = written.replace('\\', "/");
-        let beside = |path| Path::parent(Path::new(path)).unwrap_or(Path::new(""));
-        let (path, folder) = (tidy(&beside(&user.path).join(&written)), beside(&user.name));
-        let found = match stocked(&self.stock, &path) {
-            Some(_) => Some(folder.join(&written)),
-            None if self.uses_disk => find_file(folder, Path::new(&written)),
-            None => None,
-        };
-        Ok(self.take(path, &found.ok_or_else(|| folder.join(&written))?, max_mib))
-    }
-
-    fn take(self: &Rc<Self>, path: String, place: &Path, max_mib: u64) -> Result<Source, Problem> {
-        let name = place.display().to_string();
-        let mut taken = self.taken.borrow_mut();
-        // Several maps may be levels of one file, and must all see the same version of it.
-        if !taken.texts.contains_key(&path) {
-            let text = match stocked(&self.stock, &path) {
-                Some((_, text)) => {
-                    source::check_length(&name, text.len(), max_mib)?;
-                    source::normalised(text)
-                }
-                None if self.uses_disk => {
-                    taken.paths.push(place.into());
-                    source::read_text(place, max_mib)?
-                }
-                None => return Err(Problem::in_file(&name, "no such file")),
-            };
-            let bytes: usize = taken.texts.values().chain([&text]).map(String::len).sum();
-            if taken.texts.len() == MAX_FILES || bytes >> 20 >= MAX_TOTAL_MIB {
-                let message =
-                    format!("one game may have {MAX_FILES} files, of {MAX_TOTAL_MIB} MiB in all");
-                return Err(Problem::in_file(&name, message));
-            }
-            taken.texts.insert(path.clone(), text);
-        }
-        Ok(Source { name, text: taken.texts[&path].clone(), path, loader: self.clone() })
     }
 }
 

@@ -4,13 +4,10 @@ use std::collections::{BTreeMap, VecDeque};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
-use crate::PUBLIC_FOLDER;
-use crate::files::{Loader, find_file, stocked, tidy};
+use crate::files::{GAME_FILE, PUBLIC_FOLDER, Scripts, find_file, stocked, tidy};
 use crate::problem::{Problem, quoted};
 use crate::reader::Field;
-use crate::source::{check_length, normalised, read_text};
+use crate::source::{Loader, check_length, normalised, read_text};
 
 const MAX_SCRIPTS: usize = 1000;
 const MAX_SCRIPT_MIB: u64 = 4;
@@ -20,27 +17,15 @@ const MAX_ENTRIES: usize = 50_000;
 /// What is taken to be meant as the script of a game that names none.
 const USUAL_MAIN: &str = "main.luau";
 
-/// The source of a game's rules.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Scripts {
-    /// The path of the one that is run.
-    pub main: String,
-    /// That one and every module, by their paths from the game's folder, with `/` between the parts.
-    /// They have no byte order mark, and their lines end in `\n`.
-    pub sources: BTreeMap<String, String>,
-}
-
-impl Scripts {
-    /// Holds those of a recording to the rules that those on a disk are read by.
-    pub(crate) fn check(&self) -> Result<(), Problem> {
-        if !self.sources.contains_key(&self.main) {
-            return Err(Problem::in_file(&self.main, "no such script"));
-        }
-        for (path, text) in &self.sources {
-            check_length(path, text.len(), MAX_SCRIPT_MIB)?;
-        }
-        check_total(&self.sources).map_err(|cause| Problem::in_file(&self.main, cause))
+/// Holds those of a recording to the rules that those on a disk are read by.
+pub(crate) fn check(scripts: &Scripts) -> Result<(), Problem> {
+    if !scripts.sources.contains_key(&scripts.main) {
+        return Err(Problem::in_file(&scripts.main, "no such script"));
     }
+    for (path, text) in &scripts.sources {
+        check_length(path, text.len(), MAX_SCRIPT_MIB)?;
+    }
+    check_total(&scripts.sources).map_err(|cause| Problem::in_file(&scripts.main, cause))
 }
 
 fn check_total(sources: &BTreeMap<String, String>) -> Result<(), String> {
@@ -56,7 +41,7 @@ fn check_total(sources: &BTreeMap<String, String>) -> Result<(), String> {
 /// The script that `field` names, and the modules beside it.
 pub(crate) fn read(field: Field<'_>, loader: &Loader) -> Option<Scripts> {
     let Some(written) = field.text() else {
-        let is_folder = loader.uses_disk && loader.taken.borrow().first == crate::GAME_FILE;
+        let is_folder = loader.uses_disk && loader.taken.borrow().first == GAME_FILE;
         if !field.is_present() && is_folder && loader.folder.join(USUAL_MAIN).is_file() {
             field.warn(format!("{USUAL_MAIN} is not run: add `script = \"{USUAL_MAIN}\"`"));
         }

@@ -1,18 +1,23 @@
-//! Text files, as any editor saves them.
+//! Reads a game's text files, as any editor saves them, and keeps a copy of each.
 
+use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use crate::Scripts;
-use crate::files::{Files, Loader, Texts};
+use crate::budget::Budget;
+use crate::files::{Files, Scripts, Texts, find_file, stocked, tidy};
 use crate::problem::{Error, Fault, Problem};
 
 /// The largest game file, in MiB.
 pub(crate) const MAX_GAME_MIB: u64 = 8;
 /// The largest map or list of trips, in MiB.
 pub(crate) const MAX_MAP_MIB: u64 = 64;
+/// The text of all of one game's files together, in MiB.
+const MAX_TOTAL_MIB: usize = 128;
+/// Maps, tilesets, templates and level files of one game.
+const MAX_FILES: usize = 10_000;
 
 /// A file's name and text. The text has no byte order mark, and its lines end in `\n`.
 pub(crate) struct Source {
@@ -43,7 +48,15 @@ impl Source {
         written: &str,
         max_mib: u64,
     ) -> Result<Result<Self, Problem>, PathBuf> {
-        self.loader.find(self, written, max_mib)
+        let written = written.replace('\\', "/");
+        let beside = |path| Path::parent(Path::new(path)).unwrap_or(Path::new(""));
+        let (path, folder) = (tidy(&beside(&self.path).join(&written)), beside(&self.name));
+        let found = match stocked(&self.loader.stock, &path) {
+            Some(_) => Some(folder.join(&written)),
+            None if self.loader.uses_disk => find_file(folder, Path::new(&written)),
+            None => None,
+        };
+        Ok(self.loader.take(path, &found.ok_or_else(|| folder.join(&written))?, max_mib))
     }
 
     /// All that has been read along with this file, as the files of a game.
@@ -64,6 +77,63 @@ impl Source {
     pub(crate) fn error(&self, faults: Vec<Fault>) -> Error {
         let problem = |fault: Fault| self.problem(fault.line, fault.message);
         Error { problems: faults.into_iter().map(problem).collect() }
+    }
+}
+
+/// Hands out a game's files, and keeps a copy of each.
+pub(crate) struct Loader {
+    /// What paths are shown under, and on the disk found under.
+    pub(crate) folder: PathBuf,
+    /// Files in memory, which come before any on the disk.
+    pub(crate) stock: Texts,
+    pub(crate) uses_disk: bool,
+    pub(crate) taken: RefCell<Files>,
+    /// For all the maps together, since one small file can be every map of a game.
+    pub(crate) budget: Budget,
+}
+
+impl Loader {
+    pub(crate) fn on_disk(folder: &Path) -> Self {
+        Self { uses_disk: true, ..Self::in_memory(folder, Texts::new()) }
+    }
+
+    pub(crate) fn in_memory(folder: &Path, stock: Texts) -> Self {
+        let (taken, budget) = (RefCell::default(), Budget::new());
+        Self { folder: folder.into(), stock, uses_disk: false, taken, budget }
+    }
+
+    /// The game file or the bare map, which others are found from.
+    pub(crate) fn first(self, path: impl AsRef<Path>, max_mib: u64) -> Result<Source, Problem> {
+        let (place, path) = (self.folder.join(&path), path.as_ref().to_string_lossy().into_owned());
+        self.taken.borrow_mut().first.clone_from(&path);
+        Rc::new(self).take(path, &place, max_mib)
+    }
+
+    fn take(self: &Rc<Self>, path: String, place: &Path, max_mib: u64) -> Result<Source, Problem> {
+        let name = place.display().to_string();
+        let mut taken = self.taken.borrow_mut();
+        // Several maps may be levels of one file, and must all see the same version of it.
+        if !taken.texts.contains_key(&path) {
+            let text = match stocked(&self.stock, &path) {
+                Some((_, text)) => {
+                    check_length(&name, text.len(), max_mib)?;
+                    normalised(text)
+                }
+                None if self.uses_disk => {
+                    taken.paths.push(place.into());
+                    read_text(place, max_mib)?
+                }
+                None => return Err(Problem::in_file(&name, "no such file")),
+            };
+            let bytes: usize = taken.texts.values().chain([&text]).map(String::len).sum();
+            if taken.texts.len() == MAX_FILES || bytes >> 20 >= MAX_TOTAL_MIB {
+                let message =
+                    format!("one game may have {MAX_FILES} files, of {MAX_TOTAL_MIB} MiB in all");
+                return Err(Problem::in_file(&name, message));
+            }
+            taken.texts.insert(path.clone(), text);
+        }
+        Ok(Source { name, text: taken.texts[&path].clone(), path, loader: self.clone() })
     }
 }
 

@@ -7,8 +7,6 @@ mod furnish;
 mod portals;
 mod reach;
 
-use std::collections::BTreeSet;
-
 use pincer_protocol::{Grid, Tile, Vec2};
 use pincer_sim::level::{Area, Level, Place};
 use pincer_sim::rules::Rules;
@@ -19,47 +17,9 @@ pub(crate) use self::floor::Floor;
 pub(crate) use self::portals::{Arrival, Dangling, Landmark, Origin, UnlinkedPortal, link};
 pub(crate) use self::reach::Reach;
 use crate::Extra;
-use crate::map::{Map, Marker, Role};
-use crate::problem::{MAX_PROBLEMS, Problem};
+use crate::map::{Map, Marker, Survey};
 
 const OFF_THE_MAP: &str = "ignored an object that is off the map";
-
-/// What was taken from a map.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Survey {
-    /// What marked its walls.
-    pub walls_from: Vec<String>,
-    /// Which level of an LDtk project it is.
-    pub level: Option<String>,
-    /// The editor's column and row of its top left tile.
-    pub origin: [i32; 2],
-    /// The layers that gave entries and spawns.
-    pub spawns_from: BTreeSet<String>,
-    /// Tiles that it marks as walls, but that its own doors cover.
-    pub walls_under_doors: usize,
-    /// All its markers, used or not, each with what it was taken for.
-    pub markers: Vec<(Marker, Option<Role>)>,
-    pub(crate) warnings: Vec<Problem>,
-    file: String,
-    /// The line of each of the level's entries and spawns that came from a marker, by its index.
-    entry_lines: Vec<(usize, usize)>,
-    spawn_lines: Vec<(usize, usize)>,
-}
-
-impl Survey {
-    /// A problem on a line of the map's file.
-    pub(crate) fn problem(&self, line: usize, message: String) -> Problem {
-        Problem { line: Some(line), ..Problem::in_file(&self.file, message) }
-    }
-
-    fn warn(&mut self, line: usize, message: String) {
-        let problem = self.problem(line, message);
-        if self.warnings.len() < MAX_PROBLEMS && !self.warnings.contains(&problem) {
-            self.warnings.push(problem);
-        }
-    }
-}
 
 pub(crate) struct Draft {
     pub(crate) level: Level,

@@ -6,10 +6,10 @@ use pincer_sim::rules::limits::MAX_EFFECTS;
 use pincer_sim::rules::limits::{MAX_BOLT_SPEED, MAX_BOLTS_A_SHOT, MAX_PIERCE};
 use pincer_sim::rules::{Ability, AbilityId, Affects, Effect, EffectKind, Shape};
 
-use super::measures::{Clock, MAX_SPEED, amount, amount_or, distance_or, length, share};
+use super::measures::{MAX_SPEED, amount, amount_or, distance_or, length, share};
 use super::{extra, with_built_in};
-use crate::Extra;
 use crate::reader::{Field, Reader, Table, Tag};
+use crate::{Clock, Extra};
 
 /// The ability that every game has.
 pub(super) const STRIKE: AbilityId = 0;

@@ -6,7 +6,8 @@ use pincer_sim::level::{Door, DoorTrigger, Label, Place, Spawn};
 
 use super::kinds::Kinds;
 use super::maps::{Atlas, bounds};
-use super::measures::{Bounds, Clock, distance};
+use super::measures::{Bounds, distance};
+use crate::Clock;
 use crate::draft::doors;
 use crate::names::same;
 use crate::problem::quoted;

@@ -3,8 +3,9 @@
 use pincer_sim::rules::{ItemRules, Kind, Role};
 
 use super::kinds::radius;
-use super::measures::{Clock, amount_or};
+use super::measures::amount_or;
 use super::teams;
+use crate::Clock;
 use crate::reader::Table;
 
 pub(super) fn read(name: &str, table: &mut Table<'_>, clock: Clock) -> Kind {

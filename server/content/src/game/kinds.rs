@@ -6,12 +6,12 @@ use pincer_sim::rules::{Ability, AbilityId, Kind, KindId, Role, Team, TeamId};
 
 use super::abilities::STRIKE;
 use super::heroes::{self, HeroKeys};
-use super::measures::{Bounds, Clock, MAX_SPEED};
+use super::measures::{Bounds, MAX_SPEED};
 use super::{extra, items, monsters};
-use crate::Extra;
 use crate::names::{position, same};
 use crate::problem::quoted;
 use crate::reader::{Field, Table};
+use crate::{Clock, Extra};
 
 /// What the protocol calls the things that are not monsters.
 const RESERVED: [&str; 3] = ["hero", "item", "bolt"];

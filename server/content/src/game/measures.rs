@@ -8,6 +8,7 @@ use pincer_protocol::{Grid, Vec2, to_units};
 use pincer_sim::level::Area;
 use pincer_sim::rules::{Permille, limits};
 
+use crate::Clock;
 use crate::reader::Field;
 
 pub(super) const MAX_DISTANCE: f64 = limits::MAX_DISTANCE as f64;
@@ -16,19 +17,7 @@ pub(super) const MAX_SECONDS: f64 = limits::MAX_SECONDS as f64;
 /// Points in a patrol or a walk.
 const MAX_POINTS: usize = 10_000;
 
-/// Converts what depends on the tick rate.
-#[derive(Clone, Copy)]
-pub struct Clock {
-    /// Ticks a second.
-    pub tick_rate: u32,
-}
-
 impl Clock {
-    /// A positive time is at least one tick.
-    pub fn ticks(self, seconds: f64) -> u32 {
-        ((seconds * f64::from(self.tick_rate)).round() as u32).max(u32::from(seconds > 0.0))
-    }
-
     pub(super) fn time(self, field: Field<'_>) -> Option<u32> {
         field.number(0.0..=MAX_SECONDS).map(|seconds| self.ticks(seconds))
     }
@@ -51,11 +40,6 @@ impl Clock {
 
     pub(super) fn step(self, field: Field<'_>, range: RangeInclusive<f64>, default: f64) -> i32 {
         self.stride(field.number_or(range, default))
-    }
-
-    /// Tiles a second as units a tick. A positive speed is at least one unit.
-    pub fn stride(self, speed: f64) -> i32 {
-        to_units(speed / f64::from(self.tick_rate)).max(i32::from(speed > 0.0))
     }
 }
 

@@ -28,14 +28,13 @@ use pincer_sim::rules::Rules;
 use serde_json::Value;
 
 pub use self::behaviour::tactic;
-pub use self::measures::Clock;
 use self::measures::distance_or;
 use crate::draft::Draft;
 use crate::names::same;
 use crate::problem::{Error, Problem};
 use crate::reader::{self, Field, Table};
 use crate::source::Source;
-use crate::{Extra, Game, GameMap, scripts};
+use crate::{Clock, Extra, Game, GameMap, scripts};
 
 /// The newest `format` that this version reads.
 const FORMAT: u32 = 1;

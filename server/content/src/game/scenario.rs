@@ -6,7 +6,7 @@ use pincer_sim::rules::{HERO, Rules};
 use pincer_sim::scenario::{DoorChange, Scenario, ScriptedHero};
 
 use super::maps::{Site, bounds};
-use super::measures::Clock;
+use crate::Clock;
 use crate::reader::Table;
 
 const MAX_DOOR_CHANGES: usize = 10_000;

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::budget;
-
 /// Characters of a name that are searched for words.
 const MAX_NAME: usize = 128;
 
@@ -101,7 +99,7 @@ impl Marker {
     pub(super) fn footprint(&self) -> usize {
         let texts = [&self.name, &self.class, &self.layer, &self.id].map(String::len);
         let own = texts.iter().sum::<usize>() + size_of_val(&self.path[..]);
-        2 * size_of::<Self>() + own + budget::footprint(&self.properties)
+        2 * size_of::<Self>() + own + properties_footprint(&self.properties)
     }
 
     /// Whether a property is set to true.
@@ -137,4 +135,18 @@ pub(crate) fn words(name: &str) -> Vec<String> {
         last = letter;
     }
     spaced.split_whitespace().map(str::to_lowercase).collect()
+}
+
+/// About how many bytes properties take, even if their values are then parsed as JSON.
+pub(super) fn properties_footprint(properties: &Properties) -> usize {
+    let parsed = |byte| match byte {
+        b'{' => 640,
+        b'[' => 128,
+        b',' => 32,
+        _ => 1,
+    };
+    let property = |(name, value): (&String, &String)| {
+        2 * size_of::<String>() + name.len() + value.bytes().map(parsed).sum::<usize>()
+    };
+    properties.iter().map(property).sum()
 }

@@ -1,12 +1,12 @@
 //! Maps. Each format is a module that turns a file into a [`Map`].
 
-mod budget;
 mod csv;
 mod document;
 mod ldtk;
 mod marker;
 pub mod moving_ai;
 mod raster;
+mod report;
 pub(crate) mod text;
 mod tiled;
 
@@ -14,11 +14,12 @@ use std::path::Path;
 
 use pincer_protocol::Grid;
 
-pub(crate) use self::budget::Budget;
 use self::document::Node;
 pub(crate) use self::marker::words;
 pub use self::marker::{Marker, Role};
 pub use self::raster::blocks;
+pub use self::report::Survey;
+use crate::budget::Budget;
 use crate::problem::{Error, Problem};
 use crate::source::{MAX_MAP_MIB, Source};
 

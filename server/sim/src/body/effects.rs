@@ -72,7 +72,7 @@ impl Body {
     }
 
     /// The strongest slow decides.
-    pub(super) fn update_speed(&mut self) {
+    pub(crate) fn update_speed(&mut self) {
         let slows = self.afflictions.iter().filter_map(|affliction| match affliction.effect.kind {
             EffectKind::Slow(share) => Some(share),
             _ => None,

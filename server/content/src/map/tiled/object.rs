@@ -6,9 +6,8 @@ use std::f64::consts::TAU;
 use super::data::ID_BITS;
 use super::properties;
 use super::tileset::Tilesets;
-use crate::map::budget;
 use crate::map::document::{self, Node};
-use crate::map::marker::Properties;
+use crate::map::marker::{Properties, properties_footprint};
 use crate::map::raster::Point;
 use crate::problem::{Problem, quoted};
 
@@ -118,7 +117,7 @@ impl Object {
             Shape::Polygon(points) | Shape::Polyline(points) => size_of_val(&points[..]),
             _ => 0,
         };
-        self.name.len() + self.class.len() + budget::footprint(&self.properties) + points
+        self.name.len() + self.class.len() + properties_footprint(&self.properties) + points
     }
 
     /// Its corners, or the points of its line.

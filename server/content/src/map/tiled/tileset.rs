@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::properties;
-use crate::map::budget;
 use crate::map::document::{self, Node};
-use crate::map::marker::Properties;
+use crate::map::marker::{Properties, properties_footprint};
 use crate::map::raster::Point;
 use crate::problem::Problem;
 
@@ -74,7 +73,7 @@ impl Tilesets {
             let most = format!("the tilesets of one map may describe {MAX_TILE_TYPES} tiles");
             return Err(node.problem(most));
         }
-        let bytes = tile.class.len() + budget::footprint(&tile.properties);
+        let bytes = tile.class.len() + properties_footprint(&tile.properties);
         node.budget().keep(bytes).map_err(|why| node.problem(why))?;
         self.tiles.insert(number, tile);
         Ok(())

@@ -2,8 +2,6 @@
 
 use std::cell::Cell;
 
-use super::marker::Properties;
-
 /// Enough for 32 layers of the largest map, or to keep 128 MiB.
 const TOTAL: f64 = (1 << 29) as f64;
 const WORK_PER_KEPT_BYTE: f64 = 4.0;
@@ -16,7 +14,7 @@ impl Budget {
     }
 
     /// `work` is tiles to draw, or bytes to read.
-    pub(super) fn spend(&self, work: f64) -> Result<(), String> {
+    pub(crate) fn spend(&self, work: f64) -> Result<(), String> {
         self.0.set(self.0.get() - work);
         if self.0.get() < 0.0 {
             return Err("the layers, shapes and objects of the game's maps are too large".into());
@@ -25,21 +23,7 @@ impl Budget {
     }
 
     /// Pays for bytes that stay in memory.
-    pub(super) fn keep(&self, bytes: usize) -> Result<(), String> {
+    pub(crate) fn keep(&self, bytes: usize) -> Result<(), String> {
         self.spend(WORK_PER_KEPT_BYTE * bytes as f64)
     }
-}
-
-/// About how many bytes properties take, even if their values are then parsed as JSON.
-pub(super) fn footprint(properties: &Properties) -> usize {
-    let parsed = |byte| match byte {
-        b'{' => 640,
-        b'[' => 128,
-        b',' => 32,
-        _ => 1,
-    };
-    let property = |(name, value): (&String, &String)| {
-        2 * size_of::<String>() + name.len() + value.bytes().map(parsed).sum::<usize>()
-    };
-    properties.iter().map(property).sum()
 }
