@@ -121,3 +121,19 @@ fn a_write_to_the_store_takes_along_those_who_have_traded_and_a_read_takes_nobod
     node.run(SAVE_INTERVAL);
     assert!(node.disk.values().any(|character| character.name == "other"));
 }
+
+#[test]
+fn a_room_that_has_been_rolled_back_writes_nothing_more_to_the_store() {
+    let (mut node, lines) = two_players();
+    node.claimed_elsewhere.insert("p0".into());
+    node.say(lines[0], "give", Value::Null);
+    node.run_rooms(SAVE_INTERVAL);
+    node.begin_round();
+    node.say(lines[1], "write", Value::Null);
+    node.run_rooms(TICK);
+    assert_eq!(node.desk.ledger().unwritten(), 1);
+    node.end_round(|| true);
+    node.say(lines[1], "write", Value::Null);
+    node.run_rooms(SAVE_INTERVAL);
+    assert_eq!(node.desk.ledger().unwritten(), 0);
+}
