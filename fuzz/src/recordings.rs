@@ -68,22 +68,22 @@ fn pack<'a>(chunks: impl Iterator<Item = &'a [u8]>) -> Result<Vec<u8>, Refused> 
 
 /// Returns the file, and how many ticks it holds.
 fn record<'a>(life: impl Iterator<Item = &'a [u8]>) -> Result<(Vec<u8>, u32), Refused> {
-    let life = life.map(Happening::parse).collect::<Result<Vec<_>, _>>()?;
+    let life = life.map(Action::parse).collect::<Result<Vec<_>, _>>()?;
     let (header, mut version, mut ticks) = (Header::default(), 0, 0);
     let mut room = Room::new(GAMES[version].clone(), header.opening.clone());
     let mut recorder = Recorder::start(&mut room, &header);
-    for happening in life {
-        match happening {
-            Happening::Command(command) => {
+    for action in life {
+        match action {
+            Action::Command(command) => {
                 recorder.note_command(&room, &command);
                 room.apply(command);
             }
-            Happening::Step => {
+            Action::Step => {
                 let tick = room.step(|_| {});
                 recorder.note_tick(&room, &tick);
                 ticks += 1;
             }
-            Happening::Reload => {
+            Action::Reload => {
                 version = 1 - version;
                 room.reload(GAMES[version].clone()).expect("the script loads");
                 recorder.note_game(room.blueprint());
@@ -98,13 +98,13 @@ fn record<'a>(life: impl Iterator<Item = &'a [u8]>) -> Result<(Vec<u8>, u32), Re
     Ok((file, ticks))
 }
 
-enum Happening {
+enum Action {
     Command(pincer_room::Command),
     Step,
     Reload,
 }
 
-impl Happening {
+impl Action {
     fn parse(part: &[u8]) -> Result<Self, Refused> {
         Ok(match part.trim_ascii() {
             b"step" => Self::Step,

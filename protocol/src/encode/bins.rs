@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Watched;
+use super::InterestSet;
 use crate::Vec2;
 
 /// One list for each slot, end to end in one allocation.
@@ -60,7 +60,7 @@ impl<T: Copy> Sorter<T> {
         &mut self,
         items: impl IntoIterator<Item = T>,
         place: impl Fn(&T) -> (Vec2, u32),
-        watched: &Watched,
+        watched: &InterestSet,
         bins: &mut Bins<T>,
     ) {
         bins.clear();

@@ -33,14 +33,14 @@ mod bins;
 mod changes;
 mod cursor;
 mod frame;
+mod interest;
 mod labels;
-mod watched;
 
 use std::sync::Arc;
 
 pub use cursor::{Cursor, Unwatched, View, Viewer};
 pub use frame::Frame;
-pub use watched::Watched;
+pub use interest::InterestSet;
 
 use crate::codec::{Cell, CellRect};
 use crate::limits::MAX_VIEW;
@@ -50,7 +50,7 @@ use frame::{Contents, Setup};
 
 /// Turns one map's ticks into frames. A tick costs in proportion to what is watched.
 pub struct Encoder {
-    watched: Watched,
+    watched: InterestSet,
     history: History,
 }
 
@@ -79,7 +79,7 @@ impl Encoder {
             bolts: Sorter::new(),
             doors: Sorter::new(),
         };
-        Self { watched: Watched::new(map), history }
+        Self { watched: InterestSet::new(map), history }
     }
 
     /// Starts on a tick that has these views. If the last frame was not of the tick before,
@@ -99,13 +99,13 @@ impl Encoder {
 /// A tick whose views are known, and whose contents are still to come.
 pub struct Tick<'a> {
     tick: u32,
-    watched: &'a Watched,
+    watched: &'a InterestSet,
     history: &'a mut History,
 }
 
 impl<'a> Tick<'a> {
     /// The cells that some view covers, so that the caller need not gather the rest.
-    pub fn watched(&self) -> &'a Watched {
+    pub fn watched(&self) -> &'a InterestSet {
         self.watched
     }
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::RwLock;
 
 use crate::Error;
-use crate::link::{self, Link};
+use crate::redis_client::{self, RedisClient};
 
 /// A running server.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -48,7 +48,7 @@ pub struct Directory {
     pub(crate) me: Node,
     /// How long a node outlives its last heartbeat. The other times are fractions of it.
     pub(crate) lease: Duration,
-    pub(crate) link: Link,
+    pub(crate) redis: RedisClient,
     pub(crate) listed: Mutex<Listed>,
     /// Keeps names from being taken between a heartbeat's report and its arrival in Redis,
     /// where it would release them again.
@@ -58,8 +58,8 @@ pub struct Directory {
 impl Directory {
     /// Nodes with the same `cluster` see each other. The first heartbeat connects.
     pub fn new(url: &str, cluster: &str, me: Node, lease: Duration) -> Result<Self, Error> {
-        let link = Link::new(url, cluster, &me.id)?;
-        Ok(Self { me, lease, link, listed: Mutex::default(), gate: RwLock::default() })
+        let redis = RedisClient::new(url, cluster, &me.id)?;
+        Ok(Self { me, lease, redis, listed: Mutex::default(), gate: RwLock::default() })
     }
 
     /// This node.
@@ -83,21 +83,23 @@ impl Directory {
 
     /// Repeats a call through a brief outage, and while the directory settles. Once an outage has
     /// lasted, it fails at once.
-    pub(crate) async fn patiently<T, Call>(
+    pub(crate) async fn with_retries<T, Call>(
         &self,
         mut call: impl FnMut() -> Call,
     ) -> Result<T, Error>
     where
-        Call: Future<Output = Result<link::Reply<T>, Error>>,
+        Call: Future<Output = Result<redis_client::Reply<T>, Error>>,
     {
         let began = std::time::Instant::now();
         loop {
             let error = match call().await {
-                Ok(link::Reply::Answer(answer)) => return Ok(answer),
-                Ok(link::Reply::Settling) => Error::Unavailable("it has just restarted".into()),
+                Ok(redis_client::Reply::Answer(answer)) => return Ok(answer),
+                Ok(redis_client::Reply::Settling) => {
+                    Error::Unavailable("it has just restarted".into())
+                }
                 Err(error) => error,
             };
-            if began.elapsed() > self.lease || self.link.outage() > self.settling_time() {
+            if began.elapsed() > self.lease || self.redis.outage() > self.settling_time() {
                 return Err(error);
             }
             tokio::time::sleep(self.period() / 5).await;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::directory::{Listed, player_name, room_name};
-use crate::link::script;
+use crate::redis_client::script;
 use crate::{Directory, Error, Listing, Node, Reservation};
 
 /// What others need to know to send players to a node.
@@ -79,7 +79,7 @@ impl Directory {
     /// Renews this node's lease, and makes the directory agree with `report`. Whatever is no
     /// longer in the report is released.
     pub async fn heartbeat(&self, report: impl FnOnce() -> Report) -> Result<Pulse, Error> {
-        self.link.mend().await?;
+        self.redis.reconnect().await?;
         let _alone = self.gate.write().await;
         let report = report();
         let mut names = self.names(&report);
@@ -90,7 +90,7 @@ impl Directory {
         let mut is_whole = std::mem::replace(&mut self.listed().is_doubtful, true);
         let answer = loop {
             let request = self.request(&report, &names, &status, is_whole);
-            match self.link.ask::<Option<Answer>>(script!("heartbeat"), &request).await? {
+            match self.redis.ask::<Option<Answer>>(script!("heartbeat"), &request).await? {
                 Some(answer) => break answer,
                 None if is_whole => return Err(Error::Unavailable("it refused a listing".into())),
                 None => is_whole = true,
@@ -116,7 +116,7 @@ impl Directory {
     /// Lists a room now. It stays listed for as long as reports have it.
     pub async fn list(&self, room: Listing) -> Result<(), Error> {
         let _no_heartbeat = self.gate.read().await;
-        let is_listed = self.link.ask(script!("list"), &room).await;
+        let is_listed = self.redis.ask(script!("list"), &room).await;
         let mut listed = self.listed();
         listed.is_doubtful |= is_listed.is_err();
         if is_listed? {
@@ -129,7 +129,7 @@ impl Directory {
     /// Takes this node and all that it owns out of the directory, without waiting for its lease.
     pub async fn leave(&self) -> Result<(), Error> {
         let _alone = self.gate.write().await;
-        self.link.ask(script!("leave"), &()).await
+        self.redis.ask(script!("leave"), &()).await
     }
 
     fn names(&self, report: &Report) -> HashSet<String> {

@@ -7,7 +7,7 @@ use redis::aio::MultiplexedConnection;
 use serde_json::json;
 
 use crate::directory::player_name;
-use crate::link::{self, script};
+use crate::redis_client::{self, script};
 use crate::{Directory, Error};
 
 /// How long one read waits. Its end also shows that the connection still works.
@@ -24,24 +24,24 @@ pub struct Inbox {
 impl Directory {
     /// Posts a message to a node.
     pub async fn send(&self, node: &str, message: &str) -> Result<(), Error> {
-        self.link.ask(script!("send"), &json!({ "to": node, "message": message })).await
+        self.redis.ask(script!("send"), &json!({ "to": node, "message": message })).await
     }
 
     /// Posts a message to the node that has a player, and says whether another node does.
     pub async fn send_to_holder(&self, player: &str, message: &str) -> Result<bool, Error> {
         let request = json!({ "owner_of": player_name(player), "message": message });
-        self.patiently(|| self.link.run(script!("send"), &request)).await
+        self.with_retries(|| self.redis.run(script!("send"), &request)).await
     }
 
     /// Posts a message to every other live node.
     pub async fn broadcast(&self, message: &str) -> Result<(), Error> {
-        self.link.ask(script!("send"), &json!({ "message": message })).await
+        self.redis.ask(script!("send"), &json!({ "message": message })).await
     }
 
     /// This node's messages.
     pub fn inbox(&self) -> Inbox {
-        let key = format!("{}inbox:{}", self.link.prefix, self.me.id);
-        Inbox { client: self.link.client.clone(), key, connection: None }
+        let key = format!("{}inbox:{}", self.redis.prefix, self.me.id);
+        Inbox { client: self.redis.client.clone(), key, connection: None }
     }
 }
 
@@ -50,7 +50,7 @@ impl Inbox {
     pub async fn receive(&mut self) -> Result<Vec<String>, Error> {
         let mut connection = match self.connection.take() {
             Some(connection) => connection,
-            None => link::connect(&self.client, WAIT + link::TIMEOUT).await?,
+            None => redis_client::connect(&self.client, WAIT + redis_client::TIMEOUT).await?,
         };
         let mut read = redis::pipe();
         read.cmd("BLPOP").arg(&self.key).arg(WAIT.as_secs());

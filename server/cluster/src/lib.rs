@@ -8,9 +8,9 @@ mod directory;
 mod error;
 mod heartbeat;
 mod inbox;
-mod link;
 mod lookup;
 mod players;
+mod redis_client;
 
 pub use directory::{Directory, Listing, Node};
 pub use error::Error;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::link::script;
+use crate::redis_client::script;
 use crate::{Directory, Error, Node};
 
 /// How long a retried request to open a room goes to the node that the first went to.
@@ -54,13 +54,13 @@ impl Directory {
     /// Where a code leads, if a live node has it.
     pub async fn find_room(&self, code: &str) -> Result<Option<Found>, Error> {
         let request = json!({ "code": code });
-        self.patiently(|| self.link.run(script!("find"), &request)).await
+        self.with_retries(|| self.redis.run(script!("find"), &request)).await
     }
 
     /// The node with this id, if it lives.
     pub async fn find_node(&self, id: &str) -> Result<Option<Node>, Error> {
         let request = json!({ "id": id });
-        self.patiently(|| self.link.run(script!("node"), &request)).await
+        self.with_retries(|| self.redis.run(script!("node"), &request)).await
     }
 
     /// The summaries of up to `count` public rooms whose codes follow `after`, in order of code.
@@ -74,7 +74,7 @@ impl Directory {
         if let Some(mode) = mode {
             request["mode"] = json!(mode);
         }
-        let page: Option<_> = self.link.ask(script!("page"), &request).await?;
+        let page: Option<_> = self.redis.ask(script!("page"), &request).await?;
         Ok(page.unwrap_or_default())
     }
 
@@ -82,6 +82,6 @@ impl Directory {
         request["promise_ms"] = json!(self.lease.as_millis() as u64);
         // A node that has missed two heartbeats is sent nobody, though it is not yet given up.
         request["margin_ms"] = json!((self.lease / 2).as_millis() as u64);
-        self.patiently(|| self.link.run(script!("place"), &request)).await
+        self.with_retries(|| self.redis.run(script!("place"), &request)).await
     }
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use crate::directory::player_name;
-use crate::link::{Reply, script};
+use crate::redis_client::{Reply, script};
 use crate::{Directory, Error};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(20);
@@ -32,7 +32,7 @@ impl Directory {
             let is_due = last_plea.is_none_or(|time| time.elapsed() >= self.period());
             last_plea = if is_due { Some(Instant::now()) } else { last_plea };
             let request = Request { name: &name, is_new: false, message: is_due.then_some(plea) };
-            if self.patiently(|| self.take(&request)).await?.is_none() {
+            if self.with_retries(|| self.take(&request)).await?.is_none() {
                 return Ok(());
             }
             if Instant::now() >= deadline {
@@ -52,7 +52,7 @@ impl Directory {
     /// Answers with the node that is in the way, if one is.
     async fn take(&self, request: &Request<'_>) -> Result<Reply<Option<String>>, Error> {
         let _no_heartbeat = self.gate.read().await;
-        let reply = self.link.run(script!("take"), request).await;
+        let reply = self.redis.run(script!("take"), request).await;
         match &reply {
             Ok(Reply::Answer(None)) => drop(self.listed().names.insert(request.name.into())),
             Ok(_) => {}

@@ -4,7 +4,7 @@ use pincer_protocol::limits::MAX_HEROES;
 use pincer_sim::level::{Place, Spawn};
 use pincer_sim::rules::{HERO, KindId, Rules};
 
-use crate::draft::{self, Draft, Floor};
+use crate::builder::{self, Floor, LevelBuilder};
 use crate::map::{Map, Options};
 use crate::problem::{Error, Problem};
 use crate::source::Source;
@@ -22,9 +22,9 @@ const FLOOR_PER_HERO: u32 = 64;
 const RESPAWN_SECONDS: u32 = 10;
 
 pub(crate) fn read(name: String, file: &Source) -> Result<Game, Error> {
-    let mut draft = Draft::new("main", Map::from_source(file, &Options::default())?);
+    let mut builder = LevelBuilder::new("main", Map::from_source(file, &Options::default())?);
     let mut game = game::read(name, &Source::new("bestiary.toml", BESTIARY))?;
-    let (mut rules, walls) = (Rules::clone(&game.rules), &draft.level.walls);
+    let (mut rules, walls) = (Rules::clone(&game.rules), &builder.level.walls);
     let floor = Floor::new(walls);
     if !floor.has_room(rules.kind(HERO).radius) {
         return Err(Problem::in_file(&file.name, "the map has no floor for heroes").into());
@@ -37,19 +37,19 @@ pub(crate) fn read(name: String, file: &Source) -> Result<Game, Error> {
         let count = (area.min(MAX_PEOPLED_FLOOR) / ROAMERS[rank].1).max(u32::from(rank == 0));
         if count > 0 && floor.has_room(kind.radius) {
             let respawn = Some(RESPAWN_SECONDS * rules.tick_rate);
-            draft.level.spawns.push(Spawn { kind: id, count, place: Place::Anywhere, respawn });
+            builder.level.spawns.push(Spawn { kind: id, count, place: Place::Anywhere, respawn });
         }
     }
     let commonest = rules.kinds.iter().position(|kind| kind.name == ROAMERS[0].0);
-    draft.furnish(&mut rules, commonest.map(|id| id as KindId));
+    builder.place_markers(&mut rules, commonest.map(|id| id as KindId));
     // The maps that its portals lead to are not here, which is no fault of the map.
-    for dangling in draft::link(&mut [&mut draft]) {
-        draft.ignore_portal(&dangling);
+    for dangling in builder::link(&mut [&mut builder]) {
+        builder.ignore_portal(&dangling);
     }
-    draft.check_reach(&rules, None);
+    builder.check_reach(&rules, None);
 
     let mode = &mut game.modes[0];
     mode.max_heroes = (area / FLOOR_PER_HERO).clamp(mode.max_heroes, MAX_HEROES);
-    let game = game::with_maps(game, rules, vec![draft], 0);
+    let game = game::with_maps(game, rules, vec![builder], 0);
     Ok(Game { files: file.files(&game.name, None), is_bare_map: true, ..game })
 }

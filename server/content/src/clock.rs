@@ -16,7 +16,7 @@ impl Clock {
     }
 
     /// Tiles a second as units a tick. A positive speed is at least one unit.
-    pub fn stride(self, speed: f64) -> i32 {
+    pub fn units_per_tick(self, speed: f64) -> i32 {
         to_units(speed / f64::from(self.tick_rate)).max(i32::from(speed > 0.0))
     }
 }

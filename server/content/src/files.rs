@@ -67,7 +67,7 @@ impl std::fmt::Debug for Files {
 }
 
 /// The path and text of a file, in any letter case.
-pub(crate) fn stocked<'a>(texts: &'a Texts, path: &str) -> Option<(&'a String, &'a String)> {
+pub(crate) fn find_text<'a>(texts: &'a Texts, path: &str) -> Option<(&'a String, &'a String)> {
     let similar = || texts.iter().find(|(other, _)| other.eq_ignore_ascii_case(path));
     texts.get_key_value(path).or_else(similar)
 }

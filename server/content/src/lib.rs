@@ -10,9 +10,9 @@
 
 mod bare_map;
 mod budget;
+mod builder;
 mod built_in;
 mod clock;
-mod draft;
 mod files;
 mod game;
 mod load;
@@ -28,6 +28,6 @@ pub use clock::Clock;
 pub use files::{Files, Scripts};
 pub use game::{schema, tactic};
 pub use load::{load, load_recorded, parse, parse_with};
-pub use map::{Map, Marker, Role, Survey, blocks, moving_ai};
+pub use map::{Map, MapReport, Marker, Role, blocks, moving_ai};
 pub use model::{Entrance, Extra, Game, GameMap, MapId, Mode};
 pub use problem::{Error, Problem};

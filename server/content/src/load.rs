@@ -47,8 +47,8 @@ pub fn parse(text: &str) -> Result<Game, Error> {
 /// As [`parse`], with some scripts or maps given as paths and texts.
 pub fn parse_with(text: &str, files: &[(&str, &str)]) -> Result<Game, Error> {
     let files = files.iter().copied().chain([(GAME_FILE, text)]);
-    let stock: Texts = files.map(|(path, text)| (path.into(), text.into())).collect();
-    let loader = Loader { stock, ..Loader::on_disk(Path::new("")) };
+    let in_memory: Texts = files.map(|(path, text)| (path.into(), text.into())).collect();
+    let loader = Loader { in_memory, ..Loader::on_disk(Path::new("")) };
     game::read("game".into(), &loader.first(GAME_FILE, MAX_GAME_MIB)?)
 }
 

@@ -10,7 +10,7 @@ use pincer_sim::rules::Rules;
 use pincer_sim::scenario::Scenario;
 use serde_json::{Map, Value};
 
-use crate::{Files, Scripts, Survey};
+use crate::{Files, MapReport, Scripts};
 
 /// An index into [`Game::maps`].
 pub type MapId = usize;
@@ -97,7 +97,7 @@ pub struct GameMap {
     /// Those of each of its zones, in order.
     pub zones: Vec<Extra>,
     /// What was taken from its file.
-    pub survey: Survey,
+    pub report: MapReport,
 }
 
 /// A kind of room.

@@ -88,13 +88,13 @@ impl std::error::Error for Error {}
 
 /// A fault in some text whose file the finder does not know.
 #[derive(Debug)]
-pub(crate) struct Fault {
+pub(crate) struct LineError {
     /// Counted from 1.
     pub(crate) line: usize,
     pub(crate) message: String,
 }
 
-impl Fault {
+impl LineError {
     pub(crate) fn new(line: usize, message: impl Into<String>) -> Self {
         Self { line, message: message.into() }
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::files::{GAME_FILE, PUBLIC_FOLDER, Scripts, find_file, stocked, tidy};
+use crate::files::{GAME_FILE, PUBLIC_FOLDER, Scripts, find_file, find_text, tidy};
 use crate::problem::{Problem, quoted};
 use crate::reader::Field;
 use crate::source::{Loader, check_length, normalised, read_text};
@@ -48,8 +48,8 @@ pub(crate) fn read(field: Field<'_>, loader: &Loader) -> Option<Scripts> {
         return None;
     };
     let path = PathBuf::from(written.replace('\\', "/"));
-    let found = match stocked(&loader.stock, &tidy(&path)) {
-        Some((main, _)) => Some(from_stock(main, loader)),
+    let found = match find_text(&loader.in_memory, &tidy(&path)) {
+        Some((main, _)) => Some(from_memory(main, loader)),
         None if loader.uses_disk => match find_file(&loader.folder, &path) {
             Some(main) => Some(from_disk(field, &main, loader)?),
             None => None,
@@ -59,9 +59,9 @@ pub(crate) fn read(field: Field<'_>, loader: &Loader) -> Option<Scripts> {
     found.or_else(|| field.fail(format!("the script {} is missing", quoted(written))))
 }
 
-fn from_stock(main: &str, loader: &Loader) -> Scripts {
+fn from_memory(main: &str, loader: &Loader) -> Scripts {
     let is_wanted = |path: &str| path == main || is_module(path) && !is_public(path);
-    let wanted = loader.stock.iter().filter(|(path, _)| is_wanted(path));
+    let wanted = loader.in_memory.iter().filter(|(path, _)| is_wanted(path));
     let sources = wanted.map(|(path, text)| (path.clone(), normalised(text))).collect();
     Scripts { main: main.into(), sources }
 }

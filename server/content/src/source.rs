@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use crate::budget::Budget;
-use crate::files::{Files, Scripts, Texts, find_file, stocked, tidy};
-use crate::problem::{Error, Fault, Problem};
+use crate::files::{Files, Scripts, Texts, find_file, find_text, tidy};
+use crate::problem::{Error, LineError, Problem};
 
 /// The largest game file, in MiB.
 pub(crate) const MAX_GAME_MIB: u64 = 8;
@@ -51,7 +51,7 @@ impl Source {
         let written = written.replace('\\', "/");
         let beside = |path| Path::parent(Path::new(path)).unwrap_or(Path::new(""));
         let (path, folder) = (tidy(&beside(&self.path).join(&written)), beside(&self.name));
-        let found = match stocked(&self.loader.stock, &path) {
+        let found = match find_text(&self.loader.in_memory, &path) {
             Some(_) => Some(folder.join(&written)),
             None if self.loader.uses_disk => find_file(folder, Path::new(&written)),
             None => None,
@@ -74,8 +74,8 @@ impl Source {
         Problem::on_line(&self.name, &self.text, line, message)
     }
 
-    pub(crate) fn error(&self, faults: Vec<Fault>) -> Error {
-        let problem = |fault: Fault| self.problem(fault.line, fault.message);
+    pub(crate) fn error(&self, faults: Vec<LineError>) -> Error {
+        let problem = |fault: LineError| self.problem(fault.line, fault.message);
         Error { problems: faults.into_iter().map(problem).collect() }
     }
 }
@@ -85,7 +85,7 @@ pub(crate) struct Loader {
     /// What paths are shown under, and on the disk found under.
     pub(crate) folder: PathBuf,
     /// Files in memory, which come before any on the disk.
-    pub(crate) stock: Texts,
+    pub(crate) in_memory: Texts,
     pub(crate) uses_disk: bool,
     pub(crate) taken: RefCell<Files>,
     /// For all the maps together, since one small file can be every map of a game.
@@ -97,9 +97,9 @@ impl Loader {
         Self { uses_disk: true, ..Self::in_memory(folder, Texts::new()) }
     }
 
-    pub(crate) fn in_memory(folder: &Path, stock: Texts) -> Self {
+    pub(crate) fn in_memory(folder: &Path, in_memory: Texts) -> Self {
         let (taken, budget) = (RefCell::default(), Budget::new());
-        Self { folder: folder.into(), stock, uses_disk: false, taken, budget }
+        Self { folder: folder.into(), in_memory, uses_disk: false, taken, budget }
     }
 
     /// The game file or the bare map, which others are found from.
@@ -114,7 +114,7 @@ impl Loader {
         let mut taken = self.taken.borrow_mut();
         // Several maps may be levels of one file, and must all see the same version of it.
         if !taken.texts.contains_key(&path) {
-            let text = match stocked(&self.stock, &path) {
+            let text = match find_text(&self.in_memory, &path) {
                 Some((_, text)) => {
                     check_length(&name, text.len(), max_mib)?;
                     normalised(text)

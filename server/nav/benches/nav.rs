@@ -11,7 +11,7 @@ use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, Throughput};
 use maps::Dice;
 use pathfinding::prelude::dijkstra_all;
-use pincer_nav::{Field, Query, Search, Size, Terrain, TileRect};
+use pincer_nav::{DistanceField, Query, Search, Size, Terrain, TileRect};
 use pincer_nav::{can_see, first_wall, is_clear, ray_end};
 use pincer_protocol::{Grid, TILE, Tile, Vec2};
 
@@ -76,7 +76,7 @@ fn searches(criterion: &mut Criterion) {
 
 fn fields(criterion: &mut Criterion) {
     on_each_map(criterion, "field", 100, |group, terrain, tiles| {
-        let (layer, mut field) = (terrain.layer(Size::ONE), Field::default());
+        let (layer, mut field) = (terrain.layer(Size::ONE), DistanceField::default());
         for (name, offset) in [("near", 5), ("corner", REACH)] {
             time(group, name, tiles, |source| {
                 field.reset(&[source], source, REACH);

@@ -6,7 +6,7 @@
 //! |---|---|
 //! | Is there a way at all? | [`Layer::region`] |
 //! | Is the straight way free? | [`is_clear`], [`can_see`] |
-//! | Which way to a goal nearby, for many bodies? | [`Field`] |
+//! | Which way to a goal nearby, for many bodies? | [`DistanceField`] |
 //! | Which way to a goal far off? | [`Search`] |
 //!
 //! Points and distances are in the protocol's units. Routes go in eight directions and cut no
@@ -22,7 +22,7 @@ mod regions;
 mod search;
 mod terrain;
 
-pub use field::Field;
+pub use field::DistanceField;
 pub use layer::{Layer, Size};
 pub use line::{can_see, first_wall, is_clear, ray_end};
 pub use rect::TileRect;

@@ -1,4 +1,4 @@
-//! Which nodes can reach each other.
+//! Connected-component labelling: which nodes can reach each other.
 //!
 //! A route that cuts no corner exists exactly where a four-way one does. The map is labelled once,
 //! into *pieces*: each node over a door is a piece, and so is each room that is left between them.
@@ -23,7 +23,7 @@ pub struct Region(u32);
 pub(crate) struct Regions {
     pieces: Arc<Pieces>,
     /// The region of each linked piece. Any other piece is a region by itself.
-    joined: Sets,
+    joined: UnionFind,
 }
 
 #[derive(Debug)]
@@ -70,7 +70,7 @@ impl Regions {
 
         let linked = links.iter().flat_map(|link| link.pieces).max().map_or(0, |last| last + 1);
         let mut pieces = Pieces { runs, piece_of_run, links, largest: None };
-        let mut joined = Sets::new(linked as usize);
+        let mut joined = UnionFind::new(linked as usize);
         pieces.join(nodes, &mut joined);
         pieces.largest = pieces.find_largest(&rooms, &doors, &joined, count);
         Self { pieces: Arc::new(pieces), joined }
@@ -98,7 +98,7 @@ impl Pieces {
         self.piece_of_run[self.runs.of(node) as usize]
     }
 
-    fn join(&self, nodes: &Grid, joined: &mut Sets) {
+    fn join(&self, nodes: &Grid, joined: &mut UnionFind) {
         joined.separate();
         for link in &self.links {
             if link.nodes.iter().all(|&node| !nodes.is_wall(node)) {
@@ -112,7 +112,7 @@ impl Pieces {
         &self,
         rooms: &Bitmap,
         doors: &[Tile],
-        joined: &Sets,
+        joined: &UnionFind,
         count: u32,
     ) -> Option<u32> {
         let mut room_sizes = vec![0; count as usize];
@@ -211,8 +211,8 @@ impl Runs {
     }
 
     /// Joins each run of `rooms` to those that it touches in the row above.
-    fn join_rows(&self, rooms: &Bitmap) -> Sets {
-        let mut sets = Sets::new(self.count);
+    fn join_rows(&self, rooms: &Bitmap) -> UnionFind {
+        let mut sets = UnionFind::new(self.count);
         for (above, below) in (rooms.words_per_row..rooms.words.len()).enumerate() {
             let touching = rooms.words[above] & rooms.words[below];
             let mut contacts = touching & !(touching << 1);
@@ -228,9 +228,9 @@ impl Runs {
 
 /// Disjoint sets of numbers. Each set's root is its lowest member.
 #[derive(Clone, Debug)]
-struct Sets(Vec<u32>);
+struct UnionFind(Vec<u32>);
 
-impl Sets {
+impl UnionFind {
     fn new(count: usize) -> Self {
         Self((0..count as u32).collect())
     }

@@ -61,15 +61,15 @@ impl Recorder {
     pub fn note_tick(&mut self, room: &Room, tick: &Tick) {
         Entry::Step.write(&mut self.segment);
         self.ticks[1] = tick.number();
-        for film in tick.films() {
-            let scene = self.scenes.entry(film.map.clone()).or_insert_with(|| {
-                let welcome = film.welcome.parts(&Credentials::default()).concat();
+        for recorded in tick.recorded_views() {
+            let scene = self.scenes.entry(recorded.map.clone()).or_insert_with(|| {
+                let welcome = recorded.welcome.parts(&Credentials::default()).concat();
                 self.chunks.push(Chunk::new(kind::SCENE, welcome));
                 self.scene_count += 1;
                 Scene { number: self.scene_count - 1, cursor: Cursor::default() }
             });
-            let written = scene.cursor.write(&film.frame, &film.viewer, &mut self.snapshot);
-            written.expect("a film's view is encoded");
+            let written = scene.cursor.write(&recorded.frame, &recorded.viewer, &mut self.snapshot);
+            written.expect("a recorded view is encoded");
             Entry::Frame { scene: scene.number, snapshot: &self.snapshot }.write(&mut self.segment);
             self.has_frames = true;
         }

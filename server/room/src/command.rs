@@ -54,12 +54,12 @@ pub enum Command {
     Chat { seat: SeatId, text: String, to: ChatReach },
     /// A hero turns to an entity within reach.
     Interact { seat: SeatId, target: EntityId },
-    /// Goes before [`Room::characters`](crate::Room::characters), so that a replay finds a saved
+    /// Goes before `Room::characters`, so that a replay finds a saved
     /// table spoilt when the room did.
     CheckSaves,
     /// Tells everyone.
     Notice { code: NoticeCode, text: String },
-    /// The answer to an [`Output::Store`](crate::Output::Store).
+    /// The answer to an `Output::Store`.
     Answer { ticket: u32, answer: Result<StoreAnswer, String> },
 }
 

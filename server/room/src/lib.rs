@@ -1,6 +1,6 @@
 //! One room: commands go in, and each step gives one [`Tick`] for all its connections to share.
 //!
-//! A [`Room`] drives its maps and calls the game's script between the parts of a tick. `play` is
+//! A [`Room`] drives its maps and calls the game's script between the parts of a tick. `state` is
 //! the state that both change, and `script` is the only module that knows Luau.
 //!
 //! There is no I/O here, and the same blueprint, opening and commands always give the same bytes.
@@ -14,10 +14,10 @@ mod game_info;
 mod json_text;
 pub mod limits;
 mod output;
-mod play;
 mod rate_limiter;
 mod room;
 mod script;
+mod state;
 mod tick;
 
 pub use blueprint::Blueprint;
@@ -27,11 +27,11 @@ pub use command::{
 pub use game_info::{Credentials, Options, Welcome};
 pub use json_text::JsonText;
 pub use output::{Output, StoreRequest};
-pub use play::NO_DATA;
 pub use rate_limiter::RateLimiter;
 pub use room::{Phase, Room};
 pub use script::ScriptError;
-pub use tick::{Film, Mail, SeatView, Tick};
+pub use state::NO_DATA;
+pub use tick::{Mail, RecordedView, SeatView, Tick};
 
 /// The script API, as a definition file for Luau editors.
 pub const TYPE_DEFINITIONS: &str = include_str!("../pincer.d.luau");

@@ -10,7 +10,7 @@ pub const MAX_LISTENERS: usize = 256;
 pub const MAX_SCRIPT_MESSAGE: usize = 64 << 10;
 /// Bytes in the table that is saved with a character.
 pub const MAX_SAVED_BYTES: usize = 512 << 10;
-/// Bytes of data that a timer, or a question to the store, keeps for its script.
+/// Bytes of data that a timer, or a call to the store, keeps for its script.
 pub const MAX_KEPT_BYTES: usize = 4 << 10;
 /// Bytes of custom fields on one entity for one audience, and likewise on the room.
 pub const MAX_FIELD_BYTES: usize = 16 << 10;

@@ -17,7 +17,7 @@ pub enum Output {
     Gone { seat: SeatId, character: Option<Character>, why: Option<Refusal> },
     /// The script asks that these players be moved to a room of `mode`, opened with `data`.
     Party { seats: Vec<SeatId>, mode: String, public: bool, data: Value },
-    /// Must be answered by a [`Command::Answer`](crate::Command::Answer), with an error if need be.
+    /// Must be answered by a `Command::Answer`, with an error if need be.
     Store { ticket: u32, request: StoreRequest },
     /// The script has shut the room to new players, or opened it again.
     Locked(bool),

@@ -13,7 +13,7 @@ pub struct Tick {
     pub(crate) number: u32,
     /// In order of seat.
     pub(crate) seats: Vec<SeatView>,
-    pub(crate) films: Vec<Film>,
+    pub(crate) recorded_views: Vec<RecordedView>,
 }
 
 /// What one player or spectator is sent.
@@ -43,7 +43,7 @@ pub enum Mail {
 
 /// One view that covers all the heroes of a map, for a recording.
 #[derive(Debug)]
-pub struct Film {
+pub struct RecordedView {
     /// The map's name.
     pub map: String,
     /// What a spectator of that map is told.
@@ -66,8 +66,8 @@ impl Tick {
         Some(&self.seats[index])
     }
 
-    /// One for each map that has heroes, if [`Room::film`](crate::Room::film) is on.
-    pub fn films(&self) -> &[Film] {
-        &self.films
+    /// One for each map that has heroes, if `Room::film` is on.
+    pub fn recorded_views(&self) -> &[RecordedView] {
+        &self.recorded_views
     }
 }

@@ -11,7 +11,7 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 
 use pincer_content::Map;
-use pincer_nav::{Field, Size, Terrain};
+use pincer_nav::{DistanceField, Size, Terrain};
 use pincer_protocol::{EventKind, TILE, Tile};
 use pincer_sim::World;
 use rand_core::{RngCore, SeedableRng};
@@ -56,7 +56,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 /// Tiles for the hero and for the pack.
 fn draw_start(terrain: &Terrain, seed: u64) -> Option<(Tile, Tile)> {
-    let (layer, mut field) = (terrain.layer(Size::ONE), Field::default());
+    let (layer, mut field) = (terrain.layer(Size::ONE), DistanceField::default());
     let mut random = Pcg32::seed_from_u64(seed);
     let mut below = |bound: i32| (random.next_u32() % bound as u32) as i32;
     (0..1_000_000).find_map(|_| {

@@ -5,24 +5,24 @@ use std::ops::{Index, IndexMut};
 
 use pincer_protocol::{EntityId, Vec2};
 
-use crate::body::steering::Footwork;
+use crate::body::steering::Steering;
 use crate::body::{Body, Handle, Slot};
 use crate::rules::Rules;
-use crate::scatter::Scatter;
+use crate::sparse_grid::SparseGrid;
 
 #[derive(Default)]
 pub(crate) struct Bodies {
     slots: Vec<Option<Body>>,
     vacant: Vec<Slot>,
     by_id: BTreeMap<EntityId, Slot>,
-    /// Those that have appeared or been teleported since the census, which is wrong about them.
-    strays: Scatter<Slot>,
+    /// Those that have appeared or been teleported since the spatial index was built.
+    unindexed: SparseGrid<Slot>,
     /// Whether a body has died, left or changed sides since targets were last checked.
     pub(crate) has_lost_targets: bool,
     /// Whether one has changed sides, which cannot wait for the end of the next tick.
-    pub(crate) has_turncoats: bool,
+    pub(crate) has_team_changes: bool,
     /// Whether any may have a timed effect. Most games can so skip a pass over all.
-    pub(crate) has_afflicted: bool,
+    pub(crate) has_effects: bool,
 }
 
 impl Bodies {
@@ -34,7 +34,7 @@ impl Bodies {
         });
         let handle = Handle { slot, ..body.handle };
         body.handle = handle;
-        self.has_afflicted |= !body.afflictions.is_empty();
+        self.has_effects |= !body.effects.is_empty();
         self.slots[slot as usize] = Some(body);
         self.by_id.insert(handle.id, slot);
         self.teleport(slot, at, tick);
@@ -44,7 +44,7 @@ impl Bodies {
     pub(crate) fn remove(&mut self, handle: Handle) -> Option<Body> {
         let body = self.slots.get_mut(handle.slot as usize)?.take_if(|it| it.handle == handle)?;
         self.by_id.remove(&handle.id);
-        self.strays.remove(handle.id, body.at);
+        self.unindexed.remove(handle.id, body.at);
         self.vacant.push(handle.slot);
         self.has_lost_targets |= body.is_alive();
         Some(body)
@@ -55,24 +55,24 @@ impl Bodies {
         let body = &mut self[slot];
         let (id, from) = (body.handle.id, body.at);
         (body.at, body.was_at, body.drift, body.rush) = (to, to, Vec2::ZERO, None);
-        (body.footwork, body.placed, body.is_stray) = (Footwork::default(), tick, true);
-        self.strays.remove(id, from);
-        self.strays.insert(id, to, slot);
+        (body.steering, body.placed, body.is_unindexed) = (Steering::default(), tick, true);
+        self.unindexed.remove(id, from);
+        self.unindexed.insert(id, to, slot);
     }
 
-    pub(crate) fn has_strays(&self) -> bool {
-        !self.strays.is_empty()
+    pub(crate) fn has_unindexed(&self) -> bool {
+        !self.unindexed.is_empty()
     }
 
-    /// The strays within `distance` of `at` each way, and some that are a little farther.
-    pub(crate) fn strays_around(&self, at: Vec2, distance: i32) -> impl Iterator<Item = &Body> {
-        self.strays.around(at, distance).map(|&slot| &self[slot])
+    /// The unindexed bodies within `distance` of `at` each way, and some that are a little farther.
+    pub(crate) fn unindexed_around(&self, at: Vec2, distance: i32) -> impl Iterator<Item = &Body> {
+        self.unindexed.around(at, distance).map(|&slot| &self[slot])
     }
 
-    /// Call at each census.
-    pub(crate) fn forget_strays(&mut self) {
-        for slot in self.strays.drain() {
-            self[slot].is_stray = false;
+    /// Call when the spatial index is rebuilt.
+    pub(crate) fn mark_indexed(&mut self) {
+        for slot in self.unindexed.drain() {
+            self[slot].is_unindexed = false;
         }
     }
 
@@ -81,7 +81,7 @@ impl Bodies {
     }
 
     pub(crate) fn record_count(&self) -> usize {
-        self.slots.len() + self.strays.len()
+        self.slots.len() + self.unindexed.len()
     }
 
     pub(crate) fn slot_count(&self) -> usize {
@@ -148,7 +148,7 @@ impl Bodies {
                 self[slot].drop_target();
             }
         }
-        (self.has_lost_targets, self.has_turncoats) = (false, false);
+        (self.has_lost_targets, self.has_team_changes) = (false, false);
     }
 }
 

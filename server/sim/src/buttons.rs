@@ -2,7 +2,7 @@
 
 use pincer_protocol::EntityId;
 
-use crate::journal::{Happening, Journal};
+use crate::events::{EventQueue, ScriptEvent};
 
 #[derive(Default)]
 pub(crate) struct Buttons {
@@ -37,12 +37,12 @@ impl Buttons {
     }
 
     #[inline]
-    pub(crate) fn report(&mut self, hero: EntityId, journal: &mut Journal) {
+    pub(crate) fn report(&mut self, hero: EntityId, events: &mut EventQueue) {
         if self.changes.is_empty() {
             return;
         }
         for Change { buttons, pressed, released } in self.changes.drain(..) {
-            journal.tell(Happening::Buttons { hero, buttons, pressed, released });
+            events.notify_script(ScriptEvent::Buttons { hero, buttons, pressed, released });
         }
     }
 }

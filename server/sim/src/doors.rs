@@ -3,7 +3,7 @@
 use pincer_protocol::{DoorTile, TILE, Vec2};
 
 use crate::level::{Door, DoorTrigger};
-use crate::scene::Scene;
+use crate::world_view::WorldView;
 
 #[derive(Hash)]
 pub(crate) struct Doors {
@@ -34,15 +34,15 @@ impl Doors {
     }
 
     /// The doors whose triggers would move them now, and to what state.
-    pub(crate) fn due(&self, scene: &Scene) -> Vec<(usize, bool)> {
-        let doors = scene.stage.level().doors.iter().zip(&self.states).enumerate();
+    pub(crate) fn due(&self, world: &WorldView) -> Vec<(usize, bool)> {
+        let doors = world.stage.level().doors.iter().zip(&self.states).enumerate();
         let due = doors.filter(|(_, (door, state))| match door.trigger {
             DoorTrigger::Command => false,
             DoorTrigger::HeroWithin(distance) => {
-                has_hero_within(scene, door, distance) != state.open
+                has_hero_within(world, door, distance) != state.open
             }
             DoorTrigger::Cycle { open, shut } => {
-                scene.tick - state.since >= if state.open { open } else { shut }
+                world.tick - state.since >= if state.open { open } else { shut }
             }
         });
         due.map(|(index, (_, state))| (index, !state.open)).collect()
@@ -62,15 +62,15 @@ pub(crate) fn bounds(door: &Door) -> (Vec2, i32) {
     (centre, centre.distance(door.first.corner()) + 1)
 }
 
-fn has_hero_within(scene: &Scene, door: &Door, distance: i32) -> bool {
+fn has_hero_within(world: &WorldView, door: &Door, distance: i32) -> bool {
     let (first, last) = (door.first.corner(), door.last.corner() + Vec2::new(TILE, TILE));
     let (centre, extent) = bounds(door);
     let mut found = false;
-    scene.census.near(centre, extent + distance, |marker| {
+    world.spatial.near(centre, extent + distance, |proxy| {
         let nearest =
-            Vec2::new(marker.at.x.clamp(first.x, last.x), marker.at.y.clamp(first.y, last.y));
-        found |= scene.bodies[marker.slot].is_hero()
-            && marker.at.is_within(nearest, distance.max(marker.radius));
+            Vec2::new(proxy.at.x.clamp(first.x, last.x), proxy.at.y.clamp(first.y, last.y));
+        found |= world.bodies[proxy.slot].is_hero()
+            && proxy.at.is_within(nearest, distance.max(proxy.radius));
     });
     found
 }

@@ -8,9 +8,9 @@ use pincer_protocol::{EntityId, Input, OwnHero, TILE, Vec2};
 use crate::bodies::Bodies;
 use crate::body::{Body, Handle};
 use crate::buttons::Buttons;
-use crate::combat::{self, Combat, Mark};
+use crate::combat::{self, CastTarget, Combat};
 use crate::rules::Rules;
-use crate::scene::Backdrop;
+use crate::world_view::TickContext;
 
 /// How much movement a hero can save up while its inputs are late.
 const BANK_MS: u32 = 500;
@@ -81,21 +81,26 @@ impl Hero {
     }
 
     /// Applies the inputs that it has earned and drops the rest, so no delay builds up.
-    pub(crate) fn obey(&mut self, backdrop: Backdrop, bodies: &mut Bodies, combat: &mut Combat) {
-        let rules = backdrop.stage.rules();
+    pub(crate) fn apply_inputs(
+        &mut self,
+        context: TickContext,
+        bodies: &mut Bodies,
+        combat: &mut Combat,
+    ) {
+        let rules = context.stage.rules();
         self.earn(rules);
         self.trail.clear();
         self.silence = if self.queue.is_empty() { self.silence.saturating_add(1) } else { 0 };
         // A step between tiles is finished unasked. A client that predicts sends inputs for the
         // whole step, and they may only be late.
         let patience = if self.lag.is_some() { rules.ticks(BANK_MS) } else { 1 };
-        if self.silence >= patience && bodies[self.body.slot].footwork.bound_for.is_some() {
+        if self.silence >= patience && bodies[self.body.slot].steering.bound_for.is_some() {
             self.queue.push_back(Input::default());
         }
         self.queue.truncate(self.credit as usize);
         while let Some(input) = self.queue.pop_front() {
             self.credit -= 1;
-            self.apply(&input, backdrop, bodies, combat);
+            self.apply(&input, context, bodies, combat);
             if !self.queue.is_empty() {
                 self.trail.push(bodies[self.body.slot].at);
             }
@@ -110,24 +115,24 @@ impl Hero {
     fn apply(
         &mut self,
         input: &Input,
-        backdrop: Backdrop,
+        context: TickContext,
         bodies: &mut Bodies,
         combat: &mut Combat,
     ) {
-        let (rules, tick) = (backdrop.stage.rules(), backdrop.tick);
+        let (rules, tick) = (context.stage.rules(), context.tick);
         let lag = input.seen.map_or(0, |seen| tick.saturating_sub(seen).min(rules.rewind));
         if input.seen.is_some() {
             self.lag = self.lag.and(Some(lag));
         }
         let target = input.target.and_then(|id| bodies.find(id));
         let target_at = target.map(|target| combat.history.viewpoint(tick, lag).position(target));
-        let mark = target.map_or(Mark::Facing, |target| Mark::Body(target.handle));
+        let mark = target.map_or(CastTarget::Facing, |target| CastTarget::Body(target.handle));
 
         let body = &mut bodies[self.body.slot];
         let Some(hero) = body.stats().hero().filter(|_| body.can_act(tick)) else { return };
-        let walls = backdrop.terrain.walls();
+        let walls = context.terrain.walls();
         let moved = walk(walls, motion(body), hero.gait, body.radius, body.step, input.movement);
-        (body.at, body.footwork.bound_for) = (moved.at, moved.bound_for);
+        (body.at, body.steering.bound_for) = (moved.at, moved.bound_for);
         body.face(aim(body.at, input, target_at));
         if let Some(ability) = input.ability.filter(|&ability| body.is_ready(ability, tick))
             && body.winding_up.is_none()
@@ -139,11 +144,11 @@ impl Hero {
     /// Uses each `auto` ability that is ready and has a target in reach.
     pub(crate) fn use_auto_abilities(
         &self,
-        backdrop: Backdrop,
+        context: TickContext,
         bodies: &mut Bodies,
         combat: &mut Combat,
     ) {
-        let (rules, tick, lag) = (backdrop.stage.rules(), backdrop.tick, self.lag.unwrap_or(0));
+        let (rules, tick, lag) = (context.stage.rules(), context.tick, self.lag.unwrap_or(0));
         for index in 0..bodies[self.body.slot].profile.auto_abilities.len() {
             let body = &bodies[self.body.slot];
             let id = body.profile.auto_abilities[index];
@@ -151,9 +156,16 @@ impl Hero {
             if !(body.can_act(tick) && body.is_ready(id, tick)) {
                 continue;
             }
-            let (scene, viewpoint) = (backdrop.with(bodies), combat.history.viewpoint(tick, lag));
-            if let Some(target) = combat::nearest_in_reach(&scene, viewpoint, body, ability) {
-                combat.begin(&mut bodies[self.body.slot], id, Mark::Body(target), lag, rules, tick);
+            let (world, viewpoint) = (context.with(bodies), combat.history.viewpoint(tick, lag));
+            if let Some(target) = combat::nearest_in_reach(&world, viewpoint, body, ability) {
+                combat.begin(
+                    &mut bodies[self.body.slot],
+                    id,
+                    CastTarget::Body(target),
+                    lag,
+                    rules,
+                    tick,
+                );
             }
         }
     }
@@ -172,7 +184,7 @@ pub(crate) fn own_view(body: &Body, tick: u32) -> OwnHero {
 
 fn motion(body: &Body) -> Motion {
     let mut motion = Motion::new(body.at);
-    motion.bound_for = body.footwork.bound_for;
+    motion.bound_for = body.steering.bound_for;
     motion
 }
 

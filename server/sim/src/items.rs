@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use pincer_protocol::{EntityId, Vec2};
 
 use crate::rules::KindId;
-use crate::scatter::Scatter;
+use crate::sparse_grid::SparseGrid;
 
 #[derive(Clone, Copy, Hash)]
 pub(crate) struct Item {
@@ -19,7 +19,7 @@ pub(crate) struct Item {
 #[derive(Default)]
 pub(crate) struct Items {
     by_id: BTreeMap<EntityId, Item>,
-    by_place: Scatter<Item>,
+    by_place: SparseGrid<Item>,
 }
 
 impl Items {

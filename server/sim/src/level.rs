@@ -125,7 +125,7 @@ impl Door {
 /// What opens and shuts a [`Door`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DoorTrigger {
-    /// Only [`World::set_door`](crate::World::set_door).
+    /// Only `World::set_door`.
     Command,
     /// It is open while a living hero's centre is within this distance of it.
     HeroWithin(i32),

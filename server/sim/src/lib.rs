@@ -4,35 +4,36 @@
 //! [`World::step`]. This crate is internal to the Pincer server, and its API may change in any
 //! release.
 
-mod areas;
+mod area_index;
 mod bodies;
 mod body;
-mod buckets;
 mod buttons;
-mod census;
 mod combat;
 mod crowd;
-mod dice;
 mod doors;
+mod events;
 mod hero;
 mod ids;
 mod items;
-mod journal;
 pub mod level;
 mod monster;
 mod placement;
 mod profile;
+mod rng;
 pub mod rules;
-mod scatter;
 pub mod scenario;
-mod scene;
+mod sparse_grid;
+mod spatial_hash;
+mod spatial_index;
 mod stage;
 mod world;
+mod world_view;
 
 pub use combat::Hit;
+pub use events::{HitReport, ScriptEvent};
 pub use ids::Ids;
-pub use journal::{Happening, HitReport};
 pub use stage::Stage;
 pub use world::{
-    Aim, Condition, HeroStatus, Inspection, Order, Phase, Removed, StableHasher, Traveller, World,
+    Aim, CombatState, HeroStatus, Inspection, MonsterOrder, Phase, Removed, StableHasher,
+    Traveller, World,
 };

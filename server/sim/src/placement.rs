@@ -7,10 +7,10 @@ use pincer_protocol::movement::{HeroGait, fits};
 use pincer_protocol::{Grid, TILE, Vec2};
 
 use crate::body::{Body, Handle};
-use crate::dice::Dice;
 use crate::level::{Place, Spawn};
+use crate::rng::Rng;
 use crate::rules::{Gait, KindId, Role};
-use crate::scene::Scene;
+use crate::world_view::WorldView;
 
 const RANDOM_TRIES: u32 = 32;
 /// Enough to lay out the largest horde round one point.
@@ -20,7 +20,7 @@ const RINGS_IN_REGION: i32 = 12;
 const MAX_SPIRALS: usize = 16;
 const PROMISE_CELL: i32 = 2 * TILE;
 
-/// Places the bodies that appear between one census and the next.
+/// Places the bodies that appear between two rebuilds of the spatial index.
 #[derive(Default)]
 pub(crate) struct Placement {
     /// Centres and radii promised to the group that is being placed, under each cell that they touch.
@@ -37,7 +37,7 @@ impl Placement {
         Self { full: true, ..Self::default() }
     }
 
-    /// Call after each census.
+    /// Call when the spatial index has been rebuilt.
     pub(crate) fn forget(&mut self) {
         self.spirals.clear();
         self.full = false;
@@ -53,26 +53,26 @@ impl Placement {
     /// nowhere at all.
     pub(crate) fn place(
         &mut self,
-        scene: &Scene,
+        world: &WorldView,
         kind: KindId,
         place: Place,
         mover: Option<Handle>,
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) -> Option<Vec2> {
-        let footprint = Footprint { mover, ..Footprint::of(scene, kind) };
-        self.find(scene, &footprint, place, dice).or_else(|| footprint.any_floor())
+        let footprint = Footprint { mover, ..Footprint::of(world, kind) };
+        self.find(world, &footprint, place, rng).or_else(|| footprint.any_floor())
     }
 
     /// Points for all of a spawn, clear of each other.
     pub(crate) fn place_group(
         &mut self,
-        scene: &Scene,
+        world: &WorldView,
         spawn: &Spawn,
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) -> Vec<Vec2> {
-        let radius = scene.rules().kind(spawn.kind).radius;
+        let radius = world.rules().kind(spawn.kind).radius;
         let spots = (0..spawn.count).map_while(|_| {
-            let at = self.place(scene, spawn.kind, spawn.place, None, dice)?;
+            let at = self.place(world, spawn.kind, spawn.place, None, rng)?;
             for cell in cells(at, radius) {
                 self.promised.entry(cell).or_default().push((at, radius));
             }
@@ -85,31 +85,31 @@ impl Placement {
 
     fn find(
         &mut self,
-        scene: &Scene,
+        world: &WorldView,
         footprint: &Footprint,
         place: Place,
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) -> Option<Vec2> {
-        let map = Vec2::new(scene.walls().width(), scene.walls().height()) * TILE;
+        let map = Vec2::new(world.walls().width(), world.walls().height()) * TILE;
         let (corner, size) = match place {
-            Place::At(point) => return self.nearest(scene, footprint, point, None),
+            Place::At(point) => return self.nearest(world, footprint, point, None),
             Place::Area { corner, size } => (corner, size),
             Place::Anywhere => (Vec2::ZERO, map),
         };
         let region = footprint.layer.largest_region().filter(|_| {
-            place == Place::Anywhere && scene.rules().kind(footprint.kind).hero().is_some()
+            place == Place::Anywhere && world.rules().kind(footprint.kind).hero().is_some()
         });
         let mut drawn =
-            (0..RANDOM_TRIES).filter_map(|_| footprint.stand(corner + dice.point(size), region));
-        drawn.find(|&at| self.is_free(scene, at, footprint)).or_else(|| {
-            let centre = if place == Place::Anywhere { dice.point(map) } else { corner + size / 2 };
-            self.nearest(scene, footprint, centre, region)
+            (0..RANDOM_TRIES).filter_map(|_| footprint.stand(corner + rng.point(size), region));
+        drawn.find(|&at| self.is_free(world, at, footprint)).or_else(|| {
+            let centre = if place == Place::Anywhere { rng.point(map) } else { corner + size / 2 };
+            self.nearest(world, footprint, centre, region)
         })
     }
 
     fn nearest(
         &mut self,
-        scene: &Scene,
+        world: &WorldView,
         footprint: &Footprint,
         wish: Vec2,
         region: Option<Region>,
@@ -122,7 +122,7 @@ impl Placement {
         while let Some(point) = spiral.next() {
             let region = region.or(own_region.filter(|_| spiral.ring <= RINGS_IN_REGION));
             if let Some(at) =
-                footprint.stand(point, region).filter(|&at| self.is_free(scene, at, footprint))
+                footprint.stand(point, region).filter(|&at| self.is_free(world, at, footprint))
             {
                 if self.spirals.len() == MAX_SPIRALS {
                     self.spirals.remove(0);
@@ -134,11 +134,11 @@ impl Placement {
         if std::mem::replace(&mut self.full, true) {
             None
         } else {
-            self.nearest(scene, footprint, wish, region)
+            self.nearest(world, footprint, wish, region)
         }
     }
 
-    fn is_free(&self, scene: &Scene, at: Vec2, footprint: &Footprint) -> bool {
+    fn is_free(&self, world: &WorldView, at: Vec2, footprint: &Footprint) -> bool {
         if self.full {
             return true;
         }
@@ -146,7 +146,7 @@ impl Placement {
         let overlaps =
             |other: Vec2, other_radius: i32| at.is_within(other, radius + other_radius - 1);
         let mut free = true;
-        scene.for_each_near(at, radius, |body| {
+        world.for_each_near(at, radius, |body| {
             let is_solid = body.is_alive() && Some(body.handle) != footprint.mover;
             free &= !(is_solid && overlaps(body.at, body.radius));
         });
@@ -156,8 +156,8 @@ impl Placement {
 }
 
 /// The nearest point to `at` where one of this kind is clear of walls.
-pub(crate) fn nearest_floor(scene: &Scene, kind: KindId, at: Vec2) -> Option<Vec2> {
-    let footprint = Footprint::of(scene, kind);
+pub(crate) fn nearest_floor(world: &WorldView, kind: KindId, at: Vec2) -> Option<Vec2> {
+    let footprint = Footprint::of(world, kind);
     let nearest = Spiral::new(&footprint, at).find_map(|point| footprint.stand(point, None));
     nearest.or_else(|| footprint.any_floor())
 }
@@ -200,17 +200,17 @@ struct Footprint<'a> {
 }
 
 impl<'a> Footprint<'a> {
-    fn of(scene: &Scene<'a>, kind: KindId) -> Self {
-        let stats = scene.rules().kind(kind);
+    fn of(world: &WorldView<'a>, kind: KindId) -> Self {
+        let stats = world.rules().kind(kind);
         let on_tiles = match &stats.role {
             Role::Monster(brain) => matches!(brain.gait, Gait::Tile { .. }),
             Role::Hero(hero) => matches!(hero.gait, HeroGait::Tile | HeroGait::TileFourWay),
             Role::Item(_) => false,
         };
-        let layer = scene.terrain.layer(scene.stage.profile(kind).size);
+        let layer = world.terrain.layer(world.stage.profile(kind).size);
         // An item needs only to be within reach, so however large it is, one tile will do.
         let radius = if stats.item().is_some() { stats.radius.min(TILE / 2) } else { stats.radius };
-        Self { kind, radius, on_tiles, walls: scene.walls(), layer, mover: None }
+        Self { kind, radius, on_tiles, walls: world.walls(), layer, mover: None }
     }
 
     /// `point` itself if the body can stand there, or else the centre of its tile.

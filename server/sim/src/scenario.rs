@@ -51,10 +51,10 @@ pub struct DoorChange {
 pub struct Playback {
     world: World,
     scenario: Scenario,
-    puppets: Vec<Puppet>,
+    drivers: Vec<HeroDriver>,
 }
 
-struct Puppet {
+struct HeroDriver {
     id: EntityId,
     gait: HeroGait,
     next_point: usize,
@@ -66,11 +66,14 @@ impl Playback {
         let gait = stage.rules().kind(HERO).hero().map(|hero| hero.gait).unwrap_or_default();
         let mut world = World::unpopulated(stage, seed, Ids::default(), 0, false);
         world.keep_awake();
-        let enter =
-            |hero: &ScriptedHero| Puppet { id: world.add_hero_at(hero.at), gait, next_point: 0 };
-        let puppets = scenario.heroes.iter().map(enter).collect();
+        let enter = |hero: &ScriptedHero| HeroDriver {
+            id: world.add_hero_at(hero.at),
+            gait,
+            next_point: 0,
+        };
+        let drivers = scenario.heroes.iter().map(enter).collect();
         world.populate();
-        Self { world, scenario, puppets }
+        Self { world, scenario, drivers }
     }
 
     /// The world as it is now.
@@ -87,11 +90,11 @@ impl Playback {
         for change in self.scenario.doors.iter().filter(|change| change.tick.max(1) == tick) {
             self.world.set_door(change.door, change.open);
         }
-        for (puppet, script) in self.puppets.iter_mut().zip(&self.scenario.heroes) {
+        for (driver, script) in self.drivers.iter_mut().zip(&self.scenario.heroes) {
             if script.leave.is_some_and(|leave| leave <= tick) {
-                self.world.remove_hero(puppet.id);
-            } else if let Some(input) = puppet.input(script, &self.world) {
-                self.world.push_input(puppet.id, input);
+                self.world.remove_hero(driver.id);
+            } else if let Some(input) = driver.input(script, &self.world) {
+                self.world.push_input(driver.id, input);
             }
         }
         self.world.step(|_| {});
@@ -99,7 +102,7 @@ impl Playback {
     }
 }
 
-impl Puppet {
+impl HeroDriver {
     fn input(&mut self, script: &ScriptedHero, world: &World) -> Option<Input> {
         let own = world.hero(self.id)?.own;
         let at = own.motion.at;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pincer_nav::{Size, Terrain};
 use pincer_protocol::Tile;
 
-use crate::areas::Areas;
+use crate::area_index::AreaIndex;
 use crate::level::{Door, Level};
 use crate::profile::Profile;
 use crate::rules::{KindId, Rules};
@@ -16,8 +16,8 @@ pub struct Stage {
     level: Level,
     terrain: Terrain,
     profiles: Vec<Arc<Profile>>,
-    pub(crate) zones: Areas,
-    pub(crate) portals: Areas,
+    pub(crate) zones: AreaIndex,
+    pub(crate) portals: AreaIndex,
     pub(crate) largest_body: i32,
     /// The largest radius of an item that is taken by touch, if the game has any.
     pub(crate) largest_pickup: Option<i32>,
@@ -39,8 +39,8 @@ impl Stage {
         let bodies = rules.kinds.iter().filter(|kind| kind.item().is_none());
         let pickups = rules.kinds.iter().filter(|kind| kind.item().is_some_and(|it| it.by_touch));
         Self {
-            zones: Areas::new(level.zones.iter().map(|zone| zone.area), &level.walls),
-            portals: Areas::new(level.portals.iter().map(|portal| portal.area), &level.walls),
+            zones: AreaIndex::new(level.zones.iter().map(|zone| zone.area), &level.walls),
+            portals: AreaIndex::new(level.portals.iter().map(|portal| portal.area), &level.walls),
             largest_body: bodies.map(|kind| kind.radius).max().unwrap_or(0),
             largest_pickup: pickups.map(|kind| kind.radius).max(),
             rules,

@@ -8,8 +8,8 @@ use std::collections::{BTreeMap, HashMap};
 use serde::{Deserialize, Serialize};
 use sqlx::query;
 
-use crate::boards::Boards;
 use crate::database::Session;
+use crate::leaderboards::Leaderboards;
 use crate::values::Values;
 use crate::{Call, Error, Replied, Reply, Request};
 
@@ -86,7 +86,7 @@ async fn run(
     let fresh = Vec::from_iter(fresh.map(|(call, _)| &*call.request));
 
     let mut values = Values::load(session, &fresh).await?;
-    let mut boards = Boards::load(session, &fresh).await?;
+    let mut boards = Leaderboards::load(session, &fresh).await?;
     let mut replies = Vec::new();
     for (call, known) in calls.iter().zip(known) {
         let reply = known.unwrap_or_else(|| match &*call.request {

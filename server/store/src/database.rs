@@ -120,9 +120,9 @@ impl Database {
     pub(crate) async fn begin_long(&self, access: Access) -> Result<Session, Error> {
         let mut session = bounded(self.begin(access)).await?;
         if self.is_postgres {
-            let patience = "SET LOCAL statement_timeout = 0; \
+            let timeout_for = "SET LOCAL statement_timeout = 0; \
                             SET LOCAL idle_in_transaction_session_timeout = '60s'";
-            session.script(patience).await?;
+            session.script(timeout_for).await?;
         }
         Ok(session)
     }

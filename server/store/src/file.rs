@@ -13,12 +13,12 @@ use crate::database::Database;
 
 /// Where a database was opened, and which file was there.
 #[derive(Clone)]
-pub(crate) struct Opened {
+pub(crate) struct OpenFile {
     path: PathBuf,
     identity: (u64, u64),
 }
 
-impl Opened {
+impl OpenFile {
     pub(crate) fn at(path: &Path) -> Result<Self, Error> {
         let identity = identity(path).map_err(|cause| Error::file(path, cause))?;
         Ok(Self { path: path.to_owned(), identity })

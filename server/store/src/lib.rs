@@ -7,12 +7,12 @@
 mod backup;
 mod bans;
 mod batch;
-mod boards;
 mod calls;
 mod characters;
 mod database;
 mod error;
 mod file;
+mod leaderboards;
 mod limits;
 mod location;
 mod ownership;

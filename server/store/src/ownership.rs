@@ -31,7 +31,7 @@ pub(crate) struct Ownership {
 }
 
 #[derive(PartialEq)]
-enum Standing {
+enum ClaimStatus {
     Current,
     Stale,
     Deleted,
@@ -69,25 +69,25 @@ impl Ownership {
         accepted: &mut BTreeMap<&'a Key, &'a Row>,
     ) -> Saved {
         let latest: BTreeMap<_, _> = batch.iter().map(|row| (&row.key, row)).collect();
-        let rows = |standing| latest.values().filter(move |row| self.standing(row) == standing);
-        let players = |standing| rows(standing).map(|row| text::unescape(&row.key.0)).collect();
-        let stale: Vec<String> = players(Standing::Stale);
+        let rows = |status| latest.values().filter(move |row| self.status(row) == status);
+        let players = |status| rows(status).map(|row| text::unescape(&row.key.0)).collect();
+        let stale: Vec<String> = players(ClaimStatus::Stale);
         if !stale.is_empty() {
             return Saved::Stale { players: stale };
         }
-        accepted.extend(rows(Standing::Current).map(|&row| (&row.key, row)));
-        Saved::Written { deleted: players(Standing::Deleted), replies: Vec::new() }
+        accepted.extend(rows(ClaimStatus::Current).map(|&row| (&row.key, row)));
+        Saved::Written { deleted: players(ClaimStatus::Deleted), replies: Vec::new() }
     }
 
-    fn standing(&self, row: &Row) -> Standing {
+    fn status(&self, row: &Row) -> ClaimStatus {
         match self.epochs.get(&row.key) {
-            Some(&epoch) if epoch == row.epoch => Standing::Current,
-            Some(epoch) if epoch.life == row.epoch.life => Standing::Stale,
+            Some(&epoch) if epoch == row.epoch => ClaimStatus::Current,
+            Some(epoch) if epoch.life == row.epoch.life => ClaimStatus::Stale,
             // Any successor started blank, so nothing that this character gave away can double.
-            _ if self.deleted.contains(&row.key.0) => Standing::Deleted,
-            Some(_) => Standing::Stale,
+            _ if self.deleted.contains(&row.key.0) => ClaimStatus::Deleted,
+            Some(_) => ClaimStatus::Stale,
             // It is a new guest's, or its slot was empty and the claim has been released.
-            None => Standing::Current,
+            None => ClaimStatus::Current,
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::database::{Access, Database, Session, bounded};
 /// For each way into a table: the statement that closes it, the table, its owner, and whether this
 /// role may act as the owner. Row security with no policy also stops `pg_read_all_data`, and a
 /// grant that is made while the server runs.
-const OPENINGS: &str = r"
+const GRANTS: &str = r"
     SELECT remedy, relname::text, relowner::regrole::text, pg_has_role(relowner, 'USAGE')
     FROM pg_class AS class, LATERAL (
         SELECT format('ALTER TABLE %I ENABLE ROW LEVEL SECURITY', relname) WHERE NOT relrowsecurity
@@ -25,11 +25,11 @@ const OPENINGS: &str = r"
     WHERE relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema())
         AND relkind = 'r' AND relname LIKE 'pincer\_%'";
 
-type Opening = (String, String, String, bool);
+type Grant = (String, String, String, bool);
 
 /// Closes whatever is open, and holds up no other server if nothing is.
 pub(crate) async fn keep_private(database: &Database) -> Result<(), Error> {
-    if !database.is_postgres || database.read::<Opening>(query(OPENINGS)).await?.is_empty() {
+    if !database.is_postgres || database.read::<Grant>(query(GRANTS)).await?.is_empty() {
         return Ok(());
     }
     bounded(async {
@@ -46,7 +46,7 @@ pub(crate) async fn revoke(database: &Database, session: &mut Session) -> Result
         return Ok(());
     }
     let mut remedies = Vec::new();
-    for (remedy, table, owner, is_ours) in session.rows::<Opening>(query(OPENINGS)).await? {
+    for (remedy, table, owner, is_ours) in session.rows::<Grant>(query(GRANTS)).await? {
         // Postgres would only warn, and revoke nothing.
         if !is_ours {
             return Err(Error::Invalid(format!(

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::database::Database;
-use crate::file::Opened;
+use crate::file::OpenFile;
 use crate::location::Backend;
 use crate::random::random;
 use crate::writer::Writer;
@@ -16,7 +16,7 @@ pub struct Store {
     writer: Writer,
     signing_key: [u8; 32],
     run: String,
-    file: Option<Opened>,
+    file: Option<OpenFile>,
 }
 
 impl Store {
@@ -25,7 +25,7 @@ impl Store {
     pub async fn open(location: &Location) -> Result<Self, Error> {
         let (database, signing_key) = schema::open(location).await?;
         let file = match &location.0 {
-            Backend::Sqlite(path) => Some(Opened::at(path)?),
+            Backend::Sqlite(path) => Some(OpenFile::at(path)?),
             Backend::Postgres(_) => None,
         };
         let run = text::hex(&random::<8>()?);

@@ -50,7 +50,7 @@ impl Writer {
         }
         let stopped = || Error::Unavailable("it is closed".into());
         let (answer, answered) = oneshot::channel();
-        within(patience(job.bytes()), async {
+        within(timeout_for(job.bytes()), async {
             self.jobs.send((job, answer)).await.map_err(|_| stopped())?;
             answered.await.map_err(|_| stopped())?
         })
@@ -59,7 +59,7 @@ impl Writer {
 
     pub(crate) async fn save_for(&self, run: &str, batch: Batch) -> Result<Saved, Error> {
         let (job, mut caller) = (Job::new(batch)?, Caller { run: run.into(), scored_at: 0 });
-        let limit = patience(job.bytes());
+        let limit = timeout_for(job.bytes());
         let outcomes = within(limit, write(&self.database, &mut caller, &[job], i64::MAX)).await;
         Ok(outcomes?.remove(0))
     }
@@ -87,7 +87,7 @@ impl Job {
 
 /// A batch cannot be split. One that grew during an outage must have the time that it needs, or
 /// it would never be written.
-fn patience(bytes: usize) -> Duration {
+fn timeout_for(bytes: usize) -> Duration {
     TIMEOUT * (1 + bytes / (2 * GROUP_BYTES)) as u32
 }
 
@@ -109,7 +109,7 @@ async fn serve(database: Database, mut caller: Caller, mut queue: mpsc::Receiver
         }
         let (jobs, answers): (Vec<_>, Vec<_>) = group.into_iter().unzip();
         revision += 1;
-        let written = within(patience(bytes), write(&database, &mut caller, &jobs, revision));
+        let written = within(timeout_for(bytes), write(&database, &mut caller, &jobs, revision));
         let outcomes: Vec<_> = match written.await {
             Ok(outcomes) => outcomes.into_iter().map(Ok).collect(),
             Err(error) => vec![Err(error); jobs.len()],

@@ -6,7 +6,7 @@ use pincer_sim::rules::limits::MAX_EFFECTS;
 use pincer_sim::rules::limits::{MAX_BOLT_SPEED, MAX_BOLTS_A_SHOT, MAX_PIERCE};
 use pincer_sim::rules::{Ability, AbilityId, Affects, Effect, EffectKind, Shape};
 
-use super::measures::{MAX_SPEED, amount, amount_or, distance_or, length, share};
+use super::units::{MAX_SPEED, amount, amount_or, distance_or, length, share};
 use super::{extra, with_built_in};
 use crate::reader::{Field, Reader, Table, Tag};
 use crate::{Clock, Extra};

@@ -3,9 +3,9 @@
 use pincer_sim::level::Zone;
 
 use super::extra;
-use super::maps::{Atlas, bounds};
-use super::measures::coordinate;
-use crate::draft::{self, Arrival, Landmark, MAX_AREAS, Origin, UnlinkedPortal};
+use super::maps::{MapSet, bounds};
+use super::units::coordinate;
+use crate::builder::{self, Arrival, Landmark, MAX_AREAS, Origin, UnlinkedPortal};
 use crate::problem::Error;
 use crate::reader::{Field, Table};
 
@@ -14,34 +14,34 @@ const MAX_TABLES: usize = 20_000;
 const AREA: &str = "[x, y, width, height] of the ground that it covers.";
 
 /// Returns, for each portal, the value to blame if it leads nowhere.
-pub(super) fn read<'a>(top: &mut Table<'a>, atlas: &mut Atlas<'a>) -> Vec<Field<'a>> {
+pub(super) fn read<'a>(top: &mut Table<'a>, map_set: &mut MapSet<'a>) -> Vec<Field<'a>> {
     let zones = top.get("zones", "Ground that tells scripts when a hero enters or leaves it.");
-    zones.each(MAX_TABLES, |item| item.table(|table| zone(table, atlas)));
+    zones.each(MAX_TABLES, |item| item.table(|table| zone(table, map_set)));
     let portals = top.get("portals", "Ground that takes a hero who walks onto it somewhere else.");
     let mut culprits = Vec::new();
     for item in portals.list(MAX_TABLES).unwrap_or_default() {
-        culprits.extend(item.table(|table| portal(culprits.len(), table, atlas)));
+        culprits.extend(item.table(|table| portal(culprits.len(), table, map_set)));
     }
     culprits
 }
 
-fn zone(table: &mut Table<'_>, atlas: &mut Atlas<'_>) -> Option<()> {
+fn zone(table: &mut Table<'_>, map_set: &mut MapSet<'_>) -> Option<()> {
     let name = table.require("name", "What scripts know it by. Zones may share one.").new_name();
-    let site = atlas.site(table);
-    let area = bounds(site.as_deref()).area(table.require("area", AREA));
-    let (extra, draft) = (extra::read(table), &mut site?.draft);
-    if draft.zones.len() == MAX_AREAS {
+    let section = map_set.section(table);
+    let area = bounds(section.as_deref()).area(table.require("area", AREA));
+    let (extra, builder) = (extra::read(table), &mut section?.builder);
+    if builder.zones.len() == MAX_AREAS {
         return table.whole().fail(format!("one map may have {MAX_AREAS} zones"));
     }
-    draft.level.zones.push(Zone { name: name?.into(), area: area? });
-    draft.zones.push(extra);
+    builder.level.zones.push(Zone { name: name?.into(), area: area? });
+    builder.zones.push(extra);
     Some(())
 }
 
-fn portal<'a>(index: usize, table: &mut Table<'a>, atlas: &mut Atlas<'a>) -> Option<Field<'a>> {
+fn portal<'a>(index: usize, table: &mut Table<'a>, map_set: &mut MapSet<'a>) -> Option<Field<'a>> {
     let name = table.get("name", "What scripts and portals know it by; by default, its `to`.");
     let to = table.get("to", "The map that it leads to. By default heroes arrive at an entry.");
-    let to_map = to.index_in("map", &atlas.names).map(|map| atlas.names[map].clone());
+    let to_map = to.index_in("map", &map_set.names).map(|map| map_set.names[map].clone());
     let ends @ [to_at, to_zone, to_portal] = table.one_of([
         ("to_at", "[x, y] where heroes arrive."),
         ("to_zone", "The zone in which heroes arrive."),
@@ -51,14 +51,14 @@ fn portal<'a>(index: usize, table: &mut Table<'a>, atlas: &mut Atlas<'a>) -> Opt
     let arrival = (to_at.pair("[x, y]", coordinate).map(Arrival::At))
         .or(named(Landmark::Zone, to_zone))
         .or(named(Landmark::Portal, to_portal));
-    let site = atlas.site(table);
-    let area = bounds(site.as_deref()).area(table.require("area", AREA));
+    let section = map_set.section(table);
+    let area = bounds(section.as_deref()).area(table.require("area", AREA));
     let name = name.new_name().unwrap_or_default().into();
 
     let Some(culprit) = ends.into_iter().chain([to]).find(|field| field.is_present()) else {
         return table.whole().fail("a portal needs `to`, `to_at`, `to_zone` or `to_portal`");
     };
-    let unlinked = &mut site?.draft.unlinked;
+    let unlinked = &mut section?.builder.unlinked;
     if unlinked.len() == MAX_AREAS {
         return table.whole().fail(format!("one map may have {MAX_AREAS} portals"));
     }
@@ -75,19 +75,19 @@ fn portal<'a>(index: usize, table: &mut Table<'a>, atlas: &mut Atlas<'a>) -> Opt
 }
 
 /// Finds the other end of every portal, whether it is from a table or from a map.
-pub(super) fn link(atlas: &mut Atlas<'_>, culprits: &[Field<'_>]) {
+pub(super) fn link(map_set: &mut MapSet<'_>, culprits: &[Field<'_>]) {
     // A map that could not be read may be what a portal names.
-    let drafts = atlas.sites.iter_mut().map(|site| Some(&mut site.as_mut()?.draft));
-    let Some(mut drafts) = drafts.collect::<Option<Vec<_>>>() else { return };
-    for dangling in draft::link(&mut drafts) {
-        let (draft, cause) = (&mut drafts[dangling.map], &dangling.cause);
+    let builders = map_set.sections.iter_mut().map(|section| Some(&mut section.as_mut()?.builder));
+    let Some(mut builders) = builders.collect::<Option<Vec<_>>>() else { return };
+    for dangling in builder::link(&mut builders) {
+        let (builder, cause) = (&mut builders[dangling.map], &dangling.cause);
         match dangling.origin {
             Origin::Table(index) => culprits[index].error(cause),
-            Origin::Object { borrowed: true, .. } => draft.ignore_portal(&dangling),
+            Origin::Object { borrowed: true, .. } => builder.ignore_portal(&dangling),
             Origin::Object { line, .. } => {
                 let problem =
-                    draft.survey.problem(line, format!("this portal leads nowhere: {cause}"));
-                atlas.field.adopt(Error::from(problem));
+                    builder.report.problem(line, format!("this portal leads nowhere: {cause}"));
+                map_set.field.adopt(Error::from(problem));
             }
         }
     }

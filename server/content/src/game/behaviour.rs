@@ -7,7 +7,7 @@ use pincer_protocol::to_units;
 use pincer_sim::rules::{Axis, Gait, Hop, Permille, Route, Tactic, TacticOptions};
 use serde_json::Value;
 
-use super::measures::{MAX_DISTANCE, MAX_SECONDS, distance_or, permille_or, share_or, span_or};
+use super::units::{MAX_DISTANCE, MAX_SECONDS, distance_or, permille_or, share_or, span_or};
 use crate::Clock;
 use crate::reader::{self, Field, Reader, Table};
 use crate::source::Source;

@@ -6,7 +6,7 @@ use pincer_sim::level::Place;
 use pincer_sim::rules::{HeroRules, Kind, Role};
 
 use super::kinds::{Context, Defaults, Kinds, body};
-use super::maps::{Atlas, bounds};
+use super::maps::{MapSet, bounds};
 use super::{behaviour, teams};
 use crate::Entrance;
 use crate::reader::{Field, Table};
@@ -52,17 +52,17 @@ pub(super) fn read<'a>(
 }
 
 /// Makes `hero.at` the only entry of the heroes' map, and returns where each class enters instead.
-pub(super) fn entrances(kinds: &Kinds<'_>, atlas: &mut Atlas<'_>) -> Vec<Option<Entrance>> {
-    let at = bounds(atlas.home_site().as_deref()).point(kinds.heroes[0].at);
-    if let Some((home, at)) = atlas.home_site().zip(at) {
-        home.draft.level.entries = vec![Place::At(at)];
+pub(super) fn entrances(kinds: &Kinds<'_>, map_set: &mut MapSet<'_>) -> Vec<Option<Entrance>> {
+    let at = bounds(map_set.home_section().as_deref()).point(kinds.heroes[0].at);
+    if let Some((home, at)) = map_set.home_section().zip(at) {
+        home.builder.level.entries = vec![Place::At(at)];
     }
     let mut entrances = vec![None];
     for class in &kinds.heroes[1..] {
-        let map = class.map.index_in("map", &atlas.names).or(atlas.home);
-        let mut site = map.and_then(|map| atlas.sites[map].as_mut());
-        let at = bounds(site.as_deref()).point(class.at);
-        site.iter_mut().for_each(|site| site.draft.arrivals.extend(at.map(Place::At)));
+        let map = class.map.index_in("map", &map_set.names).or(map_set.home);
+        let mut section = map.and_then(|map| map_set.sections[map].as_mut());
+        let at = bounds(section.as_deref()).point(class.at);
+        section.iter_mut().for_each(|section| section.builder.arrivals.extend(at.map(Place::At)));
         let is_own = class.map.is_present() || class.at.is_present();
         entrances.push(map.filter(|_| is_own).map(|map| Entrance { map, at }));
     }

@@ -3,8 +3,8 @@
 use pincer_sim::rules::{ItemRules, Kind, Role};
 
 use super::kinds::radius;
-use super::measures::amount_or;
 use super::teams;
+use super::units::amount_or;
 use crate::Clock;
 use crate::reader::Table;
 

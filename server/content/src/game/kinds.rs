@@ -6,7 +6,7 @@ use pincer_sim::rules::{Ability, AbilityId, Kind, KindId, Role, Team, TeamId};
 
 use super::abilities::STRIKE;
 use super::heroes::{self, HeroKeys};
-use super::measures::{Bounds, MAX_SPEED};
+use super::units::{Bounds, MAX_SPEED};
 use super::{extra, items, monsters};
 use crate::names::{position, same};
 use crate::problem::quoted;

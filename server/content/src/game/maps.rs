@@ -5,8 +5,8 @@ use pincer_protocol::limits::MAX_MAP_SIDE;
 use pincer_sim::level::Place;
 
 use super::extra;
-use super::measures::Bounds;
-use crate::draft::Draft;
+use super::units::Bounds;
+use crate::builder::LevelBuilder;
 use crate::map::{Map, Options, text};
 use crate::names::position;
 use crate::problem::Problem;
@@ -19,8 +19,8 @@ const MAX_TILES: i32 = 4 * MAX_MAP_SIDE * MAX_MAP_SIDE;
 const MAX_WALL_VALUES: usize = 256;
 
 /// One map, while the game's tables fill it.
-pub(super) struct Site<'a> {
-    pub(super) draft: Draft,
+pub(super) struct MapSection<'a> {
+    pub(super) builder: LevelBuilder,
     /// Its `[maps.NAME]` table.
     pub(super) table: Field<'a>,
     /// The table of each of the level's spawns, up to those that the map itself adds.
@@ -28,45 +28,50 @@ pub(super) struct Site<'a> {
 }
 
 /// A game's maps.
-pub(super) struct Atlas<'a> {
+pub(super) struct MapSet<'a> {
     /// The `maps` table.
     pub(super) field: Field<'a>,
     pub(super) names: Vec<String>,
     /// `None` for a map that could not be read.
-    pub(super) sites: Vec<Option<Site<'a>>>,
+    pub(super) sections: Vec<Option<MapSection<'a>>>,
     /// The index of the map that heroes enter.
     pub(super) home: Option<usize>,
     tiles: i32,
 }
 
-impl<'a> Atlas<'a> {
+impl<'a> MapSet<'a> {
     /// Reads a map's table, and returns the map's index.
     pub(super) fn add(&mut self, name: String, table: Field<'a>, source: &Source) -> Option<usize> {
         if self.names.len() == MAX_MAPS {
             return table.fail(format!("too many maps: there may be {MAX_MAPS}"));
         }
         let has_room = self.tiles <= MAX_TILES;
-        let draft = has_room.then(|| table.table(|table| draft(&name, table, source))).flatten();
+        let builder =
+            has_room.then(|| table.table(|table| builder(&name, table, source))).flatten();
         self.tiles +=
-            draft.as_ref().map_or(0, |it| it.level.walls.width() * it.level.walls.height());
+            builder.as_ref().map_or(0, |it| it.level.walls.width() * it.level.walls.height());
         if has_room && self.tiles > MAX_TILES {
             table.error(format!("the maps of one game may total {MAX_TILES} tiles"));
         }
-        self.sites.push(draft.map(|draft| Site { draft, table, spawn_tables: Vec::new() }));
+        self.sections.push(builder.map(|builder| MapSection {
+            builder,
+            table,
+            spawn_tables: Vec::new(),
+        }));
         self.names.push(name);
         Some(self.names.len() - 1)
     }
 
     /// The map that a table's `map` key names.
-    pub(super) fn site(&mut self, table: &mut Table<'_>) -> Option<&mut Site<'a>> {
+    pub(super) fn section(&mut self, table: &mut Table<'_>) -> Option<&mut MapSection<'a>> {
         let map = table.get("map", "The map that it is on; by default `main`, or the heroes' map.");
         let named = map.index_in("map", &self.names);
         let index = if map.is_present() { named } else { self.main().or(self.home) };
-        self.sites[index?].as_mut()
+        self.sections[index?].as_mut()
     }
 
-    pub(super) fn home_site(&mut self) -> Option<&mut Site<'a>> {
-        self.sites[self.home?].as_mut()
+    pub(super) fn home_section(&mut self) -> Option<&mut MapSection<'a>> {
+        self.sections[self.home?].as_mut()
     }
 
     pub(super) fn main(&self) -> Option<usize> {
@@ -75,28 +80,29 @@ impl<'a> Atlas<'a> {
 }
 
 /// The bounds of a map, or the widest if an error hides which map is meant.
-pub(super) fn bounds(site: Option<&Site<'_>>) -> Bounds {
-    site.map_or(Bounds::ANY_MAP, |site| Bounds::of(&site.draft.level.walls))
+pub(super) fn bounds(section: Option<&MapSection<'_>>) -> Bounds {
+    section.map_or(Bounds::ANY_MAP, |section| Bounds::of(&section.builder.level.walls))
 }
 
-pub(super) fn read<'a>(top: &mut Table<'a>, source: &Source) -> Atlas<'a> {
+pub(super) fn read<'a>(top: &mut Table<'a>, source: &Source) -> MapSet<'a> {
     let field = top.get("maps", "The maps, by name.");
-    let mut atlas = Atlas { field, names: Vec::new(), sites: Vec::new(), home: None, tiles: 0 };
+    let mut map_set =
+        MapSet { field, names: Vec::new(), sections: Vec::new(), home: None, tiles: 0 };
     for (name, table) in field.named(MAX_MAPS) {
-        atlas.add(name.into(), table, source);
+        map_set.add(name.into(), table, source);
     }
-    atlas
+    map_set
 }
 
-fn draft(name: &str, table: &mut Table<'_>, source: &Source) -> Option<Draft> {
+fn builder(name: &str, table: &mut Table<'_>, source: &Source) -> Option<LevelBuilder> {
     let map = map(table, source);
     let bounds = map.as_ref().map_or(Bounds::ANY_MAP, |map| Bounds::of(&map.walls));
     let entries = table.get("entries", "Points where heroes enter, in place of the map's own.");
     let (entries, extra) = (bounds.points(entries), extra::read(table));
-    let mut draft = Draft::new(name, map?);
-    draft.level.entries = entries.into_iter().map(Place::At).collect();
-    draft.extra = extra;
-    Some(draft)
+    let mut builder = LevelBuilder::new(name, map?);
+    builder.level.entries = entries.into_iter().map(Place::At).collect();
+    builder.extra = extra;
+    Some(builder)
 }
 
 fn map(table: &mut Table<'_>, source: &Source) -> Option<Map> {

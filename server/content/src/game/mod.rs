@@ -5,19 +5,19 @@
 
 mod abilities;
 mod areas;
-mod audit;
 mod behaviour;
 mod extra;
-mod fixtures;
 mod heroes;
 mod items;
 mod kinds;
 mod maps;
-mod measures;
 mod modes;
 mod monsters;
+mod objects;
 mod scenario;
 mod teams;
+mod units;
+mod validate;
 
 use std::sync::Arc;
 
@@ -28,8 +28,8 @@ use pincer_sim::rules::Rules;
 use serde_json::Value;
 
 pub use self::behaviour::tactic;
-use self::measures::distance_or;
-use crate::draft::Draft;
+use self::units::distance_or;
+use crate::builder::LevelBuilder;
 use crate::names::same;
 use crate::problem::{Error, Problem};
 use crate::reader::{self, Field, Table};
@@ -49,7 +49,7 @@ pub(crate) fn read(name: String, source: &Source) -> Result<Game, Error> {
 
 /// The JSON Schema of a game file.
 pub fn schema() -> Value {
-    let mut schema = reader::outline(|top, source| drop(game(String::new(), top, source)));
+    let mut schema = reader::schema(|top, source| drop(game(String::new(), top, source)));
     schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     schema["title"] = "A Pincer game".into();
     schema["description"] = "Distances are tiles, times are seconds and angles are degrees.".into();
@@ -83,25 +83,30 @@ fn game(name: String, top: &mut Table<'_>, source: &Source) -> Option<Game> {
     let teams = teams::read(top);
     let (abilities, ability_extras): (Vec<_>, _) = abilities::read(top, clock).into_iter().unzip();
     let kinds = kinds::read(top, clock, &teams, &abilities);
-    let mut atlas = maps::read(top, source);
-    let modes = modes::read(top, &mut atlas, kinds.hero_map(), source);
-    let entrances = heroes::entrances(&kinds, &mut atlas);
-    fixtures::read(top, &mut atlas, &kinds, clock);
-    let portal_tables = areas::read(top, &mut atlas);
+    let mut map_set = maps::read(top, source);
+    let modes = modes::read(top, &mut map_set, kinds.hero_map(), source);
+    let entrances = heroes::entrances(&kinds, &mut map_set);
+    objects::read(top, &mut map_set, &kinds, clock);
+    let portal_tables = areas::read(top, &mut map_set);
 
     let mut rules = Rules { tick_rate, view, rewind, teams, abilities, kinds: kinds.all.clone() };
-    atlas.sites.iter_mut().flatten().for_each(|site| site.draft.furnish(&mut rules, None));
-    extra::may_copy(patrollers_extras(&rules, &kinds.extras), "patrols", atlas.field);
-    areas::link(&mut atlas, &portal_tables);
-    let scenario = scenario::read(top, &rules, atlas.home_site().as_deref(), clock);
-    audit::check(&mut atlas, &kinds, &modes, &rules, scenario.as_ref());
+    map_set
+        .sections
+        .iter_mut()
+        .flatten()
+        .for_each(|section| section.builder.place_markers(&mut rules, None));
+    extra::may_copy(patrollers_extras(&rules, &kinds.extras), "patrols", map_set.field);
+    areas::link(&mut map_set, &portal_tables);
+    let scenario = scenario::read(top, &rules, map_set.home_section().as_deref(), clock);
+    validate::check(&mut map_set, &kinds, &modes, &rules, scenario.as_ref());
     if top.whole().has_errors() {
         return None;
     }
 
-    let (home, drafts) = (atlas.home?, atlas.sites.into_iter().map(|site| Some(site?.draft)));
-    let drafts = drafts.collect::<Option<_>>()?;
-    let (rules, maps) = stages(rules, drafts);
+    let (home, builders) =
+        (map_set.home?, map_set.sections.into_iter().map(|section| Some(section?.builder)));
+    let builders = builders.collect::<Option<_>>()?;
+    let (rules, maps) = stages(rules, builders);
     let mut game = Game {
         files: source.files(&name, script.clone()),
         stage: maps[home].stage.clone(),
@@ -127,29 +132,34 @@ fn game(name: String, top: &mut Table<'_>, source: &Source) -> Option<Game> {
 }
 
 /// `game` with other maps in place of its own. `rules` may have more kinds for their patrols.
-pub(crate) fn with_maps(game: Game, rules: Rules, drafts: Vec<Draft>, home: usize) -> Game {
-    let (rules, maps) = stages(rules, drafts);
+pub(crate) fn with_maps(
+    game: Game,
+    rules: Rules,
+    builders: Vec<LevelBuilder>,
+    home: usize,
+) -> Game {
+    let (rules, maps) = stages(rules, builders);
     let (stage, warnings) = (maps[home].stage.clone(), map_warnings(&maps));
     let mut game = Game { rules, maps, stage, warnings, ..game };
     cover_all_kinds(&mut game);
     game
 }
 
-fn stages(rules: Rules, drafts: Vec<Draft>) -> (Arc<Rules>, Vec<GameMap>) {
+fn stages(rules: Rules, builders: Vec<LevelBuilder>) -> (Arc<Rules>, Vec<GameMap>) {
     let rules = Arc::new(rules);
-    let finish = |Draft { level, extra, zones, survey, .. }| GameMap {
+    let finish = |LevelBuilder { level, extra, zones, report, .. }| GameMap {
         stage: Arc::new(Stage::new(rules.clone(), level)),
         extra,
         zones,
-        survey,
+        report,
     };
-    let maps = drafts.into_iter().map(finish).collect();
+    let maps = builders.into_iter().map(finish).collect();
     (rules, maps)
 }
 
 fn map_warnings(maps: &[GameMap]) -> Vec<String> {
     let mut seen = std::collections::BTreeSet::new();
-    let all = maps.iter().flat_map(|map| &map.survey.warnings).map(Problem::headline);
+    let all = maps.iter().flat_map(|map| &map.report.warnings).map(Problem::headline);
     all.filter(|warning| seen.insert(warning.clone())).collect()
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use pincer_protocol::limits::MAX_HEROES;
 
 use super::extra;
-use super::maps::{Atlas, MAX_MAPS};
+use super::maps::{MAX_MAPS, MapSet};
 use crate::names::{position, same};
 use crate::problem::{choices, quoted};
 use crate::reader::{Field, Table};
@@ -24,10 +24,10 @@ struct Unmapped<'a> {
     fields: [Field<'a>; 3],
 }
 
-/// Returns the modes, the default first. It adds their own maps to the atlas, and sets its home.
+/// Returns the modes, the default first. It adds their own maps to the set, and sets its home.
 pub(super) fn read<'a>(
     top: &mut Table<'a>,
-    atlas: &mut Atlas<'a>,
+    map_set: &mut MapSet<'a>,
     hero_map: Field<'_>,
     source: &Source,
 ) -> Vec<Mode> {
@@ -36,22 +36,22 @@ pub(super) fn read<'a>(
         let chosen = rooms.get("mode", "The mode of a join that asks for none.");
         (sized(DEFAULT, rooms), chosen)
     });
-    let shared = atlas.names.len();
+    let shared = map_set.names.len();
     let tables = top.get("modes", "Kinds of room, by name.").named(MAX_MODES);
     let read_mode = |(name, field): (&str, Field<'a>)| {
-        field.table(|table| unmapped(name, table, rooms, atlas, source))
+        field.table(|table| unmapped(name, table, rooms, map_set, source))
     };
     let unmapped: Vec<_> = tables.into_iter().map(read_mode).collect();
 
-    let named = hero_map.index_in("map", &atlas.names);
-    let home = if hero_map.is_present() { named } else { atlas.main() };
+    let named = hero_map.index_in("map", &map_set.names);
+    let home = if hero_map.is_present() { named } else { map_set.main() };
     // The maps that belong to no one mode, led by the heroes' if that is one of them.
     let home_if_shared = home.or((shared == 1).then_some(0)).filter(|&home| home < shared);
     let mut common: Vec<_> = (0..shared).collect();
     common.sort_by_key(|&map| Some(map) != home_if_shared);
 
     let has_modes = !unmapped.is_empty();
-    let finish = |mode| mapped(mode, atlas, &common, home_if_shared.is_some());
+    let finish = |mode| mapped(mode, map_set, &common, home_if_shared.is_some());
     let mut modes: Vec<_> = unmapped.into_iter().map(finish).collect();
     let has_own_default = modes.iter().any(|mode| same(&mode.name, DEFAULT));
     let chooses_other = chosen.text().is_some_and(|name| !same(name, DEFAULT));
@@ -62,12 +62,12 @@ pub(super) fn read<'a>(
     let first = chosen.index_in("mode", &names).or(position(&names, DEFAULT)).unwrap_or(0);
     modes[..=first].rotate_right(1);
 
-    atlas.home = home.or(modes[0].maps.first().copied().filter(|_| has_modes));
-    if atlas.names.is_empty() {
-        atlas.field.error("the game has no map: add [maps.main] with a `file`, `grid` or `size`");
-    } else if atlas.home.is_none() && !hero_map.is_present() && !has_modes {
-        let valid = choices(atlas.names.iter().map(String::as_str));
-        atlas.field.error(format!("name one map `main`, or set `map` under [hero] ({valid})"));
+    map_set.home = home.or(modes[0].maps.first().copied().filter(|_| has_modes));
+    if map_set.names.is_empty() {
+        map_set.field.error("the game has no map: add [maps.main] with a `file`, `grid` or `size`");
+    } else if map_set.home.is_none() && !hero_map.is_present() && !has_modes {
+        let valid = choices(map_set.names.iter().map(String::as_str));
+        map_set.field.error(format!("name one map `main`, or set `map` under [hero] ({valid})"));
     }
     modes
 }
@@ -96,7 +96,7 @@ fn unmapped<'a>(
     name: &str,
     table: &mut Table<'a>,
     rooms: Field<'a>,
-    atlas: &mut Atlas<'a>,
+    map_set: &mut MapSet<'a>,
     source: &Source,
 ) -> Unmapped<'a> {
     let entry = table.get("map", "The map that heroes enter; by default the first of `maps`.");
@@ -114,8 +114,8 @@ fn unmapped<'a>(
     own.sort_by_key(|(map, _)| !same(map, "main"));
     for (map, table) in own {
         let names = [map.to_owned(), format!("{name}.{map}")];
-        match names.into_iter().find(|name| position(&atlas.names, name).is_none()) {
-            Some(name) => mode.maps.extend(atlas.add(name, table, source)),
+        match names.into_iter().find(|name| position(&map_set.names, name).is_none()) {
+            Some(name) => mode.maps.extend(map_set.add(name, table, source)),
             None => table.error(format!("another map is named {}", quoted(map))),
         }
     }
@@ -126,24 +126,24 @@ fn unmapped<'a>(
 }
 
 /// `has_home` says whether heroes can enter the first of the `common` maps.
-fn mapped(unmapped: Unmapped<'_>, atlas: &Atlas<'_>, common: &[usize], has_home: bool) -> Mode {
+fn mapped(unmapped: Unmapped<'_>, map_set: &MapSet<'_>, common: &[usize], has_home: bool) -> Mode {
     let Unmapped { mut mode, fields: [entry, one, list] } = unmapped;
-    mode.maps.extend(one.index_in("map", &atlas.names));
-    mode.maps.extend(list.distinct(MAX_MAPS, "map", &atlas.names).unwrap_or_default());
+    mode.maps.extend(one.index_in("map", &map_set.names));
+    mode.maps.extend(list.distinct(MAX_MAPS, "map", &map_set.names).unwrap_or_default());
     if mode.maps.is_empty() && !one.is_present() && !list.is_present() {
         mode.maps = common.to_vec();
         // With nothing else to go by, a mode named for a map is played there.
-        let namesake = common.iter().position(|&map| same(&atlas.names[map], &mode.name));
+        let namesake = common.iter().position(|&map| same(&map_set.names[map], &mode.name));
         match namesake.filter(|_| !has_home) {
             Some(index) => mode.maps[..=index].rotate_right(1),
             None if has_home || entry.is_present() && !common.is_empty() => {}
-            None if atlas.names.is_empty() => {}
+            None if map_set.names.is_empty() => {}
             None => entry.error(format!("the mode {} needs `maps`", quoted(&mode.name))),
         }
     }
     let prefix = format!("{}.", mode.name);
     let as_written =
-        |&map: &usize| atlas.names[map].strip_prefix(&prefix).unwrap_or(&atlas.names[map]);
+        |&map: &usize| map_set.names[map].strip_prefix(&prefix).unwrap_or(&map_set.names[map]);
     let names: Vec<_> = mode.maps.iter().map(as_written).collect();
     if let Some(index) = entry.index_in("map", &names) {
         mode.maps[..=index].rotate_right(1);

@@ -3,7 +3,7 @@
 use pincer_sim::rules::{Brain, Drop, Kind, Role};
 
 use super::kinds::{Context, Defaults, body};
-use super::measures::{Bounds, distance, distance_or, share_or};
+use super::units::{Bounds, distance, distance_or, share_or};
 use super::{behaviour, teams};
 use crate::reader::{Field, Table};
 

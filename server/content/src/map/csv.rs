@@ -4,7 +4,7 @@ use pincer_protocol::Tile;
 
 use super::text::open_field;
 use super::{Map, filled_lines};
-use crate::problem::{Fault, Problem, quoted};
+use crate::problem::{LineError, Problem, quoted};
 
 pub(super) const SEPARATORS: [char; 3] = [',', ';', '\t'];
 /// What Tiled exports for an empty tile. In such a file 0 is a tile like any other.
@@ -17,8 +17,8 @@ pub(super) fn recognises(text: &str) -> bool {
     })
 }
 
-pub(super) fn parse_map(text: &str) -> Result<Map, Vec<Fault>> {
-    let fault = |line, message: String| vec![Fault::new(line, message)];
+pub(super) fn parse_map(text: &str) -> Result<Map, Vec<LineError>> {
+    let fault = |line, message: String| vec![LineError::new(line, message)];
     let mut rows = (1..).zip(text.lines()).filter(|(_, row)| {
         !row.trim().starts_with("sep=") && cells(row).any(|cell| !cell.is_empty())
     });

@@ -18,7 +18,7 @@ use self::document::Node;
 pub(crate) use self::marker::words;
 pub use self::marker::{Marker, Role};
 pub use self::raster::blocks;
-pub use self::report::Survey;
+pub use self::report::MapReport;
 use crate::budget::Budget;
 use crate::problem::{Error, Problem};
 use crate::source::{MAX_MAP_MIB, Source};

@@ -7,7 +7,7 @@ use pincer_protocol::Tile;
 
 use super::text::{Legend, open_field, paint};
 use super::{Map, filled_lines};
-use crate::problem::{Error, Fault, MAX_PROBLEMS, Problem, quoted};
+use crate::problem::{Error, LineError, MAX_PROBLEMS, Problem, quoted};
 use crate::source::{MAX_MAP_MIB, Source};
 
 const TERRAIN: Legend = Legend { floor: ".GS", wall: "@OTW#" };
@@ -37,7 +37,9 @@ pub fn read_trips(path: &Path) -> Result<Vec<Trip>, Error> {
     {
         match parse_trip(text) {
             Ok(trip) => trips.push(trip),
-            Err(message) if faults.len() < MAX_PROBLEMS => faults.push(Fault::new(line, message)),
+            Err(message) if faults.len() < MAX_PROBLEMS => {
+                faults.push(LineError::new(line, message))
+            }
             Err(_) => break,
         }
     }
@@ -76,16 +78,17 @@ fn has_keyword(line: &str, keyword: &str) -> bool {
     line.split_whitespace().next().is_some_and(|word| word.eq_ignore_ascii_case(keyword))
 }
 
-pub(super) fn parse_map(text: &str) -> Result<Map, Vec<Fault>> {
+pub(super) fn parse_map(text: &str) -> Result<Map, Vec<LineError>> {
     let mut rows = filled_lines(text);
     let (header_end, size) = parse_header(&mut rows).map_err(|fault| vec![fault])?;
-    let mut walls = open_field(size).map_err(|message| vec![Fault::new(header_end, message)])?;
+    let mut walls =
+        open_field(size).map_err(|message| vec![LineError::new(header_end, message)])?;
     paint(&mut walls, rows.clone(), &TERRAIN, "the header's width is")?;
     let (count, height) = (rows.clone().count(), size[1]);
     if count != height {
         let line = rows.take(height + 1).last().map_or(header_end, |(line, _)| line);
         let message = format!("the map has {count} rows, but the header's height is {height}");
-        return Err(vec![Fault::new(line, message)]);
+        return Err(vec![LineError::new(line, message)]);
     }
     Ok(Map::new(walls, vec!["terrain".into()]))
 }
@@ -93,24 +96,27 @@ pub(super) fn parse_map(text: &str) -> Result<Map, Vec<Fault>> {
 /// Reads up to the line `map`, and returns its number with the width and height.
 fn parse_header<'a>(
     lines: &mut impl Iterator<Item = (usize, &'a str)>,
-) -> Result<(usize, [usize; 2]), Fault> {
+) -> Result<(usize, [usize; 2]), LineError> {
     let (mut width, mut height, mut last) = (None, None, 1);
     for (line, text) in lines {
         last = line;
         let (keyword, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
         let side = || {
             let message = format!("`{keyword}` must be a whole number, not {}", quoted(rest));
-            rest.trim().parse().map_err(|_| Fault::new(line, message))
+            rest.trim().parse().map_err(|_| LineError::new(line, message))
         };
         match (keyword.to_ascii_lowercase().as_str(), width, height) {
             ("type", ..) => {}
             ("width", ..) => width = Some(side()?),
             ("height", ..) => height = Some(side()?),
             ("map", Some(width), Some(height)) => return Ok((line, [width, height])),
-            ("map", None, _) => return Err(Fault::new(line, "the header gives no `width`")),
-            ("map", ..) => return Err(Fault::new(line, "the header gives no `height`")),
+            ("map", None, _) => return Err(LineError::new(line, "the header gives no `width`")),
+            ("map", ..) => return Err(LineError::new(line, "the header gives no `height`")),
             _ => break,
         }
     }
-    Err(Fault::new(last, "a Moving AI header has the lines `type`, `height`, `width` and `map`"))
+    Err(LineError::new(
+        last,
+        "a Moving AI header has the lines `type`, `height`, `width` and `map`",
+    ))
 }

@@ -8,7 +8,7 @@ use crate::problem::{MAX_PROBLEMS, Problem};
 /// What was taken from a map.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct Survey {
+pub struct MapReport {
     /// What marked its walls.
     pub walls_from: Vec<String>,
     /// Which level of an LDtk project it is.
@@ -28,7 +28,7 @@ pub struct Survey {
     pub(crate) spawn_lines: Vec<(usize, usize)>,
 }
 
-impl Survey {
+impl MapReport {
     /// A problem on a line of the map's file.
     pub(crate) fn problem(&self, line: usize, message: String) -> Problem {
         Problem { line: Some(line), ..Problem::in_file(&self.file, message) }

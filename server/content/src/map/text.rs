@@ -4,7 +4,7 @@ use pincer_protocol::limits::MAX_MAP_SIDE;
 use pincer_protocol::{Grid, Tile};
 
 use super::{Map, filled_lines};
-use crate::problem::{Fault, quoted};
+use crate::problem::{LineError, quoted};
 
 /// Bad rows that are reported. A file of the wrong kind has thousands.
 const MAX_BAD_ROWS: usize = 5;
@@ -18,13 +18,13 @@ pub(super) struct Legend {
 const PLAIN: Legend = Legend { floor: ".0", wall: "#1" };
 
 /// Reads a plain grid. Indentation and blank lines do not count.
-pub(crate) fn parse_map(text: &str) -> Result<Map, Vec<Fault>> {
+pub(crate) fn parse_map(text: &str) -> Result<Map, Vec<LineError>> {
     let rows = filled_lines(text);
     let Some((line, first)) = rows.clone().next() else {
-        return Err(vec![Fault::new(1, "the map has no rows")]);
+        return Err(vec![LineError::new(1, "the map has no rows")]);
     };
     let size = [first.chars().count(), rows.clone().count()];
-    let mut walls = open_field(size).map_err(|message| vec![Fault::new(line, message)])?;
+    let mut walls = open_field(size).map_err(|message| vec![LineError::new(line, message)])?;
     paint(&mut walls, rows, &PLAIN, "the first row has")?;
     Ok(Map::new(walls, vec!["grid".into()]))
 }
@@ -42,7 +42,7 @@ pub(super) fn paint<'a>(
     rows: impl Iterator<Item = (usize, &'a str)>,
     legend: &Legend,
     width_from: &str,
-) -> Result<(), Vec<Fault>> {
+) -> Result<(), Vec<LineError>> {
     let width = walls.width() as usize;
     let mut paint_row = |row, text: &str| {
         for (column, character) in (0..).zip(text.chars()) {
@@ -64,7 +64,7 @@ pub(super) fn paint<'a>(
     };
     let faults: Vec<_> = (0..)
         .zip(rows)
-        .filter_map(|(row, (line, text))| Some(Fault::new(line, paint_row(row, text).err()?)))
+        .filter_map(|(row, (line, text))| Some(LineError::new(line, paint_row(row, text).err()?)))
         .take(MAX_BAD_ROWS)
         .collect();
     if faults.is_empty() { Ok(()) } else { Err(faults) }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Number, Value, json};
 use toml::de::DeValue;
 
-use super::outline::Part;
+use super::schema::Part;
 use super::{Field, Table};
 use crate::names::{MAX_NAME, is_plain_line, position};
 use crate::problem::quoted;
@@ -14,12 +14,13 @@ impl<'a> Field<'a> {
     /// The items of a list of at most `most`.
     pub(crate) fn list(self, most: usize) -> Option<Vec<Self>> {
         if self.is_outlined() {
-            self.outline(|| json!({ "type": "array", "maxItems": most }));
+            self.schema(|| json!({ "type": "array", "maxItems": most }));
             return Some(vec![self.blank(Part::Item)]);
         }
         match self.value? {
             DeValue::Array(items) if items.len() <= most => {
-                let item = |item| Self { is_item: true, ..Self::new(self.notes, self.key, item) };
+                let item =
+                    |item| Self { is_item: true, ..Self::new(self.diagnostics, self.key, item) };
                 Some(items.iter().map(item).collect())
             }
             DeValue::Array(_) => self.mismatch(format_args!("a list of at most {most}")),
@@ -40,7 +41,7 @@ impl<'a> Field<'a> {
         what: &str,
         names: &[impl AsRef<str>],
     ) -> Option<Vec<usize>> {
-        self.outline(|| json!({ "uniqueItems": true }));
+        self.schema(|| json!({ "uniqueItems": true }));
         let mut indices = Vec::new();
         for item in self.list(most)? {
             match item.index_in(what, names) {
@@ -56,7 +57,7 @@ impl<'a> Field<'a> {
     /// A list of exactly `N`, whose `form` is shown to the user.
     pub(crate) fn tuple<const N: usize>(self, form: &str) -> Option<[Self; N]> {
         if self.is_outlined() {
-            self.outline(|| json!({ "type": "array", "minItems": N, "maxItems": N }));
+            self.schema(|| json!({ "type": "array", "minItems": N, "maxItems": N }));
             return Some(std::array::from_fn(|_| self.blank(Part::Position)));
         }
         match self.value? {
@@ -73,7 +74,7 @@ impl<'a> Field<'a> {
 
     /// Reads a table, and reports the keys that `read` did not ask for. An absent one is empty.
     pub(crate) fn table<T>(self, read: impl FnOnce(&mut Table<'a>) -> T) -> T {
-        self.outline(|| json!({ "type": "object", "additionalProperties": false }));
+        self.schema(|| json!({ "type": "object", "additionalProperties": false }));
         let entries =
             self.value.and_then(|value| value.as_table().or_else(|| self.mismatch("a table")));
         let mut table = Table::new(self, entries);
@@ -86,7 +87,7 @@ impl<'a> Field<'a> {
     pub(crate) fn named(self, most: usize) -> Vec<(&'a str, Self)> {
         if self.is_outlined() {
             let names = json!({ "minLength": 1, "maxLength": MAX_NAME });
-            self.outline(
+            self.schema(
                 || json!({"type": "object", "maxProperties": most, "propertyNames": names}),
             );
             return vec![("NAME", self.blank(Part::Named))];
@@ -100,7 +101,7 @@ impl<'a> Field<'a> {
         let (mut named, mut seen) = (Vec::new(), BTreeMap::new());
         for (key, value) in entries {
             let name: &str = key.get_ref();
-            let field = Self::new(self.notes, name, value);
+            let field = Self::new(self.diagnostics, name, value);
             if named.len() == most {
                 field.error(format!("too many `{}`: there may be {most}", self.key));
                 break;
@@ -137,20 +138,20 @@ impl<'a> Field<'a> {
 
     /// A table of anything, as JSON.
     pub(crate) fn free_table(self) -> Map<String, Value> {
-        self.outline(|| json!({ "type": "object" }));
+        self.schema(|| json!({ "type": "object" }));
         let Some(entries) =
             self.value.and_then(|it| it.as_table().or_else(|| self.mismatch("a table")))
         else {
             return Map::new();
         };
         let members =
-            entries.iter().map(|(key, value)| Self::new(self.notes, key.get_ref(), value));
+            entries.iter().map(|(key, value)| Self::new(self.diagnostics, key.get_ref(), value));
         members.filter_map(|field| Some((field.key.to_owned(), field.json()?))).collect()
     }
 
     /// Text, a number, true or false, as JSON.
     pub(crate) fn scalar(self, longest: usize) -> Option<Value> {
-        self.outline(|| json!({ "type": ["string", "number", "boolean"], "maxLength": longest }));
+        self.schema(|| json!({ "type": ["string", "number", "boolean"], "maxLength": longest }));
         match self.value? {
             DeValue::String(text) if text.chars().count() > longest => {
                 self.mismatch(format_args!("at most {longest} characters"))

@@ -6,14 +6,14 @@ use serde_json::{Value, json};
 use toml::Spanned;
 use toml::de::DeValue;
 
-use super::Notes;
-use super::outline::{NodeId, Part};
-use crate::problem::{Error, Fault, quoted};
+use super::Diagnostics;
+use super::schema::{NodeId, Part};
+use crate::problem::{Error, LineError, quoted};
 
 /// Each reading method returns `None` for an absent value, and also for a bad one, which it notes.
 #[derive(Clone, Copy)]
 pub(crate) struct Field<'a> {
-    pub(super) notes: &'a Notes<'a>,
+    pub(super) diagnostics: &'a Diagnostics<'a>,
     pub(super) key: &'a str,
     pub(super) value: Option<&'a DeValue<'a>>,
     /// Where the value starts, or else the table that lacks it.
@@ -26,16 +26,20 @@ pub(crate) struct Field<'a> {
 }
 
 impl<'a> Field<'a> {
-    pub(super) fn new(notes: &'a Notes<'a>, key: &'a str, value: &'a Spanned<DeValue<'a>>) -> Self {
+    pub(super) fn new(
+        diagnostics: &'a Diagnostics<'a>,
+        key: &'a str,
+        value: &'a Spanned<DeValue<'a>>,
+    ) -> Self {
         let (offset, value) = (value.span().start, Some(value.get_ref()));
-        Self { notes, key, value, offset, is_item: false, node: None, has_default: true }
+        Self { diagnostics, key, value, offset, is_item: false, node: None, has_default: true }
     }
 
     /// The value of one of this table's keys, in any letter case.
     pub(super) fn member(self, key: &'a str) -> Self {
         let mut entries = self.value.and_then(DeValue::as_table).into_iter().flatten();
         let found = entries.find(|(other, _)| other.get_ref().eq_ignore_ascii_case(key));
-        found.map_or(self.absent(key), |(_, value)| Self::new(self.notes, key, value))
+        found.map_or(self.absent(key), |(_, value)| Self::new(self.diagnostics, key, value))
     }
 
     /// A key that this table lacks.
@@ -53,7 +57,7 @@ impl<'a> Field<'a> {
     }
 
     pub(super) fn part(self, part: Part) -> Option<NodeId> {
-        self.node.map(|node| self.notes.outline.borrow_mut().add(node, part))
+        self.node.map(|node| self.diagnostics.schema.borrow_mut().add(node, part))
     }
 
     /// What stands in the outline for a part of this value.
@@ -62,16 +66,16 @@ impl<'a> Field<'a> {
     }
 
     /// Adds JSON Schema keywords to its place in the outline.
-    pub(super) fn outline(self, keywords: impl FnOnce() -> Value) {
+    pub(super) fn schema(self, keywords: impl FnOnce() -> Value) {
         if let Some(node) = self.node {
-            self.notes.outline.borrow_mut().note(node, keywords());
+            self.diagnostics.schema.borrow_mut().note(node, keywords());
         }
     }
 
     /// What was `read`, or else `default`, which editors are told of.
     pub(crate) fn or_default<T: Clone + Into<Value>>(self, default: T, read: Option<T>) -> T {
         if self.has_default {
-            self.outline(|| json!({ "default": default.clone().into() }));
+            self.schema(|| json!({ "default": default.clone().into() }));
         }
         read.unwrap_or(default)
     }
@@ -108,7 +112,7 @@ impl<'a> Field<'a> {
 
     /// Whether any error has been noted, anywhere in the file.
     pub(crate) fn has_errors(self) -> bool {
-        !self.notes.errors.is_empty()
+        !self.diagnostics.errors.is_empty()
     }
 
     pub(crate) fn error(self, message: impl Display) {
@@ -116,11 +120,11 @@ impl<'a> Field<'a> {
     }
 
     pub(super) fn error_at(self, offset: usize, message: impl Display) {
-        self.notes.note(&self.notes.errors, offset, message);
+        self.diagnostics.note(&self.diagnostics.errors, offset, message);
     }
 
     pub(crate) fn warn(self, message: impl Display) {
-        self.notes.note(&self.notes.warnings, self.offset, message);
+        self.diagnostics.note(&self.diagnostics.warnings, self.offset, message);
     }
 
     /// Notes an error, for a caller that has nothing to return.
@@ -133,22 +137,22 @@ impl<'a> Field<'a> {
     pub(crate) fn adopt(self, error: Error) {
         for problem in error.problems {
             match problem.line {
-                Some(_) => self.notes.errors.add(|| problem),
+                Some(_) => self.diagnostics.errors.add(|| problem),
                 None => self.error(problem.headline()),
             }
         }
     }
 
     /// Notes a fault on one of the lines of this string.
-    pub(crate) fn adopt_fault(self, fault: Fault) {
-        let source = self.notes.source;
+    pub(crate) fn adopt_fault(self, fault: LineError) {
+        let source = self.diagnostics.source;
         let written = source.text.get(self.offset..).unwrap_or_default();
         let lines_down = match written.strip_prefix("\"\"\"").or(written.strip_prefix("'''")) {
             Some(rest) => fault.line - 1 + usize::from(rest.starts_with('\n')),
             None => 0,
         };
         let line = source.line_at(self.offset) + lines_down;
-        self.notes.errors.add(|| source.problem(line, fault.message));
+        self.diagnostics.errors.add(|| source.problem(line, fault.message));
     }
 
     pub(super) fn mismatch<T>(self, wanted: impl Display) -> Option<T> {

@@ -5,8 +5,8 @@
 
 mod compound;
 mod field;
-mod outline;
 mod scalar;
+mod schema;
 mod table;
 
 use std::cell::{Cell, RefCell};
@@ -17,7 +17,7 @@ use toml::de::{DeTable, DeValue};
 use toml_parser::lexer::TokenKind;
 
 pub(crate) use self::field::Field;
-use self::outline::Outline;
+use self::schema::SchemaBuilder;
 pub(crate) use self::table::{Reader, Table, Tag};
 use crate::problem::{Error, MAX_PROBLEMS, Problem};
 use crate::source::Source;
@@ -37,11 +37,11 @@ pub(crate) fn read<T>(
     read: impl FnOnce(&mut Table<'_>) -> Option<T>,
 ) -> Result<(T, Vec<Problem>), Error> {
     check_size(source)?;
-    let notes = Notes::new(source);
+    let diagnostics = Diagnostics::new(source);
     let (top, mut mistakes) = DeTable::parse_recoverable(&source.text);
     let result = if mistakes.is_empty() {
         let top = Spanned::new(0..0, DeValue::Table(top.into_inner()));
-        Field::new(&notes, "the file", &top).table(read)
+        Field::new(&diagnostics, "the file", &top).table(read)
     } else {
         let offset = |mistake: &toml::de::Error| mistake.span().map_or(0, |span| span.start);
         mistakes.truncate(MAX_PROBLEMS);
@@ -50,11 +50,11 @@ pub(crate) fn read<T>(
         mistakes.dedup_by_key(|mistake| source.line_at(offset(mistake)));
         for mistake in &mistakes {
             let message = format!("{BAD_TOML}: {}", mistake.message());
-            notes.errors.add(|| source.problem(source.line_at(offset(mistake)), message));
+            diagnostics.errors.add(|| source.problem(source.line_at(offset(mistake)), message));
         }
         None
     };
-    let [problems, warnings] = [notes.errors, notes.warnings].map(|list| {
+    let [problems, warnings] = [diagnostics.errors, diagnostics.warnings].map(|list| {
         let mut list = list.kept.into_inner();
         list.sort_by_key(|problem| {
             (problem.file != source.name, problem.file.clone(), problem.line)
@@ -81,25 +81,26 @@ fn check_size(source: &Source) -> Result<(), Problem> {
 }
 
 /// The JSON Schema of the files that `read` accepts. It is given an empty one.
-pub(crate) fn outline(read: impl FnOnce(&mut Table<'_>, &Source)) -> serde_json::Value {
+pub(crate) fn schema(read: impl FnOnce(&mut Table<'_>, &Source)) -> serde_json::Value {
     let source = Source::new("", "");
-    let (notes, top) = (Notes::new(&source), Spanned::new(0..0, DeValue::Table(DeTable::new())));
-    let top = Field { node: Some(outline::ROOT), ..Field::new(&notes, "the file", &top) };
+    let (diagnostics, top) =
+        (Diagnostics::new(&source), Spanned::new(0..0, DeValue::Table(DeTable::new())));
+    let top = Field { node: Some(schema::ROOT), ..Field::new(&diagnostics, "the file", &top) };
     top.table(|table| read(table, &source));
-    notes.outline.borrow().schema(outline::ROOT)
+    diagnostics.schema.borrow().schema(schema::ROOT)
 }
 
-struct Notes<'a> {
+struct Diagnostics<'a> {
     source: &'a Source,
     errors: Problems,
     warnings: Problems,
-    outline: RefCell<Outline>,
+    schema: RefCell<SchemaBuilder>,
 }
 
-impl<'a> Notes<'a> {
+impl<'a> Diagnostics<'a> {
     fn new(source: &'a Source) -> Self {
         let (errors, warnings) = Default::default();
-        Self { source, errors, warnings, outline: RefCell::new(Outline::new()) }
+        Self { source, errors, warnings, schema: RefCell::new(SchemaBuilder::new()) }
     }
 
     fn note(&self, list: &Problems, offset: usize, message: impl Display) {

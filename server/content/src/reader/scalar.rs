@@ -12,7 +12,7 @@ use crate::problem::{choices, quoted};
 
 impl<'a> Field<'a> {
     pub(crate) fn flag(self) -> Option<bool> {
-        self.outline(|| json!({ "type": "boolean" }));
+        self.schema(|| json!({ "type": "boolean" }));
         self.value?.as_bool().or_else(|| self.mismatch("true or false"))
     }
 
@@ -22,7 +22,7 @@ impl<'a> Field<'a> {
 
     /// Whether it is `false`. `instead` says what else it may be.
     pub(crate) fn is_false(self, instead: &str) -> bool {
-        self.outline(|| json!({ "const": false }));
+        self.schema(|| json!({ "const": false }));
         let flag = self.value.and_then(DeValue::as_bool);
         if flag == Some(true) {
             self.error(format!("{} must be {instead} or false, not true", self.name()));
@@ -31,13 +31,13 @@ impl<'a> Field<'a> {
     }
 
     pub(crate) fn text(self) -> Option<&'a str> {
-        self.outline(|| json!({ "type": "string" }));
+        self.schema(|| json!({ "type": "string" }));
         self.value?.as_str().or_else(|| self.mismatch("text in quotes"))
     }
 
     /// Text that is safe to show, of 1 to `most` characters.
     pub(crate) fn line_of_text(self, most: usize) -> Option<&'a str> {
-        self.outline(|| json!({ "minLength": 1, "maxLength": most }));
+        self.schema(|| json!({ "minLength": 1, "maxLength": most }));
         Some(self.text()?)
             .filter(|text| is_plain_line(text, most))
             .or_else(|| self.mismatch(format_args!("one line of 1 to {most} characters")))
@@ -62,7 +62,7 @@ impl<'a> Field<'a> {
 
     pub(crate) fn number(self, range: RangeInclusive<f64>) -> Option<f64> {
         let (least, most) = (range.start(), range.end());
-        self.outline(|| json!({ "type": "number", "minimum": least, "maximum": most }));
+        self.schema(|| json!({ "type": "number", "minimum": least, "maximum": most }));
         self.as_number()
             .filter(|number| range.contains(number))
             .or_else(|| self.mismatch(format_args!("a number from {least} to {most}")))
@@ -75,9 +75,7 @@ impl<'a> Field<'a> {
     /// A whole number, which may be written `3.0`.
     pub(crate) fn whole<T: Whole>(self, range: RangeInclusive<T>) -> Option<T> {
         let (least, most) = (*range.start(), *range.end());
-        self.outline(
-            || json!({"type": "integer", "minimum": least.into(), "maximum": most.into()}),
-        );
+        self.schema(|| json!({"type": "integer", "minimum": least.into(), "maximum": most.into()}));
         let decimal = || self.as_number().filter(|number| number.fract() == 0.0);
         self.as_integer()
             .or_else(|| decimal().map(|number| number as i128))
@@ -107,7 +105,7 @@ impl<'a> Field<'a> {
         default: Option<&str>,
     ) -> Option<T> {
         let names: Vec<_> = options.iter().map(|&(name, _)| name).collect();
-        self.outline(|| json!({ "enum": names }));
+        self.schema(|| json!({ "enum": names }));
         let given = self.index_in(what, &names);
         let default = default.map(|name| self.or_default(name, None));
         let index = if self.is_present() { given } else { position(&names, default?) };

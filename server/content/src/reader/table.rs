@@ -4,7 +4,7 @@ use serde_json::json;
 use toml::de::DeTable;
 
 use super::Field;
-use super::outline::Part;
+use super::schema::Part;
 use crate::problem::{choices, nearest, quoted};
 
 /// Reads the further keys of one [case](Table::case).
@@ -43,14 +43,14 @@ impl<'a> Table<'a> {
             field.has_default = false;
         }
         field.node = self.whole.part(Part::Key(key));
-        field.outline(|| json!({ "description": about }));
+        field.schema(|| json!({ "description": about }));
         field
     }
 
     /// As [`get`](Self::get), and an error if the key is absent.
     pub(crate) fn require(&mut self, key: &'static str, about: &str) -> Field<'a> {
         let field = self.get(key, about);
-        self.whole.outline(|| json!({ "required": [key] }));
+        self.whole.schema(|| json!({ "required": [key] }));
         if self.entries.is_some() && !field.is_present() {
             self.whole.error(format!("{} needs `{key}`", self.whole.name()));
         }
@@ -73,7 +73,7 @@ impl<'a> Table<'a> {
         for later in 1..N {
             for earlier in 0..later {
                 let (first, second) = (keys[earlier].0, keys[later].0);
-                self.whole.outline(|| json!({"allOf": [{"not": {"required": [first, second]}}]}));
+                self.whole.schema(|| json!({"allOf": [{"not": {"required": [first, second]}}]}));
                 if fields[earlier].is_present() && fields[later].is_present() {
                     fields[later].error(format!("give `{first}` or `{second}`, not both"));
                     fields[later] = fields[later].absent(second);
@@ -134,7 +134,7 @@ impl<'a> Table<'a> {
         let mut seen = Vec::new();
         for (key, _) in self.entries.into_iter().flatten() {
             let name: &str = key.get_ref();
-            if self.whole.notes.errors.is_full() {
+            if self.whole.diagnostics.errors.is_full() {
                 return;
             }
             let mut expected = self.known.iter().chain(&self.set_aside);

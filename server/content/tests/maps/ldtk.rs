@@ -22,7 +22,7 @@ const CAVE: &str = r#"{"identifier": "Cave", "layerInstances": [
 fn the_first_level_is_taken_unless_one_is_named() {
     let first = game(PROJECT, "").unwrap();
     assert_eq!(
-        (rows(&first).as_str(), first.home().survey.level.as_deref()),
+        (rows(&first).as_str(), first.home().report.level.as_deref()),
         (".#.", Some("Yard"))
     );
     assert_says(&first.warnings, "the values 1 are floor");

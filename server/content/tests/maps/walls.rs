@@ -101,7 +101,7 @@ fn an_infinite_map_starts_at_its_first_chunk() {
     let chunks = [chunk(-4), chunk(0)].join(",");
     let layers = format!(r#"[{{"type":"tilelayer","name":"collision","chunks":[{chunks}]}}]"#);
     let game = game(&tmj(&format!(r#""infinite":true,"layers":{layers}"#)), "").unwrap();
-    assert_eq!((rows(&game).as_str(), game.home().survey.origin), ("#...#./......", [-4, -2]));
+    assert_eq!((rows(&game).as_str(), game.home().report.origin), ("#...#./......", [-4, -2]));
 }
 
 #[test]

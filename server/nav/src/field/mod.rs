@@ -1,4 +1,4 @@
-//! Walking distances round a few sources, worked out only as far as they are asked for.
+//! A distance field (a Dijkstra map) round a few sources, worked out only as far as it is asked.
 
 mod wave;
 
@@ -6,7 +6,7 @@ use pincer_protocol::{TILE, Tile};
 
 use crate::lanes::Direction;
 use crate::{Layer, TileRect};
-use wave::{CLOSED, DIAGONAL, SOURCE, STRAIGHT, UNSEEN, Wave};
+use wave::{CLOSED, DIAGONAL, SOURCE, STRAIGHT, UNSEEN, Wavefront};
 
 /// Eight cells for each byte of closed bits.
 static CELLS_OF_BYTE: [[u16; 8]; 256] = {
@@ -26,7 +26,7 @@ static CELLS_OF_BYTE: [[u16; 8]; 256] = {
 /// A diagonal step counts as 1.4 tiles. The first question after [`reset`](Self::reset) copies the
 /// window from the layer, so reset the field when doors change.
 #[derive(Clone, Debug, Default)]
-pub struct Field {
+pub struct DistanceField {
     sources: Vec<Tile>,
     centre: Tile,
     reach: i32,
@@ -35,13 +35,13 @@ pub struct Field {
     /// The area row by row, inside a border of closed cells.
     cells: Vec<u16>,
     stride: usize,
-    wave: Wave,
+    wave: Wavefront,
     /// The cells whose costs are below `ranked_below`, in order of cost.
     ranked: Vec<u16>,
     ranked_below: u16,
 }
 
-impl Field {
+impl DistanceField {
     /// The largest `reach`.
     pub const MAX_REACH: i32 = 64;
 

@@ -17,7 +17,7 @@ pub(super) const UNSEEN: u16 = u16::MAX;
 
 /// The tips of the routes that are still growing. The cells must have a closed border.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Wave {
+pub(super) struct Wavefront {
     /// These go `ahead`, one step a band.
     rays: Vec<Tip>,
     /// These go `ahead + aside`, and send out a ray along each of the two at every step.
@@ -35,7 +35,7 @@ struct Tip {
     aside: i16,
 }
 
-impl Wave {
+impl Wavefront {
     pub(super) fn clear(&mut self) {
         self.rays.clear();
         self.fans.clear();

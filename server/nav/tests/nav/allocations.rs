@@ -1,4 +1,4 @@
-use pincer_nav::{Field, Progress, Query, Search, Size, Terrain, first_wall, ray_end};
+use pincer_nav::{DistanceField, Progress, Query, Search, Size, Terrain, first_wall, ray_end};
 use pincer_protocol::{TILE, Tile};
 
 use crate::maps::Dice;
@@ -11,7 +11,7 @@ fn nothing_allocates_once_warm() {
     let tiles: Vec<Tile> = (0..20).map(|_| dice.floor(&grid)).collect();
     let door = tiles[0];
     let mut terrain = Terrain::new(grid, &[door], &[size(2)]);
-    let (mut search, mut field) = (Search::default(), Field::default());
+    let (mut search, mut field) = (Search::default(), DistanceField::default());
     let mut round = || {
         terrain.set_doors([door], false);
         terrain.set_doors([door], true);

@@ -46,12 +46,12 @@ pub(super) struct Backlog {
 
 #[derive(Default)]
 struct Queue {
-    commands: VecDeque<Waiting>,
+    commands: VecDeque<Queued>,
     bytes: usize,
     served: u64,
 }
 
-pub(super) struct Waiting {
+pub(super) struct Queued {
     pub(super) command: Command,
     /// False once the connection that sent it has gone.
     pub(super) wants_reply: bool,
@@ -63,7 +63,7 @@ impl Backlog {
     }
 
     pub(super) fn memory(&self) -> usize {
-        self.queues.values().map(|it| it.bytes + it.commands.len() * size_of::<Waiting>()).sum()
+        self.queues.values().map(|it| it.bytes + it.commands.len() * size_of::<Queued>()).sum()
     }
 
     /// False if the seat has too much waiting already.
@@ -76,7 +76,7 @@ impl Backlog {
         let fits = queue.commands.len() < MAX_WAITING_MESSAGES && bytes <= MAX_WAITING_BYTES;
         if fits {
             queue.bytes = bytes;
-            queue.commands.push_back(Waiting { command, wants_reply: true });
+            queue.commands.push_back(Queued { command, wants_reply: true });
         }
         fits
     }
@@ -86,7 +86,7 @@ impl Backlog {
     }
 
     /// A seat's oldest. Once it has run, it must be [charged](Self::charge).
-    pub(super) fn pop(&mut self, seat: SeatId) -> Option<Waiting> {
+    pub(super) fn pop(&mut self, seat: SeatId) -> Option<Queued> {
         let queue = self.queues.get_mut(&seat)?;
         self.virtual_time = self.virtual_time.max(queue.served);
         queue.commands.pop_front().inspect(|waiting| queue.bytes -= size(&waiting.command))

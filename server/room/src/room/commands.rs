@@ -5,9 +5,9 @@ use pincer_protocol::message::{ChatReach, ErrorCode, Refusal};
 use serde_json::{Value, json};
 
 use super::Room;
-use super::backlog::Waiting;
-use crate::play::{EntityType, Question, notice, short_line};
-use crate::script::{Datum, Hook};
+use super::backlog::Queued;
+use crate::script::{Hook, ScriptValue};
+use crate::state::{EntityType, StoreCallback, notice, short_line};
 use crate::{Command, SeatId, StoreAnswer};
 
 impl Room {
@@ -15,12 +15,12 @@ impl Room {
     pub fn apply(&mut self, command: Command) {
         match command {
             // Inputs are nearly all commands, and set nothing off until the step.
-            Command::Input { seat, input } => return self.play.push_input(seat, input),
+            Command::Input { seat, input } => return self.state.push_input(seat, input),
             Command::Join { seat, .. } | Command::Spectate { seat, .. }
-                if self.play.seats.get(seat).is_some() => {}
+                if self.state.seats.get(seat).is_some() => {}
             Command::Join { seat, entrant } => self.join(seat, &entrant),
             Command::Spectate { seat, spectator } => self.spectate(seat, spectator.as_deref()),
-            Command::Look { seat, look } => self.play.look(seat, &look),
+            Command::Look { seat, look } => self.state.look(seat, &look),
             Command::Away { seat } => self.set_away(seat, true),
             Command::Resume { seat } => self.set_away(seat, false),
             Command::Leave { seat } => self.leave(seat, None),
@@ -30,10 +30,10 @@ impl Room {
             | Command::Chat { seat, .. }
             | Command::Interact { seat, .. } => return self.receive(seat, command),
             Command::CheckSaves => self.check_saves(),
-            Command::Notice { code, text } => self.play.post_to_all(&notice(code, text)),
+            Command::Notice { code, text } => self.state.send_to_all(&notice(code, text)),
             Command::Answer { ticket, answer } => self.answer(ticket, answer),
         }
-        self.tell_happenings();
+        self.dispatch_events();
         let steps = self.take_steps();
         self.quotas.host.charge(steps);
     }
@@ -51,7 +51,7 @@ impl Room {
     }
 
     /// Runs what a player who is leaving has waiting, so that its last words count.
-    pub(super) fn hear_out(&mut self, seat: SeatId) {
+    pub(super) fn flush_backlog_of(&mut self, seat: SeatId) {
         while !(self.quotas.host.is_overdrawn() || self.is_resting(seat))
             && let Some(waiting) = self.backlog.pop(seat)
         {
@@ -62,27 +62,27 @@ impl Room {
 
     fn receive(&mut self, seat: SeatId, command: Command) {
         if self.backlog.is_empty() && !self.quotas.players.is_spent() && !self.is_resting(seat) {
-            let steps = self.deliver(Waiting { command, wants_reply: true });
+            let steps = self.deliver(Queued { command, wants_reply: true });
             self.quotas.players.charge(steps);
-        } else if self.play.seats.get(seat).is_some() && !self.backlog.push(seat, command) {
+        } else if self.state.seats.get(seat).is_some() && !self.backlog.push(seat, command) {
             let why = "the game cannot keep up with this client's messages";
-            self.play.seats.kicked.insert(seat, Refusal::new(ErrorCode::RateLimited, why));
+            self.state.seats.kicked.insert(seat, Refusal::new(ErrorCode::RateLimited, why));
             self.backlog.remove(seat);
         }
     }
 
     fn is_resting(&self, seat: SeatId) -> bool {
-        self.play.seats.hero_in(seat).is_some_and(|hero| self.play.is_resting(hero))
+        self.state.seats.hero_in(seat).is_some_and(|hero| self.state.is_resting(hero))
     }
 
     /// Gives the script a player's message, and says what that and all that it set off have cost.
-    fn deliver(&mut self, Waiting { command, wants_reply }: Waiting) -> u64 {
+    fn deliver(&mut self, Queued { command, wants_reply }: Queued) -> u64 {
         match command {
             Command::Message { seat, name, data } => self.message(seat, &name, &data.to_value()),
             Command::Request { seat, id, name, data } => {
-                let request = self.play.open_request(seat, id);
+                let request = self.state.open_request(seat, id);
                 if !wants_reply {
-                    self.play.forget_request(request);
+                    self.state.forget_request(request);
                 }
                 self.request(seat, request, &name, &data.to_value());
             }
@@ -90,35 +90,35 @@ impl Room {
             Command::Interact { seat, target } => self.interact(seat, target),
             _ => unreachable!("only a player's messages wait"),
         }
-        self.tell_happenings();
+        self.dispatch_events();
         self.take_steps()
     }
 
     fn inspect(&mut self, seat: SeatId, on: bool) {
-        let is_allowed = self.play.info.options.allow_inspect;
-        if let Some(seat) = self.play.seats.get_mut(seat) {
+        let is_allowed = self.state.info.options.allow_inspect;
+        if let Some(seat) = self.state.seats.get_mut(seat) {
             seat.is_inspecting = on && is_allowed;
         }
     }
 
     fn message(&mut self, seat: SeatId, name: &str, data: &Value) {
-        if let Some(hero) = self.play.seats.hero_in(seat) {
+        if let Some(hero) = self.state.seats.hero_in(seat) {
             let fields =
-                [("hero", hero.into()), ("name", name.into()), ("data", Datum::Data(data))];
+                [("hero", hero.into()), ("name", name.into()), ("data", ScriptValue::Data(data))];
             self.fire(Hook::Message, name, &fields);
         }
     }
 
     fn request(&mut self, seat: SeatId, request: u64, name: &str, data: &Value) {
-        let Some(hero) = self.play.seats.hero_in(seat) else {
-            self.play.reply(request, Err("a spectator cannot make requests".into()));
+        let Some(hero) = self.state.seats.hero_in(seat) else {
+            self.state.reply(request, Err("a spectator cannot make requests".into()));
             return;
         };
         let fields = [
             ("hero", hero.into()),
             ("name", name.into()),
-            ("data", Datum::Data(data)),
-            ("request", Datum::Number(request as f64)),
+            ("data", ScriptValue::Data(data)),
+            ("request", ScriptValue::Number(request as f64)),
         ];
         let response = self.fire(Hook::Request, name, &fields);
         let answer = match response.text("error") {
@@ -130,12 +130,12 @@ impl Room {
                 .map_err(|why| format!("the game's reply is unfit to send: {why}")),
             None => Err(format!("the game has no request {name:?}")),
         };
-        self.play.reply(request, answer);
+        self.state.reply(request, answer);
     }
 
     fn chat(&mut self, seat: SeatId, text: &str, to: ChatReach) {
-        let Some(hero) = self.play.seats.hero_in(seat) else { return };
-        if text.is_empty() || !self.play.may_chat(seat, text, to) {
+        let Some(hero) = self.state.seats.hero_in(seat) else { return };
+        if text.is_empty() || !self.state.may_chat(seat, text, to) {
             return;
         }
         let reach = if to == ChatReach::Near { "near" } else { "room" };
@@ -147,18 +147,18 @@ impl Room {
         let text = if response.had_listeners() { response.text("text") } else { Some(text.into()) };
         let text = short_line(&text.unwrap_or_default());
         if !text.is_empty() {
-            self.play.say(seat, &text, to);
+            self.state.say(seat, &text, to);
         }
     }
 
     fn interact(&mut self, seat: SeatId, target: EntityId) {
-        let Some(hero) = self.play.seats.hero_in(seat).filter(|_| !self.play.is_paused) else {
+        let Some(hero) = self.state.seats.hero_in(seat).filter(|_| !self.state.is_paused) else {
             return;
         };
-        let Some(kind) = self.play.within_reach(hero, target) else { return };
-        let info = self.play.info.clone();
+        let Some(kind) = self.state.within_reach(hero, target) else { return };
+        let info = self.state.info.clone();
         let name = info.kind_name(kind);
-        if self.play.type_of(kind) == EntityType::Item {
+        if self.state.type_of(kind) == EntityType::Item {
             return self.offer(hero, target, name);
         }
         let fields = [("hero", hero.into()), ("target", target.into()), ("kind", name.into())];
@@ -166,7 +166,7 @@ impl Room {
     }
 
     fn answer(&mut self, ticket: u32, answer: Result<StoreAnswer, String>) {
-        let Some(Question { name, data }) = self.play.take_question(ticket) else { return };
+        let Some(StoreCallback { name, data }) = self.state.take_callback(ticket) else { return };
         let (value, scores, error) = match answer {
             Ok(StoreAnswer::Value(value)) => (value, Value::Null, None),
             Ok(StoreAnswer::Scores(scores)) => (Value::Null, json!(scores), None),
@@ -174,14 +174,14 @@ impl Room {
         };
         match (name, error) {
             (None, None) => {}
-            (None, Some(error)) => self.play.log(&format!("a write to the store failed: {error}")),
+            (None, Some(error)) => self.state.log(&format!("a write to the store failed: {error}")),
             (Some(name), error) => {
                 let data = data.to_value();
                 let fields = [
                     ("name", name.as_str().into()),
-                    ("data", Datum::Kept(&data)),
-                    ("value", Datum::Kept(&value)),
-                    ("scores", Datum::Data(&scores)),
+                    ("data", ScriptValue::Kept(&data)),
+                    ("value", ScriptValue::Kept(&value)),
+                    ("scores", ScriptValue::Data(&scores)),
                     ("error", error.as_deref().into()),
                 ];
                 self.fire(Hook::Store, &name, &fields);

@@ -4,13 +4,13 @@ use pincer_protocol::EntityId;
 use pincer_protocol::message::{ErrorCode, Refusal};
 
 use super::Room;
-use crate::play::{NO_DATA, short_line};
-use crate::script::{Datum, Hook};
+use crate::script::{Hook, ScriptValue};
+use crate::state::{NO_DATA, short_line};
 use crate::{Entrant, Output, SeatId, Spectator};
 
 impl Room {
     pub(super) fn join(&mut self, seat: SeatId, entrant: &Entrant) {
-        let place = self.play.outputs.len();
+        let place = self.state.outputs.len();
         let output = match self.admit(seat, entrant) {
             Ok(hero) => Output::Joined { seat, hero },
             Err(refusal) => {
@@ -19,62 +19,62 @@ impl Room {
             }
         };
         // Before whatever the hook has asked for, which may be to send the hero on.
-        let outputs = &mut self.play.outputs;
+        let outputs = &mut self.state.outputs;
         outputs.insert(place.min(outputs.len()), output);
     }
 
     pub(super) fn spectate(&mut self, seat: SeatId, spectator: Option<&Spectator>) {
         match self.closure().or_else(|| self.refusal_of(spectator?)) {
             Some(why) => {
-                self.play.outputs.push(Output::Gone { seat, character: None, why: Some(why) })
+                self.state.outputs.push(Output::Gone { seat, character: None, why: Some(why) })
             }
-            None => self.play.seat_spectator(seat),
+            None => self.state.seat_spectator(seat),
         }
     }
 
     pub(super) fn set_away(&mut self, id: SeatId, is_away: bool) {
-        let Some(seat) = self.play.seats.get_mut(id) else { return };
+        let Some(seat) = self.state.seats.get_mut(id) else { return };
         let has_changed = std::mem::replace(&mut seat.is_away, is_away) != is_away;
         (seat.shown, seat.is_inspecting) = (None, false);
         let (map, hero) = (seat.map, seat.hero());
-        self.play.forget_requests(id);
+        self.state.forget_requests(id);
         self.backlog.forget_replies(id);
         let Some(hero) = hero else { return };
-        self.play.world(map).restart_inputs(hero);
+        self.state.world(map).restart_inputs(hero);
         if has_changed {
-            self.tell_of_hero(if is_away { Hook::Away } else { Hook::Resume }, hero);
+            self.fire_for_hero(if is_away { Hook::Away } else { Hook::Resume }, hero);
         }
     }
 
     pub(super) fn leave(&mut self, seat: SeatId, why: Option<Refusal>) {
-        if self.play.seats.get(seat).is_none() {
+        if self.state.seats.get(seat).is_none() {
             return;
         }
-        if let Some(hero) = self.play.seats.hero_in(seat) {
-            self.hear_out(seat);
-            self.play.set_parting(true);
-            self.tell_of_hero(Hook::Leave, hero);
-            self.play.set_parting(false);
+        if let Some(hero) = self.state.seats.hero_in(seat) {
+            self.flush_backlog_of(seat);
+            self.state.set_parting(true);
+            self.fire_for_hero(Hook::Leave, hero);
+            self.state.set_parting(false);
             self.note_save(hero);
-            self.play.note_condition(seat);
+            self.state.note_combat_state(seat);
         }
-        let character = self.play.character(seat);
+        let character = self.state.character(seat);
         self.vacate(seat);
-        self.play.outputs.push(Output::Gone { seat, character, why });
+        self.state.outputs.push(Output::Gone { seat, character, why });
     }
 
     /// Empties the seats that the script has kicked or closed the room on. It is called after a
     /// tick has been encoded, so that they get the script's last words.
     pub(super) fn send_away(&mut self) {
-        while let Some((seat, why)) = self.play.seats.kicked.pop_first() {
+        while let Some((seat, why)) = self.state.seats.kicked.pop_first() {
             self.leave(seat, Some(why));
-            self.tell_happenings();
+            self.dispatch_events();
         }
-        let is_due = self.play.tick >= self.play.seats.party_leaves_by || self.hero_count() == 0;
+        let is_due = self.state.tick >= self.state.seats.party_leaves_by || self.hero_count() == 0;
         let Some(why) = self.closure().filter(|_| is_due) else { return };
-        for seat in Vec::from_iter(self.play.seats.iter().map(|(seat, _)| seat)) {
+        for seat in Vec::from_iter(self.state.seats.iter().map(|(seat, _)| seat)) {
             self.leave(seat, Some(why.clone()));
-            self.tell_happenings();
+            self.dispatch_events();
         }
     }
 
@@ -82,7 +82,7 @@ impl Room {
         if let Some(why) = self.closure() {
             return Err(why);
         }
-        let hero = self.play.seat_player(seat, entrant)?;
+        let hero = self.state.seat_player(seat, entrant)?;
         if let Some(script) = &mut self.script {
             let data = entrant.saved.as_ref().map_or(NO_DATA, |saved| &saved.data);
             script.open_save(hero, data).map_err(|why| {
@@ -92,24 +92,24 @@ impl Room {
                 )
             })?;
         }
-        self.play.restore_condition(seat, false);
-        let class = self.play.maps.find(hero).and_then(|(_, it)| self.play.class_of(it.kind));
+        self.state.restore_combat_state(seat, false);
+        let class = self.state.maps.find(hero).and_then(|(_, it)| self.state.class_of(it.kind));
         let class = class.map(String::from);
         let fields = [
             ("hero", hero.into()),
             ("name", entrant.name.as_str().into()),
             ("class", class.as_deref().into()),
-            ("data", Datum::Data(&entrant.data)),
+            ("data", ScriptValue::Data(&entrant.data)),
             ("new", entrant.saved.is_none().into()),
         ];
         let response = self.fire(Hook::Join, "", &fields);
         // Again, since a script often sets a hero's health here, along with its other stats.
-        self.play.restore_condition(seat, true);
+        self.state.restore_combat_state(seat, true);
         let why = match response.text("refuse") {
             Some(why) => short_line(&why),
             None if response.is_true("refuse") => "The game refused this join.".into(),
             None if response.has_failed => {
-                let error = self.play.last_error.as_ref().map(|error| format!(" {error}"));
+                let error = self.state.last_error.as_ref().map(|error| format!(" {error}"));
                 format!("The game's script failed.{}", error.unwrap_or_default())
             }
             None => return Ok(hero),
@@ -122,8 +122,8 @@ impl Room {
             ("player", spectator.player.as_str().into()),
             ("name", spectator.name.as_str().into()),
             ("guest", spectator.is_guest.into()),
-            ("claims", Datum::Data(&spectator.claims)),
-            ("data", Datum::Data(&spectator.data)),
+            ("claims", ScriptValue::Data(&spectator.claims)),
+            ("data", ScriptValue::Data(&spectator.data)),
         ];
         let response = self.fire(Hook::Spectate, "", &fields);
         let why = match response.text("refuse") {
@@ -136,14 +136,14 @@ impl Room {
     }
 
     fn closure(&self) -> Option<Refusal> {
-        self.play.closing.as_ref().map(|why| Refusal::new(ErrorCode::RoomClosed, why))
+        self.state.closing.as_ref().map(|why| Refusal::new(ErrorCode::RoomClosed, why))
     }
 
     fn vacate(&mut self, seat: SeatId) {
-        if let (Some(script), Some(hero)) = (&mut self.script, self.play.seats.hero_in(seat)) {
+        if let (Some(script), Some(hero)) = (&mut self.script, self.state.seats.hero_in(seat)) {
             script.close_save(hero);
         }
         self.backlog.remove(seat);
-        self.play.unseat(seat);
+        self.state.unseat(seat);
     }
 }

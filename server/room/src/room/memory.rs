@@ -14,14 +14,14 @@ const BYTES_PER_RECORD: usize = 512;
 impl Room {
     /// Roughly the bytes that closing it would free. It is cheap enough to ask in every tick.
     pub fn memory(&self) -> usize {
-        let play = &*self.play;
+        let state = &*self.state;
         let script = self.script.as_ref().map_or(0, Script::memory);
-        let worlds: usize = play.maps.iter().map(|(_, world)| memory_of(world)).sum();
+        let worlds: usize = state.maps.iter().map(|(_, world)| memory_of(world)).sum();
         // These are kept twice: once here, and once as they are sent or saved.
         let saves: usize =
-            play.seats.iter().filter_map(|(_, it)| Some(it.player()?.data.len())).sum();
-        let copied = 2 * (play.notes.memory() + saves);
-        BYTES_PER_ROOM + script + worlds + copied + play.timers.memory() + self.backlog.memory()
+            state.seats.iter().filter_map(|(_, it)| Some(it.player()?.data.len())).sum();
+        let copied = 2 * (state.metadata.memory() + saves);
+        BYTES_PER_ROOM + script + worlds + copied + state.timers.memory() + self.backlog.memory()
     }
 }
 

@@ -2,7 +2,7 @@
 
 mod backlog;
 mod commands;
-mod happenings;
+mod events;
 mod membership;
 mod memory;
 mod saves;
@@ -16,8 +16,8 @@ use rand_core::RngCore;
 use self::backlog::{Backlog, Quota};
 use crate::broadcast::Broadcaster;
 use crate::limits::MAX_SCRIPT_STEPS;
-use crate::play::Play;
-use crate::script::{Datum, Event, Hook, Lendable, Response, Script};
+use crate::script::{Hook, HookCall, Response, Script, ScriptValue, StateCell};
+use crate::state::RoomState;
 use crate::{Blueprint, Opening, Output, ScriptError, Tick};
 
 /// The parts of a tick.
@@ -54,7 +54,7 @@ impl Phase {
 /// One running game.
 pub struct Room {
     blueprint: Arc<Blueprint>,
-    play: Lendable,
+    state: StateCell,
     script: Option<Script>,
     broadcaster: Broadcaster,
     backlog: Backlog,
@@ -79,24 +79,24 @@ impl Room {
     /// A room with no heroes, whose script has started.
     pub fn new(blueprint: Arc<Blueprint>, opening: Opening) -> Self {
         let loaded = blueprint.load_script(None);
-        let play = Lendable::new(Play::new(blueprint.info.clone(), &opening));
+        let state = StateCell::new(RoomState::new(blueprint.info.clone(), &opening));
         let (script, broadcaster, backlog, quotas, steps, heavy_until) = Default::default();
         let mut room =
-            Self { blueprint, play, script, broadcaster, backlog, quotas, steps, heavy_until };
+            Self { blueprint, state, script, broadcaster, backlog, quotas, steps, heavy_until };
         match loaded {
             Ok(script) => room.script = script,
             // It has loaded before, so only the watchdog can have stopped it.
             Err(error) => {
-                room.play.report(&error.to_string());
-                room.play.close("The game's script failed to load.");
+                room.state.report(&error.to_string());
+                room.state.close("The game's script failed to load.");
             }
         }
-        let first = room.play.first_map();
-        room.play.world(first);
-        let mode = room.play.mode().name.clone();
-        let fields = [("mode", mode.as_str().into()), ("data", Datum::Kept(&opening.data))];
+        let first = room.state.first_map();
+        room.state.world(first);
+        let mode = room.state.mode().name.clone();
+        let fields = [("mode", mode.as_str().into()), ("data", ScriptValue::Kept(&opening.data))];
         room.fire(Hook::Start, &mode, &fields);
-        room.tell_happenings();
+        room.dispatch_events();
         room.take_steps();
         room
     }
@@ -105,24 +105,24 @@ impl Room {
     pub fn step(&mut self, mut finished: impl FnMut(Phase)) -> Tick {
         self.work_off_backlog();
         finished(Phase::Commands);
-        self.play.tick += 1;
-        if self.play.is_paused {
+        self.state.tick += 1;
+        if self.state.is_paused {
             self.idle();
         } else {
-            self.play.clock += 1;
-            for map in self.play.maps.with_heroes() {
+            self.state.clock += 1;
+            for map in self.state.maps.with_heroes() {
                 self.step_map(map, |phase| finished(Phase::World(phase)));
             }
-            self.tell_happenings();
-            self.ring_timers();
+            self.dispatch_events();
+            self.fire_timers();
         }
-        self.play.expire_requests();
-        self.tell_happenings();
+        self.state.expire_requests();
+        self.dispatch_events();
         finished(Phase::Scripts);
 
-        let tick = self.broadcaster.broadcast(&mut self.play);
-        self.play.maps.clear_events();
-        self.play.seats.departing.clear();
+        let tick = self.broadcaster.broadcast(&mut self.state);
+        self.state.maps.clear_events();
+        self.state.seats.departing.clear();
         self.send_away();
         self.refill();
         finished(Phase::Encode);
@@ -131,19 +131,19 @@ impl Room {
 
     /// Goes on with a new version of the game, or on an error with the old one.
     pub fn reload(&mut self, blueprint: Arc<Blueprint>) -> Result<(), ScriptError> {
-        let name = &self.play.mode().name;
+        let name = &self.state.mode().name;
         let Some(mode) = blueprint.game().modes.iter().position(|mode| mode.name == *name) else {
-            self.play.close("The game no longer has this mode.");
+            self.state.close("The game no longer has this mode.");
             return Ok(());
         };
         self.note_saves();
         self.script = blueprint.load_script(self.script.as_ref())?;
         self.open_missing_saves();
-        self.play.adopt(blueprint.info.clone(), mode);
+        self.state.adopt(blueprint.info.clone(), mode);
         self.blueprint = blueprint;
         self.broadcaster.reset();
         self.fire(Hook::Reload, "", &[]);
-        self.tell_happenings();
+        self.dispatch_events();
         Ok(())
     }
 
@@ -155,17 +155,17 @@ impl Room {
 
     /// Whether its script has lately filled a tick, so that the next may hold a thread for long.
     pub fn is_heavy(&self) -> bool {
-        self.play.tick < self.heavy_until
+        self.state.tick < self.heavy_until
     }
 
     /// What the host must know or do, in order, since this was last called.
     pub fn take_outputs(&mut self) -> Vec<Output> {
-        std::mem::take(&mut self.play.outputs)
+        std::mem::take(&mut self.state.outputs)
     }
 
-    /// Makes each later tick carry [`films`](Tick::films).
+    /// Makes each later tick carry [`recorded_views`](Tick::recorded_views).
     pub fn film(&mut self, on: bool) {
-        self.broadcaster.is_filming = on;
+        self.broadcaster.is_recording = on;
     }
 
     /// The version of the game that it runs.
@@ -175,53 +175,53 @@ impl Room {
 
     /// The heroes in it.
     pub fn hero_count(&self) -> usize {
-        self.play.seats.heroes().len()
+        self.state.seats.heroes().len()
     }
 
     /// The monsters on all its maps.
     pub fn monster_count(&self) -> usize {
-        self.play.maps.iter().map(|(_, world)| world.monster_count()).sum()
+        self.state.maps.iter().map(|(_, world)| world.monster_count()).sum()
     }
 
     /// Each map that has been built, by name.
     pub fn worlds(&self) -> impl Iterator<Item = (&str, &pincer_sim::World)> {
-        self.play.maps.iter().map(|(map, world)| (self.play.map_name(map), world))
+        self.state.maps.iter().map(|(map, world)| (self.state.map_name(map), world))
     }
 
     /// Differs between two runs whose worlds, fields or luck have come apart.
     pub fn state_hash(&self) -> u64 {
         let mut hasher = StableHasher::default();
-        let play = &*self.play;
-        (play.tick, play.clock, play.dice.clone().next_u64()).hash(&mut hasher);
-        play.maps.iter().for_each(|(map, world)| (map, world.state_hash()).hash(&mut hasher));
-        play.notes.hash(&mut hasher);
+        let state = &*self.state;
+        (state.tick, state.clock, state.rng.clone().next_u64()).hash(&mut hasher);
+        state.maps.iter().for_each(|(map, world)| (map, world.state_hash()).hash(&mut hasher));
+        state.metadata.hash(&mut hasher);
         hasher.finish()
     }
 
     fn idle(&mut self) {
-        for map in self.play.maps.with_heroes() {
-            self.play.world(map).idle();
+        for map in self.state.maps.with_heroes() {
+            self.state.world(map).idle();
         }
     }
 
-    fn ring_timers(&mut self) {
-        let now = self.play.clock;
+    fn fire_timers(&mut self) {
+        let now = self.state.clock;
         self.take_steps();
         while !self.quotas.timers.is_spent()
-            && let Some(timer) = self.play.timers.next_due(now)
+            && let Some(timer) = self.state.timers.next_due(now)
         {
             // A game whose waves each set the next must not end with one lost timer.
-            let tick = self.play.tick;
+            let tick = self.state.tick;
             if self.script.as_ref().is_some_and(|it| it.is_resting(Hook::Timer, &timer.name, tick))
             {
-                self.play.timers.put_off(timer, now + 1);
+                self.state.timers.defer(timer, now + 1);
                 continue;
             }
             let data = timer.data.to_value();
             let fields = [
-                ("timer", Datum::Number(timer.id as f64)),
+                ("timer", ScriptValue::Number(timer.id as f64)),
                 ("name", timer.name.as_str().into()),
-                ("data", Datum::Kept(&data)),
+                ("data", ScriptValue::Kept(&data)),
             ];
             self.fire(Hook::Timer, &timer.name, &fields);
             let steps = self.take_steps();
@@ -235,7 +235,7 @@ impl Room {
         let steps = self.script.as_mut().map_or(0, Script::take_steps);
         self.steps += steps;
         if self.steps >= MAX_SCRIPT_STEPS {
-            self.heavy_until = self.play.tick + HEAVY_SECONDS * self.blueprint.tick_rate();
+            self.heavy_until = self.state.tick + HEAVY_SECONDS * self.blueprint.tick_rate();
         }
         steps
     }
@@ -252,9 +252,9 @@ impl Room {
         self.script.as_ref().is_some_and(|script| script.listens_to(hook))
     }
 
-    fn fire(&mut self, hook: Hook, name: &str, fields: &[(&str, Datum)]) -> Response {
+    fn fire(&mut self, hook: Hook, name: &str, fields: &[(&str, ScriptValue)]) -> Response {
         match &mut self.script {
-            Some(script) => script.fire(&mut self.play, Event { hook, name, fields }),
+            Some(script) => script.fire(&mut self.state, HookCall { hook, name, fields }),
             None => Response::default(),
         }
     }

@@ -4,8 +4,8 @@ use pincer_protocol::EntityId;
 
 use super::Room;
 use crate::limits::MAX_SAVED_BYTES;
-use crate::play::short_line;
 use crate::script::{Blame, Hook, SaveFailure};
+use crate::state::short_line;
 use crate::{Character, Output, SeatId};
 
 /// A save that grows past this is reported, so that its author hears before anything fails.
@@ -17,20 +17,20 @@ impl Room {
     /// It may put out [`Output::Unsaveable`], and then they must not be saved.
     pub fn characters(&mut self) -> Vec<(SeatId, Character)> {
         self.note_saves();
-        let seats = self.play.seats.iter();
-        seats.filter_map(|(seat, _)| Some((seat, self.play.character(seat)?))).collect()
+        let seats = self.state.seats.iter();
+        seats.filter_map(|(seat, _)| Some((seat, self.state.character(seat)?))).collect()
     }
 
     /// Finds the changes that the script has made through references that it kept.
     pub(super) fn check_saves(&mut self) {
         self.script.iter_mut().for_each(|script| script.check_saves());
-        self.tell_happenings();
+        self.dispatch_events();
     }
 
     /// Brings each player's JSON up to date with the script's table.
     pub(super) fn note_saves(&mut self) {
         self.check_saves();
-        for hero in self.play.seats.heroes().collect::<Vec<_>>() {
+        for hero in self.state.seats.heroes().collect::<Vec<_>>() {
             self.note_save(hero);
         }
     }
@@ -40,7 +40,7 @@ impl Room {
         for failure in self.take_save_failures() {
             self.report_save_failure(&failure);
         }
-        let player = self.play.seats.of_hero_mut(hero).and_then(|seat| seat.player_mut());
+        let player = self.state.seats.of_hero_mut(hero).and_then(|seat| seat.player_mut());
         let (Some(json), Some(player)) = (json, player) else { return };
         let before = std::mem::replace(&mut player.data, json);
         if before.len() <= LARGE_SAVE_BYTES && player.data.len() > LARGE_SAVE_BYTES {
@@ -49,14 +49,14 @@ impl Room {
                 "the saved table of {name:?} has {bytes} bytes; a call that takes it past \
                  {MAX_SAVED_BYTES} will fail"
             );
-            self.play.report(&warning);
+            self.state.report(&warning);
         }
     }
 
     /// For a game that has only now been given a script.
     pub(super) fn open_missing_saves(&mut self) {
         let Some(script) = &mut self.script else { return };
-        let players = self.play.seats.iter().filter_map(|(seat, it)| Some((seat, it.player()?)));
+        let players = self.state.seats.iter().filter_map(|(seat, it)| Some((seat, it.player()?)));
         let unreadable: Vec<_> = players
             .filter(|(_, it)| {
                 !script.has_save(it.hero) && script.open_save(it.hero, &it.data).is_err()
@@ -64,15 +64,15 @@ impl Room {
             .map(|(seat, _)| seat)
             .collect();
         for seat in unreadable {
-            self.play.seats.kick(seat, "Your character could not be read.");
+            self.state.seats.kick(seat, "Your character could not be read.");
         }
     }
 
     /// Tells the script of each table that has been put back.
-    pub(super) fn tell_save_failures(&mut self) {
+    pub(super) fn report_save_failures(&mut self) {
         for failure in self.take_save_failures() {
             self.report_save_failure(&failure);
-            if self.play.seats.seat_of(failure.hero).is_some() {
+            if self.state.seats.seat_of(failure.hero).is_some() {
                 let fields =
                     [("hero", failure.hero.into()), ("error", failure.cause.as_str().into())];
                 self.fire(Hook::SaveFailed, "", &fields);
@@ -95,15 +95,15 @@ impl Room {
             Blame::Addition => "It is back as it last was",
             Blame::Exchange => "The room ends, and all in it go back to their last saves",
         };
-        let player = self.play.seats.of_hero(failure.hero).and_then(|seat| seat.player());
+        let player = self.state.seats.of_hero(failure.hero).and_then(|seat| seat.player());
         let (name, cause) =
             (player.map_or(String::new(), |it| it.name.clone()), short_line(&failure.cause));
-        self.play.report(&format!(
+        self.state.report(&format!(
             "the saved table of {name:?} was changed through a reference that the script kept, \
              and cannot be saved: {cause}. {outcome}."
         ));
         if failure.blame == Blame::Exchange {
-            self.play.outputs.push(Output::Unsaveable);
+            self.state.outputs.push(Output::Unsaveable);
         }
     }
 }

@@ -21,7 +21,7 @@ pub(super) enum Keys {
 
 /// One value of an event, or of a call's answer.
 #[derive(Clone, Copy)]
-pub(crate) enum Datum<'a> {
+pub(crate) enum ScriptValue<'a> {
     Nil,
     Flag(bool),
     Number(f64),
@@ -33,7 +33,7 @@ pub(crate) enum Datum<'a> {
     Kept(&'a Json),
 }
 
-pub(super) fn record(lua: &Lua, fields: &[(&str, Datum)]) -> mlua::Result<Table> {
+pub(super) fn record(lua: &Lua, fields: &[(&str, ScriptValue)]) -> mlua::Result<Table> {
     lua.create_table_from(fields.iter().copied())
 }
 
@@ -78,7 +78,7 @@ fn read_key(lua: &Lua, key: &str, keys: Keys) -> mlua::Result<Value> {
     }
 }
 
-impl IntoLua for Datum<'_> {
+impl IntoLua for ScriptValue<'_> {
     fn into_lua(self, lua: &Lua) -> mlua::Result<Value> {
         match self {
             Self::Nil => Ok(Value::Nil),
@@ -92,37 +92,37 @@ impl IntoLua for Datum<'_> {
     }
 }
 
-impl From<bool> for Datum<'_> {
+impl From<bool> for ScriptValue<'_> {
     fn from(flag: bool) -> Self {
         Self::Flag(flag)
     }
 }
 
-impl From<f64> for Datum<'_> {
+impl From<f64> for ScriptValue<'_> {
     fn from(number: f64) -> Self {
         Self::Number(number)
     }
 }
 
-impl From<u32> for Datum<'_> {
+impl From<u32> for ScriptValue<'_> {
     fn from(number: u32) -> Self {
         Self::Number(number.into())
     }
 }
 
-impl From<EntityId> for Datum<'_> {
+impl From<EntityId> for ScriptValue<'_> {
     fn from(id: EntityId) -> Self {
         Self::Entity(id)
     }
 }
 
-impl<'a> From<&'a str> for Datum<'a> {
+impl<'a> From<&'a str> for ScriptValue<'a> {
     fn from(text: &'a str) -> Self {
         Self::Text(text)
     }
 }
 
-impl<T: Into<Self>> From<Option<T>> for Datum<'_> {
+impl<T: Into<Self>> From<Option<T>> for ScriptValue<'_> {
     fn from(value: Option<T>) -> Self {
         value.map_or(Self::Nil, Into::into)
     }

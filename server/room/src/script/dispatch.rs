@@ -3,23 +3,25 @@
 use pincer_protocol::EntityId;
 
 use super::hook::{Atomicity, Payer};
-use super::{Datum, Hook, Lendable, Loan, Response, Script, ScriptError, data};
-use crate::play::{Play, Throttle};
+use super::{Hook, Response, Script, ScriptError, ScriptValue, StateCell, StateGuard, data};
+use crate::state::{RoomState, Throttle};
 
 /// Something that the script is told.
 #[derive(Clone, Copy)]
-pub(crate) struct Event<'a> {
+pub(crate) struct HookCall<'a> {
     pub(crate) hook: Hook,
     /// What a listener may have asked for.
     pub(crate) name: &'a str,
-    pub(crate) fields: &'a [(&'a str, Datum<'a>)],
+    pub(crate) fields: &'a [(&'a str, ScriptValue<'a>)],
 }
 
-impl Event<'_> {
+impl HookCall<'_> {
     /// The hero whose player pays for it, if one does.
     fn player(&self) -> Option<EntityId> {
         match self.fields.first() {
-            Some(&(_, Datum::Entity(hero))) if self.hook.payer() == Payer::Player => Some(hero),
+            Some(&(_, ScriptValue::Entity(hero))) if self.hook.payer() == Payer::Player => {
+                Some(hero)
+            }
             _ => None,
         }
     }
@@ -27,38 +29,38 @@ impl Event<'_> {
 
 impl Script {
     /// Calls each listener that wants the event, with one table of its fields between them.
-    pub(crate) fn fire(&mut self, play: &mut Lendable, event: Event) -> Response {
-        let (Event { hook, name, .. }, mut response) = (event, Response::default());
-        let is_throttled = event.player().is_some_and(|hero| play.is_resting(hero));
-        let is_one_change = hook.atomicity() == Atomicity::Event;
+    pub(crate) fn fire(&mut self, state: &mut StateCell, event: HookCall) -> Response {
+        let (HookCall { hook, name, .. }, mut response) = (event, Response::default());
+        let is_throttled = event.player().is_some_and(|hero| state.is_resting(hero));
+        let is_one_change = hook.atomicity() == Atomicity::HookCall;
         let mut uncommitted = None;
         for index in 0..self.listeners.of(hook).len() {
             let listener = &self.listeners.of(hook)[index];
             if !listener.wants(name) {
                 continue;
             }
-            if is_throttled || listener.throttle.is_resting(play.tick) {
+            if is_throttled || listener.throttle.is_resting(state.tick) {
                 response.has_failed = true;
                 continue;
             }
             if uncommitted.is_none() {
-                play.begin();
+                state.begin();
             }
-            let has_failed = !self.run(play, event, index, &mut response);
+            let has_failed = !self.run(state, event, index, &mut response);
             response.has_failed |= has_failed;
             if has_failed && hook.atomicity() != Atomicity::None {
-                self.roll_back(play);
+                self.roll_back(state);
                 if is_one_change {
                     return response;
                 }
             } else if is_one_change {
                 uncommitted = Some(index);
             } else {
-                response.has_failed |= !self.commit(play, hook, index);
+                response.has_failed |= !self.commit(state, hook, index);
             }
         }
         if let Some(index) = uncommitted {
-            response.has_failed |= !self.commit(play, hook, index);
+            response.has_failed |= !self.commit(state, hook, index);
         }
         response
     }
@@ -66,14 +68,14 @@ impl Script {
     /// Calls one listener and charges for it. Says whether it returned.
     fn run(
         &mut self,
-        play: &mut Lendable,
-        event: Event,
+        state: &mut StateCell,
+        event: HookCall,
         index: usize,
         response: &mut Response,
     ) -> bool {
         self.budget.begin_call();
         self.has_run = true;
-        let error = self.call(play, event, index, response).err();
+        let error = self.call(state, event, index, response).err();
         let is_out_of_memory = error.as_ref().is_some_and(ScriptError::is_out_of_memory);
         let has_overrun = error.is_some() && (is_out_of_memory || self.budget.is_spent());
         if has_overrun {
@@ -84,23 +86,23 @@ impl Script {
         self.steps += steps;
 
         let listener = &mut self.listeners.of_mut(event.hook)[index];
-        error.iter().for_each(|error| listener.report(play, error));
-        let (tick, tick_rate) = (play.tick, play.info.tick_rate());
+        error.iter().for_each(|error| listener.report(state, error));
+        let (tick, tick_rate) = (state.tick, state.info.tick_rate());
         let charge = |it: &mut Throttle| it.charge(steps, has_overrun, tick, tick_rate);
         match event.hook.payer() {
             Payer::Nobody => {}
             Payer::Listener => {
                 if let Some(why) = charge(&mut listener.throttle) {
-                    play.report(&listener.fault(&format!("this listener {why}")).to_string());
+                    state.report(&listener.fault(&format!("this listener {why}")).to_string());
                 }
             }
             Payer::Player => {
-                let seat = event.player().and_then(|hero| play.seats.of_hero_mut(hero));
+                let seat = event.player().and_then(|hero| state.seats.of_hero_mut(hero));
                 if let Some(player) = seat.and_then(|seat| seat.player_mut())
                     && let Some(why) = charge(&mut player.throttle)
                 {
                     let why = format!("what {:?} sets off {why}", player.name);
-                    play.report(&listener.fault(&why).to_string());
+                    state.report(&listener.fault(&why).to_string());
                 }
             }
         }
@@ -109,8 +111,8 @@ impl Script {
 
     fn call(
         &self,
-        play: &mut Lendable,
-        Event { hook, fields, .. }: Event,
+        state: &mut StateCell,
+        HookCall { hook, fields, .. }: HookCall,
         index: usize,
         response: &mut Response,
     ) -> Result<(), ScriptError> {
@@ -119,27 +121,27 @@ impl Script {
             Some(event) => event,
             none => none.insert(data::record(&self.lua, fields).map_err(|it| listener.blame(&it))?),
         };
-        let _loan = Loan::new(&self.lua, play);
-        let outcome = self.guard.call(&listener.function, &*event);
+        let _loan = StateGuard::new(&self.lua, state);
+        let outcome = self.pcall.call(&listener.function, &*event);
         outcome.map(drop).map_err(|error| listener.blame(&error))
     }
 
     /// Keeps what a listener has done, unless it has left a table that cannot be saved.
-    fn commit(&mut self, play: &mut Play, hook: Hook, index: usize) -> bool {
+    fn commit(&mut self, state: &mut RoomState, hook: Hook, index: usize) -> bool {
         let outcome = self.context().saves.commit(&self.lua);
         let Err(cause) = outcome else {
-            play.commit();
+            state.commit();
             return true;
         };
-        self.roll_back(play);
+        self.roll_back(state);
         let listener = &mut self.listeners.of_mut(hook)[index];
         let error = format!("this call is undone, since a saved table cannot be saved: {cause}");
-        listener.report(play, &listener.fault(&error));
+        listener.report(state, &listener.fault(&error));
         false
     }
 
-    fn roll_back(&self, play: &mut Play) {
+    fn roll_back(&self, state: &mut RoomState) {
         self.context().saves.roll_back(&self.lua);
-        play.roll_back();
+        state.roll_back();
     }
 }

@@ -127,14 +127,14 @@ pub(super) fn describe(error: &Error) -> String {
 /// Calls a script's function. Only a handler that runs before the stack unwinds can tell where a
 /// script ran out of steps or of memory.
 #[derive(Clone)]
-pub(super) struct Guard {
+pub(super) struct ProtectedCall {
     xpcall: Function,
     handler: Function,
     /// Not a Luau value, since there may be no memory for one.
     caught: Arc<Mutex<Option<ScriptError>>>,
 }
 
-impl Guard {
+impl ProtectedCall {
     pub(super) fn new(lua: &Lua) -> mlua::Result<Self> {
         let caught = Arc::new(Mutex::new(None));
         let slot = caught.clone();

@@ -8,7 +8,7 @@ use super::error::Location;
 use super::json::{parse, to_json};
 use super::{Context, ScriptError};
 use crate::limits::{MAX_LISTENERS, MAX_SCRIPT_MESSAGE};
-use crate::play::{Play, Throttle};
+use crate::state::{RoomState, Throttle};
 
 /// An error that comes again within this many seconds is not reported again.
 const QUIET_SECONDS: u32 = 5;
@@ -62,7 +62,7 @@ pub(super) enum Atomicity {
     /// That listener's call.
     Listener,
     /// The calls of all the event's listeners, which share one outcome. No later one is called.
-    Event,
+    HookCall,
 }
 
 /// Who is held back when calls keep running away.
@@ -78,7 +78,7 @@ pub(super) enum Payer {
 impl Hook {
     pub(super) fn atomicity(self) -> Atomicity {
         match self {
-            Self::Join | Self::Pickup | Self::Request => Atomicity::Event,
+            Self::Join | Self::Pickup | Self::Request => Atomicity::HookCall,
             Self::Interact | Self::Message => Atomicity::Listener,
             _ => Atomicity::None,
         }
@@ -145,10 +145,10 @@ impl Listener {
         ScriptError::plain(&self.location, message)
     }
 
-    pub(super) fn report(&mut self, play: &mut Play, error: &ScriptError) {
-        if play.tick >= self.quiet_until {
-            self.quiet_until = play.tick + QUIET_SECONDS * play.info.tick_rate();
-            play.report(&error.to_string());
+    pub(super) fn report(&mut self, state: &mut RoomState, error: &ScriptError) {
+        if state.tick >= self.quiet_until {
+            self.quiet_until = state.tick + QUIET_SECONDS * state.info.tick_rate();
+            state.report(&error.to_string());
         }
     }
 }

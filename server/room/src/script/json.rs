@@ -13,8 +13,8 @@ pub(super) fn to_json(value: &Value, keys: Keys, most_bytes: usize) -> Result<St
     let mut writer = Writer { keys, most_bytes, text: Vec::new(), ancestors: Vec::new() };
     match writer.value(value) {
         Ok(()) => Ok(String::from_utf8(writer.text).expect("JSON is written as UTF-8")),
-        Err(Fault { cause, path }) if path.is_empty() => Err(cause),
-        Err(Fault { cause, mut path }) => {
+        Err(JsonError { cause, path }) if path.is_empty() => Err(cause),
+        Err(JsonError { cause, mut path }) => {
             path.reverse();
             Err(format!("{cause}, at `{}`", path.join(".")))
         }
@@ -26,13 +26,13 @@ pub(super) fn parse(json: &str) -> serde_json::Value {
     serde_json::from_str(json).expect("data nests less deep than JSON may")
 }
 
-struct Fault {
+struct JsonError {
     cause: String,
     /// The keys that lead to it, the innermost first.
     path: Vec<String>,
 }
 
-impl From<String> for Fault {
+impl From<String> for JsonError {
     fn from(cause: String) -> Self {
         Self { cause, path: Vec::new() }
     }
@@ -47,7 +47,7 @@ struct Writer {
 }
 
 impl Writer {
-    fn value(&mut self, value: &Value) -> Result<(), Fault> {
+    fn value(&mut self, value: &Value) -> Result<(), JsonError> {
         match value {
             Value::Nil => self.put(&()),
             Value::Boolean(flag) => self.put(flag),
@@ -61,7 +61,7 @@ impl Writer {
         self.check_room(0)
     }
 
-    fn table(&mut self, table: &Table) -> Result<(), Fault> {
+    fn table(&mut self, table: &Table) -> Result<(), JsonError> {
         let address = table.to_pointer().addr();
         if self.ancestors.contains(&address) {
             return Err("a table holds itself".to_owned().into());
@@ -77,7 +77,7 @@ impl Writer {
         Ok(())
     }
 
-    fn list(&mut self, table: &Table, length: usize) -> Result<(), Fault> {
+    fn list(&mut self, table: &Table, length: usize) -> Result<(), JsonError> {
         self.text.push(b'[');
         for index in 1..=length {
             if index > 1 {
@@ -90,7 +90,7 @@ impl Writer {
         Ok(())
     }
 
-    fn object(&mut self, table: &Table) -> Result<(), Fault> {
+    fn object(&mut self, table: &Table) -> Result<(), JsonError> {
         let mut separator = b'{';
         each_pair(table, |key, value| {
             self.text.push(std::mem::replace(&mut separator, b','));
@@ -102,7 +102,7 @@ impl Writer {
         Ok(())
     }
 
-    fn key(&mut self, key: &Value) -> Result<(), Fault> {
+    fn key(&mut self, key: &Value) -> Result<(), JsonError> {
         let mark = if self.keys == Keys::Exact { MARK } else { "" };
         match key {
             Value::Integer(number) => self.put(&format_args!("{mark}{number}")),
@@ -125,7 +125,7 @@ impl Writer {
     }
 
     /// Bytes that are not UTF-8 are kept for the script, but a client gets U+FFFD.
-    fn string(&mut self, bytes: &[u8]) -> Result<(), Fault> {
+    fn string(&mut self, bytes: &[u8]) -> Result<(), JsonError> {
         self.check_room(bytes.len())?;
         match str::from_utf8(bytes) {
             Ok(text) => self.put(&text),
@@ -149,7 +149,7 @@ impl Writer {
         serde_json::to_writer(&mut self.text, scalar).expect("memory takes any write");
     }
 
-    fn check_room(&self, bytes: usize) -> Result<(), Fault> {
+    fn check_room(&self, bytes: usize) -> Result<(), JsonError> {
         if self.text.len() + bytes > self.most_bytes {
             return Err(format!("the data is over {} bytes", self.most_bytes).into());
         }
@@ -157,7 +157,7 @@ impl Writer {
     }
 }
 
-impl Fault {
+impl JsonError {
     fn within(mut self, key: String) -> Self {
         self.path.push(key);
         self

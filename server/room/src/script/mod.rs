@@ -2,11 +2,11 @@
 
 mod budget;
 mod calls;
-mod catalogue;
 mod copier;
 mod data;
 mod dispatch;
 mod error;
+mod game_table;
 mod hook;
 mod json;
 mod modules;
@@ -22,9 +22,9 @@ use pincer_content::Game;
 use pincer_protocol::EntityId;
 
 use self::budget::Budget;
-pub(crate) use self::data::Datum;
 use self::data::Keys;
-pub(crate) use self::dispatch::Event;
+pub(crate) use self::data::ScriptValue;
+pub(crate) use self::dispatch::HookCall;
 pub use self::error::ScriptError;
 use self::hook::Listeners;
 pub(crate) use self::hook::{Hook, Response};
@@ -32,15 +32,15 @@ pub(crate) use self::modules::Program;
 use self::saves::Saves;
 pub(crate) use self::saves::{Blame, SaveFailure};
 use self::snapshot::Snapshots;
-use crate::play::Play;
+use crate::state::RoomState;
 
 /// The room's state, which is lent to the script for the length of each hook.
-pub(crate) struct Lendable(Option<Box<Play>>);
+pub(crate) struct StateCell(Option<Box<RoomState>>);
 
 /// What the script's calls work with.
 struct Context {
     /// `None` while the script loads.
-    play: Option<Box<Play>>,
+    state: Option<Box<RoomState>>,
     /// `None` once it has loaded.
     registered: Option<Listeners>,
     saves: Saves,
@@ -50,8 +50,8 @@ pub(crate) struct Script {
     lua: Lua,
     budget: Arc<Budget>,
     listeners: Listeners,
-    state: Table,
-    guard: error::Guard,
+    state_table: Table,
+    pcall: error::ProtectedCall,
     /// Spent since they were last [taken](Self::take_steps).
     steps: u64,
     /// Whether a listener has run since the saved tables were last checked.
@@ -68,7 +68,7 @@ impl Script {
         let failed = |error| ScriptError::in_file(program.main(), &error);
         let mut script = Self::prepare(game, predecessor).map_err(failed)?;
         script.budget.begin_call();
-        modules::run_main(&script.lua, program, &script.guard).map_err(failed)?;
+        modules::run_main(&script.lua, program, &script.pcall).map_err(failed)?;
         let registered = script.context().registered.take();
         script.listeners = registered.expect("only a script that has loaded stops registering");
         Ok(script)
@@ -76,30 +76,30 @@ impl Script {
 
     fn prepare(game: &Game, predecessor: Option<&Script>) -> mlua::Result<Self> {
         let (lua, budget) = (sandbox::new()?, Arc::new(Budget::default()));
-        let (state, saved) = match predecessor {
+        let (state_table, saved) = match predecessor {
             Some(old) => {
                 let old_context = old.context();
                 lua.set_memory_limit(old_context.saves.memory_limit())?;
                 let mut copier = copier::Copier::new(&lua);
                 let copy = |(hero, table)| Ok((hero, copier.copy(table)?));
                 let saved = old_context.saves.tables().map(copy).collect::<mlua::Result<_>>()?;
-                (copier.copy(&old.state)?, saved)
+                (copier.copy(&old.state_table)?, saved)
             }
             None => (lua.create_table()?, Vec::new()),
         };
         let pincer = calls::table(&lua, &budget)?;
         pincer.raw_set("on", hook::table(&lua)?)?;
-        pincer.raw_set("game", catalogue::table(&lua, game)?)?;
-        pincer.raw_set("state", &state)?;
+        pincer.raw_set("game", game_table::table(&lua, game)?)?;
+        pincer.raw_set("state", &state_table)?;
         sandbox::seal(&lua, pincer, &budget)?;
 
         let mut saves = Saves::new(Snapshots::load(&lua)?, budget.clone());
         for (hero, table) in saved {
             saves.open(&lua, hero, || Ok(table)).map_err(mlua::Error::runtime)?;
         }
-        lua.set_app_data(Context { play: None, registered: Some(Listeners::default()), saves });
-        let (guard, listeners) = (error::Guard::new(&lua)?, Listeners::default());
-        Ok(Self { lua, budget, listeners, state, guard, steps: 0, has_run: false })
+        lua.set_app_data(Context { state: None, registered: Some(Listeners::default()), saves });
+        let (pcall, listeners) = (error::ProtectedCall::new(&lua)?, Listeners::default());
+        Ok(Self { lua, budget, listeners, state_table, pcall, steps: 0, has_run: false })
     }
 
     pub(crate) fn memory(&self) -> usize {
@@ -175,41 +175,41 @@ impl Context {
     }
 }
 
-impl Lendable {
-    pub(crate) fn new(play: Play) -> Self {
-        Self(Some(Box::new(play)))
+impl StateCell {
+    pub(crate) fn new(state: RoomState) -> Self {
+        Self(Some(Box::new(state)))
     }
 }
 
-impl Deref for Lendable {
-    type Target = Play;
+impl Deref for StateCell {
+    type Target = RoomState;
 
-    fn deref(&self) -> &Play {
-        self.0.as_ref().expect("a loan borrows its lender")
+    fn deref(&self) -> &RoomState {
+        self.0.as_ref().expect("only a guard takes the state")
     }
 }
 
-impl DerefMut for Lendable {
-    fn deref_mut(&mut self) -> &mut Play {
-        self.0.as_mut().expect("a loan borrows its lender")
+impl DerefMut for StateCell {
+    fn deref_mut(&mut self) -> &mut RoomState {
+        self.0.as_mut().expect("only a guard takes the state")
     }
 }
 
 /// Keeps the room's state in the script's context, and gives it back even on a panic.
-struct Loan<'a> {
+struct StateGuard<'a> {
     lua: &'a Lua,
-    lender: &'a mut Lendable,
+    cell: &'a mut StateCell,
 }
 
-impl<'a> Loan<'a> {
-    fn new(lua: &'a Lua, lender: &'a mut Lendable) -> Self {
-        Context::of(lua).play = lender.0.take();
-        Self { lua, lender }
+impl<'a> StateGuard<'a> {
+    fn new(lua: &'a Lua, cell: &'a mut StateCell) -> Self {
+        Context::of(lua).state = cell.0.take();
+        Self { lua, cell }
     }
 }
 
-impl Drop for Loan<'_> {
+impl Drop for StateGuard<'_> {
     fn drop(&mut self) {
-        self.lender.0 = Context::of(self.lua).play.take();
+        self.cell.0 = Context::of(self.lua).state.take();
     }
 }

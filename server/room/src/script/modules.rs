@@ -8,7 +8,7 @@ use mlua::{Error, Lua, Value};
 use pincer_content::Scripts;
 
 use super::ScriptError;
-use super::error::Guard;
+use super::error::ProtectedCall;
 
 const ENDINGS: [&str; 5] = ["", ".luau", ".lua", "/init.luau", "/init.lua"];
 const MAX_NESTING: usize = 32;
@@ -23,7 +23,7 @@ pub(crate) struct Program {
 /// What one state has loaded.
 struct Loader {
     program: Arc<Program>,
-    guard: Guard,
+    pcall: ProtectedCall,
     loaded: BTreeMap<String, Value>,
     under_way: Vec<String>,
 }
@@ -72,9 +72,13 @@ impl Program {
     }
 }
 
-pub(super) fn run_main(lua: &Lua, program: &Arc<Program>, guard: &Guard) -> mlua::Result<()> {
+pub(super) fn run_main(
+    lua: &Lua,
+    program: &Arc<Program>,
+    pcall: &ProtectedCall,
+) -> mlua::Result<()> {
     let (loaded, under_way) = Default::default();
-    lua.set_app_data(Loader { program: program.clone(), guard: guard.clone(), loaded, under_way });
+    lua.set_app_data(Loader { program: program.clone(), pcall: pcall.clone(), loaded, under_way });
     load_once(lua, &program.main).map(drop)
 }
 
@@ -92,7 +96,7 @@ fn load_once(lua: &Lua, path: &str) -> mlua::Result<Value> {
 /// Runs a module with globals of its own.
 fn run(lua: &Lua, path: &str) -> mlua::Result<Value> {
     let program = Loader::of(lua).program.clone();
-    let guard = Loader::of(lua).guard.clone();
+    let pcall = Loader::of(lua).pcall.clone();
     let bytecode = program.modules[path].as_ref().map_err(|it| Error::external(it.clone()))?;
     let chunk = lua.load(&bytecode[..]).set_name(format!("@{path}")).set_mode(ChunkMode::Binary);
 
@@ -105,7 +109,7 @@ fn run(lua: &Lua, path: &str) -> mlua::Result<Value> {
     inherited.set_readonly(true);
     globals.set_metatable(Some(inherited))?;
     globals.set_safeenv(true);
-    guard.call(&chunk.set_environment(globals).into_function()?, Value::Nil)
+    pcall.call(&chunk.set_environment(globals).into_function()?, Value::Nil)
 }
 
 impl Loader {

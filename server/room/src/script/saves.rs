@@ -14,7 +14,7 @@ use pincer_protocol::EntityId;
 use super::budget::Budget;
 use super::snapshot::{Snapshot, Snapshots, to_save};
 use crate::limits::MAX_SCRIPT_MEMORY;
-use crate::play::NO_DATA;
+use crate::state::NO_DATA;
 
 pub(super) struct Saves {
     snapshots: Snapshots,

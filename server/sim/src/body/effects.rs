@@ -11,7 +11,7 @@ const PULSE_MS: u32 = 500;
 
 /// An [`Effect`] at work on one body.
 #[derive(Clone, Copy, Hash)]
-pub(crate) struct Affliction {
+pub(crate) struct ActiveEffect {
     pub(crate) effect: Effect,
     pub(crate) by: Handle,
     pub(crate) ability: AbilityId,
@@ -22,7 +22,7 @@ pub(crate) struct Affliction {
     dealt: u64,
 }
 
-impl Affliction {
+impl ActiveEffect {
     /// The same, as if it had been laid `ticks` later.
     pub(crate) fn delayed(self, ticks: u32) -> Self {
         Self { began: self.began + ticks, ends: self.ends + ticks, ..self }
@@ -49,31 +49,31 @@ impl Body {
     pub(crate) fn add_effect(&mut self, effect: Effect, by: Handle, ability: AbilityId, tick: u32) {
         let ends = tick + effect.ticks;
         if let Some(same) =
-            self.afflictions.iter_mut().find(|old| (old.ability, old.effect) == (ability, effect))
+            self.effects.iter_mut().find(|old| (old.ability, old.effect) == (ability, effect))
         {
             (same.by, same.ends) = (by, ends);
             return;
         }
-        if self.afflictions.len() == MAX_EFFECTS {
-            self.afflictions.remove(0);
+        if self.effects.len() == MAX_EFFECTS {
+            self.effects.remove(0);
         }
-        self.afflictions.push(Affliction { effect, by, ability, began: tick, ends, dealt: 0 });
+        self.effects.push(ActiveEffect { effect, by, ability, began: tick, ends, dealt: 0 });
         self.update_speed();
     }
 
     pub(crate) fn expire_effects(&mut self, tick: u32) {
-        self.afflictions.retain(|affliction| tick < affliction.ends);
+        self.effects.retain(|active| tick < active.ends);
         self.update_speed();
     }
 
     pub(crate) fn clear_effects(&mut self) {
-        self.afflictions.clear();
+        self.effects.clear();
         self.update_speed();
     }
 
     /// The strongest slow decides.
     pub(crate) fn update_speed(&mut self) {
-        let slows = self.afflictions.iter().filter_map(|affliction| match affliction.effect.kind {
+        let slows = self.effects.iter().filter_map(|active| match active.effect.kind {
             EffectKind::Slow(share) => Some(share),
             _ => None,
         });
@@ -82,11 +82,11 @@ impl Body {
 
     /// What clients are told of its effects.
     pub(crate) fn visible_effects(&self) -> Effects {
-        let bit = |affliction: &Affliction| match affliction.effect.kind {
+        let bit = |active: &ActiveEffect| match active.effect.kind {
             EffectKind::Slow(_) => Effects::SLOW.0,
             EffectKind::Damage(_) => Effects::DAMAGE.0,
             EffectKind::Heal(_) => Effects::HEAL.0,
         };
-        Effects(self.afflictions.iter().map(bit).fold(0, |all, bit| all | bit))
+        Effects(self.effects.iter().map(bit).fold(0, |all, bit| all | bit))
     }
 }

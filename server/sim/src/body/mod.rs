@@ -9,8 +9,8 @@ use pincer_protocol::limits::MAX_ABILITIES_PER_KIND;
 pub(crate) use pincer_protocol::movement::Rush;
 use pincer_protocol::{EntityId, State, TILE, Vec2};
 
-pub(crate) use self::effects::Affliction;
-use self::steering::Footwork;
+pub(crate) use self::effects::ActiveEffect;
+use self::steering::Steering;
 use crate::profile::Profile;
 use crate::rules::{AbilityId, Kind, KindId, Rules, TeamId};
 
@@ -59,8 +59,8 @@ pub(crate) struct Body {
     pub(crate) was_at: Vec2,
     /// The tick in which it appeared or was last teleported.
     pub(crate) placed: u32,
-    /// Whether that was after the last census.
-    pub(crate) is_stray: bool,
+    /// Whether that was after the spatial index was last built.
+    pub(crate) is_unindexed: bool,
     /// Its recent movement in a tick, smoothed because a player's inputs come in bursts.
     pub(crate) drift: Vec2,
     pub(crate) z: i32,
@@ -76,10 +76,10 @@ pub(crate) struct Body {
     /// Counts staggers and deaths, each of which voids what it had begun.
     pub(crate) interruptions: u32,
     pub(crate) rush: Option<Rush>,
-    pub(crate) footwork: Footwork,
+    pub(crate) steering: Steering,
     /// For each of its kind's abilities, the first tick in which it can be begun.
     pub(crate) ready_at: [u32; MAX_ABILITIES_PER_KIND],
-    pub(crate) afflictions: Vec<Affliction>,
+    pub(crate) effects: Vec<ActiveEffect>,
 }
 
 impl Body {
@@ -98,7 +98,7 @@ impl Body {
             at: Vec2::ZERO,
             was_at: Vec2::ZERO,
             placed: 0,
-            is_stray: false,
+            is_unindexed: false,
             drift: Vec2::ZERO,
             z: 0,
             facing: Vec2::new(TILE, 0),
@@ -109,9 +109,9 @@ impl Body {
             staggered_until: 0,
             interruptions: 0,
             rush: None,
-            footwork: Footwork::default(),
+            steering: Steering::default(),
             ready_at: [0; MAX_ABILITIES_PER_KIND],
-            afflictions: Vec::new(),
+            effects: Vec::new(),
         }
     }
 

@@ -11,10 +11,10 @@ const MAX_DOUBLINGS: u8 = 3;
 
 /// How the crowd may move a body.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Footing {
+pub(crate) enum Mobility {
     /// Not at all: a hero, or a monster that winds up or reels.
     #[default]
-    Planted,
+    Fixed,
     Free,
     OneAxis,
     /// Along its wish and no other way.
@@ -23,9 +23,9 @@ pub(crate) enum Footing {
 
 /// A gait's wish for one tick.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Stride {
+pub(crate) struct MoveRequest {
     pub(crate) wish: Vec2,
-    pub(crate) footing: Footing,
+    pub(crate) mobility: Mobility,
     /// The lower has the right of way. Never negative.
     pub(crate) rank: i32,
 }
@@ -40,7 +40,7 @@ pub(crate) struct Swerve {
     pub(crate) side: i8,
 }
 
-/// What the crowd makes of a stride.
+/// What the crowd makes of a request.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Outcome {
     /// The move that other bodies leave room for.
@@ -54,8 +54,8 @@ pub(crate) struct Outcome {
 }
 
 #[derive(Default)]
-pub(crate) struct Footwork {
-    pub(crate) stride: Stride,
+pub(crate) struct Steering {
+    pub(crate) request: MoveRequest,
     /// On tiles, the centre that it is walking to, which no other may take.
     pub(crate) bound_for: Option<Vec2>,
     /// For how many ticks it has wished to move and got next to nowhere.
@@ -78,7 +78,7 @@ pub(crate) struct Footwork {
     next_try: u32,
 }
 
-impl Footwork {
+impl Steering {
     pub(crate) fn is_swerving(&self) -> bool {
         self.swerve.is_some()
     }
@@ -88,11 +88,11 @@ impl Footwork {
         self.stalled > 1 || self.is_swerving()
     }
 
-    pub(crate) fn set_stride(&mut self, stride: Stride) {
-        self.stride = stride;
-        if stride.footing == Footing::Planted {
+    pub(crate) fn request_move(&mut self, request: MoveRequest) {
+        self.request = request;
+        if request.mobility == Mobility::Fixed {
             self.swerve = None;
-        } else if stride.wish == Vec2::ZERO {
+        } else if request.wish == Vec2::ZERO {
             self.swerve.take_if(|swerve| swerve.rank.is_none());
         }
     }
@@ -102,11 +102,11 @@ impl Footwork {
     }
 
     pub(crate) fn wish(&self) -> Vec2 {
-        self.swerve.map_or(self.stride.wish, |swerve| swerve.wish)
+        self.swerve.map_or(self.request.wish, |swerve| swerve.wish)
     }
 
     pub(crate) fn rank(&self) -> i32 {
-        let own = if self.barging > 0 { self.stride.rank + i32::MIN } else { self.stride.rank };
+        let own = if self.barging > 0 { self.request.rank + i32::MIN } else { self.request.rank };
         self.swerve.and_then(|swerve| swerve.rank).map_or(own, |borrowed| borrowed.min(own))
     }
 
@@ -135,13 +135,13 @@ impl Footwork {
     /// It tries to get round an obstacle at once, and then less and less often.
     pub(crate) fn may_swerve(&self, tick: u32) -> bool {
         // On one axis, it has tried the other first.
-        let patience = if self.stride.footing == Footing::OneAxis { 3 } else { 0 };
+        let patience = if self.request.mobility == Mobility::OneAxis { 3 } else { 0 };
         self.swerve.is_none() && self.stalled > patience && tick >= self.next_try
     }
 
     /// `second` is the ticks in one.
     pub(crate) fn record(&mut self, moved: Vec2, outcome: &Outcome, tick: u32, second: u32) {
-        let wish = self.stride.wish;
+        let wish = self.request.wish;
         let is_stalled = wish != Vec2::ZERO && moved.dot(wish) * 4 < wish.dot(wish);
         self.stalled = if is_stalled { self.stalled.saturating_add(1) } else { 0 };
         self.count_about_turns(moved, tick, second);

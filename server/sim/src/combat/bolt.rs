@@ -5,15 +5,15 @@ use pincer_protocol::limits::MAX_BOLTS;
 use pincer_protocol::{Bolt, EntityId, EventKind, Vec2};
 
 use super::cast::Cast;
-use super::history::History;
+use super::lag_compensation::History;
 use super::reach::affects;
 use super::{Hit, shape};
 use crate::body::{Body, Handle, Side};
+use crate::events::EventQueue;
 use crate::ids::Ids;
-use crate::journal::Journal;
 use crate::profile::Weapon;
 use crate::rules::{Rules, Shape};
-use crate::scene::Scene;
+use crate::world_view::WorldView;
 
 pub(super) struct Bolts {
     ids: Ids,
@@ -76,21 +76,21 @@ impl Bolts {
     /// Sweeps each bolt along this tick's part of its line.
     pub(super) fn fly(
         &mut self,
-        scene: &Scene,
+        world: &WorldView,
         history: &History,
         hits: &mut Vec<Hit>,
-        journal: &mut Journal,
+        events: &mut EventQueue,
     ) {
         self.flights.retain_mut(|flight| {
             let bolt = flight.bolt;
-            if bolt.launched == scene.tick {
+            if bolt.launched == world.tick {
                 return true;
             }
-            let stopped_at = flight.sweep(scene, history, &mut self.met, hits);
+            let stopped_at = flight.sweep(world, history, &mut self.met, hits);
             if let Some(at) = stopped_at {
-                journal.show(at, EventKind::BoltEnd { bolt: bolt.id });
+                events.emit(at, EventKind::BoltEnd { bolt: bolt.id });
             }
-            stopped_at.is_none() && scene.tick < bolt.launched + bolt.ticks
+            stopped_at.is_none() && world.tick < bolt.launched + bolt.ticks
         });
     }
 }
@@ -99,18 +99,18 @@ impl Flight {
     /// Returns where it was stopped, if it was.
     fn sweep(
         &mut self,
-        scene: &Scene,
+        world: &WorldView,
         history: &History,
         met: &mut Vec<(f64, Handle)>,
         hits: &mut Vec<Hit>,
     ) -> Option<Vec2> {
-        let (from, unhindered) = (self.bolt.at(scene.tick - 1), self.bolt.at(scene.tick));
-        let to = ray_end(scene.walls(), from, unhindered);
-        let (rules, viewpoint) = (scene.rules(), history.viewpoint(scene.tick, self.lag));
+        let (from, unhindered) = (self.bolt.at(world.tick - 1), self.bolt.at(world.tick));
+        let to = ray_end(world.walls(), from, unhindered);
+        let (rules, viewpoint) = (world.rules(), history.viewpoint(world.tick, self.lag));
         let ability = self.weapon.ability(rules);
         met.clear();
         viewpoint.for_each_near(
-            scene,
+            world,
             (from + to) / 2,
             from.distance(to) / 2 + 1,
             |body, poses| {
@@ -125,7 +125,7 @@ impl Flight {
         );
         met.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         for &(share, target) in met.iter() {
-            let body = &scene.bodies[target.slot];
+            let body = &world.bodies[target.slot];
             hits.push(Hit::blow(self.shooter, body, &self.weapon, self.bolt.step, rules));
             self.struck.push(target.id);
             self.hits_left -= 1;

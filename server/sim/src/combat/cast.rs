@@ -3,19 +3,19 @@
 use pincer_protocol::{EntityId, EventKind, Vec2};
 
 use super::bolt::Bolts;
-use super::history::History;
+use super::lag_compensation::History;
 use super::reach::for_each_candidate;
 use super::{Hit, limit_rush, shape};
 use crate::bodies::Bodies;
 use crate::body::{Body, Handle, Rush};
-use crate::journal::Journal;
+use crate::events::EventQueue;
 use crate::profile::Weapon;
 use crate::rules::{Ability, Affects, Rules, Shape};
-use crate::scene::{Backdrop, Scene};
+use crate::world_view::{TickContext, WorldView};
 
 /// What to aim at when the blow falls.
 #[derive(Clone, Copy)]
-pub(crate) enum Mark {
+pub(crate) enum CastTarget {
     /// The way that the user then faces, as with a body that has died or gone by then.
     Facing,
     Body(Handle),
@@ -31,7 +31,7 @@ pub(super) struct Cast {
     pub(super) aim: Vec2,
     /// The user's count when it began; see [`Body::interruptions`].
     interruptions: u32,
-    mark: Mark,
+    mark: CastTarget,
     progress: Progress,
     struck: Vec<EntityId>,
 }
@@ -48,17 +48,17 @@ enum Progress {
 }
 
 /// All that a cast reads and changes.
-pub(super) struct Arena<'a> {
-    pub(super) backdrop: Backdrop<'a>,
+pub(super) struct CastContext<'a> {
+    pub(super) context: TickContext<'a>,
     pub(super) bodies: &'a mut Bodies,
     pub(super) bolts: &'a mut Bolts,
     pub(super) history: &'a History,
     pub(super) hits: &'a mut Vec<Hit>,
-    pub(super) journal: &'a mut Journal,
+    pub(super) events: &'a mut EventQueue,
 }
 
 impl Cast {
-    pub(super) fn new(user: &Body, weapon: Weapon, mark: Mark, lag: u32, falls: u32) -> Self {
+    pub(super) fn new(user: &Body, weapon: Weapon, mark: CastTarget, lag: u32, falls: u32) -> Self {
         Self {
             user: user.handle,
             weapon,
@@ -73,16 +73,17 @@ impl Cast {
 
     /// Its target, while it is an attack that has yet to fall.
     pub(super) fn threatens(&self, rules: &Rules) -> Option<Handle> {
-        let (Mark::Body(target), Progress::WindingUp { .. }) = (self.mark, self.progress) else {
+        let (CastTarget::Body(target), Progress::WindingUp { .. }) = (self.mark, self.progress)
+        else {
             return None;
         };
         (self.weapon.ability(rules).affects == Affects::Enemies).then_some(target)
     }
 
     /// Takes it through this tick, and returns whether it lasts into the next.
-    pub(super) fn carry_on(&mut self, arena: &mut Arena) -> bool {
-        let (rules, tick) = (arena.backdrop.stage.rules(), arena.backdrop.tick);
-        let Some(user) = arena.bodies.get_mut(self.user) else { return false };
+    pub(super) fn carry_on(&mut self, cx: &mut CastContext) -> bool {
+        let (rules, tick) = (cx.context.stage.rules(), cx.context.tick);
+        let Some(user) = cx.bodies.get_mut(self.user) else { return false };
         let is_interrupted = user.interruptions != self.interruptions;
         let ends = match self.progress {
             Progress::WindingUp { .. } if is_interrupted => {
@@ -90,7 +91,7 @@ impl Cast {
                 return false;
             }
             Progress::WindingUp { falls } if tick < falls => return true,
-            Progress::WindingUp { .. } => self.fall(arena),
+            Progress::WindingUp { .. } => self.release(cx),
             Progress::Fallen { ends } => {
                 // A teleport ends a dash.
                 let is_dash = matches!(self.weapon.ability(rules).shape, Shape::Dash { .. });
@@ -101,27 +102,27 @@ impl Cast {
             }
         };
         self.progress = Progress::Fallen { ends };
-        self.sweep(arena, tick < ends);
+        self.sweep(cx, tick < ends);
         tick < ends
     }
 
     /// Ends the wind-up: takes aim, and shoots or sets off. Returns the last tick in which it hits.
-    fn fall(&mut self, arena: &mut Arena) -> u32 {
-        let (rules, tick) = (arena.backdrop.stage.rules(), arena.backdrop.tick);
+    fn release(&mut self, cx: &mut CastContext) -> u32 {
+        let (rules, tick) = (cx.context.stage.rules(), cx.context.tick);
         let (id, ability) = (self.weapon.id, self.weapon.ability(rules));
-        let (aim, target_radius) = self.take_aim(ability, arena);
-        let user = &mut arena.bodies[self.user.slot];
+        let (aim, target_radius) = self.take_aim(ability, cx);
+        let user = &mut cx.bodies[self.user.slot];
         self.aim = if aim == Vec2::ZERO { user.facing } else { aim };
         if user.winding_up.take_if(|winding_up| *winding_up == id).is_some() {
             user.face(self.aim);
         }
         let attack = EventKind::Attack { by: self.user.id, ability: id, aim: self.aim.angle() };
-        arena.journal.show(user.at, attack);
+        cx.events.emit(user.at, attack);
         if ability.include_self {
-            arena.hits.push(Hit::blow(self.user, user, &self.weapon, -self.aim, rules));
+            cx.hits.push(Hit::blow(self.user, user, &self.weapon, -self.aim, rules));
         }
         match ability.shape {
-            Shape::Bolt { .. } => arena.bolts.shoot(user, self, rules, tick),
+            Shape::Bolt { .. } => cx.bolts.shoot(user, self, rules, tick),
             Shape::Dash { step } => {
                 // Heroes pass through bodies; a monster pulls up at its target.
                 let gap = target_radius
@@ -138,18 +139,18 @@ impl Cast {
     }
 
     /// The offset to its mark, or zero with none, and the radius of a mark that is a body.
-    fn take_aim(&self, ability: &Ability, arena: &Arena) -> (Vec2, Option<i32>) {
-        let (scene, user) = (arena.backdrop.with(arena.bodies), &arena.bodies[self.user.slot]);
+    fn take_aim(&self, ability: &Ability, cx: &CastContext) -> (Vec2, Option<i32>) {
+        let (world, user) = (cx.context.with(cx.bodies), &cx.bodies[self.user.slot]);
         match self.mark {
-            Mark::Facing => (Vec2::ZERO, None),
-            Mark::Point(point) => (point - user.at, None),
-            Mark::Direction(direction) => (direction, None),
-            Mark::Body(target) => {
-                scene.bodies.living(target).map_or((Vec2::ZERO, None), |target| {
+            CastTarget::Facing => (Vec2::ZERO, None),
+            CastTarget::Point(point) => (point - user.at, None),
+            CastTarget::Direction(direction) => (direction, None),
+            CastTarget::Body(target) => {
+                world.bodies.living(target).map_or((Vec2::ZERO, None), |target| {
                     let point = match user.is_hero() {
                         true if target.handle == self.user => user.at,
-                        true => arena.history.viewpoint(scene.tick, self.lag).position(target),
-                        false => lead(&scene, user, ability, target),
+                        true => cx.history.viewpoint(world.tick, self.lag).position(target),
+                        false => lead(&world, user, ability, target),
                     };
                     (point - user.at, Some(target.radius))
                 })
@@ -158,22 +159,22 @@ impl Cast {
     }
 
     /// Finds whom the shape touches for the first time.
-    fn sweep(&mut self, arena: &mut Arena, goes_on: bool) {
-        let (scene, hits) = (arena.backdrop.with(arena.bodies), &mut *arena.hits);
-        let (user, ability) = (&scene.bodies[self.user.slot], self.weapon.ability(scene.rules()));
+    fn sweep(&mut self, cx: &mut CastContext, goes_on: bool) {
+        let (world, hits) = (cx.context.with(cx.bodies), &mut *cx.hits);
+        let (user, ability) = (&world.bodies[self.user.slot], self.weapon.ability(world.rules()));
         if matches!(ability.shape, Shape::Bolt { .. }) {
             return;
         }
-        let (first, viewpoint) = (hits.len(), arena.history.viewpoint(scene.tick, self.lag));
-        for_each_candidate(&scene, viewpoint, user, ability, |target, poses| {
+        let (first, viewpoint) = (hits.len(), cx.history.viewpoint(world.tick, self.lag));
+        for_each_candidate(&world, viewpoint, user, ability, |target, poses| {
             let touched = poses.iter().find(|pose| {
                 shape::touches(ability, user, self.aim, pose)
                     && self.struck.binary_search(&target.handle.id).is_err()
-                    && scene.can_see(user.at, pose.at)
+                    && world.can_see(user.at, pose.at)
             });
             if let Some(pose) = touched {
                 let direction = if pose.at == user.at { self.aim } else { pose.at - user.at };
-                hits.push(Hit::blow(self.user, target, &self.weapon, direction, scene.rules()));
+                hits.push(Hit::blow(self.user, target, &self.weapon, direction, world.rules()));
             }
         });
         hits[first..].sort_unstable_by_key(|hit| hit.target);
@@ -186,10 +187,10 @@ impl Cast {
 
 /// A monster shoots or dashes at where its target will be, so a hero dodges by turning, not by
 /// walking on.
-fn lead(scene: &Scene, user: &Body, ability: &Ability, target: &Body) -> Vec2 {
+fn lead(world: &WorldView, user: &Body, ability: &Ability, target: &Body) -> Vec2 {
     let (Shape::Bolt { step, .. } | Shape::Dash { step }) = ability.shape else { return target.at };
     let flight = shape::time_to_meet(target.at - user.at, target.drift, step)
         .filter(|&ticks| ticks * f64::from(step) < f64::from(2 * ability.range));
     let ahead = flight.map(|ticks| target.at + target.drift.scaled((ticks * 16.0) as i32, 16));
-    ahead.filter(|&ahead| scene.can_see(user.at, ahead)).unwrap_or(target.at)
+    ahead.filter(|&ahead| world.can_see(user.at, ahead)).unwrap_or(target.at)
 }

@@ -4,7 +4,7 @@ use pincer_protocol::{EntityId, EventKind, Vec2};
 
 use super::limit_rush;
 use crate::body::{Body, Handle, Rush};
-use crate::journal::{Happening, HitReport, Journal};
+use crate::events::{EventQueue, HitReport, ScriptEvent};
 use crate::profile::Weapon;
 use crate::rules::{AbilityId, KindId, Rules};
 
@@ -12,7 +12,7 @@ use crate::rules::{AbilityId, KindId, Rules};
 const KNOCKBACK_MS: u32 = 150;
 
 /// A blow, a bolt or a pulse of damage that has found its target, and has yet to land. Of the
-/// public fields, [`World::land`](crate::World::land) heeds `damage` and `staggers`.
+/// public fields, `World::land` heeds `damage` and `staggers`.
 #[derive(Debug)]
 pub struct Hit {
     /// Who dealt it, and may since have gone.
@@ -41,9 +41,9 @@ pub(super) enum Impact {
         weapon: Weapon,
         direction: Vec2,
     },
-    Toll(u32),
+    Damage(u32),
     /// Healing over time, which waits in line with the hits only to keep its place among them.
-    Mending(u32),
+    Heal(u32),
 }
 
 /// Who did something, and with what. A script need name neither.
@@ -78,7 +78,7 @@ impl Hit {
             target: target.handle.id,
             kind: target.kind,
             ability,
-            damage: if let Impact::Toll(damage) = impact { damage } else { 0 },
+            damage: if let Impact::Damage(damage) = impact { damage } else { 0 },
             over_time: !matches!(impact, Impact::Blow { .. }),
             staggers: true,
             attacker: by,
@@ -87,26 +87,26 @@ impl Hit {
         }
     }
 
-    pub(crate) fn is_mending(&self) -> bool {
-        matches!(self.impact, Impact::Mending(_))
+    pub(crate) fn is_heal(&self) -> bool {
+        matches!(self.impact, Impact::Heal(_))
     }
 
     /// Lands on `body`, which is alive.
-    pub(crate) fn land(&self, body: &mut Body, rules: &Rules, tick: u32, journal: &mut Journal) {
+    pub(crate) fn land(&self, body: &mut Body, rules: &Rules, tick: u32, events: &mut EventQueue) {
         let (by, damage) = (self.attacker.id, self.damage);
         let cause = Cause { by: Some(by), ability: Some(self.ability), over_time: self.over_time };
         let (weapon, direction) = match &self.impact {
             Impact::Blow { weapon, direction } => (weapon, *direction),
-            Impact::Toll(_) => return hurt(body, damage, cause, journal),
-            Impact::Mending(amount) => return heal(body, *amount, cause, journal),
+            Impact::Damage(_) => return hurt(body, damage, cause, events),
+            Impact::Heal(amount) => return heal(body, *amount, cause, events),
         };
         let (ability, target) = (weapon.ability(rules), body.handle.id);
-        journal.show(body.at, EventKind::Hit { by, target, damage, ability: weapon.id });
-        wound(body, damage, cause, journal);
+        events.emit(body.at, EventKind::Hit { by, target, damage, ability: weapon.id });
+        wound(body, damage, cause, events);
         if !body.is_alive() {
             return;
         }
-        heal(body, ability.heal, cause, journal);
+        heal(body, ability.heal, cause, events);
         for &effect in &ability.effects {
             body.add_effect(effect, self.attacker, weapon.id, tick);
         }
@@ -123,38 +123,45 @@ impl Hit {
 }
 
 /// Damage that is no blow, to a body that is alive.
-pub(crate) fn hurt(body: &mut Body, damage: u32, cause: Cause, journal: &mut Journal) {
+pub(crate) fn hurt(body: &mut Body, damage: u32, cause: Cause, events: &mut EventQueue) {
     if damage == 0 {
         return;
     }
     let (Cause { by, ability, .. }, target) = (cause, body.handle.id);
-    journal.show(body.at, EventKind::Hurt { by, target, damage, ability });
-    wound(body, damage, cause, journal);
+    events.emit(body.at, EventKind::Hurt { by, target, damage, ability });
+    wound(body, damage, cause, events);
     if !body.is_alive() {
         body.clear_effects();
     }
 }
 
 /// Heals a body that is alive.
-pub(crate) fn heal(body: &mut Body, amount: u32, cause: Cause, journal: &mut Journal) {
+pub(crate) fn heal(body: &mut Body, amount: u32, cause: Cause, events: &mut EventQueue) {
     let amount = amount.min(body.stats().health - body.health);
     if amount > 0 {
         body.health += amount;
         let (Cause { by, ability, .. }, target) = (cause, body.handle.id);
-        journal.show(body.at, EventKind::Heal { by, target, amount, ability });
+        events.emit(body.at, EventKind::Heal { by, target, amount, ability });
     }
 }
 
-fn wound(body: &mut Body, damage: u32, cause: Cause, journal: &mut Journal) {
+fn wound(body: &mut Body, damage: u32, cause: Cause, events: &mut EventQueue) {
     let (Cause { by, ability, over_time }, target, kind) = (cause, body.handle.id, body.kind);
     body.health = body.health.saturating_sub(damage);
-    journal.tell(Happening::Hit(HitReport { by, target, kind, ability, damage, over_time }));
+    events.notify_script(ScriptEvent::Hit(HitReport {
+        by,
+        target,
+        kind,
+        ability,
+        damage,
+        over_time,
+    }));
     if !body.is_alive() {
         interrupt(body);
         body.drop_target();
-        (body.z, body.footwork.bound_for) = (0, None);
-        journal.show(body.at, EventKind::Death { by, target });
-        journal.tell(Happening::Death { by, target, kind });
+        (body.z, body.steering.bound_for) = (0, None);
+        events.emit(body.at, EventKind::Death { by, target });
+        events.notify_script(ScriptEvent::Death { by, target, kind });
     }
 }
 

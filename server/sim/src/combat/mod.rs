@@ -2,8 +2,8 @@
 
 mod bolt;
 mod cast;
-mod history;
 mod hit;
+mod lag_compensation;
 mod over_time;
 mod reach;
 pub(crate) mod shape;
@@ -13,19 +13,19 @@ use pincer_protocol::{Bolt, TILE};
 
 use self::bolt::Bolts;
 use self::cast::Cast;
-pub(crate) use self::cast::Mark;
-use self::history::History;
-pub(crate) use self::history::Viewpoint;
+pub(crate) use self::cast::CastTarget;
 pub use self::hit::Hit;
 pub(crate) use self::hit::{Cause, heal, hurt};
+use self::lag_compensation::History;
+pub(crate) use self::lag_compensation::Viewpoint;
 pub(crate) use self::reach::nearest_in_reach;
 use crate::bodies::Bodies;
 use crate::body::{Body, Handle};
+use crate::events::EventQueue;
 use crate::ids::Ids;
-use crate::journal::Journal;
 use crate::rules::limits::MAX_CASTS;
 use crate::rules::{AbilityId, Rules};
-use crate::scene::{Backdrop, Scene};
+use crate::world_view::{TickContext, WorldView};
 
 pub(crate) struct Combat {
     by_heroes: Vec<Cast>,
@@ -65,7 +65,7 @@ impl Combat {
         &mut self,
         user: &mut Body,
         id: AbilityId,
-        mark: Mark,
+        mark: CastTarget,
         lag: u32,
         rules: &Rules,
         tick: u32,
@@ -97,7 +97,7 @@ impl Combat {
     }
 
     /// The target of each attack that a monster is winding up.
-    pub(crate) fn monsters_marks(&self, rules: &Rules) -> impl Iterator<Item = Handle> {
+    pub(crate) fn monster_targets(&self, rules: &Rules) -> impl Iterator<Item = Handle> {
         self.by_monsters.iter().filter_map(|cast| cast.threatens(rules))
     }
 
@@ -120,10 +120,10 @@ impl Combat {
     /// blow's target and attacker.
     pub(crate) fn next_hit(
         &mut self,
-        backdrop: Backdrop,
+        context: TickContext,
         bodies: &mut Bodies,
-        journal: &mut Journal,
-        is_immune: impl Fn(&Scene, Handle, Handle) -> bool,
+        events: &mut EventQueue,
+        is_immune: impl Fn(&WorldView, Handle, Handle) -> bool,
     ) -> Option<Hit> {
         loop {
             while let Some(hit) = self.hits.pop() {
@@ -131,35 +131,35 @@ impl Combat {
                     return Some(hit);
                 }
             }
-            self.round = self.play(self.round?, backdrop, bodies, journal);
-            let scene = backdrop.with(bodies);
-            self.hits.retain(|hit| hit.over_time || !is_immune(&scene, hit.victim, hit.attacker));
+            self.round = self.find_hits(self.round?, context, bodies, events);
+            let world = context.with(bodies);
+            self.hits.retain(|hit| hit.over_time || !is_immune(&world, hit.victim, hit.attacker));
             self.hits.reverse();
         }
     }
 
     /// Finds a round's hits, and returns the round after it.
-    fn play(
+    fn find_hits(
         &mut self,
         round: Round,
-        backdrop: Backdrop,
+        context: TickContext,
         bodies: &mut Bodies,
-        journal: &mut Journal,
+        events: &mut EventQueue,
     ) -> Option<Round> {
         let Self { by_heroes, by_monsters, bolts, history, hits, .. } = self;
         let (casts, next) = match round {
             Round::Effects => {
-                over_time::run_effects(bodies, backdrop.stage.rules(), backdrop.tick, hits);
+                over_time::run_effects(bodies, context.stage.rules(), context.tick, hits);
                 return Some(Round::BoltsAndHeroes);
             }
             Round::BoltsAndHeroes => {
-                bolts.fly(&backdrop.with(bodies), history, hits, journal);
+                bolts.fly(&context.with(bodies), history, hits, events);
                 (by_heroes, Some(Round::Monsters))
             }
             Round::Monsters => (by_monsters, None),
         };
-        let mut arena = cast::Arena { backdrop, bodies, bolts, history, hits, journal };
-        casts.retain_mut(|cast| cast.carry_on(&mut arena));
+        let mut cx = cast::CastContext { context, bodies, bolts, history, hits, events };
+        casts.retain_mut(|cast| cast.carry_on(&mut cx));
         next
     }
 }

@@ -1,4 +1,4 @@
-//! One monster in its scene, and the questions that every part of its mind asks.
+//! One monster in its world, and the questions that every part of its mind asks.
 
 use pincer_nav::{Layer, is_clear};
 use pincer_protocol::movement::fits;
@@ -8,22 +8,22 @@ use super::gait;
 use crate::body::{Body, Handle};
 use crate::combat::shape::{self, Pose};
 use crate::rules::{Ability, AbilityId, Brain, Gait, Kind, Shape, Tactic};
-use crate::scene::Scene;
+use crate::world_view::WorldView;
 
 /// How much room a monster with no attack leaves between itself and its target.
 const UNARMED_GAP: i32 = TILE / 2;
 
 pub(super) struct Actor<'a> {
-    pub(super) scene: &'a Scene<'a>,
+    pub(super) world: &'a WorldView<'a>,
     pub(super) body: &'a Body,
     pub(super) brain: &'a Brain,
 }
 
 impl<'a> Actor<'a> {
     /// `None` unless that is a living monster.
-    pub(super) fn new(scene: &'a Scene<'a>, monster: Handle) -> Option<Self> {
-        let body = scene.bodies.living(monster)?;
-        Some(Self { scene, body, brain: body.stats().brain()? })
+    pub(super) fn new(world: &'a WorldView<'a>, monster: Handle) -> Option<Self> {
+        let body = world.bodies.living(monster)?;
+        Some(Self { world, body, brain: body.stats().brain()? })
     }
 
     pub(super) fn kind(&self) -> &'a Kind {
@@ -31,11 +31,11 @@ impl<'a> Actor<'a> {
     }
 
     pub(super) fn layer(&self) -> &'a Layer {
-        self.scene.layer(self.body)
+        self.world.layer(self.body)
     }
 
     pub(super) fn target(&self) -> Option<&'a Body> {
-        self.scene.bodies.living(self.body.target?)
+        self.world.bodies.living(self.body.target?)
     }
 
     /// Its kind's tactic, unless it is hurt enough to run.
@@ -45,7 +45,7 @@ impl<'a> Actor<'a> {
     }
 
     pub(super) fn is_hostile_to(&self, other: &Body) -> bool {
-        other.handle != self.body.handle && self.body.side.is_hostile_to(other, self.scene.rules())
+        other.handle != self.body.handle && self.body.side.is_hostile_to(other, self.world.rules())
     }
 
     pub(super) fn is_on_tiles(&self) -> bool {
@@ -54,11 +54,11 @@ impl<'a> Actor<'a> {
 
     /// Where its next choice of direction starts from.
     pub(super) fn origin(&self) -> Vec2 {
-        self.body.footwork.bound_for.unwrap_or(self.body.at)
+        self.body.steering.bound_for.unwrap_or(self.body.at)
     }
 
     pub(super) fn fits(&self, at: Vec2) -> bool {
-        fits(self.scene.walls(), at, self.body.radius)
+        fits(self.world.walls(), at, self.body.radius)
     }
 
     /// Whether its gait gets it from one point to the other with no route.
@@ -70,7 +70,7 @@ impl<'a> Actor<'a> {
     pub(super) fn has_reached(&self, point: Vec2) -> bool {
         let at = self.body.at;
         if self.is_on_tiles() {
-            return self.body.footwork.bound_for.is_none()
+            return self.body.steering.bound_for.is_none()
                 && self.layer().node_at(at) == self.layer().node_at(point);
         }
         at.is_within(point, TILE / 16)
@@ -78,11 +78,11 @@ impl<'a> Actor<'a> {
     }
 
     pub(super) fn has_been_stalled(&self, milliseconds: u32) -> bool {
-        self.body.footwork.stalled >= self.scene.rules().ticks(milliseconds)
+        self.body.steering.stalled >= self.world.rules().ticks(milliseconds)
     }
 
     pub(super) fn can_see(&self, other: &Body) -> bool {
-        self.scene.can_see(self.body.at, other.at)
+        self.world.can_see(self.body.at, other.at)
     }
 
     pub(super) fn senses(&self, other: &Body) -> bool {
@@ -91,7 +91,7 @@ impl<'a> Actor<'a> {
     }
 
     pub(super) fn ability(&self, id: AbilityId) -> &'a Ability {
-        self.body.profile.ability(id, self.scene.rules())
+        self.body.profile.ability(id, self.world.rules())
     }
 
     pub(super) fn closest_attack(&self) -> Option<&'a Ability> {
@@ -118,13 +118,13 @@ impl<'a> Actor<'a> {
 
     /// A bolt's course is rounded, so a line that grazes a corner will not do.
     pub(super) fn has_clear_shot(&self, from: Vec2, target: &Body) -> bool {
-        is_clear(self.scene.walls(), from, target.at, TILE / 20)
+        is_clear(self.world.walls(), from, target.at, TILE / 20)
     }
 
     fn can_rush_at(&self, target: &Body) -> bool {
         let (from, offset) = (self.body.at, target.at - self.body.at);
         let to = from + offset.with_length((offset.length() - self.contact(target)).max(0));
-        is_clear(self.scene.walls(), from, to, self.body.radius)
+        is_clear(self.world.walls(), from, to, self.body.radius)
     }
 
     /// How much farther off, along `direction` from it, the target will be after a wind-up.

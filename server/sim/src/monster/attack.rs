@@ -6,11 +6,11 @@ use super::Actor;
 use crate::body::{Body, Handle};
 use crate::combat::{self, Combat, Viewpoint};
 use crate::rules::{Ability, AbilityId, Affects, Gait};
-use crate::scene::Scene;
+use crate::world_view::WorldView;
 
 /// A monster's wish to begin a wind-up.
 #[derive(Clone, Copy)]
-pub(super) struct Bid {
+pub(super) struct AttackRequest {
     pub(super) by: Handle,
     pub(super) target: Handle,
     pub(super) ability: AbilityId,
@@ -18,14 +18,18 @@ pub(super) struct Bid {
 }
 
 /// The first of its abilities that is ready and would land.
-pub(super) fn choose(actor: &Actor, target: Option<&Body>, last_attack: u32) -> Option<Bid> {
-    let (scene, body) = (actor.scene, actor.body);
+pub(super) fn choose(
+    actor: &Actor,
+    target: Option<&Body>,
+    last_attack: u32,
+) -> Option<AttackRequest> {
+    let (world, body) = (actor.world, actor.body);
     let mut ready = actor
         .kind()
         .abilities
         .iter()
         .zip(body.ready_at)
-        .filter(|(_, ready_at)| *ready_at <= scene.tick);
+        .filter(|(_, ready_at)| *ready_at <= world.tick);
     ready.find_map(|(&id, _)| {
         let ability = actor.ability(id);
         let target = match ability.affects {
@@ -39,9 +43,9 @@ pub(super) fn choose(actor: &Actor, target: Option<&Body>, last_attack: u32) -> 
             }
             // Out of a fight, only healing is called for.
             Affects::Allies if target.is_none() && !ability.heals() => return None,
-            Affects::Allies => combat::nearest_in_reach(scene, Viewpoint::PRESENT, body, ability)?,
+            Affects::Allies => combat::nearest_in_reach(world, Viewpoint::PRESENT, body, ability)?,
         };
-        Some(Bid { by: body.handle, target, ability: id, last_attack })
+        Some(AttackRequest { by: body.handle, target, ability: id, last_attack })
     })
 }
 
@@ -50,37 +54,42 @@ fn should_get_nearer(actor: &Actor, ability: &Ability, target: &Body) -> bool {
     let (body, offset) = (actor.body, actor.body.at - target.at);
     let (distance, retreat) = (offset.length(), actor.retreat(ability, target, offset));
     let is_gaining = matches!(actor.brain.gait, Gait::Free | Gait::FourWay { .. })
-        && body.footwork.stalled == 0
+        && body.steering.stalled == 0
         && target.drift.length() < body.step;
     is_gaining
         && distance > actor.contact(target) + body.step / 2
         && distance + retreat > actor.reach(Some(ability), target, offset)
 }
 
-/// One tick's bids.
+/// One tick's requests to attack, and the attack tokens that targets have to give.
 #[derive(Default)]
-pub(super) struct Turns(Vec<Bid>);
+pub(super) struct AttackTokens(Vec<AttackRequest>);
 
-impl Turns {
-    pub(super) fn extend(&mut self, bid: Option<Bid>) {
-        self.0.extend(bid);
+impl AttackTokens {
+    pub(super) fn extend(&mut self, request: Option<AttackRequest>) {
+        self.0.extend(request);
     }
 
-    /// Takes the bids that may go ahead. Where a target's `max_attackers` leaves too few turns,
+    /// Takes the requests that may go ahead. Where a target's `max_attackers` leaves too few tokens,
     /// they go to those that have waited longest.
-    pub(super) fn grant(&mut self, scene: &Scene, combat: &Combat) -> std::vec::Drain<'_, Bid> {
-        let cap = |target: Handle| scene.bodies.get(target)?.stats().max_attackers;
-        if self.0.iter().any(|bid| cap(bid.target).is_some()) {
+    pub(super) fn grant(
+        &mut self,
+        world: &WorldView,
+        combat: &Combat,
+    ) -> std::vec::Drain<'_, AttackRequest> {
+        let cap = |target: Handle| world.bodies.get(target)?.stats().max_attackers;
+        if self.0.iter().any(|request| cap(request.target).is_some()) {
             let mut attackers: BTreeMap<Handle, u32> = BTreeMap::new();
             combat
-                .monsters_marks(scene.rules())
+                .monster_targets(world.rules())
                 .for_each(|target| *attackers.entry(target).or_default() += 1);
-            self.0.sort_unstable_by_key(|bid| (bid.last_attack, bid.by));
-            self.0.retain(|bid| {
-                let ability = scene.bodies[bid.by.slot].profile.ability(bid.ability, scene.rules());
+            self.0.sort_unstable_by_key(|request| (request.last_attack, request.by));
+            self.0.retain(|request| {
+                let ability =
+                    world.bodies[request.by.slot].profile.ability(request.ability, world.rules());
                 let is_attack = ability.affects == Affects::Enemies;
-                cap(bid.target).filter(|_| is_attack).is_none_or(|cap| {
-                    let count = attackers.entry(bid.target).or_default();
+                cap(request.target).filter(|_| is_attack).is_none_or(|cap| {
+                    let count = attackers.entry(request.target).or_default();
                     *count += 1;
                     *count <= cap
                 })

@@ -4,17 +4,17 @@ use std::hash::{Hash, Hasher};
 
 use pincer_protocol::{State, TILE, Vec2};
 
-use super::attack::{self, Bid};
-use super::errand::{Errand, Whereabouts};
-use super::gait::{Legs, Step};
+use super::attack::{self, AttackRequest};
+use super::gait::{GaitState, Step};
+use super::idle::{HomeState, IdleBehaviour};
 use super::intent::{Goal, Intent, Urgency};
 use super::pack::Assignment;
 use super::route::Router;
 use super::senses::Senses;
 use super::tactic::{Circling, Hunt, TacticState};
-use super::{Actor, Navigator, Origin};
+use super::{Actor, Navigator, SpawnSource};
 use crate::body::{Body, Handle};
-use crate::dice::Dice;
+use crate::rng::Rng;
 use crate::rules::{Brain, Tactic};
 
 /// More than any walk that decides a right of way, so that urgency counts first.
@@ -24,9 +24,9 @@ pub(super) struct Mind {
     pub(super) body: Handle,
     /// A copy of the body's, so that passing over a sleeper touches no more memory than this.
     pub(super) asleep: bool,
-    pub(super) origin: Origin,
+    pub(super) origin: SpawnSource,
     pub(super) senses: Senses,
-    pub(super) errand: Errand,
+    pub(super) idle: IdleBehaviour,
     pub(super) assignment: Assignment,
     pub(super) router: Router,
     /// The tick in which it last began a wind-up.
@@ -35,13 +35,13 @@ pub(super) struct Mind {
     hunt: Option<(Handle, Tactic)>,
     tactic_state: TacticState,
     circling: Circling,
-    legs: Legs,
-    dice: Dice,
+    gait_state: GaitState,
+    rng: Rng,
 }
 
 /// What a mind does to its body in one tick.
 pub(super) struct Decision {
-    pub(super) attack: Option<Bid>,
+    pub(super) attack: Option<AttackRequest>,
     pub(super) milestone: Option<Milestone>,
     stance: State,
     step: Step,
@@ -63,8 +63,8 @@ impl Mind {
     pub(super) fn new(
         body: &Body,
         brain: &Brain,
-        origin: Origin,
-        mut dice: Dice,
+        origin: SpawnSource,
+        mut rng: Rng,
         tick: u32,
     ) -> Self {
         Self {
@@ -72,21 +72,21 @@ impl Mind {
             asleep: false,
             origin,
             senses: Senses::default(),
-            errand: Errand::new(body.at, origin.owner()),
+            idle: IdleBehaviour::new(body.at, origin.owner()),
             assignment: Assignment::default(),
             router: Router::default(),
             last_attack: 0,
             hunt: None,
             tactic_state: TacticState::new(brain.tactic),
             circling: Circling::default(),
-            legs: Legs::new(brain.gait, &mut dice, tick),
-            dice,
+            gait_state: GaitState::new(brain.gait, &mut rng, tick),
+            rng,
         }
     }
 
     /// Whom it travels with: a pet's owner, or else the one that it follows.
     pub(super) fn patron(&self) -> Option<Handle> {
-        self.origin.owner().or(self.errand.leader())
+        self.origin.owner().or(self.idle.leader())
     }
 
     /// The tactic by which it last hunted `target`.
@@ -106,12 +106,12 @@ impl Mind {
     }
 
     pub(super) fn may_sleep(&self, actor: &Actor) -> bool {
-        let (scene, body) = (actor.scene, actor.body);
-        let is_settled = self.errand.is_home() && body.z == 0 && body.winding_up.is_none();
-        let leader = self.errand.leader().and_then(|leader| scene.bodies.get(leader));
+        let (world, body) = (actor.world, actor.body);
+        let is_settled = self.idle.is_home() && body.z == 0 && body.winding_up.is_none();
+        let leader = self.idle.leader().and_then(|leader| world.bodies.get(leader));
         is_settled
             && leader.is_none_or(|leader| leader.asleep)
-            && !scene.census.has_hero_to_wake(body.at, actor.brain)
+            && !world.spatial.has_hero_to_wake(body.at, actor.brain)
     }
 
     /// Has it look round and act in the next tick.
@@ -128,82 +128,87 @@ impl Mind {
     }
 
     pub(super) fn hash_into(&self, state: &mut impl Hasher) {
-        (self.origin, &self.errand, self.last_attack, self.dice.fingerprint()).hash(state);
+        (self.origin, &self.idle, self.last_attack, self.rng.fingerprint()).hash(state);
     }
 
     /// Goes from its tactic through its route and its gait to one tick's step.
     pub(super) fn decide(&mut self, actor: &Actor, navigator: &mut Navigator) -> Decision {
         let body = actor.body;
-        if !body.can_act(actor.scene.tick) || body.winding_up.is_some() {
+        if !body.can_act(actor.world.tick) || body.winding_up.is_some() {
             return self.keep_still(actor);
         }
-        let was = self.errand.whereabouts();
+        let was = self.idle.home_state();
         let gives_up = self.heed_leash(actor, navigator);
         let target = if gives_up { None } else { actor.target() };
 
         let intent = self.intend(actor, target, navigator);
         let heading = self.router.steer(actor, intent.goal.as_ref(), navigator);
-        let mut step = self.legs.step(actor, heading.as_ref(), &mut self.dice);
+        let mut step = self.gait_state.step(actor, heading.as_ref(), &mut self.rng);
         let attack = self.choose_attack(actor, &intent, target);
 
         let to_target = match target {
             Some(target) if intent.stance != State::Flee => Some(target.at - body.at),
             _ => None,
         };
-        step.stride.rank = self.rank(body, &intent, to_target);
+        step.request.rank = self.rank(body, &intent, to_target);
         Decision {
             attack,
             milestone: if gives_up { Some(Milestone::GivesUp) } else { self.homecoming(was) },
             stance: intent.stance,
-            facing: self.facing(step.stride.wish, to_target, attack.is_some()),
+            facing: self.facing(step.request.wish, to_target, attack.is_some()),
             step,
         }
     }
 
     /// The decision of one that winds up, reels or rushes. Only a wind-up follows its target.
     fn keep_still(&mut self, actor: &Actor) -> Decision {
-        let (body, tick) = (actor.body, actor.scene.tick);
+        let (body, tick) = (actor.body, actor.world.tick);
         if body.is_staggered(tick) {
             self.tactic_state.interrupt(tick);
         }
         let target = actor.target().filter(|_| body.can_act(tick));
         let facing = target.map_or(Vec2::ZERO, |target| target.at - body.at);
-        let step = self.legs.keep_still(actor, &mut self.dice);
+        let step = self.gait_state.keep_still(actor, &mut self.rng);
         Decision { attack: None, milestone: None, stance: body.stance, step, facing }
     }
 
     /// Turns for home if a hunt has taken it past its leash, and returns whether it has.
     fn heed_leash(&mut self, actor: &Actor, navigator: &Navigator) -> bool {
-        if self.errand.is_past_leash(actor, actor.body.at)
+        if self.idle.is_past_leash(actor, actor.body.at)
             && let Some(target) = actor.target()
         {
-            self.errand.recall();
+            self.idle.recall();
             self.senses.give_up(target.at, navigator);
             return true;
         }
         false
     }
 
-    fn choose_attack(&self, actor: &Actor, intent: &Intent, target: Option<&Body>) -> Option<Bid> {
-        if !intent.may_attack || !self.legs.can_attack(actor) {
+    fn choose_attack(
+        &self,
+        actor: &Actor,
+        intent: &Intent,
+        target: Option<&Body>,
+    ) -> Option<AttackRequest> {
+        if !intent.may_attack || !self.gait_state.can_attack(actor) {
             return None;
         }
         attack::choose(actor, target, self.last_attack)
     }
 
     /// What it has reached, if it is home now and `was` not.
-    fn homecoming(&self, was: Whereabouts) -> Option<Milestone> {
+    fn homecoming(&self, was: HomeState) -> Option<Milestone> {
         match was {
-            _ if !self.errand.is_home() => None,
-            Whereabouts::Home => None,
-            Whereabouts::Away | Whereabouts::Recalled => Some(Milestone::ComesHome),
-            Whereabouts::Marching { .. } => Some(Milestone::Arrives),
+            _ if !self.idle.is_home() => None,
+            HomeState::Home => None,
+            HomeState::Away | HomeState::Recalled => Some(Milestone::ComesHome),
+            HomeState::Marching { .. } => Some(Milestone::Arrives),
         }
     }
 
     /// It looks where it is going, and at its target when it stands or strikes.
     fn facing(&self, wish: Vec2, to_target: Option<Vec2>, attacks: bool) -> Vec2 {
-        let faces_target = attacks || wish == Vec2::ZERO || self.legs.always_faces_target();
+        let faces_target = attacks || wish == Vec2::ZERO || self.gait_state.always_faces_target();
         to_target.filter(|_| faces_target).unwrap_or(wish)
     }
 
@@ -228,23 +233,23 @@ impl Mind {
     ) -> Intent {
         self.note_target(actor, target);
         let Some(target) = target else {
-            return self.errand.intent(actor, self.router.is_lost(), &mut self.dice);
+            return self.idle.intent(actor, self.router.is_lost(), &mut self.rng);
         };
-        self.errand.leave();
+        self.idle.leave();
         let intent = self.tactic_state.intent(&mut Hunt {
             actor,
             target,
             assignment: self.assignment,
-            errand: &self.errand,
+            idle: &self.idle,
             last_attack: self.last_attack,
             circling: &mut self.circling,
-            dice: &mut self.dice,
+            rng: &mut self.rng,
             navigator,
         });
         // Going round a target must not lure it past its leash while the target itself is within.
-        let strays =
-            |goal: Goal| goal.quarry.is_none() && self.errand.is_past_leash(actor, goal.at);
-        if intent.stance != State::Flee && intent.goal.is_some_and(strays) {
+        let unindexed =
+            |goal: Goal| goal.quarry.is_none() && self.idle.is_past_leash(actor, goal.at);
+        if intent.stance != State::Flee && intent.goal.is_some_and(unindexed) {
             let standoff = actor.standoff(target, target.at - actor.body.at);
             return Intent::go(State::Chase, Goal::body(target, standoff));
         }
@@ -268,9 +273,9 @@ impl Mind {
 
 impl Decision {
     pub(super) fn apply(&self, body: &mut Body) {
-        (body.stance, body.z, body.footwork.bound_for) =
+        (body.stance, body.z, body.steering.bound_for) =
             (self.stance, self.step.z, self.step.bound_for);
-        body.footwork.set_stride(self.step.stride);
+        body.steering.request_move(self.step.request);
         body.face(self.facing);
         match self.milestone {
             Some(Milestone::GivesUp) => body.drop_target(),

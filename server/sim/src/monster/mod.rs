@@ -1,14 +1,14 @@
 //! Monsters' minds.
 //!
-//! A mind reads the world through a [`Scene`] and writes only its own memory. Each tick its
+//! A mind reads the world through a [`WorldView`] and writes only its own memory. Each tick its
 //! tactic says where it wants to be, its route finds the way, and its gait turns that into a
-//! stride for the crowd to carry out.
+//! move request for the crowd to carry out.
 
 mod actor;
+mod aggro;
 mod attack;
-mod errand;
 mod gait;
-mod grudge;
+mod idle;
 mod intent;
 mod mind;
 mod navigator;
@@ -24,24 +24,24 @@ use std::hash::Hasher;
 use pincer_protocol::Vec2;
 
 use self::actor::Actor;
-use self::attack::Turns;
-pub(crate) use self::errand::PET_LEASH;
+use self::attack::AttackTokens;
+pub(crate) use self::idle::PET_LEASH;
 use self::mind::{Milestone, Mind};
 use self::navigator::Navigator;
-pub(crate) use self::orders::Task;
+pub(crate) use self::orders::ResolvedOrder;
 use self::pack::Packs;
-use self::senses::{Call, Lookout};
+use self::senses::{CallForHelp, Candidates};
 use crate::bodies::Bodies;
 use crate::body::{Body, Handle};
-use crate::combat::{Combat, Mark, Wound};
-use crate::dice::Dice;
-use crate::journal::{Happening, Journal};
+use crate::combat::{CastTarget, Combat, Wound};
+use crate::events::{EventQueue, ScriptEvent};
+use crate::rng::Rng;
 use crate::rules::KindId;
-use crate::scene::{Backdrop, Scene};
+use crate::world_view::{TickContext, WorldView};
 
 /// Why a monster or an item is in the world, and so what replaces it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Origin {
+pub(crate) enum SpawnSource {
     /// The level's spawn of this index.
     Spawn(usize),
     Pet {
@@ -52,7 +52,7 @@ pub(crate) enum Origin {
     Other,
 }
 
-impl Origin {
+impl SpawnSource {
     pub(crate) fn owner(self) -> Option<Handle> {
         if let Self::Pet { owner, .. } = self { Some(owner) } else { None }
     }
@@ -81,56 +81,65 @@ pub(crate) struct Monsters {
     may_sleep: bool,
     minds: Minds,
     /// Each monster that has a [patron](Mind::patron), after that patron.
-    retinues: BTreeSet<(Handle, Handle)>,
+    followers: BTreeSet<(Handle, Handle)>,
     navigator: Navigator,
-    lookout: Lookout,
+    candidates: Candidates,
     packs: Packs,
-    turns: Turns,
+    attack_tokens: AttackTokens,
 }
 
 impl Monsters {
     pub(crate) fn new(seed: u64) -> Self {
-        let (minds, retinues, navigator, lookout, packs, turns) = Default::default();
-        Self { seed, may_sleep: true, minds, retinues, navigator, lookout, packs, turns }
+        let (minds, followers, navigator, candidates, packs, attack_tokens) = Default::default();
+        Self {
+            seed,
+            may_sleep: true,
+            minds,
+            followers,
+            navigator,
+            candidates,
+            packs,
+            attack_tokens,
+        }
     }
 
     pub(crate) fn keep_awake(&mut self) {
         self.may_sleep = false;
     }
 
-    pub(crate) fn add(&mut self, body: &Body, origin: Origin, tick: u32) {
+    pub(crate) fn add(&mut self, body: &Body, origin: SpawnSource, tick: u32) {
         let Some(brain) = body.stats().brain() else { return };
         let slot = body.handle.slot as usize;
         if self.minds.0.len() <= slot {
             self.minds.0.resize_with(slot + 1, || None);
         }
-        let mind = Mind::new(body, brain, origin, Dice::new(self.seed, body.handle.id.0), tick);
-        self.retinues.extend(mind.patron().map(|patron| (patron, body.handle)));
+        let mind = Mind::new(body, brain, origin, Rng::new(self.seed, body.handle.id.0), tick);
+        self.followers.extend(mind.patron().map(|patron| (patron, body.handle)));
         self.minds.0[slot] = Some(mind);
     }
 
     /// Returns why it was there; `None` for a hero.
-    pub(crate) fn remove(&mut self, monster: Handle) -> Option<Origin> {
+    pub(crate) fn remove(&mut self, monster: Handle) -> Option<SpawnSource> {
         let mind = self.minds.0.get_mut(monster.slot as usize)?.take_if(|it| it.body == monster)?;
         if let Some(patron) = mind.patron() {
-            self.retinues.remove(&(patron, monster));
+            self.followers.remove(&(patron, monster));
         }
         Some(mind.origin)
     }
 
     /// `None` for a hero.
-    pub(crate) fn origin(&self, body: Handle) -> Option<Origin> {
+    pub(crate) fn origin(&self, body: Handle) -> Option<SpawnSource> {
         self.minds.get(body).map(|mind| mind.origin)
     }
 
     /// A body's pets, and those that follow it and are nobody's pets.
-    pub(crate) fn retinue(&self, patron: Handle) -> Vec<Handle> {
-        let from_first = self.retinues.range((patron, Handle::LEAST)..);
+    pub(crate) fn followers_of(&self, patron: Handle) -> Vec<Handle> {
+        let from_first = self.followers.range((patron, Handle::LEAST)..);
         from_first.take_while(|(other, _)| *other == patron).map(|&(_, member)| member).collect()
     }
 
     pub(crate) fn record_count(&self) -> usize {
-        self.minds.0.len() + self.retinues.len()
+        self.minds.0.len() + self.followers.len()
     }
 
     pub(crate) fn hash_into(&self, state: &mut impl Hasher) {
@@ -138,22 +147,22 @@ impl Monsters {
     }
 
     /// Call when a door has moved.
-    pub(crate) fn forget_the_map(&mut self) {
-        self.navigator.forget_the_map();
+    pub(crate) fn invalidate_map(&mut self) {
+        self.navigator.invalidate_map();
     }
 
     /// Lets the monsters whose turn it is look round, choose a target, and call their packs.
-    pub(crate) fn sense(&mut self, backdrop: Backdrop, bodies: &mut Bodies) {
-        self.navigator.begin_tick(backdrop.tick, backdrop.stage.rules(), self.minds.0.len());
-        let mut calls: Vec<Call> = Vec::new();
-        for mind in self.minds.iter_mut().filter(|mind| mind.senses.is_due(backdrop.tick)) {
-            let scene = backdrop.with(bodies);
-            let Some(actor) = Actor::new(&scene, mind.body) else { continue };
+    pub(crate) fn sense(&mut self, context: TickContext, bodies: &mut Bodies) {
+        self.navigator.begin_tick(context.tick, context.stage.rules(), self.minds.0.len());
+        let mut calls: Vec<CallForHelp> = Vec::new();
+        for mind in self.minds.iter_mut().filter(|mind| mind.senses.is_due(context.tick)) {
+            let world = context.with(bodies);
+            let Some(actor) = Actor::new(&world, mind.body) else { continue };
             let target = mind.senses.look(
                 &actor,
-                &mind.errand,
+                &mind.idle,
                 mind.walk_to_target(),
-                &mut self.lookout,
+                &mut self.candidates,
                 &mut self.navigator,
             );
             calls.extend(mind.senses.call(&actor, target));
@@ -163,91 +172,100 @@ impl Monsters {
             (body.target, body.asleep, mind.asleep) = (target, asleep, asleep);
         }
         for call in calls {
-            self.spread(call, backdrop, bodies);
+            self.spread(call, context, bodies);
         }
     }
 
-    fn spread(&mut self, call: Call, backdrop: Backdrop, bodies: &mut Bodies) {
+    fn spread(&mut self, call: CallForHelp, context: TickContext, bodies: &mut Bodies) {
         let Some(caller) = self.minds.get_mut(call.by) else { return };
-        if !caller.senses.take_breath(&backdrop.with(bodies)) {
+        if !caller.senses.try_call(&context.with(bodies)) {
             return;
         }
-        backdrop.census.near(call.from, call.distance, |marker| {
-            let (scene, handle) = (backdrop.with(bodies), bodies[marker.slot].handle);
+        context.spatial.near(call.from, call.distance, |proxy| {
+            let (world, handle) = (context.with(bodies), bodies[proxy.slot].handle);
             if let (Some(mind), Some(actor)) =
-                (self.minds.get_mut(handle), Actor::new(&scene, handle))
-                && mind.senses.hear(&actor, &mind.errand, &call, &self.navigator)
+                (self.minds.get_mut(handle), Actor::new(&world, handle))
+                && mind.senses.hear(&actor, &mind.idle, &call, &self.navigator)
             {
-                bodies[marker.slot].target = Some(call.target);
-                (bodies[marker.slot].asleep, mind.asleep) = (false, false);
+                bodies[proxy.slot].target = Some(call.target);
+                (bodies[proxy.slot].asleep, mind.asleep) = (false, false);
             }
         });
     }
 
-    pub(crate) fn organise_packs(&mut self, scene: &Scene) {
-        self.packs.organise(scene, &mut self.minds, &mut self.navigator);
+    pub(crate) fn organise_packs(&mut self, world: &WorldView) {
+        self.packs.organise(world, &mut self.minds, &mut self.navigator);
     }
 
-    /// Gives each waking monster a stride, or starts its wind-up.
+    /// Gives each waking monster a move request, or starts its wind-up.
     pub(crate) fn act(
         &mut self,
-        backdrop: Backdrop,
+        context: TickContext,
         bodies: &mut Bodies,
         combat: &mut Combat,
-        journal: &mut Journal,
+        events: &mut EventQueue,
     ) {
-        let (rules, tick) = (backdrop.stage.rules(), backdrop.tick);
+        let (rules, tick) = (context.stage.rules(), context.tick);
         for mind in self.minds.iter_mut().filter(|mind| !mind.asleep) {
-            let scene = backdrop.with(bodies);
-            let Some(actor) = Actor::new(&scene, mind.body) else { continue };
+            let world = context.with(bodies);
+            let Some(actor) = Actor::new(&world, mind.body) else { continue };
             let decision = mind.decide(&actor, &mut self.navigator);
-            self.turns.extend(decision.attack);
+            self.attack_tokens.extend(decision.attack);
             if decision.milestone == Some(Milestone::Arrives) {
-                journal.tell(Happening::Arrived { id: mind.body.id, kind: actor.body.kind });
+                events.notify_script(ScriptEvent::Arrived {
+                    id: mind.body.id,
+                    kind: actor.body.kind,
+                });
             }
             decision.apply(&mut bodies[mind.body.slot]);
         }
-        for bid in self.turns.grant(&backdrop.with(bodies), combat) {
-            let body = &mut bodies[bid.by.slot];
-            combat.begin(body, bid.ability, Mark::Body(bid.target), 0, rules, tick);
-            body.footwork.set_stride(Default::default());
-            if let Some(mind) = self.minds.get_mut(bid.by) {
+        for request in self.attack_tokens.grant(&context.with(bodies), combat) {
+            let body = &mut bodies[request.by.slot];
+            combat.begin(body, request.ability, CastTarget::Body(request.target), 0, rules, tick);
+            body.steering.request_move(Default::default());
+            if let Some(mind) = self.minds.get_mut(request.by) {
                 mind.last_attack = tick;
             }
         }
     }
 
     /// Searches for the routes that monsters have asked for, in turn, until the budget is spent.
-    pub(crate) fn search_paths(&mut self, scene: &Scene) {
-        while let Some(monster) = self.navigator.next_in_line() {
-            match (self.minds.get_mut(monster), Actor::new(scene, monster)) {
+    pub(crate) fn search_paths(&mut self, world: &WorldView) {
+        while let Some(monster) = self.navigator.next_search() {
+            match (self.minds.get_mut(monster), Actor::new(world, monster)) {
                 (Some(mind), Some(actor)) => mind.router.take_turn(&actor, &mut self.navigator),
-                _ => self.navigator.leave_line(),
+                _ => self.navigator.dequeue_search(),
             }
         }
     }
 
     /// Whether `target` is a monster that takes no harm from `attacker`.
-    pub(crate) fn shuns(&self, scene: &Scene, target: Handle, attacker: Handle) -> bool {
+    pub(crate) fn is_immune_to(&self, world: &WorldView, target: Handle, attacker: Handle) -> bool {
         let Some(mind) = self.minds.get(target) else { return false };
-        Actor::new(scene, target).zip(scene.bodies.get(attacker)).is_some_and(
-            |(actor, attacker)| mind.senses.shuns(&actor, &mind.errand, attacker, &self.navigator),
+        Actor::new(world, target).zip(world.bodies.get(attacker)).is_some_and(
+            |(actor, attacker)| {
+                mind.senses.is_immune_to(&actor, &mind.idle, attacker, &self.navigator)
+            },
         )
     }
 
-    pub(crate) fn remember_wounds(&mut self, scene: &Scene, wounds: &[Wound]) {
+    pub(crate) fn remember_wounds(&mut self, world: &WorldView, wounds: &[Wound]) {
         for wound in wounds {
             if let (Some(mind), Some(actor)) =
-                (self.minds.get_mut(wound.target), Actor::new(scene, wound.target))
+                (self.minds.get_mut(wound.target), Actor::new(world, wound.target))
             {
-                mind.senses.feel(&actor, wound);
+                mind.senses.on_damage(&actor, wound);
             }
         }
     }
 
     /// A monster's route and its place on a ring, for the overlay.
-    pub(crate) fn plans(&self, scene: &Scene, body: &Body) -> Option<(Vec<Vec2>, Option<Vec2>)> {
-        let (mind, actor) = (self.minds.get(body.handle)?, Actor::new(scene, body.handle)?);
+    pub(crate) fn plans(
+        &self,
+        world: &WorldView,
+        body: &Body,
+    ) -> Option<(Vec<Vec2>, Option<Vec2>)> {
+        let (mind, actor) = (self.minds.get(body.handle)?, Actor::new(world, body.handle)?);
         let place = mind
             .assignment
             .place

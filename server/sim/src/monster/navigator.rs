@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use pincer_nav::{Field, Layer, Progress, Query, Search, Size, TileRect, is_clear};
+use pincer_nav::{DistanceField, Layer, Progress, Query, Search, Size, TileRect, is_clear};
 use pincer_protocol::{EntityId, TILE, Tile, Vec2, to_units};
 
 use super::Actor;
@@ -33,7 +33,7 @@ pub(super) struct Navigator {
     /// Work left in this tick for answers that are wanted at once.
     budget: u32,
     fields: BTreeMap<(EntityId, Size), SharedField>,
-    scratch: [Field; 2],
+    scratch: [DistanceField; 2],
     probe: Search,
     /// Work left in this tick for those in `line`.
     line_budget: u32,
@@ -45,7 +45,7 @@ pub(super) struct Navigator {
 
 #[derive(Default)]
 struct SharedField {
-    field: Field,
+    field: DistanceField,
     source: Option<Tile>,
     last_used: u32,
 }
@@ -69,7 +69,7 @@ impl Navigator {
         }
     }
 
-    pub(super) fn forget_the_map(&mut self) {
+    pub(super) fn invalidate_map(&mut self) {
         self.map_version += 1;
         self.fields.values_mut().for_each(|shared| shared.source = None);
         self.search_is_under_way = false;
@@ -83,7 +83,7 @@ impl Navigator {
     /// `None` if this tick has no time left to find out.
     pub(super) fn walking_distance(&mut self, actor: &Actor, other: &Body) -> Option<i32> {
         if is_clear(
-            actor.scene.walls(),
+            actor.world.walls(),
             actor.body.at,
             other.at,
             actor.body.radius.min(other.radius),
@@ -106,17 +106,17 @@ impl Navigator {
         to: Tile,
     ) -> Option<Vec<Tile>> {
         let (field, _) = self.field_to(actor, quarry, from, to)?;
-        let mut turns = vec![from];
+        let mut attack_tokens = vec![from];
         let (mut node, mut course) = (from, (0, 0));
         while let Some(next) = field.downhill(actor.layer(), node) {
             let step = (next.column - node.column, next.row - node.row);
             if step == course {
-                turns.pop();
+                attack_tokens.pop();
             }
-            turns.push(next);
+            attack_tokens.push(next);
             (node, course) = (next, step);
         }
-        Some(turns)
+        Some(attack_tokens)
     }
 
     /// The quarry's field and the distance on it, unless a shorter way could lie outside it.
@@ -126,7 +126,7 @@ impl Navigator {
         quarry: Handle,
         from: Tile,
         to: Tile,
-    ) -> Option<(&Field, i32)> {
+    ) -> Option<(&DistanceField, i32)> {
         if self.budget == 0 || tiles_apart(from, to) > FIELD_REACH - FIELD_SLACK {
             return None;
         }
@@ -156,19 +156,19 @@ impl Navigator {
     }
 
     /// Two fields to use and forget, and the budget to charge them to; `None` if that is spent.
-    pub(super) fn scratch(&mut self) -> Option<(&mut [Field; 2], &mut u32)> {
+    pub(super) fn scratch(&mut self) -> Option<(&mut [DistanceField; 2], &mut u32)> {
         (self.budget > 0).then_some((&mut self.scratch, &mut self.budget))
     }
 
-    pub(super) fn join_line(&mut self, monster: Handle) {
+    pub(super) fn queue_search(&mut self, monster: Handle) {
         self.line.push_back(monster);
     }
 
-    pub(super) fn next_in_line(&self) -> Option<Handle> {
+    pub(super) fn next_search(&self) -> Option<Handle> {
         self.line.front().copied().filter(|_| self.line_budget > 0)
     }
 
-    pub(super) fn leave_line(&mut self) {
+    pub(super) fn dequeue_search(&mut self) {
         self.line.pop_front();
         self.search_is_under_way = false;
     }
@@ -209,7 +209,7 @@ pub(super) fn own_node(actor: &Actor) -> Option<Tile> {
     }
     let is_usable = |node: Tile| {
         layer.is_open(node)
-            && is_clear(actor.scene.walls(), at, layer.point_of(node), actor.body.radius * 3 / 4)
+            && is_clear(actor.world.walls(), at, layer.point_of(node), actor.body.radius * 3 / 4)
     };
     nearest_node(layer, at, 1 + actor.body.radius / TILE, is_usable)
 }
@@ -238,12 +238,12 @@ pub(super) fn foothold(
             return None;
         }
     }
-    let (reach, is_in_wall) = (reach(), actor.scene.walls().is_wall(Tile::at(point)));
+    let (reach, is_in_wall) = (reach(), actor.world.walls().is_wall(Tile::at(point)));
     let is_usable = |node: Tile| {
         let at = layer.point_of(node);
         layer.region(node) == Some(region)
             && at.is_within(point, reach)
-            && (is_in_wall || actor.scene.can_see(at, point))
+            && (is_in_wall || actor.world.can_see(at, point))
     };
     let node =
         nearest_node(layer, point, (reach / TILE + 1).min(MAX_FOOTHOLD_DISTANCE), is_usable)?;

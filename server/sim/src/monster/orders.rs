@@ -5,9 +5,9 @@ use pincer_protocol::Vec2;
 use super::Monsters;
 use crate::body::{Body, Handle};
 
-/// An [`Order`](crate::Order) that has been checked.
+/// A `MonsterOrder` that has been checked.
 #[derive(Clone, Copy)]
-pub(crate) enum Task {
+pub(crate) enum ResolvedOrder {
     Follow(Handle),
     Go(Vec2),
     Attack(Handle),
@@ -17,35 +17,37 @@ pub(crate) enum Task {
 
 impl Monsters {
     /// Returns false if the body is a hero's.
-    pub(crate) fn assign(&mut self, body: &mut Body, task: Task) -> bool {
+    pub(crate) fn assign(&mut self, body: &mut Body, order: ResolvedOrder) -> bool {
         let Some(mind) = self.minds.get_mut(body.handle) else { return false };
         let old_patron = mind.patron();
-        let is_repeated = match task {
-            Task::Follow(leader) => mind.errand.leader() == Some(leader) && body.side.foe.is_none(),
-            Task::Go(to) => mind.errand.is_marching_to(to),
-            Task::Attack(foe) => body.side.foe == Some(foe),
-            Task::Dismiss => false,
+        let is_repeated = match order {
+            ResolvedOrder::Follow(leader) => {
+                mind.idle.leader() == Some(leader) && body.side.foe.is_none()
+            }
+            ResolvedOrder::Go(to) => mind.idle.is_marching_to(to),
+            ResolvedOrder::Attack(foe) => body.side.foe == Some(foe),
+            ResolvedOrder::Dismiss => false,
         };
         // A script may give one order in every tick, and the monster must still get on with it.
         if is_repeated {
             return true;
         }
         body.drop_target();
-        match task {
-            Task::Follow(leader) => mind.errand.reassign(body.at, Some(leader)),
-            Task::Go(to) => mind.errand.march(to),
-            Task::Attack(foe) => {
-                mind.errand.reassign(body.at, mind.errand.leader());
+        match order {
+            ResolvedOrder::Follow(leader) => mind.idle.reassign(body.at, Some(leader)),
+            ResolvedOrder::Go(to) => mind.idle.march(to),
+            ResolvedOrder::Attack(foe) => {
+                mind.idle.reassign(body.at, mind.idle.leader());
                 (body.target, body.side.foe) = (Some(foe), Some(foe));
             }
-            Task::Dismiss => mind.errand.reassign(body.at, mind.origin.owner()),
+            ResolvedOrder::Dismiss => mind.idle.reassign(body.at, mind.origin.owner()),
         }
         mind.drop_plans();
         mind.wake(body);
         if let Some(patron) = old_patron {
-            self.retinues.remove(&(patron, body.handle));
+            self.followers.remove(&(patron, body.handle));
         }
-        self.retinues.extend(mind.patron().map(|patron| (patron, body.handle)));
+        self.followers.extend(mind.patron().map(|patron| (patron, body.handle)));
         true
     }
 
@@ -59,7 +61,7 @@ impl Monsters {
     /// Call when a script has teleported a body.
     pub(crate) fn move_home(&mut self, body: &mut Body) {
         if let Some(mind) = self.minds.get_mut(body.handle) {
-            mind.errand.move_home(body.at);
+            mind.idle.move_home(body.at);
             mind.drop_plans();
             mind.wake(body);
         }

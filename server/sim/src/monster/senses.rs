@@ -2,13 +2,13 @@
 
 use pincer_protocol::{TILE, Vec2};
 
-use super::errand::Errand;
-use super::grudge::Grudges;
+use super::aggro::AggroTable;
+use super::idle::IdleBehaviour;
 use super::{Actor, Navigator};
 use crate::body::{Body, Handle};
 use crate::combat::Wound;
 use crate::rules::Tactic;
-use crate::scene::Scene;
+use crate::world_view::WorldView;
 
 const LOOK_MS: u32 = 250;
 const DOZE_MS: u32 = 500;
@@ -35,15 +35,15 @@ pub(super) struct Senses {
     /// Where its target stood when the way there took it past its leash, and on which map.
     bait: Option<(Vec2, u32)>,
     quiet_until: u32,
-    grudges: Grudges,
+    aggro: AggroTable,
 }
 
 /// Room for one look's candidates, each with the least that it can cost.
 #[derive(Default)]
-pub(super) struct Lookout(Vec<(i32, Handle)>);
+pub(super) struct Candidates(Vec<(i32, Handle)>);
 
 /// A monster's cry for its team to join in.
-pub(super) struct Call {
+pub(super) struct CallForHelp {
     pub(super) by: Handle,
     pub(super) from: Vec2,
     pub(super) distance: i32,
@@ -56,7 +56,7 @@ impl Senses {
     }
 
     pub(super) fn wait(&mut self, actor: &Actor, asleep: bool) {
-        self.next_look = actor.scene.next_beat(actor.body, if asleep { DOZE_MS } else { LOOK_MS });
+        self.next_look = actor.world.next_beat(actor.body, if asleep { DOZE_MS } else { LOOK_MS });
     }
 
     /// Keeps its target in mind, as when the pack has sent it out of sight.
@@ -78,35 +78,35 @@ impl Senses {
     pub(super) fn look(
         &mut self,
         actor: &Actor,
-        errand: &Errand,
+        idle: &IdleBehaviour,
         walk: i32,
-        lookout: &mut Lookout,
+        candidates: &mut Candidates,
         navigator: &mut Navigator,
     ) -> Option<Handle> {
-        self.grudges.fade();
+        self.aggro.fade();
         self.sees_target = false;
-        if errand.heeds_nobody() {
+        if idle.heeds_nobody() {
             return None;
         }
         if actor.body.side.foe.is_some() {
-            self.take_up(actor.scene.tick);
+            self.take_up(actor.world.tick);
             return actor.body.side.foe;
         }
         let present = actor.target().and_then(|target| {
-            Some((self.review(actor, errand, target, walk, navigator)?, target.handle))
+            Some((self.review(actor, idle, target, walk, navigator)?, target.handle))
         });
         let to_beat = match present {
             None => i32::MAX,
             Some((OUT_OF_REACH.., _)) => OUT_OF_REACH,
             Some((cost, _)) => (i64::from(cost) * CLEARLY_BETTER / 10) as i32,
         };
-        self.list_candidates(actor, errand, to_beat, lookout, navigator);
+        self.list_candidates(actor, idle, to_beat, candidates, navigator);
         let Some((cost, chosen)) =
-            self.cheapest(actor, to_beat, present.is_some(), lookout, navigator)
+            self.cheapest(actor, to_beat, present.is_some(), candidates, navigator)
         else {
             return present.map(|(_, target)| target);
         };
-        self.take_up(actor.scene.tick);
+        self.take_up(actor.world.tick);
         self.sees_target = true;
         self.wary &= cost >= OUT_OF_REACH;
         Some(chosen)
@@ -120,17 +120,17 @@ impl Senses {
     fn review(
         &mut self,
         actor: &Actor,
-        errand: &Errand,
+        idle: &IdleBehaviour,
         target: &Body,
         walk: i32,
         navigator: &Navigator,
     ) -> Option<i32> {
-        let (tick, memory) = (actor.scene.tick, actor.brain.memory);
+        let (tick, memory) = (actor.world.tick, actor.brain.memory);
         self.sees_target = actor.senses(target);
         if self.sees_target {
             self.last_contact = tick;
         }
-        let can_get_at = self.can_get_at(actor, errand, target, navigator);
+        let can_get_at = self.can_get_at(actor, idle, target, navigator);
         self.out_of_reach_since = self.out_of_reach_since.or(Some(tick)).filter(|_| !can_get_at);
         let has_waited_enough = self.out_of_reach_since.is_some_and(|since| tick - since >= memory);
         let has_forgotten = tick - self.last_contact > memory;
@@ -146,40 +146,40 @@ impl Senses {
     fn list_candidates(
         &self,
         actor: &Actor,
-        errand: &Errand,
+        idle: &IdleBehaviour,
         to_beat: i32,
-        lookout: &mut Lookout,
+        candidates: &mut Candidates,
         navigator: &Navigator,
     ) {
-        let (scene, me) = (actor.scene, actor.body);
-        lookout.0.clear();
+        let (world, me) = (actor.world, actor.body);
+        candidates.0.clear();
         let mut consider = |enemy: &Body| {
             if enemy.handle != me.handle && Some(enemy.handle) != me.target {
-                let can_get_at = self.can_get_at(actor, errand, enemy, navigator);
+                let can_get_at = self.can_get_at(actor, idle, enemy, navigator);
                 let least = self.cost(actor, enemy.handle, me.at.distance(enemy.at))
                     + if can_get_at { 0 } else { OUT_OF_REACH };
                 if least < to_beat && (can_get_at || !self.wary) {
-                    lookout.0.push((least, enemy.handle));
+                    candidates.0.push((least, enemy.handle));
                 }
             }
         };
         let range = actor.brain.sight.max(actor.brain.hearing).min(to_beat - ARMS_LENGTH);
-        let enemies = scene.rules().teams[usize::from(me.side.team)].hostile;
+        let enemies = world.rules().teams[usize::from(me.side.team)].hostile;
         if range > 0 {
-            scene
-                .census
-                .members_near(enemies, me.at, range, |marker| consider(&scene.bodies[marker.slot]));
+            world
+                .spatial
+                .members_near(enemies, me.at, range, |proxy| consider(&world.bodies[proxy.slot]));
         }
-        let attackers = self.attackers(actor).filter_map(|attacker| scene.bodies.living(attacker));
+        let attackers = self.attackers(actor).filter_map(|attacker| world.bodies.living(attacker));
         attackers
             .filter(|attacker| actor.is_hostile_to(attacker))
             .filter(|attacker| range <= 0 || !me.at.is_within(attacker.at, range))
             .for_each(consider);
-        if lookout.0.len() > MAX_SEEN {
-            lookout.0.select_nth_unstable(MAX_SEEN);
-            lookout.0.truncate(MAX_SEEN);
+        if candidates.0.len() > MAX_SEEN {
+            candidates.0.select_nth_unstable(MAX_SEEN);
+            candidates.0.truncate(MAX_SEEN);
         }
-        lookout.0.sort_unstable();
+        candidates.0.sort_unstable();
     }
 
     /// The candidate that it senses and that costs least on foot, if that beats `to_beat`.
@@ -188,14 +188,14 @@ impl Senses {
         actor: &Actor,
         mut to_beat: i32,
         has_target: bool,
-        lookout: &Lookout,
+        candidates: &Candidates,
         navigator: &mut Navigator,
     ) -> Option<(i32, Handle)> {
         let is_sensed = |enemy: &Body| {
             actor.senses(enemy) || self.attackers(actor).any(|attacker| attacker == enemy.handle)
         };
         let candidates =
-            lookout.0.iter().map(|&(least, enemy)| (least, &actor.scene.bodies[enemy.slot]));
+            candidates.0.iter().map(|&(least, enemy)| (least, &actor.world.bodies[enemy.slot]));
         let mut candidates =
             candidates.filter(|(_, enemy)| is_sensed(enemy)).take(MAX_MEASURED).peekable();
         let mut best = None;
@@ -221,19 +221,19 @@ impl Senses {
     }
 
     fn cost(&self, actor: &Actor, enemy: Handle, distance: i32) -> i32 {
-        self.grudges.weigh(enemy, distance.min(OUT_OF_REACH / 2) + ARMS_LENGTH, actor.kind().health)
+        self.aggro.weigh(enemy, distance.min(OUT_OF_REACH / 2) + ARMS_LENGTH, actor.kind().health)
     }
 
     /// Those that it knows of because they have lately hurt it.
     fn attackers(&self, actor: &Actor) -> impl Iterator<Item = Handle> {
-        self.grudges.since(actor.scene.tick.saturating_sub(actor.brain.memory.max(1)))
+        self.aggro.since(actor.world.tick.saturating_sub(actor.brain.memory.max(1)))
     }
 
     /// Whether it could come to blows with `enemy`. It takes no search.
     fn can_get_at(
         &self,
         actor: &Actor,
-        errand: &Errand,
+        idle: &IdleBehaviour,
         enemy: &Body,
         navigator: &Navigator,
     ) -> bool {
@@ -242,7 +242,7 @@ impl Senses {
                 && enemy.at.is_within(at, 2 * TILE)
                 && !actor.can_walk(actor.origin(), enemy.at)
         };
-        let has_way = !errand.is_past_leash(actor, enemy.at)
+        let has_way = !idle.is_past_leash(actor, enemy.at)
             && !self.bait.is_some_and(is_bait)
             && super::navigator::foothold_by(actor, enemy).is_some();
         has_way
@@ -257,24 +257,24 @@ impl Senses {
 
     /// Whether it has given up on `attacker`. Were such blows to count, there would be a safe spot
     /// from which to kill it.
-    pub(super) fn shuns(
+    pub(super) fn is_immune_to(
         &self,
         actor: &Actor,
-        errand: &Errand,
+        idle: &IdleBehaviour,
         attacker: &Body,
         navigator: &Navigator,
     ) -> bool {
         self.wary
             && actor.is_hostile_to(attacker)
-            && !self.can_get_at(actor, errand, attacker, navigator)
+            && !self.can_get_at(actor, idle, attacker, navigator)
     }
 
-    pub(super) fn feel(&mut self, actor: &Actor, wound: &Wound) {
-        if actor.scene.bodies.living(wound.by).is_some_and(|attacker| actor.is_hostile_to(attacker))
+    pub(super) fn on_damage(&mut self, actor: &Actor, wound: &Wound) {
+        if actor.world.bodies.living(wound.by).is_some_and(|attacker| actor.is_hostile_to(attacker))
         {
-            self.grudges.add(wound.by, wound.damage, actor.scene.tick);
+            self.aggro.add(wound.by, wound.damage, actor.world.tick);
             match actor.body.target {
-                Some(target) if target == wound.by => self.remind(actor.scene.tick),
+                Some(target) if target == wound.by => self.remind(actor.world.tick),
                 Some(_) => {}
                 None => self.alert(),
             }
@@ -282,9 +282,9 @@ impl Senses {
     }
 
     /// Only one that senses the target itself calls, so an alarm does not run across the map.
-    pub(super) fn call(&self, actor: &Actor, target: Option<Handle>) -> Option<Call> {
+    pub(super) fn call(&self, actor: &Actor, target: Option<Handle>) -> Option<CallForHelp> {
         let target = target.filter(|_| actor.brain.call > 0 && self.sees_target)?;
-        Some(Call {
+        Some(CallForHelp {
             by: actor.body.handle,
             from: actor.body.at,
             distance: actor.brain.call,
@@ -293,10 +293,10 @@ impl Senses {
     }
 
     /// Whether it may call now; if so it will not again for a while.
-    pub(super) fn take_breath(&mut self, scene: &Scene) -> bool {
-        let may_call = self.quiet_until <= scene.tick;
+    pub(super) fn try_call(&mut self, world: &WorldView) -> bool {
+        let may_call = self.quiet_until <= world.tick;
         if may_call {
-            self.quiet_until = scene.after(CALL_MS);
+            self.quiet_until = world.after(CALL_MS);
         }
         may_call
     }
@@ -305,29 +305,29 @@ impl Senses {
     pub(super) fn hear(
         &mut self,
         actor: &Actor,
-        errand: &Errand,
-        call: &Call,
+        idle: &IdleBehaviour,
+        call: &CallForHelp,
         navigator: &Navigator,
     ) -> bool {
-        let (me, bodies) = (actor.body, actor.scene.bodies);
+        let (me, bodies) = (actor.body, actor.world.bodies);
         if me.side.team != bodies[call.by.slot].side.team
             || me.handle == call.target
-            || errand.heeds_nobody()
+            || idle.heeds_nobody()
         {
             return false;
         }
         if me.target.is_none()
-            && (!self.wary || self.can_get_at(actor, errand, &bodies[call.target.slot], navigator))
+            && (!self.wary || self.can_get_at(actor, idle, &bodies[call.target.slot], navigator))
         {
-            self.take_up(actor.scene.tick);
+            self.take_up(actor.world.tick);
         } else if me.target == Some(call.target) {
-            self.last_contact = actor.scene.tick;
+            self.last_contact = actor.world.tick;
         } else {
             return false;
         }
         // One voice serves for those beside it, or a horde would call to itself without end.
         if me.at.is_within(call.from, call.distance / 4) {
-            self.quiet_until = actor.scene.after(CALL_MS);
+            self.quiet_until = actor.world.after(CALL_MS);
         }
         true
     }

@@ -1,6 +1,6 @@
 //! The rules that hold for one body: its kind's, until a script changes them.
 
-mod bounds;
+mod clamp;
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -63,7 +63,7 @@ impl Profile {
     pub(crate) fn change_kind(&mut self, rules: &Rules, change: impl FnOnce(&mut Kind)) {
         let mut wished = self.kind.clone();
         change(&mut wished);
-        bounds::adopt_kind(&mut self.kind, wished, rules);
+        clamp::adopt_kind(&mut self.kind, wished, rules);
         self.sort_abilities(rules);
     }
 
@@ -75,7 +75,7 @@ impl Profile {
     ) {
         let mut ability = self.ability(id, rules).clone();
         change(&mut ability);
-        bounds::limit_ability(&mut ability, rules);
+        clamp::limit_ability(&mut ability, rules);
         self.changed_abilities.retain(|(other, _)| *other != id);
         self.changed_abilities.push((id, Arc::new(ability)));
         self.sort_abilities(rules);

@@ -19,7 +19,7 @@ pub(crate) type Params = [i32; 4];
 ///
 /// Each call declares one `key`, which editors explain with `about`. The game file's schema and its
 /// error messages follow from these calls. Defaults are in the file's tiles and seconds, and answers
-/// are in units and ticks, within the [limits](crate::rules::limits).
+/// are in units and ticks, within the [limits](super::limits).
 pub trait TacticOptions {
     /// True or false.
     fn flag(&mut self, key: &'static str, about: &str, default: bool) -> bool;

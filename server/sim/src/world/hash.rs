@@ -11,9 +11,9 @@ impl World {
     /// due, and of the random streams. It is comparable only within one release.
     pub fn state_hash(&self) -> u64 {
         let mut state = StableHasher::default();
-        (self.tick, &self.doors, &self.calendar).hash(&mut state);
+        (self.tick, &self.doors, &self.schedule).hash(&mut state);
         let population = &self.population;
-        (population.dice.fingerprint(), population.item_dice.fingerprint()).hash(&mut state);
+        (population.rng.fingerprint(), population.item_rng.fingerprint()).hash(&mut state);
         self.bodies.iter().for_each(|body| self.hash_body(body, &mut state));
         self.heroes.values().for_each(|hero| (hero.ack, hero.credit, hero.lag).hash(&mut state));
         self.monsters.hash_into(&mut state);
@@ -26,8 +26,8 @@ impl World {
 
     fn hash_body(&self, body: &Body, state: &mut StableHasher) {
         (body.handle, body.kind, body.side, body.health, body.target, body.stance).hash(state);
-        (body.at, body.z, body.facing, body.step, body.rush, body.footwork.bound_for).hash(state);
-        (body.winding_up, body.staggered_until, body.ready_at, &body.afflictions).hash(state);
+        (body.at, body.z, body.facing, body.step, body.rush, body.steering.bound_for).hash(state);
+        (body.winding_up, body.staggered_until, body.ready_at, &body.effects).hash(state);
         if !Arc::ptr_eq(&body.profile, self.stage.profile(body.kind)) {
             body.profile.hash(state);
         }

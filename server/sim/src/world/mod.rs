@@ -1,15 +1,15 @@
 //! The world, and the order of a tick.
 
-mod calendar;
-mod changes;
-mod condition;
-mod contact;
-mod fight;
+mod combat_state;
+mod damage;
 mod hash;
-mod population;
-mod report;
-mod siting;
+mod lifecycle;
+mod overrides;
+mod queries;
+mod schedule;
+mod spawn_points;
 mod travel;
+mod triggers;
 mod undo;
 
 use std::collections::BTreeMap;
@@ -19,42 +19,42 @@ use pincer_nav::Terrain;
 use pincer_protocol::movement::{self, fits};
 use pincer_protocol::{EntityId, Input};
 
-use self::calendar::Calendar;
-pub use self::changes::Order;
-pub use self::condition::Condition;
-pub use self::fight::Aim;
+pub use self::combat_state::CombatState;
+pub use self::damage::Aim;
 pub use self::hash::StableHasher;
-use self::population::Population;
-pub use self::report::{HeroStatus, Inspection};
+use self::lifecycle::Population;
+pub use self::overrides::MonsterOrder;
+pub use self::queries::{HeroStatus, Inspection};
+use self::schedule::Schedule;
 pub use self::travel::Traveller;
 pub use self::undo::Removed;
 use crate::bodies::Bodies;
 use crate::body::Handle;
-use crate::census::Census;
 use crate::combat::{Combat, Wound};
 use crate::crowd::Crowd;
 use crate::doors::{self, Doors};
+use crate::events::{EventQueue, ScriptEvent};
 use crate::hero::Hero;
 use crate::ids::Ids;
 use crate::items::{Item, Items};
-use crate::journal::{Happening, Journal};
 use crate::monster::Monsters;
 use crate::placement::nearest_floor;
-use crate::scene::Scene;
+use crate::spatial_index::SpatialIndex;
 use crate::stage::Stage;
+use crate::world_view::WorldView;
 
-/// Borrows a world's [`Backdrop`](crate::scene::Backdrop). A method would borrow the rest too.
-macro_rules! backdrop {
+/// Borrows a world's `TickContext`. A method would borrow the rest too.
+macro_rules! context {
     ($world:expr) => {
-        crate::scene::Backdrop {
+        crate::world_view::TickContext {
             tick: $world.tick,
             stage: &$world.stage,
             terrain: &$world.terrain,
-            census: &$world.census,
+            spatial: &$world.spatial,
         }
     };
 }
-use backdrop;
+use context;
 
 /// The passes of a tick, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,7 +110,7 @@ pub struct World {
     doors: Doors,
     bodies: Bodies,
     items: Items,
-    census: Census,
+    spatial: SpatialIndex,
     heroes: BTreeMap<EntityId, Hero>,
     monsters: Monsters,
     crowd: Crowd,
@@ -118,8 +118,8 @@ pub struct World {
     /// This tick's, which monsters take in at its end.
     wounds: Vec<Wound>,
     population: Population,
-    calendar: Calendar,
-    journal: Journal,
+    schedule: Schedule,
+    events: EventQueue,
 }
 
 impl World {
@@ -130,7 +130,7 @@ impl World {
         world
     }
 
-    /// One of a room's worlds, which opens at `tick`. It keeps [`Happening`]s, and leaves it to the
+    /// One of a room's worlds, which opens at `tick`. It keeps [`ScriptEvent`]s, and leaves it to the
     /// caller to [pick up](World::pick_up) the items that heroes touch.
     pub fn in_room(stage: Arc<Stage>, seed: u64, ids: Ids, tick: u32) -> Self {
         let mut world = Self::unpopulated(stage, seed, ids, tick, true);
@@ -153,15 +153,15 @@ impl World {
             doors: Doors::new(&stage.level().doors, tick),
             bodies: Bodies::default(),
             items: Items::default(),
-            census: Census::new(stage.rules()),
+            spatial: SpatialIndex::new(stage.rules()),
             heroes: BTreeMap::new(),
             monsters: Monsters::new(seed),
             crowd: Crowd::default(),
             combat: Combat::new(ids.clone()),
             wounds: Vec::new(),
             population: Population::new(seed),
-            calendar: Calendar::default(),
-            journal: Journal::new(is_in_room),
+            schedule: Schedule::default(),
+            events: EventQueue::new(is_in_room),
             ids,
             stage,
         }
@@ -192,50 +192,50 @@ impl World {
         while let Some(hit) = self.next_hit() {
             self.land(hit);
         }
-        self.settle(finished);
+        self.finish_tick(finished);
     }
 
     /// The first part of `tick`: everyone moves, and wind-ups begin. It [skips](World::skip_to)
     /// the ticks since the last.
     pub fn advance(&mut self, tick: u32, mut finished: impl FnMut(Phase)) {
         self.open_tick(tick);
-        self.carry_bodies();
+        self.apply_rushes();
         for (&id, hero) in &mut self.heroes {
-            hero.buttons.report(id, &mut self.journal);
-            hero.obey(backdrop!(self), &mut self.bodies, &mut self.combat);
+            hero.buttons.report(id, &mut self.events);
+            hero.apply_inputs(context!(self), &mut self.bodies, &mut self.combat);
         }
-        self.take_census();
-        self.work_doors();
-        let backdrop = backdrop!(self);
+        self.rebuild_index();
+        self.update_doors();
+        let context = context!(self);
         for hero in self.heroes.values() {
-            hero.use_auto_abilities(backdrop, &mut self.bodies, &mut self.combat);
+            hero.use_auto_abilities(context, &mut self.bodies, &mut self.combat);
         }
         finished(Phase::Heroes);
 
-        self.monsters.sense(backdrop, &mut self.bodies);
+        self.monsters.sense(context, &mut self.bodies);
         finished(Phase::Senses);
-        self.monsters.organise_packs(&backdrop.with(&self.bodies));
+        self.monsters.organise_packs(&context.with(&self.bodies));
         finished(Phase::Packs);
-        self.monsters.act(backdrop, &mut self.bodies, &mut self.combat, &mut self.journal);
+        self.monsters.act(context, &mut self.bodies, &mut self.combat, &mut self.events);
         finished(Phase::Tactics);
-        self.monsters.search_paths(&backdrop.with(&self.bodies));
+        self.monsters.search_paths(&context.with(&self.bodies));
         finished(Phase::Paths);
-        self.crowd.step(backdrop, &mut self.bodies);
+        self.crowd.step(context, &mut self.bodies);
         finished(Phase::Crowd);
         self.combat.open();
     }
 
     /// The last part of a tick, after its hits: the dead come and go, and heroes meet what is on
     /// the ground. Hits that the caller has not taken land first.
-    pub fn settle(&mut self, mut finished: impl FnMut(Phase)) {
+    pub fn finish_tick(&mut self, mut finished: impl FnMut(Phase)) {
         while let Some(hit) = self.next_hit() {
             self.land(hit);
         }
-        self.monsters.remember_wounds(&backdrop!(self).with(&self.bodies), &self.wounds);
+        self.monsters.remember_wounds(&context!(self).with(&self.bodies), &self.wounds);
         self.wounds.clear();
         self.bodies.drop_lost_targets(self.stage.rules());
-        self.renew();
-        self.cross_borders();
+        self.run_schedule();
+        self.check_triggers();
         self.touch_items();
         finished(Phase::Combat);
     }
@@ -244,7 +244,7 @@ impl World {
     /// so the caller leaves paused ticks out of those that it gives to [`World::advance`].
     pub fn idle(&mut self) {
         for (&id, hero) in &mut self.heroes {
-            hero.buttons.report(id, &mut self.journal);
+            hero.buttons.report(id, &mut self.events);
             hero.idle(self.stage.rules());
         }
     }
@@ -257,12 +257,12 @@ impl World {
 
     /// Forgets the [events](World::events) so far.
     pub fn clear_events(&mut self) {
-        self.journal.events.clear();
+        self.events.for_clients.clear();
     }
 
-    /// Moves the happenings so far to the end of `into`, in order.
-    pub fn take_happenings(&mut self, into: &mut Vec<Happening>) {
-        into.append(&mut self.journal.happenings);
+    /// Moves the script events so far to the end of `into`, in order.
+    pub fn take_script_events(&mut self, into: &mut Vec<ScriptEvent>) {
+        into.append(&mut self.events.for_script);
     }
 
     /// Opens or shuts the level's door of that index. What is in the way moves to the nearest floor.
@@ -272,7 +272,7 @@ impl World {
         }
         let door = &self.stage.level().doors[index];
         self.terrain.set_doors(door.tiles(), open);
-        self.monsters.forget_the_map();
+        self.monsters.invalidate_map();
         if open {
             return;
         }
@@ -285,12 +285,12 @@ impl World {
             .collect();
         for handle in caught {
             let body = &self.bodies[handle.slot];
-            if let Some(floor) = nearest_floor(&self.scene(), body.kind, body.at) {
+            if let Some(floor) = nearest_floor(&self.view(), body.kind, body.at) {
                 self.relocate(handle, floor);
             }
         }
         for item in self.items.around(centre, extent).copied().collect::<Vec<_>>() {
-            let at = nearest_floor(&self.scene(), item.kind, item.at).unwrap_or(item.at);
+            let at = nearest_floor(&self.view(), item.kind, item.at).unwrap_or(item.at);
             self.items.insert(Item { at, ..item });
         }
     }
@@ -304,7 +304,7 @@ impl World {
             self.record_history();
         }
         self.last_run = self.tick;
-        if self.bodies.has_turncoats {
+        if self.bodies.has_team_changes {
             self.bodies.drop_lost_targets(self.stage.rules());
         }
     }
@@ -321,34 +321,34 @@ impl World {
         history.trim(lag);
     }
 
-    fn work_doors(&mut self) {
-        for (door, open) in self.doors.due(&self.scene()) {
+    fn update_doors(&mut self) {
+        for (door, open) in self.doors.due(&self.view()) {
             self.set_door(door, open);
         }
-        if self.bodies.has_strays() {
-            self.take_census();
+        if self.bodies.has_unindexed() {
+            self.rebuild_index();
         }
     }
 
     /// Notes how each body has moved, and carries on its dash or its knock-back.
-    fn carry_bodies(&mut self) {
+    fn apply_rushes(&mut self) {
         for body in self.bodies.iter_mut() {
             body.drift = (body.drift + body.at - body.was_at) / 2;
             body.was_at = body.at;
             body.rush.take_if(|rush| rush.ticks == 0);
             if let Some(rush) = &mut body.rush {
                 body.at = movement::rush(self.terrain.walls(), body.at, body.radius, rush);
-                body.footwork.bound_for = None;
+                body.steering.bound_for = None;
             }
         }
     }
 
-    fn take_census(&mut self) {
-        self.census.take(&mut self.bodies);
+    fn rebuild_index(&mut self) {
+        self.spatial.rebuild(&mut self.bodies);
         self.population.placement.forget();
     }
 
-    fn scene(&self) -> Scene<'_> {
-        backdrop!(self).with(&self.bodies)
+    fn view(&self) -> WorldView<'_> {
+        context!(self).with(&self.bodies)
     }
 }

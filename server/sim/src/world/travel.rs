@@ -3,34 +3,34 @@
 use pincer_protocol::{EntityId, Vec2};
 
 use super::World;
-use super::calendar::Appointment;
+use super::schedule::Task;
 use crate::body::{Body, Handle};
+use crate::events::ScriptEvent;
 use crate::hero::Hero;
 use crate::items::Item;
-use crate::journal::Happening;
 use crate::level::Place;
-use crate::monster::{Origin, PET_LEASH, Task};
+use crate::monster::{PET_LEASH, ResolvedOrder, SpawnSource};
 use crate::rules::KindId;
 
 /// An entity between two worlds of one room, with its pets and followers.
 pub struct Traveller {
     /// The tick at which it left, by which its times are counted.
     tick: u32,
-    load: Load,
+    load: Payload,
 }
 
-enum Load {
+enum Payload {
     Item { item: Item, expires: Option<u32> },
-    Party(Box<Party>),
+    Group(Box<Group>),
 }
 
-struct Party {
+struct Group {
     body: Body,
     /// `None` for a monster.
     hero: Option<Hero>,
     revives: Option<u32>,
     /// Each with whether it is a pet.
-    retinue: Vec<(Body, bool)>,
+    followers_of: Vec<(Body, bool)>,
     /// When each comes back, its kind, and the id that it had.
     dead_pets: Vec<(u32, KindId, EntityId)>,
 }
@@ -38,11 +38,11 @@ struct Party {
 impl Traveller {
     /// Its own id, and then those of all that it brings.
     pub fn ids(&self) -> impl Iterator<Item = EntityId> + '_ {
-        let (id, retinue) = match &self.load {
-            Load::Item { item, .. } => (item.id, &[][..]),
-            Load::Party(party) => (party.body.handle.id, &party.retinue[..]),
+        let (id, followers_of) = match &self.load {
+            Payload::Item { item, .. } => (item.id, &[][..]),
+            Payload::Group(group) => (group.body.handle.id, &group.followers_of[..]),
         };
-        [id].into_iter().chain(retinue.iter().map(|(body, _)| body.handle.id))
+        [id].into_iter().chain(followers_of.iter().map(|(body, _)| body.handle.id))
     }
 }
 
@@ -57,9 +57,9 @@ impl World {
         }
         let Some(handle) = self.bodies.find(id).map(|body| body.handle) else { return false };
         let Some(at) = self.send(handle, place) else { return false };
-        for member in self.monsters.retinue(handle) {
+        for member in self.monsters.followers_of(handle) {
             let body = &self.bodies[member.slot];
-            let keeps_up = body.at.is_within(at, PET_LEASH) && self.scene().can_see(body.at, at);
+            let keeps_up = body.at.is_within(at, PET_LEASH) && self.view().can_see(body.at, at);
             if body.is_alive() && !keeps_up {
                 self.send(member, Some(Place::At(at)));
             }
@@ -71,25 +71,25 @@ impl World {
     /// level's spawns is replaced as if it had died.
     pub fn take(&mut self, id: EntityId) -> Option<Traveller> {
         let load = match self.bodies.find(id).map(|body| body.handle) {
-            Some(handle) => Load::Party(Box::new(self.take_party(handle)?)),
-            None => self.extract_item(id).map(|(item, expires)| Load::Item { item, expires })?,
+            Some(handle) => Payload::Group(Box::new(self.take_group(handle)?)),
+            None => self.extract_item(id).map(|(item, expires)| Payload::Item { item, expires })?,
         };
         Some(Traveller { tick: self.tick, load })
     }
 
     /// Puts in what was taken from a world with the same rules, placed as by [`World::add`]. It
-    /// returns false if that would have failed; then all who travel have [gone](Happening::Gone).
+    /// returns false if that would have failed; then all who travel have [gone](ScriptEvent::Gone).
     pub fn put(&mut self, traveller: Traveller, place: Option<Place>) -> bool {
         self.skip_to(traveller.tick);
         let ids: Vec<EntityId> = traveller.ids().collect();
         let is_in = !self.contains(ids[0])
             && match traveller.load {
-                Load::Item { item, expires } => self.put_item(item, expires, place),
-                Load::Party(party) => self.put_party(*party, place),
+                Payload::Item { item, expires } => self.put_item(item, expires, place),
+                Payload::Group(group) => self.put_group(*group, place),
             };
         for id in ids {
             if !self.contains(id) {
-                self.journal.tell(Happening::Gone { id });
+                self.events.notify_script(ScriptEvent::Gone { id });
             }
         }
         is_in
@@ -110,27 +110,27 @@ impl World {
         Some(at)
     }
 
-    fn take_party(&mut self, handle: Handle) -> Option<Party> {
-        let mut retinue = Vec::new();
-        for member in self.monsters.retinue(handle) {
-            let is_pet = matches!(self.monsters.origin(member), Some(Origin::Pet { .. }));
+    fn take_group(&mut self, handle: Handle) -> Option<Group> {
+        let mut followers_of = Vec::new();
+        for member in self.monsters.followers_of(handle) {
+            let is_pet = matches!(self.monsters.origin(member), Some(SpawnSource::Pet { .. }));
             if self.bodies[member.slot].is_alive() {
-                retinue.extend(self.embark(member).map(|body| (body, is_pet)));
+                followers_of.extend(self.detach(member).map(|body| (body, is_pet)));
             } else if is_pet {
                 self.remove(member.id);
             }
         }
-        Some(Party {
-            retinue,
-            dead_pets: self.calendar.cancel_pets(handle),
-            revives: self.calendar.cancel(Appointment::Revive(handle)),
+        Some(Group {
+            followers_of,
+            dead_pets: self.schedule.cancel_pets(handle),
+            revives: self.schedule.cancel(Task::Revive(handle)),
             hero: self.extract_hero(handle.id),
-            body: self.embark(handle)?,
+            body: self.detach(handle)?,
         })
     }
 
     /// Takes a body out, less all that refers to this world.
-    fn embark(&mut self, handle: Handle) -> Option<Body> {
+    fn detach(&mut self, handle: Handle) -> Option<Body> {
         let mut body = self.extract_body(handle)?;
         self.combat.disarm(&mut body);
         body.drop_target();
@@ -141,45 +141,45 @@ impl World {
     fn put_item(&mut self, item: Item, expires: Option<u32>, place: Option<Place>) -> bool {
         let Some(at) = self.admit(item.kind, place) else { return false };
         self.items.insert(Item { at, spawn: None, ..item });
-        self.calendar.plan(expires, Appointment::Expire(item.id));
+        self.schedule.plan(expires, Task::Expire(item.id));
         true
     }
 
-    fn put_party(&mut self, party: Party, place: Option<Place>) -> bool {
-        let Party { body, hero, revives, retinue, dead_pets } = party;
-        let Some(leader) = self.disembark(body, place, Origin::Other) else { return false };
+    fn put_group(&mut self, group: Group, place: Option<Place>) -> bool {
+        let Group { body, hero, revives, followers_of, dead_pets } = group;
+        let Some(leader) = self.attach(body, place, SpawnSource::Other) else { return false };
         if let Some(mut hero) = hero {
             hero.body = leader;
             self.has_lagging_heroes |= hero.lag.is_some();
             self.heroes.insert(leader.id, hero);
-            self.calendar.plan(revives, Appointment::Revive(leader));
+            self.schedule.plan(revives, Task::Revive(leader));
             self.note_arrival(leader.id);
         }
         let beside = Some(Place::At(self.bodies[leader.slot].at));
-        let pet = |kind| Origin::Pet { owner: leader, kind };
-        for (body, is_pet) in retinue {
-            let origin = if is_pet { pet(body.kind) } else { Origin::Other };
-            if let Some(member) = self.disembark(body, beside, origin) {
-                self.monsters.assign(&mut self.bodies[member.slot], Task::Follow(leader));
+        let pet = |kind| SpawnSource::Pet { owner: leader, kind };
+        for (body, is_pet) in followers_of {
+            let origin = if is_pet { pet(body.kind) } else { SpawnSource::Other };
+            if let Some(member) = self.attach(body, beside, origin) {
+                self.monsters.assign(&mut self.bodies[member.slot], ResolvedOrder::Follow(leader));
             }
         }
         for (tick, kind, id) in dead_pets {
-            self.calendar.plan(Some(tick), Appointment::Spawn(pet(kind), id));
+            self.schedule.plan(Some(tick), Task::Spawn(pet(kind), id));
         }
         true
     }
 
-    fn disembark(&mut self, body: Body, place: Option<Place>, origin: Origin) -> Option<Handle> {
+    fn attach(&mut self, body: Body, place: Option<Place>, origin: SpawnSource) -> Option<Handle> {
         if self.contains(body.handle.id) {
             return None;
         }
         let at = self.admit(body.kind, place)?;
-        self.census.allow_for(body.stats(), self.stage.rules());
+        self.spatial.allow_for(body.stats(), self.stage.rules());
         let is_corpse = !body.is_alive() && !body.is_hero();
         let handle = self.bodies.insert(body, at, self.tick);
         self.monsters.add(&self.bodies[handle.slot], origin, self.tick);
         if is_corpse {
-            self.plan_burial(handle);
+            self.plan_corpse_removal(handle);
         }
         Some(handle)
     }

@@ -3,17 +3,17 @@
 use pincer_protocol::EntityId;
 
 use super::World;
-use super::calendar::Appointment;
+use super::schedule::Task;
 use crate::body::Body;
+use crate::events::ScriptEvent;
 use crate::items::Item;
-use crate::journal::Happening;
-use crate::monster::Origin;
+use crate::monster::SpawnSource;
 
 /// A monster or an item that has been removed, and can yet be put back.
-pub struct Removed(Remains);
+pub struct Removed(RemovedEntity);
 
-enum Remains {
-    Monster { body: Box<Body>, origin: Origin },
+enum RemovedEntity {
+    Monster { body: Box<Body>, origin: SpawnSource },
     Item { item: Item, expires: Option<u32> },
 }
 
@@ -23,42 +23,44 @@ impl World {
         let remains = match self.bodies.find(id).map(|body| body.handle) {
             Some(handle) => {
                 let origin = self.monsters.origin(handle)?;
-                Remains::Monster { body: Box::new(self.extract_body(handle)?), origin }
+                RemovedEntity::Monster { body: Box::new(self.extract_body(handle)?), origin }
             }
-            None => self.extract_item(id).map(|(item, expires)| Remains::Item { item, expires })?,
+            None => self
+                .extract_item(id)
+                .map(|(item, expires)| RemovedEntity::Item { item, expires })?,
         };
-        self.journal.tell(Happening::Gone { id });
+        self.events.notify_script(ScriptEvent::Gone { id });
         Some(Removed(remains))
     }
 
-    /// Puts back what was withdrawn since the happenings were last taken. A monster comes back
+    /// Puts back what was withdrawn since the script events were last taken. A monster comes back
     /// with no orders.
     pub fn restore(&mut self, Removed(remains): Removed) {
         let id = match remains {
-            Remains::Monster { body, origin } => {
+            RemovedEntity::Monster { body, origin } => {
                 let (at, is_alive) = (body.at, body.is_alive());
                 let handle = self.bodies.insert(*body, at, self.tick);
                 self.monsters.add(&self.bodies[handle.slot], origin, self.tick);
                 match is_alive {
-                    true => drop(self.calendar.cancel(Appointment::Spawn(origin, handle.id))),
-                    false => self.plan_burial(handle),
+                    true => drop(self.schedule.cancel(Task::Spawn(origin, handle.id))),
+                    false => self.plan_corpse_removal(handle),
                 }
                 handle.id
             }
-            Remains::Item { item, expires } => {
+            RemovedEntity::Item { item, expires } => {
                 if let Some(spawn) = item.spawn {
-                    self.calendar.cancel(Appointment::Spawn(Origin::Spawn(spawn), item.id));
+                    self.schedule.cancel(Task::Spawn(SpawnSource::Spawn(spawn), item.id));
                 }
-                self.calendar.plan(expires, Appointment::Expire(item.id));
+                self.schedule.plan(expires, Task::Expire(item.id));
                 self.items.insert(item);
                 item.id
             }
         };
-        self.journal.retract(|it| *it == Happening::Gone { id });
+        self.events.retract(|it| *it == ScriptEvent::Gone { id });
     }
 
     /// Keeps from the script that an entity appeared, if it has yet to hear of that.
     pub fn retract_appearance(&mut self, entity: EntityId) {
-        self.journal.retract(|it| matches!(*it, Happening::Appeared { id, .. } if id == entity));
+        self.events.retract(|it| matches!(*it, ScriptEvent::Appeared { id, .. } if id == entity));
     }
 }

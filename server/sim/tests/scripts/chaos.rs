@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use pincer_protocol::movement::fits;
 use pincer_protocol::{Entity, EntityId, Input, State, TILE, Vec2};
-use pincer_sim::{Aim, Happening, Hit, Ids, Order, World};
+use pincer_sim::{Aim, Hit, Ids, MonsterOrder, ScriptEvent, World};
 use rand_core::SeedableRng;
 use rand_pcg::Pcg32;
 
@@ -109,7 +109,7 @@ impl Chaos {
             let hit = if self.luck.one_in(10) { self.held.replace(hit) } else { Some(hit) };
             hit.into_iter().for_each(|hit| self.worlds[map].land(hit));
         }
-        self.worlds[map].settle(|_| {});
+        self.worlds[map].finish_tick(|_| {});
         self.check(map);
         self.worlds[map].clear_events();
         self.hashes.push(self.worlds[map].state_hash());
@@ -146,7 +146,11 @@ impl Chaos {
                 world.use_ability(id, ability, luck.pick(aims));
             }
             12 | 13 => {
-                let orders = [Order::Follow(other), Order::Attack(other), Order::Go(point)];
+                let orders = [
+                    MonsterOrder::Follow(other),
+                    MonsterOrder::Attack(other),
+                    MonsterOrder::Go(point),
+                ];
                 world.order(id, Some(luck.pick(orders)).filter(|_| !luck.one_in(4)));
             }
             14 | 15 => _ = world.change_kind(id, |kind| luck.change_kind(kind)),
@@ -187,18 +191,18 @@ impl Chaos {
     }
 
     fn listen(&mut self, map: usize) {
-        let mut happenings = Vec::new();
-        self.worlds[map].take_happenings(&mut happenings);
-        for happening in happenings {
-            let is_news = match happening {
-                Happening::Appeared { id, .. } => self.existing.insert(id),
-                Happening::Gone { id } => self.existing.remove(&id),
-                Happening::EnteredZone { hero, zone } => self.in_zones.insert((map, hero, zone)),
-                Happening::LeftZone { hero, zone } => self.in_zones.remove(&(map, hero, zone)),
+        let mut script_events = Vec::new();
+        self.worlds[map].take_script_events(&mut script_events);
+        for event in script_events {
+            let is_news = match event {
+                ScriptEvent::Appeared { id, .. } => self.existing.insert(id),
+                ScriptEvent::Gone { id } => self.existing.remove(&id),
+                ScriptEvent::EnteredZone { hero, zone } => self.in_zones.insert((map, hero, zone)),
+                ScriptEvent::LeftZone { hero, zone } => self.in_zones.remove(&(map, hero, zone)),
                 _ => true,
             };
-            assert!(is_news, "{happening:?} was told twice");
-            let text = format!("{happening:?}");
+            assert!(is_news, "{event:?} was told twice");
+            let text = format!("{event:?}");
             self.kinds_of_happening.extend(text.split(' ').next().map(String::from));
         }
     }
@@ -230,7 +234,7 @@ impl Chaos {
 
 /// An emptied world keeps its bodies' and minds' slots and its plans to replace the level's spawns, and nothing else.
 fn check_for_leaks(world: &mut World, most_bodies: usize) {
-    world.settle(|_| {});
+    world.finish_tick(|_| {});
     for entity in world.entities().collect::<Vec<_>>() {
         world.remove(entity.id);
     }

@@ -1,7 +1,7 @@
 //! Items, zones and portals.
 
 use pincer_protocol::{EventKind, Input, Tile};
-use pincer_sim::Happening::{Appeared, EnteredPortal, EnteredZone, Gone, LeftZone, Touched};
+use pincer_sim::ScriptEvent::{Appeared, EnteredPortal, EnteredZone, Gone, LeftZone, Touched};
 use pincer_sim::rules::limits::MAX_ITEMS;
 use pincer_sim::{Aim, World};
 

@@ -2,7 +2,7 @@
 
 use pincer_protocol::{Angle, EventKind, State};
 use pincer_sim::rules::limits::MAX_CASTS;
-use pincer_sim::{Aim, Happening};
+use pincer_sim::{Aim, ScriptEvent};
 
 use crate::rig::{FIELD, POST, Rig, at, point};
 
@@ -32,7 +32,7 @@ fn a_hit_may_be_changed_or_dropped() {
     (first.damage, first.staggers) = (40, false);
     rig.land(first);
     assert_eq!(rig.next_hit().unwrap().target, posts[1]);
-    rig.settle(|_| {});
+    rig.finish_tick(|_| {});
     assert!(rig.events().iter().any(|it| matches!(it.kind, EventKind::Hit { damage: 40, .. })));
     rig.run(5);
     assert_eq!(posts.map(|post| rig.get(post).health), [60, 100]);
@@ -76,7 +76,7 @@ fn damage_over_time_comes_as_hits() {
     rig.begin_tick();
     let pulse = rig.next_hit().unwrap();
     assert_eq!((pulse.over_time, pulse.damage, pulse.ability), (true, 10, poison));
-    rig.settle(|_| {});
+    rig.finish_tick(|_| {});
     rig.run(40);
     assert_eq!(rig.get(post).health, 90);
 }
@@ -119,7 +119,7 @@ fn scripts_hurt_heal_kill_and_revive() {
     assert_eq!(rig.get(hero).health, 1);
     assert!(rig.damage(hero, u32::MAX, Some(post)));
     assert!(!rig.damage(hero, 1, None) && !rig.heal(hero, 1, None) && !rig.set_health(hero, 9));
-    assert_eq!(rig.run(30)[2], Happening::Death { by: Some(post), target: hero, kind: 0 });
+    assert_eq!(rig.run(30)[2], ScriptEvent::Death { by: Some(post), target: hero, kind: 0 });
     assert!(rig.revive(hero, None));
     assert_eq!((rig.get(hero).at, rig.get(hero).health), (point(5.0, 5.0), 100));
 
@@ -127,7 +127,7 @@ fn scripts_hurt_heal_kill_and_revive() {
     rig.damage(hero, 100, None);
     rig.run(59);
     assert_eq!(rig.get(hero).state, State::Dead);
-    assert_eq!(rig.run(1), [Happening::Revived { hero }]);
+    assert_eq!(rig.run(1), [ScriptEvent::Revived { hero }]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use pincer_protocol::movement::{self, HeroGait};
 use pincer_protocol::{Angle, EntityId, Input, TILE};
-use pincer_sim::Happening;
+use pincer_sim::ScriptEvent;
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
 
@@ -15,12 +15,14 @@ fn push(rig: &mut Rig, hero: EntityId, buttons: &[u32]) {
 }
 
 /// Each change as held, pressed and released.
-fn changes(happenings: Vec<Happening>) -> Vec<[u32; 3]> {
-    let change = |happening| match happening {
-        Happening::Buttons { buttons, pressed, released, .. } => Some([buttons, pressed, released]),
+fn changes(script_events: Vec<ScriptEvent>) -> Vec<[u32; 3]> {
+    let change = |event| match event {
+        ScriptEvent::Buttons { buttons, pressed, released, .. } => {
+            Some([buttons, pressed, released])
+        }
         _ => None,
     };
-    happenings.into_iter().filter_map(change).collect()
+    script_events.into_iter().filter_map(change).collect()
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! A hero's blow is judged against what its player saw.
 
 use pincer_protocol::{EntityId, EventKind};
-use pincer_sim::{Happening, Order};
+use pincer_sim::{MonsterOrder, ScriptEvent};
 
 use crate::rig::{FIELD, Rig, at, point};
 
@@ -22,12 +22,12 @@ impl Race {
             "{FIELD}{more}\nabilities.strike = {{ {strike} }}\nmonsters.runner.speed = 10"
         ));
         let (hero, runner) = (rig.spawn("hero", 20.0, 5.0), rig.spawn("runner", 10.0, 6.0));
-        rig.order(runner, Some(Order::Go(point(70.0, 6.0))));
+        rig.order(runner, Some(MonsterOrder::Go(point(70.0, 6.0))));
         Self { rig, hero, runner }
     }
 
     /// Runs up to and including `tick`, with a screen that is `lag` behind.
-    fn watch_until(&mut self, tick: u32, lag: u32) -> Vec<Happening> {
+    fn watch_until(&mut self, tick: u32, lag: u32) -> Vec<ScriptEvent> {
         while self.rig.tick() < tick {
             let seen = (self.rig.tick() + 1).saturating_sub(lag);
             self.rig.press(self.hero, |input| input.seen = Some(seen));
@@ -117,7 +117,7 @@ fn the_past_does_not_hold_the_dead_the_teleported_or_those_behind_a_door() {
 #[test]
 fn an_auto_ability_fires_when_the_target_is_in_reach_on_screen() {
     let mut race = Race::new("auto = true, angle = 10, windup = 0", "");
-    let is_hit = |happening: &Happening| matches!(happening, Happening::Hit(_));
+    let is_hit = |event: &ScriptEvent| matches!(event, ScriptEvent::Hit(_));
     assert!(!race.watch_until(LEVEL + 3, 6).iter().any(is_hit));
     assert!(race.watch_until(LEVEL + 4, 6).iter().any(is_hit));
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use pincer_protocol::{Entity, EntityId, Input, Vec2, to_tiles};
 use pincer_sim::level::Place;
 use pincer_sim::rules::{AbilityId, Brain, Kind, KindId, Role, TeamId};
-use pincer_sim::{Happening, Ids, Stage, World};
+use pincer_sim::{Ids, ScriptEvent, Stage, World};
 
 pub(crate) const FIELD: &str = "maps.main.size = [80, 21]\n";
 /// A monster that stands and takes it.
@@ -85,15 +85,15 @@ impl Rig {
     }
 
     /// Runs so many ticks, and returns all that has happened since the last call.
-    pub(crate) fn run(&mut self, ticks: u32) -> Vec<Happening> {
+    pub(crate) fn run(&mut self, ticks: u32) -> Vec<ScriptEvent> {
         (0..ticks).for_each(|_| self.step(|_| {}));
-        let mut happenings = Vec::new();
-        self.take_happenings(&mut happenings);
-        happenings
+        let mut script_events = Vec::new();
+        self.take_script_events(&mut script_events);
+        script_events
     }
 
     /// Walks a hero for so many ticks.
-    pub(crate) fn walk(&mut self, hero: EntityId, way: Vec2, ticks: u32) -> Vec<Happening> {
+    pub(crate) fn walk(&mut self, hero: EntityId, way: Vec2, ticks: u32) -> Vec<ScriptEvent> {
         for _ in 0..ticks {
             self.press(hero, |input| input.movement = way);
             self.step(|_| {});

@@ -25,7 +25,7 @@ fn skirmish() -> (Rig, EntityId, [EntityId; 2]) {
 
 fn run_at(rig: &mut Rig, tick: u32) {
     rig.advance(tick, |_| {});
-    rig.settle(|_| {});
+    rig.finish_tick(|_| {});
 }
 
 #[test]

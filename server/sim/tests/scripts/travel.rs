@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use pincer_protocol::{Effects, EntityId, State};
-use pincer_sim::{Aim, Happening, Order};
+use pincer_sim::{Aim, MonsterOrder, ScriptEvent};
 
 use crate::rig::{FIELD, POST, Rig, at, point};
 
@@ -19,7 +19,7 @@ fn a_hero_travels_whole_with_its_pets_and_followers() {
     let mut there = here.sibling();
     let hero = here.spawn("hero", 5.0, 5.0);
     let (pets, stray) = (here.all("dog"), here.spawn("dog", 9.0, 9.0));
-    here.order(stray, Some(Order::Follow(hero)));
+    here.order(stray, Some(MonsterOrder::Follow(hero)));
     here.change_kind(hero, |kind| kind.step *= 2);
     here.damage(pets[1], 99, None);
     let hex = here.ability("hex");
@@ -53,7 +53,7 @@ fn a_dead_hero_respawns_on_time_on_its_new_map() {
     here.run(20);
     there.put(here.take(hero).unwrap(), None);
     assert!(there.run(39).is_empty() && here.run(99).is_empty());
-    assert_eq!(there.run(1), [Happening::Revived { hero }]);
+    assert_eq!(there.run(1), [ScriptEvent::Revived { hero }]);
 }
 
 #[test]
@@ -110,13 +110,13 @@ fn seventy_thousand_come_and_go_within_a_tick_and_leave_no_trace() {
         let post = rig.spawn("post", 5.0, 5.0);
         assert_eq!(rig.within(corner, far_corner), [rig.get(post)]);
         assert_eq!((rig.get(post).at, rig.get(post).health), (point(5.0, 5.0), 100));
-        assert!(rig.order(post, Some(Order::Follow(hero))) && rig.teleport(post, None));
+        assert!(rig.order(post, Some(MonsterOrder::Follow(hero))) && rig.teleport(post, None));
         assert!(rig.damage(post, post.0 % 2 * 100, Some(hero)) && rig.remove(post));
         let coin = rig.spawn("coin", 5.0, 5.0);
         assert!(rig.teleport(coin, None) && rig.pick_up(hero, coin));
     }
     assert!(rig.record_count() < 10);
-    rig.settle(|_| {});
+    rig.finish_tick(|_| {});
     rig.run(0);
     assert!(rig.run(100).is_empty() && rig.within(corner, far_corner).is_empty());
 }

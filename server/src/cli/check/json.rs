@@ -98,7 +98,7 @@ pub(super) fn report(game: &Game) -> Report<'_> {
 }
 
 fn map<'a>(game: &'a Game, map: &'a GameMap) -> Map<'a> {
-    let (level, survey) = (map.stage.level(), &map.survey);
+    let (level, report) = (map.stage.level(), &map.report);
     let spawn = |kind, count, place| {
         let (at, area) = match place {
             Place::At(point) => (Some(point.to_tiles()), None),
@@ -115,15 +115,15 @@ fn map<'a>(game: &'a Game, map: &'a GameMap) -> Map<'a> {
         width: level.walls.width(),
         height: level.walls.height(),
         blocked: blocked(map),
-        walls_from: &survey.walls_from,
+        walls_from: &report.walls_from,
         spawns: heroes.chain(others).collect(),
         portals: (level.portals.iter())
             .map(|portal| region(&portal.name, portal.area, Some(map_name(game, portal.to))))
             .collect(),
         zones: level.zones.iter().map(|zone| region(&zone.name, zone.area, None)).collect(),
-        level: survey.level.as_deref(),
-        origin: Some(survey.origin).filter(|&origin| origin != [0, 0]),
-        objects: survey.markers.iter().map(object).collect(),
+        level: report.level.as_deref(),
+        origin: Some(report.origin).filter(|&origin| origin != [0, 0]),
+        objects: report.markers.iter().map(object).collect(),
     }
 }
 

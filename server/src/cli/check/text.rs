@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use pincer_content::{Game, GameMap, Mode, Role, Survey};
+use pincer_content::{Game, GameMap, MapReport, Mode, Role};
 use pincer_sim::level::Level;
 
 use super::{blocked, classes, map_name};
@@ -53,7 +53,7 @@ fn describe_map(game: &Game, map: &GameMap, out: &mut dyn Write) -> io::Result<(
     let doors = counted(level.doors.len(), "door", "doors");
     writeln!(out)?;
     row(out, "map", format!("{}: {width} x {height}, {walls}, {doors}", level.name))?;
-    describe_survey(&map.survey, out)?;
+    describe_report(&map.report, out)?;
 
     let monsters = census(game, level, false);
     let monsters = if monsters.is_empty() { "none".into() } else { monsters.join(", ") };
@@ -66,18 +66,18 @@ fn describe_map(game: &Game, map: &GameMap, out: &mut dyn Write) -> io::Result<(
 }
 
 /// What was taken from the map's file.
-fn describe_survey(survey: &Survey, out: &mut dyn Write) -> io::Result<()> {
-    list(out, "level", &survey.level)?;
-    if survey.origin != [0, 0] {
-        row(out, "origin", format!("tile [0, 0] is the editor's {:?}", survey.origin))?;
+fn describe_report(report: &MapReport, out: &mut dyn Write) -> io::Result<()> {
+    list(out, "level", &report.level)?;
+    if report.origin != [0, 0] {
+        row(out, "origin", format!("tile [0, 0] is the editor's {:?}", report.origin))?;
     }
-    if !survey.walls_from.is_empty() {
-        row(out, "walls", format!("from {}", survey.walls_from.join("; ")))?;
+    if !report.walls_from.is_empty() {
+        row(out, "walls", format!("from {}", report.walls_from.join("; ")))?;
     }
-    if !survey.spawns_from.is_empty() {
-        let count = |role| survey.markers.iter().filter(|it| it.1 == Some(role)).count();
+    if !report.spawns_from.is_empty() {
+        let count = |role| report.markers.iter().filter(|it| it.1 == Some(role)).count();
         let (entries, monsters) = (count(Role::Entry), count(Role::Monster));
-        let layers = Vec::from_iter(survey.spawns_from.iter().cloned()).join("; ");
+        let layers = Vec::from_iter(report.spawns_from.iter().cloned()).join("; ");
         let found = format!("{entries} for heroes and {monsters} for monsters, from {layers}");
         row(out, "spawns", found)?;
     }

@@ -4,7 +4,7 @@ use mlua::{Error, FromLua, Lua, Value};
 use pincer_protocol::EntityId;
 use pincer_protocol::limits::{MAX_HEALTH, MAX_MESSAGE_NAME};
 
-use crate::play::short_line;
+use crate::state::short_line;
 
 const MAX_STORE_KEY: usize = 256;
 

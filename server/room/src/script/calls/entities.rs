@@ -2,7 +2,7 @@
 
 use mlua::Value;
 use pincer_protocol::{Angle, EntityId};
-use pincer_sim::{Aim, Order};
+use pincer_sim::{Aim, MonsterOrder};
 use serde::Deserialize;
 
 use super::arguments::{Amount, Flag, Id, Name, Point};
@@ -10,45 +10,45 @@ use super::{Answer, Api, Call, HEAVY};
 
 pub(super) fn define(api: &Api) -> mlua::Result<()> {
     api.define("spawn", HEAVY, spawn)?;
-    api.define("remove", HEAVY, |call, Id(id): Id| Ok(call.play.remove(id)?))?;
+    api.define("remove", HEAVY, |call, Id(id): Id| Ok(call.state.remove(id)?))?;
     api.define("teleport", HEAVY, |call, (Id(id), place): (Id, Value)| {
-        Ok(call.play.teleport(id, &call.options(&place)?)?)
+        Ok(call.state.teleport(id, &call.options(&place)?)?)
     })?;
     api.define("damage", HEAVY, |call, (Id(id), Amount(amount), by): (Id, Amount, Option<Id>)| {
-        Ok(call.play.world_of(id).is_some_and(|it| it.damage(id, amount, by.map(|by| by.0))))
+        Ok(call.state.world_of(id).is_some_and(|it| it.damage(id, amount, by.map(|by| by.0))))
     })?;
     api.define("heal", HEAVY, |call, (Id(id), Amount(amount), by): (Id, Amount, Option<Id>)| {
-        Ok(call.play.world_of(id).is_some_and(|it| it.heal(id, amount, by.map(|by| by.0))))
+        Ok(call.state.world_of(id).is_some_and(|it| it.heal(id, amount, by.map(|by| by.0))))
     })?;
     api.define("revive", HEAVY, |call, (Id(hero), place): (Id, Option<Value>)| {
         let place = place.map(|place| call.options(&place)).transpose()?;
-        Ok(call.play.revive(hero, place.as_ref())?)
+        Ok(call.state.revive(hero, place.as_ref())?)
     })?;
     api.define("use", HEAVY, use_ability)?;
 
     api.define("follow", HEAVY, |call, (Id(monster), Id(leader)): (Id, Id)| {
-        Ok(call.play.order(monster, Some(Order::Follow(leader))))
+        Ok(call.state.order(monster, Some(MonsterOrder::Follow(leader))))
     })?;
     api.define("go", HEAVY, |call, (Id(monster), Point(to)): (Id, Point)| {
-        let to = call.play.maps.find(monster).map(|(map, _)| call.play.point_on(map, to));
-        Ok(to.is_some_and(|to| call.play.order(monster, Some(Order::Go(to)))))
+        let to = call.state.maps.find(monster).map(|(map, _)| call.state.point_on(map, to));
+        Ok(to.is_some_and(|to| call.state.order(monster, Some(MonsterOrder::Go(to)))))
     })?;
     api.define("attack", HEAVY, |call, (Id(monster), Id(target)): (Id, Id)| {
-        Ok(call.play.order(monster, Some(Order::Attack(target))))
+        Ok(call.state.order(monster, Some(MonsterOrder::Attack(target))))
     })?;
-    api.define("dismiss", HEAVY, |call, Id(monster): Id| Ok(call.play.order(monster, None)))?;
+    api.define("dismiss", HEAVY, |call, Id(monster): Id| Ok(call.state.order(monster, None)))?;
 
     api.define("set", HEAVY, |call, (Id(id), stats): (Id, Value)| {
-        Ok(call.play.set_stats(id, call.options(&stats)?)?)
+        Ok(call.state.set_stats(id, call.options(&stats)?)?)
     })?;
     api.define("set_ability", HEAVY, |call, (Id(id), Name(name), numbers): (Id, Name, Value)| {
-        Ok(call.play.set_ability(id, &name, call.options(&numbers)?)?)
+        Ok(call.state.set_ability(id, &name, call.options(&numbers)?)?)
     })?;
     api.define(
         "set_door",
         HEAVY,
         |call, (Name(door), Flag(open), map): (Name, Flag, Option<Name>)| {
-            Ok(call.play.set_door(&door, open, map.as_ref().map(|map| map.0.as_str()))?)
+            Ok(call.state.set_door(&door, open, map.as_ref().map(|map| map.0.as_str()))?)
         },
     )
 }
@@ -63,7 +63,7 @@ fn spawn(
         overlap: bool,
     }
     let (place, Options { overlap }) = (call.options(&place)?, call.options(&options)?);
-    Ok(call.play.spawn(&kind, &place, overlap)?.map(|id| id.0))
+    Ok(call.state.spawn(&kind, &place, overlap)?.map(|id| id.0))
 }
 
 fn use_ability(call: &mut Call, (Id(id), Name(name), aim): (Id, Name, Value)) -> Answer<bool> {
@@ -74,13 +74,13 @@ fn use_ability(call: &mut Call, (Id(id), Name(name), aim): (Id, Name, Value)) ->
         at: Option<[f64; 2]>,
         aim: Option<f64>,
     }
-    let (ability, toward): (_, Toward) = (call.play.ability_named(&name)?, call.options(&aim)?);
-    let Some((map, _)) = call.play.maps.find(id) else { return Ok(false) };
+    let (ability, toward): (_, Toward) = (call.state.ability_named(&name)?, call.options(&aim)?);
+    let Some((map, _)) = call.state.maps.find(id) else { return Ok(false) };
     let aim = match toward {
         Toward { target: Some(target), .. } => Aim::Target(target),
-        Toward { at: Some(at), .. } => Aim::At(call.play.point_on(map, at)),
+        Toward { at: Some(at), .. } => Aim::At(call.state.point_on(map, at)),
         Toward { aim: Some(degrees), .. } => Aim::Angle(Angle::from_degrees(degrees)),
         Toward { .. } => Aim::Facing,
     };
-    Ok(call.play.world(map).use_ability(id, ability, aim))
+    Ok(call.state.world(map).use_ability(id, ability, aim))
 }

@@ -7,12 +7,12 @@ use serde_json::json;
 use super::arguments::{Id, Name, Point};
 use super::{Answer, Api, Call, HEAVY, LIGHT, MEDIUM};
 use crate::describe;
-use crate::play::EntityType;
-use crate::script::Datum;
+use crate::script::ScriptValue;
 use crate::script::data::record;
+use crate::state::EntityType;
 
 pub(super) fn define(api: &Api) -> mlua::Result<()> {
-    api.define("time", LIGHT, |call, ()| Ok(call.play.time()))?;
+    api.define("time", LIGHT, |call, ()| Ok(call.state.time()))?;
     api.define("room", MEDIUM, room)?;
     api.define("heroes", LIGHT, heroes)?;
     api.define("player", MEDIUM, player)?;
@@ -25,26 +25,28 @@ pub(super) fn define(api: &Api) -> mlua::Result<()> {
 }
 
 fn room(call: &mut Call, (): ()) -> Answer<Value> {
-    let play = &*call.play;
-    let maps: Vec<_> = play.mode().maps.iter().map(|&map| play.map_name(map)).collect();
+    let state = &*call.state;
+    let maps: Vec<_> = state.mode().maps.iter().map(|&map| state.map_name(map)).collect();
     call.value(&json!({
-        "code": play.code,
-        "mode": play.mode().name,
+        "code": state.code,
+        "mode": state.mode().name,
         "maps": maps,
-        "locked": play.is_locked,
-        "paused": play.is_paused,
+        "locked": state.is_locked,
+        "paused": state.is_paused,
     }))
 }
 
 fn heroes(call: &mut Call, map: Option<Name>) -> Answer<Table> {
-    let play = &*call.play;
-    let map = map.map(|name| play.map_named(&name.0)).transpose()?;
-    let is_there = |&hero: &_| map.is_none() || play.seats.of_hero(hero).map(|it| it.map) == map;
-    call.ids(play.seats.heroes().filter(is_there))
+    let state = &*call.state;
+    let map = map.map(|name| state.map_named(&name.0)).transpose()?;
+    let is_there = |&hero: &_| map.is_none() || state.seats.of_hero(hero).map(|it| it.map) == map;
+    call.ids(state.seats.heroes().filter(is_there))
 }
 
 fn player(call: &mut Call, hero: Option<Id>) -> Answer<Option<Table>> {
-    let Some(seat) = hero.and_then(|hero| call.play.seats.of_hero(hero.0)) else { return Ok(None) };
+    let Some(seat) = hero.and_then(|hero| call.state.seats.of_hero(hero.0)) else {
+        return Ok(None);
+    };
     let Some(player) = seat.player() else { return Ok(None) };
     let no_claims = json!({});
     let claims = if player.claims.is_null() { &no_claims } else { &player.claims };
@@ -52,7 +54,7 @@ fn player(call: &mut Call, hero: Option<Id>) -> Answer<Option<Table>> {
         ("id", player.id.as_str().into()),
         ("name", player.name.as_str().into()),
         ("guest", player.is_guest.into()),
-        ("claims", Datum::Data(claims)),
+        ("claims", ScriptValue::Data(claims)),
         ("away", seat.is_away.into()),
     ];
     Ok(Some(record(call.lua, &fields)?))
@@ -64,23 +66,23 @@ fn saved(call: &mut Call, Id(hero): Id) -> Answer<Table> {
 }
 
 fn get(call: &mut Call, id: Option<Id>) -> Answer<Option<Table>> {
-    let play = &*call.play;
-    let Some((map, entity)) = id.and_then(|id| play.maps.find(id.0)) else { return Ok(None) };
-    let (id, rules) = (entity.id, play.rules());
-    let own = play.maps.get(map).and_then(|world| world.kind_of(id));
+    let state = &*call.state;
+    let Some((map, entity)) = id.and_then(|id| state.maps.find(id.0)) else { return Ok(None) };
+    let (id, rules) = (entity.id, state.rules());
+    let own = state.maps.get(map).and_then(|world| world.kind_of(id));
     let kind = own.unwrap_or(rules.kind(entity.kind));
-    let player = play.seats.of_hero(id).and_then(|seat| seat.player());
-    let entity_type = play.type_of(entity.kind);
+    let player = state.seats.of_hero(id).and_then(|seat| seat.player());
+    let entity_type = state.type_of(entity.kind);
     let team = (entity_type != EntityType::Item)
         .then(|| rules.teams[usize::from(kind.team)].name.as_str());
     let abilities = kind.abilities.iter().map(|&it| rules.ability(it).name.as_str()).collect();
     let fields = [
         ("id", id.into()),
         ("type", entity_type.name().into()),
-        ("kind", play.info.kind_name(entity.kind).into()),
-        ("class", play.class_of(entity.kind).into()),
-        ("name", player.map(|it| it.name.as_str()).or(play.notes.name(id)).into()),
-        ("map", play.map_name(map).into()),
+        ("kind", state.info.kind_name(entity.kind).into()),
+        ("class", state.class_of(entity.kind).into()),
+        ("name", player.map(|it| it.name.as_str()).or(state.metadata.name(id)).into()),
+        ("map", state.map_name(map).into()),
         ("x", to_tiles(entity.at.x).into()),
         ("y", to_tiles(entity.at.y).into()),
         ("facing", entity.facing.to_degrees().into()),
@@ -90,26 +92,26 @@ fn get(call: &mut Call, id: Option<Id>) -> Answer<Option<Table>> {
         ("max_health", kind.health.into()),
         ("speed", describe::speed(rules, kind.step).into()),
         ("team", team.into()),
-        ("abilities", Datum::Data(&abilities)),
+        ("abilities", ScriptValue::Data(&abilities)),
         ("target", entity.target.into()),
     ];
     Ok(Some(record(call.lua, &fields)?))
 }
 
 fn find(call: &mut Call, search: Value) -> Answer<Table> {
-    let (found, considered) = call.play.find(call.options(&search)?)?;
+    let (found, considered) = call.state.find(call.options(&search)?)?;
     call.budget.spend(considered / 4)?;
     call.ids(found)
 }
 
 fn ability(call: &mut Call, (Id(id), Name(name)): (Id, Name)) -> Answer<Value> {
-    call.value(&json!(call.play.ability(id, call.play.ability_named(&name)?)))
+    call.value(&json!(call.state.ability(id, call.state.ability_named(&name)?)))
 }
 
 fn zones(call: &mut Call, map: Option<Name>) -> Answer<Value> {
     let mut zones = Vec::new();
-    for map in call.play.maps_named(map.as_ref().map(|name| name.0.as_str()))? {
-        let map = &call.play.game().maps[map];
+    for map in call.state.maps_named(map.as_ref().map(|name| name.0.as_str()))? {
+        let map = &call.state.game().maps[map];
         let level = map.stage.level();
         call.budget.spend(level.zones.len() * MEDIUM)?;
         zones.extend(level.zones.iter().zip(&map.zones).map(|(zone, extra)| {
@@ -121,6 +123,6 @@ fn zones(call: &mut Call, map: Option<Name>) -> Answer<Value> {
 }
 
 fn is_wall(call: &mut Call, (Point([x, y]), map): (Point, Option<Name>)) -> Answer<bool> {
-    let map = map.map_or(Ok(call.play.first_map()), |name| call.play.map_named(&name.0))?;
-    Ok(call.play.world_to_view(map).walls().is_wall(Tile::new(x.floor() as i32, y.floor() as i32)))
+    let map = map.map_or(Ok(call.state.first_map()), |name| call.state.map_named(&name.0))?;
+    Ok(call.state.world_to_view(map).walls().is_wall(Tile::new(x.floor() as i32, y.floor() as i32)))
 }

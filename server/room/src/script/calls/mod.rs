@@ -20,7 +20,7 @@ use super::saves::Saves;
 use super::{Budget, Context, error};
 use crate::JsonText;
 use crate::limits::MAX_KEPT_BYTES;
-use crate::play::{Mistake, Play};
+use crate::state::{RoomState, UsageError};
 
 /// What calls cost in steps, by how much of the room they touch.
 const LIGHT: usize = 5;
@@ -34,18 +34,18 @@ const MAX_PRINTED_BYTES: usize = 2000;
 /// What a call can reach.
 struct Call<'a> {
     lua: &'a Lua,
-    play: &'a mut Play,
+    state: &'a mut RoomState,
     saves: &'a mut Saves,
     budget: &'a Budget,
 }
 
 /// Why a call failed.
-enum Fault {
-    Mistake(Mistake),
+enum CallError {
+    Usage(UsageError),
     Luau(Error),
 }
 
-type Answer<T> = Result<T, Fault>;
+type Answer<T> = Result<T, CallError>;
 
 /// A table that functions are being added to.
 struct Api<'a> {
@@ -75,8 +75,8 @@ pub(super) fn print(lua: &Lua, budget: &Arc<Budget>) -> mlua::Result<Function> {
     lua.create_function(move |lua, values: MultiValue| {
         budget.spend(HEAVY).map_err(Error::runtime)?;
         let words: Vec<_> = values.iter().take(16).map(printed).collect();
-        if let Some(play) = &mut Context::of(lua).play {
-            play.log(&plain_line(&words.join(" ")));
+        if let Some(state) = &mut Context::of(lua).state {
+            state.log(&plain_line(&words.join(" ")));
         }
         Ok(())
     })
@@ -110,19 +110,19 @@ impl Api<'_> {
         let function = self.lua.create_function(move |lua, arguments: MultiValue| {
             let run = || {
                 let arguments = A::from_lua_args(arguments, 1, None, lua)?;
-                let Context { play, saves, .. } = &mut *Context::of(lua);
-                let play = play
+                let Context { state, saves, .. } = &mut *Context::of(lua);
+                let state = state
                     .as_mut()
                     .ok_or("there is no room yet: call it in a hook, such as `start`")?;
                 budget.spend(cost)?;
-                body(&mut Call { lua, play, saves, budget: &budget }, arguments)
+                body(&mut Call { lua, state, saves, budget: &budget }, arguments)
             };
-            run().map_err(|fault| match fault {
-                Fault::Luau(error @ Error::MemoryError(_)) => error,
-                Fault::Luau(error) => {
+            run().map_err(|error| match error {
+                CallError::Luau(error @ Error::MemoryError(_)) => error,
+                CallError::Luau(error) => {
                     Error::runtime(format!("{path}.{name}: {}", error::describe(&error)))
                 }
-                Fault::Mistake(mistake) => Error::runtime(format!("{path}.{name}: {mistake}")),
+                CallError::Usage(message) => Error::runtime(format!("{path}.{name}: {message}")),
             })
         })?;
         self.table.raw_set(name, function)
@@ -142,7 +142,7 @@ impl Call<'_> {
         Ok(JsonText::new(&self.json(value, Keys::Exact, MAX_KEPT_BYTES)?))
     }
 
-    /// Reads a table of options. An unknown key is a mistake.
+    /// Reads a table of options. An unknown key is an error.
     fn options<T: DeserializeOwned>(&self, table: &Value) -> Answer<T> {
         let json = match self.json(table, Keys::Text, MAX_OPTIONS_BYTES)? {
             json if json.is_object() => json,
@@ -166,19 +166,19 @@ impl Call<'_> {
     }
 }
 
-impl From<Mistake> for Fault {
-    fn from(mistake: Mistake) -> Self {
-        Self::Mistake(mistake)
+impl From<UsageError> for CallError {
+    fn from(message: UsageError) -> Self {
+        Self::Usage(message)
     }
 }
 
-impl From<&str> for Fault {
-    fn from(mistake: &str) -> Self {
-        Self::Mistake(mistake.into())
+impl From<&str> for CallError {
+    fn from(message: &str) -> Self {
+        Self::Usage(message.into())
     }
 }
 
-impl From<Error> for Fault {
+impl From<Error> for CallError {
     fn from(error: Error) -> Self {
         Self::Luau(error)
     }

@@ -8,25 +8,25 @@ use super::arguments::{Flag, Id, Name, Reason, Whole};
 use super::{Answer, Api, Call, HEAVY, LIGHT};
 use crate::Output;
 use crate::limits::MAX_SCRIPT_MESSAGE;
-use crate::play::{Change, measures, named};
 use crate::script::data::Keys;
+use crate::state::{UndoEntry, named, units};
 
 pub(super) fn define(api: &Api) -> mlua::Result<()> {
     api.define("lock", HEAVY, |call, Flag(is_locked): Flag| {
-        call.play.lock(is_locked);
+        call.state.lock(is_locked);
         Ok(())
     })?;
     api.define("pause", LIGHT, |call, Flag(is_paused): Flag| {
-        call.play.is_paused = is_paused;
+        call.state.is_paused = is_paused;
         Ok(())
     })?;
     api.define("close", LIGHT, |call, reason: Option<Reason>| {
-        call.play.close(reason.as_ref().map_or("The game has ended.", |it| &it.0));
+        call.state.close(reason.as_ref().map_or("The game has ended.", |it| &it.0));
         Ok(())
     })?;
     api.define("kick", LIGHT, |call, (Id(hero), reason): (Id, Option<Reason>)| {
-        let Some(seat) = call.play.seats.seat_of(hero) else { return Ok(false) };
-        call.play.seats.kick(seat, reason.as_ref().map_or("The game sent you away.", |it| &it.0));
+        let Some(seat) = call.state.seats.seat_of(hero) else { return Ok(false) };
+        call.state.seats.kick(seat, reason.as_ref().map_or("The game sent you away.", |it| &it.0));
         Ok(true)
     })?;
     api.define("send_party", HEAVY, send_party)?;
@@ -34,8 +34,8 @@ pub(super) fn define(api: &Api) -> mlua::Result<()> {
     api.define("after", HEAVY, |call, arguments| timer(call, arguments, false))?;
     api.define("every", HEAVY, |call, arguments| timer(call, arguments, true))?;
     api.define("cancel", LIGHT, |call, timer: Option<u64>| {
-        let timer = timer.and_then(|timer| call.play.timers.cancel(timer));
-        Ok(timer.map(|timer| call.play.log_change(Change::TimerCancelled(timer))).is_some())
+        let timer = timer.and_then(|timer| call.state.timers.cancel(timer));
+        Ok(timer.map(|timer| call.state.log_change(UndoEntry::TimerCancelled(timer))).is_some())
     })?;
     api.define("random", 1, random)
 }
@@ -44,7 +44,7 @@ fn send_party(
     call: &mut Call,
     (heroes, Name(mode), options): (Table, Name, Option<Table>),
 ) -> Answer<()> {
-    let modes = call.play.game().modes.iter().map(|mode| (&mode.name, mode.name.as_str()));
+    let modes = call.state.game().modes.iter().map(|mode| (&mode.name, mode.name.as_str()));
     let mode = named("mode", &mode, modes)?.clone();
     let (mut public, mut data) = (false, serde_json::Value::Null);
     for option in options.iter().flat_map(Table::pairs::<String, Value>) {
@@ -59,17 +59,17 @@ fn send_party(
     let mut seats = Vec::new();
     for hero in heroes.sequence_values::<Id>().take(MAX_HEROES as usize) {
         call.budget.spend(LIGHT)?;
-        seats.extend(call.play.seats.seat_of(hero?.0));
+        seats.extend(call.state.seats.seat_of(hero?.0));
     }
     // A hero goes with the first party that it is put in.
-    seats.retain(|&seat| call.play.seats.departing.insert(seat));
+    seats.retain(|&seat| call.state.seats.departing.insert(seat));
     if !seats.is_empty() {
         const LEAST_TICKS: u32 = 10;
-        let leaves_by = call.play.tick + call.play.info.tick_rate().max(LEAST_TICKS);
-        call.play.seats.party_leaves_by = leaves_by;
-        call.play.seats.mark_sent_on(&seats, leaves_by);
-        call.play.outputs.push(Output::Party { seats, mode, public, data });
-        call.play.log_change(Change::Party);
+        let leaves_by = call.state.tick + call.state.info.tick_rate().max(LEAST_TICKS);
+        call.state.seats.party_leaves_by = leaves_by;
+        call.state.seats.mark_sent_on(&seats, leaves_by);
+        call.state.outputs.push(Output::Party { seats, mode, public, data });
+        call.state.log_change(UndoEntry::Party);
     }
     Ok(())
 }
@@ -79,15 +79,16 @@ fn timer(
     (seconds, Name(name), data): (f64, Name, Value),
     repeats: bool,
 ) -> Answer<u64> {
-    let ticks = measures::ticks("seconds", seconds, call.play.info.tick_rate())?.max(1);
+    let ticks = units::ticks("seconds", seconds, call.state.info.tick_rate())?.max(1);
     let data = call.kept(&data)?;
-    let id = call.play.timers.set(call.play.clock + ticks, repeats.then_some(ticks), name, data)?;
-    call.play.log_change(Change::TimerSet(id));
+    let id =
+        call.state.timers.set(call.state.clock + ticks, repeats.then_some(ticks), name, data)?;
+    call.state.log_change(UndoEntry::TimerSet(id));
     Ok(id)
 }
 
 fn random(call: &mut Call, bounds: (Option<Whole>, Option<Whole>)) -> Answer<f64> {
-    let bits = call.play.dice.next_u64();
+    let bits = call.state.rng.next_u64();
     let (least, most) = match bounds {
         (None, _) => return Ok((bits >> 11) as f64 / (1_u64 << 53) as f64),
         (Some(Whole(most)), None) => (1, most),

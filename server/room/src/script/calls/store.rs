@@ -7,8 +7,8 @@ use super::{Answer, Api, Call, HEAVY};
 use crate::JsonText;
 use crate::StoreRequest;
 use crate::limits::MAX_SCRIPT_MESSAGE;
-use crate::play::Question;
 use crate::script::data::Keys;
+use crate::state::StoreCallback;
 
 const MAX_SCORES: i64 = 100;
 
@@ -36,7 +36,7 @@ fn submit(
     call: &mut Call,
     (Key(board), Id(hero), Whole(score), name, data): (Key, Id, Whole, Option<Name>, Value),
 ) -> Answer<()> {
-    let player = call.play.seats.of_hero(hero).and_then(|seat| seat.player());
+    let player = call.state.seats.of_hero(hero).and_then(|seat| seat.player());
     let player = player.ok_or_else(|| format!("{} is not a hero in this room", hero.0))?;
     let entry =
         StoreRequest::Submit { board, player: player.id.clone(), name: player.name.clone(), score };
@@ -45,5 +45,5 @@ fn submit(
 
 fn ask(call: &mut Call, request: StoreRequest, name: Option<Name>, data: &Value) -> Answer<()> {
     let data = call.kept(data)?;
-    Ok(call.play.ask_store(request, Question { name: name.map(|name| name.0), data })?)
+    Ok(call.state.ask_store(request, StoreCallback { name: name.map(|name| name.0), data })?)
 }

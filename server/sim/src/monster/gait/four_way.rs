@@ -5,9 +5,9 @@ use pincer_protocol::movement::advance;
 use pincer_protocol::{TILE, Vec2};
 
 use super::pace;
-use crate::dice::Dice;
 use crate::monster::Actor;
 use crate::monster::route::Heading;
+use crate::rng::Rng;
 use crate::rules::{Axis, Route};
 
 pub(in crate::monster) struct FourWay {
@@ -18,25 +18,25 @@ pub(in crate::monster) struct FourWay {
 }
 
 impl FourWay {
-    pub(super) fn new(first: Option<Axis>, dice: &mut Dice) -> Self {
+    pub(super) fn new(first: Option<Axis>, rng: &mut Rng) -> Self {
         Self {
-            first: first.unwrap_or_else(|| if dice.chance(500) { Axis::X } else { Axis::Y }),
+            first: first.unwrap_or_else(|| if rng.chance(500) { Axis::X } else { Axis::Y }),
             resumed: None,
         }
     }
 
     pub(super) fn wish(&mut self, actor: &Actor, heading: &Heading) -> Vec2 {
-        let (at, step, footwork) = (actor.body.at, pace(actor, heading), &actor.body.footwork);
+        let (at, step, steering) = (actor.body.at, pace(actor, heading), &actor.body.steering);
         let offset = heading.toward - at;
         let [last_axis, other_axis] =
-            if footwork.stride.wish.y == 0 { [Axis::X, Axis::Y] } else { [Axis::Y, Axis::X] };
-        if footwork.is_swerving() && footwork.stride.wish != Vec2::ZERO {
+            if steering.request.wish.y == 0 { [Axis::X, Axis::Y] } else { [Axis::Y, Axis::X] };
+        if steering.is_swerving() && steering.request.wish != Vec2::ZERO {
             self.resumed = Some(last_axis);
-        } else if footwork.stalled % 8 == 2 {
+        } else if steering.stalled % 8 == 2 {
             self.resumed = Some(other_axis);
         }
         let gets_anywhere = |leg: &Vec2| {
-            advance(actor.scene.walls(), at, actor.body.radius, leg.at_most(step)) != at
+            advance(actor.world.walls(), at, actor.body.radius, leg.at_most(step)) != at
         };
         self.resumed.take_if(|axis| {
             along(offset, *axis).length() < step || !gets_anywhere(&along(offset, *axis))
@@ -44,23 +44,23 @@ impl FourWay {
         let first = along(offset, self.resumed.unwrap_or(self.first));
         let second = offset - first;
         // A gap of less than a step waits until last, so it never trembles across the line.
-        let legs = if first.length() < step && second.length() > first.length() {
+        let gait_state = if first.length() < step && second.length() > first.length() {
             [second, first]
         } else {
             [first, second]
         };
-        let legs = legs.into_iter().filter(|&leg| leg != Vec2::ZERO);
+        let gait_state = gait_state.into_iter().filter(|&leg| leg != Vec2::ZERO);
 
         let leads_there = |leg: &Vec2| {
             self.resumed.is_none()
                 && actor.brain.route != Route::Direct
                 && is_elbow_clear(actor, at, at + *leg, heading.toward)
         };
-        let leg = legs
+        let leg = gait_state
             .clone()
             .find(leads_there)
-            .or_else(|| legs.clone().find(gets_anywhere))
-            .or(legs.clone().next());
+            .or_else(|| gait_state.clone().find(gets_anywhere))
+            .or(gait_state.clone().next());
         let left = if heading.short_by == 0 { step } else { offset.length() - heading.short_by };
         leg.unwrap_or_default().at_most(step.min(left).max(0))
     }
@@ -81,6 +81,6 @@ pub(super) fn can_walk(actor: &Actor, from: Vec2, to: Vec2) -> bool {
 
 fn is_elbow_clear(actor: &Actor, from: Vec2, elbow: Vec2, to: Vec2) -> bool {
     // It cannot slide off a corner, so the line test's allowance for grazing one is taken back.
-    let (walls, radius) = (actor.scene.walls(), actor.body.radius + TILE / 64);
+    let (walls, radius) = (actor.world.walls(), actor.body.radius + TILE / 64);
     is_clear(walls, from, elbow, radius) && is_clear(walls, elbow, to, radius)
 }

@@ -12,78 +12,76 @@ use self::hop::Hopper;
 use self::tile::TileWalker;
 use super::Actor;
 use super::route::Heading;
-use crate::body::steering::{Footing, Stride};
-use crate::dice::Dice;
+use crate::body::steering::{Mobility, MoveRequest};
+use crate::rng::Rng;
 use crate::rules::{Gait, Permille};
 
 /// What a gait does with the body in one tick.
 #[derive(Default)]
 pub(super) struct Step {
-    pub(super) stride: Stride,
+    pub(super) request: MoveRequest,
     pub(super) z: i32,
     pub(super) bound_for: Option<Vec2>,
 }
 
 impl Step {
-    fn new(wish: Vec2, footing: Footing) -> Self {
-        Self { stride: Stride { wish, footing, rank: 0 }, ..Self::default() }
+    fn new(wish: Vec2, mobility: Mobility) -> Self {
+        Self { request: MoveRequest { wish, mobility, rank: 0 }, ..Self::default() }
     }
 }
 
 /// A gait, with what it remembers.
-pub(super) enum Legs {
+pub(super) enum GaitState {
     Free,
     FourWay(FourWay),
     Tile(TileWalker),
     Hop(Hopper),
 }
 
-impl Legs {
-    pub(super) fn new(gait: Gait, dice: &mut Dice, tick: u32) -> Self {
+impl GaitState {
+    pub(super) fn new(gait: Gait, rng: &mut Rng, tick: u32) -> Self {
         match gait {
             Gait::Free => Self::Free,
-            Gait::FourWay { first } => Self::FourWay(FourWay::new(first, dice)),
+            Gait::FourWay { first } => Self::FourWay(FourWay::new(first, rng)),
             Gait::Tile { diagonals } => Self::Tile(TileWalker::new(diagonals)),
-            Gait::Hop(hop) => Self::Hop(Hopper::new(hop, dice, tick)),
+            Gait::Hop(hop) => Self::Hop(Hopper::new(hop, rng, tick)),
         }
     }
 
-    pub(super) fn step(
-        &mut self,
-        actor: &Actor,
-        heading: Option<&Heading>,
-        dice: &mut Dice,
-    ) -> Step {
+    pub(super) fn step(&mut self, actor: &Actor, heading: Option<&Heading>, rng: &mut Rng) -> Step {
         let mut step = match self {
-            Self::Free => Step::new(straight(actor, heading, 1000), Footing::Free),
-            Self::FourWay(legs) => Step::new(
-                heading.map_or(Vec2::ZERO, |heading| legs.wish(actor, heading)),
-                Footing::OneAxis,
+            Self::Free => Step::new(straight(actor, heading, 1000), Mobility::Free),
+            Self::FourWay(gait_state) => Step::new(
+                heading.map_or(Vec2::ZERO, |heading| gait_state.wish(actor, heading)),
+                Mobility::OneAxis,
             ),
-            Self::Tile(legs) => legs.step(actor, heading),
-            Self::Hop(legs) => legs.step(actor, heading, dice),
+            Self::Tile(gait_state) => gait_state.step(actor, heading),
+            Self::Hop(gait_state) => gait_state.step(actor, heading, rng),
         };
         if actor.body.step == 0 {
-            step.stride.footing = Footing::Planted;
+            step.request.mobility = Mobility::Fixed;
         }
         step
     }
 
     /// The step of one that winds up or reels. A hop is finished, but none is begun.
-    pub(super) fn keep_still(&mut self, actor: &Actor, dice: &mut Dice) -> Step {
-        let z =
-            if let Self::Hop(legs) = self { legs.rise(actor.scene.tick, false, dice) } else { 0 };
-        Step { z, bound_for: actor.body.footwork.bound_for, ..Step::default() }
+    pub(super) fn keep_still(&mut self, actor: &Actor, rng: &mut Rng) -> Step {
+        let z = if let Self::Hop(gait_state) = self {
+            gait_state.rise(actor.world.tick, false, rng)
+        } else {
+            0
+        };
+        Step { z, bound_for: actor.body.steering.bound_for, ..Step::default() }
     }
 
-    /// Call after [`Legs::step`].
+    /// Call after [`GaitState::step`].
     pub(super) fn can_attack(&self, actor: &Actor) -> bool {
         match self {
             Self::Free | Self::FourWay(_) => true,
             Self::Tile(_) => {
-                actor.body.footwork.bound_for.is_none() || actor.body.footwork.stalled > 0
+                actor.body.steering.bound_for.is_none() || actor.body.steering.stalled > 0
             }
-            Self::Hop(legs) => legs.is_on_ground(),
+            Self::Hop(gait_state) => gait_state.is_on_ground(),
         }
     }
 
@@ -99,7 +97,7 @@ pub(super) fn has_diagonals(gait: Gait) -> bool {
 /// Whether a gait, given `to` as its heading, gets there without meeting a wall.
 pub(super) fn can_walk(actor: &Actor, from: Vec2, to: Vec2) -> bool {
     match actor.brain.gait {
-        Gait::Free | Gait::Hop(_) => is_clear(actor.scene.walls(), from, to, actor.body.radius),
+        Gait::Free | Gait::Hop(_) => is_clear(actor.world.walls(), from, to, actor.body.radius),
         Gait::FourWay { .. } => four_way::can_walk(actor, from, to),
         Gait::Tile { diagonals } => tile::can_walk(actor.layer(), from, to, diagonals),
     }

@@ -5,7 +5,7 @@ use pincer_protocol::{TILE, Tile, Vec2};
 
 use super::{Step, pace};
 use crate::body::Body;
-use crate::body::steering::Footing;
+use crate::body::steering::Mobility;
 use crate::monster::Actor;
 use crate::monster::navigator::{is_open_between, own_node};
 use crate::monster::route::Heading;
@@ -48,7 +48,7 @@ impl TileWalker {
 
     pub(super) fn step(&mut self, actor: &Actor, heading: Option<&Heading>) -> Step {
         let body = actor.body;
-        let bound_for = match body.footwork.bound_for.filter(|&centre| centre != body.at) {
+        let bound_for = match body.steering.bound_for.filter(|&centre| centre != body.at) {
             // A hero is in the way. Unless that is its target, it goes back.
             Some(_) if heading.is_some() && actor.has_been_stalled(SIDESTEP_MS) => {
                 self.came_from.take().or(Some(actor.layer().node_at(body.at)))
@@ -58,11 +58,11 @@ impl TileWalker {
         };
         let bound_for = bound_for.map(|node| actor.layer().point_of(node));
         let length = heading.map_or(body.step, |heading| pace(actor, heading));
-        let stride = length + self.owed.min(length * 2 / 5);
-        let wish = bound_for.map_or(Vec2::ZERO, |centre| (centre - body.at).at_most(stride));
+        let request = length + self.owed.min(length * 2 / 5);
+        let wish = bound_for.map_or(Vec2::ZERO, |centre| (centre - body.at).at_most(request));
         self.owed =
             if bound_for.is_some() { (self.owed + length - wish.length()).min(length) } else { 0 };
-        Step { bound_for, ..Step::new(wish, Footing::Railed) }
+        Step { bound_for, ..Step::new(wish, Mobility::Railed) }
     }
 
     fn next_node(&mut self, actor: &Actor, heading: Option<&Heading>) -> Option<Tile> {
@@ -83,7 +83,7 @@ impl TileWalker {
     }
 
     fn toward(&self, actor: &Actor, here: Tile, point: Vec2) -> Option<Tile> {
-        let (layer, rules) = (actor.layer(), actor.scene.rules());
+        let (layer, rules) = (actor.layer(), actor.world.rules());
         let there = layer.node_at(point);
         let wished = self.best_direction(actor, here, there)?;
         let ahead = here.offset(COMPASS[wished].0, COMPASS[wished].1);
@@ -100,10 +100,10 @@ impl TileWalker {
             && actor.target().is_some_and(|target| target.at.is_within(point, TILE * 3 / 4));
         let is_impatient =
             in_the_way.is_some() && !may_lean_in && self.waited >= rules.ticks(SIDESTEP_MS);
-        let turns = [1, 7, 2, 6]
+        let attack_tokens = [1, 7, 2, 6]
             .map(|turn| COMPASS[(wished + turn) % 8])
             .map(|(columns, rows)| here.offset(columns, rows));
-        let free = turns
+        let free = attack_tokens
             .into_iter()
             .filter(|&node| self.is_free(actor, here, node) && Some(node) != self.came_from);
         let detour = free
@@ -150,10 +150,10 @@ impl TileWalker {
     fn out_from_under(&self, actor: &Actor, here: Tile) -> Option<Tile> {
         let me = actor.body;
         let mut is_trodden_on = false;
-        actor.scene.census.near(me.at, me.radius, |marker| {
-            let depth = me.radius + marker.radius;
-            is_trodden_on |= actor.scene.bodies[marker.slot].is_hero()
-                && me.at.is_within(marker.at, depth * 3 / 4);
+        actor.world.spatial.near(me.at, me.radius, |proxy| {
+            let depth = me.radius + proxy.radius;
+            is_trodden_on |= actor.world.bodies[proxy.slot].is_hero()
+                && me.at.is_within(proxy.at, depth * 3 / 4);
         });
         let mut neighbours =
             [0, 2, 4, 6].into_iter().map(|index| here.offset(COMPASS[index].0, COMPASS[index].1));
@@ -175,8 +175,8 @@ fn occupant(actor: &Actor, from: Tile, node: Tile) -> Occupant {
     let (me, centre) = (actor.body, actor.layer().point_of(node));
     let midway = (actor.layer().point_of(from) + centre) / 2;
     let is_in_the_way = |other: &Body| {
-        let is_on_tiles =
-            other.footwork.bound_for.is_some() || other.footwork.stride.footing == Footing::Railed;
+        let is_on_tiles = other.steering.bound_for.is_some()
+            || other.steering.request.mobility == Mobility::Railed;
         let room = if is_on_tiles && !other.is_hero() {
             actor.contact(other).max(TILE * 5 / 8)
         } else {
@@ -186,11 +186,11 @@ fn occupant(actor: &Actor, from: Tile, node: Tile) -> Occupant {
         let crosses = |bound_for: Vec2| {
             overlaps(bound_for) || midway.is_within((other.at + bound_for) / 2, TILE * 3 / 8)
         };
-        overlaps(other.at) || other.footwork.bound_for.is_some_and(crosses)
+        overlaps(other.at) || other.steering.bound_for.is_some_and(crosses)
     };
     let mut worst = Occupant::Nobody;
-    actor.scene.census.near(centre, me.radius + TILE * 2, |marker| {
-        let other = &actor.scene.bodies[marker.slot];
+    actor.world.spatial.near(centre, me.radius + TILE * 2, |proxy| {
+        let other = &actor.world.bodies[proxy.slot];
         if other.handle != me.handle && is_in_the_way(other) {
             worst = worst.max(match other.target {
                 _ if Some(other.handle) == me.target => Occupant::Quarry,

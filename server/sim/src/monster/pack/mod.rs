@@ -12,7 +12,7 @@ use self::split::Splits;
 use super::{Minds, Navigator};
 use crate::body::Handle;
 use crate::rules::Permille;
-use crate::scene::Scene;
+use crate::world_view::WorldView;
 
 /// How often a pack takes stock.
 const REVIEW_MS: u32 = 250;
@@ -60,13 +60,18 @@ pub(super) struct Packs {
 
 impl Packs {
     /// Gives new assignments to the packs whose turn it is.
-    pub(super) fn organise(&mut self, scene: &Scene, minds: &mut Minds, navigator: &mut Navigator) {
-        let period = scene.rules().ticks(REVIEW_MS);
+    pub(super) fn organise(
+        &mut self,
+        world: &WorldView,
+        minds: &mut Minds,
+        navigator: &mut Navigator,
+    ) {
+        let period = world.rules().ticks(REVIEW_MS);
         self.members.clear();
-        for body in scene.bodies.iter() {
+        for body in world.bodies.iter() {
             if let Some(target) = body
                 .target
-                .filter(|target| scene.tick.wrapping_add(target.id.0).is_multiple_of(period))
+                .filter(|target| world.tick.wrapping_add(target.id.0).is_multiple_of(period))
                 && let Some(tactic) =
                     minds.get(body.handle).and_then(|it| it.tactic_against(target))
                 && tactic.takes_a_place()
@@ -81,12 +86,12 @@ impl Packs {
         // One number compares much faster than a pair.
         self.members
             .sort_unstable_by_key(|it| u64::from(it.target.id.0) << 32 | u64::from(it.body.id.0));
-        self.splits.forget_old(scene);
+        self.splits.forget_old(world);
         for pack in self.members.chunk_by(|a, b| a.target == b.target) {
-            let Some(target) = scene.bodies.living(pack[0].target) else { continue };
+            let Some(target) = world.bodies.living(pack[0].target) else { continue };
             let pincers = pack.iter().filter(|member| member.is_pincer).map(|member| member.body);
-            self.splits.review(scene, target, pincers, minds, navigator);
-            self.rings.share_out(scene, target, pack.iter().map(|member| member.body), minds);
+            self.splits.review(world, target, pincers, minds, navigator);
+            self.rings.share_out(world, target, pack.iter().map(|member| member.body), minds);
         }
     }
 }

@@ -11,7 +11,7 @@ use super::stretch::{SAMPLES, Stretch, TURN, find_stretches};
 use crate::body::{Body, Handle};
 use crate::monster::tactic::workable_bearing;
 use crate::monster::{Actor, Minds};
-use crate::scene::Scene;
+use crate::world_view::WorldView;
 
 /// Those that fight from farther than this, edge to edge, have rings of their own.
 const MELEE: i32 = 2 * TILE;
@@ -101,13 +101,13 @@ pub(super) struct Rings {
 impl Rings {
     pub(super) fn share_out(
         &mut self,
-        scene: &Scene,
+        world: &WorldView,
         target: &Body,
         pack: impl Iterator<Item = Handle> + Clone,
         minds: &mut Minds,
     ) {
-        self.gather(scene, target, pack.clone(), minds);
-        self.fill_rings(scene, target);
+        self.gather(world, target, pack.clone(), minds);
+        self.fill_rings(world, target);
         for hunter in &self.hunters {
             if let Some(mind) = minds.get_mut(hunter.body) {
                 mind.assignment.place = hunter.given;
@@ -117,7 +117,7 @@ impl Rings {
         let waits = |hunter: &&Hunter| hunter.given.is_some_and(|place| place.ring != Ring::Inner);
         let Some(waiter) = self.hunters.iter().find(waits) else { return };
         for body in pack {
-            if !scene.bodies[body.slot].at.is_within(target.at, waiter.distance)
+            if !world.bodies[body.slot].at.is_within(target.at, waiter.distance)
                 && let Some(mind) = minds.get_mut(body)
             {
                 mind.assignment.place.get_or_insert(waiter.behind());
@@ -128,14 +128,14 @@ impl Rings {
     /// Takes back every place, and lists those that are near enough to be given one.
     fn gather(
         &mut self,
-        scene: &Scene,
+        world: &WorldView,
         target: &Body,
         pack: impl Iterator<Item = Handle>,
         minds: &mut Minds,
     ) {
         self.hunters.clear();
         for body in pack {
-            let (Some(actor), Some(mind)) = (Actor::new(scene, body), minds.get_mut(body)) else {
+            let (Some(actor), Some(mind)) = (Actor::new(world, body), minds.get_mut(body)) else {
                 continue;
             };
             let (held, offset) = (mind.assignment.place.take(), actor.body.at - target.at);
@@ -161,16 +161,16 @@ impl Rings {
         }
     }
 
-    fn fill_rings(&mut self, scene: &Scene, target: &Body) {
+    fn fill_rings(&mut self, world: &WorldView, target: &Body) {
         let Self { hunters, stretches } = self;
         let is_ranged = |hunter: &Hunter| hunter.standoff - hunter.girth - target.radius > MELEE;
         hunters.sort_unstable_by_key(is_ranged);
         for hunters in hunters.chunk_by_mut(|a, b| is_ranged(a) == is_ranged(b)) {
             let standoff = hunters.iter().map(|hunter| hunter.standoff).fold(0, i32::max);
             let girth = hunters.iter().map(|hunter| hunter.girth).fold(0, i32::max);
-            let seated = fill(Ring::Inner, None, scene, target, hunters, stretches);
+            let seated = fill(Ring::Inner, None, world, target, hunters, stretches);
             let (latecomers, radius) = (&mut hunters[seated..], outer_radius(standoff, girth));
-            let seated = fill(Ring::Outer, Some(radius), scene, target, latecomers, stretches);
+            let seated = fill(Ring::Outer, Some(radius), world, target, latecomers, stretches);
             let radius = waiting_radius(standoff, girth);
             for hunter in &mut latecomers[seated..] {
                 hunter.given = Some(RingPlace { radius, ..hunter.behind() });
@@ -193,7 +193,7 @@ fn waiting_radius(standoff: i32, girth: i32) -> i32 {
 fn fill(
     ring: Ring,
     radius: Option<i32>,
-    scene: &Scene,
+    world: &WorldView,
     target: &Body,
     hunters: &mut [Hunter],
     stretches: &mut Vec<Stretch>,
@@ -201,7 +201,7 @@ fn fill(
     let Some(smallest) = hunters.iter().min_by_key(|hunter| (hunter.girth, hunter.standoff)) else {
         return 0;
     };
-    find_stretches(scene, target, radius.unwrap_or(smallest.standoff), smallest.girth, stretches);
+    find_stretches(world, target, radius.unwrap_or(smallest.standoff), smallest.girth, stretches);
     let holds_one = |hunter: &Hunter| hunter.held.is_some_and(|place| place.ring == ring);
     hunters.sort_unstable_by_key(|hunter| {
         (hunter.distance - if holds_one(hunter) { TENURE } else { 0 }, hunter.body)

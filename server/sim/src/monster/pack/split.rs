@@ -15,7 +15,7 @@ use crate::body::{Body, Handle};
 use crate::monster::navigator::{foothold_by, own_node};
 use crate::monster::{Actor, Minds, Navigator};
 use crate::rules::{Permille, Route};
-use crate::scene::Scene;
+use crate::world_view::WorldView;
 
 /// A pack that is nearer than this has arrived, and one that is farther splits later.
 const ARRIVED: i32 = 3 * TILE;
@@ -56,16 +56,16 @@ struct Runner {
 }
 
 impl Splits {
-    pub(super) fn forget_old(&mut self, scene: &Scene) {
-        let patience = scene.rules().ticks(RETRY_MS);
-        if scene.tick.is_multiple_of(patience) {
-            self.plans.retain(|_, plan| plan.deadline + patience > scene.tick);
+    pub(super) fn forget_old(&mut self, world: &WorldView) {
+        let patience = world.rules().ticks(RETRY_MS);
+        if world.tick.is_multiple_of(patience) {
+            self.plans.retain(|_, plan| plan.deadline + patience > world.tick);
         }
     }
 
     pub(super) fn review(
         &mut self,
-        scene: &Scene,
+        world: &WorldView,
         target: &Body,
         pack: impl Iterator<Item = Handle>,
         minds: &mut Minds,
@@ -73,7 +73,7 @@ impl Splits {
     ) {
         self.runners.clear();
         self.runners.extend(pack.filter_map(|body| {
-            let actor = Actor::new(scene, body)?;
+            let actor = Actor::new(world, body)?;
             let detour = actor.brain.tactic.pincer_detour()?;
             let mind = minds.get(body).filter(|_| actor.brain.route != Route::Direct)?;
             let walk = mind.router.remaining().max(actor.body.at.distance(target.at));
@@ -83,20 +83,20 @@ impl Splits {
         self.runners.sort_unstable_by_key(|runner| (runner.walk, runner.body));
 
         let Some(first) = self.runners.first() else { return };
-        let is_fleeing = is_fleeing(target, &scene.bodies[first.body.slot]);
+        let is_fleeing = is_fleeing(target, &world.bodies[first.body.slot]);
 
         let plan = self.plans.entry(target.handle).or_default();
-        let is_current = scene.tick < plan.deadline && target.at.is_within(plan.target_at, STALE);
+        let is_current = world.tick < plan.deadline && target.at.is_within(plan.target_at, STALE);
         if plan.is_under_way && !(is_current && keep_time(&mut self.runners)) {
-            (plan.is_under_way, plan.deadline) = (false, scene.tick);
+            (plan.is_under_way, plan.deadline) = (false, world.tick);
         }
         if !plan.is_under_way {
             self.runners.iter_mut().for_each(|runner| runner.part = Part::None);
             if is_fleeing {
-                fan_out(scene, target, &mut self.runners[1..]);
-            } else if scene.tick >= plan.deadline {
-                let ticks = divide(scene, target, &mut self.runners, navigator);
-                let deadline = scene.after(RETRY_MS) + 3 * ticks.unwrap_or(0);
+                fan_out(world, target, &mut self.runners[1..]);
+            } else if world.tick >= plan.deadline {
+                let ticks = divide(world, target, &mut self.runners, navigator);
+                let deadline = world.after(RETRY_MS) + 3 * ticks.unwrap_or(0);
                 *plan = Plan { target_at: target.at, deadline, is_under_way: ticks.is_some() };
             }
         }
@@ -104,7 +104,7 @@ impl Splits {
             if let Some(mind) = minds.get_mut(runner.body) {
                 mind.assignment.part = runner.part;
                 if plan.is_under_way {
-                    mind.senses.remind(scene.tick);
+                    mind.senses.remind(world.tick);
                 }
             }
         }
@@ -118,8 +118,8 @@ fn is_fleeing(target: &Body, hunter: &Body) -> bool {
 }
 
 /// Spreads them across the target's course, in the order in which they already run.
-fn fan_out(scene: &Scene, target: &Body, wings: &mut [Runner]) {
-    wings.sort_by_key(|wing| target.drift.cross(scene.bodies[wing.body.slot].at - target.at));
+fn fan_out(world: &WorldView, target: &Body, wings: &mut [Runner]) {
+    wings.sort_by_key(|wing| target.drift.cross(world.bodies[wing.body.slot].at - target.at));
     let count = wings.len() as i32;
     for (nth, wing) in (0..).zip(wings) {
         wing.part = Part::Wing { spread: (2 * nth + 1 - count) * 1000 / count };
@@ -151,7 +151,7 @@ fn keep_time(runners: &mut [Runner]) -> bool {
 
 /// Sends the hindmost half by a second way, if there is one, and returns the ticks that it takes.
 fn divide(
-    scene: &Scene,
+    world: &WorldView,
     target: &Body,
     runners: &mut [Runner],
     navigator: &mut Navigator,
@@ -159,11 +159,11 @@ fn divide(
     let half = runners.len().div_ceil(2);
     let flankers = &mut runners[half..];
     let scout = flankers.first().filter(|scout| (ARRIVED + 1..TOO_FAR).contains(&scout.walk))?;
-    let actor = Actor::new(scene, scout.body)?;
+    let actor = Actor::new(world, scout.body)?;
     let (avoid, length) = second_way(&actor, target, scout.detour, navigator)?;
     // One that is far from the scout has ways of its own.
     let is_with_scout = |runner: &&mut Runner| {
-        scene.bodies[runner.body.slot].at.is_within(actor.body.at, length / 2)
+        world.bodies[runner.body.slot].at.is_within(actor.body.at, length / 2)
     };
     flankers
         .iter_mut()
@@ -230,11 +230,11 @@ fn gates_across(
 }
 
 /// Every node of a path that is given by its turning points.
-fn nodes_along(turns: &[Tile]) -> Vec<Tile> {
-    let legs = turns.windows(2).flat_map(|leg| {
+fn nodes_along(attack_tokens: &[Tile]) -> Vec<Tile> {
+    let gait_state = attack_tokens.windows(2).flat_map(|leg| {
         let (columns, rows) = (leg[1].column - leg[0].column, leg[1].row - leg[0].row);
         (0..columns.abs().max(rows.abs()))
             .map(move |n| leg[0].offset(n * columns.signum(), n * rows.signum()))
     });
-    legs.chain(turns.last().copied()).collect()
+    gait_state.chain(attack_tokens.last().copied()).collect()
 }

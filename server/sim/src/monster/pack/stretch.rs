@@ -6,7 +6,7 @@ use pincer_protocol::movement::fits;
 use pincer_protocol::{Angle, TILE, Tile, Vec2};
 
 use crate::body::Body;
-use crate::scene::Scene;
+use crate::world_view::WorldView;
 
 /// A whole circle.
 pub(super) const TURN: i32 = 1 << 16;
@@ -41,7 +41,7 @@ static DIRECTIONS: LazyLock<[Vec2; SAMPLES as usize]> =
 
 /// Lists the parts of a ring round `target` on which a body of radius `girth` can stand and see it.
 pub(super) fn find_stretches(
-    scene: &Scene,
+    world: &WorldView,
     target: &Body,
     radius: i32,
     girth: i32,
@@ -50,10 +50,10 @@ pub(super) fn find_stretches(
     let extent = Vec2::new(radius + girth, radius + girth);
     let is_free = |&sample: &i32| {
         let point = target.at + DIRECTIONS[sample as usize].scaled(radius, TILE);
-        fits(scene.walls(), point, girth) && scene.can_see(target.at, point)
+        fits(world.walls(), point, girth) && world.can_see(target.at, point)
     };
     let free =
-        match scene.walls().is_open(Tile::at(target.at - extent), Tile::at(target.at + extent)) {
+        match world.walls().is_open(Tile::at(target.at - extent), Tile::at(target.at + extent)) {
             true => u32::MAX,
             false => (0..SAMPLES).filter(is_free).fold(0, |mask, sample| mask | 1 << sample),
         };

@@ -18,20 +18,20 @@ pub(super) struct Direct {
 impl Direct {
     /// Those that a wall has brought up together rest between tries, or they would jostle for ever.
     pub(super) fn steer(&mut self, actor: &Actor, goal: &Goal) -> Option<Heading> {
-        let (body, scene) = (actor.body, actor.scene);
+        let (body, world) = (actor.body, actor.world);
         let offset = goal.at - body.at;
         let ahead = if body.stance == State::Flee {
             offset.with_length(4 * TILE)
         } else {
             offset.at_most(2 * body.radius)
         };
-        if body.footwork.is_swerving() {
-            self.stuck = Some((offset.with_length(TILE), scene.after(REST_MS)));
+        if body.steering.is_swerving() {
+            self.stuck = Some((offset.with_length(TILE), world.after(REST_MS)));
         }
         self.stuck.take_if(|(direction, until)| {
-            *until <= scene.tick
+            *until <= world.tick
                 || !direction.is_within(offset.with_length(TILE), TILE / 4)
-                || is_clear(scene.walls(), body.at, body.at + ahead, body.radius)
+                || is_clear(world.walls(), body.at, body.at + ahead, body.radius)
         });
         self.stuck.is_none().then(|| Heading::at_goal(goal))
     }

@@ -83,7 +83,7 @@ impl Shortest {
             self.forget();
         }
         let is_due = self.status == Status::Unknown
-            || self.next_review <= actor.scene.tick
+            || self.next_review <= actor.world.tick
             || self.map_version != navigator.map_version()
             || !goal.at.is_within(self.goal, TILE * 3 / 2);
         if is_due {
@@ -109,12 +109,12 @@ impl Shortest {
     }
 
     fn review(&mut self, actor: &Actor, goal: &Goal, navigator: &mut Navigator) {
-        self.next_review = actor.scene.next_beat(actor.body, REVIEW_MS);
+        self.next_review = actor.world.next_beat(actor.body, REVIEW_MS);
         let map_has_changed = std::mem::replace(&mut self.map_version, navigator.map_version())
             != navigator.map_version();
         let last_end = self.end;
         (self.goal, self.avoid) = (goal.at, goal.avoid);
-        self.end = match goal.quarry.and_then(|quarry| actor.scene.bodies.get(quarry)) {
+        self.end = match goal.quarry.and_then(|quarry| actor.world.bodies.get(quarry)) {
             Some(quarry) => foothold_by(actor, quarry),
             None => foothold(actor, goal.at, || actor.body.radius + TILE),
         };
@@ -143,9 +143,9 @@ impl Shortest {
             self.searched_for = end.at;
             let shared = goal.quarry.filter(|_| goal.avoid.is_none());
             match shared.and_then(|quarry| navigator.descend(actor, quarry, from, end.node)) {
-                Some(turns) => self.consider(actor, &turns),
+                Some(attack_tokens) => self.consider(actor, &attack_tokens),
                 None if !std::mem::replace(&mut self.is_in_line, true) => {
-                    navigator.join_line(actor.body.handle)
+                    navigator.queue_search(actor.body.handle)
                 }
                 None => {}
             }
@@ -161,19 +161,19 @@ impl Shortest {
                 Query { avoid: self.avoid, max_length, ..Query::new(from, end.node) },
             ) {
                 (Progress::Pending, _) => return,
-                (Progress::Found, turns) => self.consider(actor, turns),
+                (Progress::Found, attack_tokens) => self.consider(actor, attack_tokens),
                 (Progress::NoPath, _) => self.drop_corners(Status::Lost),
             }
         }
         self.note_next();
         self.is_in_line = false;
-        navigator.leave_line();
+        navigator.dequeue_search();
     }
 
     /// Takes a new route if the present one is of no use, or clearly longer.
-    fn consider(&mut self, actor: &Actor, turns: &[Tile]) {
+    fn consider(&mut self, actor: &Actor, attack_tokens: &[Tile]) {
         let Some(end) = self.end else { return };
-        let points = || turns.iter().map(|&node| actor.layer().point_of(node));
+        let points = || attack_tokens.iter().map(|&node| actor.layer().point_of(node));
         let length =
             length_of([actor.origin()].into_iter().chain(points().skip(1)).chain([end.at]));
         if self.status == Status::Known
@@ -183,7 +183,7 @@ impl Shortest {
             return;
         }
         self.drop_corners(Status::Known);
-        for pair in turns.windows(2) {
+        for pair in attack_tokens.windows(2) {
             let (columns, rows) = (pair[1].column - pair[0].column, pair[1].row - pair[0].row);
             // A gait with four directions takes a diagonal as stairs.
             let stairs = if gait::has_diagonals(actor.brain.gait) || columns == 0 || rows == 0 {
@@ -229,8 +229,8 @@ impl Shortest {
         }
     }
 
-    /// Slides the next corner along the leg after it, as far as the body can walk straight. A
-    /// search turns where it likes, and this moves the turn up to the wall that calls for it.
+    /// String pulling: slides the next corner along the leg after it, as far as the body can walk
+    /// straight. A search turns anywhere, and this moves the turn up to the wall that calls for it.
     fn pull_taut(&mut self, actor: &Actor) {
         let (Some(&corner), Some(end), Gait::Free | Gait::Hop(_)) =
             (self.corners.front(), self.end, actor.brain.gait)
@@ -258,10 +258,10 @@ impl Shortest {
 
     /// Whether it can still get to the next corner, and if asked, on through all the others.
     fn is_walkable(&self, actor: &Actor, throughout: bool) -> bool {
-        let mut legs = self.corners.iter().zip(self.corners.iter().skip(1));
+        let mut gait_state = self.corners.iter().zip(self.corners.iter().skip(1));
         self.corners.front().is_some_and(|&next| {
             actor.origin().is_within(next, TILE * 3 / 4) || actor.can_walk(actor.origin(), next)
-        }) && (!throughout || legs.all(|(&from, &to)| actor.can_walk(from, to)))
+        }) && (!throughout || gait_state.all(|(&from, &to)| actor.can_walk(from, to)))
     }
 
     fn is_shortcut(&self, actor: &Actor, from: Vec2, to: Vec2) -> bool {

@@ -34,9 +34,9 @@ impl Survey {
 
     /// `None` where three legs will not do.
     pub(super) fn steer(&mut self, actor: &Actor, goal: &Goal) -> Option<Heading> {
-        let (tick, origin) = (actor.scene.tick, actor.origin());
+        let (tick, origin) = (actor.world.tick, actor.origin());
         if let Some(&corner) = self.corners.first() {
-            let is_hindered = actor.body.footwork.is_hindered();
+            let is_hindered = actor.body.steering.is_hindered();
             let leg_has_ended =
                 origin.is_within(corner, if is_hindered { TILE } else { TILE / 64 });
             if leg_has_ended {
@@ -55,7 +55,7 @@ impl Survey {
             self.clear_until = if self.corners.is_empty() {
                 0
             } else if tick >= self.clear_until {
-                actor.scene.after(REVIEW_MS)
+                actor.world.after(REVIEW_MS)
             } else {
                 self.clear_until
             };
@@ -67,11 +67,11 @@ impl Survey {
                 return None;
             }
             let Some(corners) = lay_out(actor, goal.at) else {
-                (self.clear_until, self.baffled_until) = (0, actor.scene.after(REVIEW_MS));
+                (self.clear_until, self.baffled_until) = (0, actor.world.after(REVIEW_MS));
                 return None;
             };
             (self.corners, self.surveyed_for, self.clear_until) =
-                (corners, goal.at, actor.scene.after(REVIEW_MS));
+                (corners, goal.at, actor.world.after(REVIEW_MS));
         }
         Some(match self.corners[..] {
             [] => Heading::at_goal(goal),
@@ -85,7 +85,7 @@ impl Survey {
 
 /// The corners of the way to `goal`: none if the line is clear.
 fn lay_out(actor: &Actor, goal: Vec2) -> Option<Vec<Vec2>> {
-    let (walls, radius, origin) = (actor.scene.walls(), actor.body.radius, actor.origin());
+    let (walls, radius, origin) = (actor.world.walls(), actor.body.radius, actor.origin());
     let Some(wall) = first_wall(walls, origin, goal, radius) else {
         return actor.can_walk(origin, goal).then(Vec::new);
     };
@@ -113,8 +113,8 @@ fn lay_out(actor: &Actor, goal: Vec2) -> Option<Vec<Vec2>> {
     if actor.is_on_tiles() {
         corners = corners.map(|corner| actor.layer().point_of(actor.layer().node_at(corner)));
     }
-    let legs = [(origin, corners[0]), (corners[0], corners[1]), (corners[1], goal)];
-    let are_clear = legs
+    let gait_state = [(origin, corners[0]), (corners[0], corners[1]), (corners[1], goal)];
+    let are_clear = gait_state
         .into_iter()
         .all(|(from, to)| is_clear(walls, from, to, radius) && actor.can_walk(from, to));
     are_clear.then(|| {

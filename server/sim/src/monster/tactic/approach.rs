@@ -20,7 +20,7 @@ pub(super) fn close_in(hunt: &mut Hunt) -> Intent {
     if actor.can_strike(attack, target) {
         let standoff = actor.standoff(target, offset);
         let is_near_enough = actor.is_on_tiles()
-            || actor.body.footwork.stalled > 0
+            || actor.body.steering.stalled > 0
             || offset.length() <= standoff + TILE / 16;
         return if is_near_enough {
             Intent::stand(State::Chase)
@@ -73,8 +73,8 @@ pub(super) fn interception(actor: &Actor, target: &Body) -> Option<Vec2> {
     let catching_up = f64::from(offset.length()) / f64::from(actor.body.step.max(1));
     let ticks =
         time_to_meet(offset, course, actor.body.step).unwrap_or(nearest_pass.max(catching_up));
-    let ahead = course * (ticks as u32).min(actor.scene.rules().ticks(MAX_LEAD_MS)) as i32;
-    let end = ray_end(actor.scene.walls(), target.at, target.at + ahead);
+    let ahead = course * (ticks as u32).min(actor.world.rules().ticks(MAX_LEAD_MS)) as i32;
+    let end = ray_end(actor.world.walls(), target.at, target.at + ahead);
     let length = target.at.distance(end) - if end == target.at + ahead { 0 } else { target.radius };
     (length > target.radius).then(|| target.at + course.with_length(length))
 }

@@ -35,9 +35,9 @@ impl Circling {
                 || !destination.is_within(self.destination, TILE / 3)
                 || (target.drift != Vec2::ZERO && !is_clear(&leg))
         };
-        if actor.scene.tick >= self.until || self.leg.is_some_and(is_spent) {
+        if actor.world.tick >= self.until || self.leg.is_some_and(is_spent) {
             let leg = next_legs(actor, origin - target.at, destination).into_iter().find(is_clear);
-            *self = Self { destination, leg, until: actor.scene.after(RESOLVE_MS) };
+            *self = Self { destination, leg, until: actor.world.after(RESOLVE_MS) };
         }
         let leg = self.leg?;
         let is_last_leg = leg == self.destination && (origin - target.at).dot(destination) > 0;

@@ -33,11 +33,11 @@ impl Behaviour for Evade {
         if actor.brain.route == Route::Direct {
             return run_to(*self.refuge.insert(straight_away(actor, &threats(hunt))));
         }
-        if actor.scene.tick >= self.rethink
+        if actor.world.tick >= self.rethink
             && let Some(refuge) = find_refuge(&threats(hunt), hunt)
         {
             self.refuge = Some(refuge);
-            self.rethink = actor.scene.next_beat(actor.body, RETHINK_MS);
+            self.rethink = actor.world.next_beat(actor.body, RETHINK_MS);
         }
         match self.refuge {
             Some(refuge) if !actor.has_reached(refuge) => run_to(refuge),
@@ -49,21 +49,21 @@ impl Behaviour for Evade {
 /// Where its target and the other enemies that it senses are, the nearest first.
 fn threats(hunt: &Hunt) -> Vec<Vec2> {
     let Hunt { actor, target, .. } = *hunt;
-    let (scene, me) = (actor.scene, actor.body);
+    let (world, me) = (actor.world, actor.body);
     let range = actor
         .brain
         .sight
         .max(actor.brain.hearing)
         .min(me.at.distance(target.at) + 2 * WINDOW * TILE);
     let mut near = vec![target];
-    scene.census.members_near(
-        scene.rules().teams[usize::from(me.side.team)].hostile,
+    world.spatial.members_near(
+        world.rules().teams[usize::from(me.side.team)].hostile,
         me.at,
         range,
-        |marker| {
+        |proxy| {
             near.extend(
-                (marker.slot != target.handle.slot && marker.slot != me.handle.slot)
-                    .then(|| &scene.bodies[marker.slot]),
+                (proxy.slot != target.handle.slot && proxy.slot != me.handle.slot)
+                    .then(|| &world.bodies[proxy.slot]),
             );
         },
     );
@@ -97,7 +97,7 @@ fn straight_away(actor: &Actor, threats: &[Vec2]) -> Vec2 {
 
 /// The best of the tiles that it can reach before any enemy. `None` if this tick has no time left.
 fn find_refuge(threats: &[Vec2], hunt: &mut Hunt) -> Option<Vec2> {
-    let Hunt { actor, errand, .. } = *hunt;
+    let Hunt { actor, idle, .. } = *hunt;
     let (layer, here) = (actor.layer(), own_node(actor)?);
     let ([mine, theirs], budget) = hunt.navigator.scratch()?;
     let is_on_field = |threat: &Vec2| {
@@ -131,7 +131,7 @@ fn find_refuge(threats: &[Vec2], hunt: &mut Hunt) -> Option<Vec2> {
         let safety = on_foot.min(as_the_crow_flies(&far));
         let head_start = safety - walk;
         let score = safety + head_start.min(4 * TILE) / 2;
-        if (nth == 0 || (head_start > 0 && !errand.is_past_leash(actor, point)))
+        if (nth == 0 || (head_start > 0 && !idle.is_past_leash(actor, point)))
             && score + OPEN_GROUND[3] + STEADINESS > best.0
         {
             let onward = course.dot((point - actor.body.at).with_length(STEADINESS));

@@ -44,7 +44,7 @@ impl Behaviour for Kite {
             return Band { near, far: far.min(reach) }.keep_distance(self, actor, target);
         }
         // With a short weapon it darts in to strike, and backs off while that cools.
-        let is_ready = |weapon| actor.body.is_ready(weapon, actor.scene.tick);
+        let is_ready = |weapon| actor.body.is_ready(weapon, actor.world.tick);
         if actor.body.profile.closest_attack.is_some_and(is_ready) {
             self.spot = None;
             return close_in(hunt);
@@ -78,12 +78,12 @@ impl Band {
     fn review_spot(self, kite: &mut Kite, actor: &Actor, target: &Body, has_shot: bool) {
         let distance = actor.body.at.distance(target.at);
         // Others may have had the same idea.
-        let makes_do = actor.body.footwork.is_hindered() && distance >= self.near && has_shot;
+        let makes_do = actor.body.steering.is_hindered() && distance >= self.near && has_shot;
         let has_stopped = kite.spot.take_if(|spot| makes_do || actor.has_reached(*spot)).is_some();
-        if !has_stopped && actor.scene.tick < kite.rethink {
+        if !has_stopped && actor.world.tick < kite.rethink {
             return;
         }
-        kite.rethink = actor.scene.after(RETHINK_MS);
+        kite.rethink = actor.world.after(RETHINK_MS);
         // It starts back a little early, because it stands still for each shot.
         let is_well_placed = distance >= self.near + (self.far - self.near) / 6 && has_shot;
         if !is_well_placed || kite.spot.is_some() {
@@ -118,7 +118,7 @@ impl Band {
 /// The point at `distance` from the target, or as far out toward it as there is room.
 fn farthest_spot(actor: &Actor, target: &Body, bearing: Angle, distance: i32) -> Option<Vec2> {
     let end = ray_end(
-        actor.scene.walls(),
+        actor.world.walls(),
         target.at,
         target.at + bearing.offset(distance + actor.body.radius),
     );

@@ -14,12 +14,12 @@ mod surround;
 
 pub(super) use self::approach::workable_bearing;
 pub(super) use self::circling::Circling;
-use super::errand::Errand;
+use super::idle::IdleBehaviour;
 use super::intent::Intent;
 use super::pack::Assignment;
 use super::{Actor, Navigator};
 use crate::body::Body;
-use crate::dice::Dice;
+use crate::rng::Rng;
 use crate::rules::{Params, Permille, Tactic, TacticOptions};
 
 list::tactics! {
@@ -53,11 +53,11 @@ pub(super) struct Hunt<'a> {
     pub(super) target: &'a Body,
     /// What the pack asks of it.
     pub(super) assignment: Assignment,
-    pub(super) errand: &'a Errand,
+    pub(super) idle: &'a IdleBehaviour,
     /// The tick in which it last began a wind-up.
     pub(super) last_attack: u32,
     pub(super) circling: &'a mut Circling,
-    pub(super) dice: &'a mut Dice,
+    pub(super) rng: &'a mut Rng,
     pub(super) navigator: &'a mut Navigator,
 }
 

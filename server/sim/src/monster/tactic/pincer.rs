@@ -44,7 +44,7 @@ fn head_off(hunt: &Hunt, spread: i32) -> Option<Intent> {
     }
     let ahead = target.drift.with_length(distance);
     let end = ray_end(
-        actor.scene.walls(),
+        actor.world.walls(),
         target.at,
         target.at + ahead + ahead.perpendicular().scaled(spread, 1000),
     );

@@ -37,10 +37,10 @@ impl Behaviour for Sidestep {
     fn intent(&mut self, params: Params, hunt: &mut Hunt) -> Intent {
         let [chance, give_up, ..] = params.map(i32::cast_unsigned);
         let Hunt { actor, target, .. } = *hunt;
-        let tick = actor.scene.tick;
+        let tick = actor.world.tick;
         if hunt.last_attack > *self.settled.get_or_insert(hunt.last_attack) {
             self.settled = Some(hunt.last_attack);
-            self.under_way = hunt.dice.chance(chance).then(|| choose_side(hunt)).flatten();
+            self.under_way = hunt.rng.chance(chance).then(|| choose_side(hunt)).flatten();
         }
         let Some(sidestep) = &mut self.under_way else { return close_in(hunt) };
         if sidestep.out.take_if(|out| actor.has_reached(*out)).is_some() {
@@ -64,7 +64,7 @@ fn choose_side(hunt: &mut Hunt) -> Option<Manoeuvre> {
     } else {
         offset
     };
-    let left_first = if hunt.dice.chance(500) { [1, -1] } else { [-1, 1] };
+    let left_first = if hunt.rng.chance(500) { [1, -1] } else { [-1, 1] };
     left_first.into_iter().find_map(|sign| {
         let across = facing.with_length(TILE).perpendicular() * sign;
         let clear_of_the_body = actor.contact(target) + TILE / 16;
@@ -78,7 +78,7 @@ fn choose_side(hunt: &mut Hunt) -> Option<Manoeuvre> {
             actor.fits(out) && actor.can_walk(origin, out) && actor.can_walk(out, target.at + side);
         // Generous, since a hopper rests on the way.
         let deadline =
-            actor.scene.after(2000) + (origin.distance(out) / actor.body.step.max(1)) as u32;
+            actor.world.after(2000) + (origin.distance(out) / actor.body.step.max(1)) as u32;
         is_open.then_some(Manoeuvre { side, out: Some(out), deadline })
     })
 }

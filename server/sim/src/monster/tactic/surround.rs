@@ -36,10 +36,10 @@ pub(super) fn take_place(hunt: &mut Hunt) -> Intent {
     };
     let Some(point) = place.point(actor, target) else { return wait() };
 
-    let footwork = &actor.body.footwork;
-    let tolerance = match (footwork.stride.wish, place.ring) {
+    let steering = &actor.body.steering;
+    let tolerance = match (steering.request.wish, place.ring) {
         (Vec2::ZERO, Ring::Inner) => 2 * NEAR_ENOUGH,
-        (wish, _) if wish == Vec2::ZERO || footwork.stalled > 0 => NEAR_ENOUGH + actor.body.radius,
+        (wish, _) if wish == Vec2::ZERO || steering.stalled > 0 => NEAR_ENOUGH + actor.body.radius,
         _ => NEAR_ENOUGH,
     };
     let is_there = actor.body.at.is_within(point, tolerance)

@@ -1,0 +1,109 @@
+//! A map on its way to being a level: its objects are put to use, and its portals joined up.
+
+mod areas;
+pub(crate) mod doors;
+mod floor;
+mod markers;
+mod portals;
+mod reachability;
+
+use pincer_protocol::{Grid, Tile, Vec2};
+use pincer_sim::level::{Area, Level, Place};
+use pincer_sim::rules::Rules;
+use pincer_sim::scenario::Scenario;
+
+pub(crate) use self::areas::MAX_AREAS;
+pub(crate) use self::floor::Floor;
+pub(crate) use self::portals::{Arrival, Dangling, Landmark, Origin, UnlinkedPortal, link};
+pub(crate) use self::reachability::Reach;
+use crate::Extra;
+use crate::map::{Map, MapReport, Marker};
+
+const OFF_THE_MAP: &str = "ignored an object that is off the map";
+
+pub(crate) struct LevelBuilder {
+    pub(crate) level: Level,
+    pub(crate) report: MapReport,
+    pub(crate) extra: Extra,
+    /// One for each of the level's zones.
+    pub(crate) zones: Vec<Extra>,
+    pub(crate) unlinked: Vec<UnlinkedPortal>,
+    /// Where heroes come in, apart from the level's entries.
+    pub(crate) arrivals: Vec<Place>,
+}
+
+impl LevelBuilder {
+    /// A level with nothing on it yet.
+    pub(crate) fn new(name: &str, map: Map) -> Self {
+        let Map { walls, walls_from, level, origin, markers, warnings, file } = map;
+        let markers = markers.into_iter().map(|marker| (marker, None)).collect();
+        let report = MapReport {
+            walls_from,
+            level,
+            origin,
+            markers,
+            warnings,
+            file,
+            ..MapReport::default()
+        };
+        let (entries, spawns, doors, labels, portals, zones) = Default::default();
+        let name = name.into();
+        let level = Level { name, walls, entries, spawns, doors, labels, portals, zones };
+        let (extra, zones, unlinked, arrivals) = Default::default();
+        Self { level, report, extra, zones, unlinked, arrivals }
+    }
+
+    /// Warns of one of the map's own portals.
+    pub(crate) fn ignore_portal(&mut self, dangling: &Dangling) {
+        if let Origin::Object { line, .. } = dangling.origin {
+            self.report.warn(line, format!("ignored a portal: {}", dangling.cause));
+        }
+    }
+
+    /// Warns of the map's own entries and spawns that are cut off from the heroes.
+    pub(crate) fn check_reach(&mut self, rules: &Rules, scenario: Option<&Scenario>) {
+        if self.report.entry_lines.is_empty() && self.report.spawn_lines.is_empty() {
+            return;
+        }
+        let mut reach = Reach::new(self, scenario);
+        let Self { level, report, .. } = self;
+        for (index, line) in std::mem::take(&mut report.spawn_lines) {
+            let spawn = level.spawns[index];
+            if reach.is_sealed(spawn.place) {
+                report.warn(line, Reach::warning(rules.kind(spawn.kind)));
+            }
+        }
+        reach.keep_main_region(&level.entries);
+        for (index, line) in std::mem::take(&mut report.entry_lines) {
+            let fault = match level.entries[index] {
+                entry if reach.is_sealed(entry) => "sealed off from the others",
+                entry if reach.is_in_wall(entry) => "in a wall, and moves to the nearest floor",
+                _ => continue,
+            };
+            report.warn(line, format!("this hero entry is {fault}"));
+        }
+    }
+}
+
+/// Where a marker puts things; `None` if that is off the map.
+fn place_of(marker: &Marker, walls: &Grid) -> Option<Place> {
+    let area = area_on(walls, marker.bounds).filter(|_| marker.is_area);
+    area.map(Place::from).or_else(|| point_on(walls, marker.at).map(Place::At))
+}
+
+/// The part of a rectangle that is on the map.
+fn area_on(walls: &Grid, [x, y, width, height]: [f64; 4]) -> Option<Area> {
+    let corner = Vec2::from_tiles(x.max(0.0), y.max(0.0));
+    let end = Vec2::from_tiles(
+        (x + width).clamp(0.0, walls.width().into()),
+        (y + height).clamp(0.0, walls.height().into()),
+    );
+    (corner.x < end.x && corner.y < end.y).then(|| Area { corner, size: end - corner })
+}
+
+/// A point on the map. One on its far edge is moved just inside.
+fn point_on(walls: &Grid, [x, y]: [f64; 2]) -> Option<Vec2> {
+    let (end, point) = (Tile::new(walls.width(), walls.height()).corner(), Vec2::from_tiles(x, y));
+    let is_on_map = (0..=end.x).contains(&point.x) && (0..=end.y).contains(&point.y);
+    is_on_map.then(|| Vec2::new(point.x.min(end.x - 1), point.y.min(end.y - 1)))
+}

@@ -1,0 +1,87 @@
+//! Checks that need a whole map: what fits on it, and what can be reached.
+
+use std::collections::BTreeSet;
+
+use pincer_protocol::limits::MAX_MONSTERS;
+use pincer_protocol::to_tiles;
+use pincer_sim::rules::{KindId, Rules};
+use pincer_sim::scenario::Scenario;
+
+use super::kinds::Kinds;
+use super::maps::{MapSection, MapSet};
+use super::units::Bounds;
+use crate::Mode;
+use crate::builder::{Floor, Reach};
+use crate::problem::quoted;
+use crate::reader::Field;
+
+pub(super) fn check(
+    map_set: &mut MapSet<'_>,
+    kinds: &Kinds<'_>,
+    modes: &[Mode],
+    rules: &Rules,
+    scenario: Option<&Scenario>,
+) {
+    let firsts = modes.iter().filter_map(|mode| mode.maps.first().copied());
+    let entered: BTreeSet<_> = firsts.chain(map_set.home).collect();
+    for (index, section) in map_set.sections.iter_mut().enumerate() {
+        let Some(section) = section else { continue };
+        let walls = &section.builder.level.walls;
+        let floor = Floor::new(walls);
+        if !floor.has_room(1) {
+            section.table.error("the map has no floor for heroes");
+            continue;
+        }
+        let mut checked = BTreeSet::new();
+        let mut check_kind = |kind: KindId, field| {
+            check_fit(&floor, kinds, kind, field);
+            if checked.insert(kind) {
+                kinds.check_patrol(kind, Bounds::of(walls));
+            }
+        };
+        for (id, keys) in (0..).zip(&kinds.heroes).filter(|_| entered.contains(&index)) {
+            check_kind(id, if id == 0 { section.table } else { keys.table });
+            let pets = rules.kind(id).hero().into_iter().flat_map(|hero| &hero.pets);
+            pets.for_each(|&pet| check_kind(pet, keys.pets));
+        }
+        for (spawn, &table) in section.builder.level.spawns.iter().zip(&section.spawn_tables) {
+            check_kind(spawn.kind, table);
+        }
+        check_count(section);
+        let scenario = scenario.filter(|_| map_set.home == Some(index));
+        check_reach(section, kinds, scenario);
+        section.builder.check_reach(rules, scenario);
+    }
+}
+
+fn check_fit(floor: &Floor, kinds: &Kinds<'_>, kind: KindId, field: Field<'_>) {
+    let kind = &kinds.all[usize::from(kind)];
+    if !floor.has_room(kind.radius) {
+        let (name, side) = (quoted(&kind.name), to_tiles(2 * kind.radius).ceil());
+        field.error(format!(
+            "{name} fits nowhere on the map: its radius needs a floor of {side} x {side} tiles"
+        ));
+    }
+}
+
+fn check_reach(section: &MapSection<'_>, kinds: &Kinds<'_>, scenario: Option<&Scenario>) {
+    if section.builder.level.walls.wall_count() == 0 || section.spawn_tables.is_empty() {
+        return;
+    }
+    let mut reach = Reach::new(&section.builder, scenario);
+    for (spawn, table) in section.builder.level.spawns.iter().zip(&section.spawn_tables) {
+        if reach.is_sealed(spawn.place) {
+            table.warn(Reach::warning(&kinds.all[usize::from(spawn.kind)]));
+        }
+    }
+}
+
+fn check_count(section: &MapSection<'_>) {
+    let mut total = 0;
+    for (spawn, table) in section.builder.level.spawns.iter().zip(&section.spawn_tables) {
+        total += spawn.count;
+        if total > MAX_MONSTERS {
+            return table.error(format!("the spawns of one map may total {MAX_MONSTERS} monsters"));
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! What happens in the worlds: the script hears of it, and may stop some of it.
+
+use pincer_content::MapId;
+use pincer_protocol::EntityId;
+use pincer_protocol::limits::MAX_HEALTH;
+use pincer_sim::rules::KindId;
+use pincer_sim::{Hit, HitReport, ScriptEvent};
+
+use super::Room;
+use crate::describe;
+use crate::game_info::GameInfo;
+use crate::script::{Hook, Response, ScriptValue};
+
+impl Room {
+    pub(super) fn step_map(&mut self, map: MapId, mut finished: impl FnMut(pincer_sim::Phase)) {
+        let (clock, info) = (self.state.clock, self.state.info.clone());
+        let Some(world) = self.state.maps.get_mut(map) else { return };
+        world.advance(clock, &mut finished);
+        while let Some(hit) = self.state.world(map).next_hit() {
+            if let Some(hit) = self.before_hit(&info, hit) {
+                self.state.world(map).land(hit);
+            }
+        }
+        self.state.world(map).finish_tick(finished);
+    }
+
+    /// Goes on until the hooks have set off nothing more. A throttle ends any cycle.
+    pub(super) fn dispatch_events(&mut self) {
+        let info = self.state.info.clone();
+        loop {
+            self.report_save_failures();
+            while let Some(map) = self.state.maps.next_started() {
+                let name = describe::map_name(&info.game, map);
+                self.fire(Hook::MapStart, name, &[("map", name.into())]);
+            }
+            let events = self.state.maps.take_script_events();
+            if events.is_empty() {
+                return;
+            }
+            for (map, event) in events {
+                self.dispatch_event(&info, map, event);
+            }
+        }
+    }
+
+    /// Gives an item to a hero, unless another has it or the script objects.
+    pub(super) fn offer(&mut self, hero: EntityId, item: EntityId, kind: &str) {
+        let can_take = self.state.maps.find(item).is_some() && self.state.is_alive(hero);
+        if !can_take {
+            return;
+        }
+        let fields = [("hero", hero.into()), ("item", item.into()), ("kind", kind.into())];
+        if !self.fire(Hook::Pickup, kind, &fields).allows() {
+            return;
+        }
+        // The script has paid out, so the item goes even if the hook has moved or killed the hero.
+        if let Some(world) = self.state.world_of(item)
+            && !world.pick_up(hero, item)
+        {
+            world.remove(item);
+        }
+    }
+
+    pub(super) fn fire_for_hero(&mut self, hook: Hook, hero: EntityId) {
+        if self.is_seated(hero) {
+            self.fire(hook, "", &[("hero", hero.into())]);
+        }
+    }
+
+    fn before_hit(&mut self, info: &GameInfo, mut hit: Hit) -> Option<Hit> {
+        let response = self.fire_for_hit(Hook::BeforeHit, info, hit.report());
+        let changed = response.number("damage").map(|it| it.round().clamp(0.0, MAX_HEALTH.into()));
+        hit.damage = changed.map_or(hit.damage, |changed| changed as u32);
+        hit.staggers = !response.is_false("stagger");
+        response.allows().then_some(hit)
+    }
+
+    fn dispatch_event(&mut self, info: &GameInfo, map: MapId, event: ScriptEvent) {
+        match event {
+            ScriptEvent::Appeared { id, kind } => self.fire_for_entity(Hook::Spawn, info, id, kind),
+            ScriptEvent::Arrived { id, kind } => self.fire_for_entity(Hook::Arrive, info, id, kind),
+            ScriptEvent::Gone { id } => self.state.metadata.forget(id),
+            ScriptEvent::Hit(hit) => {
+                self.fire_for_hit(Hook::Hit, info, hit);
+            }
+            ScriptEvent::Death { by, target, kind } => {
+                let kind = info.kind_name(kind);
+                let fields = [("by", by.into()), ("target", target.into()), ("kind", kind.into())];
+                self.fire(Hook::Death, kind, &fields);
+            }
+            ScriptEvent::Revived { hero } => self.fire_for_hero(Hook::Respawn, hero),
+            ScriptEvent::Touched { hero, item, kind } => {
+                self.offer(hero, item, info.kind_name(kind))
+            }
+            ScriptEvent::EnteredZone { hero, zone } => {
+                self.fire_for_zone(Hook::EnterZone, info, hero, map, zone)
+            }
+            ScriptEvent::LeftZone { hero, zone } => {
+                self.fire_for_zone(Hook::LeaveZone, info, hero, map, zone)
+            }
+            ScriptEvent::EnteredPortal { hero, portal } => {
+                self.enter_portal(info, hero, map, portal)
+            }
+            ScriptEvent::Buttons { hero, buttons, pressed, released } if self.is_seated(hero) => {
+                let fields = [
+                    ("hero", hero.into()),
+                    ("buttons", buttons.into()),
+                    ("pressed", pressed.into()),
+                    ("released", released.into()),
+                ];
+                self.fire(Hook::Buttons, "", &fields);
+            }
+            ScriptEvent::Buttons { .. } => {}
+        }
+    }
+
+    /// Nothing is told of a hero after its `leave`.
+    fn is_seated(&self, hero: EntityId) -> bool {
+        self.state.seats.seat_of(hero).is_some()
+    }
+
+    fn fire_for_hit(&mut self, hook: Hook, info: &GameInfo, hit: HitReport) -> Response {
+        if !self.listens_to(hook) {
+            return Response::default();
+        }
+        let kind = info.kind_name(hit.kind);
+        let ability = hit.ability.map(|id| info.ability_names[usize::from(id)].as_str());
+        let fields = [
+            ("by", hit.by.into()),
+            ("target", hit.target.into()),
+            ("kind", kind.into()),
+            ("ability", ability.into()),
+            ("damage", hit.damage.into()),
+            ("over_time", hit.over_time.into()),
+        ];
+        self.fire(hook, kind, &fields)
+    }
+
+    fn fire_for_entity(&mut self, hook: Hook, info: &GameInfo, id: EntityId, kind: KindId) {
+        let kind = info.kind_name(kind);
+        self.fire(hook, kind, &[("entity", id.into()), ("kind", kind.into())]);
+    }
+
+    fn fire_for_zone(
+        &mut self,
+        hook: Hook,
+        info: &GameInfo,
+        hero: EntityId,
+        map: MapId,
+        zone: usize,
+    ) {
+        if !self.is_seated(hero) {
+            return;
+        }
+        let map = &info.game.maps[map];
+        let level = map.stage.level();
+        let name = level.zones[zone].name.as_str();
+        let fields = [
+            ("hero", hero.into()),
+            ("zone", name.into()),
+            ("map", level.name.as_str().into()),
+            ("data", ScriptValue::Data(&map.zones[zone].data)),
+        ];
+        self.fire(hook, name, &fields);
+    }
+
+    fn enter_portal(&mut self, info: &GameInfo, hero: EntityId, from: MapId, portal: usize) {
+        let game = &info.game;
+        let portal = &game.maps[from].stage.level().portals[portal];
+        let is_there =
+            |room: &Self| room.state.seats.of_hero(hero).is_some_and(|it| it.map == from);
+        if !is_there(self) || !self.state.mode().maps.contains(&portal.to) {
+            return;
+        }
+        let fields = [
+            ("hero", hero.into()),
+            ("portal", portal.name.as_str().into()),
+            ("from", describe::map_name(game, from).into()),
+            ("to", describe::map_name(game, portal.to).into()),
+        ];
+        let response = self.fire(Hook::Portal, &portal.name, &fields);
+        if response.allows() && is_there(self) {
+            self.state.carry(hero, from, portal.to, portal.arrival);
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! A room's worlds. Each is built when it is first needed, and steps only while it has a hero.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use pincer_content::{Game, MapId};
+use pincer_protocol::{Entity, EntityId};
+use pincer_sim::rules::KindId;
+use pincer_sim::{Ids, ScriptEvent, World};
+
+use super::{RoomState, UsageError, named};
+use crate::describe;
+
+pub(crate) struct Maps {
+    seed: u64,
+    ids: Ids,
+    worlds: BTreeMap<MapId, World>,
+    /// Those in play. A world that only a spectator has looked at is not.
+    started: BTreeSet<MapId>,
+    /// Those whose start the script has yet to hear of.
+    unannounced: VecDeque<MapId>,
+    /// The script's word on doors, by map and name, to say again after a reload.
+    pub(super) doors: BTreeMap<(String, String), bool>,
+    /// Entities that a reload has just brought over, which the script must not take for new.
+    pub(super) returned: BTreeSet<EntityId>,
+}
+
+impl Maps {
+    pub(super) fn new(seed: u64) -> Self {
+        let (ids, worlds, started, unannounced, doors, returned) = Default::default();
+        Self { seed, ids, worlds, started, unannounced, doors, returned }
+    }
+
+    pub(crate) fn get(&self, map: MapId) -> Option<&World> {
+        self.worlds.get(&map)
+    }
+
+    pub(crate) fn get_mut(&mut self, map: MapId) -> Option<&mut World> {
+        self.worlds.get_mut(&map)
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (MapId, &World)> {
+        self.worlds.iter().map(|(&map, world)| (map, world))
+    }
+
+    pub(crate) fn in_play(&self) -> impl Iterator<Item = (MapId, &World)> {
+        self.iter().filter(|(map, _)| self.started.contains(map))
+    }
+
+    pub(crate) fn with_heroes(&self) -> Vec<MapId> {
+        self.iter().filter(|(_, world)| world.hero_count() > 0).map(|(map, _)| map).collect()
+    }
+
+    pub(crate) fn find(&self, id: EntityId) -> Option<(MapId, Entity)> {
+        self.iter().find_map(|(map, world)| Some((map, world.entity(id)?)))
+    }
+
+    pub(crate) fn next_started(&mut self) -> Option<MapId> {
+        self.unannounced.pop_front()
+    }
+
+    /// Everything that has happened since this was last called, map by map.
+    pub(crate) fn take_script_events(&mut self) -> Vec<(MapId, ScriptEvent)> {
+        let (mut all, mut some) = (Vec::new(), Vec::new());
+        for (&map, world) in self.worlds.iter_mut().filter(|(map, _)| self.started.contains(map)) {
+            world.take_script_events(&mut some);
+            all.extend(some.drain(..).map(|event| (map, event)));
+        }
+        let returned = std::mem::take(&mut self.returned);
+        all.retain(
+            |(_, it)| !matches!(it, ScriptEvent::Appeared { id, .. } if returned.contains(id)),
+        );
+        all
+    }
+
+    pub(crate) fn clear_events(&mut self) {
+        self.worlds.values_mut().for_each(World::clear_events);
+    }
+
+    /// Takes out every world that is in play, and forgets the rest. Ids go on from where they were.
+    pub(super) fn take_all(&mut self) -> Vec<(MapId, World)> {
+        let (worlds, started) =
+            (std::mem::take(&mut self.worlds), std::mem::take(&mut self.started));
+        worlds.into_iter().filter(|(map, _)| started.contains(map)).collect()
+    }
+
+    /// Puts a map back in play after a reload, without telling the script that it has started.
+    pub(super) fn restart(&mut self, map: MapId) {
+        self.started.insert(map);
+    }
+
+    fn build(&mut self, game: &Game, map: MapId, clock: u32) -> &mut World {
+        self.worlds.entry(map).or_insert_with(|| {
+            let seed = self.seed.wrapping_add(map as u64);
+            World::in_room(game.maps[map].stage.clone(), seed, self.ids.clone(), clock)
+        })
+    }
+}
+
+impl RoomState {
+    /// A map's world, which is in play from now on.
+    pub(crate) fn world(&mut self, map: MapId) -> &mut World {
+        if self.maps.started.insert(map) {
+            self.maps.unannounced.push_back(map);
+        }
+        self.world_to_view(map)
+    }
+
+    /// A map's world, to look at.
+    pub(crate) fn world_to_view(&mut self, map: MapId) -> &mut World {
+        let world = self.maps.build(&self.info.game, map, self.clock);
+        // One that has had no hero has not been stepped.
+        world.skip_to(self.clock);
+        world
+    }
+
+    /// Whether one of a kind fits anywhere on a map. Asking does not put the map in play.
+    pub(super) fn has_floor_for(&mut self, kind: KindId, map: MapId) -> bool {
+        self.world_to_view(map).has_floor_for(kind)
+    }
+
+    /// The world that holds an entity.
+    pub(crate) fn world_of(&mut self, id: EntityId) -> Option<&mut World> {
+        let (map, _) = self.maps.find(id)?;
+        Some(self.world(map))
+    }
+
+    /// The map that heroes enter.
+    pub(crate) fn first_map(&self) -> MapId {
+        self.mode().maps[0]
+    }
+
+    pub(crate) fn map_name(&self, map: MapId) -> &str {
+        describe::map_name(self.game(), map)
+    }
+
+    /// One of this mode's maps.
+    pub(crate) fn map_named(&self, name: &str) -> Result<MapId, UsageError> {
+        let maps = self.mode().maps.iter().map(|&map| (map, self.map_name(map)));
+        named("map in this mode called", name, maps)
+    }
+
+    /// The map of that name, or with no name all of the mode's.
+    pub(crate) fn maps_named(&self, name: Option<&str>) -> Result<Vec<MapId>, UsageError> {
+        name.map_or_else(|| Ok(self.mode().maps.clone()), |name| Ok(vec![self.map_named(name)?]))
+    }
+
+    /// Opens or shuts every door of that name, on one map or on all.
+    pub(crate) fn set_door(
+        &mut self,
+        name: &str,
+        open: bool,
+        map: Option<&str>,
+    ) -> Result<(), UsageError> {
+        let info = self.info.clone();
+        let maps = self.maps_named(map)?;
+        let doors = maps.iter().flat_map(|&map| {
+            let doors = info.game.maps[map].stage.level().doors.iter().enumerate();
+            doors.map(move |(index, door)| ((map, index), door.name.as_str()))
+        });
+        let name = named("door", name, doors.clone().map(|(_, name)| (name, name)))?;
+        for ((map, index), _) in doors.filter(|&(_, other)| other == name) {
+            self.world(map).set_door(index, open);
+            self.maps.doors.insert((self.map_name(map).into(), name.into()), open);
+        }
+        Ok(())
+    }
+}

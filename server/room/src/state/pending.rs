@@ -1,0 +1,159 @@
+//! Answers that are owed: by the script to clients, and by the store to the script.
+
+use std::collections::BTreeMap;
+
+use pincer_protocol::message::{Reply, ServerMessage};
+use serde_json::Value;
+
+use super::{JsonText, RoomState, UndoEntry, UsageError, encode};
+use crate::limits::{MAX_OPEN_REQUESTS, MAX_PARTING_BYTES, MAX_STORE_READS, MAX_UNWRITTEN_BYTES};
+use crate::{Output, SeatId, StoreRequest};
+
+/// How long a script may put a request off.
+const REPLY_SECONDS: u32 = 8;
+/// About what a write takes, apart from its key, its value and its callback.
+const BYTES_PER_WRITE: usize = 256;
+
+#[derive(Default)]
+pub(crate) struct Pending {
+    /// By the script's number for each, which rises, so the first is the first to expire.
+    requests: BTreeMap<u64, Request>,
+    last_request: u64,
+    callbacks: BTreeMap<u32, (StoreCallback, Cost)>,
+    last_ticket: u32,
+    reads: usize,
+    unwritten_bytes: usize,
+    /// What the hero who is leaving may yet write, however much else waits.
+    parting_bytes: usize,
+}
+
+/// What a call to the store counts for until it is answered.
+#[derive(Clone, Copy)]
+enum Cost {
+    Read,
+    Write { bytes: usize },
+}
+
+pub(crate) struct Request {
+    seat: SeatId,
+    /// The client's number for it.
+    id: u32,
+    expires: u32,
+}
+
+/// How the script wants to hear the store's answer.
+pub(crate) struct StoreCallback {
+    /// `None` if it does not.
+    pub(crate) name: Option<String>,
+    pub(crate) data: JsonText,
+}
+
+impl RoomState {
+    /// Notes a client's request, and returns the script's number for it.
+    pub(crate) fn open_request(&mut self, seat: SeatId, id: u32) -> u64 {
+        if self.pending.requests.len() >= MAX_OPEN_REQUESTS {
+            self.give_up_oldest_request();
+        }
+        let expires = self.tick + REPLY_SECONDS * self.info.tick_rate();
+        self.pending.last_request += 1;
+        self.pending.requests.insert(self.pending.last_request, Request { seat, id, expires });
+        self.pending.last_request
+    }
+
+    /// Answers a request, unless that has been done.
+    pub(crate) fn reply(&mut self, number: u64, answer: Result<Value, String>) -> bool {
+        let Some(request) = self.pending.requests.remove(&number) else { return false };
+        self.send(request.seat, encode(&ServerMessage::Reply(Reply::new(request.id, answer))));
+        self.log_change(UndoEntry::Reply(number, request));
+        true
+    }
+
+    pub(super) fn reopen_request(&mut self, number: u64, request: Request) {
+        self.pending.requests.insert(number, request);
+    }
+
+    /// The script may still reply, to no effect.
+    pub(crate) fn forget_request(&mut self, number: u64) {
+        self.pending.requests.remove(&number);
+    }
+
+    /// A new connection numbers its requests afresh, so it must not get an old one's replies.
+    pub(crate) fn forget_requests(&mut self, seat: SeatId) {
+        self.pending.requests.retain(|_, request| request.seat != seat);
+    }
+
+    pub(crate) fn expire_requests(&mut self) {
+        while self.pending.requests.values().next().is_some_and(|it| it.expires <= self.tick) {
+            self.give_up_oldest_request();
+        }
+    }
+
+    pub(crate) fn ask_store(
+        &mut self,
+        request: StoreRequest,
+        callback: StoreCallback,
+    ) -> Result<(), UsageError> {
+        let cost = Cost::of(&request, &callback);
+        self.pending.charge(cost)?;
+        let ticket = self.pending.last_ticket.wrapping_add(1);
+        self.pending.last_ticket = ticket;
+        self.pending.callbacks.insert(ticket, (callback, cost));
+        self.outputs.push(Output::Store { ticket, request });
+        self.log_change(UndoEntry::StoreCall);
+        Ok(())
+    }
+
+    pub(crate) fn take_callback(&mut self, ticket: u32) -> Option<StoreCallback> {
+        let (callback, cost) = self.pending.callbacks.remove(&ticket)?;
+        match cost {
+            Cost::Read => self.pending.reads -= 1,
+            Cost::Write { bytes } => self.pending.unwritten_bytes -= bytes,
+        }
+        Some(callback)
+    }
+
+    /// To be set around a `leave`, which has no later chance to write.
+    pub(crate) fn set_parting(&mut self, is_parting: bool) {
+        self.pending.parting_bytes = if is_parting { MAX_PARTING_BYTES } else { 0 };
+    }
+
+    fn give_up_oldest_request(&mut self) {
+        if let Some(&oldest) = self.pending.requests.keys().next() {
+            self.reply(oldest, Err("the game did not answer".into()));
+        }
+    }
+}
+
+impl Pending {
+    fn charge(&mut self, cost: Cost) -> Result<(), UsageError> {
+        match cost {
+            Cost::Read if self.reads >= MAX_STORE_READS => {
+                return Err(format!("a room may wait for {MAX_STORE_READS} reads of the store"));
+            }
+            Cost::Read => self.reads += 1,
+            Cost::Write { bytes } => {
+                if self.unwritten_bytes + bytes > MAX_UNWRITTEN_BYTES {
+                    self.parting_bytes = self.parting_bytes.checked_sub(bytes).ok_or_else(|| {
+                        format!("a room may have {MAX_UNWRITTEN_BYTES} bytes on the way to the store")
+                    })?;
+                }
+                self.unwritten_bytes += bytes;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Cost {
+    fn of(request: &StoreRequest, callback: &StoreCallback) -> Self {
+        let content = match request {
+            StoreRequest::Get { .. } | StoreRequest::Top { .. } => return Self::Read,
+            StoreRequest::Set { key, value } => key.len() + value.len(),
+            StoreRequest::Add { key, .. } => key.len(),
+            StoreRequest::Submit { board, player, name, .. } => {
+                board.len() + player.len() + name.len()
+            }
+        };
+        Self::Write { bytes: BYTES_PER_WRITE + content + callback.data.len() }
+    }
+}

@@ -1,0 +1,63 @@
+//! What a fight has done to a hero, which leaving and joining again must not undo.
+
+use pincer_protocol::EntityId;
+
+use super::World;
+use super::schedule::Task;
+use crate::body::ActiveEffect;
+use crate::rules::AbilityId;
+
+/// A hero's wounds, effects and cooldowns. It fits any world with the same rules and clock.
+pub struct CombatState {
+    tick: u32,
+    health: u32,
+    max_health: u32,
+    revives: Option<u32>,
+    cooldowns: Vec<(AbilityId, u32)>,
+    effects: Vec<ActiveEffect>,
+}
+
+impl CombatState {
+    /// Whether the hero was alive.
+    pub fn is_alive(&self) -> bool {
+        self.health > 0
+    }
+}
+
+impl World {
+    /// `None` if the hero is as good as new.
+    pub fn combat_state(&self, hero: EntityId) -> Option<CombatState> {
+        let body = self.bodies.find(hero)?;
+        let cooldowns = body.stats().abilities.iter().copied().zip(body.ready_at);
+        let combat_state = CombatState {
+            tick: self.tick,
+            health: body.health,
+            max_health: body.stats().health,
+            revives: self.schedule.due(Task::Revive(body.handle)),
+            cooldowns: cooldowns.filter(|&(_, ready_at)| ready_at > self.tick).collect(),
+            effects: body.effects.clone(),
+        };
+        let is_fresh = combat_state.health == combat_state.max_health
+            && combat_state.cooldowns.is_empty()
+            && combat_state.effects.is_empty();
+        (!is_fresh).then_some(combat_state)
+    }
+
+    /// Gives a hero the same share of its health, with no event. Cooldowns and the wait to respawn
+    /// have run on meanwhile, but effects have not.
+    pub fn set_combat_state(&mut self, hero: EntityId, combat_state: &CombatState) {
+        let Some(handle) = self.bodies.find(hero).map(|body| body.handle) else { return };
+        let body = &mut self.bodies[handle.slot];
+        let share = u64::from(combat_state.health) * u64::from(body.stats().health);
+        let health = (share / u64::from(combat_state.max_health)) as u32;
+        body.health = health.max(combat_state.is_alive().into());
+        for &(ability, ready_at) in &combat_state.cooldowns {
+            body.set_ready_at(ability, ready_at);
+        }
+        let absence = self.tick.saturating_sub(combat_state.tick);
+        body.effects = combat_state.effects.iter().map(|it| it.delayed(absence)).collect();
+        body.update_speed();
+        self.bodies.has_effects |= !combat_state.effects.is_empty();
+        self.schedule.plan(combat_state.revives, Task::Revive(handle));
+    }
+}

@@ -1,0 +1,130 @@
+//! One entity's own rules and orders.
+
+use std::sync::Arc;
+
+use pincer_protocol::{EntityId, Vec2};
+
+use super::World;
+use crate::body::Handle;
+use crate::monster::ResolvedOrder;
+use crate::placement::{nearest_floor, on_map};
+use crate::profile::Profile;
+use crate::rules::{Ability, AbilityId, Kind, KindId, Rules};
+
+/// What a script tells a monster to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MonsterOrder {
+    /// Keep by a hero or a monster, as a pet does.
+    Follow(EntityId),
+    /// Walk to the floor nearest to a point, heeding no enemy, and make that home. It raises
+    /// `Arrived`.
+    Go(Vec2),
+    /// Hunt one until it dies or goes, whatever its team and the monster's senses and leash. A
+    /// follower then follows again.
+    Attack(EntityId),
+}
+
+impl World {
+    /// Gives a living monster an order in place of its last, or with `None` leaves it to itself.
+    /// It fails if the order names the monster itself, or nobody that it could follow or attack.
+    pub fn order(&mut self, id: EntityId, order: Option<MonsterOrder>) -> bool {
+        let Some(monster) = self.bodies.find_living(id) else { return false };
+        let resolved = match order {
+            Some(MonsterOrder::Follow(other) | MonsterOrder::Attack(other)) if other == id => None,
+            Some(MonsterOrder::Follow(leader)) => {
+                self.bodies.find(leader).map(|it| ResolvedOrder::Follow(it.handle))
+            }
+            Some(MonsterOrder::Attack(foe)) => {
+                self.bodies.find_living(foe).map(ResolvedOrder::Attack)
+            }
+            Some(MonsterOrder::Go(to)) => {
+                let kind = self.bodies[monster.slot].kind;
+                nearest_floor(&self.view(), kind, on_map(to, self.walls())).map(ResolvedOrder::Go)
+            }
+            None => Some(ResolvedOrder::Dismiss),
+        };
+        resolved
+            .is_some_and(|resolved| self.monsters.assign(&mut self.bodies[monster.slot], resolved))
+    }
+
+    /// An entity's kind, with any changes of its own.
+    pub fn kind_of(&self, id: EntityId) -> Option<&Kind> {
+        let of_body = self.bodies.find(id).map(|body| body.stats());
+        of_body.or_else(|| self.items.get(id).map(|item| self.stage.rules().kind(item.kind)))
+    }
+
+    /// Changes one body's copy of its kind, which outlives a hero's death. Its name, radius, gait,
+    /// drops, pets and role stay as they are, and numbers are cut to the ranges of a game file's.
+    pub fn change_kind(&mut self, id: EntityId, change: impl FnOnce(&mut Kind)) -> bool {
+        self.change_profile(id, |profile, rules| profile.change_kind(rules, change))
+    }
+
+    /// Any of the game's abilities, as this body would use it.
+    pub fn ability_of(&self, id: EntityId, ability: AbilityId) -> Option<&Ability> {
+        let (body, rules) = (self.bodies.find(id)?, self.stage.rules());
+        (usize::from(ability) < rules.abilities.len()).then(|| body.profile.ability(ability, rules))
+    }
+
+    /// Changes one body's copy of an ability, from its next use on. Numbers are cut to the ranges
+    /// of a game file's.
+    pub fn change_ability(
+        &mut self,
+        id: EntityId,
+        ability: AbilityId,
+        change: impl FnOnce(&mut Ability),
+    ) -> bool {
+        self.ability_of(id, ability).is_some()
+            && self
+                .change_profile(id, |profile, rules| profile.change_ability(ability, rules, change))
+    }
+
+    /// Makes a hero one of another class, or of the same class afresh, with that class's pets. It
+    /// loses its changes and keeps its share of health. It fails if the class fits nowhere.
+    pub fn set_class(&mut self, hero: EntityId, kind: KindId) -> bool {
+        let stage = self.stage.clone();
+        let class = stage.rules().kinds.get(usize::from(kind)).filter(|kind| kind.hero().is_some());
+        let (Some(class), Some(body)) = (class, self.bodies.find(hero).filter(|it| it.is_hero()))
+        else {
+            return false;
+        };
+        let Some(at) = nearest_floor(&self.view(), kind, body.at) else { return false };
+        let pets = |kind: &Kind| kind.hero().map(|hero| hero.pets.clone());
+        let (handle, keeps_pets) = (body.handle, pets(body.stats()) == pets(class));
+        let share = u64::from(body.health) * u64::from(class.health);
+        let health = share.div_ceil(u64::from(body.stats().health)) as u32;
+
+        self.refit(handle, |profile, _| *profile = stage.profile(kind).clone());
+        let body = &mut self.bodies[handle.slot];
+        (body.kind, body.health) = (kind, health);
+        self.combat.disarm(body);
+        self.relocate(handle, at);
+        if !keeps_pets {
+            self.remove_pets(handle);
+            self.add_pets(handle);
+        }
+        true
+    }
+
+    fn change_profile(&mut self, id: EntityId, change: impl FnOnce(&mut Profile, &Rules)) -> bool {
+        let Some(handle) = self.bodies.find(id).map(|body| body.handle) else { return false };
+        self.refit(handle, |profile, rules| change(Arc::make_mut(profile), rules));
+        true
+    }
+
+    /// Changes a body's profile, and all that was worked out from it.
+    fn refit(&mut self, handle: Handle, change: impl FnOnce(&mut Arc<Profile>, &Rules)) {
+        let respawn = self.respawn_of(handle);
+        let (body, rules) = (&mut self.bodies[handle.slot], self.stage.rules());
+        let team = body.side.team;
+        body.refit(|profile| change(profile, rules));
+        self.spatial.allow_for(body.stats(), rules);
+        self.monsters.wake(body);
+        let (is_down, has_turned) = (!body.is_alive(), body.side.team != team);
+        if has_turned {
+            (self.bodies.has_lost_targets, self.bodies.has_team_changes) = (true, true);
+        }
+        if is_down && self.respawn_of(handle) != respawn {
+            self.plan_revival(handle);
+        }
+    }
+}
