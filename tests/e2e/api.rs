@@ -133,7 +133,7 @@ fn a_bad_call_gets_a_code_and_opens_no_room() {
     assert_eq!(call(&server, "POST", "/api/rooms", "", "").0, 201);
     assert_eq!(post("", ""), "503 server_full");
     for (method, path, expected) in
-        [("OPTIONS", "/api/rooms", "204"), ("PUT", "/api/rooms", "405"), ("GET", "/api/no", "404")]
+        [("OPTIONS", "/api/rooms", "200"), ("PUT", "/api/rooms", "405"), ("GET", "/api/no", "404")]
     {
         let response = server.request(method, path, "", "");
         assert_eq!(
@@ -141,4 +141,6 @@ fn a_bad_call_gets_a_code_and_opens_no_room() {
             (expected, "*")
         );
     }
+    let preflight = server.request("OPTIONS", "/api/rooms", "", "");
+    assert_eq!(header(&preflight, "access-control-allow-headers"), "authorization,content-type");
 }

@@ -1,5 +1,9 @@
 //! The game's own pages.
 
+use std::fs::File;
+use std::io::{Read, Write};
+use std::time::{Duration, UNIX_EPOCH};
+
 use pincer_tests::Folder;
 
 use crate::FIELD;
@@ -53,7 +57,7 @@ fn a_file_is_sent_in_parts_and_again_only_if_it_changed() {
     let game = game();
     let server = game.serve(&[]);
     for (range, text) in
-        [("2-4", "234"), ("7-", "789"), ("-2", "89"), ("8-99", "89"), ("5-2", "0123456789")]
+        [("2-4", "234"), ("7-", "789"), ("-2", "89"), ("8-99", "89"), ("0-1,4-5", "0123456789")]
     {
         assert_eq!(body(&server.get("/sound.ogg", &format!("Range: bytes={range}\r\n"))), text);
     }
@@ -62,9 +66,52 @@ fn a_file_is_sent_in_parts_and_again_only_if_it_changed() {
 
     let cached = format!("If-None-Match: {}\r\n", header(&part, "etag"));
     assert_eq!(status(&server.get("/sound.ogg", &cached)), "304");
+    let resumed = format!("Range: bytes=7-\r\nIf-Range: {}\r\n", header(&part, "etag"));
+    assert_eq!(body(&server.get("/sound.ogg", &resumed)), "789");
     let long = "a".repeat(300_000);
     game.write("public/sound.ogg", &long);
     assert!(body(&server.get("/sound.ogg", &cached)) == long);
+    assert!(body(&server.get("/sound.ogg", &resumed)) == long);
+}
+
+#[test]
+fn a_file_from_before_1970_is_served() {
+    let game = game();
+    let file = File::options().write(true).open(game.path().join("public/index.html")).unwrap();
+    file.set_modified(UNIX_EPOCH - Duration::from_secs(3600)).unwrap();
+    assert!(body(&game.serve(&[]).get("/", "")).contains("<p>mine"));
+}
+
+#[test]
+fn pages_the_sdk_and_small_text_files_are_compressed() {
+    let (game, text) = (game(), "1,".repeat(1000));
+    game.write("public/map.tmj", &text);
+    game.write("public/sound.ogg", &text);
+    game.write("public/app.js", &text.repeat(1000));
+    let server = game.serve(&["--admin-token", "a-token-for-this-test"]);
+    for (path, is_compressed) in [
+        ("/play/", true),
+        ("/sdk/index.js", true),
+        ("/admin", true),
+        ("/map.tmj", true),
+        ("/sound.ogg", false),
+        ("/app.js", false),
+        ("/api/openapi.json", false),
+    ] {
+        // HTTP/1.0 has no chunks to take apart.
+        let (mut stream, mut response) = (server.connect(), Vec::new());
+        write!(stream, "GET {path} HTTP/1.0\r\nAccept-Encoding: gzip, br\r\n\r\n").unwrap();
+        stream.read_to_end(&mut response).unwrap();
+        let start = response.windows(4).position(|it| it == b"\r\n\r\n").unwrap() + 4;
+        let (head, sent) = response.split_at(start);
+        let head = str::from_utf8(head).unwrap();
+        assert_eq!(head.contains("content-encoding: gzip"), is_compressed, "{path}");
+        if is_compressed {
+            let text = std::io::read_to_string(flate2::read::GzDecoder::new(sent)).unwrap();
+            assert_eq!(text, body(&server.get(path, "")));
+            assert_eq!(header(head, "vary"), "accept-encoding");
+        }
+    }
 }
 
 #[test]

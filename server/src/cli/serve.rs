@@ -213,7 +213,11 @@ async fn serve(
     #[cfg(unix)]
     reload::on_hangup(server.clone()).map_err(cannot_start)?;
     if let Some(watch) = watch {
-        tokio::spawn(watch.run(server.clone()));
+        let server = server.clone();
+        tokio::spawn(async move {
+            let reload = || reload::reload(&server, reload::When::IfChanged);
+            watch.run(|| server.blueprint(), reload).await;
+        });
     }
     let scheme = if server.tls.is_some() { "https" } else { "http" };
     let _ = writeln!(io::stdout(), "Open {scheme}://{}/ to play.", reachable(address));

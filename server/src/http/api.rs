@@ -6,20 +6,16 @@ use std::time::Duration;
 use axum::body::{Body, to_bytes};
 use axum::extract::rejection::{PathRejection, QueryRejection};
 use axum::extract::{Path, Query, State};
-use axum::http::header::{
-    ACCESS_CONTROL_ALLOW_HEADERS, ACCESS_CONTROL_ALLOW_METHODS, ACCESS_CONTROL_ALLOW_ORIGIN,
-    ACCESS_CONTROL_MAX_AGE, CONTENT_TYPE, HOST,
-};
+use axum::http::header::{AUTHORIZATION, CONTENT_TYPE, HOST};
 use axum::http::uri::Authority;
-use axum::http::{HeaderMap, Method, Request, StatusCode};
-use axum::middleware::{Next, from_fn};
-use axum::response::{IntoResponse, Response};
+use axum::http::{HeaderMap, Method, StatusCode};
 use axum::routing::{any, get};
 use axum::{Json, Router};
 use pincer_protocol::message::{BINARY_SUBPROTOCOL, ErrorCode, Refusal};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::timeout;
+use tower_http::cors::{Any, CorsLayer};
 
 use super::{HttpError, bearer_token};
 use crate::desk::{NewRoom, classes};
@@ -37,6 +33,11 @@ const MAX_KEY: usize = 128;
 type Answer = Result<Json<Value>, HttpError>;
 
 pub(super) fn routes() -> Router<Arc<Server>> {
+    let cors = CorsLayer::new()
+        .allow_origin(Any)
+        .allow_methods([Method::GET, Method::POST])
+        .allow_headers([AUTHORIZATION, CONTENT_TYPE])
+        .max_age(Duration::from_secs(7200));
     Router::new()
         .route("/api/game", get(game))
         .route("/api/rooms", get(list_rooms).post(create_room))
@@ -44,21 +45,7 @@ pub(super) fn routes() -> Router<Arc<Server>> {
         .route("/api/openapi.json", get(async || ([(CONTENT_TYPE, "application/json")], OPEN_API)))
         .route("/api/{*rest}", any(async || HttpError::no_such_route()))
         .method_not_allowed_fallback(async || HttpError::wrong_method())
-        .layer(from_fn(allow_any_origin))
-}
-
-async fn allow_any_origin(request: Request<Body>, next: Next) -> Response {
-    let response = if request.method() == Method::OPTIONS {
-        let allowed = [
-            (ACCESS_CONTROL_ALLOW_METHODS, "GET, POST"),
-            (ACCESS_CONTROL_ALLOW_HEADERS, "authorization, content-type"),
-            (ACCESS_CONTROL_MAX_AGE, "7200"),
-        ];
-        (StatusCode::NO_CONTENT, allowed).into_response()
-    } else {
-        next.run(request).await
-    };
-    ([(ACCESS_CONTROL_ALLOW_ORIGIN, "*")], response).into_response()
+        .layer(cors)
 }
 
 async fn game(State(server): State<Arc<Server>>) -> Json<Value> {

@@ -2,6 +2,7 @@
 
 mod activity;
 mod api;
+mod compression;
 mod connections;
 mod descriptors;
 mod error;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 use axum::Router;
 use axum::extract::State;
 use axum::http::header::{AUTHORIZATION, CACHE_CONTROL, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
+use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::middleware::{from_fn_with_state, map_response};
 use axum::response::{IntoResponse, Response};
@@ -41,8 +43,9 @@ pub(crate) async fn serve(listener: TcpListener, server: Arc<Server>) {
         .route("/metrics", get(metrics))
         .merge(api::routes())
         .merge(admin::routes(&server))
-        .fallback(get(page::serve))
+        .fallback(get(page))
         .layer(from_fn_with_state(server.clone(), guard::screen))
+        .layer(compression::layer())
         .layer(map_response(with_common_headers))
         .with_state(server.clone());
     listen::accept(listener, router, server).await;
@@ -56,6 +59,11 @@ pub(crate) fn bearer_token(headers: &HeaderMap) -> Option<&str> {
         Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => Some(token.trim()),
         _ => Some(""),
     }
+}
+
+async fn page(State(server): State<Arc<Server>>, request: Parts) -> Response {
+    let public = server.blueprint().game().public.clone();
+    page::serve(public, request).await
 }
 
 async fn readiness(State(server): State<Arc<Server>>) -> impl IntoResponse {

@@ -10,12 +10,10 @@ use std::time::Duration;
 
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use pincer_content::Game;
+use pincer_room::Blueprint;
 use same_file::Handle;
 use tokio::sync::Notify;
 use tokio::time::{Instant, sleep, timeout};
-
-use super::{When, reload};
-use crate::server::Server;
 
 /// A save is often several changes, so a reload waits for this much quiet,
 const QUIET: Duration = Duration::from_millis(100);
@@ -76,7 +74,12 @@ impl Watch {
         Ok(watch)
     }
 
-    pub(crate) async fn run(mut self, server: Arc<Server>) {
+    /// Calls `reload` after each change. `current` gives the version that is being served.
+    pub(crate) async fn run<Reload: Future<Output = Result<(), String>>>(
+        mut self,
+        current: impl Fn() -> Arc<Blueprint>,
+        reload: impl Fn() -> Reload,
+    ) {
         loop {
             tokio::select! {
                 () = self.shared.changed.notified() => {}
@@ -86,12 +89,12 @@ impl Watch {
             // A file that the new version names may change before it is known to matter.
             self.shared.interest().is_broken = true;
             if self.is_replaced()
-                && let Err(error) = self.start_again(server.blueprint().game())
+                && let Err(error) = self.start_again(current().game())
             {
                 tracing::warn!("{error}");
             }
-            let outcome = reload(&server, When::IfChanged).await;
-            self.follow(server.blueprint().game(), outcome.is_err());
+            let outcome = reload().await;
+            self.follow(current().game(), outcome.is_err());
         }
     }
 
