@@ -1,49 +1,38 @@
-//! Holds this version to what each release has promised. `docs/compatibility.md` has the promises.
-//!
-//! Each folder of `releases/` was made by that release, and is never edited afterwards.
+//! Holds this version to what each release stored and documented. See `README.md`.
 
 mod database;
-mod facts;
-mod game;
+mod names;
 mod recording;
-mod session;
-mod surface;
 
-use std::fs;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 use pincer_tests::{Server, binary};
 use serde_json::Value;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/compat");
 const ADMIN_TOKEN: &str = "the-console-token-of-these-tests";
+
+/// What is found, as lines of text. A later version may add lines, but must lose none.
+type Facts = BTreeSet<String>;
 
 /// One release's folder.
 struct Release(PathBuf);
 
 impl Release {
-    fn named(version: &str) -> Self {
-        Self(Self::parent().join(version))
-    }
-
     fn all() -> Vec<Self> {
-        let entries = fs::read_dir(Self::parent()).unwrap().map(|entry| entry.unwrap().path());
-        let releases = Vec::from_iter(entries.filter(|path| path.is_dir()).map(Self));
+        let entries = fs::read_dir(Path::new(FOLDER).join("releases")).unwrap();
+        let paths = entries.map(|entry| entry.unwrap().path());
+        let releases = Vec::from_iter(paths.filter(|path| path.is_dir()).map(Self));
         assert!(!releases.is_empty());
         releases
     }
 
-    fn parent() -> PathBuf {
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("compat/releases")
-    }
-
     fn version(&self) -> &str {
         self.0.file_name().unwrap().to_str().unwrap()
-    }
-
-    fn numbers(&self) -> Vec<u32> {
-        self.version().split('.').map(|number| number.parse().unwrap()).collect()
     }
 
     fn file(&self, name: &str) -> PathBuf {
@@ -54,43 +43,30 @@ impl Release {
         fs::read_to_string(self.file(name)).unwrap()
     }
 
-    fn write(&self, name: &str, text: &str) {
-        fs::write(self.file(name), text).unwrap();
-    }
-
-    /// Serves its game, with the console open.
-    fn serve(&self, flags: &[&str]) -> Server {
-        serve(&self.file("game"), flags)
-    }
-}
-
-/// Makes this version's folder, and names whatever its game does not use yet:
-///
-/// ```sh
-/// PINCER_FREEZE=VERSION cargo test --workspace --test compat freeze
-/// ```
-///
-/// Otherwise it only checks that this version has one.
-#[test]
-fn freeze() {
-    let release = Release::named(VERSION);
-    if let Ok(version) = std::env::var("PINCER_FREEZE") {
-        assert_eq!(version, VERSION, "only the workspace's own version can be frozen");
-        if !release.0.exists() {
-            let latest = Release::all().into_iter().max_by_key(Release::numbers).unwrap();
-            copy_folder(&latest.file("game"), &release.file("game"));
+    /// Fails unless `found` has every line of the file.
+    #[track_caller]
+    fn assert_kept(&self, name: &str, found: &Facts) {
+        if env::var("PINCER_FREEZE").is_ok_and(|version| version == self.version()) {
+            let lines = found.iter().flat_map(|fact| [fact, "\n"]);
+            fs::write(self.file(name), String::from_iter(lines)).unwrap();
         }
-        game::freeze(&release);
-        database::freeze(&release);
-        session::freeze(&release);
-        surface::freeze(&release);
+        let promised = self.read(name);
+        assert!(!promised.is_empty());
+        let lost = Vec::from_iter(promised.lines().filter(|line| !found.contains(*line)));
+        assert!(lost.is_empty(), "{name} of {} has what is now lost: {lost:#?}", self.version());
     }
-    let is_between_releases = VERSION.contains('-');
-    assert!(is_between_releases || release.0.exists(), "{VERSION} has no fixtures");
 }
 
-fn serve(game: &Path, flags: &[&str]) -> Server {
-    Server::serve(game, &[&["--admin-token", ADMIN_TOKEN], flags].concat())
+#[test]
+fn a_release_has_its_fixtures() {
+    let is_between_releases = VERSION.contains('-');
+    assert!(is_between_releases || Release::all().iter().any(|it| it.version() == VERSION));
+}
+
+/// Serves `game/`, with the console open.
+fn serve(flags: &[&str]) -> Server {
+    let game = Path::new(FOLDER).join("game");
+    Server::serve(&game, &[&["--admin-token", ADMIN_TOKEN], flags].concat())
 }
 
 fn pincer(arguments: &[&str]) -> Command {
@@ -112,38 +88,10 @@ fn parse(json: &str) -> Value {
     serde_json::from_str(json).unwrap_or_else(|error| panic!("{error} in {json:?}"))
 }
 
-/// The head and the body of the answer to a request such as `GET /healthz`, made as the operator.
-fn http(server: &Server, request: &str, body: &Value) -> (String, String) {
-    let (method, path) = request.split_once(' ').unwrap();
-    let authorization = format!("Authorization: Bearer {ADMIN_TOKEN}\r\n");
-    let body = if body.is_null() { String::new() } else { body.to_string() };
-    let response = server.request(method, path, &authorization, &body);
-    let (head, body) = response.split_once("\r\n\r\n").unwrap();
-    (head.into(), body.into())
-}
-
-/// The JSON that a request is answered with. It must succeed.
+/// The JSON at a path, asked for as the operator.
 #[track_caller]
-fn call(server: &Server, request: &str, body: &Value) -> Value {
-    let (head, body) = http(server, request, body);
-    assert!(head.starts_with("HTTP/1.1 20"), "{request}: {head}\n{body}");
-    parse(&body)
-}
-
-/// Stops a server as its operator would, so that all is saved.
-fn drain(mut server: Server) {
-    call(&server, "POST /admin/api/drain", &Value::Null);
-    assert!(server.exit_status().success());
-}
-
-fn copy_folder(from: &Path, to: &Path) {
-    fs::create_dir_all(to).unwrap();
-    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
-        let copy = to.join(entry.file_name());
-        if entry.path().is_dir() {
-            copy_folder(&entry.path(), &copy);
-        } else {
-            fs::copy(entry.path(), copy).unwrap();
-        }
-    }
+fn get(server: &Server, path: &str) -> Value {
+    let response = server.get(path, &format!("Authorization: Bearer {ADMIN_TOKEN}\r\n"));
+    assert!(response.starts_with("HTTP/1.1 200"), "{path}: {response}");
+    parse(response.split_once("\r\n\r\n").unwrap().1)
 }

@@ -1,29 +1,20 @@
 //! A release's recording plays whole. Only that release need verify it.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use pincer_protocol::Replica;
 use pincer_protocol::message::Welcome;
 use pincer_tests::Server;
-use serde_json::Value;
 
-use crate::facts::Facts;
-use crate::{Release, VERSION, call, pincer};
+use crate::{Facts, Release, VERSION, get, pincer};
 
 const FILE: &str = "tour.pincerec";
-
-pub(crate) fn freeze(release: &Release, recording: &Path) {
-    fs::copy(recording, release.file(FILE)).unwrap();
-    watch(release).freeze(release, "recording.txt");
-}
 
 #[test]
 fn the_recording_shows_every_frame() {
     for release in Release::all() {
-        watch(&release).assert_keeps(&release, "recording.txt");
+        release.assert_kept("recording.txt", &watch(&release));
     }
 }
 
@@ -48,7 +39,7 @@ fn the_recording_verifies_in_its_own_version_and_others_warn() {
 fn watch(release: &Release) -> Facts {
     let viewer =
         Server::run(pincer(&["replay", "--listen", "127.0.0.1:0"]).arg(release.file(FILE)));
-    let get = |path: String| call(&viewer, &format!("GET /recording{path}"), &Value::Null);
+    let get = |path: String| get(&viewer, &format!("/recording{path}"));
     let mut scenes = BTreeMap::new();
     for segment in 0..get(String::new())["segments"].as_array().unwrap().len() {
         for frame in get(format!("/segments/{segment}")).as_array().unwrap() {
@@ -65,7 +56,7 @@ fn watch(release: &Release) -> Facts {
     let mut facts = Facts::default();
     for (number, Scene { map, frames, checksums, events, .. }) in scenes {
         let counts = format!("{frames} frames, {checksums} checksums, {events} events");
-        facts.note(format!("scene {number} is on {map}: {counts}"));
+        facts.insert(format!("scene {number} is on {map}: {counts}"));
     }
     facts
 }

@@ -1,4 +1,0 @@
-require("./hooks")
-require("./tour")
-require("./stage")
-require("keepsake")
