@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::RwLock;
 
 use crate::Error;
-use crate::redis_client::{self, RedisClient};
+use crate::redis_client::{RedisClient, Reply};
 
 /// A running server.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -88,15 +88,13 @@ impl Directory {
         mut call: impl FnMut() -> Call,
     ) -> Result<T, Error>
     where
-        Call: Future<Output = Result<redis_client::Reply<T>, Error>>,
+        Call: Future<Output = Result<Reply<T>, Error>>,
     {
         let began = std::time::Instant::now();
         loop {
             let error = match call().await {
-                Ok(redis_client::Reply::Answer(answer)) => return Ok(answer),
-                Ok(redis_client::Reply::Settling) => {
-                    Error::Unavailable("it has just restarted".into())
-                }
+                Ok(Reply::Answer(answer)) => return Ok(answer),
+                Ok(Reply::Settling) => Error::Unavailable("it has just restarted".into()),
                 Err(error) => error,
             };
             if began.elapsed() > self.lease || self.redis.outage() > self.settling_time() {

@@ -50,6 +50,6 @@ pub(crate) fn read(name: String, file: &Source) -> Result<Game, Error> {
 
     let mode = &mut game.modes[0];
     mode.max_heroes = (area / FLOOR_PER_HERO).clamp(mode.max_heroes, MAX_HEROES);
-    let game = game::with_maps(game, rules, vec![builder], 0);
+    let game = game::with_map(game, rules, builder);
     Ok(Game { files: file.files(&game.name, None), is_bare_map: true, ..game })
 }

@@ -3,7 +3,7 @@
 use pincer_content::{Game, parse};
 use pincer_protocol::movement::HeroGait;
 use pincer_protocol::{TILE, Tile, Vec2, to_units};
-use pincer_sim::level::{DoorTrigger, Place};
+use pincer_sim::level::{Area, DoorTrigger, Place};
 use pincer_sim::rules::*;
 
 fn game(text: &str) -> Game {
@@ -175,7 +175,7 @@ fn an_area_is_cut_to_the_map_with_a_warning() {
     let (corner, size) = (Vec2::from_tiles(18.0, 1.0), Vec2::from_tiles(2.0, 2.0));
     assert_eq!(
         (spawn.place, spawn.count, spawn.respawn),
-        (Place::Area { corner, size }, 1, Some(40))
+        (Place::Area(Area { corner, size }), 1, Some(40))
     );
     assert_eq!(
         game.warnings,

@@ -92,6 +92,10 @@ impl Bodies {
         self.in_slot(*self.by_id.get(&id)?)
     }
 
+    pub(crate) fn handle_of(&self, id: EntityId) -> Option<Handle> {
+        self.find(id).map(|body| body.handle)
+    }
+
     pub(crate) fn find_living(&self, id: EntityId) -> Option<Handle> {
         self.find(id).filter(|body| body.is_alive()).map(|body| body.handle)
     }

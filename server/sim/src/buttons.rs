@@ -42,7 +42,7 @@ impl Buttons {
             return;
         }
         for Change { buttons, pressed, released } in self.changes.drain(..) {
-            events.notify_script(ScriptEvent::Buttons { hero, buttons, pressed, released });
+            events.raise(ScriptEvent::Buttons { hero, buttons, pressed, released });
         }
     }
 }

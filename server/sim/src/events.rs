@@ -70,7 +70,7 @@ impl EventQueue {
         }
     }
 
-    pub(crate) fn notify_script(&mut self, event: ScriptEvent) {
+    pub(crate) fn raise(&mut self, event: ScriptEvent) {
         if self.has_listener && self.for_script.len() < MAX_EVENTS {
             self.for_script.push(event);
         }

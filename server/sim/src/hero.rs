@@ -8,7 +8,7 @@ use pincer_protocol::{EntityId, Input, OwnHero, TILE, Vec2};
 use crate::bodies::Bodies;
 use crate::body::{Body, Handle};
 use crate::buttons::Buttons;
-use crate::combat::{self, CastTarget, Combat};
+use crate::combat::{self, Combat, Target};
 use crate::rules::Rules;
 use crate::world_view::TickContext;
 
@@ -126,7 +126,7 @@ impl Hero {
         }
         let target = input.target.and_then(|id| bodies.find(id));
         let target_at = target.map(|target| combat.history.viewpoint(tick, lag).position(target));
-        let mark = target.map_or(CastTarget::Facing, |target| CastTarget::Body(target.handle));
+        let mark = target.map_or(Target::Facing, |target| Target::Body(target.handle));
 
         let body = &mut bodies[self.body.slot];
         let Some(hero) = body.stats().hero().filter(|_| body.can_act(tick)) else { return };
@@ -161,7 +161,7 @@ impl Hero {
                 combat.begin(
                     &mut bodies[self.body.slot],
                     id,
-                    CastTarget::Body(target),
+                    Target::Body(target),
                     lag,
                     rules,
                     tick,

@@ -43,12 +43,6 @@ impl Area {
     }
 }
 
-impl From<Area> for Place {
-    fn from(Area { corner, size }: Area) -> Self {
-        Self::Area { corner, size }
-    }
-}
-
 /// Ground that takes a hero who walks onto it to another map, or elsewhere on this one.
 #[derive(Clone, Debug)]
 pub struct Portal {
@@ -77,12 +71,7 @@ pub enum Place {
     /// At a point, or on the nearest free floor.
     At(Vec2),
     /// Somewhere in a rectangle.
-    Area {
-        /// Its top left corner.
-        corner: Vec2,
-        /// Its width and height.
-        size: Vec2,
-    },
+    Area(Area),
     /// Anywhere on the floor.
     Anywhere,
 }

@@ -32,8 +32,8 @@ mod world_view;
 pub use combat::Hit;
 pub use events::{HitReport, ScriptEvent};
 pub use ids::Ids;
+pub use monster::MonsterOrder;
 pub use stage::Stage;
 pub use world::{
-    Aim, CombatState, HeroStatus, Inspection, MonsterOrder, Phase, Removed, StableHasher,
-    Traveller, World,
+    Aim, CombatState, HeroStatus, Inspection, Phase, Removed, StableHasher, Traveller, World,
 };

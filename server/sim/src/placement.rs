@@ -7,7 +7,7 @@ use pincer_protocol::movement::{HeroGait, fits};
 use pincer_protocol::{Grid, TILE, Vec2};
 
 use crate::body::{Body, Handle};
-use crate::level::{Place, Spawn};
+use crate::level::{Area, Place, Spawn};
 use crate::rng::Rng;
 use crate::rules::{Gait, KindId, Role};
 use crate::world_view::WorldView;
@@ -93,7 +93,7 @@ impl Placement {
         let map = Vec2::new(world.walls().width(), world.walls().height()) * TILE;
         let (corner, size) = match place {
             Place::At(point) => return self.nearest(world, footprint, point, None),
-            Place::Area { corner, size } => (corner, size),
+            Place::Area(Area { corner, size }) => (corner, size),
             Place::Anywhere => (Vec2::ZERO, map),
         };
         let region = footprint.layer.largest_region().filter(|_| {
@@ -166,11 +166,11 @@ pub(crate) fn nearest_floor(world: &WorldView, kind: KindId, at: Vec2) -> Option
 pub(crate) fn confine(place: Place, walls: &Grid) -> Place {
     match place {
         Place::At(point) => Place::At(on_map(point, walls)),
-        Place::Area { corner, size } => {
+        Place::Area(Area { corner, size }) => {
             let far = |start: i32, length: i32| start.saturating_add(length.max(0));
             let far_corner = on_map(Vec2::new(far(corner.x, size.x), far(corner.y, size.y)), walls);
             let corner = on_map(corner, walls);
-            Place::Area { corner, size: far_corner - corner }
+            Place::Area(Area { corner, size: far_corner - corner })
         }
         Place::Anywhere => place,
     }

@@ -92,7 +92,7 @@ impl Playback {
         }
         for (driver, script) in self.drivers.iter_mut().zip(&self.scenario.heroes) {
             if script.leave.is_some_and(|leave| leave <= tick) {
-                self.world.remove_hero(driver.id);
+                self.world.remove(driver.id);
             } else if let Some(input) = driver.input(script, &self.world) {
                 self.world.push_input(driver.id, input);
             }

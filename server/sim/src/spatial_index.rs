@@ -1,4 +1,4 @@
-//! The broad phase: who is where. It is rebuilt in each tick, after heroes move and before monsters.
+//! The broad phase: who is where. It is rebuilt each tick, after heroes move and before monsters.
 
 use pincer_protocol::{TILE, Vec2};
 

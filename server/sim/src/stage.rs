@@ -14,7 +14,8 @@ use crate::rules::{KindId, Rules};
 pub struct Stage {
     rules: Arc<Rules>,
     level: Level,
-    terrain: Terrain,
+    /// The map as a room starts with it.
+    pub(crate) terrain: Terrain,
     profiles: Vec<Arc<Profile>>,
     pub(crate) zones: AreaIndex,
     pub(crate) portals: AreaIndex,
@@ -58,11 +59,6 @@ impl Stage {
     /// The map.
     pub fn level(&self) -> &Level {
         &self.level
-    }
-
-    /// The map as a room starts with it.
-    pub(crate) fn terrain(&self) -> &Terrain {
-        &self.terrain
     }
 
     pub(crate) fn profile(&self, kind: KindId) -> &Arc<Profile> {

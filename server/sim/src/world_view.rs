@@ -10,26 +10,20 @@ use crate::spatial_index::SpatialIndex;
 use crate::stage::Stage;
 
 #[derive(Clone, Copy)]
-pub(crate) struct WorldView<'a> {
+pub(crate) struct WorldView<'a, B = &'a Bodies> {
     pub(crate) tick: u32,
     pub(crate) stage: &'a Stage,
     pub(crate) terrain: &'a Terrain,
-    pub(crate) bodies: &'a Bodies,
+    pub(crate) bodies: B,
     pub(crate) spatial: &'a SpatialIndex,
 }
 
-/// All of a [`WorldView`] but the bodies, for passes that read them and change them by turns.
-#[derive(Clone, Copy)]
-pub(crate) struct TickContext<'a> {
-    pub(crate) tick: u32,
-    pub(crate) stage: &'a Stage,
-    pub(crate) terrain: &'a Terrain,
-    pub(crate) spatial: &'a SpatialIndex,
-}
+/// A view with no bodies, for passes that read them and change them by turns.
+pub(crate) type TickContext<'a> = WorldView<'a, ()>;
 
 impl<'a> TickContext<'a> {
     pub(crate) fn with(self, bodies: &'a Bodies) -> WorldView<'a> {
-        let Self { tick, stage, terrain, spatial } = self;
+        let Self { tick, stage, terrain, spatial, .. } = self;
         WorldView { tick, stage, terrain, bodies, spatial }
     }
 }

@@ -44,11 +44,7 @@ impl LevelBuilder {
             lines,
             floor: Floor::new(&self.level.walls),
             takes_entries: self.level.entries.is_empty(),
-            monsters: self
-                .level
-                .spawns
-                .iter()
-                .fold(0, |sum, spawn| spawn.count.saturating_add(sum)),
+            monsters: self.level.spawns.iter().map(|it| it.count).fold(0, u32::saturating_add),
             builder: self,
             rules,
             stand_in,
@@ -132,11 +128,9 @@ impl MarkerPlacer<'_> {
             Some(Role::Entry) if !self.takes_entries => return Ok(()),
             Some(Role::Entry) => {
                 let place = self.place(marker)?;
-                self.builder
-                    .report
-                    .entry_lines
-                    .push((self.builder.level.entries.len(), marker.line));
-                self.builder.level.entries.push(place);
+                let LevelBuilder { level, report, .. } = self.builder;
+                report.entry_lines.push((level.entries.len(), marker.line));
+                level.entries.push(place);
             }
             Some(Role::Monster | Role::Item) => self.add_spawn(marker, kind)?,
             Some(Role::Door) => return self.add_door(marker),

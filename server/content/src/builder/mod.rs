@@ -37,15 +37,8 @@ impl LevelBuilder {
     pub(crate) fn new(name: &str, map: Map) -> Self {
         let Map { walls, walls_from, level, origin, markers, warnings, file } = map;
         let markers = markers.into_iter().map(|marker| (marker, None)).collect();
-        let report = MapReport {
-            walls_from,
-            level,
-            origin,
-            markers,
-            warnings,
-            file,
-            ..MapReport::default()
-        };
+        let blank = MapReport::default();
+        let report = MapReport { walls_from, level, origin, markers, warnings, file, ..blank };
         let (entries, spawns, doors, labels, portals, zones) = Default::default();
         let name = name.into();
         let level = Level { name, walls, entries, spawns, doors, labels, portals, zones };
@@ -88,7 +81,7 @@ impl LevelBuilder {
 /// Where a marker puts things; `None` if that is off the map.
 fn place_of(marker: &Marker, walls: &Grid) -> Option<Place> {
     let area = area_on(walls, marker.bounds).filter(|_| marker.is_area);
-    area.map(Place::from).or_else(|| point_on(walls, marker.at).map(Place::At))
+    area.map(Place::Area).or_else(|| point_on(walls, marker.at).map(Place::At))
 }
 
 /// The part of a rectangle that is on the map.

@@ -90,7 +90,7 @@ impl<'a> Landmarks<'a> {
                 known.extend(Some(place).filter(|_| known.len() < 2));
             };
             for zone in &builder.level.zones {
-                add(Landmark::Zone, &zone.name, zone.area.into());
+                add(Landmark::Zone, &zone.name, Place::Area(zone.area));
             }
             for portal in &builder.unlinked {
                 add(Landmark::Portal, &portal.name, middle(portal.area));
@@ -160,7 +160,7 @@ impl<'a> Landmarks<'a> {
         own_area: Area,
     ) -> Result<(usize, Option<Place>), String> {
         let is_itself = |on, place| {
-            let is_own_area = place == middle(own_area) || place == own_area.into();
+            let is_own_area = place == middle(own_area) || place == Place::Area(own_area);
             on == from && landmark != Landmark::Zone && is_own_area
         };
         for sought in [landmark, Landmark::Object] {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use pincer_nav::{Region, Size, Terrain, TileRect};
 use pincer_protocol::{Tile, Vec2};
-use pincer_sim::level::Place;
+use pincer_sim::level::{Area, Place};
 use pincer_sim::rules::Kind;
 use pincer_sim::scenario::Scenario;
 
@@ -21,10 +21,8 @@ pub(crate) struct Reach {
 }
 
 impl Reach {
-    pub(crate) fn new(
-        LevelBuilder { level, arrivals, .. }: &LevelBuilder,
-        scenario: Option<&Scenario>,
-    ) -> Self {
+    pub(crate) fn new(builder: &LevelBuilder, scenario: Option<&Scenario>) -> Self {
+        let LevelBuilder { level, arrivals, .. } = builder;
         let terrain = Terrain::new(level.walls.clone(), &[], &[]);
         let mut reach = Self { terrain, reached: HashSet::new(), budget: BUDGET };
         let scripted = scenario.iter().flat_map(|it| &it.heroes).map(|hero| Place::At(hero.at));
@@ -68,7 +66,7 @@ impl Reach {
     fn regions(&mut self, place: Place) -> Option<Vec<Region>> {
         let corners = match place {
             Place::At(point) => [point, point],
-            Place::Area { corner, size } => [corner, corner + size - Vec2::new(1, 1)],
+            Place::Area(Area { corner, size }) => [corner, corner + size - Vec2::new(1, 1)],
             Place::Anywhere => return None,
         };
         let [first, last] = corners.map(Tile::at);

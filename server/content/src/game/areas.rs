@@ -27,9 +27,9 @@ pub(super) fn read<'a>(top: &mut Table<'a>, map_set: &mut MapSet<'a>) -> Vec<Fie
 
 fn zone(table: &mut Table<'_>, map_set: &mut MapSet<'_>) -> Option<()> {
     let name = table.require("name", "What scripts know it by. Zones may share one.").new_name();
-    let section = map_set.section(table);
-    let area = bounds(section.as_deref()).area(table.require("area", AREA));
-    let (extra, builder) = (extra::read(table), &mut section?.builder);
+    let def = map_set.def(table);
+    let area = bounds(def.as_deref()).area(table.require("area", AREA));
+    let (extra, builder) = (extra::read(table), &mut def?.builder);
     if builder.zones.len() == MAX_AREAS {
         return table.whole().fail(format!("one map may have {MAX_AREAS} zones"));
     }
@@ -51,14 +51,14 @@ fn portal<'a>(index: usize, table: &mut Table<'a>, map_set: &mut MapSet<'a>) -> 
     let arrival = (to_at.pair("[x, y]", coordinate).map(Arrival::At))
         .or(named(Landmark::Zone, to_zone))
         .or(named(Landmark::Portal, to_portal));
-    let section = map_set.section(table);
-    let area = bounds(section.as_deref()).area(table.require("area", AREA));
+    let def = map_set.def(table);
+    let area = bounds(def.as_deref()).area(table.require("area", AREA));
     let name = name.new_name().unwrap_or_default().into();
 
     let Some(culprit) = ends.into_iter().chain([to]).find(|field| field.is_present()) else {
         return table.whole().fail("a portal needs `to`, `to_at`, `to_zone` or `to_portal`");
     };
-    let unlinked = &mut section?.builder.unlinked;
+    let unlinked = &mut def?.builder.unlinked;
     if unlinked.len() == MAX_AREAS {
         return table.whole().fail(format!("one map may have {MAX_AREAS} portals"));
     }
@@ -77,7 +77,7 @@ fn portal<'a>(index: usize, table: &mut Table<'a>, map_set: &mut MapSet<'a>) -> 
 /// Finds the other end of every portal, whether it is from a table or from a map.
 pub(super) fn link(map_set: &mut MapSet<'_>, culprits: &[Field<'_>]) {
     // A map that could not be read may be what a portal names.
-    let builders = map_set.sections.iter_mut().map(|section| Some(&mut section.as_mut()?.builder));
+    let builders = map_set.defs.iter_mut().map(|def| Some(&mut def.as_mut()?.builder));
     let Some(mut builders) = builders.collect::<Option<Vec<_>>>() else { return };
     for dangling in builder::link(&mut builders) {
         let (builder, cause) = (&mut builders[dangling.map], &dangling.cause);

@@ -53,16 +53,16 @@ pub(super) fn read<'a>(
 
 /// Makes `hero.at` the only entry of the heroes' map, and returns where each class enters instead.
 pub(super) fn entrances(kinds: &Kinds<'_>, map_set: &mut MapSet<'_>) -> Vec<Option<Entrance>> {
-    let at = bounds(map_set.home_section().as_deref()).point(kinds.heroes[0].at);
-    if let Some((home, at)) = map_set.home_section().zip(at) {
+    let at = bounds(map_set.home_def().as_deref()).point(kinds.heroes[0].at);
+    if let Some((home, at)) = map_set.home_def().zip(at) {
         home.builder.level.entries = vec![Place::At(at)];
     }
     let mut entrances = vec![None];
     for class in &kinds.heroes[1..] {
         let map = class.map.index_in("map", &map_set.names).or(map_set.home);
-        let mut section = map.and_then(|map| map_set.sections[map].as_mut());
-        let at = bounds(section.as_deref()).point(class.at);
-        section.iter_mut().for_each(|section| section.builder.arrivals.extend(at.map(Place::At)));
+        let mut def = map.and_then(|map| map_set.defs[map].as_mut());
+        let at = bounds(def.as_deref()).point(class.at);
+        def.iter_mut().for_each(|def| def.builder.arrivals.extend(at.map(Place::At)));
         let is_own = class.map.is_present() || class.at.is_present();
         entrances.push(map.filter(|_| is_own).map(|map| Entrance { map, at }));
     }

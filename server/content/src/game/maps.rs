@@ -19,7 +19,7 @@ const MAX_TILES: i32 = 4 * MAX_MAP_SIDE * MAX_MAP_SIDE;
 const MAX_WALL_VALUES: usize = 256;
 
 /// One map, while the game's tables fill it.
-pub(super) struct MapSection<'a> {
+pub(super) struct MapDef<'a> {
     pub(super) builder: LevelBuilder,
     /// Its `[maps.NAME]` table.
     pub(super) table: Field<'a>,
@@ -33,7 +33,7 @@ pub(super) struct MapSet<'a> {
     pub(super) field: Field<'a>,
     pub(super) names: Vec<String>,
     /// `None` for a map that could not be read.
-    pub(super) sections: Vec<Option<MapSection<'a>>>,
+    pub(super) defs: Vec<Option<MapDef<'a>>>,
     /// The index of the map that heroes enter.
     pub(super) home: Option<usize>,
     tiles: i32,
@@ -53,25 +53,21 @@ impl<'a> MapSet<'a> {
         if has_room && self.tiles > MAX_TILES {
             table.error(format!("the maps of one game may total {MAX_TILES} tiles"));
         }
-        self.sections.push(builder.map(|builder| MapSection {
-            builder,
-            table,
-            spawn_tables: Vec::new(),
-        }));
+        self.defs.push(builder.map(|builder| MapDef { builder, table, spawn_tables: Vec::new() }));
         self.names.push(name);
         Some(self.names.len() - 1)
     }
 
     /// The map that a table's `map` key names.
-    pub(super) fn section(&mut self, table: &mut Table<'_>) -> Option<&mut MapSection<'a>> {
+    pub(super) fn def(&mut self, table: &mut Table<'_>) -> Option<&mut MapDef<'a>> {
         let map = table.get("map", "The map that it is on; by default `main`, or the heroes' map.");
         let named = map.index_in("map", &self.names);
         let index = if map.is_present() { named } else { self.main().or(self.home) };
-        self.sections[index?].as_mut()
+        self.defs[index?].as_mut()
     }
 
-    pub(super) fn home_section(&mut self) -> Option<&mut MapSection<'a>> {
-        self.sections[self.home?].as_mut()
+    pub(super) fn home_def(&mut self) -> Option<&mut MapDef<'a>> {
+        self.defs[self.home?].as_mut()
     }
 
     pub(super) fn main(&self) -> Option<usize> {
@@ -80,14 +76,13 @@ impl<'a> MapSet<'a> {
 }
 
 /// The bounds of a map, or the widest if an error hides which map is meant.
-pub(super) fn bounds(section: Option<&MapSection<'_>>) -> Bounds {
-    section.map_or(Bounds::ANY_MAP, |section| Bounds::of(&section.builder.level.walls))
+pub(super) fn bounds(def: Option<&MapDef<'_>>) -> Bounds {
+    def.map_or(Bounds::ANY_MAP, |def| Bounds::of(&def.builder.level.walls))
 }
 
 pub(super) fn read<'a>(top: &mut Table<'a>, source: &Source) -> MapSet<'a> {
     let field = top.get("maps", "The maps, by name.");
-    let mut map_set =
-        MapSet { field, names: Vec::new(), sections: Vec::new(), home: None, tiles: 0 };
+    let mut map_set = MapSet { field, names: Vec::new(), defs: Vec::new(), home: None, tiles: 0 };
     for (name, table) in field.named(MAX_MAPS) {
         map_set.add(name.into(), table, source);
     }

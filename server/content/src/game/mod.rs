@@ -90,21 +90,16 @@ fn game(name: String, top: &mut Table<'_>, source: &Source) -> Option<Game> {
     let portal_tables = areas::read(top, &mut map_set);
 
     let mut rules = Rules { tick_rate, view, rewind, teams, abilities, kinds: kinds.all.clone() };
-    map_set
-        .sections
-        .iter_mut()
-        .flatten()
-        .for_each(|section| section.builder.place_markers(&mut rules, None));
+    map_set.defs.iter_mut().flatten().for_each(|def| def.builder.place_markers(&mut rules, None));
     extra::may_copy(patrollers_extras(&rules, &kinds.extras), "patrols", map_set.field);
     areas::link(&mut map_set, &portal_tables);
-    let scenario = scenario::read(top, &rules, map_set.home_section().as_deref(), clock);
+    let scenario = scenario::read(top, &rules, map_set.home_def().as_deref(), clock);
     validate::check(&mut map_set, &kinds, &modes, &rules, scenario.as_ref());
     if top.whole().has_errors() {
         return None;
     }
 
-    let (home, builders) =
-        (map_set.home?, map_set.sections.into_iter().map(|section| Some(section?.builder)));
+    let (home, builders) = (map_set.home?, map_set.defs.into_iter().map(|def| Some(def?.builder)));
     let builders = builders.collect::<Option<_>>()?;
     let (rules, maps) = stages(rules, builders);
     let mut game = Game {
@@ -131,15 +126,10 @@ fn game(name: String, top: &mut Table<'_>, source: &Source) -> Option<Game> {
     Some(game)
 }
 
-/// `game` with other maps in place of its own. `rules` may have more kinds for their patrols.
-pub(crate) fn with_maps(
-    game: Game,
-    rules: Rules,
-    builders: Vec<LevelBuilder>,
-    home: usize,
-) -> Game {
-    let (rules, maps) = stages(rules, builders);
-    let (stage, warnings) = (maps[home].stage.clone(), map_warnings(&maps));
+/// `game` with another map in place of its own. `rules` may have more kinds for their patrols.
+pub(crate) fn with_map(game: Game, rules: Rules, builder: LevelBuilder) -> Game {
+    let (rules, maps) = stages(rules, vec![builder]);
+    let (stage, warnings) = (maps[0].stage.clone(), map_warnings(&maps));
     let mut game = Game { rules, maps, stage, warnings, ..game };
     cover_all_kinds(&mut game);
     game

@@ -39,28 +39,28 @@ fn spawn<'a>(
 ) -> Option<()> {
     let kind = kinds.names.monster_or_item(table.require("kind", "A monster or an item."));
     let count = table.get("count", "How many.").whole_or(0..=MAX_MONSTERS, 1);
-    let section = map_set.section(table);
-    let bounds = bounds(section.as_deref());
+    let def = map_set.def(table);
+    let bounds = bounds(def.as_deref());
     let [at, area] = table.one_of([
         ("at", "[x, y] where they appear."),
         ("area", "[x, y, width, height] in which they appear; by default, the whole floor."),
     ]);
     let place = (bounds.point(at).map(Place::At))
-        .or(bounds.area(area).map(Place::from))
+        .or(bounds.area(area).map(Place::Area))
         .or((!at.is_present() && !area.is_present()).then_some(Place::Anywhere));
     let respawn = table.get("respawn", "Seconds from a death or a pickup until another appears.");
     let respawn = clock.delay_or(respawn, None);
-    let section = section?;
-    section.builder.level.spawns.push(Spawn { kind: kind?, count, place: place?, respawn });
-    section.spawn_tables.push(table.whole());
+    let def = def?;
+    def.builder.level.spawns.push(Spawn { kind: kind?, count, place: place?, respawn });
+    def.spawn_tables.push(table.whole());
     Some(())
 }
 
 fn door(table: &mut Table<'_>, map_set: &mut MapSet<'_>, clock: Clock) -> Option<()> {
-    let section = map_set.section(table);
+    let def = map_set.def(table);
     let area = table.require("area", "[x, y, width, height], in whole tiles.");
     let name = table.get("name", "What scripts and scenarios open and shut it by.");
-    let corners = door_corners(area, bounds(section.as_deref()));
+    let corners = door_corners(area, bounds(def.as_deref()));
     let open = table.get("open", "Whether it starts open.").flag_or(false);
     let [within, cycle] = table.one_of([
         ("opens_within", "It is open while a living hero is this near."),
@@ -69,7 +69,7 @@ fn door(table: &mut Table<'_>, map_set: &mut MapSet<'_>, clock: Clock) -> Option
     let cycle = cycle.pair("[seconds open, seconds shut]", |time| clock.positive_time(time));
     let trigger = (distance(within).map(DoorTrigger::HeroWithin))
         .or(cycle.map(|[open, shut]| DoorTrigger::Cycle { open, shut }));
-    let (given_name, level) = (name.new_name(), &mut section?.builder.level);
+    let (given_name, level) = (name.new_name(), &mut def?.builder.level);
     let ((first, last), trigger) = (corners?, trigger.unwrap_or(DoorTrigger::Command));
     let door = Door { name: given_name.unwrap_or_default().into(), first, last, open, trigger };
 
@@ -100,9 +100,9 @@ fn door_corners(area: Field<'_>, bounds: Bounds) -> Option<(Tile, Tile)> {
 }
 
 fn label(table: &mut Table<'_>, map_set: &mut MapSet<'_>) -> Option<()> {
-    let section = map_set.section(table);
-    let at = bounds(section.as_deref()).point(table.require("at", "[x, y] of their centre."));
+    let def = map_set.def(table);
+    let at = bounds(def.as_deref()).point(table.require("at", "[x, y] of their centre."));
     let text = table.require("text", "The words, on one line.").line_of_text(MAX_LABEL_LENGTH);
-    section?.builder.level.labels.push(Label { at: at?, text: text?.into() });
+    def?.builder.level.labels.push(Label { at: at?, text: text?.into() });
     Some(())
 }

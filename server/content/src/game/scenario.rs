@@ -5,7 +5,7 @@ use pincer_protocol::movement::fits;
 use pincer_sim::rules::{HERO, Rules};
 use pincer_sim::scenario::{DoorChange, Scenario, ScriptedHero};
 
-use super::maps::{MapSection, bounds};
+use super::maps::{MapDef, bounds};
 use crate::Clock;
 use crate::reader::Table;
 
@@ -14,7 +14,7 @@ const MAX_DOOR_CHANGES: usize = 10_000;
 pub(super) fn read(
     top: &mut Table<'_>,
     rules: &Rules,
-    section: Option<&MapSection<'_>>,
+    def: Option<&MapDef<'_>>,
     clock: Clock,
 ) -> Option<Scenario> {
     let field = top.get("scenario", "A test for `pincer sim`, on the heroes' map.");
@@ -22,11 +22,9 @@ pub(super) fn read(
         ticks: clock.time_or(table.get("seconds", "How long it runs."), 10.0),
         seed: table.get("seed", "The seed of its random numbers.").whole_or(0..=u64::MAX, 1),
         heroes: (table.get("heroes", "Heroes that walk and fight as they are told."))
-            .each(MAX_HEROES as usize, |item| {
-                item.table(|table| hero(table, rules, section, clock))
-            }),
+            .each(MAX_HEROES as usize, |item| item.table(|table| hero(table, rules, def, clock))),
         doors: (table.get("doors", "Doors that open or shut at set times."))
-            .each(MAX_DOOR_CHANGES, |item| item.table(|table| door_change(table, section, clock))),
+            .each(MAX_DOOR_CHANGES, |item| item.table(|table| door_change(table, def, clock))),
     });
     field.is_present().then_some(scenario)
 }
@@ -34,20 +32,16 @@ pub(super) fn read(
 fn hero(
     table: &mut Table<'_>,
     rules: &Rules,
-    section: Option<&MapSection<'_>>,
+    def: Option<&MapDef<'_>>,
     clock: Clock,
 ) -> Option<ScriptedHero> {
     let (kind, start) = (rules.kind(HERO), table.require("at", "[x, y] where it starts."));
-    let at = bounds(section).point(start);
-    if section
-        .zip(at)
-        .is_some_and(|(section, at)| !fits(&section.builder.level.walls, at, kind.radius))
-    {
+    let at = bounds(def).point(start);
+    if def.zip(at).is_some_and(|(def, at)| !fits(&def.builder.level.walls, at, kind.radius)) {
         start.warn("this hero overlaps a wall, and starts on the nearest free floor instead");
     }
     let names: Vec<_> = kind.abilities.iter().map(|&id| rules.ability(id).name.as_str()).collect();
-    let walk =
-        bounds(section).points(table.get("walk", "Points that it walks to in straight lines."));
+    let walk = bounds(def).points(table.get("walk", "Points that it walks to in straight lines."));
     let looped = table.get("loop", "Whether it walks the list again and again.").flag_or(false);
     let ability = table.get("use", "An ability that it aims at the nearest monster when it can.");
     let ability = ability.index_in("hero ability", &names).map(|at| kind.abilities[at]);
@@ -57,14 +51,14 @@ fn hero(
 
 fn door_change(
     table: &mut Table<'_>,
-    section: Option<&MapSection<'_>>,
+    def: Option<&MapDef<'_>>,
     clock: Clock,
 ) -> Option<DoorChange> {
     let name = table.require("name", "The door's name.");
     let tick = clock.time(table.require("time", "Seconds from the start."));
     let open = table.require("open", "Whether it opens or shuts.").flag();
     name.text()?;
-    let doors = section?.builder.level.doors.iter().map(|door| &door.name).enumerate();
+    let doors = def?.builder.level.doors.iter().map(|door| &door.name).enumerate();
     let (indices, names): (Vec<_>, Vec<_>) = doors.filter(|(_, name)| !name.is_empty()).unzip();
     Some(DoorChange { door: indices[name.index_in("door", &names)?], tick: tick?, open: open? })
 }

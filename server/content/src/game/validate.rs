@@ -8,7 +8,7 @@ use pincer_sim::rules::{KindId, Rules};
 use pincer_sim::scenario::Scenario;
 
 use super::kinds::Kinds;
-use super::maps::{MapSection, MapSet};
+use super::maps::{MapDef, MapSet};
 use super::units::Bounds;
 use crate::Mode;
 use crate::builder::{Floor, Reach};
@@ -24,12 +24,12 @@ pub(super) fn check(
 ) {
     let firsts = modes.iter().filter_map(|mode| mode.maps.first().copied());
     let entered: BTreeSet<_> = firsts.chain(map_set.home).collect();
-    for (index, section) in map_set.sections.iter_mut().enumerate() {
-        let Some(section) = section else { continue };
-        let walls = &section.builder.level.walls;
+    for (index, def) in map_set.defs.iter_mut().enumerate() {
+        let Some(def) = def else { continue };
+        let walls = &def.builder.level.walls;
         let floor = Floor::new(walls);
         if !floor.has_room(1) {
-            section.table.error("the map has no floor for heroes");
+            def.table.error("the map has no floor for heroes");
             continue;
         }
         let mut checked = BTreeSet::new();
@@ -40,17 +40,17 @@ pub(super) fn check(
             }
         };
         for (id, keys) in (0..).zip(&kinds.heroes).filter(|_| entered.contains(&index)) {
-            check_kind(id, if id == 0 { section.table } else { keys.table });
+            check_kind(id, if id == 0 { def.table } else { keys.table });
             let pets = rules.kind(id).hero().into_iter().flat_map(|hero| &hero.pets);
             pets.for_each(|&pet| check_kind(pet, keys.pets));
         }
-        for (spawn, &table) in section.builder.level.spawns.iter().zip(&section.spawn_tables) {
+        for (spawn, &table) in def.builder.level.spawns.iter().zip(&def.spawn_tables) {
             check_kind(spawn.kind, table);
         }
-        check_count(section);
+        check_count(def);
         let scenario = scenario.filter(|_| map_set.home == Some(index));
-        check_reach(section, kinds, scenario);
-        section.builder.check_reach(rules, scenario);
+        check_reach(def, kinds, scenario);
+        def.builder.check_reach(rules, scenario);
     }
 }
 
@@ -64,21 +64,21 @@ fn check_fit(floor: &Floor, kinds: &Kinds<'_>, kind: KindId, field: Field<'_>) {
     }
 }
 
-fn check_reach(section: &MapSection<'_>, kinds: &Kinds<'_>, scenario: Option<&Scenario>) {
-    if section.builder.level.walls.wall_count() == 0 || section.spawn_tables.is_empty() {
+fn check_reach(def: &MapDef<'_>, kinds: &Kinds<'_>, scenario: Option<&Scenario>) {
+    if def.builder.level.walls.wall_count() == 0 || def.spawn_tables.is_empty() {
         return;
     }
-    let mut reach = Reach::new(&section.builder, scenario);
-    for (spawn, table) in section.builder.level.spawns.iter().zip(&section.spawn_tables) {
+    let mut reach = Reach::new(&def.builder, scenario);
+    for (spawn, table) in def.builder.level.spawns.iter().zip(&def.spawn_tables) {
         if reach.is_sealed(spawn.place) {
             table.warn(Reach::warning(&kinds.all[usize::from(spawn.kind)]));
         }
     }
 }
 
-fn check_count(section: &MapSection<'_>) {
+fn check_count(def: &MapDef<'_>) {
     let mut total = 0;
-    for (spawn, table) in section.builder.level.spawns.iter().zip(&section.spawn_tables) {
+    for (spawn, table) in def.builder.level.spawns.iter().zip(&def.spawn_tables) {
         total += spawn.count;
         if total > MAX_MONSTERS {
             return table.error(format!("the spawns of one map may total {MAX_MONSTERS} monsters"));

@@ -1,5 +1,5 @@
 use pincer_protocol::Vec2;
-use pincer_sim::level::{DoorTrigger, Place};
+use pincer_sim::level::{Area, DoorTrigger, Place};
 
 use super::*;
 
@@ -29,7 +29,8 @@ fn objects_become_entries_spawns_patrols_and_doors() {
     let (level, rules) = (played.stage.level(), played.stage.rules());
     assert_eq!(level.entries, [at(0.5, 0.5)]);
     let [pack, guard] = level.spawns[..] else { panic!("{:?}", level.spawns) };
-    let area = Place::Area { corner: Vec2::from_tiles(2.0, 0.0), size: Vec2::from_tiles(2.0, 2.0) };
+    let area =
+        Place::Area(Area { corner: Vec2::from_tiles(2.0, 0.0), size: Vec2::from_tiles(2.0, 2.0) });
     assert_eq!(
         (pack.count, pack.respawn, pack.place, guard.place),
         (3, Some(40), area, at(0.5, 2.5))

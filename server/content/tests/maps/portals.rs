@@ -13,7 +13,7 @@ fn portals(game: &Game) -> Vec<String> {
     all.map(|portal| {
         let arrival = match portal.arrival {
             Some(Place::At(point)) => format!(" at {:?}", point.to_tiles()),
-            Some(Place::Area { corner, .. }) => format!(" in {:?}", corner.to_tiles()),
+            Some(Place::Area(area)) => format!(" in {:?}", area.corner.to_tiles()),
             _ => String::new(),
         };
         format!("{} to {}{arrival}", portal.name, game.maps[portal.to].stage.level().name)

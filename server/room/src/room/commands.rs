@@ -42,9 +42,9 @@ impl Room {
     pub(super) fn work_off_backlog(&mut self) {
         while !self.quotas.players.is_spent()
             && let Some(seat) = self.backlog.next_seat(|seat| !self.is_resting(seat))
-            && let Some(waiting) = self.backlog.pop(seat)
+            && let Some(queued) = self.backlog.pop(seat)
         {
-            let steps = self.deliver(waiting);
+            let steps = self.deliver(queued);
             self.backlog.charge(seat, steps);
             self.quotas.players.charge(steps);
         }
@@ -53,9 +53,9 @@ impl Room {
     /// Runs what a player who is leaving has waiting, so that its last words count.
     pub(super) fn flush_backlog_of(&mut self, seat: SeatId) {
         while !(self.quotas.host.is_overdrawn() || self.is_resting(seat))
-            && let Some(waiting) = self.backlog.pop(seat)
+            && let Some(queued) = self.backlog.pop(seat)
         {
-            let steps = self.deliver(waiting);
+            let steps = self.deliver(queued);
             self.quotas.host.charge(steps);
         }
     }

@@ -1,6 +1,6 @@
 //! What happens in the worlds: the script hears of it, and may stop some of it.
 
-use pincer_content::MapId;
+use pincer_content::{GameMap, MapId};
 use pincer_protocol::EntityId;
 use pincer_protocol::limits::MAX_HEALTH;
 use pincer_sim::rules::KindId;
@@ -76,32 +76,26 @@ impl Room {
     }
 
     fn dispatch_event(&mut self, info: &GameInfo, map: MapId, event: ScriptEvent) {
+        use ScriptEvent::*;
+        let game_map = &info.game.maps[map];
         match event {
-            ScriptEvent::Appeared { id, kind } => self.fire_for_entity(Hook::Spawn, info, id, kind),
-            ScriptEvent::Arrived { id, kind } => self.fire_for_entity(Hook::Arrive, info, id, kind),
-            ScriptEvent::Gone { id } => self.state.metadata.forget(id),
-            ScriptEvent::Hit(hit) => {
+            Appeared { id, kind } => self.fire_for_entity(Hook::Spawn, info, id, kind),
+            Arrived { id, kind } => self.fire_for_entity(Hook::Arrive, info, id, kind),
+            Gone { id } => self.state.metadata.forget(id),
+            Hit(hit) => {
                 self.fire_for_hit(Hook::Hit, info, hit);
             }
-            ScriptEvent::Death { by, target, kind } => {
+            Death { by, target, kind } => {
                 let kind = info.kind_name(kind);
                 let fields = [("by", by.into()), ("target", target.into()), ("kind", kind.into())];
                 self.fire(Hook::Death, kind, &fields);
             }
-            ScriptEvent::Revived { hero } => self.fire_for_hero(Hook::Respawn, hero),
-            ScriptEvent::Touched { hero, item, kind } => {
-                self.offer(hero, item, info.kind_name(kind))
-            }
-            ScriptEvent::EnteredZone { hero, zone } => {
-                self.fire_for_zone(Hook::EnterZone, info, hero, map, zone)
-            }
-            ScriptEvent::LeftZone { hero, zone } => {
-                self.fire_for_zone(Hook::LeaveZone, info, hero, map, zone)
-            }
-            ScriptEvent::EnteredPortal { hero, portal } => {
-                self.enter_portal(info, hero, map, portal)
-            }
-            ScriptEvent::Buttons { hero, buttons, pressed, released } if self.is_seated(hero) => {
+            Revived { hero } => self.fire_for_hero(Hook::Respawn, hero),
+            Touched { hero, item, kind } => self.offer(hero, item, info.kind_name(kind)),
+            EnteredZone { hero, zone } => self.fire_for_zone(Hook::EnterZone, hero, game_map, zone),
+            LeftZone { hero, zone } => self.fire_for_zone(Hook::LeaveZone, hero, game_map, zone),
+            EnteredPortal { hero, portal } => self.enter_portal(info, hero, map, portal),
+            Buttons { hero, buttons, pressed, released } if self.is_seated(hero) => {
                 let fields = [
                     ("hero", hero.into()),
                     ("buttons", buttons.into()),
@@ -110,7 +104,7 @@ impl Room {
                 ];
                 self.fire(Hook::Buttons, "", &fields);
             }
-            ScriptEvent::Buttons { .. } => {}
+            Buttons { .. } => {}
         }
     }
 
@@ -141,18 +135,10 @@ impl Room {
         self.fire(hook, kind, &[("entity", id.into()), ("kind", kind.into())]);
     }
 
-    fn fire_for_zone(
-        &mut self,
-        hook: Hook,
-        info: &GameInfo,
-        hero: EntityId,
-        map: MapId,
-        zone: usize,
-    ) {
+    fn fire_for_zone(&mut self, hook: Hook, hero: EntityId, map: &GameMap, zone: usize) {
         if !self.is_seated(hero) {
             return;
         }
-        let map = &info.game.maps[map];
         let level = map.stage.level();
         let name = level.zones[zone].name.as_str();
         let fields = [

@@ -4,7 +4,7 @@ use pincer_protocol::EntityId;
 use pincer_protocol::message::{ErrorCode, Refusal};
 
 use super::Room;
-use crate::script::{Hook, ScriptValue};
+use crate::script::{Hook, Response, ScriptValue};
 use crate::state::{NO_DATA, short_line};
 use crate::{Entrant, Output, SeatId, Spectator};
 
@@ -86,10 +86,8 @@ impl Room {
         if let Some(script) = &mut self.script {
             let data = entrant.saved.as_ref().map_or(NO_DATA, |saved| &saved.data);
             script.open_save(hero, data).map_err(|why| {
-                Refusal::new(
-                    ErrorCode::SaveUnavailable,
-                    format!("the character cannot be read: {why}"),
-                )
+                let why = format!("the character cannot be read: {why}");
+                Refusal::new(ErrorCode::SaveUnavailable, why)
             })?;
         }
         self.state.restore_combat_state(seat, false);
@@ -105,16 +103,7 @@ impl Room {
         let response = self.fire(Hook::Join, "", &fields);
         // Again, since a script often sets a hero's health here, along with its other stats.
         self.state.restore_combat_state(seat, true);
-        let why = match response.text("refuse") {
-            Some(why) => short_line(&why),
-            None if response.is_true("refuse") => "The game refused this join.".into(),
-            None if response.has_failed => {
-                let error = self.state.last_error.as_ref().map(|error| format!(" {error}"));
-                format!("The game's script failed.{}", error.unwrap_or_default())
-            }
-            None => return Ok(hero),
-        };
-        Err(Refusal::new(ErrorCode::Refused, why))
+        refusal(&response, "join", self.state.last_error.as_deref()).map_or(Ok(hero), Err)
     }
 
     fn refusal_of(&mut self, spectator: &Spectator) -> Option<Refusal> {
@@ -125,14 +114,7 @@ impl Room {
             ("claims", ScriptValue::Data(&spectator.claims)),
             ("data", ScriptValue::Data(&spectator.data)),
         ];
-        let response = self.fire(Hook::Spectate, "", &fields);
-        let why = match response.text("refuse") {
-            Some(why) => short_line(&why),
-            None if response.is_true("refuse") => "The game refused this spectator.".into(),
-            None if response.has_failed => "The game's script failed.".into(),
-            None => return None,
-        };
-        Some(Refusal::new(ErrorCode::Refused, why))
+        refusal(&self.fire(Hook::Spectate, "", &fields), "spectator", None)
     }
 
     fn closure(&self) -> Option<Refusal> {
@@ -146,4 +128,16 @@ impl Room {
         self.backlog.remove(seat);
         self.state.unseat(seat);
     }
+}
+
+/// Why a hook has turned a join or a spectator away, if it has.
+fn refusal(response: &Response, what: &str, error: Option<&str>) -> Option<Refusal> {
+    let why = match (response.text("refuse"), error) {
+        (Some(why), _) => short_line(&why),
+        _ if response.is_true("refuse") => format!("The game refused this {what}."),
+        _ if !response.has_failed => return None,
+        (None, Some(error)) => format!("The game's script failed. {error}"),
+        (None, None) => "The game's script failed.".into(),
+    };
+    Some(Refusal::new(ErrorCode::Refused, why))
 }

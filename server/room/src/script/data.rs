@@ -92,35 +92,17 @@ impl IntoLua for ScriptValue<'_> {
     }
 }
 
-impl From<bool> for ScriptValue<'_> {
-    fn from(flag: bool) -> Self {
-        Self::Flag(flag)
-    }
+macro_rules! conversions {
+    ($($from:ty => $variant:ident),*) => {$(
+        impl<'a> From<$from> for ScriptValue<'a> {
+            fn from(value: $from) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )*};
 }
 
-impl From<f64> for ScriptValue<'_> {
-    fn from(number: f64) -> Self {
-        Self::Number(number)
-    }
-}
-
-impl From<u32> for ScriptValue<'_> {
-    fn from(number: u32) -> Self {
-        Self::Number(number.into())
-    }
-}
-
-impl From<EntityId> for ScriptValue<'_> {
-    fn from(id: EntityId) -> Self {
-        Self::Entity(id)
-    }
-}
-
-impl<'a> From<&'a str> for ScriptValue<'a> {
-    fn from(text: &'a str) -> Self {
-        Self::Text(text)
-    }
-}
+conversions!(bool => Flag, f64 => Number, u32 => Number, EntityId => Entity, &'a str => Text);
 
 impl<T: Into<Self>> From<Option<T>> for ScriptValue<'_> {
     fn from(value: Option<T>) -> Self {

@@ -18,12 +18,8 @@ pub(crate) struct HookCall<'a> {
 impl HookCall<'_> {
     /// The hero whose player pays for it, if one does.
     fn player(&self) -> Option<EntityId> {
-        match self.fields.first() {
-            Some(&(_, ScriptValue::Entity(hero))) if self.hook.payer() == Payer::Player => {
-                Some(hero)
-            }
-            _ => None,
-        }
+        let &(_, ScriptValue::Entity(hero)) = self.fields.first()? else { return None };
+        (self.hook.payer() == Payer::Player).then_some(hero)
     }
 }
 
@@ -32,7 +28,7 @@ impl Script {
     pub(crate) fn fire(&mut self, state: &mut StateCell, event: HookCall) -> Response {
         let (HookCall { hook, name, .. }, mut response) = (event, Response::default());
         let is_throttled = event.player().is_some_and(|hero| state.is_resting(hero));
-        let is_one_change = hook.atomicity() == Atomicity::HookCall;
+        let is_one_change = hook.atomicity() == Atomicity::Event;
         let mut uncommitted = None;
         for index in 0..self.listeners.of(hook).len() {
             let listener = &self.listeners.of(hook)[index];
@@ -121,7 +117,7 @@ impl Script {
             Some(event) => event,
             none => none.insert(data::record(&self.lua, fields).map_err(|it| listener.blame(&it))?),
         };
-        let _loan = StateGuard::new(&self.lua, state);
+        let _guard = StateGuard::new(&self.lua, state);
         let outcome = self.pcall.call(&listener.function, &*event);
         outcome.map(drop).map_err(|error| listener.blame(&error))
     }

@@ -62,7 +62,7 @@ pub(super) enum Atomicity {
     /// That listener's call.
     Listener,
     /// The calls of all the event's listeners, which share one outcome. No later one is called.
-    HookCall,
+    Event,
 }
 
 /// Who is held back when calls keep running away.
@@ -78,7 +78,7 @@ pub(super) enum Payer {
 impl Hook {
     pub(super) fn atomicity(self) -> Atomicity {
         match self {
-            Self::Join | Self::Pickup | Self::Request => Atomicity::HookCall,
+            Self::Join | Self::Pickup | Self::Request => Atomicity::Event,
             Self::Interact | Self::Message => Atomicity::Listener,
             _ => Atomicity::None,
         }

@@ -11,7 +11,7 @@ use pincer_sim::CombatState;
 use pincer_sim::level::Place;
 use pincer_sim::rules::{HERO, KindId};
 
-use super::{MapId, RoomState, UsageError, named};
+use super::{Checked, MapId, RoomState, named};
 use crate::{Character, Entrant, Position, SeatId};
 
 /// Positions in one save. Each map that is renamed for good leaves one behind.
@@ -147,7 +147,7 @@ impl RoomState {
         }
     }
 
-    pub(crate) fn class_named(&self, name: &str) -> Result<KindId, UsageError> {
+    pub(crate) fn class_named(&self, name: &str) -> Checked<KindId> {
         let kinds = (0..).zip(&self.rules().kinds).filter(|(_, kind)| kind.hero().is_some());
         named("class", name, kinds.map(|(id, kind)| (id, kind.name.as_str())))
     }

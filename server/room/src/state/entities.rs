@@ -8,7 +8,7 @@ use pincer_sim::rules::{AbilityId, KindId, Role, TeamId};
 use serde::Deserialize;
 
 use super::places::PlaceSpec;
-use super::{MapId, RoomState, UndoEntry, UsageError, named};
+use super::{Checked, MapId, RoomState, UndoEntry, named};
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -34,16 +34,16 @@ impl RoomState {
     }
 
     /// A kind of monster or item.
-    pub(crate) fn kind_named(&self, name: &str) -> Result<KindId, UsageError> {
+    pub(crate) fn kind_named(&self, name: &str) -> Checked<KindId> {
         let kinds = (0..).zip(&self.rules().kinds).filter(|(_, kind)| kind.hero().is_none());
         named("monster or item", name, kinds.map(|(id, kind)| (id, kind.name.as_str())))
     }
 
-    pub(crate) fn ability_named(&self, name: &str) -> Result<AbilityId, UsageError> {
+    pub(crate) fn ability_named(&self, name: &str) -> Checked<AbilityId> {
         named("ability", name, (0..).zip(self.rules().abilities.iter().map(|it| it.name.as_str())))
     }
 
-    pub(crate) fn team_named(&self, name: &str) -> Result<TeamId, UsageError> {
+    pub(crate) fn team_named(&self, name: &str) -> Checked<TeamId> {
         named("team", name, (0..).zip(self.rules().teams.iter().map(|it| it.name.as_str())))
     }
 
@@ -53,7 +53,7 @@ impl RoomState {
         kind: &str,
         place: &PlaceSpec,
         may_overlap: bool,
-    ) -> Result<Option<EntityId>, UsageError> {
+    ) -> Checked<Option<EntityId>> {
         let kind = self.kind_named(kind)?;
         let Some((map, place)) = self.place(place, self.first_map())? else { return Ok(None) };
         let world = self.world(map);
@@ -68,7 +68,7 @@ impl RoomState {
         }))
     }
 
-    pub(crate) fn remove(&mut self, id: EntityId) -> Result<bool, UsageError> {
+    pub(crate) fn remove(&mut self, id: EntityId) -> Checked<bool> {
         if self.seats.seat_of(id).is_some() {
             return Err("a hero cannot be removed; use `pincer.kick`".into());
         }
@@ -77,17 +77,13 @@ impl RoomState {
         Ok(removed.map(|removed| self.log_change(UndoEntry::Removal(map, id, removed))).is_some())
     }
 
-    pub(crate) fn teleport(&mut self, id: EntityId, place: &PlaceSpec) -> Result<bool, UsageError> {
+    pub(crate) fn teleport(&mut self, id: EntityId, place: &PlaceSpec) -> Checked<bool> {
         let Some((from, _)) = self.maps.find(id) else { return Ok(false) };
         Ok(self.place(place, from)?.is_some_and(|(to, place)| self.carry(id, from, to, place)))
     }
 
     /// With no place, the hero rises where it lies.
-    pub(crate) fn revive(
-        &mut self,
-        hero: EntityId,
-        place: Option<&PlaceSpec>,
-    ) -> Result<bool, UsageError> {
+    pub(crate) fn revive(&mut self, hero: EntityId, place: Option<&PlaceSpec>) -> Checked<bool> {
         let Some(from) = self.seats.of_hero(hero).map(|seat| seat.map) else { return Ok(false) };
         let destination = place.map(|place| self.place(place, from)).transpose()?.flatten();
         let has_risen = self.world(from).revive(hero, None);

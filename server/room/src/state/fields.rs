@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::{JsonText, UsageError};
+use super::{Checked, JsonText};
 use crate::limits::MAX_FIELD_BYTES;
 
 /// The memory that a field takes beyond its text: its entry, and two allocations' rounding.
@@ -32,7 +32,7 @@ impl Fields {
     }
 
     /// `None` removes the field. Returns whether anything changed.
-    pub(super) fn set(&mut self, key: &str, value: Option<JsonText>) -> Result<bool, UsageError> {
+    pub(super) fn set(&mut self, key: &str, value: Option<JsonText>) -> Checked<bool> {
         let old = self.get(key);
         if old == value.as_ref() {
             return Ok(false);

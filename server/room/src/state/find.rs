@@ -6,8 +6,8 @@ use pincer_sim::level::Area;
 use pincer_sim::rules::{KindId, TeamId};
 use serde::Deserialize;
 
-use super::places::{Extent, PlaceSpec, ResolvedPlace};
-use super::{EntityType, RoomState, UsageError};
+use super::places::{Extent, PlaceSpec};
+use super::{Checked, EntityType, RoomState};
 
 /// Which entities a script is looking for.
 ///
@@ -41,12 +41,11 @@ struct Filter {
 
 impl RoomState {
     /// The entities that match, the nearest first, and how many were looked at.
-    pub(crate) fn find(&mut self, query: FindQuery) -> Result<(Vec<EntityId>, usize), UsageError> {
+    pub(crate) fn find(&mut self, query: FindQuery) -> Checked<(Vec<EntityId>, usize)> {
         let filter = self.filter(&query)?;
         let FindQuery { map, at, area, zone, near, radius, limit, .. } = query;
         let place = PlaceSpec { map, at, area, zone, near, radius };
-        let Some(ResolvedPlace { map, extent }) = self.resolve_place(&place, self.first_map())?
-        else {
+        let Some((map, extent)) = self.ground(&place, self.first_map())? else {
             return Ok((Vec::new(), 0));
         };
         if let Some(map) = map {
@@ -68,7 +67,7 @@ impl RoomState {
         Ok((nearest.map(|(_, id)| id).collect(), considered))
     }
 
-    fn filter(&self, query: &FindQuery) -> Result<Filter, UsageError> {
+    fn filter(&self, query: &FindQuery) -> Checked<Filter> {
         let (r#type, kind) = match query.kind.as_deref() {
             Some("hero") => (Some(EntityType::Hero), None),
             Some(name) => (query.r#type, Some(self.kind_named(name)?)),
@@ -92,7 +91,7 @@ impl RoomState {
     }
 }
 
-fn entities_in(world: &World, extent: &Extent) -> Result<Vec<Entity>, UsageError> {
+fn entities_in(world: &World, extent: &Extent) -> Checked<Vec<Entity>> {
     Ok(match *extent {
         Extent::Anywhere => world.entities().collect(),
         Extent::Area(Area { corner, size }) => world.within(corner, corner + size),

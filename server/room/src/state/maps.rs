@@ -7,7 +7,7 @@ use pincer_protocol::{Entity, EntityId};
 use pincer_sim::rules::KindId;
 use pincer_sim::{Ids, ScriptEvent, World};
 
-use super::{RoomState, UsageError, named};
+use super::{Checked, RoomState, named};
 use crate::describe;
 
 pub(crate) struct Maps {
@@ -134,23 +134,18 @@ impl RoomState {
     }
 
     /// One of this mode's maps.
-    pub(crate) fn map_named(&self, name: &str) -> Result<MapId, UsageError> {
+    pub(crate) fn map_named(&self, name: &str) -> Checked<MapId> {
         let maps = self.mode().maps.iter().map(|&map| (map, self.map_name(map)));
         named("map in this mode called", name, maps)
     }
 
     /// The map of that name, or with no name all of the mode's.
-    pub(crate) fn maps_named(&self, name: Option<&str>) -> Result<Vec<MapId>, UsageError> {
+    pub(crate) fn maps_named(&self, name: Option<&str>) -> Checked<Vec<MapId>> {
         name.map_or_else(|| Ok(self.mode().maps.clone()), |name| Ok(vec![self.map_named(name)?]))
     }
 
     /// Opens or shuts every door of that name, on one map or on all.
-    pub(crate) fn set_door(
-        &mut self,
-        name: &str,
-        open: bool,
-        map: Option<&str>,
-    ) -> Result<(), UsageError> {
+    pub(crate) fn set_door(&mut self, name: &str, open: bool, map: Option<&str>) -> Checked<()> {
         let info = self.info.clone();
         let maps = self.maps_named(map)?;
         let doors = maps.iter().flat_map(|&map| {

@@ -9,7 +9,7 @@ use pincer_sim::MonsterOrder;
 use serde::Serialize;
 
 use super::fields::Fields;
-use super::{AbilityNumbers, JsonText, RoomState, Stats, UndoEntry, UsageError};
+use super::{AbilityNumbers, Checked, JsonText, RoomState, Stats, UndoEntry};
 use crate::describe;
 use crate::limits::MAX_ROOM_FIELD_BYTES;
 
@@ -114,11 +114,7 @@ impl Hash for Metadata {
 
 impl RoomState {
     /// `None` removes the field.
-    pub(crate) fn set_room_field(
-        &mut self,
-        key: &str,
-        value: Option<JsonText>,
-    ) -> Result<(), UsageError> {
+    pub(crate) fn set_room_field(&mut self, key: &str, value: Option<JsonText>) -> Checked<()> {
         let old = self.metadata.room.get(key).cloned();
         if self.metadata.room.set(key, value)? {
             self.metadata.room_json = None;
@@ -134,7 +130,7 @@ impl RoomState {
         key: &str,
         value: Option<JsonText>,
         to: Audience,
-    ) -> Result<bool, UsageError> {
+    ) -> Checked<bool> {
         if self.maps.find(id).is_none() {
             return Ok(false);
         }

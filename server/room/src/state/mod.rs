@@ -44,6 +44,7 @@ use crate::{JsonText, Opening, Output, RateLimiter};
 
 /// Why a script's call makes no sense. It becomes an error at the script's line.
 pub(crate) type UsageError = String;
+pub(crate) type Checked<T> = Result<T, UsageError>;
 
 pub(crate) struct RoomState {
     pub(crate) info: Arc<GameInfo>,
@@ -152,7 +153,7 @@ pub(crate) fn named<'a, Id>(
     what: &str,
     name: &str,
     names: impl Iterator<Item = (Id, &'a str)> + Clone,
-) -> Result<Id, UsageError> {
+) -> Checked<Id> {
     const LISTED: usize = 12;
     let exactly = names.clone().find(|(_, other)| *other == name);
     let found = exactly.or_else(|| names.clone().find(|(_, it)| it.eq_ignore_ascii_case(name)));

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use pincer_protocol::message::{Reply, ServerMessage};
 use serde_json::Value;
 
-use super::{JsonText, RoomState, UndoEntry, UsageError, encode};
+use super::{Checked, JsonText, RoomState, UndoEntry, encode};
 use crate::limits::{MAX_OPEN_REQUESTS, MAX_PARTING_BYTES, MAX_STORE_READS, MAX_UNWRITTEN_BYTES};
 use crate::{Output, SeatId, StoreRequest};
 
@@ -92,7 +92,7 @@ impl RoomState {
         &mut self,
         request: StoreRequest,
         callback: StoreCallback,
-    ) -> Result<(), UsageError> {
+    ) -> Checked<()> {
         let cost = Cost::of(&request, &callback);
         self.pending.charge(cost)?;
         let ticket = self.pending.last_ticket.wrapping_add(1);
@@ -125,7 +125,7 @@ impl RoomState {
 }
 
 impl Pending {
-    fn charge(&mut self, cost: Cost) -> Result<(), UsageError> {
+    fn charge(&mut self, cost: Cost) -> Checked<()> {
         match cost {
             Cost::Read if self.reads >= MAX_STORE_READS => {
                 return Err(format!("a room may wait for {MAX_STORE_READS} reads of the store"));

@@ -7,7 +7,7 @@ use rand_core::RngCore;
 use serde::Deserialize;
 
 use super::units::distance;
-use super::{MapId, RoomState, UsageError, named};
+use super::{Checked, MapId, RoomState, named};
 
 /// A place, as a script gives it.
 #[derive(Default, Deserialize)]
@@ -21,11 +21,8 @@ pub(crate) struct PlaceSpec {
     pub(super) radius: Option<f64>,
 }
 
-/// A [`PlaceSpec`] on one of the room's maps.
-pub(super) struct ResolvedPlace {
-    pub(super) map: Option<MapId>,
-    pub(super) extent: Extent,
-}
+/// A [`PlaceSpec`] on one of the room's maps, or on any.
+pub(super) type Ground = (Option<MapId>, Extent);
 
 pub(super) enum Extent {
     Anywhere,
@@ -50,10 +47,8 @@ impl RoomState {
         &mut self,
         place: &PlaceSpec,
         usual: MapId,
-    ) -> Result<Option<(MapId, Option<Place>)>, UsageError> {
-        let Some(ResolvedPlace { map, extent }) = self.resolve_place(place, usual)? else {
-            return Ok(None);
-        };
+    ) -> Checked<Option<(MapId, Option<Place>)>> {
+        let Some((map, extent)) = self.ground(place, usual)? else { return Ok(None) };
         let map = map.unwrap_or(usual);
         let place = match extent {
             Extent::Anywhere => None,
@@ -61,7 +56,7 @@ impl RoomState {
             Extent::Point { centre, radius: Some(radius) } => {
                 Some(Place::At(self.scatter(map, centre, radius)))
             }
-            Extent::Area(area) => Some(area.into()),
+            Extent::Area(area) => Some(Place::Area(area)),
         };
         Ok(Some((map, place)))
     }
@@ -80,11 +75,7 @@ impl RoomState {
     }
 
     /// Points and areas with no `map` are on `usual`.
-    pub(super) fn resolve_place(
-        &self,
-        place: &PlaceSpec,
-        usual: MapId,
-    ) -> Result<Option<ResolvedPlace>, UsageError> {
+    pub(super) fn ground(&self, place: &PlaceSpec, usual: MapId) -> Checked<Option<Ground>> {
         let named_map = place.map.as_deref().map(|name| self.map_named(name)).transpose()?;
         let radius = place.radius.map(|radius| distance("radius", radius)).transpose()?;
         if radius.is_some() && place.at.is_none() && place.near.is_none() {
@@ -93,7 +84,7 @@ impl RoomState {
         let map = named_map.unwrap_or(usual);
         let (map, extent) = match (place.at, place.area, &place.zone, place.near) {
             (None, None, None, None) => {
-                return Ok(Some(ResolvedPlace { map: named_map, extent: Extent::Anywhere }));
+                return Ok(Some((named_map, Extent::Anywhere)));
             }
             (Some(at), None, None, None) => {
                 (map, Extent::Point { centre: self.point_on(map, at), radius })
@@ -111,16 +102,11 @@ impl RoomState {
             },
             _ => return Err("give only one of `at`, `area`, `zone` and `near`".into()),
         };
-        Ok(Some(ResolvedPlace { map: Some(map), extent }))
+        Ok(Some((Some(map), extent)))
     }
 
     /// With no map named, one on `usual` is preferred.
-    fn zone_named(
-        &self,
-        name: &str,
-        map: Option<MapId>,
-        usual: MapId,
-    ) -> Result<(MapId, Area), UsageError> {
+    fn zone_named(&self, name: &str, map: Option<MapId>, usual: MapId) -> Checked<(MapId, Area)> {
         let others = self.mode().maps.iter().copied().filter(|&it| map.is_none() && it != usual);
         let zones = [map.unwrap_or(usual)].into_iter().chain(others).flat_map(|map| {
             let zones = &self.game().maps[map].stage.level().zones;

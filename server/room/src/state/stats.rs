@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::units::{
     MAX_DISTANCE, MAX_SPEED, amount, distance, step, ticks, turn, unless_false, whole, within,
 };
-use super::{RoomState, UsageError};
+use super::{Checked, RoomState};
 use crate::describe;
 
 /// Defines a struct of optional fields, of which a later one's fill in over an earlier one's.
@@ -76,7 +76,7 @@ patch! {
 impl RoomState {
     /// Changes everything that it is asked to, or nothing: on an error, or for a class that fits
     /// nowhere on the map.
-    pub(crate) fn set_stats(&mut self, id: EntityId, mut stats: Stats) -> Result<bool, UsageError> {
+    pub(crate) fn set_stats(&mut self, id: EntityId, mut stats: Stats) -> Checked<bool> {
         let Some((map, _)) = self.maps.find(id) else { return Ok(false) };
         let Some(own) = self.maps.get(map).and_then(|world| world.kind_of(id)) else {
             return Ok(false);
@@ -122,7 +122,7 @@ impl RoomState {
         id: EntityId,
         name: &str,
         numbers: AbilityNumbers,
-    ) -> Result<bool, UsageError> {
+    ) -> Checked<bool> {
         let (which, tick_rate) = (self.ability_named(name)?, self.rules().tick_rate);
         let Some(world) = self.world_of(id) else { return Ok(false) };
         let Some(mut ability) = world.ability_of(id, which).cloned() else { return Ok(false) };
@@ -155,7 +155,7 @@ impl RoomState {
     }
 
     /// Returns whether `stats` had anything for the kind.
-    fn change(&self, kind: &mut Kind, stats: &Stats) -> Result<bool, UsageError> {
+    fn change(&self, kind: &mut Kind, stats: &Stats) -> Checked<bool> {
         let rate = self.rules().tick_rate;
         let for_bodies = [
             set(&mut kind.health, stats.max_health, |it| Ok(amount("max_health", it)?.max(1)))?,
@@ -181,7 +181,7 @@ impl RoomState {
         }
     }
 
-    fn abilities_named(&self, names: &[String]) -> Result<Vec<AbilityId>, UsageError> {
+    fn abilities_named(&self, names: &[String]) -> Checked<Vec<AbilityId>> {
         if names.len() > MAX_ABILITIES_PER_KIND {
             return Err(format!("an entity may have {MAX_ABILITIES_PER_KIND} abilities"));
         }
@@ -203,7 +203,7 @@ impl Stats {
         self.tactic.is_some() || self.leash.is_some() || numbers.iter().any(Option::is_some)
     }
 
-    fn apply_to(&self, brain: &mut Brain, rate: u32) -> Result<bool, UsageError> {
+    fn apply_to(&self, brain: &mut Brain, rate: u32) -> Checked<bool> {
         set(&mut brain.tactic, self.tactic.as_ref(), |it| pincer_content::tactic(it, rate))?;
         set(&mut brain.sight, self.sight, |it| distance("sight", it))?;
         set(&mut brain.hearing, self.hearing, |it| distance("hearing", it))?;
@@ -220,7 +220,7 @@ impl Stats {
 }
 
 impl AbilityNumbers {
-    fn apply(&self, ability: &mut Ability, rate: u32) -> Result<(), UsageError> {
+    fn apply(&self, ability: &mut Ability, rate: u32) -> Checked<()> {
         set(&mut ability.damage, self.damage, |it| amount("damage", it))?;
         set(&mut ability.heal, self.heal, |it| amount("heal", it))?;
         set(&mut ability.range, self.range, |it| distance("range", it))?;
@@ -269,8 +269,8 @@ impl AbilityNumbers {
 fn set<Given, Field>(
     field: &mut Field,
     given: Option<Given>,
-    convert: impl FnOnce(Given) -> Result<Field, UsageError>,
-) -> Result<bool, UsageError> {
+    convert: impl FnOnce(Given) -> Checked<Field>,
+) -> Checked<bool> {
     let Some(given) = given else { return Ok(false) };
     *field = convert(given)?;
     Ok(true)

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{JsonText, UsageError};
+use super::{Checked, JsonText};
 use crate::limits::MAX_TIMERS;
 
 #[derive(Default)]
@@ -38,7 +38,7 @@ impl Timers {
         period: Option<u32>,
         name: String,
         data: JsonText,
-    ) -> Result<u64, UsageError> {
+    ) -> Checked<u64> {
         if self.by_id.len() >= MAX_TIMERS {
             return Err(format!("a room may have {MAX_TIMERS} timers"));
         }
@@ -47,13 +47,9 @@ impl Timers {
         Ok(self.last_id)
     }
 
-    pub(crate) fn cancel(&mut self, id: u64) -> Option<Timer> {
-        self.remove(id)
-    }
-
     pub(crate) fn next_due(&mut self, now: u32) -> Option<Timer> {
         let (_, id) = self.queue.first().filter(|(due, _)| *due <= now).copied()?;
-        let timer = self.remove(id)?;
+        let timer = self.cancel(id)?;
         if let Some(period) = timer.period {
             self.insert(Timer { due: now.saturating_add(period), ..timer.clone() });
         }
@@ -83,7 +79,7 @@ impl Timers {
         self.memory
     }
 
-    fn remove(&mut self, id: u64) -> Option<Timer> {
+    pub(crate) fn cancel(&mut self, id: u64) -> Option<Timer> {
         let timer = self.by_id.remove(&id)?;
         self.queue.remove(&(timer.due, id));
         self.memory -= timer.memory();

@@ -15,7 +15,7 @@ use crate::world_view::{TickContext, WorldView};
 
 /// What to aim at when the blow falls.
 #[derive(Clone, Copy)]
-pub(crate) enum CastTarget {
+pub(crate) enum Target {
     /// The way that the user then faces, as with a body that has died or gone by then.
     Facing,
     Body(Handle),
@@ -31,7 +31,7 @@ pub(super) struct Cast {
     pub(super) aim: Vec2,
     /// The user's count when it began; see [`Body::interruptions`].
     interruptions: u32,
-    mark: CastTarget,
+    mark: Target,
     progress: Progress,
     struck: Vec<EntityId>,
 }
@@ -58,7 +58,7 @@ pub(super) struct CastContext<'a> {
 }
 
 impl Cast {
-    pub(super) fn new(user: &Body, weapon: Weapon, mark: CastTarget, lag: u32, falls: u32) -> Self {
+    pub(super) fn new(user: &Body, weapon: Weapon, mark: Target, lag: u32, falls: u32) -> Self {
         Self {
             user: user.handle,
             weapon,
@@ -73,8 +73,7 @@ impl Cast {
 
     /// Its target, while it is an attack that has yet to fall.
     pub(super) fn threatens(&self, rules: &Rules) -> Option<Handle> {
-        let (CastTarget::Body(target), Progress::WindingUp { .. }) = (self.mark, self.progress)
-        else {
+        let (Target::Body(target), Progress::WindingUp { .. }) = (self.mark, self.progress) else {
             return None;
         };
         (self.weapon.ability(rules).affects == Affects::Enemies).then_some(target)
@@ -142,10 +141,10 @@ impl Cast {
     fn take_aim(&self, ability: &Ability, cx: &CastContext) -> (Vec2, Option<i32>) {
         let (world, user) = (cx.context.with(cx.bodies), &cx.bodies[self.user.slot]);
         match self.mark {
-            CastTarget::Facing => (Vec2::ZERO, None),
-            CastTarget::Point(point) => (point - user.at, None),
-            CastTarget::Direction(direction) => (direction, None),
-            CastTarget::Body(target) => {
+            Target::Facing => (Vec2::ZERO, None),
+            Target::Point(point) => (point - user.at, None),
+            Target::Direction(direction) => (direction, None),
+            Target::Body(target) => {
                 world.bodies.living(target).map_or((Vec2::ZERO, None), |target| {
                     let point = match user.is_hero() {
                         true if target.handle == self.user => user.at,

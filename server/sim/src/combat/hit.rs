@@ -148,20 +148,13 @@ pub(crate) fn heal(body: &mut Body, amount: u32, cause: Cause, events: &mut Even
 fn wound(body: &mut Body, damage: u32, cause: Cause, events: &mut EventQueue) {
     let (Cause { by, ability, over_time }, target, kind) = (cause, body.handle.id, body.kind);
     body.health = body.health.saturating_sub(damage);
-    events.notify_script(ScriptEvent::Hit(HitReport {
-        by,
-        target,
-        kind,
-        ability,
-        damage,
-        over_time,
-    }));
+    events.raise(ScriptEvent::Hit(HitReport { by, target, kind, ability, damage, over_time }));
     if !body.is_alive() {
         interrupt(body);
         body.drop_target();
         (body.z, body.steering.bound_for) = (0, None);
         events.emit(body.at, EventKind::Death { by, target });
-        events.notify_script(ScriptEvent::Death { by, target, kind });
+        events.raise(ScriptEvent::Death { by, target, kind });
     }
 }
 

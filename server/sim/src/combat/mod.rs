@@ -13,7 +13,7 @@ use pincer_protocol::{Bolt, TILE};
 
 use self::bolt::Bolts;
 use self::cast::Cast;
-pub(crate) use self::cast::CastTarget;
+pub(crate) use self::cast::Target;
 pub use self::hit::Hit;
 pub(crate) use self::hit::{Cause, heal, hurt};
 use self::lag_compensation::History;
@@ -65,7 +65,7 @@ impl Combat {
         &mut self,
         user: &mut Body,
         id: AbilityId,
-        mark: CastTarget,
+        mark: Target,
         lag: u32,
         rules: &Rules,
         tick: u32,

@@ -94,12 +94,7 @@ pub(super) struct Blockers {
 impl Blockers {
     /// Takes note of `other`, and returns the limit that it sets on my move. If I must give way,
     /// that lasts `until` then.
-    pub(super) fn limit_from(
-        &mut self,
-        me: &Agent,
-        other: &Agent,
-        until: u32,
-    ) -> Option<HalfPlane> {
+    pub(super) fn avoid(&mut self, me: &Agent, other: &Agent, until: u32) -> Option<HalfPlane> {
         let apart = match me.at - other.at {
             Vec2::ZERO => Vec2::new(if me.rank < other.rank { 1 } else { -1 }, 0),
             apart => apart,

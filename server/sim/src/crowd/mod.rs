@@ -32,7 +32,7 @@ const MAX_CONTACTS: usize = 16;
 #[derive(Default)]
 pub(crate) struct Crowd {
     solver: Solver,
-    /// The living, in the spatial index's order, so that neighbours on the map are neighbours in memory.
+    /// The living, in spatial order, so that neighbours on the map are neighbours in memory.
     agents: Vec<Agent>,
     /// By slot: where in `agents` each is, and what becomes of it.
     places: Vec<u32>,
@@ -90,7 +90,7 @@ impl Crowd {
         }
         self.solver.clear();
         let mut blockers = Blockers::default();
-        for limit in neighbours.filter_map(|other| blockers.limit_from(me, other, give_way_until)) {
+        for limit in neighbours.filter_map(|other| blockers.avoid(me, other, give_way_until)) {
             self.solver.add(limit);
         }
         let offset = self.solve_velocity(world, me);

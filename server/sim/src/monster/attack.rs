@@ -10,7 +10,7 @@ use crate::world_view::WorldView;
 
 /// A monster's wish to begin a wind-up.
 #[derive(Clone, Copy)]
-pub(super) struct AttackRequest {
+pub(super) struct Attack {
     pub(super) by: Handle,
     pub(super) target: Handle,
     pub(super) ability: AbilityId,
@@ -18,11 +18,7 @@ pub(super) struct AttackRequest {
 }
 
 /// The first of its abilities that is ready and would land.
-pub(super) fn choose(
-    actor: &Actor,
-    target: Option<&Body>,
-    last_attack: u32,
-) -> Option<AttackRequest> {
+pub(super) fn choose(actor: &Actor, target: Option<&Body>, last_attack: u32) -> Option<Attack> {
     let (world, body) = (actor.world, actor.body);
     let mut ready = actor
         .kind()
@@ -45,7 +41,7 @@ pub(super) fn choose(
             Affects::Allies if target.is_none() && !ability.heals() => return None,
             Affects::Allies => combat::nearest_in_reach(world, Viewpoint::PRESENT, body, ability)?,
         };
-        Some(AttackRequest { by: body.handle, target, ability: id, last_attack })
+        Some(Attack { by: body.handle, target, ability: id, last_attack })
     })
 }
 
@@ -63,33 +59,33 @@ fn should_get_nearer(actor: &Actor, ability: &Ability, target: &Body) -> bool {
 
 /// One tick's requests to attack, and the attack tokens that targets have to give.
 #[derive(Default)]
-pub(super) struct AttackTokens(Vec<AttackRequest>);
+pub(super) struct AttackTokens(Vec<Attack>);
 
 impl AttackTokens {
-    pub(super) fn extend(&mut self, request: Option<AttackRequest>) {
-        self.0.extend(request);
+    pub(super) fn extend(&mut self, attack: Option<Attack>) {
+        self.0.extend(attack);
     }
 
-    /// Takes the requests that may go ahead. Where a target's `max_attackers` leaves too few tokens,
+    /// Takes the attacks that may go ahead. Where a target's `max_attackers` leaves too few tokens,
     /// they go to those that have waited longest.
     pub(super) fn grant(
         &mut self,
         world: &WorldView,
         combat: &Combat,
-    ) -> std::vec::Drain<'_, AttackRequest> {
+    ) -> std::vec::Drain<'_, Attack> {
         let cap = |target: Handle| world.bodies.get(target)?.stats().max_attackers;
-        if self.0.iter().any(|request| cap(request.target).is_some()) {
+        if self.0.iter().any(|attack| cap(attack.target).is_some()) {
             let mut attackers: BTreeMap<Handle, u32> = BTreeMap::new();
             combat
                 .monster_targets(world.rules())
                 .for_each(|target| *attackers.entry(target).or_default() += 1);
-            self.0.sort_unstable_by_key(|request| (request.last_attack, request.by));
-            self.0.retain(|request| {
+            self.0.sort_unstable_by_key(|attack| (attack.last_attack, attack.by));
+            self.0.retain(|attack| {
                 let ability =
-                    world.bodies[request.by.slot].profile.ability(request.ability, world.rules());
+                    world.bodies[attack.by.slot].profile.ability(attack.ability, world.rules());
                 let is_attack = ability.affects == Affects::Enemies;
-                cap(request.target).filter(|_| is_attack).is_none_or(|cap| {
-                    let count = attackers.entry(request.target).or_default();
+                cap(attack.target).filter(|_| is_attack).is_none_or(|cap| {
+                    let count = attackers.entry(attack.target).or_default();
                     *count += 1;
                     *count <= cap
                 })

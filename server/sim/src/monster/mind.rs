@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use pincer_protocol::{State, TILE, Vec2};
 
-use super::attack::{self, AttackRequest};
+use super::attack::{self, Attack};
 use super::gait::{GaitState, Step};
 use super::idle::{HomeState, IdleBehaviour};
 use super::intent::{Goal, Intent, Urgency};
@@ -35,13 +35,13 @@ pub(super) struct Mind {
     hunt: Option<(Handle, Tactic)>,
     tactic_state: TacticState,
     circling: Circling,
-    gait_state: GaitState,
+    gait: GaitState,
     rng: Rng,
 }
 
 /// What a mind does to its body in one tick.
 pub(super) struct Decision {
-    pub(super) attack: Option<AttackRequest>,
+    pub(super) attack: Option<Attack>,
     pub(super) milestone: Option<Milestone>,
     stance: State,
     step: Step,
@@ -79,7 +79,7 @@ impl Mind {
             hunt: None,
             tactic_state: TacticState::new(brain.tactic),
             circling: Circling::default(),
-            gait_state: GaitState::new(brain.gait, &mut rng, tick),
+            gait: GaitState::new(brain.gait, &mut rng, tick),
             rng,
         }
     }
@@ -143,7 +143,7 @@ impl Mind {
 
         let intent = self.intend(actor, target, navigator);
         let heading = self.router.steer(actor, intent.goal.as_ref(), navigator);
-        let mut step = self.gait_state.step(actor, heading.as_ref(), &mut self.rng);
+        let mut step = self.gait.step(actor, heading.as_ref(), &mut self.rng);
         let attack = self.choose_attack(actor, &intent, target);
 
         let to_target = match target {
@@ -168,7 +168,7 @@ impl Mind {
         }
         let target = actor.target().filter(|_| body.can_act(tick));
         let facing = target.map_or(Vec2::ZERO, |target| target.at - body.at);
-        let step = self.gait_state.keep_still(actor, &mut self.rng);
+        let step = self.gait.keep_still(actor, &mut self.rng);
         Decision { attack: None, milestone: None, stance: body.stance, step, facing }
     }
 
@@ -189,8 +189,8 @@ impl Mind {
         actor: &Actor,
         intent: &Intent,
         target: Option<&Body>,
-    ) -> Option<AttackRequest> {
-        if !intent.may_attack || !self.gait_state.can_attack(actor) {
+    ) -> Option<Attack> {
+        if !intent.may_attack || !self.gait.can_attack(actor) {
             return None;
         }
         attack::choose(actor, target, self.last_attack)
@@ -208,7 +208,7 @@ impl Mind {
 
     /// It looks where it is going, and at its target when it stands or strikes.
     fn facing(&self, wish: Vec2, to_target: Option<Vec2>, attacks: bool) -> Vec2 {
-        let faces_target = attacks || wish == Vec2::ZERO || self.gait_state.always_faces_target();
+        let faces_target = attacks || wish == Vec2::ZERO || self.gait.always_faces_target();
         to_target.filter(|_| faces_target).unwrap_or(wish)
     }
 
@@ -247,9 +247,8 @@ impl Mind {
             navigator,
         });
         // Going round a target must not lure it past its leash while the target itself is within.
-        let unindexed =
-            |goal: Goal| goal.quarry.is_none() && self.idle.is_past_leash(actor, goal.at);
-        if intent.stance != State::Flee && intent.goal.is_some_and(unindexed) {
+        let strays = |goal: Goal| goal.quarry.is_none() && self.idle.is_past_leash(actor, goal.at);
+        if intent.stance != State::Flee && intent.goal.is_some_and(strays) {
             let standoff = actor.standoff(target, target.at - actor.body.at);
             return Intent::go(State::Chase, Goal::body(target, standoff));
         }

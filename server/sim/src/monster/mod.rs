@@ -28,12 +28,12 @@ use self::attack::AttackTokens;
 pub(crate) use self::idle::PET_LEASH;
 use self::mind::{Milestone, Mind};
 use self::navigator::Navigator;
-pub(crate) use self::orders::ResolvedOrder;
+pub use self::orders::MonsterOrder;
 use self::pack::Packs;
 use self::senses::{CallForHelp, Candidates};
 use crate::bodies::Bodies;
 use crate::body::{Body, Handle};
-use crate::combat::{CastTarget, Combat, Wound};
+use crate::combat::{Combat, Target, Wound};
 use crate::events::{EventQueue, ScriptEvent};
 use crate::rng::Rng;
 use crate::rules::KindId;
@@ -85,22 +85,13 @@ pub(crate) struct Monsters {
     navigator: Navigator,
     candidates: Candidates,
     packs: Packs,
-    attack_tokens: AttackTokens,
+    tokens: AttackTokens,
 }
 
 impl Monsters {
     pub(crate) fn new(seed: u64) -> Self {
-        let (minds, followers, navigator, candidates, packs, attack_tokens) = Default::default();
-        Self {
-            seed,
-            may_sleep: true,
-            minds,
-            followers,
-            navigator,
-            candidates,
-            packs,
-            attack_tokens,
-        }
+        let (minds, followers, navigator, candidates, packs, tokens) = Default::default();
+        Self { seed, may_sleep: true, minds, followers, navigator, candidates, packs, tokens }
     }
 
     pub(crate) fn keep_awake(&mut self) {
@@ -210,20 +201,17 @@ impl Monsters {
             let world = context.with(bodies);
             let Some(actor) = Actor::new(&world, mind.body) else { continue };
             let decision = mind.decide(&actor, &mut self.navigator);
-            self.attack_tokens.extend(decision.attack);
+            self.tokens.extend(decision.attack);
             if decision.milestone == Some(Milestone::Arrives) {
-                events.notify_script(ScriptEvent::Arrived {
-                    id: mind.body.id,
-                    kind: actor.body.kind,
-                });
+                events.raise(ScriptEvent::Arrived { id: mind.body.id, kind: actor.body.kind });
             }
             decision.apply(&mut bodies[mind.body.slot]);
         }
-        for request in self.attack_tokens.grant(&context.with(bodies), combat) {
-            let body = &mut bodies[request.by.slot];
-            combat.begin(body, request.ability, CastTarget::Body(request.target), 0, rules, tick);
+        for attack in self.tokens.grant(&context.with(bodies), combat) {
+            let body = &mut bodies[attack.by.slot];
+            combat.begin(body, attack.ability, Target::Body(attack.target), 0, rules, tick);
             body.steering.request_move(Default::default());
-            if let Some(mind) = self.minds.get_mut(request.by) {
+            if let Some(mind) = self.minds.get_mut(attack.by) {
                 mind.last_attack = tick;
             }
         }

@@ -106,17 +106,17 @@ impl Navigator {
         to: Tile,
     ) -> Option<Vec<Tile>> {
         let (field, _) = self.field_to(actor, quarry, from, to)?;
-        let mut attack_tokens = vec![from];
+        let mut turns = vec![from];
         let (mut node, mut course) = (from, (0, 0));
         while let Some(next) = field.downhill(actor.layer(), node) {
             let step = (next.column - node.column, next.row - node.row);
             if step == course {
-                attack_tokens.pop();
+                turns.pop();
             }
-            attack_tokens.push(next);
+            turns.push(next);
             (node, course) = (next, step);
         }
-        Some(attack_tokens)
+        Some(turns)
     }
 
     /// The quarry's field and the distance on it, unless a shorter way could lie outside it.

@@ -1,32 +1,34 @@
 //! What scripts do to minds.
 
-use pincer_protocol::Vec2;
+use pincer_protocol::{EntityId, Vec2};
 
+use self::MonsterOrder::{Attack, Follow, Go};
 use super::Monsters;
 use crate::body::{Body, Handle};
 
-/// A `MonsterOrder` that has been checked.
-#[derive(Clone, Copy)]
-pub(crate) enum ResolvedOrder {
-    Follow(Handle),
+/// What a script tells a monster to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MonsterOrder<Id = EntityId> {
+    /// Keep by a hero or a monster, as a pet does.
+    Follow(Id),
+    /// Walk to the floor nearest to a point, heeding no enemy, and make that home. It raises
+    /// `Arrived`.
     Go(Vec2),
-    Attack(Handle),
-    /// Back to its own ways, which for a pet is to follow its owner.
-    Dismiss,
+    /// Hunt one until it dies or goes, whatever its team and the monster's senses and leash. A
+    /// follower then follows again.
+    Attack(Id),
 }
 
 impl Monsters {
-    /// Returns false if the body is a hero's.
-    pub(crate) fn assign(&mut self, body: &mut Body, order: ResolvedOrder) -> bool {
+    /// With no order it goes back to its own ways. Returns false if the body is a hero's.
+    pub(crate) fn assign(&mut self, body: &mut Body, order: Option<MonsterOrder<Handle>>) -> bool {
         let Some(mind) = self.minds.get_mut(body.handle) else { return false };
         let old_patron = mind.patron();
         let is_repeated = match order {
-            ResolvedOrder::Follow(leader) => {
-                mind.idle.leader() == Some(leader) && body.side.foe.is_none()
-            }
-            ResolvedOrder::Go(to) => mind.idle.is_marching_to(to),
-            ResolvedOrder::Attack(foe) => body.side.foe == Some(foe),
-            ResolvedOrder::Dismiss => false,
+            Some(Follow(leader)) => mind.idle.leader() == Some(leader) && body.side.foe.is_none(),
+            Some(Go(to)) => mind.idle.is_marching_to(to),
+            Some(Attack(foe)) => body.side.foe == Some(foe),
+            None => false,
         };
         // A script may give one order in every tick, and the monster must still get on with it.
         if is_repeated {
@@ -34,13 +36,13 @@ impl Monsters {
         }
         body.drop_target();
         match order {
-            ResolvedOrder::Follow(leader) => mind.idle.reassign(body.at, Some(leader)),
-            ResolvedOrder::Go(to) => mind.idle.march(to),
-            ResolvedOrder::Attack(foe) => {
+            Some(Follow(leader)) => mind.idle.reassign(body.at, Some(leader)),
+            Some(Go(to)) => mind.idle.march(to),
+            Some(Attack(foe)) => {
                 mind.idle.reassign(body.at, mind.idle.leader());
                 (body.target, body.side.foe) = (Some(foe), Some(foe));
             }
-            ResolvedOrder::Dismiss => mind.idle.reassign(body.at, mind.origin.owner()),
+            None => mind.idle.reassign(body.at, mind.origin.owner()),
         }
         mind.drop_plans();
         mind.wake(body);

@@ -29,7 +29,7 @@ impl World {
     pub fn combat_state(&self, hero: EntityId) -> Option<CombatState> {
         let body = self.bodies.find(hero)?;
         let cooldowns = body.stats().abilities.iter().copied().zip(body.ready_at);
-        let combat_state = CombatState {
+        let state = CombatState {
             tick: self.tick,
             health: body.health,
             max_health: body.stats().health,
@@ -37,27 +37,27 @@ impl World {
             cooldowns: cooldowns.filter(|&(_, ready_at)| ready_at > self.tick).collect(),
             effects: body.effects.clone(),
         };
-        let is_fresh = combat_state.health == combat_state.max_health
-            && combat_state.cooldowns.is_empty()
-            && combat_state.effects.is_empty();
-        (!is_fresh).then_some(combat_state)
+        let is_fresh = state.health == state.max_health
+            && state.cooldowns.is_empty()
+            && state.effects.is_empty();
+        (!is_fresh).then_some(state)
     }
 
     /// Gives a hero the same share of its health, with no event. Cooldowns and the wait to respawn
     /// have run on meanwhile, but effects have not.
-    pub fn set_combat_state(&mut self, hero: EntityId, combat_state: &CombatState) {
-        let Some(handle) = self.bodies.find(hero).map(|body| body.handle) else { return };
+    pub fn set_combat_state(&mut self, hero: EntityId, state: &CombatState) {
+        let Some(handle) = self.bodies.handle_of(hero) else { return };
         let body = &mut self.bodies[handle.slot];
-        let share = u64::from(combat_state.health) * u64::from(body.stats().health);
-        let health = (share / u64::from(combat_state.max_health)) as u32;
-        body.health = health.max(combat_state.is_alive().into());
-        for &(ability, ready_at) in &combat_state.cooldowns {
+        let share = u64::from(state.health) * u64::from(body.stats().health);
+        let health = (share / u64::from(state.max_health)) as u32;
+        body.health = health.max(state.is_alive().into());
+        for &(ability, ready_at) in &state.cooldowns {
             body.set_ready_at(ability, ready_at);
         }
-        let absence = self.tick.saturating_sub(combat_state.tick);
-        body.effects = combat_state.effects.iter().map(|it| it.delayed(absence)).collect();
+        let absence = self.tick.saturating_sub(state.tick);
+        body.effects = state.effects.iter().map(|it| it.delayed(absence)).collect();
         body.update_speed();
-        self.bodies.has_effects |= !combat_state.effects.is_empty();
-        self.schedule.plan(combat_state.revives, Task::Revive(handle));
+        self.bodies.has_effects |= !state.effects.is_empty();
+        self.schedule.plan(state.revives, Task::Revive(handle));
     }
 }

@@ -4,7 +4,7 @@ use pincer_protocol::limits::MAX_MAP_SIDE;
 use pincer_protocol::{Angle, EntityId, TILE, Vec2};
 
 use super::{World, context};
-use crate::combat::{self, CastTarget, Cause, Hit, Wound};
+use crate::combat::{self, Cause, Hit, Target, Wound};
 use crate::rules::AbilityId;
 
 /// Where a script aims an ability. It is worked out when the blow falls.
@@ -101,18 +101,16 @@ impl World {
         true
     }
 
-    fn mark(&self, aim: Aim) -> CastTarget {
+    fn mark(&self, aim: Aim) -> Target {
         let limit = |part: i32| part.clamp(-MAX_MAP_SIDE * TILE, 2 * MAX_MAP_SIDE * TILE);
         match aim {
             Aim::Target(id) => match self.bodies.find(id) {
-                Some(body) => CastTarget::Body(body.handle),
-                None => {
-                    self.items.get(id).map_or(CastTarget::Facing, |item| CastTarget::Point(item.at))
-                }
+                Some(body) => Target::Body(body.handle),
+                None => self.items.get(id).map_or(Target::Facing, |item| Target::Point(item.at)),
             },
-            Aim::At(point) => CastTarget::Point(Vec2::new(limit(point.x), limit(point.y))),
-            Aim::Angle(angle) => CastTarget::Direction(angle.offset(TILE)),
-            Aim::Facing => CastTarget::Facing,
+            Aim::At(point) => Target::Point(Vec2::new(limit(point.x), limit(point.y))),
+            Aim::Angle(angle) => Target::Direction(angle.offset(TILE)),
+            Aim::Facing => Target::Facing,
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::level::Place;
 use crate::monster::SpawnSource;
 use crate::placement::Placement;
 use crate::rng::Rng;
-use crate::rules::{HERO, KindId};
+use crate::rules::{HERO, Kind, KindId};
 
 /// How long a dead monster lies, so that clients can show it fall.
 const CORPSE_MS: u32 = 500;
@@ -22,14 +22,22 @@ const SCATTER: i32 = TILE / 2;
 pub(super) struct Population {
     pub(super) placement: Placement,
     pub(super) rng: Rng,
+    item_placement: Placement,
     /// Items have their own stream, so that adding drops to a game moves none of its monsters.
     pub(super) item_rng: Rng,
 }
 
 impl Population {
     pub(super) fn new(seed: u64) -> Self {
-        let (rng, item_rng) = (Rng::new(seed, 0), Rng::new(seed, u32::MAX));
-        Self { placement: Placement::default(), rng, item_rng }
+        let (placement, item_placement) = (Placement::default(), Placement::ignoring_bodies());
+        Self { placement, rng: Rng::new(seed, 0), item_placement, item_rng: Rng::new(seed, !0) }
+    }
+
+    pub(super) fn placement_for(&mut self, kind: &Kind) -> (&mut Placement, &mut Rng) {
+        match kind.item() {
+            Some(_) => (&mut self.item_placement, &mut self.item_rng),
+            None => (&mut self.placement, &mut self.rng),
+        }
     }
 }
 
@@ -78,7 +86,7 @@ impl World {
     /// replaced as if it had died.
     pub fn remove(&mut self, id: EntityId) -> bool {
         let is_hero = self.heroes.contains_key(&id);
-        let is_found = match self.bodies.find(id).map(|body| body.handle) {
+        let is_found = match self.bodies.handle_of(id) {
             Some(body) => {
                 self.extract_hero(id);
                 self.extract_body(body);
@@ -88,16 +96,9 @@ impl World {
             None => self.extract_item(id).is_some(),
         };
         if is_found && !is_hero {
-            self.events.notify_script(ScriptEvent::Gone { id });
+            self.events.raise(ScriptEvent::Gone { id });
         }
         is_found
-    }
-
-    /// As [`World::remove`], for heroes alone.
-    pub fn remove_hero(&mut self, id: EntityId) {
-        if self.heroes.contains_key(&id) {
-            self.remove(id);
-        }
     }
 
     /// Raises a dead hero at full health: at `place`, or with none where it lies.
@@ -110,7 +111,7 @@ impl World {
         let at = place.and_then(|place| self.find_spot(kind, Some(place), None));
         self.schedule.cancel(Task::Revive(handle));
         self.bodies[handle.slot].revive();
-        self.events.notify_script(ScriptEvent::Revived { hero });
+        self.events.raise(ScriptEvent::Revived { hero });
         self.relocate(handle, at.unwrap_or(lies_at));
         true
     }
@@ -126,15 +127,9 @@ impl World {
             self.add_pets(hero);
         }
         for (index, spawn) in self.stage.clone().level().spawns.iter().enumerate() {
-            let (world, population) = (context!(self).with(&self.bodies), &mut self.population);
-            let mut spots = match world.rules().kind(spawn.kind).item() {
-                Some(_) => Placement::ignoring_bodies().place_group(
-                    &world,
-                    spawn,
-                    &mut population.item_rng,
-                ),
-                None => population.placement.place_group(&world, spawn, &mut population.rng),
-            };
+            let kind = self.stage.rules().kind(spawn.kind);
+            let (placement, rng) = self.population.placement_for(kind);
+            let mut spots = placement.place_group(&context!(self).with(&self.bodies), spawn, rng);
             // Neighbours on the map become neighbours in memory, and mostly stay so.
             spots.sort_by_key(|at| (at.y / (16 * TILE), at.x));
             for at in spots {
@@ -167,7 +162,7 @@ impl World {
             match task {
                 Task::RemoveCorpse(monster) => {
                     self.extract_body(monster);
-                    self.events.notify_script(ScriptEvent::Gone { id: monster.id });
+                    self.events.raise(ScriptEvent::Gone { id: monster.id });
                 }
                 Task::Revive(hero) => {
                     let entry = self.draw_entry();
@@ -223,9 +218,9 @@ impl World {
     /// Removes a hero's pets, and those that were to come back.
     pub(super) fn remove_pets(&mut self, owner: Handle) {
         self.schedule.cancel_pets(owner);
-        let mut followers_of = self.monsters.followers_of(owner);
-        followers_of.sort_unstable_by_key(|member| member.slot);
-        for member in followers_of {
+        let mut followers = self.monsters.followers_of(owner);
+        followers.sort_unstable_by_key(|member| member.slot);
+        for member in followers {
             if matches!(self.monsters.origin(member), Some(SpawnSource::Pet { .. })) {
                 self.remove(member.id);
             }
@@ -258,7 +253,7 @@ impl World {
             let monster = self.bodies.insert(body, at, self.tick);
             self.monsters.add(&self.bodies[monster.slot], origin, self.tick);
         }
-        self.events.notify_script(ScriptEvent::Appeared { id, kind });
+        self.events.raise(ScriptEvent::Appeared { id, kind });
     }
 
     fn drop_items(&mut self, kind: KindId, at: Vec2) {
@@ -283,7 +278,7 @@ impl World {
     pub(super) fn extract_hero(&mut self, id: EntityId) -> Option<Hero> {
         let mut hero = self.heroes.remove(&id)?;
         for zone in std::mem::take(&mut hero.contacts).zones {
-            self.events.notify_script(ScriptEvent::LeftZone { hero: id, zone });
+            self.events.raise(ScriptEvent::LeftZone { hero: id, zone });
         }
         Some(hero)
     }

@@ -23,7 +23,6 @@ pub use self::combat_state::CombatState;
 pub use self::damage::Aim;
 pub use self::hash::StableHasher;
 use self::lifecycle::Population;
-pub use self::overrides::MonsterOrder;
 pub use self::queries::{HeroStatus, Inspection};
 use self::schedule::Schedule;
 pub use self::travel::Traveller;
@@ -50,6 +49,7 @@ macro_rules! context {
             tick: $world.tick,
             stage: &$world.stage,
             terrain: &$world.terrain,
+            bodies: (),
             spatial: &$world.spatial,
         }
     };
@@ -130,8 +130,8 @@ impl World {
         world
     }
 
-    /// One of a room's worlds, which opens at `tick`. It keeps [`ScriptEvent`]s, and leaves it to the
-    /// caller to [pick up](World::pick_up) the items that heroes touch.
+    /// One of a room's worlds, which opens at `tick`. It keeps [`ScriptEvent`]s, and leaves it to
+    /// the caller to [pick up](World::pick_up) the items that heroes touch.
     pub fn in_room(stage: Arc<Stage>, seed: u64, ids: Ids, tick: u32) -> Self {
         let mut world = Self::unpopulated(stage, seed, ids, tick, true);
         world.populate();
@@ -149,7 +149,7 @@ impl World {
             tick,
             last_run: tick,
             has_lagging_heroes: false,
-            terrain: stage.terrain().clone(),
+            terrain: stage.terrain.clone(),
             doors: Doors::new(&stage.level().doors, tick),
             bodies: Bodies::default(),
             items: Items::default(),

@@ -2,49 +2,33 @@
 
 use std::sync::Arc;
 
-use pincer_protocol::{EntityId, Vec2};
+use pincer_protocol::EntityId;
 
 use super::World;
 use crate::body::Handle;
-use crate::monster::ResolvedOrder;
+use crate::monster::MonsterOrder::{self, Attack, Follow, Go};
 use crate::placement::{nearest_floor, on_map};
 use crate::profile::Profile;
 use crate::rules::{Ability, AbilityId, Kind, KindId, Rules};
-
-/// What a script tells a monster to do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MonsterOrder {
-    /// Keep by a hero or a monster, as a pet does.
-    Follow(EntityId),
-    /// Walk to the floor nearest to a point, heeding no enemy, and make that home. It raises
-    /// `Arrived`.
-    Go(Vec2),
-    /// Hunt one until it dies or goes, whatever its team and the monster's senses and leash. A
-    /// follower then follows again.
-    Attack(EntityId),
-}
 
 impl World {
     /// Gives a living monster an order in place of its last, or with `None` leaves it to itself.
     /// It fails if the order names the monster itself, or nobody that it could follow or attack.
     pub fn order(&mut self, id: EntityId, order: Option<MonsterOrder>) -> bool {
         let Some(monster) = self.bodies.find_living(id) else { return false };
-        let resolved = match order {
-            Some(MonsterOrder::Follow(other) | MonsterOrder::Attack(other)) if other == id => None,
-            Some(MonsterOrder::Follow(leader)) => {
-                self.bodies.find(leader).map(|it| ResolvedOrder::Follow(it.handle))
-            }
-            Some(MonsterOrder::Attack(foe)) => {
-                self.bodies.find_living(foe).map(ResolvedOrder::Attack)
-            }
-            Some(MonsterOrder::Go(to)) => {
-                let kind = self.bodies[monster.slot].kind;
-                nearest_floor(&self.view(), kind, on_map(to, self.walls())).map(ResolvedOrder::Go)
-            }
-            None => Some(ResolvedOrder::Dismiss),
+        let Some(order) = order else {
+            return self.monsters.assign(&mut self.bodies[monster.slot], None);
         };
-        resolved
-            .is_some_and(|resolved| self.monsters.assign(&mut self.bodies[monster.slot], resolved))
+        let checked = match order {
+            Follow(other) | Attack(other) if other == id => None,
+            Follow(leader) => self.bodies.handle_of(leader).map(Follow),
+            Attack(foe) => self.bodies.find_living(foe).map(Attack),
+            Go(to) => {
+                let kind = self.bodies[monster.slot].kind;
+                nearest_floor(&self.view(), kind, on_map(to, self.walls())).map(Go)
+            }
+        };
+        checked.is_some() && self.monsters.assign(&mut self.bodies[monster.slot], checked)
     }
 
     /// An entity's kind, with any changes of its own.
@@ -106,7 +90,7 @@ impl World {
     }
 
     fn change_profile(&mut self, id: EntityId, change: impl FnOnce(&mut Profile, &Rules)) -> bool {
-        let Some(handle) = self.bodies.find(id).map(|body| body.handle) else { return false };
+        let Some(handle) = self.bodies.handle_of(id) else { return false };
         self.refit(handle, |profile, rules| change(Arc::make_mut(profile), rules));
         true
     }

@@ -124,11 +124,6 @@ impl World {
         self.terrain.walls()
     }
 
-    /// Whether the level has a door of that index, and it is open.
-    pub fn is_door_open(&self, index: usize) -> bool {
-        self.doors.is_open(index)
-    }
-
     /// What has happened since [`World::step`] began, or since [`World::clear_events`].
     pub fn events(&self) -> &[Event] {
         &self.events.for_clients

@@ -6,7 +6,7 @@ use pincer_protocol::limits::MAX_MONSTERS;
 use super::{World, context};
 use crate::body::Handle;
 use crate::level::{Door, Place};
-use crate::placement::{Placement, confine, nearest_floor};
+use crate::placement::{confine, nearest_floor};
 use crate::rules::limits::MAX_ITEMS;
 use crate::rules::{KindId, Role};
 use crate::world_view::WorldView;
@@ -71,16 +71,7 @@ impl World {
         place: Place,
         mover: Option<Handle>,
     ) -> Option<Vec2> {
-        let (world, population) = (context!(self).with(&self.bodies), &mut self.population);
-        match world.rules().kind(kind).item() {
-            Some(_) => Placement::ignoring_bodies().place(
-                &world,
-                kind,
-                place,
-                None,
-                &mut population.item_rng,
-            ),
-            None => population.placement.place(&world, kind, place, mover, &mut population.rng),
-        }
+        let (placement, rng) = self.population.placement_for(self.stage.rules().kind(kind));
+        placement.place(&context!(self).with(&self.bodies), kind, place, mover, rng)
     }
 }

@@ -9,14 +9,15 @@ use crate::events::ScriptEvent;
 use crate::hero::Hero;
 use crate::items::Item;
 use crate::level::Place;
-use crate::monster::{PET_LEASH, ResolvedOrder, SpawnSource};
+use crate::monster::MonsterOrder::Follow;
+use crate::monster::{PET_LEASH, SpawnSource};
 use crate::rules::KindId;
 
 /// An entity between two worlds of one room, with its pets and followers.
 pub struct Traveller {
     /// The tick at which it left, by which its times are counted.
     tick: u32,
-    load: Payload,
+    payload: Payload,
 }
 
 enum Payload {
@@ -30,7 +31,7 @@ struct Group {
     hero: Option<Hero>,
     revives: Option<u32>,
     /// Each with whether it is a pet.
-    followers_of: Vec<(Body, bool)>,
+    followers: Vec<(Body, bool)>,
     /// When each comes back, its kind, and the id that it had.
     dead_pets: Vec<(u32, KindId, EntityId)>,
 }
@@ -38,11 +39,11 @@ struct Group {
 impl Traveller {
     /// Its own id, and then those of all that it brings.
     pub fn ids(&self) -> impl Iterator<Item = EntityId> + '_ {
-        let (id, followers_of) = match &self.load {
+        let (id, followers) = match &self.payload {
             Payload::Item { item, .. } => (item.id, &[][..]),
-            Payload::Group(group) => (group.body.handle.id, &group.followers_of[..]),
+            Payload::Group(group) => (group.body.handle.id, &group.followers[..]),
         };
-        [id].into_iter().chain(followers_of.iter().map(|(body, _)| body.handle.id))
+        [id].into_iter().chain(followers.iter().map(|(body, _)| body.handle.id))
     }
 }
 
@@ -55,7 +56,7 @@ impl World {
             let at = self.find_spot(item.kind, place, None);
             return at.map(|at| self.items.insert(Item { at, ..item })).is_some();
         }
-        let Some(handle) = self.bodies.find(id).map(|body| body.handle) else { return false };
+        let Some(handle) = self.bodies.handle_of(id) else { return false };
         let Some(at) = self.send(handle, place) else { return false };
         for member in self.monsters.followers_of(handle) {
             let body = &self.bodies[member.slot];
@@ -70,11 +71,11 @@ impl World {
     /// Takes an entity out whole, with its living pets and followers. Each that is one of the
     /// level's spawns is replaced as if it had died.
     pub fn take(&mut self, id: EntityId) -> Option<Traveller> {
-        let load = match self.bodies.find(id).map(|body| body.handle) {
+        let payload = match self.bodies.handle_of(id) {
             Some(handle) => Payload::Group(Box::new(self.take_group(handle)?)),
             None => self.extract_item(id).map(|(item, expires)| Payload::Item { item, expires })?,
         };
-        Some(Traveller { tick: self.tick, load })
+        Some(Traveller { tick: self.tick, payload })
     }
 
     /// Puts in what was taken from a world with the same rules, placed as by [`World::add`]. It
@@ -83,13 +84,13 @@ impl World {
         self.skip_to(traveller.tick);
         let ids: Vec<EntityId> = traveller.ids().collect();
         let is_in = !self.contains(ids[0])
-            && match traveller.load {
+            && match traveller.payload {
                 Payload::Item { item, expires } => self.put_item(item, expires, place),
                 Payload::Group(group) => self.put_group(*group, place),
             };
         for id in ids {
             if !self.contains(id) {
-                self.events.notify_script(ScriptEvent::Gone { id });
+                self.events.raise(ScriptEvent::Gone { id });
             }
         }
         is_in
@@ -111,17 +112,17 @@ impl World {
     }
 
     fn take_group(&mut self, handle: Handle) -> Option<Group> {
-        let mut followers_of = Vec::new();
+        let mut followers = Vec::new();
         for member in self.monsters.followers_of(handle) {
             let is_pet = matches!(self.monsters.origin(member), Some(SpawnSource::Pet { .. }));
             if self.bodies[member.slot].is_alive() {
-                followers_of.extend(self.detach(member).map(|body| (body, is_pet)));
+                followers.extend(self.detach(member).map(|body| (body, is_pet)));
             } else if is_pet {
                 self.remove(member.id);
             }
         }
         Some(Group {
-            followers_of,
+            followers,
             dead_pets: self.schedule.cancel_pets(handle),
             revives: self.schedule.cancel(Task::Revive(handle)),
             hero: self.extract_hero(handle.id),
@@ -146,7 +147,7 @@ impl World {
     }
 
     fn put_group(&mut self, group: Group, place: Option<Place>) -> bool {
-        let Group { body, hero, revives, followers_of, dead_pets } = group;
+        let Group { body, hero, revives, followers, dead_pets } = group;
         let Some(leader) = self.attach(body, place, SpawnSource::Other) else { return false };
         if let Some(mut hero) = hero {
             hero.body = leader;
@@ -157,10 +158,10 @@ impl World {
         }
         let beside = Some(Place::At(self.bodies[leader.slot].at));
         let pet = |kind| SpawnSource::Pet { owner: leader, kind };
-        for (body, is_pet) in followers_of {
+        for (body, is_pet) in followers {
             let origin = if is_pet { pet(body.kind) } else { SpawnSource::Other };
             if let Some(member) = self.attach(body, beside, origin) {
-                self.monsters.assign(&mut self.bodies[member.slot], ResolvedOrder::Follow(leader));
+                self.monsters.assign(&mut self.bodies[member.slot], Some(Follow(leader)));
             }
         }
         for (tick, kind, id) in dead_pets {

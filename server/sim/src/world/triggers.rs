@@ -49,7 +49,7 @@ impl World {
                 entered = entered.or_else(|| added(&before, &hero.contacts.portals).next());
             }
             if let Some(portal) = entered.filter(|_| body.is_alive()) {
-                events.notify_script(ScriptEvent::EnteredPortal { hero: id, portal });
+                events.raise(ScriptEvent::EnteredPortal { hero: id, portal });
             }
         }
     }
@@ -73,7 +73,7 @@ impl World {
         touches.dedup();
         for (_, hero, item, kind) in touches {
             if self.events.has_listener {
-                self.events.notify_script(ScriptEvent::Touched { hero, item, kind });
+                self.events.raise(ScriptEvent::Touched { hero, item, kind });
             } else {
                 self.pick_up(hero, item);
             }
@@ -84,10 +84,8 @@ impl World {
 fn cross_zones(hero: &mut Hero, at: Vec2, stage: &Stage, events: &mut EventQueue) {
     let before = std::mem::replace(&mut hero.contacts.zones, stage.zones.at(at));
     let (id, now) = (hero.body.id, &hero.contacts.zones);
-    added(now, &before)
-        .for_each(|zone| events.notify_script(ScriptEvent::LeftZone { hero: id, zone }));
-    added(&before, now)
-        .for_each(|zone| events.notify_script(ScriptEvent::EnteredZone { hero: id, zone }));
+    added(now, &before).for_each(|zone| events.raise(ScriptEvent::LeftZone { hero: id, zone }));
+    added(&before, now).for_each(|zone| events.raise(ScriptEvent::EnteredZone { hero: id, zone }));
 }
 
 /// The items that a hero takes by touch when it is at `at`, in order of id.

@@ -20,7 +20,7 @@ enum RemovedEntity {
 impl World {
     /// As [`World::remove`], for a monster or an item, but it can be [restored](World::restore).
     pub fn withdraw(&mut self, id: EntityId) -> Option<Removed> {
-        let remains = match self.bodies.find(id).map(|body| body.handle) {
+        let remains = match self.bodies.handle_of(id) {
             Some(handle) => {
                 let origin = self.monsters.origin(handle)?;
                 RemovedEntity::Monster { body: Box::new(self.extract_body(handle)?), origin }
@@ -29,7 +29,7 @@ impl World {
                 .extract_item(id)
                 .map(|(item, expires)| RemovedEntity::Item { item, expires })?,
         };
-        self.events.notify_script(ScriptEvent::Gone { id });
+        self.events.raise(ScriptEvent::Gone { id });
         Some(Removed(remains))
     }
 

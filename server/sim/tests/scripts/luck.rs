@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use pincer_protocol::{Angle, TILE, Vec2};
-use pincer_sim::level::Place;
+use pincer_sim::level::{Area, Place};
 use pincer_sim::rules::limits::{MAX_DISTANCE, MAX_SECONDS};
 use pincer_sim::rules::{Ability, Kind, Permille, Role, Route, Shape, Tactic, TacticOptions};
 use rand_core::RngCore;
@@ -44,7 +44,7 @@ impl Luck {
 
     pub(crate) fn place(&mut self) -> Option<Place> {
         let (corner, size) = (self.point(), self.point());
-        let places = [Place::At(corner), Place::Area { corner, size }, Place::Anywhere];
+        let places = [Place::At(corner), Place::Area(Area { corner, size }), Place::Anywhere];
         Some(self.pick(places)).filter(|_| !self.one_in(4))
     }
 

@@ -49,7 +49,7 @@ fn it_waits_for_a_door_and_takes_the_floor_nearest_to_a_goal_off_the_map() {
     assert_eq!(rig.run(200), []);
     rig.set_door(0, true);
     assert_eq!(rig.run(200), [ScriptEvent::Arrived { id: rat, kind }]);
-    assert!(rig.is_door_open(0) && rig.gap(rat, point(80.0, 5.0)) < 1.0);
+    assert!(rig.door_tiles().all(|door| door.open) && rig.gap(rat, point(80.0, 5.0)) < 1.0);
 }
 
 #[test]

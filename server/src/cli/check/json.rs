@@ -102,7 +102,7 @@ fn map<'a>(game: &'a Game, map: &'a GameMap) -> Map<'a> {
     let spawn = |kind, count, place| {
         let (at, area) = match place {
             Place::At(point) => (Some(point.to_tiles()), None),
-            Place::Area { corner, size } => (None, Some(in_tiles(Area { corner, size }))),
+            Place::Area(area) => (None, Some(in_tiles(area))),
             Place::Anywhere => (None, None),
         };
         Spawn { kind: &game.rules.kind(kind).name, count, at, area }

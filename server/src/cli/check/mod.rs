@@ -61,7 +61,7 @@ fn opening(game: &Game, map: &GameMap) -> Playback {
     let level = Level { spawns: own_spawns(game, map).collect(), ..map.stage.level().clone() };
     let heroes = level.entries.iter().filter_map(|&entry| match entry {
         Place::At(point) => Some(point),
-        Place::Area { corner, size } => Some(corner + size.scaled(1, 2)),
+        Place::Area(area) => Some(area.corner + area.size.scaled(1, 2)),
         Place::Anywhere => None,
     });
     let heroes =

@@ -44,23 +44,23 @@ impl FourWay {
         let first = along(offset, self.resumed.unwrap_or(self.first));
         let second = offset - first;
         // A gap of less than a step waits until last, so it never trembles across the line.
-        let gait_state = if first.length() < step && second.length() > first.length() {
+        let legs = if first.length() < step && second.length() > first.length() {
             [second, first]
         } else {
             [first, second]
         };
-        let gait_state = gait_state.into_iter().filter(|&leg| leg != Vec2::ZERO);
+        let legs = legs.into_iter().filter(|&leg| leg != Vec2::ZERO);
 
         let leads_there = |leg: &Vec2| {
             self.resumed.is_none()
                 && actor.brain.route != Route::Direct
                 && is_elbow_clear(actor, at, at + *leg, heading.toward)
         };
-        let leg = gait_state
+        let leg = legs
             .clone()
             .find(leads_there)
-            .or_else(|| gait_state.clone().find(gets_anywhere))
-            .or(gait_state.clone().next());
+            .or_else(|| legs.clone().find(gets_anywhere))
+            .or(legs.clone().next());
         let left = if heading.short_by == 0 { step } else { offset.length() - heading.short_by };
         leg.unwrap_or_default().at_most(step.min(left).max(0))
     }

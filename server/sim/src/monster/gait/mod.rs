@@ -51,12 +51,12 @@ impl GaitState {
     pub(super) fn step(&mut self, actor: &Actor, heading: Option<&Heading>, rng: &mut Rng) -> Step {
         let mut step = match self {
             Self::Free => Step::new(straight(actor, heading, 1000), Mobility::Free),
-            Self::FourWay(gait_state) => Step::new(
-                heading.map_or(Vec2::ZERO, |heading| gait_state.wish(actor, heading)),
+            Self::FourWay(gait) => Step::new(
+                heading.map_or(Vec2::ZERO, |heading| gait.wish(actor, heading)),
                 Mobility::OneAxis,
             ),
-            Self::Tile(gait_state) => gait_state.step(actor, heading),
-            Self::Hop(gait_state) => gait_state.step(actor, heading, rng),
+            Self::Tile(gait) => gait.step(actor, heading),
+            Self::Hop(gait) => gait.step(actor, heading, rng),
         };
         if actor.body.step == 0 {
             step.request.mobility = Mobility::Fixed;
@@ -66,11 +66,8 @@ impl GaitState {
 
     /// The step of one that winds up or reels. A hop is finished, but none is begun.
     pub(super) fn keep_still(&mut self, actor: &Actor, rng: &mut Rng) -> Step {
-        let z = if let Self::Hop(gait_state) = self {
-            gait_state.rise(actor.world.tick, false, rng)
-        } else {
-            0
-        };
+        let z =
+            if let Self::Hop(gait) = self { gait.rise(actor.world.tick, false, rng) } else { 0 };
         Step { z, bound_for: actor.body.steering.bound_for, ..Step::default() }
     }
 
@@ -81,7 +78,7 @@ impl GaitState {
             Self::Tile(_) => {
                 actor.body.steering.bound_for.is_none() || actor.body.steering.stalled > 0
             }
-            Self::Hop(gait_state) => gait_state.is_on_ground(),
+            Self::Hop(gait) => gait.is_on_ground(),
         }
     }
 

@@ -100,10 +100,10 @@ impl TileWalker {
             && actor.target().is_some_and(|target| target.at.is_within(point, TILE * 3 / 4));
         let is_impatient =
             in_the_way.is_some() && !may_lean_in && self.waited >= rules.ticks(SIDESTEP_MS);
-        let attack_tokens = [1, 7, 2, 6]
+        let turns = [1, 7, 2, 6]
             .map(|turn| COMPASS[(wished + turn) % 8])
             .map(|(columns, rows)| here.offset(columns, rows));
-        let free = attack_tokens
+        let free = turns
             .into_iter()
             .filter(|&node| self.is_free(actor, here, node) && Some(node) != self.came_from);
         let detour = free

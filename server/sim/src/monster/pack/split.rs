@@ -230,11 +230,11 @@ fn gates_across(
 }
 
 /// Every node of a path that is given by its turning points.
-fn nodes_along(attack_tokens: &[Tile]) -> Vec<Tile> {
-    let gait_state = attack_tokens.windows(2).flat_map(|leg| {
+fn nodes_along(turns: &[Tile]) -> Vec<Tile> {
+    let legs = turns.windows(2).flat_map(|leg| {
         let (columns, rows) = (leg[1].column - leg[0].column, leg[1].row - leg[0].row);
         (0..columns.abs().max(rows.abs()))
             .map(move |n| leg[0].offset(n * columns.signum(), n * rows.signum()))
     });
-    gait_state.chain(attack_tokens.last().copied()).collect()
+    legs.chain(turns.last().copied()).collect()
 }

@@ -113,11 +113,11 @@ impl Router {
     }
 
     pub(super) fn points(&self) -> Vec<Vec2> {
-        let gait_state = self.survey.iter().flat_map(|survey| survey.points());
+        let legs = self.survey.iter().flat_map(|survey| survey.points());
         let mut points: Vec<Vec2> = self
             .toward
             .into_iter()
-            .chain(gait_state)
+            .chain(legs)
             .chain(self.shortest.points())
             .take(MAX_POINTS_SHOWN)
             .collect();

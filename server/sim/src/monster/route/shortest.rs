@@ -143,7 +143,7 @@ impl Shortest {
             self.searched_for = end.at;
             let shared = goal.quarry.filter(|_| goal.avoid.is_none());
             match shared.and_then(|quarry| navigator.descend(actor, quarry, from, end.node)) {
-                Some(attack_tokens) => self.consider(actor, &attack_tokens),
+                Some(turns) => self.consider(actor, &turns),
                 None if !std::mem::replace(&mut self.is_in_line, true) => {
                     navigator.queue_search(actor.body.handle)
                 }
@@ -161,7 +161,7 @@ impl Shortest {
                 Query { avoid: self.avoid, max_length, ..Query::new(from, end.node) },
             ) {
                 (Progress::Pending, _) => return,
-                (Progress::Found, attack_tokens) => self.consider(actor, attack_tokens),
+                (Progress::Found, turns) => self.consider(actor, turns),
                 (Progress::NoPath, _) => self.drop_corners(Status::Lost),
             }
         }
@@ -171,9 +171,9 @@ impl Shortest {
     }
 
     /// Takes a new route if the present one is of no use, or clearly longer.
-    fn consider(&mut self, actor: &Actor, attack_tokens: &[Tile]) {
+    fn consider(&mut self, actor: &Actor, turns: &[Tile]) {
         let Some(end) = self.end else { return };
-        let points = || attack_tokens.iter().map(|&node| actor.layer().point_of(node));
+        let points = || turns.iter().map(|&node| actor.layer().point_of(node));
         let length =
             length_of([actor.origin()].into_iter().chain(points().skip(1)).chain([end.at]));
         if self.status == Status::Known
@@ -183,7 +183,7 @@ impl Shortest {
             return;
         }
         self.drop_corners(Status::Known);
-        for pair in attack_tokens.windows(2) {
+        for pair in turns.windows(2) {
             let (columns, rows) = (pair[1].column - pair[0].column, pair[1].row - pair[0].row);
             // A gait with four directions takes a diagonal as stairs.
             let stairs = if gait::has_diagonals(actor.brain.gait) || columns == 0 || rows == 0 {
@@ -258,10 +258,10 @@ impl Shortest {
 
     /// Whether it can still get to the next corner, and if asked, on through all the others.
     fn is_walkable(&self, actor: &Actor, throughout: bool) -> bool {
-        let mut gait_state = self.corners.iter().zip(self.corners.iter().skip(1));
+        let mut legs = self.corners.iter().zip(self.corners.iter().skip(1));
         self.corners.front().is_some_and(|&next| {
             actor.origin().is_within(next, TILE * 3 / 4) || actor.can_walk(actor.origin(), next)
-        }) && (!throughout || gait_state.all(|(&from, &to)| actor.can_walk(from, to)))
+        }) && (!throughout || legs.all(|(&from, &to)| actor.can_walk(from, to)))
     }
 
     fn is_shortcut(&self, actor: &Actor, from: Vec2, to: Vec2) -> bool {

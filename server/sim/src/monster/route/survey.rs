@@ -113,8 +113,8 @@ fn lay_out(actor: &Actor, goal: Vec2) -> Option<Vec<Vec2>> {
     if actor.is_on_tiles() {
         corners = corners.map(|corner| actor.layer().point_of(actor.layer().node_at(corner)));
     }
-    let gait_state = [(origin, corners[0]), (corners[0], corners[1]), (corners[1], goal)];
-    let are_clear = gait_state
+    let legs = [(origin, corners[0]), (corners[0], corners[1]), (corners[1], goal)];
+    let are_clear = legs
         .into_iter()
         .all(|(from, to)| is_clear(walls, from, to, radius) && actor.can_walk(from, to));
     are_clear.then(|| {
