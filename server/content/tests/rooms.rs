@@ -157,7 +157,7 @@ fn a_game_in_capitals_is_the_same_game() {
 fn a_script_gives_a_tactic_as_the_file_does() {
     assert_eq!(tactic(&json!("Evade"), 20), Ok(Tactic::EVADE));
     let kite = tactic(&json!({ "type": "kite", "distance": [1, 2.5] }), 20);
-    assert_eq!(format!("{kite:?}"), "Ok(Kite(Kite { near: 4096, far: 10240 }))");
+    assert_eq!(format!("{kite:?}"), "Ok(kite [4096, 10240, 0, 0])");
     for (value, cause) in [
         (json!("run"), "unknown tactic `run`"),
         (json!({ "type": "chase", "led\"\n": true }), "unknown key `led"),

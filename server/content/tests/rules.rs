@@ -64,22 +64,18 @@ fn a_monster_has_defaults() {
 #[test]
 fn tactics_take_their_options() {
     for (text, tactic) in [
-        ("'chase'", "Chase { lead: false }"),
-        ("{ type = 'chase', lead = true }", "Chase { lead: true }"),
-        ("'sidestep'", "Sidestep { chance: 500, give_up: 16 }"),
-        (
-            "{ type = 'sidestep', chance = 1, give_up = 2 }",
-            "Sidestep { chance: 1000, give_up: 40 }",
-        ),
-        ("'pincer'", "Pincer { detour: 2000 }"),
-        ("{ type = 'pincer', detour = 1.5 }", "Pincer { detour: 1500 }"),
-        ("'kite'", "Kite { near: 16384, far: 28672 }"),
-        ("{ type = 'kite', distance = [1, 2] }", "Kite { near: 4096, far: 8192 }"),
-        ("{ type = 'evade' }", "Evade"),
+        ("'chase'", "chase [0, 0, 0, 0]"),
+        ("{ type = 'chase', lead = true }", "chase [1, 0, 0, 0]"),
+        ("'sidestep'", "sidestep [500, 16, 0, 0]"),
+        ("{ type = 'sidestep', chance = 1, give_up = 2 }", "sidestep [1000, 40, 0, 0]"),
+        ("'pincer'", "pincer [2000, 0, 0, 0]"),
+        ("{ type = 'pincer', detour = 1.5 }", "pincer [1500, 0, 0, 0]"),
+        ("'kite'", "kite [16384, 28672, 0, 0]"),
+        ("{ type = 'kite', distance = [1, 2] }", "kite [4096, 8192, 0, 0]"),
+        ("{ type = 'evade' }", "evade [0, 0, 0, 0]"),
     ] {
         // A tactic's options are private, so that none can be out of range.
-        let read = format!("{:?}", brain(&format!("tactic = {text}")).tactic);
-        assert!(read.ends_with(&format!("({tactic})")), "{text} gave {read}");
+        assert_eq!(format!("{:?}", brain(&format!("tactic = {text}")).tactic), tactic, "{text}");
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::Permille;
 
 /// Where a monster wants to be: a tactic with its options.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Tactic {
     /// An index into [`Tactic::ALL`].
     pub(crate) id: u8,

@@ -76,3 +76,9 @@ impl Tactic {
         (self.id == Id::Pincer as u8).then_some(self.params[0] as Permille)
     }
 }
+
+impl std::fmt::Debug for Tactic {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{} {:?}", Self::ALL[usize::from(self.id)].0, self.params)
+    }
+}
