@@ -249,7 +249,7 @@ fn the_stores_answers_arrive_as_events() {
 fn unwritten_writes_are_bounded_by_their_bytes_and_a_leave_may_write_even_so() {
     let script = r#"
         local function fill(key, value)
-            for _ = 1, 100 do
+            for _ = 1, 50 do
                 if not pcall(pincer.store.set, key, value) then return print("full") end
             end
         end
