@@ -55,7 +55,7 @@ pub struct Pulse {
 }
 
 #[derive(Serialize)]
-struct Request<'a> {
+struct HeartbeatRequest<'a> {
     beat: u64,
     is_whole: bool,
     was_listed: bool,
@@ -69,7 +69,7 @@ struct Request<'a> {
 }
 
 #[derive(Deserialize)]
-struct Answer {
+struct HeartbeatReply {
     nodes: Vec<Node>,
     #[serde(default)]
     lost: Vec<String>,
@@ -90,7 +90,7 @@ impl Directory {
         let mut is_whole = std::mem::replace(&mut self.listed().is_doubtful, true);
         let answer = loop {
             let request = self.request(&report, &names, &status, is_whole);
-            match self.redis.ask::<Option<Answer>>(script!("heartbeat"), &request).await? {
+            match self.redis.ask::<Option<HeartbeatReply>>(script!("heartbeat"), &request).await? {
                 Some(answer) => break answer,
                 None if is_whole => return Err(Error::Unavailable("it refused a listing".into())),
                 None => is_whole = true,
@@ -147,11 +147,11 @@ impl Directory {
         names: &'a HashSet<String>,
         status: &'a str,
         is_whole: bool,
-    ) -> Request<'a> {
+    ) -> HeartbeatRequest<'a> {
         let mut listed = self.listed();
         listed.beat += 1;
         let is_news = |room: &&Listing| is_whole || listed.listings.get(&room.code) != Some(room);
-        Request {
+        HeartbeatRequest {
             beat: listed.beat,
             is_whole,
             was_listed: listed.was_listed,

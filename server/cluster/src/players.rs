@@ -11,7 +11,7 @@ use crate::{Directory, Error};
 const FIRST_PAUSE: Duration = Duration::from_millis(20);
 
 #[derive(Serialize)]
-struct Request<'a> {
+struct TakeRequest<'a> {
     name: &'a str,
     is_new: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -31,7 +31,8 @@ impl Directory {
             // Again now and then, since the player may have passed to a third node.
             let is_due = last_plea.is_none_or(|time| time.elapsed() >= self.period());
             last_plea = if is_due { Some(Instant::now()) } else { last_plea };
-            let request = Request { name: &name, is_new: false, message: is_due.then_some(plea) };
+            let request =
+                TakeRequest { name: &name, is_new: false, message: is_due.then_some(plea) };
             if self.with_retries(|| self.take(&request)).await?.is_none() {
                 return Ok(());
             }
@@ -45,12 +46,12 @@ impl Directory {
 
     /// Takes a player whose id was made just now, which needs no waiting.
     pub async fn take_new_player(&self, player: &str) -> Result<(), Error> {
-        let request = Request { name: &player_name(player), is_new: true, message: None };
+        let request = TakeRequest { name: &player_name(player), is_new: true, message: None };
         self.take(&request).await.map(drop)
     }
 
     /// Answers with the node that is in the way, if one is.
-    async fn take(&self, request: &Request<'_>) -> Result<Reply<Option<String>>, Error> {
+    async fn take(&self, request: &TakeRequest<'_>) -> Result<Reply<Option<String>>, Error> {
         let _no_heartbeat = self.gate.read().await;
         let reply = self.redis.run(script!("take"), request).await;
         match &reply {

@@ -74,9 +74,9 @@ impl Source {
         Problem::on_line(&self.name, &self.text, line, message)
     }
 
-    pub(crate) fn error(&self, faults: Vec<LineError>) -> Error {
+    pub(crate) fn error(&self, errors: Vec<LineError>) -> Error {
         let problem = |fault: LineError| self.problem(fault.line, fault.message);
-        Error { problems: faults.into_iter().map(problem).collect() }
+        Error { problems: errors.into_iter().map(problem).collect() }
     }
 }
 

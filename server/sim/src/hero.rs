@@ -158,14 +158,8 @@ impl Hero {
             }
             let (world, viewpoint) = (context.with(bodies), combat.history.viewpoint(tick, lag));
             if let Some(target) = combat::nearest_in_reach(&world, viewpoint, body, ability) {
-                combat.begin(
-                    &mut bodies[self.body.slot],
-                    id,
-                    Target::Body(target),
-                    lag,
-                    rules,
-                    tick,
-                );
+                let body = &mut bodies[self.body.slot];
+                combat.begin(body, id, Target::Body(target), lag, rules, tick);
             }
         }
     }

@@ -2,8 +2,7 @@
 
 use pincer_protocol::Vec2;
 use pincer_protocol::limits::MAX_KINDS;
-use pincer_sim::rules::limits::MAX_EFFECTS;
-use pincer_sim::rules::limits::{MAX_BOLT_SPEED, MAX_BOLTS_A_SHOT, MAX_PIERCE};
+use pincer_sim::rules::limits::{MAX_BOLT_SPEED, MAX_BOLTS_A_SHOT, MAX_EFFECTS, MAX_PIERCE};
 use pincer_sim::rules::{Ability, AbilityId, Affects, Effect, EffectKind, Shape};
 
 use super::units::{MAX_SPEED, amount, amount_or, distance_or, length, share};

@@ -138,7 +138,8 @@ fn map(table: &mut Table<'_>, source: &Source) -> Option<Map> {
         Some(if has_objects { map } else { Map { markers: Vec::new(), ..map } })
     });
     let from_grid = grid.text().and_then(|rows| {
-        let adopt = |faults: Vec<_>| faults.into_iter().for_each(|fault| grid.adopt_fault(fault));
+        let adopt =
+            |errors: Vec<_>| errors.into_iter().for_each(|fault| grid.adopt_line_error(fault));
         text::parse_map(rows).map_err(adopt).ok()
     });
     let field = size.pair("[width, height]", |side| side.whole(1..=MAX_MAP_SIDE));

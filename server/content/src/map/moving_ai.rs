@@ -32,18 +32,18 @@ pub fn read_trips(path: &Path) -> Result<Vec<Trip>, Error> {
     if source.text.trim().is_empty() {
         return Err(Problem::in_file(&source.name, "the file is empty").into());
     }
-    let (mut trips, mut faults) = (Vec::new(), Vec::new());
+    let (mut trips, mut errors) = (Vec::new(), Vec::new());
     for (line, text) in filled_lines(&source.text).filter(|(_, text)| !has_keyword(text, "version"))
     {
         match parse_trip(text) {
             Ok(trip) => trips.push(trip),
-            Err(message) if faults.len() < MAX_PROBLEMS => {
-                faults.push(LineError::new(line, message))
+            Err(message) if errors.len() < MAX_PROBLEMS => {
+                errors.push(LineError::new(line, message))
             }
             Err(_) => break,
         }
     }
-    if faults.is_empty() { Ok(trips) } else { Err(source.error(faults)) }
+    if errors.is_empty() { Ok(trips) } else { Err(source.error(errors)) }
 }
 
 fn parse_trip(text: &str) -> Result<Trip, String> {

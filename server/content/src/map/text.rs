@@ -62,12 +62,12 @@ pub(super) fn paint<'a>(
             length => Err(format!("this row has {length} tiles, but {width_from} {width}")),
         }
     };
-    let faults: Vec<_> = (0..)
+    let errors: Vec<_> = (0..)
         .zip(rows)
         .filter_map(|(row, (line, text))| Some(LineError::new(line, paint_row(row, text).err()?)))
         .take(MAX_BAD_ROWS)
         .collect();
-    if faults.is_empty() { Ok(()) } else { Err(faults) }
+    if errors.is_empty() { Ok(()) } else { Err(errors) }
 }
 
 fn spaced(characters: &str) -> String {

@@ -7,7 +7,7 @@ use toml::Spanned;
 use toml::de::DeValue;
 
 use super::Diagnostics;
-use super::schema::{NodeId, Part};
+use super::schema::{Part, SchemaId};
 use crate::problem::{Error, LineError, quoted};
 
 /// Each reading method returns `None` for an absent value, and also for a bad one, which it notes.
@@ -20,7 +20,7 @@ pub(crate) struct Field<'a> {
     pub(super) offset: usize,
     pub(super) is_item: bool,
     /// Its place in the outline, while one is being made.
-    pub(super) node: Option<NodeId>,
+    pub(super) node: Option<SchemaId>,
     /// False if it is inherited when absent, so that editors should show no default.
     pub(super) has_default: bool,
 }
@@ -56,7 +56,7 @@ impl<'a> Field<'a> {
         self.node.is_some()
     }
 
-    pub(super) fn part(self, part: Part) -> Option<NodeId> {
+    pub(super) fn part(self, part: Part) -> Option<SchemaId> {
         self.node.map(|node| self.diagnostics.schema.borrow_mut().add(node, part))
     }
 
@@ -144,7 +144,7 @@ impl<'a> Field<'a> {
     }
 
     /// Notes a fault on one of the lines of this string.
-    pub(crate) fn adopt_fault(self, fault: LineError) {
+    pub(crate) fn adopt_line_error(self, fault: LineError) {
         let source = self.diagnostics.source;
         let written = source.text.get(self.offset..).unwrap_or_default();
         let lines_down = match written.strip_prefix("\"\"\"").or(written.strip_prefix("'''")) {

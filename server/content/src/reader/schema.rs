@@ -7,9 +7,9 @@
 use serde_json::{Map, Value, json};
 
 /// The place of one value in an [`SchemaBuilder`].
-pub(super) type NodeId = usize;
+pub(super) type SchemaId = usize;
 
-pub(super) const ROOT: NodeId = 0;
+pub(super) const ROOT: SchemaId = 0;
 
 /// How one value belongs to another.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,33 +29,33 @@ pub(super) enum Part {
 }
 
 #[derive(Default)]
-struct Node {
+struct Subschema {
     keywords: Map<String, Value>,
-    parts: Vec<(Part, NodeId)>,
+    parts: Vec<(Part, SchemaId)>,
 }
 
 pub(super) struct SchemaBuilder {
-    nodes: Vec<Node>,
+    nodes: Vec<Subschema>,
 }
 
 impl SchemaBuilder {
     pub(super) fn new() -> Self {
-        Self { nodes: vec![Node::default()] }
+        Self { nodes: vec![Subschema::default()] }
     }
 
-    pub(super) fn add(&mut self, whole: NodeId, part: Part) -> NodeId {
+    pub(super) fn add(&mut self, whole: SchemaId, part: Part) -> SchemaId {
         let known = self.nodes[whole].parts.iter().find(|(other, _)| *other == part);
         if let Some(&(_, id)) = known.filter(|_| !matches!(part, Part::Position | Part::Form)) {
             return id;
         }
         let id = self.nodes.len();
-        self.nodes.push(Node::default());
+        self.nodes.push(Subschema::default());
         self.nodes[whole].parts.push((part, id));
         id
     }
 
     /// Adds the members of `keywords` to a node. `required` and `allOf` grow; the rest are replaced.
-    pub(super) fn note(&mut self, id: NodeId, keywords: Value) {
+    pub(super) fn note(&mut self, id: SchemaId, keywords: Value) {
         let Value::Object(keywords) = keywords else { return };
         for (keyword, value) in keywords {
             let grows = keyword == "required" || keyword == "allOf";
@@ -66,7 +66,7 @@ impl SchemaBuilder {
         }
     }
 
-    pub(super) fn schema(&self, id: NodeId) -> Value {
+    pub(super) fn schema(&self, id: SchemaId) -> Value {
         let node = &self.nodes[id];
         let mut schema = Value::Object(node.keywords.clone());
         for &(part, id) in &node.parts {
@@ -91,7 +91,7 @@ impl SchemaBuilder {
     }
 
     /// Lets a table have the keys of all its cases, and forbids this case those of the others.
-    fn case(&self, table: &Node, mut case: Value, schema: &mut Value) -> Value {
+    fn case(&self, table: &Subschema, mut case: Value, schema: &mut Value) -> Value {
         let cases = table.parts.iter().filter(|(part, _)| matches!(part, Part::Case { .. }));
         for &(part, id) in cases.flat_map(|&(_, id)| &self.nodes[id].parts) {
             let Part::Key(key) = part else { continue };

@@ -31,7 +31,7 @@ pub(super) struct Cast {
     pub(super) aim: Vec2,
     /// The user's count when it began; see [`Body::interruptions`].
     interruptions: u32,
-    mark: Target,
+    aim_at: Target,
     progress: Progress,
     struck: Vec<EntityId>,
 }
@@ -58,14 +58,14 @@ pub(super) struct CastContext<'a> {
 }
 
 impl Cast {
-    pub(super) fn new(user: &Body, weapon: Weapon, mark: Target, lag: u32, falls: u32) -> Self {
+    pub(super) fn new(user: &Body, weapon: Weapon, aim_at: Target, lag: u32, falls: u32) -> Self {
         Self {
             user: user.handle,
             weapon,
             lag,
             aim: user.facing,
             interruptions: user.interruptions,
-            mark,
+            aim_at,
             progress: Progress::WindingUp { falls },
             struck: Vec::new(),
         }
@@ -73,7 +73,8 @@ impl Cast {
 
     /// Its target, while it is an attack that has yet to fall.
     pub(super) fn threatens(&self, rules: &Rules) -> Option<Handle> {
-        let (Target::Body(target), Progress::WindingUp { .. }) = (self.mark, self.progress) else {
+        let (Target::Body(target), Progress::WindingUp { .. }) = (self.aim_at, self.progress)
+        else {
             return None;
         };
         (self.weapon.ability(rules).affects == Affects::Enemies).then_some(target)
@@ -140,7 +141,7 @@ impl Cast {
     /// The offset to its mark, or zero with none, and the radius of a mark that is a body.
     fn take_aim(&self, ability: &Ability, cx: &CastContext) -> (Vec2, Option<i32>) {
         let (world, user) = (cx.context.with(cx.bodies), &cx.bodies[self.user.slot]);
-        match self.mark {
+        match self.aim_at {
             Target::Facing => (Vec2::ZERO, None),
             Target::Point(point) => (point - user.at, None),
             Target::Direction(direction) => (direction, None),

@@ -65,7 +65,7 @@ impl Combat {
         &mut self,
         user: &mut Body,
         id: AbilityId,
-        mark: Target,
+        aim_at: Target,
         lag: u32,
         rules: &Rules,
         tick: u32,
@@ -78,7 +78,7 @@ impl Combat {
         if !(user.is_hero() && ability.auto) {
             user.winding_up.get_or_insert(id);
         }
-        self.casts_of(user).push(Cast::new(user, weapon, mark, lag, falls));
+        self.casts_of(user).push(Cast::new(user, weapon, aim_at, lag, falls));
     }
 
     /// Whether a script may begin another use of an ability.

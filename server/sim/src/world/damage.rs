@@ -94,14 +94,14 @@ impl World {
         if !exists || is_cooling || !user.can_act(tick) || !self.combat.has_room() {
             return false;
         }
-        let (slot, mark) = (user.handle.slot, self.mark(aim));
+        let (slot, aim_at) = (user.handle.slot, self.aim_at(aim));
         let lag = self.heroes.get(&id).and_then(|hero| hero.lag).unwrap_or(0);
-        self.combat.begin(&mut self.bodies[slot], ability, mark, lag, rules, tick);
+        self.combat.begin(&mut self.bodies[slot], ability, aim_at, lag, rules, tick);
         self.monsters.wake(&mut self.bodies[slot]);
         true
     }
 
-    fn mark(&self, aim: Aim) -> Target {
+    fn aim_at(&self, aim: Aim) -> Target {
         let limit = |part: i32| part.clamp(-MAX_MAP_SIDE * TILE, 2 * MAX_MAP_SIDE * TILE);
         match aim {
             Aim::Target(id) => match self.bodies.find(id) {

@@ -10,9 +10,9 @@ use crate::items::Item;
 use crate::monster::SpawnSource;
 
 /// A monster or an item that has been removed, and can yet be put back.
-pub struct Removed(RemovedEntity);
+pub struct Removed(Contents);
 
-enum RemovedEntity {
+enum Contents {
     Monster { body: Box<Body>, origin: SpawnSource },
     Item { item: Item, expires: Option<u32> },
 }
@@ -20,24 +20,24 @@ enum RemovedEntity {
 impl World {
     /// As [`World::remove`], for a monster or an item, but it can be [restored](World::restore).
     pub fn withdraw(&mut self, id: EntityId) -> Option<Removed> {
-        let remains = match self.bodies.handle_of(id) {
+        let contents = match self.bodies.handle_of(id) {
             Some(handle) => {
                 let origin = self.monsters.origin(handle)?;
-                RemovedEntity::Monster { body: Box::new(self.extract_body(handle)?), origin }
+                Contents::Monster { body: Box::new(self.extract_body(handle)?), origin }
             }
-            None => self
-                .extract_item(id)
-                .map(|(item, expires)| RemovedEntity::Item { item, expires })?,
+            None => {
+                self.extract_item(id).map(|(item, expires)| Contents::Item { item, expires })?
+            }
         };
         self.events.raise(ScriptEvent::Gone { id });
-        Some(Removed(remains))
+        Some(Removed(contents))
     }
 
     /// Puts back what was withdrawn since the script events were last taken. A monster comes back
     /// with no orders.
-    pub fn restore(&mut self, Removed(remains): Removed) {
-        let id = match remains {
-            RemovedEntity::Monster { body, origin } => {
+    pub fn restore(&mut self, Removed(contents): Removed) {
+        let id = match contents {
+            Contents::Monster { body, origin } => {
                 let (at, is_alive) = (body.at, body.is_alive());
                 let handle = self.bodies.insert(*body, at, self.tick);
                 self.monsters.add(&self.bodies[handle.slot], origin, self.tick);
@@ -47,7 +47,7 @@ impl World {
                 }
                 handle.id
             }
-            RemovedEntity::Item { item, expires } => {
+            Contents::Item { item, expires } => {
                 if let Some(spawn) = item.spawn {
                     self.schedule.cancel(Task::Spawn(SpawnSource::Spawn(spawn), item.id));
                 }

@@ -6,7 +6,8 @@ use std::collections::BTreeSet;
 
 use pincer_protocol::movement::fits;
 use pincer_protocol::{Entity, EntityId, Input, State, TILE, Vec2};
-use pincer_sim::{Aim, Hit, Ids, MonsterOrder, ScriptEvent, World};
+use pincer_sim::MonsterOrder::{Attack, Follow, Go};
+use pincer_sim::{Aim, Hit, Ids, ScriptEvent, World};
 use rand_core::SeedableRng;
 use rand_pcg::Pcg32;
 
@@ -146,11 +147,7 @@ impl Chaos {
                 world.use_ability(id, ability, luck.pick(aims));
             }
             12 | 13 => {
-                let orders = [
-                    MonsterOrder::Follow(other),
-                    MonsterOrder::Attack(other),
-                    MonsterOrder::Go(point),
-                ];
+                let orders = [Follow(other), Attack(other), Go(point)];
                 world.order(id, Some(luck.pick(orders)).filter(|_| !luck.one_in(4)));
             }
             14 | 15 => _ = world.change_kind(id, |kind| luck.change_kind(kind)),

@@ -59,10 +59,10 @@ fn spawn(
 ) -> Answer<Option<u32>> {
     #[derive(Default, Deserialize)]
     #[serde(default, deny_unknown_fields)]
-    struct Options {
+    struct SpawnOptions {
         overlap: bool,
     }
-    let (place, Options { overlap }) = (call.options(&place)?, call.options(&options)?);
+    let (place, SpawnOptions { overlap }) = (call.options(&place)?, call.options(&options)?);
     Ok(call.state.spawn(&kind, &place, overlap)?.map(|id| id.0))
 }
 
