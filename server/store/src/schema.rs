@@ -10,7 +10,7 @@ use sqlx::query;
 use crate::database::{Access, Database, Session, bounded};
 use crate::location::{Backend, sqlite_url};
 use crate::random::random;
-use crate::{Error, Location, create_private, privileges, text};
+use crate::{Error, Location, create_private, privileges};
 
 /// A database's format is the number of these that it has had. Add to the end, and change none.
 const MIGRATIONS: [&str; 2] =
@@ -28,7 +28,7 @@ pub(crate) async fn open(location: &Location) -> Result<(Database, [u8; 32]), Er
         migrate(&database).await?;
     }
     let rows = database.read(query("SELECT value FROM pincer_meta WHERE name = 'signing_key'"));
-    let key = rows.await?.pop().and_then(|(key,): (String,)| text::unhex(&key));
+    let key = rows.await?.pop().and_then(|(key,): (String,)| hex::FromHex::from_hex(key).ok());
     Ok((database, key.ok_or_else(|| Error::Corrupt("the signing key is damaged".into()))?))
 }
 
@@ -99,7 +99,7 @@ async fn migrate(database: &Database) -> Result<(), Error> {
     privileges::revoke(database, &mut session).await?;
     if done == 0 {
         let begin = query("INSERT INTO pincer_meta VALUES ('format', '0'), ('signing_key', $1)");
-        session.run(begin.bind(text::hex(&random::<32>()?))).await?;
+        session.run(begin.bind(hex::encode(random::<32>()?))).await?;
     }
     let stamp = query("UPDATE pincer_meta SET value = $1 WHERE name = 'format'");
     session.run(stamp.bind(MIGRATIONS.len().to_string())).await?;

@@ -7,7 +7,7 @@ use crate::file::OpenFile;
 use crate::location::Backend;
 use crate::random::random;
 use crate::writer::Writer;
-use crate::{Batch, Error, Location, Saved, schema, text};
+use crate::{Batch, Error, Location, Saved, schema};
 
 /// An open database. Clones share its connections.
 #[derive(Clone)]
@@ -28,7 +28,7 @@ impl Store {
             Backend::Sqlite(path) => Some(OpenFile::at(path)?),
             Backend::Postgres(_) => None,
         };
-        let run = text::hex(&random::<8>()?);
+        let run = hex::encode(random::<8>()?);
         let writer = Writer::start(database.clone(), run.clone());
         Ok(Self { database, writer, signing_key, run, file })
     }

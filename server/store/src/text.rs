@@ -34,15 +34,6 @@ pub(crate) fn check_json(what: &str, json: &str) -> Result<(), Error> {
     parsed.map(drop).map_err(|cause| Error::Invalid(format!("{what} is not JSON: {cause}")))
 }
 
-pub(crate) fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-pub(crate) fn unhex<const N: usize>(text: &str) -> Option<[u8; N]> {
-    let byte = |at| u8::from_str_radix(text.get(at..at + 2)?, 16).ok();
-    (0..text.len()).step_by(2).map(byte).collect::<Option<Vec<u8>>>()?.try_into().ok()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

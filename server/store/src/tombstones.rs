@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::Error;
 use crate::database::Session;
-use crate::{Error, text};
 
 /// Those of these escaped ids whose data has ever been deleted.
 pub(crate) async fn deleted_among(
@@ -19,5 +19,5 @@ pub(crate) async fn deleted_among(
 
 /// Stands for a deleted player without keeping the id.
 pub(crate) fn digest(escaped_id: &str) -> String {
-    text::hex(aws_lc_rs::digest::digest(&aws_lc_rs::digest::SHA256, escaped_id.as_bytes()).as_ref())
+    hex::encode(aws_lc_rs::digest::digest(&aws_lc_rs::digest::SHA256, escaped_id.as_bytes()))
 }

@@ -34,11 +34,7 @@ pub(crate) struct LevelBuilder {
 
 impl LevelBuilder {
     /// A level with nothing on it yet.
-    pub(crate) fn new(name: &str, map: Map) -> Self {
-        let Map { walls, walls_from, level, origin, markers, warnings, file } = map;
-        let markers = markers.into_iter().map(|marker| (marker, None)).collect();
-        let blank = MapReport::default();
-        let report = MapReport { walls_from, level, origin, markers, warnings, file, ..blank };
+    pub(crate) fn new(name: &str, Map { walls, report }: Map) -> Self {
         let (entries, spawns, doors, labels, portals, zones) = Default::default();
         let name = name.into();
         let level = Level { name, walls, entries, spawns, doors, labels, portals, zones };

@@ -134,8 +134,9 @@ fn map(table: &mut Table<'_>, source: &Source) -> Option<Map> {
             Err(Problem::in_file(&missing.to_string_lossy(), "no such file"))
         });
         let map = found.map_err(Into::into).and_then(|file| Map::from_source(&file, &options));
-        let map = map.map_err(|error| file.adopt(error)).ok()?;
-        Some(if has_objects { map } else { Map { markers: Vec::new(), ..map } })
+        let mut map = map.map_err(|error| file.adopt(error)).ok()?;
+        map.report.markers.retain(|_| has_objects);
+        Some(map)
     });
     let from_grid = grid.text().and_then(|rows| {
         let adopt =

@@ -55,7 +55,7 @@ pub(super) fn parse_map(text: &str) -> Result<Map, Vec<LineError>> {
         let warning = format!(
             "the last column is blank, so the map is {width} wide; to keep it, fill it with {floor}"
         );
-        map.warnings.push(Problem::in_file("", warning));
+        map.report.warnings.push(Problem::in_file("", warning));
     }
     Ok(map)
 }

@@ -58,9 +58,10 @@ pub(super) fn read(root: &Node<'_>, options: &Options<'_>) -> Result<Map, Proble
         let (name, count) = (quoted(name), levels.len());
         let message =
             format!("took {name}, the first of {count} levels; `level` picks one ({valid})");
-        map.warnings.push(in_file(message));
+        map.report.warnings.push(in_file(message));
     }
-    Ok(Map { level: Some(name.replace(char::is_control, " ")), ..map })
+    map.report.level = Some(name.replace(char::is_control, " "));
+    Ok(map)
 }
 
 fn definitions(root: &Node<'_>) -> Result<Definitions, Problem> {
@@ -105,12 +106,13 @@ fn level(node: &Node<'_>, known: &Definitions, options: &Options<'_>) -> Result<
     let base = base.ok_or_else(|| node.problem("this level has no layers"))?;
     let (tile, size) = (base.size("__gridSize")?, [base.size("__cWid")?, base.size("__cHei")?]);
     let walls = open_field(size.map(|side| side as usize)).map_err(|why| base.problem(why))?;
-    let mut map = Map { warnings, file: node.source().name.clone(), ..Map::new(walls, Vec::new()) };
+    let mut map = Map::new(walls, Vec::new());
+    (map.report.warnings, map.report.file) = (warnings, node.source().name.clone());
     let budget = node.budget();
     for (layer, values) in &solid {
         let others = paint(&mut map, layer, values, tile, budget)?;
         if !others.is_empty() && options.wall_values.is_empty() {
-            map.warnings.push(layer.problem(format!(
+            map.report.warnings.push(layer.problem(format!(
                 "layer {}: the values {} are floor; `wall_values` lists the walls",
                 quoted(&layer.string("__identifier")),
                 listed(&others)
@@ -178,7 +180,7 @@ fn paint(
     if seen != count {
         return Err(fail(format!("`intGridCsv` has {seen} values, not {count}")));
     }
-    map.walls_from.push(format!("IntGrid layer {name}, value {}", listed(values)));
+    map.report.walls_from.push(format!("IntGrid layer {name}, value {}", listed(values)));
     Ok(others)
 }
 

@@ -32,18 +32,8 @@ const MAX_MARKERS: usize = 100_000;
 pub struct Map {
     /// Its walls.
     pub walls: Grid,
-    /// What in the file marked them.
-    pub walls_from: Vec<String>,
-    /// Which level of an LDtk project it is.
-    pub level: Option<String>,
-    /// The editor's column and row of its top left tile, which in an infinite map may be anywhere.
-    pub origin: [i32; 2],
-    /// What was put on it in the editor, apart from walls.
-    pub markers: Vec<Marker>,
-    /// What is allowed but probably not meant.
-    pub warnings: Vec<Problem>,
-    /// The file that the markers' lines are in.
-    pub(crate) file: String,
+    /// What else was taken from its file.
+    pub report: MapReport,
 }
 
 /// What a game file says about how to read a map. Any key for walls replaces the conventions.
@@ -80,8 +70,7 @@ impl Map {
     }
 
     pub(crate) fn new(walls: Grid, walls_from: Vec<String>) -> Self {
-        let (markers, warnings, file) = Default::default();
-        Self { walls, walls_from, level: None, origin: [0, 0], markers, warnings, file }
+        Self { walls, report: MapReport { walls_from, ..MapReport::default() } }
     }
 
     pub(crate) fn from_source(source: &Source, options: &Options<'_>) -> Result<Self, Error> {
@@ -93,18 +82,19 @@ impl Map {
         };
         options.only(&[], "a grid", source)?;
         let mut map = parse(&source.text).map_err(|faults| source.error(faults))?;
-        for warning in &mut map.warnings {
+        for warning in &mut map.report.warnings {
             *warning = Problem::in_file(&source.name, &warning.message);
         }
-        Ok(Self { file: source.name.clone(), ..map })
+        map.report.file.clone_from(&source.name);
+        Ok(map)
     }
 
     fn add_marker(&mut self, marker: Marker, budget: &Budget) -> Result<(), String> {
-        if self.markers.len() == MAX_MARKERS {
+        if self.report.markers.len() == MAX_MARKERS {
             return Err(format!("a map may have {MAX_MARKERS} objects"));
         }
         budget.keep(marker.footprint())?;
-        self.markers.push(marker);
+        self.report.markers.push((marker, None));
         Ok(())
     }
 }
@@ -120,7 +110,7 @@ fn from_editor(root: &Node<'_>, options: &Options<'_>) -> Result<Map, Error> {
     };
     if map.walls.wall_count() == 0 {
         let message = format!("the map has no walls: {advice}, or set `wall_layer`");
-        map.warnings.push(Problem::in_file(&source.name, message));
+        map.report.warnings.push(Problem::in_file(&source.name, message));
     }
     Ok(map)
 }

@@ -13,7 +13,7 @@ pub struct MapReport {
     pub walls_from: Vec<String>,
     /// Which level of an LDtk project it is.
     pub level: Option<String>,
-    /// The editor's column and row of its top left tile.
+    /// The editor's column and row of its top left tile, which in an infinite map may be anywhere.
     pub origin: [i32; 2],
     /// The layers that gave entries and spawns.
     pub spawns_from: BTreeSet<String>,
@@ -21,6 +21,7 @@ pub struct MapReport {
     pub walls_under_doors: usize,
     /// All its markers, used or not, each with what it was taken for.
     pub markers: Vec<(Marker, Option<Role>)>,
+    /// What is allowed but probably not meant.
     pub(crate) warnings: Vec<Problem>,
     pub(crate) file: String,
     /// The line of each of the level's entries and spawns that came from a marker, by its index.

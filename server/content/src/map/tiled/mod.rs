@@ -78,11 +78,9 @@ pub(super) fn read(root: &Node<'_>, options: &Options<'_>) -> Result<Map, Error>
     let failures = entries.iter().filter_map(|entry| tilesets.add(entry).err());
     problems.extend(failures.take(MAX_PROBLEMS));
 
-    let map = Map {
-        origin: [left as i32, top as i32],
-        file: root.source().name.clone(),
-        ..Map::new(walls, Vec::new())
-    };
+    let mut map = Map::new(walls, Vec::new());
+    map.report.origin = [left as i32, top as i32];
+    map.report.file = root.source().name.clone();
     let mut painter = Painter::new(map, size, projection, rule, &tilesets, budget);
     let failures = layers.iter().filter_map(|layer| painter.paint(layer, false).err());
     problems.extend(failures.take(MAX_PROBLEMS));
@@ -94,7 +92,7 @@ pub(super) fn read(root: &Node<'_>, options: &Options<'_>) -> Result<Map, Error>
     if rule.is_conventional() && painter.map.walls.wall_count() == 0 {
         for layer in layers.iter().filter(|it| it.has_tiles && has_word(it.name(), "wall")) {
             painter.paint(layer, true)?;
-            painter.map.warnings.push(layer.node.problem(format!(
+            painter.map.report.warnings.push(layer.node.problem(format!(
                 "nothing else marks walls, so the layer {} does, though it may be only art; \
                  set `wall_layer` to be sure",
                 quoted(layer.name())

@@ -65,8 +65,8 @@ impl<'a> Painter<'a> {
     }
 
     fn credit(&mut self, reason: String) {
-        if !self.map.walls_from.contains(&reason) {
-            self.map.walls_from.push(reason);
+        if !self.map.report.walls_from.contains(&reason) {
+            self.map.report.walls_from.push(reason);
         }
     }
 
@@ -84,7 +84,7 @@ impl<'a> Painter<'a> {
             let [width, height] = chunk.size.map(|side| side as usize);
             open_field([width, height]).map_err(fail)?;
             let [left, top] =
-                [0, 1].map(|axis| chunk.corner[axis] - f64::from(self.map.origin[axis]));
+                [0, 1].map(|axis| chunk.corner[axis] - f64::from(self.map.report.origin[axis]));
             let visit = |index, number| {
                 let (x, y) = (left + (index % width) as f64, top + (index / width) as f64);
                 let tile = Tile::new(x as i32, y as i32);
@@ -151,8 +151,9 @@ impl<'a> Painter<'a> {
 
     fn on_grid(&self, layer: &Layer<'_>, pixels: Point) -> Point {
         let tiles = self.projection.position(pixels);
-        [0, 1]
-            .map(|axis| tiles[axis] + layer.traits.offset[axis] - f64::from(self.map.origin[axis]))
+        [0, 1].map(|axis| {
+            tiles[axis] + layer.traits.offset[axis] - f64::from(self.map.report.origin[axis])
+        })
     }
 
     fn mark(&mut self, layer: &Layer<'_>, marker: Marker) -> Result<(), Problem> {
