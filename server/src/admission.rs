@@ -1,159 +1,146 @@
-//! From a `join` to the desk: who the client is, and where it is to go.
+//! From a new websocket to the matchmaker: waits for its `join`, and checks who sent it.
 
 use std::net::IpAddr;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
+use pincer_node::{CloseReason, Connection, Intent, JoinRequest};
 use pincer_protocol::message::{ErrorCode, Join, Refusal};
-use pincer_room::{Credentials, JsonText};
-use pincer_store::Epoch;
+use pincer_room::Credentials;
+use pincer_store::Store;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use tokio::time::sleep_until;
 
-use crate::cluster::{Goal, Ticket};
-use crate::connection::{Connection, HasLine};
-use crate::desk::{CharacterId, Lease, Visit, Wish};
-use crate::identity::{Signed, Verified};
-use crate::server::Server;
-use crate::session::Ending;
+use crate::cluster::{Cluster, Ticket};
+use crate::identity::{Identity, Signed};
+use crate::metrics::Share;
+use crate::node::Node;
 use crate::storage;
+use crate::transport::Socket;
+
+pub(crate) struct Admission {
+    pub(crate) node: Arc<Node>,
+    pub(crate) identity: Arc<Identity>,
+    pub(crate) store: Store,
+    pub(crate) cluster: Option<Arc<Cluster>>,
+    pub(crate) grace: Duration,
+}
+
+/// What the upgrade request has told of a client.
+pub(crate) struct Origin<'a> {
+    pub(crate) address: IpAddr,
+    pub(crate) ticket: Option<Ticket>,
+    /// Whether a join's `token` is the console's, which admits a spectator to any room.
+    pub(crate) is_operators_pass: &'a (dyn Fn(&str) -> bool + Sync),
+}
 
 /// What a `resume` holds.
 #[derive(Serialize, Deserialize)]
 struct Resume {
-    /// In a cluster, the node that has the visit. There, the hero is found by its player.
+    /// In a cluster, the node that has the hero.
     #[serde(skip_serializing_if = "Option::is_none")]
     node: Option<String>,
     player: String,
-    visit: u64,
+    join: u64,
 }
 
 impl Signed for Resume {
     const PURPOSE: &'static str = "resume";
 }
 
-/// A join whose signatures are good.
-enum Request {
-    Play { visit: Arc<Visit>, is_new_player: bool },
-    Resume(Resume),
-    Watch { visit: Arc<Visit>, is_operator: bool },
-}
-
-/// Sees a client to its seat, sends it to the node that has one, or refuses it.
-pub(crate) async fn admit(
-    server: &Arc<Server>,
-    join: Join,
-    ticket: Option<Ticket>,
-    mut client: Connection,
-) {
-    let address = client.line().socket.address();
-    let checked = async {
-        let request = verify(server, join, address).await.map_err(Ending::Refused)?;
-        match redirect(server, &request, ticket).await.map_err(Ending::Refused)? {
-            Some(url) => Err(Ending::Redirected(url)),
-            None => Ok(request),
+impl Admission {
+    /// Sees a client to its seat, sends it to the node that has one, or refuses it. `held` is kept
+    /// until the websocket is counted against a limit of its own.
+    pub(crate) async fn admit(
+        &self,
+        mut connection: Connection<Socket>,
+        origin: Origin<'_>,
+        held: impl Send + Sync + 'static,
+    ) {
+        let Ok(permit) = self.node.sockets.clone().try_acquire_owned() else {
+            connection.transport().hold(held);
+            return connection.close(CloseReason::because(ErrorCode::ServerFull));
+        };
+        connection.transport().hold((permit, Share::new(&self.node.metrics.connections, 1)));
+        drop(held);
+        let checked = async { self.check(wait_for_join(&mut connection).await?, origin).await };
+        let intent = tokio::select! {
+            biased;
+            () = self.node.tasks.until_stopping() => Err(CloseReason::because(ErrorCode::ShuttingDown)),
+            intent = checked => intent,
+        };
+        match intent {
+            Ok(intent) => {
+                self.node.update(|matchmaker, now| matchmaker.admit(intent, connection, now))
+            }
+            Err(reason) => connection.close(reason),
         }
-    };
-    let request = tokio::select! {
-        biased;
-        () = server.until_stopping() => Err(Ending::because(ErrorCode::ShuttingDown)),
-        request = checked => request,
-    };
-    match request {
-        Ok(request) => route(server, request, client),
-        Err(ending) => client.end(ending),
     }
-}
 
-/// What a room's welcomes tell a client of itself.
-pub(crate) fn credentials(server: &Server, visit: &Visit, has_hero: bool) -> Credentials {
-    if !has_hero {
-        return Credentials::default();
-    }
-    let player = visit.character.player.to_string();
-    let node = server.cluster.as_ref().map(|cluster| cluster.node_id().to_owned());
-    let resume = Resume { node, player: player.clone(), visit: visit.id };
-    Credentials {
-        player: Some(player),
-        token: Some(visit.token.clone()),
-        resume: Some(server.identity.sign(&resume)),
-        grace: server.timing.grace.as_secs_f64(),
-    }
-}
-
-/// The URL of the node that a join belongs on, if that is another.
-async fn redirect(
-    server: &Server,
-    request: &Request,
-    ticket: Option<Ticket>,
-) -> Result<Option<String>, Refusal> {
-    let Some(cluster) = &server.cluster else { return Ok(None) };
-    let goal = match request {
-        Request::Play { visit, is_new_player } => {
-            let new_player = is_new_player.then_some(&*visit.character.player);
-            Goal::Play { wish: &visit.wish, new_player }
+    async fn check(&self, join: Join, origin: Origin<'_>) -> Result<Intent, CloseReason> {
+        let (intent, home) = self.sign_in(join, &origin).await.map_err(CloseReason::Refused)?;
+        let Some(cluster) = &self.cluster else { return Ok(intent) };
+        let redirect = cluster.route(&intent, home.as_deref(), origin.ticket).await;
+        match redirect.map_err(CloseReason::Refused)? {
+            Some(url) => Err(CloseReason::Redirected(url)),
+            None => Ok(intent),
         }
-        Request::Watch { visit, is_operator: false } => Goal::Watch(&visit.wish),
-        Request::Resume(Resume { node: Some(node), .. }) => Goal::Resume { node },
-        // The operator's pass is good on this node alone.
-        Request::Watch { .. } | Request::Resume(_) => return Ok(None),
-    };
-    cluster.route(server, goal, ticket).await
-}
+    }
 
-/// Every join that is not refused or redirected passes through here on its way to a room.
-fn route(server: &Arc<Server>, request: Request, client: Connection) {
-    server.at_desk(|desk, now| match request {
-        Request::Play { visit, is_new_player } => {
-            desk.join(visit, client, is_new_player.then(|| Lease::new(Epoch::NEW, None)), now);
+    /// Checks a join's signatures. For a resume, it also gives the node that issued that.
+    async fn sign_in(
+        &self,
+        mut join: Join,
+        origin: &Origin<'_>,
+    ) -> Result<(Intent, Option<String>), Refusal> {
+        if let Some(resume) = &join.resume {
+            let forged =
+                || Refusal::new(ErrorCode::BadResume, "this server did not issue that resume");
+            let Resume { node, player, join } = self.identity.open(resume).ok_or_else(forged)?;
+            return Ok((Intent::Resume { player, join_id: join }, node));
         }
-        Request::Resume(resume) => desk.resume(&resume.player, resume.visit, client),
-        Request::Watch { visit, is_operator } => desk.spectate(visit, client, is_operator),
-    });
+        let (token, is_spectator) = (join.token.take(), join.spectate);
+        // Before any wait, since its data takes far less memory as text.
+        let mut join = JoinRequest::new(rand::random(), "operator", join);
+        join.address = Some(origin.address);
+        if is_spectator && token.as_deref().is_some_and(origin.is_operators_pass) {
+            return Ok((Intent::Spectate { join, is_operator: true }, None));
+        }
+        let verified = self.identity.verify(token.as_deref()).await?;
+        if is_spectator {
+            storage::check_ban(&self.store, &verified).await?;
+        } else {
+            storage::check_known_ban(&self.store, &verified).await?;
+        }
+        join.character.player = verified.player.as_str().into();
+        (join.is_guest, join.claims) = (verified.is_guest, verified.claims);
+        if is_spectator {
+            return Ok((Intent::Spectate { join, is_operator: false }, None));
+        }
+        let node = self.cluster.as_ref().map(|cluster| cluster.node_id().to_owned());
+        let resume = Resume { node, player: verified.player.clone(), join: join.id };
+        join.credentials = Credentials {
+            player: Some(verified.player),
+            token: Some(verified.token),
+            resume: Some(self.identity.sign(&resume)),
+            grace: self.grace.as_secs_f64(),
+        };
+        Ok((Intent::Play { join, is_new: verified.is_new }, None))
+    }
 }
 
-async fn verify(
-    server: &Server,
-    mut join: Join,
-    address: Option<IpAddr>,
-) -> Result<Request, Refusal> {
-    // Before any wait, since it takes far less memory as text.
-    let data = JsonText::from(join.data.take().unwrap_or_default());
-    let token = join.token.as_deref();
-    if let Some(resume) = &join.resume {
-        let forged = || Refusal::new(ErrorCode::BadResume, "this server did not issue that resume");
-        return server.identity.open(resume).map(Request::Resume).ok_or_else(forged);
+async fn wait_for_join(connection: &mut Connection<Socket>) -> Result<Join, CloseReason> {
+    loop {
+        if let Some(join) = connection.poll_join(Instant::now())? {
+            connection.transport().deregister()?;
+            return Ok(join);
+        }
+        // A socket that is always readable must not keep the thread to itself.
+        tokio::task::consume_budget().await;
+        let deadline = connection.join_deadline();
+        tokio::select! {
+            ready = connection.transport().readable() => ready?,
+            () = sleep_until(deadline.into()) => {}
+        }
     }
-    if join.spectate && token.is_some_and(|token| server.admin.is_pass(token)) {
-        let (player, token) = ("operator".to_owned(), String::new());
-        let operator =
-            Verified { player, is_guest: false, is_new: true, claims: Value::Null, token };
-        return Ok(Request::Watch {
-            visit: visit(operator, join, data, address),
-            is_operator: true,
-        });
-    }
-    let verified = server.identity.verify(token).await?;
-    let is_new_player = verified.is_new;
-    storage::check_ban(server, &verified).await?;
-    Ok(match join.spectate {
-        true => Request::Watch { visit: visit(verified, join, data, address), is_operator: false },
-        false => Request::Play { visit: visit(verified, join, data, address), is_new_player },
-    })
-}
-
-fn visit(verified: Verified, join: Join, data: JsonText, address: Option<IpAddr>) -> Arc<Visit> {
-    let Verified { player, is_guest, claims, token, .. } = verified;
-    let Join { name, room, mode, class, slot, .. } = join;
-    Arc::new(Visit {
-        id: rand::random(),
-        character: CharacterId { player: player.into(), slot },
-        is_guest,
-        claims,
-        token,
-        address,
-        name,
-        class,
-        data,
-        wish: room.map_or(Wish::Any(mode), Wish::Room),
-    })
 }

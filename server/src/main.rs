@@ -1,27 +1,24 @@
-//! The `pincer` binary: the server, and the commands that work on game files.
+//! The `pincer` binary: the I/O around a node, and the commands that work on game files.
 
-mod admin;
 mod admission;
+mod api_error;
 mod cli;
 mod cluster;
-mod connection;
-mod desk;
-mod guard;
-mod host;
+mod firewall;
 mod http;
 mod identity;
 mod logging;
 mod memory;
 mod metrics;
+mod node;
 mod recording;
 mod reload;
+mod rooms;
 mod server;
-mod session;
-#[cfg(test)]
-mod simulation;
-mod socket;
 mod storage;
+mod tasks;
 mod tls;
+mod transport;
 
 fn main() -> std::process::ExitCode {
     cli::run()

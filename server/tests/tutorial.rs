@@ -84,8 +84,8 @@ impl Reader {
         }
         for output in self.room.take_outputs() {
             let Output::Store { ticket, request } = output else { panic!("{output:?}") };
-            if let StoreRequest::Submit { player, name, score, .. } = request {
-                self.scores.push(Score { player, name, score });
+            if let StoreRequest::Submit { score, .. } = request {
+                self.scores.push(score);
             }
             let answer = Ok(StoreAnswer::Scores(self.scores.clone()));
             self.room.apply(Command::Answer { ticket, answer });

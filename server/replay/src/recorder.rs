@@ -29,7 +29,7 @@ struct Scene {
 impl Recorder {
     /// `room` must have been given nothing yet.
     pub fn start(room: &mut Room, header: &Header) -> Self {
-        room.film(true);
+        room.record_views(true);
         let header = serde_json::to_vec(header).expect("keys are strings");
         let mut recorder = Self {
             chunks: vec![Chunk::new(kind::HEADER, header)],

@@ -2,6 +2,7 @@
 
 use pincer_protocol::message::{ChatReach, Look, NoticeCode};
 use pincer_protocol::{EntityId, Input};
+use pincer_records::{Character, Score};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -100,34 +101,6 @@ pub struct Spectator {
     pub data: Value,
 }
 
-/// What is saved of a hero.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Character {
-    /// The name that others see.
-    pub name: String,
-    /// `None` for the plain hero.
-    pub class: Option<String>,
-    /// The map that it is on.
-    pub map: String,
-    /// Its place there, in tiles.
-    pub at: [f64; 2],
-    /// Where it has been since, in versions of the game that lacked its class or that map.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub fallbacks: Vec<Position>,
-    /// The script's table, as JSON.
-    pub data: String,
-}
-
-/// A map's name, and a place there in tiles.
-pub type Position = (String, [f64; 2]);
-
-impl Character {
-    /// The one to use is the first that the game has.
-    pub(crate) fn positions(&self) -> Vec<Position> {
-        [(self.map.clone(), self.at)].into_iter().chain(self.fallbacks.clone()).collect()
-    }
-}
-
 /// The answer to a `StoreRequest`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -136,15 +109,4 @@ pub enum StoreAnswer {
     Value(Value),
     /// Scores, the best first.
     Scores(Vec<Score>),
-}
-
-/// One row of a leaderboard.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Score {
-    /// The player's id.
-    pub player: String,
-    /// The name under which the score was made.
-    pub name: String,
-    /// The score.
-    pub score: i64,
 }

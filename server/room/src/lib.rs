@@ -21,12 +21,11 @@ mod state;
 mod tick;
 
 pub use blueprint::Blueprint;
-pub use command::{
-    Character, Command, Entrant, Opening, Position, Score, SeatId, Spectator, StoreAnswer,
-};
+pub use command::{Command, Entrant, Opening, SeatId, Spectator, StoreAnswer};
 pub use game_info::{Credentials, Options, Welcome};
 pub use json_text::JsonText;
-pub use output::{Output, StoreRequest};
+pub use output::Output;
+pub use pincer_records::{Character, Position, Request as StoreRequest, Score};
 pub use rate_limiter::RateLimiter;
 pub use room::{Phase, Room};
 pub use script::ScriptError;

@@ -2,9 +2,10 @@
 
 use pincer_protocol::EntityId;
 use pincer_protocol::message::Refusal;
+use pincer_records::{Character, Request as StoreRequest};
 use serde_json::Value;
 
-use crate::{Character, JsonText, SeatId};
+use crate::SeatId;
 
 /// Something that the host must know or do.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,20 +29,4 @@ pub enum Output {
     Unsaveable,
     /// A line that the script printed, or an error in it.
     Log { is_error: bool, text: String },
-}
-
-/// A script's use of the store that all rooms share.
-#[derive(Clone, Debug, PartialEq)]
-#[expect(missing_docs, reason = "the fields explain themselves")]
-pub enum StoreRequest {
-    /// Reads a value.
-    Get { key: String },
-    /// Writes a value. Null deletes it.
-    Set { key: String, value: JsonText },
-    /// Adds to a whole number, and reads the sum.
-    Add { key: String, amount: i64 },
-    /// Enters a score. A board keeps each player's best.
-    Submit { board: String, player: String, name: String, score: i64 },
-    /// Reads the best scores.
-    Top { board: String, count: u32 },
 }

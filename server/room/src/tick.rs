@@ -66,7 +66,7 @@ impl Tick {
         Some(&self.seats[index])
     }
 
-    /// One for each map that has heroes, if `Room::film` is on.
+    /// One for each map that has heroes, if `Room::record_views` is on.
     pub fn recorded_views(&self) -> &[RecordedView] {
         &self.recorded_views
     }

@@ -6,25 +6,30 @@ use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use clap::builder::BoolishValueParser;
 use clap::value_parser;
+use pincer_node::{HostSettings, Limits, Matchmaker};
 use pincer_room::Blueprint;
+use pincer_store::journal;
 use tokio::runtime;
 
 use super::address::{listen, reachable, resolve_with_port};
 use super::data::Storage;
 use super::{Error, signals};
+use crate::admission::Admission;
 use crate::cluster::{self, Cluster};
-use crate::desk::Limits;
-use crate::host::keeper::Timing;
+use crate::firewall::{self, Firewall};
+use crate::http::{self, Admin, AdminArgs, App};
 use crate::identity::{self, Identity};
+use crate::node::Node;
 use crate::recording::{self, Recordings};
-use crate::reload::{self, Source, Watch};
-use crate::server::{Runtimes, Server, Settings};
-use crate::storage::journal;
-use crate::{admin, guard, http, logging, tls};
+use crate::reload::{self, Reloader, Source, Watch};
+use crate::rooms::CLIENTS_PER_WORKER;
+use crate::server::Server;
+use crate::tasks::Tasks;
+use crate::{logging, tls};
 
 /// Threads that read files for the main one. Tokio's 512 would take a gigabyte for their stacks.
 const MAX_FILE_THREADS: usize = 16;
@@ -112,10 +117,10 @@ pub(super) struct Args {
     tls: tls::Args,
 
     #[command(flatten)]
-    guard: guard::Args,
+    firewall: firewall::Args,
 
     #[command(flatten)]
-    admin: admin::Args,
+    admin: AdminArgs,
 
     #[command(flatten)]
     recording: recording::Args,
@@ -148,8 +153,9 @@ pub(super) fn run(args: Args) -> Result<(), Error> {
     let storage = threads("pincer-storage", 1).enable_all().build();
     let (pool, storage) = (pool.map_err(cannot_start)?, storage.map_err(cannot_start)?);
 
-    let runtimes = Runtimes { pool: pool.handle().clone(), storage: storage.handle().clone() };
-    let outcome = main.block_on(serve(args, source, game, runtimes));
+    let [on_main, on_pool, on_storage] = [&main, &pool, &storage].map(|it| it.handle().clone());
+    let tasks = Tasks::new(on_main, on_pool, on_storage, args.stop_timeout);
+    let outcome = main.block_on(serve(args, source, game, tasks));
     // Nothing that is stuck, in a tick or on a disk, may keep the process alive.
     for runtime in [pool, storage, main] {
         runtime.shutdown_background();
@@ -161,10 +167,10 @@ async fn serve(
     args: Args,
     source: Source,
     game: Arc<Blueprint>,
-    runtimes: Runtimes,
+    tasks: Tasks,
 ) -> Result<(), Error> {
     // What can be wrong with the flags is found before a database is made.
-    let admin = admin::Admin::new(args.admin).map_err(Error::bad_input)?;
+    let admin = Admin::new(args.admin).map_err(Error::bad_input)?;
     let tls = tls::Tls::start(args.tls).map_err(Error::bad_input)?;
     let recordings = Recordings::open(args.recording).map_err(Error::bad_input)?;
     let watch = args.watch.then(|| Watch::new(game.game(), &args.storage.data));
@@ -174,53 +180,57 @@ async fn serve(
 
     cluster::warn_if_unshared(&args.cluster, &args.storage.location()?);
     let data_folder = args.storage.data.clone();
-    let store = runtimes.storage.spawn(async move {
+    let store = tasks.storage.spawn(async move {
         let store = args.storage.open().await?;
         journal::replay(&args.storage.data, &store).await.map_err(cannot_start)?;
         Ok::<_, Error>(store)
     });
     let store = store.await.map_err(cannot_start)??;
     let identity = Identity::new(&args.identity, store.signing_key()).await;
-    let cluster = Cluster::new(&args.cluster, store.signing_key()).map_err(Error::bad_input)?;
-    let settings = Settings {
-        source,
-        max_connections: http::fit_websockets(args.max_connections.into()) as usize,
-        max_memory: args.max_memory_mib.map(|mib| u64::from(mib) << 20),
-        limits: Limits {
-            rooms: args.max_rooms as usize,
-            spectators_per_room: args.max_spectators.into(),
-            keep_empty: args.empty_room_timeout,
-            keep_new: args.new_room_timeout,
-        },
-        timing: Timing { grace: args.grace, save_interval: args.save_interval },
-        stop_timeout: args.stop_timeout,
-        store,
-        data_folder,
-        cluster,
-        identity: identity.map_err(Error::bad_input)?,
-        guard: guard::Guard::new(args.guard),
-        admin,
-        recordings: recordings.clone(),
-        tls,
+    let identity = Arc::new(identity.map_err(Error::bad_input)?);
+
+    let threads = tasks.pool.metrics().num_workers();
+    let limits = Limits {
+        rooms: args.max_rooms as usize,
+        spectators_per_room: args.max_spectators.into(),
+        keep_empty: args.empty_room_timeout,
+        keep_new: args.new_room_timeout,
     };
-    let threads = runtimes.pool.metrics().num_workers();
+    let matchmaker = Matchmaker::new(game.clone(), limits, rand::random());
+    let max_sockets = http::fit_websockets(args.max_connections.into()) as usize;
+    let max_memory = args.max_memory_mib.map(|mib| u64::from(mib) << 20);
+    let (node, jobs) = Node::new(matchmaker, tasks, max_sockets, max_memory);
+    let cluster = Cluster::new(&args.cluster, store.signing_key(), &node, &identity);
+    let cluster = cluster.map_err(Error::bad_input)?;
     tracing::info!(game = game.game().name, %address, threads, "serving");
-    let server = Server::new(game, settings, runtimes);
-    cluster::join(&server).await.map_err(cannot_start)?;
+    drop(game);
+    if let Some(cluster) = &cluster {
+        cluster.join().await.map_err(cannot_start)?;
+    }
+
+    let (started, grace, save_interval) = (Instant::now(), args.grace, args.save_interval);
+    let rooms =
+        HostSettings { started, grace, save_interval, clients_per_group: CLIENTS_PER_WORKER };
+    let app = Arc::new(App {
+        admission: Admission { node: node.clone(), identity, store, cluster, grace },
+        reloader: Reloader::new(node.clone(), source),
+        firewall: Arc::new(Firewall::new(args.firewall)),
+        node,
+        admin,
+        tls,
+        started,
+    });
 
     // Before the address is printed, so that a signal sent right after it is heeded.
     let stop = signals::stop().map_err(cannot_start)?;
     #[cfg(unix)]
-    reload::on_hangup(server.clone()).map_err(cannot_start)?;
+    app.reloader.clone().on_hangup().map_err(cannot_start)?;
     if let Some(watch) = watch {
-        let server = server.clone();
-        tokio::spawn(async move {
-            let reload = || reload::reload(&server, reload::When::IfChanged);
-            watch.run(|| server.blueprint(), reload).await;
-        });
+        tokio::spawn(app.reloader.clone().on_change(watch));
     }
-    let scheme = if server.tls.is_some() { "https" } else { "http" };
+    let scheme = if app.tls.is_some() { "https" } else { "http" };
     let _ = writeln!(io::stdout(), "Open {scheme}://{}/ to play.", reachable(address));
+    let server = Server { app, jobs, rooms, recordings: recordings.clone(), data_folder };
     let outcome = server.run(listener, stop).await;
     recordings.iter().for_each(Recordings::wait);
     outcome.map_err(Error::Failed)

@@ -5,23 +5,22 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use pincer_cluster::Node;
+use pincer_cluster::Node as Peer;
+use pincer_node::refusal;
 use pincer_protocol::message::{ErrorCode, Refusal};
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 use tokio::time::{sleep, timeout};
 
-use super::rooms::{self, Answer, Question};
+use super::rooms::{Answer, Question};
 use super::{Cluster, lock, unavailable, unique_id};
-use crate::server::Server;
-use crate::session::refusal;
 
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(3);
 const SAVE_POLL: Duration = Duration::from_millis(10);
 
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-pub(crate) enum Message {
+pub(super) enum Message {
     /// The player is joining elsewhere. The answer is that a heartbeat releases it.
     LetGo {
         player: String,
@@ -53,19 +52,17 @@ impl Message {
 /// Those that wait for an answer, by id.
 pub(super) type Questions = Mutex<HashMap<String, oneshot::Sender<Answer>>>;
 
-impl Server {
-    /// Tells the other nodes, if there are any.
-    pub(crate) fn broadcast(&self, message: Message) {
-        let Some(cluster) = self.cluster.clone() else { return };
-        self.spawn_on_storage(async move {
+impl Cluster {
+    /// Has the other nodes tell everyone in their rooms.
+    pub(crate) fn announce(self: &Arc<Self>, text: &str) {
+        let (cluster, message) = (self.clone(), Message::Announce { text: text.into() });
+        self.node.tasks.spawn(&self.node.tasks.storage, async move {
             if let Err(error) = cluster.directory.broadcast(&message.to_json()).await {
                 tracing::warn!(error = error.to_string(), "cannot tell the other nodes");
             }
         });
     }
-}
 
-impl Cluster {
     /// Has the node that has a player remove it, and says whether there is such a node.
     pub(crate) async fn kick(&self, player: &str, why: Refusal) -> bool {
         let message = Message::Kick { player: player.into(), why }.to_json();
@@ -75,7 +72,7 @@ impl Cluster {
         })
     }
 
-    pub(super) async fn ask(&self, node: &Node, question: Question) -> Answer {
+    pub(super) async fn ask(&self, peer: &Peer, question: Question) -> Answer {
         let (id, from) = (unique_id(), self.node_id().to_owned());
         let (sender, answer) = oneshot::channel();
         {
@@ -84,62 +81,68 @@ impl Cluster {
             questions.insert(id.clone(), sender);
         }
         let message = Message::Question { from, id, question }.to_json();
-        self.directory.send(&node.id, &message).await.map_err(unavailable)?;
+        self.directory.send(&peer.id, &message).await.map_err(unavailable)?;
         let answer = timeout(ANSWER_TIMEOUT, answer).await.ok().and_then(Result::ok);
         let late = || Refusal::new(ErrorCode::Timeout, "another server did not answer; try again");
         answer.ok_or_else(late)?
     }
-}
 
-/// Acts on this node's messages, for ever.
-pub(super) async fn receive(server: &Arc<Server>, cluster: &Arc<Cluster>) {
-    let mut inbox = cluster.directory.inbox();
-    loop {
-        // The heartbeat reports an outage.
-        let Ok(messages) = inbox.receive().await else {
-            sleep(cluster.directory.period()).await;
-            continue;
-        };
-        for message in messages.iter().filter_map(|json| serde_json::from_str(json).ok()) {
-            act(server, cluster, message);
-        }
-    }
-}
-
-fn act(server: &Arc<Server>, cluster: &Arc<Cluster>, message: Message) {
-    match message {
-        Message::LetGo { player } => {
-            server.at_desk(|desk, now| desk.kick(&player, refusal(ErrorCode::Replaced), now));
-            tokio::spawn(hurry_once_saved(server.clone(), cluster.clone(), player));
-        }
-        Message::Kick { player, why } => {
-            server.at_desk(|desk, now| desk.kick(&player, why, now));
-        }
-        Message::Announce { text } => server.at_desk(|desk, _| desk.announce(&text)),
-        Message::Question { from, id, question } => {
-            let (server, cluster) = (server.clone(), cluster.clone());
-            tokio::spawn(async move {
-                let answer = rooms::answer(&server, &cluster, question).await;
-                // If this is lost, the asker times out.
-                let _ =
-                    cluster.directory.send(&from, &Message::Answer { id, answer }.to_json()).await;
-            });
-        }
-        Message::Answer { id, answer } => {
-            if let Some(asker) = lock(&cluster.questions).remove(&id) {
-                let _ = asker.send(answer);
+    /// Acts on this node's messages, for ever.
+    pub(super) async fn receive(self: &Arc<Self>) {
+        let mut inbox = self.directory.inbox();
+        loop {
+            // The heartbeat reports an outage.
+            let Ok(messages) = inbox.receive().await else {
+                sleep(self.directory.period()).await;
+                continue;
+            };
+            for message in messages.iter().filter_map(|json| serde_json::from_str(json).ok()) {
+                self.act(message);
             }
         }
     }
-}
 
-/// A save that takes longer than a period is left to the ordinary heartbeats.
-async fn hurry_once_saved(server: Arc<Server>, cluster: Arc<Cluster>, player: String) {
-    let saved = async {
-        while server.read_desk(|desk| desk.has_player(&player)) {
-            sleep(SAVE_POLL).await;
+    fn act(self: &Arc<Self>, message: Message) {
+        match message {
+            Message::LetGo { player } => {
+                self.node.update(|matchmaker, now| {
+                    matchmaker.kick(&player, refusal(ErrorCode::Replaced), now)
+                });
+                tokio::spawn(self.clone().hurry_once_saved(player));
+            }
+            Message::Kick { player, why } => {
+                self.node.update(|matchmaker, now| matchmaker.kick(&player, why, now));
+            }
+            Message::Announce { text } => {
+                self.node.update(|matchmaker, _| matchmaker.announce(&text))
+            }
+            Message::Question { from, id, question } => {
+                let cluster = self.clone();
+                tokio::spawn(async move {
+                    let answer = cluster.answer(question).await;
+                    // If this is lost, the asker times out.
+                    let _ = cluster
+                        .directory
+                        .send(&from, &Message::Answer { id, answer }.to_json())
+                        .await;
+                });
+            }
+            Message::Answer { id, answer } => {
+                if let Some(asker) = lock(&self.questions).remove(&id) {
+                    let _ = asker.send(answer);
+                }
+            }
         }
-        cluster.hurry();
-    };
-    let _ = timeout(cluster.directory.period(), saved).await;
+    }
+
+    /// A save that takes longer than a period is left to the ordinary heartbeats.
+    async fn hurry_once_saved(self: Arc<Self>, player: String) {
+        let saved = async {
+            while self.node.read(|matchmaker| matchmaker.has_player(&player)) {
+                sleep(SAVE_POLL).await;
+            }
+            self.node.has_news.notify_one();
+        };
+        let _ = timeout(self.directory.period(), saved).await;
+    }
 }

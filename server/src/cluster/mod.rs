@@ -6,21 +6,19 @@ mod messages;
 mod rooms;
 mod route;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use aws_lc_rs::hmac;
 use axum::http::Uri;
-use pincer_cluster::{Directory, Node, Reservation};
+use pincer_cluster::{Directory, Node as Peer, Reservation};
 use pincer_protocol::message::{ErrorCode, Refusal};
 use pincer_store::Location;
-use tokio::sync::Notify;
 
-pub(crate) use heartbeat::join;
-pub(crate) use messages::Message;
-use messages::Questions;
-pub(crate) use rooms::{create_room, public_rooms, room};
-pub(crate) use route::{Goal, Ticket};
+use self::messages::{Message, Questions};
+pub(crate) use self::route::Ticket;
+use crate::identity::Identity;
+use crate::node::Node;
 
 /// How long a node outlives its last heartbeat.
 const LEASE: Duration = Duration::from_secs(5);
@@ -61,43 +59,45 @@ pub(crate) fn warn_if_unshared(args: &Args, database: &Location) {
 }
 
 pub(crate) struct Cluster {
+    node: Arc<Node>,
+    identity: Arc<Identity>,
     directory: Directory,
     name: String,
     /// As of the last heartbeat that Redis answered.
-    nodes: Mutex<Vec<Node>>,
+    peers: Mutex<Vec<Peer>>,
     arrived: Mutex<Vec<Reservation>>,
-    has_news: Notify,
     questions: Questions,
 }
 
 impl Cluster {
-    /// None if the flags ask for no cluster. Nothing connects until [`join`].
-    pub(crate) fn new(args: &Args, signing_key: &[u8]) -> Result<Option<Self>, String> {
+    /// None if the flags ask for no cluster. Nothing connects until [`Self::join`].
+    pub(crate) fn new(
+        args: &Args,
+        signing_key: &[u8],
+        node: &Arc<Node>,
+        identity: &Arc<Identity>,
+    ) -> Result<Option<Arc<Self>>, String> {
         let (Some(redis), Some(url)) = (&args.redis, args.public_url.clone()) else {
             return Ok(None);
         };
         // The Redis client uses the default, and two are compiled in.
         let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
         let name = cluster_name(signing_key);
-        let directory = Directory::new(redis, &name, Node { id: unique_id(), url }, LEASE);
-        Ok(Some(Self {
+        let directory = Directory::new(redis, &name, Peer { id: unique_id(), url }, LEASE);
+        Ok(Some(Arc::new(Self {
+            node: node.clone(),
+            identity: identity.clone(),
             directory: directory.map_err(|error| error.to_string())?,
             name,
-            nodes: Mutex::default(),
+            peers: Mutex::default(),
             arrived: Mutex::default(),
-            has_news: Notify::new(),
             questions: Questions::default(),
-        }))
+        })))
     }
 
     /// This process, among the nodes.
     pub(crate) fn node_id(&self) -> &str {
         &self.directory.me().id
-    }
-
-    /// Brings the next heartbeat forward.
-    pub(crate) fn hurry(&self) {
-        self.has_news.notify_one();
     }
 
     /// Waits until no other node has a hero or an unwritten save of this player.
@@ -114,8 +114,8 @@ impl Cluster {
     }
 
     /// A node at this one's URL can only be its predecessor, whose lease has yet to end.
-    fn is_elsewhere(&self, node: &Node) -> bool {
-        node.url != self.directory.me().url
+    fn is_elsewhere(&self, peer: &Peer) -> bool {
+        peer.url != self.directory.me().url
     }
 }
 

@@ -11,17 +11,16 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderMap, Method, StatusCode};
 use axum::routing::{any, get};
 use axum::{Json, Router};
+use pincer_node::{NewRoom, classes, refusal};
 use pincer_protocol::message::{BINARY_SUBPROTOCOL, ErrorCode, Refusal};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::timeout;
 use tower_http::cors::{Any, CorsLayer};
 
-use super::{HttpError, bearer_token};
-use crate::desk::{NewRoom, classes};
-use crate::server::Server;
-use crate::session::refusal;
-use crate::{cluster, storage};
+use super::{App, bearer_token};
+use crate::api_error::HttpError;
+use crate::storage;
 
 const OPEN_API: &str = include_str!("openapi.json");
 const DEFAULT_PAGE: usize = 100;
@@ -32,7 +31,7 @@ const MAX_KEY: usize = 128;
 
 type Answer = Result<Json<Value>, HttpError>;
 
-pub(super) fn routes() -> Router<Arc<Server>> {
+pub(super) fn routes() -> Router<Arc<App>> {
     let cors = CorsLayer::new()
         .allow_origin(Any)
         .allow_methods([Method::GET, Method::POST])
@@ -48,14 +47,14 @@ pub(super) fn routes() -> Router<Arc<Server>> {
         .layer(cors)
 }
 
-async fn game(State(server): State<Arc<Server>>) -> Json<Value> {
-    let blueprint = server.blueprint();
+async fn game(State(app): State<Arc<App>>) -> Json<Value> {
+    let blueprint = app.node.blueprint();
     let game = blueprint.game();
     let modes = game.modes.iter().map(|mode| {
         json!({
             "name": mode.name,
             "max_heroes": mode.max_heroes,
-            "spectators": server.read_desk(|desk| desk.takes_spectators(mode)),
+            "spectators": app.node.read(|matchmaker| matchmaker.takes_spectators(mode)),
             "look": mode.extra.look,
         })
     });
@@ -67,7 +66,7 @@ async fn game(State(server): State<Arc<Server>>) -> Json<Value> {
         "modes": Vec::from_iter(modes),
         "classes": Vec::from_iter(classes),
         "look": game.extra.look,
-        "guests": server.identity.allows_guests(),
+        "guests": app.admission.identity.allows_guests(),
     }))
 }
 
@@ -79,25 +78,30 @@ struct Page {
 }
 
 async fn list_rooms(
-    State(server): State<Arc<Server>>,
+    State(app): State<Arc<App>>,
     query: Result<Query<Page>, QueryRejection>,
 ) -> Answer {
     let Query(Page { mode, after, limit }) = query.map_err(|it| bad_message(it.body_text()))?;
     let limit = Some(limit.unwrap_or(DEFAULT_PAGE)).filter(|it| (1..=MAX_PAGE).contains(it));
     let limit = limit.ok_or_else(|| bad_message(format!("limit must be from 1 to {MAX_PAGE}")))?;
     let after = after.unwrap_or_default().to_ascii_uppercase();
-    let mut rooms = cluster::public_rooms(&server, mode.as_deref(), &after, limit + 1).await?;
+    let (mode, count) = (mode.as_deref(), limit + 1);
+    let mut rooms = match &app.admission.cluster {
+        Some(cluster) => cluster.public_rooms(mode, &after, count).await?,
+        None => app.node.read(|matchmaker| matchmaker.public_rooms(mode, &after, count))?,
+    };
     let next = (rooms.len() > limit).then(|| rooms[limit - 1].code.clone());
     rooms.truncate(limit);
     Ok(Json(json!({ "rooms": rooms, "next": next })))
 }
 
-async fn room(
-    State(server): State<Arc<Server>>,
-    code: Result<Path<String>, PathRejection>,
-) -> Answer {
+async fn room(State(app): State<Arc<App>>, code: Result<Path<String>, PathRejection>) -> Answer {
     let Path(code) = code.map_err(|_| refusal(ErrorCode::RoomNotFound))?;
-    Ok(Json(json!(cluster::room(&server, &code).await?)))
+    let room = match (app.node.read(|matchmaker| matchmaker.room(&code)), &app.admission.cluster) {
+        (None, Some(cluster)) => cluster.room(&code).await?,
+        (here, _) => here.ok_or_else(|| refusal(ErrorCode::RoomNotFound))?,
+    };
+    Ok(Json(json!(room)))
 }
 
 #[derive(Default, Deserialize)]
@@ -109,7 +113,7 @@ struct RoomRequest {
 }
 
 async fn create_room(
-    State(server): State<Arc<Server>>,
+    State(app): State<Arc<App>>,
     headers: HeaderMap,
     body: Body,
 ) -> Result<(StatusCode, Json<Value>), HttpError> {
@@ -118,13 +122,16 @@ async fn create_room(
         return Err(bad_message(format!("a key must have from 1 to {MAX_KEY} characters")));
     }
     // Whoever could not join may not open a room either.
-    let verified = server.identity.verify(bearer_token(&headers)).await?;
-    storage::check_ban(&server, &verified).await?;
+    let verified = app.admission.identity.verify(bearer_token(&headers)).await?;
+    storage::check_ban(&app.admission.store, &verified).await?;
 
     let new = NewRoom { mode, is_private: private.unwrap_or(true), key };
-    let room = cluster::create_room(&server, new).await?;
+    let room = match &app.admission.cluster {
+        Some(cluster) => cluster.create_room(new).await?,
+        None => app.node.update(|matchmaker, now| matchmaker.create_room(new, now))?,
+    };
     let mut answer = json!(room);
-    answer["invite"] = format!("{}/?room={}", site(&server, &headers), room.code).into();
+    answer["invite"] = format!("{}/?room={}", site(&app, &headers), room.code).into();
     Ok((StatusCode::CREATED, Json(answer)))
 }
 
@@ -142,9 +149,9 @@ async fn read_body(body: Body) -> Result<RoomRequest, HttpError> {
 }
 
 /// This server as the caller reached it. Only the caller is told, so it need not be trusted.
-fn site(server: &Server, headers: &HeaderMap) -> String {
+fn site(app: &App, headers: &HeaderMap) -> String {
     let is_secure =
-        server.tls.is_some() || headers.get("x-forwarded-proto").is_some_and(|it| it == "https");
+        app.tls.is_some() || headers.get("x-forwarded-proto").is_some_and(|it| it == "https");
     let host = headers.get(HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
     let scheme = if is_secure { "https" } else { "http" };
     host.map(|host| format!("{scheme}://{host}")).unwrap_or_default()

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use tokio::task::JoinHandle;
 
 use super::activity::Activity;
-use crate::guard::Peer;
+use crate::firewall::Peer;
 
 /// No connection is closed for another until it has been open, or idle, for this long.
 const FAIR_TURN: Duration = Duration::from_secs(1);

@@ -22,9 +22,9 @@ use super::activity::{Activity, Event};
 use super::connections::Connections;
 use super::descriptors;
 use super::metered::Metered;
-use crate::guard::{AddressPermit, Guard, Peer};
+use crate::firewall::{AddressPermit, Firewall, Peer};
+use crate::http::App;
 use crate::logging::Throttle;
-use crate::server::Server;
 
 /// Connections that are speaking HTTP at one time. Unless one is idle, more wait in the backlog.
 const MAX_HTTP_CONNECTIONS: usize = 4096;
@@ -55,7 +55,7 @@ pub(crate) fn bind(address: SocketAddr) -> io::Result<TcpListener> {
 }
 
 /// Serves `router` until this future is dropped.
-pub(super) async fn accept(listener: TcpListener, router: Router, server: Arc<Server>) {
+pub(super) async fn accept(listener: TcpListener, router: Router, app: Arc<App>) {
     let permits = Arc::new(Semaphore::new(MAX_HTTP_CONNECTIONS));
     let (mut connections, warnings) = (Connections::default(), Throttle::new());
     loop {
@@ -72,16 +72,16 @@ pub(super) async fn accept(listener: TcpListener, router: Router, server: Arc<Se
         match accepted {
             Ok((stream, peer)) => {
                 let peer = Peer::new(peer.ip());
-                let Some(counted) = admit(peer, &server.guard, &mut connections).await else {
+                let Some(counted) = admit(peer, &app.firewall, &mut connections).await else {
                     // No answer: it could take a handshake, which is the cost that the limit bounds.
-                    server.guard.warn_of_refused_connection(peer);
+                    app.firewall.warn_of_refused_connection(peer);
                     continue;
                 };
-                let (router, server, now) = (router.clone(), server.clone(), Instant::now());
+                let (router, app, now) = (router.clone(), app.clone(), Instant::now());
                 let activity = Activity::new(now);
                 connections.spawn(peer, activity.clone(), now, async move {
                     let _counted = counted;
-                    serve(stream, peer, activity, router, server, Arc::new(permit)).await;
+                    serve(stream, peer, activity, router, app, Arc::new(permit)).await;
                 });
             }
             Err(error) if is_the_peers(&error) => {}
@@ -96,12 +96,16 @@ pub(super) async fn accept(listener: TcpListener, router: Router, server: Arc<Se
 }
 
 /// An address that is at its limit gives up an idle connection for the new one.
-async fn admit(peer: Peer, guard: &Guard, connections: &mut Connections) -> Option<AddressPermit> {
-    if let Some(counted) = guard.admit_connection(peer) {
+async fn admit(
+    peer: Peer,
+    firewall: &Firewall,
+    connections: &mut Connections,
+) -> Option<AddressPermit> {
+    if let Some(counted) = firewall.admit_connection(peer) {
         return Some(counted);
     }
     connections.close_idle(Instant::now(), |other| other.shares_limits_with(peer)).await;
-    guard.admit_connection(peer)
+    firewall.admit_connection(peer)
 }
 
 /// Frees a descriptor, or gives one time to come free. Players' websockets are never closed for it.
@@ -121,13 +125,13 @@ async fn serve(
     peer: Peer,
     activity: Activity,
     router: Router,
-    server: Arc<Server>,
+    app: Arc<App>,
     permit: HttpPermit,
 ) {
     if let Err(error) = tune(&stream) {
         tracing::debug!(%error, "cannot set a socket's options");
     }
-    let stream = match &server.tls {
+    let stream = match &app.tls {
         None => Either::Left(stream),
         Some(tls) => match tls.accept(stream).await {
             Ok(stream) => Either::Right(stream),
@@ -140,8 +144,8 @@ async fn serve(
     let service = service_fn(|mut request: hyper::Request<hyper::body::Incoming>| {
         activity.note(Event::Request, Instant::now());
         request.extensions_mut().insert(permit.clone());
-        let visitor = server.guard.identify(peer, request.headers());
-        request.extensions_mut().insert(visitor);
+        let caller = app.firewall.identify(peer, request.headers());
+        request.extensions_mut().insert(caller);
         router.call(request).inspect(|_| activity.note(Event::Response, Instant::now()))
     });
     // hyper's own timeout cannot tell an idle connection from a header that never ends.

@@ -1,11 +1,11 @@
 //! The routes.
 
 mod activity;
+mod admin;
 mod api;
 mod compression;
 mod connections;
 mod descriptors;
-mod error;
 mod listen;
 mod metered;
 mod page;
@@ -13,6 +13,7 @@ mod public;
 mod upgrade;
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use axum::Router;
 use axum::extract::State;
@@ -24,31 +25,45 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use tokio::net::TcpListener;
 
+pub(crate) use admin::{Admin, Args as AdminArgs};
 pub(crate) use descriptors::fit_websockets;
-pub(crate) use error::HttpError;
 pub(crate) use listen::bind;
 pub(crate) use page::asset;
 
-use crate::server::Server;
-use crate::{admin, guard};
+use crate::admission::Admission;
+use crate::firewall::{self, Firewall};
+use crate::node::Node;
+use crate::reload::Reloader;
+use crate::tls::Tls;
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
+/// What the routes work with.
+pub(crate) struct App {
+    pub(crate) node: Arc<Node>,
+    pub(crate) admission: Admission,
+    pub(crate) reloader: Arc<Reloader>,
+    pub(crate) firewall: Arc<Firewall>,
+    pub(crate) admin: Admin,
+    pub(crate) tls: Option<Tls>,
+    pub(crate) started: Instant,
+}
+
 /// Answers requests until this future is dropped.
-pub(crate) async fn serve(listener: TcpListener, server: Arc<Server>) {
+pub(crate) async fn serve(listener: TcpListener, app: Arc<App>) {
     let router = Router::new()
         .route("/ws", get(upgrade::upgrade))
         .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(readiness))
         .route("/metrics", get(metrics))
         .merge(api::routes())
-        .merge(admin::routes(&server))
+        .merge(admin::routes(&app))
         .fallback(get(page))
-        .layer(from_fn_with_state(server.clone(), guard::screen))
+        .layer(from_fn_with_state(app.firewall.clone(), firewall::screen))
         .layer(compression::layer())
         .layer(map_response(with_common_headers))
-        .with_state(server.clone());
-    listen::accept(listener, router, server).await;
+        .with_state(app.clone());
+    listen::accept(listener, router, app).await;
 }
 
 /// The token in `Authorization: Bearer TOKEN`. Any other `Authorization` gives an empty one, so
@@ -61,20 +76,20 @@ pub(crate) fn bearer_token(headers: &HeaderMap) -> Option<&str> {
     }
 }
 
-async fn page(State(server): State<Arc<Server>>, request: Parts) -> Response {
-    let public = server.blueprint().game().public.clone();
+async fn page(State(app): State<Arc<App>>, request: Parts) -> Response {
+    let public = app.node.blueprint().game().public.clone();
     page::serve(public, request).await
 }
 
-async fn readiness(State(server): State<Arc<Server>>) -> impl IntoResponse {
-    match server.is_stopping() {
+async fn readiness(State(app): State<Arc<App>>) -> impl IntoResponse {
+    match app.node.tasks.is_stopping() {
         false => (StatusCode::OK, "ready\n"),
         true => (StatusCode::SERVICE_UNAVAILABLE, "stopping\n"),
     }
 }
 
-async fn metrics(State(server): State<Arc<Server>>) -> impl IntoResponse {
-    ([(CONTENT_TYPE, OPEN_METRICS)], server.metrics.render())
+async fn metrics(State(app): State<Arc<App>>) -> impl IntoResponse {
+    ([(CONTENT_TYPE, OPEN_METRICS)], app.node.metrics.render())
 }
 
 async fn with_common_headers(mut response: Response) -> Response {

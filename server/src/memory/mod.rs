@@ -12,11 +12,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use pincer_node::RoomId;
 use policy::{Gauge, Held, Pressure};
 #[cfg(target_os = "linux")]
 pub(crate) use system::fit_allocator;
 
-use crate::desk::RoomId;
 use crate::metrics::MemoryMetrics;
 
 /// A room reports a change in its size of this many bytes.
@@ -69,7 +69,7 @@ impl Memory {
         memory
     }
 
-    pub(crate) async fn keep_watch(self: Arc<Self>) {
+    pub(crate) async fn keep_watch(&self) {
         loop {
             tokio::time::sleep(REVIEW_PERIOD).await;
             self.refresh();

@@ -38,7 +38,11 @@ impl Folder {
         let bytes = [if is_new { &SIGNATURE[..] } else { &[] }, chunk].concat();
         self.make_room(bytes.len() as u64)?;
         let path = self.path.join(name);
-        let mut file = OpenOptions::new().append(true).create_new(is_new).open(&path)?;
+        let mut options = OpenOptions::new();
+        // A recording holds its players' chat and saves.
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        let mut file = options.append(true).create_new(is_new).open(&path)?;
         let written = file.write_all(&bytes);
         if written.is_err() && is_new {
             // On a full disk, each new room would leave a file that holds nothing to play.
@@ -109,5 +113,14 @@ mod tests {
         recordings.close("3-C.pincerec");
         recordings.append("4-D.pincerec", &[1; 600]).unwrap();
         assert_eq!(names(), "0-best-run.pincerec 4-D.pincerec notes.txt");
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn only_its_owner_may_read_a_recording() {
+        use std::os::unix::fs::MetadataExt;
+        let folder = tempfile::tempdir().unwrap();
+        Folder::open(folder.path(), 1000).unwrap().append("1-A.pincerec", &[1]).unwrap();
+        assert_eq!(fs::metadata(folder.path().join("1-A.pincerec")).unwrap().mode() & 0o77, 0);
     }
 }

@@ -1,15 +1,22 @@
 use std::net::{SocketAddr, TcpStream};
+use std::time::{Duration, Instant};
 
-use pincer_room::Options;
+use pincer_node::{Limits, Matchmaker};
+use pincer_room::{Blueprint, Options};
 use pincer_sim::Stage;
 use pincer_sim::rules::Role;
-use pincer_store::Location;
+use pincer_store::{Location, Store};
 use serde_json::{Value, json};
+use tokio::runtime::Handle;
 use tokio::task::spawn_blocking;
 use tungstenite::WebSocket;
 
 use super::*;
-use crate::http;
+use crate::admission::Admission;
+use crate::identity::Identity;
+use crate::node::Node;
+use crate::reload::{Reloader, Source};
+use crate::tasks::Tasks;
 
 const GAME: &str = "maps.main.size = [8, 8]\nclasses = { mage = {}, cursed = {} }";
 
@@ -43,24 +50,30 @@ async fn a_panic_ends_its_room_alone_whose_players_are_told_and_saved() {
     let data = tempfile::tempdir().unwrap();
     let store = Store::open(&Location::folder(data.path())).await.unwrap();
     let never = Duration::from_secs(3600);
-    let settings = Settings {
-        source: Source::default(),
-        max_connections: 9,
-        max_memory: None,
-        limits: Limits { rooms: 1, spectators_per_room: 0, keep_empty: never, keep_new: never },
-        timing: Timing { grace: never, save_interval: never },
-        stop_timeout: Duration::from_secs(60),
-        identity: Identity::new(&Default::default(), store.signing_key()).await.unwrap(),
-        store: store.clone(),
-        data_folder: data.path().into(),
-        guard: Guard::default(),
-        admin: Admin::default(),
+    let limits = Limits { rooms: 1, spectators_per_room: 0, keep_empty: never, keep_new: never };
+    let tasks = Tasks::new(Handle::current(), Handle::current(), Handle::current(), never);
+    let (node, jobs) =
+        Node::new(Matchmaker::new(game_with_a_fault(), limits, [0; 32]), tasks, 9, None);
+    let identity = Arc::new(Identity::new(&Default::default(), store.signing_key()).await.unwrap());
+    let started = Instant::now();
+    let app = App {
+        admission: Admission {
+            node: node.clone(),
+            identity,
+            store: store.clone(),
+            cluster: None,
+            grace: never,
+        },
+        reloader: Reloader::new(node.clone(), Source::default()),
+        node: node.clone(),
+        firewall: Arc::default(),
+        admin: Default::default(),
         tls: None,
-        cluster: None,
-        recordings: None,
+        started,
     };
-    let runtimes = Runtimes { pool: Handle::current(), storage: Handle::current() };
-    let server = Server::new(game_with_a_fault(), settings, runtimes);
+    let rooms = HostSettings { started, grace: never, save_interval: never, clients_per_group: 9 };
+    let data_folder = data.path().into();
+    let server = Server { app: Arc::new(app), jobs, rooms, recordings: None, data_folder };
     let listener = http::bind(([127, 0, 0, 1], 0).into()).unwrap();
     let address = listener.local_addr().unwrap();
 
@@ -77,10 +90,10 @@ async fn a_panic_ends_its_room_alone_whose_players_are_told_and_saved() {
         // With one room allowed, the second round would fail if the first room were still listed.
         for _ in 0..2 {
             let player = spawn_blocking(play).await.unwrap();
-            server.until_saves_settle().await;
+            node.until_saves_settle().await;
             assert_eq!(store.export(&player).await.unwrap().characters.len(), 1);
         }
     };
-    server.clone().run(listener, test).await.unwrap();
-    assert_eq!((server.metrics.room_failures.get(), server.metrics.rooms.get()), (2, 0));
+    server.run(listener, test).await.unwrap();
+    assert_eq!((node.metrics.room_failures.get(), node.metrics.rooms.get()), (2, 0));
 }

@@ -5,13 +5,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use pincer_records::{Call, Replied, Reply, Request, Subject};
 use serde::{Deserialize, Serialize};
 use sqlx::query;
 
 use crate::database::Session;
 use crate::leaderboards::Leaderboards;
 use crate::values::Values;
-use crate::{Call, Error, Replied, Reply, Request};
+use crate::{Error, text};
 
 /// What is kept of a write's reply.
 #[derive(Clone, Serialize, Deserialize)]
@@ -78,7 +79,7 @@ async fn run(
             None if is_overtaken && !call.request.is_write() => {
                 Some(Err("the database's answer was lost".into()))
             }
-            None => call.request.check().err().map(|error| Err(error.to_string())),
+            None => check(&call.request).err().map(|error| Err(error.to_string())),
         }
     };
     let known = Vec::from_iter(calls.iter().map(|call| known(call)));
@@ -128,5 +129,19 @@ impl Receipt {
             (Self::Done, Request::Set { json, .. }) => Ok(Reply::Json(json.clone())),
             (Self::Done, _) => Ok(Reply::Json("null".into())),
         }
+    }
+}
+
+fn check(request: &Request) -> Result<(), Error> {
+    match request.subject() {
+        Subject::Value(key) => text::key("a key", key)?,
+        Subject::Board(board) => text::key("a board's name", board)?,
+    };
+    match request {
+        Request::Set { json, .. } => text::check_json("a value", json),
+        Request::Submit { score, .. } => {
+            text::player(&score.player).and(text::key("a hero's name", &score.name)).map(drop)
+        }
+        _ => Ok(()),
     }
 }

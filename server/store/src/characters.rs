@@ -1,22 +1,14 @@
 //! Claiming characters.
 
+use pincer_records::{Character, Claim, Epoch};
 use sqlx::query;
 
 use crate::database::{Access, bounded, now};
 use crate::random::random;
-use crate::{Epoch, Error, Save, Store, text};
+use crate::{Error, Store, text};
 
 /// How long a claim of an empty slot is kept, in milliseconds.
 const EMPTY_CLAIM_LIFE: i64 = 24 * 3600 * 1000;
-
-/// What [`Store::claim`] gives.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Claim {
-    /// To be presented with each save.
-    pub epoch: Epoch,
-    /// None if the slot is empty.
-    pub saved: Option<Save>,
-}
 
 impl Store {
     /// Loads a character, and fences off everyone who claimed it before. If the save cannot be
@@ -37,7 +29,7 @@ impl Store {
         bounded(async {
             let mut session = self.database.begin(Access::Claim).await?;
             let (life, turn, hero, data): (_, _, String, _) = session.row(claim).await?;
-            let saved = (!hero.is_empty()).then(|| Save::from_columns(&hero, data));
+            let saved = (!hero.is_empty()).then(|| from_columns(&hero, data));
             let saved = saved.transpose().map_err(|cause| {
                 Error::Corrupt(format!("slot {slot} of {player:?} cannot be read: {cause}"))
             })?;
@@ -67,4 +59,9 @@ impl Store {
         let delete = query("DELETE FROM pincer_characters WHERE hero = '' AND saved_at < $1");
         self.database.write(delete.bind(now() - EMPTY_CLAIM_LIFE)).await.map(drop)
     }
+}
+
+fn from_columns(hero: &str, data: String) -> serde_json::Result<Character> {
+    serde_json::from_str::<serde::de::IgnoredAny>(&data)?;
+    Ok(Character { data, ..serde_json::from_str(hero)? })
 }

@@ -36,6 +36,12 @@ impl Error {
     }
 }
 
+impl From<Error> for pincer_records::Failure {
+    fn from(error: Error) -> Self {
+        Self { message: error.to_string(), is_transient: error.is_transient() }
+    }
+}
+
 impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Self {
         match error {

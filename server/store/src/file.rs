@@ -68,7 +68,7 @@ impl OpenFile {
 }
 
 /// Creates a file that only its owner can read, and its folder if need be.
-pub fn create_private(path: &Path) -> io::Result<File> {
+pub(crate) fn create_private(path: &Path) -> io::Result<File> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
     let mut options = File::options();
     #[cfg(unix)]

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
+use pincer_records::{Request, Score};
 use sqlx::query;
 
 use crate::database::{Session, now, runs, with_rows};
 use crate::tombstones::deleted_among;
-use crate::{Error, MAX_ROWS, Request, Score, text};
+use crate::{Error, MAX_ROWS, text};
 
 #[derive(Default)]
 pub(crate) struct Leaderboards<'a> {

@@ -6,12 +6,12 @@
 
 mod backup;
 mod bans;
-mod batch;
 mod calls;
 mod characters;
 mod database;
 mod error;
 mod file;
+pub mod journal;
 mod leaderboards;
 mod limits;
 mod location;
@@ -20,7 +20,6 @@ mod players;
 mod postgres;
 mod privileges;
 mod random;
-mod request;
 mod schema;
 mod store;
 mod text;
@@ -30,12 +29,11 @@ mod writer;
 
 pub use backup::{backup, restore};
 pub use bans::Ban;
-pub use batch::{Batch, Entry, Epoch, Save, Saved};
-pub use characters::Claim;
 pub use error::Error;
-pub use file::create_private;
 pub use limits::{MAX_DATA, MAX_KEY, MAX_ROWS, TIMEOUT};
 pub use location::Location;
+pub use pincer_records::{
+    Batch, Call, Character, Claim, Entry, Epoch, Replied, Reply, Request, Saved, Score,
+};
 pub use players::{Export, ExportedCharacter, ExportedScore};
-pub use request::{Call, Replied, Reply, Request, Score};
 pub use store::Store;

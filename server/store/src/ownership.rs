@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use pincer_records::{Entry, Epoch, Saved};
+
 use crate::database::{Database, Session, runs, with_rows};
 use crate::tombstones::deleted_among;
-use crate::{Entry, Epoch, Error, Saved, text};
+use crate::{Error, text};
 
 /// An escaped player id and a slot.
 pub(crate) type Key = (String, i64);
@@ -18,8 +20,13 @@ pub(crate) struct Row {
 }
 
 impl Row {
-    pub(crate) fn new(Entry { player, slot, epoch, save }: Entry) -> Result<Self, Error> {
-        let (hero, data) = save.into_columns()?;
+    pub(crate) fn new(Entry { player, slot, epoch, mut save, .. }: Entry) -> Result<Self, Error> {
+        let data = std::mem::take(&mut save.data);
+        text::check_json("a character's data", &data)?;
+        // JSON has no NaN, and a position is not worth losing a character for.
+        save.at = save.at.map(|axis| if axis.is_finite() { axis } else { 0.0 });
+        let hero =
+            serde_json::to_string(&save).map_err(|cause| Error::Invalid(cause.to_string()))?;
         Ok(Self { key: (text::player(&player)?, slot.into()), epoch, hero, data })
     }
 }

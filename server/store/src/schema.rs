@@ -8,9 +8,10 @@ use std::time::Duration;
 use sqlx::query;
 
 use crate::database::{Access, Database, Session, bounded};
+use crate::file::create_private;
 use crate::location::{Backend, sqlite_url};
 use crate::random::random;
-use crate::{Error, Location, create_private, privileges};
+use crate::{Error, Location, privileges};
 
 /// A database's format is the number of these that it has had. Add to the end, and change none.
 const MIGRATIONS: [&str; 2] =

@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use pincer_records::{Batch, Saved};
+
 use crate::database::Database;
 use crate::file::OpenFile;
 use crate::location::Backend;
 use crate::random::random;
 use crate::writer::Writer;
-use crate::{Batch, Error, Location, Saved, schema};
+use crate::{Error, Location, schema};
 
 /// An open database. Clones share its connections.
 #[derive(Clone)]

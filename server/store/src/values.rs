@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
+use pincer_records::Request;
 use serde_json::Number;
 
 use crate::database::{Session, runs, with_rows};
-use crate::{Error, Request, text};
+use crate::{Error, text};
 
 /// Scripts' numbers are doubles, which hold every whole number up to here.
 const MAX_SUM: u64 = 1 << 53;

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use pincer_records::{Batch, Call, Replied, Saved};
 use tokio::sync::{Semaphore, mpsc, oneshot};
 
 use crate::calls::{self, Caller};
 use crate::database::{Access, Database, Session, bounded, now, runs, with_rows, within};
 use crate::ownership::{Ownership, Row};
-use crate::{Batch, Call, Error, Replied, Saved, TIMEOUT};
+use crate::{Error, TIMEOUT};
 
 /// Batches in the queue. Further callers wait for a place.
 const QUEUE: usize = 4096;

@@ -164,7 +164,7 @@ impl Room {
     }
 
     /// Makes each later tick carry [`recorded_views`](Tick::recorded_views).
-    pub fn film(&mut self, on: bool) {
+    pub fn record_views(&mut self, on: bool) {
         self.broadcaster.is_recording = on;
     }
 

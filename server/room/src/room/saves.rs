@@ -1,12 +1,13 @@
 //! What is saved of the heroes, and what happens when a script spoils it.
 
 use pincer_protocol::EntityId;
+use pincer_records::Character;
 
 use super::Room;
 use crate::limits::MAX_SAVED_BYTES;
 use crate::script::{Blame, Hook, SaveFailure};
 use crate::state::short_line;
-use crate::{Character, Output, SeatId};
+use crate::{Output, SeatId};
 
 /// A save that grows past this is reported, so that its author hears before anything fails.
 const LARGE_SAVE_BYTES: usize = MAX_SAVED_BYTES / 4;

@@ -7,12 +7,13 @@ use std::collections::BTreeMap;
 
 use pincer_protocol::EntityId;
 use pincer_protocol::message::{ErrorCode, Refusal};
+use pincer_records::{Character, Position};
 use pincer_sim::CombatState;
 use pincer_sim::level::Place;
 use pincer_sim::rules::{HERO, KindId};
 
 use super::{Checked, MapId, RoomState, named};
-use crate::{Character, Entrant, Position, SeatId};
+use crate::{Entrant, SeatId};
 
 /// Positions in one save. Each map that is renamed for good leaves one behind.
 const MAX_POSITIONS: usize = 8;

@@ -3,16 +3,15 @@
 use std::collections::BTreeMap;
 
 use pincer_protocol::message::{Reply, ServerMessage};
+use pincer_records::Request as StoreRequest;
 use serde_json::Value;
 
 use super::{Checked, JsonText, RoomState, UndoEntry, encode};
 use crate::limits::{MAX_OPEN_REQUESTS, MAX_PARTING_BYTES, MAX_STORE_READS, MAX_UNWRITTEN_BYTES};
-use crate::{Output, SeatId, StoreRequest};
+use crate::{Output, SeatId};
 
 /// How long a script may put a request off.
 const REPLY_SECONDS: u32 = 8;
-/// About what a write takes, apart from its key, its value and its callback.
-const BYTES_PER_WRITE: usize = 256;
 
 #[derive(Default)]
 pub(crate) struct Pending {
@@ -146,14 +145,9 @@ impl Pending {
 
 impl Cost {
     fn of(request: &StoreRequest, callback: &StoreCallback) -> Self {
-        let content = match request {
-            StoreRequest::Get { .. } | StoreRequest::Top { .. } => return Self::Read,
-            StoreRequest::Set { key, value } => key.len() + value.len(),
-            StoreRequest::Add { key, .. } => key.len(),
-            StoreRequest::Submit { board, player, name, .. } => {
-                board.len() + player.len() + name.len()
-            }
-        };
-        Self::Write { bytes: BYTES_PER_WRITE + content + callback.data.len() }
+        match request.is_write() {
+            true => Self::Write { bytes: request.bytes() + callback.data.len() },
+            false => Self::Read,
+        }
     }
 }

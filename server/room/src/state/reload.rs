@@ -7,13 +7,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use pincer_protocol::{Entity, EntityId, State};
+use pincer_records::Character;
 use pincer_sim::World;
 use pincer_sim::level::Place;
 use pincer_sim::rules::KindId;
 
 use super::characters::{Departed, Resolved};
 use super::{MapId, RoomState};
-use crate::Character;
 use crate::game_info::GameInfo;
 
 impl RoomState {

@@ -62,8 +62,8 @@ impl Session {
             match output {
                 Output::Log { is_error, text } => assert!(!is_error, "{text}"),
                 Output::Store { ticket, request } => {
-                    if let StoreRequest::Submit { player, name, score, .. } = request {
-                        self.scores.push(Score { player, name, score });
+                    if let StoreRequest::Submit { score, .. } = request {
+                        self.scores.push(score);
                     }
                     let answer = Ok(StoreAnswer::Scores(self.scores.clone()));
                     self.room.apply(Command::Answer { ticket, answer });

@@ -133,7 +133,8 @@ fn survivors_level_up_through_the_waves_and_go_home_with_a_score() {
         panic!("{outputs:?}")
     };
     assert!(
-        matches!(request, StoreRequest::Submit { score: 15.., .. }) && mode == "lobby",
+        matches!(request, StoreRequest::Submit { score, .. } if score.score >= 15)
+            && mode == "lobby",
         "{request:?}"
     );
 }

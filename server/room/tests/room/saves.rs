@@ -226,7 +226,9 @@ fn the_stores_answers_arrive_as_events() {
         let Output::Store { ticket, request } = output else { panic!("{output:?}") };
         let answer = match request {
             StoreRequest::Add { amount: 1, .. } => Ok(StoreAnswer::Value(json!(41))),
-            StoreRequest::Submit { player, score: 12, .. } if player == "id:ada" => {
+            StoreRequest::Submit { score: Score { player, score: 12, .. }, .. }
+                if player == "id:ada" =>
+            {
                 Err("down".into())
             }
             StoreRequest::Top { count: 3, .. } => Ok(StoreAnswer::Scores(vec![score.clone()])),

@@ -1,7 +1,7 @@
 //! Claims, fencing and batches.
 
 use futures_util::future::join_all;
-use pincer_store::{Entry, Epoch, Error, MAX_DATA, Save, Saved};
+use pincer_store::{Character, Entry, Epoch, Error, MAX_DATA, Saved};
 use serde_json::json;
 
 use crate::{Calls, Fixture, ODD_TEXT, claim, entry, gold, purse, write, written};
@@ -37,7 +37,7 @@ async fn odd_text_comes_back_as_it_went_in(fixture: &Fixture) {
     let store = fixture.open().await;
     let text = || ODD_TEXT.to_owned();
     let data = json!({ ODD_TEXT: [ODD_TEXT, 1e300, u64::MAX] }).to_string();
-    let save = Save {
+    let save = Character {
         name: text(),
         class: Some(text()),
         map: text(),
@@ -46,10 +46,10 @@ async fn odd_text_comes_back_as_it_went_in(fixture: &Fixture) {
         data,
     };
     let epoch = claim(&store, ODD_TEXT).await;
-    write(&store, vec![Entry { player: text(), slot: 0, epoch, save: save.clone() }]).await;
+    write(&store, vec![Entry { player: text(), save: save.clone(), ..entry("", epoch, 0) }]).await;
     assert_eq!(
         store.claim(ODD_TEXT, 0).await.unwrap().saved,
-        Some(Save { at: [0.5, 0.0], ..save })
+        Some(Character { at: [0.5, 0.0], ..save })
     );
     assert_eq!(store.claim("a", 0).await.unwrap().saved, None, "the id is not cut at its NUL");
     let stale = store.save(vec![entry(ODD_TEXT, epoch, 1)]).await.unwrap();
@@ -131,7 +131,7 @@ async fn the_last_of_overlapping_saves_wins(fixture: &Fixture) {
 
 async fn a_bad_entry_fails_only_its_own_batch(fixture: &Fixture) {
     let store = fixture.open().await;
-    let with = |data| Entry { save: Save { data, ..purse(0) }, ..entry("bad", Epoch::NEW, 0) };
+    let with = |data| Entry { save: Character { data, ..purse(0) }, ..entry("bad", Epoch::NEW, 0) };
     let string = |bytes: usize| format!("\"{}\"", "x".repeat(bytes - 2));
     let long_id = entry(&"x".repeat(5000), Epoch::NEW, 0);
     for bad in [with("{\0".into()), with(string(MAX_DATA + 1)), long_id] {

@@ -12,7 +12,7 @@ mod upkeep;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use pincer_store::{
-    Batch, Call, Entry, Epoch, Location, Replied, Reply, Request, Save, Saved, Score, Store,
+    Batch, Call, Character, Entry, Epoch, Location, Replied, Reply, Request, Saved, Score, Store,
 };
 use serde_json::Value;
 use sqlx::{AnyConnection, AssertSqlSafe, Connection, Executor};
@@ -113,9 +113,9 @@ async fn connect(url: &str) -> AnyConnection {
     AnyConnection::connect(url).await.unwrap()
 }
 
-fn purse(gold: u32) -> Save {
+fn purse(gold: u32) -> Character {
     let data = format!(r#"{{"gold":{gold}}}"#);
-    Save {
+    Character {
         name: "ada".into(),
         class: None,
         map: "main".into(),
@@ -126,7 +126,7 @@ fn purse(gold: u32) -> Save {
 }
 
 fn entry(player: &str, epoch: Epoch, gold: u32) -> Entry {
-    Entry { player: player.into(), slot: 0, epoch, save: purse(gold) }
+    Entry { player: player.into(), slot: 0, epoch, may_have_traded: true, save: purse(gold) }
 }
 
 async fn claim(store: &Store, player: &str) -> Epoch {

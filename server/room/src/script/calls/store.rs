@@ -1,11 +1,10 @@
 //! `pincer.store`: values and leaderboards that all rooms share. Answers come as events.
 
 use mlua::Value;
+use pincer_records::{Request as StoreRequest, Score};
 
 use super::arguments::{Id, Key, Name, Whole};
 use super::{Answer, Api, Call, HEAVY};
-use crate::JsonText;
-use crate::StoreRequest;
 use crate::limits::MAX_SCRIPT_MESSAGE;
 use crate::script::data::Keys;
 use crate::state::StoreCallback;
@@ -17,8 +16,8 @@ pub(super) fn define(api: &Api) -> mlua::Result<()> {
         ask(call, StoreRequest::Get { key }, Some(name), &data)
     })?;
     api.define("set", HEAVY, |call, (Key(key), value, name, data): (Key, Value, _, Value)| {
-        let value = JsonText::new(&call.json(&value, Keys::Exact, MAX_SCRIPT_MESSAGE)?);
-        ask(call, StoreRequest::Set { key, value }, name, &data)
+        let json = call.json(&value, Keys::Exact, MAX_SCRIPT_MESSAGE)?.to_string().into();
+        ask(call, StoreRequest::Set { key, json }, name, &data)
     })?;
     api.define("add", HEAVY, |call, (Key(key), Whole(amount), name, data): (_, _, _, Value)| {
         ask(call, StoreRequest::Add { key, amount }, name, &data)
@@ -38,9 +37,8 @@ fn submit(
 ) -> Answer<()> {
     let player = call.state.seats.of_hero(hero).and_then(|seat| seat.player());
     let player = player.ok_or_else(|| format!("{} is not a hero in this room", hero.0))?;
-    let entry =
-        StoreRequest::Submit { board, player: player.id.clone(), name: player.name.clone(), score };
-    ask(call, entry, name, &data)
+    let score = Score { player: player.id.clone(), name: player.name.clone(), score };
+    ask(call, StoreRequest::Submit { board, score }, name, &data)
 }
 
 fn ask(call: &mut Call, request: StoreRequest, name: Option<Name>, data: &Value) -> Answer<()> {

@@ -1,0 +1,135 @@
+//! What the matchmaker and the rooms' hosts tell each other.
+
+use std::sync::Arc;
+
+use pincer_protocol::EntityId;
+use pincer_protocol::message::{ErrorCode, Refusal};
+use pincer_records::{Replied, Request};
+use pincer_room::{Blueprint, Character, SeatId};
+use serde_json::Value;
+
+use crate::close::CloseReason;
+use crate::connection::Connection;
+use crate::join::{JoinRequest, PlayerId};
+use crate::transport::Transport;
+
+/// Names a room within this process. Older rooms have lower ids, and none is used twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RoomId(pub(crate) u64);
+
+/// A seat, and who is in it. No seat is used twice.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Occupant {
+    pub(crate) seat: SeatId,
+    pub(crate) player: PlayerId,
+}
+
+pub enum ToRoom<T: Transport> {
+    Admit(Admission<T>),
+    Spectate {
+        seat: SeatId,
+        join: Arc<JoinRequest>,
+        connection: Connection<T>,
+        is_operator: bool,
+    },
+    /// Give the seat to this connection, in place of any that has it.
+    Resume {
+        seat: SeatId,
+        connection: Connection<T>,
+    },
+    Evict {
+        seat: SeatId,
+        why: Refusal,
+    },
+    /// Give up the hero with its connection, which have a seat in another room.
+    Move(SeatId),
+    MoveFailed {
+        seats: Vec<SeatId>,
+        why: String,
+    },
+    /// Send everyone away with this, and turn away those who are still to come.
+    Evacuate(Refusal),
+    /// Likewise, but at once, and then run no more ticks.
+    Stop(Refusal),
+    Announce(String),
+    Reload(Arc<Blueprint>),
+    ReloadFailed(String),
+    /// From storage, for the room's script, by ticket.
+    Answers(Vec<(u32, Replied)>),
+}
+
+/// A player with a seat and a character, on its way in.
+pub struct Admission<T: Transport> {
+    pub(crate) seat: SeatId,
+    pub(crate) join: Arc<JoinRequest>,
+    pub(crate) saved: Option<Arc<Character>>,
+    /// `None` for a member of a party who is away.
+    pub(crate) connection: Option<Connection<T>>,
+    pub(crate) entry: Entry,
+}
+
+/// How a player came by its seat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Entry {
+    /// It asked, and is turned away if the room has been locked since.
+    Ordinary,
+    /// The room was opened for it, or it replaces its own hero there.
+    Entitled,
+    /// A script sent it, so it keeps the class that it has by now.
+    Party,
+}
+
+pub enum FromRoom<T: Transport> {
+    /// These two are only for the operator's list of players.
+    Seated(Occupant, EntityId),
+    Away(Occupant, bool),
+    Checkpoint(Checkpoint<T>),
+    /// Calls to the store that need no checkpoint, by ticket.
+    Reads(Vec<(u32, Request)>),
+    Party(Party),
+    Locked(bool),
+    /// What it runs after a [`ToRoom::Reload`].
+    Reloaded(Arc<Blueprint>),
+    /// A tick has ended with no hero in the room.
+    Empty,
+    /// It takes nobody else.
+    Closing,
+}
+
+/// A room at one moment. A seat comes back only along with the saves of all who could have traded
+/// with its hero.
+pub struct Checkpoint<T: Transport> {
+    /// The characters that differ from the last checkpoint, the departed included.
+    pub(crate) changed: Vec<Change>,
+    /// The script's calls to the store until that moment, by ticket.
+    pub(crate) calls: Vec<(u32, Request)>,
+    pub(crate) departures: Vec<(Occupant, Departure<T>)>,
+    /// To be closed last, so that a client that has seen its connection end can have its seat again.
+    pub(crate) closing: Vec<(Connection<T>, CloseReason)>,
+}
+
+/// What a seat's character has become.
+pub(crate) struct Change {
+    pub(crate) occupant: Occupant,
+    pub(crate) character: Arc<Character>,
+    /// Whether a new character would be just as good.
+    pub(crate) is_blank: bool,
+}
+
+/// Why a seat is empty.
+pub(crate) enum Departure<T: Transport> {
+    /// The player has gone, and the room deals with its connection.
+    Left,
+    /// On [`ToRoom::Move`].
+    Moved(Option<Connection<T>>),
+    /// The room was locked or closed while the player was on its way.
+    TurnedAway(Option<Connection<T>>, ErrorCode),
+}
+
+/// Heroes that a script sends to another room.
+pub struct Party {
+    pub(crate) members: Vec<Occupant>,
+    pub(crate) mode: String,
+    pub(crate) is_public: bool,
+    pub(crate) data: Value,
+}

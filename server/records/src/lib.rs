@@ -1,0 +1,10 @@
+//! What a Pincer server stores, as plain data. Rooms, the node and the store share these types, so
+//! that only the store depends on a database. This crate is internal.
+
+mod batch;
+mod character;
+mod request;
+
+pub use batch::{Batch, Entry, Failure, Saved};
+pub use character::{Character, Claim, Epoch, Position};
+pub use request::{Call, Replied, Reply, Request, Score, Subject};

@@ -1,0 +1,65 @@
+//! Where tasks run, and what a stop waits for.
+//!
+//! The main thread accepts connections, speaks HTTP, waits for each `join`, closes sockets and
+//! keeps time. A pool runs the rooms and the sockets of their players. One more thread talks to the
+//! database and to Redis.
+
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use tokio::runtime::Handle;
+use tokio::time::Sleep;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+pub(crate) struct Tasks {
+    pub(crate) main: Handle,
+    pub(crate) pool: Handle,
+    pub(crate) storage: Handle,
+    /// A stop waits for the rooms, then for their saves, and then for these.
+    pub(crate) others: TaskTracker,
+    pub(crate) rooms: TaskTracker,
+    stopping: CancellationToken,
+    stop_timeout: Duration,
+    stop_began: OnceLock<Instant>,
+}
+
+impl Tasks {
+    pub(crate) fn new(main: Handle, pool: Handle, storage: Handle, stop_timeout: Duration) -> Self {
+        let (others, rooms, stopping, stop_began) = Default::default();
+        Self { main, pool, storage, others, rooms, stopping, stop_timeout, stop_began }
+    }
+
+    /// Starts a task that a stop waits for.
+    pub(crate) fn spawn(&self, on: &Handle, task: impl Future<Output = ()> + Send + 'static) {
+        self.others.spawn_on(task, on);
+    }
+
+    /// A timer for a task in the pool. The main thread drives it: a thread of the pool would leave
+    /// every other room's timer waiting while it ran a long tick.
+    pub(crate) fn sleep_until(&self, deadline: Instant) -> Sleep {
+        let _main = self.main.enter();
+        tokio::time::sleep_until(deadline.into())
+    }
+
+    /// Runs `first` and then begins to stop, unless that has begun already.
+    pub(crate) fn begin_stop(&self, first: impl FnOnce()) {
+        if self.stop_began.set(Instant::now()).is_ok() {
+            first();
+            self.stopping.cancel();
+        }
+    }
+
+    /// When so much of the time for a stop will have passed. `None` before one begins.
+    pub(crate) fn stop_deadline(&self, share: f64) -> Option<Instant> {
+        self.stop_began.get().map(|&began| began + self.stop_timeout.mul_f64(share))
+    }
+
+    pub(crate) fn is_stopping(&self) -> bool {
+        self.stopping.is_cancelled()
+    }
+
+    pub(crate) async fn until_stopping(&self) {
+        self.stopping.cancelled().await;
+    }
+}
