@@ -213,14 +213,16 @@ fn how_many_rooms_seats_and_websockets_there_may_be() {
             let _last_seat = Client::try_join(s, Form::Json, json!({"mode": "cell"}));
             join(s, json!({"mode": "cell"}))
         }, "server_full"),
-        ("websockets", |s| {
-            let _open = [(); 12].map(|()| Client::connect(s, Form::Json));
-            Client::connect(s, Form::Json).ending().0
-        }, "server_full"),
     ];
-    let flags = "--max-rooms 16 --max-spectators 1 --max-connections 8 \
-                 --new-room-timeout 600 --empty-room-timeout 600";
+    let flags = "--max-rooms 16 --max-spectators 1 --new-room-timeout 600 --empty-room-timeout 600";
     check_in_turn(&Vec::from_iter(flags.split(' ')), rows);
+
+    // On a server of its own, where no earlier connection can end meanwhile and make room.
+    let one_too_many = |s: &_| {
+        let _open = [(); 12].map(|()| Client::connect(s, Form::Json));
+        Client::connect(s, Form::Json).ending().0
+    };
+    check_in_turn(&["--max-connections", "8"], &[("websockets", one_too_many, "server_full")]);
 }
 
 #[test]

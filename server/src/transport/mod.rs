@@ -62,6 +62,7 @@ impl Socket {
 
     /// Takes it away from the runtime, for a room to poll.
     pub(crate) fn deregister(&mut self) -> io::Result<()> {
+        self.stream.begin_turn();
         let tcp = self.stream.socket();
         *tcp = match std::mem::take(tcp) {
             Tcp::Registered(tcp) => Tcp::Polled(tcp.into_std()?),

@@ -41,6 +41,11 @@ impl<S: Read + Write> Stream<S> {
         &mut self.raw.socket
     }
 
+    /// For a caller whose last turn did not read to the end.
+    pub(super) fn begin_turn(&mut self) {
+        self.raw.read_budget = READ_PER_TURN;
+    }
+
     pub(super) fn traffic(&mut self) -> &mut Traffic {
         &mut self.raw.traffic
     }

@@ -68,6 +68,7 @@ impl Node {
                 // So that a hero's name says whose it is.
                 join.name.clone_from(&player);
                 let mut join = JoinRequest::new(id, &player, join);
+                join.is_guest = token.is_none();
                 join.credentials.resume = Some(format!("{player} {id}"));
                 join.credentials.token = Some(player);
                 match is_spectator {

@@ -38,7 +38,6 @@ const GAME: &str = r#"
 /// There is one coin in the whole game, which `p0` starts with.
 const SCRIPT: &str = r#"
     pincer.on.join(function(event)
-        pincer.saved(event.hero).worth_keeping = true
         if event.new and event.name == "p0" then pincer.saved(event.hero).coin = true end
     end)
     pincer.on.message("give", function(event)
