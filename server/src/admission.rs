@@ -27,7 +27,7 @@ pub(crate) struct Admission {
 }
 
 /// What the upgrade request has told of a client.
-pub(crate) struct Origin<'a> {
+pub(crate) struct UpgradeInfo<'a> {
     pub(crate) address: IpAddr,
     pub(crate) ticket: Option<Ticket>,
     /// Whether a join's `token` is the console's, which admits a spectator to any room.
@@ -54,7 +54,7 @@ impl Admission {
     pub(crate) async fn admit(
         &self,
         mut connection: Connection<Socket>,
-        origin: Origin<'_>,
+        info: UpgradeInfo<'_>,
         held: impl Send + Sync + 'static,
     ) {
         let Ok(permit) = self.node.sockets.clone().try_acquire_owned() else {
@@ -63,7 +63,7 @@ impl Admission {
         };
         connection.transport().hold((permit, Share::new(&self.node.metrics.connections, 1)));
         drop(held);
-        let checked = async { self.check(wait_for_join(&mut connection).await?, origin).await };
+        let checked = async { self.check(wait_for_join(&mut connection).await?, info).await };
         let intent = tokio::select! {
             biased;
             () = self.node.tasks.until_stopping() => Err(CloseReason::because(ErrorCode::ShuttingDown)),
@@ -71,16 +71,16 @@ impl Admission {
         };
         match intent {
             Ok(intent) => {
-                self.node.update(|matchmaker, now| matchmaker.admit(intent, connection, now))
+                self.node.update(|matchmaker, now| matchmaker.dispatch(intent, connection, now))
             }
             Err(reason) => connection.close(reason),
         }
     }
 
-    async fn check(&self, join: Join, origin: Origin<'_>) -> Result<Intent, CloseReason> {
-        let (intent, home) = self.sign_in(join, &origin).await.map_err(CloseReason::Refused)?;
+    async fn check(&self, join: Join, info: UpgradeInfo<'_>) -> Result<Intent, CloseReason> {
+        let (intent, home) = self.sign_in(join, &info).await.map_err(CloseReason::Refused)?;
         let Some(cluster) = &self.cluster else { return Ok(intent) };
-        let redirect = cluster.route(&intent, home.as_deref(), origin.ticket).await;
+        let redirect = cluster.route(&intent, home.as_deref(), info.ticket).await;
         match redirect.map_err(CloseReason::Refused)? {
             Some(url) => Err(CloseReason::Redirected(url)),
             None => Ok(intent),
@@ -91,7 +91,7 @@ impl Admission {
     async fn sign_in(
         &self,
         mut join: Join,
-        origin: &Origin<'_>,
+        info: &UpgradeInfo<'_>,
     ) -> Result<(Intent, Option<String>), Refusal> {
         if let Some(resume) = &join.resume {
             let forged =
@@ -101,16 +101,17 @@ impl Admission {
         }
         let (token, is_spectator) = (join.token.take(), join.spectate);
         // Before any wait, since its data takes far less memory as text.
-        let mut join = JoinRequest::new(rand::random(), "operator", join);
-        join.address = Some(origin.address);
-        if is_spectator && token.as_deref().is_some_and(origin.is_operators_pass) {
+        let mut join = JoinRequest::new(rand::random(), "", join);
+        join.address = Some(info.address);
+        if is_spectator && token.as_deref().is_some_and(info.is_operators_pass) {
+            join.character.player = "operator".into();
             return Ok((Intent::Spectate { join, is_operator: true }, None));
         }
         let verified = self.identity.verify(token.as_deref()).await?;
         if is_spectator {
             storage::check_ban(&self.store, &verified).await?;
         } else {
-            storage::check_known_ban(&self.store, &verified).await?;
+            storage::check_ban_best_effort(&self.store, &verified).await?;
         }
         join.character.player = verified.player.as_str().into();
         (join.is_guest, join.claims) = (verified.is_guest, verified.claims);

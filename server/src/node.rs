@@ -39,14 +39,14 @@ struct State {
     inboxes: HashMap<RoomId, UnboundedSender<ToRoom<Socket>>>,
 }
 
-/// An effect that needs a task of its own.
+/// An effect that needs a task of its own, which `server::start_jobs` starts.
 pub(crate) enum Job {
-    Open(NewRoom),
+    Open(RoomLaunch),
     Load(CharacterId),
     Release(CharacterId, Epoch),
 }
 
-pub(crate) struct NewRoom {
+pub(crate) struct RoomLaunch {
     pub(crate) id: RoomId,
     pub(crate) game: Arc<Blueprint>,
     pub(crate) opening: Opening,
@@ -85,7 +85,8 @@ impl Node {
     /// Brings the matchmaker an event, with the time, and sets going all that follows from it. That
     /// is done under the lock, so that each room gets its messages in order.
     pub(crate) fn update<T>(&self, event: impl FnOnce(&mut Matchmaker<Socket>, Instant) -> T) -> T {
-        let State { matchmaker, inboxes } = &mut *self.state();
+        let (mut state, mut closing) = (self.state(), Vec::new());
+        let State { matchmaker, inboxes } = &mut *state;
         matchmaker.set_short_of_memory(self.memory.is_full());
         let outcome = event(matchmaker, Instant::now());
         for effect in matchmaker.take_effects() {
@@ -93,7 +94,7 @@ impl Node {
                 Effect::Open(id, game, opening) => {
                     let ((sender, inbox), token) = (unbounded_channel(), self.tasks.rooms.token());
                     inboxes.insert(id, sender);
-                    self.start(Job::Open(NewRoom { id, game, opening, inbox, token }));
+                    self.start(Job::Open(RoomLaunch { id, game, opening, inbox, token }));
                     self.has_news.notify_one();
                 }
                 // If the room has ended, a connection in the message says so as it is dropped.
@@ -104,6 +105,7 @@ impl Node {
                 }
                 Effect::Load(id) => self.start(Job::Load(id)),
                 Effect::Release(id, epoch) => self.start(Job::Release(id, epoch)),
+                Effect::Close(connection, reason) => closing.push((connection, reason)),
                 Effect::Write => self.has_saves.notify_one(),
             }
         }
@@ -111,6 +113,9 @@ impl Node {
         self.metrics.unsaved.set(queue.unsaved() as i64);
         self.metrics.unwritten.set(queue.unwritten() as i64);
         self.settled.send_if_modified(|it| std::mem::replace(it, queue.settled()) != *it);
+        // A large room closes thousands at once, which must not hold up the others.
+        drop(state);
+        closing.into_iter().for_each(|(connection, reason)| connection.close(reason));
         outcome
     }
 

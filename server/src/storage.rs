@@ -36,7 +36,10 @@ pub(crate) async fn check_ban(store: &Store, verified: &Verified) -> Result<(), 
 }
 
 /// Refuses only for a ban, so that a player whose hero is here can rejoin during an outage.
-pub(crate) async fn check_known_ban(store: &Store, verified: &Verified) -> Result<(), Refusal> {
+pub(crate) async fn check_ban_best_effort(
+    store: &Store,
+    verified: &Verified,
+) -> Result<(), Refusal> {
     match timeout(PATIENCE_FOR_BANS, check_ban(store, verified)).await {
         Ok(Err(why)) if why.code == ErrorCode::Banned => Err(why),
         _ => Ok(()),

@@ -16,9 +16,9 @@ pub(crate) struct Tasks {
     pub(crate) main: Handle,
     pub(crate) pool: Handle,
     pub(crate) storage: Handle,
-    /// A stop waits for the rooms, then for their saves, and then for these.
-    pub(crate) others: TaskTracker,
+    /// A stop waits for these, then for their saves, and then for the `others`.
     pub(crate) rooms: TaskTracker,
+    pub(crate) others: TaskTracker,
     stopping: CancellationToken,
     stop_timeout: Duration,
     stop_began: OnceLock<Instant>,

@@ -135,6 +135,12 @@ fn a_kicked_player_may_return_and_a_banned_one_may_not() {
 }
 
 #[test]
+fn the_consoles_page_may_not_submit_its_token_in_a_form() {
+    let page = Server::start(FIELD, &FLAGS).get("/admin/", "");
+    assert!(page.contains("form-action 'none'"), "{page}");
+}
+
+#[test]
 fn bad_orders_name_the_cause() {
     let server = Server::start(FIELD, &FLAGS);
     let long = json!({"text": "x".repeat(501)}).to_string();

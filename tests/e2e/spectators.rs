@@ -1,6 +1,6 @@
 //! Who may watch a room.
 
-use pincer_tests::{Client, Folder, Form, Server, binary, in_both_forms};
+use pincer_tests::{Client, Database, Folder, Form, Server, binary, in_both_forms};
 use serde_json::{Value, json};
 
 use crate::refusal;
@@ -100,4 +100,19 @@ fn the_built_in_games_a_bare_map_and_a_new_game_ask_for_spectators() {
         let eve = Client::try_join(&server, Form::Binary, json!({"spectate": true}));
         assert_eq!(eve.map(|eve| eve.welcome.hero), Ok(None), "{game:?}");
     }
+}
+
+#[test]
+fn nobody_watches_or_opens_a_room_while_bans_cannot_be_read() {
+    let data = Database::default();
+    let server = game().serve(&["--data", data.path()]);
+    let ada = Client::join(&server, Form::Json);
+    let token = ada.welcome.token.as_ref().unwrap();
+    data.execute("DROP TABLE pincer_bans");
+
+    let join = json!({"spectate": true, "data": "ticket", "token": token});
+    assert_eq!(refusal(&server, Form::Json, join), "save_unavailable");
+    let bearer = format!("Authorization: Bearer {token}\r\n");
+    let response = server.request("POST", "/api/rooms", &bearer, "");
+    assert!(response.starts_with("HTTP/1.1 503"), "{response}");
 }

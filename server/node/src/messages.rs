@@ -25,7 +25,7 @@ pub struct Occupant {
 }
 
 pub enum ToRoom<T: Transport> {
-    Admit(Admission<T>),
+    Admit(SeatAssignment<T>),
     Spectate {
         seat: SeatId,
         join: Arc<JoinRequest>,
@@ -49,7 +49,7 @@ pub enum ToRoom<T: Transport> {
     },
     /// Send everyone away with this, and turn away those who are still to come.
     Evacuate(Refusal),
-    /// Likewise, but at once, and then run no more ticks.
+    /// Likewise, after one last tick.
     Stop(Refusal),
     Announce(String),
     Reload(Arc<Blueprint>),
@@ -59,20 +59,20 @@ pub enum ToRoom<T: Transport> {
 }
 
 /// A player with a seat and a character, on its way in.
-pub struct Admission<T: Transport> {
+pub struct SeatAssignment<T: Transport> {
     pub(crate) seat: SeatId,
     pub(crate) join: Arc<JoinRequest>,
     pub(crate) saved: Option<Arc<Character>>,
     /// `None` for a member of a party who is away.
     pub(crate) connection: Option<Connection<T>>,
-    pub(crate) entry: Entry,
+    pub(crate) seat_reason: SeatReason,
 }
 
 /// How a player came by its seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Entry {
+pub(crate) enum SeatReason {
     /// It asked, and is turned away if the room has been locked since.
-    Ordinary,
+    Requested,
     /// The room was opened for it, or it replaces its own hero there.
     Entitled,
     /// A script sent it, so it keeps the class that it has by now.
@@ -80,8 +80,9 @@ pub(crate) enum Entry {
 }
 
 pub enum FromRoom<T: Transport> {
-    /// These two are only for the operator's list of players.
+    /// For the operator's list of players.
     Seated(Occupant, EntityId),
+    /// Likewise.
     Away(Occupant, bool),
     Checkpoint(Checkpoint<T>),
     /// Calls to the store that need no checkpoint, by ticket.

@@ -17,7 +17,7 @@ const BANK_MS: u32 = 500;
 
 pub(crate) struct Hero {
     pub(crate) body: Handle,
-    /// The last input dealt with.
+    /// The last input that was applied or dropped.
     pub(crate) ack: u32,
     last_received: u32,
     queue: VecDeque<Input>,

@@ -20,21 +20,21 @@ impl Cluster {
     pub(crate) async fn join(self: &Arc<Self>) -> Result<(), String> {
         let (cluster, tasks, (tell, told)) = (self.clone(), &self.node.tasks, oneshot::channel());
         tasks.spawn(&tasks.storage, async move {
-        let first = cluster.beat().await;
-        if let Ok(Pulse { nodes, .. }) = &first {
-            let (name, id) = (&cluster.name, cluster.node_id());
-            tracing::info!(cluster = %name, node = %id, nodes = nodes.len(), "joined the cluster");
-        }
-        let has_joined = first.is_ok();
-        let _ = tell.send(first.map(drop));
-        if has_joined {
-            tokio::select! {
-                () = cluster.keep_beating() => {}
-                () = cluster.receive() => {}
+            let first = cluster.beat().await;
+            if let Ok(Pulse { nodes, .. }) = &first {
+                let (name, id) = (&cluster.name, cluster.node_id());
+                tracing::info!(cluster = %name, node = %id, nodes = nodes.len(), "joined the cluster");
             }
-            let _ = cluster.directory.leave().await;
-        }
-    });
+            let has_joined = first.is_ok();
+            let _ = tell.send(first.map(drop));
+            if has_joined {
+                tokio::select! {
+                    () = cluster.keep_beating() => {}
+                    () = cluster.receive() => {}
+                }
+                let _ = cluster.directory.leave().await;
+            }
+        });
         told.await.map_err(|error| error.to_string())?.map_err(|error| error.to_string())
     }
 

@@ -19,11 +19,10 @@ pub(crate) async fn screen(
     request: Request,
     next: Next,
 ) -> Response {
-    let firewall = &*firewall;
     let checked = match request.uri().path() {
-        "/ws" => check_origin(firewall, &caller, &request),
-        "/metrics" => check_scraper(firewall, &caller),
-        path if path.starts_with("/api/") => check_api_call(firewall, &caller, &request),
+        "/ws" => check_origin(&firewall, &caller, &request),
+        "/metrics" => check_scraper(&firewall, &caller),
+        path if path.starts_with("/api/") => check_api_call(&firewall, &caller, &request),
         _ => Ok(()),
     };
     match checked {

@@ -72,7 +72,8 @@ pub(super) async fn accept(listener: TcpListener, router: Router, app: Arc<App>)
         match accepted {
             Ok((stream, peer)) => {
                 let peer = Peer::new(peer.ip());
-                let Some(counted) = admit(peer, &app.firewall, &mut connections).await else {
+                let Some(counted) = count_connection(peer, &app.firewall, &mut connections).await
+                else {
                     // No answer: it could take a handshake, which is the cost that the limit bounds.
                     app.firewall.warn_of_refused_connection(peer);
                     continue;
@@ -96,7 +97,7 @@ pub(super) async fn accept(listener: TcpListener, router: Router, app: Arc<App>)
 }
 
 /// An address that is at its limit gives up an idle connection for the new one.
-async fn admit(
+async fn count_connection(
     peer: Peer,
     firewall: &Firewall,
     connections: &mut Connections,

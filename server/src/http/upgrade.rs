@@ -21,7 +21,7 @@ use tungstenite::handshake::server::create_response_with_body;
 
 use super::App;
 use super::listen::{HttpPermit, Stream};
-use crate::admission::Origin;
+use crate::admission::UpgradeInfo;
 use crate::cluster::Ticket;
 use crate::firewall::Caller;
 use crate::node::Node;
@@ -67,8 +67,8 @@ pub(super) async fn upgrade(
             Ok(counted) => {
                 connection.transport().hold(counted);
                 let is_operators_pass = &|token: &str| app.admin.is_pass(token);
-                let origin = Origin { address: caller.address(), ticket, is_operators_pass };
-                app.admission.admit(connection, origin, permit).await;
+                let info = UpgradeInfo { address: caller.address(), ticket, is_operators_pass };
+                app.admission.admit(connection, info, permit).await;
             }
             Err(excess) => {
                 // Closing takes a while, so it must count against the address as well.

@@ -19,7 +19,7 @@ use self::io_worker::{IoWorker, WorkerFailed};
 use self::stopwatch::Stopwatch;
 use crate::memory::Account;
 use crate::metrics::Share;
-use crate::node::{NewRoom, Node};
+use crate::node::{Node, RoomLaunch};
 use crate::recording::{self, RecordingFile, Recordings};
 use crate::transport::Socket;
 
@@ -33,11 +33,11 @@ const MEMORY_POLL: Duration = Duration::from_millis(2);
 /// A room's whole life. However it ends, the room is unlisted and each connection is told why.
 pub(crate) async fn run(
     node: Arc<Node>,
-    room: NewRoom,
+    room: RoomLaunch,
     settings: HostSettings,
     recordings: Option<Recordings>,
 ) {
-    let NewRoom { id, game, opening, inbox, token: _token } = room;
+    let RoomLaunch { id, game, opening, inbox, token: _token } = room;
     let code = opening.code.clone();
     tracing::info!(room = %code, mode = opening.mode, seed = opening.seed, "room opened");
     let _listed = Share::new(&node.metrics.rooms, 1);
@@ -86,22 +86,24 @@ impl RoomTask<'_> {
         let metrics = &*self.node.metrics;
         let (mut heroes, mut monsters) =
             (Share::new(&metrics.heroes, 0), Share::new(&metrics.monsters, 0));
-        loop {
-            self.account.set(self.host.room().memory());
+        self.account.set(self.host.room().memory());
+        while !self.host.is_stopped() {
             let due = self.host.due();
             self.sleep_until(due).await;
             self.read_sockets(due).await?;
             wait_for_memory(self.node, &self.account).await;
-            isolate(self.host.room().is_heavy(), || self.read_inbox());
-            if self.host.is_stopped() {
-                return self.close().await;
+            self.read_inbox();
+            if self.account.must_close() {
+                self.stop_for_memory();
+                break;
             }
 
             let mut watch = Stopwatch::start(metrics, due);
-            let outbound = isolate(self.host.room().is_heavy(), || {
+            let outbound = run_blocking_if(self.host.room().is_heavy(), || {
                 self.host.tick(watch.began, |phase| watch.lap(phase))
             });
             let ended = watch.stop();
+            self.account.set(self.host.room().memory());
             heroes.set(self.host.room().hero_count());
             monsters.set(self.host.room().monster_count());
             self.report();
@@ -114,6 +116,7 @@ impl RoomTask<'_> {
             self.write_recording();
             self.end_tick(ended).await;
         }
+        self.close().await
     }
 
     async fn sleep_until(&self, due: Instant) {
@@ -161,16 +164,18 @@ impl RoomTask<'_> {
 
     fn read_inbox(&mut self) {
         while let Ok(message) = self.inbox.try_recv() {
-            self.host.deliver(message, Instant::now());
+            self.host.deliver(message);
         }
-        if self.account.must_close() && !self.host.is_stopped() {
-            let room = self.host.room();
-            let (mib, heroes) = (room.memory() >> 20, room.hero_count());
-            tracing::error!(room = %self.code, mib, heroes, "saving and closing a room to free memory");
-            let why = "the server ran short of memory, so it saved and closed this room";
-            self.host
-                .deliver(ToRoom::Stop(Refusal::new(ErrorCode::RoomClosed, why)), Instant::now());
-        }
+    }
+
+    fn stop_for_memory(&mut self) {
+        let room = self.host.room();
+        let (mib, heroes) = (room.memory() >> 20, room.hero_count());
+        tracing::error!(room = %self.code, mib, heroes, "saving and closing a room to free memory");
+        let why = "the server ran short of memory, so it saved and closed this room";
+        run_blocking_if(room.is_heavy(), || {
+            self.host.stop(Refusal::new(ErrorCode::RoomClosed, why))
+        });
     }
 
     async fn end_tick(&mut self, now: Instant) {
@@ -257,6 +262,6 @@ async fn wait_for_memory(node: &Node, account: &Account<'_>) {
 }
 
 /// Runs a room's script. If that may take long, the thread's other rooms first move to a new one.
-fn isolate<T>(is_heavy: bool, work: impl FnOnce() -> T) -> T {
+fn run_blocking_if<T>(is_heavy: bool, work: impl FnOnce() -> T) -> T {
     if is_heavy { tokio::task::block_in_place(work) } else { work() }
 }

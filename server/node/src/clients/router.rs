@@ -58,7 +58,7 @@ impl<T: Transport> Router<T> {
         Self { clients_per_group, groups, schema, notices, recalls }
     }
 
-    /// Its first snapshot is the next tick's.
+    /// The next [`Self::route`] gives the connection to its group.
     pub(crate) fn add(&mut self, seat: SeatId, connection: Connection<T>, join: Arc<JoinRequest>) {
         let client = Client::new(seat, connection, join);
         match self.groups.iter_mut().find(|(size, _)| *size < self.clients_per_group) {

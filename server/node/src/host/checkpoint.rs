@@ -100,7 +100,7 @@ impl<T: Transport> RoomHost<T> {
         }
     }
 
-    pub(super) fn note_entrance(&mut self, seat: SeatId, hero: EntityId) {
+    pub(super) fn note_joined(&mut self, seat: SeatId, hero: EntityId) {
         let Some(participant) = self.participants.get_mut(&seat) else { return };
         // A hero with a class is worth keeping wherever it stands.
         let plain_keeps_position = self.room.blueprint().game().keep_position[0];

@@ -72,6 +72,8 @@ pub struct RoomHost<T: Transport> {
     is_locked: bool,
     /// What all who come are told, once the room has ended.
     closed: Option<Refusal>,
+    /// One more tick replies to the last requests, and gives the script the store's last answers.
+    stop_after_tick: Option<Refusal>,
     is_stopped: bool,
     reload_error: Option<String>,
     reports: Vec<FromRoom<T>>,
@@ -107,6 +109,7 @@ impl<T: Transport> RoomHost<T> {
             next_checkpoint: NextCheckpoint::new(now),
             is_locked: false,
             closed: None,
+            stop_after_tick: None,
             is_stopped: false,
             reload_error: None,
             reports: Vec::new(),
@@ -133,14 +136,11 @@ impl<T: Transport> RoomHost<T> {
         self.disconnects.extend(disconnects);
     }
 
-    /// Keeps a message for the next tick, unless it is to stop.
-    pub fn deliver(&mut self, message: ToRoom<T>, now: Instant) {
-        if let ToRoom::Stop(why) = message {
-            self.handle_clients(now);
-            self.evacuate(why);
-            self.is_stopped = true;
-        } else {
-            self.inbox.push_back(message);
+    /// Keeps a message for the next tick. A stop does not wait its turn behind the others.
+    pub fn deliver(&mut self, message: ToRoom<T>) {
+        match message {
+            ToRoom::Stop(why) => self.stop_after_tick = Some(why),
+            message => self.inbox.push_back(message),
         }
     }
 
@@ -160,11 +160,20 @@ impl<T: Transport> RoomHost<T> {
 
     /// Does what need not delay the tick's snapshots. Says how many ticks are given up as too late.
     pub fn end_tick(&mut self, now: Instant) -> u64 {
+        if let Some(why) = self.stop_after_tick.take() {
+            self.stop(why);
+        }
         self.checkpoint_if_due(now);
         if self.room.hero_count() == 0 {
             self.reports.push(FromRoom::Empty);
         }
         self.schedule.advance(self.room.blueprint().tick_rate(), now)
+    }
+
+    /// Sends everyone away at once, with no further tick.
+    pub fn stop(&mut self, why: Refusal) {
+        self.evacuate(why);
+        self.is_stopped = true;
     }
 
     /// If so, the driver [flushes](Self::flush), collects each group's
@@ -242,9 +251,9 @@ impl<T: Transport> RoomHost<T> {
 
     fn handle(&mut self, message: ToRoom<T>, now: Instant) {
         match message {
-            ToRoom::Admit(admission) => self.admit(admission, now),
+            ToRoom::Admit(assignment) => self.seat_player(assignment, now),
             ToRoom::Spectate { seat, join, connection, is_operator } => {
-                self.admit_spectator(seat, join, connection, is_operator)
+                self.seat_spectator(seat, join, connection, is_operator)
             }
             ToRoom::Resume { seat, connection } => self.resume(seat, connection),
             ToRoom::Evict { seat, why } => self.evict(seat, why),
@@ -311,7 +320,7 @@ impl<T: Transport> RoomHost<T> {
     fn handle_outputs(&mut self) {
         for output in self.room.take_outputs() {
             match output {
-                Output::Joined { seat, hero } => self.note_entrance(seat, hero),
+                Output::Joined { seat, hero } => self.note_joined(seat, hero),
                 Output::Gone { seat, character, why } => self.vacate(seat, character, why),
                 Output::Party { seats, mode, public, data } => {
                     let members = seats.into_iter().filter_map(|it| self.occupant(it)).collect();

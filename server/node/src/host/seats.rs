@@ -15,7 +15,7 @@ use crate::clients::Disconnect;
 use crate::close::{CloseReason, refusal};
 use crate::connection::Connection;
 use crate::join::JoinRequest;
-use crate::messages::{Admission, Departure, Entry, FromRoom, Occupant};
+use crate::messages::{Departure, FromRoom, Occupant, SeatAssignment, SeatReason};
 use crate::transport::Transport;
 
 /// A player or a spectator, as far as its connection and its saving go. The room has its hero.
@@ -46,18 +46,19 @@ enum Link<T: Transport> {
 }
 
 impl<T: Transport> RoomHost<T> {
-    pub(super) fn admit(&mut self, admission: Admission<T>, now: Instant) {
-        let Admission { seat, join, saved, mut connection, entry } = admission;
+    pub(super) fn seat_player(&mut self, assignment: SeatAssignment<T>, now: Instant) {
+        let SeatAssignment { seat, join, saved, mut connection, seat_reason } = assignment;
         let occupant = Occupant { seat, player: join.character.player.clone() };
         // One who gave up during a slow sign-in gets no hero to hold a seat for.
-        if entry != Entry::Party
+        if seat_reason != SeatReason::Party
             && let Some(Err(reason)) = connection.as_mut().map(|it| it.check_still_there(now))
             && let Some(connection) = connection.take()
         {
             self.next_checkpoint.depart(occupant, Departure::Left);
             return self.next_checkpoint.close(connection, reason);
         }
-        let lock = (self.is_locked && entry == Entry::Ordinary).then_some(ErrorCode::RoomLocked);
+        let lock = (self.is_locked && seat_reason == SeatReason::Requested)
+            .then_some(ErrorCode::RoomLocked);
         if let Some(code) = self.closed.as_ref().map(|why| why.code).or(lock) {
             return self.next_checkpoint.depart(occupant, Departure::TurnedAway(connection, code));
         }
@@ -66,11 +67,11 @@ impl<T: Transport> RoomHost<T> {
             slot: join.character.slot,
             is_guest: join.is_guest,
             claims: join.claims.clone(),
-            name: match (entry, &saved) {
-                (Entry::Party, Some(saved)) => saved.name.clone(),
+            name: match (seat_reason, &saved) {
+                (SeatReason::Party, Some(saved)) => saved.name.clone(),
                 _ => join.name.clone(),
             },
-            class: join.class.clone().filter(|_| entry != Entry::Party),
+            class: join.class.clone().filter(|_| seat_reason != SeatReason::Party),
             data: join.data.to_value(),
             saved: saved.as_deref().cloned(),
         });
@@ -82,7 +83,7 @@ impl<T: Transport> RoomHost<T> {
         }
     }
 
-    pub(super) fn admit_spectator(
+    pub(super) fn seat_spectator(
         &mut self,
         seat: SeatId,
         join: Arc<JoinRequest>,

@@ -68,7 +68,7 @@ pub(super) struct Listing {
     is_outdated: bool,
     pub(super) is_private: bool,
     pub(super) is_locked: bool,
-    /// Its script has ended it, and it waits only for its seats to come back.
+    /// It has ended, and waits only for its seats to come back.
     pub(super) is_closing: bool,
     /// A seat counts from when it is taken, so a room never closes on a player who is on the way.
     pub(super) heroes: usize,

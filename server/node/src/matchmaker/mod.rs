@@ -26,6 +26,7 @@ pub use self::presence::PlayerSummary;
 use self::presence::{Lease, Presence};
 pub use self::rooms::{NewRoom, classes};
 pub use self::status::NodeStatus;
+use crate::close::CloseReason;
 use crate::close::{refusal, unsaveable};
 use crate::connection::Connection;
 use crate::join::{CharacterId, Intent, PlayerId};
@@ -42,6 +43,8 @@ pub enum Effect<T: Transport> {
     Load(CharacterId),
     /// Give up the claim of a character that had nothing to keep.
     Release(CharacterId, Epoch),
+    /// Close the connection of a seat that is free again.
+    Close(Connection<T>, CloseReason),
     /// There is something for [`Matchmaker::begin_round`].
     Write,
 }
@@ -87,7 +90,7 @@ impl<T: Transport> Matchmaker<T> {
     }
 
     /// Sends a client on to its seat, or refuses it.
-    pub fn admit(&mut self, intent: Intent, connection: Connection<T>, now: Instant) {
+    pub fn dispatch(&mut self, intent: Intent, connection: Connection<T>, now: Instant) {
         match intent {
             Intent::Play { join, is_new } => self.join(Arc::new(join), connection, is_new, now),
             Intent::Resume { player, join_id } => self.resume(&player, join_id, connection),
@@ -211,7 +214,8 @@ impl<T: Transport> Matchmaker<T> {
             self.lobby.change(room, |room| room.spectators.retain(|&it, _| it != occupant.seat));
             self.depart(&occupant, departure, now);
         }
-        checkpoint.closing.into_iter().for_each(|(connection, reason)| connection.close(reason));
+        let closing = checkpoint.closing.into_iter();
+        self.effects.extend(closing.map(|(connection, reason)| Effect::Close(connection, reason)));
     }
 
     fn call_store(&mut self, room: RoomId, calls: Vec<(u32, Request)>, now: Instant) {

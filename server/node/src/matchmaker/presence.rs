@@ -6,6 +6,7 @@
 //! same character, it is handed over in memory, and storage is not asked.
 
 use std::net::IpAddr;
+use std::ops::Bound::{Excluded, Unbounded};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -21,7 +22,7 @@ use super::{Effect, Matchmaker};
 use crate::close::refusal;
 use crate::connection::Connection;
 use crate::join::{CharacterId, JoinRequest, RoomQuery};
-use crate::messages::{Admission, Change, Departure, Entry, Occupant, RoomId, ToRoom};
+use crate::messages::{Change, Departure, Occupant, RoomId, SeatAssignment, SeatReason, ToRoom};
 use crate::save_queue::Save;
 use crate::transport::Transport;
 
@@ -74,7 +75,7 @@ pub(super) struct Active<T: Transport> {
 
 struct Pending<T: Transport> {
     seat: Seat,
-    entry: Entry,
+    seat_reason: SeatReason,
     join: Arc<JoinRequest>,
     connection: Option<Connection<T>>,
     lease: Option<Lease>,
@@ -135,11 +136,14 @@ impl<T: Transport> Matchmaker<T> {
             presence.and_then(|it| it.pending.as_ref()).map(|it| it.seat.room),
         ];
         match self.reserve(&join, own, now) {
-            Ok((seat, entry)) => {
+            Ok((seat, seat_reason)) => {
                 self.refuse_pending(&join.character.player, refusal(ErrorCode::Replaced), now);
                 let lease = is_new.then(|| Claim { epoch: Epoch::NEW, saved: None }.into());
                 let connection = Some(connection);
-                self.propose(Pending { seat, entry, join, connection, lease, attempts: 1 }, now);
+                self.propose(
+                    Pending { seat, seat_reason, join, connection, lease, attempts: 1 },
+                    now,
+                );
             }
             Err(why) => connection.refuse(why),
         }
@@ -182,15 +186,13 @@ impl<T: Transport> Matchmaker<T> {
         was_here
     }
 
-    /// The players with a hero for whose room's code, id and name `is_wanted` holds.
-    pub fn players(
-        &self,
-        is_wanted: impl Fn(&str, &str, &str) -> bool,
-    ) -> impl Iterator<Item = PlayerSummary> {
-        self.players.iter().filter_map(move |(player, presence)| {
+    /// The players with a hero whose ids follow `after`, in order of id.
+    pub fn players(&self, after: &str) -> impl Iterator<Item = PlayerSummary> + use<'_, T> {
+        let later = self.players.range::<str, _>((Excluded(after), Unbounded));
+        later.filter_map(|(player, presence)| {
             let Active { seat, join, hero, is_away, .. } = presence.active.as_ref()?;
             let room = &self.lobby.get(seat.room)?.code;
-            is_wanted(room, player, &join.name).then(|| PlayerSummary {
+            Some(PlayerSummary {
                 room: room.clone(),
                 player: player.to_string(),
                 name: join.name.clone(),
@@ -249,8 +251,8 @@ impl<T: Transport> Matchmaker<T> {
                     refuse(connection.replace(resumer), refusal(ErrorCode::Replaced));
                 }
                 // A party is sent to one room, whatever its members first asked for.
-                let (entry, attempts) = (Entry::Party, MAX_ATTEMPTS);
-                self.propose(Pending { seat, entry, join, connection, lease, attempts }, now);
+                let (seat_reason, attempts) = (SeatReason::Party, MAX_ATTEMPTS);
+                self.propose(Pending { seat, seat_reason, join, connection, lease, attempts }, now);
             }
             (Departure::TurnedAway(connection, code), None, None) => {
                 let reserved = match join.query {
@@ -260,10 +262,10 @@ impl<T: Transport> Matchmaker<T> {
                     _ => Err(refusal(code)),
                 };
                 match reserved {
-                    Ok((seat, entry)) => {
+                    Ok((seat, seat_reason)) => {
                         let attempts = attempts + 1;
                         self.propose(
-                            Pending { seat, entry, join, connection, lease, attempts },
+                            Pending { seat, seat_reason, join, connection, lease, attempts },
                             now,
                         );
                     }
@@ -376,7 +378,7 @@ impl<T: Transport> Matchmaker<T> {
     }
 
     fn activate(&mut self, pending: Pending<T>, now: Instant) {
-        let Pending { seat, entry, join, connection, lease, attempts } = pending;
+        let Pending { seat, seat_reason, join, connection, lease, attempts } = pending;
         if self.is_stopping || self.lobby.get(seat.room).is_none() {
             self.lobby.free(seat, now);
             let code = if self.is_stopping { ErrorCode::ShuttingDown } else { ErrorCode::Internal };
@@ -386,8 +388,9 @@ impl<T: Transport> Matchmaker<T> {
             self.save_queue.tie(from, seat.room);
         }
         let saved = lease.as_ref().and_then(|lease| lease.character.clone());
-        let admission = Admission { seat: seat.id, join: join.clone(), saved, connection, entry };
-        self.send(seat.room, ToRoom::Admit(admission));
+        let assignment =
+            SeatAssignment { seat: seat.id, join: join.clone(), saved, connection, seat_reason };
+        self.send(seat.room, ToRoom::Admit(assignment));
         if let Some(presence) = self.players.get_mut(&join.character.player) {
             let (eviction, moving, hero, is_away) = (None, None, None, false);
             presence.active =

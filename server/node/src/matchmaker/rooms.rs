@@ -14,7 +14,7 @@ use super::lobby::{Listing, Seat};
 use super::{Effect, Matchmaker, RoomSummary};
 use crate::close::refusal;
 use crate::join::{JoinRequest, RoomQuery};
-use crate::messages::{Entry, RoomId, ToRoom};
+use crate::messages::{RoomId, SeatReason, ToRoom};
 use crate::transport::Transport;
 
 /// A request for a room that nobody is in yet.
@@ -87,18 +87,18 @@ impl<T: Transport> Matchmaker<T> {
         join: &JoinRequest,
         own: [Option<RoomId>; 2],
         now: Instant,
-    ) -> Result<(Seat, Entry), Refusal> {
+    ) -> Result<(Seat, SeatReason), Refusal> {
         self.check_can_seat()?;
         let class = join.class.as_deref();
-        let (room, entry) = match &join.query {
+        let (room, seat_reason) = match &join.query {
             RoomQuery::Code(code) => {
                 let (id, room) = self.lobby.find(code).map_err(refusal)?;
                 check_class(&room.game, class, "that room's version of the game")?;
                 match room {
-                    _ if own.contains(&Some(id)) => (id, Entry::Entitled),
+                    _ if own.contains(&Some(id)) => (id, SeatReason::Entitled),
                     room if room.is_locked => return Err(refusal(ErrorCode::RoomLocked)),
                     room if room.free_seats() == 0 => return Err(refusal(ErrorCode::RoomFull)),
-                    _ => (id, Entry::Ordinary),
+                    _ => (id, SeatReason::Requested),
                 }
             }
             RoomQuery::Mode(mode) => {
@@ -108,12 +108,12 @@ impl<T: Transport> Matchmaker<T> {
                 let own =
                     own.into_iter().flatten().find(|&id| self.lobby.get(id).is_some_and(fits));
                 match own.or_else(|| Some(self.lobby.with_free_seat(&mode.name).next()?.0)) {
-                    Some(room) => (room, Entry::Ordinary),
-                    None => (self.open(&mode, false, Value::Null, now)?, Entry::Entitled),
+                    Some(room) => (room, SeatReason::Requested),
+                    None => (self.open(&mode, false, Value::Null, now)?, SeatReason::Entitled),
                 }
             }
         };
-        Ok((self.lobby.take_seat(room), entry))
+        Ok((self.lobby.take_seat(room), seat_reason))
     }
 
     pub(super) fn open(

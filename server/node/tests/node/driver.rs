@@ -76,7 +76,7 @@ impl Node {
                     false => Intent::Play { join, is_new: token.is_none() },
                 }
             };
-        self.update(now, |matchmaker| matchmaker.admit(intent, connection, now));
+        self.update(now, |matchmaker| matchmaker.dispatch(intent, connection, now));
     }
 
     pub(crate) fn update<T>(
@@ -104,36 +104,35 @@ impl Node {
                 Effect::Load(id) => self.loads.push_back(id),
                 Effect::Release(id, epoch) => self.releases.push((id, epoch)),
                 Effect::Write => {}
+                Effect::Close(connection, reason) => connection.close(reason),
             }
         }
         outcome
     }
 
-    /// Reads a room's sockets and its messages. Says whether it goes on to a tick, or has ended.
+    /// Reads a room's sockets and its messages.
     pub(crate) fn begin_tick(
         &mut self,
         id: RoomId,
         now: Instant,
         mut is_late: impl FnMut() -> bool,
-    ) -> bool {
+    ) {
         let Room { host, groups, inbox, late, .. } = self.room(id);
         late.drain(..).for_each(|inbound| host.collect(inbound));
         for inbound in groups.iter_mut().map(|group| group.read(now)) {
             if is_late() { late.push(inbound) } else { host.collect(inbound) }
         }
-        inbox.drain(..).for_each(|message| host.deliver(message, now));
-        if !host.is_stopped() {
-            return true;
-        }
-        self.report(id, now);
+        inbox.drain(..).for_each(|message| host.deliver(message));
+    }
+
+    fn close_room(&mut self, id: RoomId, now: Instant) {
         let Room { host, groups, inbox, late, .. } = self.room(id);
-        inbox.drain(..).for_each(|message| host.deliver(message, now));
+        inbox.drain(..).for_each(|message| host.deliver(message));
         host.flush(now);
         late.drain(..).for_each(|inbound| host.collect(inbound));
         groups.iter_mut().for_each(|group| host.collect(group.recall_all()));
         host.flush(now);
         self.end_room(id, now);
-        false
     }
 
     /// Writes what [`RoomHost::tick`] has given, and ends the tick.
@@ -148,6 +147,9 @@ impl Node {
         }
         host.end_tick(now);
         self.report(id, now);
+        if self.room(id).host.is_stopped() {
+            self.close_room(id, now);
+        }
     }
 
     /// If the room has not stopped, this is as after a panic.

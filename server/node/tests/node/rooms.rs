@@ -81,6 +81,17 @@ fn a_key_names_its_room_for_as_long_as_that_lasts() {
 }
 
 #[test]
+fn a_stop_first_answers_what_players_have_just_sent() {
+    let mut test = Test::new(1);
+    let client = test.enter("p0", ANY);
+    test.say(client, "greet", serde_json::Value::Null);
+    test.update(|matchmaker, now| matchmaker.stop(now));
+    test.run(TICK);
+    assert_eq!(test.messages, ["hello"]);
+    assert_eq!(test.error(client), Some(ErrorCode::ShuttingDown));
+}
+
+#[test]
 fn a_failed_room_frees_its_players_and_refuses_those_on_the_way() {
     let mut test = Test::new(1);
     test.enter("p0", ANY);

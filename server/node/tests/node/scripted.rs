@@ -52,6 +52,7 @@ const SCRIPT: &str = r#"
     pincer.on.message("rename", function(event) pincer.set(event.hero, { name = "other" }) end)
     pincer.on.message("read", function() pincer.store.get("key", "answer") end)
     pincer.on.message("write", function() pincer.store.add("key", 1) end)
+    pincer.on.message("greet", function(event) pincer.send(event.hero, "hello") end)
     pincer.on.message("lock", function() pincer.lock(true) end)
     pincer.on.message("close", function() pincer.close() end)
 "#;
@@ -70,6 +71,8 @@ pub(crate) struct Test {
     pub(crate) now: Instant,
     clients: Vec<Client>,
     pub(crate) notices: Vec<(usize, NoticeCode)>,
+    /// The names of the script's messages, to any client.
+    pub(crate) messages: Vec<String>,
     pub(crate) disk: BTreeMap<CharacterId, Character>,
     pub(crate) round: Vec<Batch>,
     /// Players whom another node has claimed since this one did.
@@ -89,9 +92,9 @@ impl Test {
         let (now, save_interval) = (Instant::now(), SAVE_INTERVAL);
         let settings =
             HostSettings { started: now, grace: GRACE, save_interval, clients_per_group: 2 };
-        let (clients, notices, disk, round, claimed_elsewhere) = Default::default();
+        let (clients, notices, messages, disk, round, claimed_elsewhere) = Default::default();
         let node = Node::new(game, limits, settings, [7; 32]);
-        Self { node, now, clients, notices, disk, round, claimed_elsewhere }
+        Self { node, now, clients, notices, messages, disk, round, claimed_elsewhere }
     }
 
     pub(crate) fn update<T>(
@@ -180,10 +183,9 @@ impl Test {
         for _ in 0..time.as_millis() / TICK.as_millis() {
             self.now += TICK;
             for id in Vec::from_iter(self.node.rooms.keys().copied()) {
-                if self.node.begin_tick(id, self.now, || false) {
-                    let outbound = self.node.room(id).host.tick(self.now, |_| {});
-                    self.node.end_tick(id, outbound, self.now);
-                }
+                self.node.begin_tick(id, self.now, || false);
+                let outbound = self.node.room(id).host.tick(self.now, |_| {});
+                self.node.end_tick(id, outbound, self.now);
             }
             self.read_sockets();
         }
@@ -262,6 +264,7 @@ impl Test {
                     }
                     Ok(ServerMessage::Error(why)) => client.error = Some(why.code),
                     Ok(ServerMessage::Notice(notice)) => self.notices.push((index, notice.code)),
+                    Ok(ServerMessage::Message { name, .. }) => self.messages.push(name),
                     _ => {}
                 }
             }

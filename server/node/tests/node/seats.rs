@@ -10,7 +10,7 @@ use crate::scripted::{ANY, GRACE, TICK, Test, mode};
 fn a_lost_connections_hero_is_held_for_the_grace_period_and_no_longer() {
     let mut test = Test::new(9);
     let first = test.enter("p0", ANY);
-    let is_away = |test: &Test| test.node.matchmaker.players(|_, _, _| true).next().unwrap().away;
+    let is_away = |test: &Test| test.node.matchmaker.players("").next().unwrap().away;
     test.cut(first);
     test.run(GRACE - TICK);
     assert!(is_away(&test));

@@ -7,7 +7,7 @@ use axum::response::{IntoResponse, Response};
 
 /// No form is ever submitted, so the token cannot reach a URL even if the script fails to load.
 const POLICY: &str = "default-src 'self'; connect-src 'self' ws: wss:; object-src 'none'; \
-                      base-uri 'none'; encoding-action 'none'; frame-ancestors 'none'";
+                      base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 const PAGE: &str = "admin/index.html";
 
 pub(super) async fn index(uri: Uri) -> Response {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use axum::Json;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
+use pincer_node::PlayerSummary;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -15,6 +16,8 @@ use crate::http::App;
 
 /// Rooms or players in one answer, which is made on the thread that keeps time.
 const MAX_ROWS: usize = 500;
+/// A full server has too many to go through between two ticks.
+const PLAYERS_PER_TURN: usize = 256;
 
 fn read_query<T>(query: Result<Query<T>, QueryRejection>) -> Result<T, HttpError> {
     query.map(|Query(query)| query).map_err(|rejection| bad_request(rejection.body_text()))
@@ -67,16 +70,19 @@ pub(super) async fn players(
     let Filter { room, search } = read_query(query)?;
     let search = search.trim().to_lowercase();
     let is_found = |text: &str| search.is_empty() || text.to_lowercase().contains(&search);
-    let is_wanted = |code: &str, id: &str, name: &str| {
-        room.as_ref().is_none_or(|room| room.eq_ignore_ascii_case(code))
-            && (is_found(name) || is_found(id))
+    let is_wanted = |it: &PlayerSummary| {
+        room.as_ref().is_none_or(|room| room.eq_ignore_ascii_case(&it.room))
+            && (is_found(&it.name) || is_found(&it.player))
     };
-    let (mut rows, total) = app.node.read(|matchmaker| {
-        let mut players = matchmaker.players(is_wanted);
-        let rows = Vec::from_iter(players.by_ref().take(MAX_ROWS));
-        let total = rows.len() + players.count();
-        (rows, total)
-    });
+    let (mut rows, mut total, mut after) = (Vec::new(), 0, String::new());
+    loop {
+        let page = app.node.read(|it| Vec::from_iter(it.players(&after).take(PLAYERS_PER_TURN)));
+        let Some(last) = page.last() else { break };
+        after.clone_from(&last.player);
+        rows.extend(page.into_iter().filter(is_wanted).inspect(|_| total += 1));
+        rows.truncate(MAX_ROWS);
+        tokio::task::yield_now().await;
+    }
     rows.sort_by_cached_key(|row| (row.room.clone(), row.hero));
     Ok(Json(json!({ "players": rows, "total": total })))
 }

@@ -202,7 +202,8 @@ impl Server {
         }
         if Some(now) < Some(room.host.due()).max(*stalled_until) {
             room.groups.iter_mut().for_each(|group| _ = group.drain());
-        } else if self.node.begin_tick(id, now, || fate.strikes(Fault::LateRead, 0.1)) {
+        } else {
+            self.node.begin_tick(id, now, || fate.strikes(Fault::LateRead, 0.1));
             self.tick(id, fate);
             self.check_heroes();
         }
@@ -234,7 +235,7 @@ impl Server {
         observed.characters = host.characters();
 
         self.node.end_tick(id, outbound, fate.now);
-        for group in &mut self.node.room(id).groups {
+        for group in self.node.rooms.get_mut(&id).into_iter().flat_map(|room| &mut room.groups) {
             fate.add("skipped snapshots", group.take_stats().skipped_snapshots);
         }
         fate.count("ticks");
