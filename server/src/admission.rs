@@ -53,15 +53,17 @@ impl Admission {
     /// until the websocket is counted against a limit of its own.
     pub(crate) async fn admit(
         &self,
-        mut connection: Connection<Socket>,
+        mut connection: Connection,
         info: UpgradeInfo<'_>,
         held: impl Send + Sync + 'static,
     ) {
         let Ok(permit) = self.node.sockets.clone().try_acquire_owned() else {
-            connection.transport().hold(held);
+            connection.transport::<Socket>().hold(held);
             return connection.close(CloseReason::because(ErrorCode::ServerFull));
         };
-        connection.transport().hold((permit, Share::new(&self.node.metrics.connections, 1)));
+        connection
+            .transport::<Socket>()
+            .hold((permit, Share::new(&self.node.metrics.connections, 1)));
         drop(held);
         let checked = async { self.check(wait_for_join(&mut connection).await?, info).await };
         let intent = tokio::select! {
@@ -130,17 +132,17 @@ impl Admission {
     }
 }
 
-async fn wait_for_join(connection: &mut Connection<Socket>) -> Result<Join, CloseReason> {
+async fn wait_for_join(connection: &mut Connection) -> Result<Join, CloseReason> {
     loop {
         if let Some(join) = connection.poll_join(Instant::now())? {
-            connection.transport().deregister()?;
+            connection.transport::<Socket>().deregister()?;
             return Ok(join);
         }
         // A socket that is always readable must not keep the thread to itself.
         tokio::task::consume_budget().await;
         let deadline = connection.join_deadline();
         tokio::select! {
-            ready = connection.transport().readable() => ready?,
+            ready = connection.transport::<Socket>().readable() => ready?,
             () = sleep_until(deadline.into()) => {}
         }
     }

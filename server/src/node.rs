@@ -14,7 +14,6 @@ use tokio_util::task::task_tracker::TaskTrackerToken;
 use crate::memory::Memory;
 use crate::metrics::Metrics;
 use crate::tasks::Tasks;
-use crate::transport::Socket;
 
 /// None of its channels needs a bound: each message stands for a room, a connection, a seat, a
 /// script's request or an act of the operator, and those have their own.
@@ -35,8 +34,8 @@ pub(crate) struct Node {
 }
 
 struct State {
-    matchmaker: Matchmaker<Socket>,
-    inboxes: HashMap<RoomId, UnboundedSender<ToRoom<Socket>>>,
+    matchmaker: Matchmaker,
+    inboxes: HashMap<RoomId, UnboundedSender<ToRoom>>,
 }
 
 /// An effect that needs a task of its own, which `server::start_jobs` starts.
@@ -50,7 +49,7 @@ pub(crate) struct RoomLaunch {
     pub(crate) id: RoomId,
     pub(crate) game: Arc<Blueprint>,
     pub(crate) opening: Opening,
-    pub(crate) inbox: UnboundedReceiver<ToRoom<Socket>>,
+    pub(crate) inbox: UnboundedReceiver<ToRoom>,
     /// A stop waits for the room from the moment that it is listed.
     pub(crate) token: TaskTrackerToken,
 }
@@ -58,7 +57,7 @@ pub(crate) struct RoomLaunch {
 impl Node {
     /// `max_memory` is in bytes. With none, the system says.
     pub(crate) fn new(
-        matchmaker: Matchmaker<Socket>,
+        matchmaker: Matchmaker,
         tasks: Tasks,
         max_sockets: usize,
         max_memory: Option<u64>,
@@ -78,13 +77,13 @@ impl Node {
         (Arc::new(node), queue)
     }
 
-    pub(crate) fn read<T>(&self, read: impl FnOnce(&Matchmaker<Socket>) -> T) -> T {
+    pub(crate) fn read<T>(&self, read: impl FnOnce(&Matchmaker) -> T) -> T {
         read(&self.state().matchmaker)
     }
 
     /// Brings the matchmaker an event, with the time, and sets going all that follows from it. That
     /// is done under the lock, so that each room gets its messages in order.
-    pub(crate) fn update<T>(&self, event: impl FnOnce(&mut Matchmaker<Socket>, Instant) -> T) -> T {
+    pub(crate) fn update<T>(&self, event: impl FnOnce(&mut Matchmaker, Instant) -> T) -> T {
         let (mut state, mut closing) = (self.state(), Vec::new());
         let State { matchmaker, inboxes } = &mut *state;
         matchmaker.set_short_of_memory(self.memory.is_full());

@@ -11,7 +11,6 @@ use serde_json::Value;
 use crate::close::CloseReason;
 use crate::connection::Connection;
 use crate::join::{JoinRequest, PlayerId};
-use crate::transport::Transport;
 
 /// Names a room within this process. Older rooms have lower ids, and none is used twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,18 +23,18 @@ pub struct Occupant {
     pub(crate) player: PlayerId,
 }
 
-pub enum ToRoom<T: Transport> {
-    Admit(SeatAssignment<T>),
+pub enum ToRoom {
+    Admit(SeatAssignment),
     Spectate {
         seat: SeatId,
         join: Arc<JoinRequest>,
-        connection: Connection<T>,
+        connection: Connection,
         is_operator: bool,
     },
     /// Give the seat to this connection, in place of any that has it.
     Resume {
         seat: SeatId,
-        connection: Connection<T>,
+        connection: Connection,
     },
     Evict {
         seat: SeatId,
@@ -59,12 +58,12 @@ pub enum ToRoom<T: Transport> {
 }
 
 /// A player with a seat and a character, on its way in.
-pub struct SeatAssignment<T: Transport> {
+pub struct SeatAssignment {
     pub(crate) seat: SeatId,
     pub(crate) join: Arc<JoinRequest>,
     pub(crate) saved: Option<Arc<Character>>,
     /// `None` for a member of a party who is away.
-    pub(crate) connection: Option<Connection<T>>,
+    pub(crate) connection: Option<Connection>,
     pub(crate) seat_reason: SeatReason,
 }
 
@@ -79,12 +78,12 @@ pub(crate) enum SeatReason {
     Party,
 }
 
-pub enum FromRoom<T: Transport> {
+pub enum FromRoom {
     /// For the operator's list of players.
     Seated(Occupant, EntityId),
     /// Likewise.
     Away(Occupant, bool),
-    Checkpoint(Checkpoint<T>),
+    Checkpoint(Checkpoint),
     /// Calls to the store that need no checkpoint, by ticket.
     Reads(Vec<(u32, Request)>),
     Party(Party),
@@ -99,14 +98,14 @@ pub enum FromRoom<T: Transport> {
 
 /// A room at one moment. A seat comes back only along with the saves of all who could have traded
 /// with its hero.
-pub struct Checkpoint<T: Transport> {
+pub struct Checkpoint {
     /// The characters that differ from the last checkpoint, the departed included.
     pub(crate) changed: Vec<Change>,
     /// The script's calls to the store until that moment, by ticket.
     pub(crate) calls: Vec<(u32, Request)>,
-    pub(crate) departures: Vec<(Occupant, Departure<T>)>,
+    pub(crate) departures: Vec<(Occupant, Departure)>,
     /// To be closed last, so that a client that has seen its connection end can have its seat again.
-    pub(crate) closing: Vec<(Connection<T>, CloseReason)>,
+    pub(crate) closing: Vec<(Connection, CloseReason)>,
 }
 
 /// What a seat's character has become.
@@ -118,13 +117,13 @@ pub(crate) struct Change {
 }
 
 /// Why a seat is empty.
-pub(crate) enum Departure<T: Transport> {
+pub(crate) enum Departure {
     /// The player has gone, and the room deals with its connection.
     Left,
     /// On [`ToRoom::Move`].
-    Moved(Option<Connection<T>>),
+    Moved(Option<Connection>),
     /// The room was locked or closed while the player was on its way.
-    TurnedAway(Option<Connection<T>>, ErrorCode),
+    TurnedAway(Option<Connection>, ErrorCode),
 }
 
 /// Heroes that a script sends to another room.

@@ -1,9 +1,8 @@
 //! A [`Transport`] in memory, for tests.
 
-use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, IoSlice, Read, Write};
-use std::rc::Rc;
+use std::sync::{Arc, Mutex};
 
 use bytes::Bytes;
 
@@ -26,15 +25,15 @@ pub struct Pipe {
 /// One end of a connection.
 #[derive(Clone)]
 pub struct End {
-    pub incoming: Rc<RefCell<Pipe>>,
-    pub outgoing: Rc<RefCell<Pipe>>,
+    pub incoming: Arc<Mutex<Pipe>>,
+    pub outgoing: Arc<Mutex<Pipe>>,
     traffic: Traffic,
 }
 
 pub fn ends() -> (End, End) {
     let pipe = || {
         let (bytes, in_flight, is_broken, calls) = Default::default();
-        Rc::new(RefCell::new(Pipe { bytes, capacity: usize::MAX, in_flight, is_broken, calls }))
+        Arc::new(Mutex::new(Pipe { bytes, capacity: usize::MAX, in_flight, is_broken, calls }))
     };
     let end = |incoming, outgoing| End { incoming, outgoing, traffic: Traffic::default() };
     let (up, down) = (pipe(), pipe());
@@ -44,13 +43,13 @@ pub fn ends() -> (End, End) {
 impl End {
     /// Breaks both directions.
     pub fn cut(&self) {
-        [&self.incoming, &self.outgoing].iter().for_each(|it| it.borrow_mut().is_broken = true);
+        [&self.incoming, &self.outgoing].iter().for_each(|it| it.lock().unwrap().is_broken = true);
     }
 }
 
 impl Read for End {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let pipe = &mut *self.incoming.borrow_mut();
+        let pipe = &mut *self.incoming.lock().unwrap();
         pipe.calls += 1;
         let arrived = (pipe.bytes.len() - pipe.in_flight.unwrap_or(0)).min(buffer.len());
         match arrived {
@@ -69,7 +68,7 @@ impl Write for End {
     }
 
     fn write_vectored(&mut self, slices: &[IoSlice]) -> io::Result<usize> {
-        let pipe = &mut *self.outgoing.borrow_mut();
+        let pipe = &mut *self.outgoing.lock().unwrap();
         pipe.calls += 1;
         if pipe.is_broken {
             return Err(ErrorKind::BrokenPipe.into());
@@ -100,7 +99,7 @@ impl Transport for End {
     }
 
     fn close(&mut self, unsent: VecDeque<Bytes>, _: CloseReason) {
-        self.outgoing.borrow_mut().capacity = usize::MAX;
+        self.outgoing.lock().unwrap().capacity = usize::MAX;
         let _ = unsent.iter().try_for_each(|bytes| self.write_all(bytes));
     }
 }

@@ -1,5 +1,6 @@
 //! The bytes under a websocket.
 
+use std::any::Any;
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read, Write};
 use std::ops::AddAssign;
@@ -9,7 +10,7 @@ use bytes::Bytes;
 use crate::close::CloseReason;
 
 /// A stream that fails with `WouldBlock` rather than wait. Its `flush` writes what it can.
-pub trait Transport: Read + Write {
+pub trait Transport: Read + Write + Send + Sync + Any {
     /// The bytes moved since the caller last reset this.
     fn traffic(&mut self) -> &mut Traffic;
 

@@ -65,7 +65,7 @@ pub(super) async fn upgrade(
         // Refused on the socket, since a browser shows a page nothing of a failed upgrade.
         match app.firewall.admit_socket(&caller) {
             Ok(counted) => {
-                connection.transport().hold(counted);
+                connection.transport::<Socket>().hold(counted);
                 let is_operators_pass = &|token: &str| app.admin.is_pass(token);
                 let info = UpgradeInfo { address: caller.address(), ticket, is_operators_pass };
                 app.admission.admit(connection, info, permit).await;
@@ -77,7 +77,7 @@ pub(super) async fn upgrade(
                     Some(_) => CloseReason::refused(ErrorCode::TooMany, excess.to_string()),
                     None => CloseReason::Lost,
                 };
-                connection.transport().hold((counted, permit));
+                connection.transport::<Socket>().hold((counted, permit));
                 connection.close(reason);
             }
         }
@@ -85,7 +85,7 @@ pub(super) async fn upgrade(
     response
 }
 
-fn into_connection(upgraded: Upgraded, encoding: Encoding, node: &Node) -> Connection<Socket> {
+fn into_connection(upgraded: Upgraded, encoding: Encoding, node: &Node) -> Connection {
     let parts = upgraded.downcast::<TokioIo<Stream>>().expect("the listener gave a stream");
     let (stream, tls) = match parts.io.into_inner().stream {
         Either::Left(stream) => (stream, None),

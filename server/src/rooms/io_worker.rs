@@ -10,7 +10,6 @@ use pincer_node::{ClientGroup, Inbound, Outbound};
 use tokio::sync::{mpsc, oneshot};
 
 use crate::node::Node;
-use crate::transport::Socket;
 
 /// A room collects each read before it asks for another, so at most write, read, write wait.
 const MAX_JOBS: usize = 4;
@@ -20,18 +19,18 @@ const RETRY: Duration = Duration::from_millis(3);
 /// The worker's task has panicked.
 pub(super) struct WorkerFailed;
 
-type Reply = oneshot::Sender<Inbound<Socket>>;
+type Reply = oneshot::Sender<Inbound>;
 
 enum Job {
     Read(Reply),
-    Write(Outbound<Socket>),
+    Write(Outbound),
     RecallAll(Reply),
 }
 
 /// A room's handle on a worker. Dropping it ends the worker and its connections.
 pub(super) struct IoWorker {
     jobs: mpsc::Sender<Job>,
-    reading: Option<oneshot::Receiver<Inbound<Socket>>>,
+    reading: Option<oneshot::Receiver<Inbound>>,
 }
 
 impl IoWorker {
@@ -52,14 +51,14 @@ impl IoWorker {
     }
 
     /// Waits for the read that is under way, if any. Nothing is lost if this is cancelled.
-    pub(super) async fn inbound(&mut self) -> Result<Option<Inbound<Socket>>, WorkerFailed> {
+    pub(super) async fn inbound(&mut self) -> Result<Option<Inbound>, WorkerFailed> {
         let Some(reading) = &mut self.reading else { return Ok(None) };
         let inbound = reading.await;
         self.reading = None;
         inbound.map(Some).map_err(|_| WorkerFailed)
     }
 
-    pub(super) async fn write(&mut self, outbound: Outbound<Socket>) -> Result<(), WorkerFailed> {
+    pub(super) async fn write(&mut self, outbound: Outbound) -> Result<(), WorkerFailed> {
         self.jobs.send(Job::Write(outbound)).await.map_err(|_| WorkerFailed)
     }
 
@@ -70,7 +69,7 @@ impl IoWorker {
     }
 }
 
-async fn work(node: Arc<Node>, mut group: ClientGroup<Socket>, mut jobs: mpsc::Receiver<Job>) {
+async fn work(node: Arc<Node>, mut group: ClientGroup, mut jobs: mpsc::Receiver<Job>) {
     let (metrics, mut is_draining) = (&node.metrics, false);
     loop {
         let job = tokio::select! {

@@ -21,7 +21,6 @@ use crate::memory::Account;
 use crate::metrics::Share;
 use crate::node::{Node, RoomLaunch};
 use crate::recording::{self, RecordingFile, Recordings};
-use crate::transport::Socket;
 
 /// Enough to make a worker's own cost vanish, and few enough to share a room between cores.
 pub(crate) const CLIENTS_PER_WORKER: usize = 128;
@@ -72,8 +71,8 @@ struct RoomTask<'a> {
     node: &'a Arc<Node>,
     id: RoomId,
     code: &'a str,
-    inbox: UnboundedReceiver<ToRoom<Socket>>,
-    host: RoomHost<Socket>,
+    inbox: UnboundedReceiver<ToRoom>,
+    host: RoomHost,
     /// One for each of the host's client groups.
     workers: Vec<IoWorker>,
     recording: Option<RecordingFile>,

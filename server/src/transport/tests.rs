@@ -61,7 +61,7 @@ fn turn(stream: &mut impl Read) -> Vec<u8> {
 fn a_tick_costs_one_read_and_one_write() {
     for (mut stream, mut client) in pairs() {
         let end = stream.socket().clone();
-        let calls = || end.incoming.borrow().calls + end.outgoing.borrow().calls;
+        let calls = || end.incoming.lock().unwrap().calls + end.outgoing.lock().unwrap().calls;
         for _ in 0..100 {
             client.write_all(&[1; 8]).unwrap();
             let before = calls();
@@ -88,13 +88,13 @@ fn a_turn_reads_a_bounded_amount_and_later_turns_read_the_rest() {
 fn tls_holds_a_bounded_amount_for_a_client_that_does_not_read_and_loses_none() {
     let [_, (mut stream, mut client)] = pairs();
     let pipe = stream.socket().outgoing.clone();
-    pipe.borrow_mut().capacity = 0;
+    pipe.lock().unwrap().capacity = 0;
     let payload = Vec::from_iter((0..200_000).map(|index| index as u8));
     let accepted = stream.write(&payload).unwrap();
     assert!(stream.holds_bytes() && (1..=MAX_ENCRYPTED).contains(&accepted));
     assert_eq!(stream.write(&payload).unwrap_err().kind(), ErrorKind::WouldBlock);
 
-    pipe.borrow_mut().capacity = 777;
+    pipe.lock().unwrap().capacity = 777;
     let mut got = Vec::new();
     while stream.holds_bytes() {
         stream.flush().unwrap();

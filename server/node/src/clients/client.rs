@@ -11,7 +11,6 @@ use super::Disconnect;
 use crate::close::CloseReason;
 use crate::connection::{Connection, Encoding, InputSchema};
 use crate::join::JoinRequest;
-use crate::transport::Transport;
 
 /// Messages, requests, lines of chat and interactions that one client may put in one tick. The
 /// rest stay in its socket, so none is lost and their order is kept.
@@ -36,20 +35,20 @@ pub(super) struct Scratch {
     json: String,
 }
 
-pub(super) struct Client<T: Transport> {
+pub(super) struct Client {
     pub(super) seat: SeatId,
-    pub(super) connection: Connection<T>,
+    pub(super) connection: Connection,
     join: Arc<JoinRequest>,
     cursor: Cursor,
     busy_ticks: u32,
 }
 
-impl<T: Transport> Client<T> {
-    pub(super) fn new(seat: SeatId, connection: Connection<T>, join: Arc<JoinRequest>) -> Self {
+impl Client {
+    pub(super) fn new(seat: SeatId, connection: Connection, join: Arc<JoinRequest>) -> Self {
         Self { seat, connection, join, cursor: Cursor::default(), busy_ticks: 0 }
     }
 
-    pub(super) fn disconnect(self, reason: Option<CloseReason>) -> Disconnect<T> {
+    pub(super) fn disconnect(self, reason: Option<CloseReason>) -> Disconnect {
         Disconnect { seat: self.seat, connection: self.connection, reason }
     }
 

@@ -16,19 +16,19 @@ pub use self::router::Outbound;
 pub(crate) use self::router::Router;
 use crate::close::CloseReason;
 use crate::connection::Connection;
-use crate::transport::{Traffic, Transport};
+use crate::transport::Traffic;
 
 /// What a group has for its room's next tick.
-pub struct Inbound<T: Transport> {
+pub struct Inbound {
     pub(crate) group: usize,
     pub(crate) commands: Vec<Command>,
-    pub(crate) disconnects: Vec<Disconnect<T>>,
+    pub(crate) disconnects: Vec<Disconnect>,
 }
 
 /// A connection that has left its group. No more comes from it.
-pub(crate) struct Disconnect<T: Transport> {
+pub(crate) struct Disconnect {
     pub(crate) seat: SeatId,
-    pub(crate) connection: Connection<T>,
+    pub(crate) connection: Connection,
     /// `None` if it was recalled, and is still open.
     pub(crate) reason: Option<CloseReason>,
 }
@@ -41,15 +41,15 @@ pub struct GroupStats {
     pub traffic: Traffic,
 }
 
-pub struct ClientGroup<T: Transport> {
+pub struct ClientGroup {
     index: usize,
-    clients: Vec<Client<T>>,
+    clients: Vec<Client>,
     commands: Vec<Command>,
-    disconnects: Vec<Disconnect<T>>,
+    disconnects: Vec<Disconnect>,
     stats: GroupStats,
 }
 
-impl<T: Transport> ClientGroup<T> {
+impl ClientGroup {
     /// The group for each [`Outbound`] that has this index.
     pub fn new(index: usize) -> Self {
         let (clients, commands, disconnects, stats) = Default::default();
@@ -57,14 +57,14 @@ impl<T: Transport> ClientGroup<T> {
     }
 
     /// Reads every socket once.
-    pub fn read(&mut self, now: Instant) -> Inbound<T> {
+    pub fn read(&mut self, now: Instant) -> Inbound {
         self.commands.reserve(self.clients.len());
         self.serve_each(|client, commands| client.read(now, commands));
         self.take_inbound()
     }
 
     /// Sends each client its part of a tick. Says whether [`Self::drain`] is worth calling soon.
-    pub fn write(&mut self, outbound: Outbound<T>) -> bool {
+    pub fn write(&mut self, outbound: Outbound) -> bool {
         let Outbound { newcomers, shared, .. } = outbound;
         self.clients.extend(newcomers);
         let (mut sent, mut skipped, mut is_draining) = (0, 0, false);
@@ -98,7 +98,7 @@ impl<T: Transport> ClientGroup<T> {
     }
 
     /// Gives back every connection.
-    pub fn recall_all(&mut self) -> Inbound<T> {
+    pub fn recall_all(&mut self) -> Inbound {
         self.recall(|_| true);
         self.take_inbound()
     }
@@ -107,7 +107,7 @@ impl<T: Transport> ClientGroup<T> {
         take(&mut self.stats)
     }
 
-    fn take_inbound(&mut self) -> Inbound<T> {
+    fn take_inbound(&mut self) -> Inbound {
         let (commands, disconnects) = (take(&mut self.commands), take(&mut self.disconnects));
         Inbound { group: self.index, commands, disconnects }
     }
@@ -120,12 +120,12 @@ impl<T: Transport> ClientGroup<T> {
     /// Runs `serve` on each client, and disconnects those for whom it fails.
     fn serve_each(
         &mut self,
-        mut serve: impl FnMut(&mut Client<T>, &mut Vec<Command>) -> Result<(), CloseReason>,
+        mut serve: impl FnMut(&mut Client, &mut Vec<Command>) -> Result<(), CloseReason>,
     ) {
         let mut index = 0;
         while let Some(client) = self.clients.get_mut(index) {
             let outcome = serve(client, &mut self.commands);
-            self.stats.traffic += take(client.connection.transport().traffic());
+            self.stats.traffic += take(client.connection.socket.transport.traffic());
             match outcome {
                 Ok(()) => index += 1,
                 Err(reason) => {

@@ -15,10 +15,10 @@ use crate::join::JoinRequest;
 use crate::transport::Transport;
 
 /// What one group is given after a tick.
-pub struct Outbound<T: Transport> {
+pub struct Outbound {
     /// The index of that group. Groups are first used in order.
     pub group: usize,
-    pub(super) newcomers: Vec<Client<T>>,
+    pub(super) newcomers: Vec<Client>,
     pub(super) shared: Arc<Shared>,
 }
 
@@ -32,34 +32,34 @@ pub(super) struct Shared {
     pub(super) recalls: BTreeSet<SeatId>,
 }
 
-pub(crate) struct Router<T: Transport> {
+pub(crate) struct Router {
     clients_per_group: usize,
     /// How many clients each group has, and those of them that it has yet to be given.
-    groups: Vec<(usize, Vec<Client<T>>)>,
+    groups: Vec<(usize, Vec<Client>)>,
     pub(crate) schema: InputSchema,
     notices: BTreeMap<SeatId, Vec<Bytes>>,
     recalls: BTreeSet<SeatId>,
 }
 
-impl<T: Transport> Outbound<T> {
+impl Outbound {
     pub fn tick(&self) -> &Tick {
         &self.shared.tick
     }
 
     /// The seats whose connections join the group with this tick.
-    pub fn newcomers(&mut self) -> impl Iterator<Item = (SeatId, &mut T)> {
+    pub fn newcomers<T: Transport>(&mut self) -> impl Iterator<Item = (SeatId, &mut T)> {
         self.newcomers.iter_mut().map(|client| (client.seat, client.connection.transport()))
     }
 }
 
-impl<T: Transport> Router<T> {
+impl Router {
     pub(crate) fn new(clients_per_group: usize, schema: InputSchema) -> Self {
         let (groups, notices, recalls) = Default::default();
         Self { clients_per_group, groups, schema, notices, recalls }
     }
 
     /// The next [`Self::route`] gives the connection to its group.
-    pub(crate) fn add(&mut self, seat: SeatId, connection: Connection<T>, join: Arc<JoinRequest>) {
+    pub(crate) fn add(&mut self, seat: SeatId, connection: Connection, join: Arc<JoinRequest>) {
         let client = Client::new(seat, connection, join);
         match self.groups.iter_mut().find(|(size, _)| *size < self.clients_per_group) {
             Some((size, newcomers)) => {
@@ -90,14 +90,14 @@ impl<T: Transport> Router<T> {
     }
 
     /// Takes back the connections that no tick has yet given to a group.
-    pub(crate) fn recall_newcomers(&mut self) -> impl Iterator<Item = Disconnect<T>> {
+    pub(crate) fn recall_newcomers(&mut self) -> impl Iterator<Item = Disconnect> {
         self.groups.iter_mut().flat_map(|(size, newcomers)| {
             *size -= newcomers.len();
             newcomers.drain(..).map(|client| client.disconnect(None))
         })
     }
 
-    pub(crate) fn route(&mut self, tick: Tick) -> Vec<Outbound<T>> {
+    pub(crate) fn route(&mut self, tick: Tick) -> Vec<Outbound> {
         let (notices, recalls) = (take(&mut self.notices), take(&mut self.recalls));
         let shared = Arc::new(Shared { tick, schema: self.schema.clone(), notices, recalls });
         let groups = self.groups.iter_mut().enumerate().filter(|(_, (size, _))| *size > 0);

@@ -8,7 +8,6 @@ use super::*;
 use crate::connection::websocket::tests::{Peer, arrived, connect};
 use crate::connection::{Encoding, InputSchema};
 use crate::join::JoinRequest;
-use crate::pipe::End;
 
 const GAME: &str = r#"
     maps.main.size = [24, 24]
@@ -21,7 +20,7 @@ const SEAT: SeatId = SeatId(1);
 /// A room with one player of the binary encoding, and that player's client.
 struct Table {
     room: Room,
-    seated: Client<End>,
+    seated: Client,
     client: Peer,
     replica: Option<Replica>,
     notices: Vec<String>,
@@ -87,7 +86,7 @@ impl Table {
     }
 
     fn set_kernel_queue(&self, bytes: usize) {
-        self.client.get_ref().incoming.borrow_mut().capacity = bytes;
+        self.client.get_ref().incoming.lock().unwrap().capacity = bytes;
     }
 }
 

@@ -4,6 +4,7 @@ mod mailbox;
 mod session;
 pub(crate) mod websocket;
 
+use std::any::Any;
 use std::time::Instant;
 
 use bytes::Bytes;
@@ -23,18 +24,18 @@ const LONG_MESSAGE: usize = 32 << 10;
 
 /// One that is dropped tells its client that its room failed, so that no path, not even a panic,
 /// ends it in silence.
-pub struct Connection<T: Transport> {
+pub struct Connection {
     pub(crate) session: Box<Session>,
-    pub(crate) socket: Box<WebSocket<T>>,
+    pub(crate) socket: Box<WebSocket>,
     mailbox: Mailbox,
     /// A frame that was read before there was a room to read it for.
     early: Option<Message>,
     reason: Option<CloseReason>,
 }
 
-impl<T: Transport> Connection<T> {
-    /// `read` is what came along with the HTTP request.
-    pub fn new(transport: T, read: Vec<u8>, encoding: Encoding, now: Instant) -> Self {
+impl Connection {
+    /// `read` is what came along with the HTP request.
+    pub fn new(transport: impl Transport, read: Vec<u8>, encoding: Encoding, now: Instant) -> Self {
         Self {
             session: Box::new(Session::new(encoding, now)),
             socket: Box::new(WebSocket::new(transport, read)),
@@ -44,8 +45,10 @@ impl<T: Transport> Connection<T> {
         }
     }
 
-    pub fn transport(&mut self) -> &mut T {
-        &mut self.socket.transport
+    /// For the driver that made the connection, and so knows its transport's type.
+    pub fn transport<T: Transport>(&mut self) -> &mut T {
+        let transport: &mut dyn Any = &mut *self.socket.transport;
+        transport.downcast_mut().expect("a driver has one type of transport")
     }
 
     /// The client's first message, if it has come. By [`Self::join_deadline`] it must have.
@@ -137,15 +140,15 @@ impl<T: Transport> Connection<T> {
         if self.early.is_some() {
             return Ok(self.early.take());
         }
-        let before = self.transport().traffic().received;
+        let before = self.socket.transport.traffic().received;
         let frame = self.socket.receive()?;
-        let bytes = self.transport().traffic().received - before;
+        let bytes = self.socket.transport.traffic().received - before;
         self.session.on_bytes(bytes, now)?;
         Ok(frame)
     }
 }
 
-impl<T: Transport> Drop for Connection<T> {
+impl Drop for Connection {
     fn drop(&mut self) {
         let reason =
             self.reason.take().unwrap_or_else(|| CloseReason::because(ErrorCode::Internal));

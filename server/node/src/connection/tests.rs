@@ -8,15 +8,14 @@ use tungstenite::Message;
 use super::websocket::tests::{Peer, arrived, connect};
 use super::{Connection, Encoding};
 use crate::close::CloseReason;
-use crate::pipe::End;
 
 const WELCOME: usize = 6_600_000;
 const KERNEL_QUEUE: usize = 200_000;
 
 /// A client that has joined, with a welcome waiting, over a link that buffers so many bytes.
-fn welcomed(join: Value, buffered: usize, now: Instant) -> (Connection<End>, Peer) {
+fn welcomed(join: Value, buffered: usize, now: Instant) -> (Connection, Peer) {
     let (end, mut client) = connect();
-    client.get_ref().incoming.borrow_mut().capacity = buffered;
+    client.get_ref().incoming.lock().unwrap().capacity = buffered;
     let mut connection = Connection::new(end, Vec::new(), Encoding::Json, now);
     client.send(Message::text(join.to_string())).unwrap();
     while connection.receive(now).unwrap().is_some() {}
@@ -33,7 +32,7 @@ fn dropped_at(buffered: usize, rate: usize) -> usize {
     let mut second_passes = |second| -> Result<(), CloseReason> {
         connection.receive(start + Duration::from_secs(second as u64))?;
         connection.drain()?;
-        client.get_ref().incoming.borrow_mut().capacity += rate;
+        client.get_ref().incoming.lock().unwrap().capacity += rate;
         Ok(())
     };
     (0..10_000).find(|&second| second_passes(second).is_err()).expect("it is dropped in the end")

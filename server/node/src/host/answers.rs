@@ -4,12 +4,11 @@ use pincer_records::Reply;
 use pincer_room::{Command, StoreAnswer};
 
 use super::RoomHost;
-use crate::transport::Transport;
 
 /// So that the answers which follow an outage do not delay those who are playing.
 const ANSWERS_PER_TICK: usize = 256;
 
-impl<T: Transport> RoomHost<T> {
+impl RoomHost {
     pub(super) fn give_answers(&mut self) {
         for _ in 0..ANSWERS_PER_TICK {
             let is_free = !self.room.is_busy();

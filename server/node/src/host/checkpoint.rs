@@ -13,7 +13,6 @@ use super::seats::Participant;
 use crate::close::CloseReason;
 use crate::connection::Connection;
 use crate::messages::{Change, Checkpoint, Departure, FromRoom, Occupant};
-use crate::transport::Transport;
 
 /// A checkpoint looks at every hero, so those that leaves and writes cause are this far apart for
 /// each. A room of up to 500 can have one after every tick at the usual rate.
@@ -22,8 +21,8 @@ const PAUSE_PER_HERO: Duration = Duration::from_micros(100);
 const PAUSE_PER_KILOBYTE: Duration = Duration::from_micros(30);
 
 /// What waits for the next checkpoint.
-pub(super) struct NextCheckpoint<T: Transport> {
-    checkpoint: Checkpoint<T>,
+pub(super) struct NextCheckpoint {
+    checkpoint: Checkpoint,
     /// The script has written to the store, or may have taken something from it.
     pub(super) is_urgent: bool,
     /// The room has become unsaveable, so only its departures are handed over.
@@ -32,14 +31,14 @@ pub(super) struct NextCheckpoint<T: Transport> {
     since_full: Instant,
 }
 
-impl<T: Transport> NextCheckpoint<T> {
+impl NextCheckpoint {
     pub(super) fn new(now: Instant) -> Self {
         let checkpoint = empty();
         Self { checkpoint, is_urgent: false, is_void: false, since_any: now, since_full: now }
     }
 
     /// Keeps a character if it differs from the one that the participant last had saved.
-    pub(super) fn note(&mut self, seat: SeatId, owner: &mut Participant<T>, character: Character) {
+    pub(super) fn note(&mut self, seat: SeatId, owner: &mut Participant, character: Character) {
         if owner.saved.as_deref() == Some(&character) {
             return;
         }
@@ -60,16 +59,16 @@ impl<T: Transport> NextCheckpoint<T> {
         self.checkpoint.calls.push((ticket, request));
     }
 
-    pub(super) fn depart(&mut self, occupant: Occupant, departure: Departure<T>) {
+    pub(super) fn depart(&mut self, occupant: Occupant, departure: Departure) {
         self.checkpoint.departures.push((occupant, departure));
     }
 
-    pub(super) fn close(&mut self, connection: Connection<T>, reason: CloseReason) {
+    pub(super) fn close(&mut self, connection: Connection, reason: CloseReason) {
         self.checkpoint.closing.push((connection, reason));
     }
 }
 
-impl<T: Transport> RoomHost<T> {
+impl RoomHost {
     /// Whether [`Self::end_tick`] would look at the saves.
     pub fn is_checkpoint_due(&self, now: Instant) -> bool {
         let next = &self.next_checkpoint;
@@ -141,7 +140,7 @@ impl<T: Transport> RoomHost<T> {
     }
 }
 
-fn empty<T: Transport>() -> Checkpoint<T> {
+fn empty() -> Checkpoint {
     let (changed, calls, departures, closing) = Default::default();
     Checkpoint { changed, calls, departures, closing }
 }

@@ -30,7 +30,6 @@ use crate::clients::{Disconnect, Inbound, Outbound, Router};
 use crate::close::refusal;
 use crate::connection::InputSchema;
 use crate::messages::{FromRoom, Party, RoomId, ToRoom};
-use crate::transport::Transport;
 
 /// So that a rush of joins does not delay those who are playing.
 const MESSAGES_PER_TICK: usize = 256;
@@ -52,23 +51,23 @@ pub struct LogLine {
     pub text: String,
 }
 
-pub struct RoomHost<T: Transport> {
+pub struct RoomHost {
     room: Room,
     recorder: Option<Recorder>,
     settings: HostSettings,
     schedule: Schedule,
-    participants: BTreeMap<SeatId, Participant<T>>,
+    participants: BTreeMap<SeatId, Participant>,
     /// When each hero that is away leaves.
     deadlines: BTreeSet<(Instant, SeatId)>,
     /// What to tell the connections of empty seats, once they are back from their groups.
     dismissed: BTreeMap<SeatId, Refusal>,
-    router: Router<T>,
+    router: Router,
     /// What waits for a tick: from clients, from the matchmaker, and from the store.
     commands: Vec<Command>,
-    disconnects: VecDeque<Disconnect<T>>,
-    inbox: VecDeque<ToRoom<T>>,
+    disconnects: VecDeque<Disconnect>,
+    inbox: VecDeque<ToRoom>,
     answers: VecDeque<(u32, Replied)>,
-    next_checkpoint: NextCheckpoint<T>,
+    next_checkpoint: NextCheckpoint,
     is_locked: bool,
     /// What all who come are told, once the room has ended.
     closed: Option<Refusal>,
@@ -76,11 +75,11 @@ pub struct RoomHost<T: Transport> {
     stop_after_tick: Option<Refusal>,
     is_stopped: bool,
     reload_error: Option<String>,
-    reports: Vec<FromRoom<T>>,
+    reports: Vec<FromRoom>,
     log: Vec<LogLine>,
 }
 
-impl<T: Transport> RoomHost<T> {
+impl RoomHost {
     /// With a `header`, the room is recorded.
     pub fn new(
         id: RoomId,
@@ -130,14 +129,14 @@ impl<T: Transport> RoomHost<T> {
     }
 
     /// Keeps what a group has read for the next tick.
-    pub fn collect(&mut self, Inbound { group, commands, disconnects }: Inbound<T>) {
+    pub fn collect(&mut self, Inbound { group, commands, disconnects }: Inbound) {
         self.router.remove(group, disconnects.len());
         self.commands.extend(commands);
         self.disconnects.extend(disconnects);
     }
 
     /// Keeps a message for the next tick. A stop does not wait its turn behind the others.
-    pub fn deliver(&mut self, message: ToRoom<T>) {
+    pub fn deliver(&mut self, message: ToRoom) {
         match message {
             ToRoom::Stop(why) => self.stop_after_tick = Some(why),
             message => self.inbox.push_back(message),
@@ -145,7 +144,7 @@ impl<T: Transport> RoomHost<T> {
     }
 
     /// Runs a tick, calling `finished` after each phase so that the caller can time it.
-    pub fn tick(&mut self, now: Instant, finished: impl FnMut(Phase)) -> Vec<Outbound<T>> {
+    pub fn tick(&mut self, now: Instant, finished: impl FnMut(Phase)) -> Vec<Outbound> {
         self.handle_clients(now);
         self.handle_messages(MESSAGES_PER_TICK, now);
         self.end_grace_periods(now);
@@ -191,7 +190,7 @@ impl<T: Transport> RoomHost<T> {
     }
 
     /// For the matchmaker, in order.
-    pub fn take_reports(&mut self) -> Vec<FromRoom<T>> {
+    pub fn take_reports(&mut self) -> Vec<FromRoom> {
         take(&mut self.reports)
     }
 
@@ -249,7 +248,7 @@ impl<T: Transport> RoomHost<T> {
         self.closed.is_none() && self.room.is_busy()
     }
 
-    fn handle(&mut self, message: ToRoom<T>, now: Instant) {
+    fn handle(&mut self, message: ToRoom, now: Instant) {
         match message {
             ToRoom::Admit(assignment) => self.seat_player(assignment, now),
             ToRoom::Spectate { seat, join, connection, is_operator } => {

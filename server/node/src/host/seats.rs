@@ -16,13 +16,12 @@ use crate::close::{CloseReason, refusal};
 use crate::connection::Connection;
 use crate::join::JoinRequest;
 use crate::messages::{Departure, FromRoom, Occupant, SeatAssignment, SeatReason};
-use crate::transport::Transport;
 
 /// A player or a spectator, as far as its connection and its saving go. The room has its hero.
-pub(super) struct Participant<T: Transport> {
+pub(super) struct Participant {
     join: Arc<JoinRequest>,
     is_spectator: bool,
-    link: Link<T>,
+    link: Link,
     /// It leaves for another room as soon as its connection is back.
     is_moving: bool,
     /// Why the host is making it leave.
@@ -34,19 +33,19 @@ pub(super) struct Participant<T: Transport> {
 }
 
 /// Where a seat's connection is.
-enum Link<T: Transport> {
+enum Link {
     /// In a client group.
     Connected,
     /// On the way back from there. Another may be waiting for the seat.
-    Recalled { successor: Option<Connection<T>> },
+    Recalled { successor: Option<Connection> },
     /// It is lost.
     Away { until: Instant },
     /// Between two of the others, or leaving in this way.
-    Detached(Departure<T>),
+    Detached(Departure),
 }
 
-impl<T: Transport> RoomHost<T> {
-    pub(super) fn seat_player(&mut self, assignment: SeatAssignment<T>, now: Instant) {
+impl RoomHost {
+    pub(super) fn seat_player(&mut self, assignment: SeatAssignment, now: Instant) {
         let SeatAssignment { seat, join, saved, mut connection, seat_reason } = assignment;
         let occupant = Occupant { seat, player: join.character.player.clone() };
         // One who gave up during a slow sign-in gets no hero to hold a seat for.
@@ -87,7 +86,7 @@ impl<T: Transport> RoomHost<T> {
         &mut self,
         seat: SeatId,
         join: Arc<JoinRequest>,
-        connection: Connection<T>,
+        connection: Connection,
         is_operator: bool,
     ) {
         let player = join.character.player.clone();
@@ -110,7 +109,7 @@ impl<T: Transport> RoomHost<T> {
         self.apply(Command::Spectate { seat, spectator });
     }
 
-    pub(super) fn resume(&mut self, seat: SeatId, connection: Connection<T>) {
+    pub(super) fn resume(&mut self, seat: SeatId, connection: Connection) {
         let Some(participant) = self.participants.get_mut(&seat) else {
             let why = self.closed.clone().unwrap_or_else(|| refusal(ErrorCode::BadResume));
             return self.next_checkpoint.close(connection, CloseReason::Refused(why));
@@ -130,7 +129,7 @@ impl<T: Transport> RoomHost<T> {
     }
 
     /// Takes a connection back from its group.
-    pub(super) fn take_back(&mut self, disconnect: Disconnect<T>, now: Instant) {
+    pub(super) fn take_back(&mut self, disconnect: Disconnect, now: Instant) {
         let Disconnect { seat, connection, reason } = disconnect;
         let Some(participant) = self.participants.get_mut(&seat) else {
             let why = self.dismissed.remove(&seat).unwrap_or(refusal(ErrorCode::RoomClosed));
@@ -221,7 +220,7 @@ impl<T: Transport> RoomHost<T> {
         self.participants.get(&seat).map(|participant| participant.occupant(seat))
     }
 
-    fn attach(&mut self, seat: SeatId, connection: Connection<T>) {
+    fn attach(&mut self, seat: SeatId, connection: Connection) {
         let Some(participant) = self.participants.get_mut(&seat) else { return };
         participant.link = Link::Connected;
         self.router.add(seat, connection, participant.join.clone());
@@ -230,7 +229,7 @@ impl<T: Transport> RoomHost<T> {
         }
     }
 
-    fn reconnect(&mut self, seat: SeatId, connection: Connection<T>) {
+    fn reconnect(&mut self, seat: SeatId, connection: Connection) {
         self.attach(seat, connection);
         self.apply(Command::Resume { seat });
     }
@@ -245,7 +244,7 @@ impl<T: Transport> RoomHost<T> {
         self.apply(Command::Away { seat });
     }
 
-    fn depart(&mut self, seat: SeatId, departure: Departure<T>) {
+    fn depart(&mut self, seat: SeatId, departure: Departure) {
         if let Some(participant) = self.participants.get_mut(&seat) {
             participant.link = Link::Detached(departure);
             self.apply(Command::Leave { seat });
@@ -253,7 +252,7 @@ impl<T: Transport> RoomHost<T> {
     }
 }
 
-impl<T: Transport> Participant<T> {
+impl Participant {
     fn new(join: Arc<JoinRequest>) -> Self {
         let (is_spectator, is_moving, eviction, saved, entrance) = Default::default();
         let link = Link::Detached(Departure::Left);

@@ -32,34 +32,33 @@ use crate::connection::Connection;
 use crate::join::{CharacterId, Intent, PlayerId};
 use crate::messages::{Checkpoint, Departure, FromRoom, RoomId, ToRoom};
 use crate::save_queue::{Batch, Outcome, SaveQueue};
-use crate::transport::Transport;
 
 /// What the matchmaker needs done, in order.
-pub enum Effect<T: Transport> {
+pub enum Effect {
     /// Start a [`RoomHost`](crate::RoomHost).
     Open(RoomId, Arc<Blueprint>, Opening),
-    Send(RoomId, ToRoom<T>),
+    Send(RoomId, ToRoom),
     /// Claim a character from storage, and answer with [`Matchmaker::loaded`].
     Load(CharacterId),
     /// Give up the claim of a character that had nothing to keep.
     Release(CharacterId, Epoch),
     /// Close the connection of a seat that is free again.
-    Close(Connection<T>, CloseReason),
+    Close(Connection, CloseReason),
     /// There is something for [`Matchmaker::begin_round`].
     Write,
 }
 
-pub struct Matchmaker<T: Transport> {
+pub struct Matchmaker {
     /// What new rooms play.
     blueprint: Arc<Blueprint>,
     /// Why the files on disk are not what is running, if players are to know.
     reload_error: Option<String>,
     lobby: Lobby,
-    players: BTreeMap<PlayerId, Presence<T>>,
+    players: BTreeMap<PlayerId, Presence>,
     save_queue: SaveQueue,
     is_stopping: bool,
     random: StdRng,
-    effects: Vec<Effect<T>>,
+    effects: Vec<Effect>,
 }
 
 /// What a round of writes came to.
@@ -70,7 +69,7 @@ pub struct RoundStats {
     pub failed_answers: u64,
 }
 
-impl<T: Transport> Matchmaker<T> {
+impl Matchmaker {
     /// `seed` decides the rooms' codes, so outside a test it must be secret.
     pub fn new(blueprint: Arc<Blueprint>, limits: Limits, seed: [u8; 32]) -> Self {
         Self {
@@ -85,12 +84,12 @@ impl<T: Transport> Matchmaker<T> {
         }
     }
 
-    pub fn take_effects(&mut self) -> Vec<Effect<T>> {
+    pub fn take_effects(&mut self) -> Vec<Effect> {
         std::mem::take(&mut self.effects)
     }
 
     /// Sends a client on to its seat, or refuses it.
-    pub fn dispatch(&mut self, intent: Intent, connection: Connection<T>, now: Instant) {
+    pub fn dispatch(&mut self, intent: Intent, connection: Connection, now: Instant) {
         match intent {
             Intent::Play { join, is_new } => self.join(Arc::new(join), connection, is_new, now),
             Intent::Resume { player, join_id } => self.resume(&player, join_id, connection),
@@ -101,7 +100,7 @@ impl<T: Transport> Matchmaker<T> {
     }
 
     /// Takes in what a room has to say.
-    pub fn report(&mut self, room: RoomId, report: FromRoom<T>, now: Instant) {
+    pub fn report(&mut self, room: RoomId, report: FromRoom, now: Instant) {
         match report {
             FromRoom::Seated(who, hero) => {
                 self.occupant(&who).into_iter().for_each(|it| it.hero = Some(hero));
@@ -198,7 +197,7 @@ impl<T: Transport> Matchmaker<T> {
         }
     }
 
-    fn checkpoint(&mut self, room: RoomId, checkpoint: Checkpoint<T>, now: Instant) {
+    fn checkpoint(&mut self, room: RoomId, checkpoint: Checkpoint, now: Instant) {
         if !checkpoint.changed.is_empty() {
             self.effects.push(Effect::Write);
         }
@@ -230,11 +229,11 @@ impl<T: Transport> Matchmaker<T> {
         }
     }
 
-    fn send(&mut self, room: RoomId, message: ToRoom<T>) {
+    fn send(&mut self, room: RoomId, message: ToRoom) {
         self.effects.push(Effect::Send(room, message));
     }
 
-    fn send_all(&mut self, message: impl Fn() -> ToRoom<T>) {
+    fn send_all(&mut self, message: impl Fn() -> ToRoom) {
         self.effects.extend(self.lobby.all().map(|(room, _)| Effect::Send(room, message())));
     }
 }

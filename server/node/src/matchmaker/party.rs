@@ -8,16 +8,15 @@ use super::Matchmaker;
 use super::lobby::Seat;
 use crate::connection::Connection;
 use crate::messages::{Party, RoomId, ToRoom};
-use crate::transport::Transport;
 
 /// A hero's move, from when it has a seat in the next room until it is out of this one.
-pub(super) struct Move<T: Transport> {
+pub(super) struct Move {
     pub(super) to: Seat,
     /// A connection that has resumed meanwhile.
-    pub(super) resumer: Option<Connection<T>>,
+    pub(super) resumer: Option<Connection>,
 }
 
-impl<T: Transport> Matchmaker<T> {
+impl Matchmaker {
     pub(super) fn send_party(&mut self, from: RoomId, mut party: Party, now: Instant) {
         let mut members = std::mem::take(&mut party.members);
         members.sort();

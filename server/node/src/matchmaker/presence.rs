@@ -24,7 +24,6 @@ use crate::connection::Connection;
 use crate::join::{CharacterId, JoinRequest, RoomQuery};
 use crate::messages::{Change, Departure, Occupant, RoomId, SeatAssignment, SeatReason, ToRoom};
 use crate::save_queue::Save;
-use crate::transport::Transport;
 
 /// Rooms that a quick join tries, when each locks or closes before it gets there.
 const MAX_ATTEMPTS: u8 = 3;
@@ -54,30 +53,30 @@ pub(super) struct Lease {
     is_kept: bool,
 }
 
-pub(super) struct Presence<T: Transport> {
-    active: Option<Active<T>>,
-    pending: Option<Pending<T>>,
+pub(super) struct Presence {
+    active: Option<Active>,
+    pending: Option<Pending>,
     /// One claim at a time: two could finish in either order, and the later would fence us.
     is_loading: bool,
 }
 
-pub(super) struct Active<T: Transport> {
+pub(super) struct Active {
     seat: Seat,
     join: Arc<JoinRequest>,
     /// `None` once nothing more of it may be saved.
     lease: Option<Lease>,
     attempts: u8,
     pub(super) eviction: Option<Refusal>,
-    pub(super) moving: Option<Move<T>>,
+    pub(super) moving: Option<Move>,
     pub(super) hero: Option<EntityId>,
     pub(super) is_away: bool,
 }
 
-struct Pending<T: Transport> {
+struct Pending {
     seat: Seat,
     seat_reason: SeatReason,
     join: Arc<JoinRequest>,
-    connection: Option<Connection<T>>,
+    connection: Option<Connection>,
     lease: Option<Lease>,
     attempts: u8,
 }
@@ -88,13 +87,13 @@ impl From<Claim> for Lease {
     }
 }
 
-impl<T: Transport> Presence<T> {
+impl Presence {
     pub(super) fn has_character(&self) -> bool {
         self.active.is_some() || self.pending.as_ref().is_some_and(|it| it.lease.is_some())
     }
 }
 
-impl<T: Transport> Active<T> {
+impl Active {
     /// Notes what the character is now, and returns the save, if it is still ours to write. A guest
     /// gets none until it has something to keep, since most never come back.
     pub(super) fn record(&mut self, change: &Change) -> Option<(CharacterId, Save)> {
@@ -114,19 +113,19 @@ impl<T: Transport> Active<T> {
         Some((self.join.character.clone(), save))
     }
 
-    fn evict(&mut self, why: Refusal) -> Option<Effect<T>> {
+    fn evict(&mut self, why: Refusal) -> Option<Effect> {
         let is_new = self.eviction.is_none();
         let why = self.eviction.get_or_insert(why).clone();
         is_new.then_some(Effect::Send(self.seat.room, ToRoom::Evict { seat: self.seat.id, why }))
     }
 }
 
-impl<T: Transport> Matchmaker<T> {
+impl Matchmaker {
     /// Seats a player, in place of any hero that it has.
     pub(super) fn join(
         &mut self,
         join: Arc<JoinRequest>,
-        connection: Connection<T>,
+        connection: Connection,
         is_new: bool,
         now: Instant,
     ) {
@@ -150,7 +149,7 @@ impl<T: Transport> Matchmaker<T> {
     }
 
     /// Gives a join's hero to a new connection, in whichever room it is by now.
-    pub(super) fn resume(&mut self, player: &str, join_id: u64, connection: Connection<T>) {
+    pub(super) fn resume(&mut self, player: &str, join_id: u64, connection: Connection) {
         if let Err(why) = self.check_is_open() {
             return connection.refuse(why);
         }
@@ -187,7 +186,7 @@ impl<T: Transport> Matchmaker<T> {
     }
 
     /// The players with a hero whose ids follow `after`, in order of id.
-    pub fn players(&self, after: &str) -> impl Iterator<Item = PlayerSummary> + use<'_, T> {
+    pub fn players(&self, after: &str) -> impl Iterator<Item = PlayerSummary> + use<'_> {
         let later = self.players.range::<str, _>((Excluded(after), Unbounded));
         later.filter_map(|(player, presence)| {
             let Active { seat, join, hero, is_away, .. } = presence.active.as_ref()?;
@@ -206,7 +205,7 @@ impl<T: Transport> Matchmaker<T> {
     }
 
     /// The active join that has this seat, if one does.
-    pub(super) fn occupant(&mut self, occupant: &Occupant) -> Option<&mut Active<T>> {
+    pub(super) fn occupant(&mut self, occupant: &Occupant) -> Option<&mut Active> {
         self.active(&occupant.player).filter(|it| it.seat.id == occupant.seat)
     }
 
@@ -230,7 +229,7 @@ impl<T: Transport> Matchmaker<T> {
     }
 
     /// A hero is out of its room, and its last save is in the queue.
-    pub(super) fn depart(&mut self, occupant: &Occupant, departure: Departure<T>, now: Instant) {
+    pub(super) fn depart(&mut self, occupant: &Occupant, departure: Departure, now: Instant) {
         let Some(presence) = self.players.get_mut(&occupant.player) else { return };
         let Some(active) = presence.active.take_if(|it| it.seat.id == occupant.seat) else {
             return;
@@ -327,7 +326,7 @@ impl<T: Transport> Matchmaker<T> {
         }
     }
 
-    fn active(&mut self, player: &str) -> Option<&mut Active<T>> {
+    fn active(&mut self, player: &str) -> Option<&mut Active> {
         self.players.get_mut(player)?.active.as_mut()
     }
 
@@ -340,7 +339,7 @@ impl<T: Transport> Matchmaker<T> {
         }
     }
 
-    fn propose(&mut self, pending: Pending<T>, now: Instant) {
+    fn propose(&mut self, pending: Pending, now: Instant) {
         let player = pending.join.character.player.clone();
         let absent = Presence { active: None, pending: None, is_loading: false };
         self.players.entry(player.clone()).or_insert(absent).pending = Some(pending);
@@ -377,7 +376,7 @@ impl<T: Transport> Matchmaker<T> {
         }
     }
 
-    fn activate(&mut self, pending: Pending<T>, now: Instant) {
+    fn activate(&mut self, pending: Pending, now: Instant) {
         let Pending { seat, seat_reason, join, connection, lease, attempts } = pending;
         if self.is_stopping || self.lobby.get(seat.room).is_none() {
             self.lobby.free(seat, now);
@@ -399,7 +398,7 @@ impl<T: Transport> Matchmaker<T> {
     }
 }
 
-fn refuse<T: Transport>(connection: Option<Connection<T>>, why: Refusal) {
+fn refuse(connection: Option<Connection>, why: Refusal) {
     if let Some(connection) = connection {
         connection.refuse(why);
     }

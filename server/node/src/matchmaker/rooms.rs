@@ -15,7 +15,6 @@ use super::{Effect, Matchmaker, RoomSummary};
 use crate::close::refusal;
 use crate::join::{JoinRequest, RoomQuery};
 use crate::messages::{RoomId, SeatReason, ToRoom};
-use crate::transport::Transport;
 
 /// A request for a room that nobody is in yet.
 #[derive(Serialize, Deserialize)]
@@ -26,7 +25,7 @@ pub struct NewRoom {
     pub key: Option<String>,
 }
 
-impl<T: Transport> Matchmaker<T> {
+impl Matchmaker {
     /// What a new room would play.
     pub fn blueprint(&self) -> &Arc<Blueprint> {
         &self.blueprint

@@ -10,14 +10,13 @@ use crate::close::refusal;
 use crate::connection::Connection;
 use crate::join::{JoinRequest, RoomQuery};
 use crate::messages::{RoomId, ToRoom};
-use crate::transport::Transport;
 
-impl<T: Transport> Matchmaker<T> {
+impl Matchmaker {
     /// Lets a client watch. The operator is let in whatever the mode says, and however many do.
     pub(super) fn spectate(
         &mut self,
         join: Arc<JoinRequest>,
-        connection: Connection<T>,
+        connection: Connection,
         is_operator: bool,
     ) {
         match self.room_to_watch(&join.query, is_operator) {

@@ -6,7 +6,6 @@ use rand::Rng;
 
 use super::{Matchmaker, RoomSummary};
 use crate::join::PlayerId;
-use crate::transport::Transport;
 
 pub struct NodeStatus {
     /// All but those that are closing.
@@ -21,7 +20,7 @@ pub struct NodeStatus {
     pub awaited: Vec<PlayerId>,
 }
 
-impl<T: Transport> Matchmaker<T> {
+impl Matchmaker {
     pub fn status(&self) -> NodeStatus {
         let rooms = || self.lobby.all().map(|(_, room)| room).filter(|room| !room.is_closing);
         let mut free_seats = BTreeMap::new();

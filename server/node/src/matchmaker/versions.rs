@@ -8,9 +8,8 @@ use pincer_room::Blueprint;
 
 use super::Matchmaker;
 use crate::messages::{RoomId, ToRoom};
-use crate::transport::Transport;
 
-impl<T: Transport> Matchmaker<T> {
+impl Matchmaker {
     /// Makes this the game of new rooms, and so of quick joins. A version is its files, so a room
     /// that was opened with the same ones stays current, or becomes so again.
     pub fn set_blueprint(&mut self, blueprint: Arc<Blueprint>) {

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::Instant;
 
-use pincer_node::pipe::End;
 use pincer_node::{
     CharacterId, ClientGroup, Connection, Effect, HostSettings, Inbound, Intent, JoinRequest,
     Limits, Matchmaker, Outbound, RoomHost, RoomId, ToRoom,
@@ -16,7 +15,7 @@ use pincer_room::Blueprint;
 use pincer_store::Epoch;
 
 pub(crate) struct Node {
-    pub(crate) matchmaker: Matchmaker<End>,
+    pub(crate) matchmaker: Matchmaker,
     pub(crate) rooms: BTreeMap<RoomId, Room>,
     /// What waits for storage.
     pub(crate) loads: VecDeque<CharacterId>,
@@ -29,13 +28,13 @@ pub(crate) struct Node {
 
 pub(crate) struct Room {
     pub(crate) code: String,
-    pub(crate) host: RoomHost<End>,
-    pub(crate) groups: Vec<ClientGroup<End>>,
+    pub(crate) host: RoomHost,
+    pub(crate) groups: Vec<ClientGroup>,
     /// Whether it has been told that nothing more of it can be saved.
     pub(crate) is_unsaveable: bool,
-    inbox: Vec<ToRoom<End>>,
+    inbox: Vec<ToRoom>,
     /// Read too late for the last tick.
-    late: Vec<Inbound<End>>,
+    late: Vec<Inbound>,
 }
 
 impl Node {
@@ -54,7 +53,7 @@ impl Node {
     /// no token is a new guest.
     pub(crate) fn sign_in(
         &mut self,
-        connection: Connection<End>,
+        connection: Connection,
         mut join: Join,
         id: u64,
         now: Instant,
@@ -82,7 +81,7 @@ impl Node {
     pub(crate) fn update<T>(
         &mut self,
         now: Instant,
-        event: impl FnOnce(&mut Matchmaker<End>) -> T,
+        event: impl FnOnce(&mut Matchmaker) -> T,
     ) -> T {
         let outcome = event(&mut self.matchmaker);
         for effect in self.matchmaker.take_effects() {
@@ -136,7 +135,7 @@ impl Node {
     }
 
     /// Writes what [`RoomHost::tick`] has given, and ends the tick.
-    pub(crate) fn end_tick(&mut self, id: RoomId, outbound: Vec<Outbound<End>>, now: Instant) {
+    pub(crate) fn end_tick(&mut self, id: RoomId, outbound: Vec<Outbound>, now: Instant) {
         self.report(id, now);
         let Room { host, groups, .. } = self.room(id);
         for outbound in outbound {

@@ -97,10 +97,7 @@ impl Test {
         Self { node, now, clients, notices, messages, disk, round, claimed_elsewhere }
     }
 
-    pub(crate) fn update<T>(
-        &mut self,
-        event: impl FnOnce(&mut Matchmaker<End>, Instant) -> T,
-    ) -> T {
+    pub(crate) fn update<T>(&mut self, event: impl FnOnce(&mut Matchmaker, Instant) -> T) -> T {
         let outcome = self.node.update(self.now, |matchmaker| event(matchmaker, self.now));
         self.read_sockets();
         outcome

@@ -31,21 +31,21 @@ pub enum Encoding {
 }
 
 /// The server's end of a websocket. No method waits.
-pub(crate) struct WebSocket<T> {
-    pub(super) transport: T,
+pub(crate) struct WebSocket {
+    pub(crate) transport: Box<dyn Transport>,
     parser: WebSocketContext,
     outbox: Outbox,
 }
 
-impl<T: Transport> WebSocket<T> {
+impl WebSocket {
     /// `early` is what was read along with the HTTP request.
-    pub(crate) fn new(transport: T, early: Vec<u8>) -> Self {
+    pub(crate) fn new(transport: impl Transport, early: Vec<u8>) -> Self {
         let config = WebSocketConfig::default()
             .read_buffer_size(READ_BUFFER)
             .max_frame_size(Some(MAX_JOIN_MESSAGE))
             .max_message_size(Some(MAX_JOIN_MESSAGE));
         Self {
-            transport,
+            transport: Box::new(transport),
             parser: WebSocketContext::from_partially_read(early, Role::Server, Some(config)),
             outbox: Outbox::default(),
         }
@@ -53,7 +53,7 @@ impl<T: Transport> WebSocket<T> {
 
     /// The next message, or `None`, which ends this turn. Pings are answered as well as returned.
     pub(crate) fn receive(&mut self) -> Result<Option<Message>, CloseReason> {
-        match self.parser.read(&mut ReadOnly(&mut self.transport)) {
+        match self.parser.read(&mut ReadOnly(&mut *self.transport)) {
             Ok(Message::Close(Some(frame))) if frame.code == NORMAL_CLOSE.into() => {
                 Err(CloseReason::Left)
             }
@@ -131,15 +131,15 @@ fn opcode(encoding: Encoding) -> OpCode {
 
 /// The transport as the parser sees it. The parser's own replies are dropped: they could land in the
 /// middle of a half-sent frame.
-struct ReadOnly<'a, S>(&'a mut S);
+struct ReadOnly<'a>(&'a mut dyn Read);
 
-impl<S: Read> Read for ReadOnly<'_, S> {
+impl Read for ReadOnly<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.0.read(buffer)
     }
 }
 
-impl<S> Write for ReadOnly<'_, S> {
+impl Write for ReadOnly<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         Ok(bytes.len())
     }

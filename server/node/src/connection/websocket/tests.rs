@@ -14,7 +14,7 @@ pub(crate) fn connect() -> (End, Peer) {
     (server, Peer::from_raw_socket(client, Role::Client, config))
 }
 
-fn pair() -> (WebSocket<End>, Peer) {
+fn pair() -> (WebSocket, Peer) {
     let (server, client) = connect();
     (WebSocket::new(server, Vec::new()), client)
 }
@@ -28,23 +28,23 @@ pub(crate) fn arrived(client: &mut Peer) -> Vec<Message> {
     std::iter::from_fn(next).collect()
 }
 
-fn turn(socket: &mut WebSocket<End>) -> Vec<Message> {
+fn turn(socket: &mut WebSocket) -> Vec<Message> {
     std::iter::from_fn(|| socket.receive().unwrap()).collect()
 }
 
 #[test]
 fn a_message_is_one_write() {
-    let (mut socket, _client) = pair();
+    let (mut socket, client) = pair();
     for (length, calls) in [(300, 1), (100_000, 2)] {
         socket.send(Encoding::Binary, &vec![2; length]).unwrap();
-        assert_eq!(socket.transport.outgoing.borrow().calls, calls);
+        assert_eq!(client.get_ref().incoming.lock().unwrap().calls, calls);
     }
 }
 
 #[test]
 fn pings_from_a_client_that_does_not_read_are_not_hoarded() {
     let (mut socket, mut client) = pair();
-    client.get_ref().incoming.borrow_mut().capacity = 0;
+    client.get_ref().incoming.lock().unwrap().capacity = 0;
     for _ in 0..500 {
         client.send(Message::Ping(vec![0; 100].into())).unwrap();
         turn(&mut socket);
@@ -93,7 +93,7 @@ proptest! {
         ),
     ) {
         let (mut socket, mut client) = pair();
-        client.get_ref().incoming.borrow_mut().capacity = capacity;
+        client.get_ref().incoming.lock().unwrap().capacity = capacity;
         let (mut expected, mut got) = (Vec::new(), Vec::new());
         for (length, how, then_read) in steps {
             let payload: Bytes = (0..length).map(|index| index as u8).collect();

@@ -55,7 +55,7 @@ pub(super) struct Client {
 
 impl Client {
     /// Sends a join, and returns the server's end too.
-    pub(super) fn connect(join: Join, fate: &mut Fate) -> (Self, Connection<End>, Promises) {
+    pub(super) fn connect(join: Join, fate: &mut Fate) -> (Self, Connection, Promises) {
         let (link, own_end, servers_end) = Link::new(fate);
         let encoding = if fate.chance(0.2) { Encoding::Json } else { Encoding::Binary };
         let promises = Promises::default();

@@ -26,7 +26,7 @@ impl Link {
             false => (16 << 10, Duration::ZERO, 0),
         };
         let (client, server) = ends();
-        for mut pipe in [client.incoming.borrow_mut(), client.outgoing.borrow_mut()] {
+        for mut pipe in [client.incoming.lock().unwrap(), client.outgoing.lock().unwrap()] {
             (pipe.capacity, pipe.in_flight) = (capacity, Some(0));
         }
         let (end, under_way) = (client.clone(), Default::default());
@@ -37,7 +37,7 @@ impl Link {
     pub(super) fn carry(&mut self, fate: &mut Fate) {
         let pipes = [&self.end.incoming, &self.end.outgoing].into_iter().zip(&mut self.under_way);
         for (pipe, under_way) in pipes.filter(|_| !self.is_black_hole) {
-            let mut pipe = pipe.borrow_mut();
+            let mut pipe = pipe.lock().unwrap();
             let in_flight = pipe.in_flight.as_mut().unwrap();
             let written = *in_flight - under_way.iter().map(|(_, bytes)| bytes).sum::<usize>();
             if written > 0 {

@@ -33,7 +33,7 @@ const MEANT_ERRORS: [&str; 5] =
 
 /// Something that takes a while.
 enum Task {
-    SignIn(Connection<End>, Box<Join>),
+    SignIn(Connection, Box<Join>),
     Load(CharacterId),
     /// The batch with this index in the round.
     Write(usize),
@@ -52,7 +52,7 @@ struct Observed {
 pub(super) struct Server {
     node: Node,
     /// Connections whose join has yet to arrive.
-    accepted: Vec<Connection<End>>,
+    accepted: Vec<Connection>,
     /// Each connection's, by [`identity`].
     promises: BTreeMap<usize, Promises>,
     observed: BTreeMap<RoomId, Observed>,
@@ -73,7 +73,7 @@ impl Server {
         Self { node, accepted, promises, observed, tasks, round, is_stopping: false, last_saves }
     }
 
-    pub(super) fn accept(&mut self, mut connection: Connection<End>, promises: Promises) {
+    pub(super) fn accept(&mut self, mut connection: Connection, promises: Promises) {
         self.promises.insert(identity(connection.transport()), promises);
         self.accepted.push(connection);
     }
@@ -275,5 +275,5 @@ impl Server {
 
 /// Tells one open connection from another.
 fn identity(end: &End) -> usize {
-    Rc::as_ptr(&end.incoming).addr()
+    Arc::as_ptr(&end.incoming).addr()
 }
