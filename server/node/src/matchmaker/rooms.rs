@@ -6,7 +6,7 @@ use std::time::Instant;
 use pincer_content::{Game, Mode};
 use pincer_protocol::message::{ErrorCode, Refusal};
 use pincer_room::{Blueprint, Opening};
-use rand::Rng;
+use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rand::Rng;
+use rand::RngExt;
 
 use super::{Matchmaker, RoomSummary};
 use crate::join::PlayerId;

@@ -7,7 +7,7 @@ use pincer_node::pipe::End;
 use pincer_node::{Connection, Encoding};
 use pincer_protocol::message::{ClientMessage, ErrorCode, Join, Refusal, ServerMessage, Welcome};
 use pincer_protocol::{Input, Vec2};
-use rand::Rng;
+use rand::RngExt;
 use serde_json::{Value, json};
 use tungstenite::protocol::frame::coding::CloseCode;
 use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
+use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
-use rand::{Rng, SeedableRng};
-use rand_pcg::Pcg32;
+use rand::{RngExt, SeedableRng};
 
 /// How far the clock moves at a time.
 pub(super) const STEP: Duration = Duration::from_millis(10);
@@ -81,7 +81,7 @@ pub(super) type Tally = BTreeMap<String, u64>;
 
 pub(super) struct Fate {
     pub(super) now: Instant,
-    pub(super) random: Pcg32,
+    pub(super) random: Xoshiro256PlusPlus,
     /// A run has only some of them: with all at once, the drastic ones hide what the others do.
     faults: Vec<Fault>,
     /// The run is winding down, and nothing new goes wrong.
@@ -91,7 +91,7 @@ pub(super) struct Fate {
 
 impl Fate {
     pub(super) fn new(seed: u64) -> Self {
-        let mut random = Pcg32::seed_from_u64(seed);
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let faults = Fault::ALL.into_iter().filter(|_| random.random_bool(0.7)).collect();
         Self { now: Instant::now(), random, faults, is_calm: false, tally: Tally::new() }
     }

@@ -13,7 +13,7 @@ use pincer_node::{
 use pincer_protocol::message::{ErrorCode, Join};
 use pincer_room::{Character, SeatId};
 use pincer_store::Epoch;
-use rand::Rng;
+use rand::RngExt;
 
 use super::checks::bodies::{self, Speedometer};
 use super::checks::coins::Purses;
