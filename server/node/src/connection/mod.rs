@@ -38,7 +38,7 @@ impl Connection {
     pub fn new(transport: impl Transport, read: Vec<u8>, encoding: Encoding, now: Instant) -> Self {
         Self {
             session: Box::new(Session::new(encoding, now)),
-            socket: Box::new(WebSocket::new(transport, read)),
+            socket: WebSocket::new(transport, read),
             mailbox: Mailbox::default(),
             early: None,
             reason: None,
@@ -47,7 +47,7 @@ impl Connection {
 
     /// For the driver that made the connection, and so knows its transport's type.
     pub fn transport<T: Transport>(&mut self) -> &mut T {
-        let transport: &mut dyn Any = &mut *self.socket.transport;
+        let transport: &mut dyn Any = &mut self.socket.transport;
         transport.downcast_mut().expect("a driver has one type of transport")
     }
 

@@ -31,29 +31,27 @@ pub enum Encoding {
 }
 
 /// The server's end of a websocket. No method waits.
-pub(crate) struct WebSocket {
-    pub(crate) transport: Box<dyn Transport>,
+pub(crate) struct WebSocket<T: ?Sized = dyn Transport> {
     parser: WebSocketContext,
     outbox: Outbox,
+    /// In place, since a box of its own would cost each client a cache miss in every tick.
+    pub(crate) transport: T,
 }
 
 impl WebSocket {
     /// `early` is what was read along with the HTTP request.
-    pub(crate) fn new(transport: impl Transport, early: Vec<u8>) -> Self {
+    pub(crate) fn new(transport: impl Transport, early: Vec<u8>) -> Box<Self> {
         let config = WebSocketConfig::default()
             .read_buffer_size(READ_BUFFER)
             .max_frame_size(Some(MAX_JOIN_MESSAGE))
             .max_message_size(Some(MAX_JOIN_MESSAGE));
-        Self {
-            transport: Box::new(transport),
-            parser: WebSocketContext::from_partially_read(early, Role::Server, Some(config)),
-            outbox: Outbox::default(),
-        }
+        let parser = WebSocketContext::from_partially_read(early, Role::Server, Some(config));
+        Box::new(WebSocket { parser, outbox: Outbox::default(), transport })
     }
 
     /// The next message, or `None`, which ends this turn. Pings are answered as well as returned.
     pub(crate) fn receive(&mut self) -> Result<Option<Message>, CloseReason> {
-        match self.parser.read(&mut ReadOnly(&mut *self.transport)) {
+        match self.parser.read(&mut ReadOnly(&mut self.transport)) {
             Ok(Message::Close(Some(frame))) if frame.code == NORMAL_CLOSE.into() => {
                 Err(CloseReason::Left)
             }

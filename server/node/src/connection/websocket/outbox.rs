@@ -45,7 +45,7 @@ impl Outbox {
     /// Writes one frame in one system call, and keeps what the kernel does not take.
     pub(super) fn send(
         &mut self,
-        stream: &mut impl Write,
+        stream: &mut dyn Write,
         opcode: OpCode,
         payload: &[u8],
     ) -> io::Result<()> {
@@ -69,7 +69,7 @@ impl Outbox {
     }
 
     /// Writes as much as the kernel takes.
-    pub(super) fn flush(&mut self, stream: &mut impl Write) -> io::Result<()> {
+    pub(super) fn flush(&mut self, stream: &mut dyn Write) -> io::Result<()> {
         while !self.pieces.is_empty() {
             let pieces = self.pieces.iter().take(PIECES_PER_WRITE);
             let slices: Vec<_> = pieces.map(|piece| IoSlice::new(piece)).collect();

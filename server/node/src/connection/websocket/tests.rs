@@ -14,7 +14,7 @@ pub(crate) fn connect() -> (End, Peer) {
     (server, Peer::from_raw_socket(client, Role::Client, config))
 }
 
-fn pair() -> (WebSocket, Peer) {
+fn pair() -> (Box<WebSocket>, Peer) {
     let (server, client) = connect();
     (WebSocket::new(server, Vec::new()), client)
 }
