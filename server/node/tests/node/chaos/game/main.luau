@@ -87,7 +87,7 @@ local function inventory(): string
 end
 
 -- Each of these ends a listener that has begun to move coins about.
-local failures = {
+local failures: { [string]: (hero: number) -> () } = {
 	fumble = function()
 		error("fumbled")
 	end,
@@ -100,7 +100,7 @@ local failures = {
 }
 
 for name, fail in failures do
-	local before
+	local before = ""
 	pincer.on.message(name, function(event)
 		before = inventory()
 		local coin = table.remove(purse(event.hero), 1) or "none/0"
@@ -146,8 +146,8 @@ pincer.on.message("fetch", function(event)
 end)
 
 pincer.on.store("opened", function(event)
-	local hero, key = event.data.hero, event.data.key
-	local keys = if table.find(pincer.heroes(), hero) then pincer.saved(hero).keys else {}
+	local hero: number, key: string = event.data.hero, event.data.key
+	local keys: { string } = if table.find(pincer.heroes(), hero) then pincer.saved(hero).keys else {}
 	local index = table.find(keys, key)
 	if index and not event.error then
 		pocket(hero, assert(event.value, "a read sees earlier writes"))
