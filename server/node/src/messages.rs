@@ -98,6 +98,7 @@ pub enum FromRoom {
 
 /// A room at one moment. A seat comes back only along with the saves of all who could have traded
 /// with its hero.
+#[derive(Default)]
 pub struct Checkpoint {
     /// The characters that differ from the last checkpoint, the departed included.
     pub(crate) changed: Vec<Change>,

@@ -33,7 +33,7 @@ pub(super) struct NextCheckpoint {
 
 impl NextCheckpoint {
     pub(super) fn new(now: Instant) -> Self {
-        let checkpoint = empty();
+        let checkpoint = Checkpoint::default();
         Self { checkpoint, is_urgent: false, is_void: false, since_any: now, since_full: now }
     }
 
@@ -132,15 +132,10 @@ impl RoomHost {
         }
         let next = &mut self.next_checkpoint;
         (next.since_any, next.is_urgent) = (now, false);
-        let mut checkpoint = std::mem::replace(&mut next.checkpoint, empty());
+        let mut checkpoint = take(&mut next.checkpoint);
         if next.is_void {
             (checkpoint.changed, checkpoint.calls) = Default::default();
         }
         self.reports.push(FromRoom::Checkpoint(checkpoint));
     }
-}
-
-fn empty() -> Checkpoint {
-    let (changed, calls, departures, closing) = Default::default();
-    Checkpoint { changed, calls, departures, closing }
 }
