@@ -4,13 +4,27 @@
 //! It is written by hand because it is hot: every number is an integer or a fixed number of
 //! decimals, and every name but a hero's is quoted in advance.
 
-use crate::codec::{EventPart, describe_event};
+use crate::codec::{EventPart, bits, describe_event};
 use crate::limits::MAX_TICK_RATE;
 use crate::message::Kind;
-use crate::{Angle, Bolt, DoorTile, Effects, Entity, Event, TILE, Vec2};
+use crate::{Angle, Area, Bolt, DoorTile, Effects, Entity, Event, Mana, Status, TILE, Vec2};
 
-const EFFECTS: [(Effects, &str); 3] =
-    [(Effects::SLOW, r#""slow""#), (Effects::DAMAGE, r#""damage""#), (Effects::HEAL, r#""heal""#)];
+/// In the order of their bits in [`Effects`].
+const EFFECTS: [&str; 10] =
+    ["slow", "damage", "heal", "haste", "stun", "root", "shield", "taunt", "dodge", "channel"];
+
+/// What one line of a trace shows. Each list may be in any order.
+#[derive(Clone, Debug, Default)]
+#[expect(missing_docs, reason = "each is what its name says")]
+pub struct TraceLine<'a> {
+    pub tick: u32,
+    pub entities: Vec<Entity>,
+    pub statuses: Vec<Status>,
+    pub events: &'a [Event],
+    pub bolts: Vec<Bolt>,
+    pub doors: Vec<DoorTile>,
+    pub areas: Vec<Area>,
+}
 
 /// What JSON calls the entities of one kind.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,7 +60,7 @@ impl KindLabel<'_> {
     }
 }
 
-/// Writes one game's entities, events, bolts and doors.
+/// Writes one game's entities, events, bolts, areas and doors.
 #[derive(Clone, Debug)]
 pub struct Writer {
     pub(crate) tick_rate: u32,
@@ -54,6 +68,7 @@ pub struct Writer {
     /// For each kind, whether it is the plain hero or a class.
     heroes: Vec<bool>,
     quoted_abilities: Vec<String>,
+    quoted_effects: Vec<String>,
 }
 
 impl Writer {
@@ -69,34 +84,40 @@ impl Writer {
             tick_rate: tick_rate.clamp(1, MAX_TICK_RATE),
             quoted_kinds: kinds.into_iter().map(KindLabel::quoted).collect(),
             quoted_abilities: abilities.into_iter().map(quoted).collect(),
+            quoted_effects: Vec::new(),
         }
     }
 
-    /// Appends one line of a trace, with its line break. Entities and bolts may come in any
-    /// order and are written by rising id. `bolts` and `doors` are left out when there are none.
-    pub fn trace_line(
-        &self,
-        out: &mut String,
-        tick: u32,
-        entities: impl IntoIterator<Item = Entity>,
-        events: &[Event],
-        bolts: impl IntoIterator<Item = Bolt>,
-        doors: impl IntoIterator<Item = DoorTile>,
-    ) {
-        let mut entities = Vec::from_iter(entities);
-        let mut bolts = Vec::from_iter(bolts);
-        let doors = Vec::from_iter(doors);
+    /// Adds the names of the game's effects, in order.
+    #[must_use]
+    pub fn with_effects(self, effects: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        Self { quoted_effects: effects.into_iter().map(quoted).collect(), ..self }
+    }
+
+    /// Appends one line of a trace, with its line break. Entities, bolts and areas are written by
+    /// rising id. `bolts`, `doors` and `areas` are left out when there are none.
+    pub fn trace_line(&self, out: &mut String, line: TraceLine) {
+        let TraceLine { tick, mut entities, mut statuses, events, mut bolts, doors, mut areas } =
+            line;
         entities.sort_unstable_by_key(|entity| entity.id);
+        statuses.sort_unstable();
         bolts.sort_unstable_by_key(|bolt| bolt.id);
+        areas.sort_unstable_by_key(|area| area.id);
 
         integer(out, r#"{"tick":"#, tick);
-        list(out, r#","entities":"#, &entities, |out, entity| self.entity(out, entity, None, None));
+        list(out, r#","entities":"#, &entities, |out, entity| {
+            self.entity(out, entity, None, None);
+            self.close_entity(out, Status::on(entity.id, &statuses), tick);
+        });
         list(out, r#","events":"#, events, |out, event| self.event(out, event));
         if !bolts.is_empty() {
             list(out, r#","bolts":"#, &bolts, |out, bolt| self.bolt(out, bolt, tick));
         }
         if !doors.is_empty() {
             list(out, r#","doors":"#, &doors, door);
+        }
+        if !areas.is_empty() {
+            list(out, r#","areas":"#, &areas, |out, area| self.area(out, area, tick));
         }
         out.push_str("}\n");
     }
@@ -105,7 +126,8 @@ impl Writer {
         self.heroes.get(usize::from(kind)) == Some(&true)
     }
 
-    /// `details` is a JSON object, whose members become the entity's.
+    /// `details` is a JSON object, whose members become the entity's. The entity's own object is
+    /// left open for [`Self::close_entity`].
     pub(crate) fn entity(
         &self,
         out: &mut String,
@@ -131,12 +153,26 @@ impl Writer {
             named(out, r#","ability":"#, &self.quoted_abilities, ability);
         }
         if entity.effects != Effects::default() {
-            let held = EFFECTS.iter().filter(|(effect, _)| entity.effects.contains(*effect));
-            list(out, r#","effects":"#, held, |out, (_, name)| out.push_str(name));
+            let held = bits(entity.effects.0).filter_map(|bit| EFFECTS.get(bit));
+            list(out, r#","effects":"#, held, |out, name| out.extend(["\"", name, "\""]));
         }
         let members = details.and_then(|object| object.strip_prefix('{')?.strip_suffix('}'));
         if let Some(members) = members.filter(|members| !members.trim_ascii().is_empty()) {
             out.extend([",", members]);
+        }
+    }
+
+    pub(crate) fn close_entity(&self, out: &mut String, statuses: &[Status], tick: u32) {
+        if !statuses.is_empty() {
+            list(out, r#","statuses":"#, statuses, |out, status| {
+                named(out, r#"{"name":"#, &self.quoted_effects, status.effect);
+                integer(out, r#","stacks":"#, status.stacks);
+                match status.ends {
+                    Status::NEVER => out.push_str(r#","left":null"#),
+                    ends => self.seconds(out, r#","left":"#, ends.saturating_sub(tick)),
+                }
+                out.push('}');
+            });
         }
         out.push('}');
     }
@@ -173,6 +209,41 @@ impl Writer {
         tiles(out, r#","velocity":["#, per_second(bolt.step.x));
         tiles(out, ",", per_second(bolt.step.y));
         out.push_str("]}");
+    }
+
+    pub(crate) fn area(&self, out: &mut String, area: &Area, tick: u32) {
+        integer(out, r#"{"id":"#, area.id.0);
+        match area.by {
+            Some(by) => integer(out, r#","by":"#, by.0),
+            None => out.push_str(r#","by":null"#),
+        }
+        named(out, r#","ability":"#, &self.quoted_abilities, area.ability);
+        position(out, area.at);
+        degrees(out, r#","aim":"#, area.aim);
+        tiles(out, r#","reach":"#, area.reach.into());
+        tiles(out, r#","width":"#, area.width.into());
+        out.push_str(if area.follows { r#","follows":true"# } else { r#","follows":false"# });
+        self.seconds(out, r#","age":"#, tick.saturating_sub(area.began));
+        self.seconds(out, r#","delay":"#, area.lands.saturating_sub(area.began));
+        self.seconds(out, r#","linger":"#, area.ends.saturating_sub(area.lands));
+        out.push('}');
+    }
+
+    /// Writes the snapshot's `mana` member.
+    pub(crate) fn mana(&self, out: &mut String, mana: &Mana, tick: u32) {
+        out.push_str(r#","mana":{"amount":"#);
+        decimal(out, mana.at(tick, self.tick_rate).into(), 1000);
+        integer(out, r#","max":"#, mana.max);
+        out.push_str(r#","regen":"#);
+        decimal(out, mana.regen.into(), 1000);
+        out.push('}');
+    }
+
+    /// Three decimals are enough to give back the exact tick.
+    fn seconds(&self, out: &mut String, before: &str, ticks: u32) {
+        let rate = u64::from(self.tick_rate);
+        out.push_str(before);
+        decimal(out, (u64::from(ticks) * 1000 + rate / 2) / rate, 1000);
     }
 }
 

@@ -30,6 +30,7 @@ pub mod limits;
 pub mod message;
 pub mod movement;
 mod replica;
+mod spell;
 mod units;
 mod view;
 
@@ -38,5 +39,6 @@ pub use error::DecodeError;
 pub use grid::{Grid, Tile};
 pub use input::Input;
 pub use replica::{Replica, SnapshotHeader};
+pub use spell::{Area, Mana, Outlook, Pace, Status};
 pub use units::{Angle, TILE, Vec2, to_tiles, to_units};
 pub use view::{Bolt, DoorTile, Effects, Entity, EntityId, Event, EventKind, OwnHero, State};

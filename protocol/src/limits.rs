@@ -18,9 +18,11 @@ pub const MAX_KINDS: usize = 1024;
 /// Teams in a game.
 pub const MAX_TEAMS: usize = 64;
 /// Abilities of one kind.
-pub const MAX_ABILITIES_PER_KIND: usize = 8;
+pub const MAX_ABILITIES_PER_KIND: usize = 32;
 /// Bolts in flight on one map. A shot past it is not fired.
 pub const MAX_BOLTS: usize = 50_000;
+/// Areas on one map: warnings, pools, bursts and beams.
+pub const MAX_AREAS: usize = 50_000;
 /// Door tiles on one map.
 pub const MAX_DOOR_TILES: usize = 4096;
 

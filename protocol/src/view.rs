@@ -2,9 +2,9 @@
 
 use crate::limits::MAX_ABILITIES_PER_KIND;
 use crate::movement::{Motion, Rush};
-use crate::{Angle, Tile, Vec2};
+use crate::{Angle, Mana, Outlook, Tile, Vec2};
 
-/// Names one entity or bolt. Ids start at 1, and a room never uses one twice.
+/// Names one entity, bolt or area. Ids start at 1, and a room never uses one twice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct EntityId(pub u32);
@@ -34,7 +34,7 @@ pub enum State {
     Unknown,
 }
 
-/// The timed effects on an entity, as a bit mask. A later release may set other bits.
+/// What the effects and abilities at work on an entity do to it, as a bit mask. A later release may set other bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Effects(pub u32);
 
@@ -45,6 +45,20 @@ impl Effects {
     pub const DAMAGE: Self = Self(2);
     /// It heals over time.
     pub const HEAL: Self = Self(4);
+    /// It moves faster.
+    pub const HASTE: Self = Self(1 << 3);
+    /// It can do nothing.
+    pub const STUN: Self = Self(1 << 4);
+    /// It can neither walk nor dash.
+    pub const ROOT: Self = Self(1 << 5);
+    /// A shield takes damage for it.
+    pub const SHIELD: Self = Self(1 << 6);
+    /// It must fight whoever taunted it.
+    pub const TAUNT: Self = Self(1 << 7);
+    /// It is in a roll, and cannot be hit.
+    pub const DODGE: Self = Self(1 << 8);
+    /// It is channelling its [`ability`](Entity::ability).
+    pub const CHANNEL: Self = Self(1 << 9);
 
     /// Whether these include all of `others`.
     pub fn contains(self, others: Self) -> bool {
@@ -72,7 +86,7 @@ pub struct Entity {
     pub health: u32,
     /// Whom it hunts or flees.
     pub target: Option<EntityId>,
-    /// What it is winding up, as an index into the game's abilities.
+    /// What it is winding up or channelling, as an index into the game's abilities.
     pub ability: Option<u16>,
     /// The timed effects on it.
     pub effects: Effects,
@@ -91,9 +105,14 @@ pub struct OwnHero {
     /// For each of its abilities in order, the first tick in which that can be begun. A later
     /// release may make the array longer.
     pub ready_at: [u32; MAX_ABILITIES_PER_KIND],
+    /// Its mana.
+    pub mana: Mana,
+    /// When its stun, its channel and its changes of speed end.
+    pub outlook: Outlook,
 }
 
-/// A projectile. It never changes, so a client works out where it is.
+/// A projectile in straight flight, so a client works out where it is. A homing one is sent again
+/// at each turn, as if it had been launched there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Bolt {

@@ -159,7 +159,7 @@ test("what a later server adds to a session changes nothing", async (t) => {
   room.send({ type: "reply", id: 99 });
   room.send({ type: "chat", text: "hi", to: "guild", mood: "glad" });
   room.records.push(record(23, [0, 0, 1]), record(5, [1, ...object({ aura: "red" })]));
-  room.privateRecords.push(record(7, [1]), record(5, object({ season: "fall" })));
+  room.privateRecords.push(record(99, [1]), record(5, object({ season: "fall" })));
   game.control({ move: [1, 0] });
   await server.run(500, () => game.frame());
   assert.deepEqual([log, game.stats.corrections], [["chat"], 0]);

@@ -2,9 +2,11 @@
 
 export type {
   Ability,
+  Area,
   Bolt,
   Controls,
   Door,
+  Effect,
   Entity,
   Events,
   Fields,
@@ -24,6 +26,7 @@ export type {
   RoomSummary,
   State,
   Stats,
+  Status,
   Team,
   TokenStorage,
   Viewpoint,

@@ -46,6 +46,10 @@ test("the own hero walks a stride for each ack, until a record says otherwise", 
     boundFor: null,
     rush: null,
     readyAt: Array(32).fill(0),
+    mana: { amount: 0, since: 0, max: 0, regen: 0 },
+    stunEnds: 0,
+    channelEnds: 0,
+    paces: [],
   });
   assert.deepEqual(own(2, 5, record(1, varints(4096, 8192, 1024, 0, 2048, 1023))), hero(1, 2));
   assert.deepEqual(own(3, 5), hero(1, 2));

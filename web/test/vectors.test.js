@@ -14,16 +14,19 @@ const abilities = vectors.abilities.map((name) => ({ name }));
 const OF_KIND = { team: "usual", max_health: 77, radius: 0.5, look: {}, fields: {} };
 const kinds = vectors.kinds.map((kind) => ({ ...kind, team: "usual", health: 77, radius: 0.5 }));
 
-const replicaOf = (map) => new Replica({ tick_rate: vectors.tick_rate, kinds, abilities, map });
+const effects = vectors.effects.map((name) => ({ name }));
+const replicaOf = (map) =>
+  new Replica({ tick_rate: vectors.tick_rate, kinds, abilities, effects, map });
 const byId = (list) => list.toSorted((a, b) => a.id - b.id);
 const point = ([x, y]) => ({ x, y });
 const pair = ({ x, y }) => [x, y];
 
 /** A snapshot in the vectors' order and names. */
-const normalised = ({ entities, bolts, doors, own, ownDetails, ...rest }, abilityCount) => ({
+const normalised = ({ entities, bolts, areas, doors, own, ownDetails, ...rest }, abilityCount) => ({
   ...rest,
   entities: byId(entities),
   bolts: byId(bolts),
+  areas: byId(areas),
   doors: doors.toSorted((a, b) => a.column - b.column || a.row - b.row),
   own_details: ownDetails,
   own: own && {
@@ -32,6 +35,10 @@ const normalised = ({ entities, bolts, doors, own, ownDetails, ...rest }, abilit
     bound_for: own.boundFor && pair(own.boundFor),
     rush: own.rush && { left: pair(own.rush.left), ticks: own.rush.ticks },
     ready_at: own.readyAt.slice(0, abilityCount),
+    mana: own.mana,
+    stun_ends: own.stunEnds,
+    channel_ends: own.channelEnds,
+    paces: own.paces,
   },
 });
 

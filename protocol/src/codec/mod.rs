@@ -12,6 +12,7 @@ mod moves;
 mod names;
 mod own;
 mod record;
+mod spell;
 
 pub(crate) use bytes::{Reader, Write};
 pub(crate) use cell::{Cell, CellRect};
@@ -23,6 +24,7 @@ pub(crate) use own::{
     ON_NO_MAP, OwnTrack, ReadyAt, read_ready, read_rush, write_ready, write_rush,
 };
 pub(crate) use record::*;
+pub(crate) use spell::*;
 
 /// The first byte of a frame.
 pub(crate) mod frame_type {
@@ -46,6 +48,9 @@ pub(crate) mod cell_tag {
     pub(crate) const DOOR: u32 = 3;
     pub(crate) const BOLT: u32 = 4;
     pub(crate) const DETAILS: u32 = 5;
+    pub(crate) const AREA: u32 = 8;
+    pub(crate) const AREA_GONE: u32 = 9;
+    pub(crate) const STATUSES: u32 = 10;
 }
 
 /// The tags of the records that end a snapshot.
@@ -56,6 +61,8 @@ pub(crate) mod private_tag {
     pub(crate) const READY: u32 = 4;
     pub(crate) const ROOM: u32 = 5;
     pub(crate) const OWN_DETAILS: u32 = 6;
+    pub(crate) const MANA: u32 = 7;
+    pub(crate) const OUTLOOK: u32 = 8;
 }
 
 /// One thing's share of a checksum.

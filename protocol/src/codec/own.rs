@@ -102,6 +102,6 @@ pub(crate) fn read_ready(mut record: Reader, ready_at: &mut ReadyAt) -> Result<(
 
 pub(crate) const ON_NO_MAP: DecodeError = DecodeError::Malformed("the hero is on no map");
 
-fn on_a_map(units: i64) -> Option<i32> {
+pub(super) fn on_a_map(units: i64) -> Option<i32> {
     (0..=i64::from(MAX_MAP_SIDE * TILE)).contains(&units).then_some(units as i32)
 }

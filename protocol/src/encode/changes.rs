@@ -69,6 +69,9 @@ impl CellChange<'_> {
         if !self.new_details.is_empty() {
             self.write_new_details(now, arrivals, out);
         }
+        if !(now.statuses.is_empty() && self.before.statuses.is_empty()) {
+            self.write_new_statuses(now, arrivals, out);
+        }
 
         let old_doors = self.before.doors.get(self.old_slot);
         for (index, door) in now.doors.get(self.slot).iter().enumerate() {
@@ -78,10 +81,12 @@ impl CellChange<'_> {
         }
         let old_bolts = self.before.bolts.get(self.old_slot);
         for bolt in now.bolts.get(self.slot) {
-            if old_bolts.binary_search_by_key(&bolt.id, |old| old.id).is_err() {
+            let held = old_bolts.binary_search_by_key(&bolt.id, |old| old.id);
+            if !held.is_ok_and(|index| old_bolts[index] == *bolt) {
                 codec::write_bolt(bolt, now.tick, out);
             }
         }
+        self.write_areas(now, out);
         now.events.get(self.slot).iter().for_each(|event| codec::write_event(event, out));
     }
 
@@ -95,6 +100,30 @@ impl CellChange<'_> {
                 codec::write_details(id, now.details.of(id), out);
             }
         }
+    }
+
+    /// Likewise only for those that were here already.
+    fn write_new_statuses(&self, now: &Contents, arrivals: &[usize], out: &mut Vec<u8>) {
+        for index in now.entities.range(self.slot..self.slot + 1) {
+            let id = now.packed[index].id;
+            let statuses = now.statuses.of(id);
+            if statuses != self.before.statuses.of(id) && arrivals.binary_search(&index).is_err() {
+                codec::write_statuses(id, statuses, now.tick, out);
+            }
+        }
+    }
+
+    fn write_areas(&self, now: &Contents, out: &mut Vec<u8>) {
+        let mut old = self.before.areas.get(self.old_slot).iter().peekable();
+        for area in now.areas.get(self.slot) {
+            while let Some(gone) = old.next_if(|old| old.id < area.id) {
+                codec::write_area_gone(gone.id, out);
+            }
+            if old.next_if(|old| old.id == area.id) != Some(area) {
+                codec::write_area(area, now.tick, out);
+            }
+        }
+        old.for_each(|gone| codec::write_area_gone(gone.id, out));
     }
 
     /// Walks the old and the new entities together, by rising id. Those that are new are left in

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::frame::{Contents, Frame};
 use crate::codec::{self, Cell, CellRect, OwnTrack, ReadyAt, Write, form, frame_type, private_tag};
-use crate::{OwnHero, Vec2};
+use crate::{Mana, Outlook, OwnHero, Vec2};
 
 /// The part of a map that one client sees.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +57,8 @@ pub struct Cursor {
     view: CellRect,
     own: Option<OwnTrack>,
     ready_at: ReadyAt,
+    mana: Mana,
+    outlook: Outlook,
     room: HeldObject,
     own_details: HeldObject,
 }
@@ -90,6 +92,14 @@ impl Cursor {
             codec::write_rush(rush, out);
         }
         self.write_ready(viewer, !any_kept, out);
+        let (mana, outlook) =
+            viewer.own.as_ref().map(|it| (it.mana, it.outlook)).unwrap_or_default();
+        if is_due(&mut self.mana, mana, !any_kept) {
+            codec::write_mana(&mana, out);
+        }
+        if is_due(&mut self.outlook, outlook, !any_kept) {
+            codec::write_outlook(&outlook, out);
+        }
         self.room.write(private_tag::ROOM, viewer.room.as_ref(), !any_kept, out);
         self.own_details.write(
             private_tag::OWN_DETAILS,
@@ -128,14 +138,20 @@ impl Cursor {
         if *ready_at == self.ready_at && !is_whole {
             return;
         }
-        let is_due = |(&now, &held): (&u32, &u32)| now != held || is_whole && now != 0;
-        let due = ready_at.iter().zip(&self.ready_at).map(is_due);
+        let due =
+            self.ready_at.iter_mut().zip(ready_at).map(|(held, &now)| is_due(held, now, is_whole));
         let mask = due.rfold(0, |mask, bit| mask << 1 | u32::from(bit));
         if mask != 0 {
             codec::write_ready(ready_at, mask, out);
         }
-        self.ready_at = *ready_at;
     }
+}
+
+/// Takes note of a value, and says whether it must be sent: if it has changed, and with a whole
+/// view unless it is the default.
+#[inline]
+fn is_due<T: Copy + Default + PartialEq>(held: &mut T, now: T, is_whole: bool) -> bool {
+    std::mem::replace(held, now) != now || is_whole && now != T::default()
 }
 
 /// A private object as the client holds it.

@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::bins::Bins;
-use super::labels::{DetailsById, Names};
+use super::labels::{DetailsById, Names, Statuses};
 use super::{Unwatched, View, Viewer};
 use crate::codec::{self, Cell, CellRect, Packed, Write, cell_tag};
-use crate::{Bolt, DoorTile, Entity, Event, Vec2, json};
+use crate::{Area, Bolt, DoorTile, Entity, Event, Vec2, json};
 
 /// What stays the same from frame to frame.
 pub(super) struct Setup {
@@ -40,9 +40,11 @@ pub(super) struct Contents {
     pub(super) packed: Vec<Packed>,
     pub(super) names: Names,
     pub(super) details: DetailsById,
+    pub(super) statuses: Statuses,
     pub(super) events: Bins<Event>,
     pub(super) bolts: Bins<Bolt>,
     pub(super) doors: Bins<DoorTile>,
+    pub(super) areas: Bins<Area>,
     /// Each cell's block of changes. A cell that was not watched a tick ago has no bytes.
     pub(super) changes: Bins<u8>,
     /// The form of each of those blocks.
@@ -59,8 +61,8 @@ impl Contents {
         json.is_hero(entity.kind).then(|| self.names.of(entity.id))?
     }
 
-    /// Writes the records that add entities, given as indexes into `packed`, with their names
-    /// and details.
+    /// Writes the records that add entities, given as indexes into `packed`, with their names,
+    /// details and named effects.
     pub(super) fn write_arrivals(
         &self,
         json: &json::Writer,
@@ -80,6 +82,9 @@ impl Contents {
             if let details @ Some(_) = self.details.of(entity.id) {
                 codec::write_details(entity.id, details, out);
             }
+            if let statuses @ [_, ..] = self.statuses.of(entity.id) {
+                codec::write_statuses(entity.id, statuses, self.tick, out);
+            }
         }
     }
 }
@@ -89,8 +94,8 @@ impl Contents {
 struct OnDemand {
     whole: OnceLock<Box<[u8]>>,
     checksum: OnceLock<u32>,
-    /// The items of each of [`JSON_LISTS`], with commas between them.
-    json: OnceLock<Box<[String; 4]>>,
+    /// The items of each of [`JSON_LISTS`] and then the areas, with commas between them.
+    json: OnceLock<Box<[String; 5]>>,
 }
 
 const JSON_LISTS: [&str; 4] = [r#","entities":"#, r#","events":"#, r#","bolts":"#, r#","doors":"#];
@@ -130,6 +135,16 @@ impl Frame {
             let cells = rows.iter().cloned().flatten().map(|slot| self.json(slot)[list].as_str());
             json::list(out, key, cells.filter(|items| !items.is_empty()), String::push_str);
         }
+        if !self.contents.areas.items.is_empty() {
+            let cells = rows.iter().cloned().flatten().map(|slot| self.json(slot)[4].as_str());
+            let mut areas = cells.filter(|items| !items.is_empty()).peekable();
+            if areas.peek().is_some() {
+                json::list(out, r#","areas":"#, areas, String::push_str);
+            }
+        }
+        if let Some(own) = viewer.own.as_ref().filter(|own| own.mana.max > 0) {
+            self.setup.json.mana(out, &own.mana, self.tick());
+        }
         for (key, object) in [(r#","room":"#, &viewer.room), (r#","own":"#, &viewer.own_details)] {
             if let Some(object) = object {
                 out.extend([key, object]);
@@ -168,6 +183,7 @@ impl Frame {
                 now.write_arrivals(&self.setup.json, entities, out);
                 now.doors.get(slot).iter().for_each(|door| codec::write_door(door, out));
                 now.bolts.get(slot).iter().for_each(|bolt| codec::write_bolt(bolt, now.tick, out));
+                now.areas.get(slot).iter().for_each(|area| codec::write_area(area, now.tick, out));
                 now.events.get(slot).iter().for_each(|event| codec::write_event(event, out));
             });
             out.into()
@@ -180,17 +196,19 @@ impl Frame {
         *self.on_demand[slot].checksum.get_or_init(sum)
     }
 
-    fn json(&self, slot: usize) -> &[String; 4] {
+    fn json(&self, slot: usize) -> &[String; 5] {
         self.on_demand[slot].json.get_or_init(|| {
             let (now, writer) = (&self.contents, &self.setup.json);
-            let mut lists: Box<[String; 4]> = Box::default();
-            let [entities, events, bolts, doors] = &mut *lists;
+            let mut lists: Box<[String; 5]> = Box::default();
+            let [entities, events, bolts, doors, areas] = &mut *lists;
             json::separated(entities, now.entities.get(slot), |out, entity| {
                 writer.entity(out, entity, now.name_of(entity, writer), now.details.of(entity.id));
+                writer.close_entity(out, now.statuses.of(entity.id), now.tick);
             });
             json::separated(events, now.events.get(slot), |out, it| writer.event(out, it));
             json::separated(bolts, now.bolts.get(slot), |out, it| writer.bolt(out, it, now.tick));
             json::separated(doors, now.doors.get(slot), json::door);
+            json::separated(areas, now.areas.get(slot), |out, it| writer.area(out, it, now.tick));
             lists
         })
     }

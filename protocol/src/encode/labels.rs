@@ -1,9 +1,9 @@
-//! The text that goes with entities: heroes' names, and anyone's details.
+//! What goes with entities: heroes' names, and anyone's details and named effects.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::EntityId;
+use crate::{EntityId, Status};
 
 /// The heroes' names.
 #[derive(Default)]
@@ -62,5 +62,26 @@ impl DetailsById {
         }
         changed.extend(old.map(|(gone, _)| *gone));
         changed
+    }
+}
+
+/// The named effects of the entities that have any.
+#[derive(Default)]
+pub(super) struct Statuses(Vec<Status>);
+
+impl Statuses {
+    pub(super) fn set(&mut self, statuses: impl IntoIterator<Item = Status>) {
+        self.0.clear();
+        self.0.extend(statuses);
+        self.0.sort_unstable();
+    }
+
+    #[inline]
+    pub(super) fn of(&self, id: EntityId) -> &[Status] {
+        Status::on(id, &self.0)
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 }

@@ -44,7 +44,7 @@ pub use interest::InterestSet;
 
 use crate::codec::{Cell, CellRect};
 use crate::limits::MAX_VIEW;
-use crate::{Bolt, DoorTile, Entity, EntityId, Event, Grid, TILE, json};
+use crate::{Area, Bolt, DoorTile, Entity, EntityId, Event, Grid, Status, TILE, json};
 use bins::Sorter;
 use frame::{Contents, Setup};
 
@@ -64,6 +64,7 @@ struct History {
     events: Sorter<Event>,
     bolts: Sorter<Bolt>,
     doors: Sorter<DoorTile>,
+    areas: Sorter<Area>,
 }
 
 impl Encoder {
@@ -78,6 +79,7 @@ impl Encoder {
             events: Sorter::new(),
             bolts: Sorter::new(),
             doors: Sorter::new(),
+            areas: Sorter::new(),
         };
         Self { watched: InterestSet::new(map), history }
     }
@@ -87,7 +89,8 @@ impl Encoder {
     pub fn begin(&mut self, tick: u32, views: impl IntoIterator<Item = View>) -> Tick<'_> {
         let setup = &self.history.setup;
         self.watched.set(views.into_iter().map(|view| setup.cells(view)));
-        Tick { tick, watched: &self.watched, history: &mut self.history }
+        let (areas, statuses) = Default::default();
+        Tick { tick, watched: &self.watched, history: &mut self.history, areas, statuses }
     }
 
     /// Lets go of the frames so far, and gives every client a whole view in the next.
@@ -101,12 +104,25 @@ pub struct Tick<'a> {
     tick: u32,
     watched: &'a InterestSet,
     history: &'a mut History,
+    areas: Vec<Area>,
+    statuses: Vec<Status>,
 }
 
 impl<'a> Tick<'a> {
     /// The cells that some view covers, so that the caller need not gather the rest.
     pub fn watched(&self) -> &'a InterestSet {
         self.watched
+    }
+
+    /// Adds areas, in any order.
+    pub fn areas(&mut self, areas: impl IntoIterator<Item = Area>) {
+        let map = self.history.setup.map;
+        self.areas.extend(areas.into_iter().map(|it| Area { at: map.clamp(it.at), ..it }));
+    }
+
+    /// Adds named effects, in any order. Each is sent only with its entity.
+    pub fn statuses(&mut self, statuses: impl IntoIterator<Item = Status>) {
+        self.statuses.extend(statuses);
     }
 
     /// Encodes the tick. All may come in any order, and what is not watched is left out.
@@ -121,7 +137,7 @@ impl<'a> Tick<'a> {
         bolts: impl IntoIterator<Item = Bolt>,
         doors: impl IntoIterator<Item = DoorTile>,
     ) -> Arc<Frame> {
-        let Self { tick, watched, history } = self;
+        let Self { tick, watched, history, areas, statuses } = self;
         let map = history.setup.map;
         let spare = history.spare.take().and_then(Arc::into_inner);
         let mut now = spare.map_or_else(Contents::default, Frame::into_contents);
@@ -130,6 +146,7 @@ impl<'a> Tick<'a> {
         now.cells.extend(watched.cells());
         now.names.set(names);
         now.details.set(details);
+        now.statuses.set(statuses);
 
         // A blow on the map's outer wall can lie just past it.
         let entities = entities.into_iter().map(|it| Entity { at: map.clamp(it.at), ..it });
@@ -140,6 +157,7 @@ impl<'a> Tick<'a> {
         history.events.sort(events, |it| (it.at, 0), watched, &mut now.events);
         history.bolts.sort(bolts, |it| (it.at(tick), it.id.0), watched, &mut now.bolts);
         history.doors.sort(doors, door_place, watched, &mut now.doors);
+        history.areas.sort(areas, |it| (it.at, it.id.0), watched, &mut now.areas);
 
         let before = history.last.as_deref().filter(|last| last.tick().wrapping_add(1) == tick);
         changes::encode(before.map(Frame::contents), &mut now, &history.setup.json);

@@ -2,6 +2,7 @@
 //!
 //! In the binary form, a JSON message is the same bytes in a binary frame.
 
+mod ability;
 mod client;
 #[cfg(feature = "encode")]
 mod integers;
@@ -15,6 +16,7 @@ mod text;
 mod typescript;
 mod welcome;
 
+pub use ability::{Ability, Affects, Effect, Origin, Shape, Stacking};
 pub use client::{ChatReach, ClientMessage, Look};
 #[cfg(feature = "encode")]
 pub use integers::{check_integers, parse_exactly};
@@ -25,7 +27,7 @@ pub use server::{Chat, Inspection, MonsterPlan, Notice, NoticeCode, Reply, Serve
 #[cfg(feature = "encode")]
 pub use text::check_name;
 pub use text::plain_line;
-pub use welcome::{Ability, Affects, Appearance, Gait, Kind, Pickup, Shape, Team, Welcome};
+pub use welcome::{Appearance, Gait, Kind, Pickup, Team, Welcome};
 
 /// The websocket subprotocol of the binary form.
 pub const BINARY_SUBPROTOCOL: &str = "pincer.v1";

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Map;
+use super::{Ability, Effect, Map};
 use crate::EntityId;
 use crate::movement::HeroGait;
 
@@ -60,6 +60,10 @@ pub struct Welcome {
     pub kinds: Vec<Kind>,
     /// Every ability.
     pub abilities: Vec<Ability>,
+    /// Every named effect.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(optional, as = "Option<_>"))]
+    pub effects: Vec<Effect>,
     /// Every team.
     pub teams: Vec<Team>,
     /// Whether the operator allows the `inspect` message.
@@ -95,6 +99,12 @@ pub struct Kind {
     pub speed: f64,
     /// Its full health.
     pub health: u32,
+    /// Its full mana, if it has any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mana: Option<u32>,
+    /// The mana that comes back in a second.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mana_regen: Option<f64>,
     /// The names of its abilities.
     pub abilities: Vec<String>,
     /// How its body moves.
@@ -162,94 +172,6 @@ pub enum Gait {
     /// In jumps.
     Hop,
     /// A gait from a later release.
-    #[serde(other)]
-    #[cfg_attr(test, ts(skip))]
-    Unknown,
-}
-
-/// An attack, a spell or a dash.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-#[non_exhaustive]
-pub struct Ability {
-    /// Its name.
-    pub name: String,
-    /// What it touches.
-    pub shape: Shape,
-    /// How far it reaches, from the user's edge to the target's.
-    pub range: f64,
-    /// The health that a blow takes.
-    #[serde(default)]
-    pub damage: u32,
-    /// The time from its start to the blow.
-    pub windup: f64,
-    /// The time from the blow to the next start.
-    pub cooldown: f64,
-    /// How long after the blow it goes on hitting.
-    pub active: f64,
-    /// Whom it touches.
-    pub affects: Affects,
-    /// Whether a hero uses it unasked.
-    pub auto: bool,
-    /// The width of an arc, in degrees.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub angle: Option<f64>,
-    /// The width and height of a box.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub size: Option<[f64; 2]>,
-    /// How far a bolt or a dash goes in a second.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub speed: Option<f64>,
-    /// How many bolts are shot at once.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub count: Option<u32>,
-    /// The angle between the outermost two bolts, in degrees.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub spread: Option<f64>,
-    /// How many bodies a bolt passes through before the next stops it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub pierce: Option<u32>,
-    /// How to draw it, as the game file says.
-    #[serde(default, skip_serializing_if = "Appearance::is_empty")]
-    #[cfg_attr(test, ts(optional, type = "Appearance"))]
-    pub look: Appearance,
-}
-
-/// The area that an ability touches.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Shape {
-    /// A slice of a circle, toward the aim.
-    #[default]
-    Arc,
-    /// All round the user.
-    Circle,
-    /// A rectangle centred on the user.
-    Box,
-    /// Projectiles.
-    Bolt,
-    /// A rush toward the aim.
-    Dash,
-    /// A shape from a later release.
-    #[serde(other)]
-    #[cfg_attr(test, ts(skip))]
-    Unknown,
-}
-
-/// Whom an ability touches.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Affects {
-    /// Those to whom the user's team is hostile.
-    #[default]
-    Enemies,
-    /// The user's own team.
-    Allies,
-    /// A choice from a later release.
     #[serde(other)]
     #[cfg_attr(test, ts(skip))]
     Unknown,

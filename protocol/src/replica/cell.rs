@@ -1,15 +1,18 @@
 //! What a client holds of one cell.
 
+use std::collections::BTreeMap;
+
 use super::TOO_MANY;
 use crate::codec::{self, Cell, MoveReader, Packed, Reader, form};
 use crate::limits::MAX_ENTITIES_IN_VIEW;
-use crate::{DecodeError, Details, DoorTile, EntityId};
+use crate::{Area, DecodeError, Details, DoorTile, EntityId, Status};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct HeldCell {
     /// By rising id.
     pub(super) entities: Vec<Held>,
     pub(super) doors: Vec<DoorTile>,
+    pub(super) areas: BTreeMap<EntityId, Area>,
     /// Whether it has been sent whole since it came into view.
     known: bool,
     /// Whether the last snapshot sent it whole.
@@ -21,6 +24,7 @@ pub(super) struct Held {
     pub(super) packed: Packed,
     pub(super) name: Option<Box<str>>,
     pub(super) details: Option<Box<Details>>,
+    pub(super) statuses: Box<[Status]>,
 }
 
 impl HeldCell {
@@ -31,6 +35,7 @@ impl HeldCell {
             self.known = true;
             self.entities.clear();
             self.doors.clear();
+            self.areas.clear();
         } else if self.known {
             self.read_moves(MoveReader::new(reader, form != form::NOTHING))?;
         } else {
@@ -71,7 +76,12 @@ impl HeldCell {
             }
             let packed = Packed::read_new(cell, &mut record)?;
             in_order &= self.entities.last().is_none_or(|last| last.packed.id < packed.id);
-            self.entities.push(Held { packed, name: None, details: None });
+            self.entities.push(Held {
+                packed,
+                name: None,
+                details: None,
+                statuses: Box::default(),
+            });
         }
         if !in_order {
             self.entities.sort_by_key(|held| held.packed.id);

@@ -8,14 +8,14 @@ use std::sync::Arc;
 use self::cell::{Held, HeldCell};
 pub use self::header::SnapshotHeader;
 use crate::codec::{self, Cell, CellRect, OwnTrack, Reader, ReadyAt, cell_tag, form, private_tag};
-use crate::limits::{MAX_BOLTS, MAX_ENTITIES_IN_VIEW};
+use crate::limits::{MAX_AREAS, MAX_BOLTS, MAX_ENTITIES_IN_VIEW};
 use crate::movement::Rush;
+use crate::{Area, Mana, Outlook, OwnDetails, OwnHero, RoomDetails, Status};
 use crate::{Bolt, DecodeError, Details, DoorTile, Entity, EntityId, Event, EventKind, Grid};
-use crate::{OwnDetails, OwnHero, RoomDetails};
 
 /// The world as one client sees it, kept up by binary snapshots.
 ///
-/// Positions and heights are rounded down to 1/32 of a tile, and facings to the nearest 64th of a
+/// Positions, of areas too, and heights are rounded down to 1/32 of a tile, and facings to the nearest 64th of a
 /// turn. [`own_hero`](Self::own_hero) and bolts are exact.
 ///
 /// A `welcome` or a `map` message ends a replica: make a new one from the map that it gives.
@@ -32,6 +32,8 @@ pub struct Replica {
     own: Option<OwnTrack>,
     rush: Option<Rush>,
     ready_at: ReadyAt,
+    mana: Mana,
+    outlook: Outlook,
     own_details: OwnDetails,
     room: RoomDetails,
     verified: bool,
@@ -52,6 +54,8 @@ impl Replica {
             own: None,
             rush: None,
             ready_at: ReadyAt::default(),
+            mana: Mana::default(),
+            outlook: Outlook::default(),
             own_details: OwnDetails::default(),
             room: RoomDetails::default(),
             verified: false,
@@ -88,8 +92,15 @@ impl Replica {
 
     /// The exact state of the client's own hero.
     pub fn own_hero(&self) -> Option<OwnHero> {
-        let (rush, ready_at) = (self.rush, self.ready_at);
-        self.own.map(|own| OwnHero { motion: own.motion, step: own.step, rush, ready_at })
+        let Self { rush, ready_at, mana, outlook, .. } = *self;
+        self.own.map(|own| OwnHero {
+            motion: own.motion,
+            step: own.step,
+            rush,
+            ready_at,
+            mana,
+            outlook,
+        })
     }
 
     /// The own hero's private fields, and its abilities if a script has changed them.
@@ -128,6 +139,16 @@ impl Replica {
         self.find(id)?.details.as_deref()
     }
 
+    /// The named effects on an entity, if it is in view.
+    pub fn statuses(&self, id: EntityId) -> &[Status] {
+        self.find(id).map_or(&[], |held| &held.statuses)
+    }
+
+    /// The areas in view, cell by cell.
+    pub fn areas(&self) -> impl Iterator<Item = Area> + '_ {
+        self.cells.iter().flat_map(|cell| cell.areas.values()).copied()
+    }
+
     /// The events of the last snapshot.
     pub fn events(&self) -> &[Event] {
         &self.events
@@ -160,7 +181,7 @@ impl Replica {
         let forms = reader.bytes(self.cells.len().div_ceil(4))?;
         self.events.clear();
         self.entity_count = 0;
-        let old_bolts = self.bolts.len();
+        let (old_bolts, mut area_count) = (self.bolts.len(), 0);
         for (index, cell) in self.view.cells().enumerate() {
             let form = forms[index / 4] >> (index % 4 * 2) & 3;
             self.cells[index].begin_block(form, &mut reader)?;
@@ -171,8 +192,9 @@ impl Replica {
                 let (tag, record) = records.record()?;
                 self.read_cell_record(index, cell, tag, record)?;
             }
+            area_count += self.cells[index].areas.len();
         }
-        if self.entity_count > MAX_ENTITIES_IN_VIEW {
+        if self.entity_count > MAX_ENTITIES_IN_VIEW || area_count > MAX_AREAS {
             return Err(TOO_MANY);
         }
         self.settle_bolts(old_bolts);
@@ -205,7 +227,7 @@ impl Replica {
         index: usize,
         cell: Cell,
         tag: u32,
-        record: Reader,
+        mut record: Reader,
     ) -> Result<(), DecodeError> {
         let held = &mut self.cells[index];
         match tag {
@@ -228,6 +250,15 @@ impl Replica {
                     Arc::make_mut(&mut self.grid).set_wall(door.tile, !door.open);
                 }
             }
+            cell_tag::STATUSES => {
+                let (id, statuses) = codec::read_statuses(self.header.tick, record)?;
+                held.subject(id)?.statuses = statuses;
+            }
+            cell_tag::AREA => {
+                let area = codec::read_area(cell, self.header.tick, record)?;
+                held.areas.insert(area.id, area);
+            }
+            cell_tag::AREA_GONE => drop(held.areas.remove(&EntityId(record.varint()?))),
             // Until they are settled, each bolt may be there twice: from before, and from now.
             cell_tag::BOLT if self.bolts.len() >= 4 * MAX_BOLTS => return Err(TOO_MANY),
             cell_tag::BOLT => self.bolts.push(codec::read_bolt(self.header.tick, record)?),
@@ -257,6 +288,8 @@ impl Replica {
                 && tick.saturating_sub(bolt.launched) < bolt.ticks
                 && ended.binary_search(&bolt.id).is_err()
         });
+        // Of two with one id, the newer is kept.
+        self.bolts.reverse();
         self.bolts.sort_by_key(|bolt| bolt.id);
         self.bolts.dedup_by_key(|bolt| bolt.id);
     }
@@ -270,6 +303,8 @@ impl Replica {
                 (private_tag::OWN_HERO, record) => own = Ok(OwnTrack::read(record)?),
                 (private_tag::RUSH, record) => self.rush = Some(codec::read_rush(record)?),
                 (private_tag::READY, record) => codec::read_ready(record, &mut self.ready_at)?,
+                (private_tag::MANA, record) => self.mana = codec::read_mana(record)?,
+                (private_tag::OUTLOOK, record) => self.outlook = codec::read_outlook(record)?,
                 (private_tag::ROOM, mut record) => self.room = codec::read_object(&mut record)?,
                 (private_tag::OWN_DETAILS, mut record) => {
                     self.own_details = codec::read_object(&mut record)?;

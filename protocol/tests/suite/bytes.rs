@@ -237,7 +237,8 @@ fn what_is_unknown_is_skipped() {
     assert_eq!(Vec::from_iter(replica.entities()), [expected], "unknown fields are no removal");
     let own = replica.own_hero().unwrap();
     assert_eq!(own.rush, Some(Rush::new(Vec2::new(1, 0), 1)));
-    assert_eq!((own.ready_at, replica.details(expected.id)), ([9, 0, 0, 0, 0, 0, 0, 0], None));
+    assert_eq!(own.ready_at[..10], [9, 0, 0, 0, 0, 0, 0, 0, 10, 0]);
+    assert_eq!(replica.details(expected.id), None);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The text of traces and JSON snapshots.
 
 use pincer_protocol::encode::{Encoder, View, Viewer};
+use pincer_protocol::json::TraceLine;
 use pincer_protocol::*;
 
 use crate::toy::{COIN, entity, writer};
@@ -13,7 +14,8 @@ fn a_plain_trace_line() {
     let hit = EventKind::Hit { by: grunt.id, target: EntityId(1), damage: 5, ability: 0 };
     let (hero, events) = (entity(1, 0, 4.0, 0.05), [Event::new(Vec2::new(4 * TILE, 1), hit)]);
     let mut line = String::new();
-    writer().trace_line(&mut line, 41, [grunt, hero], &events, [], []);
+    let (entities, events) = (vec![grunt, hero], &events[..]);
+    writer().trace_line(&mut line, TraceLine { tick: 41, entities, events, ..Default::default() });
     let expected = concat!(
         r#"{"tick":41,"entities":["#,
         r#"{"id":1,"kind":"hero","x":4,"y":0.05,"z":0,"facing":0,"state":"idle","health":0,"#,
@@ -59,7 +61,8 @@ fn a_snapshot_with_all_that_is_optional() {
     assert_eq!(text, format!("{start}{lists}"));
 
     text.clear();
-    writer().trace_line(&mut text, 5, [], &[], [bolt], [door]);
+    let (bolts, doors) = (vec![bolt], vec![door]);
+    writer().trace_line(&mut text, TraceLine { tick: 5, bolts, doors, ..Default::default() });
     assert_eq!(text, format!("{{\"tick\":5,\"entities\":[],{lists}\n"));
 }
 
@@ -91,4 +94,36 @@ fn a_snapshot_with_all_that_a_script_can_add() {
         r#""room":{"paused":true},"own":{"fields":{"b":2}}}"#,
     );
     assert_eq!(text, expected);
+}
+
+#[test]
+fn a_snapshot_with_an_area_named_effects_and_mana() {
+    let mut hero = entity(1, 0, 1.0, 2.0);
+    hero.effects = Effects(Effects::HASTE.0 | Effects::CHANNEL.0);
+    let statuses = [(1, 3, Status::NEVER), (0, 1, 55)].map(|(effect, stacks, ends)| {
+        let mut status = Status::default();
+        (status.on, status.effect, status.stacks, status.ends) = (hero.id, effect, stacks, ends);
+        status
+    });
+    let mut area = Area::default();
+    (area.id, area.ability, area.at, area.reach) = (EntityId(9), 1, hero.at, 3 * TILE / 2);
+    (area.began, area.lands, area.ends) = (25, 45, 105);
+    let mut own = OwnHero::default();
+    (own.mana.amount, own.mana.since, own.mana.max, own.mana.regen) = (10_000, 20, 25, 2500);
+    let viewer = Viewer { own: Some(own), ..Viewer::default() };
+
+    let mut encoder = Encoder::new(&Grid::new(8, 8).unwrap(), TILE, writer());
+    let mut tick = encoder.begin(30, [viewer.view]);
+    tick.areas([area]);
+    tick.statuses(statuses);
+    let mut text = String::new();
+    tick.finish([hero], [], [], &[], [], []).write_json(&viewer, &mut text).unwrap();
+    let expected = concat!(
+        r#""effects":["haste","channel"],"statuses":[{"name":"swift","stacks":1,"left":1.25},"#,
+        r#"{"name":"cursed","stacks":3,"left":null}]}],"events":[],"bolts":[],"doors":[],"#,
+        r#""areas":[{"id":9,"by":null,"ability":"arrow","x":1,"y":2,"aim":0,"reach":1.5,"#,
+        r#""width":0,"follows":false,"age":0.25,"delay":1,"linger":3}],"#,
+        r#""mana":{"amount":11.25,"max":25,"regen":2.5}}"#,
+    );
+    assert!(text.ends_with(expected), "{text}");
 }

@@ -45,7 +45,17 @@ impl Client {
         own.rush = toy.one_in(4).then(|| Rush::new(toy.offset(4 * TILE), toy.below(5)));
         own.ready_at = self.viewer.own.map(|own| own.ready_at).unwrap_or_default();
         if toy.one_in(3) {
-            own.ready_at[toy.below(8) as usize] = toy.tick + toy.below(40);
+            own.ready_at[toy.below(own.ready_at.len() as u32) as usize] = toy.tick + toy.below(40);
+        }
+        (own.mana, own.outlook) =
+            self.viewer.own.map(|it| (it.mana, it.outlook)).unwrap_or_default();
+        match toy.below(12) {
+            0 => (own.mana.amount, own.mana.since, own.mana.max) = (toy.below(9000), toy.tick, 9),
+            1 => own.mana.regen = toy.below(3000),
+            2 => (own.outlook.stun_ends, own.outlook.channel_ends) = (toy.tick + 3, toy.tick + 9),
+            3 => own.outlook.paces[..2].fill(Pace::new(toy.tick + 5, toy.below(2000) as i32)),
+            4 => own.outlook = Outlook::default(),
+            _ => {}
         }
         self.viewer.own = (!toy.one_in(10)).then_some(own);
         let Viewer { room, own_details, .. } = &mut self.viewer;
@@ -119,6 +129,7 @@ proptest! {
             let view = toy.view(centre);
             let lengths = ["entities", "events", "bolts", "doors"].map(|key| json[key].as_array().unwrap().len());
             assert_eq!(lengths, [view.entities.len(), view.events.len(), view.bolts.len(), view.doors.len()]);
+            assert_eq!(json["areas"].as_array().map_or(0, Vec::len), view.areas.len());
             for (held, name) in view.entities {
                 let exact = toy.entities.iter().find(|it| it.0.id == held.id).unwrap().0;
                 let listed = json["entities"].as_array().unwrap().iter().find(|it| it["id"] == held.id.0).unwrap();
@@ -218,6 +229,27 @@ fn an_entity_keeps_its_step_across_a_border() {
     }
     assert_eq!(client.message, [2, 1, 0], "nothing for any of the four cells");
     assert_eq!(client.replica.entity(EntityId(1)).unwrap().at, Vec2::from_tiles(8.25, 8.25));
+}
+
+#[test]
+fn mana_that_refills_and_effects_that_last_cost_no_bytes() {
+    let grid = Grid::new(8, 8).unwrap();
+    let mut encoder = Encoder::new(&grid, TILE, writer());
+    let mut client = Client::new(&grid, Vec2::ZERO);
+    let (mut own, mut area, mut status) = <(OwnHero, Area, Status)>::default();
+    (own.mana.max, own.mana.regen, own.outlook.paces[0]) = (3, 2000, Pace::new(90, 100));
+    (area.id, area.ends, status.on, status.ends) = (EntityId(2), 90, EntityId(1), 90);
+    client.viewer.own = Some(own);
+    for tick in 1..TICK_RATE {
+        let mut next = encoder.begin(tick, [client.viewer.view]);
+        next.areas([area]);
+        next.statuses([status]);
+        client.receive(&next.finish([entity(1, 1, 1.0, 1.0)], [], [], &[], [], []));
+        assert!(tick == 1 || client.message == [2, 1, 0]);
+    }
+    let mana = client.replica.own_hero().unwrap().mana;
+    assert_eq!([19, 30, u32::MAX].map(|tick| mana.at(tick, TICK_RATE)), [1900, 3000, 3000]);
+    assert_eq!(client.replica.statuses(EntityId(1)), [status]);
 }
 
 #[test]

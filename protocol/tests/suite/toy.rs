@@ -19,6 +19,7 @@ pub(crate) const KINDS: [KindLabel; 5] = [
 ];
 pub(crate) const COIN: u16 = 4;
 pub(crate) const ABILITIES: [&str; 2] = ["strike", "arrow"];
+pub(crate) const EFFECTS: [&str; 2] = ["swift", "cursed"];
 const NAMES: [&str; 3] = ["ada", "<b>\"Ω\"</b>", "蟹🦀"];
 const STATES: [State; 8] = {
     use State::*;
@@ -26,7 +27,7 @@ const STATES: [State; 8] = {
 };
 
 pub(crate) fn writer() -> json::Writer {
-    json::Writer::new(TICK_RATE, KINDS, ABILITIES)
+    json::Writer::new(TICK_RATE, KINDS, ABILITIES).with_effects(EFFECTS)
 }
 
 pub(crate) fn entity(id: u32, kind: u16, x: f64, y: f64) -> Entity {
@@ -53,6 +54,8 @@ pub(crate) struct Seen {
     pub(crate) events: Vec<Event>,
     pub(crate) bolts: Vec<Bolt>,
     pub(crate) doors: Vec<DoorTile>,
+    pub(crate) areas: Vec<Area>,
+    pub(crate) statuses: Vec<Status>,
 }
 
 impl Seen {
@@ -65,6 +68,8 @@ impl Seen {
             events: replica.events().to_vec(),
             bolts: replica.bolts().to_vec(),
             doors: replica.doors().collect(),
+            areas: replica.areas().collect(),
+            statuses: replica.entities().flat_map(|it| replica.statuses(it.id)).copied().collect(),
         }
         .sorted()
     }
@@ -74,6 +79,8 @@ impl Seen {
         self.events.sort_by_key(|event| (event.at.y / (8 * TILE), event.at.x / (8 * TILE)));
         self.bolts.sort_by_key(|bolt| bolt.id);
         self.doors.sort_by_key(|door| door.tile);
+        self.areas.sort_by_key(|area| area.id);
+        self.statuses.sort();
         self
     }
 }
@@ -87,6 +94,8 @@ pub(crate) struct Toy {
     events: Vec<Event>,
     bolts: Vec<Bolt>,
     doors: Vec<DoorTile>,
+    areas: Vec<Area>,
+    statuses: Vec<Status>,
     pub(crate) encoder: Encoder,
     reach: i32,
     last_id: u32,
@@ -106,6 +115,8 @@ impl Toy {
             events: Vec::new(),
             bolts: Vec::new(),
             doors: Vec::new(),
+            areas: Vec::new(),
+            statuses: Vec::new(),
             reach,
             last_id: start,
             random: Pcg32::seed_from_u64(seed),
@@ -148,13 +159,19 @@ impl Toy {
         for index in 0..self.doors.len() {
             self.doors[index].open ^= self.one_in(12);
         }
-        for bolt in std::mem::take(&mut self.bolts) {
+        self.step_areas();
+        self.step_statuses();
+        for mut bolt in std::mem::take(&mut self.bolts) {
             let at = bolt.at(self.tick);
             if self.one_in(25) || self.on_map(at) != at {
                 let end = EventKind::BoltEnd { bolt: bolt.id };
                 // Short of where it would have been, which may be in another cell.
                 self.events.push(Event::new(bolt.at(self.tick - 1), end));
             } else if self.tick - bolt.launched < bolt.ticks {
+                if self.one_in(8) {
+                    bolt.ticks -= self.tick - bolt.launched;
+                    (bolt.launched, bolt.from, bolt.step) = (self.tick, at, self.offset(TILE));
+                }
                 self.bolts.push(bolt);
             }
         }
@@ -171,8 +188,43 @@ impl Toy {
         }
     }
 
+    fn step_areas(&mut self) {
+        for mut area in std::mem::take(&mut self.areas) {
+            if self.one_in(10) {
+                area.at = self.point();
+            }
+            if self.tick <= area.ends && !self.one_in(20) {
+                self.areas.push(area);
+            }
+        }
+        if self.one_in(3) {
+            let mut area = Area::default();
+            (area.id, area.by) = (self.new_id(), self.one_in(2).then(|| self.some_id()));
+            (area.at, area.aim) = (self.point(), Angle(self.below(65_536) as u16));
+            (area.reach, area.width) = (self.below(40_000) as i32, self.below(4096) as i32);
+            (area.ability, area.follows) = (self.below(2) as u16, self.one_in(2));
+            (area.began, area.lands) = (self.tick, self.tick + self.below(6));
+            area.ends = area.lands + self.below(10);
+            self.areas.push(area);
+        }
+    }
+
+    fn step_statuses(&mut self) {
+        self.statuses.retain(|status| self.tick <= status.ends);
+        let (index, mut status) = (self.below(self.entities.len() as u32), Status::default());
+        (status.on, status.effect) = (self.entities[index as usize].0.id, self.below(2) as u16);
+        status.stacks = 1 + self.below(3) as u16;
+        status.ends = if self.one_in(5) { Status::NEVER } else { self.tick + self.below(10) };
+        self.statuses.retain(|old| (old.on, old.effect) != (status.on, status.effect));
+        if self.one_in(2) {
+            self.statuses.push(status);
+        }
+    }
+
     pub(crate) fn encode(&mut self, centres: &[Vec2]) -> Arc<Frame> {
-        let tick = self.encoder.begin(self.tick, centres.iter().copied().map(View::Around));
+        let mut tick = self.encoder.begin(self.tick, centres.iter().copied().map(View::Around));
+        tick.areas(self.areas.clone());
+        tick.statuses(self.statuses.clone());
         let watched = tick.watched();
         let all = self.entities.iter().map(|&(entity, _)| entity);
         let names = all.clone().filter_map(|entity| Some((entity.id, name_of(&entity)?)));
@@ -198,7 +250,14 @@ impl Toy {
         let details = |(entity, _): &(Entity, Vec2)| {
             Some((entity.id, parsed(Some(self.details.get(&entity.id)?))))
         };
+        let area = |&(mut area): &Area| {
+            area.at = area.at / 128 * 128;
+            area
+        };
+        let is_seen = |id| self.entities.iter().any(|it| it.0.id == id && sees(it.0.at));
         Seen {
+            areas: self.areas.iter().filter(|it| sees(it.at)).map(area).collect(),
+            statuses: self.statuses.iter().filter(|it| is_seen(it.on)).copied().collect(),
             details: self.entities.iter().filter(|it| sees(it.0.at)).filter_map(details).collect(),
             entities: self.entities.iter().filter(|it| sees(it.0.at)).map(entity).collect(),
             events: self.events.iter().filter(|it| sees(it.at)).map(event).collect(),
@@ -236,7 +295,7 @@ impl Toy {
             17 => entity.target = self.one_in(2).then(|| self.some_id()),
             18 => entity.z = self.below(2 * TILE as u32) as i32,
             19 => entity.ability = self.one_in(2).then(|| self.below(2) as u16),
-            20 => entity.effects = Effects(self.below(8)),
+            20 => entity.effects = Effects(self.below(1024)),
             21 | 22 => {
                 let details = self.some_details(&entity);
                 self.details.insert(entity.id, details);

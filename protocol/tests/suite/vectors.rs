@@ -8,13 +8,13 @@ use serde_json::{Value, json};
 use crate::bytes::{BAD, EXAMPLE, FROM_THE_FUTURE};
 use crate::messages::from_json;
 use crate::replication::Client;
-use crate::toy::{ABILITIES, KINDS, Seen, TICK_RATE, Toy};
+use crate::toy::{ABILITIES, EFFECTS, KINDS, Seen, TICK_RATE, Toy};
 use crate::{generated, hex, unhex};
 
 const ABOUT: &str = "Generated: UPDATE_VECTORS=1 cargo test -p pincer-protocol. Apply each \
     session's frames in order to a new replica, and compare after each. Values are as in a JSON \
-    snapshot, in tiles and degrees, and exact. Entities and bolts are by rising id, doors by \
-    column and then row, and events in the frame's order. `own` is the own hero in units, and \
+    snapshot, in tiles and degrees, and exact. Entities, bolts and areas are by rising id, \
+    doors by column and then row, and events in the frame's order. `own` is the own hero in units, and \
     `room` and `own_details` are the two private objects. `checked` says that the frame has a \
     checksum. A new replica of a 16x8 map must refuse each frame in `bad`.";
 
@@ -30,7 +30,12 @@ fn the_vectors_show_every_record() {
     let others = [
         r#""by":null"#,
         r#""ability":null"#,
-        r#""class":"mage","effects""#,
+        r#""class":"mage""#,
+        r#""channel"]"#,
+        r#""left":null"#,
+        r#""follows":true"#,
+        r#""paces":[["#,
+        r#""max":9"#,
         r#""name":"Rex""#,
         r#""team":"#,
         r#""max_health":"#,
@@ -74,6 +79,7 @@ fn vectors() -> String {
         format!(r#""tick_rate":{TICK_RATE}"#),
         format!(r#""kinds":{}"#, json!(KINDS.map(kind))),
         format!(r#""abilities":{}"#, json!(ABILITIES)),
+        format!(r#""effects":{}"#, json!(EFFECTS)),
         format!(r#""sessions":{}"#, lines(&sessions)),
         format!(r#""inputs":{}"#, lines(&inputs)),
         format!(r#""bad":{}"#, lines(&bad)),
@@ -122,9 +128,16 @@ fn session(name: &str, size: [i32; 2], frames: impl IntoIterator<Item = Vec<u8>>
 /// A trace line gives the shape, and the numbers that it rounds are put back exactly.
 fn after(frame: &[u8], replica: &Replica) -> Value {
     let (view, tick, mut line) = (Seen::of(replica), replica.tick(), String::new());
-    let entities = view.entities.iter().map(|(entity, _)| *entity);
-    let (bolts, doors) = (view.bolts.clone(), view.doors.clone());
-    crate::toy::writer().trace_line(&mut line, tick, entities, &view.events, bolts, doors);
+    let shown = json::TraceLine {
+        tick,
+        entities: view.entities.iter().map(|(entity, _)| *entity).collect(),
+        statuses: view.statuses.clone(),
+        events: &view.events,
+        bolts: view.bolts.clone(),
+        doors: view.doors.clone(),
+        areas: view.areas.clone(),
+    };
+    crate::toy::writer().trace_line(&mut line, shown);
     let mut json: Value = serde_json::from_str(&line).unwrap();
     let place =
         |json: &mut Value, at: Vec2| [json["x"], json["y"]] = at.to_tiles().map(Value::from);
@@ -150,13 +163,24 @@ fn after(frame: &[u8], replica: &Replica) -> Value {
         place(&mut json["bolts"][index], bolt.at(tick));
         json["bolts"][index]["velocity"] = json!((bolt.step * TICK_RATE as i32).to_tiles());
     }
-    for list in ["bolts", "doors"] {
+    for (index, area) in view.areas.iter().enumerate() {
+        let json = &mut json["areas"][index];
+        place(json, area.at);
+        [json["aim"], json["reach"], json["width"]] =
+            [area.aim.to_degrees(), to_tiles(area.reach), to_tiles(area.width)].map(Value::from);
+    }
+    for list in ["bolts", "doors", "areas"] {
         json.as_object_mut().unwrap().entry(list).or_insert(json!([]));
     }
     json["own"] = json!(replica.own_hero().map(|own| {
         let movement::Motion { at, bound_for, .. } = own.motion;
         let rush = own.rush.map(|it| json!({"left": [it.left.x, it.left.y], "ticks": it.ticks}));
+        let Mana { amount, since, max, regen, .. } = own.mana;
+        let Outlook { stun_ends, channel_ends, paces, .. } = own.outlook;
+        let paces = paces.iter().filter(|it| it.from > 0).map(|it| json!([it.from, it.step]));
         json!({
+            "mana": {"amount": amount, "since": since, "max": max, "regen": regen},
+            "stun_ends": stun_ends, "channel_ends": channel_ends, "paces": Vec::from_iter(paces),
             "x": at.x, "y": at.y, "step": own.step, "bound_for": bound_for.map(|to| [to.x, to.y]),
             "rush": rush, "ready_at": own.ready_at,
         })

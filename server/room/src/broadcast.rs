@@ -6,7 +6,7 @@ use std::sync::Arc;
 use pincer_content::MapId;
 use pincer_protocol::encode::{Encoder, Frame, View, Viewer};
 use pincer_protocol::message::{Inspection, MonsterPlan, NoticeCode, ServerMessage};
-use pincer_protocol::{OwnHero, Vec2};
+use pincer_protocol::{Outlook, OwnHero, Vec2};
 
 use crate::state::{Occupant, RoomState, Seat, notice};
 use crate::{Mail, RecordedView, SeatId, SeatView, Tick};
@@ -131,8 +131,15 @@ fn viewer(state: &RoomState, seat: &Seat) -> Viewer {
 
 /// Worlds know nothing of pauses.
 fn by_the_rooms_ticks(mut own: OwnHero, state: &RoomState) -> OwnHero {
-    for ready_at in own.ready_at.iter_mut().filter(|tick| **tick > 0) {
-        *ready_at += state.paused_ticks();
+    if state.paused_ticks() > 0 {
+        let Outlook { stun_ends, channel_ends, paces, .. } = &mut own.outlook;
+        let ticks = own.ready_at.iter_mut().chain([stun_ends, channel_ends]);
+        for tick in ticks.chain(paces.iter_mut().map(|it| &mut it.from)).filter(|it| **it > 0) {
+            *tick = tick.saturating_add(state.paused_ticks());
+        }
+        if own.mana.regen > 0 {
+            own.mana.since += state.paused_ticks();
+        }
     }
     if state.is_paused {
         (own.step, own.rush) = (0, None);

@@ -164,6 +164,8 @@ export type Welcome = {
   kinds: Array<Kind>,
   /** Every ability. */
   abilities: Array<Ability>,
+  /** Every named effect. */
+  effects?: Array<Effect>,
   /** Every team. */
   teams: Array<Team>,
   /** Whether the operator allows the `inspect` message. */
@@ -242,6 +244,10 @@ export type Kind = {
   speed: number,
   /** Its full health. */
   health: number,
+  /** Its full mana, if it has any. */
+  mana?: number,
+  /** The mana that comes back in a second. */
+  mana_regen?: number,
   /** The names of its abilities. */
   abilities: Array<string>,
   /** How its body moves. */
@@ -292,15 +298,85 @@ export type Ability = {
   spread?: number,
   /** How many bodies a bolt passes through before the next stops it. */
   pierce?: number,
+  /** The radius of a circle, where that is not its range. */
+  radius?: number,
+  /** The width of a line. */
+  width?: number,
+  /** How fast a bolt turns toward its prey, in degrees a second. */
+  homing?: number,
+  /** Whether a dash is a roll, whose user cannot be hit. */
+  dodge?: boolean,
+  /** The mana that it takes as it begins. */
+  cost?: number,
+  /** The mana that each blow of a channel takes, after the first. */
+  upkeep?: number,
+  /** Where it lands, unless that is at its user. */
+  origin?: Origin,
+  /** The time from the blow to its landing, for which the ground shows a warning. */
+  delay?: number,
+  /** How long it stays where it landed. */
+  linger?: number,
+  /** How long its user goes on repeating the blow. The cooldown runs from the end. */
+  channel?: number,
+  /** Whether a channel ends at the first input that does not name it. */
+  hold?: boolean,
+  /** The time between two blows while it lingers or is channelled. */
+  every?: number,
+  /** The degrees by which each of those blows is turned from the last. */
+  turn?: number,
+  /** The ability that lands where this one ends. */
+  on_end?: string,
+  /** The named effects that it lays on those whom it touches. */
+  effects?: Array<string>,
+  /** Whether it lays them on its user too. */
+  include_self?: boolean,
   /** How to draw it, as the game file says. */
   look?: Appearance
 };
 
 /** The area that an ability touches. */
-export type Shape = "arc" | "circle" | "box" | "bolt" | "dash";
+export type Shape = "arc" | "circle" | "box" | "bolt" | "dash" | "line";
 
 /** Whom an ability touches. */
-export type Affects = "enemies" | "allies";
+export type Affects = "enemies" | "allies" | "self";
+
+/** Where an ability lands. */
+export type Origin = "user" | "aim";
+
+/** A named effect, as far as a client needs it to show it and to predict a hero under it. */
+export type Effect = {
+  /** Its name. */
+  name: string,
+  /** How long it lasts. */
+  seconds: number,
+  /** What happens when it is laid again. */
+  stacking: Stacking,
+  /** How high it stacks. */
+  max_stacks: number,
+  /** The factor by which it changes speed. */
+  speed?: number,
+  /** The factor by which it changes the damage that its bearer deals. */
+  damage_dealt?: number,
+  /** The factor by which it changes the damage that its bearer takes. */
+  damage_taken?: number,
+  /** The health that it takes in all. */
+  damage?: number,
+  /** The health that it gives in all. */
+  heal?: number,
+  /** The damage that it absorbs. */
+  shield?: number,
+  /** Whether its bearer can do nothing. */
+  stun?: boolean,
+  /** Whether its bearer can neither walk nor dash. */
+  root?: boolean,
+  /** Whether its bearer must fight whoever laid it. */
+  taunt?: boolean,
+  /** How to draw it, as the game file says. */
+  look?: Appearance
+};
+
+/** What happens when an effect is laid on one who has it. */
+export type Stacking = "refresh" | "extend" | "stack" | "ignore";
 
 /** A side in the fight. */
 export type Team = {
@@ -404,7 +480,7 @@ export type OwnDetails = {
   abilities?: Array<Ability>
 };
 
-/** Names one entity or bolt. Ids start at 1, and a room never uses one twice. */
+/** Names one entity, bolt or area. Ids start at 1, and a room never uses one twice. */
 export type EntityId = number;
 
 export type JsonValue = number | string | boolean | Array<JsonValue>

@@ -5,6 +5,7 @@
  * @typedef {import("./messages.js").Welcome} Welcome
  * @typedef {import("./messages.js").Kind} Kind
  * @typedef {import("./messages.js").Ability} Ability
+ * @typedef {import("./messages.js").Effect} Effect
  * @typedef {import("./messages.js").Team} Team
  * @typedef {import("./messages.js").Inspection} Inspection
  * @typedef {import("./messages.js").Fields} Fields
@@ -32,8 +33,35 @@
  * @property {string} [name] A hero's, or one that a script gave.
  * @property {string} [class] A hero's class.
  * @property {string} [item] Which item it is.
- * @property {string} [ability] What it is winding up.
- * @property {string[]} [effects] The timed effects on it: `slow`, `damage` and `heal`.
+ * @property {string} [ability] What it is winding up or channelling.
+ * @property {string[]} [effects] What is at work on it: `slow`, `damage`, `heal`, `haste`, `stun`,
+ *   `root`, `shield`, `taunt`, `dodge` and `channel`.
+ * @property {Status[]} [statuses] The game's named effects on it.
+ */
+
+/**
+ * @typedef {object} Status
+ * @property {string} name That of one of the welcome's `effects`.
+ * @property {number} stacks
+ * @property {number | null} left The seconds for which it lasts, or null if it has no end.
+ */
+
+/**
+ * Where an ability lands, unless that is simply round its user: a burst, a pool or a beam. It has
+ * its ability's shape. It is a warning while `age` is under `delay`, and then hits for `linger`.
+ * @typedef {object} Area
+ * @property {number} id
+ * @property {number | null} by
+ * @property {string} ability
+ * @property {number} x Its centre, or where a line starts.
+ * @property {number} y
+ * @property {number} aim
+ * @property {number} reach The radius of a circle or an arc, or a line's length as walls cut it.
+ * @property {number} width That of a line.
+ * @property {boolean} follows Whether it moves with its user, as a channelled beam does.
+ * @property {number} age
+ * @property {number} delay
+ * @property {number} linger
  */
 
 /**
@@ -55,6 +83,7 @@
  * @property {Map<number, Entity>} entities All in view by id, the own hero among them.
  * @property {Entity | null} hero The own hero, predicted. Null for a spectator.
  * @property {Bolt[]} bolts
+ * @property {Area[]} areas
  * @property {Door[]} doors The door tiles in view.
  */
 

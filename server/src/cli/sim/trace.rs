@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 
-use pincer_protocol::json::{KindLabel, Writer};
+use pincer_protocol::json::{KindLabel, TraceLine, Writer};
 use pincer_sim::World;
 
 const BUFFER_BYTES: usize = 64 << 10;
@@ -30,14 +30,15 @@ impl Trace {
 
     pub(super) fn record(&mut self, world: &World) -> io::Result<()> {
         self.line.clear();
-        self.json.trace_line(
-            &mut self.line,
-            world.tick(),
-            world.entities(),
-            world.events(),
-            world.bolts(),
-            world.door_tiles(),
-        );
+        let line = TraceLine {
+            tick: world.tick(),
+            entities: world.entities().collect(),
+            events: world.events(),
+            bolts: world.bolts().collect(),
+            doors: world.door_tiles().collect(),
+            ..TraceLine::default()
+        };
+        self.json.trace_line(&mut self.line, line);
         self.out.write_all(self.line.as_bytes())
     }
 

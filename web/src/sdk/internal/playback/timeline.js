@@ -84,7 +84,8 @@ export class Timeline {
     }
     const seconds = elapsed / from.scene.welcome.tick_rate;
     const bolts = fly(from.snapshot.bolts, to.snapshot, seconds, elapsed / span);
-    return { tick, entities, bolts, doors: from.snapshot.doors };
+    const areas = from.snapshot.areas.map((area) => ({ ...area, age: area.age + seconds }));
+    return { tick, entities, bolts, areas, doors: from.snapshot.doors };
   }
 
   /** @param {number} count */

@@ -99,6 +99,17 @@ export class Reader {
   }
 
   /**
+   * A count, and that many items.
+   * @template Item
+   * @param {() => Item} read
+   */
+  list(read) {
+    const items = [];
+    for (let left = this.varint(); left > 0; left--) items.push(read());
+    return items;
+  }
+
+  /**
    * The next `length` bytes, as a reader of their own.
    * @param {number} length
    */

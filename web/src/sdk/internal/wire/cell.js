@@ -2,7 +2,7 @@
 
 /** @import { Reader } from "./bytes.js" */
 /** @import { Details } from "../../messages.js" */
-/** @import { Door } from "../../types.js" */
+/** @import { Area, Door } from "../../types.js" */
 import { unzigzag, zigzag } from "./bytes.js";
 import { badFrame } from "../errors.js";
 import { FACING, FIELD_COUNT, STEP_X, STEP_Y } from "./tags.js";
@@ -21,6 +21,11 @@ export class WireEntity {
   name;
   /** @type {Details} */
   details = {};
+  /**
+   * Each with its last tick, or null if it has none.
+   * @type {[effect: number, stacks: number, ends: number | null][]}
+   */
+  statuses = [];
 
   /**
    * @param {number} id
@@ -65,6 +70,11 @@ export class Cell {
    * @type {Map<number, Door>}
    */
   doors = new Map();
+  /**
+   * By id, each as it is in a given tick.
+   * @type {Map<number, (tick: number) => Area>}
+   */
+  areas = new Map();
 
   /**
    * @param {number} column
@@ -109,6 +119,17 @@ export class Cell {
   /** @param {Reader} record */
   readDetails(record) {
     this.#readSubject(record).details = record.object();
+  }
+
+  /**
+   * @param {Reader} record
+   * @param {number} tick
+   */
+  readStatuses(record, tick) {
+    this.#readSubject(record).statuses = record.list(() => {
+      const [effect, stacks, left] = [record.varint(), record.varint(), record.varint()];
+      return [effect, stacks, left ? tick + left - 1 : null];
+    });
   }
 
   /** @param {Reader} record */

@@ -5,10 +5,10 @@
 /** @import { GameEvent } from "./replica.js" */
 /** @import { Entity, Welcome } from "../../types.js" */
 import { FIRST_EVENT } from "./tags.js";
-import { AIM_STEPS, DOTS_PER_TILE, FACING_STEPS } from "./units.js";
+import { AIM_STEPS, DOTS_PER_TILE, FACING_STEPS, UNITS_PER_TILE } from "./units.js";
 
 const STATES = ["idle", "chase", "flank", "attack", "stagger", "flee", "return", "dead"];
-const EFFECTS = ["slow", "damage", "heal"];
+const EFFECTS = "slow damage heal haste stun root shield taunt dodge channel".split(" ");
 const EVENTS = /** @type {const} */ ([
   "attack",
   "hit",
@@ -30,8 +30,9 @@ export const nameAt = (list, index) => list[index]?.name ?? UNKNOWN;
 /**
  * @param {WireEntity} wire
  * @param {Welcome} welcome
+ * @param {number} tick
  */
-export function describeEntity(wire, { kinds, abilities }) {
+export function describeEntity(wire, { kinds, abilities, effects: named = [], tick_rate }, tick) {
   const [, , facing, state, health, target, kindIndex, ability, effects, z] = wire.values;
   const [kind, { details }] = [kinds[kindIndex], wire];
   /** @type {Entity} */
@@ -57,7 +58,39 @@ export function describeEntity(wire, { kinds, abilities }) {
   if (kind?.item) entity.item = kind.item;
   if (ability) entity.ability = nameAt(abilities, ability - 1);
   if (effects) entity.effects = EFFECTS.filter((_, bit) => (effects >> bit) & 1);
+  if (wire.statuses.length > 0) {
+    entity.statuses = wire.statuses.map(([effect, stacks, ends]) => ({
+      name: nameAt(named, effect),
+      stacks,
+      left: ends === null ? null : (ends - tick) / tick_rate,
+    }));
+  }
   return entity;
+}
+
+/**
+ * Adds an area to its cell, in the place of any that has its id.
+ * @param {Reader} record
+ * @param {Cell} cell
+ * @param {number} sentAt The tick of the snapshot that holds the record.
+ * @param {Welcome} welcome
+ */
+export function readArea(record, cell, sentAt, { abilities, tick_rate }) {
+  const next = () => record.varint();
+  const [id, [x, y]] = [next(), cell.readSpot(record)];
+  const place = {
+    id,
+    x: x / DOTS_PER_TILE,
+    y: y / DOTS_PER_TILE,
+    by: next() || null,
+    ability: nameAt(abilities, next()),
+    aim: (next() * 360) / AIM_STEPS,
+    reach: next() / UNITS_PER_TILE,
+    width: next() / UNITS_PER_TILE,
+    follows: (next() & 1) === 1,
+  };
+  const [began, delay, linger] = [sentAt - next(), next() / tick_rate, next() / tick_rate];
+  cell.areas.set(id, (tick) => ({ ...place, age: (tick - began) / tick_rate, delay, linger }));
 }
 
 /**

@@ -11,7 +11,21 @@ import { vector } from "../prediction/vector.js";
  * @property {number} step How far one input moves it now.
  * @property {Rush | null} rush
  * @property {number[]} readyAt For each of its abilities, the first tick in which it can begin.
- * @typedef {Motion & Drive} OwnHero
+ * @property {Mana} mana
+ * @typedef {Motion & Drive & Outlook} OwnHero
+ */
+
+/**
+ * In thousandths but for `max`, and as of the tick `since`.
+ * @typedef {{amount: number, since: number, max: number, regen: number}} Mana
+ */
+
+/**
+ * What is settled of the hero's next ticks. A tick of 0 means that there is no such thing.
+ * @typedef {object} Outlook
+ * @property {number} stunEnds The first tick in which it can act again.
+ * @property {number} channelEnds The last tick of its channel.
+ * @property {[from: number, step: number][]} paces The coming changes of its step, in order.
  */
 
 /** The own hero's walk. It is sent only when walking it on would be wrong. */
@@ -53,6 +67,21 @@ export function readRush(record) {
   onAMap(Math.max(Math.abs(left.x), Math.abs(left.y)));
   return { left, ticks: record.varint() };
 }
+
+/** @type {(record: Reader) => Mana} */
+export const readMana = (record) => ({
+  amount: record.varint(),
+  since: record.varint(),
+  max: record.varint(),
+  regen: record.varint(),
+});
+
+/** @type {(record: Reader) => Outlook} */
+export const readOutlook = (record) => ({
+  stunEnds: record.varint(),
+  channelEnds: record.varint(),
+  paces: record.list(() => [record.varint(), onAMap(record.varint())]),
+});
 
 /** @param {number} units */
 function onAMap(units) {

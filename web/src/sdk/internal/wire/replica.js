@@ -1,17 +1,18 @@
 /** @import { OwnDetails, RoomDetails } from "../../messages.js" */
 /** @import { Flight } from "./flight.js" */
-/** @import { OwnHero } from "./own.js" */
-/** @import { Bolt, Door, Entity, Events, Welcome } from "../../types.js" */
+/** @import { Outlook, OwnHero } from "./own.js" */
+/** @import { Area, Bolt, Door, Entity, Events, Welcome } from "../../types.js" */
 import { Reader } from "./bytes.js";
 import { Cell } from "./cell.js";
-import { describeEntity, readEvent } from "./describe.js";
+import { describeEntity, readArea, readEvent } from "./describe.js";
 import { badFrame, PincerError } from "../errors.js";
 import { MAX_ABILITIES, MAX_IN_VIEW } from "../limits.js";
 import { readFlight } from "./flight.js";
 import { moveReader } from "./moves.js";
-import { OwnTrack, readRush } from "./own.js";
+import { OwnTrack, readMana, readOutlook, readRush } from "./own.js";
 import { BOLT, DETAILS, DOOR, ENTITIES, MOVES_AND_RECORDS, NAME, NOTHING, WHOLE } from "./tags.js";
-import { CHECKSUM, OWN_DETAILS, OWN_HERO, READY, ROOM, RUSH } from "./tags.js";
+import { AREA, AREA_GONE, STATUSES } from "./tags.js";
+import { CHECKSUM, MANA, OUTLOOK, OWN_DETAILS, OWN_HERO, READY, ROOM, RUSH } from "./tags.js";
 import { TILES_PER_CELL } from "./units.js";
 
 /**
@@ -38,6 +39,7 @@ const cellKey = (column, row) => row * 0x10000 + column;
  * @property {Entity[]} entities
  * @property {GameEvent[]} events
  * @property {Bolt[]} bolts
+ * @property {Area[]} areas
  * @property {Door[]} doors
  * @property {OwnHero | null} own
  * @property {RoomDetails} room
@@ -54,6 +56,9 @@ export class Replica {
   #own = null;
   /** @type {number[]} */
   #readyAt = Array(MAX_ABILITIES).fill(0);
+  #mana = { amount: 0, since: 0, max: 0, regen: 0 };
+  /** @type {Outlook} */
+  #outlook = { stunEnds: 0, channelEnds: 0, paces: [] };
   #room = {};
   #ownDetails = {};
   /** @type {Map<number, Cell>} */
@@ -88,6 +93,8 @@ export class Replica {
       if (tag === OWN_HERO) this.#own = record.remaining ? new OwnTrack(record) : null;
       else if (tag === RUSH) rush = readRush(record);
       else if (tag === READY) this.#readyAt = record.fieldList([...this.#readyAt]);
+      else if (tag === MANA) this.#mana = readMana(record);
+      else if (tag === OUTLOOK) this.#outlook = readOutlook(record);
       else if (tag === ROOM) this.#room = record.object();
       else if (tag === OWN_DETAILS) this.#ownDetails = record.object();
       else if (tag === CHECKSUM && record.word() !== this.checksum()) {
@@ -97,15 +104,18 @@ export class Replica {
 
     const cells = [...this.#cells.values()];
     const entities = cells.flatMap((cell) => [...cell.entities.values()]);
-    if (entities.length + this.#flights.size > MAX_IN_VIEW) throw badFrame();
+    const areas = cells.flatMap((cell) => [...cell.areas.values()]);
+    const drive = { rush, readyAt: this.#readyAt, mana: this.#mana, ...this.#outlook };
+    if (entities.length + areas.length + this.#flights.size > MAX_IN_VIEW) throw badFrame();
     return {
       tick,
       ack,
-      entities: entities.map((entity) => describeEntity(entity, this.#welcome)),
+      entities: entities.map((entity) => describeEntity(entity, this.#welcome, tick)),
       events,
       bolts: this.#flyBolts(tick, launches, wholeCells, events),
+      areas: areas.map((at) => at(tick)),
       doors: cells.flatMap((cell) => [...cell.doors.values()]),
-      own: this.#own && { ...this.#own.describe(), rush, readyAt: this.#readyAt },
+      own: this.#own && { ...this.#own.describe(), ...drive },
       room: this.#room,
       ownDetails: this.#ownDetails,
     };
@@ -171,6 +181,9 @@ export class Replica {
         else if (tag === NAME) cell.readName(record);
         else if (tag === DETAILS) cell.readDetails(record);
         else if (tag === DOOR) cell.readDoor(record);
+        else if (tag === STATUSES) cell.readStatuses(record, tick);
+        else if (tag === AREA) readArea(record, cell, tick, this.#welcome);
+        else if (tag === AREA_GONE) cell.areas.delete(record.varint());
         else if (tag === BOLT) {
           const flight = readFlight(record, tick, this.#welcome);
           launches.set(flight.id, flight);

@@ -34,6 +34,9 @@ export const NAME = 2;
 export const DOOR = 3;
 export const BOLT = 4;
 export const DETAILS = 5;
+export const AREA = 8;
+export const AREA_GONE = 9;
+export const STATUSES = 10;
 export const FIRST_EVENT = 16;
 
 // Private records.
@@ -43,3 +46,5 @@ export const RUSH = 3;
 export const READY = 4;
 export const ROOM = 5;
 export const OWN_DETAILS = 6;
+export const MANA = 7;
+export const OUTLOOK = 8;
