@@ -37,6 +37,8 @@ pub struct Game {
     pub kinds: Vec<Extra>,
     /// Those of each ability, by its id.
     pub abilities: Vec<Extra>,
+    /// Those of each named effect, by its id.
+    pub effects: Vec<Extra>,
     /// By kind, whether a saved character returns to where it left.
     pub keep_position: Vec<bool>,
     /// By kind, where a class enters that has a `map` or an `at` of its own.

@@ -126,8 +126,8 @@ fn an_ability_for_allies_does_no_damage_unless_told_to() {
             { type = 'slow', speed = 0.25, seconds = 2 }, { type = 'heal', amount = 9, seconds = 1 }]",
     );
     assert_eq!((mend.damage, mend.heal, mend.include_self), (0, 7, true));
-    let slow = Effect { kind: EffectKind::Slow(250), ticks: 40 };
-    assert_eq!(mend.effects, [slow, Effect { kind: EffectKind::Heal(9), ticks: 20 }]);
+    let slow = Effect { speed: 250, ticks: 40, ..Effect::NONE };
+    assert_eq!(mend.effects, [slow, Effect { heal: 9, ticks: 20, ..Effect::NONE }]);
 }
 
 #[test]

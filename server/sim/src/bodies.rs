@@ -6,8 +6,8 @@ use std::ops::{Index, IndexMut};
 use pincer_protocol::{EntityId, Vec2};
 
 use crate::body::steering::Steering;
-use crate::body::{Body, Handle, Slot};
-use crate::rules::Rules;
+use crate::body::{Body, Dose, Handle, Slot, Source};
+use crate::rules::{Effect, Rules};
 use crate::sparse_grid::SparseGrid;
 
 #[derive(Default)]
@@ -58,6 +58,20 @@ impl Bodies {
         (body.steering, body.placed, body.is_unindexed) = (Steering::default(), tick, true);
         self.unindexed.remove(id, from);
         self.unindexed.insert(id, to, slot);
+    }
+
+    /// Lays an effect on a living body; see [`Body::add_effect`].
+    pub(crate) fn add_effect(
+        &mut self,
+        on: Handle,
+        effect: Effect,
+        dose: Dose,
+        source: Source,
+        tick: u32,
+    ) -> bool {
+        self.has_effects = true;
+        self.get_mut(on)
+            .is_some_and(|it| it.is_alive() && it.add_effect(effect, dose, source, tick))
     }
 
     pub(crate) fn has_unindexed(&self) -> bool {

@@ -3,7 +3,7 @@
 use pincer_protocol::{EntityId, Event, EventKind, Vec2};
 
 use crate::rules::limits::MAX_EVENTS;
-use crate::rules::{AbilityId, KindId};
+use crate::rules::{AbilityId, EffectId, KindId};
 
 /// Something that a room's script may want to know. `by` did it, to `target`; a `kind` is that of
 /// the entity before it; and a `zone` or a `portal` is an index into the level's.
@@ -43,8 +43,10 @@ pub struct HitReport {
     pub target: EntityId,
     /// The target's kind.
     pub kind: KindId,
-    /// `None` for damage that a script dealt.
+    /// What dealt it, or laid the effect that did. A script and the ground need no ability.
     pub ability: Option<AbilityId>,
+    /// The named effect of which it is a pulse.
+    pub effect: Option<EffectId>,
     /// The health that it takes.
     pub damage: u32,
     /// Whether it is a pulse of damage over time.

@@ -172,7 +172,7 @@ pub(crate) fn own_view(body: &Body, tick: u32) -> OwnHero {
     own.rush = body.rush.filter(|rush| rush.ticks > 0);
     let can_walk = body.is_alive() && !body.is_staggered(tick + 1) && own.rush.is_none();
     own.step = if can_walk { body.step } else { 0 };
-    own.ready_at = body.ready_at;
+    own.ready_at = body.ready_at.to_array();
     own
 }
 

@@ -29,6 +29,7 @@ mod stage;
 mod world;
 mod world_view;
 
+pub use body::Dose;
 pub use combat::Hit;
 pub use events::{HitReport, ScriptEvent};
 pub use ids::Ids;

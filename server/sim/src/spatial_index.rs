@@ -50,7 +50,8 @@ impl SpatialIndex {
 
     /// Call with each kind that is not as the game file has it, before a body of it moves.
     pub(crate) fn allow_for(&mut self, kind: &Kind, rules: &Rules) {
-        self.staleness = self.staleness.max(kind.step * 3 / 2);
+        let hasted = kind.step * rules.top_haste() as i32 / 1000;
+        self.staleness = self.staleness.max(hasted * 3 / 2);
         let Some(brain) = kind.brain() else { return };
         self.hunted_teams |= rules.teams[usize::from(kind.team)].hostile;
         if brain.call > 0 {

@@ -2,12 +2,12 @@
 
 use pincer_protocol::Vec2;
 use pincer_protocol::limits::MAX_KINDS;
-use pincer_sim::rules::limits::{MAX_BOLT_SPEED, MAX_BOLTS_A_SHOT, MAX_EFFECTS, MAX_PIERCE};
-use pincer_sim::rules::{Ability, AbilityId, Affects, Effect, EffectKind, Shape};
+use pincer_sim::rules::limits::{MAX_BOLT_SPEED, MAX_BOLTS_A_SHOT, MAX_PIERCE};
+use pincer_sim::rules::{Ability, AbilityId, Affects, NamedEffect, Shape};
 
-use super::units::{MAX_SPEED, amount, amount_or, distance_or, length, share};
-use super::{extra, with_built_in};
-use crate::reader::{Field, Reader, Table, Tag};
+use super::units::{MAX_SPEED, amount_or, distance_or, length};
+use super::{effects, extra, with_built_in};
+use crate::reader::{Reader, Table, Tag};
 use crate::{Clock, Extra};
 
 /// The ability that every game has.
@@ -26,15 +26,21 @@ const SHAPE_KEYS: [(&str, &[&str]); 6] = [
     ("pierce", &["bolt"]),
 ];
 
-pub(super) fn read(top: &mut Table<'_>, clock: Clock) -> Vec<(Ability, Extra)> {
+pub(super) fn read(
+    top: &mut Table<'_>,
+    named: &[NamedEffect],
+    clock: Clock,
+) -> Vec<(Ability, Extra)> {
     let field = top.get("abilities", "Attacks, spells and dashes, by name. `strike` is built in.");
     with_built_in(field, &["strike"], MAX_KINDS)
         .into_iter()
-        .map(|(name, field)| field.table(|table| (ability(name, table, clock), extra::read(table))))
+        .map(|(name, field)| {
+            field.table(|table| (ability(name, table, named, clock), extra::read(table)))
+        })
         .collect()
 }
 
-fn ability(name: &str, table: &mut Table<'_>, clock: Clock) -> Ability {
+fn ability(name: &str, table: &mut Table<'_>, named: &[NamedEffect], clock: Clock) -> Ability {
     let shape = shape(table, clock);
     let sides = [("enemies", Affects::Enemies), ("allies", Affects::Allies)];
     let affects = table.get("affects", "Whom it touches.").choice("side", &sides, Some("enemies"));
@@ -60,7 +66,7 @@ fn ability(name: &str, table: &mut Table<'_>, clock: Clock) -> Ability {
         auto: auto.flag_or(false),
         stagger: clock.time_or(table.get("stagger", "Seconds that the target can't act."), 0.0),
         knockback: distance_or(table.get("knockback", "How far the target is thrown."), 0.0),
-        effects: effects.each(MAX_EFFECTS, |field| effect(field, clock)),
+        effects: effects::list(effects, named, clock),
     };
     match shape {
         Shape::Box { .. } if range.is_present() => {
@@ -132,24 +138,4 @@ fn step(table: &mut Table<'_>, clock: Clock, fastest: f64) -> i32 {
 /// Degrees as 65,536ths of a turn. Unlike an `Angle`, a whole turn is not zero.
 fn turn(degrees: f64) -> i32 {
     (degrees / 360.0 * 65_536.0).round() as i32
-}
-
-fn effect(field: Field<'_>, clock: Clock) -> Option<Effect> {
-    const KINDS: &[(&str, Reader<(), Option<EffectKind>>)] = &[
-        ("slow", |table, ()| {
-            share(table.require("speed", "The share of its speed that the target keeps."))
-                .map(EffectKind::Slow)
-        }),
-        ("damage", |table, ()| total(table).map(EffectKind::Damage)),
-        ("heal", |table, ()| total(table).map(EffectKind::Heal)),
-    ];
-    field.table(|table| {
-        let kind = table.by_type("effect", (), KINDS);
-        let ticks = clock.positive_time(table.require("seconds", "How long it lasts."));
-        Some(Effect { kind: kind??, ticks: ticks? })
-    })
-}
-
-fn total(table: &mut Table<'_>) -> Option<u32> {
-    amount(table.require("amount", "Health in all, spread over the time."))
 }

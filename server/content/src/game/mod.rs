@@ -6,6 +6,7 @@
 mod abilities;
 mod areas;
 mod behaviour;
+mod effects;
 mod extra;
 mod heroes;
 mod items;
@@ -81,7 +82,9 @@ fn game(name: String, top: &mut Table<'_>, source: &Source) -> Option<Game> {
     let extra = extra::read(top);
 
     let teams = teams::read(top);
-    let (abilities, ability_extras): (Vec<_>, _) = abilities::read(top, clock).into_iter().unzip();
+    let (effects, effect_extras) = effects::read(top, clock);
+    let (abilities, ability_extras): (Vec<_>, _) =
+        abilities::read(top, &effects, clock).into_iter().unzip();
     let kinds = kinds::read(top, clock, &teams, &abilities);
     let mut map_set = maps::read(top, source);
     let modes = modes::read(top, &mut map_set, kinds.hero_map(), source);
@@ -89,7 +92,8 @@ fn game(name: String, top: &mut Table<'_>, source: &Source) -> Option<Game> {
     objects::read(top, &mut map_set, &kinds, clock);
     let portal_tables = areas::read(top, &mut map_set);
 
-    let mut rules = Rules { tick_rate, view, rewind, teams, abilities, kinds: kinds.all.clone() };
+    let mut rules =
+        Rules { tick_rate, view, rewind, teams, abilities, effects, kinds: kinds.all.clone() };
     map_set.defs.iter_mut().flatten().for_each(|def| def.builder.place_markers(&mut rules, None));
     extra::may_copy(patrollers_extras(&rules, &kinds.extras), "patrols", map_set.field);
     areas::link(&mut map_set, &portal_tables);
@@ -109,6 +113,7 @@ fn game(name: String, top: &mut Table<'_>, source: &Source) -> Option<Game> {
         keep_position: kinds.heroes.iter().map(|hero| hero.keeps_position).collect(),
         kinds: kinds.extras,
         abilities: ability_extras,
+        effects: effect_extras,
         public: None,
         is_bare_map: false,
         name,

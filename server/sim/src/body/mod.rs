@@ -1,15 +1,17 @@
 //! The part of a hero or a monster that others can see and touch.
 
+mod cooldowns;
 mod effects;
 pub(crate) mod steering;
 
 use std::sync::Arc;
 
-use pincer_protocol::limits::MAX_ABILITIES_PER_KIND;
 pub(crate) use pincer_protocol::movement::Rush;
 use pincer_protocol::{EntityId, State, TILE, Vec2};
 
-pub(crate) use self::effects::ActiveEffect;
+use self::cooldowns::Cooldowns;
+pub use self::effects::Dose;
+pub(crate) use self::effects::{ActiveEffect, Source};
 use self::steering::Steering;
 use crate::profile::Profile;
 use crate::rules::{AbilityId, Kind, KindId, Rules, TeamId};
@@ -73,12 +75,14 @@ pub(crate) struct Body {
     pub(crate) winding_up: Option<AbilityId>,
     /// The first tick in which it can act again.
     pub(crate) staggered_until: u32,
-    /// Counts staggers and deaths, each of which voids what it had begun.
+    /// Whether one of its effects stuns it.
+    pub(crate) is_stunned: bool,
+    /// Counts staggers, stuns and deaths, each of which voids what it had begun.
     pub(crate) interruptions: u32,
     pub(crate) rush: Option<Rush>,
     pub(crate) steering: Steering,
     /// For each of its kind's abilities, the first tick in which it can be begun.
-    pub(crate) ready_at: [u32; MAX_ABILITIES_PER_KIND],
+    pub(crate) ready_at: Cooldowns,
     pub(crate) effects: Vec<ActiveEffect>,
 }
 
@@ -107,10 +111,11 @@ impl Body {
             asleep: false,
             winding_up: None,
             staggered_until: 0,
+            is_stunned: false,
             interruptions: 0,
             rush: None,
             steering: Steering::default(),
-            ready_at: [0; MAX_ABILITIES_PER_KIND],
+            ready_at: Cooldowns::default(),
             effects: Vec::new(),
         }
     }
@@ -148,7 +153,13 @@ impl Body {
     }
 
     pub(crate) fn is_staggered(&self, tick: u32) -> bool {
-        tick < self.staggered_until
+        tick < self.staggered_until || self.is_stunned
+    }
+
+    /// Voids what it has begun.
+    pub(crate) fn interrupt(&mut self) {
+        self.interruptions = self.interruptions.wrapping_add(1);
+        (self.winding_up, self.rush) = (None, None);
     }
 
     /// Whether it is in command of its legs and arms.
@@ -164,12 +175,12 @@ impl Body {
 
     /// Whether it has this ability, and has waited out its cooldown.
     pub(crate) fn is_ready(&self, ability: AbilityId, tick: u32) -> bool {
-        self.place_of(ability).is_some_and(|index| self.ready_at[index] <= tick)
+        self.place_of(ability).is_some_and(|index| self.ready_at.get(index) <= tick)
     }
 
     pub(crate) fn set_ready_at(&mut self, ability: AbilityId, tick: u32) {
         if let Some(index) = self.place_of(ability) {
-            self.ready_at[index] = tick;
+            self.ready_at.set(index, tick);
         }
     }
 
@@ -185,9 +196,9 @@ impl Body {
     /// Changes its profile, and brings the rest into line. A cooldown stays with its ability.
     pub(crate) fn refit(&mut self, change: impl FnOnce(&mut Arc<Profile>)) {
         let abilities = self.stats().abilities.iter().copied();
-        let cooldowns: Vec<(AbilityId, u32)> = abilities.zip(self.ready_at).collect();
+        let cooldowns: Vec<(AbilityId, u32)> = abilities.zip(self.ready_at.iter()).collect();
         change(&mut self.profile);
-        self.ready_at.fill(0);
+        self.ready_at = Cooldowns::default();
         for (ability, tick) in cooldowns {
             self.set_ready_at(ability, tick);
         }

@@ -126,14 +126,18 @@ impl Combat {
         is_immune: impl Fn(&WorldView, Handle, Handle) -> bool,
     ) -> Option<Hit> {
         loop {
-            while let Some(hit) = self.hits.pop() {
+            while let Some(mut hit) = self.hits.pop() {
                 if bodies.living(hit.victim).is_some() {
+                    hit.scale(bodies);
                     return Some(hit);
                 }
             }
             self.round = self.find_hits(self.round?, context, bodies, events);
             let world = context.with(bodies);
-            self.hits.retain(|hit| hit.over_time || !is_immune(&world, hit.victim, hit.attacker));
+            self.hits.retain(|hit| {
+                let by = hit.source.by.filter(|_| !hit.is_over_time());
+                by.is_none_or(|by| !is_immune(&world, hit.victim, by))
+            });
             self.hits.reverse();
         }
     }

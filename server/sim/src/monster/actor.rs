@@ -38,6 +38,12 @@ impl<'a> Actor<'a> {
         self.world.bodies.living(self.body.target?)
     }
 
+    /// The enemy that a taunt makes it hunt.
+    pub(super) fn taunter(&self) -> Option<Handle> {
+        let living = self.body.taunters().filter_map(|by| self.world.bodies.living(by));
+        living.filter(|by| self.is_hostile_to(by)).map(|by| by.handle).next()
+    }
+
     /// Its kind's tactic, unless it is hurt enough to run.
     pub(super) fn tactic(&self) -> Tactic {
         let is_beaten = self.body.health * 1000 < self.kind().health * self.brain.flee_below;

@@ -24,7 +24,7 @@ pub(super) fn choose(actor: &Actor, target: Option<&Body>, last_attack: u32) -> 
         .kind()
         .abilities
         .iter()
-        .zip(body.ready_at)
+        .zip(body.ready_at.iter())
         .filter(|(_, ready_at)| *ready_at <= world.tick);
     ready.find_map(|(&id, _)| {
         let ability = actor.ability(id);

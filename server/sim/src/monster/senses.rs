@@ -92,6 +92,10 @@ impl Senses {
             self.take_up(actor.world.tick);
             return actor.body.side.foe;
         }
+        if let Some(taunter) = actor.taunter() {
+            self.take_up(actor.world.tick);
+            return Some(taunter);
+        }
         let present = actor.target().and_then(|target| {
             Some((self.review(actor, idle, target, walk, navigator)?, target.handle))
         });

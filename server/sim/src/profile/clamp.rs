@@ -6,7 +6,7 @@ use pincer_protocol::{TILE, Vec2};
 use crate::rules::limits::{
     MAX_BOLT_SPEED, MAX_BOLTS_A_SHOT, MAX_DISTANCE, MAX_EFFECTS, MAX_PIERCE, MAX_SECONDS, MAX_SPEED,
 };
-use crate::rules::{Ability, Brain, EffectKind, Kind, Role, Rules, Shape};
+use crate::rules::{Ability, Brain, Kind, Role, Rules, Shape};
 
 const TURN: i32 = 1 << 16;
 
@@ -61,14 +61,8 @@ pub(super) fn limit_ability(ability: &mut Ability, rules: &Rules) {
         *ticks = time(*ticks, rules);
     }
     ability.effects.truncate(MAX_EFFECTS);
-    for effect in &mut ability.effects {
+    for effect in ability.effects.iter_mut().filter(|effect| effect.id.is_none()) {
         effect.ticks = time(effect.ticks, rules).max(1);
-        match &mut effect.kind {
-            EffectKind::Slow(share) => *share = (*share).min(1000),
-            EffectKind::Damage(total) | EffectKind::Heal(total) => {
-                *total = (*total).min(MAX_HEALTH)
-            }
-        }
     }
 }
 

@@ -1,10 +1,15 @@
 //! A game's rules, already validated. Distances are units, times are ticks, and a speed is a
 //! `step`: units a tick.
 
+mod ability;
+mod effect;
 mod tactic;
 
 use pincer_protocol::movement::HeroGait;
 
+pub use self::ability::{Ability, Affects, Shape};
+pub(crate) use self::effect::stacked;
+pub use self::effect::{Effect, EffectId, NamedEffect, Stacking};
 pub(crate) use self::tactic::Params;
 pub use self::tactic::{Tactic, TacticOptions};
 
@@ -33,9 +38,17 @@ pub mod limits {
     pub const MAX_BOLTS_A_SHOT: u32 = 64;
     /// A bolt's `pierce`.
     pub const MAX_PIERCE: u32 = 1000;
-
-    /// Timed effects on one entity, and likewise of one ability.
+    /// An effect's `max_stacks`.
+    pub const MAX_STACKS: u16 = 100;
+    /// What effects multiply a speed by, in thousandths.
+    pub const MAX_HASTE: u32 = 4_000;
+    /// What effects multiply damage by, in thousandths.
+    pub const MAX_DAMAGE_FACTOR: u32 = 100_000;
+    /// Effects in one list.
     pub const MAX_EFFECTS: usize = 8;
+
+    /// Effects on one body. One more replaces that which would end first.
+    pub const MAX_EFFECTS_ON_A_BODY: usize = 16;
     /// Items that drops and scripts put on one map. One past it does not appear.
     pub const MAX_ITEMS: usize = 20_000;
     /// Uses of abilities under way on one map, past which a script cannot begin another.
@@ -60,6 +73,8 @@ pub struct Rules {
     pub teams: Vec<Team>,
     /// Every ability.
     pub abilities: Vec<Ability>,
+    /// Every effect that has a name.
+    pub effects: Vec<NamedEffect>,
     /// Every kind: [`HERO`], then classes, monsters and items in any order.
     pub kinds: Vec<Kind>,
 }
@@ -78,6 +93,12 @@ impl Rules {
     /// Whether `team` hunts and can hurt `other`.
     pub fn is_hostile(&self, team: TeamId, other: TeamId) -> bool {
         self.teams[usize::from(team)].hostile >> other & 1 == 1
+    }
+
+    /// The most that any of the game's effects multiplies a speed by, and at least 1,000.
+    pub(crate) fn top_haste(&self) -> Permille {
+        let effects = self.effects.iter().map(|it| &it.effect);
+        effects.map(|effect| effect.speed_with(effect.max_stacks())).fold(1000, Ord::max)
     }
 
     /// The ticks in so many milliseconds, and at least one.
@@ -256,108 +277,4 @@ pub struct Hop {
     pub rest: [u32; 2],
     /// The share of its speed that it keeps between hops.
     pub ground: Permille,
-}
-
-/// An attack, a spell or a dash.
-#[derive(Clone, Debug, Hash)]
-pub struct Ability {
-    /// Its name in the game file.
-    pub name: String,
-    /// What it touches.
-    pub shape: Shape,
-    /// How far it reaches, from the user's edge to the target's. A box does not use it.
-    pub range: i32,
-    /// Health that a hit takes.
-    pub damage: u32,
-    /// Health that a hit gives back.
-    pub heal: u32,
-    /// The time from its start to the blow.
-    pub windup: u32,
-    /// The time from the blow to the next start.
-    pub cooldown: u32,
-    /// How long after the blow an arc, a circle or a box goes on hitting.
-    pub active: u32,
-    /// Whom it touches.
-    pub affects: Affects,
-    /// Whether it also lands on its user.
-    pub include_self: bool,
-    /// Whether a hero uses it unasked.
-    pub auto: bool,
-    /// How long the target can do nothing.
-    pub stagger: u32,
-    /// How far the target is thrown.
-    pub knockback: i32,
-    /// What a hit leaves on the target.
-    pub effects: Vec<Effect>,
-}
-
-impl Ability {
-    /// Whether it gives allies health, at once or over time.
-    pub(crate) fn heals(&self) -> bool {
-        let heals_over_time =
-            self.effects.iter().any(|effect| matches!(effect.kind, EffectKind::Heal(_)));
-        self.affects == Affects::Allies && (self.heal > 0 || heals_over_time)
-    }
-}
-
-/// The area that an ability touches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Shape {
-    /// A slice of a circle, toward the aim.
-    Arc {
-        /// Half its width, in 65,536ths of a turn.
-        half_angle: i32,
-    },
-    /// All round the user.
-    Circle,
-    /// A rectangle centred on the user and never turned, against the target's bounding square.
-    Box {
-        /// Its whole width and height.
-        size: pincer_protocol::Vec2,
-    },
-    /// Projectiles.
-    Bolt {
-        /// How far one flies in a tick; at least 1.
-        step: i32,
-        /// How many are shot at once.
-        count: u32,
-        /// The angle between the outermost two, in 65,536ths of a turn.
-        spread: i32,
-        /// How many bodies one passes through before the next stops it.
-        pierce: u32,
-    },
-    /// The user rushes `range` toward the aim, and hits what it touches.
-    Dash {
-        /// How far it rushes in a tick; at least 1.
-        step: i32,
-    },
-}
-
-/// Whom an ability touches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Affects {
-    /// Those to whom the user's team is hostile.
-    Enemies,
-    /// The user's own team.
-    Allies,
-}
-
-/// Something that a hit leaves on its target for a time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Effect {
-    /// What it does.
-    pub kind: EffectKind,
-    /// How long it lasts; at least 1.
-    pub ticks: u32,
-}
-
-/// What an [`Effect`] does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum EffectKind {
-    /// The target keeps this share of its speed.
-    Slow(Permille),
-    /// The target loses this much health over the whole time.
-    Damage(u32),
-    /// The target gains this much health over the whole time.
-    Heal(u32),
 }

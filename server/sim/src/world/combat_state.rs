@@ -28,7 +28,7 @@ impl World {
     /// `None` if the hero is as good as new.
     pub fn combat_state(&self, hero: EntityId) -> Option<CombatState> {
         let body = self.bodies.find(hero)?;
-        let cooldowns = body.stats().abilities.iter().copied().zip(body.ready_at);
+        let cooldowns = body.stats().abilities.iter().copied().zip(body.ready_at.iter());
         let state = CombatState {
             tick: self.tick,
             health: body.health,

@@ -46,11 +46,17 @@ impl World {
         };
         hit.land(body, self.stage.rules(), self.tick, &mut self.events);
         let (is_alive, is_hero) = (body.is_alive(), body.is_hero());
+        if body.taunters().any(|by| body.target != Some(by)) {
+            self.monsters.wake(body);
+        }
         self.bodies.has_effects |= !body.effects.is_empty();
         if !is_alive {
             self.handle_death(hit.victim);
-        } else if !is_hero && (hit.damage > 0 || !hit.over_time) {
-            self.wounds.push(Wound { by: hit.attacker, target: hit.victim, damage: hit.damage });
+        } else if let Some(by) = hit.source.by
+            && !is_hero
+            && (hit.damage > 0 || !hit.is_over_time())
+        {
+            self.wounds.push(Wound { by, target: hit.victim, damage: hit.damage });
         }
     }
 

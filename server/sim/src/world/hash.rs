@@ -27,7 +27,7 @@ impl World {
     fn hash_body(&self, body: &Body, state: &mut StableHasher) {
         (body.handle, body.kind, body.side, body.health, body.target, body.stance).hash(state);
         (body.at, body.z, body.facing, body.step, body.rush, body.steering.bound_for).hash(state);
-        (body.winding_up, body.staggered_until, body.ready_at, &body.effects).hash(state);
+        (body.winding_up, body.staggered_until, &body.ready_at, &body.effects).hash(state);
         if !Arc::ptr_eq(&body.profile, self.stage.profile(body.kind)) {
             body.profile.hash(state);
         }

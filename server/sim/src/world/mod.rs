@@ -2,6 +2,7 @@
 
 mod combat_state;
 mod damage;
+mod effects;
 mod hash;
 mod lifecycle;
 mod overrides;

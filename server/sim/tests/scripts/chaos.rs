@@ -104,7 +104,7 @@ impl Chaos {
             assert_ne!(self.worlds[map].entity(hit.target).unwrap().state, State::Dead);
             if self.luck.one_in(4) {
                 hit.damage = self.luck.count(20);
-                self.ids.extend([hit.by, hit.target]);
+                self.ids.extend(hit.report().by.into_iter().chain([hit.target]));
                 self.meddle(map);
             }
             let hit = if self.luck.one_in(10) { self.held.replace(hit) } else { Some(hit) };

@@ -28,7 +28,10 @@ fn a_hit_may_be_changed_or_dropped() {
     assert!(rig.use_ability(hero, shove, Aim::At(point(9.0, 5.0))));
     rig.begin_tick();
     let mut first = rig.next_hit().unwrap();
-    assert_eq!((first.by, first.target, first.ability, first.damage), (hero, posts[0], shove, 5));
+    assert_eq!(
+        (first.report().by.unwrap(), first.target, first.report().ability.unwrap(), first.damage),
+        (hero, posts[0], shove, 5)
+    );
     (first.damage, first.staggers) = (40, false);
     rig.land(first);
     assert_eq!(rig.next_hit().unwrap().target, posts[1]);
@@ -75,7 +78,10 @@ fn damage_over_time_comes_as_hits() {
     rig.run(10);
     rig.begin_tick();
     let pulse = rig.next_hit().unwrap();
-    assert_eq!((pulse.over_time, pulse.damage, pulse.ability), (true, 10, poison));
+    assert_eq!(
+        (pulse.report().over_time, pulse.damage, pulse.report().ability.unwrap()),
+        (true, 10, poison)
+    );
     rig.finish_tick(|_| {});
     rig.run(40);
     assert_eq!(rig.get(post).health, 90);

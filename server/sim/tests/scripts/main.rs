@@ -2,6 +2,7 @@
 
 mod changes;
 mod chaos;
+mod effects;
 mod ground;
 mod hits;
 mod inputs;
