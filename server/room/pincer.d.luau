@@ -157,6 +157,42 @@ type SaveFailedEvent = { hero: Id, error: string }
 type TimerEvent = { timer: number, name: string, data: Data }
 type StoreEvent = { name: string, data: Data, value: Data, scores: { Score }?, error: string? }
 
+-- What a monster knows when it thinks.
+type ThinkEvent = {
+	entity: Id,
+	kind: string,
+	memory: { [any]: Data }, -- its own, kept from call to call
+	time: number,
+	x: number,
+	y: number,
+	facing: number,
+	health: number,
+	max_health: number,
+	target: Target?,
+	ready: { [string]: boolean }, -- its abilities that are not cooling down
+	arrived: boolean, -- at the point of its last `go`
+	blocked: boolean, -- walls or its leash rule out its last `go`, `keep` or `orbit`
+}
+-- Where it is, or where the monster last sensed it.
+type Target = { id: Id, x: number, y: number, distance: number, visible: boolean }
+-- Degrees, a point, or the monster's target.
+type Bearing = number | Point | "target"
+-- What a monster does until it next thinks. Give at most one of the first five.
+type Intent = {
+	go: Point?,
+	keep: (number | { number })?, -- a distance, or { nearest, farthest }
+	orbit: number?, -- a radius
+	hold: boolean?,
+	tactic: (string | { [string]: any })?,
+	around: (Id | Point)?, -- for `keep` and `orbit`; by default the target
+	clockwise: boolean?, -- for `orbit`; by default true
+	pace: number?, -- a share of its speed, for `go`, `keep` and `orbit`
+	face: Bearing?,
+	use: (string | { string } | false)?, -- the abilities that it may use, the preferred first
+	aim: Bearing?, -- with `use`: begins one now, whether or not anyone is in reach
+}
+type Brain = (monster: ThinkEvent) -> Intent?
+
 type Hook<Event> = (listener: (event: Event) -> ()) -> ()
 -- With a name first, the listener hears only the events that have it.
 type NamedHook<Event> = Hook<Event> & ((name: string, listener: (event: Event) -> ()) -> ())
@@ -181,6 +217,7 @@ declare pincer: {
 		pickup: NamedHook<PickupEvent>, -- by kind
 		interact: NamedHook<InteractEvent>, -- by kind
 		arrive: NamedHook<ArriveEvent>, -- by kind
+		think: ((brain: Brain) -> ()) & ((kind: string, brain: Brain) -> ()),
 		enter_zone: NamedHook<ZoneEvent>, -- by zone
 		leave_zone: NamedHook<ZoneEvent>, -- by zone
 		portal: NamedHook<PortalEvent>, -- by portal
@@ -210,6 +247,8 @@ declare pincer: {
 	state: { [any]: any },
 	-- The table that is saved with a hero's character.
 	saved: (hero: Id) -> { [string]: Data },
+	-- The table that a monster's brain gets as `memory`.
+	memory: (monster: Id?) -> { [any]: Data }?,
 
 	room: () -> Room,
 	-- Seconds that the room has run, less its pauses.

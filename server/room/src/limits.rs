@@ -12,6 +12,10 @@ pub const MAX_SCRIPT_MESSAGE: usize = 64 << 10;
 pub const MAX_SAVED_BYTES: usize = 512 << 10;
 /// Bytes of data that a timer, or a call to the store, keeps for its script.
 pub const MAX_KEPT_BYTES: usize = 4 << 10;
+/// Bytes in one monster's memory.
+pub const MAX_MONSTER_MEMORY: usize = 4 << 10;
+/// Bytes in the memories of all of a room's monsters.
+pub const MAX_ROOM_MONSTER_MEMORY: usize = 16 << 20;
 /// Bytes of custom fields on one entity for one audience, and likewise on the room.
 pub const MAX_FIELD_BYTES: usize = 16 << 10;
 /// Bytes of custom fields on all of a room's entities, with each field's overhead.

@@ -9,12 +9,13 @@ use pincer_sim::{Hit, HitReport, ScriptEvent};
 use super::Room;
 use crate::describe;
 use crate::game_info::GameInfo;
-use crate::script::{Hook, Response, ScriptValue};
+use crate::script::{Hook, Response, Script, ScriptValue};
 
 impl Room {
     pub(super) fn step_map(&mut self, map: MapId, mut finished: impl FnMut(pincer_sim::Phase)) {
         let (clock, info) = (self.state.clock, self.state.info.clone());
         let Some(world) = self.state.maps.get_mut(map) else { return };
+        world.set_thinking_kinds(self.script.as_ref().map_or(&[], Script::thinking_kinds));
         world.advance(clock, &mut finished);
         while let Some(hit) = self.state.world(map).next_hit() {
             if let Some(hit) = self.before_hit(&info, hit) {
@@ -81,7 +82,10 @@ impl Room {
         match event {
             Appeared { id, kind } => self.fire_for_entity(Hook::Spawn, info, id, kind),
             Arrived { id, kind } => self.fire_for_entity(Hook::Arrive, info, id, kind),
-            Gone { id } => self.state.metadata.forget(id),
+            Gone { id } => {
+                self.state.metadata.forget(id);
+                self.script.iter().for_each(|script| script.forget_monster(id));
+            }
             Hit(hit) => {
                 self.fire_for_hit(Hook::Hit, info, hit);
             }

@@ -1,6 +1,7 @@
 //! A room, and the order of its tick.
 
 mod backlog;
+mod brains;
 mod commands;
 mod events;
 mod membership;
@@ -27,7 +28,7 @@ pub enum Phase {
     Commands,
     /// One of the simulation's passes, which each map with a hero goes through.
     World(pincer_sim::Phase),
-    /// Timers, and telling the script what has happened.
+    /// Timers, brains, and telling the script what has happened.
     Scripts,
     /// Encoding the watched cells, and the inspections.
     Encode,
@@ -71,6 +72,7 @@ struct Quotas {
     /// Messages, requests, chat and interactions.
     players: Quota,
     timers: Quota,
+    brains: Quota,
     /// Joins, leaves and the store's answers, which wait with the host.
     host: Quota,
 }
@@ -115,6 +117,7 @@ impl Room {
             }
             self.dispatch_events();
             self.fire_timers();
+            self.think();
         }
         self.state.expire_requests();
         self.dispatch_events();
@@ -142,6 +145,7 @@ impl Room {
         self.state.adopt(blueprint.info.clone(), mode);
         self.blueprint = blueprint;
         self.broadcaster.reset();
+        self.forget_missing_monsters();
         self.fire(Hook::Reload, "", &[]);
         self.dispatch_events();
         Ok(())
@@ -243,8 +247,8 @@ impl Room {
     fn refill(&mut self) {
         self.take_steps();
         self.steps = 0;
-        let Quotas { players, timers, host } = &mut self.quotas;
-        [players, timers, host].into_iter().for_each(Quota::refill);
+        let Quotas { players, timers, brains, host } = &mut self.quotas;
+        [players, timers, brains, host].into_iter().for_each(Quota::refill);
         self.script.iter().for_each(Script::begin_tick);
     }
 

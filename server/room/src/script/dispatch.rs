@@ -62,7 +62,7 @@ impl Script {
     }
 
     /// Calls one listener and charges for it. Says whether it returned.
-    fn run(
+    pub(super) fn run(
         &mut self,
         state: &mut StateCell,
         event: HookCall,
@@ -119,11 +119,12 @@ impl Script {
         };
         let _guard = StateGuard::new(&self.lua, state);
         let outcome = self.pcall.call(&listener.function, &*event);
-        outcome.map(drop).map_err(|error| listener.blame(&error))
+        response.returned = outcome.map_err(|error| listener.blame(&error))?;
+        Ok(())
     }
 
     /// Keeps what a listener has done, unless it has left a table that cannot be saved.
-    fn commit(&mut self, state: &mut RoomState, hook: Hook, index: usize) -> bool {
+    pub(super) fn commit(&mut self, state: &mut RoomState, hook: Hook, index: usize) -> bool {
         let outcome = self.context().saves.commit(&self.lua);
         let Err(cause) = outcome else {
             state.commit();
@@ -136,7 +137,7 @@ impl Script {
         false
     }
 
-    fn roll_back(&self, state: &mut RoomState) {
+    pub(super) fn roll_back(&self, state: &mut RoomState) {
         self.context().saves.roll_back(&self.lua);
         state.roll_back();
     }

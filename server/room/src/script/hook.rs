@@ -43,6 +43,7 @@ hooks! {
     Pickup "pickup" named,
     Interact "interact" named,
     Arrive "arrive" named,
+    Think "think" named,
     EnterZone "enter_zone" named,
     LeaveZone "leave_zone" named,
     Portal "portal" named,
@@ -89,7 +90,7 @@ impl Hook {
         match self {
             Pickup | Interact | EnterZone | LeaveZone | Portal | Buttons | Message | Request
             | Chat => Payer::Player,
-            Respawn | Spawn | BeforeHit | Hit | Death | Arrive | Timer | SaveFailed => {
+            Respawn | Spawn | BeforeHit | Hit | Death | Arrive | Think | Timer | SaveFailed => {
                 Payer::Listener
             }
             Start | Reload | MapStart | Join | Spectate | Leave | Away | Resume | Store => {
@@ -105,7 +106,7 @@ pub(super) struct Listeners([Vec<Listener>; HOOKS.len()]);
 
 pub(super) struct Listener {
     pub(super) function: Function,
-    only: Option<String>,
+    pub(super) only: Option<String>,
     /// Where it was added.
     location: Location,
     pub(super) throttle: Throttle,
@@ -117,6 +118,8 @@ pub(super) struct Listener {
 pub(crate) struct Response {
     /// `None` if nobody listened.
     pub(super) event: Option<Table>,
+    /// What the last listener returned.
+    pub(super) returned: Value,
     /// Whether a listener raised an error, was stopped, or is resting.
     pub(crate) has_failed: bool,
 }

@@ -175,7 +175,7 @@ fn is_list(table: &Table, length: usize) -> bool {
 }
 
 /// Stops at the first error. It is several times as fast as `Table::pairs`.
-fn each_pair<E>(
+pub(super) fn each_pair<E>(
     table: &Table,
     mut visit: impl FnMut(Value, Value) -> Result<(), E>,
 ) -> Result<(), E> {

@@ -1,5 +1,6 @@
 //! A room's Luau state, and the one way into it: [`Script::fire`].
 
+mod brains;
 mod budget;
 mod calls;
 mod copier;
@@ -21,6 +22,7 @@ use mlua::{Lua, Table, Value};
 use pincer_content::Game;
 use pincer_protocol::EntityId;
 
+use self::brains::{Brains, Memories};
 use self::budget::Budget;
 use self::data::Keys;
 pub(crate) use self::data::ScriptValue;
@@ -44,12 +46,14 @@ struct Context {
     /// `None` once it has loaded.
     registered: Option<Listeners>,
     saves: Saves,
+    memories: Memories,
 }
 
 pub(crate) struct Script {
     lua: Lua,
     budget: Arc<Budget>,
     listeners: Listeners,
+    brains: Brains,
     state_table: Table,
     pcall: error::ProtectedCall,
     /// Spent since they were last [taken](Self::take_steps).
@@ -59,7 +63,8 @@ pub(crate) struct Script {
 }
 
 impl Script {
-    /// Runs the main module. `pincer.state` and the saved tables are copied from a predecessor.
+    /// Runs the main module. `pincer.state`, the saved tables and monsters' memories are copied
+    /// from a predecessor.
     pub(crate) fn load(
         program: &Arc<Program>,
         game: &Game,
@@ -71,6 +76,7 @@ impl Script {
         modules::run_main(&script.lua, program, &script.pcall).map_err(failed)?;
         let registered = script.context().registered.take();
         script.listeners = registered.expect("only a script that has loaded stops registering");
+        script.brains = Brains::new(&script.listeners, &game.rules)?;
         Ok(script)
     }
 
@@ -97,13 +103,16 @@ impl Script {
         for (hero, table) in saved {
             saves.open(&lua, hero, || Ok(table)).map_err(mlua::Error::runtime)?;
         }
-        lua.set_app_data(Context { state: None, registered: Some(Listeners::default()), saves });
-        let (pcall, listeners) = (error::ProtectedCall::new(&lua)?, Listeners::default());
-        Ok(Self { lua, budget, listeners, state_table, pcall, steps: 0, has_run: false })
+        let memories =
+            Memories::new(&lua, predecessor.map(Script::context).as_ref().map(|it| &it.memories))?;
+        let registered = Some(Listeners::default());
+        lua.set_app_data(Context { state: None, registered, saves, memories });
+        let (pcall, (listeners, brains)) = (error::ProtectedCall::new(&lua)?, Default::default());
+        Ok(Self { lua, budget, listeners, brains, state_table, pcall, steps: 0, has_run: false })
     }
 
     pub(crate) fn memory(&self) -> usize {
-        self.lua.used_memory()
+        self.lua.used_memory() + self.context().memories.bytes()
     }
 
     pub(crate) fn listens_to(&self, hook: Hook) -> bool {

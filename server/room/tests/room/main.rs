@@ -1,5 +1,6 @@
 //! Rooms as their hosts, clients and scripts see them, in virtual time.
 
+mod brains;
 mod budgets;
 mod calls;
 mod examples;

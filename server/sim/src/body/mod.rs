@@ -13,7 +13,7 @@ use self::cooldowns::Cooldowns;
 pub use self::effects::Dose;
 pub(crate) use self::effects::{ActiveEffect, Source};
 use self::steering::Steering;
-use crate::profile::Profile;
+use crate::profile::{Choices, Profile};
 use crate::rules::{AbilityId, Kind, KindId, Rules, TeamId};
 
 /// A body's place in `Bodies`. Slots are used again; ids are not.
@@ -191,6 +191,13 @@ impl Body {
     /// Forgets its target, and with it any order to attack.
     pub(crate) fn drop_target(&mut self) {
         (self.target, self.side.foe) = (None, None);
+    }
+
+    /// Takes on its brain's choices. It shares its kind's profile until they first differ.
+    pub(crate) fn adopt(&mut self, choices: Choices, rules: &Rules) {
+        if self.profile.choices != choices {
+            Arc::make_mut(&mut self.profile).choose(choices, rules);
+        }
     }
 
     /// Changes its profile, and brings the rest into line. A cooldown stays with its ability.

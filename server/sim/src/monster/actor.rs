@@ -44,10 +44,14 @@ impl<'a> Actor<'a> {
         living.filter(|by| self.is_hostile_to(by)).map(|by| by.handle).next()
     }
 
-    /// Its kind's tactic, unless it is hurt enough to run.
+    /// Its brain's tactic or else its kind's, unless it is hurt enough to run.
     pub(super) fn tactic(&self) -> Tactic {
-        let is_beaten = self.body.health * 1000 < self.kind().health * self.brain.flee_below;
-        if is_beaten { Tactic::EVADE } else { self.brain.tactic }
+        let chosen = self.body.profile.choices.tactic.unwrap_or(self.brain.tactic);
+        if self.is_beaten() { Tactic::EVADE } else { chosen }
+    }
+
+    pub(super) fn is_beaten(&self) -> bool {
+        self.body.health * 1000 < self.kind().health * self.brain.flee_below
     }
 
     pub(super) fn is_hostile_to(&self, other: &Body) -> bool {

@@ -20,13 +20,8 @@ pub(super) struct Attack {
 /// The first of its abilities that is ready and would land.
 pub(super) fn choose(actor: &Actor, target: Option<&Body>, last_attack: u32) -> Option<Attack> {
     let (world, body) = (actor.world, actor.body);
-    let mut ready = actor
-        .kind()
-        .abilities
-        .iter()
-        .zip(body.ready_at.iter())
-        .filter(|(_, ready_at)| *ready_at <= world.tick);
-    ready.find_map(|(&id, _)| {
+    let mut ready = body.profile.repertoire().iter().filter(|&&id| body.is_ready(id, world.tick));
+    ready.find_map(|&id| {
         let ability = actor.ability(id);
         let target = match ability.affects {
             Affects::Enemies => {

@@ -12,6 +12,7 @@ use super::pack::Assignment;
 use super::route::Router;
 use super::senses::Senses;
 use super::tactic::{Circling, Hunt, TacticState};
+use super::think::Thinker;
 use super::{Actor, Navigator, SpawnSource};
 use crate::body::{Body, Handle};
 use crate::rng::Rng;
@@ -29,6 +30,8 @@ pub(super) struct Mind {
     pub(super) idle: IdleBehaviour,
     pub(super) assignment: Assignment,
     pub(super) router: Router,
+    /// `None` unless the script gives its kind a brain.
+    pub(super) thinker: Option<Box<Thinker>>,
     /// The tick in which it last began a wind-up.
     pub(super) last_attack: u32,
     /// The target and the tactic that `tactic_state` and `assignment` were made for.
@@ -75,6 +78,7 @@ impl Mind {
             idle: IdleBehaviour::new(body.at, origin.owner()),
             assignment: Assignment::default(),
             router: Router::default(),
+            thinker: None,
             last_attack: 0,
             hunt: None,
             tactic_state: TacticState::new(brain.tactic),
@@ -91,12 +95,19 @@ impl Mind {
 
     /// The tactic by which it last hunted `target`.
     pub(super) fn tactic_against(&self, target: Handle) -> Option<Tactic> {
-        self.hunt.filter(|(hunted, _)| *hunted == target).map(|(_, tactic)| tactic)
+        let hunt = self.hunt.filter(|(hunted, _)| *hunted == target && !self.is_steered());
+        hunt.map(|(_, tactic)| tactic)
+    }
+
+    /// Whether its brain moves it, in place of a tactic.
+    pub(super) fn is_steered(&self) -> bool {
+        self.thinker.as_ref().is_some_and(|thinker| thinker.is_steering())
     }
 
     /// What is left of its way, if that is the shortest to its target.
     pub(super) fn walk_to_target(&self) -> i32 {
         if self.assignment.is_direct()
+            && !self.is_steered()
             && self.hunt.is_some_and(|(_, tactic)| tactic != Tactic::EVADE)
         {
             self.router.remaining()
@@ -129,6 +140,7 @@ impl Mind {
 
     pub(super) fn hash_into(&self, state: &mut impl Hasher) {
         (self.origin, &self.idle, self.last_attack, self.rng.fingerprint()).hash(state);
+        self.thinker.iter().for_each(|thinker| thinker.hash(state));
     }
 
     /// Goes from its tactic through its route and its gait to one tick's step.
@@ -151,11 +163,13 @@ impl Mind {
             _ => None,
         };
         step.request.rank = self.rank(body, &intent, to_target);
+        let thinker = self.thinker.as_ref().filter(|_| attack.is_none());
+        let gaze = thinker.and_then(|thinker| thinker.facing(actor, target, &self.idle));
         Decision {
             attack,
             milestone: if gives_up { Some(Milestone::GivesUp) } else { self.homecoming(was) },
             stance: intent.stance,
-            facing: self.facing(step.request.wish, to_target, attack.is_some()),
+            facing: gaze.unwrap_or(self.facing(step.request.wish, to_target, attack.is_some())),
             step,
         }
     }
@@ -232,10 +246,17 @@ impl Mind {
         navigator: &mut Navigator,
     ) -> Intent {
         self.note_target(actor, target);
+        if target.is_some() {
+            self.idle.leave();
+        }
+        if let Some(intent) =
+            self.thinker.as_mut().and_then(|it| it.intent(actor, target, &self.idle))
+        {
+            return intent;
+        }
         let Some(target) = target else {
             return self.idle.intent(actor, self.router.is_lost(), &mut self.rng);
         };
-        self.idle.leave();
         let intent = self.tactic_state.intent(&mut Hunt {
             actor,
             target,

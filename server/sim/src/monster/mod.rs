@@ -17,6 +17,7 @@ mod pack;
 mod route;
 mod senses;
 mod tactic;
+pub(crate) mod think;
 
 use std::collections::BTreeSet;
 use std::hash::Hasher;
@@ -86,12 +87,13 @@ pub(crate) struct Monsters {
     candidates: Candidates,
     packs: Packs,
     tokens: AttackTokens,
+    roll: think::Roll,
 }
 
 impl Monsters {
     pub(crate) fn new(seed: u64) -> Self {
-        let (minds, followers, navigator, candidates, packs, tokens) = Default::default();
-        Self { seed, may_sleep: true, minds, followers, navigator, candidates, packs, tokens }
+        let (minds, followers, navigator, candidates, packs, tokens, roll) = Default::default();
+        Self { seed, may_sleep: true, minds, followers, navigator, candidates, packs, tokens, roll }
     }
 
     pub(crate) fn keep_awake(&mut self) {
@@ -107,6 +109,7 @@ impl Monsters {
         let mind = Mind::new(body, brain, origin, Rng::new(self.seed, body.handle.id.0), tick);
         self.followers.extend(mind.patron().map(|patron| (patron, body.handle)));
         self.minds.0[slot] = Some(mind);
+        self.enrol(body);
     }
 
     /// Returns why it was there; `None` for a hero.

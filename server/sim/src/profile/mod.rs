@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use pincer_nav::Size;
 
-use crate::rules::{Ability, AbilityId, Affects, Kind, Rules, Shape};
+use crate::rules::{Ability, AbilityId, Affects, Kind, Rules, Shape, Tactic};
 
 /// A kind, with what follows from it. Bodies share their kind's, and get a copy on a change.
 #[derive(Clone)]
@@ -21,6 +21,14 @@ pub(crate) struct Profile {
     /// Those of its abilities that a hero uses unasked.
     pub(crate) auto_abilities: Vec<AbilityId>,
     changed_abilities: Vec<(AbilityId, Arc<Ability>)>,
+    pub(crate) choices: Choices,
+}
+
+/// What a monster's brain has chosen in place of its kind's tactic and abilities.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Choices {
+    pub(crate) tactic: Option<Tactic>,
+    pub(crate) abilities: Option<Vec<AbilityId>>,
 }
 
 /// An ability as one body had it at one moment. A wind-up or a bolt keeps this, because its user
@@ -46,6 +54,7 @@ impl Profile {
             farthest_attack: None,
             auto_abilities: Vec::new(),
             changed_abilities: Vec::new(),
+            choices: Choices::default(),
         };
         profile.sort_abilities(rules);
         profile
@@ -54,6 +63,17 @@ impl Profile {
     #[inline]
     pub(crate) fn ability<'a>(&'a self, id: AbilityId, rules: &'a Rules) -> &'a Ability {
         self.changed_ability(id).map_or_else(|| rules.ability(id), |ability| &**ability)
+    }
+
+    /// The abilities that a monster uses unasked, the preferred first.
+    #[inline]
+    pub(crate) fn repertoire(&self) -> &[AbilityId] {
+        self.choices.abilities.as_deref().unwrap_or(&self.kind.abilities)
+    }
+
+    pub(crate) fn choose(&mut self, choices: Choices, rules: &Rules) {
+        self.choices = choices;
+        self.sort_abilities(rules);
     }
 
     pub(crate) fn weapon(&self, id: AbilityId) -> Weapon {
@@ -87,7 +107,10 @@ impl Profile {
     }
 
     fn sort_abilities(&mut self, rules: &Rules) {
-        let abilities = self.kind.abilities.iter().copied();
+        if let Some(chosen) = &mut self.choices.abilities {
+            chosen.retain(|id| self.kind.abilities.contains(id));
+        }
+        let abilities = self.repertoire().iter().copied();
         let auto_abilities = abilities.clone().filter(|&id| self.ability(id, rules).auto).collect();
         let attacks = abilities.filter(|&id| self.ability(id, rules).affects == Affects::Enemies);
         let range = |id: &AbilityId| match self.ability(*id, rules) {
@@ -106,5 +129,6 @@ impl Hash for Profile {
         let kind = &self.kind;
         (kind.team, kind.step, kind.health, &kind.abilities, kind.max_attackers).hash(state);
         (kind.brain(), kind.hero().map(|hero| hero.respawn), &self.changed_abilities).hash(state);
+        self.choices.hash(state);
     }
 }

@@ -1,5 +1,6 @@
 //! The world, and the order of a tick.
 
+mod brains;
 mod combat_state;
 mod damage;
 mod effects;

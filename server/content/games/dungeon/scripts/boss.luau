@@ -5,7 +5,7 @@ local screen = require("./screen")
 local state = require("./state")
 local waves = require("./waves")
 
-type Phase = { below: number, cry: string, hint: string, stats: Stats, helpers: { state.Pack } }
+type Phase = { below: number, cry: string, hint: string, speed: number?, helpers: { state.Pack } }
 
 local THRONE = { 18.5, 7.5 }
 
@@ -15,14 +15,13 @@ local PHASES: { Phase } = {
 		below = 0.7,
 		cry = "To me, my hounds!",
 		hint = "Slip between the souls.",
-		stats = { abilities = { "soul_ring", "cleave", "lunge" } },
 		helpers = { { kind = "wolf", count = 5 }, { kind = "archer", count = 2 } },
 	},
 	{
 		below = 0.35,
 		cry = "The crown is mine!",
 		hint = "Run when the floor turns red.",
-		stats = { abilities = { "quake", "soul_ring", "cleave", "lunge" }, speed = 3.8 },
+		speed = 3.8,
 		helpers = { { kind = "hunter", count = 6 }, { kind = "shaman", count = 1 } },
 	},
 }
@@ -33,24 +32,31 @@ function boss.summon(run: state.Run)
 	local throne = { map = run.floor, at = THRONE }
 	local id = waves.spawn(run, "hollow_king", throne, waves.strength(run))
 	if id then
-		pincer.set(id, { abilities = { "cleave", "lunge" } })
 		pincer.set_field(id, "boss", true)
-		run.boss = { id = id, phase = 1 }
+		run.boss = id
 	end
 end
 
-pincer.on.hit("hollow_king", function(event)
-	local run, king = state.run(), pincer.get(event.target)
-	if not (run and run.boss and king and king.alive) then
-		return
+pincer.on.think("hollow_king", function(king): Intent?
+	local run, phase = state.run(), king.memory.phase or 1
+	local coming = PHASES[phase]
+	if run and coming and king.health < king.max_health * coming.below then
+		phase += 1
+		king.memory.phase = phase
+		pincer.set(king.entity, { speed = coming.speed })
+		waves.queue(run, coming.helpers)
+		screen.banner(run, coming.cry, coming.hint)
 	end
-	local phase = PHASES[run.boss.phase]
-	if phase and king.health < king.max_health * phase.below then
-		run.boss.phase += 1
-		pincer.set(king.id, phase.stats)
-		waves.queue(run, phase.helpers)
-		screen.banner(run, phase.cry, phase.hint)
+
+	if phase == 1 then
+		return { use = { "cleave", "lunge" } }
+	elseif phase == 3 then
+		return { use = { "quake", "soul_ring", "cleave", "lunge" } }
+	elseif king.ready.lunge then
+		return { use = { "soul_ring", "lunge", "cleave" } }
 	end
+	-- Between lunges he circles, and lets his hounds work.
+	return { orbit = 4, use = { "soul_ring", "cleave" } }
 end)
 
 -- His helpers fall with him.

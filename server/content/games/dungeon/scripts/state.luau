@@ -21,7 +21,7 @@ export type Run = {
 	crowd: number, -- how many times a lone hero's monsters this wave has
 	packs: { Pack }, -- yet to come
 	next_pack: number,
-	boss: { id: Id, phase: number }?,
+	boss: Id?,
 	level: number,
 	experience: number,
 	bonus_picks: number,

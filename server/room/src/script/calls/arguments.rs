@@ -12,7 +12,7 @@ const MAX_STORE_KEY: usize = 256;
 macro_rules! argument {
     ($(#[$doc:meta] $name:ident($type:ty) = $read:expr;)*) => {$(
         #[$doc]
-        pub(super) struct $name(pub(super) $type);
+        pub(in crate::script) struct $name(pub(in crate::script) $type);
 
         impl FromLua for $name {
             fn from_lua(value: Value, _: &Lua) -> mlua::Result<Self> {
@@ -57,7 +57,7 @@ argument! {
     };
 }
 
-fn number(value: &Value) -> Option<f64> {
+pub(in crate::script) fn number(value: &Value) -> Option<f64> {
     value.as_f64().or(value.as_i64().map(|it| it as f64)).filter(|it| !it.is_nan())
 }
 
@@ -69,7 +69,7 @@ fn text(value: &Value, most: usize) -> mlua::Result<String> {
     Ok(text.to_owned())
 }
 
-fn wrong(wanted: &str, value: &Value) -> Error {
+pub(in crate::script) fn wrong(wanted: &str, value: &Value) -> Error {
     let given = match value {
         Value::Integer(number) => number.to_string(),
         Value::Number(number) => number.to_string(),

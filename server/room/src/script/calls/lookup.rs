@@ -17,6 +17,7 @@ pub(super) fn define(api: &Api) -> mlua::Result<()> {
     api.define("heroes", LIGHT, heroes)?;
     api.define("player", MEDIUM, player)?;
     api.define("saved", LIGHT, saved)?;
+    api.define("memory", MEDIUM, memory)?;
     api.define("get", MEDIUM, get)?;
     api.define("find", MEDIUM, find)?;
     api.define("ability", HEAVY, ability)?;
@@ -63,6 +64,14 @@ fn player(call: &mut Call, hero: Option<Id>) -> Answer<Option<Table>> {
 fn saved(call: &mut Call, Id(hero): Id) -> Answer<Table> {
     let table = call.saves.take(call.lua, hero);
     Ok(table.ok_or_else(|| format!("{} is not a hero in this room", hero.0))?)
+}
+
+fn memory(call: &mut Call, id: Option<Id>) -> Answer<Option<Table>> {
+    let Some((_, entity)) = id.and_then(|id| call.state.maps.find(id.0)) else { return Ok(None) };
+    if call.state.type_of(entity.kind) != EntityType::Monster {
+        return Err("only a monster has a memory".into());
+    }
+    Ok(Some(call.memories.open(call.lua, entity.id)?))
 }
 
 fn get(call: &mut Call, id: Option<Id>) -> Answer<Option<Table>> {

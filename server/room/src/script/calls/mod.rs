@@ -1,6 +1,6 @@
 //! The functions of `pincer`. Each module defines some, and `pincer.d.luau` describes them all.
 
-mod arguments;
+pub(super) mod arguments;
 mod entities;
 mod lookup;
 mod messages;
@@ -17,7 +17,7 @@ use serde::de::DeserializeOwned;
 use super::data::{self, Keys};
 use super::json::{parse, to_json};
 use super::saves::Saves;
-use super::{Budget, Context, error};
+use super::{Budget, Context, Memories, error};
 use crate::JsonText;
 use crate::limits::MAX_KEPT_BYTES;
 use crate::state::{RoomState, UsageError};
@@ -36,6 +36,7 @@ struct Call<'a> {
     lua: &'a Lua,
     state: &'a mut RoomState,
     saves: &'a mut Saves,
+    memories: &'a mut Memories,
     budget: &'a Budget,
 }
 
@@ -110,12 +111,12 @@ impl Api<'_> {
         let function = self.lua.create_function(move |lua, arguments: MultiValue| {
             let run = || {
                 let arguments = A::from_lua_args(arguments, 1, None, lua)?;
-                let Context { state, saves, .. } = &mut *Context::of(lua);
+                let Context { state, saves, memories, .. } = &mut *Context::of(lua);
                 let state = state
                     .as_mut()
                     .ok_or("there is no room yet: call it in a hook, such as `start`")?;
                 budget.spend(cost)?;
-                body(&mut Call { lua, state, saves, budget: &budget }, arguments)
+                body(&mut Call { lua, state, saves, memories, budget: &budget }, arguments)
             };
             run().map_err(|error| match error {
                 CallError::Luau(error @ Error::MemoryError(_)) => error,

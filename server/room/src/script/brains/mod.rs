@@ -1,0 +1,175 @@
+//! The `think` hook: a monster's situation goes in, and a standing intent comes out.
+
+mod intent;
+mod memories;
+
+use mlua::{Lua, Table, Value};
+use pincer_content::MapId;
+use pincer_protocol::{EntityId, to_tiles};
+use pincer_sim::rules::{KindId, Rules};
+use pincer_sim::{Situation, StandingIntent, Turn};
+
+use self::intent::{IntentReader, Tactics};
+pub(super) use self::memories::Memories;
+use super::hook::Listeners;
+use super::{Hook, HookCall, Response, Script, ScriptError, StateCell, error};
+use crate::state::{RoomState, named};
+
+/// What it costs to tell a brain its situation and to read its answer.
+const STEPS_PER_THOUGHT: u64 = 100;
+const BYTES_PER_STEP: usize = 4;
+const LATE: &str = "the room's brains need more steps than a tick has, so some think too seldom \
+                    and use their kind's tactic in between";
+
+#[derive(Default)]
+pub(super) struct Brains {
+    /// The kinds that some listener wants, in order.
+    kinds: Vec<KindId>,
+    tactics: Tactics,
+}
+
+impl Brains {
+    /// Fails if a listener names no monster, since it would never be called.
+    pub(super) fn new(listeners: &Listeners, rules: &Rules) -> Result<Self, ScriptError> {
+        let monsters = (0..).zip(&rules.kinds).filter(|(_, kind)| kind.brain().is_some());
+        let monsters = monsters.map(|(id, kind)| (id, kind.name.as_str()));
+        let listeners = listeners.of(Hook::Think);
+        for (listener, name) in listeners.iter().filter_map(|it| Some((it, it.only.as_ref()?))) {
+            named("monster", name, monsters.clone())
+                .map_err(|cause| listener.fault(&format!("pincer.on.think: {cause}")))?;
+        }
+        let wanted = monsters.filter(|(_, name)| listeners.iter().any(|it| it.wants(name)));
+        Ok(Self { kinds: wanted.map(|(id, _)| id).collect(), tactics: Tactics::default() })
+    }
+}
+
+/// One monster's turn.
+struct Thought<'a> {
+    map: MapId,
+    turn: Turn,
+    kind: &'a str,
+    situation: Situation,
+    response: Response,
+}
+
+impl Script {
+    pub(crate) fn thinking_kinds(&self) -> &[KindId] {
+        &self.brains.kinds
+    }
+
+    /// Asks a monster's listeners. The last intent counts, and any failure leaves it with none.
+    pub(crate) fn think(&mut self, state: &mut StateCell, map: MapId, turn: Turn) {
+        let Some(situation) = state.maps.get(map).and_then(|it| it.situation(turn.id)) else {
+            return;
+        };
+        let info = state.info.clone();
+        let kind = info.kind_name(situation.kind);
+        let mut thought = Thought { map, turn, kind, situation, response: Response::default() };
+        let mut intent = None;
+        for index in 0..self.listeners.of(Hook::Think).len() {
+            if self.listeners.of(Hook::Think)[index].wants(kind) {
+                let answer = self.consult(state, &mut thought, index);
+                thought.response.has_failed |= answer.is_err();
+                intent = answer.ok().flatten().or(intent);
+            }
+        }
+        let intent = intent.filter(|_| !thought.response.has_failed);
+        state.world(map).steer(turn.id, &intent.unwrap_or_default());
+    }
+
+    pub(crate) fn forget_monster(&self, id: EntityId) {
+        self.context().memories.forget(id);
+    }
+
+    pub(crate) fn retain_monsters(&self, exists: impl Fn(EntityId) -> bool) {
+        self.context().memories.retain(exists);
+    }
+
+    /// Calls one listener. A failure has been reported.
+    fn consult(
+        &mut self,
+        state: &mut StateCell,
+        thought: &mut Thought,
+        index: usize,
+    ) -> Result<Option<StandingIntent>, ()> {
+        if self.listeners.of(Hook::Think)[index].throttle.is_resting(state.tick) {
+            return Err(());
+        }
+        let (id, kind) = (thought.turn.id, thought.kind);
+        self.steps += STEPS_PER_THOUGHT;
+        let event = self.event(state, thought).map_err(|it| {
+            self.complain(state, index, &error::describe(&it));
+        })?;
+
+        state.begin();
+        let call = HookCall { hook: Hook::Think, name: kind, fields: &[] };
+        let has_returned = self.run(state, call, index, &mut thought.response);
+        let kept = self.context().memories.keep(id, event.raw_get("memory").unwrap_or_default());
+        self.steps +=
+            (kept.as_ref().map_or(memories::MOST_BYTES, |&it| it) / BYTES_PER_STEP) as u64;
+        if let Err(cause) = kept {
+            // What it did would be done again, since it will not remember.
+            self.roll_back(state);
+            let error =
+                format!("this call is undone, since {kind}'s memory cannot be kept: {cause}");
+            self.complain(state, index, &error);
+            return Err(());
+        }
+        if !(self.commit(state, Hook::Think, index) && has_returned) {
+            return Err(());
+        }
+
+        let returned = std::mem::take(&mut thought.response.returned);
+        let (tactics, steps) = (&mut self.brains.tactics, &mut self.steps);
+        let reader = IntentReader { lua: &self.lua, state, map: thought.map, id, tactics, steps };
+        let intent = reader.read(&returned).map_err(|cause| {
+            self.complain(state, index, &format!("{kind}'s intent is ignored: {cause}"));
+        })?;
+        if thought.turn.has_lapsed {
+            self.complain(state, index, LATE);
+        }
+        Ok(intent)
+    }
+
+    /// The table that a thought's listeners share.
+    fn event(&self, state: &RoomState, thought: &mut Thought) -> mlua::Result<Table> {
+        let event = match &mut thought.response.event {
+            Some(event) => event,
+            none => none.insert(describe(&self.lua, state, thought.turn.id, &thought.situation)?),
+        };
+        event.raw_set("memory", self.context().memories.open(&self.lua, thought.turn.id)?)?;
+        Ok(event.clone())
+    }
+
+    fn complain(&mut self, state: &mut RoomState, index: usize, message: &str) {
+        let listener = &mut self.listeners.of_mut(Hook::Think)[index];
+        listener.report(state, &listener.fault(message));
+    }
+}
+
+fn describe(lua: &Lua, state: &RoomState, id: EntityId, it: &Situation) -> mlua::Result<Table> {
+    let target = it.target.map(|(id, at)| {
+        let target = lua.create_table_with_capacity(0, 5)?;
+        target.raw_set("id", id.0)?;
+        target.raw_set("x", to_tiles(at.x))?;
+        target.raw_set("y", to_tiles(at.y))?;
+        target.raw_set("distance", to_tiles(it.at.distance(at)))?;
+        target.raw_set("visible", it.sees_target)?;
+        mlua::Result::Ok(Value::Table(target))
+    });
+    let ready = it.ready.iter().map(|&id| (state.rules().ability(id).name.as_str(), true));
+    let event = lua.create_table_with_capacity(0, 13)?;
+    event.raw_set("entity", id.0)?;
+    event.raw_set("kind", state.info.kind_name(it.kind))?;
+    event.raw_set("time", state.time())?;
+    event.raw_set("x", to_tiles(it.at.x))?;
+    event.raw_set("y", to_tiles(it.at.y))?;
+    event.raw_set("facing", it.facing.to_degrees())?;
+    event.raw_set("health", it.health)?;
+    event.raw_set("max_health", it.max_health)?;
+    event.raw_set("target", target.transpose()?)?;
+    event.raw_set("ready", lua.create_table_from(ready)?)?;
+    event.raw_set("arrived", it.has_arrived)?;
+    event.raw_set("blocked", it.is_blocked)?;
+    Ok(event)
+}
