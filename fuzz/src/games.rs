@@ -33,7 +33,7 @@ pub fn run(input: &[u8]) -> Result<(), Refused> {
 
 pub(crate) fn is_small(game: &Game) -> bool {
     game.maps.iter().map(|map| map.stage.level()).all(|level| {
-        level.walls.width() * level.walls.height() <= MAX_TILES
+        level.ground.walls().width() * level.ground.walls().height() <= MAX_TILES
             && level.spawns.iter().map(|spawn| spawn.count).sum::<u32>() <= MAX_MONSTERS
     })
 }

@@ -18,9 +18,9 @@ pub fn run(input: &[u8]) -> Result<(), Refused> {
     }
     let game = folder::load(input)?;
     if games::is_small(&game) {
-        let walls = &game.stage.level().walls;
+        let walls = game.stage.level().ground.walls();
         let again = folder::load(drawn(walls).as_bytes()).expect("the grid loads");
-        assert_eq!(again.stage.level().walls, *walls);
+        assert_eq!(again.stage.level().ground.walls(), walls);
         games::play(game, 1)?;
     }
     Ok(())

@@ -1,9 +1,10 @@
-//! The wall grid.
+//! Bit planes.
 
-use crate::limits::MAX_MAP_SIDE;
-use crate::{TILE, Vec2};
+use crate::limits::{MAX_CELLS, MAX_MAP_SIDE};
+use crate::{TILE, Tiling, Vec2};
 
-/// A tile's place on a map, or outside it.
+/// The place of a tile or a cell, on a map or outside it. Its own methods are for square tiles;
+/// [`Tiling`] and [`Grid`] have those for other tiles and for cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Tile {
     /// Counted from the left.
@@ -43,11 +44,17 @@ impl Tile {
     }
 }
 
-/// Which tiles are walls, at one bit each. Everything outside the map is wall.
+/// Which square cells are walls, at one bit each. Everything outside the map is wall.
+///
+/// A cell is a whole tile, unless the grid is made [`of_cells`](Self::of_cells) or is a
+/// [plane](crate::Ground::plane) of fine ground, hexagons or triangles.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grid {
     width: i32,
     height: i32,
+    /// The logarithm of a cell's side in units.
+    shift: u32,
+    tiling: Tiling,
     words_per_row: usize,
     words: Vec<u64>,
 }
@@ -55,11 +62,83 @@ pub struct Grid {
 impl Grid {
     /// An open field, or `None` unless each side is from 1 to [`MAX_MAP_SIDE`].
     pub fn new(width: i32, height: i32) -> Option<Self> {
-        let sides = 1..=MAX_MAP_SIDE;
-        (sides.contains(&width) && sides.contains(&height)).then(|| {
-            let words_per_row = (width as usize).div_ceil(64);
-            Self { width, height, words_per_row, words: vec![0; words_per_row * height as usize] }
-        })
+        Self::of_cells(width, height, 1)
+    }
+
+    /// An open field of so many cells, of which 1, 2, 4 or 8 make a tile's side. `None` if it is
+    /// empty, has a side longer than [`MAX_MAP_SIDE`], or has more than [`MAX_CELLS`].
+    pub fn of_cells(width: i32, height: i32, cells_per_tile: i32) -> Option<Self> {
+        Self::is_allowed(width, height, cells_per_tile)
+            .then(|| Self::blank(width, height, cells_per_tile, Tiling::Square))
+    }
+
+    pub(crate) fn is_allowed(width: i32, height: i32, cells_per_tile: i32) -> bool {
+        [1, 2, 4, 8].contains(&cells_per_tile)
+            && [width, height].iter().all(|side| (1..=MAX_MAP_SIDE * cells_per_tile).contains(side))
+            && width * height <= MAX_CELLS
+    }
+
+    pub(crate) fn blank(width: i32, height: i32, cells_per_tile: i32, tiling: Tiling) -> Self {
+        let (shift, words_per_row) =
+            ((TILE / cells_per_tile).ilog2(), (width as usize).div_ceil(64));
+        let words = vec![0; words_per_row * height as usize];
+        Self { width, height, shift, tiling, words_per_row, words }
+    }
+
+    /// The tiling of the ground that it was drawn from.
+    #[inline]
+    pub fn tiling(&self) -> Tiling {
+        self.tiling
+    }
+
+    /// The side of a cell, in units.
+    #[inline]
+    pub fn cell(&self) -> i32 {
+        1 << self.shift
+    }
+
+    /// Its width and height in units.
+    #[inline]
+    pub fn extent(&self) -> Vec2 {
+        self.corner(Tile::new(self.width, self.height))
+    }
+
+    /// The cell that covers a point.
+    #[inline]
+    pub fn cell_at(&self, point: Vec2) -> Tile {
+        Tile::new(point.x >> self.shift, point.y >> self.shift)
+    }
+
+    /// The top left corner of a cell.
+    #[inline]
+    pub fn corner(&self, cell: Tile) -> Vec2 {
+        Vec2::new(cell.column << self.shift, cell.row << self.shift)
+    }
+
+    /// The middle of a cell.
+    #[inline]
+    pub fn centre(&self, cell: Tile) -> Vec2 {
+        self.corner(cell) + Vec2::new(self.cell() / 2, self.cell() / 2)
+    }
+
+    /// The point of a cell, edges included, that is nearest to `point`.
+    #[inline]
+    pub fn nearest_point(&self, cell: Tile, point: Vec2) -> Vec2 {
+        let (Vec2 { x, y }, side) = (self.corner(cell), self.cell());
+        Vec2::new(point.x.max(x).min(x + side), point.y.max(y).min(y + side))
+    }
+
+    /// Whether a point is in a wall.
+    #[inline]
+    pub fn is_wall_at(&self, point: Vec2) -> bool {
+        self.is_wall(self.cell_at(point))
+    }
+
+    /// Whether all is floor within `reach` of a point each way.
+    #[inline]
+    pub fn is_open_around(&self, point: Vec2, reach: i32) -> bool {
+        let extent = Vec2::new(reach, reach);
+        self.is_open(self.cell_at(point - extent), self.cell_at(point + extent))
     }
 
     /// The number of columns.
@@ -74,19 +153,19 @@ impl Grid {
         self.height
     }
 
-    /// Whether a tile is on the map.
+    /// Whether a cell is on the map.
     #[inline]
     pub fn contains(&self, tile: Tile) -> bool {
         (0..self.width).contains(&tile.column) && (0..self.height).contains(&tile.row)
     }
 
-    /// Whether a tile is a wall.
+    /// Whether a cell is a wall.
     #[inline]
     pub fn is_wall(&self, tile: Tile) -> bool {
         !self.contains(tile) || self.words[self.word_of(tile)] >> (tile.column % 64) & 1 == 1
     }
 
-    /// Makes a tile wall or floor. Outside the map it does nothing.
+    /// Makes a cell wall or floor. Outside the map it does nothing.
     pub fn set_wall(&mut self, tile: Tile, wall: bool) {
         if self.contains(tile) {
             let (index, bit) = (self.word_of(tile), tile.column % 64);

@@ -1,4 +1,4 @@
-//! What a Pincer server and its clients have in common: units, the wall grid, the hero's
+//! What a Pincer server and its clients have in common: units, the ground, the hero's
 //! movement step, and the messages. Nothing here does I/O or reads a clock.
 //!
 //! A client sends [`message::ClientMessage`]s. Of the frames that it is sent, those that begin with
@@ -23,6 +23,7 @@ mod details;
 pub mod encode;
 mod error;
 mod grid;
+mod ground;
 mod input;
 #[cfg(feature = "encode")]
 pub mod json;
@@ -31,14 +32,17 @@ pub mod message;
 pub mod movement;
 mod replica;
 mod spell;
+mod tiling;
 mod units;
 mod view;
 
 pub use details::{Details, Fields, OwnDetails, RoomDetails};
 pub use error::DecodeError;
 pub use grid::{Grid, Tile};
+pub use ground::{Ground, Surface, Surfaces};
 pub use input::Input;
 pub use replica::{Replica, SnapshotHeader};
 pub use spell::{Area, Mana, Outlook, Pace, Status};
+pub use tiling::Tiling;
 pub use units::{Angle, TILE, Vec2, to_tiles, to_units};
 pub use view::{Bolt, DoorTile, Effects, Entity, EntityId, Event, EventKind, OwnHero, State};

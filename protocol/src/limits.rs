@@ -3,6 +3,10 @@
 
 /// Tiles along one side of a map.
 pub const MAX_MAP_SIDE: i32 = 4096;
+/// Cells in one [plane](crate::Ground::plane) of a map.
+pub const MAX_CELLS: i32 = MAX_MAP_SIDE * MAX_MAP_SIDE;
+/// Terrains in a game.
+pub const MAX_TERRAINS: usize = 62;
 /// Ticks a second.
 pub const MAX_TICK_RATE: u32 = 120;
 /// Tiles that a client sees each way.

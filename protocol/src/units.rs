@@ -110,6 +110,16 @@ impl Vec2 {
         Self::new(scale(self.x), scale(self.y))
     }
 
+    /// The nearest point on the segment from `a` to `b`, rounded toward `a`. The three must be
+    /// within 256 tiles of each other.
+    #[inline]
+    pub fn nearest_between(self, a: Self, b: Self) -> Self {
+        let (span, whole) = (b - a, (b - a).dot(b - a).max(1));
+        let along = (self - a).dot(span).clamp(0, whole);
+        let part = |part: i32| (i64::from(part) * along / whole) as i32;
+        a + Self::new(part(span.x), part(span.y))
+    }
+
     /// Turned a quarter clockwise on the screen.
     #[inline]
     pub fn perpendicular(self) -> Self {

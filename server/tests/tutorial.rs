@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use pincer_nav::{Progress, Query, Search, Size, Terrain};
+use pincer_nav::{Layer, Progress, Query, Search};
 use pincer_protocol::{EntityId, Input, TILE, Tile, Vec2};
 use pincer_room::{
     Blueprint, Character, Command, Entrant, Mail, Opening, Options, Output, Room, Score, SeatId,
@@ -112,10 +112,10 @@ impl Reader {
         let [at, goal] = [at, goal].map(|[x, y]| Vec2::from_tiles(x, y));
         let game = self.room.blueprint().game();
         let level = game.maps.iter().map(|it| it.stage.level()).find(|it| it.name == map);
-        let terrain = Terrain::new(level.unwrap().walls.clone(), &[], &[]);
+        let layer = Layer::of_walls(level.unwrap().ground.walls().clone());
         let mut search = Search::default();
         search.start(Query::new(Tile::at(at), Tile::at(goal)));
-        while search.advance(terrain.layer(Size::ONE), &mut { u32::MAX }) == Progress::Pending {}
+        while search.advance(&layer, &mut { u32::MAX }) == Progress::Pending {}
         let next = search.path().get(1).map_or(goal, |turn| {
             let here = Tile::at(at);
             here.offset((turn.column - here.column).signum(), (turn.row - here.row).signum())

@@ -66,8 +66,8 @@ pub(crate) struct CellRect {
 impl CellRect {
     /// The cells of a whole map.
     pub(crate) fn covering(grid: &Grid) -> Self {
-        let cells = |tiles: i32| (tiles + CELL_TILES - 1) / CELL_TILES;
-        Self { first: Cell::default(), columns: cells(grid.width()), rows: cells(grid.height()) }
+        let Vec2 { x, y } = grid.extent() + Vec2::new(CELL - 1, CELL - 1);
+        Self { first: Cell::default(), columns: x / CELL, rows: y / CELL }
     }
 
     /// The nearest point that these cells cover.

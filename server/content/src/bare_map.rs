@@ -24,7 +24,7 @@ const RESPAWN_SECONDS: u32 = 10;
 pub(crate) fn read(name: String, file: &Source) -> Result<Game, Error> {
     let mut builder = LevelBuilder::new("main", Map::from_source(file, &Options::default())?);
     let mut game = game::read(name, &Source::new("bestiary.toml", BESTIARY))?;
-    let (mut rules, walls) = (Rules::clone(&game.rules), &builder.level.walls);
+    let (mut rules, walls) = (Rules::clone(&game.rules), builder.level.ground.walls());
     let floor = Floor::new(walls);
     if !floor.has_room(rules.kind(HERO).radius) {
         return Err(Problem::in_file(&file.name, "the map has no floor for heroes").into());

@@ -4,7 +4,7 @@
 //!
 //! ```
 //! let game = pincer_content::parse("maps.main.size = [8, 6]")?;
-//! assert_eq!(game.stage.level().walls.width(), 8);
+//! assert_eq!(game.stage.level().ground.walls().width(), 8);
 //! # Ok::<(), pincer_content::Error>(())
 //! ```
 

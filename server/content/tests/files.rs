@@ -98,7 +98,10 @@ fn a_game_finds_its_map_beside_it_and_is_named_after_its_folder() {
     write(&folder, "crypt/maps/a.map", MOVING_AI);
     for path in [&file, file.parent().unwrap()] {
         let game = load(Some(path)).unwrap();
-        assert_eq!((game.name.as_str(), game.stage.level().walls.wall_count()), ("crypt", 4));
+        assert_eq!(
+            (game.name.as_str(), game.stage.level().ground.walls().wall_count()),
+            ("crypt", 4)
+        );
     }
     write(&folder, "crypt/maps/a.map", "..\n.?");
     assert!(load(Some(&file)).unwrap_err().to_string().contains("a.map:2: `?` at tile [1, 1]"));
@@ -214,7 +217,7 @@ fn a_game_loads_again_from_its_recorded_files_once_they_are_gone() {
             let levels: Vec<_> = game.maps.iter().map(|map| map.stage.level()).collect();
             format!("{:?}", (&game.name, &game.rules, levels, &game.script, game.is_bare_map))
         };
-        assert!(game.stage.level().walls.wall_count() > 0);
+        assert!(game.stage.level().ground.walls().wall_count() > 0);
         assert_eq!(summary(&again), summary(&game));
         assert_eq!(again.files, game.files);
     }

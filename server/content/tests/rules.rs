@@ -190,7 +190,10 @@ fn doors_are_floor_and_scenarios_name_them() {
     )
     .unwrap();
     let (level, scenario) = (game.stage.level(), game.scenario.unwrap());
-    assert_eq!([0, 1, 2].map(|row| level.walls.is_wall(Tile::new(1, row))), [false, false, true]);
+    assert_eq!(
+        [0, 1, 2].map(|row| level.ground.walls().is_wall(Tile::new(1, row))),
+        [false, false, true]
+    );
     assert_eq!(level.doors[0].trigger, DoorTrigger::Cycle { open: 20, shut: 40 });
     assert_eq!((level.name.as_str(), level.labels[0].text.as_str()), ("cave", "Cave"));
     let (change, hero) = (scenario.doors[0], &scenario.heroes[0]);
@@ -208,7 +211,10 @@ fn heroes_enter_the_map_that_they_name() {
          spawns = [{ kind = 'rat', count = 5 }, { kind = 'rat', count = 2, map = 'cellar' }]",
     );
     let level = game.stage.level();
-    assert_eq!((level.walls.width(), level.spawns.len(), level.spawns[0].count), (3, 1, 2));
+    assert_eq!(
+        (level.ground.walls().width(), level.spawns.len(), level.spawns[0].count),
+        (3, 1, 2)
+    );
     assert_eq!(
         (&game.modes[0].maps[..], game.maps[0].stage.level().spawns[0].count),
         (&[1, 0][..], 5)

@@ -9,9 +9,9 @@ use std::hint::black_box;
 
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, Throughput};
-use maps::Dice;
+use maps::{Dice, Layered};
 use pathfinding::prelude::dijkstra_all;
-use pincer_nav::{DistanceField, Query, Search, Size, Terrain, TileRect};
+use pincer_nav::{DistanceField, Query, Search, TileRect};
 use pincer_nav::{can_see, first_wall, is_clear, ray_end};
 use pincer_protocol::{Grid, TILE, Tile, Vec2};
 
@@ -26,7 +26,7 @@ fn on_each_map(
     criterion: &mut Criterion,
     name: &str,
     count: usize,
-    run: impl Fn(&mut Group, &Terrain, &[Tile]),
+    run: impl Fn(&mut Group, &Layered, &[Tile]),
 ) {
     let mut dice = Dice::new(1);
     let maps = [
@@ -35,14 +35,14 @@ fn on_each_map(
         ("rubble", dice.blocks(SIDE, SIDE, 1, 10)),
     ];
     for (kind, grid) in maps {
-        let terrain = Terrain::new(grid, &[], &[]);
-        let layer = terrain.layer(Size::ONE);
-        let tiles: Vec<Tile> = std::iter::repeat_with(|| dice.floor(terrain.walls()))
+        let layered = Layered::new(grid, &[], 1);
+        let layer = layered.layer(1);
+        let tiles: Vec<Tile> = std::iter::repeat_with(|| dice.floor(layered.walls()))
             .filter(|&tile| layer.region(tile) == layer.largest_region())
             .take(count)
             .collect();
         let mut group = criterion.benchmark_group(format!("{name}/{kind}"));
-        run(group.throughput(Throughput::Elements(count as u64)), &terrain, &tiles);
+        run(group.throughput(Throughput::Elements(count as u64)), &layered, &tiles);
     }
 }
 
@@ -59,8 +59,8 @@ fn time<Case: Copy, Out>(
 }
 
 fn searches(criterion: &mut Criterion) {
-    on_each_map(criterion, "search", 100, |group, terrain, tiles| {
-        let (layer, mut search) = (terrain.layer(Size::ONE), Search::default());
+    on_each_map(criterion, "search", 100, |group, layered, tiles| {
+        let (layer, mut search) = (layered.layer(1), Search::default());
         let trips: Vec<Query> =
             tiles.iter().zip(tiles.iter().rev()).map(|(&a, &b)| Query::new(a, b)).collect();
         time(group, "ours", &trips, |query| {
@@ -75,8 +75,8 @@ fn searches(criterion: &mut Criterion) {
 }
 
 fn fields(criterion: &mut Criterion) {
-    on_each_map(criterion, "field", 100, |group, terrain, tiles| {
-        let (layer, mut field) = (terrain.layer(Size::ONE), DistanceField::default());
+    on_each_map(criterion, "field", 100, |group, layered, tiles| {
+        let (layer, mut field) = (layered.layer(1), DistanceField::default());
         for (name, offset) in [("near", 5), ("corner", REACH)] {
             time(group, name, tiles, |source| {
                 field.reset(&[source], source, REACH);
@@ -94,8 +94,8 @@ fn fields(criterion: &mut Criterion) {
 }
 
 fn lines(criterion: &mut Criterion) {
-    on_each_map(criterion, "line", 10_000, |group, terrain, tiles| {
-        let (walls, mut dice) = (terrain.walls(), Dice::new(2));
+    on_each_map(criterion, "line", 10_000, |group, layered, tiles| {
+        let (walls, mut dice) = (layered.walls(), Dice::new(2));
         let lines: Vec<(Vec2, Vec2)> =
             tiles.iter().map(|tile| (tile.centre(), tile.centre() + dice.offset(10))).collect();
         time(group, "can_see", &lines, |(from, to)| can_see(walls, from, to));
@@ -110,12 +110,12 @@ fn terrains(criterion: &mut Criterion) {
         let mut dice = Dice::new(3);
         let grid = dice.rooms(side, side, 16);
         let doors: Vec<Tile> = (0..100).map(|_| dice.floor(&grid)).collect();
-        let build = |grid: &Grid| Terrain::new(grid.clone(), &doors, &[Size::of(TILE)]);
-        let mut terrain = build(&grid);
-        let mut group = criterion.benchmark_group(format!("terrain/{side}"));
+        let build = |grid: &Grid| Layered::new(grid.clone(), &doors, 2);
+        let mut layered = build(&grid);
+        let mut group = criterion.benchmark_group(format!("layered/{side}"));
         time(group.sample_size(10), "build", &[&grid], build);
         time(&mut group, "shut_and_open", &[false, true], |open| {
-            terrain.set_doors([doors[0]], open)
+            layered.map.set_doors([doors[0]], open)
         });
     }
 }

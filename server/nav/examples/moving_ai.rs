@@ -17,7 +17,7 @@ use std::time::Instant;
 
 use pincer_content::Map;
 use pincer_content::moving_ai::{Trip, read_trips};
-use pincer_nav::{Progress, Query, Search, Size, Terrain};
+use pincer_nav::{Layer, Progress, Query, Search};
 
 /// Published lengths are rounded.
 const TOLERANCE: f64 = 0.01;
@@ -51,12 +51,12 @@ fn main() -> ExitCode {
 
 /// Prints one map's line, and returns how many times faster our search is.
 fn compare(map: &Path) -> Result<f64, Box<dyn Error>> {
-    let terrain = Terrain::new(Map::read(map)?.walls, &[], &[]);
+    let layer = Layer::of_walls(Map::read(map)?.walls);
     let trips = read_trips(&map.with_added_extension("scen"))?;
     if trips.is_empty() {
         return Err("its .scen file has no rows".into());
     }
-    let (layer, mut search) = (terrain.layer(Size::ONE), Search::default());
+    let (layer, mut search) = (&layer, Search::default());
     let (mut theirs, mut ours, mut work) = (0.0, 0.0, 0.0);
     for trips in trips.chunks(ROWS_PER_TURN) {
         theirs += seconds("A*", trips, |trip| {

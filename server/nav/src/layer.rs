@@ -1,101 +1,86 @@
-//! The map as bodies of one size see it.
+//! The map as one kind of walker finds it.
 
-use pincer_protocol::{Grid, TILE, Tile, Vec2};
+use pincer_protocol::{Grid, Ground, TILE, Tile, Tiling, Vec2};
 
-use crate::TileRect;
+use crate::costs::Costs;
 use crate::lanes::{Direction, Lanes};
+use crate::lattice::{Lattice, cell_centres};
 use crate::regions::{Region, Regions};
+use crate::{TileRect, Walker, Weights};
 
-/// The side of the smallest square of whole tiles that holds a body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Size(u8);
+/// A walk no longer than this is too short for a way round slow ground to be worth finding.
+const SHORT_WALK: i32 = 2 * TILE;
+/// The most points at which the ground along one line is weighed.
+const MAX_SAMPLES: i32 = 512;
 
-impl Size {
-    /// Fits on one tile.
-    pub const ONE: Self = Self(1);
-
-    const MAX_RADIUS: i32 = 8 * TILE;
-
-    /// For a round body. A radius over 8 tiles counts as 8.
-    #[inline]
-    pub fn of(radius: i32) -> Self {
-        Self(((2 * radius.clamp(1, Self::MAX_RADIUS) + TILE - 1) / TILE) as u8)
-    }
-
-    /// The side, in tiles.
-    #[inline]
-    pub fn tiles(self) -> i32 {
-        i32::from(self.0)
-    }
-
-    /// The nodes whose blocks hold a tile. Some may be off the map.
-    fn nodes_over(self, tile: Tile) -> impl Iterator<Item = Tile> {
-        TileRect { first: tile.offset(1 - self.tiles(), 1 - self.tiles()), last: tile }.tiles()
-    }
-
-    fn fits(self, walls: &Grid, node: Tile) -> bool {
-        walls.is_open(node, node.offset(self.tiles() - 1, self.tiles() - 1))
-    }
-
-    /// Closes each node whose block holds a wall, at a cost that does not grow with the size.
-    fn nodes(self, walls: &Grid) -> Grid {
-        let mut nodes = walls.clone();
-        if self == Self::ONE {
-            return nodes;
-        }
-        let mut wide_rows_below = vec![0; walls.width() as usize];
-        for row in (0..walls.height()).rev() {
-            let mut floor_to_the_right = 0;
-            for (column, wide_rows) in wide_rows_below.iter_mut().enumerate().rev() {
-                let node = Tile::new(column as i32, row);
-                floor_to_the_right = (floor_to_the_right + 1) * i32::from(!walls.is_wall(node));
-                *wide_rows = (*wide_rows + 1) * i32::from(floor_to_the_right >= self.tiles());
-                nodes.set_wall(node, *wide_rows < self.tiles());
-            }
-        }
-        nodes
-    }
-}
-
-/// The map for one [`Size`], on which such a body is a point.
+/// The map for one [`Walker`], on which its body is a point.
 ///
-/// A node is named by the top left tile of a block of that size. It is open when the whole block
-/// is floor.
+/// Nodes are named by column and row. They are a tile apart, or a cell apart on fine ground, and
+/// are open where the body fits. A *time* is in units: the distance that the body would cover in
+/// that time on plain floor.
 #[derive(Clone, Debug)]
 pub struct Layer {
-    size: Size,
+    lattice: Lattice,
     nodes: Grid,
     lanes: [Lanes; 4],
     regions: Regions,
+    costs: Costs,
 }
 
 impl Layer {
-    /// `doors` are floor in `walls`.
-    pub(crate) fn new(size: Size, walls: &Grid, doors: &[Tile]) -> Self {
-        let nodes = size.nodes(walls);
-        let lanes = Lanes::all(&nodes);
-        let door_nodes = doors.iter().flat_map(|&door| size.nodes_over(door));
-        let regions = Regions::new(&nodes, &lanes[Direction::East as usize], door_nodes);
-        Self { size, nodes, lanes, regions }
+    /// A layer by itself, for a map that has no doors and does not change.
+    pub fn new(ground: &Ground, walker: &Walker) -> Self {
+        Self::build(ground, &ground.plane(walker.blocked_by, walker.radius), walker, &[])
     }
 
-    /// The size that this layer is for.
+    /// The same, for a body that fits on a tile and a map that has only walls.
+    pub fn of_walls(walls: Grid) -> Self {
+        Self::new(&walls.into(), &Walker::default())
+    }
+
+    pub(crate) fn build(ground: &Ground, walls: &Grid, walker: &Walker, doors: &[Tile]) -> Self {
+        let lattice = Lattice::new(ground, walker);
+        let nodes = lattice.nodes(ground, walls);
+        let lanes = Lanes::all(&nodes);
+        let regions = label(lattice, &nodes, &lanes, ground, doors);
+        let costs = Costs::new(walker.weights.clone());
+        let mut layer = Self { lattice, nodes, lanes, regions, costs };
+        layer.weigh(ground, TileRect::of(&layer.nodes));
+        layer
+    }
+
+    pub(crate) fn is_for(&self, lattice: Lattice, weights: &Weights) -> bool {
+        self.lattice == lattice && self.costs.weights == *weights
+    }
+
+    /// The shape of the map's tiles.
     #[inline]
-    pub fn size(&self) -> Size {
-        self.size
+    pub fn tiling(&self) -> Tiling {
+        self.lattice.tiling()
+    }
+
+    /// The distance between neighbouring nodes.
+    #[inline]
+    pub fn pitch(&self) -> i32 {
+        self.lattice.pitch()
+    }
+
+    /// How many steps from node to node make a distance, rounded down.
+    #[inline]
+    pub fn nodes_in(&self, distance: i32) -> i32 {
+        distance >> self.pitch().trailing_zeros()
     }
 
     /// The node nearest to a point, open or not.
     #[inline]
     pub fn node_at(&self, point: Vec2) -> Tile {
-        let inset = (self.size.tiles() - 1) * (TILE / 2);
-        Tile::at(Vec2::new(point.x.saturating_sub(inset), point.y.saturating_sub(inset)))
+        self.lattice.node_at(point)
     }
 
-    /// The centre of a node's block.
+    /// Where a body's centre is when it is on a node.
     #[inline]
     pub fn point_of(&self, node: Tile) -> Vec2 {
-        node.corner() + Vec2::new(TILE / 2, TILE / 2) * self.size.tiles()
+        self.lattice.point_of(node)
     }
 
     /// Whether a body fits on a node.
@@ -110,16 +95,139 @@ impl Layer {
         &self.nodes
     }
 
+    /// The open nodes that are one step from a node, each with the time that the step takes. On
+    /// squares they include the diagonal steps that cut no corner.
+    #[inline]
+    pub fn neighbours(&self, node: Tile) -> impl Iterator<Item = (Tile, i32)> + use<> {
+        let (mut steps, mut count) = ([(node, 0); 8], 0);
+        let here = i32::from(self.costs.weight(node));
+        let mut offer = |next: Tile, length: i32| {
+            let is_open = self.is_open(next);
+            if is_open {
+                let weight = here + i32::from(self.costs.weight(next));
+                steps[count] = (next, length * weight / (2 * i32::from(Weights::PLAIN)));
+                count += 1;
+            }
+            is_open
+        };
+        match self.tiling() {
+            Tiling::Square => {
+                let open = Direction::ALL.map(|way| offer(way.advance(node, 1), self.pitch()));
+                for way in Direction::ALL {
+                    if open[way as usize] && open[way.turned(1) as usize] {
+                        let corner = way.turned(1).advance(way.advance(node, 1), 1);
+                        offer(corner, self.pitch() * 1448 / 1024);
+                    }
+                }
+            }
+            tiling => tiling.neighbours(node).for_each(|next| _ = offer(next, TILE)),
+        }
+        steps.into_iter().take(count)
+    }
+
+    /// Adds a node to a path, and on squares keeps only those at which the path turns.
+    pub fn extend_path(&self, path: &mut Vec<Tile>, node: Tile) {
+        let course = |from: Tile, to: Tile| (to.column.cmp(&from.column), to.row.cmp(&from.row));
+        match path.as_mut_slice() {
+            [.., last] if *last == node => {}
+            [.., before, last]
+                if self.tiling() == Tiling::Square
+                    && course(*before, *last) == course(*last, node) =>
+            {
+                *last = node;
+            }
+            _ => path.push(node),
+        }
+    }
+
+    /// The nearest node to a point that passes a test, looking so far each way.
+    pub fn nearest_node(
+        &self,
+        point: Vec2,
+        distance: i32,
+        is_usable: impl Fn(Tile) -> bool,
+    ) -> Option<Tile> {
+        // No node of a ring is nearer than this for each ring inside it.
+        let spacing = if self.tiling() == Tiling::Square { self.pitch() } else { TILE * 6 / 7 };
+        let (centre, mut best) = (self.node_at(point), None::<(i32, i32, i32)>);
+        for ring in 0..=distance / spacing {
+            if best.is_some_and(|(least, ..)| least < (ring - 1) * spacing) {
+                break;
+            }
+            for node in TileRect::around(centre, ring).rim() {
+                let rank = (point.distance(self.point_of(node)), node.row, node.column);
+                if best.is_none_or(|best| rank < best) && is_usable(node) {
+                    best = Some(rank);
+                }
+            }
+        }
+        best.map(|(_, row, column)| Tile::new(column, row))
+    }
+
+    /// Whether all its ground takes the same time to cross.
+    #[inline]
+    pub fn is_uniform(&self) -> bool {
+        self.costs.is_uniform()
+    }
+
+    /// Whether all the ground in the box round two points is as quick as plain floor, and no quicker.
+    #[inline]
+    pub fn is_plain(&self, from: Vec2, to: Vec2) -> bool {
+        self.is_uniform()
+            || self.costs.is_plain(TileRect::spanning(self.node_at(from), self.node_at(to)))
+    }
+
+    /// The time that a straight walk takes, walls aside.
+    #[inline]
+    pub fn time(&self, from: Vec2, to: Vec2) -> i32 {
+        let length = from.distance(to);
+        if self.is_plain(from, to) {
+            return length;
+        }
+        let samples = (self.nodes_in(length.saturating_mul(3)) + 1).min(MAX_SAMPLES);
+        let weight = |nth: i32| self.weight_at(from + (to - from).scaled(2 * nth + 1, 2 * samples));
+        let total: i64 = (0..samples).map(weight).sum();
+        let time = i64::from(length) * total / i64::from(samples * i32::from(Weights::PLAIN));
+        time.min(i32::MAX.into()) as i32
+    }
+
+    /// Whether no other way could be much quicker than a straight walk that is clear of walls.
+    #[inline]
+    pub fn is_straight_quickest(&self, from: Vec2, to: Vec2) -> bool {
+        if self.is_uniform() {
+            return true;
+        }
+        let length = from.distance(to);
+        let fair = if length <= SHORT_WALK {
+            self.weight_at(from).max(self.weight_at(to)).max(Weights::PLAIN.into())
+        } else {
+            self.costs.lightest.into()
+        };
+        i64::from(self.time(from, to)) * 50
+            <= i64::from(length) * fair * 51 / i64::from(Weights::PLAIN)
+    }
+
     /// The region of an open node, in constant time.
     #[inline]
     pub fn region(&self, node: Tile) -> Option<Region> {
         self.is_open(node).then(|| self.regions.of(node))
     }
 
-    /// The region that has the most nodes when all doors are open, or `None` if no node is open.
-    /// While shut doors divide it, this is the part that holds its largest room.
+    /// The region that had the most nodes when the layer was built or its ground last changed, or
+    /// `None` if no node was open. While shut doors divide it, this is the part that holds its
+    /// largest room.
     pub fn largest_region(&self) -> Option<Region> {
         self.regions.largest()
+    }
+
+    #[inline]
+    fn weight_at(&self, point: Vec2) -> i64 {
+        self.costs.weight(self.node_at(point)).into()
+    }
+
+    #[inline]
+    pub(crate) fn costs(&self) -> &Costs {
+        &self.costs
     }
 
     #[inline]
@@ -127,22 +235,58 @@ impl Layer {
         &self.lanes[direction as usize]
     }
 
-    /// Opens or closes a node that lies over a door. [`Self::rejoin_regions`] must follow.
-    pub(crate) fn set_closed(&mut self, node: Tile, closed: bool) {
-        if self.nodes.is_wall(node) != closed {
-            self.nodes.set_wall(node, closed);
-            self.lanes.iter_mut().for_each(|lanes| lanes.set_closed(node, closed));
+    /// Catches up with cells whose centres are in a box, and says whether any node has opened or
+    /// closed. If so, [`Self::rejoin_regions`] or [`Self::relabel`] must follow.
+    pub(crate) fn follow(
+        &mut self,
+        ground: &Ground,
+        walls: &Grid,
+        corner: Vec2,
+        far_corner: Vec2,
+    ) -> bool {
+        let area = self.lattice.nodes_over(corner, far_corner).within(&self.nodes);
+        let mut is_reshaped = false;
+        for node in area.tiles() {
+            let closed = !self.lattice.is_open(walls, node);
+            if self.nodes.is_wall(node) != closed {
+                self.nodes.set_wall(node, closed);
+                self.lanes.iter_mut().for_each(|lanes| lanes.set_closed(node, closed));
+                is_reshaped = true;
+            }
         }
+        self.weigh(ground, area);
+        is_reshaped
     }
 
-    /// Follows a door that has changed in `walls`. [`Self::rejoin_regions`] must follow.
-    pub(crate) fn follow_door(&mut self, walls: &Grid, door: Tile) {
-        for node in self.size.nodes_over(door) {
-            self.set_closed(node, !self.size.fits(walls, node));
-        }
-    }
-
+    /// Enough when only doors have changed.
     pub(crate) fn rejoin_regions(&mut self) {
         self.regions.rejoin(&self.nodes);
     }
+
+    pub(crate) fn relabel(&mut self, ground: &Ground, doors: &[Tile]) {
+        self.regions = label(self.lattice, &self.nodes, &self.lanes, ground, doors);
+    }
+
+    fn weigh(&mut self, ground: &Ground, area: TileRect) {
+        if ground.has_terrain() && self.costs.weights != Weights::default() {
+            for node in area.tiles() {
+                let surface = ground.beneath(ground.cell_at(self.point_of(node)));
+                self.costs.set(&self.nodes, node, surface);
+            }
+        }
+    }
+}
+
+fn label(
+    lattice: Lattice,
+    nodes: &Grid,
+    lanes: &[Lanes; 4],
+    ground: &Ground,
+    doors: &[Tile],
+) -> Regions {
+    let door_nodes = doors.iter().flat_map(|&door| {
+        let [corner, far_corner] = cell_centres(ground, door);
+        lattice.nodes_over(corner, far_corner).within(nodes).tiles()
+    });
+    Regions::new(nodes, &lanes[Direction::East as usize], lattice.tiling(), door_nodes)
 }

@@ -1,4 +1,4 @@
-//! How bodies find their way on a wall grid. Internal to Pincer: its API may change in any release.
+//! How bodies find their way over a map's ground. Internal to Pincer: its API may change in any release.
 //!
 //! The tools, from the cheapest question to the dearest:
 //!
@@ -9,23 +9,27 @@
 //! | Which way to a goal nearby, for many bodies? | [`DistanceField`] |
 //! | Which way to a goal far off? | [`Search`] |
 //!
-//! Points and distances are in the protocol's units. Routes go in eight directions and cut no
-//! corner. Everything is deterministic, so budgets count work and never time; a unit of work is
+//! Points and distances are in the protocol's units. On squares, routes go in eight directions and
+//! cut no corner. Everything is deterministic, so budgets count work and never time; a unit of work is
 //! very roughly 10 ns. Fields and searches keep their buffers, and stop allocating once warm.
 
+mod costs;
 mod field;
 mod lanes;
+mod lattice;
 mod layer;
 mod line;
+mod map;
 mod rect;
 mod regions;
 mod search;
-mod terrain;
+mod walker;
 
 pub use field::DistanceField;
-pub use layer::{Layer, Size};
+pub use layer::Layer;
 pub use line::{can_see, first_wall, is_clear, ray_end};
+pub use map::{LayerId, NavMap, PlaneId};
 pub use rect::TileRect;
 pub use regions::Region;
 pub use search::{Progress, Query, Search};
-pub use terrain::Terrain;
+pub use walker::{Walker, Weights};

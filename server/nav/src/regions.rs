@@ -1,6 +1,6 @@
 //! Connected-component labelling: which nodes can reach each other.
 //!
-//! A route that cuts no corner exists exactly where a four-way one does. The map is labelled once,
+//! A route that cuts no corner exists exactly where one from edge to edge does. The map is labelled once,
 //! into *pieces*: each node over a door is a piece, and so is each room that is left between them.
 //! When doors change, only the links between pieces are joined again.
 //!
@@ -10,9 +10,10 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use pincer_protocol::{Grid, Tile};
+use pincer_protocol::{Grid, Tile, Tiling};
 
-use crate::lanes::{Direction, Lanes};
+use crate::TileRect;
+use crate::lanes::Lanes;
 
 /// A set of nodes that can all reach each other. Compare only those of one layer, taken since
 /// doors last changed.
@@ -32,7 +33,7 @@ struct Pieces {
     /// Linked pieces have the lowest numbers.
     piece_of_run: Vec<u32>,
     links: Vec<Link>,
-    /// The largest piece of the region that is largest when all doors are open.
+    /// The largest piece of the region that was largest when it was labelled.
     largest: Option<u32>,
 }
 
@@ -44,13 +45,24 @@ struct Link {
 }
 
 impl Regions {
-    /// `nodes` has every door open, and `rows` is its eastward lanes.
-    pub(crate) fn new(nodes: &Grid, rows: &Lanes, door_nodes: impl Iterator<Item = Tile>) -> Self {
+    /// `rows` is the eastward lanes of `nodes`. `door_nodes` are on the map, and include every node
+    /// that a door can open or close.
+    pub(crate) fn new(
+        nodes: &Grid,
+        rows: &Lanes,
+        tiling: Tiling,
+        door_nodes: impl Iterator<Item = Tile>,
+    ) -> Self {
         let mut rooms = Bitmap::open_nodes(nodes, rows);
-        let doors: Vec<Tile> =
-            door_nodes.filter(|&node| !nodes.is_wall(node) && rooms.take(node)).collect();
+        let mut doors: Vec<Tile> = door_nodes.collect();
+        doors.sort_unstable();
+        doors.dedup();
+        doors.iter().for_each(|&node| rooms.clear(node));
         let runs = Runs::new(&rooms, &doors);
-        let mut sets = runs.join_rows(&rooms);
+        let mut sets = match tiling {
+            Tiling::Square => runs.join_rows(&rooms),
+            _ => runs.join_neighbours(&rooms, nodes, tiling),
+        };
 
         let mut numbers = vec![None; runs.count];
         let mut count = 0;
@@ -62,8 +74,8 @@ impl Regions {
         };
         let links: Vec<Link> = doors
             .iter()
-            .flat_map(|&door| Direction::ALL.map(|direction| [door, direction.advance(door, 1)]))
-            .filter(|&[_, neighbour]| !nodes.is_wall(neighbour))
+            .flat_map(|&door| tiling.neighbours(door).map(move |neighbour| [door, neighbour]))
+            .filter(|[_, other]| !nodes.is_wall(*other) || doors.binary_search(other).is_ok())
             .map(|nodes| Link { nodes, pieces: nodes.map(|node| number(runs.of(node))) })
             .collect();
         let piece_of_run = (0..runs.count as u32).map(number).collect();
@@ -72,6 +84,7 @@ impl Regions {
         let mut pieces = Pieces { runs, piece_of_run, links, largest: None };
         let mut joined = UnionFind::new(linked as usize);
         pieces.join(nodes, &mut joined);
+        doors.retain(|&node| !nodes.is_wall(node));
         pieces.largest = pieces.find_largest(&rooms, &doors, &joined, count);
         Self { pieces: Arc::new(pieces), joined }
     }
@@ -128,9 +141,10 @@ impl Pieces {
             }
         }
         doors.iter().for_each(|&door| region_sizes[joined.parent(self.of(door)) as usize] += 1);
-        (0..count).min_by_key(|&piece| {
-            Reverse((region_sizes[joined.parent(piece) as usize], room_sizes[piece as usize]))
-        })
+        let size = |piece: u32| region_sizes[joined.parent(piece) as usize];
+        (0..count)
+            .filter(|&piece| size(piece) > 0)
+            .min_by_key(|&piece| Reverse((size(piece), room_sizes[piece as usize])))
     }
 }
 
@@ -159,12 +173,14 @@ impl Bitmap {
         )
     }
 
-    /// Clears a node's bit, and says whether it was set.
-    fn take(&mut self, node: Tile) -> bool {
+    fn contains(&self, node: Tile) -> bool {
         let (index, bit) = self.locate(node);
-        let was_set = self.words[index] >> bit & 1 == 1;
+        self.words[index] >> bit & 1 == 1
+    }
+
+    fn clear(&mut self, node: Tile) {
+        let (index, bit) = self.locate(node);
         self.words[index] &= !(1 << bit);
-        was_set
     }
 }
 
@@ -220,6 +236,18 @@ impl Runs {
                 let bit = contacts.trailing_zeros();
                 sets.join(self.at(above, bit), self.at(below, bit));
                 contacts &= contacts - 1;
+            }
+        }
+        sets
+    }
+
+    /// The same for any tiling, a node at a time. In all of them, a run's nodes are neighbours.
+    fn join_neighbours(&self, rooms: &Bitmap, nodes: &Grid, tiling: Tiling) -> UnionFind {
+        let mut sets = UnionFind::new(self.count);
+        let is_in_room = |node: &Tile| nodes.contains(*node) && rooms.contains(*node);
+        for node in TileRect::of(nodes).tiles().filter(is_in_room) {
+            for above in tiling.neighbours(node).filter(|it| it.row < node.row && is_in_room(it)) {
+                sets.join(self.of(node), self.of(above));
             }
         }
         sets

@@ -27,7 +27,7 @@ fn main() -> Result<(), Box<dyn Error>> {
          spawns = [{{ kind = 'grunt', count = {} }}]",
         10 * heroes
     ))?;
-    let (walls, rate) = (game.stage.level().walls.clone(), game.stage.rules().tick_rate);
+    let (walls, rate) = (game.stage.level().ground.walls().clone(), game.stage.rules().tick_rate);
     let blueprint = Arc::new(Blueprint::new(Arc::new(game), Options::default())?);
     let mut room = Room::new(blueprint, Opening { seed: 1, ..Opening::default() });
     let mut clients = Vec::new();

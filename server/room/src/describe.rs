@@ -31,7 +31,7 @@ pub(crate) fn welcome(game: &Game, mode: &Mode, allows_inspect: bool) -> Welcome
 /// Portals that lead out of the mode do nothing, and zones with no look are the script's secret.
 pub(crate) fn map(game: &Game, mode: &Mode, id: MapId) -> Map {
     let level = game.maps[id].stage.level();
-    let mut map = Map::new(&level.name, &level.walls);
+    let mut map = Map::new(&level.name, level.ground.walls());
     map.doors = level.doors.iter().flat_map(Door::tiles).map(|it| [it.column, it.row]).collect();
     map.labels = level.labels.iter().map(|label| Label::new(label.at, &label.text)).collect();
     let portals = level.portals.iter().filter(|portal| mode.maps.contains(&portal.to));

@@ -11,7 +11,7 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 
 use pincer_content::Map;
-use pincer_nav::{DistanceField, Size, Terrain};
+use pincer_nav::{DistanceField, Layer};
 use pincer_protocol::{EventKind, TILE, Tile};
 use pincer_sim::World;
 use rand_core::{RngCore, SeedableRng};
@@ -31,9 +31,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("Median seconds to the first hit, and how many of {STARTS} starts had one\n");
     println!("| Map | {} | pincer / chase |\n|---|---|---|---|---|", TACTICS.join(" | "));
     for map in &maps {
-        let terrain = Terrain::new(Map::read(map)?.walls, &[], &[]);
+        let layer = Layer::of_walls(Map::read(map)?.walls);
         let starts: Vec<_> = (0..STARTS)
-            .map(|seed| draw_start(&terrain, seed))
+            .map(|seed| draw_start(&layer, seed))
             .collect::<Option<_>>()
             .ok_or("the map is too small")?;
         let mut medians = Vec::new();
@@ -55,12 +55,12 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 /// Tiles for the hero and for the pack.
-fn draw_start(terrain: &Terrain, seed: u64) -> Option<(Tile, Tile)> {
-    let (layer, mut field) = (terrain.layer(Size::ONE), DistanceField::default());
+fn draw_start(layer: &Layer, seed: u64) -> Option<(Tile, Tile)> {
+    let mut field = DistanceField::default();
     let mut random = Pcg32::seed_from_u64(seed);
     let mut below = |bound: i32| (random.next_u32() % bound as u32) as i32;
     (0..1_000_000).find_map(|_| {
-        let hero = Tile::new(below(terrain.walls().width()), below(terrain.walls().height()));
+        let hero = Tile::new(below(layer.nodes().width()), below(layer.nodes().height()));
         let pack = hero
             .offset(below(2 * HEAD_START + 1) - HEAD_START, below(2 * HEAD_START + 1) - HEAD_START);
         field.reset(&[hero], hero, HEAD_START + 1);

@@ -1,6 +1,6 @@
 //! Finds the zones or the portals at a point.
 
-use pincer_protocol::{Grid, TILE, Vec2};
+use pincer_protocol::{Ground, TILE, Vec2};
 
 use crate::level::Area;
 
@@ -12,8 +12,9 @@ pub(crate) struct AreaIndex {
 }
 
 impl AreaIndex {
-    pub(crate) fn new(areas: impl Iterator<Item = Area>, walls: &Grid) -> Self {
-        let band = |y: i32| (y.clamp(0, walls.height() * TILE) / BAND) as usize;
+    pub(crate) fn new(areas: impl Iterator<Item = Area>, ground: &Ground) -> Self {
+        let height = ground.extent().y;
+        let band = |y: i32| (y.clamp(0, height) / BAND) as usize;
         let mut bands: Vec<Vec<_>> = Vec::new();
         for (index, area) in areas.enumerate() {
             let (first, last) = (band(area.corner.y), band(area.corner.y + area.size.y.max(0)));

@@ -1,6 +1,6 @@
 //! Which doors are open, and which should be.
 
-use pincer_protocol::{DoorTile, TILE, Vec2};
+use pincer_protocol::{DoorTile, Tiling, Vec2};
 
 use crate::level::{Door, DoorTrigger};
 use crate::world_view::WorldView;
@@ -53,14 +53,23 @@ impl Doors {
 }
 
 /// The middle of a door, and the distance from there to its corners.
-pub(crate) fn bounds(door: &Door) -> (Vec2, i32) {
-    let centre = (door.first.centre() + door.last.centre()) / 2;
-    (centre, centre.distance(door.first.corner()) + 1)
+pub(crate) fn bounds(door: &Door, tiling: Tiling) -> (Vec2, i32) {
+    let [first, last] = outline(door, tiling);
+    ((first + last) / 2, first.distance(last) / 2 + 1)
+}
+
+/// The top left and bottom right of the box round a door.
+fn outline(door: &Door, tiling: Tiling) -> [Vec2; 2] {
+    let corners = || [door.first, door.last].into_iter().flat_map(|tile| tiling.corners(tile));
+    let [low, high] = [i32::min, i32::max].map(|pick| {
+        corners().reduce(|a, b| Vec2::new(pick(a.x, b.x), pick(a.y, b.y))).unwrap_or_default()
+    });
+    [low, high]
 }
 
 fn has_hero_within(world: &WorldView, door: &Door, distance: i32) -> bool {
-    let (first, last) = (door.first.corner(), door.last.corner() + Vec2::new(TILE, TILE));
-    let (centre, extent) = bounds(door);
+    let [first, last] = outline(door, world.ground().tiling());
+    let (centre, extent) = ((first + last) / 2, first.distance(last) / 2 + 1);
     let mut found = false;
     world.spatial.near(centre, extent + distance, |proxy| {
         let nearest =

@@ -130,8 +130,9 @@ impl Hero {
 
         let body = &mut bodies[self.body.slot];
         let Some(hero) = body.stats().hero().filter(|_| body.can_act(tick)) else { return };
-        let walls = context.terrain.walls();
-        let moved = walk(walls, motion(body), hero.gait, body.radius, body.step, input.movement);
+        let walls = context.map.walls(body.layer);
+        let step = rules.step_at(body.stats(), body.step, context.map.ground(), body.at);
+        let moved = walk(walls, motion(body), hero.gait, body.radius, step, input.movement);
         (body.at, body.steering.bound_for) = (moved.at, moved.bound_for);
         body.face(aim(body.at, input, target_at));
         if let Some(ability) = input.ability.filter(|&ability| body.is_ready(ability, tick))

@@ -1,7 +1,7 @@
 //! One map, and what a game puts on it.
 
 use pincer_nav::TileRect;
-use pincer_protocol::{Grid, Tile, Vec2};
+use pincer_protocol::{Ground, Tile, Vec2};
 
 use crate::rules::KindId;
 
@@ -10,8 +10,8 @@ use crate::rules::KindId;
 pub struct Level {
     /// Its name in the game file.
     pub name: String,
-    /// Its walls, with every door as floor.
-    pub walls: Grid,
+    /// Its ground, with every door open.
+    pub ground: Ground,
     /// Where heroes enter. One is drawn each time; with none, anywhere in the largest region.
     pub entries: Vec<Place>,
     /// Its monsters and items.

@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
-use pincer_nav::{Layer, Region};
-use pincer_protocol::movement::{HeroGait, fits};
-use pincer_protocol::{Grid, TILE, Vec2};
+use pincer_nav::{Layer, LayerId, Region, TileRect};
+use pincer_protocol::movement::fits;
+use pincer_protocol::{Grid, Ground, TILE, Vec2};
 
 use crate::body::{Body, Handle};
 use crate::level::{Area, Place, Spawn};
 use crate::rng::Rng;
-use crate::rules::{Gait, KindId, Role};
+use crate::rules::KindId;
 use crate::world_view::WorldView;
 
 const RANDOM_TRIES: u32 = 32;
@@ -59,7 +59,8 @@ impl Placement {
         mover: Option<Handle>,
         rng: &mut Rng,
     ) -> Option<Vec2> {
-        let footprint = Footprint { mover, ..Footprint::of(world, kind) };
+        let layer = mover.map_or(world.stage.layer(kind), |it| world.bodies[it.slot].layer);
+        let footprint = Footprint { mover, ..Footprint::on(layer, world, kind) };
         self.find(world, &footprint, place, rng).or_else(|| footprint.any_floor())
     }
 
@@ -90,7 +91,7 @@ impl Placement {
         place: Place,
         rng: &mut Rng,
     ) -> Option<Vec2> {
-        let map = Vec2::new(world.walls().width(), world.walls().height()) * TILE;
+        let map = world.ground().extent();
         let (corner, size) = match place {
             Place::At(point) => return self.nearest(world, footprint, point, None),
             Place::Area(Area { corner, size }) => (corner, size),
@@ -157,19 +158,23 @@ impl Placement {
 
 /// The nearest point to `at` where one of this kind is clear of walls.
 pub(crate) fn nearest_floor(world: &WorldView, kind: KindId, at: Vec2) -> Option<Vec2> {
-    let footprint = Footprint::of(world, kind);
-    let nearest = Spiral::new(&footprint, at).find_map(|point| footprint.stand(point, None));
-    nearest.or_else(|| footprint.any_floor())
+    Footprint::on(world.stage.layer(kind), world, kind).nearest_floor(at)
+}
+
+/// The same for one body, which may cross what its kind does not.
+pub(crate) fn nearest_floor_for(world: &WorldView, body: &Body, at: Vec2) -> Option<Vec2> {
+    Footprint::on(body.layer, world, body.kind).nearest_floor(at)
 }
 
 /// The part of a place that is on the map, or else the nearest point that is.
-pub(crate) fn confine(place: Place, walls: &Grid) -> Place {
+pub(crate) fn confine(place: Place, ground: &Ground) -> Place {
     match place {
-        Place::At(point) => Place::At(on_map(point, walls)),
+        Place::At(point) => Place::At(on_map(point, ground)),
         Place::Area(Area { corner, size }) => {
             let far = |start: i32, length: i32| start.saturating_add(length.max(0));
-            let far_corner = on_map(Vec2::new(far(corner.x, size.x), far(corner.y, size.y)), walls);
-            let corner = on_map(corner, walls);
+            let far_corner =
+                on_map(Vec2::new(far(corner.x, size.x), far(corner.y, size.y)), ground);
+            let corner = on_map(corner, ground);
             Place::Area(Area { corner, size: far_corner - corner })
         }
         Place::Anywhere => place,
@@ -177,9 +182,9 @@ pub(crate) fn confine(place: Place, walls: &Grid) -> Place {
 }
 
 /// The nearest point that is on the map.
-pub(crate) fn on_map(point: Vec2, walls: &Grid) -> Vec2 {
-    let clamp = |part: i32, tiles: i32| part.clamp(0, tiles * TILE - 1);
-    Vec2::new(clamp(point.x, walls.width()), clamp(point.y, walls.height()))
+pub(crate) fn on_map(point: Vec2, ground: &Ground) -> Vec2 {
+    let Vec2 { x: width, y: height } = ground.extent();
+    Vec2::new(point.x.clamp(0, width - 1), point.y.clamp(0, height - 1))
 }
 
 fn cells(at: Vec2, radius: i32) -> impl Iterator<Item = (i32, i32)> {
@@ -200,35 +205,39 @@ struct Footprint<'a> {
 }
 
 impl<'a> Footprint<'a> {
-    fn of(world: &WorldView<'a>, kind: KindId) -> Self {
+    fn on(layer: LayerId, world: &WorldView<'a>, kind: KindId) -> Self {
         let stats = world.rules().kind(kind);
-        let on_tiles = match &stats.role {
-            Role::Monster(brain) => matches!(brain.gait, Gait::Tile { .. }),
-            Role::Hero(hero) => matches!(hero.gait, HeroGait::Tile | HeroGait::TileFourWay),
-            Role::Item(_) => false,
-        };
-        let layer = world.terrain.layer(world.stage.profile(kind).size);
-        // An item needs only to be within reach, so however large it is, one tile will do.
-        let radius = if stats.item().is_some() { stats.radius.min(TILE / 2) } else { stats.radius };
-        Self { kind, radius, on_tiles, walls: world.walls(), layer, mover: None }
+        let (walls, layer) = (world.map.walls(layer), world.map.layer(layer));
+        Self {
+            kind,
+            radius: stats.footprint(),
+            on_tiles: stats.is_on_tiles(),
+            walls,
+            layer,
+            mover: None,
+        }
     }
 
-    /// `point` itself if the body can stand there, or else the centre of its tile.
+    /// `point` itself if the body can stand there, or else its node.
     fn stand(&self, point: Vec2, region: Option<Region>) -> Option<Vec2> {
-        let node = self.layer.node_at(point);
-        let found = self.layer.region(node)?;
-        let as_it_is = !self.on_tiles && fits(self.walls, point, self.radius);
-        region
-            .is_none_or(|wanted| wanted == found)
-            .then(|| if as_it_is { point } else { self.layer.point_of(node) })
+        let (layer, node) = (self.layer, self.layer.node_at(point));
+        let as_it_is = || !self.on_tiles && fits(self.walls, point, self.radius);
+        let is_wanted =
+            |node| layer.region(node).is_some_and(|it| region.is_none_or(|wanted| wanted == it));
+        if layer.is_open(node) {
+            return is_wanted(node).then(|| if as_it_is() { point } else { layer.point_of(node) });
+        }
+        // A round body can stand closer to a corner or a slanted wall than any node.
+        (as_it_is() && TileRect::around(node, 1).tiles().any(is_wanted)).then_some(point)
+    }
+
+    fn nearest_floor(&self, at: Vec2) -> Option<Vec2> {
+        Spiral::new(self, at).find_map(|point| self.stand(point, None)).or_else(|| self.any_floor())
     }
 
     fn any_floor(&self) -> Option<Vec2> {
-        let mut corners = (0..self.walls.height())
-            .flat_map(|row| (0..self.walls.width()).map(move |column| (column, row)));
-        corners.find_map(|(column, row)| {
-            self.stand(self.layer.point_of(pincer_protocol::Tile::new(column, row)), None)
-        })
+        let node = TileRect::of(self.layer.nodes()).tiles().find(|&node| self.layer.is_open(node));
+        node.map(|node| self.layer.point_of(node))
     }
 }
 
@@ -251,8 +260,7 @@ impl Spiral {
         } else {
             (2 * footprint.radius + TILE / 32).clamp(TILE / 4, TILE)
         };
-        let diagonal =
-            (Vec2::new(footprint.walls.width(), footprint.walls.height()) * TILE).length();
+        let diagonal = footprint.walls.extent().length();
         let last_ring = (diagonal / spacing + 1).min(MAX_RINGS);
         Self {
             centre,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use pincer_protocol::movement::HeroGait;
-use pincer_protocol::{EntityId, Input, TILE, Tile, Vec2};
+use pincer_protocol::{EntityId, Input, TILE, Vec2};
 
 use crate::rules::{AbilityId, HERO};
 use crate::{Ids, Stage, World};
@@ -107,8 +107,10 @@ impl HeroDriver {
         let own = world.hero(self.id)?.own;
         let at = own.motion.at;
         let mut input = Input::new(world.tick() + 1, Vec2::ZERO);
+        let tiling = world.ground().tiling();
+        let centre_by = |point: Vec2| tiling.centre(tiling.tile_at(point));
         let has_reached = |point: &Vec2| match self.gait {
-            HeroGait::Tile | HeroGait::TileFourWay => at == Tile::at(*point).centre(),
+            HeroGait::Tile | HeroGait::TileFourWay => at == centre_by(*point),
             _ => at.is_within(*point, TILE / 256),
         };
         if script.walk.get(self.next_point).is_some_and(has_reached) {
@@ -122,8 +124,10 @@ impl HeroDriver {
             if self.gait == HeroGait::FourWay {
                 offset = if offset.x.abs() > TILE / 512 { Vec2::new(offset.x, 0) } else { offset };
             }
-            input.movement = offset.at_most(own.step).scaled(TILE, own.step.max(1));
-            if own.motion.bound_for == Some(Tile::at(point).centre()) {
+            let rules = world.stage().rules();
+            let step = rules.step_at(rules.kind(HERO), own.step, world.ground(), at);
+            input.movement = offset.at_most(step).scaled(TILE, step.max(1));
+            if own.motion.bound_for == Some(centre_by(point)) {
                 input.movement = Vec2::ZERO;
             }
         }

@@ -1,7 +1,7 @@
 //! The read-only view of the world that minds, the crowd and combat work from.
 
-use pincer_nav::{Layer, Terrain, can_see};
-use pincer_protocol::{Grid, Vec2};
+use pincer_nav::{Layer, NavMap, can_see};
+use pincer_protocol::{Grid, Ground, TILE, Vec2};
 
 use crate::bodies::Bodies;
 use crate::body::Body;
@@ -9,11 +9,14 @@ use crate::rules::Rules;
 use crate::spatial_index::SpatialIndex;
 use crate::stage::Stage;
 
+/// How far one can see into cover, or through the cover that one stands in.
+const COVER_DEPTH: i32 = 2 * TILE;
+
 #[derive(Clone, Copy)]
 pub(crate) struct WorldView<'a, B = &'a Bodies> {
     pub(crate) tick: u32,
     pub(crate) stage: &'a Stage,
-    pub(crate) terrain: &'a Terrain,
+    pub(crate) map: &'a NavMap,
     pub(crate) bodies: B,
     pub(crate) spatial: &'a SpatialIndex,
 }
@@ -23,8 +26,8 @@ pub(crate) type TickContext<'a> = WorldView<'a, ()>;
 
 impl<'a> TickContext<'a> {
     pub(crate) fn with(self, bodies: &'a Bodies) -> WorldView<'a> {
-        let Self { tick, stage, terrain, spatial, .. } = self;
-        WorldView { tick, stage, terrain, bodies, spatial }
+        let Self { tick, stage, map, spatial, .. } = self;
+        WorldView { tick, stage, map, bodies, spatial }
     }
 }
 
@@ -33,13 +36,38 @@ impl<'a> WorldView<'a> {
         self.stage.rules()
     }
 
-    pub(crate) fn walls(&self) -> &'a Grid {
-        self.terrain.walls()
+    pub(crate) fn ground(&self) -> &'a Ground {
+        self.map.ground()
     }
 
-    /// The map as a body of this size finds it.
+    /// What stops this body's walk.
+    #[inline]
+    pub(crate) fn walls_for(&self, body: &Body) -> &'a Grid {
+        self.map.walls(body.layer)
+    }
+
+    /// What stops a line of sight.
+    #[inline]
+    pub(crate) fn sight(&self) -> &'a Grid {
+        self.map.plane(self.stage.sight)
+    }
+
+    /// What stops a bolt.
+    #[inline]
+    pub(crate) fn shots(&self) -> &'a Grid {
+        self.map.plane(self.stage.shots)
+    }
+
+    /// What stops a blow: ground that stops both bodies and bolts.
+    #[inline]
+    pub(crate) fn solid(&self) -> &'a Grid {
+        self.map.plane(self.stage.solid)
+    }
+
+    /// The map as this body finds it.
+    #[inline]
     pub(crate) fn layer(&self, body: &Body) -> &'a Layer {
-        self.terrain.layer(body.profile.size)
+        self.map.layer(body.layer)
     }
 
     /// Visits each living body whose edge is within `distance` of `at`, once, and some others. It
@@ -57,8 +85,26 @@ impl<'a> WorldView<'a> {
         }
     }
 
+    /// Terrain that blocks sight is cover: one who stands in it sees out, and is seen from close by.
+    #[inline]
     pub(crate) fn can_see(&self, from: Vec2, to: Vec2) -> bool {
-        can_see(self.walls(), from, to)
+        can_see(self.sight(), from, to) || self.sees_through_cover(from, to)
+    }
+
+    fn sees_through_cover(&self, from: Vec2, to: Vec2) -> bool {
+        let sight = self.sight();
+        if self.stage.sight == self.stage.solid || !(sight.is_wall_at(from) || sight.is_wall_at(to))
+        {
+            return false;
+        }
+        let out = from + (to - from).at_most(COVER_DEPTH);
+        self.can_hit(from, out) && (out == to || can_see(sight, out, to))
+    }
+
+    /// Whether nothing between two points would stop a blow or a hand.
+    #[inline]
+    pub(crate) fn can_hit(&self, from: Vec2, to: Vec2) -> bool {
+        can_see(self.solid(), from, to)
     }
 
     /// The tick that is so many milliseconds from now.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use pincer_content::{Map, moving_ai};
-use pincer_nav::{Progress, Query, Search, Size, Terrain};
+use pincer_nav::{Layer, Progress, Query, Search};
 use serde::Serialize;
 
 use super::{Error, offline};
@@ -32,21 +32,21 @@ pub(super) fn run(args: Args) -> Result<(), Error> {
         offline::warn(format!("{scen} is for a {x} x {y} map, but this one is {width} x {height}"));
     }
 
-    let terrain = Terrain::new(walls, &[], &[]);
+    let layer = Layer::of_walls(walls);
     let mut search = Search::default();
     offline::print(|out| {
         trips.iter().try_for_each(|trip| {
-            let answer = answer(&mut search, &terrain, Query::new(trip.start, trip.goal));
+            let answer = answer(&mut search, &layer, Query::new(trip.start, trip.goal));
             serde_json::to_writer(&mut *out, &answer)?;
             writeln!(out)
         })
     })
 }
 
-fn answer(search: &mut Search, terrain: &Terrain, query: Query) -> Answer {
+fn answer(search: &mut Search, layer: &Layer, query: Query) -> Answer {
     search.start(query);
     let progress = loop {
-        match search.advance(terrain.layer(Size::ONE), &mut { u32::MAX }) {
+        match search.advance(layer, &mut { u32::MAX }) {
             Progress::Pending => {}
             done => break done,
         }

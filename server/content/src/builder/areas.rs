@@ -35,7 +35,7 @@ impl LevelBuilder {
         if self.unlinked.len() == MAX_AREAS {
             return Err(format!("ignored a portal: one map may have {MAX_AREAS}"));
         }
-        let (name, area) = (tidied(&marker.name), ground(marker, &self.level.walls)?);
+        let (name, area) = (tidied(&marker.name), ground(marker, self.level.ground.walls())?);
         let origin = Origin::Object { line: marker.line, borrowed };
         self.unlinked.push(UnlinkedPortal { name, area, to, arrival, origin });
         Ok(())
@@ -47,7 +47,7 @@ impl LevelBuilder {
         }
         let names = [&marker.name, &marker.class, &marker.layer];
         let name = names.into_iter().find(|name| !name.is_empty()).map_or("zone", |name| name);
-        let area = ground(marker, &self.level.walls)?;
+        let area = ground(marker, self.level.ground.walls())?;
         let mut extra = Extra::default();
         for (key, text) in &marker.properties {
             let value = parse_exactly(text).unwrap_or_else(|_| Value::from(text.as_str()));

@@ -42,7 +42,7 @@ impl LevelBuilder {
             kinds: spawnable.map(|(id, kind)| (words(&kind.name).concat(), id)).collect(),
             walked: walked.map(|line| (line.line, line.id.clone())).collect(),
             lines,
-            floor: Floor::new(&self.level.walls),
+            floor: Floor::new(self.level.ground.walls()),
             takes_entries: self.level.entries.is_empty(),
             monsters: self.level.spawns.iter().map(|it| it.count).fold(0, u32::saturating_add),
             builder: self,
@@ -187,7 +187,8 @@ impl MarkerPlacer<'_> {
         let rules::Role::Monster(brain) = &mut kind.role else { return Ok(id) };
         let own = path.iter().map(|&point| self.point(point)).collect::<Result<Vec<_>, _>>()?;
         if own.is_empty() {
-            let is_on_map = |&point: &Vec2| self.builder.level.walls.contains(Tile::at(point));
+            let is_on_map =
+                |&point: &Vec2| self.builder.level.ground.walls().contains(Tile::at(point));
             let refusal = "ignored a spawn whose kind patrols off the map";
             return brain.patrol.iter().all(is_on_map).then_some(id).ok_or(refusal.into());
         }
@@ -226,19 +227,19 @@ impl MarkerPlacer<'_> {
         }
         for tile in door.tiles() {
             self.builder.report.walls_under_doors +=
-                usize::from(self.builder.level.walls.is_wall(tile));
-            self.builder.level.walls.set_wall(tile, false);
+                usize::from(self.builder.level.ground.walls().is_wall(tile));
+            self.builder.level.ground.set_shut(tile, false);
         }
         others.push(door);
         Ok(())
     }
 
     fn place(&self, marker: &Marker) -> Result<Place, String> {
-        place_of(marker, &self.builder.level.walls).ok_or(OFF_THE_MAP.into())
+        place_of(marker, self.builder.level.ground.walls()).ok_or(OFF_THE_MAP.into())
     }
 
     fn point(&self, point: [f64; 2]) -> Result<Vec2, String> {
-        point_on(&self.builder.level.walls, point).ok_or(OFF_THE_MAP.into())
+        point_on(self.builder.level.ground.walls(), point).ok_or(OFF_THE_MAP.into())
     }
 }
 

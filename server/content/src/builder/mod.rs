@@ -37,7 +37,8 @@ impl LevelBuilder {
     pub(crate) fn new(name: &str, Map { walls, report }: Map) -> Self {
         let (entries, spawns, doors, labels, portals, zones) = Default::default();
         let name = name.into();
-        let level = Level { name, walls, entries, spawns, doors, labels, portals, zones };
+        let level =
+            Level { name, ground: walls.into(), entries, spawns, doors, labels, portals, zones };
         let (extra, zones, unlinked, arrivals) = Default::default();
         Self { level, report, extra, zones, unlinked, arrivals }
     }

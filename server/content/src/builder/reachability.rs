@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use pincer_nav::{Region, Size, Terrain, TileRect};
+use pincer_nav::{Layer, Region, TileRect};
 use pincer_protocol::{Tile, Vec2};
 use pincer_sim::level::{Area, Place};
 use pincer_sim::rules::Kind;
@@ -15,7 +15,7 @@ use crate::problem::quoted;
 const BUDGET: usize = 1 << 26;
 
 pub(crate) struct Reach {
-    terrain: Terrain,
+    layer: Layer,
     reached: HashSet<Region>,
     budget: usize,
 }
@@ -23,15 +23,15 @@ pub(crate) struct Reach {
 impl Reach {
     pub(crate) fn new(builder: &LevelBuilder, scenario: Option<&Scenario>) -> Self {
         let LevelBuilder { level, arrivals, .. } = builder;
-        let terrain = Terrain::new(level.walls.clone(), &[], &[]);
-        let mut reach = Self { terrain, reached: HashSet::new(), budget: BUDGET };
+        let layer = Layer::of_walls(level.ground.walls().clone());
+        let mut reach = Self { layer, reached: HashSet::new(), budget: BUDGET };
         let scripted = scenario.iter().flat_map(|it| &it.heroes).map(|hero| Place::At(hero.at));
         for start in level.entries.iter().copied().chain(scripted) {
             let regions = reach.regions(start);
             reach.reached.extend(regions.into_iter().flatten());
         }
         if reach.reached.is_empty() {
-            reach.reached.extend(reach.terrain.layer(Size::ONE).largest_region());
+            reach.reached.extend(reach.layer.largest_region());
         }
         for &arrival in arrivals {
             let regions = reach.regions(arrival);
@@ -72,7 +72,7 @@ impl Reach {
         let [first, last] = corners.map(Tile::at);
         let area = (last.column - first.column + 1) * (last.row - first.row + 1);
         self.budget = self.budget.checked_sub(area as usize)?;
-        let (layer, mut seen) = (self.terrain.layer(Size::ONE), HashSet::new());
+        let (layer, mut seen) = (&self.layer, HashSet::new());
         let mut regions: Vec<_> =
             TileRect { first, last }.tiles().filter_map(|tile| layer.region(tile)).collect();
         regions.dedup();

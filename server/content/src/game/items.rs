@@ -20,6 +20,7 @@ pub(super) fn read(name: &str, table: &mut Table<'_>, clock: Clock) -> Kind {
     Kind {
         name: name.into(),
         team: teams::HEROES,
+        crosses: Default::default(),
         step: 0,
         radius: radius(table, 0.3),
         health: 1,

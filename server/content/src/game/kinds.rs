@@ -178,6 +178,7 @@ pub(super) fn body(
     Kind {
         name: name.into(),
         team: team.unwrap_or_default() as TeamId,
+        crosses: Default::default(),
         step: context.clock.step(speed, 0.0..=MAX_SPEED, defaults.speed),
         radius: radius(table, 0.35),
         health: table.get("health", "Its full health.").whole_or(1..=MAX_HEALTH, defaults.health),

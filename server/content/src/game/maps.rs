@@ -48,8 +48,9 @@ impl<'a> MapSet<'a> {
         let has_room = self.tiles <= MAX_TILES;
         let builder =
             has_room.then(|| table.table(|table| builder(&name, table, source))).flatten();
-        self.tiles +=
-            builder.as_ref().map_or(0, |it| it.level.walls.width() * it.level.walls.height());
+        self.tiles += builder
+            .as_ref()
+            .map_or(0, |it| it.level.ground.walls().width() * it.level.ground.walls().height());
         if has_room && self.tiles > MAX_TILES {
             table.error(format!("the maps of one game may total {MAX_TILES} tiles"));
         }
@@ -77,7 +78,7 @@ impl<'a> MapSet<'a> {
 
 /// The bounds of a map, or the widest if an error hides which map is meant.
 pub(super) fn bounds(def: Option<&MapDef<'_>>) -> Bounds {
-    def.map_or(Bounds::ANY_MAP, |def| Bounds::of(&def.builder.level.walls))
+    def.map_or(Bounds::ANY_MAP, |def| Bounds::of(def.builder.level.ground.walls()))
 }
 
 pub(super) fn read<'a>(top: &mut Table<'a>, source: &Source) -> MapSet<'a> {

@@ -92,8 +92,16 @@ fn game(name: String, top: &mut Table<'_>, source: &Source) -> Option<Game> {
     objects::read(top, &mut map_set, &kinds, clock);
     let portal_tables = areas::read(top, &mut map_set);
 
-    let mut rules =
-        Rules { tick_rate, view, rewind, teams, abilities, effects, kinds: kinds.all.clone() };
+    let mut rules = Rules {
+        tick_rate,
+        view,
+        rewind,
+        teams,
+        terrains: Vec::new(),
+        abilities,
+        effects,
+        kinds: kinds.all.clone(),
+    };
     map_set.defs.iter_mut().flatten().for_each(|def| def.builder.place_markers(&mut rules, None));
     extra::may_copy(patrollers_extras(&rules, &kinds.extras), "patrols", map_set.field);
     areas::link(&mut map_set, &portal_tables);

@@ -82,7 +82,7 @@ fn door(table: &mut Table<'_>, map_set: &mut MapSet<'_>, clock: Clock) -> Option
     if doors::overlap(&level.doors, &door) {
         area.error("this door shares a tile with an earlier one");
     }
-    door.tiles().for_each(|tile| level.walls.set_wall(tile, false));
+    door.tiles().for_each(|tile| level.ground.set_shut(tile, false));
     level.doors.push(door);
     Some(())
 }

@@ -37,7 +37,8 @@ fn hero(
 ) -> Option<ScriptedHero> {
     let (kind, start) = (rules.kind(HERO), table.require("at", "[x, y] where it starts."));
     let at = bounds(def).point(start);
-    if def.zip(at).is_some_and(|(def, at)| !fits(&def.builder.level.walls, at, kind.radius)) {
+    if def.zip(at).is_some_and(|(def, at)| !fits(def.builder.level.ground.walls(), at, kind.radius))
+    {
         start.warn("this hero overlaps a wall, and starts on the nearest free floor instead");
     }
     let names: Vec<_> = kind.abilities.iter().map(|&id| rules.ability(id).name.as_str()).collect();

@@ -26,7 +26,7 @@ pub(super) fn check(
     let entered: BTreeSet<_> = firsts.chain(map_set.home).collect();
     for (index, def) in map_set.defs.iter_mut().enumerate() {
         let Some(def) = def else { continue };
-        let walls = &def.builder.level.walls;
+        let walls = def.builder.level.ground.walls();
         let floor = Floor::new(walls);
         if !floor.has_room(1) {
             def.table.error("the map has no floor for heroes");
@@ -65,7 +65,7 @@ fn check_fit(floor: &Floor, kinds: &Kinds<'_>, kind: KindId, field: Field<'_>) {
 }
 
 fn check_reach(def: &MapDef<'_>, kinds: &Kinds<'_>, scenario: Option<&Scenario>) {
-    if def.builder.level.walls.wall_count() == 0 || def.spawn_tables.is_empty() {
+    if def.builder.level.ground.walls().wall_count() == 0 || def.spawn_tables.is_empty() {
         return;
     }
     let mut reach = Reach::new(&def.builder, scenario);

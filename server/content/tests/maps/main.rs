@@ -30,7 +30,7 @@ fn game(map: &str, rest: &str) -> Result<Game, Error> {
 }
 
 fn rows(game: &Game) -> String {
-    let walls = &game.stage.level().walls;
+    let walls = game.stage.level().ground.walls();
     let tile = |column, row| if walls.is_wall(Tile::new(column, row)) { '#' } else { '.' };
     let row = |row| (0..walls.width()).map(|column| tile(column, row)).collect::<String>();
     (0..walls.height()).map(row).collect::<Vec<_>>().join("/")

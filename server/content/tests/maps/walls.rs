@@ -63,7 +63,7 @@ fn every_encoding_reads_as_the_tiled_crate_reads_it() {
         let oracle = tiled::Loader::with_reader(reader).load_tmx_map("map.tmx").unwrap();
         let theirs = oracle.get_layer(0).unwrap().as_tile_layer().unwrap();
         for (x, y) in (0..12).map(|index| (index % 4, index / 4)) {
-            let is_wall = ours.stage.level().walls.is_wall(Tile::new(x, y));
+            let is_wall = ours.stage.level().ground.walls().is_wall(Tile::new(x, y));
             assert_eq!(is_wall, theirs.get_tile(x, y).is_some(), "{layer}");
         }
     }

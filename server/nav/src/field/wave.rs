@@ -1,145 +1,142 @@
-//! Dijkstra's algorithm over an array of cells, with two savings.
-//!
-//! It needs no heap, because cells whose costs lie within one straight step cannot improve each
-//! other, and so a whole *band* of them is expanded in any order. And of equally short routes it
-//! follows only the one that takes its diagonal steps first, so that most cells pass a cost on to
-//! one neighbour instead of eight.
+//! Distances over plain squares, where every step is one of two lengths.
 
-/// Step costs. This ratio is within 1% of √2, and the longest walk in a window fits in a `u16`.
-pub(super) const STRAIGHT: u16 = 5;
-pub(super) const DIAGONAL: u16 = 7;
+use pincer_protocol::Tile;
 
-/// A cell holds a cost, counted from `SOURCE`, or one of the other two. No cost is below `CLOSED`,
-/// so a step into a wall fails as any step that improves nothing does.
-pub(super) const CLOSED: u16 = 0;
-pub(super) const SOURCE: u16 = STRAIGHT;
-pub(super) const UNSEEN: u16 = u16::MAX;
+use super::wavefront::{CLOSED, DIAGONAL, SOURCE, STRAIGHT, UNSEEN, Wavefront};
+use crate::lanes::Direction;
+use crate::{Layer, TileRect};
 
-/// The tips of the routes that are still growing. The cells must have a closed border.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Wavefront {
-    /// These go `ahead`, one step a band.
-    rays: Vec<Tip>,
-    /// These go `ahead + aside`, and send out a ray along each of the two at every step.
-    fans: Vec<Tip>,
-    horizon: u16,
-}
-
-/// `ahead` and `aside` are straight steps at right angles, as offsets between cells.
-#[derive(Clone, Copy, Debug)]
-#[repr(align(8))]
-struct Tip {
-    cell: u16,
-    cost: u16,
-    ahead: i16,
-    aside: i16,
-}
-
-impl Wavefront {
-    pub(super) fn clear(&mut self) {
-        self.rays.clear();
-        self.fans.clear();
-        self.horizon = SOURCE + STRAIGHT;
+/// Eight cells for each byte of closed bits.
+static CELLS_OF_BYTE: [[u16; 8]; 256] = {
+    let mut table = [[UNSEEN; 8]; 256];
+    let mut index = 0;
+    while index < 256 * 8 {
+        if (index / 8) >> (index % 8) & 1 == 1 {
+            table[index / 8][index % 8] = CLOSED;
+        }
+        index += 1;
     }
+    table
+};
 
-    /// Does nothing if the cell is closed, or is a source already.
-    pub(super) fn add_source(&mut self, cells: &mut [u16], cell: usize, stride: usize) {
-        if cells[cell] == UNSEEN {
-            cells[cell] = SOURCE;
-            let (cell, down) = (cell as u16, stride as i16);
-            let quarters = [(1, down), (down, -1), (-1, -down), (-down, 1)];
-            self.fans.extend(quarters.map(|(ahead, aside)| Tip {
-                cell,
-                cost: SOURCE,
-                ahead,
-                aside,
-            }));
+#[derive(Clone, Debug, Default)]
+pub(super) struct Wave {
+    area: TileRect,
+    /// The distance between nodes.
+    pitch: i32,
+    /// The area row by row, inside a border of closed cells.
+    cells: Vec<u16>,
+    stride: usize,
+    front: Wavefront,
+    /// The cells whose costs are below `ranked_below`, in order of cost.
+    ranked: Vec<u16>,
+    ranked_below: u16,
+}
+
+impl Wave {
+    pub(super) fn start(&mut self, layer: &Layer, area: TileRect, sources: &[Tile]) {
+        (self.area, self.pitch) = (area, layer.pitch());
+        self.copy_window(layer);
+        self.ranked.clear();
+        self.ranked_below = SOURCE;
+        self.front.clear();
+        for &source in sources {
+            if let Some(cell) = self.cell(source) {
+                self.front.add_source(&mut self.cells, cell, self.stride);
+            }
         }
     }
 
-    /// Where the costs of the next band end. Every cost below this is final.
+    /// The distance from a node, if that is final.
     #[inline]
-    pub(super) fn horizon(&self) -> u16 {
-        self.horizon
+    pub(super) fn known(&self, node: Tile) -> Option<i32> {
+        let cost = self.cells[self.cell(node)?];
+        (SOURCE..self.front.horizon()).contains(&cost).then(|| self.units(cost))
     }
 
-    /// Expands one band, unless none is left.
-    pub(super) fn advance(&mut self, cells: &mut [u16], budget: &mut u32) -> bool {
-        let tips = self.rays.len() + self.fans.len();
-        if tips == 0 {
+    /// Works until a node's distance is final, or nothing is left.
+    pub(super) fn reach(&mut self, node: Tile, budget: &mut u32) {
+        let Some(cell) = self.cell(node) else { return };
+        while self.cells[cell] >= self.front.horizon()
+            && self.front.advance(&mut self.cells, budget)
+        {}
+    }
+
+    pub(super) fn downhill(&self, layer: &Layer, node: Tile) -> Option<Tile> {
+        let cell = self.cell(node)?;
+        let cost = Some(self.cells[cell])
+            .filter(|cost| (SOURCE + 1..self.front.horizon()).contains(cost))?;
+        let near = |columns: i32, rows: i32| {
+            self.cells[cell.wrapping_add_signed((columns + rows * self.stride as i32) as isize)]
+        };
+        let straight = [(1, 0), (0, 1), (-1, 0), (0, -1)]
+            .into_iter()
+            .filter(|&(columns, rows)| near(columns, rows) == cost - STRAIGHT);
+        let diagonal =
+            [(1, 1), (-1, 1), (-1, -1), (1, -1)].into_iter().filter(|&(columns, rows)| {
+                near(columns, rows) == cost - DIAGONAL
+                    && near(columns, 0) != CLOSED
+                    && near(0, rows) != CLOSED
+            });
+        let steps = diagonal.chain(straight);
+        steps.map(|(columns, rows)| node.offset(columns, rows)).find(|&next| layer.is_open(next))
+    }
+
+    pub(super) fn nth_nearest(&mut self, n: usize, budget: &mut u32) -> Option<(Tile, i32)> {
+        while self.ranked.len() <= n && self.rank_more(budget) {}
+        let cell = usize::from(*self.ranked.get(n)?);
+        let (column, row) = ((cell % self.stride) as i32, (cell / self.stride) as i32);
+        Some((self.area.first.offset(column - 1, row - 1), self.units(self.cells[cell])))
+    }
+
+    #[inline]
+    fn cell(&self, node: Tile) -> Option<usize> {
+        let first = Some(self.area).filter(|area| area.contains(node))?.first;
+        Some(
+            (node.row - first.row + 1) as usize * self.stride
+                + (node.column - first.column + 1) as usize,
+        )
+    }
+
+    #[inline]
+    fn units(&self, cost: u16) -> i32 {
+        i32::from(cost - SOURCE) * self.pitch / i32::from(STRAIGHT)
+    }
+
+    fn copy_window(&mut self, layer: &Layer) {
+        let Tile { column: left, row: top } = self.area.first;
+        let (width, height) = (self.area.width(), self.area.height());
+        self.stride = (width as usize + 2).next_multiple_of(8);
+        self.cells.clear();
+        self.cells.resize(self.stride * (height as usize + 2), CLOSED);
+        let lanes = layer.lanes(Direction::East);
+        for (cells, row) in self.cells.chunks_mut(self.stride).skip(1).zip(top..top + height) {
+            let start = lanes.place(Tile::new(left - 1, row));
+            for (word, cells) in cells.chunks_mut(64).enumerate() {
+                let bytes = lanes.closed_from(start + word * 64).to_le_bytes();
+                for (eight, byte) in cells.as_chunks_mut().0.iter_mut().zip(bytes) {
+                    *eight = CELLS_OF_BYTE[usize::from(byte)];
+                }
+            }
+            (cells[0], cells[width as usize + 1]) = (CLOSED, CLOSED);
+        }
+    }
+
+    /// Ranks more cells, unless none is left. Finding them takes a pass over the window, so each
+    /// call goes half as far again as the last.
+    fn rank_more(&mut self, budget: &mut u32) -> bool {
+        let aim = self.ranked_below.saturating_add(self.ranked_below / 2 + 4 * STRAIGHT);
+        while self.front.horizon() < aim && self.front.advance(&mut self.cells, budget) {}
+        let (costs, known) = (self.ranked_below..self.front.horizon(), self.ranked.len());
+        if costs.is_empty() {
             return false;
         }
-        *budget = budget.saturating_sub(2 + tips as u32 / 2);
-        self.advance_rays(cells);
-        self.advance_fans(cells);
-        self.horizon += STRAIGHT;
+        let found = (0..).zip(&self.cells).filter(|(_, cost)| costs.contains(cost));
+        self.ranked.extend(found.map(|(cell, _): (u16, _)| cell));
+        self.ranked[known..].sort_unstable_by_key(|&cell| (self.cells[usize::from(cell)], cell));
+        self.ranked_below = costs.end;
+        *budget =
+            budget.saturating_sub((self.cells.len() / 16 + 2 * (self.ranked.len() - known)) as u32);
         true
-    }
-
-    fn advance_rays(&mut self, cells: &mut [u16]) {
-        let (rays, mut kept) = (self.rays.as_mut_slice(), 0);
-        for index in 0..rays.len() {
-            let ray = rays[index];
-            if ray.is_beaten(cells) {
-                continue;
-            }
-            // A straight route turns only where a wall beside it has just ended.
-            for aside in [ray.aside, -ray.aside] {
-                if !ray.is_open(cells, aside - ray.ahead) && ray.is_open(cells, aside) {
-                    self.fans.push(Tip { aside, ..ray });
-                }
-            }
-            // Written even if it has ended, since a branch here could not be predicted.
-            let next = ray.stepped(ray.ahead, STRAIGHT);
-            rays[kept] = next;
-            kept += usize::from(next.improves(cells));
-        }
-        self.rays.truncate(kept);
-    }
-
-    fn advance_fans(&mut self, cells: &mut [u16]) {
-        self.fans.retain_mut(|fan| {
-            if fan.cost >= self.horizon {
-                return true;
-            }
-            if fan.is_beaten(cells) {
-                return false;
-            }
-            for ray in [*fan, Tip { ahead: fan.aside, aside: fan.ahead, ..*fan }] {
-                let ray = ray.stepped(ray.ahead, STRAIGHT);
-                if ray.improves(cells) {
-                    self.rays.push(ray);
-                }
-            }
-            let cuts_no_corner = fan.is_open(cells, fan.ahead) & fan.is_open(cells, fan.aside);
-            *fan = fan.stepped(fan.ahead + fan.aside, DIAGONAL);
-            cuts_no_corner && fan.improves(cells)
-        });
-    }
-}
-
-impl Tip {
-    #[inline]
-    fn stepped(self, step: i16, cost: u16) -> Self {
-        Self { cell: self.cell.wrapping_add_signed(step), cost: self.cost + cost, ..self }
-    }
-
-    #[inline]
-    fn is_open(self, cells: &[u16], step: i16) -> bool {
-        cells[usize::from(self.cell.wrapping_add_signed(step))] != CLOSED
-    }
-
-    /// Whether a shorter route has reached its cell since it did.
-    #[inline]
-    fn is_beaten(self, cells: &[u16]) -> bool {
-        cells[usize::from(self.cell)] != self.cost
-    }
-
-    /// Lowers its cell's cost to its own, and says whether that changed anything.
-    #[inline]
-    fn improves(self, cells: &mut [u16]) -> bool {
-        let known = cells[usize::from(self.cell)];
-        cells[usize::from(self.cell)] = known.min(self.cost);
-        self.cost < known
     }
 }

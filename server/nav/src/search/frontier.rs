@@ -4,11 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::collections::hash_map::Entry;
 
-use pincer_protocol::limits::MAX_MAP_SIDE;
-use pincer_protocol::{TILE, Tile};
+use pincer_protocol::Tile;
+use pincer_protocol::limits::MAX_CELLS;
 use rustc_hash::FxHashMap;
 
-use super::Query;
 use crate::lanes::Direction;
 
 /// Step costs. Their ratio is a convergent of √2, so they rank two routes as real lengths do unless
@@ -21,7 +20,7 @@ pub(super) const DIAGONAL: u64 = 114_243;
 const INDEX_BITS: u32 = 24;
 const INDEX_MASK: u64 = (1 << INDEX_BITS) - 1;
 const MAX_COST: u64 = u64::MAX >> INDEX_BITS;
-const _: () = assert!(MAX_MAP_SIDE * MAX_MAP_SIDE <= 1 << INDEX_BITS);
+const _: () = assert!(MAX_CELLS <= 1 << INDEX_BITS);
 
 /// The buffers of a search larger than this are given back, so that one does not swell a room for
 /// good.
@@ -34,6 +33,8 @@ pub(super) enum Arrival {
     Straight(Direction),
     /// Between this direction and the next clockwise.
     Diagonal(Direction),
+    /// From a neighbour, in a search that does not jump.
+    Step,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -41,14 +42,12 @@ pub(super) struct Node {
     pub(super) tile: Tile,
     pub(super) cost: u64,
     pub(super) arrival: Arrival,
-    /// The way from there is diagonal first, then straight.
     parent: u32,
     is_expanded: bool,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Frontier {
-    goal: Tile,
     max_cost: u64,
     nodes: Vec<Node>,
     indices: FxHashMap<u32, u32>,
@@ -69,28 +68,26 @@ impl Frontier {
         self.current = 0;
     }
 
-    pub(super) fn is_new(&self) -> bool {
-        self.nodes.is_empty()
+    /// How many nodes it has been offered.
+    pub(super) fn len(&self) -> usize {
+        self.nodes.len()
     }
 
-    pub(super) fn begin(&mut self, query: &Query) {
-        self.goal = query.to;
-        self.max_cost = match query.max_length.map(u64::try_from) {
-            None => MAX_COST,
-            Some(Ok(units)) => units * STRAIGHT / TILE as u64,
-            Some(Err(_)) => return,
-        };
-        self.offer(query.from, 0, Arrival::Start);
+    /// Queues the start. No way that would cost more than `max_cost` is followed.
+    pub(super) fn begin(&mut self, start: Tile, rest: u64, max_cost: Option<u64>) {
+        self.max_cost = max_cost.unwrap_or(MAX_COST);
+        self.offer(start, 0, rest, Arrival::Start);
     }
 
-    /// Queues a way from the current node, unless one as short is known.
-    pub(super) fn offer(&mut self, tile: Tile, cost: u64, arrival: Arrival) {
-        let estimate = cost + cost_in_the_open(tile, self.goal);
+    /// Queues a way from the current node, unless one as short is known. `rest` is the least that
+    /// it can cost from there on.
+    pub(super) fn offer(&mut self, tile: Tile, cost: u64, rest: u64, arrival: Arrival) {
+        let estimate = cost + rest;
         if estimate > self.max_cost {
             return;
         }
         let node = Node { tile, cost, arrival, parent: self.current, is_expanded: false };
-        let index = match self.indices.entry((tile.row * MAX_MAP_SIDE + tile.column) as u32) {
+        let index = match self.indices.entry((tile.row << 16 | tile.column) as u32) {
             Entry::Occupied(entry) => {
                 let known = &mut self.nodes[*entry.get() as usize];
                 if known.cost <= cost {
@@ -120,45 +117,18 @@ impl Frontier {
         }
     }
 
-    /// Fills an empty `path` with the turning points of the way to the current node.
-    pub(super) fn trace(&self, path: &mut Vec<Tile>) {
-        let mut node = self.nodes[self.current as usize];
-        path.push(node.tile);
-        while !matches!(node.arrival, Arrival::Start) {
-            let parent = self.nodes[node.parent as usize];
-            let (columns, rows) = offset(parent.tile, node.tile);
-            let diagonals = columns.abs().min(rows.abs());
-            extend(
-                path,
-                parent.tile.offset(columns.signum() * diagonals, rows.signum() * diagonals),
-            );
-            extend(path, parent.tile);
-            node = parent;
-        }
-        path.reverse();
+    /// The nodes of the way to the current one, from that one back to the start.
+    pub(super) fn trail(&self) -> impl Iterator<Item = Tile> {
+        let parent = |node: &Node| {
+            (!matches!(node.arrival, Arrival::Start)).then(|| self.nodes[node.parent as usize])
+        };
+        std::iter::successors(Some(self.nodes[self.current as usize]), parent).map(|node| node.tile)
     }
 }
 
-/// Adds a point, and keeps only those at which the path turns.
-fn extend(path: &mut Vec<Tile>, point: Tile) {
-    let direction = |from, to| {
-        let (columns, rows) = offset(from, to);
-        (columns.signum(), rows.signum())
-    };
-    match path.as_mut_slice() {
-        [.., last] if *last == point => {}
-        [.., before, last] if direction(*before, *last) == direction(*last, point) => *last = point,
-        _ => path.push(point),
-    }
-}
-
+/// The cost of the way over plain squares with no wall.
 #[inline]
-fn offset(from: Tile, to: Tile) -> (i32, i32) {
-    (to.column - from.column, to.row - from.row)
-}
-
-#[inline]
-fn cost_in_the_open(from: Tile, to: Tile) -> u64 {
+pub(super) fn cost_in_the_open(from: Tile, to: Tile) -> u64 {
     let (columns, rows) = (from.column.abs_diff(to.column), from.row.abs_diff(to.row));
     u64::from(columns.max(rows)) * STRAIGHT + u64::from(columns.min(rows)) * (DIAGONAL - STRAIGHT)
 }

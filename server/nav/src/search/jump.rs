@@ -1,10 +1,9 @@
 //! From one node to the jump points that follow it.
 
 use pincer_protocol::Tile;
-use pincer_protocol::limits::MAX_MAP_SIDE;
 
 use super::Query;
-use super::frontier::{Arrival, DIAGONAL, Frontier, Node, STRAIGHT};
+use super::frontier::{Arrival, DIAGONAL, Frontier, Node, STRAIGHT, cost_in_the_open};
 use crate::lanes::{Direction, Lanes, Stop};
 use crate::{Layer, TileRect};
 
@@ -19,7 +18,7 @@ const OFFER_WORK: u32 = STEPS_PER_UNIT * 3;
 const EXPANSION_WORK: u32 = STEPS_PER_UNIT * 7;
 
 pub(super) struct Jumper<'a> {
-    pub(super) frontier: &'a mut Frontier,
+    frontier: &'a mut Frontier,
     layer: &'a Layer,
     goal: Tile,
     /// The goal's place in the lanes of each direction.
@@ -31,7 +30,8 @@ pub(super) struct Jumper<'a> {
 impl<'a> Jumper<'a> {
     pub(super) fn new(layer: &'a Layer, query: &Query, frontier: &'a mut Frontier) -> Self {
         let near_map = |tile: Tile| {
-            Tile::new(tile.column.clamp(-1, MAX_MAP_SIDE), tile.row.clamp(-1, MAX_MAP_SIDE))
+            let nodes = layer.nodes();
+            Tile::new(tile.column.clamp(-1, nodes.width()), tile.row.clamp(-1, nodes.height()))
         };
         let barrier =
             query.avoid.filter(|barrier| barrier.contains(barrier.first)).map(|barrier| TileRect {
@@ -42,13 +42,18 @@ impl<'a> Jumper<'a> {
         Self { frontier, layer, goal: query.to, goal_places, barrier, work: 0 }
     }
 
+    #[inline]
+    pub(super) fn pop(&mut self) -> Option<Node> {
+        self.frontier.pop()
+    }
+
     /// Offers every jump point that follows a node, and returns the units of work done.
     #[inline]
     pub(super) fn expand(&mut self, node: Node) -> u32 {
         self.work = EXPANSION_WORK;
         let Node { tile, cost, .. } = node;
         match node.arrival {
-            Arrival::Start => {
+            Arrival::Start | Arrival::Step => {
                 for direction in Direction::ALL {
                     self.go_straight(tile, cost, direction);
                     self.go_diagonally(tile, cost, direction);
@@ -72,6 +77,12 @@ impl<'a> Jumper<'a> {
             }
         }
         self.work / STEPS_PER_UNIT
+    }
+
+    #[inline]
+    fn offer(&mut self, node: Tile, cost: u64, arrival: Arrival) {
+        self.work += OFFER_WORK;
+        self.frontier.offer(node, cost, cost_in_the_open(node, self.goal), arrival);
     }
 
     #[inline]
@@ -112,13 +123,8 @@ impl<'a> Jumper<'a> {
             stop = Stop { steps: to_goal as i32, is_closed: false };
         }
         if !stop.is_closed {
-            self.work += OFFER_WORK;
             let cost = cost + stop.steps as u64 * STRAIGHT;
-            self.frontier.offer(
-                direction.advance(from, stop.steps),
-                cost,
-                Arrival::Straight(direction),
-            );
+            self.offer(direction.advance(from, stop.steps), cost, Arrival::Straight(direction));
         }
         stop.steps > i32::from(stop.is_closed)
     }
@@ -139,8 +145,7 @@ impl<'a> Jumper<'a> {
                 return;
             }
             if steps == MAX_DIAGONAL_STEPS || at == self.goal {
-                self.work += OFFER_WORK;
-                return self.frontier.offer(at, cost, Arrival::Diagonal(direction));
+                return self.offer(at, cost, Arrival::Diagonal(direction));
             }
             let is_open = self.scan(lanes, place, at, cost, direction)
                 & self.scan(other_lanes, other_lanes.place(at), at, cost, other);

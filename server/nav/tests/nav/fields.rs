@@ -2,7 +2,7 @@ use std::collections::HashMap;
 use std::iter::successors;
 
 use pathfinding::prelude::dijkstra_reach;
-use pincer_nav::{DistanceField, Layer, Size, TileRect};
+use pincer_nav::{DistanceField, Layer, TileRect};
 use pincer_protocol::{Grid, TILE, Tile};
 
 use crate::baseline::steps;
@@ -30,8 +30,8 @@ fn reset(field: &mut DistanceField, layer: &Layer, dice: &mut Dice) -> HashMap<T
 #[test]
 fn distances_are_the_shortest_in_any_order_of_asking() {
     on_random_maps(200, |grid, dice| {
-        let (terrain, mut field) = (plain(grid), DistanceField::default());
-        let layer = terrain.layer(Size::ONE);
+        let (layered, mut field) = (plain(grid), DistanceField::default());
+        let layer = layered.layer(1);
         for asked in [2, usize::MAX] {
             let expected = reset(&mut field, layer, dice);
             let first: Vec<Tile> = (0..20).map(|_| dice.tile(layer.nodes())).collect();
@@ -50,8 +50,8 @@ fn distances_are_the_shortest_in_any_order_of_asking() {
 #[test]
 fn downhill_walks_the_distance_to_a_source() {
     on_random_maps(200, |grid, dice| {
-        let (terrain, mut field) = (plain(grid), DistanceField::default());
-        let layer = terrain.layer(Size::ONE);
+        let (layered, mut field) = (plain(grid), DistanceField::default());
+        let layer = layered.layer(1);
         let expected = reset(&mut field, layer, dice);
         for start in (0..10).map(|_| dice.floor(layer.nodes())) {
             let distance = field.distance(layer, start, &mut 0);
@@ -70,8 +70,8 @@ fn downhill_walks_the_distance_to_a_source() {
 #[test]
 fn nodes_are_ranked_by_distance_whatever_was_asked_before() {
     on_random_maps(150, |grid, dice| {
-        let (terrain, mut field) = (plain(grid), DistanceField::default());
-        let layer = terrain.layer(Size::ONE);
+        let (layered, mut field) = (plain(grid), DistanceField::default());
+        let layer = layered.layer(1);
         let mut expected: Vec<(Tile, i32)> = reset(&mut field, layer, dice).into_iter().collect();
         expected.sort_by_key(|&(node, distance)| (distance, node.row, node.column));
         for n in 0..expected.len() + 2 {
@@ -87,12 +87,12 @@ fn nodes_are_ranked_by_distance_whatever_was_asked_before() {
 fn work_is_done_only_as_needed() {
     let mut grid = Grid::new(60, 60).unwrap();
     all_tiles(&grid).for_each(|tile| grid.set_wall(tile, tile.column == 50));
-    let (terrain, mut field, source) = (plain(grid), DistanceField::default(), Tile::new(30, 30));
+    let (layered, mut field, source) = (plain(grid), DistanceField::default(), Tile::new(30, 30));
     field.reset(&[source], source, 24);
     let [near, walled_off, far, again] =
         [(32, 30), (52, 30), (6, 6), (7, 7)].map(|(column, row)| {
             let mut budget = u32::MAX;
-            field.distance(terrain.layer(Size::ONE), Tile::new(column, row), &mut budget);
+            field.distance(layered.layer(1), Tile::new(column, row), &mut budget);
             u32::MAX - budget
         });
     assert!(0 < near && near * 10 < far, "{near} and {far}");
@@ -101,17 +101,17 @@ fn work_is_done_only_as_needed() {
 
 #[test]
 fn the_longest_walk_in_a_window_is_counted() {
-    let (terrain, mut field) = (plain(winding(129, 129)), DistanceField::default());
+    let (layered, mut field) = (plain(winding(129, 129)), DistanceField::default());
     field.reset(&[Tile::new(0, 0)], Tile::new(64, 64), i32::MAX);
-    let distance = field.distance(terrain.layer(Size::ONE), Tile::new(128, 128), &mut 0);
+    let distance = field.distance(layered.layer(1), Tile::new(128, 128), &mut 0);
     assert_eq!(distance, Some(66 * 128 * TILE));
 }
 
 #[test]
 fn a_window_off_the_map_is_empty() {
-    let (terrain, mut field, node) =
+    let (layered, mut field, node) =
         (plain(drawn(&["..."])), DistanceField::default(), Tile::new(0, 0));
-    let layer = terrain.layer(Size::ONE);
+    let layer = layered.layer(1);
     assert_eq!((field.downhill(layer, node), field.distance(layer, node, &mut 0)), (None, None));
     for centre in [FAR_OFF[0], FAR_OFF[1], Tile::new(99, 0)] {
         field.reset(&[node, centre], centre, 24);

@@ -3,16 +3,16 @@
 mod allocations;
 mod baseline;
 mod fields;
+mod layers;
 mod lines;
 mod maps;
 mod searches;
-mod terrains;
 
 use std::thread;
 
 use maps::Dice;
-use pincer_nav::{Size, Terrain};
-use pincer_protocol::{Grid, TILE, Tile};
+use maps::Layered;
+use pincer_protocol::{Grid, Tile};
 
 /// Checks a property on maps of many kinds, with sides on both sides of a word's length.
 fn on_random_maps(count: u64, check: impl Fn(Grid, &mut Dice)) {
@@ -39,12 +39,8 @@ fn on_random_maps(count: u64, check: impl Fn(Grid, &mut Dice)) {
     }
 }
 
-fn size(tiles: i32) -> Size {
-    Size::of(tiles * TILE / 2)
-}
-
-fn plain(grid: Grid) -> Terrain {
-    Terrain::new(grid, &[], &[])
+fn plain(grid: Grid) -> Layered {
+    Layered::new(grid, &[], 1)
 }
 
 /// From rows of `.` and `#`.

@@ -1,9 +1,33 @@
 //! Seeded maps, shared by the tests and the benchmarks.
 
-use pincer_nav::TileRect;
+use pincer_nav::{Layer, LayerId, NavMap, TileRect, Walker};
 use pincer_protocol::{Grid, TILE, Tile, Vec2};
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
+
+/// A map with a layer for each size of body, in tiles, from one up.
+#[derive(Clone)]
+pub(crate) struct Layered {
+    pub(crate) map: NavMap,
+    layers: Vec<LayerId>,
+}
+
+impl Layered {
+    pub(crate) fn new(walls: Grid, doors: &[Tile], largest: i32) -> Self {
+        let mut map = NavMap::new(walls, doors);
+        let layers =
+            (1..=largest).map(|size| map.add_layer(&Walker::new(size * TILE / 2))).collect();
+        Self { map, layers }
+    }
+
+    pub(crate) fn layer(&self, size: i32) -> &Layer {
+        self.map.layer(self.layers[size as usize - 1])
+    }
+
+    pub(crate) fn walls(&self) -> &Grid {
+        self.map.walls(self.layers[0])
+    }
+}
 
 pub(crate) struct Dice(Pcg32);
 

@@ -1,9 +1,9 @@
-use pincer_nav::{Layer, Progress, Query, Search, Size, Terrain, TileRect};
+use pincer_nav::{Layer, Progress, Query, Search, TileRect};
 use pincer_protocol::{Grid, Tile, to_units};
 
 use crate::baseline::{shortest_length, steps};
 use crate::maps::Dice;
-use crate::{FAR_OFF, drawn, on_random_maps, plain, size, winding};
+use crate::{FAR_OFF, Layered, drawn, on_random_maps, plain, winding};
 
 /// Runs a query to its end, and returns the work that it took.
 fn run(search: &mut Search, layer: &Layer, query: Query) -> (Progress, u32) {
@@ -47,8 +47,8 @@ fn assert_is_shortest(search: &mut Search, layer: &Layer, query: Query) {
 #[test]
 fn routes_are_the_shortest_for_each_size() {
     on_random_maps(300, |grid, dice| {
-        let (terrain, mut search) = (Terrain::new(grid, &[], &[size(2)]), Search::default());
-        for layer in [terrain.layer(size(1)), terrain.layer(size(2))] {
+        let (layered, mut search) = (Layered::new(grid, &[], 2), Search::default());
+        for layer in [layered.layer(1), layered.layer(2)] {
             (0..12).for_each(|_| assert_is_shortest(&mut search, layer, random_query(layer, dice)));
         }
     });
@@ -57,8 +57,8 @@ fn routes_are_the_shortest_for_each_size() {
 #[test]
 fn routes_are_the_shortest_round_a_barrier() {
     on_random_maps(400, |grid, dice| {
-        let (terrain, mut search) = (plain(grid), Search::default());
-        let layer = terrain.layer(Size::ONE);
+        let (layered, mut search) = (plain(grid), Search::default());
+        let layer = layered.layer(1);
         for round in 0..18 {
             let first = dice.tile(layer.nodes()).offset(-2, -2);
             let (long, short) = (dice.between(0, 25), dice.between(0, 1));
@@ -74,13 +74,13 @@ fn routes_are_the_shortest_round_a_barrier() {
 fn routes_follow_doors() {
     on_random_maps(150, |grid, dice| {
         let doors: Vec<Tile> = (0..40).map(|_| dice.tile(&grid)).collect();
-        let (mut terrain, mut search) = (Terrain::new(grid, &doors, &[size(2)]), Search::default());
+        let (mut layered, mut search) = (Layered::new(grid, &doors, 2), Search::default());
         for round in 0..12 {
-            terrain.set_doors(
+            layered.map.set_doors(
                 doors.iter().copied().filter(|_| dice.between(0, 1) == 0),
                 round % 3 == 2,
             );
-            for layer in [terrain.layer(size(1)), terrain.layer(size(2))] {
+            for layer in [layered.layer(1), layered.layer(2)] {
                 assert_is_shortest(&mut search, layer, random_query(layer, dice));
             }
         }
@@ -90,8 +90,8 @@ fn routes_follow_doors() {
 #[test]
 fn the_smallest_budget_finds_the_same_route() {
     on_random_maps(100, |grid, dice| {
-        let terrain = plain(grid);
-        let layer = terrain.layer(Size::ONE);
+        let layered = plain(grid);
+        let layer = layered.layer(1);
         let (mut whole, mut sliced) = (Search::default(), Search::default());
         let query = random_query(layer, dice);
         let (expected, work) = run(&mut whole, layer, query);
@@ -106,8 +106,8 @@ fn the_smallest_budget_finds_the_same_route() {
 #[test]
 fn max_length_admits_just_the_routes_within_it() {
     on_random_maps(150, |grid, dice| {
-        let (terrain, mut search) = (plain(grid), Search::default());
-        let layer = terrain.layer(Size::ONE);
+        let (layered, mut search) = (plain(grid), Search::default());
+        let layer = layered.layer(1);
         let query = random_query(layer, dice);
         if run(&mut search, layer, query).0 == Progress::Found {
             let length = to_units(search.length());
@@ -123,8 +123,8 @@ fn max_length_admits_just_the_routes_within_it() {
 
 #[test]
 fn hopeless_queries_take_no_work() {
-    let (terrain, mut search) = (plain(drawn(&["..#..", "...#."])), Search::default());
-    let (layer, from) = (terrain.layer(Size::ONE), Tile::new(0, 0));
+    let (layered, mut search) = (plain(drawn(&["..#..", "...#."])), Search::default());
+    let (layer, from) = (layered.layer(1), Tile::new(0, 0));
     let everywhere = Some(TileRect { first: FAR_OFF[0], last: FAR_OFF[1] });
     for query in [
         Query::new(from, Tile::new(3, 0)),
@@ -139,26 +139,26 @@ fn hopeless_queries_take_no_work() {
 
 #[test]
 fn a_barrier_may_reach_off_the_map_or_be_empty() {
-    let (terrain, mut search) = (plain(Grid::new(9, 9).unwrap()), Search::default());
+    let (layered, mut search) = (plain(Grid::new(9, 9).unwrap()), Search::default());
     let (first, last) = (Tile::new(4, i32::MIN), Tile::new(4, 6));
     for avoid in [TileRect { first, last }, TileRect { first: last, last: first }] {
         let query = Query { avoid: Some(avoid), ..Query::new(Tile::new(0, 0), Tile::new(8, 0)) };
-        assert_is_shortest(&mut search, terrain.layer(Size::ONE), query);
+        assert_is_shortest(&mut search, layered.layer(1), query);
     }
 }
 
 #[test]
 fn a_short_trip_does_not_sweep_a_large_field() {
-    let (terrain, mut search) = (plain(Grid::new(2048, 2048).unwrap()), Search::default());
+    let (layered, mut search) = (plain(Grid::new(2048, 2048).unwrap()), Search::default());
     let query = Query::new(Tile::new(1000, 1000), Tile::new(1030, 1050));
-    let (progress, work) = run(&mut search, terrain.layer(Size::ONE), query);
+    let (progress, work) = run(&mut search, layered.layer(1), query);
     assert_eq!((progress, search.path().len()), (Progress::Found, 3));
     assert!(work < 1000, "{work}");
 }
 
 #[test]
 fn a_winding_route_of_half_a_million_tiles_is_exact() {
-    let (terrain, mut search) = (plain(winding(1000, 999)), Search::default());
-    run(&mut search, terrain.layer(Size::ONE), Query::new(Tile::new(0, 0), Tile::new(0, 998)));
+    let (layered, mut search) = (plain(winding(1000, 999)), Search::default());
+    run(&mut search, layered.layer(1), Query::new(Tile::new(0, 0), Tile::new(0, 998)));
     assert_eq!(search.length(), 500.0 * 999.0 + 998.0);
 }

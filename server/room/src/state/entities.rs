@@ -1,6 +1,5 @@
 //! Spawning, moving and commanding entities, across a room's maps.
 
-use pincer_nav::can_see;
 use pincer_protocol::{Entity, EntityId, State};
 use pincer_sim::MonsterOrder;
 use pincer_sim::level::Place;
@@ -134,7 +133,7 @@ impl RoomState {
         let (me, it) = (world.entity(hero)?, world.entity(target)?);
         let radius = |entity: &Entity| self.rules().kind(entity.kind).radius;
         let is_near = me.at.is_within(it.at, radius(&me) + self.game().reach + radius(&it));
-        let can_reach = is_near && can_see(world.walls(), me.at, it.at);
+        let can_reach = is_near && world.can_hit(me.at, it.at);
         (hero != target && me.state != State::Dead && can_reach).then_some(it.kind)
     }
 }

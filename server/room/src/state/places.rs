@@ -1,7 +1,6 @@
 //! From a script's way of saying where, to ground on one of the room's maps.
 
-use pincer_nav::can_see;
-use pincer_protocol::{EntityId, TILE, Vec2};
+use pincer_protocol::{EntityId, Vec2};
 use pincer_sim::level::{Area, Place};
 use rand_core::RngCore;
 use serde::Deserialize;
@@ -32,8 +31,7 @@ pub(super) enum Extent {
 
 impl RoomState {
     pub(crate) fn size_of(&self, map: MapId) -> Vec2 {
-        let walls = &self.game().maps[map].stage.level().walls;
-        Vec2::new(walls.width(), walls.height()) * TILE
+        self.game().maps[map].stage.level().ground.extent()
     }
 
     /// The point of a map that is nearest to these tiles.
@@ -67,7 +65,7 @@ impl RoomState {
         for _ in 0..TRIES {
             let [x, y] = [(); 2].map(|()| self.rng.next_u32() % (2 * radius as u32 + 1));
             let point = centre + Vec2::new(x as i32 - radius, y as i32 - radius);
-            if point.is_within(centre, radius) && can_see(self.world(map).walls(), centre, point) {
+            if point.is_within(centre, radius) && self.world(map).can_hit(centre, point) {
                 return point;
             }
         }

@@ -1,5 +1,6 @@
 //! The effects on a body, and what they add up to.
 
+use pincer_protocol::movement::step_on;
 use pincer_protocol::{Effects, TILE};
 
 use super::{Body, Handle};
@@ -155,7 +156,7 @@ impl Body {
 
     /// Works out again what its effects leave of its speed, and whether they stun it.
     pub(crate) fn update_speed(&mut self) {
-        self.step = self.step_in(0);
+        self.step = step_on(self.step_in(0), self.footing.into());
         self.is_stunned = self.effects.iter().any(|active| active.effect.stun);
     }
 

@@ -6,8 +6,9 @@ pub(crate) mod steering;
 
 use std::sync::Arc;
 
+use pincer_nav::LayerId;
 pub(crate) use pincer_protocol::movement::Rush;
-use pincer_protocol::{EntityId, State, TILE, Vec2};
+use pincer_protocol::{EntityId, State, Surface, TILE, Vec2};
 
 use self::cooldowns::Cooldowns;
 pub use self::effects::Dose;
@@ -53,8 +54,14 @@ pub(crate) struct Body {
     is_hero: bool,
     pub(crate) side: Side,
     pub(crate) radius: i32,
-    /// How far it walks in a tick, timed effects included.
+    /// The map as it finds it, which the world that it is in chooses.
+    pub(crate) layer: LayerId,
+    /// How far it walks in a tick, timed effects and `footing` included.
     pub(crate) step: i32,
+    /// The thousandths of its speed that a monster keeps on the ground where it is.
+    pub(crate) footing: u16,
+    /// What it last stood on, if its map has any terrain.
+    pub(crate) surface: Surface,
     pub(crate) health: u32,
     pub(crate) at: Vec2,
     /// Where it was when this tick began.
@@ -97,7 +104,10 @@ impl Body {
             is_hero: stats.hero().is_some(),
             side: Side { team: stats.team, foe: None },
             radius: stats.radius,
+            layer: LayerId::default(),
             step: stats.step,
+            footing: 1000,
+            surface: Surface::FLOOR,
             health: stats.health,
             at: Vec2::ZERO,
             was_at: Vec2::ZERO,
@@ -122,9 +132,14 @@ impl Body {
 
     /// Makes it as good as new, where it lies. What a script has changed stays.
     pub(crate) fn revive(&mut self) {
-        let Self { handle, at, interruptions, .. } = *self;
-        *self =
-            Self { handle, at, interruptions, ..Self::new(handle.id, self.kind, &self.profile) };
+        let Self { handle, at, layer, interruptions, .. } = *self;
+        *self = Self {
+            handle,
+            at,
+            layer,
+            interruptions,
+            ..Self::new(handle.id, self.kind, &self.profile)
+        };
     }
 
     /// Its kind's rules, with any changes of its own.

@@ -105,7 +105,7 @@ impl Flight {
         hits: &mut Vec<Hit>,
     ) -> Option<Vec2> {
         let (from, unhindered) = (self.bolt.at(world.tick - 1), self.bolt.at(world.tick));
-        let to = ray_end(world.walls(), from, unhindered);
+        let to = ray_end(world.shots(), from, unhindered);
         let (rules, viewpoint) = (world.rules(), history.viewpoint(world.tick, self.lag));
         let ability = self.weapon.ability(rules);
         met.clear();

@@ -170,7 +170,7 @@ impl Cast {
             let touched = poses.iter().find(|pose| {
                 shape::touches(ability, user, self.aim, pose)
                     && self.struck.binary_search(&target.handle.id).is_err()
-                    && world.can_see(user.at, pose.at)
+                    && world.can_hit(user.at, pose.at)
             });
             if let Some(pose) = touched {
                 let direction = if pose.at == user.at { self.aim } else { pose.at - user.at };
@@ -192,5 +192,5 @@ fn lead(world: &WorldView, user: &Body, ability: &Ability, target: &Body) -> Vec
     let flight = shape::time_to_meet(target.at - user.at, target.drift, step)
         .filter(|&ticks| ticks * f64::from(step) < f64::from(2 * ability.range));
     let ahead = flight.map(|ticks| target.at + target.drift.scaled((ticks * 16.0) as i32, 16));
-    ahead.filter(|&ahead| world.can_see(user.at, ahead)).unwrap_or(target.at)
+    ahead.filter(|&ahead| world.can_hit(user.at, ahead)).unwrap_or(target.at)
 }

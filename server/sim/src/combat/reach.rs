@@ -23,7 +23,7 @@ pub(crate) fn nearest_in_reach(
             if nearest.is_none_or(|best| rank < best)
                 && is_worthwhile(target)
                 && shape::is_in_reach(ability, user, pose)
-                && world.can_see(user.at, pose.at)
+                && world.can_hit(user.at, pose.at)
             {
                 nearest = Some(rank);
             }

@@ -1,5 +1,6 @@
 //! What one body means for another's move: a limit, an obstacle, or a reason to give way.
 
+use pincer_nav::LayerId;
 use pincer_protocol::{EntityId, TILE, Vec2};
 
 use super::orca::{HalfPlane, Velocity};
@@ -17,6 +18,7 @@ pub(super) struct Agent {
     pub(super) at: Vec2,
     pub(super) radius: i32,
     pub(super) step: i32,
+    pub(super) layer: LayerId,
     pub(super) mobility: Mobility,
     /// Whether the crowd moves it in this tick.
     pub(super) is_active: bool,
@@ -45,6 +47,7 @@ impl Agent {
             at: body.at,
             radius: body.radius,
             step: body.step,
+            layer: body.layer,
             mobility,
             is_active,
             wish: if is_active { steering.wish() } else { Vec2::ZERO },

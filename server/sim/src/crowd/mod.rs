@@ -13,8 +13,8 @@
 mod agent;
 mod orca;
 
-use pincer_protocol::movement::{advance, nearest_wall, slide};
-use pincer_protocol::{TILE, Tile, Vec2};
+use pincer_protocol::movement::{advance, nearest_wall, on_axis, slide};
+use pincer_protocol::{TILE, Vec2};
 
 use self::agent::{Agent, Blockers};
 use self::orca::{HalfPlane, Solver, Velocity};
@@ -54,10 +54,11 @@ impl Crowd {
         for body in bodies.iter_mut() {
             let Some(outcome) = &self.outcomes[body.handle.slot as usize].take() else { continue };
             let (from, offset, walls) =
-                (body.at, body.steering.braked(outcome, tick), context.terrain.walls());
+                (body.at, body.steering.braked(outcome, tick), context.map.walls(body.layer));
             body.at = match body.steering.request.mobility {
                 _ if offset == Vec2::ZERO => from,
                 Mobility::Free => slide(walls, from, body.radius, offset),
+                Mobility::OneAxis => on_axis(walls, from, body.radius, offset),
                 _ => advance(walls, from, body.radius, offset),
             };
             body.steering.bound_for.take_if(|centre| *centre == body.at);
@@ -122,25 +123,19 @@ impl Crowd {
 
     /// Walls are limits too, or sliding along one would carry a monster into its neighbour.
     fn add_wall_limits(&mut self, world: &WorldView, me: &Agent, top_speed: i32) {
-        let extent = Vec2::new(me.radius + top_speed, me.radius + top_speed);
-        if world.walls().is_open(Tile::at(me.at - extent), Tile::at(me.at + extent)) {
+        let walls = world.map.walls(me.layer);
+        if walls.is_open_around(me.at, me.radius + top_speed) {
             return;
         }
         // Probing to each side finds both walls of a corner or a corridor.
         let mut last = None;
         for side in [Vec2::new(1, 1), Vec2::new(1, -1), Vec2::new(-1, -1), Vec2::new(-1, 1)] {
             let probe = me.at + side * top_speed.min(me.radius / 2);
-            let Some(wall) = nearest_wall(world.walls(), probe, me.radius + top_speed) else {
+            let Some(wall) = nearest_wall(walls, probe, me.radius + top_speed) else {
                 continue;
             };
-            let corner = Tile::at(
-                wall + Vec2::new((wall.x - probe.x).signum(), (wall.y - probe.y).signum()),
-            )
-            .corner();
-            let point = Vec2::new(
-                me.at.x.clamp(corner.x, corner.x + TILE),
-                me.at.y.clamp(corner.y, corner.y + TILE),
-            );
+            let inside = wall + Vec2::new((wall.x - probe.x).signum(), (wall.y - probe.y).signum());
+            let point = walls.nearest_point(walls.cell_at(inside), me.at);
             if last.replace(point) != Some(point) {
                 let distance = me.at.distance(point).max(1);
                 let away = Velocity::from(me.at - point).times(1.0 / distance as f32);

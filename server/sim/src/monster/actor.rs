@@ -2,7 +2,7 @@
 
 use pincer_nav::{Layer, is_clear};
 use pincer_protocol::movement::fits;
-use pincer_protocol::{TILE, Vec2};
+use pincer_protocol::{Grid, TILE, Vec2};
 
 use super::gait;
 use crate::body::{Body, Handle};
@@ -32,6 +32,11 @@ impl<'a> Actor<'a> {
 
     pub(super) fn layer(&self) -> &'a Layer {
         self.world.layer(self.body)
+    }
+
+    /// What stops its walk.
+    pub(super) fn walls(&self) -> &'a Grid {
+        self.world.walls_for(self.body)
     }
 
     pub(super) fn target(&self) -> Option<&'a Body> {
@@ -68,7 +73,7 @@ impl<'a> Actor<'a> {
     }
 
     pub(super) fn fits(&self, at: Vec2) -> bool {
-        fits(self.world.walls(), at, self.body.radius)
+        fits(self.walls(), at, self.body.radius)
     }
 
     /// Whether its gait gets it from one point to the other with no route.
@@ -93,6 +98,11 @@ impl<'a> Actor<'a> {
 
     pub(super) fn can_see(&self, other: &Body) -> bool {
         self.world.can_see(self.body.at, other.at)
+    }
+
+    /// Whether nothing between the two would stop a blow.
+    pub(super) fn can_hit(&self, other: &Body) -> bool {
+        self.world.can_hit(self.body.at, other.at)
     }
 
     pub(super) fn senses(&self, other: &Body) -> bool {
@@ -121,20 +131,20 @@ impl<'a> Actor<'a> {
         is_near
             && match attack.map(|attack| attack.shape) {
                 Some(Shape::Bolt { .. }) => self.has_clear_shot(self.body.at, target),
-                Some(Shape::Dash { .. }) => self.can_see(target) && self.can_rush_at(target),
-                _ => self.can_see(target),
+                Some(Shape::Dash { .. }) => self.can_hit(target) && self.can_rush_at(target),
+                _ => self.can_hit(target),
             }
     }
 
     /// A bolt's course is rounded, so a line that grazes a corner will not do.
     pub(super) fn has_clear_shot(&self, from: Vec2, target: &Body) -> bool {
-        is_clear(self.world.walls(), from, target.at, TILE / 20)
+        is_clear(self.world.shots(), from, target.at, TILE / 20)
     }
 
     fn can_rush_at(&self, target: &Body) -> bool {
         let (from, offset) = (self.body.at, target.at - self.body.at);
         let to = from + offset.with_length((offset.length() - self.contact(target)).max(0));
-        is_clear(self.world.walls(), from, to, self.body.radius)
+        is_clear(self.walls(), from, to, self.body.radius)
     }
 
     /// How much farther off, along `direction` from it, the target will be after a wind-up.

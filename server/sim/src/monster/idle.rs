@@ -160,7 +160,7 @@ impl IdleBehaviour {
         };
         let is_held_up = body.steering.is_hindered()
             && body.at.is_within(self.post, THRONG)
-            && actor.world.can_see(body.at, self.post);
+            && actor.world.can_hit(body.at, self.post);
         *jostled += u32::from(is_held_up);
         let near_enough = (*jostled / actor.world.rules().tick_rate) as i32 * TILE;
         if is_held_up && body.at.is_within(self.post, near_enough) {
@@ -179,7 +179,7 @@ impl IdleBehaviour {
     fn follow(&mut self, actor: &Actor, owner: &Body, is_walking: bool) -> Intent {
         self.post = actor.origin();
         let gap = actor.contact(owner) + if is_walking { HEEL / 2 } else { HEEL };
-        if actor.body.at.is_within(owner.at, gap) && actor.can_see(owner) {
+        if actor.body.at.is_within(owner.at, gap) && actor.can_hit(owner) {
             self.home_state = HomeState::Home;
             return Intent::stand(State::Idle);
         }

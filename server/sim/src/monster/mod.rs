@@ -10,6 +10,7 @@ mod attack;
 mod gait;
 mod idle;
 mod intent;
+mod map_changes;
 mod mind;
 mod navigator;
 mod orders;
@@ -27,6 +28,7 @@ use pincer_protocol::Vec2;
 use self::actor::Actor;
 use self::attack::AttackTokens;
 pub(crate) use self::idle::PET_LEASH;
+pub(crate) use self::map_changes::MapChange;
 use self::mind::{Milestone, Mind};
 use self::navigator::Navigator;
 pub use self::orders::MonsterOrder;
@@ -140,9 +142,16 @@ impl Monsters {
         self.minds.0.iter().flatten().for_each(|mind| mind.hash_into(state));
     }
 
-    /// Call when a door has moved.
-    pub(crate) fn invalidate_map(&mut self) {
-        self.navigator.invalidate_map();
+    pub(crate) fn note_map_change(&mut self, change: MapChange) {
+        self.navigator.note_map_change(change);
+    }
+
+    /// Call when a body crosses other ground than before.
+    pub(crate) fn forget_route(&mut self, monster: Handle) {
+        if let Some(mind) = self.minds.get_mut(monster) {
+            mind.drop_plans();
+            self.navigator.restart_search_of(monster);
+        }
     }
 
     /// Lets the monsters whose turn it is look round, choose a target, and call their packs.

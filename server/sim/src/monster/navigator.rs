@@ -5,10 +5,11 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use pincer_nav::{DistanceField, Layer, Progress, Query, Search, Size, TileRect, is_clear};
-use pincer_protocol::{EntityId, TILE, Tile, Vec2, to_units};
+use pincer_nav::{DistanceField, Layer, LayerId, Progress, Query, Search, TileRect, is_clear};
+use pincer_protocol::{EntityId, TILE, Tile, Tiling, Vec2, to_units};
 
 use super::Actor;
+use super::map_changes::{MapChange, MapChanges};
 use crate::body::{Body, Handle};
 use crate::rules::Rules;
 
@@ -18,21 +19,21 @@ const WORK_PER_SECOND: u32 = 6_000_000;
 const WORK_PER_MONSTER_SECOND: u32 = 200;
 /// The most work for one search whose answer is wanted in the same tick.
 const PROBE_WORK: u32 = 100_000;
-/// How far a shared field reaches each way, in tiles.
-const FIELD_REACH: i32 = 20;
-/// How far a quarry may stray from its field's source, in tiles, before the field is made again.
-const FIELD_SLACK: i32 = 2;
+/// How far a shared field reaches each way.
+const FIELD_REACH: i32 = 20 * TILE;
+/// How far a quarry may stray from its field's source before the field is made again.
+const FIELD_SLACK: i32 = 2 * TILE;
 const FIELD_IDLE_MS: u32 = 2000;
-/// How far from a point that it does not fit a body looks for one that it does, in tiles.
-const MAX_FOOTHOLD_DISTANCE: i32 = 10;
+/// How far from a point that it does not fit a body looks for one that it does.
+const MAX_FOOTHOLD_DISTANCE: i32 = 10 * TILE;
 
 #[derive(Default)]
 pub(super) struct Navigator {
     tick: u32,
-    map_version: u32,
+    pub(super) changes: MapChanges,
     /// Work left in this tick for answers that are wanted at once.
     budget: u32,
-    fields: BTreeMap<(EntityId, Size), SharedField>,
+    fields: BTreeMap<(EntityId, LayerId), SharedField>,
     scratch: [DistanceField; 2],
     probe: Search,
     /// Work left in this tick for those in `line`.
@@ -40,13 +41,16 @@ pub(super) struct Navigator {
     /// Who waits for a long search. A monster stands in it once at most.
     line: VecDeque<Handle>,
     search: Search,
-    search_is_under_way: bool,
+    /// The map's version when the search under way began.
+    searching_since: Option<u32>,
 }
 
 #[derive(Default)]
 struct SharedField {
     field: DistanceField,
     source: Option<Tile>,
+    /// Where that is.
+    centre: Vec2,
     last_used: u32,
 }
 
@@ -69,26 +73,26 @@ impl Navigator {
         }
     }
 
-    pub(super) fn invalidate_map(&mut self) {
-        self.map_version += 1;
-        self.fields.values_mut().for_each(|shared| shared.source = None);
-        self.search_is_under_way = false;
+    /// Drops the fields that cover it. A long search goes on, or a busy door would starve it.
+    pub(super) fn note_map_change(&mut self, change: MapChange) {
+        self.changes.push(change);
+        // To a window's corner on the widest tiling, and on by the largest body.
+        let reach = change.extent + 2 * FIELD_REACH + MAX_FOOTHOLD_DISTANCE;
+        for shared in self.fields.values_mut() {
+            shared.source.take_if(|_| shared.centre.is_within(change.centre, reach));
+        }
     }
 
-    /// Changes whenever a door moves.
+    /// Changes whenever a door moves or the ground changes.
     pub(super) fn map_version(&self) -> u32 {
-        self.map_version
+        self.changes.version()
     }
 
-    /// `None` if this tick has no time left to find out.
+    /// The [time](Layer) of the walk. `None` if this tick has no work left to find out.
     pub(super) fn walking_distance(&mut self, actor: &Actor, other: &Body) -> Option<i32> {
-        if is_clear(
-            actor.world.walls(),
-            actor.body.at,
-            other.at,
-            actor.body.radius.min(other.radius),
-        ) {
-            return Some(actor.body.at.distance(other.at));
+        let (at, layer) = (actor.body.at, actor.layer());
+        if is_clear(actor.walls(), at, other.at, actor.body.radius.min(other.radius)) {
+            return Some(layer.time(at, other.at));
         }
         let (from, to) = (own_node(actor)?, foothold_by(actor, other)?.node);
         if let Some((_, distance)) = self.field_to(actor, other.handle, from, to) {
@@ -106,15 +110,9 @@ impl Navigator {
         to: Tile,
     ) -> Option<Vec<Tile>> {
         let (field, _) = self.field_to(actor, quarry, from, to)?;
-        let mut turns = vec![from];
-        let (mut node, mut course) = (from, (0, 0));
-        while let Some(next) = field.downhill(actor.layer(), node) {
-            let step = (next.column - node.column, next.row - node.row);
-            if step == course {
-                turns.pop();
-            }
-            turns.push(next);
-            (node, course) = (next, step);
+        let (layer, mut turns) = (actor.layer(), Vec::new());
+        for node in std::iter::successors(Some(from), |&node| field.downhill(layer, node)) {
+            layer.extend_path(&mut turns, node);
         }
         Some(turns)
     }
@@ -127,21 +125,24 @@ impl Navigator {
         from: Tile,
         to: Tile,
     ) -> Option<(&DistanceField, i32)> {
-        if self.budget == 0 || tiles_apart(from, to) > FIELD_REACH - FIELD_SLACK {
+        let layer = actor.layer();
+        let reach = layer.nodes_in(FIELD_REACH).min(DistanceField::MAX_REACH);
+        let slack = layer.nodes_in(FIELD_SLACK);
+        if self.budget == 0 || nodes_apart(from, to) > reach - slack {
             return None;
         }
-        let layer = actor.layer();
-        let shared = self.fields.entry((quarry.id, actor.body.profile.size)).or_default();
+        let shared = self.fields.entry((quarry.id, actor.body.layer)).or_default();
         let still_serves = |source: &Tile| {
-            tiles_apart(*source, to) <= FIELD_SLACK && is_open_between(layer, *source, to)
+            nodes_apart(*source, to) <= slack && is_open_between(layer, *source, to)
         };
         let source = shared.source.filter(still_serves).unwrap_or_else(|| {
-            shared.field.reset(&[to], to, FIELD_REACH);
+            shared.field.reset(&[to], to, reach);
             to
         });
-        (shared.source, shared.last_used) = (Some(source), self.tick);
+        (shared.source, shared.centre) = (Some(source), layer.point_of(source));
+        shared.last_used = self.tick;
         let distance = shared.field.distance(layer, from, &mut self.budget)?;
-        (distance <= (2 * FIELD_REACH + 2 - tiles_apart(from, source)) * TILE)
+        (distance <= (2 * reach + 2 - nodes_apart(from, source)) * layer.pitch())
             .then_some((&shared.field, distance))
     }
 
@@ -170,12 +171,23 @@ impl Navigator {
 
     pub(super) fn dequeue_search(&mut self) {
         self.line.pop_front();
-        self.search_is_under_way = false;
+        self.searching_since = None;
+    }
+
+    /// Call when a monster's layer is no longer the one that its search may have begun on.
+    pub(super) fn restart_search_of(&mut self, monster: Handle) {
+        self.searching_since.take_if(|_| self.line.front() == Some(&monster));
+    }
+
+    /// Whether the map has changed while the search of the first in line has been under way.
+    pub(super) fn is_search_dated(&self) -> bool {
+        self.searching_since.is_some_and(|version| version != self.map_version())
     }
 
     /// Works on the search of the first in line, starting it from `query` if need be.
     pub(super) fn search(&mut self, layer: &Layer, query: Query) -> (Progress, &[Tile]) {
-        if !std::mem::replace(&mut self.search_is_under_way, true) {
+        if self.searching_since.is_none() {
+            self.searching_since = Some(self.map_version());
             self.search.start(query);
         }
         match self.search.advance(layer, &mut self.line_budget) {
@@ -189,7 +201,7 @@ impl Navigator {
     }
 }
 
-fn tiles_apart(a: Tile, b: Tile) -> i32 {
+fn nodes_apart(a: Tile, b: Tile) -> i32 {
     (a.column - b.column).abs().max((a.row - b.row).abs())
 }
 
@@ -200,7 +212,7 @@ pub(super) fn is_open_between(layer: &Layer, a: Tile, b: Tile) -> bool {
 }
 
 /// The node that a monster's routes start from. A round body can stand closer to a corner than
-/// its square of tiles, so for a large one this may not be the nearest.
+/// its square node, so this may not be the nearest.
 pub(super) fn own_node(actor: &Actor) -> Option<Tile> {
     let (layer, at) = (actor.layer(), actor.origin());
     let nearest = layer.node_at(at);
@@ -209,9 +221,9 @@ pub(super) fn own_node(actor: &Actor) -> Option<Tile> {
     }
     let is_usable = |node: Tile| {
         layer.is_open(node)
-            && is_clear(actor.world.walls(), at, layer.point_of(node), actor.body.radius * 3 / 4)
+            && is_clear(actor.walls(), at, layer.point_of(node), actor.body.radius * 3 / 4)
     };
-    nearest_node(layer, at, 1 + actor.body.radius / TILE, is_usable)
+    layer.nearest_node(at, TILE * 3 / 2 + actor.body.radius / TILE * TILE, is_usable)
 }
 
 /// Where a monster can stand to strike `other`, if it can walk there.
@@ -234,37 +246,17 @@ pub(super) fn foothold(
                 at: if actor.fits(point) { point } else { layer.point_of(node) },
             });
         }
-        if actor.body.radius <= TILE / 2 {
+        if actor.body.radius <= layer.pitch() / 2 && layer.tiling() == Tiling::Square {
             return None;
         }
     }
-    let (reach, is_in_wall) = (reach(), actor.world.walls().is_wall(Tile::at(point)));
+    let (reach, is_in_wall) = (reach(), actor.world.solid().is_wall_at(point));
     let is_usable = |node: Tile| {
         let at = layer.point_of(node);
         layer.region(node) == Some(region)
             && at.is_within(point, reach)
-            && (is_in_wall || actor.world.can_see(at, point))
+            && (is_in_wall || actor.world.can_hit(at, point))
     };
-    let node =
-        nearest_node(layer, point, (reach / TILE + 1).min(MAX_FOOTHOLD_DISTANCE), is_usable)?;
+    let node = layer.nearest_node(point, (reach + TILE).min(MAX_FOOTHOLD_DISTANCE), is_usable)?;
     Some(Foothold { node, at: layer.point_of(node) })
-}
-
-fn nearest_node(
-    layer: &Layer,
-    point: Vec2,
-    tiles: i32,
-    is_usable: impl Fn(Tile) -> bool,
-) -> Option<Tile> {
-    let centre = layer.node_at(point);
-    let mut best: Option<(i32, Tile)> = None;
-    for node in (-tiles..=tiles)
-        .flat_map(|rows| (-tiles..=tiles).map(move |columns| centre.offset(columns, rows)))
-    {
-        let distance = point.distance(layer.point_of(node));
-        if best.is_none_or(|(least, _)| distance < least) && is_usable(node) {
-            best = Some((distance, node));
-        }
-    }
-    best.map(|(_, node)| node)
 }

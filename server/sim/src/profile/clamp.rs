@@ -16,6 +16,7 @@ pub(super) fn adopt_kind(kind: &mut Kind, wished: Kind, rules: &Rules) {
         kind.team = wished.team;
     }
     kind.step = wished.step.clamp(0, step(MAX_SPEED, rules));
+    kind.crosses = wished.crosses.iter().filter(|&it| rules.terrain(it).is_some()).collect();
     kind.health = wished.health.clamp(1, MAX_HEALTH);
     kind.max_attackers = wished.max_attackers;
     kind.abilities.clear();

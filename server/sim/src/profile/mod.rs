@@ -5,15 +5,12 @@ mod clamp;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use pincer_nav::Size;
-
 use crate::rules::{Ability, AbilityId, Affects, Kind, Rules, Shape, Tactic};
 
 /// A kind, with what follows from it. Bodies share their kind's, and get a copy on a change.
 #[derive(Clone)]
 pub(crate) struct Profile {
     pub(crate) kind: Kind,
-    pub(crate) size: Size,
     /// The ability that decides how near it goes: its shortest against enemies.
     pub(crate) closest_attack: Option<AbilityId>,
     /// The ability that decides how far off it can stay.
@@ -49,7 +46,6 @@ impl Profile {
     pub(crate) fn new(kind: &Kind, rules: &Rules) -> Self {
         let mut profile = Self {
             kind: kind.clone(),
-            size: if kind.item().is_some() { Size::ONE } else { Size::of(kind.radius) },
             closest_attack: None,
             farthest_attack: None,
             auto_abilities: Vec::new(),
@@ -127,6 +123,7 @@ impl Profile {
 impl Hash for Profile {
     fn hash<H: Hasher>(&self, state: &mut H) {
         let kind = &self.kind;
+        kind.crosses.hash(state);
         (kind.team, kind.step, kind.health, &kind.abilities, kind.max_attackers).hash(state);
         (kind.brain(), kind.hero().map(|hero| hero.respawn), &self.changed_abilities).hash(state);
         self.choices.hash(state);

@@ -4,7 +4,9 @@
 mod ability;
 mod effect;
 mod tactic;
+mod terrain;
 
+use pincer_protocol::Surfaces;
 use pincer_protocol::movement::HeroGait;
 
 pub use self::ability::{Ability, Affects, Shape};
@@ -12,6 +14,7 @@ pub(crate) use self::effect::stacked;
 pub use self::effect::{Effect, EffectId, NamedEffect, Stacking};
 pub(crate) use self::tactic::Params;
 pub use self::tactic::{Tactic, TacticOptions};
+pub use self::terrain::{Blocks, Terrain};
 
 /// An index into [`Rules::kinds`].
 pub type KindId = u16;
@@ -53,6 +56,8 @@ pub mod limits {
     pub const MAX_ITEMS: usize = 20_000;
     /// Uses of abilities under way on one map, past which a script cannot begin another.
     pub const MAX_CASTS: usize = 50_000;
+    /// Different sizes and `crosses` that scripts may give the bodies on one map.
+    pub const MAX_EXTRA_LAYERS: usize = 16;
     /// Events on one map in one tick. Those past it take effect, but are not told.
     pub const MAX_EVENTS: usize = 1 << 20;
 }
@@ -71,6 +76,8 @@ pub struct Rules {
     pub rewind: u32,
     /// Every team.
     pub teams: Vec<Team>,
+    /// Every terrain.
+    pub terrains: Vec<Terrain>,
     /// Every ability.
     pub abilities: Vec<Ability>,
     /// Every effect that has a name.
@@ -127,6 +134,8 @@ pub struct Kind {
     pub step: i32,
     /// The size of its round body.
     pub radius: i32,
+    /// The terrains that neither stop nor slow nor harm it.
+    pub crosses: Surfaces,
     /// Its full health.
     pub health: u32,
     /// What it can use, the most preferred first.

@@ -11,7 +11,7 @@ impl World {
     /// due, and of the random streams. It is comparable only within one release.
     pub fn state_hash(&self) -> u64 {
         let mut state = StableHasher::default();
-        (self.tick, &self.doors, &self.schedule).hash(&mut state);
+        (self.tick, &self.doors, self.ground_changes.finish(), &self.schedule).hash(&mut state);
         let population = &self.population;
         (population.rng.fingerprint(), population.item_rng.fingerprint()).hash(&mut state);
         self.bodies.iter().for_each(|body| self.hash_body(body, &mut state));

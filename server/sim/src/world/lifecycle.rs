@@ -202,7 +202,7 @@ impl World {
     }
 
     fn enter(&mut self, id: EntityId, kind: KindId, at: Vec2) -> Handle {
-        let hero = self.bodies.insert(Body::new(id, kind, self.stage.profile(kind)), at, self.tick);
+        let hero = self.insert_body(Body::new(id, kind, self.stage.profile(kind)), at);
         self.heroes.insert(id, Hero::new(hero, self.stage.rules()));
         self.note_arrival(id);
         hero
@@ -250,7 +250,7 @@ impl World {
             self.schedule.plan(expiry, Task::Expire(id));
         } else {
             let body = Body::new(id, kind, self.stage.profile(kind));
-            let monster = self.bodies.insert(body, at, self.tick);
+            let monster = self.insert_body(body, at);
             self.monsters.add(&self.bodies[monster.slot], origin, self.tick);
         }
         self.events.raise(ScriptEvent::Appeared { id, kind });
@@ -265,7 +265,7 @@ impl World {
             for _ in 0..drop.count {
                 let corner = Vec2::new(SCATTER, SCATTER);
                 let aside = at - corner + self.population.item_rng.point(corner * 2);
-                let lies_aside = !std::mem::take(&mut is_first) && self.view().can_see(at, aside);
+                let lies_aside = !std::mem::take(&mut is_first) && self.can_hit(at, aside);
                 let place = Place::At(if lies_aside { aside } else { at });
                 if self.add(drop.item, Some(place), None).is_none() {
                     break;

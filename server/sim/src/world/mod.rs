@@ -4,6 +4,7 @@ mod brains;
 mod combat_state;
 mod damage;
 mod effects;
+mod ground;
 mod hash;
 mod lifecycle;
 mod overrides;
@@ -17,8 +18,8 @@ mod undo;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use pincer_nav::Terrain;
-use pincer_protocol::movement::{self, fits};
+use pincer_nav::NavMap;
+use pincer_protocol::movement;
 use pincer_protocol::{EntityId, Input};
 
 pub use self::combat_state::CombatState;
@@ -30,16 +31,14 @@ use self::schedule::Schedule;
 pub use self::travel::Traveller;
 pub use self::undo::Removed;
 use crate::bodies::Bodies;
-use crate::body::Handle;
 use crate::combat::{Combat, Wound};
 use crate::crowd::Crowd;
 use crate::doors::{self, Doors};
 use crate::events::{EventQueue, ScriptEvent};
 use crate::hero::Hero;
 use crate::ids::Ids;
-use crate::items::{Item, Items};
-use crate::monster::Monsters;
-use crate::placement::nearest_floor;
+use crate::items::Items;
+use crate::monster::{MapChange, Monsters};
 use crate::spatial_index::SpatialIndex;
 use crate::stage::Stage;
 use crate::world_view::WorldView;
@@ -50,7 +49,7 @@ macro_rules! context {
         crate::world_view::TickContext {
             tick: $world.tick,
             stage: &$world.stage,
-            terrain: &$world.terrain,
+            map: &$world.map,
             bodies: (),
             spatial: &$world.spatial,
         }
@@ -108,7 +107,9 @@ pub struct World {
     /// Whether some hero's player may be sending `seen`.
     has_lagging_heroes: bool,
     ids: Ids,
-    terrain: Terrain,
+    map: NavMap,
+    /// Of every change to the ground so far.
+    ground_changes: StableHasher,
     doors: Doors,
     bodies: Bodies,
     items: Items,
@@ -151,7 +152,8 @@ impl World {
             tick,
             last_run: tick,
             has_lagging_heroes: false,
-            terrain: stage.terrain.clone(),
+            map: stage.map.clone(),
+            ground_changes: StableHasher::default(),
             doors: Doors::new(&stage.level().doors, tick),
             bodies: Bodies::default(),
             items: Items::default(),
@@ -208,6 +210,7 @@ impl World {
         }
         self.rebuild_index();
         self.update_doors();
+        self.feel_ground();
         let context = context!(self);
         for hero in self.heroes.values() {
             hero.use_auto_abilities(context, &mut self.bodies, &mut self.combat);
@@ -273,27 +276,11 @@ impl World {
             return;
         }
         let door = &self.stage.level().doors[index];
-        self.terrain.set_doors(door.tiles(), open);
-        self.monsters.invalidate_map();
-        if open {
-            return;
-        }
-        let (centre, extent) = doors::bounds(door);
-        let near =
-            self.bodies.iter().filter(|body| body.at.is_within(centre, extent + body.radius));
-        let caught: Vec<Handle> = near
-            .filter(|body| !fits(self.terrain.walls(), body.at, body.radius))
-            .map(|body| body.handle)
-            .collect();
-        for handle in caught {
-            let body = &self.bodies[handle.slot];
-            if let Some(floor) = nearest_floor(&self.view(), body.kind, body.at) {
-                self.relocate(handle, floor);
-            }
-        }
-        for item in self.items.around(centre, extent).copied().collect::<Vec<_>>() {
-            let at = nearest_floor(&self.view(), item.kind, item.at).unwrap_or(item.at);
-            self.items.insert(Item { at, ..item });
+        self.map.set_doors(door.tiles(), open);
+        let (centre, extent) = doors::bounds(door, self.map.ground().tiling());
+        self.monsters.note_map_change(MapChange { centre, extent, may_open: open });
+        if !open {
+            self.clear_away(centre, extent);
         }
     }
 
@@ -339,7 +326,7 @@ impl World {
             body.was_at = body.at;
             body.rush.take_if(|rush| rush.ticks == 0);
             if let Some(rush) = &mut body.rush {
-                body.at = movement::rush(self.terrain.walls(), body.at, body.radius, rush);
+                body.at = movement::rush(self.map.walls(body.layer), body.at, body.radius, rush);
                 body.steering.bound_for = None;
             }
         }

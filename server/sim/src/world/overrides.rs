@@ -5,9 +5,9 @@ use std::sync::Arc;
 use pincer_protocol::EntityId;
 
 use super::World;
-use crate::body::Handle;
+use crate::body::{Body, Handle};
 use crate::monster::MonsterOrder::{self, Attack, Follow, Go};
-use crate::placement::{nearest_floor, on_map};
+use crate::placement::{nearest_floor, nearest_floor_for, on_map};
 use crate::profile::Profile;
 use crate::rules::{Ability, AbilityId, Kind, KindId, Rules};
 
@@ -24,8 +24,8 @@ impl World {
             Follow(leader) => self.bodies.handle_of(leader).map(Follow),
             Attack(foe) => self.bodies.find_living(foe).map(Attack),
             Go(to) => {
-                let kind = self.bodies[monster.slot].kind;
-                nearest_floor(&self.view(), kind, on_map(to, self.walls())).map(Go)
+                let to = on_map(to, self.ground());
+                nearest_floor_for(&self.view(), &self.bodies[monster.slot], to).map(Go)
             }
         };
         checked.is_some() && self.monsters.assign(&mut self.bodies[monster.slot], checked)
@@ -40,7 +40,14 @@ impl World {
     /// Changes one body's copy of its kind, which outlives a hero's death. Its name, radius, gait,
     /// drops, pets and role stay as they are, and numbers are cut to the ranges of a game file's.
     pub fn change_kind(&mut self, id: EntityId, change: impl FnOnce(&mut Kind)) -> bool {
-        self.change_profile(id, |profile, rules| profile.change_kind(rules, change))
+        let Some(&Body { handle, layer, .. }) = self.bodies.find(id) else { return false };
+        self.refit(handle, |profile, rules| Arc::make_mut(profile).change_kind(rules, change));
+        self.choose_layer(handle);
+        if self.bodies[handle.slot].layer != layer {
+            self.monsters.forget_route(handle);
+            self.free_if_caught(handle);
+        }
+        true
     }
 
     /// Any of the game's abilities, as this body would use it.
@@ -57,9 +64,13 @@ impl World {
         ability: AbilityId,
         change: impl FnOnce(&mut Ability),
     ) -> bool {
-        self.ability_of(id, ability).is_some()
-            && self
-                .change_profile(id, |profile, rules| profile.change_ability(ability, rules, change))
+        let Some(handle) = self.ability_of(id, ability).and(self.bodies.handle_of(id)) else {
+            return false;
+        };
+        self.refit(handle, |profile, rules| {
+            Arc::make_mut(profile).change_ability(ability, rules, change);
+        });
+        true
     }
 
     /// Makes a hero one of another class, or of the same class afresh, with that class's pets. It
@@ -79,19 +90,13 @@ impl World {
 
         self.refit(handle, |profile, _| *profile = stage.profile(kind).clone());
         let body = &mut self.bodies[handle.slot];
-        (body.kind, body.health) = (kind, health);
+        (body.kind, body.layer, body.health) = (kind, stage.layer(kind), health);
         self.combat.disarm(body);
         self.relocate(handle, at);
         if !keeps_pets {
             self.remove_pets(handle);
             self.add_pets(handle);
         }
-        true
-    }
-
-    fn change_profile(&mut self, id: EntityId, change: impl FnOnce(&mut Profile, &Rules)) -> bool {
-        let Some(handle) = self.bodies.handle_of(id) else { return false };
-        self.refit(handle, |profile, rules| change(Arc::make_mut(profile), rules));
         true
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pincer_protocol::{Bolt, DoorTile, Entity, EntityId, Event, Grid, OwnHero, State, Vec2};
+use pincer_protocol::{Bolt, DoorTile, Entity, EntityId, Event, OwnHero, State, Vec2};
 
 use super::World;
 use crate::body::Body;
@@ -104,7 +104,7 @@ impl World {
         let is_inside = |at: Vec2| {
             (corner.x..=far_corner.x).contains(&at.x) && (corner.y..=far_corner.y).contains(&at.y)
         };
-        let [first, last] = [corner, far_corner].map(|point| on_map(point, self.walls()));
+        let [first, last] = [corner, far_corner].map(|point| on_map(point, self.ground()));
         let (centre, distance) = ((first + last) / 2, first.distance(last) / 2 + 2);
         let mut bodies: Vec<&Body> = Vec::new();
         self.view().for_each_near(centre, distance, |body| bodies.push(body));
@@ -117,11 +117,6 @@ impl World {
             bodies.map(|body| self.show_body(body)).chain(items.map(show_item)).collect();
         found.sort_unstable_by_key(|entity| entity.id);
         found
-    }
-
-    /// The walls, shut doors among them.
-    pub fn walls(&self) -> &Grid {
-        self.terrain.walls()
     }
 
     /// What has happened since [`World::step`] began, or since [`World::clear_events`].

@@ -17,7 +17,7 @@ impl World {
         if usize::from(kind) >= self.stage.rules().kinds.len() {
             return false;
         }
-        let nodes = self.terrain.layer(self.stage.profile(kind).size).nodes();
+        let nodes = self.map.layer(self.stage.layer(kind)).nodes();
         nodes.wall_count() < (nodes.width() * nodes.height()) as usize
     }
 
@@ -35,10 +35,10 @@ impl World {
 
     /// A spot where one of a kind would fit if the doors were open.
     fn doorway(&self, kind: KindId) -> Option<Vec2> {
-        let (mut terrain, doors) = (self.terrain.clone(), &self.stage.level().doors);
-        terrain.set_doors(doors.iter().flat_map(Door::tiles), true);
-        let opened = WorldView { terrain: &terrain, ..self.view() };
-        nearest_floor(&opened, kind, doors.first()?.first.centre())
+        let (mut map, doors) = (self.map.clone(), &self.stage.level().doors);
+        map.set_doors(doors.iter().flat_map(Door::tiles), true);
+        let opened = WorldView { map: &map, ..self.view() };
+        nearest_floor(&opened, kind, map.ground().tiling().centre(doors.first()?.first))
     }
 
     /// As [`World::place`], for a place that nobody has checked, or for none.
@@ -49,7 +49,7 @@ impl World {
         mover: Option<Handle>,
     ) -> Option<Vec2> {
         let place = match place {
-            Some(place) => confine(place, self.walls()),
+            Some(place) => confine(place, self.ground()),
             None if self.stage.rules().kind(kind).hero().is_some() => self.draw_entry(),
             None => Place::Anywhere,
         };

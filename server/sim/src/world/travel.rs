@@ -60,7 +60,7 @@ impl World {
         let Some(at) = self.send(handle, place) else { return false };
         for member in self.monsters.followers_of(handle) {
             let body = &self.bodies[member.slot];
-            let keeps_up = body.at.is_within(at, PET_LEASH) && self.view().can_see(body.at, at);
+            let keeps_up = body.at.is_within(at, PET_LEASH) && self.can_hit(body.at, at);
             if body.is_alive() && !keeps_up {
                 self.send(member, Some(Place::At(at)));
             }
@@ -177,7 +177,13 @@ impl World {
         let at = self.admit(body.kind, place)?;
         self.spatial.allow_for(body.stats(), self.stage.rules());
         let is_corpse = !body.is_alive() && !body.is_hero();
-        let handle = self.bodies.insert(body, at, self.tick);
+        let (kind, handle) = (body.kind, self.insert_body(body, at));
+        // With a boat, say, it can arrive where its kind cannot.
+        if self.bodies[handle.slot].layer != self.stage.layer(kind)
+            && let Some(at) = self.find_spot(kind, place, Some(handle))
+        {
+            self.bodies.teleport(handle.slot, at, self.tick);
+        }
         self.monsters.add(&self.bodies[handle.slot], origin, self.tick);
         if is_corpse {
             self.plan_corpse_removal(handle);

@@ -95,7 +95,7 @@ fn touched(world: &WorldView, items: &Items, hero: &Body, at: Vec2, largest: i32
         hero.is_alive()
             && at.is_within(item.at, hero.radius + kind.radius)
             && kind.item().is_some_and(|rules| rules.by_touch)
-            && world.can_see(at, item.at)
+            && world.can_hit(at, item.at)
     };
     let near = items.around(at, hero.radius + largest);
     let mut touched: Vec<EntityId> = near.filter(is_touched).map(|item| item.id).collect();

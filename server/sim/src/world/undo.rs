@@ -39,7 +39,7 @@ impl World {
         let id = match contents {
             Contents::Monster { body, origin } => {
                 let (at, is_alive) = (body.at, body.is_alive());
-                let handle = self.bodies.insert(*body, at, self.tick);
+                let handle = self.insert_body(*body, at);
                 self.monsters.add(&self.bodies[handle.slot], origin, self.tick);
                 match is_alive {
                     true => drop(self.schedule.cancel(Task::Spawn(origin, handle.id))),

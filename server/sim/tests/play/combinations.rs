@@ -2,7 +2,7 @@
 //!
 //! `PINCER_TEST_SEEDS=16` runs more maps than the few that are the default.
 
-use pincer_nav::{Size, Terrain};
+use pincer_nav::Layer;
 use pincer_protocol::{Grid, State, TILE, Tile};
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
@@ -44,8 +44,7 @@ impl Draw {
     }
 
     /// A point of the largest region, not always at a tile's centre.
-    fn floor(&mut self, terrain: &Terrain) -> String {
-        let layer = terrain.layer(Size::ONE);
+    fn floor(&mut self, layer: &Layer) -> String {
         loop {
             let tile = Tile::new(self.below(SIDE), self.below(SIDE));
             if layer.region(tile) == layer.largest_region() {
@@ -64,9 +63,9 @@ fn scenario(seed: u64, tactic: &str, route: &str, gait: &str, count: usize) -> S
     let tile = |column, row| if walls.is_wall(Tile::new(column, row)) { '#' } else { '.' };
     let grid: Vec<String> =
         (0..SIDE).map(|row| (0..SIDE).map(|column| tile(column, row)).collect()).collect();
-    let terrain = Terrain::new(walls.clone(), &[], &[]);
+    let layer = Layer::of_walls(walls.clone());
     let radius = [0.2, 0.35, 0.35, 0.45][draw.below(4) as usize];
-    let [home, a, b, c, d, e, f] = [(); 7].map(|()| draw.floor(&terrain));
+    let [home, a, b, c, d, e, f] = [(); 7].map(|()| draw.floor(&layer));
     format!(
         "maps.main.grid = '''\n{}\n'''\nhero.health = 1000000\nabilities.arrow = {{ shape = 'bolt', range = 9 }}\n\
          spawns = [{{ kind = 'beast', at = {home}, count = {count} }}]\n\

@@ -56,7 +56,7 @@ pub(crate) fn play(source: &str) -> Trace {
     let mut frames = Vec::new();
     loop {
         let world = playback.world();
-        let mut walls: Grid = game.stage.level().walls.clone();
+        let mut walls: Grid = game.stage.level().ground.walls().clone();
         world.door_tiles().for_each(|door| walls.set_wall(door.tile, !door.open));
         for entity in world.entities() {
             let radius = game.stage.rules().kind(entity.kind).radius;

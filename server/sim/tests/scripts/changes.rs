@@ -129,7 +129,7 @@ fn a_new_class_keeps_the_share_of_health_and_brings_its_own_pets() {
     let dog = rig.kind("dog");
     assert!(!rig.set_class(hero, dog) && rig.set_class(hero, giant));
     assert_eq!((rig.get(hero).kind, rig.get(hero).health, rig.all("dog").len()), (giant, 250, 1));
-    assert!(fits(rig.walls(), rig.get(hero).at, TILE * 3 / 2));
+    assert!(fits(rig.ground().walls(), rig.get(hero).at, TILE * 3 / 2));
     assert_eq!(rig.ability_of(hero, 0).unwrap().damage, 5);
     assert!(rig.set_class(hero, 0) && rig.all("dog").is_empty());
 }

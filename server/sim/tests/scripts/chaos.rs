@@ -243,7 +243,7 @@ fn check_for_leaks(world: &mut World, most_bodies: usize) {
 fn check_entity(world: &World, entity: &Entity) {
     let kind = world.kind_of(entity.id).unwrap();
     assert_eq!(world.entity(entity.id).as_ref(), Some(entity));
-    assert!(fits(world.walls(), entity.at, kind.radius), "{entity:?} is in a wall");
+    assert!(fits(world.ground().walls(), entity.at, kind.radius), "{entity:?} is in a wall");
     assert!(kind.item().is_some() || entity.health <= kind.health, "{entity:?}");
     if let Some(target) = entity.target {
         assert!(world.entity(target).is_some_and(|it| it.health > 0), "{entity:?}");

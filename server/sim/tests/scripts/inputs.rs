@@ -70,7 +70,7 @@ fn a_client_that_sends_seen_predicts_exactly_under_jitter() {
             (input.seq, input.seen) = (tick + 1, Some(tick));
             let from = predicted[tick as usize];
             predicted.push(movement::walk(
-                rig.walls(),
+                rig.ground().walls(),
                 from,
                 gait,
                 radius,
@@ -110,7 +110,7 @@ fn a_dash_can_be_predicted_from_its_first_snapshot() {
     let (mut at, mut rush) = (own.motion.at, own.rush.unwrap());
     assert_eq!((own.ready_at[0], own.step, rush.ticks), (41, 0, 12));
     while rush.ticks > 0 {
-        at = movement::rush(rig.walls(), at, radius, &mut rush);
+        at = movement::rush(rig.ground().walls(), at, radius, &mut rush);
         rig.run(1);
         let own = rig.hero(hero).unwrap().own;
         assert_eq!((own.motion.at, own.rush), (at, (rush.ticks > 0).then_some(rush)));

@@ -112,8 +112,8 @@ fn map<'a>(game: &'a Game, map: &'a GameMap) -> Map<'a> {
     let region = |name, area, to| Region { name, area: in_tiles(area), to };
     Map {
         name: &level.name,
-        width: level.walls.width(),
-        height: level.walls.height(),
+        width: level.ground.walls().width(),
+        height: level.ground.walls().height(),
         blocked: blocked(map),
         walls_from: &report.walls_from,
         spawns: heroes.chain(others).collect(),

@@ -71,7 +71,7 @@ fn opening(game: &Game, map: &GameMap) -> Playback {
 }
 
 fn blocked(map: &GameMap) -> usize {
-    map.stage.level().walls.wall_count() + map.report.walls_under_doors
+    map.stage.level().ground.walls().wall_count() + map.report.walls_under_doors
 }
 
 fn map_name(game: &Game, map: usize) -> &str {

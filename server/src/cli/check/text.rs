@@ -48,7 +48,7 @@ fn mode_in_words(game: &Game, mode: &Mode) -> String {
 
 fn describe_map(game: &Game, map: &GameMap, out: &mut dyn Write) -> io::Result<()> {
     let level = map.stage.level();
-    let (width, height) = (level.walls.width(), level.walls.height());
+    let (width, height) = (level.ground.walls().width(), level.ground.walls().height());
     let walls = counted(blocked(map), "wall tile", "wall tiles");
     let doors = counted(level.doors.len(), "door", "doors");
     writeln!(out)?;

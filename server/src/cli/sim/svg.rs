@@ -103,7 +103,7 @@ impl Display for Picture<'_> {
 
 impl Picture<'_> {
     fn layout(&self) -> Layout {
-        let walls = &self.world.stage().level().walls;
+        let walls = self.world.stage().level().ground.walls();
         let (columns, rows) = (f64::from(walls.width()), f64::from(walls.height()));
         let tile = (MAX_MAP[0] / columns).min(MAX_MAP[1] / rows).min(MAX_TILE);
         // Whole pixels keep the walls sharp.
@@ -116,7 +116,8 @@ impl Picture<'_> {
 
     fn map(&self, out: &mut Formatter<'_>, pixel: f64) -> Result {
         let level = self.world.stage().level();
-        let (width, height) = (level.walls.width() * 100, level.walls.height() * 100);
+        let (width, height) =
+            (level.ground.walls().width() * 100, level.ground.walls().height() * 100);
         writeln!(out, r#"<rect class="floor" width="{width}" height="{height}"/>"#)?;
         if pixel <= 10.0 {
             write!(out, r#"<path class="grid" stroke-width="{pixel:.0}" d=""#)?;
@@ -124,7 +125,7 @@ impl Picture<'_> {
             (0..=height).step_by(100).try_for_each(|y| write!(out, "M0 {y}H{width}"))?;
             writeln!(out, r#""/>"#)?;
         }
-        let walls = from_fn(|out| wall_blocks(out, &level.walls));
+        let walls = from_fn(|out| wall_blocks(out, level.ground.walls()));
         writeln!(out, r#"<path class="wall" transform="scale(100)" d="{walls}"/>"#)?;
         for door in self.world.door_tiles() {
             let [x, y] = hundredths(door.tile.corner());

@@ -1,7 +1,7 @@
 //! Calls that only read.
 
 use mlua::{Table, Value};
-use pincer_protocol::{State, Tile, to_tiles};
+use pincer_protocol::{State, Surface, Vec2, to_tiles};
 use serde_json::json;
 
 use super::arguments::{Id, Name, Point};
@@ -133,5 +133,5 @@ fn zones(call: &mut Call, map: Option<Name>) -> Answer<Value> {
 
 fn is_wall(call: &mut Call, (Point([x, y]), map): (Point, Option<Name>)) -> Answer<bool> {
     let map = map.map_or(Ok(call.state.first_map()), |name| call.state.map_named(&name.0))?;
-    Ok(call.state.world_to_view(map).walls().is_wall(Tile::new(x.floor() as i32, y.floor() as i32)))
+    Ok(call.state.world_to_view(map).ground().surface_at(Vec2::from_tiles(x, y)) == Surface::WALL)
 }

@@ -1,8 +1,8 @@
 //! The gait `four_way`: one axis at a time.
 
 use pincer_nav::is_clear;
-use pincer_protocol::movement::advance;
-use pincer_protocol::{TILE, Vec2};
+use pincer_protocol::movement::on_axis;
+use pincer_protocol::{TILE, Tiling, Vec2};
 
 use super::pace;
 use crate::monster::Actor;
@@ -35,9 +35,8 @@ impl FourWay {
         } else if steering.stalled % 8 == 2 {
             self.resumed = Some(other_axis);
         }
-        let gets_anywhere = |leg: &Vec2| {
-            advance(actor.world.walls(), at, actor.body.radius, leg.at_most(step)) != at
-        };
+        let gets_anywhere =
+            |leg: &Vec2| on_axis(actor.walls(), at, actor.body.radius, leg.at_most(step)) != at;
         self.resumed.take_if(|axis| {
             along(offset, *axis).length() < step || !gets_anywhere(&along(offset, *axis))
         });
@@ -77,10 +76,14 @@ pub(super) fn can_walk(actor: &Actor, from: Vec2, to: Vec2) -> bool {
     [Axis::X, Axis::Y]
         .into_iter()
         .any(|axis| is_elbow_clear(actor, from, from + along(to - from, axis), to))
+        // Passages between hexagons or triangles have no room for an elbow, and it slides there.
+        || actor.layer().tiling() != Tiling::Square
+            && from.is_within(to, TILE * 3 / 2)
+            && is_clear(actor.walls(), from, to, actor.body.radius)
 }
 
 fn is_elbow_clear(actor: &Actor, from: Vec2, elbow: Vec2, to: Vec2) -> bool {
     // It cannot slide off a corner, so the line test's allowance for grazing one is taken back.
-    let (walls, radius) = (actor.world.walls(), actor.body.radius + TILE / 64);
+    let (walls, radius) = (actor.walls(), actor.body.radius + TILE / 64);
     is_clear(walls, from, elbow, radius) && is_clear(walls, elbow, to, radius)
 }

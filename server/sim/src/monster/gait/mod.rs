@@ -2,13 +2,15 @@
 
 mod four_way;
 mod hop;
+mod steps;
 mod tile;
 
 use pincer_nav::is_clear;
-use pincer_protocol::Vec2;
+use pincer_protocol::{Tiling, Vec2};
 
 use self::four_way::FourWay;
 use self::hop::Hopper;
+use self::steps::Steps;
 use self::tile::TileWalker;
 use super::Actor;
 use super::route::Heading;
@@ -87,16 +89,31 @@ impl GaitState {
     }
 }
 
-pub(super) fn has_diagonals(gait: Gait) -> bool {
-    !matches!(gait, Gait::FourWay { .. } | Gait::Tile { diagonals: false })
+/// Whether it takes a diagonal between square nodes as stairs.
+pub(super) fn takes_stairs(actor: &Actor) -> bool {
+    matches!(actor.brain.gait, Gait::FourWay { .. } | Gait::Tile { diagonals: false })
+        && actor.layer().tiling() == Tiling::Square
+}
+
+/// Whether a gait, given `to` as its heading, meets the same ground as a straight line would.
+pub(super) fn keeps_to_the_line(actor: &Actor, from: Vec2, to: Vec2) -> bool {
+    let (layer, Vec2 { x, y }) = (actor.layer(), to - from);
+    matches!(actor.brain.gait, Gait::Free | Gait::Hop(_))
+        || layer.is_plain(from, to)
+        || from.is_within(to, layer.pitch() * 9 / 8)
+        || layer.tiling() == Tiling::Square
+            && (x == 0 || y == 0 || (x.abs() == y.abs() && !takes_stairs(actor)))
 }
 
 /// Whether a gait, given `to` as its heading, gets there without meeting a wall.
 pub(super) fn can_walk(actor: &Actor, from: Vec2, to: Vec2) -> bool {
     match actor.brain.gait {
-        Gait::Free | Gait::Hop(_) => is_clear(actor.world.walls(), from, to, actor.body.radius),
+        Gait::Free | Gait::Hop(_) => is_clear(actor.walls(), from, to, actor.body.radius),
         Gait::FourWay { .. } => four_way::can_walk(actor, from, to),
-        Gait::Tile { diagonals } => tile::can_walk(actor.layer(), from, to, diagonals),
+        Gait::Tile { diagonals } => {
+            let layer = actor.layer();
+            Steps { layer, diagonals }.lead(layer.node_at(from), layer.node_at(to))
+        }
     }
 }
 

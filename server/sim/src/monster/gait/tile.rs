@@ -1,25 +1,20 @@
 //! The gait `tile`: from centre to centre, one monster to a tile.
 
-use pincer_nav::Layer;
 use pincer_protocol::{TILE, Tile, Vec2};
 
+use super::steps::Steps;
 use super::{Step, pace};
 use crate::body::Body;
 use crate::body::steering::Mobility;
 use crate::monster::Actor;
-use crate::monster::navigator::{is_open_between, own_node};
+use crate::monster::navigator::own_node;
 use crate::monster::route::Heading;
 use crate::rules::Route;
 
-/// The longest walk that is checked step by step.
-const MAX_STEPS: i32 = 64;
 /// After this long behind others it takes a step that brings it no nearer.
 const SIDESTEP_MS: u32 = 400;
 /// After this long it squeezes past one that is not part of the same hunt.
 const SQUEEZE_MS: u32 = 1500;
-/// The eight directions, clockwise.
-const COMPASS: [(i32, i32); 8] =
-    [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
 
 pub(in crate::monster) struct TileWalker {
     diagonals: bool,
@@ -83,28 +78,24 @@ impl TileWalker {
     }
 
     fn toward(&self, actor: &Actor, here: Tile, point: Vec2) -> Option<Tile> {
-        let (layer, rules) = (actor.layer(), actor.world.rules());
-        let there = layer.node_at(point);
-        let wished = self.best_direction(actor, here, there)?;
-        let ahead = here.offset(COMPASS[wished].0, COMPASS[wished].1);
-        let in_the_way = self.is_legal(layer, here, ahead).then(|| occupant(actor, here, ahead));
+        let (steps, rules) = (self.steps(actor), actor.world.rules());
+        let there = steps.layer.node_at(point);
+        let ahead = steps.toward(here, there, actor.brain.route != Route::Direct)?;
+        let in_the_way = steps.is_legal(here, ahead).then(|| occupant(actor, here, ahead));
         if in_the_way == Some(Occupant::Nobody)
             && (Some(ahead) != self.came_from || !self.has_alternative(actor, here, there))
         {
             return Some(ahead);
         }
-        let gap = |node: Tile| layer.point_of(node).distance(layer.point_of(there));
+        let gap = |node: Tile| steps.gap(node, there);
         // A hero that stands off centre may be out of reach from every free tile.
         let may_lean_in = in_the_way == Some(Occupant::Quarry)
-            && wished % 2 == 0
+            && steps.is_straight(here, ahead)
             && actor.target().is_some_and(|target| target.at.is_within(point, TILE * 3 / 4));
         let is_impatient =
             in_the_way.is_some() && !may_lean_in && self.waited >= rules.ticks(SIDESTEP_MS);
-        let turns = [1, 7, 2, 6]
-            .map(|turn| COMPASS[(wished + turn) % 8])
-            .map(|(columns, rows)| here.offset(columns, rows));
-        let free = turns
-            .into_iter()
+        let free = steps
+            .beside(here, ahead)
             .filter(|&node| self.is_free(actor, here, node) && Some(node) != self.came_from);
         let detour = free
             .filter(|&node| gap(node) < gap(here) || is_impatient)
@@ -119,31 +110,8 @@ impl TileWalker {
 
     /// Whether, having stepped aside, it can get nearer by another way than straight back.
     fn has_alternative(&self, actor: &Actor, here: Tile, there: Tile) -> bool {
-        let along_each_axis = [
-            here.offset((there.column - here.column).signum(), 0),
-            here.offset(0, (there.row - here.row).signum()),
-        ];
-        along_each_axis.into_iter().any(|node| {
-            node != here && Some(node) != self.came_from && self.is_free(actor, here, node)
-        })
-    }
-
-    /// An index into [`COMPASS`].
-    fn best_direction(&self, actor: &Actor, here: Tile, there: Tile) -> Option<usize> {
-        let (columns, rows) = (there.column - here.column, there.row - here.row);
-        let step = if self.diagonals || columns == 0 || rows == 0 {
-            (columns.signum(), rows.signum())
-        } else {
-            let is_clear = |elbow| {
-                actor.brain.route == Route::Direct
-                    || is_elbow_open(actor.layer(), here, elbow, there)
-            };
-            let (across, down) =
-                (is_clear(here.offset(columns, 0)), is_clear(here.offset(0, rows)));
-            let goes_across = if across == down { columns.abs() >= rows.abs() } else { across };
-            if goes_across { (columns.signum(), 0) } else { (0, rows.signum()) }
-        };
-        COMPASS.iter().position(|&direction| direction == step)
+        let mut nearer = self.steps(actor).nearer(here, there);
+        nearer.any(|node| Some(node) != self.came_from && self.is_free(actor, here, node))
     }
 
     /// A free tile to step to when a hero has walked onto its own.
@@ -155,18 +123,16 @@ impl TileWalker {
             is_trodden_on |= actor.world.bodies[proxy.slot].is_hero()
                 && me.at.is_within(proxy.at, depth * 3 / 4);
         });
-        let mut neighbours =
-            [0, 2, 4, 6].into_iter().map(|index| here.offset(COMPASS[index].0, COMPASS[index].1));
+        let mut neighbours = actor.layer().tiling().neighbours(here);
         is_trodden_on.then(|| neighbours.find(|&node| self.is_free(actor, here, node))).flatten()
     }
 
-    fn is_legal(&self, layer: &Layer, from: Tile, to: Tile) -> bool {
-        (self.diagonals || from.column == to.column || from.row == to.row)
-            && is_open_between(layer, from, to)
+    fn steps<'a>(&self, actor: &Actor<'a>) -> Steps<'a> {
+        Steps { layer: actor.layer(), diagonals: self.diagonals }
     }
 
     fn is_free(&self, actor: &Actor, from: Tile, to: Tile) -> bool {
-        self.is_legal(actor.layer(), from, to) && occupant(actor, from, to) == Occupant::Nobody
+        self.steps(actor).is_legal(from, to) && occupant(actor, from, to) == Occupant::Nobody
     }
 }
 
@@ -202,31 +168,4 @@ fn occupant(actor: &Actor, from: Tile, node: Tile) -> Occupant {
         }
     });
     worst
-}
-
-pub(super) fn can_walk(layer: &Layer, from: Vec2, to: Vec2, diagonals: bool) -> bool {
-    let (mut here, there) = (layer.node_at(from), layer.node_at(to));
-    if !diagonals {
-        let elbows = [Tile::new(there.column, here.row), Tile::new(here.column, there.row)];
-        return elbows.into_iter().any(|elbow| is_elbow_open(layer, here, elbow, there));
-    }
-    for _ in 0..MAX_STEPS {
-        if is_open_between(layer, here, there) {
-            return true;
-        }
-        let next =
-            here.offset((there.column - here.column).signum(), (there.row - here.row).signum());
-        if here.column == there.column
-            || here.row == there.row
-            || !is_open_between(layer, here, next)
-        {
-            return false;
-        }
-        here = next;
-    }
-    false
-}
-
-fn is_elbow_open(layer: &Layer, from: Tile, elbow: Tile, to: Tile) -> bool {
-    is_open_between(layer, from, elbow) && is_open_between(layer, elbow, to)
 }

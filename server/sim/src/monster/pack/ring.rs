@@ -144,7 +144,7 @@ impl Rings {
             let is_near = distance <= waiting_radius(standoff, girth) + APPROACH;
             if is_near
                 && matches!(mind.assignment.part, Part::None | Part::Wing { .. })
-                && (held.is_some_and(|place| place.ring != Ring::Behind) || actor.can_see(target))
+                && (held.is_some_and(|place| place.ring != Ring::Behind) || actor.can_hit(target))
             {
                 self.hunters.push(Hunter {
                     body,
@@ -201,7 +201,15 @@ fn fill(
     let Some(smallest) = hunters.iter().min_by_key(|hunter| (hunter.girth, hunter.standoff)) else {
         return 0;
     };
-    find_stretches(world, target, radius.unwrap_or(smallest.standoff), smallest.girth, stretches);
+    let walls = world.walls_for(&world.bodies[smallest.body.slot]);
+    find_stretches(
+        world,
+        walls,
+        target,
+        radius.unwrap_or(smallest.standoff),
+        smallest.girth,
+        stretches,
+    );
     let holds_one = |hunter: &Hunter| hunter.held.is_some_and(|place| place.ring == ring);
     hunters.sort_unstable_by_key(|hunter| {
         (hunter.distance - if holds_one(hunter) { TENURE } else { 0 }, hunter.body)

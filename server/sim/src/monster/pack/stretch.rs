@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use pincer_protocol::movement::fits;
-use pincer_protocol::{Angle, TILE, Tile, Vec2};
+use pincer_protocol::{Angle, Grid, TILE, Vec2};
 
 use crate::body::Body;
 use crate::world_view::WorldView;
@@ -42,21 +42,20 @@ static DIRECTIONS: LazyLock<[Vec2; SAMPLES as usize]> =
 /// Lists the parts of a ring round `target` on which a body of radius `girth` can stand and see it.
 pub(super) fn find_stretches(
     world: &WorldView,
+    walls: &Grid,
     target: &Body,
     radius: i32,
     girth: i32,
     stretches: &mut Vec<Stretch>,
 ) {
-    let extent = Vec2::new(radius + girth, radius + girth);
     let is_free = |&sample: &i32| {
         let point = target.at + DIRECTIONS[sample as usize].scaled(radius, TILE);
-        fits(world.walls(), point, girth) && world.can_see(target.at, point)
+        fits(walls, point, girth) && world.can_hit(target.at, point)
     };
-    let free =
-        match world.walls().is_open(Tile::at(target.at - extent), Tile::at(target.at + extent)) {
-            true => u32::MAX,
-            false => (0..SAMPLES).filter(is_free).fold(0, |mask, sample| mask | 1 << sample),
-        };
+    let free = match walls.is_open_around(target.at, radius + girth) {
+        true => u32::MAX,
+        false => (0..SAMPLES).filter(is_free).fold(0, |mask, sample| mask | 1 << sample),
+    };
     stretches.clear();
     if free == u32::MAX {
         return stretches.push(Stretch { start: Angle::default(), length: TURN });

@@ -31,7 +31,7 @@ impl Direct {
         self.stuck.take_if(|(direction, until)| {
             *until <= world.tick
                 || !direction.is_within(offset.with_length(TILE), TILE / 4)
-                || is_clear(world.walls(), body.at, body.at + ahead, body.radius)
+                || is_clear(actor.walls(), body.at, body.at + ahead, body.radius)
         });
         self.stuck.is_none().then(|| Heading::at_goal(goal))
     }

@@ -56,7 +56,12 @@ impl Router {
     ) -> Option<Heading> {
         let heading = match goal {
             Some(goal) if actor.brain.route == Route::Direct => self.direct.steer(actor, goal),
-            Some(goal) if !goal.is_in_plain_reach => self.find_way(actor, goal, navigator),
+            Some(goal)
+                if !goal.is_in_plain_reach
+                    || !actor.layer().is_straight_quickest(actor.body.at, goal.at) =>
+            {
+                self.find_way(actor, goal, navigator)
+            }
             _ => {
                 self.forget();
                 goal.map(Heading::at_goal)
@@ -88,8 +93,11 @@ impl Router {
             && !self.shortest.is_detouring()
         {
             if let Some(heading) = self.survey.get_or_insert_default().steer(actor, goal) {
-                self.shortest.forget();
-                return Some(heading);
+                // It surveys walls, and leaves it to a search to weigh slow ground.
+                if actor.layer().is_straight_quickest(actor.body.at, heading.toward) {
+                    self.shortest.forget();
+                    return Some(heading);
+                }
             }
         } else {
             self.survey = None;

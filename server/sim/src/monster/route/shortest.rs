@@ -3,6 +3,8 @@
 //! A route is a list of corners. The monster cuts to a later corner as soon as it can walk there,
 //! and the tail is mended as the goal moves. A new route is looked for only when the goal has
 //! drifted far, and is taken only if it is clearly shorter, so a monster does not dither.
+//!
+//! Lengths are [times](pincer_nav::Layer), so slow ground counts for more.
 
 use std::collections::VecDeque;
 
@@ -11,6 +13,7 @@ use pincer_protocol::{TILE, Tile, Vec2};
 
 use super::Heading;
 use crate::monster::intent::Goal;
+use crate::monster::map_changes::Bearing;
 use crate::monster::navigator::{Foothold, foothold, foothold_by, own_node};
 use crate::monster::{Actor, Navigator, gait};
 use crate::rules::Gait;
@@ -22,6 +25,8 @@ const JUMP: i32 = 4 * TILE;
 const DRIFT: i32 = 2 * TILE;
 /// The most corners that are cut, at either end, in one review.
 const MAX_CUTS: usize = 4;
+/// The time that a shortcut may seem to lose, since the ground along a line is only sampled.
+const LEEWAY: i32 = TILE / 32;
 const MAX_SECOND_WAY: i32 = 256 * TILE;
 
 #[derive(Default)]
@@ -42,6 +47,10 @@ pub(super) struct Shortest {
     avoid: Option<TileRect>,
     next_review: u32,
     map_version: u32,
+    /// What has changed on the map since the last review.
+    news: Bearing,
+    /// Whether no wall is between it and the end, though a way round slow ground may be quicker.
+    has_line: bool,
     is_in_line: bool,
 }
 
@@ -82,9 +91,12 @@ impl Shortest {
         if goal.avoid != self.avoid || !goal.at.is_within(self.goal, JUMP) {
             self.forget();
         }
+        if self.map_version != navigator.map_version() {
+            self.read_news(actor, navigator);
+        }
         let is_due = self.status == Status::Unknown
             || self.next_review <= actor.world.tick
-            || self.map_version != navigator.map_version()
+            || self.news != Bearing::None
             || !goal.at.is_within(self.goal, TILE * 3 / 2);
         if is_due {
             self.review(actor, goal, navigator);
@@ -98,7 +110,7 @@ impl Shortest {
         }
         let end = self.end.map(|end| end.at).filter(|&end| end != self.goal);
         match (self.status, self.next, end) {
-            (Status::Unknown | Status::Searching, ..) => None,
+            (Status::Unknown | Status::Searching, ..) if !self.has_line => None,
             (_, Some((corner, beyond)), _) => Some(Heading::at_corner(corner, beyond, goal)),
             (_, None, Some(end)) if !goal.at.is_within(actor.body.at, goal.short_by) => {
                 Some(Heading::at_corner(end, end.distance(goal.at), goal))
@@ -108,10 +120,19 @@ impl Shortest {
         }
     }
 
+    fn read_news(&mut self, actor: &Actor, navigator: &Navigator) {
+        let since = std::mem::replace(&mut self.map_version, navigator.map_version());
+        let length = match self.status {
+            Status::Known => self.remaining(actor).saturating_add(2 * actor.body.radius),
+            _ => i32::MAX,
+        };
+        let ends = [actor.origin(), self.goal];
+        self.news = self.news.max(navigator.changes.bearing_on(since, ends, length));
+    }
+
     fn review(&mut self, actor: &Actor, goal: &Goal, navigator: &mut Navigator) {
         self.next_review = actor.world.next_beat(actor.body, REVIEW_MS);
-        let map_has_changed = std::mem::replace(&mut self.map_version, navigator.map_version())
-            != navigator.map_version();
+        let news = std::mem::take(&mut self.news);
         let last_end = self.end;
         (self.goal, self.avoid) = (goal.at, goal.avoid);
         self.end = match goal.quarry.and_then(|quarry| actor.world.bodies.get(quarry)) {
@@ -119,25 +140,34 @@ impl Shortest {
             None => foothold(actor, goal.at, || actor.body.radius + TILE),
         };
         let (Some(end), Some(from)) = (self.end, own_node(actor)) else {
+            self.has_line = false;
             return self.drop_corners(Status::Lost);
         };
-        if from == end.node || self.is_shortcut(actor, actor.origin(), end.at) {
+        self.has_line = self.is_clear(actor, actor.origin(), end.at);
+        let is_best = || {
+            actor.layer().is_straight_quickest(actor.origin(), end.at)
+                && gait::keeps_to_the_line(actor, actor.origin(), end.at)
+        };
+        if from == end.node || (self.has_line && is_best()) {
             self.searched_for = end.at;
             return self.drop_corners(Status::Known);
+        }
+        if news != Bearing::None {
+            self.length = length_of(actor, self.corners.iter().copied());
         }
         if self.status == Status::Known {
             self.mend(actor, last_end.map(|end| end.at), end.at);
             self.cut_corners(actor);
             self.pull_taut(actor);
         }
-        if self.status != Status::Known || !self.is_walkable(actor, map_has_changed) {
+        if self.status != Status::Known || !self.is_walkable(actor, news != Bearing::None) {
             self.drop_corners(Status::Searching);
         }
         let remaining = self.remaining(actor);
         let has_drifted = !end.at.is_within(self.searched_for, DRIFT.max(remaining / 8));
         if self.status == Status::Searching
             || has_drifted
-            || map_has_changed
+            || news == Bearing::MayShorten
             || (self.is_broken && remaining < 8 * DRIFT)
         {
             self.searched_for = end.at;
@@ -153,16 +183,23 @@ impl Shortest {
     }
 
     pub(super) fn take_turn(&mut self, actor: &Actor, navigator: &mut Navigator) {
-        if let (Some(from), Some(end), true) = (own_node(actor), self.end, self.is_detouring()) {
+        if let (Some(from), Some(end), true) = (own_node(actor), self.end, self.wants_search(actor))
+        {
             // Region labels do not know of the barrier, so nothing else would stop a hopeless search.
             let max_length = self.avoid.map(|_| MAX_SECOND_WAY);
+            // The map's changes do not stop a search, so the next review checks its answer.
+            let is_dated = navigator.is_search_dated();
             match navigator.search(
                 actor.layer(),
                 Query { avoid: self.avoid, max_length, ..Query::new(from, end.node) },
             ) {
                 (Progress::Pending, _) => return,
                 (Progress::Found, turns) => self.consider(actor, turns),
+                (Progress::NoPath, _) if is_dated => {}
                 (Progress::NoPath, _) => self.drop_corners(Status::Lost),
+            }
+            if is_dated {
+                self.news = self.news.max(Bearing::MayBlock);
             }
         }
         self.note_next();
@@ -170,12 +207,18 @@ impl Shortest {
         navigator.dequeue_search();
     }
 
+    /// Whether the search that it queued for is still of use.
+    fn wants_search(&self, actor: &Actor) -> bool {
+        let is_slow = || !actor.layer().is_straight_quickest(actor.origin(), self.goal);
+        self.is_detouring() || (self.status == Status::Known && is_slow())
+    }
+
     /// Takes a new route if the present one is of no use, or clearly longer.
     fn consider(&mut self, actor: &Actor, turns: &[Tile]) {
         let Some(end) = self.end else { return };
         let points = || turns.iter().map(|&node| actor.layer().point_of(node));
         let length =
-            length_of([actor.origin()].into_iter().chain(points().skip(1)).chain([end.at]));
+            length_of(actor, [actor.origin()].into_iter().chain(points().skip(1)).chain([end.at]));
         if self.status == Status::Known
             && !self.is_broken
             && length > self.remaining(actor) / 10 * 9 - TILE / 2
@@ -185,8 +228,7 @@ impl Shortest {
         self.drop_corners(Status::Known);
         for pair in turns.windows(2) {
             let (columns, rows) = (pair[1].column - pair[0].column, pair[1].row - pair[0].row);
-            // A gait with four directions takes a diagonal as stairs.
-            let stairs = if gait::has_diagonals(actor.brain.gait) || columns == 0 || rows == 0 {
+            let stairs = if !gait::takes_stairs(actor) || columns == 0 || rows == 0 {
                 1
             } else {
                 columns.abs()
@@ -207,12 +249,15 @@ impl Shortest {
             self.corners.extend(last_end.filter(|_| !self.is_broken));
             let from_the_back = self.corners.iter().enumerate().rev().take(MAX_CUTS);
             let last_needed = from_the_back
-                .take_while(|&(_, &corner)| self.is_shortcut(actor, corner, end))
+                .take_while(|&(index, &corner)| match self.corners.get(index + 1) {
+                    Some(&via) => self.is_shortcut(actor, [corner, via, end]),
+                    None => self.is_clear(actor, corner, end),
+                })
                 .last();
             self.is_broken = last_needed.is_none()
                 && self.corners.back().is_none_or(|&last| !last.is_within(end, TILE * 3 / 4));
             self.corners.truncate(last_needed.map_or(usize::MAX, |(index, _)| index + 1));
-            self.length = length_of(self.corners.iter().copied());
+            self.length = length_of(actor, self.corners.iter().copied());
         }
     }
 
@@ -221,11 +266,13 @@ impl Shortest {
         for _ in 0..MAX_CUTS {
             let (Some(&corner), Some(end)) = (self.corners.front(), self.end) else { return };
             let next = self.corners.get(1).copied();
-            if origin != corner && !self.is_shortcut(actor, origin, next.unwrap_or(end.at)) {
+            if origin != corner
+                && !self.is_shortcut(actor, [origin, corner, next.unwrap_or(end.at)])
+            {
                 return;
             }
             self.corners.pop_front();
-            self.length -= next.map_or(0, |next| corner.distance(next));
+            self.length -= next.map_or(0, |next| actor.layer().time(corner, next));
         }
     }
 
@@ -244,14 +291,14 @@ impl Shortest {
         let (mut clear, mut hidden) = (corner, next);
         while !clear.is_within(hidden, TILE * 3 / 2) {
             let middle = (clear + hidden) / 2;
-            if self.is_shortcut(actor, actor.origin(), middle) {
+            if self.is_shortcut(actor, [actor.origin(), corner, middle]) {
                 clear = middle;
             } else {
                 hidden = middle;
             }
         }
         if self.corners.len() > 1 {
-            self.length += clear.distance(next) - corner.distance(next);
+            self.length += actor.layer().time(clear, next) - actor.layer().time(corner, next);
         }
         self.corners[0] = clear;
     }
@@ -259,12 +306,23 @@ impl Shortest {
     /// Whether it can still get to the next corner, and if asked, on through all the others.
     fn is_walkable(&self, actor: &Actor, throughout: bool) -> bool {
         let mut legs = self.corners.iter().zip(self.corners.iter().skip(1));
-        self.corners.front().is_some_and(|&next| {
+        self.corners.front().map_or(self.has_line, |&next| {
             actor.origin().is_within(next, TILE * 3 / 4) || actor.can_walk(actor.origin(), next)
         }) && (!throughout || legs.all(|(&from, &to)| actor.can_walk(from, to)))
     }
 
-    fn is_shortcut(&self, actor: &Actor, from: Vec2, to: Vec2) -> bool {
+    /// Whether it can leave out the middle one of three points, and lose no time by that.
+    fn is_shortcut(&self, actor: &Actor, [from, via, to]: [Vec2; 3]) -> bool {
+        let layer = actor.layer();
+        let is_as_quick = || {
+            let by_way_of = layer.time(from, via).saturating_add(layer.time(via, to));
+            gait::keeps_to_the_line(actor, from, to) && layer.time(from, to) - LEEWAY <= by_way_of
+        };
+        (layer.is_uniform() || from.is_within(via, layer.pitch() / 4) || is_as_quick())
+            && self.is_clear(actor, from, to)
+    }
+
+    fn is_clear(&self, actor: &Actor, from: Vec2, to: Vec2) -> bool {
         let may_cross = |barrier: TileRect| {
             let (a, b) = (actor.layer().node_at(from), actor.layer().node_at(to));
             let overlaps =
@@ -289,16 +347,14 @@ impl Shortest {
     }
 
     fn remaining(&self, actor: &Actor) -> i32 {
-        actor
-            .origin()
-            .distance(self.corners.front().copied().unwrap_or(self.goal))
-            .saturating_add(self.beyond())
+        let next = self.corners.front().copied().unwrap_or(self.goal);
+        actor.layer().time(actor.origin(), next).saturating_add(self.beyond())
     }
 }
 
-fn length_of(mut points: impl Iterator<Item = Vec2>) -> i32 {
+fn length_of(actor: &Actor, mut points: impl Iterator<Item = Vec2>) -> i32 {
     let Some(mut last) = points.next() else { return 0 };
     points.fold(0, |length, point| {
-        length.saturating_add(std::mem::replace(&mut last, point).distance(point))
+        length.saturating_add(actor.layer().time(std::mem::replace(&mut last, point), point))
     })
 }

@@ -85,11 +85,11 @@ impl Survey {
 
 /// The corners of the way to `goal`: none if the line is clear.
 fn lay_out(actor: &Actor, goal: Vec2) -> Option<Vec<Vec2>> {
-    let (walls, radius, origin) = (actor.world.walls(), actor.body.radius, actor.origin());
+    let (walls, radius, origin) = (actor.walls(), actor.body.radius, actor.origin());
     let Some(wall) = first_wall(walls, origin, goal, radius) else {
         return actor.can_walk(origin, goal).then(Vec::new);
     };
-    let (first, last) = bounding_box(walls, wall)?;
+    let (first, last) = bounding_box(walls, Tile::at(walls.centre(wall)))?;
     let (low, high) = (first.corner(), last.corner() + Vec2::new(TILE, TILE));
 
     // The legs are worked out as if the obstacle were passed along x, and swapped if it is not.
@@ -106,7 +106,7 @@ fn lay_out(actor: &Actor, goal: Vec2) -> Option<Vec<Vec2>> {
     };
     let swap = |point: Vec2| if along_x { point } else { Vec2::new(point.y, point.x) };
     let (me, there, low, high) = (swap(origin), swap(goal), swap(low), swap(high));
-    let berth = actor.body.profile.size.tiles() * TILE / 2;
+    let berth = (2 * radius + TILE - 1) / TILE * TILE / 2;
     let lane =
         if (me.y - low.y).abs() <= (me.y - high.y).abs() { low.y - berth } else { high.y + berth };
     let mut corners = [Vec2::new(me.x, lane), Vec2::new(there.x, lane)].map(swap);
@@ -122,20 +122,21 @@ fn lay_out(actor: &Actor, goal: Vec2) -> Option<Vec<Vec2>> {
     })
 }
 
-/// The box round the walls that are joined to `start`, unless they reach the map's edge.
+/// The box round the square tiles with any wall in them that are joined to `start`, unless they
+/// reach the map's edge.
 fn bounding_box(walls: &Grid, start: Tile) -> Option<(Tile, Tile)> {
+    let has_wall = |tile: Tile| !walls.is_open_around(tile.centre(), TILE / 2 - 1);
     let (mut first, mut last) = (start, start);
     let (mut seen, mut pending) = (BTreeSet::from([start]), vec![start]);
     while let Some(tile) = pending.pop() {
-        if !walls.contains(tile) || seen.len() > MAX_OBSTACLE_TILES {
+        if !walls.contains(walls.cell_at(tile.centre())) || seen.len() > MAX_OBSTACLE_TILES {
             return None;
         }
         first = Tile::new(first.column.min(tile.column), first.row.min(tile.row));
         last = Tile::new(last.column.max(tile.column), last.row.max(tile.row));
         let neighbours = (0..9).map(|n| tile.offset(n % 3 - 1, n / 3 - 1));
-        pending.extend(
-            neighbours.filter(|&neighbour| walls.is_wall(neighbour) && seen.insert(neighbour)),
-        );
+        pending
+            .extend(neighbours.filter(|&neighbour| has_wall(neighbour) && seen.insert(neighbour)));
     }
     Some((first, last))
 }

@@ -74,7 +74,7 @@ pub(super) fn interception(actor: &Actor, target: &Body) -> Option<Vec2> {
     let ticks =
         time_to_meet(offset, course, actor.body.step).unwrap_or(nearest_pass.max(catching_up));
     let ahead = course * (ticks as u32).min(actor.world.rules().ticks(MAX_LEAD_MS)) as i32;
-    let end = ray_end(actor.world.walls(), target.at, target.at + ahead);
+    let end = ray_end(actor.world.walls_for(target), target.at, target.at + ahead);
     let length = target.at.distance(end) - if end == target.at + ahead { 0 } else { target.radius };
     (length > target.radius).then(|| target.at + course.with_length(length))
 }

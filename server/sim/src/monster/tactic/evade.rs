@@ -1,6 +1,6 @@
 //! The tactic `evade`: run from every enemy that it senses.
 
-use pincer_nav::Layer;
+use pincer_nav::{DistanceField, Layer};
 use pincer_protocol::{State, TILE, Tile, Vec2};
 
 use super::{Behaviour, Hunt, Params};
@@ -100,17 +100,18 @@ fn find_refuge(threats: &[Vec2], hunt: &mut Hunt) -> Option<Vec2> {
     let Hunt { actor, idle, .. } = *hunt;
     let (layer, here) = (actor.layer(), own_node(actor)?);
     let ([mine, theirs], budget) = hunt.navigator.scratch()?;
+    let window = layer.nodes_in(WINDOW * TILE).min(DistanceField::MAX_REACH);
     let is_on_field = |threat: &Vec2| {
-        threat.is_within(layer.point_of(here), (WINDOW - 1) * TILE)
+        threat.is_within(layer.point_of(here), (window - 1) * layer.pitch())
             && layer.is_open(layer.node_at(*threat))
     };
     let (near, far): (Vec<Vec2>, Vec<Vec2>) =
         threats.iter().partition(|threat| is_on_field(threat));
-    mine.reset(&[here], here, WINDOW);
+    mine.reset(&[here], here, window);
     theirs.reset(
         &near.iter().map(|&threat| layer.node_at(threat)).collect::<Vec<_>>(),
         here,
-        WINDOW,
+        window,
     );
 
     let course = actor.body.drift.with_length(TILE);
@@ -151,7 +152,8 @@ fn find_refuge(threats: &[Vec2], hunt: &mut Hunt) -> Option<Vec2> {
 fn open_tiles(layer: &Layer, node: Tile) -> usize {
     (1..OPEN_GROUND.len() as i32)
         .take_while(|&tiles| {
-            layer.nodes().is_open(node.offset(-tiles, -tiles), node.offset(tiles, tiles))
+            let nodes = layer.nodes_in(tiles * TILE);
+            layer.nodes().is_open(node.offset(-nodes, -nodes), node.offset(nodes, nodes))
         })
         .count()
 }

@@ -118,7 +118,7 @@ impl Band {
 /// The point at `distance` from the target, or as far out toward it as there is room.
 fn farthest_spot(actor: &Actor, target: &Body, bearing: Angle, distance: i32) -> Option<Vec2> {
     let end = ray_end(
-        actor.world.walls(),
+        actor.world.shots(),
         target.at,
         target.at + bearing.offset(distance + actor.body.radius),
     );

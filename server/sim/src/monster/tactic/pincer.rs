@@ -44,7 +44,7 @@ fn head_off(hunt: &Hunt, spread: i32) -> Option<Intent> {
     }
     let ahead = target.drift.with_length(distance);
     let end = ray_end(
-        actor.world.walls(),
+        actor.world.walls_for(target),
         target.at,
         target.at + ahead + ahead.perpendicular().scaled(spread, 1000),
     );

@@ -26,7 +26,7 @@ pub(super) fn take_place(hunt: &mut Hunt) -> Intent {
     let Some(place) = hunt.assignment.place else { return close_in(hunt) };
     let wait = || {
         let is_near = actor.body.at.is_within(target.at, place.radius + actor.body.radius)
-            && actor.can_see(target);
+            && actor.can_hit(target);
         if is_near {
             Intent::stand(State::Chase)
         } else {

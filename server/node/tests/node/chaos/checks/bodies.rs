@@ -14,8 +14,8 @@ pub(crate) fn check_walls(room: &Room) {
     for (map, world) in room.worlds() {
         for entity in world.entities() {
             let kind = world.kind_of(entity.id).unwrap();
-            let is_clear =
-                matches!(kind.role, Role::Item(_)) || fits(world.walls(), entity.at, kind.radius);
+            let is_clear = matches!(kind.role, Role::Item(_))
+                || fits(world.ground().walls(), entity.at, kind.radius);
             let (name, at) = (&kind.name, entity.at.to_tiles());
             assert!(is_clear, "no body is in a wall: a {name} is at {at:?} on {map}");
         }
@@ -48,7 +48,7 @@ impl Speedometer {
                     at: hero.at,
                     is_dead: hero.state == State::Dead,
                     rush: status.own.rush.map_or(0, |rush| rush.left.length()),
-                    walls: world.walls().wall_count(),
+                    walls: world.ground().walls().wall_count(),
                     steps_in_hand: most,
                 };
                 if let Some(before) = before.get(&hero.id) {

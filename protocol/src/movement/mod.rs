@@ -6,7 +6,12 @@
 //! Points, offsets and radii must be no larger than a map can be, or the arithmetic may overflow.
 //! Those of a [`Replica`](crate::Replica)'s own hero never are.
 
-use crate::{Grid, TILE, Tile, Vec2};
+mod slant;
+
+use std::cmp::Reverse;
+
+use self::slant::along_slant;
+use crate::{Grid, TILE, Tile, Tiling, Vec2};
 
 /// Two walls of a corner, and a second try at each.
 const PUSHES: usize = 4;
@@ -20,9 +25,9 @@ pub enum HeroGait {
     Free,
     /// Along one axis at a time.
     FourWay,
-    /// From tile centre to tile centre, in eight directions.
+    /// From tile centre to tile centre: eight ways on squares, six on hexagons, three on triangles.
     Tile,
-    /// From tile centre to tile centre, in four directions.
+    /// The same, but four ways on squares.
     TileFourWay,
 }
 
@@ -70,6 +75,13 @@ pub fn rush(grid: &Grid, at: Vec2, radius: i32, rush: &mut Rush) -> Vec2 {
     advance(grid, at, radius, part)
 }
 
+/// A body's `step` on ground where it keeps so many thousandths of its speed. For each input, the
+/// ground that counts is that under the hero's centre before it moves.
+#[inline]
+pub fn step_on(step: i32, thousandths: u32) -> i32 {
+    (i64::from(step) * i64::from(thousandths) / 1000) as i32
+}
+
 /// Applies one input's `movement` to a hero that covers `step` units a tick.
 pub fn walk(
     grid: &Grid,
@@ -85,13 +97,18 @@ pub fn walk(
         HeroGait::FourWay => {
             let major = movement.major_axis();
             let length = (i64::from(movement.length()) * i64::from(step) / i64::from(TILE)) as i32;
-            let along = |axis: Vec2| advance(grid, from.at, radius, axis.with_length(length));
+            let along = |axis: Vec2| on_axis(grid, from.at, radius, axis.with_length(length));
             let to = along(major);
             Motion::new(if to == from.at { along(movement - major) } else { to })
         }
         HeroGait::Tile | HeroGait::TileFourWay => {
             let on_tiles = |from: Motion, step: i32| {
-                let next = || next_centre(grid, from.at, radius, movement, gait == HeroGait::Tile);
+                let next = || match grid.tiling() {
+                    Tiling::Square => {
+                        next_square(grid, from.at, radius, movement, gait == HeroGait::Tile)
+                    }
+                    _ => next_neighbour(grid, from.at, radius, movement),
+                };
                 let Some(centre) = from.bound_for.or_else(next) else { return from };
                 let stride = (centre - from.at).at_most(step);
                 let at = advance(grid, from.at, radius, stride);
@@ -101,14 +118,16 @@ pub fn walk(
             // Running straight on, it does not pause on a centre, which would cost it speed.
             let left = step - from.at.distance(to.at) - 1;
             let goes_on = to.bound_for.is_none() && left > 0 && movement.length() > TILE * 15 / 16;
-            let is_straight_on = |on: &Motion| (on.at - to.at).cross(to.at - from.at) == 0;
+            let is_straight_on = |on: &Motion| {
+                grid.tiling() != Tiling::Square || (on.at - to.at).cross(to.at - from.at) == 0
+            };
             goes_on.then(|| on_tiles(to, left)).filter(is_straight_on).unwrap_or(to)
         }
     }
 }
 
 /// The neighbouring tile that `movement` points to, or failing that the one along a wall.
-fn next_centre(
+fn next_square(
     grid: &Grid,
     at: Vec2,
     radius: i32,
@@ -126,15 +145,43 @@ fn next_centre(
         .find(|&centre| advance(grid, at, radius, centre - at) == centre)
 }
 
+/// The same, for hexagons and triangles.
+fn next_neighbour(grid: &Grid, at: Vec2, radius: i32, movement: Vec2) -> Option<Vec2> {
+    let tiling = grid.tiling();
+    let here = tiling.tile_at(at);
+    let lead = |tile: Tile| (tiling.centre(tile) - tiling.centre(here)).dot(movement);
+    // Between two that are equally good it keeps to its column or row, and so does not drift.
+    let drift = |tile: Tile| ((tile.column ^ here.column) + (tile.row ^ here.row)).abs();
+    tiling
+        .neighbours(here)
+        .filter(|&tile| lead(tile) * 4 > i64::from(movement.length()) * i64::from(TILE))
+        .map(|tile| ((Reverse(lead(tile)), drift(tile)), tiling.centre(tile)))
+        .filter(|&(_, centre)| advance(grid, at, radius, centre - at) == centre)
+        .min_by_key(|&(rank, _)| rank)
+        .map(|(_, centre)| centre)
+}
+
+/// Moves a round body along one axis. Walls stop it, except among hexagons and triangles, where
+/// passages run aslant and it must slide to get through them.
+pub fn on_axis(grid: &Grid, from: Vec2, radius: i32, offset: Vec2) -> Vec2 {
+    match grid.tiling() {
+        Tiling::Square => advance(grid, from, radius, offset),
+        _ => slide(grid, from, radius, offset),
+    }
+}
+
 /// Moves a round body by `offset`, sliding along the walls that it meets. It never goes farther.
 #[inline]
 pub fn slide(grid: &Grid, from: Vec2, radius: i32, offset: Vec2) -> Vec2 {
-    if has_room(grid, from, from + offset, radius) {
+    // A ramp stands out from its wall by up to a cell.
+    let ramps = if grid.cell() < TILE { grid.cell() } else { 0 };
+    if has_room(grid, from, from + offset, radius + ramps) {
         return from + offset;
     }
     let is_too_far = |to: Vec2| (to - from).dot(to - from) > offset.dot(offset);
     let mut at = from;
     for part in parts(offset, radius) {
+        let part = if ramps > 0 { along_slant(grid, at, radius, part) } else { part };
         let mut clear = pushed_clear(grid, at + part, radius);
         // The push off an outside corner can add a tenth to a move.
         if clear.is_some_and(is_too_far) {
@@ -177,14 +224,13 @@ pub fn fits(grid: &Grid, at: Vec2, radius: i32) -> bool {
 /// The nearest point of any wall that is less than `reach` from `at`.
 pub fn nearest_wall(grid: &Grid, at: Vec2, reach: i32) -> Option<Vec2> {
     let extent = Vec2::new(reach, reach);
-    let (first, last) = (Tile::at(at - extent), Tile::at(at + extent));
+    let (first, last) = (grid.cell_at(at - extent), grid.cell_at(at + extent));
     let (mut nearest, mut least) = (None, i64::from(reach) * i64::from(reach));
     for row in first.row..last.row + 1 {
         for column in first.column..last.column + 1 {
-            let tile = Tile::new(column, row);
-            if grid.is_wall(tile) {
-                let Vec2 { x, y } = tile.corner();
-                let point = Vec2::new(at.x.clamp(x, x + TILE), at.y.clamp(y, y + TILE));
+            let cell = Tile::new(column, row);
+            if grid.is_wall(cell) {
+                let point = grid.nearest_point(cell, at);
                 let squared = (at - point).dot(at - point);
                 if squared < least {
                     (nearest, least) = (Some(point), squared);
@@ -200,7 +246,7 @@ pub fn nearest_wall(grid: &Grid, at: Vec2, reach: i32) -> Option<Vec2> {
 fn has_room(grid: &Grid, from: Vec2, to: Vec2, radius: i32) -> bool {
     let first = Vec2::new(from.x.min(to.x) - radius, from.y.min(to.y) - radius);
     let last = Vec2::new(from.x.max(to.x) + radius, from.y.max(to.y) + radius);
-    grid.is_open(Tile::at(first), Tile::at(last))
+    grid.is_open(grid.cell_at(first), grid.cell_at(last))
 }
 
 /// Cuts a move into parts too short to carry a body's centre into a wall.

@@ -1,16 +1,16 @@
 use std::collections::HashSet;
 
 use pathfinding::prelude::bfs_reach;
-use pincer_nav::{Layer, Size, Terrain, TileRect};
+use pincer_nav::{Layer, TileRect, Walker};
 use pincer_protocol::{Grid, TILE, Tile, Vec2};
 
 use crate::baseline::steps;
 use crate::maps::all_tiles;
-use crate::{FAR_OFF, drawn, on_random_maps, size};
+use crate::{FAR_OFF, Layered, drawn, on_random_maps};
 
 /// Checks a layer's nodes and regions from scratch, and returns the size of its largest region.
-fn assert_matches(layer: &Layer, walls: &Grid) -> usize {
-    let extent = layer.size().tiles() - 1;
+fn assert_matches(layer: &Layer, size: i32, walls: &Grid) -> usize {
+    let extent = size - 1;
     let fits = |first: Tile| {
         TileRect { first, last: first.offset(extent, extent) }
             .tiles()
@@ -39,24 +39,24 @@ fn layers_follow_doors_as_if_built_afresh() {
             .map(|_| dice.tile(&walls))
             .flat_map(|first| TileRect { first, last: first.offset(2, 0) }.tiles())
             .collect();
-        let sizes = [size(1), size(2), size(3)];
-        let mut terrain = Terrain::new(walls.clone(), &doors, &sizes);
+        let sizes = [1, 2, 3];
+        let mut layered = Layered::new(walls.clone(), &doors, 3);
         doors.iter().for_each(|&door| walls.set_wall(door, false));
-        for layer in sizes.map(|size| terrain.layer(size)) {
+        for (layer, size) in sizes.map(|size| (layered.layer(size), size)) {
             let is_in_largest =
                 |&node: &Tile| layer.is_open(node) && layer.region(node) == layer.largest_region();
             assert_eq!(
                 all_tiles(&walls).filter(is_in_largest).count(),
-                assert_matches(layer, &walls)
+                assert_matches(layer, size, &walls)
             );
         }
         for open in [false, false, true, false] {
             let some: Vec<Tile> =
                 doors.iter().copied().filter(|_| dice.between(0, 2) > 0).collect();
             some.iter().for_each(|&door| walls.set_wall(door, !open));
-            terrain.set_doors(some, open);
-            assert_eq!(terrain.walls(), &walls);
-            sizes.iter().for_each(|&size| _ = assert_matches(terrain.layer(size), &walls));
+            layered.map.set_doors(some, open);
+            assert_eq!(layered.walls(), &walls);
+            sizes.iter().for_each(|&size| _ = assert_matches(layered.layer(size), size, &walls));
         }
     });
 }
@@ -64,36 +64,38 @@ fn layers_follow_doors_as_if_built_afresh() {
 #[test]
 fn a_clone_shares_its_grids_until_a_door_changes() {
     let door = Tile::new(1, 0);
-    let original = Terrain::new(drawn(&[".#.."]), &[door], &[]);
+    let original = Layered::new(drawn(&[".#.."]), &[door], 1);
     let mut clone = original.clone();
-    clone.set_doors([door], true);
-    clone.set_doors([Tile::new(3, 0), FAR_OFF[0]], false);
+    clone.map.set_doors([door], true);
+    clone.map.set_doors([Tile::new(3, 0), FAR_OFF[0]], false);
     assert!(std::ptr::eq(original.walls(), clone.walls()), "nothing has changed");
 
-    clone.set_doors([door], false);
+    clone.map.set_doors([door], false);
     assert_eq!((original.walls(), clone.walls()), (&drawn(&["...."]), &drawn(&[".#.."])));
-    let layer = clone.layer(Size::ONE);
+    let layer = clone.layer(1);
     assert_eq!(layer.largest_region(), layer.region(Tile::new(3, 0)));
 }
 
 #[test]
 fn a_body_larger_than_the_map_has_no_region() {
-    let terrain = Terrain::new(drawn(&["..", ".."]), &FAR_OFF, &[size(16)]);
-    assert_eq!(terrain.layer(size(16)).largest_region(), None);
+    let layered = Layered::new(drawn(&["..", ".."]), &FAR_OFF, 16);
+    assert_eq!(layered.layer(16).largest_region(), None);
 }
 
 #[test]
 fn sizes_round_up() {
+    let ground = Grid::new(20, 1).unwrap().into();
+    let side = |radius| Layer::new(&ground, &Walker::new(radius)).point_of(Tile::new(0, 0)).x * 2;
     let radii = [i32::MIN, 0, TILE / 2, TILE / 2 + 1, TILE, 8 * TILE, i32::MAX];
-    assert_eq!(radii.map(|radius| Size::of(radius).tiles()), [1, 1, 1, 2, 2, 16, 16]);
+    assert_eq!(radii.map(|radius| side(radius) / TILE), [1, 1, 1, 2, 2, 16, 16]);
 }
 
 #[test]
 fn a_point_belongs_to_the_nearest_node() {
-    let terrain = Terrain::new(Grid::new(9, 9).unwrap(), &[], &[size(2), size(3)]);
+    let layered = Layered::new(Grid::new(9, 9).unwrap(), &[], 3);
     let (node, almost_half) = (Tile::new(3, 4), Vec2::new(TILE / 2 - 1, TILE / 2 - 1));
     for (tiles, x, y) in [(1, 3.5, 4.5), (2, 4.0, 5.0), (3, 4.5, 5.5)] {
-        let (layer, point) = (terrain.layer(size(tiles)), Vec2::from_tiles(x, y));
+        let (layer, point) = (layered.layer(tiles), Vec2::from_tiles(x, y));
         assert_eq!(layer.point_of(node), point);
         assert_eq!(
             [point - almost_half, point + almost_half].map(|at| layer.node_at(at)),

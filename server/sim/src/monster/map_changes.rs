@@ -1,0 +1,59 @@
+//! The latest changes to the map, so that each route heeds only those that could matter to it.
+
+use std::collections::VecDeque;
+
+use pincer_protocol::Vec2;
+
+const KEPT: usize = 64;
+
+/// A door that has moved, or ground that has changed, within a circle.
+#[derive(Clone, Copy)]
+pub(crate) struct MapChange {
+    pub(crate) centre: Vec2,
+    pub(crate) extent: i32,
+    /// Whether it may have made some way quicker.
+    pub(crate) may_open: bool,
+}
+
+/// What the changes since some moment mean for one route.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Bearing {
+    #[default]
+    None,
+    MayBlock,
+    MayShorten,
+}
+
+#[derive(Default)]
+pub(super) struct MapChanges {
+    /// How many there have been.
+    version: u32,
+    latest: VecDeque<MapChange>,
+}
+
+impl MapChanges {
+    pub(super) fn version(&self) -> u32 {
+        self.version
+    }
+
+    pub(super) fn push(&mut self, change: MapChange) {
+        self.version = self.version.wrapping_add(1);
+        self.latest.truncate(KEPT - 1);
+        self.latest.push_front(change);
+    }
+
+    /// For a route of some length between two points. No way that is as short leaves the ellipse
+    /// that those make, so only what touches the ellipse matters.
+    pub(super) fn bearing_on(&self, since: u32, [from, to]: [Vec2; 2], length: i32) -> Bearing {
+        let count = self.version.wrapping_sub(since) as usize;
+        if count > self.latest.len() {
+            return Bearing::MayShorten;
+        }
+        let is_near = |change: &&MapChange| {
+            from.distance(change.centre) + change.centre.distance(to) - 2 * change.extent <= length
+        };
+        let bearing =
+            |it: &MapChange| if it.may_open { Bearing::MayShorten } else { Bearing::MayBlock };
+        self.latest.iter().take(count).filter(is_near).map(bearing).max().unwrap_or(Bearing::None)
+    }
+}
