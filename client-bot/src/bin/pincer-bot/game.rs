@@ -26,7 +26,7 @@ pub(crate) struct Game {
 #[derive(Default)]
 pub(crate) struct Build {
     pub(crate) radius: i32,
-    /// Its abilities that hurt enemies.
+    /// The abilities that it fights with: those that hurt enemies, and its own boons.
     pub(crate) weapons: Vec<Weapon>,
     /// An index into the game's teams.
     team: Option<usize>,
@@ -36,6 +36,18 @@ pub(crate) struct Weapon {
     pub(crate) ability: u16,
     /// From the hero's centre to the target's edge.
     pub(crate) reach: i32,
+    /// In thousandths of mana.
+    pub(crate) cost: u32,
+    /// Whether it is a channel that must be held.
+    hold: bool,
+}
+
+impl Build {
+    /// The channel that the hero has begun, if that must be held.
+    pub(crate) fn held(&self, hero: EntityId, seen: &Replica) -> Option<u16> {
+        let mut channels = self.weapons.iter().filter(|it| it.hold).map(|it| it.ability);
+        channels.find(|&ability| seen.entity(hero).is_some_and(|it| it.ability == Some(ability)))
+    }
 }
 
 impl Game {
@@ -77,10 +89,15 @@ impl Game {
             let index = self.abilities.iter().position(|known| known.name == ability.name)?;
             let reach = match (ability.shape, ability.size) {
                 (Shape::Box, Some([width, height])) => width.min(height) / 2.0,
+                // A boon is used in any fight, and is no reason to come closer.
+                _ if ability.affects == Affects::User => MAX_MAP_SIDE.into(),
                 _ => kind.radius + ability.range,
             };
             let reach = to_units(reach).clamp(0, MAX_MAP_SIDE * TILE);
-            (ability.affects == Affects::Enemies).then_some(Weapon { ability: index as u16, reach })
+            let cost = ability.cost.unwrap_or(0).saturating_mul(1000);
+            let is_weapon = matches!(ability.affects, Affects::Enemies | Affects::User);
+            let weapon = Weapon { ability: index as u16, reach, cost, hold: ability.hold };
+            (is_weapon && !ability.dodge).then_some(weapon)
         };
         let of_kind = self.abilities.iter().filter(|it| kind.abilities.contains(&it.name));
         let weapons = match &seen.own_details().abilities {

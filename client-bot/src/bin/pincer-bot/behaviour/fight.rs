@@ -52,7 +52,8 @@ impl Fighter {
         rng: &mut Rng,
     ) -> Input {
         let mut input = Input::new(seq, Vec2::ZERO);
-        let Some(at) = seen.own_hero().map(|own| own.motion.at) else { return input };
+        let Some(own) = seen.own_hero() else { return input };
+        let at = own.motion.at;
         input.seen = Some(seen.tick());
         if seq >= self.plan_at {
             self.build = game.build(self.hero, seen);
@@ -69,13 +70,20 @@ impl Fighter {
             target.and_then(|it| Some((it, game.enemy_radius(build, &it, seen.details(it.id))?)));
         if let Some((enemy, radius)) = target {
             let gap = at.distance(enemy.at) - radius;
-            let in_reach = build.weapons.iter().filter(|weapon| gap <= weapon.reach);
+            let mana = own.mana.at(seen.tick(), game.tick_rate);
+            let mut weapons = build.weapons.iter().filter(|weapon| weapon.cost <= mana);
+            let in_reach = weapons.clone().filter(|weapon| gap <= weapon.reach);
             let count = in_reach.clone().count();
+            // A channel may end at the first input that does not name it.
+            if let Some(held) = build.held(self.hero, seen) {
+                (input.ability, input.target) = (Some(held), Some(enemy.id));
+                return input;
+            }
             if count > 0 && is_clear(seen.grid(), at, enemy.at, THIN.min(build.radius)) {
                 // The server passes over what is not ready, so each takes its turn.
                 input.ability = in_reach.map(|weapon| weapon.ability).nth(seq as usize % count);
                 input.target = Some(enemy.id);
-                if build.weapons.iter().all(|weapon| gap <= weapon.reach * 7 / 8) {
+                if weapons.all(|weapon| gap <= weapon.reach * 7 / 8) {
                     return input;
                 }
             }

@@ -21,6 +21,18 @@ fn play(
     late: usize,
     ticks: u32,
 ) -> Vec<(Input, Vec2)> {
+    play_with(rows, style, gait, late, ticks, |_, _| {})
+}
+
+/// The same, with changes to the game and the hero.
+fn play_with(
+    rows: &[&str],
+    style: Style,
+    gait: HeroGait,
+    late: usize,
+    ticks: u32,
+    change: impl FnOnce(&mut Welcome, &mut OwnHero),
+) -> Vec<(Input, Vec2)> {
     let mut grid = Grid::new(rows[0].len() as i32, rows.len() as i32).unwrap();
     let (mut own, mut others) = (OwnHero::default(), Vec::new());
     let (mut portals, mut details) = (Vec::new(), Vec::new());
@@ -47,6 +59,7 @@ fn play(
         serde_json::from_str(include_str!("../../../../tests/welcome.json")).unwrap();
     welcome.map = Map::new("main", &grid);
     welcome.map.portals = portals;
+    change(&mut welcome, &mut own);
     let game = Game::new(&welcome).unwrap();
     let terrain = game.terrain(&welcome.map).unwrap();
 
@@ -100,6 +113,17 @@ fn a_fighter_goes_round_walls_to_the_enemy_that_it_can_reach() {
             }
         }
     }
+}
+
+#[test]
+fn a_fighter_asks_for_no_spell_that_it_cannot_pay_for() {
+    let played = play_with(&["@.....m"], Style::Fight, HeroGait::Free, 0, 80, |welcome, own| {
+        welcome.kinds[0].abilities.push("bite".into());
+        welcome.abilities[0].cost = Some(2);
+        (own.mana.max, own.mana.regen) = (5, 1000);
+    });
+    let first = played.iter().find(|(input, _)| input.ability == Some(0));
+    assert!(first.is_some_and(|(input, _)| (40..=41).contains(&input.seq)), "{first:?}");
 }
 
 #[test]
