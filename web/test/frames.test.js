@@ -177,7 +177,7 @@ test("a spectator has no hero, and sends no input", async (t) => {
   server.socket.onInput = assert.fail;
   game.control({ move: [1, 0] });
   await server.run(1000, () => assert.equal(game.frame().hero, null));
-  assert.deepEqual(game.own, { fields: {}, abilities: [], cooldowns: {} });
+  assert.deepEqual(game.own, { fields: {}, abilities: [], cooldowns: {}, mana: 0, max_mana: 0 });
 });
 
 test("a listener may throw, draw or leave, and the others still hear", async (t) => {

@@ -173,8 +173,9 @@ pub enum Origin {
 pub struct Effect {
     /// Its name.
     pub name: String,
-    /// How long it lasts.
-    pub seconds: f64,
+    /// How long it lasts. Without it, until it is removed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seconds: Option<f64>,
     /// What happens when it is laid again.
     pub stacking: Stacking,
     /// How high it stacks.

@@ -10,5 +10,5 @@ pub(crate) fn check(path: &str, text: &str) {
         std::fs::write(&file, text).unwrap();
     }
     let is_current = std::fs::read_to_string(&file).is_ok_and(|held| held == text);
-    assert!(is_current, "{path} is stale: run `UPDATE_VECTORS=1 cargo test -p pincer-protocol`");
+    assert!(is_current, "{path} is stale: run this test with `UPDATE_VECTORS=1`");
 }

@@ -347,8 +347,8 @@ export type Origin = "user" | "aim";
 export type Effect = {
   /** Its name. */
   name: string,
-  /** How long it lasts. */
-  seconds: number,
+  /** How long it lasts. Without it, until it is removed. */
+  seconds?: number,
   /** What happens when it is laid again. */
   stacking: Stacking,
   /** How high it stacks. */

@@ -50,7 +50,7 @@
  * Where an ability lands, unless that is simply round its user: a burst, a pool or a beam. It has
  * its ability's shape. It is a warning while `age` is under `delay`, and then hits for `linger`.
  * @typedef {object} Area
- * @property {number} id
+ * @property {number} id Negative for the own hero's beams, which are predicted.
  * @property {number | null} by
  * @property {string} ability
  * @property {number} x Its centre, or where a line starts.
@@ -83,7 +83,8 @@
  * @property {Map<number, Entity>} entities All in view by id, the own hero among them.
  * @property {Entity | null} hero The own hero, predicted. Null for a spectator.
  * @property {Bolt[]} bolts
- * @property {Area[]} areas
+ * @property {Area[]} areas Warnings, bursts and pools.
+ * @property {Area[]} beams The areas that are lines, from `x` and `y` along `aim` for `reach`.
  * @property {Door[]} doors The door tiles in view.
  */
 
@@ -105,6 +106,8 @@
  * @property {Fields} fields
  * @property {Ability[]} abilities With the numbers that they have now.
  * @property {Record<string, number>} cooldowns By ability, the seconds until it can be begun.
+ * @property {number} mana With its fraction.
+ * @property {number} max_mana It is 0 for a hero who has none.
  */
 
 /**
@@ -176,6 +179,7 @@
  * @property {Point & {by: number | null, target: number}} death
  * @property {Point & {by: number, target: number, kind: string, item: string}} pickup
  * @property {Point & {bolt: number}} bolt_end A wall or a body stopped a bolt.
+ * @property {Area} land An area's warning ended, or it came with none. A burst lasts only a tick.
  * @property {{name: string, data: any}} message From the game's script.
  * @property {import("./messages.js").Chat} chat
  * @property {import("./messages.js").Notice} notice From the server or its operator.

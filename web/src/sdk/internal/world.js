@@ -59,7 +59,8 @@ export class World {
     const abilities = abilitiesOf(scene.welcome, snapshot, entities.get(scene.welcome.hero ?? 0));
     const cooldowns = abilities.map(({ name }) => [name, this.#predictor.cooldown(name)]);
     const { fields = {} } = snapshot.ownDetails;
-    return { fields, abilities, cooldowns: Object.fromEntries(cooldowns) };
+    const [mana, max_mana] = [this.#predictor.mana, snapshot.own?.mana.max ?? 0];
+    return { fields, abilities, cooldowns: Object.fromEntries(cooldowns), mana, max_mana };
   }
 
   get stats() {
@@ -120,7 +121,9 @@ export class World {
     const hero = entity ? this.#predictor.draw(entity) : null;
     if (hero) view.entities.set(hero.id, hero);
     view.bolts.push(...this.#predictor.blows.shots.flying.map(({ bolt }) => bolt));
-    return { ...view, hero };
+    const areas = hero ? this.#predictor.withBeams(view.areas, hero) : view.areas;
+    const beams = areas.filter(({ width }) => width > 0);
+    return { ...view, hero, areas: areas.filter(({ width }) => width === 0), beams };
   }
 
   /**

@@ -81,6 +81,7 @@ function sceneOf(welcome, map) {
     tick_rate <= MAX_TICK_RATE &&
     kinds.every((kind) => kind.radius <= MAX_RADIUS && Array.isArray(kind.abilities)) &&
     abilities.every(({ count = 1 }) => count <= MAX_BOLTS_IN_SHOT) &&
+    (welcome.effects ?? []).every(({ name }) => name) &&
     teams.every(({ hostile }) => Array.isArray(hostile));
   if (!isSound) throw badFrame();
   const walls = new Walls(map);

@@ -1,4 +1,4 @@
-/** @import { Bolt, Entity } from "../../types.js" */
+/** @import { Area, Bolt, Entity } from "../../types.js" */
 /** @import { Snapshot } from "../wire/replica.js" */
 /** @import { Keyframe } from "./feed.js" */
 import { Playhead } from "./playhead.js";
@@ -84,7 +84,7 @@ export class Timeline {
     }
     const seconds = elapsed / from.scene.welcome.tick_rate;
     const bolts = fly(from.snapshot.bolts, to.snapshot, seconds, elapsed / span);
-    const areas = from.snapshot.areas.map((area) => ({ ...area, age: area.age + seconds }));
+    const areas = sweep(from.snapshot.areas, to.snapshot, seconds, elapsed / span);
     return { tick, entities, bolts, areas, doors: from.snapshot.doors };
   }
 
@@ -101,6 +101,9 @@ export class Timeline {
  */
 const mix = (from, to, share) => from + (to - from) * share;
 
+/** @type {typeof mix} In degrees, by the shorter way round. */
+const turn = (from, to, share) => (from + (((to - from + 540) % 360) - 180) * share + 360) % 360;
+
 /**
  * @param {Entity} from
  * @param {Entity | undefined} to
@@ -112,13 +115,12 @@ function between(from, to, share, farthest) {
   // One that respawns is put in its new place; it does not slide there.
   if (!to || from.state === "dead") return from;
   if (Math.hypot(to.x - from.x, to.y - from.y) > farthest) return from;
-  const turn = ((to.facing - from.facing + 540) % 360) - 180;
   return {
     ...from,
     x: mix(from.x, to.x, share),
     y: mix(from.y, to.y, share),
     z: mix(from.z, to.z, share),
-    facing: (from.facing + turn * share + 360) % 360,
+    facing: turn(from.facing, to.facing, share),
   };
 }
 
@@ -138,5 +140,28 @@ function fly(bolts, next, seconds, share) {
     return end
       ? { ...bolt, x: mix(x, end.x, share), y: mix(y, end.y, share) }
       : { ...bolt, x: x + velocity[0] * seconds, y: y + velocity[1] * seconds };
+  });
+}
+
+/**
+ * Ages areas, and moves those that follow their users.
+ * @param {Area[]} areas
+ * @param {Snapshot} next
+ * @param {number} seconds
+ * @param {number} share
+ * @returns {Area[]}
+ */
+function sweep(areas, next, seconds, share) {
+  const later = new Map(next.areas.map((area) => [area.id, area]));
+  return areas.map((from) => {
+    const to = later.get(from.id) ?? from;
+    return {
+      ...from,
+      x: mix(from.x, to.x, share),
+      y: mix(from.y, to.y, share),
+      aim: turn(from.aim, to.aim, share),
+      reach: mix(from.reach, to.reach, share),
+      age: from.age + seconds,
+    };
   });
 }

@@ -1,7 +1,8 @@
-/** @import { Skill } from "./hero.js" */
+/** @import { Skill } from "./skills.js" */
+/** @import { Walls } from "./walls.js" */
 /** @import { GameEvent, Snapshot } from "../wire/replica.js" */
-/** @import { Entity, Welcome } from "../../types.js" */
-import { Shots } from "./shots.js";
+/** @import { Area, Entity, Welcome } from "../../types.js" */
+import { beamOf, Shots } from "./shots.js";
 
 // In milliseconds.
 /** How long an ability is asked for again, in case the server had it not quite ready. */
@@ -10,16 +11,27 @@ const INSIST = 100;
 const SAME_BLOW = 250;
 
 /**
+ * Whether the SDK draws its bolts or its beam itself. A channel's beam is the predictor's to draw.
+ * @param {Skill} skill
+ */
+const standsIn = ({ isDirect, channel }) => isDirect && !channel;
+
+/**
  * Announces the own hero's blows when they are drawn, which is before the server has heard of
  * them, and keeps the server's word of the same blows from being announced again.
  */
 export class Blows {
   /**
    * For the caller to take.
-   * @type {GameEvent[]}
+   * @type {(GameEvent | (Area & {type: "land"}))[]}
    */
   events = [];
   shots = new Shots();
+  /**
+   * Those that fell in the last beat.
+   * @type {Area[]}
+   */
+  beams = [];
   #welcome;
   #period;
   /**
@@ -27,7 +39,7 @@ export class Blows {
    * @type {{skill: Skill, falls: number, isConfirmed?: boolean}[]}
    */
   #swings = [];
-  /** The ids of the server's bolts that shots stand in for. */
+  /** The ids of the server's bolts and areas that shots and beams stand in for. */
   #replaced = new Set();
 
   /** @param {Welcome} welcome */
@@ -48,11 +60,12 @@ export class Blows {
   }
 
   /**
-   * Drops the blows that have yet to fall.
+   * Drops those of the blows that have yet to fall that the server has called off.
    * @param {number} beat
+   * @param {(skill: Skill) => boolean} isOff
    */
-  interrupt(beat) {
-    this.#swings = this.#swings.filter(({ falls }) => falls <= beat);
+  interrupt(beat, isOff) {
+    this.#swings = this.#swings.filter(({ skill, falls }) => falls <= beat || !isOff(skill));
   }
 
   /**
@@ -70,15 +83,20 @@ export class Blows {
    * Announces the blows of a beat that has just ended.
    * @param {number} beat
    * @param {Entity} hero As it is drawn.
+   * @param {Walls} walls
    */
-  fall(beat, hero) {
+  fall(beat, hero, walls) {
+    this.beams = [];
     const { id: by, x, y, facing: aim, team } = hero;
     for (const { skill } of this.#swings.filter(({ falls }) => falls === beat)) {
       this.events.push({ type: "attack", x, y, by, ability: skill.name, aim });
+      if (!standsIn(skill)) continue;
+      if (skill.shape === "line") this.beams.push(beamOf(skill, hero, walls));
       if (skill.shape !== "bolt") continue;
       const enemies = this.#welcome.teams.find(({ name }) => name === team)?.hostile ?? [];
       this.shots.shoot(skill, hero, skill.affects === "allies" ? [team] : enemies);
     }
+    for (const beam of this.beams) this.events.push({ ...beam, type: "land" });
   }
 
   /**
@@ -100,14 +118,15 @@ export class Blows {
       );
       if (!swing) return true;
       swing.isConfirmed = true;
-      foreseen.push(event.ability);
+      if (standsIn(swing.skill)) foreseen.push(event.ability);
       return false;
     });
-    const replaced = snapshot.bolts.filter(
+    const replaced = [...snapshot.bolts, ...snapshot.areas].filter(
       ({ id, by, ability }) =>
         this.#replaced.has(id) || (by === hero && foreseen.includes(ability)),
     );
     this.#replaced = new Set(replaced.map(({ id }) => id));
     snapshot.bolts = snapshot.bolts.filter(({ id }) => !this.#replaced.has(id));
+    snapshot.areas = snapshot.areas.filter(({ id }) => !this.#replaced.has(id));
   }
 }

@@ -4,7 +4,8 @@
 /** @import { Snapshot } from "../wire/replica.js" */
 /** @import { Entity, Kind, Welcome } from "../../types.js" */
 /** @import { Scene } from "../playback/feed.js" */
-import { aimOf, Hero, skillOf } from "./hero.js";
+import { aimOf, Hero, toldStep } from "./hero.js";
+import { skillOf } from "./skills.js";
 import { FACING_STEPS, toUnits, UNITS_PER_TILE } from "../wire/units.js";
 import { fromDegrees, length, minus, same, toDegrees, ZERO } from "./vector.js";
 
@@ -27,7 +28,7 @@ export class Forecast {
   #tick;
   #own;
   #facing;
-  #windingUp;
+  #entity;
   #reach;
 
   /**
@@ -42,18 +43,23 @@ export class Forecast {
     const kind = heroKind(welcome, entity);
     const isDown = entity.state === "dead" || entity.state === "stagger";
     // A hero's step is told as 0 while it rushes. It will walk on as fast as it did before.
-    const usualStep = before?.rules.step ?? toUnits((kind?.speed ?? 0) / welcome.tick_rate);
+    const usualStep = before
+      ? toldStep(before.rules, snapshot.tick + 1)
+      : toUnits((kind?.speed ?? 0) / welcome.tick_rate);
     this.rules = {
       body: { walls, radius: toUnits(entity.radius) },
       gait: gaitOf(kind),
       step: own.step || (isDown || own.rush?.ticks ? usualStep : 0),
-      skills: abilitiesOf(welcome, snapshot, entity).map((it) => skillOf(it, welcome.tick_rate)),
-      isHelpless: isDown && own.step === 0,
+      paces: own.paces,
+      borne: borneBy(entity, snapshot.tick, welcome),
+      tickRate: welcome.tick_rate,
+      skills: abilitiesOf(welcome, snapshot, entity).map((it) => skillOf(it, welcome)),
+      recovers: isDown && own.step === 0 ? own.stunEnds || Infinity : 0,
       isPaused: snapshot.room.paused ?? false,
     };
     this.#tick = snapshot.tick;
     this.#own = own;
-    this.#windingUp = entity.ability;
+    this.#entity = entity;
     this.#reach = snapshot.tick + REACH * welcome.tick_rate;
 
     // A snapshot's facing is too coarse to aim a dash by. The inputs give it exactly.
@@ -73,7 +79,7 @@ export class Forecast {
    * @param {{beat: number, intent: Intent}[]} inputs
    */
   heroAt(beat, lead, inputs) {
-    const hero = new Hero(this.rules, this.#own, this.#facing, this.#windingUp);
+    const hero = new Hero(this.rules, this.#own, this.#facing, this.#entity);
     const first = this.#tick + 1;
     const last = Math.min(Math.max(beat + lead, inputs.length ? first : 0), this.#reach);
     for (let tick = first; tick <= last; tick++) {
@@ -97,6 +103,22 @@ export class Forecast {
     const rushed = length(before.#own.rush?.left ?? ZERO);
     return length(minus(this.#own.at, before.#own.at)) > walked + rushed + UNITS_PER_TILE / 2;
   }
+}
+
+/**
+ * @param {Entity} hero
+ * @param {number} tick
+ * @param {Welcome} welcome
+ */
+function borneBy({ statuses = [] }, tick, { effects = [], tick_rate }) {
+  /** @type {Rules["borne"]} */
+  const borne = new Map();
+  for (const { name, stacks, left } of statuses) {
+    const effect = effects.find((it) => it.name === name);
+    if (effect)
+      borne.set(effect, { stacks, ends: tick + Math.round((left ?? Infinity) * tick_rate) });
+  }
+  return borne;
 }
 
 /** @type {(welcome: Welcome, hero: Entity) => Kind | undefined} */

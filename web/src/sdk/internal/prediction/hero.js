@@ -2,29 +2,25 @@
 
 /** @import { Body, Gait, Motion, Rush } from "./movement.js" */
 /** @import { OwnHero } from "../wire/own.js" */
-/** @import { Ability } from "../../types.js" */
+/** @import { Borne, Skill } from "./skills.js" */
+/** @import { Entity } from "../../types.js" */
 /** @import { Vector } from "./vector.js" */
 import { carry, walk } from "./movement.js";
-import { toUnits, UNITS_PER_TILE } from "../wire/units.js";
+import { lay, manaAt, speedUnder } from "./skills.js";
+import { UNITS_PER_TILE } from "../wire/units.js";
 import { atMost, fromDegrees, minus, same, withLength, ZERO } from "./vector.js";
-
-/**
- * One of the hero's abilities, with these in ticks and units.
- * @typedef {object} Timing
- * @property {number} windup
- * @property {number} recovery From the blow until it can be begun again.
- * @property {{range: number, ticks: number} | null} dash
- * @typedef {Omit<Ability, "windup"> & Timing} Skill
- */
 
 /**
  * What a snapshot settles until the next one.
  * @typedef {object} Rules
  * @property {Body} body
  * @property {Gait} gait
+ * @property {number} tickRate
  * @property {number} step
+ * @property {OwnHero["paces"]} paces
+ * @property {Borne} borne The named effects of which `step` and `paces` take account.
  * @property {Skill[]} skills
- * @property {boolean} isHelpless Dead or staggered.
+ * @property {number} recovers The first tick in which it is not dead, staggered or stunned.
  * @property {boolean} isPaused
  */
 
@@ -38,24 +34,22 @@ import { atMost, fromDegrees, minus, same, withLength, ZERO } from "./vector.js"
  * @property {string} [use]
  */
 
-/** @typedef {{skill: Skill, falls: number, mark?: Vector}} Cast */
+/**
+ * An ability that is being wound up or channelled.
+ * @typedef {object} Cast
+ * @property {Skill} skill
+ * @property {number} falls The tick of its first blow.
+ * @property {Vector} [mark]
+ * @property {Vector} [move] That of the input that began it.
+ */
 
 /**
- * @param {Ability} ability
- * @param {number} tickRate
- * @returns {Skill}
+ * How far one input moves a hero in a tick, as the server has told it.
+ * @param {Rules} rules
+ * @param {number} tick
  */
-export function skillOf(ability, tickRate) {
-  const { shape, range, speed = 0, windup, cooldown } = ability;
-  const step = Math.max(toUnits(speed / tickRate), 1);
-  const dash = { range: toUnits(range), ticks: Math.max(Math.ceil(toUnits(range) / step), 1) };
-  return {
-    ...ability,
-    windup: Math.round(windup * tickRate),
-    recovery: Math.max(Math.round(cooldown * tickRate), 1),
-    dash: shape === "dash" ? dash : null,
-  };
-}
+export const toldStep = ({ step, paces }, tick) =>
+  paces.findLast(([from]) => from <= tick)?.[1] ?? step;
 
 /**
  * The way that an input turns a hero who stands at `from`; zero if it does not.
@@ -70,6 +64,8 @@ export function aimOf(from, { move, aim, at, mark = at }) {
 /** A hero that is run on from a snapshot. */
 export class Hero {
   #rules;
+  #mana;
+  #borne;
   /**
    * The last input that began an ability.
    * @type {Intent | null}
@@ -80,21 +76,51 @@ export class Hero {
    * @param {Rules} rules
    * @param {OwnHero} own
    * @param {Vector} facing
-   * @param {string | undefined} windingUp
+   * @param {Pick<Entity, "ability" | "effects">} entity
    */
-  constructor(rules, { at, boundFor, rush, readyAt }, facing, windingUp) {
+  constructor(rules, own, facing, { ability, effects }) {
+    const { at, boundFor, rush, readyAt, channelEnds } = own;
     this.#rules = rules;
+    this.#mana = own.mana;
+    this.#borne = rules.borne;
     /** @type {Motion} */
     this.motion = { at, boundFor };
     /** @type {Rush | null} */
     this.rush = rush;
+    /** Whether its last rush is a roll. */
+    this.dodges = effects?.includes("dodge");
     this.facing = facing;
     this.readyAt = new Map(rules.skills.map(({ name }, index) => [name, readyAt[index] ?? 0]));
-    const skill = this.#skill(windingUp);
+    const skill = this.#skill(ability);
+    const ends = skill && (channelEnds || (this.readyAt.get(skill.name) ?? 0) - skill.recovery);
     /** @type {Cast | null} */
-    this.cast = skill
-      ? { skill, falls: (this.readyAt.get(skill.name) ?? 0) - skill.recovery }
-      : null;
+    this.cast = skill ? { skill, falls: (ends ?? 0) - skill.channel } : null;
+  }
+
+  /**
+   * Its mana in a tick that it has yet to run, or has just run.
+   * @param {number} tick
+   */
+  mana(tick) {
+    return manaAt(this.#mana, tick, this.#rules.tickRate) / 1000;
+  }
+
+  /**
+   * Whether it has the mana for an ability, and no root holds it back.
+   * @param {Skill} skill
+   * @param {number} tick
+   */
+  canUse({ cost = 0, dash }, tick) {
+    return cost <= this.mana(tick) && !(dash && this.#has("root", tick));
+  }
+
+  /**
+   * The ability that it channels in a tick, if any.
+   * @param {number} tick
+   */
+  channelled(tick) {
+    const { cast } = this;
+    return cast?.skill.channel && cast.falls < tick ? cast.skill : undefined;
   }
 
   /**
@@ -103,7 +129,7 @@ export class Hero {
    * @param {Intent[]} intents
    */
   run(tick, intents) {
-    const { body, isHelpless, isPaused } = this.#rules;
+    const { body, recovers, isPaused } = this.#rules;
     if (isPaused) return;
     if (this.rush?.ticks) {
       const { at, rush } = carry(body, this.motion.at, this.rush);
@@ -111,9 +137,10 @@ export class Hero {
       this.rush = rush;
     } else {
       this.rush = null;
-      if (!isHelpless) for (const intent of intents) this.#obey(tick, intent);
+      const canAct = tick >= recovers && !this.#has("stun", tick);
+      if (canAct) for (const intent of intents) this.#obey(tick, intent);
     }
-    if (this.cast && this.cast.falls <= tick) this.#strike(this.cast);
+    if (this.cast && this.cast.falls <= tick) this.#strike(this.cast, tick);
   }
 
   /**
@@ -121,23 +148,85 @@ export class Hero {
    * @param {Intent} intent
    */
   #obey(tick, intent) {
-    const { body, gait, step } = this.#rules;
-    this.motion = walk(body, this.motion, gait, step, intent.move);
+    const { body, gait } = this.#rules;
+    this.motion = walk(body, this.motion, gait, this.#step(tick), intent.move);
     this.#face(aimOf(this.motion.at, intent));
     const skill = this.#skill(intent.use);
-    if (!skill || this.cast || (this.readyAt.get(skill.name) ?? 0) > tick) return;
+    const isReady =
+      skill && (this.readyAt.get(skill.name) ?? 0) <= tick && this.canUse(skill, tick);
+    const channelled = this.channelled(tick);
+    const isLetGo = channelled?.hold && channelled !== skill;
+    if (channelled && (isLetGo || (isReady && skill.dash))) this.#finish(channelled, tick);
+    if (!isReady || this.cast) return;
     const falls = tick + skill.windup;
-    this.readyAt.set(skill.name, falls + skill.recovery);
+    this.readyAt.set(skill.name, falls + skill.channel + skill.recovery);
+    this.#spend(skill.cost, tick);
     this.begunBy = intent;
     // An automatic ability leaves the hands free.
-    if (!skill.auto) this.cast = { skill, falls, mark: intent.mark };
+    if (!skill.auto) this.cast = { skill, falls, mark: intent.mark, move: intent.move };
   }
 
-  /** @param {Cast} cast */
-  #strike({ skill: { dash }, mark }) {
-    this.cast = null;
+  /**
+   * @param {Cast} cast
+   * @param {number} tick
+   */
+  #strike({ skill, falls, mark, move = ZERO }, tick) {
+    const { dash, dodge, channel, every, upkeep = 0 } = skill;
+    if (channel && tick > falls) {
+      const isBlow = (tick - falls) % every === 0;
+      if (tick >= falls + channel || (isBlow && upkeep > this.mana(tick)))
+        this.#finish(skill, tick);
+      else if (isBlow) this.#spend(upkeep, tick);
+      return;
+    }
+    if (!channel) this.cast = null;
     if (mark) this.#face(minus(mark, this.motion.at));
-    if (dash) this.rush = { left: withLength(this.facing, dash.range), ticks: dash.ticks };
+    if (dash && !this.#has("root", tick)) {
+      if (dodge) this.#face(move);
+      this.rush = { left: withLength(this.facing, dash.range), ticks: dash.ticks };
+      this.dodges = dodge;
+    }
+    for (const effect of skill.boons) {
+      lay((this.#borne = new Map(this.#borne)), effect, tick, this.#rules.tickRate);
+    }
+  }
+
+  /**
+   * Ends a channel.
+   * @param {Skill} skill
+   * @param {number} tick
+   */
+  #finish({ name, recovery }, tick) {
+    this.cast = null;
+    this.readyAt.set(name, tick + recovery);
+  }
+
+  /**
+   * @param {number | undefined} cost
+   * @param {number} tick
+   */
+  #spend(cost, tick) {
+    if (!cost) return;
+    const amount = manaAt(this.#mana, tick, this.#rules.tickRate) - cost * 1000;
+    this.#mana = { ...this.#mana, amount, since: tick };
+  }
+
+  /**
+   * The told step, changed by the effects that it has laid on itself since.
+   * @param {number} tick
+   */
+  #step(tick) {
+    const [step, { borne }] = [toldStep(this.#rules, tick), this.#rules];
+    if (borne === this.#borne) return step;
+    return Math.floor((step * speedUnder(this.#borne, tick)) / (speedUnder(borne, tick) || 1));
+  }
+
+  /**
+   * @param {"root" | "stun"} part
+   * @param {number} tick
+   */
+  #has(part, tick) {
+    return [...this.#borne].some(([effect, { ends }]) => effect[part] && tick <= ends);
   }
 
   /** @param {Vector} way */

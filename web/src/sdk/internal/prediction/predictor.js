@@ -1,12 +1,14 @@
 /** @import { Input } from "../wire/codec.js" */
 /** @import { HeldControls } from "./controls.js" */
 /** @import { Hero, Intent } from "./hero.js" */
+/** @import { Skill } from "./skills.js" */
 /** @import { Snapshot } from "../wire/replica.js" */
-/** @import { Entity, Welcome } from "../../types.js" */
+/** @import { Area, Entity, Welcome } from "../../types.js" */
 /** @import { Scene } from "../playback/feed.js" */
 import { Blows } from "./blows.js";
 import { Forecast } from "./forecast.js";
 import { Outbox } from "./outbox.js";
+import { beamOf } from "./shots.js";
 import { isHidden } from "../page.js";
 import { UNITS_PER_TILE } from "../wire/units.js";
 import { fromTiles, same, toDegrees, toTiles, ZERO } from "./vector.js";
@@ -34,6 +36,8 @@ export class Predictor {
   #controls;
   /** @type {Forecast | null} */
   #forecast = null;
+  /** @type {Scene["walls"] | undefined} What stops shots. */
+  #walls;
   #time;
   /** The last beat that has ended. */
   #beat = 0;
@@ -87,10 +91,17 @@ export class Predictor {
       return false;
     }
     this.blows.sift(snapshot, snapshot.tick - this.outbox.lead);
-    if (forecast.rules.isHelpless) this.blows.interrupt(this.#beat);
+    // An ability that the server broke off, or never began, is ready again.
+    const tick = this.#tick;
+    const isHelpless = tick <= forecast.rules.recovers;
+    this.blows.interrupt(
+      this.#beat,
+      ({ name }) => isHelpless || (hero.readyAt.get(name) ?? 0) <= tick,
+    );
 
     const { at } = hero.motion;
-    const isSameMap = before?.rules.body.walls === scene.walls;
+    const isSameMap = this.#walls === scene.walls;
+    this.#walls = scene.walls;
     if (!isSameMap || forecast.rules.isPaused) this.blows.shots.flying = [];
     if (!predicted || !before || !isSameMap || forecast.hasLeaptFrom(before, acked.length)) {
       this.#shown = at;
@@ -134,11 +145,15 @@ export class Predictor {
    */
   draw(entity) {
     if (!this.#goal) return entity;
-    const { facing, cast } = this.#goal;
+    const { facing, cast, rush, dodges } = this.#goal;
     const isDown = entity.state === "dead" || entity.state === "stagger";
     const resting = entity.state === "attack" ? "idle" : entity.state;
+    const effects = entity.effects?.filter((name) => name !== "dodge" && name !== "channel") ?? [];
+    if (dodges && rush) effects.push("dodge");
+    if (this.#goal.channelled(this.#tick)) effects.push("channel");
     return {
       ...entity,
+      effects: effects.length > 0 ? effects : undefined,
       x: (this.#shown.x + this.#error.x) / UNITS_PER_TILE,
       y: (this.#shown.y + this.#error.y) / UNITS_PER_TILE,
       facing: toDegrees(facing),
@@ -148,13 +163,45 @@ export class Predictor {
   }
 
   /**
+   * A frame's areas, with the own hero's beams where they are predicted to be.
+   * @param {Area[]} areas
+   * @param {Entity} hero As it is drawn.
+   */
+  withBeams(areas, hero) {
+    if (!this.#forecast || !this.#goal || !this.#walls) return areas;
+    const { skills, tickRate } = this.#forecast.rules;
+    const lines = skills.filter((it) => it.shape === "line" && it.channel && it.isDirect);
+    const drawn = areas
+      .filter(({ by, ability }) => by !== hero.id || !lines.some(({ name }) => name === ability))
+      .concat(this.blows.beams);
+    const { cast } = this.#goal;
+    if (cast && cast.falls < this.#tick && lines.some(({ name }) => name === cast.skill.name)) {
+      const [age, linger] = [
+        (this.#tick - 1 - cast.falls) / tickRate,
+        cast.skill.channel / tickRate,
+      ];
+      drawn.push({ ...beamOf(cast.skill, hero, this.#walls), follows: true, age, linger });
+    }
+    return drawn;
+  }
+
+  /** The hero's mana now. */
+  get mana() {
+    return this.#goal?.mana(this.#tick) ?? 0;
+  }
+
+  /**
    * The seconds until an ability can be begun.
    * @param {string} name
    */
   cooldown(name) {
-    const tick = this.#beat + 1 + this.outbox.lead;
-    const ticks = (this.#goal?.readyAt.get(name) ?? 0) - tick;
+    const ticks = (this.#goal?.readyAt.get(name) ?? 0) - this.#tick;
     return ticks > 0 ? ((ticks - 1) * this.#period + this.nextBeat - this.#time) / 1000 : 0;
+  }
+
+  /** The room's tick in which the present beat's input will be applied. */
+  get #tick() {
+    return this.#beat + 1 + this.outbox.lead;
   }
 
   /**
@@ -190,12 +237,19 @@ export class Predictor {
     const again = this.blows.insistOn(this.#beat);
     if (again) return again;
     const skills = this.#forecast?.rules.skills ?? [];
-    const wanted = this.#controls.wanted.filter((name) => skills.some((it) => it.name === name));
-    if (wanted.length < 2) return wanted[0];
-    const [hero, tick] = [this.#predict(), this.#beat + 1 + this.outbox.lead];
-    /** @param {string} name */
-    const readyAt = (name) => Math.max(hero?.readyAt.get(name) ?? 0, tick);
-    return wanted.sort((a, b) => readyAt(a) - readyAt(b))[0];
+    const wanted = this.#controls.wanted.flatMap(
+      (name) => skills.find((it) => it.name === name) ?? [],
+    );
+    const [hero, tick] = [wanted.length > 1 ? this.#predict() : null, this.#tick];
+    /** @param {Skill} skill */
+    const wait = (skill) => {
+      // A channel that is held must go on being named.
+      if (!hero || (skill.hold && hero.cast?.skill === skill)) return 0;
+      return hero.canUse(skill, tick)
+        ? Math.max((hero.readyAt.get(skill.name) ?? 0) - tick, 0)
+        : 2 ** 32;
+    };
+    return wanted.sort((a, b) => wait(a) - wait(b))[0]?.name;
   }
 
   /**
@@ -212,7 +266,7 @@ export class Predictor {
     const isFaded = Math.hypot(this.#error.x, this.#error.y) < 1;
     this.#error = isFaded ? ZERO : { x: this.#error.x * fade, y: this.#error.y * fade };
     this.#controls.pass(elapsed / this.#beatLength);
-    const walls = this.#forecast?.rules.body.walls;
+    const walls = this.#walls;
     if (walls) this.blows.shots.fly(elapsed / 1000, walls, sight.entities, this.blows.events);
     this.#time = time;
   }
@@ -230,7 +284,8 @@ export class Predictor {
     const skill = this.#forecast?.rules.skills.find(({ name }) => name === begun);
     if (skill) this.blows.begin(skill, this.#beat);
     const entity = sight.entities.get(this.welcome.hero ?? 0);
-    if (entity) this.blows.fall(this.#beat, this.draw(entity));
+    const walls = this.#walls;
+    if (entity && walls) this.blows.fall(this.#beat, this.draw(entity), walls);
 
     this.#controls.endTick(this.#period, isTaken, begun);
     this.#beatLength = this.#period * this.outbox.stretch;
@@ -247,7 +302,9 @@ export class Predictor {
     const { buttons, held } = this.#controls;
     const beat = this.#beat + 1;
     const pose = JSON.stringify([aim, at, mark, buttons]);
-    const isStill = same(move, ZERO) && !use && !this.#predict()?.motion.boundFor;
+    const hero = same(move, ZERO) && !use ? this.#predict() : null;
+    // It takes an input to finish a step between tiles, or to let go of a channel.
+    const isStill = hero && !hero.motion.boundFor && !hero.cast?.skill.hold;
     const isDue = (beat - this.#lastInput.beat) * this.#period >= HEARTBEAT && !isHidden();
     if (isStill && pose === this.#lastInput.pose && !isDue) return;
 

@@ -1,5 +1,5 @@
 /** @import { GameEvent } from "../wire/replica.js" */
-/** @import { Ability, Bolt, Entity } from "../../types.js" */
+/** @import { Ability, Area, Bolt, Entity } from "../../types.js" */
 /** @import { Walls } from "./walls.js" */
 
 /** Tiles between two tests of what a bolt has met. */
@@ -48,7 +48,7 @@ export class Shots {
    * @param {number} seconds
    * @param {Walls} walls
    * @param {Map<number, Entity>} entities
-   * @param {GameEvent[]} events Gets a `bolt_end` for each that is stopped.
+   * @param {{push: (event: GameEvent) => void}} events Gets a `bolt_end` for each that is stopped.
    */
   fly(seconds, walls, entities, events) {
     this.flying = this.flying.filter((shot) => {
@@ -72,4 +72,21 @@ export class Shots {
       return (shot.left -= distance) > 0;
     });
   }
+}
+
+/**
+ * A beam of the own hero's, from where that is drawn to the first wall.
+ * @param {Ability} ability
+ * @param {Entity} hero
+ * @param {Walls} walls
+ * @returns {Area}
+ */
+export function beamOf({ name, range, width = 0 }, { id: by, x, y, facing: aim, radius }, walls) {
+  const [across, down] = [Math.cos((aim * Math.PI) / 180), Math.sin((aim * Math.PI) / 180)];
+  let reach = 0;
+  while (reach < radius + range && !walls.blocks(x + across * reach, y + down * reach)) {
+    reach = Math.min(reach + PROBE, radius + range);
+  }
+  const times = { age: 0, delay: 0, linger: 0 };
+  return { id: -by, by, ability: name, x, y, aim, reach, width, follows: false, ...times };
 }
