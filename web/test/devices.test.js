@@ -53,7 +53,7 @@ for (const leave of ["blur", "hide"]) {
     user.down("KeyD");
     user.mouse("pointerdown", 1);
     user[leave]();
-    assert.deepEqual(user.controls.read(), IDLE);
+    assert.deepEqual(user.controls.read(), { ...IDLE, isCancelled: true });
   });
 }
 
@@ -87,7 +87,12 @@ const gamepad = (axes, ...down) => ({
 test("a stick that drifts does nothing, and one at its rim is full speed", () => {
   const pad = new Pad({});
   assert.equal(pad.read([null, gamepad([0.1, -0.1, 0.15, NaN])]), null);
-  assert.deepEqual(pad.read([null, gamepad([0.9, 0, 0, 1])]), { ...IDLE, move: [1, 0], aim: 90 });
+  assert.deepEqual(pad.read([null, gamepad([0.9, 0, 0, 1])]), {
+    ...IDLE,
+    move: [1, 0],
+    aim: 90,
+    tilt: 1,
+  });
 });
 
 test("a gamepad's button acts once for as long as it is held", () => {
@@ -95,4 +100,29 @@ test("a gamepad's button acts once for as long as it is held", () => {
   const pad = new Pad({ confirm: () => false, interact: () => uses++ });
   for (const down of [[3], [3], [], [3]]) pad.read([gamepad([], ...down)]);
   assert.equal(uses, 2);
+});
+
+test("each of 32 abilities has a key, and Escape lets go of them until the next press", () => {
+  const { controls, down, mouse } = desk();
+  ["Digit0", "Minus", "KeyR", "BracketLeft", "KeyD"].forEach((code) => down(code));
+  mouse("pointerdown", 2);
+  assert.deepEqual(controls.read().slots, [1, 31, 12, 10, 9]);
+  down("Escape");
+  down("KeyR", { repeat: true });
+  mouse("pointermove", 2);
+  assert.deepEqual(controls.read(), { ...IDLE, move: [1, 0], isCancelled: true });
+});
+
+test("a gamepad reaches every ability", () => {
+  const pad = new Pad({ browse: () => false });
+  const [A, X, LB, LEFT, RIGHT] = [0, 2, 4, 14, 15];
+  const slots = (...down) => pad.read([gamepad([], ...down)]).slots;
+  pad.abilities = 5;
+  assert.deepEqual([slots(A), slots(X), slots(RIGHT, LB)], [[4], [1], [3]]);
+  pad.abilities = 9;
+  assert.deepEqual(
+    [slots(LEFT, LB), slots(RIGHT, LB), slots(LB), slots(RIGHT, LB)],
+    [[8], [3], [3], [7]],
+  );
+  assert.deepEqual(pad.labels, ["RT", "LT", "RB", "", "A", "X", "B", "LB", ""]);
 });

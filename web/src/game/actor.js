@@ -17,6 +17,8 @@ export class Actor {
   struckAt = -Infinity;
   hitAt = -Infinity;
   landedAt = -Infinity;
+  /** Tiles rolled in the present roll, signed by its way across the screen. */
+  rolled = 0;
   #movedAt = -Infinity;
 
   /**
@@ -46,6 +48,11 @@ export class Actor {
     return (this.entity.facing * Math.PI) / 180;
   }
 
+  /** @param {string} effect */
+  has(effect) {
+    return this.entity.effects?.includes(effect) ?? false;
+  }
+
   /**
    * @param {Entity} entity
    * @param {number} now
@@ -60,6 +67,9 @@ export class Actor {
     const step = Math.hypot(entity.x - before.x, entity.y - before.y);
     if (step > 0) this.#movedAt = now;
     this.walked = now - this.#movedAt < 100 ? this.walked + step : 0;
+
+    const way = Math.sign(this.rolled || entity.x - before.x) || this.flip;
+    this.rolled = this.has("dodge") ? this.rolled + way * step : 0;
 
     if (entity.ability !== before.ability) this.windupAt = now;
     if (before.z > 0 && entity.z === 0) this.landedAt = now;

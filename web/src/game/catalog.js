@@ -1,5 +1,6 @@
 /** @import { Entity, Kind, Welcome } from "../sdk/index.js" */
 /** @import { Costume } from "./looks.js" */
+import { Ailments } from "./ailments.js";
 import { colorOf } from "./fields.js";
 import { heroColor, looksOf } from "./looks.js";
 
@@ -28,6 +29,7 @@ export class Catalog {
     this.welcome = welcome;
     /** The player's own, which a script may change. A spectator sides with the plain hero. */
     this.team = welcome.kinds[0]?.team ?? "";
+    this.ailments = new Ailments(welcome.effects);
     this.#abilities = new Map(welcome.abilities.map((ability) => [ability.name, ability]));
     this.#enemies = new Map(welcome.teams.map(({ name, hostile }) => [name, hostile]));
 

@@ -2,6 +2,7 @@
 /** @import { Camera } from "./camera.js" */
 /** @import { Catalog } from "./catalog.js" */
 /** @import { Devices } from "./input/devices.js" */
+import { castsOnRelease } from "./aiming.js";
 import { button, make, setText } from "./dom.js";
 import { boardOf, textOf } from "./fields.js";
 import { AbilityBar } from "./panels/abilities.js";
@@ -43,7 +44,7 @@ export class Hud {
   constructor(game, devices) {
     this.#game = game;
     this.#devices = devices;
-    this.#abilities = new AbilityBar(devices.touch);
+    this.#abilities = new AbilityBar(game, devices.touch);
     this.notices = new Notices(game);
     this.chat = new Chat(game);
     /** @param {string} text */
@@ -85,11 +86,14 @@ export class Hud {
     const className = `${device} ${role}`;
     if (this.element.className !== className) this.element.className = className;
 
-    this.#vitals.update(game, frame.hero);
+    this.#vitals.update(game, frame.hero, catalog.ailments);
     this.#board.update(boardOf(game.room.fields.board));
     this.#boss.update(catalog, frame.entities.values());
-    this.#abilities.update(game.own, role === "hero" ? keyboard.scriptButtons : [], device);
-    this.#help.update({ device, role, advice: textOf(game.welcome.look?.help) });
+    const { own } = game;
+    this.#devices.pad.abilities = own.abilities.length;
+    this.#abilities.update(own, role === "hero" ? keyboard.scriptButtons : [], this.#devices);
+    const aims = own.abilities.some(castsOnRelease);
+    this.#help.update({ device, role, aims, advice: textOf(game.welcome.look?.help) });
     this.#fallen.hidden = frame.hero?.state !== "dead";
     this.menu.update();
     this.notices.update(game);

@@ -115,7 +115,8 @@ export class PlayScreen {
     if (!centre) return;
     if (frame.hero) this.#catalog.team = frame.hero.team;
     const { pointer } = this.#devices.keyboard;
-    this.#scene.draw(frame, { centre, pointer, inspection: this.#inspection }, now);
+    const { preview } = this.#steering.aiming;
+    this.#scene.draw(frame, { centre, pointer, inspection: this.#inspection, preview }, now);
     this.hud.update(this.#catalog, frame, this.#pen.camera, now);
   }
 

@@ -1,16 +1,19 @@
-/** @import { Entity, Frame, Game, Inspection, Point } from "../sdk/index.js" */
+/** @import { Area, Entity, Frame, Game, Inspection, Point } from "../sdk/index.js" */
+/** @import { Preview } from "./aiming.js" */
 /** @import { Pen } from "./art/pen.js" */
-/** @import { Catalog } from "./catalog.js" */
+/** @import { Catalog, Side } from "./catalog.js" */
 import { Actor } from "./actor.js";
+import { drawAir, drawGround, drawPreview } from "./art/areas.js";
 import { drawBolt, drawWarning } from "./art/attacks.js";
 import { drawBeacon } from "./art/beacons.js";
 import { drawBody, drawFooting } from "./art/bodies.js";
 import { Doors } from "./art/doors.js";
 import { Effects } from "./art/effects.js";
 import { drawMinds, drawRoutes } from "./art/inspection.js";
+import { drawMarks } from "./art/marks.js";
 import { EMBER, GOLD, HEALING, SIDE_COLORS, WHITE } from "./art/palette.js";
 import { PORTAL_COLOR } from "./art/portals.js";
-import { drawAilments, drawTags } from "./art/status.js";
+import { drawTags } from "./art/status.js";
 import { Terrain } from "./art/terrain.js";
 import { sees } from "./camera.js";
 
@@ -34,6 +37,8 @@ export class Scene {
   #actors = new Map();
   /** @type {((now: number) => void)[]} */
   #cues = [];
+  /** @type {Map<number, Side>} */
+  #areaSides = new Map();
   #stops;
 
   /**
@@ -66,6 +71,12 @@ export class Scene {
       game.on("pickup", ({ by, target }) =>
         this.#cue(target, (item, now) => effects.pickup(item, this.#actors.get(by) ?? item, now)),
       ),
+      game.on("land", (area) =>
+        this.#later((now) => {
+          const ability = catalog.ability(area.ability);
+          if (ability) effects.land(area, ability, this.#sideOf(area), now);
+        }),
+      ),
       game.on("bolt_end", (end) => this.#later((now) => effects.sparks(end, GOLD, 0.4, now))),
     ];
   }
@@ -76,10 +87,11 @@ export class Scene {
 
   /**
    * @param {Frame} frame
-   * @param {{centre: Point, pointer: Point | null, inspection: Inspection | null}} view
+   * @param {{centre: Point, pointer: Point | null, inspection: Inspection | null,
+   *   preview: Preview | null}} view
    * @param {number} now
    */
-  draw(frame, { centre, pointer, inspection }, now) {
+  draw(frame, { centre, pointer, inspection, preview }, now) {
     const [pen, catalog, actors] = [this.#pen, this.#catalog, this.#actors];
     this.#advance(frame, now);
     const hero = frame.hero && actors.get(frame.hero.id);
@@ -93,6 +105,8 @@ export class Scene {
     this.#terrain.draw(pen);
     this.#doors.draw(pen, frame.doors);
     this.#effects.draw(pen, "ground");
+    this.#drawAreas(frame, drawGround);
+    if (preview && hero && !hero.dead) this.#drawPreview(preview, hero.entity);
     for (const actor of actors.values()) {
       const ability = this.#abilityOf(actor, actor.entity.ability);
       if (ability) drawWarning(pen, actor, ability, this.#game.map);
@@ -100,7 +114,8 @@ export class Scene {
     for (const actor of living) drawFooting(pen, actor);
     if (inspection) drawRoutes(pen, inspection, actors);
     for (const actor of visible) drawBody(pen, actor, catalog.ability(actor.entity.ability));
-    for (const actor of living) drawAilments(pen, actor);
+    for (const actor of living) drawMarks(pen, actor, catalog.ailments.of(actor.entity));
+    this.#drawAreas(frame, drawAir);
     for (const bolt of frame.bolts)
       drawBolt(pen, bolt, catalog.ability(bolt.ability), actors.get(bolt.by)?.side ?? "foe");
     this.#effects.draw(pen, "air");
@@ -110,6 +125,37 @@ export class Scene {
     if (inspection) drawMinds(pen, inspection, actors);
     this.#effects.draw(pen, "text");
     this.#drawBeacons();
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {typeof drawGround} draw
+   */
+  #drawAreas({ areas, beams }, draw) {
+    for (const area of [...areas, ...beams]) {
+      const ability = this.#catalog.ability(area.ability);
+      if (ability) draw(this.#pen, area, ability, this.#sideOf(area));
+    }
+  }
+
+  /**
+   * A pool may outlast the sight of its owner. One whose owner was never seen is taken for a foe's.
+   * @param {Area} area
+   */
+  #sideOf({ id, by }) {
+    const side = this.#actors.get(by ?? 0)?.side ?? this.#areaSides.get(id) ?? "foe";
+    this.#areaSides.set(id, side);
+    return side;
+  }
+
+  /**
+   * @param {Preview} preview
+   * @param {Entity} hero
+   */
+  #drawPreview(preview, hero) {
+    const [{ map, own }, { name, cost = 0, on_end }] = [this.#game, preview.ability];
+    const isReady = !own.cooldowns[name] && cost <= own.mana;
+    drawPreview(this.#pen, preview, { hero, map, isReady }, this.#catalog.ability(on_end));
   }
 
   /** Towards portals, fallen friends, and foes that are on the hunt. */
@@ -174,11 +220,13 @@ export class Scene {
    * @param {Frame} frame
    * @param {number} now
    */
-  #advance({ entities }, now) {
+  #advance({ entities, areas, beams }, now) {
     for (const entity of entities.values()) this.#meet(entity, now);
     // Events come before the leavers go, since a death may name one of them.
     for (const cue of this.#cues.splice(0)) cue(now);
     for (const id of this.#actors.keys()) if (!entities.has(id)) this.#actors.delete(id);
+    const live = new Set([...areas, ...beams].map(({ id }) => id));
+    for (const id of this.#areaSides.keys()) if (!live.has(id)) this.#areaSides.delete(id);
   }
 
   /**

@@ -1,8 +1,9 @@
 // Turns a player's wishes into the hero's controls.
 
-/** @import { Entity, Frame, Game, Point } from "../sdk/index.js" */
+/** @import { Ability, Entity, Frame, Game, Point } from "../sdk/index.js" */
 /** @import { Catalog } from "./catalog.js" */
 /** @import { Wish } from "./input/wish.js" */
+import { Aiming, landing } from "./aiming.js";
 import { textOf } from "./fields.js";
 import { angleOf, isStill } from "./input/wish.js";
 import { isClear } from "./sight.js";
@@ -32,6 +33,7 @@ function around({ hero, entities }, most) {
 }
 
 export class Steering {
+  aiming = new Aiming();
   #game;
   /** @type {{target: number | undefined, until: number}} */
   #assist = { target: undefined, until: 0 };
@@ -47,24 +49,41 @@ export class Steering {
    * @param {Wish} wish
    * @param {Point | null} pointed Where the mouse is on the map.
    */
-  steer(catalog, frame, { move, aim, slots, buttons }, pointed) {
+  steer(catalog, frame, wish, pointed) {
     const [game, { hero }, now] = [this.#game, frame, performance.now()];
     if (!hero) return;
-    const wanted = slots.flatMap((slot) => game.own.abilities[slot] ?? []);
-    if (pointed) aim ??= angleOf([pointed.x - hero.x, pointed.y - hero.y]);
+    const { move, slots, buttons, tilt = 1, isCancelled = false } = wish;
+    const mouse = wish.aim === null ? pointed : null;
+    const aim = mouse ? angleOf([mouse.x - hero.x, mouse.y - hero.y]) : wish.aim;
+    /** @param {number} range */
+    const nearestFoe = (range) =>
+      around(frame, range).find(
+        (it) => catalog.sideOf(it) === "foe" && it.state !== "dead" && isClear(game.map, hero, it),
+      );
+
+    /** @param {Ability} ability With no aim, aid lands on the hero, and harm on the nearest foe. */
+    const locate = (ability) => {
+      const range = hero.radius + ability.range;
+      const unaided = () => (ability.affects === "enemies" ? nearestFoe(ability.range) : hero);
+      const to = aim === null ? unaided() : mouse;
+      const [x, y] = to ? [to.x - hero.x, to.y - hero.y] : [0, 0];
+      const angle = to ? Math.atan2(y, x) : ((aim ?? hero.facing) * Math.PI) / 180;
+      return landing(game.map, hero, ability, angle, to ? Math.hypot(x, y) : range * tilt);
+    };
+    const held = { abilities: game.own.abilities, slots, isCancelled };
+    const { use, at } = this.aiming.update(held, locate, now);
 
     // With no aim, a dash goes the way that the hero walks, and a blow to the nearest foe.
-    const [first] = wanted;
+    const [first] = use;
     if (first && aim === null) {
-      /** @param {Entity} other */
-      const isFair = (other) =>
-        catalog.sideOf(other) === "foe" && other.state !== "dead" && isClear(game.map, hero, other);
-      const dodges = first.shape === "dash" && !isStill(move);
-      const foe = dodges ? undefined : around(frame, ASSIST_RANGE).find(isFair);
+      const dodges = first.shape === "dash" && (first.dodge || !isStill(move));
+      const foe = dodges ? undefined : nearestFoe(ASSIST_RANGE);
       this.#assist = { target: foe?.id, until: now + ASSIST_MILLISECONDS + first.windup * 1000 };
     }
-    const target = aim === null && now < this.#assist.until ? this.#assist.target : undefined;
-    game.control({ move, aim, buttons, target, use: wanted.map(({ name }) => name) });
+    const target =
+      aim === null && !at && now < this.#assist.until ? this.#assist.target : undefined;
+    const names = use.map(({ name }) => name);
+    game.control({ move, aim, at: at && [at.x, at.y], buttons, target, use: names });
   }
 }
 

@@ -1,6 +1,6 @@
-// The five shapes of ability: the warning before a blow, the blow, and bolts in flight.
+// What an ability shows at its user: the warning before a blow, the blow, and bolts in flight.
 
-/** @import { Ability, Bolt, GameMap } from "../../sdk/index.js" */
+/** @import { Ability, Bolt, GameMap, Point } from "../../sdk/index.js" */
 /** @import { Actor } from "../actor.js" */
 /** @import { Side } from "../catalog.js" */
 /** @import { Pen } from "./pen.js" */
@@ -39,20 +39,32 @@ export const blowColor = ({ affects, look }, side) =>
 export const reachOf = ({ size, range }, radius) =>
   size ? Math.hypot(...size) / 2 : radius + range;
 
+/**
+ * Whether its blow is drawn at its user. The others land as areas, or on the user alone.
+ * @param {Ability} ability
+ */
+const isAtUser = ({ origin, delay, linger, affects }) =>
+  !origin && !delay && !linger && affects !== "self";
+
 /** @param {Ability} ability */
 const halfAngle = ({ angle = 360 }) => (angle * Math.PI) / 360;
 
 /**
- * Begins a path round the ground that an arc, circle or box covers, or a share of it, from the origin.
+ * Begins a path round the ground that an arc, circle, box or line covers, or a share of it, from the origin.
  * @param {CanvasRenderingContext2D} ctx
  * @param {Ability} ability
- * @param {number} radius The user's.
+ * @param {number} full Its radius, or a line's length.
  * @param {number} aim In radians.
  */
-function traceArea(ctx, ability, radius, aim, share = 1) {
-  const reach = reachOf(ability, radius) * share;
+export function traceArea(ctx, ability, full, aim, share = 1) {
+  const reach = full * share;
   ctx.beginPath();
-  if (ability.size) {
+  if (ability.shape === "line") {
+    const width = (ability.width ?? 0) * share;
+    ctx.rotate(aim);
+    ctx.rect(0, -width / 2, full, width);
+    ctx.rotate(-aim);
+  } else if (ability.size) {
     const [width, height] = [ability.size[0] * share, ability.size[1] * share];
     ctx.rect(-width / 2, -height / 2, width, height);
   } else {
@@ -67,11 +79,11 @@ function traceArea(ctx, ability, radius, aim, share = 1) {
  * Begins a path along each bolt or along a dash, or a share of it, as far as the first wall.
  * @param {CanvasRenderingContext2D} ctx At the user.
  * @param {Ability} ability
- * @param {Actor} user
+ * @param {Point & {radius: number}} entity
+ * @param {number} facing In radians.
  * @param {GameMap} map
- * @param {number} share
  */
-function traceLanes(ctx, ability, { entity, facing }, map, share) {
+export function traceLanes(ctx, ability, entity, facing, map, share = 1) {
   const half = ability.shape === "dash" ? entity.radius : SIGHT_LINE;
   ctx.beginPath();
   for (const turn of lanesOf(ability)) {
@@ -100,26 +112,64 @@ function traceLanes(ctx, ability, { entity, facing }, map, share) {
 export function drawWarning(pen, actor, ability, map) {
   const { entity, side, facing } = actor;
   if (!sees(pen.camera, entity, reachOf(ability, entity.radius))) return;
+  if (!isAtUser(ability) || actor.has("channel")) return drawSigil(pen, actor, ability);
   if (side !== "foe" && ability.windup < SHORT_WINDUP) return;
-  const threatens = side === "foe" && ability.affects !== "allies";
-  const strength = threatens ? 1 : 0.3;
+  const { shape } = ability;
+  const most = reachOf(ability, entity.radius);
+  const reach = shape === "line" ? clearance(map, entity, facing, most) : most;
   pen.at(entity, (ctx) => {
     /** @param {number} share */
     const trace = (share) =>
-      ability.shape === "bolt" || ability.shape === "dash"
-        ? traceLanes(ctx, ability, actor, map, share)
-        : traceArea(ctx, ability, entity.radius, facing, share);
-    // Danger has one colour, whatever the blow itself looks like.
-    ctx.fillStyle = ctx.strokeStyle = threatens ? BLOW_COLORS.foe : blowColor(ability, side);
-    trace(1);
-    ctx.globalAlpha = 0.16 * strength;
+      shape === "bolt" || shape === "dash"
+        ? traceLanes(ctx, ability, entity, facing, map, share)
+        : traceArea(ctx, ability, reach, facing, share);
+    fillWarning(pen, ability, side, trace, windupShare(pen, actor, ability), 0.3);
+  });
+}
+
+/**
+ * Outlines the ground that is about to be hit, and fills the share of it for which time has run out.
+ * @param {Pen} pen
+ * @param {Ability} ability
+ * @param {Side} side
+ * @param {(share: number) => void} trace
+ * @param {number} share
+ * @param {number} harmless How strongly to draw one that cannot hurt the player.
+ */
+export function fillWarning({ ctx, pixel }, ability, side, trace, share, harmless) {
+  const threatens = side === "foe" && ability.affects === "enemies";
+  const strength = threatens ? 1 : harmless;
+  // Danger has one colour, whatever the blow itself looks like.
+  ctx.fillStyle = ctx.strokeStyle = threatens ? BLOW_COLORS.foe : blowColor(ability, side);
+  trace(1);
+  ctx.globalAlpha = 0.16 * strength;
+  ctx.fill();
+  ctx.globalAlpha = (ability.shape === "bolt" ? 0.3 : 0.8) * strength;
+  ctx.lineWidth = 1.5 * pixel;
+  ctx.stroke();
+  trace(share);
+  ctx.globalAlpha = 0.34 * strength;
+  ctx.fill();
+}
+
+/**
+ * A turning ring under one who channels, or casts a spell that will land elsewhere.
+ * @param {Pen} pen
+ * @param {Actor} actor
+ * @param {Ability} ability
+ */
+function drawSigil(pen, { entity, side }, ability) {
+  const radius = entity.radius * 1.9;
+  pen.at({ x: entity.x, y: entity.y + entity.radius * 0.6 }, (ctx) => {
+    ctx.strokeStyle = ctx.fillStyle = blowColor(ability, side);
+    ellipse(ctx, 0, 0, radius, radius * 0.55);
+    ctx.globalAlpha = 0.15;
     ctx.fill();
-    ctx.globalAlpha = (ability.shape === "bolt" ? 0.3 : 0.8) * strength;
-    ctx.lineWidth = 1.5 * pen.pixel;
+    ctx.globalAlpha = 0.9;
+    ctx.lineWidth = 2 * pen.pixel;
+    ctx.setLineDash([radius * 0.4, radius * 0.3]);
+    ctx.lineDashOffset = (-radius * pen.now) / 300;
     ctx.stroke();
-    trace(windupShare(pen, actor, ability));
-    ctx.globalAlpha = 0.34 * strength;
-    ctx.fill();
   });
 }
 
@@ -137,7 +187,14 @@ export function drawBlow(ctx, ability, { radius, aim, color }, age) {
   ctx.fillStyle = ctx.strokeStyle = color;
   ctx.globalAlpha = strength;
 
-  if (ability.shape === "arc") {
+  if (ability.affects === "self") {
+    ellipse(ctx, 0, 0, radius * (1 + 2 * spread));
+    ctx.lineWidth = 0.1 * (1 - age);
+    ctx.stroke();
+  } else if (!isAtUser(ability) || ability.shape === "bolt" || ability.shape === "line") {
+    ellipse(ctx, Math.cos(aim) * radius * 1.5, Math.sin(aim) * radius * 1.5, 0.22 * (1 - age));
+    ctx.fill();
+  } else if (ability.shape === "arc") {
     ctx.rotate(aim);
     // Swung downward whichever way its user faces.
     if (Math.cos(aim) < 0) ctx.scale(1, -1);
@@ -147,9 +204,6 @@ export function drawBlow(ctx, ability, { radius, aim, color }, age) {
     crescent(ctx, reach, thickness, from, to);
     ctx.fillStyle = WHITE;
     crescent(ctx, reach, thickness * 0.35, from, to);
-  } else if (ability.shape === "bolt") {
-    ellipse(ctx, Math.cos(aim) * radius * 1.5, Math.sin(aim) * radius * 1.5, 0.22 * (1 - age));
-    ctx.fill();
   } else if (ability.shape === "dash") {
     ctx.rotate(aim);
     for (const lane of [-0.8, 0, 0.8]) {
@@ -158,7 +212,7 @@ export function drawBlow(ctx, ability, { radius, aim, color }, age) {
       ctx.fill();
     }
   } else {
-    traceArea(ctx, ability, radius, aim, 0.5 + 0.5 * spread);
+    traceArea(ctx, ability, reach, aim, 0.5 + 0.5 * spread);
     ctx.lineWidth = 0.03 + 0.12 * (1 - age);
     ctx.stroke();
     ctx.globalAlpha = 0.25 * strength;
@@ -199,11 +253,21 @@ export function drawBolt(pen, bolt, ability, side) {
   if (!sees(pen.camera, bolt, 1)) return;
   pen.at(bolt, (ctx) => {
     ctx.rotate(Math.atan2(bolt.velocity[1], bolt.velocity[0]));
-    ctx.scale(0.12, 0.12);
+    // One that bursts is larger, as a warning of that.
+    const asked = Number(ability?.look?.size) || (ability?.on_end ? 1.7 : 1);
+    const size = 0.12 * Math.min(Math.max(asked, 0.25), 8);
+    ctx.scale(size, size);
     ctx.fillStyle = ability ? blowColor(ability, side) : BLOW_COLORS[side];
     if (ability?.look?.figure === "arrow") {
       ctx.fill(ARROW);
       return;
+    }
+    if (ability?.homing) {
+      for (let puff = 1; puff <= 4; puff++) {
+        ctx.globalAlpha = 0.6 - 0.12 * puff;
+        ellipse(ctx, -3 - 2 * puff, 0.3 * puff * Math.sin(pen.now / 50 + bolt.id - puff), 0.6);
+        ctx.fill();
+      }
     }
     ctx.globalAlpha = 0.22;
     ellipse(ctx, -0.6, 0, 2.8, 2);

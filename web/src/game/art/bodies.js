@@ -12,6 +12,8 @@ const FLASH_MILLISECONDS = 90;
 const SWING_MILLISECONDS = 220;
 const LANDING_MILLISECONDS = 200;
 const LEAP_MILLISECONDS = 350;
+/** Radians that a body turns for each tile that it rolls. */
+const ROLL = 2.2;
 
 /**
  * From 1 at a moment down to 0 so many milliseconds later.
@@ -63,7 +65,7 @@ export function drawBody(pen, actor, ability) {
     return;
   }
 
-  const windup = ability ? windupShare(pen, actor, ability) : 0;
+  const windup = ability && !actor.has("channel") ? windupShare(pen, actor, ability) : 0;
   const swing = fading(pen, actor.struckAt, SWING_MILLISECONDS);
   const gait = entity.z > 0 ? 0 : Math.sin((actor.walked / unit) * 0.2);
   const breath = 0.02 * Math.sin(pen.now / 320 + entity.id);
@@ -75,6 +77,11 @@ export function drawBody(pen, actor, ability) {
   pen.at({ x: entity.x, y: entity.y - entity.z }, (ctx) => {
     ctx.scale(unit, unit);
     ctx.translate(lunge * Math.cos(actor.facing), lunge * Math.sin(actor.facing) - Math.abs(gait));
+    if (actor.rolled) {
+      ctx.rotate(actor.rolled * ROLL);
+      ctx.scale(0.85, 0.85);
+      ctx.globalAlpha = 0.7;
+    }
     ctx.save();
     ctx.translate(0, FEET);
     ctx.rotate(reel);

@@ -1,12 +1,14 @@
 // Short animations, started by the server's events.
 
-/** @import { Ability } from "../../sdk/index.js" */
+/** @import { Ability, Area } from "../../sdk/index.js" */
 /** @import { Actor } from "../actor.js" */
+/** @import { Side } from "../catalog.js" */
 /** @import { Pen } from "./pen.js" */
 import { sees } from "../camera.js";
+import { drawBurst } from "./areas.js";
 import { blowColor, drawBlow, reachOf } from "./attacks.js";
 import { FIGURES } from "./figures.js";
-import { EMBER, GOLD, noise, WHITE } from "./palette.js";
+import { EMBER, GOLD, INK, noise, WHITE } from "./palette.js";
 import { ellipse, TAU } from "./pen.js";
 import { crownOf, drawParts, FEET, unitOf } from "./sprites.js";
 
@@ -119,6 +121,38 @@ export class Effects {
       where: () => user.entity,
       reach: reachOf(ability, radius),
       draw: ({ ctx }, age) => drawBlow(ctx, ability, blow, age),
+    });
+  }
+
+  /**
+   * An area that hits once bursts, and a large burst leaves a scorch.
+   * @param {Area} area
+   * @param {Ability} ability
+   * @param {Side} side
+   * @param {number} now
+   */
+  land(area, ability, side, now) {
+    if (ability.linger || area.follows) return;
+    const color = blowColor(ability, side);
+    const place = { born: now, where: () => area, reach: area.reach + 1 };
+    this.#add("air", {
+      ...place,
+      life: 420,
+      draw: (pen, age) => drawBurst(pen, area, ability, color, age),
+    });
+    if (ability.shape !== "circle" || ability.affects !== "enemies") return;
+    this.sparks(area, color, area.reach * 1.25, now);
+    this.#add("ground", {
+      ...place,
+      life: 3000,
+      draw({ ctx }, age) {
+        ctx.fillStyle = INK;
+        ctx.globalAlpha = 0.16 * (1 - age);
+        for (const share of [0.7, 0.45]) {
+          ellipse(ctx, 0, 0, area.reach * share);
+          ctx.fill();
+        }
+      },
     });
   }
 

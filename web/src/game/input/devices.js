@@ -13,7 +13,6 @@ export class Devices {
    * @type {Device}
    */
   device = matchMedia("(pointer: coarse)").matches ? "touch" : "keyboard";
-  #pad;
 
   /**
    * @param {HTMLElement} canvas
@@ -23,24 +22,33 @@ export class Devices {
   constructor(canvas, actions, signal) {
     this.keyboard = new Keyboard({ window, canvas, actions, signal });
     this.touch = new Touch(canvas, signal);
-    this.#pad = new Pad(actions);
+    this.pad = new Pad(actions);
     /** @param {PointerEvent} event */
     const pointed = ({ pointerType }) => this.#use(pointerType === "touch" ? "touch" : "keyboard");
     addEventListener("pointerdown", pointed, { signal });
+    // A click on an ability's button aims as a tap does, and not at the button.
+    addEventListener(
+      "pointerdown",
+      ({ target }) => target === canvas || (this.keyboard.pointer = null),
+      { signal },
+    );
     addEventListener("pointermove", pointed, { signal });
   }
 
   /** @returns {Wish} */
   read() {
     // Browsers keep gamepads from pages that are not secure.
-    const pad = this.#pad.read(navigator.getGamepads?.() ?? []);
+    const pad = this.pad.read(navigator.getGamepads?.() ?? []);
     const keys = this.keyboard.read();
     if (pad) this.#use("gamepad");
     else if (!isStill(keys.move)) this.#use("keyboard");
     const wishes = [this.touch.read(), keys, ...(pad ? [pad] : [])];
+    const { aim = null, tilt } = wishes.find((wish) => wish.aim !== null) ?? {};
     return {
       move: wishes.find(({ move }) => !isStill(move))?.move ?? [0, 0],
-      aim: wishes.find(({ aim }) => aim !== null)?.aim ?? null,
+      aim,
+      tilt,
+      isCancelled: wishes.some(({ isCancelled }) => isCancelled),
       slots: wishes.flatMap(({ slots }) => slots),
       buttons: wishes.reduce((mask, { buttons }) => mask | buttons, 0),
     };

@@ -1,23 +1,29 @@
 // Buttons are numbered as in the browser's standard mapping.
 
 /** @import { Actions, Vector, Wish } from "./wish.js" */
-import { angleOf, isStill, moveOf } from "./wish.js";
+import { aimOf, isStill, moveOf } from "./wish.js";
 
 const [A, B, X, Y, LB, RB, LT, RT, BACK, START, LS, RS] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11];
 const [UP, DOWN, LEFT, RIGHT] = [12, 13, 14, 15];
 
-/** The buttons for each of the hero's abilities. */
-const SLOTS = [[RT, A], [LT, X], [RB, B], [LB]];
+/** The buttons of the first abilities. The fourth is LB's, and A, X and B may have the next. */
+const SHOULDERS = [RT, LT, RB];
+const FACES = [A, X, B];
+const FOURTH = 3;
+/** The first ability that has no button of its own. */
+const EIGHTH = 7;
 /** By their bit. */
 const SCRIPT_BUTTONS = [START, BACK, LS, RS];
 
-/** @param {number} slot */
-export const padLabel = (slot) => ["RT", "LT", "RB", "LB"][slot] ?? "";
 /** @param {number} bit */
 export const padButtonLabel = (bit) => ["Start", "Back", "LS", "RS"][bit] ?? "";
 
 /** Whichever gamepad is being used. It has no events, so it is read on each frame. */
 export class Pad {
+  /** How many abilities the hero has. */
+  abilities = 0;
+  /** The ability that LB uses: the fourth, or one past the seventh that the D-pad has picked. */
+  #picked = FOURTH;
   /** @type {boolean[]} */
   #before = [];
   #actions;
@@ -25,6 +31,25 @@ export class Pad {
   /** @param {Actions} actions */
   constructor(actions) {
     this.#actions = actions;
+  }
+
+  /** The name of the button for each of the hero's abilities, or nothing. */
+  get labels() {
+    const names = ["RT", "LT", "RB", "", "A", "X", "B"];
+    return Array.from({ length: this.abilities }, (_, slot) =>
+      slot === this.#lb ? "LB" : (names[slot] ?? ""),
+    );
+  }
+
+  get #lb() {
+    return this.#picked < this.abilities ? this.#picked : FOURTH;
+  }
+
+  /** @param {number} step */
+  #browse(step) {
+    if (this.#actions.browse(step) || this.abilities <= EIGHTH) return;
+    const ring = [FOURTH, ...[...Array(this.abilities).keys()].slice(EIGHTH)];
+    this.#picked = ring.at((ring.indexOf(this.#lb) + step) % ring.length) ?? FOURTH;
   }
 
   /**
@@ -40,15 +65,22 @@ export class Pad {
     /** @param {number} index */
     const pressed = (index) => down[index] && !before[index];
     if (pressed(Y) && !this.#actions.confirm()) this.#actions.interact();
-    if (pressed(UP) || pressed(LEFT)) this.#actions.browse(-1);
-    if (pressed(DOWN) || pressed(RIGHT)) this.#actions.browse(1);
+    if (pressed(UP) || pressed(LEFT)) this.#browse(-1);
+    if (pressed(DOWN) || pressed(RIGHT)) this.#browse(1);
 
-    const aim = stick(pad, 2);
+    // A face button that has no ability of its own doubles a shoulder's.
+    const faceSlot = (/** @type {number} */ nth) =>
+      FOURTH + 1 + nth < this.abilities ? FOURTH + 1 + nth : nth;
+    const slots = [
+      ...SHOULDERS.flatMap((at, slot) => (down[at] ? slot : [])),
+      ...FACES.flatMap((at, nth) => (down[at] ? faceSlot(nth) : [])),
+      ...(down[LB] ? [this.#lb] : []),
+    ];
     return {
       move: stick(pad, 0),
-      aim: isStill(aim) ? null : angleOf(aim),
+      ...aimOf(stick(pad, 2)),
       // The first ability is the one that is held down, so it gives way to the others.
-      slots: SLOTS.flatMap((each, slot) => (each.some((at) => down[at]) ? slot : [])).reverse(),
+      slots: slots.sort((a, b) => b - a),
       buttons: SCRIPT_BUTTONS.reduce((mask, at, bit) => mask | (Number(down[at]) << bit), 0),
     };
   }

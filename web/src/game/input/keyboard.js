@@ -24,7 +24,16 @@ const SLOTS = new Map([
   ["ShiftLeft", 2],
   ["ShiftRight", 2],
 ]);
-for (let slot = 0; slot < 8; slot++) SLOTS.set(`Digit${slot + 1}`, slot);
+/** A key for each ability in order: the top row, and then letters, the nearest to WASD first. */
+const BAR = "1234567890-=RFGTZXCVBHYUJKLNMOP[";
+const SIGNS = new Map([
+  ["-", "Minus"],
+  ["=", "Equal"],
+  ["[", "BracketLeft"],
+]);
+[...BAR].forEach((key, slot) => {
+  SLOTS.set(SIGNS.get(key) ?? (/\d/.test(key) ? "Digit" : "Key") + key, slot);
+});
 
 /** @type {Map<string, "interact" | "chat" | "inspect">} */
 const ACTIONS = new Map([
@@ -37,7 +46,7 @@ const ACTIONS = new Map([
 const MOUSE_BUTTONS = ["MouseLeft", "MouseRight"];
 
 /** @param {number} slot */
-export const keyLabel = (slot) => ["Click", "Right", "Shift"][slot] ?? String(slot + 1);
+export const keyLabel = (slot) => ["Click", "Right", "Shift"][slot] ?? BAR.charAt(slot);
 
 /** The keyboard and the mouse. */
 export class Keyboard {
@@ -58,6 +67,8 @@ export class Keyboard {
    * @type {Set<string>}
    */
   #tapped = new Set();
+  #isCancelled = false;
+  #mouseButtons = 0;
   #actions;
 
   /**
@@ -108,10 +119,12 @@ export class Keyboard {
       aim: null,
       slots: codes.flatMap((code) => SLOTS.get(code) ?? []),
       buttons,
+      ...(this.#isCancelled && { isCancelled: true }),
     };
   }
 
   endFrame() {
+    this.#isCancelled = false;
     this.#tapped.clear();
   }
 
@@ -128,8 +141,11 @@ export class Keyboard {
     const option = /^Digit[1-9]$/.test(code) ? Number(code.at(-1)) - 1 : null;
     if (this.scriptButtons.some((each) => each.code === code)) this.#press(code);
     else if (repeat && (action || option !== null)) return;
+    else if (code === "Escape") return this.#cancel();
     else if (action) this.#actions[action]();
     else if (option !== null && this.#actions.choose(option)) return;
+    // A key that is still down after Escape does not begin to aim again.
+    else if (repeat && SLOTS.has(code)) return event.preventDefault();
     else if (DIRECTIONS.has(code) || SLOTS.has(code)) this.#press(code);
     else return;
     event.preventDefault();
@@ -140,9 +156,10 @@ export class Keyboard {
     if (pointerType === "touch") return;
     this.pointer = { x: clientX, y: clientY };
     MOUSE_BUTTONS.forEach((code, bit) => {
-      if ((buttons >> bit) & 1) this.#press(code);
-      else this.#held.delete(code);
+      if (!((buttons >> bit) & 1)) this.#held.delete(code);
+      else if (!((this.#mouseButtons >> bit) & 1)) this.#press(code);
     });
+    this.#mouseButtons = buttons;
   }
 
   /** @param {string} code */
@@ -151,7 +168,16 @@ export class Keyboard {
     this.#held.add(code);
   }
 
+  /** Lets go of every ability, and casts none that was being aimed. */
+  #cancel() {
+    this.#isCancelled = true;
+    for (const keys of [this.#held, this.#tapped]) {
+      for (const code of keys) if (SLOTS.has(code)) keys.delete(code);
+    }
+  }
+
   #releaseAll() {
+    [this.#isCancelled, this.#mouseButtons] = [true, 0];
     this.#held.clear();
     this.#tapped.clear();
   }

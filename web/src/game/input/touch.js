@@ -1,6 +1,6 @@
 /** @import { Vector, Wish } from "./wish.js" */
 import { make } from "../dom.js";
-import { angleOf, isStill, moveOf } from "./wish.js";
+import { aimOf, isStill, moveOf } from "./wish.js";
 
 /** How far a stick tilts, in CSS pixels. */
 const THROW = 46;
@@ -43,12 +43,18 @@ class Stick {
 
 /**
  * The left half of the screen walks. The right half attacks: towards a drag, or else at the nearest
- * foe. On-screen buttons report here too, whatever presses them.
+ * foe. On-screen buttons report here too, whatever presses them. A drag from an ability's button aims
+ * it, and a drag back to where it began calls it off.
  */
 export class Touch {
   #walk = new Stick();
   #aim = new Stick();
-  element = make("div", { id: "sticks" }, this.#walk.element, this.#aim.element);
+  #spell = new Stick();
+  #sticks = [this.#walk, this.#aim, this.#spell];
+  element = make("div", { id: "sticks" }, ...this.#sticks.map(({ element }) => element));
+  /** Whether the finger on an ability's button has been dragged out of the dead zone. */
+  #hasAimed = false;
+  #isCancelled = false;
   /** @type {Map<number, Press>} By pointer. */
   #held = new Map();
   /** @type {Press[]} In this frame, so that a shorter tap still counts. */
@@ -61,15 +67,24 @@ export class Touch {
   constructor(canvas, signal) {
     const until = { signal };
     /** @param {PointerEvent} event */
-    const stickOf = ({ pointerId }) =>
-      [this.#walk, this.#aim].find(({ finger }) => finger === pointerId);
+    const stickOf = ({ pointerId }) => this.#sticks.find(({ finger }) => finger === pointerId);
     /** @param {PointerEvent} event */
     const lift = (event) => {
+      const isCalledOff =
+        stickOf(event) === this.#spell && this.#hasAimed && isStill(moveOf(this.#spell.tilt));
+      this.#isCancelled ||= isCalledOff || event.type === "pointercancel";
       stickOf(event)?.release();
       this.#held.delete(event.pointerId);
     };
     canvas.addEventListener("pointerdown", (event) => this.#touch(event), until);
-    canvas.addEventListener("pointermove", (event) => stickOf(event)?.drag(event), until);
+    addEventListener(
+      "pointermove",
+      (event) => {
+        stickOf(event)?.drag(event);
+        this.#hasAimed ||= !isStill(moveOf(this.#spell.tilt));
+      },
+      until,
+    );
     addEventListener("pointerup", lift, until);
     addEventListener("pointercancel", lift, until);
     // A finger that is lifted while the page is away may never be reported.
@@ -86,25 +101,39 @@ export class Touch {
     this.#tapped.push(what);
   }
 
+  /**
+   * Holds an ability, and aims it by a drag of the same pointer.
+   * @param {PointerEvent} event
+   * @param {number} slot
+   */
+  aim(event, slot) {
+    this.hold(event, { slot });
+    if (this.#spell.finger !== null) return;
+    this.#spell.grab(event);
+    this.#hasAimed = false;
+  }
+
   /** @returns {Wish} */
   read() {
     const down = [...this.#held.values(), ...this.#tapped].reverse();
-    const aim = moveOf(this.#aim.tilt);
+    const spell = moveOf(this.#spell.tilt);
     return {
       move: moveOf(this.#walk.tilt),
-      aim: isStill(aim) ? null : angleOf(aim),
+      ...aimOf(isStill(spell) ? moveOf(this.#aim.tilt) : spell),
+      isCancelled: this.#isCancelled,
       slots: down.flatMap(({ slot }) => slot ?? []),
       buttons: down.reduce((mask, { bit }) => (bit === undefined ? mask : mask | (1 << bit)), 0),
     };
   }
 
   endFrame() {
+    this.#isCancelled = false;
     this.#tapped = [];
   }
 
   #releaseAll() {
-    this.#walk.release();
-    this.#aim.release();
+    for (const stick of this.#sticks) stick.release();
+    this.#isCancelled = true;
     this.#held.clear();
     this.#tapped = [];
   }

@@ -7,6 +7,8 @@
  * @typedef {object} Wish
  * @property {Vector} move
  * @property {number | null} aim In degrees. With none, attacks find their own target.
+ * @property {number} [tilt] For a stick that aims, how far it is tilted, from 0 to 1.
+ * @property {boolean} [isCancelled] Whether an ability that was being aimed is not to be cast.
  * @property {number[]} slots Abilities by their place in the hero's list, the most wanted first.
  * @property {number} buttons For the game's script.
  */
@@ -40,3 +42,10 @@ export function moveOf([x, y]) {
 
 /** @param {Vector} vector */
 export const isStill = ([x, y]) => x === 0 && y === 0;
+
+/**
+ * A stick's part of a wish.
+ * @param {Vector} tilt Past its dead zone.
+ */
+export const aimOf = (tilt) =>
+  isStill(tilt) ? { aim: null } : { aim: angleOf(tilt), tilt: Math.hypot(...tilt) };

@@ -1,62 +1,84 @@
-/** @import { Ability, Own } from "../../sdk/index.js" */
+/** @import { Ability, Game, Own } from "../../sdk/index.js" */
 /** @import { ScriptButton } from "../fields.js" */
-/** @import { Device } from "../input/devices.js" */
-/** @import { Press, Touch } from "../input/touch.js" */
+/** @import { Device, Devices } from "../input/devices.js" */
+/** @import { Touch } from "../input/touch.js" */
 import { paintIcon } from "../art/icons.js";
 import { context, make, whenChanged } from "../dom.js";
 import { labelOf } from "../fields.js";
-import { padButtonLabel, padLabel } from "../input/gamepad.js";
+import { padButtonLabel } from "../input/gamepad.js";
 import { keyLabel } from "../input/keyboard.js";
 
 /** A cooldown's shade moves in this many steps, since each one repaints the slot. */
 const SHADE_STEPS = 24;
+/** With more, the slots are smaller. */
+const FEW = 6;
 
-/** The hero's abilities with their cooldowns, and the game's own buttons. All can be pressed. */
+/** The hero's abilities with their costs and cooldowns, and the game's own buttons. All can be pressed. */
 export class AbilityBar {
   element = make("ol", { id: "abilities" });
   /** @type {HTMLElement[]} */
   #slots = [];
+  #game;
   #touch;
   #lay = whenChanged(
-    (/** @type {[Ability[], ScriptButton[], Device]} */ [abilities, buttons, device]) => {
-      this.#slots = abilities.map((ability, slot) => this.#ability(ability, slot, device));
+    (
+      /** @type {[Ability[], string[], ScriptButton[], Device]} */ [
+        abilities,
+        keys,
+        buttons,
+        device,
+      ],
+    ) => {
+      this.#slots = abilities.map((ability, slot) => this.#ability(ability, slot, keys[slot]));
       this.element.replaceChildren(
         ...this.#slots,
         ...buttons.map((each) => this.#button(each, device)),
       );
+      this.element.classList.toggle("many", this.element.children.length > FEW);
     },
   );
 
-  /** @param {Touch} touch */
-  constructor(touch) {
+  /**
+   * @param {Game} game
+   * @param {Touch} touch
+   */
+  constructor(game, touch) {
+    this.#game = game;
     this.#touch = touch;
   }
 
   /**
    * @param {Own} own
    * @param {ScriptButton[]} buttons
-   * @param {Device} device
+   * @param {Devices} devices
    */
-  update({ abilities, cooldowns }, buttons, device) {
-    this.#lay([abilities, buttons, device]);
-    abilities.forEach(({ name, windup, cooldown }, slot) => {
-      const left = Math.min((cooldowns[name] ?? 0) / (windup + cooldown || 1), 1);
+  update({ abilities, cooldowns, mana }, buttons, { device, pad }) {
+    const keys = device === "gamepad" ? pad.labels : abilities.map((_, slot) => keyLabel(slot));
+    this.#lay([abilities, keys, buttons, device]);
+    abilities.forEach(({ name, windup, channel = 0, cooldown, cost = 0 }, slot) => {
+      const left = Math.min((cooldowns[name] ?? 0) / (windup + channel + cooldown || 1), 1);
       const shade = Math.ceil(left * SHADE_STEPS) / SHADE_STEPS;
       this.#slots[slot]?.style.setProperty("--ready", `${1 - shade}turn`);
       this.#slots[slot]?.classList.toggle("cooling", left > 0);
+      this.#slots[slot]?.classList.toggle("unaffordable", cost > mana);
     });
   }
 
   /**
    * @param {Ability} ability
    * @param {number} slot
-   * @param {Device} device
    */
-  #ability(ability, slot, device) {
+  #ability(ability, slot, key = "") {
     const icon = make("canvas", { width: 128, height: 128 });
-    paintIcon(context(icon), ability);
-    const key = ability.auto ? "Auto" : device === "gamepad" ? padLabel(slot) : keyLabel(slot);
-    return this.#item(icon, key, labelOf(ability), { slot });
+    paintIcon(context(icon), ability, this.#game.welcome.effects ?? []);
+    const cost = make("span", { className: "cost" }, ability.cost ? String(ability.cost) : "");
+    const item = this.#item([icon, cost], ability.auto ? "Auto" : key, labelOf(ability));
+    item.onpointerdown = (event) => {
+      // Or a drag with the mouse would be taken for a click on the world.
+      item.setPointerCapture(event.pointerId);
+      this.#touch.aim(event, slot);
+    };
+    return item;
   }
 
   /**
@@ -65,20 +87,21 @@ export class AbilityBar {
    */
   #button({ key, label, bit }, device) {
     const face = make("b", {}, [...label][0] ?? "");
-    return this.#item(face, device === "gamepad" ? padButtonLabel(bit) : key, label, { bit });
+    const item = this.#item([face], device === "gamepad" ? padButtonLabel(bit) : key, label);
+    item.onpointerdown = (event) => this.#touch.hold(event, { bit });
+    return item;
   }
 
   /**
-   * @param {HTMLElement} face
+   * @param {HTMLElement[]} face
    * @param {string} key
    * @param {string} label
-   * @param {Press} what
    */
-  #item(face, key, label, what) {
+  #item(face, key, label) {
     return make(
       "li",
-      { onpointerdown: (event) => this.#touch.hold(event, what) },
-      make("div", { className: "slot" }, face, make("kbd", {}, key)),
+      { title: label },
+      make("div", { className: "slot" }, ...face, make("kbd", {}, key)),
       make("span", {}, label),
     );
   }

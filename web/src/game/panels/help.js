@@ -18,12 +18,22 @@ const HINTS = {
   },
 };
 
+/** @type {Record<Device, string>} For a hero with an ability that is cast when it is let go. */
+const AIM_HINTS = {
+  keyboard: "Hold:aim a spell, Esc to cancel",
+  gamepad: "Hold:aim a spell",
+  touch: "Spell:drag to aim",
+};
+
 /** One line on the controls in use, and what the game itself has to say. */
 export class Help {
   element = make("p", { id: "help" });
   update = whenChanged(
-    (/** @type {{device: Device, role: "hero" | "spectator", advice: string}} */ about) => {
-      const hints = HINTS[about.device][about.role].map((hint) => {
+    (
+      /** @type {{device: Device, role: "hero" | "spectator", aims: boolean, advice: string}} */ about,
+    ) => {
+      const { device, role, aims } = about;
+      const hints = HINTS[device][role].concat(aims ? AIM_HINTS[device] : []).map((hint) => {
         const [key = "", meaning] = hint.split(":");
         return make("span", {}, make("kbd", {}, key), ` ${meaning}`);
       });

@@ -1,15 +1,11 @@
 /** @import { Entity, Game } from "../../sdk/index.js" */
+/** @import { Ailments } from "../ailments.js" */
 /** @import { Catalog } from "../catalog.js" */
 /** @import { Board, Row } from "../fields.js" */
 import { Bar, make, setText, whenChanged } from "../dom.js";
 import { rowsOf, textOf } from "../fields.js";
 
 const LOW_HEALTH = 0.3;
-const EFFECT_WORDS = new Map([
-  ["slow", "Slowed"],
-  ["damage", "Losing health"],
-  ["heal", "Healing"],
-]);
 
 /** @param {Row} row */
 const rowItem = ({ label, value, share }) =>
@@ -21,13 +17,34 @@ const rowItem = ({ label, value, share }) =>
     share === null ? "" : new Bar().set(share, 1).element,
   );
 
-/** The hero's health, and the `hud` rows of the room and of the hero. */
+/** @param {[color: string, text: string]} effect */
+function chip([color, text]) {
+  const item = make("li", {}, text);
+  item.style.color = color;
+  return item;
+}
+
+/** The hero's health, mana and effects, and the `hud` rows of the room and of the hero. */
 export class Vitals {
   #name = make("bdi", { id: "hero-name" });
-  #effects = make("span", { id: "effects" });
+  #effects = make("ul", { id: "effects" });
   #health = make("span", { id: "health" });
   #bar = new Bar();
-  #hero = make("header", {}, this.#name, this.#effects, this.#health, this.#bar.element);
+  #manaText = make("span");
+  #manaBar = new Bar();
+  #mana = make("div", { id: "mana" }, this.#manaBar.element, this.#manaText);
+  #hero = make(
+    "header",
+    {},
+    this.#name,
+    this.#health,
+    this.#bar.element,
+    this.#mana,
+    this.#effects,
+  );
+  #showEffects = whenChanged((/** @type {[string, string][]} */ effects) =>
+    this.#effects.replaceChildren(...effects.map(chip)),
+  );
   #rows = make("ul", { id: "rows", className: "rows" });
   element = make("section", { id: "vitals", className: "panel" }, this.#hero, this.#rows);
   #showRows = whenChanged((/** @type {Row[]} */ rows) =>
@@ -37,8 +54,9 @@ export class Vitals {
   /**
    * @param {Game} game
    * @param {Entity | null} hero
+   * @param {Ailments} ailments
    */
-  update({ room, own }, hero) {
+  update({ room, own }, hero, ailments) {
     const rows = [...rowsOf(room.fields.hud), ...rowsOf(own.fields.hud)];
     this.#showRows(rows);
     this.#hero.hidden = !hero;
@@ -48,7 +66,16 @@ export class Vitals {
     setText(this.#health, `${hero.health} / ${hero.max_health}`);
     this.#bar.set(hero.health, hero.max_health);
     this.#hero.classList.toggle("low", hero.health < LOW_HEALTH * hero.max_health);
-    setText(this.#effects, EFFECT_WORDS.get(hero.effects?.[0] ?? "") ?? "");
+    this.#mana.hidden = own.max_mana === 0;
+    setText(this.#manaText, `${Math.floor(own.mana)} / ${own.max_mana}`);
+    this.#manaBar.set(own.mana, own.max_mana);
+    const effects = ailments.of(hero).filter(({ label }) => label);
+    this.#showEffects(
+      effects.map(({ color, label, stacks = 1, left }) => [
+        color,
+        label + (stacks > 1 ? ` ×${stacks}` : "") + (left ? ` ${Math.ceil(left)}s` : ""),
+      ]),
+    );
   }
 }
 
