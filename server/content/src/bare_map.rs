@@ -37,7 +37,13 @@ pub(crate) fn read(name: String, file: &Source) -> Result<Game, Error> {
         let count = (area.min(MAX_PEOPLED_FLOOR) / ROAMERS[rank].1).max(u32::from(rank == 0));
         if count > 0 && floor.has_room(kind.radius) {
             let respawn = Some(RESPAWN_SECONDS * rules.tick_rate);
-            builder.level.spawns.push(Spawn { kind: id, count, place: Place::Anywhere, respawn });
+            builder.level.spawns.push(Spawn {
+                kind: id,
+                count,
+                place: Place::Anywhere,
+                respawn,
+                facing: None,
+            });
         }
     }
     let commonest = rules.kinds.iter().position(|kind| kind.name == ROAMERS[0].0);

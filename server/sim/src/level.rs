@@ -1,7 +1,7 @@
 //! One map, and what a game puts on it.
 
 use pincer_nav::TileRect;
-use pincer_protocol::{Ground, Tile, Vec2};
+use pincer_protocol::{Angle, Ground, Tile, Vec2};
 
 use crate::rules::KindId;
 
@@ -87,6 +87,8 @@ pub struct Spawn {
     pub place: Place,
     /// Ticks from a death or a pickup until a new one appears; `None` for never.
     pub respawn: Option<u32>,
+    /// The way that a monster looks when it stands at home.
+    pub facing: Option<Angle>,
 }
 
 /// A rectangle of tiles that is floor or wall by turns.

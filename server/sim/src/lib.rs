@@ -33,9 +33,9 @@ pub use body::Dose;
 pub use combat::Hit;
 pub use events::{HitReport, ScriptEvent};
 pub use ids::Ids;
-pub use monster::MonsterOrder;
 pub use monster::think::{Anchor, Bearing, Movement, Situation, StandingIntent, Turn};
+pub use monster::{Activity, MonsterOrder};
 pub use stage::Stage;
 pub use world::{
-    Aim, CombatState, HeroStatus, Inspection, Phase, Removed, StableHasher, Traveller, World,
+    Aim, CombatState, Cone, HeroStatus, Inspection, Phase, Removed, StableHasher, Traveller, World,
 };

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use pincer_protocol::limits::{MAX_DOOR_TILES, MAX_KINDS, MAX_MONSTERS};
-use pincer_protocol::{Tile, Vec2, to_units};
+use pincer_protocol::{Angle, Tile, Vec2, to_units};
 use pincer_sim::level::{Door, DoorTrigger, Place, Spawn};
 use pincer_sim::rules::{self, KindId, Rules};
 
@@ -162,12 +162,13 @@ impl MarkerPlacer<'_> {
         if !self.floor.has_room(self.rules.kind(id).radius) {
             return Err(format!("ignored the spawn {}: it fits nowhere on the map", label()));
         }
-        let spawn =
-            Spawn { place: self.place(marker)?, kind: self.patroller(marker, id)?, count, respawn };
+        let (place, kind, facing) =
+            (self.place(marker)?, self.patroller(marker, id)?, facing(marker));
+        let spawn = Spawn { place, kind, count, respawn, facing: facing.clone().unwrap_or(None) };
         self.monsters += count;
         self.builder.report.spawn_lines.push((self.builder.level.spawns.len(), marker.line));
         self.builder.level.spawns.push(spawn);
-        Ok(())
+        facing.map(drop)
     }
 
     /// A patrol belongs to a kind, so a monster with its own gets a copy of its kind.
@@ -247,6 +248,23 @@ impl MarkerPlacer<'_> {
 fn patrol_name(marker: &Marker) -> Option<String> {
     let name = marker.properties.get("patrol")?.to_lowercase();
     (!matches!(name.as_str(), "" | "0" | "true" | "false")).then_some(name)
+}
+
+/// A marker's `facing`, in degrees or as the name of a direction.
+fn facing(marker: &Marker) -> Result<Option<Angle>, String> {
+    let Some(text) = marker.properties.get("facing").filter(|it| !it.is_empty()) else {
+        return Ok(None);
+    };
+    let degrees = match text.to_lowercase().as_str() {
+        "right" | "east" => Some(0.0),
+        "down" | "south" => Some(90.0),
+        "left" | "west" => Some(180.0),
+        "up" | "north" => Some(270.0),
+        number => number.parse().ok().filter(|degrees: &f64| degrees.is_finite()),
+    };
+    degrees.map(|degrees| Some(Angle::from_degrees(degrees))).ok_or_else(|| {
+        format!("ignored the `facing` {}: it must be degrees, or a word like `left`", quoted(text))
+    })
 }
 
 fn amount(marker: &Marker, key: &str) -> Result<Option<f64>, String> {

@@ -1,5 +1,6 @@
 //! `[monsters.NAME]`.
 
+use pincer_protocol::Angle;
 use pincer_sim::rules::{Brain, Drop, Kind, Role};
 
 use super::kinds::{Context, Defaults, body};
@@ -21,8 +22,11 @@ pub(super) fn read<'a>(
     let patrol = table.get("patrol", "Points that it walks in a loop when idle.");
     let memory = table.get("memory", "Seconds it hunts what it no longer senses or cannot reach.");
     let flee_below = table.get("flee_below", "Below this share of its health, it evades.");
+    let view = table.get("field_of_view", "The whole width of its sight, in degrees.");
+    let view = view.number_or(0.0..=360.0, 360.0);
     let brain = Brain {
         sight: distance_or(table.get("sight", "How far it senses along a clear line."), 10.0),
+        half_view: (view < 360.0).then(|| Angle::from_degrees(view / 2.0).0.into()),
         hearing: distance_or(table.get("hearing", "How far it senses through walls."), 3.0),
         memory: clock.time_or(memory, 5.0),
         wander: distance_or(table.get("wander", "How far from home it strolls when idle."), 0.0),

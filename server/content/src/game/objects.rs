@@ -1,7 +1,7 @@
 //! What a game puts on its maps: `[[spawns]]`, `[[doors]]` and `[[labels]]`.
 
-use pincer_protocol::Tile;
 use pincer_protocol::limits::{MAX_DOOR_TILES, MAX_MAP_SIDE, MAX_MONSTERS};
+use pincer_protocol::{Angle, Tile};
 use pincer_sim::level::{Door, DoorTrigger, Label, Place, Spawn};
 
 use super::kinds::Kinds;
@@ -50,8 +50,10 @@ fn spawn<'a>(
         .or((!at.is_present() && !area.is_present()).then_some(Place::Anywhere));
     let respawn = table.get("respawn", "Seconds from a death or a pickup until another appears.");
     let respawn = clock.delay_or(respawn, None);
+    let facing = table.get("facing", "The way that a monster looks: 0 is right, and 90 is down.");
+    let facing = facing.number(-360.0..=360.0).map(Angle::from_degrees);
     let def = def?;
-    def.builder.level.spawns.push(Spawn { kind: kind?, count, place: place?, respawn });
+    def.builder.level.spawns.push(Spawn { kind: kind?, count, place: place?, respawn, facing });
     def.spawn_tables.push(table.whole());
     Some(())
 }

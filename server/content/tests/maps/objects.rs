@@ -76,3 +76,19 @@ fn what_is_sealed_off_is_warned_of_at_its_line() {
     let bare = load(&[("a.tmx", &tmx(&format!("{walls}\n{zombie}")))]).unwrap();
     assert_says(bare.warnings, "a.tmx:3: this `wolf` is sealed off");
 }
+
+#[test]
+fn a_spawn_faces_as_its_property_says() {
+    let wolf = |facing| {
+        format!(
+            r#"<object type="wolf" x="5" y="5"><properties>
+            <property name="facing" value="{facing}"/></properties></object>"#
+        )
+    };
+    let map = objects(&["-90", "West", "sideways"].map(wolf).concat());
+    let played = game(&map, "[monsters.wolf]").unwrap();
+    let spawns = played.stage.level().spawns.iter();
+    let facings: Vec<_> = spawns.map(|spawn| spawn.facing.map(|it| it.to_degrees())).collect();
+    assert_eq!(facings, [Some(270.0), Some(180.0), None]);
+    assert_says(&played.warnings, "ignored the `facing` `sideways`");
+}

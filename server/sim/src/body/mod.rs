@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use pincer_nav::LayerId;
 pub(crate) use pincer_protocol::movement::Rush;
-use pincer_protocol::{EntityId, State, Surface, TILE, Vec2};
+use pincer_protocol::{Angle, EntityId, State, Surface, TILE, Vec2};
 
 use self::cooldowns::Cooldowns;
 pub use self::effects::Dose;
@@ -16,6 +16,9 @@ pub(crate) use self::effects::{ActiveEffect, Source};
 use self::steering::Steering;
 use crate::profile::{Choices, Profile};
 use crate::rules::{AbilityId, Kind, KindId, Rules, TeamId};
+
+/// The length of a facing that is made from an angle, and gives that angle back.
+pub(crate) const FACING_LENGTH: i32 = 64 * TILE;
 
 /// A body's place in `Bodies`. Slots are used again; ids are not.
 pub(crate) type Slot = u32;
@@ -186,6 +189,10 @@ impl Body {
         if direction != Vec2::ZERO {
             self.facing = direction;
         }
+    }
+
+    pub(crate) fn face_angle(&mut self, angle: Angle) {
+        self.facing = angle.offset(FACING_LENGTH);
     }
 
     /// Whether it has this ability, and has waited out its cooldown.

@@ -52,6 +52,7 @@ pub(crate) struct Wound {
     pub(crate) by: Handle,
     pub(crate) target: Handle,
     pub(crate) damage: u32,
+    pub(crate) is_over_time: bool,
 }
 
 impl Combat {
@@ -116,14 +117,13 @@ impl Combat {
         self.round = Some(Round::Effects);
     }
 
-    /// The next of this tick's hits whose target is still alive. `is_immune` is asked of each
-    /// blow's target and attacker.
+    /// The next of this tick's hits whose target is still alive. `is_immune` is asked of each.
     pub(crate) fn next_hit(
         &mut self,
         context: TickContext,
         bodies: &mut Bodies,
         events: &mut EventQueue,
-        is_immune: impl Fn(&WorldView, Handle, Handle) -> bool,
+        mut is_immune: impl FnMut(&WorldView, &Hit) -> bool,
     ) -> Option<Hit> {
         loop {
             while let Some(mut hit) = self.hits.pop() {
@@ -134,10 +134,7 @@ impl Combat {
             }
             self.round = self.find_hits(self.round?, context, bodies, events);
             let world = context.with(bodies);
-            self.hits.retain(|hit| {
-                let by = hit.source.by.filter(|_| !hit.is_over_time());
-                by.is_none_or(|by| !is_immune(&world, hit.victim, by))
-            });
+            self.hits.retain(|hit| !is_immune(&world, hit));
             self.hits.reverse();
         }
     }

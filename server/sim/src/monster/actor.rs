@@ -105,9 +105,25 @@ impl<'a> Actor<'a> {
         self.world.can_hit(self.body.at, other.at)
     }
 
+    /// Whether it would see or hear `other` if it faced that way. All sensing comes through here.
     pub(super) fn senses(&self, other: &Body) -> bool {
-        let is_within = |distance| self.body.at.is_within(other.at, distance);
-        is_within(self.brain.hearing) || (is_within(self.brain.sight) && self.can_see(other))
+        self.hears(other)
+            || (self.body.at.is_within(other.at, self.brain.sight) && self.can_see(other))
+    }
+
+    /// Whether it senses `other` as it faces now.
+    pub(super) fn notices(&self, other: &Body) -> bool {
+        let is_in_view = |half_view| {
+            self.body.facing.angle().turn_to((other.at - self.body.at).angle()).abs() <= half_view
+        };
+        (self.brain.half_view.is_none_or(is_in_view) || self.hears(other)) && self.senses(other)
+    }
+
+    /// However deaf it is, it does not lose a target that is within arm's length.
+    fn hears(&self, other: &Body) -> bool {
+        let is_hunted = self.body.target == Some(other.handle);
+        let touch = if is_hunted { self.contact(other) + TILE / 2 } else { 0 };
+        self.body.at.is_within(other.at, self.brain.hearing.max(touch))
     }
 
     pub(super) fn ability(&self, id: AbilityId) -> &'a Ability {
@@ -139,6 +155,12 @@ impl<'a> Actor<'a> {
     /// A bolt's course is rounded, so a line that grazes a corner will not do.
     pub(super) fn has_clear_shot(&self, from: Vec2, target: &Body) -> bool {
         is_clear(self.world.shots(), from, target.at, TILE / 20)
+    }
+
+    /// Whether it fights with bolts, and has no clear line from there.
+    pub(super) fn would_shoot_a_wall(&self, from: Vec2, target: &Body) -> bool {
+        self.closest_attack().is_some_and(|attack| matches!(attack.shape, Shape::Bolt { .. }))
+            && !self.has_clear_shot(from, target)
     }
 
     fn can_rush_at(&self, target: &Body) -> bool {

@@ -1,6 +1,6 @@
 //! What a monster does with no target: go home, stroll, patrol, follow, or go where it is sent.
 
-use pincer_protocol::{State, TILE, Vec2};
+use pincer_protocol::{Angle, State, TILE, Vec2};
 
 use super::Actor;
 use super::intent::{Goal, Intent};
@@ -26,6 +26,8 @@ pub(super) struct IdleBehaviour {
     post: Vec2,
     /// It was sent to its post, and so does not patrol.
     is_posted: bool,
+    /// The way that it looks when it stands at its post.
+    facing: Option<Angle>,
     leader: Option<Handle>,
     home_state: HomeState,
     stroll: Option<Vec2>,
@@ -52,6 +54,7 @@ impl IdleBehaviour {
         Self {
             post,
             is_posted: false,
+            facing: None,
             leader,
             home_state: HomeState::Home,
             stroll: None,
@@ -66,6 +69,10 @@ impl IdleBehaviour {
 
     pub(super) fn home_state(&self) -> HomeState {
         self.home_state
+    }
+
+    pub(super) fn keep_facing(&mut self, facing: Angle) {
+        self.facing = Some(facing);
     }
 
     /// Sends it to a new home.
@@ -105,6 +112,14 @@ impl IdleBehaviour {
         self.home_state == HomeState::Home
     }
 
+    pub(super) fn is_recalled(&self) -> bool {
+        self.home_state == HomeState::Recalled
+    }
+
+    pub(super) fn is_patrolling(&self, actor: &Actor) -> bool {
+        self.is_home() && self.leader.is_none() && !self.is_posted && !actor.brain.patrol.is_empty()
+    }
+
     pub(super) fn heeds_nobody(&self) -> bool {
         matches!(self.home_state, HomeState::Recalled | HomeState::Marching { .. })
     }
@@ -123,6 +138,13 @@ impl IdleBehaviour {
             None => actor.brain.leash.is_some_and(|leash| !self.post.is_within(point, leash)),
         };
         is_past && actor.body.side.foe.is_none()
+    }
+
+    /// Call when it gets no farther on its way home. It must not stay deaf and out of harm for good.
+    pub(super) fn settle(&mut self) {
+        if !self.is_marching() {
+            self.home_state = HomeState::Home;
+        }
     }
 
     /// `is_lost` says that there was no way to the last goal.
@@ -145,10 +167,10 @@ impl IdleBehaviour {
         }
         let is_hopeless =
             actor.has_been_stalled(PATIENCE_MS) || (is_lost && actor.body.stance == State::Idle);
-        if actor.brain.patrol.is_empty() || self.is_posted {
-            self.linger(actor, is_hopeless, rng)
-        } else {
+        if self.is_patrolling(actor) {
             self.patrol(actor, is_hopeless)
+        } else {
+            self.linger(actor, is_hopeless, rng)
         }
     }
 
@@ -212,7 +234,7 @@ impl IdleBehaviour {
             self.stroll = self.choose_spot(actor, rng);
             self.rest_until = actor.world.next_beat(actor.body, REST_MS[0]);
         }
-        self.stroll.map_or(Intent::stand(State::Idle), |spot| {
+        self.stroll.map_or(Intent { facing: self.facing, ..Intent::stand(State::Idle) }, |spot| {
             Intent::go(State::Idle, Goal { pace: STROLL_PACE, ..Goal::point(spot) })
         })
     }

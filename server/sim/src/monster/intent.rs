@@ -1,7 +1,7 @@
 //! What a tactic asks for.
 
 use pincer_nav::TileRect;
-use pincer_protocol::{State, Vec2};
+use pincer_protocol::{Angle, State, Vec2};
 
 use crate::body::{Body, Handle};
 use crate::rules::Permille;
@@ -13,10 +13,12 @@ pub(super) struct Intent {
     pub(super) goal: Option<Goal>,
     pub(super) may_attack: bool,
     pub(super) urgency: Urgency,
+    /// Where it looks, if that is not where it walks or at its target.
+    pub(super) facing: Option<Angle>,
 }
 
 /// Who gives way to whom in a crowd: the later to the earlier.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Urgency {
     Fighting,
     Waiting,
@@ -57,7 +59,7 @@ impl Goal {
 impl Intent {
     pub(super) fn stand(stance: State) -> Self {
         let urgency = if stance == State::Idle { Urgency::Resting } else { Urgency::Fighting };
-        Self { stance, goal: None, may_attack: true, urgency }
+        Self { stance, goal: None, may_attack: true, urgency, facing: None }
     }
 
     pub(super) fn go(stance: State, goal: Goal) -> Self {
@@ -66,11 +68,15 @@ impl Intent {
             State::Return => Urgency::Returning,
             _ => Urgency::Fighting,
         };
-        Self { stance, goal: Some(goal), may_attack: true, urgency }
+        Self { stance, goal: Some(goal), may_attack: true, urgency, facing: None }
     }
 
     pub(super) fn without_attacking(self) -> Self {
         Self { may_attack: false, ..self }
+    }
+
+    pub(super) fn facing(self, facing: Angle) -> Self {
+        Self { facing: Some(facing), ..self }
     }
 
     pub(super) fn waiting(self) -> Self {

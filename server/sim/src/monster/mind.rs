@@ -10,16 +10,19 @@ use super::idle::{HomeState, IdleBehaviour};
 use super::intent::{Goal, Intent, Urgency};
 use super::pack::Assignment;
 use super::route::Router;
-use super::senses::Senses;
+use super::senses::{Lookout, Senses};
 use super::tactic::{Circling, Hunt, TacticState};
 use super::think::Thinker;
 use super::{Actor, Navigator, SpawnSource};
-use crate::body::{Body, Handle};
+use crate::body::{Body, FACING_LENGTH, Handle};
 use crate::rng::Rng;
 use crate::rules::{Brain, Tactic};
 
 /// More than any walk that decides a right of way, so that urgency counts first.
 const RANKS_PER_URGENCY: i32 = 1 << 28;
+/// How long it gets nowhere before it makes do with where it is: in a search, and on its way home.
+const SEARCH_STUCK_MS: u32 = 500;
+const HOMEWARD_STUCK_MS: u32 = 3000;
 
 pub(super) struct Mind {
     pub(super) body: Handle,
@@ -34,6 +37,8 @@ pub(super) struct Mind {
     pub(super) thinker: Option<Box<Thinker>>,
     /// The tick in which it last began a wind-up.
     pub(super) last_attack: u32,
+    /// Whether it is holding back, for a place on a ring or for the rest of its pack.
+    pub(super) is_waiting: bool,
     /// The target and the tactic that `tactic_state` and `assignment` were made for.
     hunt: Option<(Handle, Tactic)>,
     tactic_state: TacticState,
@@ -56,8 +61,6 @@ pub(super) struct Decision {
 pub(super) enum Milestone {
     /// It has passed its leash.
     GivesUp,
-    /// It is back from a hunt, and heals.
-    ComesHome,
     /// It is where it was sent.
     Arrives,
 }
@@ -80,6 +83,7 @@ impl Mind {
             router: Router::default(),
             thinker: None,
             last_attack: 0,
+            is_waiting: false,
             hunt: None,
             tactic_state: TacticState::new(brain.tactic),
             circling: Circling::default(),
@@ -105,7 +109,7 @@ impl Mind {
     }
 
     /// What is left of its way, if that is the shortest to its target.
-    pub(super) fn walk_to_target(&self) -> i32 {
+    fn walk_to_target(&self) -> i32 {
         if self.assignment.is_direct()
             && !self.is_steered()
             && self.hunt.is_some_and(|(_, tactic)| tactic != Tactic::EVADE)
@@ -116,11 +120,51 @@ impl Mind {
         }
     }
 
+    /// Looks round, and returns the target that it has from now on.
+    pub(super) fn look(
+        &mut self,
+        actor: &Actor,
+        lookout: &mut Lookout,
+        navigator: &mut Navigator,
+    ) -> Option<Handle> {
+        self.senses.patience.note_headway(actor, self.router.remaining() > 0);
+        if actor.body.stance == State::Return
+            && self.senses.patience.is_stuck(actor, HOMEWARD_STUCK_MS)
+        {
+            self.idle.settle();
+        }
+        self.senses.look(actor, &self.idle, self.walk_to_target(), lookout, navigator)
+    }
+
+    /// Whether its target has died, gone or turned friendly since it last acted.
+    pub(super) fn has_lost_target(&self, body: &Body) -> bool {
+        self.hunt.is_some() && body.target.is_none()
+    }
+
+    /// Ends its hunt, and returns the next target if there is one to be had.
+    pub(super) fn look_again(
+        &mut self,
+        actor: &Actor,
+        lookout: &mut Lookout,
+        navigator: &mut Navigator,
+    ) -> Option<Handle> {
+        self.note_target(actor, None);
+        self.senses.trail.search = None;
+        self.look(actor, lookout, navigator)
+    }
+
+    /// Call after a look that found no target. Returns whether it heals.
+    pub(super) fn rest(&mut self, tick: u32) -> bool {
+        self.idle.is_home() && self.senses.patience.rest(tick)
+    }
+
     pub(super) fn may_sleep(&self, actor: &Actor) -> bool {
         let (world, body) = (actor.world, actor.body);
         let is_settled = self.idle.is_home() && body.z == 0 && body.winding_up.is_none();
         let leader = self.idle.leader().and_then(|leader| world.bodies.get(leader));
         is_settled
+            && !self.senses.patience.needs_rest()
+            && self.senses.search_spot().is_none()
             && leader.is_none_or(|leader| leader.asleep)
             && !world.spatial.has_hero_to_wake(body.at, actor.brain)
     }
@@ -156,20 +200,28 @@ impl Mind {
         let intent = self.intend(actor, target, navigator);
         let heading = self.router.steer(actor, intent.goal.as_ref(), navigator);
         let mut step = self.gait.step(actor, heading.as_ref(), &mut self.rng);
+        // It neither strikes nor looks at a target that it has lost.
+        let is_searching = self.senses.search_spot().is_some();
+        let target = target.filter(|_| !is_searching);
         let attack = self.choose_attack(actor, &intent, target);
+        self.is_waiting = intent.urgency == Urgency::Waiting;
 
         let to_target = match target {
             Some(target) if intent.stance != State::Flee => Some(target.at - body.at),
             _ => None,
         };
         step.request.rank = self.rank(body, &intent, to_target);
-        let thinker = self.thinker.as_ref().filter(|_| attack.is_none());
+        let thinker = self.thinker.as_ref().filter(|_| attack.is_none() && !is_searching);
         let gaze = thinker.and_then(|thinker| thinker.facing(actor, target, &self.idle));
+        let arrives = matches!(was, HomeState::Marching { .. }) && self.idle.is_home();
         Decision {
             attack,
-            milestone: if gives_up { Some(Milestone::GivesUp) } else { self.homecoming(was) },
+            milestone: gives_up
+                .then_some(Milestone::GivesUp)
+                .or(arrives.then_some(Milestone::Arrives)),
             stance: intent.stance,
-            facing: gaze.unwrap_or(self.facing(step.request.wish, to_target, attack.is_some())),
+            facing: (gaze.or(intent.facing.map(|facing| facing.offset(FACING_LENGTH))))
+                .unwrap_or(self.facing(step.request.wish, to_target, attack.is_some())),
             step,
         }
     }
@@ -180,7 +232,8 @@ impl Mind {
         if body.is_staggered(tick) {
             self.tactic_state.interrupt(tick);
         }
-        let target = actor.target().filter(|_| body.can_act(tick));
+        let target =
+            actor.target().filter(|_| body.can_act(tick) && self.senses.search_spot().is_none());
         let facing = target.map_or(Vec2::ZERO, |target| target.at - body.at);
         let step = self.gait.keep_still(actor, &mut self.rng);
         Decision { attack: None, milestone: None, stance: body.stance, step, facing }
@@ -192,7 +245,8 @@ impl Mind {
             && let Some(target) = actor.target()
         {
             self.idle.recall();
-            self.senses.give_up(target.at, navigator);
+            self.senses.trail.search = None;
+            self.senses.patience.give_up_on(target, true, navigator);
             return true;
         }
         false
@@ -208,16 +262,6 @@ impl Mind {
             return None;
         }
         attack::choose(actor, target, self.last_attack)
-    }
-
-    /// What it has reached, if it is home now and `was` not.
-    fn homecoming(&self, was: HomeState) -> Option<Milestone> {
-        match was {
-            _ if !self.idle.is_home() => None,
-            HomeState::Home => None,
-            HomeState::Away | HomeState::Recalled => Some(Milestone::ComesHome),
-            HomeState::Marching { .. } => Some(Milestone::Arrives),
-        }
     }
 
     /// It looks where it is going, and at its target when it stands or strikes.
@@ -254,13 +298,23 @@ impl Mind {
         {
             return intent;
         }
+        // One that runs has no wish to find what it has lost.
+        if let Some(search) = &mut self.senses.trail.search
+            && (target.is_none() || actor.tactic() != Tactic::EVADE)
+        {
+            self.idle.leave();
+            let is_stuck = self.senses.patience.is_stuck(actor, SEARCH_STUCK_MS);
+            return search.intent(actor, &self.idle, is_stuck, &mut self.rng);
+        }
         let Some(target) = target else {
             return self.idle.intent(actor, self.router.is_lost(), &mut self.rng);
         };
+        let is_provoked = self.senses.patience.is_provoked(actor);
         let intent = self.tactic_state.intent(&mut Hunt {
             actor,
             target,
-            assignment: self.assignment,
+            // It does not keep to its place or its part while it is being worn down.
+            assignment: if is_provoked { Assignment::default() } else { self.assignment },
             idle: &self.idle,
             last_attack: self.last_attack,
             circling: &mut self.circling,
@@ -282,8 +336,8 @@ impl Mind {
         if hunt == self.hunt {
             return;
         }
-        if hunt.is_none() {
-            self.senses.alert();
+        if hunt.is_none() || self.hunt.is_none() {
+            self.senses.patience.drop_anchor(actor);
         }
         self.hunt = hunt;
         self.tactic_state = TacticState::new(actor.tactic());
@@ -297,10 +351,8 @@ impl Decision {
             (self.stance, self.step.z, self.step.bound_for);
         body.steering.request_move(self.step.request);
         body.face(self.facing);
-        match self.milestone {
-            Some(Milestone::GivesUp) => body.drop_target(),
-            Some(Milestone::ComesHome) => body.health = body.stats().health,
-            Some(Milestone::Arrives) | None => {}
+        if self.milestone == Some(Milestone::GivesUp) {
+            body.drop_target();
         }
     }
 }

@@ -15,15 +15,19 @@ mod mind;
 mod navigator;
 mod orders;
 mod pack;
+mod patience;
 mod route;
+mod search;
 mod senses;
+mod stimuli;
 mod tactic;
 pub(crate) mod think;
+mod trail;
 
 use std::collections::BTreeSet;
 use std::hash::Hasher;
 
-use pincer_protocol::Vec2;
+use pincer_protocol::{State, Vec2};
 
 use self::actor::Actor;
 use self::attack::AttackTokens;
@@ -33,13 +37,13 @@ use self::mind::{Milestone, Mind};
 use self::navigator::Navigator;
 pub use self::orders::MonsterOrder;
 use self::pack::Packs;
-use self::senses::{CallForHelp, Candidates};
+use self::senses::{CallForHelp, Lookout};
 use crate::bodies::Bodies;
 use crate::body::{Body, Handle};
-use crate::combat::{Combat, Target, Wound};
+use crate::combat::{Combat, Target};
 use crate::events::{EventQueue, ScriptEvent};
 use crate::rng::Rng;
-use crate::rules::KindId;
+use crate::rules::{Affects, KindId};
 use crate::world_view::{TickContext, WorldView};
 
 /// Why a monster or an item is in the world, and so what replaces it.
@@ -59,6 +63,17 @@ impl SpawnSource {
     pub(crate) fn owner(self) -> Option<Handle> {
         if let Self::Pet { owner, .. } = self { Some(owner) } else { None }
     }
+}
+
+/// What a monster is about, where its state does not say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Activity {
+    /// It walks its patrol.
+    Patrolling,
+    /// It holds back from its target, for a place on a ring or for the rest of its pack.
+    Waiting,
+    /// It looks about this spot, where it lost its target or heard a noise.
+    Searching(Vec2),
 }
 
 /// Each monster's mind, at its body's slot.
@@ -86,7 +101,7 @@ pub(crate) struct Monsters {
     /// Each monster that has a [patron](Mind::patron), after that patron.
     followers: BTreeSet<(Handle, Handle)>,
     navigator: Navigator,
-    candidates: Candidates,
+    lookout: Lookout,
     packs: Packs,
     tokens: AttackTokens,
     roll: think::Roll,
@@ -94,8 +109,8 @@ pub(crate) struct Monsters {
 
 impl Monsters {
     pub(crate) fn new(seed: u64) -> Self {
-        let (minds, followers, navigator, candidates, packs, tokens, roll) = Default::default();
-        Self { seed, may_sleep: true, minds, followers, navigator, candidates, packs, tokens, roll }
+        let (minds, followers, navigator, lookout, packs, tokens, roll) = Default::default();
+        Self { seed, may_sleep: true, minds, followers, navigator, lookout, packs, tokens, roll }
     }
 
     pub(crate) fn keep_awake(&mut self) {
@@ -161,18 +176,16 @@ impl Monsters {
         for mind in self.minds.iter_mut().filter(|mind| mind.senses.is_due(context.tick)) {
             let world = context.with(bodies);
             let Some(actor) = Actor::new(&world, mind.body) else { continue };
-            let target = mind.senses.look(
-                &actor,
-                &mind.idle,
-                mind.walk_to_target(),
-                &mut self.candidates,
-                &mut self.navigator,
-            );
+            let target = mind.look(&actor, &mut self.lookout, &mut self.navigator);
             calls.extend(mind.senses.call(&actor, target));
+            let heals = target.is_none() && mind.rest(context.tick);
             let asleep = self.may_sleep && target.is_none() && mind.may_sleep(&actor);
             mind.senses.wait(&actor, asleep);
             let body = &mut bodies[mind.body.slot];
             (body.target, body.asleep, mind.asleep) = (target, asleep, asleep);
+            if heals {
+                body.health = body.stats().health;
+            }
         }
         for call in calls {
             self.spread(call, context, bodies);
@@ -210,6 +223,13 @@ impl Monsters {
     ) {
         let (rules, tick) = (context.stage.rules(), context.tick);
         for mind in self.minds.iter_mut().filter(|mind| !mind.asleep) {
+            // It looks for another at once, so that it does not turn for home in between.
+            if mind.has_lost_target(&bodies[mind.body.slot]) {
+                let world = context.with(bodies);
+                bodies[mind.body.slot].target = Actor::new(&world, mind.body).and_then(|actor| {
+                    mind.look_again(&actor, &mut self.lookout, &mut self.navigator)
+                });
+            }
             let world = context.with(bodies);
             let Some(actor) = Actor::new(&world, mind.body) else { continue };
             let decision = mind.decide(&actor, &mut self.navigator);
@@ -225,6 +245,9 @@ impl Monsters {
             body.steering.request_move(Default::default());
             if let Some(mind) = self.minds.get_mut(attack.by) {
                 mind.last_attack = tick;
+                if body.profile.ability(attack.ability, rules).affects == Affects::Enemies {
+                    mind.senses.patience.strike(tick);
+                }
             }
         }
     }
@@ -235,26 +258,6 @@ impl Monsters {
             match (self.minds.get_mut(monster), Actor::new(world, monster)) {
                 (Some(mind), Some(actor)) => mind.router.take_turn(&actor, &mut self.navigator),
                 _ => self.navigator.dequeue_search(),
-            }
-        }
-    }
-
-    /// Whether `target` is a monster that takes no harm from `attacker`.
-    pub(crate) fn is_immune_to(&self, world: &WorldView, target: Handle, attacker: Handle) -> bool {
-        let Some(mind) = self.minds.get(target) else { return false };
-        Actor::new(world, target).zip(world.bodies.get(attacker)).is_some_and(
-            |(actor, attacker)| {
-                mind.senses.is_immune_to(&actor, &mind.idle, attacker, &self.navigator)
-            },
-        )
-    }
-
-    pub(crate) fn remember_wounds(&mut self, world: &WorldView, wounds: &[Wound]) {
-        for wound in wounds {
-            if let (Some(mind), Some(actor)) =
-                (self.minds.get_mut(wound.target), Actor::new(world, wound.target))
-            {
-                mind.senses.on_damage(&actor, wound);
             }
         }
     }
@@ -272,5 +275,20 @@ impl Monsters {
             .zip(actor.target())
             .and_then(|(place, target)| place.point(&actor, target));
         Some((mind.router.points(), place))
+    }
+
+    /// What a monster is about, where its state does not say.
+    pub(crate) fn activity(&self, world: &WorldView, body: &Body) -> Option<Activity> {
+        let (mind, actor) = (self.minds.get(body.handle)?, Actor::new(world, body.handle)?);
+        if let Some(spot) = mind.senses.search_spot() {
+            return Some(Activity::Searching(spot));
+        }
+        let Some(target) = actor.target() else {
+            return mind.idle.is_patrolling(&actor).then_some(Activity::Patrolling);
+        };
+        let holds_back =
+            mind.is_waiting || (body.stance == State::Chase && mind.router.remaining() == 0);
+        (holds_back && !actor.can_strike(actor.farthest_attack(), target))
+            .then_some(Activity::Waiting)
     }
 }

@@ -4,6 +4,10 @@ use pincer_protocol::{TILE, Vec2};
 
 use super::aggro::AggroTable;
 use super::idle::IdleBehaviour;
+use super::navigator::foothold;
+use super::patience::Patience;
+use super::search::Search;
+use super::trail::{Sightings, Trail};
 use super::{Actor, Navigator};
 use crate::body::{Body, Handle};
 use crate::combat::Wound;
@@ -26,21 +30,20 @@ const MAX_MEASURED: usize = 4;
 #[derive(Default)]
 pub(super) struct Senses {
     next_look: u32,
-    /// When it last sensed its target, was hurt by it, or was called to it.
-    last_contact: u32,
     sees_target: bool,
-    out_of_reach_since: Option<u32>,
-    /// It has given up once, and now heeds only those that it can get at.
-    wary: bool,
-    /// Where its target stood when the way there took it past its leash, and on which map.
-    bait: Option<(Vec2, u32)>,
     quiet_until: u32,
     aggro: AggroTable,
+    pub(super) trail: Trail,
+    pub(super) patience: Patience,
 }
 
-/// Room for one look's candidates, each with the least that it can cost.
+/// What a world's monsters share when they look round.
 #[derive(Default)]
-pub(super) struct Candidates(Vec<(i32, Handle)>);
+pub(super) struct Lookout {
+    /// Room for one look's candidates, each with the least that it can cost.
+    candidates: Vec<(i32, Handle)>,
+    sightings: Sightings,
+}
 
 /// A monster's cry for its team to join in.
 pub(super) struct CallForHelp {
@@ -61,12 +64,18 @@ impl Senses {
 
     /// Keeps its target in mind, as when the pack has sent it out of sight.
     pub(super) fn remind(&mut self, tick: u32) {
-        self.last_contact = tick;
+        self.trail.remind(tick);
     }
 
-    /// Forgets that it has given up, as when its home or its orders have changed.
+    /// Where it is searching, if it has lost its target or has heard a noise.
+    pub(super) fn search_spot(&self) -> Option<Vec2> {
+        self.trail.search.as_ref().map(|search| search.spot())
+    }
+
+    /// Forgets its search and that it has given up, as when its home or its orders have changed.
     pub(super) fn start_afresh(&mut self) {
-        (self.wary, self.bait, self.out_of_reach_since) = (false, None, None);
+        self.trail.search = None;
+        self.patience.start_afresh();
     }
 
     /// Makes it look round in the next tick.
@@ -80,70 +89,89 @@ impl Senses {
         actor: &Actor,
         idle: &IdleBehaviour,
         walk: i32,
-        candidates: &mut Candidates,
+        lookout: &mut Lookout,
         navigator: &mut Navigator,
     ) -> Option<Handle> {
-        self.aggro.fade();
+        let (world, Lookout { candidates, sightings }) = (actor.world, lookout);
+        self.aggro.fade(world.tick, actor.brain.memory);
         self.sees_target = false;
         if idle.heeds_nobody() {
             return None;
         }
-        if actor.body.side.foe.is_some() {
-            self.take_up(actor.world.tick);
-            return actor.body.side.foe;
-        }
-        if let Some(taunter) = actor.taunter() {
-            self.take_up(actor.world.tick);
-            return Some(taunter);
+        if let Some(foe) = actor.body.side.foe {
+            self.take_up(actor, world.bodies.living(foe)?, true);
+            return Some(foe);
         }
         let present = actor.target().and_then(|target| {
-            Some((self.review(actor, idle, target, walk, navigator)?, target.handle))
+            let can_get_at = self.review(actor, idle, target, sightings, navigator)?;
+            let cost = self.cost(actor, target.handle, walk.max(actor.body.at.distance(target.at)));
+            Some((cost + if can_get_at { 0 } else { OUT_OF_REACH }, target.handle))
         });
+        // A taunt from a safe spot would be a free kill, so it binds only one that has a way there.
+        if let Some(taunter) = actor.taunter().map(|taunter| &world.bodies[taunter.slot])
+            && self.patience.can_get_at(actor, idle, taunter, navigator)
+        {
+            self.take_up(actor, taunter, true);
+            return Some(taunter.handle);
+        }
         let to_beat = match present {
             None => i32::MAX,
             Some((OUT_OF_REACH.., _)) => OUT_OF_REACH,
+            // An enemy in plain sight is better than one that it has lost.
+            Some(_) if self.trail.search.is_some() => OUT_OF_REACH,
             Some((cost, _)) => (i64::from(cost) * CLEARLY_BETTER / 10) as i32,
         };
         self.list_candidates(actor, idle, to_beat, candidates, navigator);
         let Some((cost, chosen)) =
             self.cheapest(actor, to_beat, present.is_some(), candidates, navigator)
         else {
+            // The search for a noise ends as that for a target does.
+            if present.is_none() && self.trail.search.is_some() && self.trail.is_cold(actor) {
+                self.trail.search = None;
+            }
             return present.map(|(_, target)| target);
         };
-        self.take_up(actor.world.tick);
+        let enemy = &world.bodies[chosen.slot];
+        self.take_up(actor, enemy, cost < OUT_OF_REACH);
+        if let Some((from, tick)) = self.aggro.last_blow(chosen).filter(|_| !actor.senses(enemy)) {
+            self.trail.reveal(actor, from, tick);
+        }
         self.sees_target = true;
-        self.wary &= cost >= OUT_OF_REACH;
         Some(chosen)
     }
 
-    fn take_up(&mut self, tick: u32) {
-        (self.last_contact, self.out_of_reach_since) = (tick, None);
+    fn take_up(&mut self, actor: &Actor, target: &Body, can_get_at: bool) {
+        self.trail.pick_up(target, actor.world.tick);
+        self.patience.take_up(can_get_at);
     }
 
-    /// What the present target costs, or `None` if it is time to let it go.
+    /// Whether it can get at its present target, or `None` if it is time to let that go.
     fn review(
         &mut self,
         actor: &Actor,
         idle: &IdleBehaviour,
         target: &Body,
-        walk: i32,
+        sightings: &mut Sightings,
         navigator: &Navigator,
-    ) -> Option<i32> {
-        let (tick, memory) = (actor.world.tick, actor.brain.memory);
-        self.sees_target = actor.senses(target);
+    ) -> Option<bool> {
+        // It keeps an eye on its target whichever way it walks, until it has lost it.
+        let is_searching = self.trail.search.is_some();
+        self.sees_target = if is_searching { actor.notices(target) } else { actor.senses(target) };
         if self.sees_target {
-            self.last_contact = tick;
+            sightings.report(actor, target);
+            self.trail.pick_up(target, actor.world.tick);
+        } else {
+            self.trail.miss(actor, target, sightings);
         }
-        let can_get_at = self.can_get_at(actor, idle, target, navigator);
-        self.out_of_reach_since = self.out_of_reach_since.or(Some(tick)).filter(|_| !can_get_at);
-        let has_waited_enough = self.out_of_reach_since.is_some_and(|since| tick - since >= memory);
-        let has_forgotten = tick - self.last_contact > memory;
-        if has_waited_enough || has_forgotten {
-            self.wary |= !can_get_at;
-            return None;
+        let can_get_at = self.patience.review(actor, idle, target, navigator);
+        if can_get_at.is_some() && !self.trail.is_cold(actor) {
+            return can_get_at;
         }
-        let distance = walk.max(actor.body.at.distance(target.at));
-        Some(self.cost(actor, target.handle, distance) + if can_get_at { 0 } else { OUT_OF_REACH })
+        if can_get_at == Some(false) {
+            self.patience.give_up();
+        }
+        self.trail.search = None;
+        None
     }
 
     /// Lists the enemies that could cost less than `to_beat`, the cheapest first.
@@ -152,18 +180,18 @@ impl Senses {
         actor: &Actor,
         idle: &IdleBehaviour,
         to_beat: i32,
-        candidates: &mut Candidates,
+        candidates: &mut Vec<(i32, Handle)>,
         navigator: &Navigator,
     ) {
         let (world, me) = (actor.world, actor.body);
-        candidates.0.clear();
+        candidates.clear();
         let mut consider = |enemy: &Body| {
             if enemy.handle != me.handle && Some(enemy.handle) != me.target {
-                let can_get_at = self.can_get_at(actor, idle, enemy, navigator);
+                let can_get_at = self.patience.can_get_at(actor, idle, enemy, navigator);
                 let least = self.cost(actor, enemy.handle, me.at.distance(enemy.at))
                     + if can_get_at { 0 } else { OUT_OF_REACH };
-                if least < to_beat && (can_get_at || !self.wary) {
-                    candidates.0.push((least, enemy.handle));
+                if least < to_beat && (can_get_at || !self.patience.is_wary()) {
+                    candidates.push((least, enemy.handle));
                 }
             }
         };
@@ -179,11 +207,11 @@ impl Senses {
             .filter(|attacker| actor.is_hostile_to(attacker))
             .filter(|attacker| range <= 0 || !me.at.is_within(attacker.at, range))
             .for_each(consider);
-        if candidates.0.len() > MAX_SEEN {
-            candidates.0.select_nth_unstable(MAX_SEEN);
-            candidates.0.truncate(MAX_SEEN);
+        if candidates.len() > MAX_SEEN {
+            candidates.select_nth_unstable(MAX_SEEN);
+            candidates.truncate(MAX_SEEN);
         }
-        candidates.0.sort_unstable();
+        candidates.sort_unstable();
     }
 
     /// The candidate that it senses and that costs least on foot, if that beats `to_beat`.
@@ -192,14 +220,18 @@ impl Senses {
         actor: &Actor,
         mut to_beat: i32,
         has_target: bool,
-        candidates: &Candidates,
+        candidates: &[(i32, Handle)],
         navigator: &mut Navigator,
     ) -> Option<(i32, Handle)> {
+        // Of two that it cannot find, it keeps after the one that it heard from last.
+        let news_from = if has_target { self.trail.lost_since().unwrap_or(0) } else { 0 };
         let is_sensed = |enemy: &Body| {
-            actor.senses(enemy) || self.attackers(actor).any(|attacker| attacker == enemy.handle)
+            actor.notices(enemy)
+                || (self.attackers(actor).any(|it| it == enemy.handle)
+                    && self.aggro.since(news_from).any(|it| it == enemy.handle))
         };
         let candidates =
-            candidates.0.iter().map(|&(least, enemy)| (least, &actor.world.bodies[enemy.slot]));
+            candidates.iter().map(|&(least, enemy)| (least, &actor.world.bodies[enemy.slot]));
         let mut candidates =
             candidates.filter(|(_, enemy)| is_sensed(enemy)).take(MAX_MEASURED).peekable();
         let mut best = None;
@@ -233,56 +265,71 @@ impl Senses {
         self.aggro.since(actor.world.tick.saturating_sub(actor.brain.memory.max(1)))
     }
 
-    /// Whether it could come to blows with `enemy`. It takes no search.
-    fn can_get_at(
-        &self,
+    /// Whether a hit by `attacker`, who may have gone, does it no harm. It still notes the attempt.
+    pub(super) fn shrugs_off(
+        &mut self,
         actor: &Actor,
         idle: &IdleBehaviour,
-        enemy: &Body,
+        attacker: Option<&Body>,
+        is_over_time: bool,
         navigator: &Navigator,
     ) -> bool {
-        let is_bait = |(at, map): (Vec2, u32)| {
-            map == navigator.map_version()
-                && enemy.at.is_within(at, 2 * TILE)
-                && !actor.can_walk(actor.origin(), enemy.at)
-        };
-        let has_way = !idle.is_past_leash(actor, enemy.at)
-            && !self.bait.is_some_and(is_bait)
-            && super::navigator::foothold_by(actor, enemy).is_some();
-        has_way
-            || actor.tactic() == Tactic::EVADE
-            || actor.can_strike(actor.farthest_attack(), enemy)
-    }
-
-    /// Call when the way to a target has led past the leash.
-    pub(super) fn give_up(&mut self, target_at: Vec2, navigator: &Navigator) {
-        (self.wary, self.bait) = (true, Some((target_at, navigator.map_version())));
-    }
-
-    /// Whether it has given up on `attacker`. Were such blows to count, there would be a safe spot
-    /// from which to kill it.
-    pub(super) fn is_immune_to(
-        &self,
-        actor: &Actor,
-        idle: &IdleBehaviour,
-        attacker: &Body,
-        navigator: &Navigator,
-    ) -> bool {
-        self.wary
-            && actor.is_hostile_to(attacker)
-            && !self.can_get_at(actor, idle, attacker, navigator)
+        let is_unharmed = self.patience.shrugs_off(actor, idle, attacker, navigator);
+        if let Some(attacker) = attacker.filter(|it| is_unharmed && actor.is_hostile_to(it)) {
+            self.resent(actor, attacker, 0, is_over_time);
+        }
+        is_unharmed
     }
 
     pub(super) fn on_damage(&mut self, actor: &Actor, wound: &Wound) {
-        if actor.world.bodies.living(wound.by).is_some_and(|attacker| actor.is_hostile_to(attacker))
-        {
-            self.aggro.add(wound.by, wound.damage, actor.world.tick);
-            match actor.body.target {
-                Some(target) if target == wound.by => self.remind(actor.world.tick),
-                Some(_) => {}
-                None => self.alert(),
+        let attacker = actor.world.bodies.living(wound.by);
+        if let Some(attacker) = attacker.filter(|attacker| actor.is_hostile_to(attacker)) {
+            self.patience.suffer(actor, wound.damage);
+            self.resent(actor, attacker, wound.damage, wound.is_over_time);
+            if actor.body.target.is_none() {
+                self.alert();
             }
         }
+    }
+
+    /// Adds to an enemy's threat. A blow shows where the enemy is, and a poison does not.
+    fn resent(&mut self, actor: &Actor, enemy: &Body, threat: u32, is_over_time: bool) {
+        let tick = actor.world.tick;
+        self.aggro.add(enemy, threat, !is_over_time, tick);
+        match actor.body.target {
+            Some(target) if target != enemy.handle => {}
+            Some(_) if is_over_time => self.trail.remind(tick),
+            Some(_) => self.trail.reveal(actor, enemy.at, tick),
+            None => {}
+        }
+    }
+
+    pub(super) fn threats(&self) -> impl Iterator<Item = (Handle, u32)> {
+        self.aggro.threats()
+    }
+
+    pub(super) fn set_threat(&mut self, actor: &Actor, enemy: &Body, threat: u32) {
+        self.aggro.remove(enemy.handle);
+        if threat > 0 {
+            self.resent(actor, enemy, threat, false);
+        }
+        self.alert();
+    }
+
+    /// Whether it heeds a noise. It goes to look if it may, and otherwise only turns.
+    pub(super) fn hear_noise(&mut self, actor: &Actor, idle: &IdleBehaviour, at: Vec2) -> bool {
+        let is_busy = actor.body.target.is_some() && self.trail.search.is_none();
+        if is_busy || idle.heeds_nobody() || idle.leader().is_some() {
+            return false;
+        }
+        let may_go = actor.tactic() != Tactic::EVADE
+            && !idle.is_past_leash(actor, at)
+            && foothold(actor, at, || actor.body.radius + TILE).is_some();
+        let search = if may_go { Search::new(at, Vec2::ZERO) } else { Search::from_afar(at) };
+        self.trail.search = Some(Box::new(search));
+        self.trail.remind(actor.world.tick);
+        self.patience.drop_anchor(actor);
+        true
     }
 
     /// Only one that senses the target itself calls, so an alarm does not run across the map.
@@ -320,12 +367,14 @@ impl Senses {
         {
             return false;
         }
+        let target = &bodies[call.target.slot];
         if me.target.is_none()
-            && (!self.wary || self.can_get_at(actor, idle, &bodies[call.target.slot], navigator))
+            && (!self.patience.is_wary()
+                || self.patience.can_get_at(actor, idle, target, navigator))
         {
-            self.take_up(actor.world.tick);
+            self.take_up(actor, target, false);
         } else if me.target == Some(call.target) {
-            self.last_contact = actor.world.tick;
+            self.trail.pick_up(target, actor.world.tick);
         } else {
             return false;
         }

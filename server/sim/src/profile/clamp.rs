@@ -40,6 +40,7 @@ pub(super) fn adopt_kind(kind: &mut Kind, wished: Kind, rules: &Rules) {
 fn adopt_brain(brain: &mut Brain, wished: Brain, rules: &Rules) {
     *brain = Brain {
         sight: distance(wished.sight),
+        half_view: wished.half_view.map(|half| half.max(0)).filter(|&half| half < 1 << 15),
         hearing: distance(wished.hearing),
         memory: time(wished.memory, rules),
         wander: distance(wished.wander),

@@ -214,6 +214,8 @@ pub struct HeroRules {
 pub struct Brain {
     /// How far it senses along a clear line.
     pub sight: i32,
+    /// Half the width of its sight, in 65,536ths of a turn; `None` for all round.
+    pub half_view: Option<i32>,
     /// How far it senses through walls.
     pub hearing: i32,
     /// How long it hunts what it no longer senses, or cannot reach.

@@ -30,7 +30,7 @@ impl World {
                 context!(self),
                 &mut self.bodies,
                 &mut self.events,
-                |world, target, by| self.monsters.is_immune_to(world, target, by),
+                |world, hit| self.monsters.shrugs_off(world, hit),
             )?;
             if !hit.is_heal() {
                 return Some(hit);
@@ -56,7 +56,12 @@ impl World {
             && !is_hero
             && (hit.damage > 0 || !hit.is_over_time())
         {
-            self.wounds.push(Wound { by, target: hit.victim, damage: hit.damage });
+            self.wounds.push(Wound {
+                by,
+                target: hit.victim,
+                damage: hit.damage,
+                is_over_time: hit.is_over_time(),
+            });
         }
     }
 
@@ -69,7 +74,10 @@ impl World {
             self.handle_death(target);
         } else if let Some(by) = by.and_then(|by| self.bodies.find_living(by)) {
             let world = context!(self).with(&self.bodies);
-            self.monsters.remember_wounds(&world, &[Wound { by, target, damage: amount }]);
+            self.monsters.remember_wounds(
+                &world,
+                &[Wound { by, target, damage: amount, is_over_time: false }],
+            );
         }
         true
     }

@@ -252,6 +252,11 @@ impl World {
             let body = Body::new(id, kind, self.stage.profile(kind));
             let monster = self.insert_body(body, at);
             self.monsters.add(&self.bodies[monster.slot], origin, self.tick);
+            if let SpawnSource::Spawn(spawn) = origin
+                && let Some(facing) = self.stage.level().spawns[spawn].facing
+            {
+                self.monsters.face(&mut self.bodies[monster.slot], facing);
+            }
         }
         self.events.raise(ScriptEvent::Appeared { id, kind });
     }

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use pincer_protocol::{Bolt, DoorTile, Entity, EntityId, Event, OwnHero, State, Vec2};
+use pincer_protocol::{Angle, Bolt, DoorTile, Entity, EntityId, Event, OwnHero, State, Vec2};
 
 use super::World;
 use crate::body::Body;
 use crate::hero::own_view;
 use crate::items::Item;
+use crate::monster::Activity;
 use crate::placement::on_map;
 use crate::stage::Stage;
 
@@ -35,6 +36,21 @@ pub struct Inspection {
     pub route: Vec<Vec2>,
     /// Its place on a ring.
     pub place: Option<Vec2>,
+    /// What it is about, where its state does not say.
+    pub activity: Option<Activity>,
+    /// What it sees, unless it sees all round.
+    pub cone: Option<Cone>,
+}
+
+/// A monster's field of view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cone {
+    /// Its middle.
+    pub facing: Angle,
+    /// Half its width, in 65,536ths of a turn.
+    pub half_angle: i32,
+    /// How far it reaches.
+    pub range: i32,
 }
 
 impl World {
@@ -142,8 +158,15 @@ impl World {
         self.bodies.iter().filter(move |body| body.is_alive() && wanted(body.at)).filter_map(
             |body| {
                 let (route, place) = self.monsters.plans(&self.view(), body)?;
-                let Entity { id, at, state, target, .. } = self.show_body(body);
-                Some(Inspection { id, at, state, target, route, place })
+                let Entity { id, at, state, target, facing, .. } = self.show_body(body);
+                let (activity, brain) =
+                    (self.monsters.activity(&self.view(), body), body.stats().brain()?);
+                let cone = brain.half_view.map(|half_angle| Cone {
+                    facing,
+                    half_angle,
+                    range: brain.sight,
+                });
+                Some(Inspection { id, at, state, target, route, place, activity, cone })
             },
         )
     }

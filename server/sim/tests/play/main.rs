@@ -8,5 +8,6 @@ mod doors;
 mod heroes;
 mod packs;
 mod senses;
+mod stealth;
 mod teams;
 mod trace;

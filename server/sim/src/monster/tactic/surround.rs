@@ -35,6 +35,9 @@ pub(super) fn take_place(hunt: &mut Hunt) -> Intent {
         .waiting()
     };
     let Some(point) = place.point(actor, target) else { return wait() };
+    if actor.would_shoot_a_wall(point, target) {
+        return close_in(hunt);
+    }
 
     let steering = &actor.body.steering;
     let tolerance = match (steering.request.wish, place.ring) {
