@@ -41,8 +41,10 @@ fn nearest_ramp(grid: &Grid, at: Vec2, reach: i32) -> Option<[Vec2; 2]> {
                 }
                 for ahead in [down.perpendicular(), -down.perpendicular()] {
                     let Some([top, foot]) = ramp(grid, cell, down, ahead) else { continue };
-                    let away = at - at.nearest_between(top, foot);
-                    if away.dot(away) < least {
+                    let contact = at.nearest_between(top, foot);
+                    let away = at - contact;
+                    // Its ends are on the wall, which turns a body there by itself.
+                    if away.dot(away) < least && contact != top && contact != foot {
                         (nearest, least) = (Some([top, foot]), away.dot(away));
                     }
                 }

@@ -7,6 +7,7 @@ mod messages;
 mod movement;
 mod movement_vectors;
 mod replication;
+mod slants;
 mod toy;
 mod vectors;
 

@@ -35,7 +35,9 @@ impl Costs {
     /// Whether every node of an area on the map is plain.
     #[inline]
     pub(crate) fn is_plain(&self, area: TileRect) -> bool {
-        self.table.as_ref().is_none_or(|table| table.uneven.is_open(area.first, area.last))
+        self.table
+            .as_ref()
+            .is_none_or(|table| area.len() == 0 || table.uneven.is_open(area.first, area.last))
     }
 
     #[inline]

@@ -10,8 +10,10 @@ use crate::{TileRect, Walker, Weights};
 
 /// A walk no longer than this is too short for a way round slow ground to be worth finding.
 const SHORT_WALK: i32 = 2 * TILE;
-/// The most points at which the ground along one line is weighed.
-const MAX_SAMPLES: i32 = 512;
+/// How exactly a line's crossing from one node to the next is found.
+const PRECISION: i32 = TILE / 64;
+/// Ground this heavy does harm, so to clip its corner counts for more than the time that it takes.
+const DREADED: i64 = 8 * Weights::PLAIN as i64;
 
 /// The map for one [`Walker`], on which its body is a point.
 ///
@@ -25,6 +27,7 @@ pub struct Layer {
     lanes: [Lanes; 4],
     regions: Regions,
     costs: Costs,
+    pub(crate) has_diagonals: bool,
 }
 
 impl Layer {
@@ -44,13 +47,15 @@ impl Layer {
         let lanes = Lanes::all(&nodes);
         let regions = label(lattice, &nodes, &lanes, ground, doors);
         let costs = Costs::new(walker.weights.clone());
-        let mut layer = Self { lattice, nodes, lanes, regions, costs };
+        let mut layer =
+            Self { lattice, nodes, lanes, regions, costs, has_diagonals: walker.has_diagonals };
         layer.weigh(ground, TileRect::of(&layer.nodes));
         layer
     }
 
-    pub(crate) fn is_for(&self, lattice: Lattice, weights: &Weights) -> bool {
-        self.lattice == lattice && self.costs.weights == *weights
+    pub(crate) fn is_for(&self, lattice: Lattice, walker: &Walker) -> bool {
+        (self.lattice, &self.costs.weights, self.has_diagonals)
+            == (lattice, &walker.weights, walker.has_diagonals)
     }
 
     /// The shape of the map's tiles.
@@ -96,7 +101,7 @@ impl Layer {
     }
 
     /// The open nodes that are one step from a node, each with the time that the step takes. On
-    /// squares they include the diagonal steps that cut no corner.
+    /// squares they include the diagonal steps that cut no corner, if the walker has those.
     #[inline]
     pub fn neighbours(&self, node: Tile) -> impl Iterator<Item = (Tile, i32)> + use<> {
         let (mut steps, mut count) = ([(node, 0); 8], 0);
@@ -114,7 +119,7 @@ impl Layer {
             Tiling::Square => {
                 let open = Direction::ALL.map(|way| offer(way.advance(node, 1), self.pitch()));
                 for way in Direction::ALL {
-                    if open[way as usize] && open[way.turned(1) as usize] {
+                    if self.has_diagonals && open[way as usize] && open[way.turned(1) as usize] {
                         let corner = way.turned(1).advance(way.advance(node, 1), 1);
                         offer(corner, self.pitch() * 1448 / 1024);
                     }
@@ -173,22 +178,45 @@ impl Layer {
     /// Whether all the ground in the box round two points is as quick as plain floor, and no quicker.
     #[inline]
     pub fn is_plain(&self, from: Vec2, to: Vec2) -> bool {
-        self.is_uniform()
-            || self.costs.is_plain(TileRect::spanning(self.node_at(from), self.node_at(to)))
+        self.is_uniform() || self.is_plain_between(self.node_at(from), self.node_at(to))
+    }
+
+    #[inline]
+    fn is_plain_between(&self, a: Tile, b: Tile) -> bool {
+        let TileRect { first, last } = TileRect::spanning(a, b);
+        // Rows and columns of other shapes zigzag, so a line may stray into the next.
+        let margin = i32::from(self.tiling() != Tiling::Square);
+        let area =
+            TileRect { first: first.offset(-margin, -margin), last: last.offset(margin, margin) };
+        self.costs.is_plain(area.within(&self.nodes))
     }
 
     /// The time that a straight walk takes, walls aside.
     #[inline]
     pub fn time(&self, from: Vec2, to: Vec2) -> i32 {
-        let length = from.distance(to);
-        if self.is_plain(from, to) {
-            return length;
+        if self.is_uniform() {
+            return from.distance(to);
         }
-        let samples = (self.nodes_in(length.saturating_mul(3)) + 1).min(MAX_SAMPLES);
-        let weight = |nth: i32| self.weight_at(from + (to - from).scaled(2 * nth + 1, 2 * samples));
-        let total: i64 = (0..samples).map(weight).sum();
-        let time = i64::from(length) * total / i64::from(samples * i32::from(Weights::PLAIN));
-        time.min(i32::MAX.into()) as i32
+        let total = self.weigh_line([from, to].map(|point| (point, self.node_at(point))));
+        (total / i64::from(Weights::PLAIN)).min(i32::MAX.into()) as i32
+    }
+
+    /// A line's length times its weight, by halving it until each part is on one kind of ground.
+    fn weigh_line(&self, [(from, a), (to, b)]: [(Vec2, Tile); 2]) -> i64 {
+        let length = i64::from(from.distance(to));
+        let [first, second] = [a, b].map(|node| i64::from(self.costs.weight(node)));
+        let are_adjacent = self.tiling() == Tiling::Square
+            && a.column.abs_diff(b.column) + a.row.abs_diff(b.row) == 1;
+        if a == b || (first == second && (are_adjacent || self.is_plain_between(a, b))) {
+            length * first
+        } else if length <= PRECISION.into() {
+            let toll = if (first >= DREADED) == (second >= DREADED) { 0 } else { TILE / 2 };
+            length * (first + second) / 2 + i64::from(toll) * i64::from(Weights::PLAIN)
+        } else {
+            let middle = (from + to) / 2;
+            let middle = (middle, self.node_at(middle));
+            self.weigh_line([(from, a), middle]) + self.weigh_line([middle, (to, b)])
+        }
     }
 
     /// Whether no other way could be much quicker than a straight walk that is clear of walls.
@@ -199,7 +227,7 @@ impl Layer {
         }
         let length = from.distance(to);
         let fair = if length <= SHORT_WALK {
-            self.weight_at(from).max(self.weight_at(to)).max(Weights::PLAIN.into())
+            self.weight_at(from).min(self.weight_at(to)).max(Weights::PLAIN.into())
         } else {
             self.costs.lightest.into()
         };

@@ -72,9 +72,10 @@ impl NavMap {
     pub fn add_layer(&mut self, walker: &Walker) -> LayerId {
         let plane = self.add_plane(walker.blocked_by, walker.radius);
         let lattice = Lattice::new(&self.ground, walker);
-        let index = self.layers.iter().position(|(own_plane, layer)| {
-            *own_plane == plane && layer.is_for(lattice, &walker.weights)
-        });
+        let index = self
+            .layers
+            .iter()
+            .position(|(own_plane, layer)| *own_plane == plane && layer.is_for(lattice, walker));
         let index = index.unwrap_or_else(|| {
             let layer = Layer::build(&self.ground, self.plane(plane), walker, &self.doors);
             self.layers.push((plane, layer.into()));

@@ -9,6 +9,8 @@ pub struct Walker {
     pub radius: i32,
     /// Whether it keeps to the centres of tiles.
     pub on_tiles: bool,
+    /// Whether a diagonal saves it any time. Only routes over slow or fast ground heed this.
+    pub has_diagonals: bool,
     /// What it cannot walk on, besides walls.
     pub blocked_by: Surfaces,
     /// What the rest costs it.
@@ -18,7 +20,13 @@ pub struct Walker {
 impl Walker {
     /// A body that only walls stop, and that nothing slows.
     pub fn new(radius: i32) -> Self {
-        Self { radius, on_tiles: false, blocked_by: Surfaces::WALL, weights: Weights::default() }
+        Self {
+            radius,
+            on_tiles: false,
+            has_diagonals: true,
+            blocked_by: Surfaces::WALL,
+            weights: Weights::default(),
+        }
     }
 }
 

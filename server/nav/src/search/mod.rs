@@ -189,7 +189,8 @@ impl Search {
     fn is_quickest(&self, layer: &Layer) -> bool {
         layer.is_uniform()
             || layer.tiling() != Tiling::Square
-            || self.length <= self.measure(layer, true) * layer.costs().least_share()
+            || layer.has_diagonals
+                && self.length <= self.measure(layer, true) * layer.costs().least_share()
     }
 }
 

@@ -29,6 +29,10 @@ impl<'a> Stepper<'a> {
     pub(super) fn rest(&self, node: Tile) -> u64 {
         let Self { layer, query, pace } = *self;
         let distance = match layer.tiling() {
+            Tiling::Square if !layer.has_diagonals => {
+                let steps = node.column.abs_diff(query.to.column) + node.row.abs_diff(query.to.row);
+                u64::from(steps) * layer.pitch() as u64
+            }
             Tiling::Square => cost_in_the_open(node, query.to) * layer.pitch() as u64 / STRAIGHT,
             _ => layer.point_of(node).distance(layer.point_of(query.to)) as u64,
         };

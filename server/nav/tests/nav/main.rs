@@ -3,6 +3,7 @@
 mod allocations;
 mod baseline;
 mod fields;
+mod ground;
 mod layers;
 mod lines;
 mod maps;
@@ -10,8 +11,7 @@ mod searches;
 
 use std::thread;
 
-use maps::Dice;
-use maps::Layered;
+use maps::{Dice, Layered};
 use pincer_protocol::{Grid, Tile};
 
 /// Checks a property on maps of many kinds, with sides on both sides of a word's length.

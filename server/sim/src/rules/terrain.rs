@@ -1,6 +1,6 @@
 //! Kinds of ground.
 
-use pincer_nav::Walker;
+use pincer_nav::{Walker, Weights};
 use pincer_protocol::movement::{HeroGait, step_on};
 use pincer_protocol::{Ground, Surface, Surfaces, TILE, Vec2};
 
@@ -89,7 +89,16 @@ impl Rules {
                 walker.weights.set_speed(surface, terrain.planning_speed());
             }
         }
+        let has_four_ways = kind.brain().is_some_and(|brain| brain.gait.has_four_ways());
+        // On ground of one speed it shares the layer of those with diagonals.
+        walker.has_diagonals = !has_four_ways || walker.weights == Weights::default();
         walker
+    }
+}
+
+impl Gait {
+    pub(crate) fn has_four_ways(self) -> bool {
+        matches!(self, Self::FourWay { .. } | Self::Tile { diagonals: false })
     }
 }
 

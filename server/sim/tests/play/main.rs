@@ -7,6 +7,7 @@ mod crowds;
 mod doors;
 mod heroes;
 mod packs;
+mod random_ground;
 mod senses;
 mod stealth;
 mod teams;

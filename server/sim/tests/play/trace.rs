@@ -4,9 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use pincer_protocol::movement::fits;
-use pincer_protocol::{
-    Bolt, Entity, EntityId, Event, EventKind, Grid, State, TILE, Vec2, to_tiles,
-};
+use pincer_protocol::{Bolt, Entity, EntityId, Event, EventKind, State, TILE, Vec2, to_tiles};
 use pincer_sim::scenario::Playback;
 use pincer_sim::{Stage, World};
 
@@ -56,12 +54,10 @@ pub(crate) fn play(source: &str) -> Trace {
     let mut frames = Vec::new();
     loop {
         let world = playback.world();
-        let mut walls: Grid = game.stage.level().ground.walls().clone();
-        world.door_tiles().for_each(|door| walls.set_wall(door.tile, !door.open));
         for entity in world.entities() {
             let radius = game.stage.rules().kind(entity.kind).radius;
             assert!(
-                fits(&walls, entity.at, radius),
+                world.walls_for(entity.id).is_none_or(|walls| fits(walls, entity.at, radius)),
                 "tick {}: {entity:?} is in a wall\n{source}",
                 world.tick()
             );

@@ -91,8 +91,7 @@ impl GaitState {
 
 /// Whether it takes a diagonal between square nodes as stairs.
 pub(super) fn takes_stairs(actor: &Actor) -> bool {
-    matches!(actor.brain.gait, Gait::FourWay { .. } | Gait::Tile { diagonals: false })
-        && actor.layer().tiling() == Tiling::Square
+    actor.brain.gait.has_four_ways() && actor.layer().tiling() == Tiling::Square
 }
 
 /// Whether a gait, given `to` as its heading, meets the same ground as a straight line would.

@@ -25,7 +25,7 @@ const JUMP: i32 = 4 * TILE;
 const DRIFT: i32 = 2 * TILE;
 /// The most corners that are cut, at either end, in one review.
 const MAX_CUTS: usize = 4;
-/// The time that a shortcut may seem to lose, since the ground along a line is only sampled.
+/// The time that a shortcut may seem to lose, by rounding.
 const LEEWAY: i32 = TILE / 32;
 const MAX_SECOND_WAY: i32 = 256 * TILE;
 
@@ -110,7 +110,10 @@ impl Shortest {
         }
         let end = self.end.map(|end| end.at).filter(|&end| end != self.goal);
         match (self.status, self.next, end) {
-            (Status::Unknown | Status::Searching, ..) if !self.has_line => None,
+            // A step on tiles cannot be taken back, so it waits to hear where to.
+            (Status::Unknown | Status::Searching, ..) if !self.has_line || actor.is_on_tiles() => {
+                None
+            }
             (_, Some((corner, beyond)), _) => Some(Heading::at_corner(corner, beyond, goal)),
             (_, None, Some(end)) if !goal.at.is_within(actor.body.at, goal.short_by) => {
                 Some(Heading::at_corner(end, end.distance(goal.at), goal))

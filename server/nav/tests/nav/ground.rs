@@ -1,0 +1,136 @@
+//! Terrain, fine cells, hexagons and triangles, against a plain Dijkstra.
+
+use std::collections::HashMap;
+
+use pathfinding::prelude::dijkstra_all;
+use pincer_nav::{DistanceField, Layer, NavMap, Progress, Query, Search, TileRect, Walker};
+use pincer_protocol::movement::advance;
+use pincer_protocol::{Ground, Surface, TILE, Tile, Tiling};
+
+use crate::baseline::steps;
+use crate::maps::Dice;
+
+const WATER: Surface = Surface::terrain(0);
+const SPEEDS: [(Surface, u32); 3] =
+    [(Surface::terrain(1), 250), (Surface::terrain(2), 700), (Surface::terrain(3), 1500)];
+const SHAPES: [(Tiling, i32); 8] = [
+    (Tiling::Square, 1),
+    (Tiling::Square, 2),
+    (Tiling::Square, 4),
+    (Tiling::Hex, 1),
+    (Tiling::HexEven, 1),
+    (Tiling::FlatHex, 1),
+    (Tiling::FlatHexEven, 1),
+    (Tiling::Triangle, 1),
+];
+
+fn patch(ground: &Ground, dice: &mut Dice) -> Vec<(Tile, Surface)> {
+    let surface = Surface(dice.between(0, 5) as u8);
+    let first = dice.tile(ground.walls());
+    let longest = 3 * ground.cells_per_tile();
+    let last = first.offset(dice.between(0, longest), dice.between(0, longest));
+    TileRect { first, last }.tiles().map(|cell| (cell, surface)).collect()
+}
+
+fn on_random_ground(count: u64, check: impl Fn(u64, Ground, Walker, &mut Dice)) {
+    for seed in 0..count {
+        let (mut dice, (tiling, cells)) = (Dice::new(seed), SHAPES[seed as usize % SHAPES.len()]);
+        let (columns, rows) = (dice.between(6, 18), dice.between(6, 18));
+        let mut ground = Ground::new(tiling, columns, rows, cells).unwrap();
+        for _ in 0..columns * rows / 12 {
+            patch(&ground, &mut dice).into_iter().for_each(|(cell, it)| ground.set(cell, it));
+        }
+        let mut walker = Walker::new([800, 1434, 2048, 3000][dice.between(0, 3) as usize]);
+        (walker.on_tiles, walker.blocked_by) = (seed % 5 == 0, walker.blocked_by.with(WATER));
+        for (surface, speed) in SPEEDS {
+            walker.weights.set_speed(surface, speed);
+        }
+        check(seed, ground, walker, &mut dice);
+    }
+}
+
+/// In units, from a node to all that it reaches.
+fn times_from(start: Tile, layer: &Layer, ground: &Ground) -> HashMap<Tile, i64> {
+    let slowness = |node: Tile| {
+        let surface = ground.surface_at(layer.point_of(node));
+        SPEEDS.iter().find(|it| it.0 == surface).map_or(1.0, |it| 1000.0 / f64::from(it.1))
+    };
+    let is_open = |node| layer.is_open(node);
+    let successors = |&node: &Tile| {
+        let next: Vec<Tile> = match ground.tiling() {
+            Tiling::Square => steps(node, &is_open, [(); 2]).map(|step| step.0).collect(),
+            tiling => tiling.neighbours(node).filter(|&it| is_open(it)).collect(),
+        };
+        next.into_iter().map(move |next| {
+            let length = f64::from(layer.point_of(node).distance(layer.point_of(next)));
+            (next, (length * (slowness(node) + slowness(next)) / 2.0) as i64)
+        })
+    };
+    let reached = dijkstra_all(&start, successors).into_iter();
+    reached.map(|(node, (_, time))| (node, time)).chain([(start, 0)]).collect()
+}
+
+#[test]
+fn searches_fields_and_regions_agree_with_dijkstra() {
+    on_random_ground(160, |seed, ground, walker, dice| {
+        let layer = Layer::new(&ground, &walker);
+        let from = dice.floor(layer.nodes());
+        if !layer.is_open(from) {
+            return;
+        }
+        let times = times_from(from, &layer, &ground);
+        let (mut search, mut field) = (Search::default(), DistanceField::default());
+        field.reset(&[from], from, DistanceField::MAX_REACH);
+        for to in (0..8).map(|_| dice.floor(layer.nodes())) {
+            let best = times.get(&to).map(|&time| time as f64);
+            assert_eq!(layer.region(to) == layer.region(from), best.is_some(), "seed {seed}");
+            search.start(Query::new(from, to));
+            while search.advance(&layer, &mut 50) == Progress::Pending {}
+            let searched = search.path().last().map(|_| search.length() * f64::from(TILE));
+            for found in [searched, field.distance(&layer, to, &mut 0).map(f64::from)] {
+                let error = found.zip(best).map(|(found, best)| (found - best).abs() - best * 0.04);
+                assert_eq!(found.is_some(), best.is_some(), "seed {seed}");
+                assert!(error.is_none_or(|it| it <= 256.0), "seed {seed}: {found:?} for {best:?}");
+            }
+        }
+    });
+}
+
+#[test]
+fn a_body_can_take_every_step_between_open_nodes() {
+    on_random_ground(64, |seed, ground, walker, _| {
+        let (layer, walls) =
+            (Layer::new(&ground, &walker), ground.plane(walker.blocked_by, walker.radius));
+        for node in TileRect::of(layer.nodes()).tiles().filter(|&node| layer.is_open(node)) {
+            for (next, _) in layer.neighbours(node) {
+                let (from, to) = (layer.point_of(node), layer.point_of(next));
+                assert_eq!(advance(&walls, from, walker.radius, to - from), to, "seed {seed}");
+            }
+        }
+    });
+}
+
+#[test]
+fn painting_and_doors_give_what_a_rebuild_would() {
+    on_random_ground(48, |seed, ground, walker, dice| {
+        let doors = [(); 4].map(|()| Tile::new(dice.between(0, 5), dice.between(0, 5)));
+        let mut map = NavMap::new(ground, &doors);
+        let id = map.add_layer(&walker);
+        for _ in 0..4 {
+            map.set_doors(doors.into_iter().skip(dice.between(0, 3) as usize), false);
+            map.paint(patch(map.ground(), dice));
+            map.set_doors(doors.into_iter().take(dice.between(0, 4) as usize), true);
+
+            let (layer, fresh) = (map.layer(id), Layer::new(map.ground(), &walker));
+            assert!(*map.walls(id) == map.ground().plane(walker.blocked_by, walker.radius));
+            assert!(layer.nodes() == fresh.nodes(), "seed {seed}");
+            let (mut ours, mut theirs) = (HashMap::new(), HashMap::new());
+            for node in TileRect::of(fresh.nodes()).tiles().filter(|&node| fresh.is_open(node)) {
+                let (own, other) = (layer.region(node), fresh.region(node));
+                assert_eq!(*ours.entry(own).or_insert(other), other, "seed {seed}");
+                assert_eq!(*theirs.entry(other).or_insert(own), own, "seed {seed}");
+                assert!(layer.neighbours(node).eq(fresh.neighbours(node)), "seed {seed}");
+            }
+        }
+    });
+}
