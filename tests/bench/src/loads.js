@@ -1,5 +1,6 @@
 // The loads, each as a game file and the bots that play it.
 
+import { createHash } from "node:crypto";
 import { join } from "node:path";
 
 /**
@@ -19,6 +20,8 @@ import { join } from "node:path";
 export const KINDS = {
   reference: { title: "Reference load", unit: "heroes" },
   hooks: { title: "Reference load with hooks", unit: "heroes" },
+  terrain: { title: "Reference load with terrain", unit: "heroes" },
+  fog: { title: "Reference load with fog", unit: "heroes" },
   rooms: { title: "Small rooms", unit: "rooms" },
   den520d: { title: "Packs on den520d", unit: "heroes" },
   "16room_000": { title: "Packs on 16room_000", unit: "heroes" },
@@ -63,6 +66,34 @@ end)
 export function withHooks(heroes) {
   const load = reference(heroes);
   return { ...load, kind: "hooks", game: `script = "main.luau"\n${load.game}`, script: HOOKS };
+}
+
+/**
+ * A tenth of the field is water and a tenth is mud, in scattered patches of 4 × 4 tiles.
+ * @param {number} heroes
+ * @returns {Load}
+ */
+export function withTerrain(heroes) {
+  /** @type {(column: number, row: number) => string} */
+  const tile = (column, row) => {
+    const patch = createHash("sha256").update(`${column >> 2},${row >> 2}`);
+    return "~m"[patch.digest().readUInt32LE() % 10] ?? ".";
+  };
+  const places = Array.from({ length: 256 }, (_, place) => place);
+  const grid = places.map((row) => places.map((column) => tile(column, row)).join(""));
+  const load = reference(heroes);
+  const map = `legend = { "~" = "water", m = "mud" }\ngrid = """\n${grid.join("\n")}\n"""`;
+  const terrain = '[terrain]\nwater.blocks = ["walk"]\nmud.speed = 0.25\n';
+  return { ...load, kind: "terrain", game: terrain + gameFile({ map, monsters: load.monsters }) };
+}
+
+/**
+ * @param {number} heroes
+ * @returns {Load}
+ */
+export function withFog(heroes) {
+  const load = reference(heroes);
+  return { ...load, kind: "fog", game: load.game.replace("[rooms]", "[rooms]\nfog = true") };
 }
 
 /**

@@ -9,11 +9,16 @@ import {
   reference,
   smallRooms,
   spot,
+  withFog,
   withHooks,
+  withTerrain,
 } from "./loads.js";
 
 /** @import { Bench } from "./bench.js" */
-/** @typedef {"peer" | "large" | "hooks" | "floor" | "largest" | "rooms" | "maps" | "spot" | "horde" | "soak"} Part */
+/**
+ * @typedef {"peer" | "large" | "hooks" | "terrain" | "fog" | "floor" | "largest" | "rooms" | "maps"
+ *   | "spot" | "horde" | "soak"} Part
+ */
 
 /** @type {Record<Part, { about: string, run(bench: Bench): Promise<unknown> }>} */
 export const PARTS = {
@@ -31,6 +36,14 @@ export const PARTS = {
   hooks: {
     about: "The same with a script on every hit and death; compared with `large`",
     run: (bench) => bench.trial(bench.pincer, withHooks(bench.plan.largeHeroes)),
+  },
+  terrain: {
+    about: "The same with a fifth of the map mud and water; compared with `large`",
+    run: (bench) => bench.trial(bench.pincer, withTerrain(bench.plan.largeHeroes)),
+  },
+  fog: {
+    about: "The same with fog; compared with `large`",
+    run: (bench) => bench.trial(bench.pincer, withFog(bench.plan.largeHeroes)),
   },
   floor: {
     about: "Bare sockets for 1,000 clients",

@@ -69,6 +69,16 @@ export function judge(findings, plan) {
       against(find("Pincer", "hooks", plan.largeHeroes), large?.figures?.serverCores, cpu),
     ],
     [
+      `CPU ${atLarge} with terrain, to without`,
+      atMost(1.3),
+      against(find("Pincer", "terrain", plan.largeHeroes), large?.figures?.serverCores, cpu),
+    ],
+    [
+      `CPU ${atLarge} with fog, to without`,
+      atMost(1.3),
+      against(find("Pincer", "fog", plan.largeHeroes), large?.figures?.serverCores, cpu),
+    ],
+    [
       `Socket cost per client per tick ${atLarge}, to the floor`,
       atMost(2),
       socketCost(large, findings),
