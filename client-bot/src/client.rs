@@ -1,8 +1,8 @@
 //! A session with a replica.
 
-use pincer_protocol::message::{Chat, ChatReach, ClientMessage, Inspection, Join, Look, Map};
+use pincer_protocol::message::{Chat, ChatReach, ClientMessage, Inspection, Join, Look};
 use pincer_protocol::message::{Notice, Reply, ServerMessage, Welcome};
-use pincer_protocol::{DecodeError, Entity, EntityId, Input, Replica};
+use pincer_protocol::{Entity, EntityId, Input, Replica};
 use serde_json::Value;
 
 use crate::{Connection, Endpoint, Error, Incoming};
@@ -58,7 +58,7 @@ impl Client {
     /// The same, for an endpoint that may have a certificate authority of its own.
     pub async fn connect_to(endpoint: &Endpoint, join: Join) -> Result<Self, Error> {
         let (connection, welcome) = Connection::open(endpoint, join).await?;
-        let (endpoint, replica) = (endpoint.clone(), empty_replica(&welcome.map)?);
+        let (endpoint, replica) = (endpoint.clone(), Replica::for_map(&welcome, &welcome.map)?);
         Ok(Self { endpoint, connection, welcome, replica, seq: 0, last_request: 0 })
     }
 
@@ -148,11 +148,13 @@ impl Client {
             };
             return Ok(match message {
                 ServerMessage::Welcome(welcome) => {
-                    (self.replica, self.welcome) = (empty_replica(&welcome.map)?, *welcome);
+                    (self.replica, self.welcome) =
+                        (Replica::for_map(&welcome, &welcome.map)?, *welcome);
                     Update::Welcome
                 }
                 ServerMessage::Map { map } => {
-                    (self.replica, self.welcome.map) = (empty_replica(&map)?, *map);
+                    (self.replica, self.welcome.map) =
+                        (Replica::for_map(&self.welcome, &map)?, *map);
                     Update::Map
                 }
                 ServerMessage::Message { name, data } => Update::Message { name, data },
@@ -193,8 +195,4 @@ impl Client {
             .map_err(|refusal| Error::NotSent(refusal.message))?;
         self.connection.send(&message).await
     }
-}
-
-fn empty_replica(map: &Map) -> Result<Replica, DecodeError> {
-    map.grid().map(Replica::new).ok_or(DecodeError::Malformed("the map does not add up"))
 }

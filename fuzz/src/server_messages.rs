@@ -3,7 +3,7 @@
 
 use pincer_protocol::encode::{Cursor, Encoder, View, Viewer};
 use pincer_protocol::limits::MAX_VIEW;
-use pincer_protocol::message::{Map, ServerMessage};
+use pincer_protocol::message::{Map, ServerMessage, Welcome};
 use pincer_protocol::movement::{self, HeroGait};
 use pincer_protocol::{Entity, Grid, Replica, SnapshotHeader, TILE, Vec2, json};
 
@@ -15,7 +15,7 @@ const MAX_SIDE: i32 = 200;
 /// Tries one input.
 pub fn run(input: &[u8]) -> Result<(), Refused> {
     let mut replica = Replica::new(Grid::new(16, 8).expect("the size is in range"));
-    let mut header = SnapshotHeader::default();
+    let (mut header, mut game) = (SnapshotHeader::default(), Welcome::default());
     for frame in crate::parts(input) {
         if frame.starts_with(b"{") {
             let message = ServerMessage::from_json(frame)?;
@@ -23,12 +23,13 @@ pub fn run(input: &[u8]) -> Result<(), Refused> {
                 ServerMessage::from_json(message.to_json().as_bytes()).as_ref(),
                 Ok(&message)
             );
-            let grid = match message {
-                ServerMessage::Welcome(welcome) => walls(&welcome.map)?,
-                ServerMessage::Map { map } => walls(&map)?,
+            match message {
+                ServerMessage::Welcome(welcome) => game = *welcome,
+                ServerMessage::Map { map } => game.map = *map,
                 _ => continue,
-            };
-            (replica, header) = (Replica::new(grid), SnapshotHeader::default());
+            }
+            check_walls(&game.map)?;
+            (replica, header) = (Replica::for_map(&game, &game.map)?, SnapshotHeader::default());
         } else {
             replica.apply(frame).inspect_err(|_| assert_eq!(replica.entities().count(), 0))?;
             header = SnapshotHeader::read(frame, header).ok().flatten().expect("it has a header");
@@ -40,17 +41,17 @@ pub fn run(input: &[u8]) -> Result<(), Refused> {
     Ok(())
 }
 
-fn walls(map: &Map) -> Result<Grid, Refused> {
+fn check_walls(map: &Map) -> Result<(), Refused> {
     let grid = map.grid().filter(|grid| grid.width().max(grid.height()) <= MAX_SIDE);
     let grid = grid.ok_or("the map is bad, or large")?;
     assert_eq!(Map::new("", &grid).grid().as_ref(), Some(&grid));
-    Ok(grid)
+    Ok(())
 }
 
 /// Whatever the server says of the hero, the client can walk on from it.
 fn predict(replica: &Replica) {
     let Some(hero) = replica.own_hero() else { return };
-    let (grid, radius) = (replica.grid(), TILE / 2);
+    let (grid, radius) = (replica.plane(), TILE / 2);
     for gait in [HeroGait::Free, HeroGait::FourWay, HeroGait::Tile] {
         movement::walk(grid, hero.motion, gait, radius, hero.step, Vec2::new(TILE, TILE / 2));
     }
@@ -62,14 +63,15 @@ fn predict(replica: &Replica) {
 /// Encodes what the replica holds, and reads it into another.
 fn send_on(replica: &Replica) {
     let writer = json::Writer::new(20, ["hero"], ["strike"]);
-    let mut encoder = Encoder::new(replica.grid(), MAX_VIEW * TILE, writer);
+    let ground = replica.ground().cloned().unwrap_or_else(|| replica.grid().clone().into());
+    let mut encoder = Encoder::for_ground(&ground, MAX_VIEW * TILE, writer);
     let (bolts, viewer) = (replica.bolts().iter().copied(), Viewer::new(View::default()));
     let tick = encoder.begin(replica.tick(), [viewer.view]);
     let frame = tick.finish(replica.entities(), [], [], replica.events(), bolts, replica.doors());
     let mut snapshot = Vec::new();
     Cursor::default().write(&frame, &viewer, &mut snapshot).expect("the view is watched");
 
-    let mut copy = Replica::new(replica.grid().clone());
+    let mut copy = replica.empty_for(None);
     copy.apply(&snapshot).expect("a snapshot applies");
     assert!(copy.entities().map(grounded).eq(replica.entities().map(grounded)));
     assert_eq!((copy.events(), copy.bolts()), (replica.events(), replica.bolts()));

@@ -57,4 +57,7 @@ pub struct OwnDetails {
     /// All of the hero's abilities with their numbers, if they are no longer its kind's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub abilities: Option<Vec<Ability>>,
+    /// The names of the terrains that the hero crosses, if they are no longer its kind's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub crosses: Option<Vec<String>>,
 }

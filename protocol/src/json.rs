@@ -4,7 +4,7 @@
 //! It is written by hand because it is hot: every number is an integer or a fixed number of
 //! decimals, and every name but a hero's is quoted in advance.
 
-use crate::codec::{EventPart, bits, describe_event};
+use crate::codec::{EventPart, Patch, bits, describe_event};
 use crate::limits::MAX_TICK_RATE;
 use crate::message::Kind;
 use crate::{Angle, Area, Bolt, DoorTile, Effects, Entity, Event, Mana, Status, TILE, Vec2};
@@ -251,6 +251,18 @@ pub(crate) fn door(out: &mut String, door: &DoorTile) {
     integer(out, r#"{"column":"#, door.tile.column);
     integer(out, r#","row":"#, door.tile.row);
     out.push_str(if door.open { r#","open":true}"# } else { r#","open":false}"# });
+}
+
+pub(crate) fn patch(out: &mut String, patch: &Patch) {
+    integer(out, r#"{"column":"#, patch.first.column);
+    integer(out, r#","row":"#, patch.first.row);
+    integer(out, r#","columns":"#, patch.columns);
+    integer(out, r#","rows":"#, patch.rows);
+    list(out, r#","surfaces":"#, &patch.runs, |out, &(surface, length)| {
+        integer(out, "", surface.0);
+        integer(out, ",", length);
+    });
+    out.push('}');
 }
 
 // Each of the following writes `before`, which is most often a key, and then a value.

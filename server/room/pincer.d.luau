@@ -38,6 +38,7 @@ type Entity = {
 	speed: number,
 	team: string?,
 	abilities: { string },
+	crosses: { string },
 	target: Id?,
 }
 
@@ -70,6 +71,7 @@ type Stats = {
 	speed: number?,
 	team: string?,
 	abilities: { string }?,
+	crosses: { string }?, -- the terrains that neither block nor slow it
 	-- For heroes.
 	respawn: (number | false)?,
 	-- For monsters.
@@ -139,6 +141,7 @@ type DeathEvent = { by: Id?, target: Id, kind: string }
 type PickupEvent = { hero: Id, item: Id, kind: string, cancel: boolean? }
 type InteractEvent = { hero: Id, target: Id, kind: string }
 type ZoneEvent = { hero: Id, zone: string, map: string, data: Data }
+type MonsterZoneEvent = { entity: Id, kind: string, zone: string, map: string, data: Data }
 type PortalEvent = { hero: Id, portal: string, from: string, to: string, cancel: boolean? }
 type ArriveEvent = { entity: Id, kind: string }
 type ButtonsEvent = { hero: Id, buttons: number, pressed: number, released: number }
@@ -220,6 +223,8 @@ declare pincer: {
 		think: ((brain: Brain) -> ()) & ((kind: string, brain: Brain) -> ()),
 		enter_zone: NamedHook<ZoneEvent>, -- by zone
 		leave_zone: NamedHook<ZoneEvent>, -- by zone
+		monster_enter_zone: NamedHook<MonsterZoneEvent>, -- by zone
+		monster_leave_zone: NamedHook<MonsterZoneEvent>, -- by zone
 		portal: NamedHook<PortalEvent>, -- by portal
 		buttons: Hook<ButtonsEvent>,
 		message: NamedHook<MessageEvent>, -- by name
@@ -240,6 +245,7 @@ declare pincer: {
 		monsters: Described,
 		items: Described,
 		abilities: Described,
+		terrain: Described,
 		modes: Described,
 		maps: Described,
 	},
@@ -259,7 +265,10 @@ declare pincer: {
 	-- Nearest first, or else by id.
 	find: (search: Search) -> { Id },
 	zones: (map: string?) -> { Zone },
+	-- A shut door is a wall, and no terrain is.
 	is_wall: (at: Point, map: string?) -> boolean,
+	-- "floor", "wall", or the name of a terrain. A door is the ground under it.
+	ground: (at: Point, map: string?) -> string,
 	-- As `math.random`, which is the same function.
 	random: (() -> number) & ((most: number) -> number) & ((least: number, most: number) -> number),
 
@@ -280,6 +289,10 @@ declare pincer: {
 	ability: (entity: Id, ability: string) -> AbilityNumbers?,
 	set_ability: (entity: Id, ability: string, numbers: AbilityNumbers) -> boolean,
 	set_door: (door: string, open: boolean, map: string?) -> (),
+	-- To "floor", "wall" or a terrain. A point with no `radius` stands for its whole tile.
+	set_ground: (place: Place, ground: string) -> boolean,
+	-- To what the map has there.
+	reset_ground: (place: Place) -> boolean,
 
 	lock: (locked: boolean) -> (),
 	pause: (paused: boolean) -> (),

@@ -247,7 +247,7 @@ impl Client {
             "map" => self.welcome.map = Map::deserialize(&message["map"]).unwrap(),
             _ => return Some(message),
         }
-        self.replica = Some(Replica::new(self.welcome.map.grid().unwrap()));
+        self.replica = Some(Replica::for_map(&self.welcome, &self.welcome.map).unwrap());
         Some(message)
     }
 

@@ -48,7 +48,10 @@ test("a channel that must be held is cast at the press, and follows the aim", ()
 });
 
 test("an aim is held to the range, and stops at a wall", () => {
-  const [map, hero] = [{ isWall: (column) => column < 2 }, { x: 4, y: 4, radius: 0.5 }];
+  const [map, hero] = [
+    { groundAt: (x) => ({ blocks: x < 2 ? ["shots"] : [] }) },
+    { x: 4, y: 4, radius: 0.5 },
+  ];
   const x = (angle, distance) => landing(map, hero, { range: 5 }, angle, distance).x;
   assert.deepEqual([x(0, 3), x(0, 30)], [7, 9.5]);
   assert.ok(Math.abs(x(Math.PI, 5) - 2) <= 0.25);

@@ -2,9 +2,11 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Reader, unzigzag, zigzag } from "../src/sdk/internal/wire/bytes.js";
 import { encodeInput } from "../src/sdk/internal/wire/codec.js";
-import { Walls } from "../src/sdk/internal/prediction/walls.js";
+import { Ground } from "../src/sdk/internal/ground/ground.js";
+import { gameMap } from "../src/sdk/internal/ground/map.js";
 import { varints, welcome } from "./support/fixtures.js";
 
+const mapOf = (data) => gameMap(data, new Ground(data));
 const reader = (bytes) => new Reader(Uint8Array.from(bytes));
 const encode = (seq, input) => [...encodeInput(seq, input, welcome().abilities)];
 
@@ -50,7 +52,7 @@ test("an ability that the game lacks is not sent", () => {
 });
 
 test("walls are runs, floor first, with wall all round", () => {
-  const map = new Walls({ width: 3, height: 3, walls: [0, 4, 1, 4] });
+  const map = mapOf({ width: 3, height: 3, walls: [0, 4, 1, 4] });
   for (let row = -1; row <= 3; row++) {
     for (let column = -1; column <= 3; column++) {
       assert.equal(map.isWall(column, row), column !== 1 || row !== 1);
@@ -59,17 +61,19 @@ test("walls are runs, floor first, with wall all round", () => {
 });
 
 test("a shut door blocks but is no wall, and no door opens a wall", () => {
-  const map = new Walls({ width: 2, height: 1, walls: [1, 1] });
+  const data = { width: 2, height: 1, walls: [1, 1] };
+  const ground = new Ground(data);
+  const map = gameMap(data, ground);
   const tiles = () =>
-    [0, 1, 2].map((column) => [map.isWall(column, 0), map.blocks(column, 0)].join());
-  for (const column of [0, 1, 2]) map.setDoor({ column, row: 0, open: false });
+    [0, 1, 2].map((column) => [map.isWall(column, 0), ground.stopsShots(column, 0)].join());
+  for (const column of [0, 1, 2]) ground.setDoor({ column, row: 0, open: false });
   assert.deepEqual(tiles(), ["false,true", "true,true", "true,true"]);
-  for (const column of [0, 1, 2]) map.setDoor({ column, row: 0, open: true });
+  for (const column of [0, 1, 2]) ground.setDoor({ column, row: 0, open: true });
   assert.deepEqual(tiles(), ["false,false", "true,true", "true,true"]);
 });
 
 test("the far corner of the largest map is addressed rightly", () => {
-  const map = new Walls({ width: 4096, height: 4096, walls: [4096 * 4096 - 2, 1, 1] });
+  const map = mapOf({ width: 4096, height: 4096, walls: [4096 * 4096 - 2, 1, 1] });
   assert.deepEqual(
     [4093, 4094, 4095].map((column) => map.isWall(column, 4095)),
     [false, true, false],

@@ -13,7 +13,7 @@ const sum = (numbers) => numbers.reduce((total, number) => total + number);
 
 const entry = `${folder}index.js`;
 
-test("the whole SDK is under 20 kB, minified and gzipped, and needs nothing else", async (t) => {
+test("the whole SDK is under 22 kB, minified and gzipped, and needs nothing else", async (t) => {
   const { output } = await rolldown({ input: entry, output: { minify: true }, write: false });
   const [{ code, moduleIds: paths, imports }] = output;
   assert.deepEqual([...imports, ...paths.filter((path) => !path.startsWith(folder))], []);
@@ -26,7 +26,7 @@ test("the whole SDK is under 20 kB, minified and gzipped, and needs nothing else
   })) {
     const size = gzipSync(bundle).length;
     t.diagnostic(`${bundler}: ${bundle.length} bytes, ${size} gzipped.`);
-    assert.ok(size < 20_000, `${size} bytes with ${bundler}`);
+    assert.ok(size < 22_000, `${size} bytes with ${bundler}`);
   }
 
   const sources = paths.map((path) => readFileSync(path));

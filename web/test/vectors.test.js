@@ -6,7 +6,8 @@ import { encodeInput } from "../src/sdk/internal/wire/codec.js";
 import { gaitOf } from "../src/sdk/internal/prediction/forecast.js";
 import { carry, walk } from "../src/sdk/internal/prediction/movement.js";
 import { Replica } from "../src/sdk/internal/wire/replica.js";
-import { Walls } from "../src/sdk/internal/prediction/walls.js";
+import { Ground } from "../src/sdk/internal/ground/ground.js";
+import { Plane } from "../src/sdk/internal/ground/plane.js";
 import { movement, snapshots as vectors } from "./support/vectors.js";
 
 const abilities = vectors.abilities.map((name) => ({ name }));
@@ -53,7 +54,7 @@ for (const { name, width, height, frames } of vectors.sessions) {
       const frame = Buffer.from(hex, "hex");
       const entities = expected.entities.map((entity) => ({ ...OF_KIND, ...entity }));
       const view = normalised(replica.apply(frame), expected.own?.ready_at.length);
-      assert.deepEqual(view, { ...expected, entities });
+      assert.deepEqual(view, { ...expected, entities, patches: [] });
       if (checked) assert.equal(replica.checksum(), frame.readUInt32LE(frame.length - 4));
     }
   });
@@ -75,7 +76,10 @@ test("frames that Rust refuses are refused", () => {
 test("every gait walks as it does in Rust", () => {
   const gaits = new Set();
   for (const { map, radius, step, from, steps, ...kind } of movement.walks) {
-    const [body, gait] = [{ walls: new Walls(movement.maps[map]), radius }, gaitOf(kind)];
+    const [body, gait] = [
+      { walls: new Plane(new Ground(movement.maps[map]), radius), radius },
+      gaitOf(kind),
+    ];
     gaits.add(gait);
     let motion = { at: point(from), boundFor: null };
     for (const [x, y, ...expected] of steps) {
@@ -89,7 +93,7 @@ test("every gait walks as it does in Rust", () => {
 test("a rush goes as it does in Rust", () => {
   assert.ok(movement.rushes.length > 0);
   for (const { map, radius, from, left, ticks, steps } of movement.rushes) {
-    const body = { walls: new Walls(movement.maps[map]), radius };
+    const body = { walls: new Plane(new Ground(movement.maps[map]), radius), radius };
     let [at, rush] = [point(from), { left: point(left), ticks }];
     for (const expected of steps) {
       ({ at, rush } = carry(body, at, rush));

@@ -1,6 +1,6 @@
 //! Cells, dots and spots.
 
-use crate::{Grid, TILE, Tile, Vec2};
+use crate::{TILE, Tile, Vec2};
 
 /// Tiles along a cell's side.
 const CELL_TILES: i32 = 8;
@@ -64,9 +64,9 @@ pub(crate) struct CellRect {
 }
 
 impl CellRect {
-    /// The cells of a whole map.
-    pub(crate) fn covering(grid: &Grid) -> Self {
-        let Vec2 { x, y } = grid.extent() + Vec2::new(CELL - 1, CELL - 1);
+    /// The cells of a whole map, whose size is in units.
+    pub(crate) fn covering(extent: Vec2) -> Self {
+        let Vec2 { x, y } = extent + Vec2::new(CELL - 1, CELL - 1);
         Self { first: Cell::default(), columns: x / CELL, rows: y / CELL }
     }
 

@@ -11,6 +11,7 @@ mod input;
 mod moves;
 mod names;
 mod own;
+mod patch;
 mod record;
 mod spell;
 
@@ -23,6 +24,7 @@ pub(crate) use moves::{MoveReader, MoveWriter};
 pub(crate) use own::{
     ON_NO_MAP, OwnTrack, ReadyAt, read_ready, read_rush, write_ready, write_rush,
 };
+pub(crate) use patch::Patch;
 pub(crate) use record::*;
 pub(crate) use spell::*;
 
@@ -48,6 +50,8 @@ pub(crate) mod cell_tag {
     pub(crate) const DOOR: u32 = 3;
     pub(crate) const BOLT: u32 = 4;
     pub(crate) const DETAILS: u32 = 5;
+    pub(crate) const GROUND: u32 = 6;
+    pub(crate) const FAR_DOOR: u32 = 7;
     pub(crate) const AREA: u32 = 8;
     pub(crate) const AREA_GONE: u32 = 9;
     pub(crate) const STATUSES: u32 = 10;

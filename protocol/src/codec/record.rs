@@ -3,7 +3,8 @@
 use serde::de::DeserializeOwned;
 
 use super::{Cell, Reader, Write, cell_tag};
-use crate::{Bolt, DecodeError, Details, DoorTile, EntityId};
+use crate::limits::MAX_MAP_SIDE;
+use crate::{Bolt, DecodeError, Details, DoorTile, EntityId, Tile};
 
 /// Far more than a name needs today, so that a later release may allow longer ones.
 const MAX_NAME_BYTES: usize = 1024;
@@ -50,8 +51,23 @@ pub(crate) fn read_details(mut record: Reader) -> Result<(EntityId, Details), De
     Ok((EntityId(record.varint()?), read_object(&mut record)?))
 }
 
-pub(crate) fn write_door(door: &DoorTile, out: &mut Vec<u8>) {
-    out.record(cell_tag::DOOR, |out| out.extend([Cell::number_of(door.tile), door.open.into()]));
+/// A byte can name only the 64 squares of the cell. Hexagons and triangles drift away from those.
+pub(crate) fn write_door(cell: Cell, &DoorTile { tile, open }: &DoorTile, out: &mut Vec<u8>) {
+    if Cell::at(tile.centre()) == cell {
+        out.record(cell_tag::DOOR, |out| out.extend([Cell::number_of(tile), open.into()]));
+    } else {
+        let numbers = [tile.column as u32, tile.row as u32, open.into()];
+        out.record(cell_tag::FAR_DOOR, |out| out.varints(numbers));
+    }
+}
+
+pub(crate) fn read_far_door(mut record: Reader) -> Result<DoorTile, DecodeError> {
+    match [record.varint()?, record.varint()?].map(i32::try_from) {
+        [Ok(column @ ..MAX_MAP_SIDE), Ok(row @ ..MAX_MAP_SIDE)] => {
+            Ok(DoorTile::new(Tile::new(column, row), record.varint()? == 1))
+        }
+        _ => Err(DecodeError::Malformed("a door is in no tile")),
+    }
 }
 
 pub(crate) fn read_door(cell: Cell, mut record: Reader) -> Result<DoorTile, DecodeError> {

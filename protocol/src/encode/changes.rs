@@ -73,10 +73,15 @@ impl CellChange<'_> {
             self.write_new_statuses(now, arrivals, out);
         }
 
+        if let Some(patch) = now.patch(self.slot)
+            && self.before.patch(self.old_slot) != Some(patch)
+        {
+            patch.write(out);
+        }
         let old_doors = self.before.doors.get(self.old_slot);
         for (index, door) in now.doors.get(self.slot).iter().enumerate() {
             if old_doors.get(index) != Some(door) {
-                codec::write_door(door, out);
+                codec::write_door(now.cells[self.slot], door, out);
             }
         }
         let old_bolts = self.before.bolts.get(self.old_slot);

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::bins::Bins;
 use super::labels::{DetailsById, Names, Statuses};
 use super::{Unwatched, View, Viewer};
-use crate::codec::{self, Cell, CellRect, Packed, Write, cell_tag};
+use crate::codec::{self, Cell, CellRect, Packed, Patch, Write, cell_tag};
 use crate::{Area, Bolt, DoorTile, Entity, Event, Vec2, json};
 
 /// What stays the same from frame to frame.
@@ -44,6 +44,8 @@ pub(super) struct Contents {
     pub(super) events: Bins<Event>,
     pub(super) bolts: Bins<Bolt>,
     pub(super) doors: Bins<DoorTile>,
+    /// Empty while the ground is as the map says.
+    pub(super) patches: Vec<Option<Arc<Patch>>>,
     pub(super) areas: Bins<Area>,
     /// Each cell's block of changes. A cell that was not watched a tick ago has no bytes.
     pub(super) changes: Bins<u8>,
@@ -54,6 +56,11 @@ pub(super) struct Contents {
 impl Contents {
     pub(super) fn packed(&self, slot: usize) -> &[Packed] {
         &self.packed[self.entities.range(slot..slot + 1)]
+    }
+
+    #[inline]
+    pub(super) fn patch(&self, slot: usize) -> Option<&Arc<Patch>> {
+        self.patches.get(slot)?.as_ref()
     }
 
     /// Asks the kind first, which spares most entities a search.
@@ -142,6 +149,10 @@ impl Frame {
                 json::list(out, r#","areas":"#, areas, String::push_str);
             }
         }
+        let patches = rows.iter().cloned().flatten().filter_map(|slot| self.contents.patch(slot));
+        if patches.clone().next().is_some() {
+            json::list(out, r#","ground":"#, patches, |out, patch| json::patch(out, patch));
+        }
         if let Some(own) = viewer.own.as_ref().filter(|own| own.mana.max > 0) {
             self.setup.json.mana(out, &own.mana, self.tick());
         }
@@ -181,7 +192,11 @@ impl Frame {
             let mut out = Vec::with_capacity(8 + BYTES_PER_ENTITY * entities.len());
             out.sized(|out| {
                 now.write_arrivals(&self.setup.json, entities, out);
-                now.doors.get(slot).iter().for_each(|door| codec::write_door(door, out));
+                now.patch(slot).inspect(|patch| patch.write(out));
+                now.doors
+                    .get(slot)
+                    .iter()
+                    .for_each(|it| codec::write_door(now.cells[slot], it, out));
                 now.bolts.get(slot).iter().for_each(|bolt| codec::write_bolt(bolt, now.tick, out));
                 now.areas.get(slot).iter().for_each(|area| codec::write_area(area, now.tick, out));
                 now.events.get(slot).iter().for_each(|event| codec::write_event(event, out));

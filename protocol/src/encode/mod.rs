@@ -33,6 +33,7 @@ mod bins;
 mod changes;
 mod cursor;
 mod frame;
+mod ground;
 mod interest;
 mod labels;
 
@@ -40,11 +41,14 @@ use std::sync::Arc;
 
 pub use cursor::{Cursor, Unwatched, View, Viewer};
 pub use frame::Frame;
+pub use ground::GroundPatches;
 pub use interest::InterestSet;
 
-use crate::codec::{Cell, CellRect};
-use crate::limits::MAX_VIEW;
-use crate::{Area, Bolt, DoorTile, Entity, EntityId, Event, Grid, Status, TILE, json};
+use crate::codec::{CellRect, Patch};
+use crate::limits::{MAX_MAP_SIDE, MAX_VIEW};
+use crate::{
+    Area, Bolt, DoorTile, Entity, EntityId, Event, Grid, Ground, Status, TILE, Tiling, Vec2, json,
+};
 use bins::Sorter;
 use frame::{Contents, Setup};
 
@@ -57,6 +61,7 @@ pub struct Encoder {
 /// All of an encoder that [`Tick::finish`] changes.
 struct History {
     setup: Arc<Setup>,
+    tiling: Tiling,
     last: Option<Arc<Frame>>,
     /// The frame before the last, whose memory is used again if every connection is done with it.
     spare: Option<Arc<Frame>>,
@@ -70,9 +75,19 @@ struct History {
 impl Encoder {
     /// For a map the size of `grid`, on which clients see `reach` units each way.
     pub fn new(grid: &Grid, reach: i32, json: json::Writer) -> Self {
-        let map = CellRect::covering(grid);
+        Self::with_size(Tiling::Square, grid.extent(), reach, json)
+    }
+
+    /// The same, for a map of any tiling.
+    pub fn for_ground(ground: &Ground, reach: i32, json: json::Writer) -> Self {
+        Self::with_size(ground.tiling(), ground.extent(), reach, json)
+    }
+
+    fn with_size(tiling: Tiling, extent: Vec2, reach: i32, json: json::Writer) -> Self {
+        let map = CellRect::covering(extent);
         let history = History {
             setup: Arc::new(Setup { map, reach: reach.clamp(0, MAX_VIEW * TILE), json }),
+            tiling,
             last: None,
             spare: None,
             entities: Sorter::new(),
@@ -89,8 +104,8 @@ impl Encoder {
     pub fn begin(&mut self, tick: u32, views: impl IntoIterator<Item = View>) -> Tick<'_> {
         let setup = &self.history.setup;
         self.watched.set(views.into_iter().map(|view| setup.cells(view)));
-        let (areas, statuses) = Default::default();
-        Tick { tick, watched: &self.watched, history: &mut self.history, areas, statuses }
+        let (areas, statuses, patches) = Default::default();
+        Tick { tick, watched: &self.watched, history: &mut self.history, areas, statuses, patches }
     }
 
     /// Lets go of the frames so far, and gives every client a whole view in the next.
@@ -106,12 +121,18 @@ pub struct Tick<'a> {
     history: &'a mut History,
     areas: Vec<Area>,
     statuses: Vec<Status>,
+    patches: Vec<Option<Arc<Patch>>>,
 }
 
 impl<'a> Tick<'a> {
     /// The cells that some view covers, so that the caller need not gather the rest.
     pub fn watched(&self) -> &'a InterestSet {
         self.watched
+    }
+
+    /// Adds the changes to the map's ground.
+    pub fn ground(&mut self, patches: &GroundPatches) {
+        self.patches = patches.by_slot(self.watched);
     }
 
     /// Adds areas, in any order.
@@ -137,7 +158,7 @@ impl<'a> Tick<'a> {
         bolts: impl IntoIterator<Item = Bolt>,
         doors: impl IntoIterator<Item = DoorTile>,
     ) -> Arc<Frame> {
-        let Self { tick, watched, history, areas, statuses } = self;
+        let Self { tick, watched, history, areas, statuses, patches } = self;
         let map = history.setup.map;
         let spare = history.spare.take().and_then(Arc::into_inner);
         let mut now = spare.map_or_else(Contents::default, Frame::into_contents);
@@ -146,13 +167,17 @@ impl<'a> Tick<'a> {
         now.cells.extend(watched.cells());
         now.names.set(names);
         now.details.set(details);
+        now.patches = patches;
         now.statuses.set(statuses);
 
         // A blow on the map's outer wall can lie just past it.
         let entities = entities.into_iter().map(|it| Entity { at: map.clamp(it.at), ..it });
         let events = events.iter().map(|it| Event { at: map.clamp(it.at), ..*it });
         let bolts = bolts.into_iter().filter(|it| tick.saturating_sub(it.launched) < it.ticks);
-        let door_place = |it: &DoorTile| (it.tile.centre(), Cell::number_of(it.tile).into());
+        let door_place = |it: &DoorTile| {
+            let key = it.tile.row * MAX_MAP_SIDE + it.tile.column;
+            (history.tiling.centre(it.tile), key as u32)
+        };
         history.entities.sort(entities, |it| (it.at, it.id.0), watched, &mut now.entities);
         history.events.sort(events, |it| (it.at, 0), watched, &mut now.events);
         history.bolts.sort(bolts, |it| (it.at(tick), it.id.0), watched, &mut now.bolts);

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Appearance;
-use crate::{Grid, Tile, Vec2};
+use super::ground::{is_mostly, tiles_of};
+use super::{Appearance, PackedGround};
+use crate::{Grid, Ground, Surface, Surfaces, Tile, Tiling, Vec2};
 
 /// A map as it is sent.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -16,8 +17,22 @@ pub struct Map {
     pub width: i32,
     /// The number of rows.
     pub height: i32,
-    /// The tiles row by row as run lengths, floor and wall by turns and floor first.
+    /// The tiles row by row as run lengths, floor and wall by turns and floor first. A tile is
+    /// wall if half or more of it stops the plain hero.
     pub walls: Vec<u32>,
+    /// The shape of its tiles.
+    #[serde(default, skip_serializing_if = "is_square")]
+    #[cfg_attr(test, ts(optional, as = "Option<_>"))]
+    pub tiling: Tiling,
+    /// Its terrain and its fine walls, if it has any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub ground: Option<PackedGround>,
+    /// For a hexagonal or staggered map from Tiled, where a point is among the pixels that Tiled
+    /// draws: `[a, b, c, d, e, f]` puts `[x, y]` at `[a x + c y + e, b x + d y + f]`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub pixels: Option<[f64; 6]>,
     /// The column and row of each door tile. `walls` has these as floor.
     #[serde(default)]
     pub doors: Vec<[i32; 2]>,
@@ -39,21 +54,45 @@ pub struct Map {
 impl Map {
     /// A map with these walls, and as yet nothing else.
     pub fn new(name: impl Into<String>, grid: &Grid) -> Self {
-        let (width, height) = (grid.width(), grid.height());
-        let (mut walls, mut run) = (Vec::new(), 0);
-        for row in 0..height {
-            for column in 0..width {
-                if grid.is_wall(Tile::new(column, row)) != (walls.len() % 2 == 1) {
-                    walls.push(std::mem::take(&mut run));
-                }
-                run += 1;
-            }
-        }
-        walls.push(run);
-        Self { name: name.into(), width, height, walls, ..Self::default() }
+        Self::with_ground(name, &grid.clone().into(), Surfaces::WALL)
     }
 
-    /// The walls, or `None` if the size is out of range or the runs do not add up to it.
+    /// A map with this ground, on which `blocking` stops the plain hero, and as yet nothing else.
+    pub fn with_ground(name: impl Into<String>, ground: &Ground, blocking: Surfaces) -> Self {
+        let is_plain = ground.cells_per_tile() == 1 && !ground.has_terrain();
+        let (mut walls, mut run) = (Vec::new(), 0);
+        for tile in tiles_of(ground) {
+            if is_mostly(ground, tile, blocking) != (walls.len() % 2 == 1) {
+                walls.push(std::mem::take(&mut run));
+            }
+            run += 1;
+        }
+        walls.push(run);
+        Self {
+            name: name.into(),
+            width: ground.columns(),
+            height: ground.rows(),
+            walls,
+            tiling: ground.tiling(),
+            ground: (!is_plain).then(|| PackedGround::new(ground)),
+            ..Self::default()
+        }
+    }
+
+    /// All of its ground, with doors as floor, or `None` if that does not add up.
+    pub fn ground(&self) -> Option<Ground> {
+        if let Some(packed) = &self.ground {
+            return packed.unpack(self.tiling, self.width, self.height);
+        }
+        let (grid, mut ground) =
+            (self.grid()?, Ground::new(self.tiling, self.width, self.height, 1)?);
+        for tile in tiles_of(&ground).filter(|&tile| grid.is_wall(tile)) {
+            ground.set(tile, Surface::WALL);
+        }
+        Some(ground)
+    }
+
+    /// Its `walls`, or `None` if the size is out of range or the runs do not add up to it.
     pub fn grid(&self) -> Option<Grid> {
         let mut grid = Grid::new(self.width, self.height)?;
         let tiles: u64 = self.walls.iter().copied().map(u64::from).sum();
@@ -135,6 +174,10 @@ impl Zone {
     pub fn new(name: impl Into<String>, corner: Vec2, size: Vec2, look: Appearance) -> Self {
         Self { name: name.into(), area: area(corner, size), look }
     }
+}
+
+fn is_square(tiling: &Tiling) -> bool {
+    *tiling == Tiling::Square
 }
 
 fn area(corner: Vec2, size: Vec2) -> [f64; 4] {

@@ -4,11 +4,13 @@
 
 mod ability;
 mod client;
+mod ground;
 #[cfg(feature = "encode")]
 mod integers;
 mod join;
 mod map;
 mod refusal;
+mod runs;
 mod server;
 mod surrogates;
 mod text;
@@ -18,6 +20,8 @@ mod welcome;
 
 pub use ability::{Ability, Affects, Effect, Origin, Shape, Stacking};
 pub use client::{ChatReach, ClientMessage, Look};
+pub use ground::{Blocks, PackedGround, Terrain};
+pub(crate) use ground::{is_mostly, surfaces_where};
 #[cfg(feature = "encode")]
 pub use integers::{check_integers, parse_exactly};
 pub use join::Join;

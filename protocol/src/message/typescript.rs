@@ -4,7 +4,7 @@ use ts_rs::{Config, TS};
 
 use super::client::JsonInput;
 use super::*;
-use crate::{Details, EntityId, OwnDetails, RoomDetails};
+use crate::{Details, EntityId, OwnDetails, RoomDetails, Tiling};
 
 #[path = "../../tests/suite/generated.rs"]
 mod generated;
@@ -38,6 +38,10 @@ fn the_sdks_types_are_current() {
         ServerMessage,
         Welcome,
         Map,
+        Tiling,
+        PackedGround,
+        Terrain,
+        Blocks,
         Label,
         Portal,
         Zone,

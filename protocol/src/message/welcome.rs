@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Terrain;
 use super::{Ability, Effect, Map};
 use crate::EntityId;
 use crate::movement::HeroGait;
@@ -66,6 +67,10 @@ pub struct Welcome {
     pub effects: Vec<Effect>,
     /// Every team.
     pub teams: Vec<Team>,
+    /// Every terrain. The first is surface 2, after floor and wall.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(optional, as = "Option<_>"))]
+    pub terrains: Vec<Terrain>,
     /// Whether the operator allows the `inspect` message.
     #[serde(default)]
     pub inspect: bool,
@@ -107,6 +112,10 @@ pub struct Kind {
     pub mana_regen: Option<f64>,
     /// The names of its abilities.
     pub abilities: Vec<String>,
+    /// The names of the terrains that neither block nor slow it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(optional, as = "Option<_>"))]
+    pub crosses: Vec<String>,
     /// How its body moves.
     pub gait: Gait,
     /// On tiles, whether it has eight directions rather than four.

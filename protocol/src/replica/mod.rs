@@ -1,16 +1,19 @@
 //! A client's copy of what it sees.
 
 mod cell;
+mod ground;
 mod header;
 
 use std::sync::Arc;
 
 use self::cell::{Held, HeldCell};
+use self::ground::HeldGround;
 pub use self::header::SnapshotHeader;
 use crate::codec::{self, Cell, CellRect, OwnTrack, Reader, ReadyAt, cell_tag, form, private_tag};
 use crate::limits::{MAX_AREAS, MAX_BOLTS, MAX_ENTITIES_IN_VIEW};
+use crate::message::{Map, Welcome};
 use crate::movement::Rush;
-use crate::{Area, Mana, Outlook, OwnDetails, OwnHero, RoomDetails, Status};
+use crate::{Area, Ground, Mana, Outlook, OwnDetails, OwnHero, RoomDetails, Status, Vec2};
 use crate::{Bolt, DecodeError, Details, DoorTile, Entity, EntityId, Event, EventKind, Grid};
 
 /// The world as one client sees it, kept up by binary snapshots.
@@ -22,6 +25,8 @@ use crate::{Bolt, DecodeError, Details, DoorTile, Entity, EntityId, Event, Event
 #[derive(Clone, Debug)]
 pub struct Replica {
     grid: Arc<Grid>,
+    ground: Option<HeldGround>,
+    hero: Option<EntityId>,
     header: SnapshotHeader,
     view: CellRect,
     /// One for each cell of `view`, row by row.
@@ -41,10 +46,13 @@ pub struct Replica {
 
 impl Replica {
     /// An empty view of a map with these walls. Replicas that are given the same `Arc` share one
-    /// grid until they see a door shut.
+    /// grid until they see a door shut. It knows nothing of terrain, fine walls, other tilings or
+    /// changes to the ground, for which there is [`for_map`](Self::for_map).
     pub fn new(grid: impl Into<Arc<Grid>>) -> Self {
         Self {
             grid: grid.into(),
+            ground: None,
+            hero: None,
             header: SnapshotHeader::default(),
             view: CellRect::default(),
             cells: Vec::new(),
@@ -62,12 +70,28 @@ impl Replica {
         }
     }
 
+    /// An empty view of the welcome's map, or of one that a later `map` message gave.
+    ///
+    /// # Errors
+    /// If the map does not add up.
+    pub fn for_map(welcome: &Welcome, map: &Map) -> Result<Self, DecodeError> {
+        let parts = map.grid().zip(HeldGround::new(welcome, map));
+        let (grid, ground) = parts.ok_or(DecodeError::Malformed("the map does not add up"))?;
+        Ok(Self { ground: Some(ground), hero: welcome.hero, ..Self::new(grid) })
+    }
+
+    /// An empty view of the same ground, for the client of another hero or of none. The two share
+    /// the ground's memory until they see it change.
+    pub fn empty_for(&self, hero: Option<EntityId>) -> Self {
+        Self { ground: self.ground.clone(), hero, ..Self::new(Arc::clone(&self.grid)) }
+    }
+
     /// Applies a snapshot, and checks its checksum if it has one.
     ///
     /// # Errors
     /// After any error the view is empty, and only a snapshot of a whole view can be applied.
     pub fn apply(&mut self, frame: &[u8]) -> Result<(), DecodeError> {
-        self.read(Reader(frame)).inspect_err(|_| *self = Self::new(Arc::clone(&self.grid)))
+        self.read(Reader(frame)).inspect_err(|_| *self = self.empty_for(self.hero))
     }
 
     /// The tick of the last snapshot.
@@ -85,9 +109,25 @@ impl Replica {
         self.verified
     }
 
-    /// The walls, with each door as it was when last seen.
+    /// The map's `walls`, a whole tile each, with doors and changes as they were when last seen.
     pub fn grid(&self) -> &Grid {
         &self.grid
+    }
+
+    /// The ground as it was when last seen, with shut doors as walls. `None` for a replica that
+    /// was made from a grid.
+    pub fn ground(&self) -> Option<&Ground> {
+        self.ground.as_ref().map(|held| &*held.ground)
+    }
+
+    /// What stops the own hero now, to give to [`walk`](crate::movement::walk).
+    pub fn plane(&self) -> &Grid {
+        self.ground.as_ref().map_or(&self.grid, |held| &held.plane)
+    }
+
+    /// How far one input takes the own hero from a point, if on floor that would be `step`.
+    pub fn step_at(&self, point: Vec2, step: i32) -> i32 {
+        self.ground.as_ref().map_or(step, |held| held.step_at(step, point))
     }
 
     /// The exact state of the client's own hero.
@@ -198,12 +238,18 @@ impl Replica {
             return Err(TOO_MANY);
         }
         self.settle_bolts(old_bolts);
-        self.read_private_records(reader, inputs)
+        self.read_private_records(reader, inputs)?;
+        if let Some(hero) = self.hero.and_then(|id| self.entity(id))
+            && let Some(ground) = &mut self.ground
+        {
+            ground.fit(hero.kind, self.own_details.crosses.as_deref());
+        }
+        Ok(())
     }
 
     /// Moves the view, and forgets the cells that it leaves.
     fn read_view(&mut self, reader: &mut Reader) -> Result<(), DecodeError> {
-        let map = CellRect::covering(&self.grid);
+        let map = CellRect::covering(self.ground().map_or(self.grid.extent(), Ground::extent));
         let mut up_to = |most: i32| match i32::try_from(reader.varint()?) {
             Ok(number) if number <= most => Ok(number),
             _ => Err(DecodeError::Malformed("the view is not on the map")),
@@ -240,8 +286,22 @@ impl Replica {
                 let (id, details) = codec::read_details(record)?;
                 held.subject(id)?.details = (details != Details::default()).then(|| details.into());
             }
-            cell_tag::DOOR => {
-                let door = codec::read_door(cell, record)?;
+            cell_tag::GROUND => {
+                if let Some(ground) = &mut self.ground {
+                    ground.read_patch(record, &mut self.grid)?;
+                }
+            }
+            cell_tag::DOOR | cell_tag::FAR_DOOR if held.doors.len() > MAX_DOORS_IN_CELL => {
+                return Err(TOO_MANY);
+            }
+            cell_tag::DOOR | cell_tag::FAR_DOOR => {
+                let door = match tag {
+                    cell_tag::DOOR => codec::read_door(cell, record)?,
+                    _ => codec::read_far_door(record)?,
+                };
+                if let Some(ground) = &mut self.ground {
+                    ground.set_door(door);
+                }
                 match held.doors.iter_mut().find(|known| known.tile == door.tile) {
                     Some(known) => *known = door,
                     None => held.doors.push(door),
@@ -326,4 +386,5 @@ impl Replica {
     }
 }
 
+const MAX_DOORS_IN_CELL: usize = 256;
 const TOO_MANY: DecodeError = DecodeError::Malformed("the view holds more than any server sends");

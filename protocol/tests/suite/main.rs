@@ -2,6 +2,8 @@
 
 mod bytes;
 mod generated;
+mod ground;
+mod ground_vectors;
 mod json;
 mod messages;
 mod movement;

@@ -75,16 +75,21 @@ fn walk_case(grid: &Grid, gait: HeroGait, (radius, step): (i32, i32), random: &m
         let points = [movement, motion.at].into_iter().chain(motion.bound_for);
         Value::from_iter(points.flat_map(|point| [point.x, point.y]))
     }));
-    let (name, diagonals) = match gait {
-        HeroGait::Free => ("free", None),
-        HeroGait::FourWay => ("four_way", None),
-        _ => ("tile", Some(gait == HeroGait::Tile)),
-    };
+    let (name, diagonals) = gait_names(gait);
     json!({"gait": name, "diagonals": diagonals, "radius": radius, "step": step, "steps": steps})
 }
 
+/// As a welcome's `gait` and `diagonals`.
+pub(crate) fn gait_names(gait: HeroGait) -> (&'static str, Option<bool>) {
+    match gait {
+        HeroGait::Free => ("free", None),
+        HeroGait::FourWay => ("four_way", None),
+        _ => ("tile", Some(gait == HeroGait::Tile)),
+    }
+}
+
 /// As from keys, or from a stick that is pushed fully, partly, or too far.
-fn some_move(random: &mut Pcg32) -> Vec2 {
+pub(crate) fn some_move(random: &mut Pcg32) -> Vec2 {
     let angle = Angle(random.next_u32() as u16);
     let mut below = |limit: i32| (random.next_u32() % limit as u32) as i32;
     match below(4) {

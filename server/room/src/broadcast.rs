@@ -94,7 +94,8 @@ impl Broadcaster {
             encoder.forget();
         }
         let views = views.of_seats.iter().copied().chain(views.recorded);
-        let tick = encoder.begin(state.tick, views);
+        let mut tick = encoder.begin(state.tick, views);
+        state.maps.patches.get(&map).inspect(|patches| tick.ground(patches));
         let watched = tick.watched();
         let players = state.seats.iter().filter(|(_, seat)| seat.map == map);
         let names =

@@ -2,10 +2,11 @@
 
 use pincer_content::{Game, MapId, Mode};
 use pincer_protocol::message::{
-    Ability, Affects, Gait, Kind, Label, Map, Pickup, Portal, Shape, Team, Welcome, Zone,
+    Ability, Affects, Blocks, Gait, Kind, Label, Map, Pickup, Portal, Shape, Team, Terrain,
+    Welcome, Zone,
 };
 use pincer_protocol::movement::HeroGait;
-use pincer_protocol::to_tiles;
+use pincer_protocol::{Surface, Surfaces, to_tiles};
 use pincer_sim::level::Door;
 use pincer_sim::rules::{self, AbilityId, HERO, KindId, Role, Rules, TeamId};
 
@@ -23,6 +24,7 @@ pub(crate) fn welcome(game: &Game, mode: &Mode, allows_inspect: bool) -> Welcome
     welcome.kinds = kinds(game);
     welcome.abilities = (0..).zip(&rules.abilities).map(|(id, it)| ability(game, id, it)).collect();
     welcome.teams = (0..rules.teams.len()).map(|id| team(rules, id as TeamId)).collect();
+    welcome.terrains = (0..rules.terrains.len()).map(|index| terrain(game, index)).collect();
     welcome.inspect = allows_inspect;
     welcome.look.clone_from(&game.extra.look);
     welcome
@@ -31,7 +33,8 @@ pub(crate) fn welcome(game: &Game, mode: &Mode, allows_inspect: bool) -> Welcome
 /// Portals that lead out of the mode do nothing, and zones with no look are the script's secret.
 pub(crate) fn map(game: &Game, mode: &Mode, id: MapId) -> Map {
     let level = game.maps[id].stage.level();
-    let mut map = Map::new(&level.name, level.ground.walls());
+    let blocking = game.rules.blocking(|blocks| blocks.walk).without(game.rules.kind(HERO).crosses);
+    let mut map = Map::with_ground(&level.name, &level.ground, blocking);
     map.doors = level.doors.iter().flat_map(Door::tiles).map(|it| [it.column, it.row]).collect();
     map.labels = level.labels.iter().map(|label| Label::new(label.at, &label.text)).collect();
     let portals = level.portals.iter().filter(|portal| mode.maps.contains(&portal.to));
@@ -62,6 +65,7 @@ fn kind(game: &Game, id: KindId) -> Kind {
     kind.speed = speed(rules, from.step);
     kind.health = from.health;
     kind.abilities = from.abilities.iter().map(|&id| rules.ability(id).name.clone()).collect();
+    kind.crosses = terrain_names(rules, from.crosses);
     kind.look.clone_from(&game.kinds[usize::from(id)].look);
     match &from.role {
         Role::Hero(hero) => {
@@ -135,6 +139,23 @@ pub(crate) fn ability(game: &Game, id: AbilityId, from: &rules::Ability) -> Abil
         }
     }
     ability
+}
+
+fn terrain(game: &Game, index: usize) -> Terrain {
+    let from = &game.rules.terrains[index];
+    let rules::Blocks { walk, sight, shots } = from.blocks;
+    let blocks = [(walk, Blocks::Walk), (sight, Blocks::Sight), (shots, Blocks::Shots)];
+    let mut terrain = Terrain::default();
+    terrain.name.clone_from(&from.name);
+    terrain.blocks = blocks.into_iter().filter_map(|(does, what)| does.then_some(what)).collect();
+    terrain.speed = f64::from(from.speed) / 1000.0;
+    terrain
+}
+
+pub(crate) fn terrain_names(rules: &Rules, surfaces: Surfaces) -> Vec<String> {
+    let terrains = rules.terrains.iter().enumerate();
+    let named = terrains.filter(|&(index, _)| surfaces.contains(Surface::terrain(index)));
+    named.map(|(_, terrain)| terrain.name.clone()).collect()
 }
 
 fn team(rules: &Rules, id: TeamId) -> Team {

@@ -112,7 +112,7 @@ impl GameInfo {
     pub(crate) fn encoder(&self, map: MapId) -> Encoder {
         let abilities = self.ability_names.iter().map(String::as_str);
         let json = json::Writer::new(self.tick_rate(), &self.kinds, abilities);
-        Encoder::new(self.game.maps[map].stage.level().ground.walls(), self.game.rules.view, json)
+        Encoder::for_ground(&self.game.maps[map].stage.level().ground, self.game.rules.view, json)
     }
 
     fn welcome_tail(&self, mode: usize) -> Bytes {

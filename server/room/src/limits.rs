@@ -24,6 +24,8 @@ pub const MAX_ROOM_FIELD_BYTES: usize = 16 << 20;
 pub const MAX_WAITING_MESSAGES: usize = 1024;
 /// Bytes in those.
 pub const MAX_WAITING_BYTES: usize = 256 << 10;
+/// Cells of the ground that one call may cover.
+pub const MAX_CHANGED_CELLS: usize = 65_536;
 /// Timers in one room.
 pub const MAX_TIMERS: usize = 16_384;
 /// Clients' requests that one room's script has put off. Past it, the oldest gets an error.

@@ -26,6 +26,10 @@ pub enum ScriptEvent {
     EnteredZone { hero: EntityId, zone: usize },
     /// A hero's centre left a zone, by whatever means.
     LeftZone { hero: EntityId, zone: usize },
+    /// A living monster's centre came into a zone.
+    MonsterEnteredZone { id: EntityId, kind: KindId, zone: usize },
+    /// A monster left a zone, or died or went while it was there.
+    MonsterLeftZone { id: EntityId, kind: KindId, zone: usize },
     /// A living hero walked into a portal. Arriving inside one does not count.
     EnteredPortal { hero: EntityId, portal: usize },
     /// A player's buttons changed. A button may be both in `pressed` and in `released`.

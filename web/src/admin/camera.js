@@ -38,7 +38,7 @@ export class Camera {
 
   /** For a new map. */
   recentre() {
-    const { width, height } = this.#game.map;
+    const [width, height] = this.#game.map.extent;
     this.#centre = { x: width / 2, y: height / 2 };
     this.#hasMoved = this.followed === null;
   }
@@ -61,7 +61,7 @@ export class Camera {
    */
   moveTo(x, y) {
     if (this.showsWholeMap) return;
-    const { width, height } = this.#game.map;
+    const [width, height] = this.#game.map.extent;
     this.#centre = { x: Math.max(0, Math.min(width, x)), y: Math.max(0, Math.min(height, y)) };
     [this.followed, this.#hasMoved] = [null, true];
   }

@@ -1,6 +1,6 @@
 // A room as a plain diagram, which suits any game.
 
-/** @import { Entity, Frame, GameMap } from "../sdk/index.js" */
+/** @import { Entity, Frame, GameMap, Point, Terrain } from "../sdk/index.js" */
 import { blank, color } from "./page.js";
 
 /** Pixels. */
@@ -31,7 +31,7 @@ export function drawRoom(canvas, map, frame, square, followed) {
   pen.fillStyle = color("gold");
   for (const { column, row, open } of frame.doors) {
     pen.globalAlpha = open ? 0.12 : 0.6;
-    pen.fillRect(column, row, 1, 1);
+    pen.fill(traced(new Path2D(), map.corners(column, row)));
   }
   pen.globalAlpha = 1;
   for (const entity of frame.entities.values()) drawBody(pen, entity, entity.id === followed);
@@ -76,21 +76,45 @@ function drawNames(pen, frame, square, scale, followed) {
  */
 function drawGround(pen, map, { x, y, side }) {
   pen.fillStyle = color("floor");
-  pen.fillRect(0, 0, map.width, map.height);
-  // One path, since tiles that are filled one by one show seams.
-  pen.beginPath();
-  const [right, bottom] = [Math.min(map.width, x + side), Math.min(map.height, y + side)];
-  for (let row = Math.max(0, Math.floor(y)); row < bottom; row++) {
-    for (let column = Math.max(0, Math.floor(x)); column < right; column++) {
-      if (map.isWall(column, row)) pen.rect(column, row, 1, 1);
-    }
+  pen.fillRect(0, 0, ...map.extent);
+  // One path for each, since tiles that are filled one by one show seams.
+  /** @type {Map<Terrain, Path2D>} */
+  const paths = new Map();
+  for (const { terrain, corners } of map.shapes([x, y, side, side])) {
+    if (terrain.name !== "floor")
+      paths.set(terrain, traced(paths.get(terrain) ?? new Path2D(), corners));
   }
-  pen.fillStyle = color("wall");
-  pen.fill();
+  for (const [terrain, path] of paths) {
+    dip(pen, terrain);
+    pen.fill(path);
+  }
   pen.fillStyle = color("blue");
   pen.globalAlpha = 0.3;
   for (const { area } of map.portals) pen.fillRect(...area);
   pen.globalAlpha = 1;
+}
+
+/**
+ * Adds a polygon. Filling closes it.
+ * @param {Path2D} path
+ * @param {Point[]} corners
+ */
+function traced(path, corners) {
+  corners.forEach(({ x, y }, index) => path[index ? "lineTo" : "moveTo"](x, y));
+  return path;
+}
+
+/**
+ * Takes up a terrain's own colour, or else one for what it does.
+ * @param {CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D} pen
+ * @param {Terrain} terrain
+ */
+function dip(pen, { name, blocks, look }) {
+  const tint = blocks.includes("walk") ? "blue" : blocks.length ? "green" : "gold";
+  pen.globalAlpha = name === "wall" ? 1 : 0.35;
+  pen.fillStyle = color(name === "wall" ? name : tint);
+  // A canvas ignores what is not a colour.
+  pen.fillStyle = String(look.color);
 }
 
 /**
@@ -131,6 +155,9 @@ function drawBody(pen, entity, isFollowed) {
 /** @type {WeakMap<GameMap, OffscreenCanvas>} */
 const overviews = new WeakMap();
 
+/** @param {GameMap} map Whose ground has changed. */
+export const forgetOverview = (map) => overviews.delete(map);
+
 /**
  * The whole map, and the part of it that is shown.
  * @param {HTMLCanvasElement} canvas
@@ -145,8 +172,8 @@ export function drawMinimap(canvas, map, shown) {
   overviews.set(map, overview);
   pen.scale(scale, scale);
   pen.translate(-whole.x, -whole.y);
-  pen.imageSmoothingEnabled = overview.width > map.width * scale;
-  pen.drawImage(overview, 0, 0, map.width, map.height);
+  pen.imageSmoothingEnabled = overview.width > map.extent[0] * scale;
+  pen.drawImage(overview, 0, 0, ...map.extent);
   pen.strokeStyle = color("gold");
   pen.lineWidth = 1 / scale;
   pen.strokeRect(shown.x, shown.y, shown.side, shown.side);
@@ -156,22 +183,26 @@ export function drawMinimap(canvas, map, shown) {
  * @param {GameMap} map
  * @returns {Square}
  */
-export function wholeMap({ width, height }) {
+export function wholeMap({ extent: [width, height] }) {
   const side = Math.max(width, height);
   return { x: (width - side) / 2, y: (height - side) / 2, side };
 }
 
 /** @param {GameMap} map */
 function paintOverview(map) {
+  const [width, height] = map.extent;
   const step = Math.ceil(wholeMap(map).side / OVERVIEW_SIDE);
-  const canvas = new OffscreenCanvas(Math.ceil(map.width / step), Math.ceil(map.height / step));
+  const canvas = new OffscreenCanvas(Math.ceil(width / step), Math.ceil(height / step));
   const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
   pen.fillStyle = color("floor");
   pen.fillRect(0, 0, canvas.width, canvas.height);
-  pen.fillStyle = color("wall");
+  let last;
   for (let y = 0; y < canvas.height; y++) {
     for (let x = 0; x < canvas.width; x++) {
-      if (map.isWall(x * step, y * step)) pen.fillRect(x, y, 1, 1);
+      const terrain = map.groundAt((x + 0.5) * step, (y + 0.5) * step);
+      if (terrain.name === "floor") continue;
+      if (terrain !== last) dip(pen, (last = terrain));
+      pen.fillRect(x, y, 1, 1);
     }
   }
   return canvas;

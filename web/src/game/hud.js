@@ -49,6 +49,7 @@ export class Hud {
     this.chat = new Chat(game);
     /** @param {string} text */
     const toast = (text) => this.notices.toast(text);
+    game.on("ground", () => this.minimap.repaint());
     this.menu = new MenuPanel(game, toast);
     this.room = new RoomPanel(game, this.minimap.element, { chat: () => this.chat.open(), toast });
     /** The foot of the screen, where a page may add a bar of its own. */

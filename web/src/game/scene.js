@@ -77,6 +77,7 @@ export class Scene {
           if (ability) effects.land(area, ability, this.#sideOf(area), now);
         }),
       ),
+      game.on("ground", ({ area }) => this.#terrain.repaint(area)),
       game.on("bolt_end", (end) => this.#later((now) => effects.sparks(end, GOLD, 0.4, now))),
     ];
   }
@@ -103,7 +104,7 @@ export class Scene {
     const living = visible.filter((actor) => !actor.dead);
 
     this.#terrain.draw(pen);
-    this.#doors.draw(pen, frame.doors);
+    this.#doors.draw(pen, this.#game.map, frame.doors);
     this.#effects.draw(pen, "ground");
     this.#drawAreas(frame, drawGround);
     if (preview && hero && !hero.dead) this.#drawPreview(preview, hero.entity);

@@ -1,11 +1,11 @@
 /** @import { Ability, GameMap, Point } from "../sdk/index.js" */
 
 /** In tiles. */
-const STEP = 0.25;
+const STEP = 0.125;
 const FARTHEST = 64;
 
 /**
- * About how far a line runs before it meets a wall.
+ * About how far a shot flies before the ground stops it.
  * @param {GameMap} map
  * @param {Point} from
  * @param {number} angle In radians.
@@ -14,7 +14,7 @@ const FARTHEST = 64;
 export function clearance(map, { x, y }, angle, most) {
   const [across, down] = [Math.cos(angle), Math.sin(angle)];
   for (let far = STEP; far < Math.min(most, FARTHEST); far += STEP) {
-    if (map.isWall(Math.floor(x + across * far), Math.floor(y + down * far))) return far;
+    if (map.groundAt(x + across * far, y + down * far).blocks.includes("shots")) return far;
   }
   return most;
 }

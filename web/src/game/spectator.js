@@ -71,7 +71,7 @@ export class Spectator {
     if (this.#followed === null && !this.#roams) this.#followNext();
     const hero = this.#followed === null ? undefined : entities.get(this.#followed);
     if (hero) [this.#centre, this.#seenAt] = [{ x: hero.x, y: hero.y }, now];
-    const { width, height } = this.#game.map;
+    const [width, height] = this.#game.map.extent;
     const [first] = entities.values();
     const { x, y } = this.#centre ?? first ?? { x: width / 2, y: height / 2 };
 
@@ -96,7 +96,7 @@ export class Spectator {
    * @param {number} y
    */
   #rest(x, y) {
-    const { width, height } = this.#game.map;
+    const [width, height] = this.#game.map.extent;
     this.#centre = { x: Math.min(Math.max(x, 0), width), y: Math.min(Math.max(y, 0), height) };
     [this.#followed, this.#untold] = [null, true];
   }

@@ -168,6 +168,8 @@ export type Welcome = {
   effects?: Array<Effect>,
   /** Every team. */
   teams: Array<Team>,
+  /** Every terrain. The first is surface 2, after floor and wall. */
+  terrains?: Array<Terrain>,
   /** Whether the operator allows the `inspect` message. */
   inspect: boolean,
   /** How to show the game, as the game file says. */
@@ -182,8 +184,14 @@ export type MapData = {
   width: number,
   /** The number of rows. */
   height: number,
-  /** The tiles row by row as run lengths, floor and wall by turns and floor first. */
+  /** The tiles row by row as run lengths, floor and wall by turns and floor first. A tile is wall if half or more of it stops the plain hero. */
   walls: Array<number>,
+  /** The shape of its tiles. */
+  tiling?: Tiling,
+  /** Its terrain and its fine walls, if it has any. */
+  ground?: PackedGround,
+  /** For a hexagonal or staggered map from Tiled, where a point is among the pixels that Tiled draws: `[a, b, c, d, e, f]` puts `[x, y]` at `[a x + c y + e, b x + d y + f]`. */
+  pixels?: [number, number, number, number, number, number],
   /** The column and row of each door tile. `walls` has these as floor. */
   doors: Array<[number, number]>,
   /** Words to write on the floor. */
@@ -195,6 +203,34 @@ export type MapData = {
   /** How to draw it, as the game file says. */
   look?: Appearance
 };
+
+/** How a map is cut into tiles. In every tiling, the centres of two tiles that share an edge are one [`TILE`] apart. */
+export type Tiling = "square" | "hex" | "hex_even" | "flat_hex" | "flat_hex_even" | "triangle";
+
+/** The surface of each cell of a map. Tiles repeat, so each different one is sent once. */
+export type PackedGround = {
+  /** The cells along one side of a tile. */
+  cells_per_tile: number,
+  /** As packed runs, the surfaces of each pattern in turn, row by row. */
+  patterns: string,
+  /** As packed runs, the index of each tile's pattern, row by row. */
+  tiles: string
+};
+
+/** A named kind of ground. */
+export type Terrain = {
+  /** Its name. */
+  name: string,
+  /** What it stops. */
+  blocks: Array<Blocks>,
+  /** The share of its speed that a body keeps while its centre is on it. */
+  speed: number,
+  /** How to draw it, as the game file says. */
+  look?: Appearance
+};
+
+/** Something that a terrain may stop. */
+export type Blocks = "walk" | "sight" | "shots";
 
 /** Words on the floor. */
 export type Label = {
@@ -250,6 +286,8 @@ export type Kind = {
   mana_regen?: number,
   /** The names of its abilities. */
   abilities: Array<string>,
+  /** The names of the terrains that neither block nor slow it. */
+  crosses?: Array<string>,
   /** How its body moves. */
   gait: Gait,
   /** On tiles, whether it has eight directions rather than four. */
@@ -477,7 +515,9 @@ export type OwnDetails = {
   /** The fields that only the owner is sent. */
   fields?: Fields,
   /** All of the hero's abilities with their numbers, if they are no longer its kind's. */
-  abilities?: Array<Ability>
+  abilities?: Array<Ability>,
+  /** The names of the terrains that the hero crosses, if they are no longer its kind's. */
+  crosses?: Array<string>
 };
 
 /** Names one entity, bolt or area. Ids start at 1, and a room never uses one twice. */

@@ -7,6 +7,7 @@
  * @typedef {import("./messages.js").Ability} Ability
  * @typedef {import("./messages.js").Effect} Effect
  * @typedef {import("./messages.js").Team} Team
+ * @typedef {import("./messages.js").Tiling} Tiling
  * @typedef {import("./messages.js").Inspection} Inspection
  * @typedef {import("./messages.js").Fields} Fields
  * @typedef {import("./messages.js").Appearance} Look
@@ -88,9 +89,31 @@
  * @property {Door[]} doors The door tiles in view.
  */
 
+/** @typedef {[x: number, y: number, width: number, height: number]} Rect */
+
 /**
- * A map, and a test for its fixed walls. Doors are floor, and all outside the map is wall.
- * @typedef {import("./messages.js").MapData & {isWall: (column: number, row: number) => boolean}} GameMap
+ * A kind of ground: one of the game's, or `floor` or `wall`. Each is one object on its map.
+ * @typedef {Required<import("./messages.js").Terrain>} Terrain
+ */
+
+/** @typedef {{terrain: Terrain, corners: Point[]}} Polygon A piece of ground. */
+
+/**
+ * A map as it is now. Doors are left out, and all outside the map is wall.
+ * @typedef {import("./messages.js").MapData & MapGround} GameMap
+ * @typedef {object} MapGround
+ * @property {Tiling} tiling
+ * @property {number} cells_per_tile Into how many cells a square tile's side is cut.
+ * @property {[width: number, height: number]} extent The box round the map.
+ * @property {(column: number, row: number) => boolean} isWall Whether half or more of a tile stops
+ *   the plain hero.
+ * @property {(x: number, y: number) => Terrain} groundAt
+ * @property {(area: Rect) => Iterable<Polygon>} shapes They cover that part of the map.
+ * @property {(x: number, y: number) => [column: number, row: number]} tileAt
+ * @property {(column: number, row: number) => Point} centre
+ * @property {(column: number, row: number) => Point[]} corners In order round the tile.
+ * @property {(column: number, row: number) => [column: number, row: number][]} neighbours Those
+ *   that share an edge with it.
  */
 
 /**
@@ -188,6 +211,7 @@
  * @property {Inspection} inspection
  * @property {Welcome} welcome The game starts, or starts afresh, perhaps in another room.
  * @property {GameMap} map After each welcome, and when the hero or the view goes to another map.
+ * @property {{area: Rect}} ground The ground has changed within that area.
  * @property {{state: State, error: import("./internal/errors.js").PincerError | null}} state
  */
 

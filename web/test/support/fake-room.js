@@ -5,7 +5,8 @@ import { Reader, zigzag } from "../../src/sdk/internal/wire/bytes.js";
 import { gaitOf } from "../../src/sdk/internal/prediction/forecast.js";
 import { carry, walk } from "../../src/sdk/internal/prediction/movement.js";
 import { fromDegrees, withLength } from "../../src/sdk/internal/prediction/vector.js";
-import { Walls } from "../../src/sdk/internal/prediction/walls.js";
+import { Ground } from "../../src/sdk/internal/ground/ground.js";
+import { Plane } from "../../src/sdk/internal/ground/plane.js";
 import { FakeServer } from "./fake-server.js";
 import { ability, kind, record, seeded, snapshot, varints, welcome, whole } from "./fixtures.js";
 
@@ -57,7 +58,7 @@ export class FakeRoom {
   #cast = null;
   #rush = null;
   #readyAt = [0, 0, 0];
-  #body = { walls: new Walls(MAP), radius: 1434 };
+  #body = { walls: new Plane(new Ground(MAP), 1434), radius: 1434 };
   #gait;
 
   /** Each frame takes `delay` milliseconds each way, give or take `jitter`. */

@@ -7,19 +7,19 @@ use pincer_protocol::limits::{MAX_MAP_SIDE, MAX_TICK_RATE};
 use pincer_protocol::message::{Ability, Affects, Kind, Map, Shape, Team, Welcome};
 use pincer_protocol::{DecodeError, Details, Entity, EntityId, Replica, State, TILE, to_units};
 
-use crate::terrain::Terrain;
+use crate::site::Site;
 
 /// Maps that are kept for the next bot to enter them.
-const MAX_TERRAINS: usize = 32;
+const MAX_SITES: usize = 32;
 
 pub(crate) struct Game {
     pub(crate) tick_rate: u32,
     kinds: Vec<Kind>,
     abilities: Vec<Ability>,
     teams: Vec<Team>,
-    /// The map on which heroes enter.
-    first_map: Option<String>,
-    terrains: Mutex<Vec<Arc<Terrain>>>,
+    /// As much of a welcome as it takes to read a map.
+    for_maps: Welcome,
+    sites: Mutex<Vec<Arc<Site>>>,
 }
 
 /// A hero as it is now, with its class and whatever a script has changed.
@@ -55,31 +55,35 @@ impl Game {
         if welcome.kinds.is_empty() {
             return Err(DecodeError::Malformed("the game has no hero"));
         }
+        let mut for_maps = Welcome::default();
+        (for_maps.maps, for_maps.kinds) = (welcome.maps.clone(), welcome.kinds.clone());
+        for_maps.terrains.clone_from(&welcome.terrains);
         Ok(Self {
             tick_rate: welcome.tick_rate.clamp(1, MAX_TICK_RATE),
             kinds: welcome.kinds.clone(),
             abilities: welcome.abilities.clone(),
             teams: welcome.teams.clone(),
-            first_map: welcome.maps.first().cloned(),
-            terrains: Mutex::default(),
+            for_maps,
+            sites: Mutex::default(),
         })
     }
 
     pub(crate) fn is_same(&self, welcome: &Welcome) -> bool {
-        (self.tick_rate, self.first_map.as_ref()) == (welcome.tick_rate, welcome.maps.first())
+        (self.tick_rate, self.for_maps.maps.first()) == (welcome.tick_rate, welcome.maps.first())
+            && self.for_maps.terrains == welcome.terrains
             && (&self.kinds, &self.teams) == (&welcome.kinds, &welcome.teams)
             && self.abilities == welcome.abilities
     }
 
-    pub(crate) fn terrain(&self, map: &Map) -> Result<Arc<Terrain>, DecodeError> {
-        let mut terrains = self.terrains.lock();
-        if let Some(known) = terrains.iter().find(|known| known.is_of(map)) {
+    pub(crate) fn site(&self, map: &Map) -> Result<Arc<Site>, DecodeError> {
+        let mut sites = self.sites.lock();
+        if let Some(known) = sites.iter().find(|known| known.is_of(map)) {
             return Ok(Arc::clone(known));
         }
-        let terrain = Arc::new(Terrain::new(map, self.first_map.as_ref().unwrap_or(&map.name))?);
-        terrains.truncate(MAX_TERRAINS - 1);
-        terrains.insert(0, Arc::clone(&terrain));
-        Ok(terrain)
+        let site = Arc::new(Site::new(&self.for_maps, map)?);
+        sites.truncate(MAX_SITES - 1);
+        sites.insert(0, Arc::clone(&site));
+        Ok(site)
     }
 
     pub(crate) fn build(&self, hero: EntityId, seen: &Replica) -> Build {

@@ -18,8 +18,8 @@ mod rng;
 mod runner;
 mod sampler;
 mod session;
+mod site;
 mod swarm;
-mod terrain;
 mod tokens;
 
 use std::fs::File;

@@ -16,8 +16,8 @@ use crate::metrics::Metrics;
 use crate::netem::{Delay, Stalls};
 use crate::pacer::Pacer;
 use crate::rng::Rng;
+use crate::site::Site;
 use crate::swarm::Swarm;
-use crate::terrain::Terrain;
 
 /// A server is within its rights to drop a client that stalls for longer.
 const LONG_STALL: Duration = Duration::from_secs(10);
@@ -29,7 +29,7 @@ pub(crate) struct Seat {
     to_follow: Option<EntityId>,
     resume: Option<Resume>,
     game: Arc<Game>,
-    terrain: Arc<Terrain>,
+    site: Arc<Site>,
 }
 
 pub(crate) struct Resume {
@@ -41,7 +41,7 @@ impl Seat {
     pub(crate) fn new(swarm: &Swarm, index: u32, welcome: &Welcome) -> Result<Self, DecodeError> {
         const DAY: f64 = 86_400.0;
         let game = swarm.game(welcome)?;
-        let terrain = game.terrain(&welcome.map)?;
+        let site = game.site(&welcome.map)?;
         swarm.welcomed(index, welcome);
         let grace = Duration::from_secs_f64(welcome.grace.clamp(0.0, DAY));
         Ok(Self {
@@ -49,7 +49,7 @@ impl Seat {
             to_follow: welcome.hero.is_none().then(|| swarm.hero_in(&welcome.room)).flatten(),
             resume: welcome.resume.clone().map(|secret| Resume { secret, grace }),
             game,
-            terrain,
+            site,
         })
     }
 }
@@ -171,9 +171,9 @@ impl<'a> Session<'a> {
 
     /// Forgets all that it has seen, as a welcome or another map requires.
     fn start_afresh(&mut self) {
-        let (options, Seat { hero, terrain, .. }) = (&self.swarm.options, &self.seat);
+        let (options, Seat { hero, site, .. }) = (&self.swarm.options, &self.seat);
         let decodes = hero.is_none() || self.index < options.decoding(self.swarm.size);
-        self.replica = decodes.then(|| Replica::new(Arc::clone(&terrain.grid)));
+        self.replica = decodes.then(|| site.replica.empty_for(*hero));
         self.behaviour = hero.map(|hero| Behaviour::new(options.style, hero, self.rng.split()));
         self.last_snapshot = None;
     }
@@ -194,7 +194,7 @@ impl<'a> Session<'a> {
                 self.pacer.set_rate(self.seat.game.tick_rate);
             }
             Incoming::Message(ServerMessage::Map { map }) => {
-                self.seat.terrain = self.seat.game.terrain(&map)?;
+                self.seat.site = self.seat.game.site(&map)?;
             }
             _ => return Ok(()),
         }
@@ -232,12 +232,11 @@ impl<'a> Session<'a> {
 
     fn think(&mut self, now: Instant) {
         let due = self.pacer.take_due(now);
-        let (Some(behaviour), Seat { game, terrain, .. }) = (&mut self.behaviour, &self.seat)
-        else {
+        let (Some(behaviour), Seat { game, site, .. }) = (&mut self.behaviour, &self.seat) else {
             return;
         };
         for seq in due.clone() {
-            self.outbound.push(now, behaviour.input(seq, game, terrain, self.replica.as_ref()));
+            self.outbound.push(now, behaviour.input(seq, game, site, self.replica.as_ref()));
         }
         if !due.is_empty() {
             let mut metrics = self.swarm.metrics(self.index);

@@ -23,6 +23,9 @@ impl Room {
             }
         }
         self.state.world(map).finish_tick(finished);
+        if self.listens_to(Hook::MonsterEnterZone) || self.listens_to(Hook::MonsterLeaveZone) {
+            self.state.world(map).check_monster_zones();
+        }
     }
 
     /// Goes on until the hooks have set off nothing more. A throttle ends any cycle.
@@ -96,8 +99,28 @@ impl Room {
             }
             Revived { hero } => self.fire_for_hero(Hook::Respawn, hero),
             Touched { hero, item, kind } => self.offer(hero, item, info.kind_name(kind)),
-            EnteredZone { hero, zone } => self.fire_for_zone(Hook::EnterZone, hero, game_map, zone),
-            LeftZone { hero, zone } => self.fire_for_zone(Hook::LeaveZone, hero, game_map, zone),
+            EnteredZone { hero, zone } if self.is_seated(hero) => {
+                self.fire_for_zone(Hook::EnterZone, &[("hero", hero.into())], game_map, zone);
+            }
+            LeftZone { hero, zone } if self.is_seated(hero) => {
+                self.fire_for_zone(Hook::LeaveZone, &[("hero", hero.into())], game_map, zone);
+            }
+            MonsterEnteredZone { id, kind, zone } => {
+                self.fire_for_zone(
+                    Hook::MonsterEnterZone,
+                    &subject(info, id, kind),
+                    game_map,
+                    zone,
+                );
+            }
+            MonsterLeftZone { id, kind, zone } => {
+                self.fire_for_zone(
+                    Hook::MonsterLeaveZone,
+                    &subject(info, id, kind),
+                    game_map,
+                    zone,
+                );
+            }
             EnteredPortal { hero, portal } => self.enter_portal(info, hero, map, portal),
             Buttons { hero, buttons, pressed, released } if self.is_seated(hero) => {
                 let fields = [
@@ -108,7 +131,7 @@ impl Room {
                 ];
                 self.fire(Hook::Buttons, "", &fields);
             }
-            Buttons { .. } => {}
+            EnteredZone { .. } | LeftZone { .. } | Buttons { .. } => {}
         }
     }
 
@@ -135,23 +158,24 @@ impl Room {
     }
 
     fn fire_for_entity(&mut self, hook: Hook, info: &GameInfo, id: EntityId, kind: KindId) {
-        let kind = info.kind_name(kind);
-        self.fire(hook, kind, &[("entity", id.into()), ("kind", kind.into())]);
+        self.fire(hook, info.kind_name(kind), &subject(info, id, kind));
     }
 
-    fn fire_for_zone(&mut self, hook: Hook, hero: EntityId, map: &GameMap, zone: usize) {
-        if !self.is_seated(hero) {
-            return;
-        }
+    fn fire_for_zone(
+        &mut self,
+        hook: Hook,
+        who: &[(&str, ScriptValue)],
+        map: &GameMap,
+        zone: usize,
+    ) {
         let level = map.stage.level();
         let name = level.zones[zone].name.as_str();
         let fields = [
-            ("hero", hero.into()),
             ("zone", name.into()),
             ("map", level.name.as_str().into()),
             ("data", ScriptValue::Data(&map.zones[zone].data)),
         ];
-        self.fire(hook, name, &fields);
+        self.fire(hook, name, &[who, &fields].concat());
     }
 
     fn enter_portal(&mut self, info: &GameInfo, hero: EntityId, from: MapId, portal: usize) {
@@ -173,4 +197,9 @@ impl Room {
             self.state.carry(hero, from, portal.to, portal.arrival);
         }
     }
+}
+
+/// The fields of an event that say which monster or item it is about.
+fn subject(info: &GameInfo, id: EntityId, kind: KindId) -> [(&'static str, ScriptValue<'_>); 2] {
+    [("entity", id.into()), ("kind", info.kind_name(kind).into())]
 }

@@ -46,6 +46,8 @@ hooks! {
     Think "think" named,
     EnterZone "enter_zone" named,
     LeaveZone "leave_zone" named,
+    MonsterEnterZone "monster_enter_zone" named,
+    MonsterLeaveZone "monster_leave_zone" named,
     Portal "portal" named,
     Buttons "buttons",
     Message "message" named,
@@ -90,9 +92,8 @@ impl Hook {
         match self {
             Pickup | Interact | EnterZone | LeaveZone | Portal | Buttons | Message | Request
             | Chat => Payer::Player,
-            Respawn | Spawn | BeforeHit | Hit | Death | Arrive | Think | Timer | SaveFailed => {
-                Payer::Listener
-            }
+            Respawn | Spawn | BeforeHit | Hit | Death | Arrive | MonsterEnterZone
+            | MonsterLeaveZone | Think | Timer | SaveFailed => Payer::Listener,
             Start | Reload | MapStart | Join | Spectate | Leave | Away | Resume | Store => {
                 Payer::Nobody
             }

@@ -45,7 +45,7 @@ impl RoomState {
         let filter = self.filter(&query)?;
         let FindQuery { map, at, area, zone, near, radius, limit, .. } = query;
         let place = PlaceSpec { map, at, area, zone, near, radius };
-        let Some((map, extent)) = self.ground(&place, self.first_map())? else {
+        let Some((map, extent)) = self.region(&place, self.first_map())? else {
             return Ok((Vec::new(), 0));
         };
         if let Some(map) = map {

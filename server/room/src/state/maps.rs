@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use pincer_content::{Game, MapId};
+use pincer_protocol::encode::GroundPatches;
 use pincer_protocol::{Entity, EntityId};
 use pincer_sim::rules::KindId;
 use pincer_sim::{Ids, ScriptEvent, World};
@@ -20,14 +21,16 @@ pub(crate) struct Maps {
     unannounced: VecDeque<MapId>,
     /// The script's word on doors, by map and name, to say again after a reload.
     pub(super) doors: BTreeMap<(String, String), bool>,
+    /// Where the script has changed the ground.
+    pub(crate) patches: BTreeMap<MapId, GroundPatches>,
     /// Entities that a reload has just brought over, which the script must not take for new.
     pub(super) returned: BTreeSet<EntityId>,
 }
 
 impl Maps {
     pub(super) fn new(seed: u64) -> Self {
-        let (ids, worlds, started, unannounced, doors, returned) = Default::default();
-        Self { seed, ids, worlds, started, unannounced, doors, returned }
+        let (ids, worlds, started, unannounced, doors, patches, returned) = Default::default();
+        Self { seed, ids, worlds, started, unannounced, doors, patches, returned }
     }
 
     pub(crate) fn get(&self, map: MapId) -> Option<&World> {

@@ -192,6 +192,9 @@ impl RoomState {
         let abilities = &world.kind_of(id)?.abilities;
         let mut own = OwnDetails::default();
         own.abilities = has_changed.then(|| abilities.iter().filter_map(describe).collect());
+        let crosses = world.kind_of(id)?.crosses;
+        own.crosses =
+            meta.stats.crosses.as_ref().map(|_| describe::terrain_names(self.rules(), crosses));
         own.fields = meta.private.to_map();
         unless_empty(&own)
     }

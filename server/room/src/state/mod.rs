@@ -7,6 +7,7 @@ mod chat;
 mod entities;
 mod fields;
 mod find;
+mod ground;
 mod maps;
 mod messages;
 mod metadata;
@@ -29,6 +30,7 @@ use rand_pcg::Pcg64Mcg;
 
 use self::characters::Departed;
 pub(crate) use self::entities::EntityType;
+pub(crate) use self::ground::point_near_map;
 pub(crate) use self::maps::Maps;
 pub(crate) use self::messages::{encode, notice, short_line};
 pub(crate) use self::metadata::{Audience, Metadata};

@@ -21,7 +21,7 @@ pub(crate) struct PlaceSpec {
 }
 
 /// A [`PlaceSpec`] on one of the room's maps, or on any.
-pub(super) type Ground = (Option<MapId>, Extent);
+pub(super) type Region = (Option<MapId>, Extent);
 
 pub(super) enum Extent {
     Anywhere,
@@ -46,7 +46,7 @@ impl RoomState {
         place: &PlaceSpec,
         usual: MapId,
     ) -> Checked<Option<(MapId, Option<Place>)>> {
-        let Some((map, extent)) = self.ground(place, usual)? else { return Ok(None) };
+        let Some((map, extent)) = self.region(place, usual)? else { return Ok(None) };
         let map = map.unwrap_or(usual);
         let place = match extent {
             Extent::Anywhere => None,
@@ -73,7 +73,7 @@ impl RoomState {
     }
 
     /// Points and areas with no `map` are on `usual`.
-    pub(super) fn ground(&self, place: &PlaceSpec, usual: MapId) -> Checked<Option<Ground>> {
+    pub(super) fn region(&self, place: &PlaceSpec, usual: MapId) -> Checked<Option<Region>> {
         let named_map = place.map.as_deref().map(|name| self.map_named(name)).transpose()?;
         let radius = place.radius.map(|radius| distance("radius", radius)).transpose()?;
         if radius.is_some() && place.at.is_none() && place.near.is_none() {

@@ -49,6 +49,13 @@ impl RoomState {
             // The door may be gone.
             let _ = self.set_door(&door, open, Some(&map));
         }
+        // All of the ground first, since a hero may be put on any map.
+        let patches = std::mem::take(&mut self.maps.patches);
+        for (map, world) in &worlds {
+            if let Some((patches, map)) = patches.get(map).zip(successors[*map]) {
+                self.bring_ground_over(map, world, patches.cells(world.ground()).collect());
+            }
+        }
         for (map, world) in &worlds {
             if let Some(map) = successors[*map] {
                 self.world(map);

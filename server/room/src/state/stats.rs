@@ -42,6 +42,7 @@ patch! {
         speed: f64,
         team: String,
         pub(super) abilities: Vec<String>,
+        pub(super) crosses: Vec<String>,
         respawn: Value,
         tactic: Value,
         sight: f64,
@@ -162,6 +163,7 @@ impl RoomState {
             set(&mut kind.step, stats.speed, |it| step(it, 0.0..=MAX_SPEED, rate))?,
             set(&mut kind.team, stats.team.as_deref(), |name| self.team_named(name))?,
             set(&mut kind.abilities, stats.abilities.as_deref(), |it| self.abilities_named(it))?,
+            set(&mut kind.crosses, stats.crosses.as_deref(), |it| self.terrains_named(it))?,
         ];
         let is_for_body = for_bodies.contains(&true);
         let is_for_hero = stats.respawn.is_some();

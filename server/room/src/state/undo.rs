@@ -4,6 +4,7 @@ use bytes::Bytes;
 use pincer_protocol::EntityId;
 use pincer_sim::Removed;
 
+use super::ground::GroundUndo;
 use super::pending::Request;
 use super::timers::Timer;
 use super::{Audience, JsonText, MapId, RoomState, Seat};
@@ -15,6 +16,7 @@ pub(crate) enum UndoEntry {
     Removal(MapId, EntityId, Removed),
     Field(EntityId, String, Option<(JsonText, Audience)>),
     RoomField(String, Option<JsonText>),
+    Ground(GroundUndo),
     TimerSet(u64),
     TimerCancelled(Timer),
     Message(SeatId, Bytes),
@@ -65,6 +67,7 @@ impl RoomState {
                 let _ = self.set_field(id, &key, value, to.unwrap_or(Audience::All));
             }
             UndoEntry::RoomField(key, old) => drop(self.set_room_field(&key, old)),
+            UndoEntry::Ground(undo) => self.undo_ground(undo),
             UndoEntry::TimerSet(id) => drop(self.timers.cancel(id)),
             UndoEntry::TimerCancelled(timer) => self.timers.insert(timer),
             UndoEntry::Message(seat, message) => {

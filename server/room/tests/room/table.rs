@@ -200,8 +200,10 @@ impl Table {
                 ServerMessage::Welcome(welcome) => {
                     let seq = self.clients.get(&seat).map_or(0, |client| client.seq);
                     let (inbox, snapshot, cursor) = Default::default();
-                    let (map, replica) =
-                        (welcome.map.name.clone(), Replica::new(welcome.map.grid().unwrap()));
+                    let (map, replica) = (
+                        welcome.map.name.clone(),
+                        Replica::for_map(&welcome, &welcome.map).unwrap(),
+                    );
                     self.clients.insert(
                         seat,
                         Client { welcome: *welcome, map, replica, inbox, snapshot, seq, cursor },
@@ -210,7 +212,7 @@ impl Table {
                 ServerMessage::Map { map } => {
                     let client = self.client(seat);
                     (client.replica, client.cursor) =
-                        (Replica::new(map.grid().unwrap()), Cursor::default());
+                        (Replica::for_map(&client.welcome, &map).unwrap(), Cursor::default());
                     client.map = map.name;
                 }
                 _ => self.client(seat).inbox.push(serde_json::from_slice(&text).unwrap()),

@@ -7,6 +7,7 @@ mod effects;
 mod ground;
 mod hash;
 mod lifecycle;
+mod monster_zones;
 mod overrides;
 mod queries;
 mod schedule;
@@ -27,6 +28,7 @@ pub use self::combat_state::CombatState;
 pub use self::damage::Aim;
 pub use self::hash::StableHasher;
 use self::lifecycle::Population;
+use self::monster_zones::Occupants;
 pub use self::queries::{Cone, HeroStatus, Inspection};
 use self::schedule::Schedule;
 pub use self::travel::Traveller;
@@ -123,6 +125,7 @@ pub struct World {
     wounds: Vec<Wound>,
     population: Population,
     schedule: Schedule,
+    occupants: Occupants,
     events: EventQueue,
 }
 
@@ -166,6 +169,7 @@ impl World {
             wounds: Vec::new(),
             population: Population::new(seed),
             schedule: Schedule::default(),
+            occupants: Occupants::default(),
             events: EventQueue::new(is_in_room),
             ids,
             stage,

@@ -104,6 +104,9 @@ fn touched(world: &WorldView, items: &Items, hero: &Body, at: Vec2, largest: i32
 }
 
 /// What is in `now` and not in `before`, which is in order.
-fn added<'a, T: Copy + Ord>(before: &'a [T], now: &'a [T]) -> impl Iterator<Item = T> + 'a {
+pub(super) fn added<'a, T: Copy + Ord>(
+    before: &'a [T],
+    now: &'a [T],
+) -> impl Iterator<Item = T> + 'a {
     now.iter().copied().filter(|entry| before.binary_search(entry).is_err())
 }

@@ -19,15 +19,16 @@ export class Bitmaps {
     const bitmap = this.#kept.get(key) ?? paint();
     if (!this.#kept.delete(key)) {
       this.#pixels += bitmap.width * bitmap.height;
-      this.#evict();
+      if (this.#pixels > this.budget) this.discard(() => this.#pixels > this.budget);
     }
     this.#kept.set(key, bitmap);
     return bitmap;
   }
 
-  #evict() {
+  /** @param {(key: string) => boolean} isStale */
+  discard(isStale) {
     for (const [key, { width, height }] of this.#kept) {
-      if (this.#pixels <= this.budget) return;
+      if (!isStale(key)) continue;
       this.#kept.delete(key);
       this.#pixels -= width * height;
     }

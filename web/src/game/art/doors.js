@@ -1,6 +1,7 @@
-/** @import { Door } from "../../sdk/index.js" */
+/** @import { Door, GameMap } from "../../sdk/index.js" */
 /** @import { Pen } from "./pen.js" */
 import { sees } from "../camera.js";
+import { pathOf } from "./outline.js";
 import { INK } from "./palette.js";
 
 const SLIDE_MILLISECONDS = 160;
@@ -16,21 +17,28 @@ export class Doors {
 
   /**
    * @param {Pen} pen
+   * @param {GameMap} map
    * @param {Door[]} doors
    */
-  draw(pen, doors) {
+  draw(pen, map, doors) {
     const slide = (pen.now - this.#drawnAt) / SLIDE_MILLISECONDS;
     const before = this.#risen;
     this.#risen = new Map();
     this.#drawnAt = pen.now;
     for (const { column, row, open } of doors) {
-      const corner = { x: column, y: row };
-      if (!sees(pen.camera, corner, 1)) continue;
+      if (!sees(pen.camera, map.centre(column, row), 1)) continue;
       const key = `${column} ${row}`;
       const moved = (before.get(key) ?? Number(!open)) + (open ? -slide : slide);
       const risen = Math.min(Math.max(moved, 0), 1);
       this.#risen.set(key, risen);
-      pen.at(corner, (ctx) => paintGate(ctx, risen));
+      const corners = map.corners(column, row);
+      const [xs, ys] = [corners.map(({ x }) => x), corners.map(({ y }) => y)];
+      const [left, top] = [Math.min(...xs), Math.min(...ys)];
+      pen.at({ x: 0, y: 0 }, (ctx) => {
+        if (map.tiling !== "square") ctx.clip(pathOf([corners]));
+        ctx.transform(Math.max(...xs) - left, 0, 0, Math.max(...ys) - top, left, top);
+        paintGate(ctx, risen);
+      });
     }
   }
 }

@@ -1,16 +1,24 @@
 // Paints squares of the map. Every detail follows from a tile's place and its neighbours, so
 // squares that are painted apart meet with no seam.
 
-/** @import { GameMap } from "../../sdk/index.js" */
+/** @import { Rect, GameMap } from "../../sdk/index.js" */
 /** @import { Prop } from "./props.js" */
 /** @import { Theme } from "./themes.js" */
 import { paintBricks, paintFlagstones } from "./masonry.js";
+import { outline, pathOf, tilesIn } from "./outline.js";
 import { INK, noise } from "./palette.js";
 import { block, glow } from "./pen.js";
+import { paintRamparts } from "./ramparts.js";
+import { designOf, isDrawn, paintSurface } from "./surfaces.js";
+import { shade } from "./themes.js";
 import { paintEarth, paintGrowth } from "./wilds.js";
 
 const LAMP_SPACING = 6;
 const LAMP_REACH = 4;
+/** How far off a change to the ground may alter the picture, in tiles. */
+export const REACH = LAMP_REACH + 3;
+/** Edges are traced this far past the square, so that the ends of them are not seen. */
+const OVERLAP = 2;
 const CRYSTAL = new Path2D("M.3.9L.2.55L.33.4L.43.6L.48.15L.62.05L.68.55L.82.42L.86.62L.72.9Z");
 const CRYSTAL_EDGE = new Path2D("M.48.15L.62.05L.56.9H.46Z M.2.55L.33.4L.38.9H.3Z");
 
@@ -28,6 +36,8 @@ export class Ground {
   #theme;
   #props;
   #standing;
+  /** Whether every wall is a whole square tile. */
+  #isBlocky;
 
   /**
    * @param {GameMap} map
@@ -39,6 +49,7 @@ export class Ground {
     this.#theme = theme;
     this.#props = props;
     this.#standing = props.filter((prop) => prop.stands);
+    this.#isBlocky = map.tiling === "square" && map.cells_per_tile === 1;
   }
 
   /**
@@ -47,6 +58,7 @@ export class Ground {
    */
   lampAt(column, row) {
     const fits =
+      this.#map.tiling === "square" &&
       (column + row * 2) % LAMP_SPACING === 0 &&
       this.#isWall(column, row) &&
       !this.#isWall(column, row + 1) &&
@@ -80,10 +92,18 @@ export class Ground {
       for (const prop of this.#props) prop.paint(ctx, layer, [left, top, side, side]);
     };
 
+    /** @type {Rect} */
+    const area = [left - OVERLAP, top - OVERLAP, side + 2 * OVERLAP, side + 2 * OVERLAP];
     const built = this.#theme.walls === "bricks";
-    eachTile(0, (tile) => (built ? paintFlagstones : paintEarth)(ctx, tile));
+    if (!this.#isBlocky) block(ctx, shade(this.#theme.floor), ...area);
+    if (!built) eachTile(0, (tile) => paintEarth(ctx, tile));
+    else if (this.#map.tiling === "square") eachTile(0, (tile) => paintFlagstones(ctx, tile));
+    this.#paintTerrain(ctx, area);
+    if (this.#map.tiling !== "square") this.#paintSeams(ctx, area, built);
     paintProps("floor");
-    eachTile(built ? 0 : 1, (tile) => (built ? paintBricks : paintGrowth)(ctx, tile));
+    if (this.#isBlocky)
+      eachTile(built ? 0 : 1, (tile) => (built ? paintBricks : paintGrowth)(ctx, tile));
+    else this.#paintShapedWalls(ctx, area, built);
     paintProps("standing");
     eachTile(LAMP_REACH + 1, (_, column, row) => {
       const lamp = this.lampAt(column, row);
@@ -92,12 +112,78 @@ export class Ground {
   }
 
   /**
-   * A prop such as a tent is the picture of the walls that it covers.
+   * @param {CanvasRenderingContext2D} ctx
+   * @param {Rect} area
+   */
+  #paintTerrain(ctx, area) {
+    const map = this.#map;
+    for (const terrain of new Set(Array.from(map.shapes(area), (shape) => shape.terrain))) {
+      if (!isDrawn(terrain)) continue;
+      const loops = outline(map, area, (other) => other === terrain);
+      const isSharp = designOf(terrain).isBuilt || map.tiling !== "square";
+      paintSurface(ctx, terrain, pathOf(loops, isSharp ? 0 : 0.2), area);
+    }
+  }
+
+  /**
+   * The lines between hexagons or triangles.
+   * @param {CanvasRenderingContext2D} ctx
+   * @param {Rect} area
+   * @param {boolean} built
+   */
+  #paintSeams(ctx, area, built) {
+    ctx.strokeStyle = `rgb(6 7 16 / ${built ? 14 : 8}%)`;
+    ctx.lineWidth = 0.045;
+    for (const tile of tilesIn(this.#map, area)) {
+      const path = pathOf([this.#map.corners(...tile)]);
+      ctx.fillStyle = `rgb(255 255 255 / ${noise(...tile) * 3.5}%)`;
+      ctx.fill(path);
+      ctx.stroke(path);
+    }
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} ctx
+   * @param {Rect} area
+   * @param {boolean} built
+   */
+  #paintShapedWalls(ctx, area, built) {
+    const map = this.#map;
+    const loops = outline(map, area, ({ name }, { x, y }) => name === "wall" && !this.#hides(x, y));
+    paintRamparts(ctx, this.#theme, pathOf(loops, built ? 0 : 0.15), area);
+    if (built) return;
+    for (const [column, row] of tilesIn(map, area)) {
+      const { x, y } = map.centre(column, row);
+      ctx.save();
+      ctx.translate(x - 0.5, y - 0.5);
+      paintGrowth(ctx, this.#tile(column, row));
+      ctx.restore();
+    }
+  }
+
+  /**
+   * Whether a tile is wall all over.
    * @param {number} column
    * @param {number} row
    */
   #isWall(column, row) {
-    return this.#map.isWall(column, row) && !this.#standing.some((prop) => prop.hides(column, row));
+    const map = this.#map;
+    const { x, y } = map.centre(column, row);
+    const side = 1 / map.cells_per_tile;
+    for (let down = (side - 1) / 2; down < 0.5; down += side) {
+      for (let across = (side - 1) / 2; across < 0.5; across += side)
+        if (map.groundAt(x + across, y + down).name !== "wall") return false;
+    }
+    return !this.#hides(x, y);
+  }
+
+  /**
+   * A prop such as a tent is the picture of the walls that it covers.
+   * @param {number} x
+   * @param {number} y
+   */
+  #hides(x, y) {
+    return this.#standing.some((prop) => prop.hides(Math.floor(x), Math.floor(y)));
   }
 
   /**

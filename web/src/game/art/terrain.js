@@ -1,9 +1,9 @@
-/** @import { GameMap } from "../../sdk/index.js" */
+/** @import { Rect, GameMap } from "../../sdk/index.js" */
 /** @import { Pen } from "./pen.js" */
 import { sees } from "../camera.js";
 import { colorOf, labelOf, textOf } from "../fields.js";
 import { Bitmaps, blank } from "./bitmaps.js";
-import { Ground } from "./ground.js";
+import { Ground, REACH } from "./ground.js";
 import { noise } from "./palette.js";
 import { drawPortal } from "./portals.js";
 import { Prop } from "./props.js";
@@ -36,6 +36,15 @@ export class Terrain {
     this.#fires = props.filter(({ figure }) => figure === "campfire");
   }
 
+  /** @param {Rect} area In which the ground has changed. */
+  repaint([x, y, width, height]) {
+    this.#chunks.discard((key) => {
+      const [left = 0, top = 0, side = 0] = key.split(" ").map(Number);
+      const isBeside = left > x + width + REACH || left + side < x - REACH;
+      return !isBeside && top <= y + height + REACH && top + side >= y - REACH;
+    });
+  }
+
   /** @param {Pen} pen */
   draw(pen) {
     this.#drawChunks(pen);
@@ -55,7 +64,7 @@ export class Terrain {
 
     for (let top = Math.floor(camera.top / side) * side; top < camera.bottom; top += side) {
       for (let left = Math.floor(camera.left / side) * side; left < camera.right; left += side) {
-        const chunk = this.#chunks.get(`${left} ${top} ${detail}`, () => {
+        const chunk = this.#chunks.get(`${left} ${top} ${side} ${detail}`, () => {
           const brush = blank(side * detail, side * detail, { alpha: false });
           brush.setTransform(detail, 0, 0, detail, -left * detail, -top * detail);
           this.#ground.paint(brush, left, top, side);

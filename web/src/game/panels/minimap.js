@@ -1,10 +1,12 @@
-/** @import { Frame, GameMap, Point } from "../../sdk/index.js" */
+/** @import { Frame, GameMap, Point, Terrain } from "../../sdk/index.js" */
 /** @import { Camera } from "../camera.js" */
 /** @import { Catalog } from "../catalog.js" */
 import { blank } from "../art/bitmaps.js";
+import { pathOf } from "../art/outline.js";
 import { GOLD, SIDE_COLORS, WHITE } from "../art/palette.js";
 import { block, blot } from "../art/pen.js";
 import { PORTAL_COLOR } from "../art/portals.js";
+import { designOf, isDrawn } from "../art/surfaces.js";
 import { context, make } from "../dom.js";
 
 /** The canvas, in its own pixels. */
@@ -19,6 +21,12 @@ export class Minimap {
   #ctx = context(this.element);
   /** @type {{map: GameMap, left: number, top: number, scale: number, walls: HTMLCanvasElement} | null} */
   #sheet = null;
+  #isStale = false;
+
+  /** Call when the ground has changed. */
+  repaint() {
+    this.#isStale = true;
+  }
 
   /**
    * The point of the map that is under a pointer.
@@ -63,21 +71,26 @@ export class Minimap {
    * @param {Camera} camera
    */
   #sheetFor(map, camera) {
-    const scale = Math.max(Math.min(WIDTH / map.width, HEIGHT / map.height), WIDTH / MAX_SPAN);
-    const left = edge(map.width, WIDTH / scale, (camera.left + camera.right) / 2);
-    const top = edge(map.height, HEIGHT / scale, (camera.top + camera.bottom) / 2);
-    if (this.#sheet?.map === map && this.#sheet.left === left && this.#sheet.top === top)
-      return this.#sheet;
+    const [width, height] = map.extent;
+    const scale = Math.max(Math.min(WIDTH / width, HEIGHT / height), WIDTH / MAX_SPAN);
+    const left = edge(width, WIDTH / scale, (camera.left + camera.right) / 2);
+    const top = edge(height, HEIGHT / scale, (camera.top + camera.bottom) / 2);
+    const sheet = this.#isStale ? null : this.#sheet;
+    if (sheet?.map === map && sheet.left === left && sheet.top === top) return sheet;
 
+    /** @type {Map<Terrain, Point[][]>} */
+    const shapes = new Map();
+    for (const { terrain, corners } of map.shapes([left, top, WIDTH / scale, HEIGHT / scale])) {
+      if (!shapes.has(terrain)) shapes.set(terrain, []);
+      shapes.get(terrain)?.push(corners);
+    }
     const ctx = blank(WIDTH, HEIGHT);
     ctx.setTransform(scale, 0, 0, scale, -left * scale, -top * scale);
-    for (let row = Math.floor(top); row < top + HEIGHT / scale; row++) {
-      for (let column = Math.floor(left); column < left + WIDTH / scale; column++) {
-        if (!map.isWall(column, row)) ctx.rect(column, row, 1, 1);
-      }
+    for (const [terrain, loops] of shapes) {
+      ctx.fillStyle = isDrawn(terrain) ? designOf(terrain).color : "#41475f";
+      if (terrain.name !== "wall") ctx.fill(pathOf(loops));
     }
-    ctx.fillStyle = "#41475f";
-    ctx.fill();
+    this.#isStale = false;
     return (this.#sheet = { map, left, top, scale, walls: ctx.canvas });
   }
 }

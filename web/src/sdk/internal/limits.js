@@ -11,6 +11,9 @@ export const MAX_ABILITIES = 32;
 
 // More is a `bad_frame`, since it could hang the page or use up its memory.
 export const MAX_MAP_SIDE = 4096;
+export const MAX_CELLS = MAX_MAP_SIDE ** 2;
+export const MAX_DOORS_IN_CELL = 256;
+export const MAX_TERRAIN_SPEED = 100;
 export const MAX_TICK_RATE = 1000;
 export const MAX_RADIUS = 64;
 export const MAX_BOLTS_IN_SHOT = 1024;

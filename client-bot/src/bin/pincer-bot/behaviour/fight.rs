@@ -1,17 +1,14 @@
 //! A bot that hunts the nearest enemy, and when it sees none explores or takes a portal.
 
-use pincer_protocol::movement::advance;
 use pincer_protocol::{Entity, EntityId, Grid, Input, Replica, TILE, Tile, Vec2};
 
 use super::distance_field::DistanceField;
 use crate::game::{Build, Game};
 use crate::rng::Rng;
-use crate::terrain::Terrain;
+use crate::site::{Site, is_clear};
 
 /// How far along its way it looks for a short cut.
 const LOOK_AHEAD: i32 = 3 * TILE;
-/// Stands in for a line of sight.
-const THIN: i32 = TILE / 4;
 /// The seconds for which it seeks an enemy before it gives up on a map.
 const PATIENCE: u32 = 15;
 /// The seconds for which it backs off from a portal that did not carry it.
@@ -47,7 +44,7 @@ impl Fighter {
         &mut self,
         seq: u32,
         game: &Game,
-        terrain: &Terrain,
+        site: &Site,
         seen: &Replica,
         rng: &mut Rng,
     ) -> Input {
@@ -57,10 +54,10 @@ impl Fighter {
         input.seen = Some(seen.tick());
         if seq >= self.plan_at {
             self.build = game.build(self.hero, seen);
-            let field = self.choose_enemy(at, game, seen);
-            let may_move_on = self.may_move_on(seq, at, game, terrain);
+            let field = self.choose_enemy(at, game, site, seen);
+            let may_move_on = self.may_move_on(seq, at, game, site);
             if let Some(field) = field.filter(|_| self.target.is_none()) {
-                self.roam(at, &field, may_move_on.then_some(terrain), rng);
+                self.roam(at, &field, may_move_on.then_some(site), rng);
             }
             self.plan_at = seq + rng.about(game.tick_rate);
         }
@@ -79,7 +76,7 @@ impl Fighter {
                 (input.ability, input.target) = (Some(held), Some(enemy.id));
                 return input;
             }
-            if count > 0 && is_clear(seen.grid(), at, enemy.at, THIN.min(build.radius)) {
+            if count > 0 && site.can_shoot(seen, at, enemy.at) {
                 // The server passes over what is not ready, so each takes its turn.
                 input.ability = in_reach.map(|weapon| weapon.ability).nth(seq as usize % count);
                 input.target = Some(enemy.id);
@@ -88,7 +85,7 @@ impl Fighter {
                 }
             }
         }
-        let next = self.next_point(at, seen.grid(), self.build.radius);
+        let next = self.next_point(at, seen.plane(), self.build.radius);
         if let Some(point) = next.or(target.map(|(enemy, _)| enemy.at)) {
             input.movement = (point - at).with_length(TILE);
         }
@@ -96,7 +93,13 @@ impl Fighter {
     }
 
     /// Sets its target and the way there. Gives the distance field, if that took one.
-    fn choose_enemy(&mut self, at: Vec2, game: &Game, seen: &Replica) -> Option<DistanceField> {
+    fn choose_enemy(
+        &mut self,
+        at: Vec2,
+        game: &Game,
+        site: &Site,
+        seen: &Replica,
+    ) -> Option<DistanceField> {
         let enemy = |(it, details): (Entity, _)| {
             (it.id != self.hero && game.enemy_radius(&self.build, &it, details).is_some())
                 .then_some(it)
@@ -106,42 +109,44 @@ impl Fighter {
         self.way.clear();
         // Most fights are in the open, and need no search.
         if let Some(enemy) = nearest
-            && is_clear(seen.grid(), at, enemy.at, self.build.radius)
+            && is_clear(seen.plane(), at, enemy.at, self.build.radius)
         {
             self.target = Some(enemy.id);
             return None;
         }
 
-        let field = DistanceField::new(seen.grid(), Tile::at(at), self.build.radius);
-        let walk_to = |enemy: Entity| Some((field.steps_to(Tile::at(enemy.at))?, enemy));
-        let nearest = enemies().filter_map(walk_to).min_by_key(|&(steps, _)| steps);
-        self.target = nearest.map(|(_, enemy)| enemy.id);
-        if let Some((_, enemy)) = nearest {
-            self.way.extend(field.way_to(Tile::at(enemy.at)));
-        }
+        let field = DistanceField::new(seen.plane(), at, self.build.radius);
+        let walk_to = |enemy: Entity| Some((field.tile_for(enemy.at)?, enemy.id));
+        let reachable = enemies().filter_map(walk_to).min_by_key(|&((steps, _), _)| steps);
+        self.way.extend(reachable.into_iter().flat_map(|((_, tile), _)| field.way_to(tile)));
+        // One that is across water cannot be walked to, but may be in range.
+        let is_in_range = |enemy: &Entity| {
+            self.build.weapons.iter().any(|weapon| at.is_within(enemy.at, weapon.reach))
+                && site.can_shoot(seen, at, enemy.at)
+        };
+        self.target = reachable.map(|(_, id)| id).or(nearest.filter(is_in_range).map(|it| it.id));
         Some(field)
     }
 
     /// A first map with no enemy is taken for a safe camp, and left at once. Elsewhere the next
     /// enemies may be round the corner, or about to appear.
-    fn may_move_on(&mut self, seq: u32, at: Vec2, game: &Game, terrain: &Terrain) -> bool {
+    fn may_move_on(&mut self, seq: u32, at: Vec2, game: &Game, site: &Site) -> bool {
         let after = |seconds: u32| seq.saturating_add(seconds * game.tick_rate);
-        let due =
-            self.move_on_at.get_or_insert(if terrain.is_first { seq } else { after(PATIENCE) });
+        let due = self.move_on_at.get_or_insert(if site.is_first { seq } else { after(PATIENCE) });
         if self.target.is_some() {
             *due = after(PATIENCE);
-        } else if *due <= seq && terrain.exit_near(at, 0).is_some() {
+        } else if *due <= seq && site.exit_near(at, 0).is_some() {
             *due = after(RUN_UP);
         }
         *due <= seq
     }
 
-    /// Sets out for a portal if it is given a terrain that has one, and otherwise explores.
-    fn roam(&mut self, at: Vec2, field: &DistanceField, terrain: Option<&Terrain>, rng: &mut Rng) {
-        let toward_exit = terrain.and_then(|it| field.cheapest(|tile| it.steps_to_exit(tile)));
+    /// Sets out for a portal if it is given a site that has one, and otherwise explores.
+    fn roam(&mut self, at: Vec2, field: &DistanceField, site: Option<&Site>, rng: &mut Rng) {
+        let toward_exit = site.and_then(|it| field.cheapest(|tile| it.steps_to_exit(tile)));
         let goal = toward_exit.unwrap_or_else(|| self.explore(at, field, rng));
         // An exit may cover only a sliver of the tile at which the way ends.
-        self.way.extend(terrain.and_then(|it| it.exit_near(goal.centre(), TILE / 2)));
+        self.way.extend(site.and_then(|it| it.exit_near(field.centre(goal), TILE / 2)));
         self.way.extend(field.way_to(goal));
     }
 
@@ -151,7 +156,7 @@ impl Fighter {
         const WORTH_WALKING: i64 = 4 * TILE as i64 * TILE as i64;
         for _ in 0..TRIES {
             let goal = field.farthest(self.heading);
-            if (goal.centre() - at).dot(self.heading) >= WORTH_WALKING {
+            if (field.centre(goal) - at).dot(self.heading) >= WORTH_WALKING {
                 return goal;
             }
             self.heading = rng.angle().offset(TILE);
@@ -169,8 +174,4 @@ impl Fighter {
         self.way.pop_if(|point| at.is_within(*point, TILE / 3));
         self.way.last().copied()
     }
-}
-
-fn is_clear(grid: &Grid, from: Vec2, to: Vec2, radius: i32) -> bool {
-    advance(grid, from, radius, to - from) == to
 }

@@ -8,7 +8,7 @@ use pincer_protocol::{EntityId, Input, Replica, TILE, Vec2};
 use crate::game::Game;
 use crate::options::Style;
 use crate::rng::Rng;
-use crate::terrain::Terrain;
+use crate::site::Site;
 use fight::Fighter;
 
 pub(crate) struct Behaviour {
@@ -29,11 +29,11 @@ impl Behaviour {
         &mut self,
         seq: u32,
         game: &Game,
-        terrain: &Terrain,
+        site: &Site,
         replica: Option<&Replica>,
     ) -> Input {
         if let (Some(fighter), Some(replica)) = (&mut self.fighter, replica) {
-            return fighter.input(seq, game, terrain, replica, &mut self.rng);
+            return fighter.input(seq, game, site, replica, &mut self.rng);
         }
         if seq >= self.turn_at {
             self.heading = self.rng.angle().offset(TILE);

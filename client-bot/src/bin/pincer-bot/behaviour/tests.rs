@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 use pincer_protocol::encode::{Cursor, Encoder, View, Viewer};
 use pincer_protocol::message::{Map, Portal, Welcome};
 use pincer_protocol::movement::{HeroGait, Motion, walk};
-use pincer_protocol::{Entity, Grid, OwnHero, Tile, json};
+use pincer_protocol::{Entity, Ground, OwnHero, Surface, Surfaces, Tile, Tiling, json};
 
 use super::*;
 
@@ -21,11 +21,13 @@ fn play(
     late: usize,
     ticks: u32,
 ) -> Vec<(Input, Vec2)> {
-    play_with(rows, style, gait, late, ticks, |_, _| {})
+    play_with(Tiling::Square, rows, style, gait, late, ticks, |_, _| {})
 }
 
-/// The same, with changes to the game and the hero.
+/// The same on any tiling, with changes to the game and the hero. `~` is water, and on squares `|`
+/// is a thin fence.
 fn play_with(
+    tiling: Tiling,
     rows: &[&str],
     style: Style,
     gait: HeroGait,
@@ -33,20 +35,27 @@ fn play_with(
     ticks: u32,
     change: impl FnOnce(&mut Welcome, &mut OwnHero),
 ) -> Vec<(Input, Vec2)> {
-    let mut grid = Grid::new(rows[0].len() as i32, rows.len() as i32).unwrap();
+    const WATER: Surface = Surface::terrain(0);
+    let side = if rows.concat().contains('|') { 4 } else { 1 };
+    let mut ground = Ground::new(tiling, rows[0].len() as i32, rows.len() as i32, side).unwrap();
     let (mut own, mut others) = (OwnHero::default(), Vec::new());
     let (mut portals, mut details) = (Vec::new(), Vec::new());
     for (row, text) in (0..).zip(rows) {
         for (column, letter) in (0..).zip(text.chars()) {
             let tile = Tile::new(column, row);
-            grid.set_wall(tile, letter == '#');
+            for cell in ground.cells_of(tile) {
+                let is_wall = letter == '#' || letter == '|' && cell.column % side == 0;
+                let open = if letter == '~' { WATER } else { Surface::FLOOR };
+                ground.set(cell, if is_wall { Surface::WALL } else { open });
+            }
             if letter == 'O' {
-                portals.push(Portal::new("", tile.corner(), Vec2::new(TILE, TILE), "crypt"));
+                let size = Vec2::new(TILE, TILE);
+                portals.push(Portal::new("", tiling.centre(tile) - size / 2, size, "crypt"));
             }
             if let Some(kind) = "@ms$".find(if letter == 'p' { 'm' } else { letter }) {
                 let mut entity = Entity::default();
                 (entity.id, entity.kind) = (EntityId(100 + column as u32), kind as u16);
-                entity.at = tile.centre();
+                entity.at = tiling.centre(tile);
                 details.extend((letter == 'p').then(|| (entity.id, r#"{"team":"heroes"}"#.into())));
                 match letter {
                     '@' => own.motion = Motion::new(entity.at),
@@ -57,14 +66,19 @@ fn play_with(
     }
     let mut welcome: Welcome =
         serde_json::from_str(include_str!("../../../../tests/welcome.json")).unwrap();
-    welcome.map = Map::new("main", &grid);
+    let blocking = Surfaces::WALL.with(WATER);
+    let grid = ground.plane(blocking, 1434);
+    welcome.terrains =
+        serde_json::from_str(r#"[{"name":"water","blocks":["walk"],"speed":1}]"#).unwrap();
+    welcome.map = Map::with_ground("main", &ground, blocking);
     welcome.map.portals = portals;
     change(&mut welcome, &mut own);
     let game = Game::new(&welcome).unwrap();
-    let terrain = game.terrain(&welcome.map).unwrap();
+    let site = game.site(&welcome.map).unwrap();
 
-    let mut encoder = Encoder::new(&grid, 16 * TILE, json::Writer::new(20, ["hero"], [""]));
-    let (mut cursor, mut replica) = (Cursor::default(), Replica::new(grid.clone()));
+    let mut encoder =
+        Encoder::for_ground(&ground, 16 * TILE, json::Writer::new(20, ["hero"], [""]));
+    let (mut cursor, mut replica) = (Cursor::default(), site.replica.empty_for(Some(HERO)));
     let mut behaviour = Behaviour::new(style, HERO, Rng::new(1, 0));
     let mut in_flight = VecDeque::from(vec![Input::default(); late]);
     let tick = |tick| {
@@ -85,7 +99,7 @@ fn play_with(
             )
             .unwrap();
         replica.apply(&message).unwrap();
-        in_flight.push_back(behaviour.input(tick, &game, &terrain, Some(&replica)));
+        in_flight.push_back(behaviour.input(tick, &game, &site, Some(&replica)));
         let input = in_flight.pop_front().unwrap();
         own.motion = walk(&grid, own.motion, gait, 1434, TILE / 4, input.movement);
         (input, own.motion.at)
@@ -117,13 +131,38 @@ fn a_fighter_goes_round_walls_to_the_enemy_that_it_can_reach() {
 
 #[test]
 fn a_fighter_asks_for_no_spell_that_it_cannot_pay_for() {
-    let played = play_with(&["@.....m"], Style::Fight, HeroGait::Free, 0, 80, |welcome, own| {
-        welcome.kinds[0].abilities.push("bite".into());
-        welcome.abilities[0].cost = Some(2);
-        (own.mana.max, own.mana.regen) = (5, 1000);
-    });
+    let played = play_with(
+        Tiling::Square,
+        &["@.....m"],
+        Style::Fight,
+        HeroGait::Free,
+        0,
+        80,
+        |welcome, own| {
+            welcome.kinds[0].abilities.push("bite".into());
+            welcome.abilities[0].cost = Some(2);
+            (own.mana.max, own.mana.regen) = (5, 1000);
+        },
+    );
     let first = played.iter().find(|(input, _)| input.ability == Some(0));
     assert!(first.is_some_and(|(input, _)| (40..=41).contains(&input.seq)), "{first:?}");
+}
+
+#[test]
+fn a_fighter_finds_its_way_round_water_and_fences_on_every_tiling() {
+    let fenced = ["@...|....", "....|...O", "....|....", ".........", "........."];
+    let flooded = fenced.map(|row| row.replace(".|", "~~"));
+    let flooded = flooded.each_ref().map(String::as_str);
+    let tilings = [Tiling::Square, Tiling::Hex, Tiling::FlatHexEven, Tiling::Triangle];
+    for (tiling, rows) in
+        tilings.map(|it| (it, flooded)).into_iter().chain([(Tiling::Square, fenced)])
+    {
+        for gait in [HeroGait::Free, HeroGait::Tile] {
+            let played = play_with(tiling, &rows, Style::Fight, gait, 1, 150, |_, _| {});
+            let arrives = played.iter().any(|(_, at)| tiling.tile_at(*at) == Tile::new(8, 1));
+            assert!(arrives, "{tiling:?}, {gait:?}, {rows:?}: {:?}", played.last());
+        }
+    }
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! Calls that only read.
 
 use mlua::{Table, Value};
-use pincer_protocol::{State, Surface, Vec2, to_tiles};
+use pincer_protocol::{State, to_tiles};
 use serde_json::json;
 
-use super::arguments::{Id, Name, Point};
+use super::arguments::{Id, Name};
 use super::{Answer, Api, Call, HEAVY, LIGHT, MEDIUM};
 use crate::describe;
 use crate::script::ScriptValue;
@@ -21,8 +21,7 @@ pub(super) fn define(api: &Api) -> mlua::Result<()> {
     api.define("get", MEDIUM, get)?;
     api.define("find", MEDIUM, find)?;
     api.define("ability", HEAVY, ability)?;
-    api.define("zones", MEDIUM, zones)?;
-    api.define("is_wall", LIGHT, is_wall)
+    api.define("zones", MEDIUM, zones)
 }
 
 fn room(call: &mut Call, (): ()) -> Answer<Value> {
@@ -85,6 +84,7 @@ fn get(call: &mut Call, id: Option<Id>) -> Answer<Option<Table>> {
     let team = (entity_type != EntityType::Item)
         .then(|| rules.teams[usize::from(kind.team)].name.as_str());
     let abilities = kind.abilities.iter().map(|&it| rules.ability(it).name.as_str()).collect();
+    let crosses = describe::terrain_names(rules, kind.crosses).into();
     let fields = [
         ("id", id.into()),
         ("type", entity_type.name().into()),
@@ -102,6 +102,7 @@ fn get(call: &mut Call, id: Option<Id>) -> Answer<Option<Table>> {
         ("speed", describe::speed(rules, kind.step).into()),
         ("team", team.into()),
         ("abilities", ScriptValue::Data(&abilities)),
+        ("crosses", ScriptValue::Data(&crosses)),
         ("target", entity.target.into()),
     ];
     Ok(Some(record(call.lua, &fields)?))
@@ -129,9 +130,4 @@ fn zones(call: &mut Call, map: Option<Name>) -> Answer<Value> {
         }));
     }
     call.value(&zones.into())
-}
-
-fn is_wall(call: &mut Call, (Point([x, y]), map): (Point, Option<Name>)) -> Answer<bool> {
-    let map = map.map_or(Ok(call.state.first_map()), |name| call.state.map_named(&name.0))?;
-    Ok(call.state.world_to_view(map).ground().surface_at(Vec2::from_tiles(x, y)) == Surface::WALL)
 }

@@ -2,6 +2,7 @@
 
 pub(super) mod arguments;
 mod entities;
+mod ground;
 mod lookup;
 mod messages;
 mod room;
@@ -61,6 +62,7 @@ pub(super) fn table(lua: &Lua, budget: &Arc<Budget>) -> mlua::Result<Table> {
     let api = Api { lua, table: lua.create_table()?, path: "pincer", budget };
     lookup::define(&api)?;
     entities::define(&api)?;
+    ground::define(&api)?;
     room::define(&api)?;
     messages::define(&api)?;
     let store = Api { table: lua.create_table()?, path: "pincer.store", ..api };

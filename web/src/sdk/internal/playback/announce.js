@@ -11,7 +11,7 @@ const differ = (a, b) => a !== b && JSON.stringify(a ?? {}) !== JSON.stringify(b
  * @param {Keyframe | null} before
  * @param {Keyframe} keyframe
  */
-export function announce(events, before, { scene, snapshot, entities }) {
+export function announce(events, before, { scene, snapshot, entities, changes }) {
   const isSameWelcome = before?.scene.welcome === scene.welcome;
   const known = before?.scene === scene ? before.entities : null;
   if (!known) {
@@ -19,6 +19,7 @@ export function announce(events, before, { scene, snapshot, entities }) {
     if (!isSameWelcome) events.emit("welcome", scene.welcome);
     events.emit("map", scene.map);
   }
+  for (const area of changes) events.emit("ground", { area });
 
   for (const [id, entity] of entities) {
     const [was, { fields }] = [known?.get(id), entity];

@@ -1,18 +1,19 @@
 /** @import { MapData } from "../../messages.js" */
-/** @import { Entity, Events, GameMap, Welcome } from "../../types.js" */
+/** @import { Rect, Entity, Events, GameMap, Welcome } from "../../types.js" */
 /** @import { Reply } from "../connection/requests.js" */
 /** @import { Message } from "../wire/codec.js" */
 /** @import { Snapshot } from "../wire/replica.js" */
 import { badFrame } from "../errors.js";
+import { Ground } from "../ground/ground.js";
+import { boxOf, gameMap } from "../ground/map.js";
 import { MAX_BOLTS_IN_SHOT, MAX_LETTERS, MAX_RADIUS, MAX_TICK_RATE } from "../limits.js";
-import { Walls } from "../prediction/walls.js";
 import { Replica } from "../wire/replica.js";
 
 const LETTERS = ["message", "reply", "chat", "notice", "inspection"];
 
 /**
  * What holds from a welcome or a change of map to the next.
- * @typedef {{welcome: Welcome, map: GameMap, walls: Walls}} Scene
+ * @typedef {{welcome: Welcome, map: GameMap, ground: Ground}} Scene
  */
 
 /**
@@ -27,6 +28,7 @@ const LETTERS = ["message", "reply", "chat", "notice", "inspection"];
  * @property {Snapshot} snapshot
  * @property {Map<number, Entity>} entities
  * @property {Letter[]} letters
+ * @property {Rect[]} changes Where the ground has changed.
  */
 
 /** Gathers what a server sends into one keyframe a tick. */
@@ -57,9 +59,11 @@ export class Feed {
   readSnapshot(frame) {
     const [scene, snapshot] = [this.#scene, this.#replica?.apply(frame)];
     if (!scene || !snapshot) throw badFrame();
-    for (const door of snapshot.doors) scene.walls.setDoor(door);
+    for (const door of snapshot.doors) scene.ground.setDoor(door);
+    const patches = snapshot.patches.filter((patch) => scene.ground.apply(patch));
+    const changes = patches.map(({ tiles }) => boxOf(scene.map, tiles));
     const entities = new Map(snapshot.entities.map((entity) => [entity.id, entity]));
-    return { scene, snapshot, entities, letters: this.#letters.splice(0) };
+    return { scene, snapshot, entities, changes, letters: this.#letters.splice(0) };
   }
 
   /** Ends a connection's part, and gives the letters that no snapshot followed. */
@@ -84,6 +88,6 @@ function sceneOf(welcome, map) {
     (welcome.effects ?? []).every(({ name }) => name) &&
     teams.every(({ hostile }) => Array.isArray(hostile));
   if (!isSound) throw badFrame();
-  const walls = new Walls(map);
-  return { welcome, map: { ...map, isWall: (column, row) => walls.isWall(column, row) }, walls };
+  const ground = new Ground(map, welcome.terrains);
+  return { welcome, map: gameMap(map, ground, kinds[0]?.crosses), ground };
 }

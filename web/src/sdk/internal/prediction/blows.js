@@ -1,5 +1,5 @@
 /** @import { Skill } from "./skills.js" */
-/** @import { Walls } from "./walls.js" */
+/** @import { Ground } from "../ground/ground.js" */
 /** @import { GameEvent, Snapshot } from "../wire/replica.js" */
 /** @import { Area, Entity, Welcome } from "../../types.js" */
 import { beamOf, Shots } from "./shots.js";
@@ -83,15 +83,15 @@ export class Blows {
    * Announces the blows of a beat that has just ended.
    * @param {number} beat
    * @param {Entity} hero As it is drawn.
-   * @param {Walls} walls
+   * @param {Ground} ground
    */
-  fall(beat, hero, walls) {
+  fall(beat, hero, ground) {
     this.beams = [];
     const { id: by, x, y, facing: aim, team } = hero;
     for (const { skill } of this.#swings.filter(({ falls }) => falls === beat)) {
       this.events.push({ type: "attack", x, y, by, ability: skill.name, aim });
       if (!standsIn(skill)) continue;
-      if (skill.shape === "line") this.beams.push(beamOf(skill, hero, walls));
+      if (skill.shape === "line") this.beams.push(beamOf(skill, hero, ground));
       if (skill.shape !== "bolt") continue;
       const enemies = this.#welcome.teams.find(({ name }) => name === team)?.hostile ?? [];
       this.shots.shoot(skill, hero, skill.affects === "allies" ? [team] : enemies);

@@ -4,6 +4,7 @@
 /** @import { Snapshot } from "../wire/replica.js" */
 /** @import { Entity, Kind, Welcome } from "../../types.js" */
 /** @import { Scene } from "../playback/feed.js" */
+import { Plane } from "../ground/plane.js";
 import { aimOf, Hero, toldStep } from "./hero.js";
 import { skillOf } from "./skills.js";
 import { FACING_STEPS, toUnits, UNITS_PER_TILE } from "../wire/units.js";
@@ -39,15 +40,20 @@ export class Forecast {
    * @param {Forecast | null} before That of the last snapshot.
    * @param {Intent[]} acked The inputs that were applied since then.
    */
-  constructor({ welcome, walls }, snapshot, own, entity, before, acked) {
+  constructor({ welcome, ground }, snapshot, own, entity, before, acked) {
     const kind = heroKind(welcome, entity);
     const isDown = entity.state === "dead" || entity.state === "stagger";
     // A hero's step is told as 0 while it rushes. It will walk on as fast as it did before.
     const usualStep = before
       ? toldStep(before.rules, snapshot.tick + 1)
       : toUnits((kind?.speed ?? 0) / welcome.tick_rate);
+    const [radius, crosses] = [
+      toUnits(entity.radius),
+      snapshot.ownDetails.crosses ?? kind?.crosses,
+    ];
+    this.ground = ground;
     this.rules = {
-      body: { walls, radius: toUnits(entity.radius) },
+      body: { walls: Plane.of(ground, radius, crosses, before?.rules.body.walls), radius },
       gait: gaitOf(kind),
       step: own.step || (isDown || own.rush?.ticks ? usualStep : 0),
       paces: own.paces,
@@ -99,7 +105,8 @@ export class Forecast {
    */
   hasLeaptFrom(before, inputs) {
     const ticks = this.#tick - before.#tick;
-    const walked = (inputs + ticks) * Math.max(this.rules.step, before.rules.step);
+    const walked =
+      (inputs + ticks) * Math.max(this.rules.step, before.rules.step) * this.ground.topSpeed;
     const rushed = length(before.#own.rush?.left ?? ZERO);
     return length(minus(this.#own.at, before.#own.at)) > walked + rushed + UNITS_PER_TILE / 2;
   }

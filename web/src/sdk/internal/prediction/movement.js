@@ -1,10 +1,12 @@
-// The hero's movement step. It mirrors protocol/src/movement.rs, but for a shortcut that only a
+// The hero's movement step. It mirrors protocol/src/movement/, but for a shortcut that only a
 // server needs, and vectors that Rust generates hold the two together.
 
 /** @import { Vector } from "./vector.js" */
-/** @import { Walls } from "./walls.js" */
+/** @import { Plane } from "../ground/plane.js" */
+import { pointOf, SQUARES } from "../ground/tiling.js";
 import { UNITS_PER_TILE as TILE } from "../wire/units.js";
-import { atMost, length, majorAxis, minus, plus, same, scaled } from "./vector.js";
+import { alongSlant, cellsUnder } from "./slant.js";
+import { atMost, dot, length, majorAxis, minus, plus, same, scaled } from "./vector.js";
 import { squared, vector, withLength, ZERO } from "./vector.js";
 
 /** Two walls of a corner, and a second try at each. */
@@ -12,7 +14,7 @@ const PUSHES = 4;
 
 /**
  * @typedef {"free" | "four_way" | "tile" | "tile_four_way"} Gait
- * @typedef {{walls: Walls, radius: number}} Body A round body among walls.
+ * @typedef {{walls: Plane, radius: number}} Body A round body among walls.
  * @typedef {{at: Vector, boundFor: Vector | null}} Motion On tiles, it is bound for a centre.
  * @typedef {{left: Vector, ticks: number}} Rush A dash or a knock-back under way.
  */
@@ -21,28 +23,33 @@ const PUSHES = 4;
 const tileAt = (units) => Math.floor(units / TILE);
 
 /**
- * Applies one input's `movement` to a hero that covers `step` units a tick.
+ * Applies one input's `movement` to a hero that covers `pace` units a tick on floor.
  * @param {Body} body
  * @param {Motion} from
  * @param {Gait} gait
- * @param {number} step
+ * @param {number} pace
  * @param {Vector} movement
  * @returns {Motion}
  */
-export function walk(body, from, gait, step, movement) {
+export function walk(body, from, gait, pace, movement) {
+  const [step, onSquares] = [body.walls.stepAt(from.at, pace), body.walls.tiling === SQUARES];
   const way = atMost(movement, TILE);
   if (gait === "free") return { at: slide(body, from.at, scaled(way, step, TILE)), boundFor: null };
   if (gait === "four_way") {
     const [major, distance] = [majorAxis(way), Math.floor((length(way) * step) / TILE)];
+    // Among hexagons and triangles passages run aslant, and it must slide to get through them.
     /** @param {Vector} axis */
-    const along = (axis) => advance(body, from.at, withLength(axis, distance));
+    const along = (axis) =>
+      (onSquares ? advance : slide)(body, from.at, withLength(axis, distance));
     const to = along(major);
     return { at: same(to, from.at) ? along(minus(way, major)) : to, boundFor: null };
   }
 
   /** @type {(start: Motion, distance: number) => Motion} */
   const onTiles = (start, distance) => {
-    const centre = start.boundFor ?? nextCentre(body, start.at, way, gait === "tile");
+    const centre =
+      start.boundFor ??
+      (onSquares ? nextSquare : nextNeighbour)(body, start.at, way, gait === "tile");
     if (!centre) return start;
     const stride = atMost(minus(centre, start.at), distance);
     const at = advance(body, start.at, stride);
@@ -55,7 +62,7 @@ export function walk(body, from, gait, step, movement) {
   if (to.boundFor || left <= 0 || length(way) <= (TILE * 15) / 16) return to;
   const on = onTiles(to, left);
   const further = minus(on.at, to.at);
-  return further.x * walked.y === further.y * walked.x ? on : to;
+  return !onSquares || further.x * walked.y === further.y * walked.x ? on : to;
 }
 
 /**
@@ -81,7 +88,7 @@ export function carry(body, at, rush) {
  * @param {Vector} movement
  * @param {boolean} diagonals
  */
-function nextCentre(body, at, movement, diagonals) {
+function nextSquare(body, at, movement, diagonals) {
   const major = majorAxis(movement);
   const rest = minus(movement, major);
   const minor = length(rest) * 5 > length(major) * 2 ? rest : ZERO;
@@ -90,8 +97,32 @@ function nextCentre(body, at, movement, diagonals) {
   return [diagonals ? plus(major, minor) : major, major, minor]
     .filter((way) => !same(way, ZERO))
     .map((way) => vector(next(at.x, way.x), next(at.y, way.y)))
-    .find((centre) => same(advance(body, at, minus(centre, at)), centre));
+    .find((centre) => reaches(body, at, centre));
 }
+
+/**
+ * The same, for hexagons and triangles.
+ * @param {Body} body
+ * @param {Vector} at
+ * @param {Vector} movement
+ */
+function nextNeighbour(body, at, movement) {
+  const { tiling } = body.walls;
+  const here = tiling.tileAt(at.x, at.y);
+  const choices = tiling.neighbours(...here).map(([column, row]) => {
+    const centre = pointOf(tiling.centre(column, row));
+    const lead = dot(minus(centre, pointOf(tiling.centre(...here))), movement);
+    // Between two that are equally good it keeps to its column or row, and so does not drift.
+    return { centre, lead, drift: Math.abs((column ^ here[0]) + (row ^ here[1])) };
+  });
+  return choices
+    .filter(({ lead }) => lead * 4 > length(movement) * TILE)
+    .sort((a, b) => b.lead - a.lead || a.drift - b.drift)
+    .find(({ centre }) => reaches(body, at, centre))?.centre;
+}
+
+/** @type {(body: Body, from: Vector, to: Vector) => boolean} */
+const reaches = (body, from, to) => same(advance(body, from, minus(to, from)), to);
 
 /**
  * Moves a body by `offset`, sliding along the walls that it meets. It never goes farther.
@@ -103,7 +134,8 @@ function slide(body, from, offset) {
   /** @param {Vector} to */
   const isTooFar = (to) => squared(minus(to, from)) > squared(offset);
   let at = from;
-  for (const part of parts(offset, body.radius)) {
+  for (const straight of parts(offset, body.radius)) {
+    const part = body.walls.cell < TILE ? alongSlant(body, at, straight) : straight;
     let clear = pushedClear(body, plus(at, part));
     // The push off an outside corner can add a tenth to a move.
     if (clear && isTooFar(clear)) clear = pushedClear(body, plus(at, scaled(part, 7, 8)));
@@ -139,18 +171,18 @@ function advance(body, from, offset) {
  * @param {Body} body
  * @param {Vector} at
  */
-function nearestWall({ walls, radius }, at) {
-  /** @type {(units: number, tile: number) => number} */
-  const within = (units, tile) => Math.min(Math.max(units, tile * TILE), (tile + 1) * TILE);
+function nearestWall(body, at) {
+  const { walls, radius } = body;
+  /** @type {(units: number, cell: number) => number} */
+  const within = (units, cell) =>
+    Math.min(Math.max(units, cell * walls.cell), (cell + 1) * walls.cell);
   let nearest = null;
   let least = radius * radius;
-  for (let row = tileAt(at.y - radius); row <= tileAt(at.y + radius); row++) {
-    for (let column = tileAt(at.x - radius); column <= tileAt(at.x + radius); column++) {
-      if (!walls.blocks(column, row)) continue;
-      const point = vector(within(at.x, column), within(at.y, row));
-      const distance = squared(minus(at, point));
-      if (distance < least) [nearest, least] = [point, distance];
-    }
+  for (const { x, y } of cellsUnder(body, at)) {
+    if (!walls.isWall(x, y)) continue;
+    const point = vector(within(at.x, x), within(at.y, y));
+    const distance = squared(minus(at, point));
+    if (distance < least) [nearest, least] = [point, distance];
   }
   return nearest;
 }

@@ -36,8 +36,8 @@ export class Predictor {
   #controls;
   /** @type {Forecast | null} */
   #forecast = null;
-  /** @type {Scene["walls"] | undefined} What stops shots. */
-  #walls;
+  /** @type {Scene["ground"] | undefined} */
+  #ground;
   #time;
   /** The last beat that has ended. */
   #beat = 0;
@@ -100,8 +100,8 @@ export class Predictor {
     );
 
     const { at } = hero.motion;
-    const isSameMap = this.#walls === scene.walls;
-    this.#walls = scene.walls;
+    const isSameMap = this.#ground === scene.ground;
+    this.#ground = scene.ground;
     if (!isSameMap || forecast.rules.isPaused) this.blows.shots.flying = [];
     if (!predicted || !before || !isSameMap || forecast.hasLeaptFrom(before, acked.length)) {
       this.#shown = at;
@@ -168,7 +168,7 @@ export class Predictor {
    * @param {Entity} hero As it is drawn.
    */
   withBeams(areas, hero) {
-    if (!this.#forecast || !this.#goal || !this.#walls) return areas;
+    if (!this.#forecast || !this.#goal || !this.#ground) return areas;
     const { skills, tickRate } = this.#forecast.rules;
     const lines = skills.filter((it) => it.shape === "line" && it.channel && it.isDirect);
     const drawn = areas
@@ -180,7 +180,7 @@ export class Predictor {
         (this.#tick - 1 - cast.falls) / tickRate,
         cast.skill.channel / tickRate,
       ];
-      drawn.push({ ...beamOf(cast.skill, hero, this.#walls), follows: true, age, linger });
+      drawn.push({ ...beamOf(cast.skill, hero, this.#ground), follows: true, age, linger });
     }
     return drawn;
   }
@@ -266,8 +266,8 @@ export class Predictor {
     const isFaded = Math.hypot(this.#error.x, this.#error.y) < 1;
     this.#error = isFaded ? ZERO : { x: this.#error.x * fade, y: this.#error.y * fade };
     this.#controls.pass(elapsed / this.#beatLength);
-    const walls = this.#walls;
-    if (walls) this.blows.shots.fly(elapsed / 1000, walls, sight.entities, this.blows.events);
+    const ground = this.#ground;
+    if (ground) this.blows.shots.fly(elapsed / 1000, ground, sight.entities, this.blows.events);
     this.#time = time;
   }
 
@@ -284,8 +284,8 @@ export class Predictor {
     const skill = this.#forecast?.rules.skills.find(({ name }) => name === begun);
     if (skill) this.blows.begin(skill, this.#beat);
     const entity = sight.entities.get(this.welcome.hero ?? 0);
-    const walls = this.#walls;
-    if (entity && walls) this.blows.fall(this.#beat, this.draw(entity), walls);
+    const ground = this.#ground;
+    if (entity && ground) this.blows.fall(this.#beat, this.draw(entity), ground);
 
     this.#controls.endTick(this.#period, isTaken, begun);
     this.#beatLength = this.#period * this.outbox.stretch;

@@ -1,6 +1,6 @@
 /** @import { GameEvent } from "../wire/replica.js" */
 /** @import { Ability, Area, Bolt, Entity } from "../../types.js" */
-/** @import { Walls } from "./walls.js" */
+/** @import { Ground } from "../ground/ground.js" */
 
 /** Tiles between two tests of what a bolt has met. */
 const PROBE = 0.1;
@@ -46,11 +46,11 @@ export class Shots {
 
   /**
    * @param {number} seconds
-   * @param {Walls} walls
+   * @param {Ground} ground
    * @param {Map<number, Entity>} entities
    * @param {{push: (event: GameEvent) => void}} events Gets a `bolt_end` for each that is stopped.
    */
-  fly(seconds, walls, entities, events) {
+  fly(seconds, ground, entities, events) {
     this.flying = this.flying.filter((shot) => {
       const { bolt, speed, teams, struck } = shot;
       let { x, y } = bolt;
@@ -63,7 +63,7 @@ export class Shots {
           const isPrey = it.health > 0 && it.id !== bolt.by && teams.includes(it.team);
           if (isPrey && Math.hypot(it.x - x, it.y - y) <= it.radius) struck.add(it.id);
         }
-        if (struck.size > shot.pierce || walls.blocks(x, y)) {
+        if (struck.size > shot.pierce || ground.stopsShots(x, y)) {
           events.push({ type: "bolt_end", x, y, bolt: bolt.id });
           return false;
         }
@@ -78,13 +78,13 @@ export class Shots {
  * A beam of the own hero's, from where that is drawn to the first wall.
  * @param {Ability} ability
  * @param {Entity} hero
- * @param {Walls} walls
+ * @param {Ground} ground
  * @returns {Area}
  */
-export function beamOf({ name, range, width = 0 }, { id: by, x, y, facing: aim, radius }, walls) {
+export function beamOf({ name, range, width = 0 }, { id: by, x, y, facing: aim, radius }, ground) {
   const [across, down] = [Math.cos((aim * Math.PI) / 180), Math.sin((aim * Math.PI) / 180)];
   let reach = 0;
-  while (reach < radius + range && !walls.blocks(x + across * reach, y + down * reach)) {
+  while (reach < radius + range && !ground.stopsShots(x + across * reach, y + down * reach)) {
     reach = Math.min(reach + PROBE, radius + range);
   }
   const times = { age: 0, delay: 0, linger: 0 };

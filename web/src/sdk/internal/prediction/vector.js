@@ -42,6 +42,19 @@ export const withLength = (a, wanted) => scaled(a, wanted, Math.sqrt(squared(a))
 /** @type {(a: Vector, most: number) => Vector} */
 export const atMost = (a, most) => (squared(a) <= most * most ? a : withLength(a, most));
 
+/** @type {(a: Vector, b: Vector) => number} */
+export const dot = (a, b) => a.x * b.x + a.y * b.y;
+
+/**
+ * The nearest point on the segment from `a` to `b`, rounded toward `a`.
+ * @type {(point: Vector, a: Vector, b: Vector) => Vector}
+ */
+export function nearestBetween(point, a, b) {
+  const span = minus(b, a);
+  const whole = squared(span) || 1;
+  return plus(a, scaled(span, Math.min(Math.max(dot(minus(point, a), span), 0), whole), whole));
+}
+
 /**
  * The larger part alone; x on a tie.
  * @type {(a: Vector) => Vector}

@@ -5,6 +5,7 @@
 /** @import { Area, Door } from "../../types.js" */
 import { unzigzag, zigzag } from "./bytes.js";
 import { badFrame } from "../errors.js";
+import { MAX_DOORS_IN_CELL, MAX_MAP_SIDE } from "../limits.js";
 import { FACING, FIELD_COUNT, STEP_X, STEP_Y } from "./tags.js";
 import { DOTS_PER_CELL, FACING_STEPS, TILES_PER_CELL } from "./units.js";
 
@@ -66,8 +67,8 @@ export class Cell {
    */
   entities = new Map();
   /**
-   * By their place within the cell.
-   * @type {Map<number, Door>}
+   * By their column and row.
+   * @type {Map<string, Door>}
    */
   doors = new Map();
   /**
@@ -136,11 +137,25 @@ export class Cell {
   readDoor(record) {
     const place = record.byte();
     if (place >= TILES_PER_CELL ** 2) throw badFrame();
-    this.doors.set(place, {
-      column: this.column * TILES_PER_CELL + (place % TILES_PER_CELL),
-      row: this.row * TILES_PER_CELL + Math.floor(place / TILES_PER_CELL),
-      open: record.varint() === 1,
-    });
+    const column = this.column * TILES_PER_CELL + (place % TILES_PER_CELL);
+    this.#setDoor(column, this.row * TILES_PER_CELL + Math.floor(place / TILES_PER_CELL), record);
+  }
+
+  /** @param {Reader} record */
+  readFarDoor(record) {
+    const [column, row] = [record.varint(), record.varint()];
+    if (Math.max(column, row) >= MAX_MAP_SIDE || this.doors.size > MAX_DOORS_IN_CELL)
+      throw badFrame();
+    this.#setDoor(column, row, record);
+  }
+
+  /**
+   * @param {number} column
+   * @param {number} row
+   * @param {Reader} record
+   */
+  #setDoor(column, row, record) {
+    this.doors.set(`${column} ${row}`, { column, row, open: record.varint() === 1 });
   }
 
   /** This cell's share of the view's checksum. */

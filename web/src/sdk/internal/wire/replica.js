@@ -1,4 +1,5 @@
-/** @import { OwnDetails, RoomDetails } from "../../messages.js" */
+/** @import { MapData, OwnDetails, RoomDetails } from "../../messages.js" */
+/** @import { Patch } from "./patch.js" */
 /** @import { Flight } from "./flight.js" */
 /** @import { Outlook, OwnHero } from "./own.js" */
 /** @import { Area, Bolt, Door, Entity, Events, Welcome } from "../../types.js" */
@@ -6,12 +7,14 @@ import { Reader } from "./bytes.js";
 import { Cell } from "./cell.js";
 import { describeEntity, readArea, readEvent } from "./describe.js";
 import { badFrame, PincerError } from "../errors.js";
+import { extentOf } from "../ground/tiling.js";
 import { MAX_ABILITIES, MAX_IN_VIEW } from "../limits.js";
 import { readFlight } from "./flight.js";
 import { moveReader } from "./moves.js";
 import { OwnTrack, readMana, readOutlook, readRush } from "./own.js";
+import { readPatch } from "./patch.js";
 import { BOLT, DETAILS, DOOR, ENTITIES, MOVES_AND_RECORDS, NAME, NOTHING, WHOLE } from "./tags.js";
-import { AREA, AREA_GONE, STATUSES } from "./tags.js";
+import { AREA, AREA_GONE, FAR_DOOR, GROUND, STATUSES } from "./tags.js";
 import { CHECKSUM, MANA, OUTLOOK, OWN_DETAILS, OWN_HERO, READY, ROOM, RUSH } from "./tags.js";
 import { TILES_PER_CELL } from "./units.js";
 
@@ -41,6 +44,7 @@ const cellKey = (column, row) => row * 0x10000 + column;
  * @property {Bolt[]} bolts
  * @property {Area[]} areas
  * @property {Door[]} doors
+ * @property {Patch[]} patches Those that this snapshot brought.
  * @property {OwnHero | null} own
  * @property {RoomDetails} room
  * @property {OwnDetails} ownDetails
@@ -68,7 +72,7 @@ export class Replica {
 
   /**
    * @param {Welcome} welcome
-   * @param {{width: number, height: number}} [map] The one that the view is on.
+   * @param {MapData} [map] The one that the view is on.
    */
   constructor(welcome, map = welcome.map) {
     this.#welcome = welcome;
@@ -85,7 +89,7 @@ export class Replica {
     const reader = new Reader(frame.subarray(1));
     const lastAck = this.#header?.ack ?? 0;
     const { tick, ack, view } = (this.#header = this.#readHeader(reader));
-    const { events, launches, wholeCells } = this.#readCells(reader, tick, view);
+    const { events, launches, wholeCells, patches } = this.#readCells(reader, tick, view);
 
     this.#own?.walk((ack - lastAck) | 0);
     let rush = null;
@@ -115,6 +119,7 @@ export class Replica {
       bolts: this.#flyBolts(tick, launches, wholeCells, events),
       areas: areas.map((at) => at(tick)),
       doors: cells.flatMap((cell) => [...cell.doors.values()]),
+      patches,
       own: this.#own && { ...this.#own.describe(), ...drive },
       room: this.#room,
       ownDetails: this.#ownDetails,
@@ -137,7 +142,7 @@ export class Replica {
     const [tick, ack] = [reader.varint(), reader.varint()];
     const [left, top] = [reader.varint(), reader.varint()];
     const [columns, rows] = [reader.varint(), reader.varint()];
-    const { width, height } = this.#map;
+    const [width, height] = extentOf(this.#map);
     if (
       left + columns > Math.ceil(width / TILES_PER_CELL) ||
       top + rows > Math.ceil(height / TILES_PER_CELL)
@@ -161,6 +166,8 @@ export class Replica {
     const launches = new Map();
     /** @type {Set<Cell>} */
     const wholeCells = new Set();
+    /** @type {Patch[]} */
+    const patches = [];
     const before = this.#cells;
     this.#cells = new Map();
 
@@ -181,6 +188,8 @@ export class Replica {
         else if (tag === NAME) cell.readName(record);
         else if (tag === DETAILS) cell.readDetails(record);
         else if (tag === DOOR) cell.readDoor(record);
+        else if (tag === FAR_DOOR) cell.readFarDoor(record);
+        else if (tag === GROUND) patches.push(readPatch(record, this.#map));
         else if (tag === STATUSES) cell.readStatuses(record, tick);
         else if (tag === AREA) readArea(record, cell, tick, this.#welcome);
         else if (tag === AREA_GONE) cell.areas.delete(record.varint());
@@ -193,7 +202,7 @@ export class Replica {
         }
       }
     }
-    return { events, launches, wholeCells };
+    return { events, launches, wholeCells, patches };
   }
 
   /**
