@@ -4,7 +4,7 @@
 //!
 //! ```
 //! let game = pincer_content::parse("maps.main.size = [8, 6]")?;
-//! assert_eq!(game.stage.level().ground.walls().width(), 8);
+//! assert_eq!(game.stage.level().ground.columns(), 8);
 //! # Ok::<(), pincer_content::Error>(())
 //! ```
 
@@ -28,6 +28,6 @@ pub use clock::Clock;
 pub use files::{Files, Scripts};
 pub use game::{schema, tactic};
 pub use load::{load, load_recorded, parse, parse_with};
-pub use map::{Map, MapReport, Marker, Role, blocks, moving_ai};
+pub use map::{Map, MapReport, Marker, Role, Unused, blocks, moving_ai, tiles};
 pub use model::{Entrance, Extra, Game, GameMap, MapId, Mode};
 pub use problem::{Error, Problem};

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use pincer_protocol::Vec2;
+use pincer_protocol::{Surface, Surfaces, Vec2};
 use pincer_sim::Stage;
-use pincer_sim::rules::Rules;
+use pincer_sim::rules::{HERO, Rules};
 use pincer_sim::scenario::Scenario;
 use serde_json::{Map, Value};
 
+use crate::map::{has_any, tiles};
 use crate::{Files, MapReport, Scripts};
 
 /// An index into [`Game::maps`].
@@ -39,6 +40,8 @@ pub struct Game {
     pub abilities: Vec<Extra>,
     /// Those of each named effect, by its id.
     pub effects: Vec<Extra>,
+    /// Those of each terrain, in the order of the rules.
+    pub terrains: Vec<Extra>,
     /// By kind, whether a saved character returns to where it left.
     pub keep_position: Vec<bool>,
     /// By kind, where a class enters that has a `map` or an `at` of its own.
@@ -100,6 +103,29 @@ pub struct GameMap {
     pub zones: Vec<Extra>,
     /// What was taken from its file.
     pub report: MapReport,
+}
+
+impl GameMap {
+    /// The tiles that have anything in them that stops a hero, with those under the map's own doors.
+    pub fn blocked(&self) -> usize {
+        let (rules, ground) = (self.stage.rules(), &self.stage.level().ground);
+        let outside = self.report.padding(ground) / ground.cells_per_tile().pow(2) as usize;
+        let walls = self.tiles_with(rules.walker(rules.kind(HERO)).blocked_by);
+        (walls + self.report.walls_under_doors).saturating_sub(outside)
+    }
+
+    /// How many tiles have any of these surfaces in them.
+    pub fn tiles_with(&self, surfaces: Surfaces) -> usize {
+        let ground = &self.stage.level().ground;
+        if !ground.has_terrain() && !surfaces.contains(Surface::FLOOR) {
+            if !surfaces.contains(Surface::WALL) {
+                return 0;
+            } else if ground.cells_per_tile() == 1 {
+                return ground.walls().wall_count();
+            }
+        }
+        tiles(ground).filter(|&tile| has_any(ground, tile, surfaces)).count()
+    }
 }
 
 /// A kind of room.

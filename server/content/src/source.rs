@@ -18,6 +18,8 @@ pub(crate) const MAX_MAP_MIB: u64 = 64;
 const MAX_TOTAL_MIB: usize = 128;
 /// Maps, tilesets, templates and level files of one game.
 const MAX_FILES: usize = 10_000;
+/// Folders above a map that are searched for its editor's project.
+const MAX_FOLDERS_UP: usize = 4;
 
 /// A file's name and text. The text has no byte order mark, and its lines end in `\n`.
 pub(crate) struct Source {
@@ -57,6 +59,23 @@ impl Source {
             None => None,
         };
         Ok(self.loader.take(path, &found.ok_or_else(|| folder.join(&written))?, max_mib))
+    }
+
+    /// The nearest file with this extension, in this file's folder or in one of the few above it.
+    pub(crate) fn above(&self, extension: &str, max_mib: u64) -> Option<Result<Self, Problem>> {
+        let is_wanted =
+            |name: &Path| name.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension));
+        let beside = |path| Path::parent(Path::new(path)).unwrap_or(Path::new(""));
+        (0..=MAX_FOLDERS_UP).map(|levels| "../".repeat(levels)).find_map(|up| {
+            let folder = tidy(&beside(&self.path).join(&up));
+            let held = self.loader.in_memory.keys().map(PathBuf::from);
+            let held = held.filter(|path| path.parent() == Some(Path::new(&folder)));
+            let disk = Path::new(".").join(beside(&self.name)).join(&up);
+            let disk = self.loader.uses_disk.then(|| disk.read_dir().ok()).flatten();
+            let all = held.chain(disk.into_iter().flatten().flatten().map(|entry| entry.path()));
+            let found = all.filter(|path| is_wanted(path)).min()?;
+            self.beside(&(up + found.file_name()?.to_str()?), max_mib).ok()
+        })
     }
 
     /// All that has been read along with this file, as the files of a game.

@@ -19,7 +19,8 @@ fn write(folder: &TempDir, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
 /// A map's rows, or the line and cause of its first problem.
 fn read(name: &str, content: impl AsRef<[u8]>) -> String {
     match Map::read(&write(&TempDir::new().unwrap(), name, content)) {
-        Ok(Map { walls, .. }) => {
+        Ok(Map { ground, .. }) => {
+            let walls = ground.walls();
             let tile = |column, row| if walls.is_wall(Tile::new(column, row)) { '#' } else { '.' };
             let row = |row| (0..walls.width()).map(|column| tile(column, row)).collect::<String>();
             (0..walls.height()).map(row).collect::<Vec<_>>().join("/")

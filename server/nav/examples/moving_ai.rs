@@ -51,7 +51,7 @@ fn main() -> ExitCode {
 
 /// Prints one map's line, and returns how many times faster our search is.
 fn compare(map: &Path) -> Result<f64, Box<dyn Error>> {
-    let layer = Layer::of_walls(Map::read(map)?.walls);
+    let layer = Layer::of_walls(Map::read(map)?.ground.walls().clone());
     let trips = read_trips(&map.with_added_extension("scen"))?;
     if trips.is_empty() {
         return Err("its .scen file has no rows".into());

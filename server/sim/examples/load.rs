@@ -48,7 +48,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 /// The hero stands in a ring of doors. The monsters never give up.
 fn siege(map: &Path, open: bool) -> Result<Timing, Box<dyn Error>> {
-    let walls = Map::read(map)?.walls;
+    let walls = Map::read(map)?.ground.walls().clone();
     let diagonal = (walls.width() / 2..walls.width()).map(|n| Tile::new(n, n));
     let Tile { column: x, row: y } = diagonal
         .into_iter()

@@ -31,7 +31,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("Median seconds to the first hit, and how many of {STARTS} starts had one\n");
     println!("| Map | {} | pincer / chase |\n|---|---|---|---|---|", TACTICS.join(" | "));
     for map in &maps {
-        let layer = Layer::of_walls(Map::read(map)?.walls);
+        let layer = Layer::of_walls(Map::read(map)?.ground.walls().clone());
         let starts: Vec<_> = (0..STARTS)
             .map(|seed| draw_start(&layer, seed))
             .collect::<Option<_>>()

@@ -14,6 +14,8 @@ pub struct Level {
     pub ground: Ground,
     /// Where heroes enter. One is drawn each time; with none, anywhere in the largest region.
     pub entries: Vec<Place>,
+    /// What [`Place::Anywhere`] means, if that is less than the whole map.
+    pub anywhere: Vec<Area>,
     /// Its monsters and items.
     pub spawns: Vec<Spawn>,
     /// Its doors, of which no two share a tile.

@@ -92,6 +92,7 @@ impl Placement {
         rng: &mut Rng,
     ) -> Option<Vec2> {
         let map = world.ground().extent();
+        let place = if place == Place::Anywhere { anywhere(world, rng) } else { place };
         let (corner, size) = match place {
             Place::At(point) => return self.nearest(world, footprint, point, None),
             Place::Area(Area { corner, size }) => (corner, size),
@@ -154,6 +155,21 @@ impl Placement {
         let mut promised = cells(at, radius).filter_map(|cell| self.promised.get(&cell)).flatten();
         free && !promised.any(|&(other, other_radius)| overlaps(other, other_radius))
     }
+}
+
+/// One of the level's areas for what appears anywhere, with a chance in proportion to its size.
+fn anywhere(world: &WorldView, rng: &mut Rng) -> Place {
+    let areas = &world.stage.level().anywhere;
+    if areas.is_empty() {
+        return Place::Anywhere;
+    }
+    let size = |area: &Area| (area.size.x / TILE).max(1) * (area.size.y / TILE).max(1);
+    let mut left = rng.below(areas.iter().map(size).sum::<i32>() as u32) as i32;
+    let drawn = areas.iter().find(|area| {
+        left -= size(area);
+        left < 0
+    });
+    drawn.copied().map_or(Place::Anywhere, Place::Area)
 }
 
 /// The nearest point to `at` where one of this kind is clear of walls.

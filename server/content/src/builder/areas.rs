@@ -1,7 +1,7 @@
 //! The markers that become portals and zones.
 
 use pincer_protocol::message::parse_exactly;
-use pincer_protocol::{Grid, TILE, Tile, Vec2};
+use pincer_protocol::{Ground, TILE, Vec2};
 use pincer_sim::level::{Area, Zone};
 use serde_json::Value;
 
@@ -21,7 +21,7 @@ impl LevelBuilder {
     pub(super) fn add_portal(&mut self, marker: &Marker) -> Result<(), String> {
         // Tiled writes 0 for no object.
         let given = |key: &str| {
-            marker.properties.get(key).filter(|value| !matches!(value.as_str(), "" | "0")).cloned()
+            marker.property(key).filter(|&value| !matches!(value, "" | "0")).map(String::from)
         };
         let named = |landmark, key| Some(Arrival::Named(landmark, given(key)?));
         let at = given("to_at").map(|text| point(&text).map(Arrival::At)).transpose()?;
@@ -35,7 +35,7 @@ impl LevelBuilder {
         if self.unlinked.len() == MAX_AREAS {
             return Err(format!("ignored a portal: one map may have {MAX_AREAS}"));
         }
-        let (name, area) = (tidied(&marker.name), ground(marker, self.level.ground.walls())?);
+        let (name, area) = (tidied(&marker.name), covered(marker, &self.level.ground)?);
         let origin = Origin::Object { line: marker.line, borrowed };
         self.unlinked.push(UnlinkedPortal { name, area, to, arrival, origin });
         Ok(())
@@ -47,7 +47,7 @@ impl LevelBuilder {
         }
         let names = [&marker.name, &marker.class, &marker.layer];
         let name = names.into_iter().find(|name| !name.is_empty()).map_or("zone", |name| name);
-        let area = ground(marker, self.level.ground.walls())?;
+        let area = covered(marker, &self.level.ground)?;
         let mut extra = Extra::default();
         for (key, text) in &marker.properties {
             let value = parse_exactly(text).unwrap_or_else(|_| Value::from(text.as_str()));
@@ -56,7 +56,13 @@ impl LevelBuilder {
                     extra.look.insert(key.into(), value);
                 }
                 Some(key) => _ = extra.look.insert(key.into(), text.as_str().into()),
-                None => extra.data[key] = value,
+                None => match value {
+                    Value::Object(mut look) if key == "look" => {
+                        look.retain(|_, it| it.is_string() || it.is_number() || it.is_boolean());
+                        extra.look.append(&mut look);
+                    }
+                    value => extra.data[key] = value,
+                },
             }
         }
         self.level.zones.push(Zone { name: tidied(name), area });
@@ -66,9 +72,10 @@ impl LevelBuilder {
 }
 
 /// What a marker covers; for a point or a line along an axis, its tile.
-fn ground(marker: &Marker, walls: &Grid) -> Result<Area, String> {
-    let tile = |at| Area { corner: Tile::at(at).corner(), size: Vec2::new(TILE, TILE) };
-    let area = area_on(walls, marker.bounds).or_else(|| point_on(walls, marker.at).map(tile));
+fn covered(marker: &Marker, ground: &Ground) -> Result<Area, String> {
+    let (tiling, size) = (ground.tiling(), Vec2::new(TILE, TILE));
+    let tile = |at| Area { corner: tiling.centre(tiling.tile_at(at)) - size / 2, size };
+    let area = area_on(ground, marker.bounds).or_else(|| point_on(ground, marker.at).map(tile));
     area.ok_or(OFF_THE_MAP.into())
 }
 

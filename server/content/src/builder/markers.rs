@@ -3,21 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use pincer_protocol::limits::{MAX_DOOR_TILES, MAX_KINDS, MAX_MONSTERS};
-use pincer_protocol::{Angle, Tile, Vec2, to_units};
+use pincer_protocol::{Angle, Vec2, to_units};
 use pincer_sim::level::{Door, DoorTrigger, Place, Spawn};
-use pincer_sim::rules::{self, KindId, Rules};
+use pincer_sim::rules::{self, HERO, KindId, Rules};
 
 use super::{Floor, LevelBuilder, OFF_THE_MAP, doors, place_of, point_on};
 use crate::Clock;
-use crate::map::{Marker, Role, words};
+use crate::map::{Marker, Role, has_any, kinds_named, words};
 use crate::names::same;
 use crate::problem::quoted;
 
 /// Tiles within which a hero opens a door that says nothing else.
 const DOOR_REACH: f64 = 1.5;
-/// Words beside a kind's name that do not change what is meant.
-const FILLER: &str = "spawn spawns spawner spawners respawn point points area areas zone patrol \
-    enemy enemies monster monsters item items pickup pickups";
 /// Points in one patrol line.
 const MAX_PATROL: usize = 1000;
 /// The most that a property's seconds or tiles may be.
@@ -42,7 +39,7 @@ impl LevelBuilder {
             kinds: spawnable.map(|(id, kind)| (words(&kind.name).concat(), id)).collect(),
             walked: walked.map(|line| (line.line, line.id.clone())).collect(),
             lines,
-            floor: Floor::new(self.level.ground.walls()),
+            floor: Floor::default(),
             takes_entries: self.level.entries.is_empty(),
             monsters: self.level.spawns.iter().map(|it| it.count).fold(0, u32::saturating_add),
             builder: self,
@@ -86,7 +83,7 @@ impl MarkerPlacer<'_> {
     fn identify(&self, marker: &Marker) -> (Option<Role>, Option<KindId>) {
         // A player on the layer "Wolves" is no wolf, and a wolf named "gate keeper" is no door.
         let is_other =
-            |label| !matches!(Role::named(label), None | Some(Role::Monster | Role::Patrol));
+            |label| !matches!(marker.role_in(label), None | Some(Role::Monster | Role::Patrol));
         let telling =
             marker.labels().find(|&label| self.kind_named(label).is_some() || is_other(label));
         let kind = telling.and_then(|label| self.kind_named(label));
@@ -105,16 +102,7 @@ impl MarkerPlacer<'_> {
 
     /// The kind that a label such as "wolf", "Wolves" or "WolfSpawn2" names.
     fn kind_named(&self, label: &str) -> Option<KindId> {
-        let mut words = words(label);
-        let whole = words.concat();
-        words
-            .retain(|word| word.parse::<u32>().is_err() && !FILLER.split(' ').any(|it| it == word));
-        [whole, words.concat()].iter().filter(|name| !name.is_empty()).find_map(|name| {
-            let endings = [("", ""), ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f")];
-            endings.into_iter().find_map(|(plural, singular)| {
-                self.kinds.get(&format!("{}{singular}", name.strip_suffix(plural)?)).copied()
-            })
-        })
+        kinds_named(label).iter().find_map(|name| self.kinds.get(name).copied())
     }
 
     /// Uses a marker, or says why not.
@@ -139,8 +127,15 @@ impl MarkerPlacer<'_> {
             Some(Role::Portal) => return self.builder.add_portal(marker),
             Some(Role::Zone) => return self.builder.add_zone(marker),
             None => {
-                let class = Some(&marker.class).filter(|class| !class.is_empty());
-                let what = class.map_or("an object".into(), |class| quoted(class));
+                // A name that only mentions a role is the likeliest to have been meant as one.
+                let is_suggestive = words(&marker.name).iter().any(|it| Role::named(it).is_some());
+                let what = match marker.class.as_str() {
+                    "" if is_suggestive => {
+                        format!("{}, whose class could say what it is,", quoted(&marker.name))
+                    }
+                    "" => "an object".into(),
+                    class => quoted(class),
+                };
                 return Err(format!("ignored {what} on the layer {}", quoted(&marker.layer)));
             }
         }
@@ -159,7 +154,7 @@ impl MarkerPlacer<'_> {
         if self.monsters.saturating_add(count) > MAX_MONSTERS {
             return Err(format!("ignored a spawn: one map may have {MAX_MONSTERS} monsters"));
         }
-        if !self.floor.has_room(self.rules.kind(id).radius) {
+        if !self.floor.has_room(&self.builder.level.ground, self.rules, id) {
             return Err(format!("ignored the spawn {}: it fits nowhere on the map", label()));
         }
         let (place, kind, facing) =
@@ -188,8 +183,7 @@ impl MarkerPlacer<'_> {
         let rules::Role::Monster(brain) = &mut kind.role else { return Ok(id) };
         let own = path.iter().map(|&point| self.point(point)).collect::<Result<Vec<_>, _>>()?;
         if own.is_empty() {
-            let is_on_map =
-                |&point: &Vec2| self.builder.level.ground.walls().contains(Tile::at(point));
+            let is_on_map = |point: &Vec2| self.point(point.to_tiles()).is_ok();
             let refusal = "ignored a spawn whose kind patrols off the map";
             return brain.patrol.iter().all(is_on_map).then_some(id).ok_or(refusal.into());
         }
@@ -202,14 +196,8 @@ impl MarkerPlacer<'_> {
     }
 
     fn add_door(&mut self, marker: &Marker) -> Result<(), String> {
-        let [x, y, width, height] = marker.bounds;
-        // The tiles whose centres it covers, or else the one that its own centre is in.
-        let [(left, right), (top, bottom)] = [(x, width), (y, height)].map(|(start, length)| {
-            let (first, last) = ((start - 0.5).ceil(), (start + length - 0.5).ceil() - 1.0);
-            if first <= last { (first, last) } else { (start + length / 2.0, start + length / 2.0) }
-        });
-        let (first, last) =
-            (Tile::at(self.point([left, top])?), Tile::at(self.point([right, bottom])?));
+        let [first, last] =
+            doors::corners(&self.builder.level.ground, marker.bounds).ok_or(OFF_THE_MAP)?;
         let trigger = match amount(marker, "opens_within")? {
             None if marker.is("locked") || marker.is("open") => DoorTrigger::Command,
             within => DoorTrigger::HeroWithin(to_units(within.unwrap_or(DOOR_REACH))),
@@ -226,21 +214,21 @@ impl MarkerPlacer<'_> {
                 "ignored a door: those of one map may cover {MAX_DOOR_TILES} tiles"
             ));
         }
-        for tile in door.tiles() {
-            self.builder.report.walls_under_doors +=
-                usize::from(self.builder.level.ground.walls().is_wall(tile));
-            self.builder.level.ground.set_shut(tile, false);
-        }
+        let (ground, blocking) =
+            (&mut self.builder.level.ground, self.rules.walker(self.rules.kind(HERO)).blocked_by);
+        self.builder.report.walls_under_doors +=
+            door.tiles().filter(|&tile| has_any(ground, tile, blocking)).count();
+        doors::clear(ground, &door);
         others.push(door);
         Ok(())
     }
 
     fn place(&self, marker: &Marker) -> Result<Place, String> {
-        place_of(marker, self.builder.level.ground.walls()).ok_or(OFF_THE_MAP.into())
+        place_of(marker, &self.builder.level.ground).ok_or(OFF_THE_MAP.into())
     }
 
     fn point(&self, point: [f64; 2]) -> Result<Vec2, String> {
-        point_on(self.builder.level.ground.walls(), point).ok_or(OFF_THE_MAP.into())
+        point_on(&self.builder.level.ground, point).ok_or(OFF_THE_MAP.into())
     }
 }
 
@@ -268,8 +256,7 @@ fn facing(marker: &Marker) -> Result<Option<Angle>, String> {
 }
 
 fn amount(marker: &Marker, key: &str) -> Result<Option<f64>, String> {
-    let Some(text) = marker.properties.get(key).filter(|&it| !it.is_empty() && it != "false")
-    else {
+    let Some(text) = marker.property(key).filter(|&it| !it.is_empty() && it != "false") else {
         return Ok(None);
     };
     let number = text.parse().ok().filter(|number| (0.0..=MAX_AMOUNT).contains(number));

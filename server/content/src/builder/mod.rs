@@ -6,10 +6,11 @@ mod floor;
 mod markers;
 mod portals;
 mod reachability;
+mod void;
 
-use pincer_protocol::{Grid, Tile, Vec2};
+use pincer_protocol::{Ground, Vec2};
 use pincer_sim::level::{Area, Level, Place};
-use pincer_sim::rules::Rules;
+use pincer_sim::rules::{HERO, Rules};
 use pincer_sim::scenario::Scenario;
 
 pub(crate) use self::areas::MAX_AREAS;
@@ -34,13 +35,20 @@ pub(crate) struct LevelBuilder {
 
 impl LevelBuilder {
     /// A level with nothing on it yet.
-    pub(crate) fn new(name: &str, Map { walls, report }: Map) -> Self {
-        let (entries, spawns, doors, labels, portals, zones) = Default::default();
+    pub(crate) fn new(name: &str, Map { ground, report }: Map) -> Self {
+        let (entries, spawns, doors, labels, portals, zones, anywhere) = Default::default();
         let name = name.into();
         let level =
-            Level { name, ground: walls.into(), entries, spawns, doors, labels, portals, zones };
+            Level { name, ground, entries, anywhere, spawns, doors, labels, portals, zones };
         let (extra, zones, unlinked, arrivals) = Default::default();
         Self { level, report, extra, zones, unlinked, arrivals }
+    }
+
+    /// Keeps what appears "anywhere" out of the emptiness round the drawn map.
+    pub(crate) fn leave_out_void(&mut self, rules: &Rules) {
+        if let Some(drawn) = self.report.drawn.take() {
+            void::leave_out(&mut self.level, &drawn, rules.walker(rules.kind(HERO)).blocked_by);
+        }
     }
 
     /// Warns of one of the map's own portals.
@@ -76,24 +84,22 @@ impl LevelBuilder {
 }
 
 /// Where a marker puts things; `None` if that is off the map.
-fn place_of(marker: &Marker, walls: &Grid) -> Option<Place> {
-    let area = area_on(walls, marker.bounds).filter(|_| marker.is_area);
-    area.map(Place::Area).or_else(|| point_on(walls, marker.at).map(Place::At))
+fn place_of(marker: &Marker, ground: &Ground) -> Option<Place> {
+    let area = area_on(ground, marker.bounds).filter(|_| marker.is_area);
+    area.map(Place::Area).or_else(|| point_on(ground, marker.at).map(Place::At))
 }
 
 /// The part of a rectangle that is on the map.
-fn area_on(walls: &Grid, [x, y, width, height]: [f64; 4]) -> Option<Area> {
+fn area_on(ground: &Ground, [x, y, width, height]: [f64; 4]) -> Option<Area> {
+    let [right, bottom] = ground.extent().to_tiles();
     let corner = Vec2::from_tiles(x.max(0.0), y.max(0.0));
-    let end = Vec2::from_tiles(
-        (x + width).clamp(0.0, walls.width().into()),
-        (y + height).clamp(0.0, walls.height().into()),
-    );
+    let end = Vec2::from_tiles((x + width).clamp(0.0, right), (y + height).clamp(0.0, bottom));
     (corner.x < end.x && corner.y < end.y).then(|| Area { corner, size: end - corner })
 }
 
 /// A point on the map. One on its far edge is moved just inside.
-fn point_on(walls: &Grid, [x, y]: [f64; 2]) -> Option<Vec2> {
-    let (end, point) = (Tile::new(walls.width(), walls.height()).corner(), Vec2::from_tiles(x, y));
+fn point_on(ground: &Ground, [x, y]: [f64; 2]) -> Option<Vec2> {
+    let (end, point) = (ground.extent(), Vec2::from_tiles(x, y));
     let is_on_map = (0..=end.x).contains(&point.x) && (0..=end.y).contains(&point.y);
     is_on_map.then(|| Vec2::new(point.x.min(end.x - 1), point.y.min(end.y - 1)))
 }

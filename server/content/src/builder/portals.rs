@@ -96,7 +96,7 @@ impl<'a> Landmarks<'a> {
                 add(Landmark::Portal, &portal.name, middle(portal.area));
             }
             for (marker, _) in &builder.report.markers {
-                let Some(place) = place_of(marker, builder.level.ground.walls()) else { continue };
+                let Some(place) = place_of(marker, &builder.level.ground) else { continue };
                 add(Landmark::Object, &marker.id, place);
                 add(Landmark::Object, &marker.name, place);
             }
@@ -125,8 +125,8 @@ impl<'a> Landmarks<'a> {
             Some(Arrival::Named(landmark, name)) => find(*landmark, name),
             Some(Arrival::At(point @ [x, y])) => {
                 let level = &self.builders[to].level;
-                let (width, height) = (level.ground.walls().width(), level.ground.walls().height());
-                let at = point_on(level.ground.walls(), *point).ok_or_else(|| {
+                let (width, height) = (level.ground.columns(), level.ground.rows());
+                let at = point_on(&level.ground, *point).ok_or_else(|| {
                     let name = quoted(&level.name);
                     format!("[{x}, {y}] is off the {width} x {height} map {name}")
                 })?;

@@ -1,9 +1,10 @@
-//! Finds places that no hero can walk to, even with every door open.
+//! Finds places that walls cut off from the heroes, even with every door open. Terrain does not
+//! count, since an archer across a moat is where it was meant to be.
 
 use std::collections::{HashMap, HashSet};
 
-use pincer_nav::{Layer, Region, TileRect};
-use pincer_protocol::{Tile, Vec2};
+use pincer_nav::{Layer, Region, TileRect, Walker};
+use pincer_protocol::{TILE, Vec2};
 use pincer_sim::level::{Area, Place};
 use pincer_sim::rules::Kind;
 use pincer_sim::scenario::Scenario;
@@ -11,7 +12,7 @@ use pincer_sim::scenario::Scenario;
 use super::LevelBuilder;
 use crate::problem::quoted;
 
-/// Tiles that are looked at in all. Places past it get the benefit of the doubt.
+/// Nodes that are looked at in all. Places past it get the benefit of the doubt.
 const BUDGET: usize = 1 << 26;
 
 pub(crate) struct Reach {
@@ -23,10 +24,13 @@ pub(crate) struct Reach {
 impl Reach {
     pub(crate) fn new(builder: &LevelBuilder, scenario: Option<&Scenario>) -> Self {
         let LevelBuilder { level, arrivals, .. } = builder;
-        let layer = Layer::of_walls(level.ground.walls().clone());
+        let layer =
+            Layer::new(&level.ground, &Walker::new(TILE / 2 / level.ground.cells_per_tile()));
         let mut reach = Self { layer, reached: HashSet::new(), budget: BUDGET };
         let scripted = scenario.iter().flat_map(|it| &it.heroes).map(|hero| Place::At(hero.at));
-        for start in level.entries.iter().copied().chain(scripted) {
+        let drawn =
+            level.anywhere.first().filter(|_| level.entries.is_empty()).copied().map(Place::Area);
+        for start in level.entries.iter().copied().chain(drawn).chain(scripted) {
             let regions = reach.regions(start);
             reach.reached.extend(regions.into_iter().flatten());
         }
@@ -69,7 +73,8 @@ impl Reach {
             Place::Area(Area { corner, size }) => [corner, corner + size - Vec2::new(1, 1)],
             Place::Anywhere => return None,
         };
-        let [first, last] = corners.map(Tile::at);
+        let [one, other] = corners.map(|point| self.layer.node_at(point));
+        let TileRect { first, last } = TileRect::spanning(one, other);
         let area = (last.column - first.column + 1) * (last.row - first.row + 1);
         self.budget = self.budget.checked_sub(area as usize)?;
         let (layer, mut seen) = (&self.layer, HashSet::new());

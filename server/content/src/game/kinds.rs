@@ -2,12 +2,12 @@
 
 use pincer_protocol::limits::{MAX_ABILITIES_PER_KIND, MAX_HEALTH, MAX_KINDS};
 use pincer_protocol::to_units;
-use pincer_sim::rules::{Ability, AbilityId, Kind, KindId, Role, Team, TeamId};
+use pincer_sim::rules::{Ability, AbilityId, Kind, KindId, Role, Team, TeamId, Terrain};
 
 use super::abilities::STRIKE;
 use super::heroes::{self, HeroKeys};
 use super::units::{Bounds, MAX_SPEED};
-use super::{extra, items, monsters};
+use super::{extra, items, monsters, terrain};
 use crate::names::{position, same};
 use crate::problem::quoted;
 use crate::reader::{Field, Table};
@@ -79,6 +79,7 @@ pub(super) struct Context<'a> {
     pub(super) clock: Clock,
     pub(super) names: Names<'a>,
     teams: Vec<&'a str>,
+    terrains: Vec<&'a str>,
     abilities: Vec<&'a str>,
 }
 
@@ -93,6 +94,7 @@ pub(super) fn read<'a>(
     top: &mut Table<'a>,
     clock: Clock,
     teams: &[Team],
+    terrains: &[Terrain],
     abilities: &[Ability],
 ) -> Kinds<'a> {
     let hero = top.get("hero", "The hero of a player who picks no class.");
@@ -126,6 +128,7 @@ pub(super) fn read<'a>(
         clock,
         names: names.clone(),
         teams: teams.iter().map(|team| team.name.as_str()).collect(),
+        terrains: terrains.iter().map(|terrain| terrain.name.as_str()).collect(),
         abilities: abilities.iter().map(|ability| ability.name.as_str()).collect(),
     };
 
@@ -178,7 +181,7 @@ pub(super) fn body(
     Kind {
         name: name.into(),
         team: team.unwrap_or_default() as TeamId,
-        crosses: Default::default(),
+        crosses: terrain::crosses(table, &context.terrains),
         step: context.clock.step(speed, 0.0..=MAX_SPEED, defaults.speed),
         radius: radius(table, 0.35),
         health: table.get("health", "Its full health.").whole_or(1..=MAX_HEALTH, defaults.health),

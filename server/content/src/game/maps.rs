@@ -1,22 +1,31 @@
 //! `[maps.NAME]`.
 
-use pincer_protocol::Grid;
-use pincer_protocol::limits::MAX_MAP_SIDE;
+use pincer_protocol::limits::{MAX_CELLS, MAX_MAP_SIDE};
+use pincer_protocol::{Ground, Surface, Tiling};
 use pincer_sim::level::Place;
 
 use super::extra;
+use super::terrain::{MAX_SOURCES, PLAIN};
 use super::units::Bounds;
 use crate::builder::LevelBuilder;
-use crate::map::{Map, Options, text};
+use crate::map::{Map, Options, Setting, text};
 use crate::names::position;
 use crate::problem::Problem;
 use crate::reader::{Field, Table};
 use crate::source::{MAX_MAP_MIB, Source};
 
 pub(super) const MAX_MAPS: usize = 256;
-/// Tiles on all of a game's maps together: as many as on four of the largest.
-const MAX_TILES: i32 = 4 * MAX_MAP_SIDE * MAX_MAP_SIDE;
-const MAX_WALL_VALUES: usize = 256;
+/// Cells on all of a game's maps together: as many as on four of the largest.
+const MAX_TOTAL_CELLS: i32 = 4 * MAX_CELLS;
+const MAX_LEGEND: usize = 256;
+const TILINGS: [(&str, Tiling); 6] = [
+    ("square", Tiling::Square),
+    ("hex", Tiling::Hex),
+    ("triangle", Tiling::Triangle),
+    ("hex_even", Tiling::HexEven),
+    ("flat_hex", Tiling::FlatHex),
+    ("flat_hex_even", Tiling::FlatHexEven),
+];
 
 /// One map, while the game's tables fill it.
 pub(super) struct MapDef<'a> {
@@ -36,7 +45,8 @@ pub(super) struct MapSet<'a> {
     pub(super) defs: Vec<Option<MapDef<'a>>>,
     /// The index of the map that heroes enter.
     pub(super) home: Option<usize>,
-    tiles: i32,
+    pub(super) setting: Setting,
+    cells: i32,
 }
 
 impl<'a> MapSet<'a> {
@@ -45,14 +55,15 @@ impl<'a> MapSet<'a> {
         if self.names.len() == MAX_MAPS {
             return table.fail(format!("too many maps: there may be {MAX_MAPS}"));
         }
-        let has_room = self.tiles <= MAX_TILES;
-        let builder =
-            has_room.then(|| table.table(|table| builder(&name, table, source))).flatten();
-        self.tiles += builder
-            .as_ref()
-            .map_or(0, |it| it.level.ground.walls().width() * it.level.ground.walls().height());
-        if has_room && self.tiles > MAX_TILES {
-            table.error(format!("the maps of one game may total {MAX_TILES} tiles"));
+        let has_room = self.cells <= MAX_TOTAL_CELLS;
+        let read = |table: &mut Table<'_>| builder(&name, table, &self.setting, source);
+        let builder = has_room.then(|| table.table(read)).flatten();
+        self.cells += builder.as_ref().map_or(0, |it| cells(&it.level.ground));
+        if has_room && self.cells > MAX_TOTAL_CELLS {
+            table.error(format!(
+                "the maps of one game may total {MAX_TOTAL_CELLS} tiles, or cells where those are \
+                 finer; a lower `cells_per_tile` takes fewer"
+            ));
         }
         self.defs.push(builder.map(|builder| MapDef { builder, table, spawn_tables: Vec::new() }));
         self.names.push(name);
@@ -78,21 +89,34 @@ impl<'a> MapSet<'a> {
 
 /// The bounds of a map, or the widest if an error hides which map is meant.
 pub(super) fn bounds(def: Option<&MapDef<'_>>) -> Bounds {
-    def.map_or(Bounds::ANY_MAP, |def| Bounds::of(def.builder.level.ground.walls()))
+    def.map_or(Bounds::ANY_MAP, |def| Bounds::of(&def.builder.level.ground))
 }
 
-pub(super) fn read<'a>(top: &mut Table<'a>, source: &Source) -> MapSet<'a> {
+/// About how many cells a plane of this ground has. Those of hexagons are an eighth of a tile wide.
+fn cells(ground: &Ground) -> i32 {
+    let [width, height] = ground.extent().to_tiles();
+    let side = if ground.tiling() == Tiling::Square { ground.cells_per_tile() } else { 8 };
+    (width * height) as i32 * side * side
+}
+
+pub(super) fn read<'a>(top: &mut Table<'a>, setting: Setting, source: &Source) -> MapSet<'a> {
     let field = top.get("maps", "The maps, by name.");
-    let mut map_set = MapSet { field, names: Vec::new(), defs: Vec::new(), home: None, tiles: 0 };
+    let mut map_set =
+        MapSet { field, names: Vec::new(), defs: Vec::new(), home: None, setting, cells: 0 };
     for (name, table) in field.named(MAX_MAPS) {
         map_set.add(name.into(), table, source);
     }
     map_set
 }
 
-fn builder(name: &str, table: &mut Table<'_>, source: &Source) -> Option<LevelBuilder> {
-    let map = map(table, source);
-    let bounds = map.as_ref().map_or(Bounds::ANY_MAP, |map| Bounds::of(&map.walls));
+fn builder(
+    name: &str,
+    table: &mut Table<'_>,
+    setting: &Setting,
+    source: &Source,
+) -> Option<LevelBuilder> {
+    let map = map(table, setting, source);
+    let bounds = map.as_ref().map_or(Bounds::ANY_MAP, |map| Bounds::of(&map.ground));
     let entries = table.get("entries", "Points where heroes enter, in place of the map's own.");
     let (entries, extra) = (bounds.points(entries), extra::read(table));
     let mut builder = LevelBuilder::new(name, map?);
@@ -101,16 +125,20 @@ fn builder(name: &str, table: &mut Table<'_>, source: &Source) -> Option<LevelBu
     Some(builder)
 }
 
-fn map(table: &mut Table<'_>, source: &Source) -> Option<Map> {
+fn map(table: &mut Table<'_>, setting: &Setting, source: &Source) -> Option<Map> {
     let ways @ [file, grid, size] = table.one_of([
         ("file", "A Tiled, LDtk, CSV, text or Moving AI map: absolute, or relative to this file."),
-        ("grid", "Rows of . (floor) and # (wall), or of 0 and 1."),
+        (
+            "grid",
+            "Rows of . (floor) and # (wall), or of 0 and 1, and the characters of the `legend`.",
+        ),
         ("size", "[width, height] of an open field."),
     ]);
-    let for_files @ [level, layer, property, values, objects] = [
+    let for_files @ [level, layer, property, shapes, values, objects] = [
         ("level", "LDtk: the level to play; by default the first."),
-        ("wall_layer", "The layer that holds the walls, in place of the conventions."),
-        ("wall_property", "Tiled: the property that marks walls, in place of the conventions."),
+        ("wall_layer", "The layer or layers that hold the walls, in place of the conventions."),
+        ("wall_property", "The property or properties that mark walls, likewise."),
+        ("wall_shapes", "Tiled: whether the collision shapes of tiles are walls."),
         ("wall_values", "LDtk: the IntGrid values that are walls."),
         ("objects", "Whether the map's objects give entries, spawns, doors, portals and zones."),
     ]
@@ -124,9 +152,11 @@ fn map(table: &mut Table<'_>, source: &Source) -> Option<Map> {
     }
     let options = Options {
         level: level.text(),
-        wall_layer: layer.text(),
-        wall_property: property.text(),
-        wall_values: values.each(MAX_WALL_VALUES, |value| value.whole(0..=u32::MAX)),
+        wall_layers: layer.names(MAX_SOURCES),
+        wall_properties: property.names(MAX_SOURCES),
+        wall_shapes: shapes.flag(),
+        wall_values: values.each(MAX_SOURCES, |value| value.whole(0..=u32::MAX)),
+        ..grid_options(table, setting)
     };
     let has_objects = objects.flag_or(true);
 
@@ -142,9 +172,37 @@ fn map(table: &mut Table<'_>, source: &Source) -> Option<Map> {
     let from_grid = grid.text().and_then(|rows| {
         let adopt =
             |errors: Vec<_>| errors.into_iter().for_each(|fault| grid.adopt_line_error(fault));
-        text::parse_map(rows).map_err(adopt).ok()
+        text::parse_map(rows, &options).map_err(adopt).ok()
     });
     let field = size.pair("[width, height]", |side| side.whole(1..=MAX_MAP_SIDE));
-    let field = field.and_then(|[width, height]| Grid::new(width, height));
-    from_file.or(from_grid).or(field.map(|walls| Map::new(walls, Vec::new())))
+    let field = field.and_then(|sides| {
+        text::open_field(sides.map(|side| side as usize), &options)
+            .map_err(|why| size.error(why))
+            .ok()
+    });
+    from_file.or(from_grid).or(field)
+}
+
+/// The keys that a map may have with no `file`.
+fn grid_options<'a>(table: &mut Table<'_>, setting: &'a Setting) -> Options<'a> {
+    let terrains = setting.palette.paints().map(|(_, paint)| paint.name.as_str());
+    let names: Vec<_> = PLAIN.into_iter().chain(terrains).collect();
+    let legend =
+        table.get("legend", "More characters for a grid: each is a terrain, floor or wall.");
+    // One with a bad name is floor, so that the rows that use it are not blamed as well.
+    let surface = |field: Field<'_>| Surface(field.index_in("terrain", &names).unwrap_or(0) as u8);
+    let legend = legend.by_character(MAX_LEGEND).into_iter().map(|(key, it)| (key, surface(it)));
+    let tiling =
+        table.get("tiling", "The shape of the tiles of a `grid`, a `size` or a text file.");
+    let cells = table.get("cells_per_tile", "How finely walls keep their form: 1, 2, 4 or 8.");
+    let cells_per_tile = cells.whole(1..=8_u8).and_then(|side| match side.is_power_of_two() {
+        true => Some(side.into()),
+        false => cells.fail(format!("`cells_per_tile` must be 1, 2, 4 or 8, not {side}")),
+    });
+    Options {
+        legend: legend.collect(),
+        tiling: tiling.choice("tiling", &TILINGS, Some("square")).filter(|_| tiling.is_present()),
+        cells_per_tile,
+        ..Options::new(setting)
+    }
 }

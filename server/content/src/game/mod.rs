@@ -17,6 +17,7 @@ mod monsters;
 mod objects;
 mod scenario;
 mod teams;
+mod terrain;
 mod units;
 mod validate;
 
@@ -29,8 +30,10 @@ use pincer_sim::rules::Rules;
 use serde_json::Value;
 
 pub use self::behaviour::tactic;
+pub(crate) use self::terrain::add_barriers;
 use self::units::distance_or;
 use crate::builder::LevelBuilder;
+use crate::map::Setting;
 use crate::names::same;
 use crate::problem::{Error, Problem};
 use crate::reader::{self, Field, Table};
@@ -85,8 +88,9 @@ fn game(name: String, top: &mut Table<'_>, source: &Source) -> Option<Game> {
     let (effects, effect_extras) = effects::read(top, clock);
     let (abilities, ability_extras): (Vec<_>, _) =
         abilities::read(top, &effects, clock).into_iter().unzip();
-    let kinds = kinds::read(top, clock, &teams, &abilities);
-    let mut map_set = maps::read(top, source);
+    let (terrains, palette) = terrain::read(top, &effects, clock);
+    let kinds = kinds::read(top, clock, &teams, &terrains.all, &abilities);
+    let mut map_set = maps::read(top, Setting::new(palette, &kinds.all), source);
     let modes = modes::read(top, &mut map_set, kinds.hero_map(), source);
     let entrances = heroes::entrances(&kinds, &mut map_set);
     objects::read(top, &mut map_set, &kinds, clock);
@@ -97,11 +101,13 @@ fn game(name: String, top: &mut Table<'_>, source: &Source) -> Option<Game> {
         view,
         rewind,
         teams,
-        terrains: Vec::new(),
+        terrains: terrains.all.clone(),
         abilities,
         effects,
         kinds: kinds.all.clone(),
     };
+    add_barriers(&map_set.setting.palette, &mut rules);
+    terrains.check_sources(map_set.defs.iter().flatten().map(|def| &def.builder));
     map_set.defs.iter_mut().flatten().for_each(|def| def.builder.place_markers(&mut rules, None));
     extra::may_copy(patrollers_extras(&rules, &kinds.extras), "patrols", map_set.field);
     areas::link(&mut map_set, &portal_tables);
@@ -122,6 +128,7 @@ fn game(name: String, top: &mut Table<'_>, source: &Source) -> Option<Game> {
         kinds: kinds.extras,
         abilities: ability_extras,
         effects: effect_extras,
+        terrains: terrains.extras,
         public: None,
         is_bare_map: false,
         name,
@@ -166,11 +173,12 @@ fn map_warnings(maps: &[GameMap]) -> Vec<String> {
     all.filter(|warning| seen.insert(warning.clone())).collect()
 }
 
-/// Fills the lists that go by kind. A monster with its own patrol has a copy of its kind.
+/// Fills the lists that go by kind or terrain. A monster with its own patrol has a copy of its kind.
 fn cover_all_kinds(game: &mut Game) {
     let copies: Vec<_> = patrollers_extras(&game.rules, &game.kinds).cloned().collect();
     game.kinds.extend(copies);
     game.keep_position.resize(game.kinds.len(), false);
+    game.terrains.resize(game.rules.terrains.len(), Extra::default());
     game.entrances.resize(game.kinds.len(), None);
 }
 

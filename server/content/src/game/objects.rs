@@ -60,7 +60,7 @@ fn spawn<'a>(
 
 fn door(table: &mut Table<'_>, map_set: &mut MapSet<'_>, clock: Clock) -> Option<()> {
     let def = map_set.def(table);
-    let area = table.require("area", "[x, y, width, height], in whole tiles.");
+    let area = table.require("area", "[column, row, columns, rows] of its tiles.");
     let name = table.get("name", "What scripts and scenarios open and shut it by.");
     let corners = door_corners(area, bounds(def.as_deref()));
     let open = table.get("open", "Whether it starts open.").flag_or(false);
@@ -84,7 +84,7 @@ fn door(table: &mut Table<'_>, map_set: &mut MapSet<'_>, clock: Clock) -> Option
     if doors::overlap(&level.doors, &door) {
         area.error("this door shares a tile with an earlier one");
     }
-    door.tiles().for_each(|tile| level.ground.set_shut(tile, false));
+    doors::clear(&mut level.ground, &door);
     level.doors.push(door);
     Some(())
 }
@@ -95,7 +95,7 @@ fn door_corners(area: Field<'_>, bounds: Bounds) -> Option<(Tile, Tile)> {
     let [width, height] = [width, height].map(|side| side.whole(1..=MAX_MAP_SIDE));
     let first = Tile::new(x?, y?);
     let last = first.offset(width? - 1, height? - 1);
-    if last.column >= bounds.width || last.row >= bounds.height {
+    if last.column >= bounds.columns || last.row >= bounds.rows {
         return area.fail(format!("the door runs off the {bounds} map"));
     }
     Some((first, last))

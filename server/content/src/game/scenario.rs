@@ -1,5 +1,6 @@
 //! `[scenario]`.
 
+use pincer_protocol::Grid;
 use pincer_protocol::limits::MAX_HEROES;
 use pincer_protocol::movement::fits;
 use pincer_sim::rules::{HERO, Rules};
@@ -18,11 +19,15 @@ pub(super) fn read(
     clock: Clock,
 ) -> Option<Scenario> {
     let field = top.get("scenario", "A test for `pincer sim`, on the heroes' map.");
+    let walker = rules.walker(rules.kind(HERO));
+    let plane = |def: &MapDef<'_>| def.builder.level.ground.plane(walker.blocked_by, walker.radius);
+    let walls = def.filter(|_| field.is_present()).map(plane);
+    let hero = |table: &mut Table<'_>| hero(table, rules, def, walls.as_ref(), clock);
     let scenario = field.table(|table| Scenario {
         ticks: clock.time_or(table.get("seconds", "How long it runs."), 10.0),
         seed: table.get("seed", "The seed of its random numbers.").whole_or(0..=u64::MAX, 1),
         heroes: (table.get("heroes", "Heroes that walk and fight as they are told."))
-            .each(MAX_HEROES as usize, |item| item.table(|table| hero(table, rules, def, clock))),
+            .each(MAX_HEROES as usize, |item| item.table(hero)),
         doors: (table.get("doors", "Doors that open or shut at set times."))
             .each(MAX_DOOR_CHANGES, |item| item.table(|table| door_change(table, def, clock))),
     });
@@ -33,12 +38,12 @@ fn hero(
     table: &mut Table<'_>,
     rules: &Rules,
     def: Option<&MapDef<'_>>,
+    walls: Option<&Grid>,
     clock: Clock,
 ) -> Option<ScriptedHero> {
     let (kind, start) = (rules.kind(HERO), table.require("at", "[x, y] where it starts."));
     let at = bounds(def).point(start);
-    if def.zip(at).is_some_and(|(def, at)| !fits(def.builder.level.ground.walls(), at, kind.radius))
-    {
+    if walls.zip(at).is_some_and(|(walls, at)| !fits(walls, at, kind.radius)) {
         start.warn("this hero overlaps a wall, and starts on the nearest free floor instead");
     }
     let names: Vec<_> = kind.abilities.iter().map(|&id| rules.ability(id).name.as_str()).collect();

@@ -4,7 +4,7 @@
 use std::ops::RangeInclusive;
 
 use pincer_protocol::limits::{MAX_HEALTH, MAX_MAP_SIDE};
-use pincer_protocol::{Grid, Vec2, to_units};
+use pincer_protocol::{Ground, TILE, Vec2, to_units};
 use pincer_sim::level::Area;
 use pincer_sim::rules::{Permille, limits};
 
@@ -89,19 +89,24 @@ pub(super) fn span_or(field: Field<'_>, limit: f64, default: [f64; 2]) -> [f64; 
     field.or_default(default, span)
 }
 
-/// The size of a map in tiles, within which points must lie.
+/// The size of a map, within which points must lie.
 #[derive(Clone, Copy)]
 pub(super) struct Bounds {
-    pub(super) width: i32,
-    pub(super) height: i32,
+    pub(super) columns: i32,
+    pub(super) rows: i32,
+    extent: Vec2,
 }
 
 impl Bounds {
     /// For points whose map is not known.
-    pub(super) const ANY_MAP: Self = Self { width: MAX_MAP_SIDE, height: MAX_MAP_SIDE };
+    pub(super) const ANY_MAP: Self = Self {
+        columns: MAX_MAP_SIDE,
+        rows: MAX_MAP_SIDE,
+        extent: Vec2::new(MAX_MAP_SIDE * TILE, MAX_MAP_SIDE * TILE),
+    };
 
-    pub(super) fn of(walls: &Grid) -> Self {
-        Self { width: walls.width(), height: walls.height() }
+    pub(super) fn of(ground: &Ground) -> Self {
+        Self { columns: ground.columns(), rows: ground.rows(), extent: ground.extent() }
     }
 
     pub(super) fn point(self, field: Field<'_>) -> Option<Vec2> {
@@ -127,8 +132,8 @@ impl Bounds {
     }
 
     fn check_point(self, field: Field<'_>, x: f64, y: f64) -> Option<Vec2> {
-        let Self { width, height } = self;
-        if !(0.0..=width.into()).contains(&x) || !(0.0..=height.into()).contains(&y) {
+        let [width, height] = self.extent.to_tiles().map(|side| (side * 100.0).round() / 100.0);
+        if !(0.0..=width).contains(&x) || !(0.0..=height).contains(&y) {
             return field.fail(format!(
                 "[{x}, {y}] is off the map: x must be from 0 to {width}, and y from 0 to {height}"
             ));
@@ -138,13 +143,13 @@ impl Bounds {
     }
 
     fn last_point(self) -> Vec2 {
-        Vec2::from_tiles(self.width.into(), self.height.into()) - Vec2::new(1, 1)
+        self.extent - Vec2::new(1, 1)
     }
 }
 
 impl std::fmt::Display for Bounds {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "{} x {}", self.width, self.height)
+        write!(out, "{} x {}", self.columns, self.rows)
     }
 }
 

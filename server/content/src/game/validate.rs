@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use pincer_protocol::limits::MAX_MONSTERS;
-use pincer_protocol::to_tiles;
-use pincer_sim::rules::{KindId, Rules};
+use pincer_protocol::{Surfaces, to_tiles};
+use pincer_sim::rules::{Kind, KindId, Rules};
 use pincer_sim::scenario::Scenario;
 
 use super::kinds::Kinds;
@@ -26,17 +26,18 @@ pub(super) fn check(
     let entered: BTreeSet<_> = firsts.chain(map_set.home).collect();
     for (index, def) in map_set.defs.iter_mut().enumerate() {
         let Some(def) = def else { continue };
-        let walls = def.builder.level.ground.walls();
-        let floor = Floor::new(walls);
-        if !floor.has_room(1) {
+        let (ground, mut floor) = (&def.builder.level.ground, Floor::default());
+        if !floor.has_room_for(ground, Surfaces::WALL, 1) {
             def.table.error("the map has no floor for heroes");
             continue;
         }
         let mut checked = BTreeSet::new();
         let mut check_kind = |kind: KindId, field| {
-            check_fit(&floor, kinds, kind, field);
+            if !floor.has_room(ground, rules, kind) {
+                refuse(rules.kind(kind), field);
+            }
             if checked.insert(kind) {
-                kinds.check_patrol(kind, Bounds::of(walls));
+                kinds.check_patrol(kind, Bounds::of(ground));
             }
         };
         for (id, keys) in (0..).zip(&kinds.heroes).filter(|_| entered.contains(&index)) {
@@ -48,20 +49,18 @@ pub(super) fn check(
             check_kind(spawn.kind, table);
         }
         check_count(def);
+        def.builder.leave_out_void(rules);
         let scenario = scenario.filter(|_| map_set.home == Some(index));
         check_reach(def, kinds, scenario);
         def.builder.check_reach(rules, scenario);
     }
 }
 
-fn check_fit(floor: &Floor, kinds: &Kinds<'_>, kind: KindId, field: Field<'_>) {
-    let kind = &kinds.all[usize::from(kind)];
-    if !floor.has_room(kind.radius) {
-        let (name, side) = (quoted(&kind.name), to_tiles(2 * kind.radius).ceil());
-        field.error(format!(
-            "{name} fits nowhere on the map: its radius needs a floor of {side} x {side} tiles"
-        ));
-    }
+fn refuse(kind: &Kind, field: Field<'_>) {
+    let (name, side) = (quoted(&kind.name), to_tiles(2 * kind.radius).ceil());
+    field.error(format!(
+        "{name} fits nowhere on the map: its radius needs a floor of {side} x {side} tiles"
+    ));
 }
 
 fn check_reach(def: &MapDef<'_>, kinds: &Kinds<'_>, scenario: Option<&Scenario>) {

@@ -1,9 +1,9 @@
 //! Grids of separated values, as spreadsheets and the editors' exporters write them.
 
-use pincer_protocol::Tile;
+use pincer_protocol::{Surface, Tile};
 
-use super::text::open_field;
-use super::{Map, filled_lines};
+use super::text::canvas;
+use super::{Map, Options, filled_lines};
 use crate::problem::{LineError, Problem, quoted};
 
 pub(super) const SEPARATORS: [char; 3] = [',', ';', '\t'];
@@ -17,7 +17,7 @@ pub(super) fn recognises(text: &str) -> bool {
     })
 }
 
-pub(super) fn parse_map(text: &str) -> Result<Map, Vec<LineError>> {
+pub(super) fn parse_map(text: &str, options: &Options<'_>) -> Result<Map, Vec<LineError>> {
     let fault = |line, message: String| vec![LineError::new(line, message)];
     let mut rows = (1..).zip(text.lines()).filter(|(_, row)| {
         !row.trim().starts_with("sep=") && cells(row).any(|cell| !cell.is_empty())
@@ -26,12 +26,18 @@ pub(super) fn parse_map(text: &str) -> Result<Map, Vec<LineError>> {
         return Err(fault(1, "the map has no rows".into()));
     };
     let width = cells(first).count();
-    let mut walls = open_field([width, rows.clone().count()]).map_err(|why| fault(line, why))?;
+    let mut canvas =
+        canvas([width, rows.clone().count()], options).map_err(|why| fault(line, why))?;
     let is_export = rows.clone().any(|(_, row)| cells(row).any(|cell| cell.parse() == Ok(EMPTY)));
     let floor = if is_export { EMPTY } else { 0.0 };
 
     for (row, (line, text)) in (0..).zip(rows.clone()) {
         for (column, cell) in (0..).zip(cells(text)) {
+            let tile = Tile::new(column, row);
+            if let Some(surface) = cell.parse().ok().and_then(|key| options.in_legend(key)) {
+                canvas.set(tile, surface);
+                continue;
+            }
             let is_wall = match (cell, cell.parse::<f64>()) {
                 (".", _) => false,
                 ("#", _) => true,
@@ -42,7 +48,7 @@ pub(super) fn parse_map(text: &str) -> Result<Map, Vec<LineError>> {
                     return Err(fault(line, format!("{place} is not a whole number, `.` or `#`")));
                 }
             };
-            walls.set_wall(Tile::new(column, row), is_wall);
+            canvas.set(tile, if is_wall { Surface::WALL } else { Surface::FLOOR });
         }
         let length = cells(text).count();
         if length != width {
@@ -50,7 +56,7 @@ pub(super) fn parse_map(text: &str) -> Result<Map, Vec<LineError>> {
             return Err(fault(line, message));
         }
     }
-    let mut map = Map::new(walls, vec![format!("values other than {floor}")]);
+    let mut map = Map::new(canvas.finish(), vec![format!("values other than {floor}")]);
     if rows.all(|(_, row)| row.trim_end_matches([' ', '"']).ends_with(SEPARATORS)) {
         let warning = format!(
             "the last column is blank, so the map is {width} wide; to keep it, fill it with {floor}"

@@ -11,7 +11,7 @@ use std::fmt::Display;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use super::Budget;
+use crate::budget::Budget;
 use crate::problem::{Problem, quoted};
 use crate::source::{MAX_MAP_MIB, Source};
 

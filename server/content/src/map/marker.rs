@@ -1,9 +1,15 @@
-//! What a designer puts on a map, and what its names say that it is for.
+//! What a designer puts on a map, and what it is for.
 
 use std::collections::BTreeMap;
 
-/// Characters of a name that are searched for words.
-const MAX_NAME: usize = 128;
+use super::role::{Role, is_bare, is_creature, is_spawn};
+use super::vocabulary::{has_word, is_alike};
+
+/// Layers and classes whose objects are named for what happens there, such as `Door locked`.
+const EVENTS: &str = "event script cutscene dialog dialogue message interact interaction";
+/// What moves or is picked up, so that its shape is a hit box.
+const LOOSE_THINGS: &str = "item pickup collectable collectible loot powerup coin gem key potion \
+    heart npc character actor";
 
 /// Custom properties, by their names in lower case.
 pub(super) type Properties = BTreeMap<String, String>;
@@ -34,48 +40,6 @@ pub struct Marker {
     pub properties: BTreeMap<String, String>,
 }
 
-/// What a marker is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// Heroes enter here.
-    Entry,
-    /// Monsters appear here.
-    Monster,
-    /// Items lie here.
-    Item,
-    /// A line for monsters to walk.
-    Patrol,
-    /// A door.
-    Door,
-    /// A way to another map.
-    Portal,
-    /// An area that sets something off.
-    Zone,
-}
-
-/// Of the words in one name, the earliest here decides.
-const WORDS: [(Role, &str); 6] = [
-    (Role::Door, "door gate"),
-    (Role::Portal, "portal teleport teleporter warp exit"),
-    (Role::Patrol, "patrol"),
-    (Role::Monster, "enemy enemies monster mob creature boss"),
-    (Role::Entry, "player hero heroes start entry entrance"),
-    (Role::Zone, "trigger zone"),
-];
-/// So that a map's monsters are found before any game defines them.
-const CREATURES: &str = "bat demon dragon ghost goblin lizard ogre orc rat skeleton slime snake \
-    spider troll wolf wolves zombie";
-const SPAWN_WORDS: &str = "spawn spawner spawnpoint respawn";
-
-impl Role {
-    /// The role that one name states.
-    pub(crate) fn named(label: &str) -> Option<Self> {
-        let (role, _) = WORDS.into_iter().find(|(_, list)| has_word(label, list))?;
-        // A "spawn zone" is a spawn.
-        Some(role).filter(|&role| role != Self::Zone || !is_spawn(label))
-    }
-}
-
 impl Marker {
     /// The names that may say what it is, the most telling first.
     pub fn labels(&self) -> impl Iterator<Item = &str> {
@@ -87,12 +51,39 @@ impl Marker {
 
     /// What it is for, as far as that can be told without a game.
     pub fn role(&self) -> Option<Role> {
-        let said = self.labels().find_map(Role::named);
-        let is_spawn = self.labels().any(is_spawn);
-        let has_kind = ["kind", "monster"].iter().any(|&key| self.properties.contains_key(key));
+        let has = |keys: &[&str]| keys.iter().any(|&key| self.properties.contains_key(key));
+        let spawn = self.labels().find(|label| is_spawn(label));
         let is_monster =
-            is_spawn && has_kind || self.labels().any(|label| has_word(label, CREATURES));
-        said.or(is_monster.then_some(Role::Monster)).or(is_spawn.then_some(Role::Entry))
+            spawn.is_some() && has(&["kind", "monster"]) || self.labels().any(is_creature);
+        let is_entry = spawn.is_some_and(is_bare) && !has(&["item"]);
+        let said = self.labels().find_map(|label| self.role_in(label));
+        said.or(is_monster.then_some(Role::Monster)).or(is_entry.then_some(Role::Entry))
+    }
+
+    /// The role that one of its labels states.
+    pub(crate) fn role_in(&self, label: &str) -> Option<Role> {
+        let role = Role::named(label)?;
+        let is_event = label == self.name
+            && label != self.class
+            && (has_word(&self.layer, EVENTS) || has_word(&self.class, EVENTS));
+        let is_clear = match role {
+            Role::Door => false,
+            Role::Entry => has_word(label, "player hero") || is_spawn(label),
+            Role::Monster => is_spawn(label),
+            _ => true,
+        };
+        (is_clear || !is_event).then_some(role)
+    }
+
+    /// Whether it is plainly an item or a character, even if of no kind that the game has.
+    pub(super) fn is_loose(&self) -> bool {
+        ["item", "monster"].iter().any(|&key| self.properties.contains_key(key))
+            || self.labels().any(|label| has_word(label, LOOSE_THINGS))
+    }
+
+    /// A property, however the words of its name are joined.
+    pub fn property(&self, name: &str) -> Option<&str> {
+        property(&self.properties, name)
     }
 
     /// About how many bytes it takes, with what a level makes of it.
@@ -104,7 +95,7 @@ impl Marker {
 
     /// Whether a property is set to true.
     pub fn is(&self, property: &str) -> bool {
-        self.properties.get(property).is_some_and(|value| is_true(value))
+        self.property(property).is_some_and(is_true)
     }
 }
 
@@ -112,29 +103,13 @@ pub(super) fn is_true(value: &str) -> bool {
     value.eq_ignore_ascii_case("true") || value == "1"
 }
 
-pub(super) fn is_spawn(name: &str) -> bool {
-    has_word(name, SPAWN_WORDS)
+pub(super) fn is_false(value: &str) -> bool {
+    value.eq_ignore_ascii_case("false")
 }
 
-/// Whether a name has one of the words in `list`, or its plural.
-pub(super) fn has_word(name: &str, list: &str) -> bool {
-    words(name).iter().any(|word| {
-        list.split(' ').any(|listed| word == listed || word.strip_suffix('s') == Some(listed))
-    })
-}
-
-/// The words of a name, in lower case: `PlayerStart_2` has "player", "start" and "2".
-pub(crate) fn words(name: &str) -> Vec<String> {
-    let (mut spaced, mut last) = (String::new(), ' ');
-    for letter in name.chars().take(MAX_NAME) {
-        if letter.is_uppercase() && last.is_lowercase() || letter.is_numeric() != last.is_numeric()
-        {
-            spaced.push(' ');
-        }
-        spaced.push(if letter.is_alphanumeric() { letter } else { ' ' });
-        last = letter;
-    }
-    spaced.split_whitespace().map(str::to_lowercase).collect()
+pub(super) fn property<'a>(properties: &'a Properties, name: &str) -> Option<&'a str> {
+    let alike = || Some(properties.iter().find(|(key, _)| is_alike(key, name))?.1);
+    properties.get(name).or_else(alike).map(String::as_str)
 }
 
 /// About how many bytes properties take, even if their values are then parsed as JSON.

@@ -1,76 +1,71 @@
 //! Maps. Each format is a module that turns a file into a [`Map`].
 
+mod canvas;
 mod csv;
 mod document;
 mod ldtk;
 mod marker;
 pub mod moving_ai;
+mod options;
+mod palette;
 mod raster;
 mod report;
+mod role;
+mod rule;
+mod survey;
 pub(crate) mod text;
 mod tiled;
+mod vocabulary;
 
 use std::path::Path;
 
-use pincer_protocol::Grid;
+use pincer_protocol::{Ground, Surface, Surfaces, Tile};
 
+pub(crate) use self::canvas::has_any;
+pub use self::canvas::tiles;
 use self::document::Node;
-pub(crate) use self::marker::words;
-pub use self::marker::{Marker, Role};
+pub use self::marker::Marker;
+pub(crate) use self::options::{Options, Setting};
+pub(crate) use self::palette::{Barrier, Paint, Palette, Sources};
+pub(crate) use self::raster::block_bounds;
 pub use self::raster::blocks;
-pub use self::report::MapReport;
-use crate::budget::Budget;
+pub use self::report::{MapReport, Unused};
+pub use self::role::Role;
+pub(crate) use self::role::kinds_named;
+pub(crate) use self::vocabulary::words;
 use crate::problem::{Error, Problem};
 use crate::source::{MAX_MAP_MIB, Source};
-
-/// Markers on one map.
-const MAX_MARKERS: usize = 100_000;
 
 /// A map, whatever it was read from.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Map {
-    /// Its walls.
-    pub walls: Grid,
+    /// Its walls and terrain.
+    pub ground: Ground,
     /// What else was taken from its file.
     pub report: MapReport,
 }
 
-/// What a game file says about how to read a map. Any key for walls replaces the conventions.
-#[derive(Default)]
-pub(crate) struct Options<'a> {
-    pub(crate) level: Option<&'a str>,
-    pub(crate) wall_layer: Option<&'a str>,
-    pub(crate) wall_property: Option<&'a str>,
-    pub(crate) wall_values: Vec<u32>,
-}
-
-impl Options<'_> {
-    /// Refuses the keys that mean nothing to a format.
-    fn only(&self, known: &[&str], format: &str, source: &Source) -> Result<(), Problem> {
-        let given = [
-            ("level", self.level.is_some()),
-            ("wall_layer", self.wall_layer.is_some()),
-            ("wall_property", self.wall_property.is_some()),
-            ("wall_values", !self.wall_values.is_empty()),
-        ];
-        match given.into_iter().find(|(key, is_given)| *is_given && !known.contains(key)) {
-            Some((key, _)) => {
-                Err(Problem::in_file(&source.name, format!("`{key}` does not apply to {format}")))
-            }
-            None => Ok(()),
-        }
-    }
-}
-
 impl Map {
-    /// Reads a map file in any format that this version knows.
+    /// Reads a map file in any format that this version knows, as a hero finds it: collision for
+    /// heroes alone is wall, and that for monsters alone is floor.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        Self::from_source(&Source::read(path, MAX_MAP_MIB)?, &Options::default())
+        let setting = Setting::default();
+        let mut map =
+            Self::from_source(&Source::read(path, MAX_MAP_MIB)?, &Options::new(&setting))?;
+        if map.ground.has_terrain() {
+            let blocking = Surfaces::from_iter(setting.palette.find(Barrier::Heroes));
+            let (width, height) = (map.ground.width(), map.ground.height());
+            for cell in (0..height).flat_map(|row| (0..width).map(move |it| Tile::new(it, row))) {
+                let is_wall = blocking.with(Surface::WALL).contains(map.ground.surface(cell));
+                map.ground.set(cell, if is_wall { Surface::WALL } else { Surface::FLOOR });
+            }
+        }
+        Ok(map)
     }
 
-    pub(crate) fn new(walls: Grid, walls_from: Vec<String>) -> Self {
-        Self { walls, report: MapReport { walls_from, ..MapReport::default() } }
+    pub(crate) fn new(ground: Ground, walls_from: Vec<String>) -> Self {
+        Self { ground, report: MapReport { walls_from, ..MapReport::default() } }
     }
 
     pub(crate) fn from_source(source: &Source, options: &Options<'_>) -> Result<Self, Error> {
@@ -80,37 +75,33 @@ impl Map {
             Format::Csv => csv::parse_map,
             Format::Text => text::parse_map,
         };
-        options.only(&[], "a grid", source)?;
-        let mut map = parse(&source.text).map_err(|faults| source.error(faults))?;
+        let in_file = |message| Problem::in_file(&source.name, message);
+        options.only(&["legend", "tiling"], "a grid").map_err(in_file)?;
+        let mut map = parse(&source.text, options).map_err(|faults| source.error(faults))?;
         for warning in &mut map.report.warnings {
             *warning = Problem::in_file(&source.name, &warning.message);
         }
         map.report.file.clone_from(&source.name);
         Ok(map)
     }
-
-    fn add_marker(&mut self, marker: Marker, budget: &Budget) -> Result<(), String> {
-        if self.report.markers.len() == MAX_MARKERS {
-            return Err(format!("a map may have {MAX_MARKERS} objects"));
-        }
-        budget.keep(marker.footprint())?;
-        self.report.markers.push((marker, None));
-        Ok(())
-    }
 }
 
 fn from_editor(root: &Node<'_>, options: &Options<'_>) -> Result<Map, Error> {
     let source = root.source();
+    let in_file = |message| Problem::in_file(&source.name, message);
     let (mut map, advice) = if ldtk::recognises(root) {
-        options.only(&["level", "wall_layer", "wall_values"], "an LDtk map", source)?;
+        let keys = ["level", "wall_layer", "wall_property", "wall_values"];
+        options.only(&keys, "an LDtk map").map_err(in_file)?;
         (ldtk::read(root, options)?, "paint them on an IntGrid layer named `Collisions`")
     } else {
-        options.only(&["wall_layer", "wall_property"], "a Tiled map", source)?;
+        options
+            .only(&["wall_layer", "wall_property", "wall_shapes"], "a Tiled map")
+            .map_err(in_file)?;
         (tiled::read(root, options)?, "draw them on a layer named `collision`")
     };
-    if map.walls.wall_count() == 0 {
+    if map.ground.walls().wall_count() == map.report.padding(&map.ground) {
         let message = format!("the map has no walls: {advice}, or set `wall_layer`");
-        map.report.warnings.push(Problem::in_file(&source.name, message));
+        map.report.warnings.push(in_file(message));
     }
     Ok(map)
 }

@@ -5,12 +5,12 @@ use std::path::Path;
 
 use pincer_protocol::Tile;
 
-use super::text::{Legend, open_field, paint};
-use super::{Map, filled_lines};
+use super::text::{Alphabet, canvas, paint};
+use super::{Map, Options, filled_lines};
 use crate::problem::{Error, LineError, MAX_PROBLEMS, Problem, quoted};
 use crate::source::{MAX_MAP_MIB, Source};
 
-const TERRAIN: Legend = Legend { floor: ".GS", wall: "@OTW#" };
+const TERRAIN: Alphabet = Alphabet { floor: ".GS", wall: "@OTW#" };
 
 /// One row of a `.scen` file.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -78,19 +78,18 @@ fn has_keyword(line: &str, keyword: &str) -> bool {
     line.split_whitespace().next().is_some_and(|word| word.eq_ignore_ascii_case(keyword))
 }
 
-pub(super) fn parse_map(text: &str) -> Result<Map, Vec<LineError>> {
+pub(super) fn parse_map(text: &str, options: &Options<'_>) -> Result<Map, Vec<LineError>> {
     let mut rows = filled_lines(text);
     let (header_end, size) = parse_header(&mut rows).map_err(|fault| vec![fault])?;
-    let mut walls =
-        open_field(size).map_err(|message| vec![LineError::new(header_end, message)])?;
-    paint(&mut walls, rows.clone(), &TERRAIN, "the header's width is")?;
+    let canvas = canvas(size, options).map_err(|why| vec![LineError::new(header_end, why)])?;
+    let ground = paint(canvas, rows.clone(), &TERRAIN, options, "the header's width is")?;
     let (count, height) = (rows.clone().count(), size[1]);
     if count != height {
         let line = rows.take(height + 1).last().map_or(header_end, |(line, _)| line);
         let message = format!("the map has {count} rows, but the header's height is {height}");
         return Err(vec![LineError::new(line, message)]);
     }
-    Ok(Map::new(walls, vec!["terrain".into()]))
+    Ok(Map::new(ground, vec!["terrain".into()]))
 }
 
 /// Reads up to the line `map`, and returns its number with the width and height.

@@ -34,6 +34,34 @@ impl<'a> Field<'a> {
         self.list(most).into_iter().flatten().filter_map(read).collect()
     }
 
+    /// One name, or a list of them.
+    pub(crate) fn names(self, most: usize) -> Vec<&'a str> {
+        let one = self.form(self.is_text()).text();
+        one.into_iter().chain(self.form(!self.is_text()).each(most, Self::text)).collect()
+    }
+
+    /// The entries of a table whose keys are single characters, in which letter case counts.
+    pub(crate) fn by_character(self, most: usize) -> Vec<(char, Self)> {
+        if self.is_outlined() {
+            let names = json!({ "minLength": 1, "maxLength": 1 });
+            self.schema(
+                || json!({"type": "object", "maxProperties": most, "propertyNames": names}),
+            );
+            return vec![('?', self.blank(Part::Named))];
+        }
+        let entries = self.value.and_then(|value| {
+            let table = value.as_table().filter(|entries| entries.len() <= most);
+            table.or_else(|| self.mismatch(format_args!("a table of at most {most} characters")))
+        });
+        let entry = |(key, value): (&'a toml::Spanned<toml::de::DeString<'a>>, _)| {
+            let field = Self::new(self.diagnostics, key.get_ref(), value);
+            let character = key.get_ref().parse().ok().filter(|it: &char| !it.is_whitespace());
+            let fault = || field.fail(format!("{} must be one visible character", field.name()));
+            Some((character.or_else(fault)?, field))
+        };
+        entries.into_iter().flatten().filter_map(entry).collect()
+    }
+
     /// The indices of the names that a list gives, none of them twice.
     pub(crate) fn distinct(
         self,

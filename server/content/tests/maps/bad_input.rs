@@ -6,8 +6,7 @@ fn a_bad_map_names_its_line_and_cause() {
     let far = r#"<chunk x="0" width="1" height="1"/><chunk x="5000" width="1" height="1"/>"#;
     let fence = r#"<object><polyline points="0,0 9e9,0"/></object>"#;
     for (map, problem) in [
-        (tmx("").replace("orthogonal", "hexagonal"), "map:1: `hexagonal` maps are not supported"),
-        (tmx("").replace("orthogonal", "Staggered"), "map:1: `staggered` maps are not supported"),
+        (tmx("").replace("orthogonal", "Oblique"), "map:1: `oblique` maps are not supported"),
         (tmx("").replace("\"4\"", "\"4097\""), "map:1: the map is 4097 x 3"),
         (tmx(&layer("a", "", far)).replace("<map", "<map infinite=\"1\""), "the map is 5001 x 1"),
         (tmx(&layer("a", r#"encoding="csv""#, "1,2")), "map:2: layer `a`: the data has 2 tiles"),

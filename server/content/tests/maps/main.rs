@@ -3,14 +3,18 @@
 mod bad_input;
 mod ldtk;
 mod limits;
+mod names;
 mod objects;
 mod portals;
+mod shapes;
+mod terrain;
+mod tilings;
 mod walls;
 
 use std::fs;
 
 use pincer_content::{Error, Game};
-use pincer_protocol::Tile;
+use pincer_protocol::{Surface, Tile};
 use tempfile::TempDir;
 
 /// Writes the files, and loads the first.
@@ -29,11 +33,15 @@ fn game(map: &str, rest: &str) -> Result<Game, Error> {
     load(&[("game.toml", &format!("[maps.main]\nfile = 'map'\n{rest}")), ("map", map)])
 }
 
+/// Each cell as `.`, `#` or the first letter of its terrain.
 fn rows(game: &Game) -> String {
-    let walls = game.stage.level().ground.walls();
-    let tile = |column, row| if walls.is_wall(Tile::new(column, row)) { '#' } else { '.' };
-    let row = |row| (0..walls.width()).map(|column| tile(column, row)).collect::<String>();
-    (0..walls.height()).map(row).collect::<Vec<_>>().join("/")
+    let ground = &game.stage.level().ground;
+    let cell = |column, row| match ground.surface(Tile::new(column, row)) {
+        Surface::WALL => "#",
+        other => game.rules.terrain(other).map_or(".", |terrain| &terrain.name[..1]),
+    };
+    let row = |row| (0..ground.width()).map(|column| cell(column, row)).collect::<String>();
+    (0..ground.height()).map(row).collect::<Vec<_>>().join("/")
 }
 
 /// A map of 4 x 3 tiles, each of 10 pixels, whose `body` starts on line 2.
@@ -44,6 +52,12 @@ fn tmx(body: &str) -> String {
 
 fn layer(name: &str, attributes: &str, data: &str) -> String {
     format!(r#"<layer name="{name}" width="4" height="3"><data {attributes}>{data}</data></layer>"#)
+}
+
+/// A layer whose tiles are a digit each, as in `1000/0000/0020`.
+fn tiles(name: &str, digits: &str) -> String {
+    let tiles: Vec<_> = digits.matches(char::is_numeric).collect();
+    layer(name, r#"encoding="csv""#, &tiles.join(","))
 }
 
 #[track_caller]

@@ -105,7 +105,7 @@ fn an_infinite_map_starts_at_its_first_chunk() {
 }
 
 #[test]
-fn shapes_close_the_centres_inside_them_and_fences_have_no_gaps() {
+fn on_whole_tiles_shapes_close_the_centres_inside_them_and_fences_have_no_gaps() {
     for (object, walls) in [
         (r#"x="8" y="0" width="20" height="12">"#, ".##./..../...."),
         (r#"x="0" y="10" width="40" height="2">"#, "..../####/...."),
@@ -119,7 +119,7 @@ fn shapes_close_the_centres_inside_them_and_fences_have_no_gaps() {
         let map = tmx(&format!(
             r#"<objectgroup name="Obstacles"><object {object}</object></objectgroup>"#
         ));
-        assert_eq!(rows(&game(&map, "").unwrap()), walls, "{object}");
+        assert_eq!(rows(&game(&map, "cells_per_tile = 1").unwrap()), walls, "{object}");
     }
 }
 

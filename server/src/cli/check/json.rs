@@ -1,12 +1,12 @@
 //! What `pincer check --json` prints.
 
 use pincer_content::{Game, GameMap, Marker, Role};
-use pincer_protocol::to_tiles;
+use pincer_protocol::{Tiling, to_tiles};
 use pincer_sim::level::{Area, Place};
 use pincer_sim::rules::HERO;
 use serde::Serialize;
 
-use super::{blocked, classes, map_name, own_spawns};
+use super::{Patch, classes, map_name, own_spawns, patches, size};
 
 #[derive(Serialize)]
 pub(super) struct Report<'a> {
@@ -41,6 +41,15 @@ struct Map<'a> {
     height: i32,
     blocked: usize,
     walls_from: &'a [String],
+    tiling: Tiling,
+    cells_per_tile: i32,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    terrain: Vec<Patch<'a>>,
+    unused: Vec<Unused<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    grid: Option<[i32; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pixels: Option<[f64; 6]>,
     spawns: Vec<Spawn<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     portals: Vec<Region<'a>>,
@@ -52,6 +61,14 @@ struct Map<'a> {
     origin: Option<[i32; 2]>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     objects: Vec<Object<'a>>,
+}
+
+#[derive(Serialize)]
+struct Unused<'a> {
+    what: &'a str,
+    line: usize,
+    /// Lines of a game file.
+    r#use: String,
 }
 
 #[derive(Serialize)]
@@ -112,9 +129,17 @@ fn map<'a>(game: &'a Game, map: &'a GameMap) -> Map<'a> {
     let region = |name, area, to| Region { name, area: in_tiles(area), to };
     Map {
         name: &level.name,
-        width: level.ground.walls().width(),
-        height: level.ground.walls().height(),
-        blocked: blocked(map),
+        width: size(map)[0],
+        height: size(map)[1],
+        blocked: map.blocked(),
+        tiling: level.ground.tiling(),
+        cells_per_tile: level.ground.cells_per_tile(),
+        terrain: patches(game, map),
+        unused: (report.unused.iter())
+            .map(|it| Unused { what: &it.what, line: it.line, r#use: it.lines.join("\n") })
+            .collect(),
+        grid: report.staggered.map(|_| [level.ground.columns(), level.ground.rows()]),
+        pixels: report.pixels,
         walls_from: &report.walls_from,
         spawns: heroes.chain(others).collect(),
         portals: (level.portals.iter())

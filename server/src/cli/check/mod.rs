@@ -8,10 +8,12 @@ use std::sync::Arc;
 
 use pincer_content::{Game, GameMap};
 use pincer_protocol::limits::MAX_HEROES;
+use pincer_protocol::{Surface, Surfaces};
 use pincer_room::{Blueprint, Options};
 use pincer_sim::Stage;
 use pincer_sim::level::{Level, Place, Spawn};
 use pincer_sim::scenario::{Playback, Scenario, ScriptedHero};
+use serde::Serialize;
 
 use super::{Error, offline, sim};
 
@@ -70,8 +72,29 @@ fn opening(game: &Game, map: &GameMap) -> Playback {
     Playback::new(Arc::new(Stage::new(game.rules.clone(), level)), scenario, 1)
 }
 
-fn blocked(map: &GameMap) -> usize {
-    map.stage.level().ground.walls().wall_count() + map.report.walls_under_doors
+/// The columns and rows that its editor shows.
+fn size(map: &GameMap) -> [i32; 2] {
+    let ground = &map.stage.level().ground;
+    map.report.staggered.unwrap_or([ground.columns(), ground.rows()])
+}
+
+/// A terrain of one map.
+#[derive(Serialize)]
+struct Patch<'a> {
+    name: &'a str,
+    tiles: usize,
+    from: Vec<&'a str>,
+}
+
+/// The terrains that are on a map, or that something marked even if it is all covered.
+fn patches<'a>(game: &'a Game, map: &'a GameMap) -> Vec<Patch<'a>> {
+    let patches = game.rules.terrains.iter().enumerate().map(|(index, terrain)| {
+        let surface = Surface::terrain(index);
+        let from = map.report.terrain_from.iter().filter(|it| it.0 == surface);
+        let tiles = map.tiles_with(Surfaces::NONE.with(surface));
+        Patch { name: &terrain.name, tiles, from: from.map(|it| it.1.as_str()).collect() }
+    });
+    patches.filter(|patch| patch.tiles > 0 || !patch.from.is_empty()).collect()
 }
 
 fn map_name(game: &Game, map: usize) -> &str {

@@ -5,9 +5,10 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use pincer_content::{Game, GameMap, MapReport, Mode, Role};
+use pincer_protocol::Tiling;
 use pincer_sim::level::Level;
 
-use super::{blocked, classes, map_name};
+use super::{Patch, classes, map_name, patches, size};
 use crate::cli::offline::counted;
 
 pub(super) fn describe(game: &Game, out: &mut dyn Write) -> io::Result<()> {
@@ -48,12 +49,18 @@ fn mode_in_words(game: &Game, mode: &Mode) -> String {
 
 fn describe_map(game: &Game, map: &GameMap, out: &mut dyn Write) -> io::Result<()> {
     let level = map.stage.level();
-    let (width, height) = (level.ground.walls().width(), level.ground.walls().height());
-    let walls = counted(blocked(map), "wall tile", "wall tiles");
+    let [width, height] = size(map);
+    let walls = counted(map.blocked(), "wall tile", "wall tiles");
     let doors = counted(level.doors.len(), "door", "doors");
     writeln!(out)?;
     row(out, "map", format!("{}: {width} x {height}, {walls}, {doors}", level.name))?;
+    list(out, "tiles", tiles_in_words(map))?;
     describe_report(&map.report, out)?;
+    for Patch { name, tiles, from } in patches(game, map) {
+        let from =
+            if from.is_empty() { String::new() } else { format!(", from {}", from.join("; ")) };
+        row(out, "terrain", format!("{name}: {}{from}", counted(tiles, "tile", "tiles")))?;
+    }
 
     let monsters = census(game, level, false);
     let monsters = if monsters.is_empty() { "none".into() } else { monsters.join(", ") };
@@ -62,12 +69,40 @@ fn describe_map(game: &Game, map: &GameMap, out: &mut dyn Write) -> io::Result<(
     let portals =
         level.portals.iter().map(|it| format!("{} to {}", it.name, map_name(game, it.to)));
     list(out, "portals", portals)?;
-    list(out, "zones", level.zones.iter().map(|zone| &zone.name))
+    list(out, "zones", level.zones.iter().map(|zone| &zone.name))?;
+    for unused in &map.report.unused {
+        let is_table = unused.lines.first().is_some_and(|line| line.starts_with('['));
+        let place =
+            if is_table { "the game file".into() } else { format!("[maps.{}]", level.name) };
+        row(
+            out,
+            "unused",
+            format!("{}, on line {}. To use it, put this in {place}:", unused.what, unused.line),
+        )?;
+        unused.lines.iter().try_for_each(|line| row(out, "", format!("  {line}")))?;
+    }
+    Ok(())
+}
+
+/// What is unusual about a map's tiles.
+fn tiles_in_words(map: &GameMap) -> Vec<String> {
+    let ground = &map.stage.level().ground;
+    let (columns, rows, side) = (ground.columns(), ground.rows(), ground.cells_per_tile());
+    let shape = match ground.tiling() {
+        Tiling::Square => {
+            map.report.staggered.map(|_| format!("staggered, on a grid of {columns} x {rows}"))
+        }
+        Tiling::Triangle => Some("triangles".into()),
+        Tiling::FlatHex | Tiling::FlatHexEven => Some("flat-topped hexagons".into()),
+        _ => Some("hexagons".into()),
+    };
+    shape.into_iter().chain((side > 1).then(|| format!("{side} x {side} cells each"))).collect()
 }
 
 /// What was taken from the map's file.
 fn describe_report(report: &MapReport, out: &mut dyn Write) -> io::Result<()> {
     list(out, "level", &report.level)?;
+    list(out, "project", &report.project)?;
     if report.origin != [0, 0] {
         row(out, "origin", format!("tile [0, 0] is the editor's {:?}", report.origin))?;
     }

@@ -1,9 +1,9 @@
 //! The key under a picture.
 
+use super::ground::{DOOR, terrains};
+use super::shapes::cross;
 use super::summary::seconds;
-use super::svg::{
-    COLOURS, DOOR, HIT, ITEM, LINE_HEIGHT, MARGIN, PORTAL, Picture, ZONE, cross, escaped,
-};
+use super::svg::{COLOURS, HIT, ITEM, LINE_HEIGHT, MARGIN, PORTAL, Picture, ZONE, escaped};
 
 /// A generous width for one character.
 const CHARACTER_WIDTH: f64 = 6.8;
@@ -35,6 +35,11 @@ impl Picture<'_> {
         ];
         for (colour, word, _) in grounds.into_iter().filter(|&(_, _, count)| count > 0) {
             keys.push((format!(r#"<path fill="{colour}" d="M-5-5h10v10h-10z"/>"#), word.into()));
+        }
+        for (_, name, colour) in terrains(self.game, &level.ground) {
+            let mark =
+                format!(r#"<path fill="{colour}" fill-opacity=".55" d="M-5-5h10v10h-10z"/>"#);
+            keys.push((mark, name.into()));
         }
         if self.game.maps.len() > 1 {
             let frame = r##"<path fill="none" stroke="#8794a6" d="M-5-4h10v8h-10z"/>"##;

@@ -1,6 +1,8 @@
 //! `pincer sim`: runs a scenario with no network, as fast as it can.
 
+mod ground;
 mod legend;
+mod shapes;
 mod summary;
 mod svg;
 mod trace;

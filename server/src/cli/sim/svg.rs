@@ -4,11 +4,13 @@ use std::collections::BTreeSet;
 use std::fmt::{Display, Formatter, Result, from_fn};
 
 use pincer_content::Game;
-use pincer_protocol::{Entity, Grid, State, TILE, Vec2};
+use pincer_protocol::{Entity, State, TILE, Vec2};
 use pincer_sim::World;
 use pincer_sim::level::Area;
 use pincer_sim::rules::HERO;
 
+use super::ground;
+use super::shapes::{cross, hundredths, polyline};
 use super::trails::Trails;
 
 pub(super) const MARGIN: f64 = 14.0;
@@ -31,7 +33,6 @@ pub(super) const COLOURS: [(Option<State>, &str); 9] = [
     (None, "#2f8af5"),
 ];
 pub(super) const HIT: &str = "#ef4444";
-pub(super) const DOOR: &str = "#b7793a";
 pub(super) const PORTAL: &str = "#8b5cf6";
 pub(super) const ZONE: &str = "#10b981";
 pub(super) const ITEM: &str = "#eab308";
@@ -103,8 +104,7 @@ impl Display for Picture<'_> {
 
 impl Picture<'_> {
     fn layout(&self) -> Layout {
-        let walls = self.world.stage().level().ground.walls();
-        let (columns, rows) = (f64::from(walls.width()), f64::from(walls.height()));
+        let [columns, rows] = self.world.stage().level().ground.extent().to_tiles();
         let tile = (MAX_MAP[0] / columns).min(MAX_MAP[1] / rows).min(MAX_TILE);
         // Whole pixels keep the walls sharp.
         let tile = if tile >= 2.0 { tile.floor() } else { tile };
@@ -115,28 +115,9 @@ impl Picture<'_> {
     }
 
     fn map(&self, out: &mut Formatter<'_>, pixel: f64) -> Result {
-        let level = self.world.stage().level();
-        let (width, height) =
-            (level.ground.walls().width() * 100, level.ground.walls().height() * 100);
-        writeln!(out, r#"<rect class="floor" width="{width}" height="{height}"/>"#)?;
-        if pixel <= 10.0 {
-            write!(out, r#"<path class="grid" stroke-width="{pixel:.0}" d=""#)?;
-            (0..=width).step_by(100).try_for_each(|x| write!(out, "M{x} 0V{height}"))?;
-            (0..=height).step_by(100).try_for_each(|y| write!(out, "M0 {y}H{width}"))?;
-            writeln!(out, r#""/>"#)?;
-        }
-        let walls = from_fn(|out| wall_blocks(out, level.ground.walls()));
-        writeln!(out, r#"<path class="wall" transform="scale(100)" d="{walls}"/>"#)?;
-        for door in self.world.door_tiles() {
-            let [x, y] = hundredths(door.tile.corner());
-            let opacity = if door.open { ".3" } else { "1" };
-            writeln!(
-                out,
-                r#"<path fill="{DOOR}" opacity="{opacity}" d="M{x} {y}h100v100h-100z"/>"#
-            )?;
-        }
+        ground::draw(out, self.game, self.world, pixel)?;
         let size = (11.0 * pixel).min(100.0);
-        for label in &level.labels {
+        for label in &self.world.stage().level().labels {
             let ([x, y], text) = (hundredths(label.at), escaped(&label.text));
             writeln!(
                 out,
@@ -257,32 +238,6 @@ impl Picture<'_> {
 
 fn colour_key(body: Entity) -> Option<State> {
     (body.kind != HERO || body.state == State::Dead).then_some(body.state)
-}
-
-/// Covers the walls with few rectangles, in whole tiles.
-fn wall_blocks(out: &mut Formatter<'_>, walls: &Grid) -> Result {
-    pincer_content::blocks(walls.clone())
-        .try_for_each(|[x, y, width, height]| write!(out, "M{x} {y}h{width}v{height}h-{width}z"))
-}
-
-fn polyline(out: &mut Formatter<'_>, points: &[Vec2]) -> Result {
-    let mut pen = None;
-    for [x, y] in points.iter().copied().map(hundredths) {
-        match pen.replace([x, y]) {
-            None => write!(out, "M{x} {y}l")?,
-            Some([from_x, from_y]) => write!(out, "{:+}{:+}", x - from_x, y - from_y)?,
-        }
-    }
-    Ok(())
-}
-
-pub(super) fn cross(x: i32, y: i32, arm: i32) -> String {
-    let side = 2 * arm;
-    format!("M{} {}l{side} {side}m0-{side}l-{side} {side}", x - arm, y - arm)
-}
-
-fn hundredths(point: Vec2) -> [i32; 2] {
-    point.to_tiles().map(|tiles| (tiles * 100.0).round() as i32)
 }
 
 /// A user's text, as the content of an element.

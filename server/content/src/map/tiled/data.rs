@@ -16,12 +16,12 @@ pub(super) const ID_BITS: u32 = 0x0fff_ffff;
 const USUAL_WINDOW: u64 = 8 << 20;
 
 /// Calls `visit` with the index and number of each of the `count` tiles of `chunk` that is filled.
-/// `format` is the node that names the encoding.
+/// The number still has the bits that flip it. `format` is the node that names the encoding.
 pub(super) fn read(
     format: &Node<'_>,
     chunk: &Node<'_>,
     count: usize,
-    mut visit: impl FnMut(usize, u32),
+    mut visit: impl FnMut(usize, u32) -> Result<(), String>,
 ) -> Result<(), String> {
     let mut seen = 0;
     let mut take = |tile: u32| {
@@ -29,7 +29,7 @@ pub(super) fn read(
             return Err(format!("the data runs past its stated size of {count} tiles"));
         }
         if tile & ID_BITS != 0 {
-            visit(seen, tile & ID_BITS);
+            visit(seen, tile)?;
         }
         seen += 1;
         Ok(())

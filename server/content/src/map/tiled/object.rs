@@ -1,30 +1,26 @@
-//! Objects, and the templates that they start from. Positions are in the editor's pixels.
+//! Objects, whether on a map or on a tile. Positions are in the editor's pixels.
 
-use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
-use super::data::ID_BITS;
-use super::properties;
-use super::tileset::Tilesets;
+use super::projection::plus;
+use super::properties::Classes;
 use crate::map::document::{self, Node};
 use crate::map::marker::{Properties, properties_footprint};
-use crate::map::raster::Point;
+use crate::map::raster::{Point, Shape};
 use crate::problem::{Problem, quoted};
 
 /// Sides of the polygon that stands for an ellipse.
 const ELLIPSE_SIDES: u32 = 64;
 
-#[derive(Clone, Default)]
-pub(super) enum Shape {
-    /// With no size, a point.
+#[derive(Clone, Default, PartialEq)]
+pub(super) enum Form {
     #[default]
     Rectangle,
+    Point,
     Ellipse,
+    Capsule,
     Polygon(Vec<Point>),
     Polyline(Vec<Point>),
-    Tile {
-        anchor: Point,
-    },
     Text,
 }
 
@@ -33,33 +29,18 @@ pub(super) struct Object {
     pub(super) name: String,
     pub(super) class: String,
     pub(super) properties: Properties,
-    pub(super) shape: Shape,
+    pub(super) form: Form,
     pub(super) at: Point,
-    size: Point,
+    pub(super) size: Point,
     degrees: f64,
 }
 
-/// The templates that a map has used so far, by their paths as written.
-#[derive(Default)]
-pub(super) struct Templates(BTreeMap<String, Result<Object, Problem>>);
-
-impl Templates {
-    pub(super) fn read(&mut self, node: &Node<'_>, tilesets: &Tilesets) -> Result<Object, Problem> {
-        let base = match node.text("template") {
-            Some(path) => {
-                let entry = self.0.entry(path.to_string());
-                entry.or_insert_with(|| template(node, &path)).clone()?
-            }
-            None => Object::default(),
-        };
-        let object = base.overlaid(node, tilesets)?;
-        // What is copied from a template or a tile costs the map's own file nothing.
-        node.budget().keep(object.footprint()).map_err(|why| node.problem(why))?;
-        Ok(object)
-    }
-}
-
-fn template(user: &Node<'_>, path: &str) -> Result<Object, Problem> {
+/// Opens the template that `user` names, and hands its root and its object to `read`.
+pub(super) fn open_template<T>(
+    user: &Node<'_>,
+    path: &str,
+    read: impl FnOnce(&Node<'_>, &Node<'_>) -> Result<T, Problem>,
+) -> Result<T, Problem> {
     let source = user.linked("template", path)?;
     user.budget().spend(source.text.len() as f64).map_err(|why| user.problem(why))?;
     document::open(&source, |root| {
@@ -70,39 +51,28 @@ fn template(user: &Node<'_>, path: &str) -> Result<Object, Problem> {
                 quoted(&other)
             )));
         }
-        let mut tilesets = Tilesets::default();
-        root.child("tileset").iter().try_for_each(|entry| tilesets.add(entry))?;
-        Object::default().overlaid(&node, &tilesets)
+        read(&root, &node)
     })
 }
 
 impl Object {
     /// This object, with whatever `node` states instead.
-    fn overlaid(mut self, node: &Node<'_>, tilesets: &Tilesets) -> Result<Self, Problem> {
+    pub(super) fn overlaid(mut self, node: &Node<'_>, classes: &Classes) -> Result<Self, Problem> {
         let has = |flag| node.child(flag).is_some() || node.string(flag) == "true";
-        if let Some(number) = node.number("gid")? {
-            let number = number as u32 & ID_BITS;
-            self.shape = Shape::Tile { anchor: tilesets.anchor(number) };
-            if let Some(tile) = tilesets.tiles.get(&number) {
-                self.properties =
-                    tile.properties.clone().into_iter().chain(self.properties).collect();
-                if self.class.is_empty() {
-                    self.class.clone_from(&tile.class);
-                }
-            }
-        } else if let Some(points) = points(node, "polygon")? {
-            self.shape = Shape::Polygon(points);
-        } else if let Some(points) = points(node, "polyline")? {
-            self.shape = Shape::Polyline(points);
-        } else if has("ellipse") {
-            self.shape = Shape::Ellipse;
-        } else if has("text") {
-            self.shape = Shape::Text;
-        }
+        let flagged = [
+            ("point", Form::Point),
+            ("ellipse", Form::Ellipse),
+            ("capsule", Form::Capsule),
+            ("text", Form::Text),
+        ];
+        self.form = (points(node, "polygon")?.map(Form::Polygon))
+            .or(points(node, "polyline")?.map(Form::Polyline))
+            .or(flagged.into_iter().find(|(flag, _)| has(flag)).map(|(_, form)| form))
+            .unwrap_or(self.form);
         let stated = |key| Some(node.string(key)).filter(|text| !text.is_empty());
         self.name = stated("name").unwrap_or(self.name);
         self.class = stated("type").or(stated("class")).unwrap_or(self.class);
-        self.properties.extend(properties(node)?);
+        self.properties.extend(classes.stated(node)?);
         self.at = node.pair("x", "y")?;
         let [width, height] = self.size;
         self.size =
@@ -111,37 +81,47 @@ impl Object {
         Ok(self)
     }
 
-    /// About how many bytes it holds.
-    fn footprint(&self) -> usize {
-        let points = match &self.shape {
-            Shape::Polygon(points) | Shape::Polyline(points) => size_of_val(&points[..]),
+    /// Gives it the defaults of its class, and pays for what was copied into it.
+    pub(super) fn complete(&mut self, node: &Node<'_>, classes: &Classes) -> Result<(), Problem> {
+        classes.complete(&self.class, &mut self.properties, node)?;
+        let points = match &self.form {
+            Form::Polygon(points) | Form::Polyline(points) => size_of_val(&points[..]),
             _ => 0,
         };
-        self.name.len() + self.class.len() + properties_footprint(&self.properties) + points
+        let texts = self.name.len() + self.class.len() + properties_footprint(&self.properties);
+        node.budget().keep(texts + points).map_err(|why| node.problem(why))
     }
 
-    /// Its corners, or the points of its line.
-    pub(super) fn outline(&self) -> Vec<Point> {
-        let scaled = |[x, y]: Point| [x * self.size[0], y * self.size[1]];
-        let corners = |[left, top]: Point| {
-            let unit = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]];
-            unit.map(|[x, y]| scaled([x - left, y - top])).to_vec()
+    /// Its outline on the screen, where `screen` puts a point of its layer.
+    pub(super) fn outline(&self, screen: impl Fn(Point) -> Point) -> Shape {
+        let [width, height] = self.size;
+        // Four quarters of an ellipse, pushed into the corners of the object's box.
+        let rounded = |[across, down]: Point| {
+            let angles =
+                (0..ELLIPSE_SIDES).map(|it| TAU * f64::from(it) / f64::from(ELLIPSE_SIDES));
+            let part = |turn: f64, radius: f64, side: f64| {
+                side / 2.0 + turn * radius + (side / 2.0 - radius) * turn.signum()
+            };
+            let point = |(sin, cos)| [part(cos, across, width), part(sin, down, height)];
+            angles.map(libm::sincos).map(point).collect()
         };
-        let points = match &self.shape {
-            Shape::Polygon(points) | Shape::Polyline(points) => points.clone(),
-            Shape::Rectangle | Shape::Text => corners([0.0, 0.0]),
-            Shape::Tile { anchor } => corners(*anchor),
-            Shape::Ellipse => (0..ELLIPSE_SIDES)
-                .map(|side| libm::sincos(TAU * f64::from(side) / f64::from(ELLIPSE_SIDES)))
-                .map(|(sin, cos)| scaled([0.5 + cos / 2.0, 0.5 + sin / 2.0]))
-                .collect(),
+        let points = match &self.form {
+            Form::Polygon(points) | Form::Polyline(points) => points.clone(),
+            Form::Point => vec![[0.0; 2]],
+            Form::Rectangle | Form::Text => Shape::rectangle([0.0; 2], self.size).points,
+            Form::Ellipse => rounded([width / 2.0, height / 2.0]),
+            Form::Capsule => rounded([width.min(height) / 2.0; 2]),
         };
+        let shape = Shape { points, is_line: matches!(self.form, Form::Polyline(_)) };
+        shape.map(|point| plus(screen(self.at), self.turned(screen(point))))
+    }
+
+    /// A move from its position, after its rotation.
+    pub(super) fn turned(&self, [x, y]: Point) -> Point {
         // libm gives the same walls on every machine.
-        let ((sin, cos), [left, top]) = (libm::sincos(self.degrees.to_radians()), self.at);
-        points
-            .into_iter()
-            .map(|[x, y]| [left + x * cos - y * sin, top + x * sin + y * cos])
-            .collect()
+        let (sin, cos) = libm::sincos(self.degrees.to_radians());
+        // A right angle must not leave a line a hair off the edge that it was drawn on.
+        [x * cos - y * sin, x * sin + y * cos].map(|it| (it * 65_536.0).round() / 65_536.0)
     }
 }
 

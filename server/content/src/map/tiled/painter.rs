@@ -1,176 +1,185 @@
-//! Turns each layer into walls and markers.
+//! Turns each layer into ground and markers.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
-use pincer_protocol::{Grid, Tile};
+use pincer_protocol::{Grid, Surface, Tile, Tiling, Vec2};
 
-use super::layer::{Layer, Projection};
-use super::object::{Object, Shape, Templates};
+use super::data;
+use super::judge::Judge;
+use super::layer::Layer;
+use super::object::{Form, Object};
+use super::picture::Picture;
+use super::placed::Placed;
+use super::projection::{Projection, minus, plus};
+use super::template::Templates;
 use super::tileset::Tilesets;
-use super::{WallRule, data, properties};
-use crate::map::marker::is_spawn;
-use crate::map::raster::{self, Point};
-use crate::map::text::open_field;
-use crate::map::{Budget, Map, Marker};
+use crate::budget::Budget;
+use crate::map::canvas::{Canvas, Stamp, check_size};
+use crate::map::document::Node;
+use crate::map::marker::{Marker, is_false, property};
+use crate::map::raster::{self, Point, Shape};
+use crate::map::role::{Role, is_spawn};
+use crate::map::rule::{Sort, Subject};
 use crate::problem::{Problem, quoted};
 
 pub(super) struct Painter<'a> {
-    pub(super) map: Map,
+    pub(super) canvas: Canvas<'a>,
+    pub(super) judge: Judge<'a>,
     /// `None` for an infinite map.
-    stated_size: Option<Point>,
-    projection: Projection,
-    rule: WallRule<'a>,
-    tilesets: &'a Tilesets,
-    /// The tiles that are walls on any layer, each with the reason.
-    solid_tiles: BTreeMap<u32, String>,
-    templates: Templates,
-    budget: &'a Budget,
+    pub(super) stated_size: Option<Point>,
+    pub(super) projection: Projection,
+    pub(super) tilesets: &'a Tilesets<'a>,
+    pub(super) templates: Templates,
+    pub(super) budget: &'a Budget,
 }
 
-impl<'a> Painter<'a> {
-    pub(super) fn new(
-        map: Map,
-        stated_size: Option<Point>,
-        projection: Projection,
-        rule: WallRule<'a>,
-        tilesets: &'a Tilesets,
-        budget: &'a Budget,
-    ) -> Self {
-        let solid = tilesets.tiles.iter().filter_map(|(&number, tile)| {
-            let property = rule.property(&tile.properties);
-            let shape = (tile.has_shape && rule.is_conventional()).then(|| "tile shapes".into());
-            Some((number, property.map(|name| format!("tile property `{name}`")).or(shape)?))
-        });
-        let (solid_tiles, templates) = (solid.collect(), Templates::default());
-        Self { map, stated_size, projection, rule, tilesets, solid_tiles, templates, budget }
-    }
-
+impl Painter<'_> {
     /// With `as_walls`, all of the layer is wall whatever the rule says.
     pub(super) fn paint(&mut self, layer: &Layer<'_>, as_walls: bool) -> Result<(), Problem> {
-        let sort = if layer.has_tiles { "tile" } else { "object" };
-        let title = format!("{sort} layer {}", quoted(layer.name()));
-        let reason = match &layer.traits.wall_property {
-            _ if as_walls || self.rule.names(layer) => Some(title),
-            Some(property) => Some(format!("{title}, by its property `{property}`")),
-            None => None,
-        };
-        let is_wall = reason.is_some();
-        if layer.has_tiles {
-            self.tiles(layer, is_wall)?
-        } else {
-            self.objects(layer, is_wall)?
+        self.judge.begin(layer, as_walls);
+        let is_filled = if layer.has_tiles { self.tiles(layer)? } else { self.objects(layer)? };
+        if is_filled {
+            self.judge.end(layer);
         }
-        reason.into_iter().for_each(|reason| self.credit(reason));
         Ok(())
     }
 
-    fn credit(&mut self, reason: String) {
-        if !self.map.report.walls_from.contains(&reason) {
-            self.map.report.walls_from.push(reason);
-        }
-    }
-
-    fn tiles(&mut self, layer: &Layer<'_>, is_wall: bool) -> Result<(), Problem> {
-        let walls = &mut self.map.walls;
-        let in_layer = |why: String| format!("layer {}: {why}", quoted(layer.name()));
-        let spawns = Grid::new(walls.width(), walls.height());
-        let mut spawns = spawns.filter(|_| !is_wall && is_spawn(layer.name()));
-        let mut solid_seen = BTreeSet::new();
+    fn tiles(&mut self, layer: &Layer<'_>) -> Result<bool, Problem> {
+        let ground = self.canvas.ground();
+        let is_spawns = self.judge.layer_surface().is_none() && is_spawn(layer.name());
+        let mut spawns = Grid::new(ground.columns(), ground.rows()).filter(|_| is_spawns);
+        let (tiling, offset) = (ground.tiling(), self.projection.vector(layer.offset));
+        // The offset moves each tile to another, and on squares by what is left over as well.
+        let rest =
+            if tiling == Tiling::Square { minus(offset, offset.map(f64::round)) } else { [0.0; 2] };
+        let moved = |tile: Tile| {
+            let [x, y] = plus(tiling.centre(tile).to_tiles(), minus(offset, rest));
+            if offset == rest { tile } else { tiling.tile_at(Vec2::from_tiles(x, y)) }
+        };
+        let (mut stamps, line) = (BTreeMap::new(), layer.node.line());
         let data = layer.node.child("data");
         let format = data.as_ref().unwrap_or(&layer.node);
         for chunk in layer.chunks(self.stated_size)? {
             let node = chunk.node.as_ref().unwrap_or(format);
-            let fail = |why| node.problem(in_layer(why));
+            let fail = |why| node.problem(format!("layer {}: {why}", quoted(layer.name())));
             let [width, height] = chunk.size.map(|side| side as usize);
-            open_field([width, height]).map_err(fail)?;
-            let [left, top] =
-                [0, 1].map(|axis| chunk.corner[axis] - f64::from(self.map.report.origin[axis]));
+            check_size([width, height]).map_err(fail)?;
             let visit = |index, number| {
-                let (x, y) = (left + (index % width) as f64, top + (index / width) as f64);
-                let tile = Tile::new(x as i32, y as i32);
-                let reason = self.solid_tiles.get(&number).filter(|_| !is_wall);
-                solid_seen.extend(reason);
-                if is_wall || reason.is_some() {
-                    walls.set_wall(tile, true);
+                let place = [index % width, index / width].map(|it| it as f64);
+                let tile = moved(self.projection.tile(plus(chunk.corner, place)));
+                for marked in [&mut spawns, &mut self.judge.report.drawn].into_iter().flatten() {
+                    marked.set_wall(tile, true);
                 }
-                if let Some(spawns) = &mut spawns {
-                    spawns.set_wall(tile, true);
-                }
+                // All the tiles that have nothing to say share one stamp.
+                let number = if self.tilesets.describes(number) { number } else { 0 };
+                let stamp = match stamps.entry(number) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(new) => new.insert(self.stamp(number, rest, line)?),
+                };
+                self.canvas.stamp(stamp, tile, self.budget)
             };
             data::read(format, node, width * height, visit).map_err(fail)?;
         }
-        let reasons: Vec<_> = solid_seen.into_iter().cloned().collect();
-        reasons.into_iter().for_each(|reason| self.credit(reason));
-        spawns.map_or(Ok(()), |spawns| self.mark_blocks(layer, spawns))
+        if let Some(spawns) = spawns {
+            self.mark_blocks(layer, spawns)?;
+        }
+        Ok(!stamps.is_empty())
+    }
+
+    fn stamp(&mut self, number: u32, offset: Point, line: usize) -> Result<Stamp, String> {
+        self.budget.keep(size_of::<Stamp>() + 64)?;
+        let (picture, projection) = (self.tilesets.picture(number), self.projection);
+        let (tile, grid @ [width, height]) = (&picture.tile, projection.tile);
+        let drawn = if picture.sheet.fits_grid { grid } else { picture.size(grid) };
+        // Where cells are whole tiles, a shape closes its own. That of a large tree may be on others.
+        let is_large = drawn[0] > width || drawn[1] > height;
+        let keeps_form =
+            !self.canvas.is_coarse() || is_large && projection.tiling == Tiling::Square;
+        let on_ground = |shape| {
+            let from_middle = |pixel| projection.vector(plus(pixel, [-width / 2.0, height / 2.0]));
+            picture.place(shape, grid, drawn).map(|pixel| plus(from_middle(pixel), [0.5; 2]))
+        };
+        let (class, properties) = (&tile.class, &tile.properties);
+        let subject = Subject { sort: Sort::Tile, name: "", class, properties };
+        let parts = self.judge.parts(subject, &tile.shapes, line).into_iter();
+        let parts = parts.map(|(shape, surface)| {
+            let shape = shape.filter(|_| keeps_form).map(on_ground);
+            let shape = shape.unwrap_or_else(|| Shape::rectangle([0.0; 2], [1.0; 2]));
+            (shape.map(|point| plus(point, offset)), surface)
+        });
+        self.canvas.make_stamp(&parts.collect::<Vec<_>>(), self.budget)
     }
 
     fn mark_blocks(&mut self, layer: &Layer<'_>, tiles: Grid) -> Result<(), Problem> {
-        let (properties, line) = (properties(&layer.node)?, layer.node.line());
+        let (line, tiling) = (layer.node.line(), self.projection.tiling);
         let work = f64::from(tiles.width() * tiles.height());
         self.budget.spend(work).map_err(|why| layer.node.problem(why))?;
         for block in raster::blocks(tiles) {
-            let bounds @ [x, y, width, height] = block.map(f64::from);
-            let (at, is_area) = ([x + width / 2.0, y + height / 2.0], width * height > 1.0);
-            let properties = properties.clone();
-            self.mark(
-                layer,
-                Marker { line, at, bounds, is_area, properties, ..Marker::default() },
-            )?;
+            let bounds @ [x, y, width, height] = raster::block_bounds(tiling, block);
+            let marker = Marker {
+                layer: layer.name().into(),
+                line,
+                at: [x + width / 2.0, y + height / 2.0],
+                bounds,
+                is_area: block[2] * block[3] > 1,
+                properties: layer.own.properties.clone(),
+                ..Marker::default()
+            };
+            let added = self.judge.report.add_marker(marker, self.budget);
+            added.map_err(|why| layer.node.problem(why))?;
         }
         Ok(())
     }
 
-    fn objects(&mut self, layer: &Layer<'_>, is_wall: bool) -> Result<(), Problem> {
-        for node in layer.node.list(&["object"], "objects")? {
-            let object = self.templates.read(&node, self.tilesets)?;
-            let is_picture = matches!(object.shape, Shape::Tile { .. });
-            let outline = match object.outline() {
-                // A picture stands upright on an isometric floor, and covers none of it.
-                _ if is_picture && self.projection.is_isometric => vec![object.at],
-                outline => outline,
-            };
-            let outline: Vec<_> = outline.into_iter().map(|it| self.on_grid(layer, it)).collect();
-            let property =
-                self.rule.property(&object.properties).filter(|_| !self.rule.is_conventional());
-            if is_wall || property.is_some() {
-                let draw = match object.shape {
-                    Shape::Polyline(_) => raster::stroke,
-                    Shape::Text => continue,
-                    _ => raster::fill,
-                };
-                draw(&mut self.map.walls, &outline, self.budget)
+    fn objects(&mut self, layer: &Layer<'_>) -> Result<bool, Problem> {
+        let nodes = layer.node.list(&["object"], "objects")?;
+        for node in &nodes {
+            let (object, picture) = self.templates.read(node, self.tilesets)?;
+            if object.form != Form::Text {
+                self.object(layer, node, &object, picture.as_ref())
                     .map_err(|why| node.problem(why))?;
-                property.into_iter().for_each(|it| self.credit(format!("object property `{it}`")));
-            } else if !matches!(object.shape, Shape::Text) {
-                let (id, line) = (node.string("id"), node.line());
-                self.mark(layer, Marker { id, line, ..marker(object, outline) })?;
             }
         }
+        Ok(!nodes.is_empty())
+    }
+
+    fn object(
+        &mut self,
+        layer: &Layer<'_>,
+        node: &Node<'_>,
+        object: &Object,
+        picture: Option<&Picture>,
+    ) -> Result<(), String> {
+        let placed = Placed { object, picture, projection: &self.projection, offset: layer.offset };
+        let outline = placed.outline();
+        let (id, line, layer) = (node.string("id"), node.line(), layer.name().into());
+        let marker = Marker { id, line, layer, ..placed.marker(&outline) };
+
+        let Object { name, class, properties, .. } = object;
+        let sort = if picture.is_some() { Sort::Tile } else { Sort::Shape };
+        let subject = Subject { sort, name, class, properties };
+        let rule = self.judge.rule;
+        let is_on_walls = self.judge.layer_surface() == Some(Surface::WALL);
+        let is_in_play = !is_on_walls && rule.is_in_play(&marker);
+        // The shape of a coin or a monster is its hit box, but a zone may well be a pool.
+        let is_pool = marker.role() == Some(Role::Zone)
+            && (self.judge.layer_surface().is_some() || rule.terrain(subject).is_some());
+        let is_denied = |key| property(properties, key).is_some_and(is_false);
+        let has_hit_box = marker.is_loose() || ["collides", "solid"].into_iter().any(is_denied);
+        let shapes = picture.filter(|_| is_on_walls || !has_hit_box).map(|it| &it.tile.shapes[..]);
+        let parts = if outline.is_point() || is_in_play && !is_pool {
+            Vec::new()
+        } else {
+            self.judge.parts(subject, shapes.unwrap_or_default(), line)
+        };
+        for &(shape, surface) in &parts {
+            let shape = shape.and_then(|shape| placed.on_picture(shape));
+            self.canvas.draw(shape.as_ref().unwrap_or(&outline), surface, self.budget)?;
+        }
+        if is_in_play || parts.is_empty() && !is_on_walls {
+            self.judge.report.add_marker(marker, self.budget)?;
+        }
         Ok(())
-    }
-
-    fn on_grid(&self, layer: &Layer<'_>, pixels: Point) -> Point {
-        let tiles = self.projection.position(pixels);
-        [0, 1].map(|axis| {
-            tiles[axis] + layer.traits.offset[axis] - f64::from(self.map.report.origin[axis])
-        })
-    }
-
-    fn mark(&mut self, layer: &Layer<'_>, marker: Marker) -> Result<(), Problem> {
-        let marker = Marker { layer: layer.name().into(), ..marker };
-        self.map.add_marker(marker, self.budget).map_err(|why| layer.node.problem(why))
-    }
-}
-
-fn marker(object: Object, outline: Vec<Point>) -> Marker {
-    let Object { name, class, properties, shape, .. } = object;
-    let bounds @ [x, y, width, height] = raster::bounds(&outline);
-    let (at, is_area) = ([x + width / 2.0, y + height / 2.0], width.max(height) > 1.0);
-    let marker = Marker { name, class, properties, at, bounds, is_area, ..Marker::default() };
-    match shape {
-        Shape::Polyline(_) => Marker { at: outline[0], is_area: false, path: outline, ..marker },
-        Shape::Polygon(_) => Marker { path: outline, ..marker },
-        Shape::Tile { .. } => Marker { is_area: false, ..marker },
-        _ => marker,
     }
 }

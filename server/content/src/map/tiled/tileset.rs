@@ -1,33 +1,39 @@
-//! Tilesets, of which only the tiles' classes, properties and shapes matter.
+//! Tilesets, of which only the tiles' sizes, classes, properties and shapes matter.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
-use super::properties;
+use super::data::ID_BITS;
+use super::object::{Form, Object, open_template};
+use super::picture::{Picture, Sheet, TileType};
+use super::projection::{isometric, plus};
+use super::properties::{Classes, members};
 use crate::map::document::{self, Node};
-use crate::map::marker::{Properties, properties_footprint};
-use crate::map::raster::Point;
+use crate::map::marker::{is_true, properties_footprint};
+use crate::map::raster::{Point, Shape};
+use crate::map::vocabulary::has_word;
 use crate::problem::Problem;
 
 /// Tiles with anything to say, in all the tilesets of one map.
 const MAX_TILE_TYPES: usize = 200_000;
-
-#[derive(Default)]
-pub(super) struct TileType {
-    pub(super) class: String,
-    pub(super) properties: Properties,
-    pub(super) has_shape: bool,
-}
+/// What a shape on a tile is called when it is there for something other than collision.
+const NOT_SOLID: &str = "sensor issensor trigger istrigger hitbox hurtbox interact interaction \
+    shadow light occluder";
 
 /// The tilesets of one map or template.
-#[derive(Default)]
-pub(super) struct Tilesets {
+pub(super) struct Tilesets<'a> {
     /// The tiles that have anything to say, by their numbers in the map.
-    pub(super) tiles: BTreeMap<u32, TileType>,
-    /// Each set's object alignment, by its first number.
-    alignments: BTreeMap<u32, String>,
+    tiles: BTreeMap<u32, Rc<TileType>>,
+    /// By their first numbers.
+    sheets: BTreeMap<u32, Rc<Sheet>>,
+    pub(super) classes: &'a Classes,
 }
 
-impl Tilesets {
+impl<'a> Tilesets<'a> {
+    pub(super) fn new(classes: &'a Classes) -> Self {
+        Self { tiles: BTreeMap::new(), sheets: BTreeMap::new(), classes }
+    }
+
     /// Adds a tileset that is embedded in `entry`, or that it names.
     pub(super) fn add(&mut self, entry: &Node<'_>) -> Result<(), Problem> {
         let first = entry.size("firstgid")? as u32;
@@ -44,50 +50,118 @@ impl Tilesets {
         })
     }
 
+    /// Whether the tile of this number has anything to say.
+    pub(super) fn describes(&self, number: u32) -> bool {
+        self.tiles.contains_key(&(number & ID_BITS))
+    }
+
+    pub(super) fn picture(&self, number: u32) -> Picture {
+        let sheet = self.sheets.range(..=number & ID_BITS).next_back().map(|(_, sheet)| sheet);
+        let tile = self.tiles.get(&(number & ID_BITS)).cloned().unwrap_or_default();
+        Picture { sheet: sheet.cloned().unwrap_or_default(), tile, number }
+    }
+
     fn read(&mut self, set: &Node<'_>, first: u32) -> Result<(), Problem> {
-        self.alignments.insert(first, set.string("objectalignment").to_lowercase());
-        let number = |id: f64| first.saturating_add(id as u32);
+        let sheet = Rc::new(sheet(set)?);
+        self.sheets.insert(first, sheet.clone());
+        let grid = set.child("grid").filter(|grid| grid.string("orientation") == "isometric");
+        let grid = grid.map(|grid| size(&grid, "width", "height")).transpose()?.flatten();
         let mut tiles = keyed(set, "tiles")?;
         if set.child("tiles").is_none() {
             for tile in set.list(&["tile"], "tiles")? {
                 tiles.push((tile.number("id")?.unwrap_or(0.0), tile));
             }
         }
+        let (mut types, mut templates) = (BTreeMap::new(), BTreeMap::new());
         for (id, tile) in tiles {
-            let shapes = tile.child("objectgroup").map(|it| it.list(&["object"], "objects"));
-            let has_shape = shapes.transpose()?.is_some_and(|shapes| !shapes.is_empty());
-            let class = tile.text("type").or(tile.text("class")).unwrap_or_default().into();
-            let properties = properties(&tile)?;
-            self.insert(number(id), TileType { class, properties, has_shape }, &tile)?;
+            let class: String = tile.text("type").or(tile.text("class")).unwrap_or_default().into();
+            let mut properties = self.classes.stated(&tile)?;
+            self.classes.complete(&class, &mut properties, &tile)?;
+            let size = image_size(&tile)?;
+            // On an isometric grid, shapes lie on the diamond at the foot of the image.
+            let corner = grid.map(|[width, height]| {
+                [width / 2.0, size.or(sheet.size).map_or(0.0, |[_, tall]| tall - height)]
+            });
+            let screen = |point| grid.map_or(point, |grid| isometric(point, grid));
+            let mut shapes = Vec::new();
+            for object in self.solid_objects(&tile, &mut templates)? {
+                let shape: Shape =
+                    object.outline(screen).map(|it| plus(it, corner.unwrap_or_default()));
+                let bytes = size_of::<(Object, Shape)>() + size_of_val(&shape.points[..]);
+                tile.budget().keep(bytes).map_err(|why| tile.problem(why))?;
+                shapes.push((object, shape));
+            }
+            types.insert(id as u32, TileType { class, properties, size, shapes });
         }
         for (id, table) in keyed(set, "tileproperties")? {
-            let known = self.tiles.remove(&number(id)).unwrap_or_default();
-            let tile = TileType { properties: super::members(&table), ..known };
-            self.insert(number(id), tile, &table)?;
+            types.entry(id as u32).or_default().properties.extend(members(&table));
         }
-        Ok(())
-    }
-
-    fn insert(&mut self, number: u32, tile: TileType, node: &Node<'_>) -> Result<(), Problem> {
-        if self.tiles.len() == MAX_TILE_TYPES {
+        if self.tiles.len() + types.len() > MAX_TILE_TYPES {
             let most = format!("the tilesets of one map may describe {MAX_TILE_TYPES} tiles");
-            return Err(node.problem(most));
+            return Err(set.problem(most));
         }
-        let bytes = tile.class.len() + properties_footprint(&tile.properties);
-        node.budget().keep(bytes).map_err(|why| node.problem(why))?;
-        self.tiles.insert(number, tile);
+        for (id, tile) in types {
+            let bytes = tile.class.len() + properties_footprint(&tile.properties);
+            set.budget().keep(bytes).map_err(|why| set.problem(why))?;
+            self.tiles.insert(first.saturating_add(id), Rc::new(tile));
+        }
         Ok(())
     }
 
-    /// Where in its picture a tile object's position is, as shares of its width and height.
-    pub(super) fn anchor(&self, tile: u32) -> Point {
-        match self.alignments.range(..=tile).next_back().map(|(_, name)| name.as_str()) {
-            None | Some("" | "unspecified") => [0.0, 1.0],
-            Some(name) => [["left", "right"], ["top", "bottom"]].map(|ends| {
-                ends.iter().position(|end| name.contains(end)).map_or(0.5, |end| end as f64)
-            }),
+    fn solid_objects(
+        &self,
+        tile: &Node<'_>,
+        templates: &mut BTreeMap<String, Object>,
+    ) -> Result<Vec<Object>, Problem> {
+        let nodes = tile.child("objectgroup").map(|it| it.list(&["object"], "objects"));
+        let mut objects = Vec::new();
+        for node in nodes.transpose()?.into_iter().flatten() {
+            let path = node.string("template");
+            if !path.is_empty() && !templates.contains_key(&path) {
+                let read =
+                    |_: &Node<'_>, it: &Node<'_>| Object::default().overlaid(it, self.classes);
+                templates.insert(path.clone(), open_template(&node, &path, read)?);
+            }
+            let base = templates.get(&path).cloned().unwrap_or_default();
+            let mut object = base.overlaid(&node, self.classes)?;
+            object.complete(&node, self.classes)?;
+            let set = object.properties.iter().filter(|(_, value)| is_true(value)).map(|it| it.0);
+            let is_solid =
+                !set.chain([&object.name, &object.class]).any(|it| has_word(it, NOT_SOLID));
+            if is_solid && !matches!(object.form, Form::Point | Form::Text) {
+                objects.push(object);
+            }
         }
+        Ok(objects)
     }
+}
+
+fn sheet(set: &Node<'_>) -> Result<Sheet, Problem> {
+    let alignment = set.string("objectalignment").to_lowercase();
+    let share = |ends: [&str; 2]| {
+        ends.iter().position(|end| alignment.contains(end)).map_or(0.5, |end| end as f64)
+    };
+    Ok(Sheet {
+        size: size(set, "tilewidth", "tileheight")?,
+        offset: set.child("tileoffset").map_or(Ok([0.0; 2]), |it| it.pair("x", "y"))?,
+        anchor: (!matches!(alignment.as_str(), "" | "unspecified"))
+            .then(|| [["left", "right"], ["top", "bottom"]].map(share)),
+        fits_grid: set.string("tilerendersize") == "grid",
+        keeps_aspect: set.string("fillmode") == "preserve-aspect-fit",
+    })
+}
+
+/// The size of a tile that has an image of its own, or a part of one.
+fn image_size(tile: &Node<'_>) -> Result<Option<Point>, Problem> {
+    let whole = match tile.child("image") {
+        Some(image) => size(&image, "width", "height")?,
+        None => size(tile, "imagewidth", "imageheight")?,
+    };
+    Ok(size(tile, "width", "height")?.or(whole))
+}
+
+fn size(node: &Node<'_>, width: &str, height: &str) -> Result<Option<Point>, Problem> {
+    Ok(Some(node.pair(width, height)?).filter(|size| size.iter().all(|&side| side >= 1.0)))
 }
 
 /// The members of a table whose keys are tile ids, as JSON from before Tiled 1.2 has.

@@ -1,0 +1,73 @@
+//! Tells the drawn part of a map from the emptiness round it, where nothing should appear.
+
+use std::cmp::Reverse;
+use std::collections::VecDeque;
+
+use pincer_protocol::{Grid, Ground, Surfaces, Tile, Vec2};
+use pincer_sim::level::{Area, Level, Place};
+
+use crate::map::{block_bounds, blocks, has_any, tiles};
+
+/// Rectangles that stand for the drawn floor. The smallest are left out.
+const MAX_AREAS: usize = 256;
+/// Fewer tiles than this are a decoration, and no room.
+const SMALLEST_ROOM: usize = 4;
+
+/// Sets [`Level::anywhere`], if the map has tiles that show nothing and that reach its edge.
+/// `blocking` is what stops a hero.
+pub(super) fn leave_out(level: &mut Level, drawn: &Grid, blocking: Surfaces) {
+    let ground = &level.ground;
+    let is_open = |tile| !has_any(ground, tile, blocking);
+    let is_at_edge = |tile| ground.tiling().neighbours(tile).any(|it| !drawn.contains(it));
+    let is_empty = |tile| !drawn.is_wall(tile) && is_open(tile);
+    let edge = || tiles(ground).filter(|&tile| is_at_edge(tile) && is_empty(tile));
+    if drawn.wall_count() == 0 || edge().next().is_none() {
+        return;
+    }
+    let Some(blank) = Grid::new(drawn.width(), drawn.height()) else { return };
+    let mut void = blank.clone();
+    edge().for_each(|tile| _ = flood(ground, &mut void, tile, is_empty));
+    // If heroes enter there, the floor is simply not made of tiles.
+    let is_in_void = |entry: &Place| match *entry {
+        Place::At(point) => void.is_wall(ground.tiling().tile_at(point)),
+        Place::Area(area) => void.is_wall(ground.tiling().tile_at(area.corner + area.size / 2)),
+        Place::Anywhere => false,
+    };
+    if level.entries.iter().any(is_in_void) {
+        return;
+    }
+
+    let is_floor = |tile| !void.is_wall(tile) && is_open(tile);
+    let mut floor = blank.clone();
+    let rooms =
+        tiles(ground).map(|tile| (flood(ground, &mut floor, tile, is_floor), Reverse(tile)));
+    let Some((SMALLEST_ROOM.., Reverse(largest))) = rooms.max() else { return };
+    if level.entries.is_empty() {
+        floor = blank;
+        flood(ground, &mut floor, largest, is_floor);
+    }
+    let mut rectangles: Vec<_> = blocks(floor).collect();
+    rectangles.sort_by_key(|&[_, _, columns, rows]| Reverse(columns * rows));
+    let area = |block| {
+        let [x, y, width, height] = block_bounds(ground.tiling(), block);
+        Area { corner: Vec2::from_tiles(x, y), size: Vec2::from_tiles(width, height) }
+    };
+    level.anywhere = rectangles.into_iter().take(MAX_AREAS).map(area).collect();
+}
+
+/// Marks the tiles that pass a test and are joined to `start`, and counts the new ones.
+fn flood(ground: &Ground, marked: &mut Grid, start: Tile, test: impl Fn(Tile) -> bool) -> usize {
+    let (mut pending, mut count) = (VecDeque::new(), 0);
+    let mut reach = |tile, pending: &mut VecDeque<_>| {
+        if !marked.is_wall(tile) && test(tile) {
+            marked.set_wall(tile, true);
+            pending.push_back(tile);
+        }
+    };
+    reach(start, &mut pending);
+    while let Some(tile) = pending.pop_front() {
+        count += 1;
+        ground.tiling().neighbours(tile).for_each(|next| reach(next, &mut pending));
+    }
+    count
+}

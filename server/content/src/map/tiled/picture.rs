@@ -1,0 +1,73 @@
+//! A tile of a tileset as it is drawn: its shapes, scaled, flipped and moved with its image.
+
+use std::rc::Rc;
+
+use super::object::Object;
+use crate::map::marker::Properties;
+use crate::map::raster::{Point, Shape};
+
+const FLIPS: [u32; 2] = [1 << 31, 1 << 30];
+const TRANSPOSES: u32 = 1 << 29;
+/// Pixels by which a line along an image's edge is drawn in, so that it stays on its own tile.
+const HAIR: f64 = 1.0 / 64.0;
+
+/// What a tileset says of all its tiles.
+#[derive(Default)]
+pub(super) struct Sheet {
+    pub(super) size: Option<Point>,
+    pub(super) offset: Point,
+    /// Where in its image an object's position is, as shares of the width and height.
+    pub(super) anchor: Option<Point>,
+    /// Whether a tile layer draws it at the size of the map's tiles.
+    pub(super) fits_grid: bool,
+    pub(super) keeps_aspect: bool,
+}
+
+#[derive(Default)]
+pub(super) struct TileType {
+    pub(super) class: String,
+    pub(super) properties: Properties,
+    /// That of its own image, if it has one.
+    pub(super) size: Option<Point>,
+    /// Its collision shapes, from the top left of its image.
+    pub(super) shapes: Vec<(Object, Shape)>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Picture {
+    pub(super) sheet: Rc<Sheet>,
+    pub(super) tile: Rc<TileType>,
+    /// Its number in the map, with the bits that flip it.
+    pub(super) number: u32,
+}
+
+impl Picture {
+    /// The size of its image. `grid` is that of the map's tiles.
+    pub(super) fn size(&self, grid: Point) -> Point {
+        self.tile.size.or(self.sheet.size).unwrap_or(grid)
+    }
+
+    /// A shape on its image, from the bottom left of a box of the size `drawn` that it fills.
+    pub(super) fn place(&self, shape: &Shape, grid: Point, drawn: Point) -> Shape {
+        let size = self.size(grid);
+        let mut scale = [0, 1].map(|axis| drawn[axis] / size[axis]);
+        if self.sheet.keeps_aspect {
+            scale = [scale[0].min(scale[1]); 2];
+        }
+        let is_transposed = self.number & TRANSPOSES != 0;
+        let swapped = |[x, y]: Point| if is_transposed { [y, x] } else { [x, y] };
+        let [width, height] = swapped(drawn);
+        let middle = [width / 2.0, -height / 2.0];
+        shape.map(|point| {
+            let from_middle = swapped([0, 1].map(|axis| {
+                let (half, part) = (size[axis] / 2.0, point[axis] - size[axis] / 2.0);
+                let is_on_edge = (part.abs() - half).abs() < HAIR;
+                scale[axis] * if is_on_edge { (half - HAIR).copysign(part) } else { part }
+            }));
+            [0, 1].map(|axis| {
+                let sign = if self.number & FLIPS[axis] == 0 { 1.0 } else { -1.0 };
+                middle[axis] + sign * from_middle[axis] + self.sheet.offset[axis] * scale[axis]
+            })
+        })
+    }
+}

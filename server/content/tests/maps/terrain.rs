@@ -1,0 +1,172 @@
+use super::*;
+
+const WATER: &str = "[terrain.water]\nblocks = ['walk']\n";
+
+/// What `check` would suggest, by what it is for.
+fn advice(game: &Game, what: &str) -> String {
+    let unused = &game.home().report.unused;
+    let found = unused.iter().find(|it| it.what.contains(what));
+    found.unwrap_or_else(|| panic!("no {what} in {unused:?}")).lines.join("\n")
+}
+
+#[test]
+fn a_legend_adds_characters_to_a_grid() {
+    let text = "[terrain]\nmud = { speed = 0.25, look.color = 'tan' }\nwater.blocks = ['walk']\n\
+        [monsters.bat]\ncrosses = ['Water']\n[hero]\ncrosses = ['mud']\n[classes.monk]\n\
+        [maps.main]\nlegend = { '≈' = 'water', m = 'mud', M = 'wall' }\ngrid = '.≈mM'";
+    let game = pincer_content::parse(text).unwrap();
+    assert_eq!((rows(&game).as_str(), game.home().blocked()), (".wm#", 2));
+    assert_eq!(
+        (game.rules.terrains[0].speed, &game.terrains[0].look["color"]),
+        (250, &"tan".into())
+    );
+    let crossed = game.rules.kinds.iter().map(|kind| Vec::from_iter(kind.crosses.iter()));
+    assert_eq!(Vec::from_iter(crossed), [0, 0, 1].map(|index| [Surface::terrain(index)]));
+
+    for (from, to, problem) in [
+        ("['Water']", "['air']", "game.toml:5: unknown terrain `air` (valid: mud, water)"),
+        ("m = 'mud'", "m = 'tar'", ":10: unknown terrain `tar` (valid: floor, wall, mud, water)"),
+        ("m = 'mud'", "mm = 'mud'", ":10: `mm` must be one visible character"),
+        (
+            ".≈mM",
+            ".x",
+            ":11: `x` at tile [1, 0] is neither floor (. 0) nor wall (# 1), nor in the `legend` (≈ for water, m for mud",
+        ),
+        ("0.25", "0", ":2: `speed` must be a number from 0.05 to 4"),
+        ("['walk']", "['fly']", ":3: unknown thing to block `fly` (valid: walk, sight, shots)"),
+        ("water.blocks", "wall.blocks", ":3: `wall` is reserved"),
+        (".≈mM", "≈", "`hero` fits nowhere on the map"),
+    ] {
+        assert_says(pincer_content::parse(&text.replace(from, to)).unwrap_err(), problem);
+    }
+}
+
+#[test]
+fn a_terrain_is_whatever_has_its_name_unless_the_game_names_others() {
+    let tileset = r#"<tileset firstgid="1"><tile id="1" type="Water"/>
+        <tile id="2"><properties><property name="isWater" value="true"/></properties></tile>
+        <tile id="3"><properties><property name="terrain" value="water"/></properties></tile>
+        <tile id="4"><properties><property name="water" value="false"/></properties></tile>
+        <tile id="5"><properties><property name="collides" value="true"/></properties></tile>
+        </tileset>"#;
+    let map = tmx(&[
+        tileset.into(),
+        tiles("ground", "2345/0006/0000"),
+        tiles("Water 2", "0000/1600/0000"),
+        tiles("waterfall", "0000/0000/1000"),
+        r#"<objectgroup><object type="water" x="30" y="20" width="10" height="10"/></objectgroup>"#
+            .into(),
+    ]
+    .concat());
+    let drawn = |rest: &str| rows(&game(&map, &format!("{WATER}{rest}")).unwrap());
+    assert_eq!(drawn(""), "www./ww.#/...w");
+    assert_eq!(drawn("layers = 'waterfall'"), "..../.#.#/w...");
+    assert_eq!(drawn("classes = ['water']\nproperties = 'terrain=water'"), "w.w./.#.#/...w");
+    let missed = game(&map, &format!("{WATER}layers = 'sea'")).unwrap();
+    assert_says(missed.warnings, "no map has what the terrain `water` names");
+    // A rock on slow ground is still a rock.
+    assert_eq!(rows(&game(&map, "[terrain.water]\nspeed = 0.5").unwrap()), "www./w#.#/...w");
+}
+
+#[test]
+fn the_upper_terrain_shows_but_no_collision_is_lost() {
+    let layers = [
+        tiles("collision", "1000/0000/0000"),
+        tiles("enemy collision", "0000/0110/0000"),
+        tiles("water", "1111/1100/0000"),
+        tiles("bridge", "1010/0010/0000"),
+    ];
+    let game = game(&tmx(&layers.concat()), &format!("{WATER}[terrain.bridge]")).unwrap();
+    assert_eq!(rows(&game), "#wbw/wwm./....");
+}
+
+#[test]
+fn collision_may_be_for_one_side_or_for_nobody() {
+    for (name, cell) in [
+        ("enemy_collision", 'm'),
+        ("NPCCollisions", 'm'),
+        ("Only_AI_Collision", 'm'),
+        ("collision (players only)", 'h'),
+        ("no collision", '.'),
+        ("nocollision", '.'),
+        ("Non-Collision 2", '.'),
+        ("bullet collision", '.'),
+        ("trees-collisions-over-player", '#'),
+        ("player and enemy collision", '#'),
+        ("Colliders", '#'),
+    ] {
+        let map = tmx(&tiles(name, "1000/0000/0000"));
+        for game in [game(&map, "").unwrap(), load(&[("bare.tmx", &map)]).unwrap()] {
+            assert!(rows(&game).starts_with(cell), "{name}: {}", rows(&game));
+            assert_eq!(game.home().blocked(), usize::from("h#".contains(cell)), "{name}");
+            assert_eq!(game.terrains.len(), usize::from("hm".contains(cell)), "{name}");
+        }
+    }
+    let map = tmx(&tiles("enemy collision", "1000/0000/0000"));
+    let rules =
+        game(&map, "[hero]\npets = ['dog']\n[monsters.dog]\n[monsters.wolf]").unwrap().rules;
+    let crosses = rules.kinds.iter().map(|kind| kind.crosses.contains(Surface::terrain(0)));
+    assert_eq!(Vec::from_iter(crosses), [true, true, false]);
+}
+
+#[test]
+fn the_lines_that_are_suggested_use_what_was_left_and_keep_the_rest() {
+    let tileset = r#"<tileset firstgid="1">
+        <tile id="1"><objectgroup><object width="10" height="10"/></objectgroup></tile>
+        <tile id="2"><properties><property name="walkable" value="false"/></properties></tile>
+        <tile id="3" type="Wall"/>
+        <tile id="4"><properties><property name="collides" value="10"/></properties></tile></tileset>"#;
+    let layers = [
+        tiles("ground", "0234/5000/0000"),
+        tiles("collision", "1000/0000/0000"),
+        tiles("Deep Water", "0000/0100/0000"),
+        tiles("Obstacles", "0000/0010/0000"),
+        tiles("wall shadows", "0000/0001/0000"),
+        tiles("Lava", "0000/0000/0000"),
+    ];
+    let map = tmx(&format!("{tileset}{}", layers.concat()));
+    let plain = game(&map, "").unwrap();
+    assert_eq!((rows(&plain).as_str(), plain.home().report.unused.len()), ("##../..../....", 5));
+    for (what, wanted) in [
+        ("tile layer `Deep Water`", "##../.d../...."),
+        ("tile layer `Obstacles`", "##../..#./...."),
+        ("tiles with `walkable=false`", "###./..../...."),
+        ("tiles with `class=Wall`", "##.#/..../...."),
+        ("tiles with `collides`", "##../#.../...."),
+    ] {
+        let advised = game(&map, &advice(&plain, what)).unwrap();
+        assert_eq!((rows(&advised).as_str(), advised.home().report.unused.len()), (wanted, 4));
+    }
+    let named = game(&map, "wall_layer = ['Obstacles', 'deep water']").unwrap();
+    assert_eq!(rows(&named), "..../.##./....");
+    assert_eq!(rows(&game(&map, &advice(&named, "tile shapes")).unwrap()), ".#../.##./....");
+}
+
+#[test]
+fn ldtk_has_terrain_in_values_groups_tiles_and_entities() {
+    let map = r#"{"defs": {
+      "layers": [{"identifier": "Collisions", "intGridValuesGroups": [{"uid": 1, "identifier": "Mud"}],
+        "intGridValues": [{"value": 1, "identifier": "walls"}, {"value": 2, "identifier": "water"},
+          {"value": 3, "identifier": "Only_AI_Collision"}, {"value": 4, "groupUid": 1}, {"value": 5}]}],
+      "tilesets": [{"uid": 7, "enumTags": [{"enumValueId": "Water", "tileIds": [9]}]}]},
+    "levels": [{"identifier": "Yard", "layerInstances": [
+      {"__identifier": "Things", "__type": "Entities", "entityInstances": [
+        {"__identifier": "Water", "px": [0, 8], "__pivot": [0, 0], "width": 16, "height": 8},
+        {"__identifier": "Obstacle", "px": [16, 8], "__pivot": [0, 0], "width": 8, "height": 8}]},
+      {"__identifier": "Art", "__type": "Tiles", "__gridSize": 8, "__tilesetDefUid": 7,
+        "gridTiles": [{"px": [24, 8], "t": 9}, {"px": [32, 8], "t": 1}]},
+      {"__identifier": "Collisions", "__type": "IntGrid", "__cWid": 5, "__cHei": 2, "__gridSize": 8,
+        "intGridCsv": [1, 2, 3, 4, 5, 0, 0, 0, 0, 0]}]}]}"#;
+    let plain = game(map, "").unwrap();
+    assert_eq!((rows(&plain).as_str(), plain.home().blocked()), ("#.m../.....", 1));
+    for (lines, wanted) in [
+        (advice(&plain, "value 2 (`water`)"), "#wm../ww.w."),
+        (advice(&plain, "value 5"), "#.m.c/....."),
+        (advice(&plain, "class=Obstacle"), "#.m../..#.."),
+        ("[terrain.mud]\n[terrain.pit]\nvalues = [5, 'water']".into(), "#pmmp/....."),
+    ] {
+        assert_eq!(rows(&game(map, &lines).unwrap()), wanted, "{lines}");
+    }
+    let lawn = map.replace("Collisions", "Land").replace("walls", "grass");
+    assert_eq!(rows(&game(&lawn, "").unwrap()), "..m../.....", "grass is not guessed to be wall");
+}
