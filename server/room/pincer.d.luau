@@ -35,6 +35,9 @@ type Entity = {
 	alive: boolean,
 	health: number,
 	max_health: number,
+	mana: number,
+	max_mana: number,
+	mana_regen: number,
 	speed: number,
 	team: string?,
 	abilities: { string },
@@ -68,6 +71,9 @@ type Stats = {
 	class: string?, -- which undoes the hero's earlier changes
 	health: number?,
 	max_health: number?,
+	mana: number?,
+	max_mana: number?,
+	mana_regen: number?,
 	speed: number?,
 	team: string?,
 	abilities: { string }?,
@@ -93,7 +99,17 @@ type AbilityNumbers = {
 	active: number?,
 	stagger: number?,
 	knockback: number?,
+	cost: number?,
+	upkeep: number?,
+	delay: number?,
+	linger: number?,
+	channel: number?,
+	every: number?,
+	turn: number?,
 	-- As in the game file, these belong to one shape.
+	radius: number?,
+	width: number?,
+	homing: number?,
 	angle: number?,
 	size: { number }?,
 	speed: number?,
@@ -103,6 +119,16 @@ type AbilityNumbers = {
 }
 
 type Aim = { target: Id?, at: Point?, aim: number? }
+
+-- A named effect on an entity.
+type Effect = {
+	stacks: number,
+	seconds: number?, -- that are left; nil if it lasts until it is removed
+	by: Id?,
+	shield: number, -- the damage that it can still absorb
+}
+
+type EffectOptions = { by: Id?, seconds: (number | false)?, stacks: number? }
 
 type Score = { player: string, name: string, score: number }
 
@@ -127,11 +153,29 @@ type SpectateEvent = {
 	refuse: string?, -- set it to turn the spectator away
 }
 type SpawnEvent = { entity: Id, kind: string }
+type UseEvent = {
+	by: Id,
+	ability: string,
+	target: Id?,
+	at: Point, -- held to the ability's range and to a clear line
+	aim: number,
+	cancel: boolean?,
+}
+type BoltEndEvent = {
+	by: Id, -- which may have gone
+	ability: string,
+	reason: "hit" | "wall" | "range",
+	target: Id?, -- the body that stopped it
+	map: string,
+	at: Point,
+	aim: number,
+}
 type HitEvent = {
 	by: Id?,
 	target: Id,
 	kind: string, -- the target's
 	ability: string?,
+	effect: string?, -- the named effect of which it is a pulse
 	damage: number, -- `before_hit` may change it
 	over_time: boolean,
 	cancel: boolean?, -- for `before_hit`
@@ -214,6 +258,8 @@ declare pincer: {
 		resume: Hook<HeroEvent>,
 		respawn: Hook<HeroEvent>,
 		spawn: NamedHook<SpawnEvent>, -- by kind
+		before_use: NamedHook<UseEvent>, -- by ability
+		bolt_end: NamedHook<BoltEndEvent>, -- by ability
 		before_hit: NamedHook<HitEvent>, -- by kind
 		hit: NamedHook<HitEvent>, -- by kind
 		death: NamedHook<DeathEvent>, -- by kind
@@ -246,6 +292,7 @@ declare pincer: {
 		items: Described,
 		abilities: Described,
 		terrain: Described,
+		effects: Described,
 		modes: Described,
 		maps: Described,
 	},
@@ -281,6 +328,13 @@ declare pincer: {
 	heal: (entity: Id, amount: number, by: Id?) -> boolean,
 	revive: (hero: Id, place: Place?) -> boolean,
 	use: (entity: Id, ability: string, aim: Aim?) -> boolean,
+	-- As `damage`, but as a hit: effects, rolls and `before_hit` all have their say.
+	hit: (entity: Id, amount: number, by: Id?, ability: string?) -> boolean,
+	land: (owner: Id, ability: string, spot: { at: Point, aim: number?, map: string? }) -> boolean,
+	effects: (entity: Id) -> { [string]: Effect }?,
+	add_effect: (entity: Id, effect: string, options: EffectOptions?) -> boolean,
+	remove_effect: (entity: Id, effect: string) -> boolean,
+	clear_effects: (entity: Id) -> boolean,
 	follow: (monster: Id, leader: Id) -> boolean,
 	go: (monster: Id, to: Point) -> boolean,
 	attack: (monster: Id, target: Id) -> boolean,

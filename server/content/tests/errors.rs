@@ -76,7 +76,7 @@ fn an_unknown_name_lists_the_valid_ones() {
         ("hero.gait = 'hop'", "unknown hero gait `hop` (valid: free, four_way, tile)"),
         (
             "abilities.zap = { shape = 'ray', speed = 3 }",
-            "unknown shape `ray` (valid: arc, circle, box, bolt, dash)",
+            "unknown shape `ray` (valid: arc, circle, box, line, bolt, dash)",
         ),
         ("monsters.rat.team = 'orcs'", "unknown team `orcs` (valid: heroes, monsters)"),
         ("hero.abilities = ['zap']", "unknown ability `zap` (valid: strike)"),
@@ -203,4 +203,45 @@ proptest! {
             prop_assert!(error.problems.iter().all(|it| it.line.is_some_and(|n| n <= lines.len())));
         }
     }
+}
+
+#[test]
+fn abilities_that_set_off_too_much_are_refused_by_name() {
+    let chain: String = (0..8).map(|nth| format!("a{nth}.on_end = 'a{}', ", nth + 1)).collect();
+    let volley = "shape = 'bolt', range = 9, count = 64";
+    assert_refused(&[
+        ("abilities.a.on_end = 'a'", "abilities set each other off in a loop: `a` -> `a`"),
+        (
+            "abilities = { c.on_end = 'a', a.on_end = 'b', b.on_end = 'A' }",
+            "abilities set each other off in a loop: `a` -> `b` -> `a`",
+        ),
+        ("abilities.a.on_end = 'b'", "unknown ability `b`"),
+        ("abilities = { a.on_end = 'b', b = { shape = 'dash', range = 2 } }", "`b` is a dash"),
+        (&format!("abilities = {{ {chain} a8 = {{}} }}"), "`a0` starts a chain of more than 8"),
+        (
+            &format!(
+                "abilities = {{ a = {{ {volley}, on_end = 'b' }}, b = {{ {volley}, linger = 2 }} }}"
+            ),
+            "one use of `a` makes more than 10000 bolts and areas",
+        ),
+    ]);
+}
+
+#[test]
+fn areas_and_effects_keep_to_their_bounds() {
+    assert_refused(&[
+        (
+            "abilities.a = { shape = 'circle', radius = 65 }",
+            "`radius` must be a number from 0.01 to 64",
+        ),
+        ("abilities.a.linger = 601", "`linger` must be a number from 0 to 600"),
+        ("abilities.a = { linger = 1, every = 0 }", "`every` must be a number from 0.001"),
+        ("abilities.a.homing = 90", "`homing` belongs to the shape `bolt`"),
+        ("abilities.a = { shape = 'dash', range = 2, delay = 1 }", "a dash stays with its user"),
+        ("abilities.a.effects = ['burning']", "unknown effect `burning`"),
+        ("effects.a.stun = true", "`a` needs `seconds`"),
+        ("effects.a = { seconds = 1, speed = 5 }", "`speed` must be a number from 0 to 4"),
+        ("effects.a = { seconds = 1, max_stacks = 3 }", "`max_stacks` needs a `stacking`"),
+        ("effects.a = { seconds = false, damage = 3 }", "`damage` and `heal` are spread over"),
+    ]);
 }

@@ -106,14 +106,14 @@ fn gaits_and_routes_take_their_options() {
 fn shapes_take_their_keys() {
     for (keys, shape) in [
         ("angle = 360", Shape::Arc { half_angle: 32_768 }),
-        ("shape = 'circle'", Shape::Circle),
+        ("shape = 'circle'", Shape::Circle { radius: None }),
         ("shape = 'box'\nsize = [2, 0.5]", Shape::Box { size: Vec2::from_tiles(2.0, 0.5) }),
-        ("shape = 'bolt'", Shape::Bolt { step: 2458, count: 1, spread: 0, pierce: 0 }),
+        ("shape = 'bolt'", Shape::Bolt { step: 2458, count: 1, spread: 0, pierce: 0, homing: 0 }),
         (
             "shape = 'bolt'\nspeed = 20\ncount = 3\nspread = 90\npierce = 2",
-            Shape::Bolt { step: TILE, count: 3, spread: 16_384, pierce: 2 },
+            Shape::Bolt { step: TILE, count: 3, spread: 16_384, pierce: 2, homing: 0 },
         ),
-        ("shape = 'dash'", Shape::Dash { step: 2458 }),
+        ("shape = 'dash'", Shape::Dash { step: 2458, dodge: false }),
     ] {
         assert_eq!(ability(keys).shape, shape, "{keys}");
     }

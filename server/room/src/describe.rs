@@ -119,22 +119,24 @@ pub(crate) fn ability(game: &Game, id: AbilityId, from: &rules::Ability) -> Abil
     ability.affects = match from.affects {
         rules::Affects::Enemies => Affects::Enemies,
         rules::Affects::Allies => Affects::Allies,
+        rules::Affects::User => Affects::User,
     };
     match from.shape {
         rules::Shape::Arc { half_angle } => {
             (ability.shape, ability.angle) =
                 (Shape::Arc, Some(degrees(2.0 * f64::from(half_angle))));
         }
-        rules::Shape::Circle => ability.shape = Shape::Circle,
+        rules::Shape::Circle { .. } => ability.shape = Shape::Circle,
+        rules::Shape::Line { .. } => ability.shape = Shape::Line,
         rules::Shape::Box { size } => {
             (ability.shape, ability.size) = (Shape::Box, Some(size.to_tiles()));
         }
-        rules::Shape::Bolt { step, count, spread, pierce } => {
+        rules::Shape::Bolt { step, count, spread, pierce, .. } => {
             ability.pierce = Some(pierce);
             (ability.count, ability.spread) = (Some(count), Some(degrees(spread.into())));
             (ability.shape, ability.speed) = (Shape::Bolt, Some(speed(rules, step)));
         }
-        rules::Shape::Dash { step } => {
+        rules::Shape::Dash { step, .. } => {
             (ability.shape, ability.speed) = (Shape::Dash, Some(speed(rules, step)));
         }
     }

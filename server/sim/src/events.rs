@@ -16,6 +16,10 @@ pub enum ScriptEvent {
     Gone { id: EntityId },
     /// A hit landed, or damage was dealt with no ability.
     Hit(HitReport),
+    /// A script has asked for a hit, which is for the caller to [make](crate::World::hit_for).
+    Dealt(HitReport),
+    /// A bolt is no more.
+    BoltEnd(BoltEnd),
     /// Health ran out.
     Death { by: Option<EntityId>, target: EntityId, kind: KindId },
     /// A dead hero is up again.
@@ -36,6 +40,32 @@ pub enum ScriptEvent {
     Buttons { hero: EntityId, buttons: u32, pressed: u32, released: u32 },
     /// A monster got to where it was ordered to go.
     Arrived { id: EntityId, kind: KindId },
+}
+
+/// The end of a bolt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BoltEnd {
+    /// Who shot it, and may since have gone.
+    pub by: EntityId,
+    /// What it was shot with.
+    pub ability: AbilityId,
+    /// Where it ended.
+    pub at: Vec2,
+    /// The way that it was flying.
+    pub aim: Vec2,
+    /// Why it ended.
+    pub stop: Stop,
+}
+
+/// What ended a bolt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// It hit this body, and could pierce no more.
+    Body(EntityId),
+    /// It met something that blocks shots.
+    Wall,
+    /// It flew as far as it could.
+    Range,
 }
 
 /// What a script is told of a hit, before it lands or after.

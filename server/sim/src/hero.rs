@@ -2,14 +2,15 @@
 
 use std::collections::VecDeque;
 
+use pincer_protocol::limits::MAX_MAP_SIDE;
 use pincer_protocol::movement::{Motion, walk};
-use pincer_protocol::{EntityId, Input, OwnHero, TILE, Vec2};
+use pincer_protocol::{EntityId, Input, Outlook, OwnHero, Pace, TILE, Vec2};
 
 use crate::bodies::Bodies;
 use crate::body::{Body, Handle};
 use crate::buttons::Buttons;
 use crate::combat::{self, Combat, Target};
-use crate::rules::Rules;
+use crate::rules::{Ability, Rules, Shape};
 use crate::world_view::TickContext;
 
 /// How much movement a hero can save up while its inputs are late.
@@ -27,6 +28,8 @@ pub(crate) struct Hero {
     silence: u32,
     /// How many ticks behind its player's screen is; `None` unless the last input had `seen`.
     pub(crate) lag: Option<u32>,
+    /// The serial of the last use that an input began.
+    last_use: u64,
     pub(crate) buttons: Buttons,
     /// The points that a burst of inputs took it through in this tick, but for the last.
     pub(crate) trail: Vec<Vec2>,
@@ -51,6 +54,7 @@ impl Hero {
             credit: rules.ticks(BANK_MS),
             silence: 0,
             lag: None,
+            last_use: 0,
             buttons: Buttons::default(),
             trail: Vec::new(),
             contacts: Contacts::default(),
@@ -126,7 +130,7 @@ impl Hero {
         }
         let target = input.target.and_then(|id| bodies.find(id));
         let target_at = target.map(|target| combat.history.viewpoint(tick, lag).position(target));
-        let mark = target.map_or(Target::Facing, |target| Target::Body(target.handle));
+        let target = target.map(|target| target.handle);
 
         let body = &mut bodies[self.body.slot];
         let Some(hero) = body.stats().hero().filter(|_| body.can_act(tick)) else { return };
@@ -135,10 +139,20 @@ impl Hero {
         let moved = walk(walls, motion(body), hero.gait, body.radius, step, input.movement);
         (body.at, body.steering.bound_for) = (moved.at, moved.bound_for);
         body.face(aim(body.at, input, target_at));
-        if let Some(ability) = input.ability.filter(|&ability| body.is_ready(ability, tick))
-            && body.winding_up.is_none()
-        {
-            combat.begin(body, ability, mark, lag, rules, tick);
+        if let Some(id) = body.winding_up.filter(|_| body.is_channelling()) {
+            let channel = body.profile.ability(id, rules);
+            if channel.hold && input.ability != Some(id) {
+                body.stop_channel();
+            } else if target.is_some() || input.at.is_some() || input.aim.is_some() {
+                combat.aim_again(body, self.last_use, mark(body, channel, input, target));
+            }
+        }
+        let Some(id) = input.ability.filter(|&id| body.is_ready(id, tick)) else { return };
+        let ability = body.profile.ability(id, rules);
+        let has_hands = body.winding_up.is_none() || (body.is_channelling() && ability.is_dash());
+        if has_hands && body.can_begin(ability, rules, tick) {
+            let mark = mark(body, ability, input, target);
+            self.last_use = combat.begin(body, id, mark, lag, rules, tick);
         }
     }
 
@@ -154,7 +168,10 @@ impl Hero {
             let body = &bodies[self.body.slot];
             let id = body.profile.auto_abilities[index];
             let ability = body.profile.ability(id, rules);
-            if !(body.can_act(tick) && body.is_ready(id, tick)) {
+            if !(body.can_act(tick)
+                && body.is_ready(id, tick)
+                && body.can_begin(ability, rules, tick))
+            {
                 continue;
             }
             let (world, viewpoint) = (context.with(bodies), combat.history.viewpoint(tick, lag));
@@ -174,7 +191,49 @@ pub(crate) fn own_view(body: &Body, tick: u32) -> OwnHero {
     let can_walk = body.is_alive() && !body.is_staggered(tick + 1) && own.rush.is_none();
     own.step = if can_walk { body.step } else { 0 };
     own.ready_at = body.ready_at.to_array();
+    own.mana = body.mana();
+    own.outlook = outlook(body, own.rush.is_some());
     own
+}
+
+/// Effects with no name are left out unless a named one is at work, as they cost a game no bytes.
+fn outlook(body: &Body, is_rushing: bool) -> Outlook {
+    let mut outlook = Outlook::default();
+    outlook.channel_ends = body.channel_ends;
+    if body.effects.iter().all(|active| active.effect.id.is_none()) {
+        return outlook;
+    }
+    let stuns = body.effects.iter().filter(|active| active.effect.stun);
+    outlook.stun_ends = stuns.map(|stun| stun.ends.saturating_add(1)).max().unwrap_or(0);
+    let mut changes: Vec<u32> =
+        body.effects.iter().filter_map(|it| it.ends.checked_add(1)).collect();
+    changes.sort_unstable();
+    let step_in = |tick| if tick < outlook.stun_ends { 0 } else { body.step_in(tick) };
+    let mut step = step_in(0);
+    let paces = changes.into_iter().map(|from| Pace::new(from, step_in(from)));
+    let paces = paces.filter(|pace| std::mem::replace(&mut step, pace.step) != pace.step);
+    // A rush hides the present step, which a client needs for the ticks after it.
+    let present = is_rushing.then(|| Pace::new(1, step_in(0)));
+    outlook
+        .paces
+        .iter_mut()
+        .zip(present.into_iter().chain(paces))
+        .for_each(|(slot, pace)| *slot = pace);
+    outlook
+}
+
+/// What an input aims an ability at. A roll goes the way that the hero walks.
+fn mark(body: &Body, ability: &Ability, input: &Input, target: Option<Handle>) -> Target {
+    if matches!(ability.shape, Shape::Dash { dodge: true, .. }) && input.movement != Vec2::ZERO {
+        return Target::Direction(input.movement.at_most(TILE));
+    }
+    let cursor = |at| Target::Cursor(body.at + offset(body.at, at).at_most(MAX_MAP_SIDE * TILE));
+    target.map(Target::Body).or(input.at.map(cursor)).unwrap_or(Target::Facing)
+}
+
+/// A client may name any point.
+fn offset(from: Vec2, to: Vec2) -> Vec2 {
+    Vec2::new(to.x.saturating_sub(from.x), to.y.saturating_sub(from.y))
 }
 
 fn motion(body: &Body) -> Motion {
@@ -184,7 +243,7 @@ fn motion(body: &Body) -> Motion {
 }
 
 fn aim(from: Vec2, input: &Input, target: Option<Vec2>) -> Vec2 {
-    let toward = |to: Vec2| Vec2::new(to.x.saturating_sub(from.x), to.y.saturating_sub(from.y));
+    let toward = |to| offset(from, to);
     let aim = target.or(input.at).map(toward).or(input.aim.map(|angle| angle.offset(TILE)));
     aim.unwrap_or(input.movement).at_most(TILE)
 }

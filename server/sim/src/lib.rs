@@ -30,12 +30,13 @@ mod world;
 mod world_view;
 
 pub use body::Dose;
-pub use combat::Hit;
-pub use events::{HitReport, ScriptEvent};
+pub use combat::{Hit, Use};
+pub use events::{BoltEnd, HitReport, ScriptEvent, Stop};
 pub use ids::Ids;
 pub use monster::think::{Anchor, Bearing, Movement, Situation, StandingIntent, Turn};
 pub use monster::{Activity, MonsterOrder};
 pub use stage::Stage;
 pub use world::{
-    Aim, CombatState, Cone, HeroStatus, Inspection, Phase, Removed, StableHasher, Traveller, World,
+    Aim, CombatState, Condition, Cone, EffectReport, HeroStatus, Inspection, Landing, Phase,
+    Removed, StableHasher, Traveller, World,
 };

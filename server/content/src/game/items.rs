@@ -24,6 +24,8 @@ pub(super) fn read(name: &str, table: &mut Table<'_>, clock: Clock) -> Kind {
         step: 0,
         radius: radius(table, 0.3),
         health: 1,
+        mana: 0,
+        mana_regen: 0,
         abilities: Vec::new(),
         max_attackers: None,
         drops: Vec::new(),

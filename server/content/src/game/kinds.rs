@@ -2,11 +2,12 @@
 
 use pincer_protocol::limits::{MAX_ABILITIES_PER_KIND, MAX_HEALTH, MAX_KINDS};
 use pincer_protocol::to_units;
+use pincer_sim::rules::limits::MAX_MANA;
 use pincer_sim::rules::{Ability, AbilityId, Kind, KindId, Role, Team, TeamId, Terrain};
 
 use super::abilities::STRIKE;
 use super::heroes::{self, HeroKeys};
-use super::units::{Bounds, MAX_SPEED};
+use super::units::{Bounds, MAX_SPEED, permille_or};
 use super::{extra, items, monsters, terrain};
 use crate::names::{position, same};
 use crate::problem::quoted;
@@ -80,7 +81,7 @@ pub(super) struct Context<'a> {
     pub(super) names: Names<'a>,
     teams: Vec<&'a str>,
     terrains: Vec<&'a str>,
-    abilities: Vec<&'a str>,
+    abilities: &'a [Ability],
 }
 
 /// The defaults in which heroes and monsters differ.
@@ -129,7 +130,7 @@ pub(super) fn read<'a>(
         names: names.clone(),
         teams: teams.iter().map(|team| team.name.as_str()).collect(),
         terrains: terrains.iter().map(|terrain| terrain.name.as_str()).collect(),
-        abilities: abilities.iter().map(|ability| ability.name.as_str()).collect(),
+        abilities,
     };
 
     let (all, extras, heroes, patrols) = Default::default();
@@ -178,6 +179,8 @@ pub(super) fn body(
     let team = team.index_in("team", &context.teams).or(position(&context.teams, usual_team));
     let speed = table.get("speed", "Tiles a second, whatever the gait.");
     let attackers = table.get("max_attackers", "How many monsters may wind up on it at once.");
+    let mana = table.get("mana", "Its full mana, which abilities cost.").whole_or(0..=MAX_MANA, 0);
+    let regen = table.get("mana_regen", "Mana that comes back in a second.");
     Kind {
         name: name.into(),
         team: team.unwrap_or_default() as TeamId,
@@ -185,7 +188,9 @@ pub(super) fn body(
         step: context.clock.step(speed, 0.0..=MAX_SPEED, defaults.speed),
         radius: radius(table, 0.35),
         health: table.get("health", "Its full health.").whole_or(1..=MAX_HEALTH, defaults.health),
-        abilities: abilities(table, &context.abilities),
+        mana,
+        mana_regen: permille_or(regen, 0.0..=MAX_MANA.into(), 0.0),
+        abilities: abilities(table, mana, context),
         max_attackers: attackers.whole(1..=MAX_ATTACKERS),
         drops: Vec::new(),
         role,
@@ -196,9 +201,16 @@ pub(super) fn radius(table: &mut Table<'_>, default: f64) -> i32 {
     to_units(table.get("radius", "The size of its round body.").number_or(0.05..=8.0, default))
 }
 
-fn abilities(table: &mut Table<'_>, names: &[&str]) -> Vec<AbilityId> {
+fn abilities(table: &mut Table<'_>, mana: u32, context: &Context<'_>) -> Vec<AbilityId> {
     let field = table.get("abilities", "What it can use. A monster prefers the earlier ones.");
+    let names: Vec<_> = context.abilities.iter().map(|ability| ability.name.as_str()).collect();
     field.or_default(vec![names[usize::from(STRIKE)]], None);
-    let listed = field.distinct(MAX_ABILITIES_PER_KIND, "ability", names);
-    listed.map_or(vec![STRIKE], |listed| listed.into_iter().map(|it| it as AbilityId).collect())
+    let listed = field.distinct(MAX_ABILITIES_PER_KIND, "ability", &names);
+    let listed = listed.unwrap_or(vec![STRIKE.into()]);
+    for Ability { name, cost, .. } in listed.iter().map(|&id| &context.abilities[id]) {
+        if *cost > mana {
+            field.warn(format!("{} costs {cost}, but `mana` is only {mana}", quoted(name)));
+        }
+    }
+    listed.into_iter().map(|id| id as AbilityId).collect()
 }

@@ -2,14 +2,13 @@
 
 use pincer_content::{GameMap, MapId};
 use pincer_protocol::EntityId;
-use pincer_protocol::limits::MAX_HEALTH;
+use pincer_sim::ScriptEvent;
 use pincer_sim::rules::KindId;
-use pincer_sim::{Hit, HitReport, ScriptEvent};
 
 use super::Room;
 use crate::describe;
 use crate::game_info::GameInfo;
-use crate::script::{Hook, Response, Script, ScriptValue};
+use crate::script::{Hook, Script, ScriptValue};
 
 impl Room {
     pub(super) fn step_map(&mut self, map: MapId, mut finished: impl FnMut(pincer_sim::Phase)) {
@@ -17,10 +16,9 @@ impl Room {
         let Some(world) = self.state.maps.get_mut(map) else { return };
         world.set_thinking_kinds(self.script.as_ref().map_or(&[], Script::thinking_kinds));
         world.advance(clock, &mut finished);
+        self.vet_uses(&info, map);
         while let Some(hit) = self.state.world(map).next_hit() {
-            if let Some(hit) = self.before_hit(&info, hit) {
-                self.state.world(map).land(hit);
-            }
+            self.land(&info, map, hit);
         }
         self.state.world(map).finish_tick(finished);
         if self.listens_to(Hook::MonsterEnterZone) || self.listens_to(Hook::MonsterLeaveZone) {
@@ -71,14 +69,6 @@ impl Room {
         }
     }
 
-    fn before_hit(&mut self, info: &GameInfo, mut hit: Hit) -> Option<Hit> {
-        let response = self.fire_for_hit(Hook::BeforeHit, info, hit.report());
-        let changed = response.number("damage").map(|it| it.round().clamp(0.0, MAX_HEALTH.into()));
-        hit.damage = changed.map_or(hit.damage, |changed| changed as u32);
-        hit.staggers = !response.is_false("stagger");
-        response.allows().then_some(hit)
-    }
-
     fn dispatch_event(&mut self, info: &GameInfo, map: MapId, event: ScriptEvent) {
         use ScriptEvent::*;
         let game_map = &info.game.maps[map];
@@ -92,6 +82,8 @@ impl Room {
             Hit(hit) => {
                 self.fire_for_hit(Hook::Hit, info, hit);
             }
+            Dealt(hit) => self.land_dealt(info, hit),
+            BoltEnd(end) => self.fire_for_bolt(info, map, end),
             Death { by, target, kind } => {
                 let kind = info.kind_name(kind);
                 let fields = [("by", by.into()), ("target", target.into()), ("kind", kind.into())];
@@ -138,23 +130,6 @@ impl Room {
     /// Nothing is told of a hero after its `leave`.
     fn is_seated(&self, hero: EntityId) -> bool {
         self.state.seats.seat_of(hero).is_some()
-    }
-
-    fn fire_for_hit(&mut self, hook: Hook, info: &GameInfo, hit: HitReport) -> Response {
-        if !self.listens_to(hook) {
-            return Response::default();
-        }
-        let kind = info.kind_name(hit.kind);
-        let ability = hit.ability.map(|id| info.ability_names[usize::from(id)].as_str());
-        let fields = [
-            ("by", hit.by.into()),
-            ("target", hit.target.into()),
-            ("kind", kind.into()),
-            ("ability", ability.into()),
-            ("damage", hit.damage.into()),
-            ("over_time", hit.over_time.into()),
-        ];
-        self.fire(hook, kind, &fields)
     }
 
     fn fire_for_entity(&mut self, hook: Hook, info: &GameInfo, id: EntityId, kind: KindId) {

@@ -2,6 +2,7 @@
 
 mod backlog;
 mod brains;
+mod combat;
 mod commands;
 mod events;
 mod membership;

@@ -37,6 +37,8 @@ hooks! {
     Resume "resume",
     Respawn "respawn",
     Spawn "spawn" named,
+    BeforeUse "before_use" named,
+    BoltEnd "bolt_end" named,
     BeforeHit "before_hit" named,
     Hit "hit" named,
     Death "death" named,
@@ -81,7 +83,7 @@ pub(super) enum Payer {
 impl Hook {
     pub(super) fn atomicity(self) -> Atomicity {
         match self {
-            Self::Join | Self::Pickup | Self::Request => Atomicity::Event,
+            Self::Join | Self::BeforeUse | Self::Pickup | Self::Request => Atomicity::Event,
             Self::Interact | Self::Message => Atomicity::Listener,
             _ => Atomicity::None,
         }
@@ -92,8 +94,8 @@ impl Hook {
         match self {
             Pickup | Interact | EnterZone | LeaveZone | Portal | Buttons | Message | Request
             | Chat => Payer::Player,
-            Respawn | Spawn | BeforeHit | Hit | Death | Arrive | MonsterEnterZone
-            | MonsterLeaveZone | Think | Timer | SaveFailed => Payer::Listener,
+            Respawn | Spawn | BeforeUse | BoltEnd | BeforeHit | Hit | Death | Arrive
+            | MonsterEnterZone | MonsterLeaveZone | Think | Timer | SaveFailed => Payer::Listener,
             Start | Reload | MapStart | Join | Spectate | Leave | Away | Resume | Store => {
                 Payer::Nobody
             }

@@ -128,8 +128,10 @@ impl RoomState {
         let Some(seat) = self.seats.get(seat) else { return };
         let Some(player) = seat.player() else { return };
         let world = self.maps.get(seat.map).filter(|_| self.tick >= player.sent_on_until);
-        let combat_state = world.and_then(|world| world.combat_state(player.hero));
-        self.departed.set((player.id.clone(), player.slot), combat_state);
+        let character = (player.id.clone(), player.slot);
+        let earlier = self.departed.combat_states.get(&character).map(|(_, state)| state);
+        let combat_state = world.and_then(|world| world.combat_state(player.hero, earlier));
+        self.departed.set(character, combat_state);
     }
 
     /// Makes a hero as it was when it left this room. One that the script has since revived or

@@ -2,6 +2,7 @@
 //!
 //! Nothing here calls the script. What it should hear of waits in the worlds until the room asks.
 
+mod ability_numbers;
 mod characters;
 mod chat;
 mod entities;
@@ -11,10 +12,12 @@ mod ground;
 mod maps;
 mod messages;
 mod metadata;
+mod patch;
 mod pending;
 mod places;
 mod reload;
 mod seats;
+mod spells;
 mod stats;
 mod throttle;
 mod timers;
@@ -28,6 +31,7 @@ use pincer_sim::rules::Rules;
 use rand_core::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
+pub(crate) use self::ability_numbers::AbilityNumbers;
 use self::characters::Departed;
 pub(crate) use self::entities::EntityType;
 pub(crate) use self::ground::point_near_map;
@@ -37,7 +41,7 @@ pub(crate) use self::metadata::{Audience, Metadata};
 pub(crate) use self::pending::{Pending, StoreCallback};
 pub use self::seats::NO_DATA;
 pub(crate) use self::seats::{Occupant, Seat, Seats};
-pub(crate) use self::stats::{AbilityNumbers, Stats};
+pub(crate) use self::stats::Stats;
 pub(crate) use self::throttle::Throttle;
 pub(crate) use self::timers::Timers;
 pub(crate) use self::undo::UndoEntry;

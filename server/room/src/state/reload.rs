@@ -135,6 +135,7 @@ impl RoomState {
             let world = self.world(map);
             let health = (u64::from(entity.health) * full(world)).div_ceil(full(from));
             world.set_health(id, health as u32);
+            self.bring_condition_over(id, from, map);
         }
     }
 }

@@ -1,36 +1,14 @@
-//! A script's changes to one entity's stats and abilities.
+//! A script's changes to one entity's stats.
 
+use pincer_protocol::EntityId;
 use pincer_protocol::limits::{MAX_ABILITIES_PER_KIND, MAX_NAME};
 use pincer_protocol::message::check_name;
-use pincer_protocol::{EntityId, Vec2, to_tiles};
-use pincer_sim::rules::limits::{MAX_BOLT_SPEED, MAX_BOLTS_A_SHOT, MAX_PIERCE};
-use pincer_sim::rules::{Ability, AbilityId, Brain, Kind, Role, Shape};
-use serde::{Deserialize, Serialize};
+use pincer_sim::rules::{AbilityId, Brain, Kind, Role};
 use serde_json::Value;
 
-use super::units::{
-    MAX_DISTANCE, MAX_SPEED, amount, distance, step, ticks, turn, unless_false, whole, within,
-};
+use super::patch::{patch, set};
+use super::units::{MAX_SPEED, amount, distance, mana, step, ticks, unless_false, within};
 use super::{Checked, RoomState};
-use crate::describe;
-
-/// Defines a struct of optional fields, of which a later one's fill in over an earlier one's.
-macro_rules! patch {
-    ($(#[$meta:meta])* $name:ident { $($vis:vis $field:ident: $type:ty,)* }) => {
-        $(#[$meta])*
-        #[derive(Clone, Default, Serialize, Deserialize)]
-        #[serde(deny_unknown_fields)]
-        pub(crate) struct $name {
-            $($vis $field: Option<$type>,)*
-        }
-
-        impl $name {
-            fn merge(&mut self, later: Self) {
-                $(self.$field = later.$field.or(self.$field.take());)*
-            }
-        }
-    };
-}
 
 patch! {
     /// What `pincer.set` takes.
@@ -39,6 +17,9 @@ patch! {
         class: String,
         health: f64,
         max_health: f64,
+        mana: f64,
+        max_mana: f64,
+        mana_regen: f64,
         speed: f64,
         team: String,
         pub(super) abilities: Vec<String>,
@@ -51,26 +32,6 @@ patch! {
         wander: f64,
         leash: Value,
         flee_below: f64,
-    }
-}
-
-patch! {
-    /// What `pincer.set_ability` takes, and `pincer.ability` gives.
-    AbilityNumbers {
-        damage: f64,
-        heal: f64,
-        range: f64,
-        windup: f64,
-        cooldown: f64,
-        active: f64,
-        stagger: f64,
-        knockback: f64,
-        angle: f64,
-        size: [f64; 2],
-        speed: f64,
-        count: f64,
-        spread: f64,
-        pierce: f64,
     }
 }
 
@@ -89,6 +50,7 @@ impl RoomState {
         let mut kind = class.map_or(own, |class| self.rules().kind(class)).clone();
         let has_changed = self.change(&mut kind, &stats)?;
         let health = stats.health.take().map(|health| amount("health", health)).transpose()?;
+        let new_mana = stats.mana.take().map(|it| mana("mana", it.max(0.0))).transpose()?;
         if let Some(name) = &stats.name {
             check_name(name, MAX_NAME).map_err(|fault| format!("`name` {fault}"))?;
         }
@@ -109,6 +71,9 @@ impl RoomState {
         if let Some(health) = health {
             self.world(map).set_health(id, health.max(1));
         }
+        if let Some(thousandths) = new_mana {
+            self.set_mana(id, thousandths);
+        }
         if let Some(player) = self.seats.of_hero_mut(id).and_then(|seat| seat.player_mut())
             && let Some(name) = stats.name.take()
         {
@@ -118,48 +83,13 @@ impl RoomState {
         Ok(true)
     }
 
-    pub(crate) fn set_ability(
-        &mut self,
-        id: EntityId,
-        name: &str,
-        numbers: AbilityNumbers,
-    ) -> Checked<bool> {
-        let (which, tick_rate) = (self.ability_named(name)?, self.rules().tick_rate);
-        let Some(world) = self.world_of(id) else { return Ok(false) };
-        let Some(mut ability) = world.ability_of(id, which).cloned() else { return Ok(false) };
-        numbers.apply(&mut ability, tick_rate)?;
-        let name = ability.name.clone();
-        world.change_ability(id, which, |own| *own = ability);
-        self.metadata.edit(id).abilities.entry(name).or_default().merge(numbers);
-        Ok(true)
-    }
-
-    pub(crate) fn ability(&self, id: EntityId, which: AbilityId) -> Option<AbilityNumbers> {
-        let own = self.maps.get(self.maps.find(id)?.0)?.ability_of(id, which)?;
-        let told = describe::ability(self.game(), which, own);
-        Some(AbilityNumbers {
-            damage: Some(own.damage.into()),
-            heal: Some(own.heal.into()),
-            range: Some(told.range),
-            windup: Some(told.windup),
-            cooldown: Some(told.cooldown),
-            active: Some(told.active),
-            stagger: Some(describe::seconds(self.rules(), own.stagger)),
-            knockback: Some(to_tiles(own.knockback)),
-            angle: told.angle,
-            size: told.size,
-            speed: told.speed,
-            count: told.count.map(f64::from),
-            spread: told.spread,
-            pierce: told.pierce.map(f64::from),
-        })
-    }
-
     /// Returns whether `stats` had anything for the kind.
     fn change(&self, kind: &mut Kind, stats: &Stats) -> Checked<bool> {
         let rate = self.rules().tick_rate;
         let for_bodies = [
             set(&mut kind.health, stats.max_health, |it| Ok(amount("max_health", it)?.max(1)))?,
+            set(&mut kind.mana, stats.max_mana, |it| Ok(mana("max_mana", it.round())? / 1000))?,
+            set(&mut kind.mana_regen, stats.mana_regen, |it| mana("mana_regen", it))?,
             set(&mut kind.step, stats.speed, |it| step(it, 0.0..=MAX_SPEED, rate))?,
             set(&mut kind.team, stats.team.as_deref(), |name| self.team_named(name))?,
             set(&mut kind.abilities, stats.abilities.as_deref(), |it| self.abilities_named(it))?,
@@ -219,61 +149,4 @@ impl Stats {
         })?;
         Ok(self.is_for_monster())
     }
-}
-
-impl AbilityNumbers {
-    fn apply(&self, ability: &mut Ability, rate: u32) -> Checked<()> {
-        set(&mut ability.damage, self.damage, |it| amount("damage", it))?;
-        set(&mut ability.heal, self.heal, |it| amount("heal", it))?;
-        set(&mut ability.range, self.range, |it| distance("range", it))?;
-        set(&mut ability.windup, self.windup, |it| ticks("windup", it, rate))?;
-        set(&mut ability.cooldown, self.cooldown, |it| ticks("cooldown", it, rate))?;
-        set(&mut ability.active, self.active, |it| ticks("active", it, rate))?;
-        set(&mut ability.stagger, self.stagger, |it| ticks("stagger", it, rate))?;
-        set(&mut ability.knockback, self.knockback, |it| distance("knockback", it))?;
-
-        let mut left = self.clone();
-        match &mut ability.shape {
-            Shape::Circle => {}
-            Shape::Arc { half_angle } => {
-                set(half_angle, left.angle.take(), |it| Ok(turn("angle", it, 1.0)? / 2))?;
-            }
-            Shape::Box { size } => {
-                let side = |it| within("size", it, 0.01..=MAX_DISTANCE);
-                set(size, left.size.take(), |[x, y]| Ok(Vec2::from_tiles(side(x)?, side(y)?)))?;
-            }
-            Shape::Bolt { step: own, count, spread, pierce } => {
-                set(own, left.speed.take(), |it| step(it, 0.1..=MAX_BOLT_SPEED.into(), rate))?;
-                set(count, left.count.take(), |it| whole("count", it, 1..=MAX_BOLTS_A_SHOT))?;
-                set(spread, left.spread.take(), |it| turn("spread", it, 0.0))?;
-                set(pierce, left.pierce.take(), |it| whole("pierce", it, 0..=MAX_PIERCE))?;
-            }
-            Shape::Dash { step: own } => {
-                set(own, left.speed.take(), |it| step(it, 0.1..=MAX_SPEED, rate))?;
-            }
-        }
-        let unused = [
-            ("angle", left.angle),
-            ("size", left.size.map(|[width, _]| width)),
-            ("speed", left.speed),
-            ("count", left.count),
-            ("spread", left.spread),
-            ("pierce", left.pierce),
-        ];
-        match unused.into_iter().find(|(_, value)| value.is_some()) {
-            Some((key, _)) => Err(format!("the shape of {:?} has no `{key}`", ability.name)),
-            None => Ok(()),
-        }
-    }
-}
-
-/// Sets `field` if a value was given, and says whether one was.
-fn set<Given, Field>(
-    field: &mut Field,
-    given: Option<Given>,
-    convert: impl FnOnce(Given) -> Checked<Field>,
-) -> Checked<bool> {
-    let Some(given) = given else { return Ok(false) };
-    *field = convert(given)?;
-    Ok(true)
 }

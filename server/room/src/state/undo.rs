@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 use pincer_protocol::EntityId;
-use pincer_sim::Removed;
+use pincer_sim::{Condition, Removed};
 
 use super::ground::GroundUndo;
 use super::pending::Request;
@@ -14,6 +14,10 @@ use crate::{Output, SeatId};
 pub(crate) enum UndoEntry {
     Spawn(MapId, EntityId),
     Removal(MapId, EntityId, Removed),
+    Condition(EntityId, Condition),
+    /// The last landing, and the last hit, that were asked of a map.
+    Landing(MapId),
+    Hit(MapId),
     Field(EntityId, String, Option<(JsonText, Audience)>),
     RoomField(String, Option<JsonText>),
     Ground(GroundUndo),
@@ -61,6 +65,13 @@ impl RoomState {
                     self.order(id, Some(order));
                 }
             }
+            UndoEntry::Condition(id, before) => {
+                if let Some(world) = self.world_of(id) {
+                    world.restore_condition(id, before);
+                }
+            }
+            UndoEntry::Landing(map) => self.world(map).retract_landing(),
+            UndoEntry::Hit(map) => self.world(map).retract_deal(),
             // These fitted before, and so do again.
             UndoEntry::Field(id, key, old) => {
                 let (value, to) = old.unzip();

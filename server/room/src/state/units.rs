@@ -65,3 +65,8 @@ pub(crate) fn unless_false<T>(
         _ => Err(format!("`{key}` must be a number or false")),
     }
 }
+
+/// Mana, or mana a second, in thousandths.
+pub(crate) fn mana(key: &str, value: f64) -> Checked<u32> {
+    Ok((within(key, value, 0.0..=limits::MAX_MANA.into())? * 1000.0).round() as u32)
+}

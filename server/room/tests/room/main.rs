@@ -15,6 +15,7 @@ mod runaways;
 mod saves;
 mod seats;
 mod size;
+mod spells;
 mod table;
 mod undo;
 mod welcome;

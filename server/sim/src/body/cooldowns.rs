@@ -2,8 +2,8 @@
 
 use pincer_protocol::limits::MAX_ABILITIES_PER_KIND;
 
-/// Nearly every monster has no more abilities than this.
-const INLINE: usize = 4;
+/// Most monsters have no more abilities than this.
+const INLINE: usize = 2;
 
 /// A tick for each place in a kind's abilities. Only a body that uses a later place pays for it.
 #[derive(Clone, Default, Hash)]

@@ -188,19 +188,35 @@ impl Body {
         damage
     }
 
+    pub(crate) fn is_rooted(&self) -> bool {
+        self.effects.iter().any(|active| active.effect.root)
+    }
+
+    /// Whether a named effect would add to what it has, and not only last longer.
+    pub(crate) fn would_gain(&self, effect: &Effect) -> bool {
+        let same = self.effects.iter().find(|active| active.effect.id == effect.id);
+        same.is_none_or(|same| same.stacks < effect.max_stacks())
+    }
+
     /// Those who have taunted it, the latest first.
     pub(crate) fn taunters(&self) -> impl Iterator<Item = Handle> {
         self.effects.iter().rev().filter(|it| it.effect.taunt).filter_map(|it| it.source.by)
     }
 
-    /// What clients are told of its effects.
+    /// What clients are told of its effects, its roll and its channel.
     pub(crate) fn visible_effects(&self) -> Effects {
-        let mut bits = 0;
+        let mut bits = (u32::from(self.is_dodging()) * Effects::DODGE.0)
+            | (u32::from(self.is_channelling()) * Effects::CHANNEL.0);
         for ActiveEffect { effect, .. } in &self.effects {
             let parts = [
                 (effect.speed < 1000, Effects::SLOW),
                 (effect.damage > 0, Effects::DAMAGE),
                 (effect.heal > 0, Effects::HEAL),
+                (effect.speed > 1000, Effects::HASTE),
+                (effect.stun, Effects::STUN),
+                (effect.root, Effects::ROOT),
+                (effect.shield > 0, Effects::SHIELD),
+                (effect.taunt, Effects::TAUNT),
             ];
             bits = parts.iter().filter(|(has, _)| *has).fold(bits, |bits, (_, bit)| bits | bit.0);
         }

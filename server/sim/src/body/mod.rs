@@ -2,6 +2,7 @@
 
 mod cooldowns;
 mod effects;
+mod mana;
 pub(crate) mod steering;
 
 use std::sync::Arc;
@@ -13,9 +14,10 @@ use pincer_protocol::{Angle, EntityId, State, Surface, TILE, Vec2};
 use self::cooldowns::Cooldowns;
 pub use self::effects::Dose;
 pub(crate) use self::effects::{ActiveEffect, Source};
+pub(crate) use self::mana::ManaPool;
 use self::steering::Steering;
 use crate::profile::{Choices, Profile};
-use crate::rules::{AbilityId, Kind, KindId, Rules, TeamId};
+use crate::rules::{Ability, AbilityId, Kind, KindId, Rules, TeamId};
 
 /// The length of a facing that is made from an angle, and gives that angle back.
 pub(crate) const FACING_LENGTH: i32 = 64 * TILE;
@@ -33,6 +35,11 @@ pub(crate) struct Handle {
 impl Handle {
     /// For the start of a range.
     pub(crate) const LEAST: Self = Self { id: EntityId(0), slot: 0 };
+
+    /// Names a body that is not in this world.
+    pub(crate) fn absent(id: EntityId) -> Self {
+        Self { id, slot: Slot::MAX }
+    }
 }
 
 /// Whom a body fights.
@@ -82,7 +89,10 @@ pub(crate) struct Body {
     /// What its mind last chose to do; see [`Body::state`].
     pub(crate) stance: State,
     pub(crate) asleep: bool,
+    /// What takes its hands: a wind-up, or a channel.
     pub(crate) winding_up: Option<AbilityId>,
+    /// The last tick of that channel, or 0 with none.
+    pub(crate) channel_ends: u32,
     /// The first tick in which it can act again.
     pub(crate) staggered_until: u32,
     /// Whether one of its effects stuns it.
@@ -90,9 +100,12 @@ pub(crate) struct Body {
     /// Counts staggers, stuns and deaths, each of which voids what it had begun.
     pub(crate) interruptions: u32,
     pub(crate) rush: Option<Rush>,
+    /// Whether its latest rush was a dodge; see [`Body::is_dodging`].
+    pub(crate) is_rolling: bool,
     pub(crate) steering: Steering,
     /// For each of its kind's abilities, the first tick in which it can be begun.
     pub(crate) ready_at: Cooldowns,
+    pub(crate) mana: ManaPool,
     pub(crate) effects: Vec<ActiveEffect>,
 }
 
@@ -101,7 +114,7 @@ impl Body {
     pub(crate) fn new(id: EntityId, kind: KindId, profile: &Arc<Profile>) -> Self {
         let stats = &profile.kind;
         Self {
-            handle: Handle { id, slot: Slot::MAX },
+            handle: Handle::absent(id),
             kind,
             profile: profile.clone(),
             is_hero: stats.hero().is_some(),
@@ -123,12 +136,15 @@ impl Body {
             stance: State::Idle,
             asleep: false,
             winding_up: None,
+            channel_ends: 0,
             staggered_until: 0,
             is_stunned: false,
             interruptions: 0,
             rush: None,
+            is_rolling: false,
             steering: Steering::default(),
             ready_at: Cooldowns::default(),
+            mana: ManaPool::full(stats),
             effects: Vec::new(),
         }
     }
@@ -177,7 +193,28 @@ impl Body {
     /// Voids what it has begun.
     pub(crate) fn interrupt(&mut self) {
         self.interruptions = self.interruptions.wrapping_add(1);
-        (self.winding_up, self.rush) = (None, None);
+        (self.winding_up, self.channel_ends) = (None, 0);
+        (self.rush, self.is_rolling) = (None, false);
+    }
+
+    pub(crate) fn is_channelling(&self) -> bool {
+        self.channel_ends > 0
+    }
+
+    pub(crate) fn channels(&self, ability: AbilityId) -> bool {
+        self.is_channelling() && self.winding_up == Some(ability)
+    }
+
+    pub(crate) fn stop_channel(&mut self) {
+        if self.is_channelling() {
+            (self.winding_up, self.channel_ends) = (None, 0);
+        }
+    }
+
+    /// Whether enemies' blows and bolts pass through it.
+    #[inline]
+    pub(crate) fn is_dodging(&self) -> bool {
+        self.is_rolling && self.rush.is_some()
     }
 
     /// Whether it is in command of its legs and arms.
@@ -198,6 +235,16 @@ impl Body {
     /// Whether it has this ability, and has waited out its cooldown.
     pub(crate) fn is_ready(&self, ability: AbilityId, tick: u32) -> bool {
         self.place_of(ability).is_some_and(|index| self.ready_at.get(index) <= tick)
+    }
+
+    /// Whether it has the mana for an ability, and the legs.
+    #[inline]
+    pub(crate) fn can_begin(&self, ability: &Ability, rules: &Rules, tick: u32) -> bool {
+        self.can_afford(ability.cost, rules, tick) && !(ability.is_dash() && self.is_rooted())
+    }
+
+    pub(crate) fn has_ability(&self, ability: AbilityId) -> bool {
+        self.place_of(ability).is_some()
     }
 
     pub(crate) fn set_ready_at(&mut self, ability: AbilityId, tick: u32) {

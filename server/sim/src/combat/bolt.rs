@@ -1,22 +1,25 @@
 //! Projectiles in flight.
 
-use pincer_nav::ray_end;
+use pincer_nav::{can_see, ray_end};
 use pincer_protocol::limits::MAX_BOLTS;
-use pincer_protocol::{Bolt, EntityId, EventKind, Vec2};
+use pincer_protocol::{Bolt, EntityId, EventKind, TILE, Vec2};
 
-use super::cast::Cast;
+use super::blow::Blow;
 use super::lag_compensation::History;
-use super::reach::affects;
-use super::{Hit, shape};
-use crate::body::{Body, Handle, Side};
-use crate::events::EventQueue;
+use super::{Hit, Viewpoint, shape};
+use crate::body::{Body, Handle};
+use crate::events::{BoltEnd, EventQueue, ScriptEvent, Stop};
 use crate::ids::Ids;
-use crate::profile::Weapon;
 use crate::rules::{Rules, Shape};
 use crate::world_view::WorldView;
 
+/// A homing bolt turns only this often, since each turn is sent to clients.
+const STEER_MS: u32 = 100;
+/// How far a homing bolt looks for prey, when it has none.
+const SEEK: i32 = 12 * TILE;
+
+#[derive(Default)]
 pub(super) struct Bolts {
-    ids: Ids,
     flights: Vec<Flight>,
     /// Whom one bolt meets in one tick, and when.
     met: Vec<(f64, Handle)>,
@@ -24,20 +27,14 @@ pub(super) struct Bolts {
 
 struct Flight {
     bolt: Bolt,
-    shooter: Handle,
-    side: Side,
-    weapon: Weapon,
-    /// How many ticks in the past it flies.
-    lag: u32,
+    blow: Blow,
+    /// The length of its step, which turning must not wear down.
+    speed: i32,
     hits_left: u32,
     struck: Vec<EntityId>,
 }
 
 impl Bolts {
-    pub(super) fn new(ids: Ids) -> Self {
-        Self { ids, flights: Vec::new(), met: Vec::new() }
-    }
-
     pub(super) fn iter(&self) -> impl Iterator<Item = Bolt> {
         self.flights.iter().map(|flight| flight.bolt)
     }
@@ -46,30 +43,24 @@ impl Bolts {
         self.flights.clear();
     }
 
-    /// Shoots an ability's bolts from the shooter's centre, so that none starts beyond a wall.
-    pub(super) fn shoot(&mut self, shooter: &Body, cast: &Cast, rules: &Rules, tick: u32) {
-        let ability = cast.weapon.ability(rules);
-        let Shape::Bolt { step, count, spread, pierce } = ability.shape else { return };
-        let length = (shooter.radius + ability.range) as u32;
+    /// Shoots a blow's bolts from its centre, so that none starts beyond a wall.
+    pub(super) fn shoot(&mut self, blow: &Blow, ids: &Ids, rules: &Rules, tick: u32) {
+        let ability = blow.ability(rules);
+        let Shape::Bolt { step, count, spread, pierce, .. } = ability.shape else { return };
+        let length = ability.size(blow.from.radius).max(1) as u32;
         let ticks = length.div_ceil(step as u32);
+        let speed = length.div_ceil(ticks) as i32;
         // In a full circle the first and the last would be the same bolt.
         let gaps = if spread >= 1 << 16 { count } else { count.saturating_sub(1) }.max(1) as i32;
         for nth in 0..count.min((MAX_BOLTS - self.flights.len()) as u32) as i32 {
             let turn =
                 spread * nth / gaps - if count > 1 && spread < 1 << 16 { spread / 2 } else { 0 };
             let mut bolt = Bolt::default();
-            (bolt.id, bolt.by, bolt.ability) = (self.ids.next(), shooter.handle.id, cast.weapon.id);
-            (bolt.launched, bolt.ticks, bolt.from) = (tick, ticks, shooter.at);
-            bolt.step = cast.aim.angle().turned(turn).offset(length.div_ceil(ticks) as i32);
-            self.flights.push(Flight {
-                bolt,
-                shooter: shooter.handle,
-                side: shooter.side,
-                weapon: cast.weapon.clone(),
-                lag: cast.lag,
-                hits_left: pierce.saturating_add(1),
-                struck: Vec::new(),
-            });
+            (bolt.id, bolt.by, bolt.ability) = (ids.next(), blow.owner.id, blow.weapon.id);
+            (bolt.launched, bolt.ticks, bolt.from) = (tick, ticks, blow.from.at);
+            bolt.step = blow.aim.angle().turned(turn).offset(speed);
+            let (blow, hits_left) = (blow.clone(), pierce.saturating_add(1));
+            self.flights.push(Flight { bolt, blow, speed, hits_left, struck: Vec::new() });
         }
     }
 
@@ -80,44 +71,47 @@ impl Bolts {
         history: &History,
         hits: &mut Vec<Hit>,
         events: &mut EventQueue,
+        landings: &mut Vec<Blow>,
     ) {
         self.flights.retain_mut(|flight| {
-            let bolt = flight.bolt;
+            let (bolt, viewpoint) = (flight.bolt, history.viewpoint(world.tick, flight.blow.lag));
             if bolt.launched == world.tick {
                 return true;
             }
-            let stopped_at = flight.sweep(world, history, &mut self.met, hits);
-            if let Some(at) = stopped_at {
+            let Some((at, stop)) = flight.sweep(world, viewpoint, &mut self.met, hits) else {
+                flight.steer(world, viewpoint);
+                return true;
+            };
+            if stop != Stop::Range {
                 events.emit(at, EventKind::BoltEnd { bolt: bolt.id });
             }
-            stopped_at.is_none() && world.tick < bolt.launched + bolt.ticks
+            let (by, ability, aim) = (bolt.by, bolt.ability, bolt.step);
+            events.raise(ScriptEvent::BoltEnd(BoltEnd { by, ability, at, aim, stop }));
+            let sequel = flight.blow.sequel(at, world.bodies, world.rules());
+            landings.extend(sequel.map(|sequel| sequel.moved(at, aim)));
+            false
         });
     }
 }
 
 impl Flight {
-    /// Returns where it was stopped, if it was.
+    /// Returns where it ended and why, if it did.
     fn sweep(
         &mut self,
         world: &WorldView,
-        history: &History,
+        viewpoint: Viewpoint,
         met: &mut Vec<(f64, Handle)>,
         hits: &mut Vec<Hit>,
-    ) -> Option<Vec2> {
+    ) -> Option<(Vec2, Stop)> {
         let (from, unhindered) = (self.bolt.at(world.tick - 1), self.bolt.at(world.tick));
         let to = ray_end(world.shots(), from, unhindered);
-        let (rules, viewpoint) = (world.rules(), history.viewpoint(world.tick, self.lag));
-        let ability = self.weapon.ability(rules);
         met.clear();
         viewpoint.for_each_near(
             world,
             (from + to) / 2,
             from.distance(to) / 2 + 1,
             |body, poses| {
-                if body.handle.id != self.shooter.id
-                    && affects(rules, ability, self.side, body)
-                    && !self.struck.contains(&body.handle.id)
-                {
+                if self.can_strike(body, world.rules()) {
                     let meeting = poses.iter().find_map(|pose| shape::meeting(from, to, 0, pose));
                     met.extend(meeting.map(|share| (share, body.handle)));
                 }
@@ -125,14 +119,68 @@ impl Flight {
         );
         met.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         for &(share, target) in met.iter() {
-            let body = &world.bodies[target.slot];
-            hits.push(Hit::blow(self.shooter, body, &self.weapon, self.bolt.step, rules));
+            hits.push(self.blow.hit(&world.bodies[target.slot], self.bolt.step, world.rules()));
             self.struck.push(target.id);
             self.hits_left -= 1;
             if self.hits_left == 0 {
-                return Some(from + (to - from).scaled((share * 1024.0) as i32, 1024));
+                let at = from + (to - from).scaled((share * 1024.0) as i32, 1024);
+                return Some((at, Stop::Body(target.id)));
             }
         }
-        (to != unhindered).then_some(to)
+        if to != unhindered {
+            return Some((to, Stop::Wall));
+        }
+        (self.ticks_left(world.tick) == 0).then_some((to, Stop::Range))
+    }
+
+    #[inline]
+    fn can_strike(&self, body: &Body, rules: &Rules) -> bool {
+        self.blow.affects(body, rules) && !self.struck.contains(&body.handle.id)
+    }
+
+    fn ticks_left(&self, tick: u32) -> u32 {
+        (self.bolt.launched + self.bolt.ticks).saturating_sub(tick)
+    }
+
+    /// Turns a homing bolt toward its prey, as if it had been launched from here.
+    fn steer(&mut self, world: &WorldView, viewpoint: Viewpoint) {
+        let Shape::Bolt { homing: homing @ 1.., .. } = self.blow.ability(world.rules()).shape
+        else {
+            return;
+        };
+        let (left, period) = (self.ticks_left(world.tick), world.rules().ticks(STEER_MS));
+        if !left.is_multiple_of(period) {
+            return;
+        }
+        let at = self.bolt.at(world.tick);
+        let Some(prey) = self.prey(world, at, left) else { return };
+        self.blow.prey = Some(prey.handle);
+        let (heading, most) = (self.bolt.step.angle(), homing * period as i32);
+        let turn = heading.turn_to((viewpoint.position(prey) - at).angle()).clamp(-most, most);
+        // Less than this is rounding.
+        if turn.abs() > 32 {
+            self.bolt.step = heading.turned(turn).offset(self.speed);
+            (self.bolt.from, self.bolt.launched, self.bolt.ticks) = (at, world.tick, left);
+        }
+    }
+
+    /// The one that it was after, or else the nearest ahead. Either must be on a clear line.
+    fn prey<'a>(&self, world: &WorldView<'a>, at: Vec2, ticks_left: u32) -> Option<&'a Body> {
+        let is_fair = |body: &Body| {
+            self.can_strike(body, world.rules()) && can_see(world.shots(), at, body.at)
+        };
+        self.blow.prey.and_then(|prey| world.bodies.get(prey)).filter(|it| is_fair(it)).or_else(
+            || {
+                let distance = self.speed.saturating_mul(ticks_left as i32).min(SEEK);
+                let mut nearest = (distance + 1, Handle::LEAST);
+                world.for_each_near(at, distance, |body| {
+                    let rank = (at.distance(body.at), body.handle);
+                    if rank < nearest && (body.at - at).dot(self.bolt.step) > 0 && is_fair(body) {
+                        nearest = rank;
+                    }
+                });
+                world.bodies.get(nearest.1)
+            },
+        )
     }
 }

@@ -1,196 +1,311 @@
-//! One use of an ability: its wind-up, its blow, and the time for which that goes on hitting.
+//! One use of an ability: its wind-up, its blows, and the time for which those go on hitting.
 
-use pincer_protocol::{EntityId, EventKind, Vec2};
+use pincer_protocol::{Angle, EntityId, EventKind, Vec2};
 
-use super::bolt::Bolts;
+use super::aim::{Mark, Target};
+use super::blow::{Blow, Struck};
+use super::fray::Fray;
 use super::lag_compensation::History;
-use super::reach::for_each_candidate;
-use super::{Hit, limit_rush, shape};
-use crate::bodies::Bodies;
+use super::limit_rush;
+use super::shape::Pose;
 use crate::body::{Body, Handle, Rush};
-use crate::events::EventQueue;
-use crate::profile::Weapon;
-use crate::rules::{Ability, Affects, Rules, Shape};
-use crate::world_view::{TickContext, WorldView};
+use crate::rules::{AbilityId, Affects, Origin, Rules, Shape};
+use crate::world_view::WorldView;
 
-/// What to aim at when the blow falls.
-#[derive(Clone, Copy)]
-pub(crate) enum Target {
-    /// The way that the user then faces, as with a body that has died or gone by then.
-    Facing,
-    Body(Handle),
-    Point(Vec2),
-    Direction(Vec2),
+/// A monster that is refused an ability tries its others meanwhile.
+const RETRY_MS: u32 = 500;
+
+/// A use of an ability that has just begun, and can yet be [cancelled](crate::World::cancel_use).
+#[derive(Clone, Copy, Debug)]
+pub struct Use {
+    /// Its user.
+    pub by: EntityId,
+    /// What it uses.
+    pub ability: AbilityId,
+    /// The body that it is aimed at.
+    pub target: Option<EntityId>,
+    /// The point that it is aimed at, held to its range and to a clear line.
+    pub at: Vec2,
+    /// The way that it is aimed.
+    pub aim: Angle,
+    pub(super) serial: u64,
 }
 
 pub(super) struct Cast {
-    pub(super) user: Handle,
-    pub(super) weapon: Weapon,
-    /// How many ticks in the past it is judged.
-    pub(super) lag: u32,
-    pub(super) aim: Vec2,
+    /// Rises with each cast of a world.
+    pub(super) serial: u64,
+    /// Whether a script that vets uses has yet to see it.
+    pub(super) is_new: bool,
+    pub(super) aim_at: Target,
+    blow: Blow,
     /// The user's count when it began; see [`Body::interruptions`].
     interruptions: u32,
-    aim_at: Target,
+    /// A hero's automatic abilities leave its hands free.
+    takes_hands: bool,
+    paid: u32,
     progress: Progress,
-    struck: Vec<EntityId>,
+    struck: Struck,
+}
+
+enum Progress {
+    WindingUp { falls: u32 },
+    Fallen(Fallen),
+    Cancelled,
 }
 
 #[derive(Clone, Copy)]
-enum Progress {
-    WindingUp {
-        falls: u32,
-    },
-    /// `ends` is the last tick in which it hits.
-    Fallen {
-        ends: u32,
-    },
-}
-
-/// All that a cast reads and changes.
-pub(super) struct CastContext<'a> {
-    pub(super) context: TickContext<'a>,
-    pub(super) bodies: &'a mut Bodies,
-    pub(super) bolts: &'a mut Bolts,
-    pub(super) history: &'a History,
-    pub(super) hits: &'a mut Vec<Hit>,
-    pub(super) events: &'a mut EventQueue,
+struct Fallen {
+    /// The ticks of its first blow and its latest, and its own last tick.
+    first: u32,
+    latest: u32,
+    ends: u32,
+    blows: u32,
+    first_aim: Vec2,
+    /// The id under which clients see a line.
+    beam: Option<EntityId>,
 }
 
 impl Cast {
-    pub(super) fn new(user: &Body, weapon: Weapon, aim_at: Target, lag: u32, falls: u32) -> Self {
-        Self {
-            user: user.handle,
-            weapon,
-            lag,
-            aim: user.facing,
-            interruptions: user.interruptions,
-            aim_at,
-            progress: Progress::WindingUp { falls },
-            struck: Vec::new(),
+    /// Starts the user's cooldown and takes its mana, if the ability is one of its own.
+    pub(super) fn begin(
+        user: &mut Body,
+        blow: Blow,
+        aim_at: Target,
+        serial: u64,
+        rules: &Rules,
+        tick: u32,
+    ) -> Self {
+        let (id, ability) = (blow.weapon.id, blow.ability(rules));
+        let (falls, takes_hands) = (tick + ability.windup, !(user.is_hero() && ability.auto));
+        let paid = if ability.cost > 0 && user.has_ability(id) { ability.cost } else { 0 };
+        user.add_mana(-(paid as i32), rules, tick);
+        user.set_ready_at(id, falls + ability.channel + ability.cooldown.max(1));
+        if ability.is_dash() {
+            user.stop_channel();
         }
+        if takes_hands {
+            user.winding_up.get_or_insert(id);
+        }
+        Self {
+            serial,
+            is_new: true,
+            blow,
+            aim_at,
+            interruptions: user.interruptions,
+            takes_hands,
+            paid,
+            progress: Progress::WindingUp { falls },
+            struck: Struck::default(),
+        }
+    }
+
+    pub(super) fn user(&self) -> Handle {
+        self.blow.owner
     }
 
     /// Its target, while it is an attack that has yet to fall.
     pub(super) fn threatens(&self, rules: &Rules) -> Option<Handle> {
-        let (Target::Body(target), Progress::WindingUp { .. }) = (self.aim_at, self.progress)
+        let (Target::Body(target), Progress::WindingUp { .. }) = (self.aim_at, &self.progress)
         else {
             return None;
         };
-        (self.weapon.ability(rules).affects == Affects::Enemies).then_some(target)
+        self.blow.ability(rules).is_attack().then_some(target)
+    }
+
+    /// `None` if it has been interrupted already.
+    pub(super) fn report(&self, world: &WorldView, history: &History) -> Option<Use> {
+        let user =
+            world.bodies.get(self.user()).filter(|it| it.interruptions == self.interruptions)?;
+        let mark = self.mark(world, history);
+        Some(Use {
+            by: user.handle.id,
+            ability: self.blow.weapon.id,
+            target: mark.body.map(|body| body.id),
+            at: mark.within_reach(world, user, self.blow.ability(world.rules())),
+            aim: mark.direction.angle(),
+            serial: self.serial,
+        })
+    }
+
+    /// Takes back a wind-up, as if it had never begun.
+    pub(super) fn cancel(&mut self, user: &mut Body, rules: &Rules, tick: u32) {
+        let id = self.blow.weapon.id;
+        if matches!(self.progress, Progress::WindingUp { .. }) {
+            self.refund(user, rules, tick);
+            if self.takes_hands && !user.is_channelling() {
+                user.winding_up.take_if(|winding_up| *winding_up == id);
+            }
+            if !user.is_hero() {
+                user.set_ready_at(id, tick + rules.ticks(RETRY_MS));
+            }
+            self.progress = Progress::Cancelled;
+        }
     }
 
     /// Takes it through this tick, and returns whether it lasts into the next.
-    pub(super) fn carry_on(&mut self, cx: &mut CastContext) -> bool {
-        let (rules, tick) = (cx.context.stage.rules(), cx.context.tick);
-        let Some(user) = cx.bodies.get_mut(self.user) else { return false };
+    pub(super) fn carry_on(&mut self, fray: &mut Fray) -> bool {
+        let (rules, tick) = (fray.rules(), fray.context.tick);
+        let Some(user) = fray.bodies.get_mut(self.user()) else { return false };
         let is_interrupted = user.interruptions != self.interruptions;
-        let ends = match self.progress {
+        (self.blow.from, self.blow.side) = (Pose::of(user), user.side);
+        let fallen = match self.progress {
+            Progress::Cancelled => return false,
             Progress::WindingUp { .. } if is_interrupted => {
-                user.set_ready_at(self.weapon.id, tick);
+                self.refund(user, rules, tick);
                 return false;
             }
             Progress::WindingUp { falls } if tick < falls => return true,
-            Progress::WindingUp { .. } => self.release(cx),
-            Progress::Fallen { ends } => {
-                // A teleport ends a dash.
-                let is_dash = matches!(self.weapon.ability(rules).shape, Shape::Dash { .. });
-                if is_interrupted || tick > ends || (is_dash && user.rush.is_none()) {
-                    return false;
-                }
-                ends
-            }
+            Progress::WindingUp { .. } => Some(self.release(fray)),
+            Progress::Fallen(fallen) if is_interrupted || tick > fallen.ends => None,
+            Progress::Fallen(fallen) => self.go_on(fallen, fray),
         };
-        self.progress = Progress::Fallen { ends };
-        self.sweep(cx, tick < ends);
-        tick < ends
+        if let Some(fallen) = fallen {
+            self.progress = Progress::Fallen(fallen);
+            self.sweep(fallen, fray);
+            if tick < fallen.ends {
+                return true;
+            }
+        }
+        self.finish(fray);
+        false
     }
 
-    /// Ends the wind-up: takes aim, and shoots or sets off. Returns the last tick in which it hits.
-    fn release(&mut self, cx: &mut CastContext) -> u32 {
-        let (rules, tick) = (cx.context.stage.rules(), cx.context.tick);
-        let (id, ability) = (self.weapon.id, self.weapon.ability(rules));
-        let (aim, target_radius) = self.take_aim(ability, cx);
-        let user = &mut cx.bodies[self.user.slot];
-        self.aim = if aim == Vec2::ZERO { user.facing } else { aim };
+    fn refund(&self, user: &mut Body, rules: &Rules, tick: u32) {
+        user.set_ready_at(self.blow.weapon.id, tick);
+        user.add_mana(self.paid as i32, rules, tick);
+    }
+
+    fn mark(&self, world: &WorldView, history: &History) -> Mark {
+        let (user, ability) = (&world.bodies[self.user().slot], self.blow.ability(world.rules()));
+        self.aim_at.mark(world, history.viewpoint(world.tick, self.blow.lag), user, ability)
+    }
+
+    /// Ends the wind-up: takes aim, and deals the first blow.
+    fn release(&mut self, fray: &mut Fray) -> Fallen {
+        let (world, tick) = (fray.context.with(fray.bodies), fray.context.tick);
+        let mark = self.mark(&world, fray.history);
+        let gap = mark.gap(&world, &world.bodies[self.user().slot]);
+        (self.blow.aim, self.blow.prey) = (mark.direction, mark.body);
+        let (id, ability) = (self.blow.weapon.id, self.blow.ability(fray.rules()));
+        let user = &mut fray.bodies[self.blow.owner.slot];
         if user.winding_up.take_if(|winding_up| *winding_up == id).is_some() {
-            user.face(self.aim);
+            user.face(mark.direction);
         }
-        let attack = EventKind::Attack { by: self.user.id, ability: id, aim: self.aim.angle() };
-        cx.events.emit(user.at, attack);
-        if ability.include_self {
-            cx.hits.push(Hit::blow(self.user, user, &self.weapon, -self.aim, rules));
-        }
-        match ability.shape {
-            Shape::Bolt { .. } => cx.bolts.shoot(user, self, rules, tick),
-            Shape::Dash { step } => {
+        let ticks = match ability.shape {
+            Shape::Dash { step, dodge } => {
                 // Heroes pass through bodies; a monster pulls up at its target.
-                let gap = target_radius
-                    .filter(|_| !user.is_hero())
-                    .map(|radius| aim.length() - user.radius - radius);
-                let length = limit_rush(gap.unwrap_or(ability.range).clamp(0, ability.range));
+                let length = gap.filter(|_| !user.is_hero()).unwrap_or(ability.range);
+                let length = limit_rush(length.clamp(0, ability.range));
+                let length = if user.is_rooted() { 0 } else { length };
                 let ticks = (length as u32).div_ceil(step as u32).max(1);
-                user.rush = Some(Rush::new(self.aim.with_length(length), ticks));
-                return tick + ticks;
+                user.rush = Some(Rush::new(mark.direction.with_length(length), ticks));
+                user.is_rolling = dodge;
+                ticks
             }
-            Shape::Arc { .. } | Shape::Circle | Shape::Box { .. } => {}
-        }
-        tick + ability.active
+            _ if ability.channel > 0 => {
+                if self.takes_hands {
+                    (user.winding_up, user.channel_ends) = (Some(id), tick + ability.channel);
+                }
+                ability.channel
+            }
+            _ if ability.is_placed() => 0,
+            _ => ability.active,
+        };
+        let is_beam = matches!(ability.shape, Shape::Line { .. }) && !ability.is_placed();
+        let beam = is_beam.then(|| fray.ids.next());
+        self.strike(&mark, fray);
+        let first_aim = mark.direction;
+        Fallen { first: tick, latest: tick, ends: tick + ticks, blows: 1, first_aim, beam }
     }
 
-    /// The offset to its mark, or zero with none, and the radius of a mark that is a body.
-    fn take_aim(&self, ability: &Ability, cx: &CastContext) -> (Vec2, Option<i32>) {
-        let (world, user) = (cx.context.with(cx.bodies), &cx.bodies[self.user.slot]);
-        match self.aim_at {
-            Target::Facing => (Vec2::ZERO, None),
-            Target::Point(point) => (point - user.at, None),
-            Target::Direction(direction) => (direction, None),
-            Target::Body(target) => {
-                world.bodies.living(target).map_or((Vec2::ZERO, None), |target| {
-                    let point = match user.is_hero() {
-                        true if target.handle == self.user => user.at,
-                        true => cx.history.viewpoint(world.tick, self.lag).position(target),
-                        false => lead(&world, user, ability, target),
-                    };
-                    (point - user.at, Some(target.radius))
-                })
-            }
+    /// A tick after the first blow. `None` if it has been cut short.
+    fn go_on(&mut self, mut fallen: Fallen, fray: &mut Fray) -> Option<Fallen> {
+        let (rules, tick) = (fray.rules(), fray.context.tick);
+        let (id, ability) = (self.blow.weapon.id, self.blow.ability(rules));
+        let user = &fray.bodies[self.user().slot];
+        if ability.channel == 0 {
+            // A teleport ends a dash.
+            return (!ability.is_dash() || user.rush.is_some()).then_some(fallen);
+        }
+        let mark = self.mark(&fray.context.with(fray.bodies), fray.history);
+        let has_lost_prey = !user.is_hero() && self.blow.prey.is_some() && mark.body.is_none();
+        if has_lost_prey || (self.takes_hands && !user.channels(id)) {
+            return None;
+        }
+        if ability.turn == 0 {
+            fallen.first_aim = mark.direction;
+        }
+        let is_due = tick >= fallen.latest + ability.every && tick < fallen.ends;
+        let upkeep = if is_due && user.has_ability(id) { ability.upkeep } else { 0 };
+        if !user.can_afford(upkeep, rules, tick) {
+            return None;
+        }
+        fallen.blows += u32::from(is_due);
+        self.blow.turn_from(fallen.first_aim, fallen.blows - 1, rules);
+        if is_due {
+            fray.bodies[self.user().slot].add_mana(-(upkeep as i32), rules, tick);
+            fallen.latest = tick;
+            self.struck.clear();
+            self.strike(&mark, fray);
+        }
+        Some(fallen)
+    }
+
+    /// Deals a blow. What is round its user is left to [`Cast::sweep`].
+    fn strike(&self, mark: &Mark, fray: &mut Fray) {
+        let (world, blow) = (fray.context.with(fray.bodies), &self.blow);
+        let (user, ability) = (&world.bodies[blow.owner.slot], blow.ability(world.rules()));
+        let (by, aim) = (blow.owner.id, blow.aim.angle());
+        fray.events.emit(user.at, EventKind::Attack { by, ability: blow.weapon.id, aim });
+        if ability.origin == Origin::Aim {
+            let at = mark.within_reach(&world, user, ability);
+            return fray.landings.push(blow.clone().moved(at, blow.aim));
+        }
+        if ability.is_placed() {
+            return fray.landings.push(blow.clone());
+        }
+        if ability.include_self || ability.affects == Affects::User {
+            fray.hits.push(blow.hit(user, -blow.aim, world.rules()));
+        }
+        if ability.is_bolt() {
+            fray.shoot(blow);
         }
     }
 
-    /// Finds whom the shape touches for the first time.
-    fn sweep(&mut self, cx: &mut CastContext, goes_on: bool) {
-        let (world, hits) = (cx.context.with(cx.bodies), &mut *cx.hits);
-        let (user, ability) = (&world.bodies[self.user.slot], self.weapon.ability(world.rules()));
-        if matches!(ability.shape, Shape::Bolt { .. }) {
+    /// Finds whom a shape round its user touches for the first time since the latest blow.
+    fn sweep(&mut self, fallen: Fallen, fray: &mut Fray) {
+        let (world, blow) = (fray.context.with(fray.bodies), &self.blow);
+        let ability = blow.ability(world.rules());
+        if let Some(id) = fallen.beam {
+            let mut beam = blow.show(id, &world);
+            (beam.began, beam.lands, beam.ends) = (fallen.first, fallen.first, fallen.ends);
+            beam.follows = true;
+            fray.beams.push(beam);
+        }
+        let last = if ability.is_dash() { fallen.ends } else { fallen.latest + ability.active };
+        if world.tick > last || !ability.sweeps() {
             return;
         }
-        let (first, viewpoint) = (hits.len(), cx.history.viewpoint(world.tick, self.lag));
-        for_each_candidate(&world, viewpoint, user, ability, |target, poses| {
-            let touched = poses.iter().find(|pose| {
-                shape::touches(ability, user, self.aim, pose)
-                    && self.struck.binary_search(&target.handle.id).is_err()
-                    && world.can_hit(user.at, pose.at)
-            });
-            if let Some(pose) = touched {
-                let direction = if pose.at == user.at { self.aim } else { pose.at - user.at };
-                hits.push(Hit::blow(self.user, target, &self.weapon, direction, world.rules()));
-            }
-        });
-        hits[first..].sort_unstable_by_key(|hit| hit.target);
-        if goes_on {
-            self.struck.extend(hits[first..].iter().map(|hit| hit.target));
-            self.struck.sort_unstable();
+        let first = fray.hits.len();
+        let is_due = |body: &Body| blow.affects(body, world.rules()) && !self.struck.has(body);
+        blow.sweep(&world, fray.history, is_due, fray.hits);
+        if world.tick < last {
+            self.struck.add(&fray.hits[first..]);
         }
     }
-}
 
-/// A monster shoots or dashes at where its target will be, so a hero dodges by turning, not by
-/// walking on.
-fn lead(world: &WorldView, user: &Body, ability: &Ability, target: &Body) -> Vec2 {
-    let (Shape::Bolt { step, .. } | Shape::Dash { step }) = ability.shape else { return target.at };
-    let flight = shape::time_to_meet(target.at - user.at, target.drift, step)
-        .filter(|&ticks| ticks * f64::from(step) < f64::from(2 * ability.range));
-    let ahead = flight.map(|ticks| target.at + target.drift.scaled((ticks * 16.0) as i32, 16));
-    ahead.filter(|&ahead| world.can_hit(user.at, ahead)).unwrap_or(target.at)
+    fn finish(&self, fray: &mut Fray) {
+        let (id, ability) = (self.blow.weapon.id, self.blow.ability(fray.rules()));
+        if ability.channel > 0 {
+            let user = &mut fray.bodies[self.user().slot];
+            user.set_ready_at(id, fray.context.tick + ability.cooldown.max(1));
+            if user.channels(id) {
+                user.stop_channel();
+            }
+        }
+        // Bolts and areas have ends of their own.
+        if !ability.is_bolt() && !ability.is_placed() {
+            fray.end(&self.blow);
+        }
+    }
 }

@@ -8,7 +8,7 @@ use crate::bodies::Bodies;
 use crate::body::{Body, Dose, Handle, Rush, Source};
 use crate::events::{EventQueue, HitReport, ScriptEvent};
 use crate::profile::Weapon;
-use crate::rules::{AbilityId, EffectId, KindId, Rules};
+use crate::rules::{AbilityId, Affects, EffectId, KindId, Rules};
 
 /// How long a knock-back takes, unless the stagger that comes with it is shorter.
 const KNOCKBACK_MS: u32 = 150;
@@ -36,6 +36,8 @@ pub(super) enum Impact {
     Blow { weapon: Weapon, direction: Vec2 },
     /// Damage over time.
     Pulse(Option<EffectId>),
+    /// Damage that a script deals as a hit.
+    Scripted,
     /// Healing over time, which waits in line with the hits only to keep its place among them.
     Heal(u32),
 }
@@ -74,6 +76,12 @@ impl Hit {
         Self::new(source, target, weapon.ability(rules).damage, impact)
     }
 
+    pub(crate) fn scripted(source: Source, target: &Body, damage: u32, bodies: &Bodies) -> Self {
+        let mut hit = Self::new(source, target, damage, Impact::Scripted);
+        hit.scale(bodies);
+        hit
+    }
+
     pub(super) fn new(source: Source, target: &Body, damage: u32, impact: Impact) -> Self {
         let (victim, kind) = (target.handle, target.kind);
         Self { target: victim.id, kind, damage, staggers: true, source, victim, impact }
@@ -85,6 +93,14 @@ impl Hit {
 
     pub(crate) fn is_over_time(&self) -> bool {
         matches!(self.impact, Impact::Pulse(_) | Impact::Heal(_))
+    }
+
+    /// Whether it is an enemy's blow, and its target has begun a roll since it was found.
+    pub(super) fn is_dodged(&self, target: &Body, rules: &Rules) -> bool {
+        let Impact::Blow { weapon, .. } = &self.impact else { return false };
+        target.is_dodging()
+            && weapon.ability(rules).affects == Affects::Enemies
+            && self.source.by != Some(target.handle)
     }
 
     /// Scales its damage by the effects on its attacker and its target. A pulse comes scaled.
@@ -111,7 +127,7 @@ impl Hit {
         let (cause, damage) = (self.cause(), body.absorb(self.damage));
         let (weapon, direction) = match &self.impact {
             Impact::Blow { weapon, direction } => (weapon, *direction),
-            Impact::Pulse(_) => return hurt(body, damage, cause, events),
+            Impact::Pulse(_) | Impact::Scripted => return hurt(body, damage, cause, events),
             Impact::Heal(amount) => return heal(body, *amount, cause, events),
         };
         let (ability, target) = (weapon.ability(rules), body.handle.id);

@@ -1,24 +1,34 @@
 //! Abilities from wind-up to blow, the same for heroes and monsters.
 
+mod aim;
+mod area;
+mod blow;
 mod bolt;
 mod cast;
+mod fray;
 mod hit;
 mod lag_compensation;
 mod over_time;
 mod reach;
 pub(crate) mod shape;
 
-use pincer_protocol::limits::MAX_MAP_SIDE;
-use pincer_protocol::{Bolt, TILE};
+use std::hash::Hasher;
 
+use pincer_protocol::limits::{MAX_AREAS, MAX_MAP_SIDE};
+use pincer_protocol::{Area, Bolt, TILE};
+
+pub(crate) use self::aim::Target;
+pub(crate) use self::area::Areas;
+pub(crate) use self::blow::Blow;
 use self::bolt::Bolts;
 use self::cast::Cast;
-pub(crate) use self::cast::Target;
+pub use self::cast::Use;
+use self::fray::Fray;
 pub use self::hit::Hit;
 pub(crate) use self::hit::{Cause, heal, hurt};
 use self::lag_compensation::History;
 pub(crate) use self::lag_compensation::Viewpoint;
-pub(crate) use self::reach::nearest_in_reach;
+pub(crate) use self::reach::{is_worthwhile, nearest_in_reach};
 use crate::bodies::Bodies;
 use crate::body::{Body, Handle};
 use crate::events::EventQueue;
@@ -28,9 +38,18 @@ use crate::rules::{AbilityId, Rules};
 use crate::world_view::{TickContext, WorldView};
 
 pub(crate) struct Combat {
+    ids: Ids,
+    /// Each in order of serial.
     by_heroes: Vec<Cast>,
     by_monsters: Vec<Cast>,
+    last_serial: u64,
+    /// Whether a script has taken this tick's uses, and so must see a later one before it falls.
+    is_vetted: bool,
     bolts: Bolts,
+    pub(crate) areas: Areas,
+    beams: Vec<Area>,
+    /// The blows that scripts have asked to land, each after the tick in which it was asked for.
+    orders: Vec<(u32, Blow)>,
     pub(crate) history: History,
     /// The round that comes next in this tick.
     round: Option<Round>,
@@ -57,11 +76,25 @@ pub(crate) struct Wound {
 
 impl Combat {
     pub(crate) fn new(ids: Ids) -> Self {
-        let (by_heroes, by_monsters, history, hits) = Default::default();
-        Self { by_heroes, by_monsters, bolts: Bolts::new(ids), history, round: None, hits }
+        let (by_heroes, by_monsters, bolts, areas, beams, orders, history, hits) =
+            Default::default();
+        Self {
+            ids,
+            by_heroes,
+            by_monsters,
+            last_serial: 0,
+            is_vetted: false,
+            bolts,
+            areas,
+            beams,
+            orders,
+            history,
+            round: None,
+            hits,
+        }
     }
 
-    /// Starts a wind-up, whose blow will be judged `lag` ticks in the past.
+    /// Starts a wind-up, whose blow will be judged `lag` ticks in the past. Returns its serial.
     pub(crate) fn begin(
         &mut self,
         user: &mut Body,
@@ -70,16 +103,44 @@ impl Combat {
         lag: u32,
         rules: &Rules,
         tick: u32,
-    ) {
-        let weapon = user.profile.weapon(id);
-        let ability = weapon.ability(rules);
-        let falls = tick + ability.windup;
-        user.set_ready_at(id, falls + ability.cooldown.max(1));
-        // A hero's automatic abilities leave its hands free.
-        if !(user.is_hero() && ability.auto) {
-            user.winding_up.get_or_insert(id);
+    ) -> u64 {
+        self.last_serial += 1;
+        let blow = Blow::of(user, id, lag);
+        let cast = Cast::begin(user, blow, aim_at, self.last_serial, rules, tick);
+        self.casts_of(user).push(cast);
+        self.last_serial
+    }
+
+    /// Gives a use that is still under way another target.
+    pub(crate) fn aim_again(&mut self, user: &Body, serial: u64, aim_at: Target) {
+        if let Some(cast) = self.find(user, serial) {
+            cast.aim_at = aim_at;
         }
-        self.casts_of(user).push(Cast::new(user, weapon, aim_at, lag, falls));
+    }
+
+    /// The uses that no earlier call has returned, heroes' first.
+    pub(crate) fn take_uses(&mut self, world: &WorldView) -> Vec<Use> {
+        self.is_vetted = true;
+        let casts = self.by_heroes.iter_mut().chain(&mut self.by_monsters);
+        let report = |cast: &mut Cast| {
+            std::mem::take(&mut cast.is_new).then(|| cast.report(world, &self.history))?
+        };
+        casts.filter_map(report).collect()
+    }
+
+    pub(crate) fn cancel(&mut self, begun: &Use, user: &mut Body, rules: &Rules, tick: u32) {
+        if let Some(cast) = self.find(user, begun.serial) {
+            cast.cancel(user, rules, tick);
+        }
+    }
+
+    /// Has a blow land among the next hits, unless too many wait.
+    pub(crate) fn order(&mut self, blow: Blow, tick: u32) -> bool {
+        (self.orders.len() < MAX_AREAS).then(|| self.orders.push((tick, blow))).is_some()
+    }
+
+    pub(crate) fn retract_order(&mut self) {
+        self.orders.pop();
     }
 
     /// Whether a script may begin another use of an ability.
@@ -87,10 +148,16 @@ impl Combat {
         self.by_heroes.len() + self.by_monsters.len() < MAX_CASTS
     }
 
-    /// Ends all that a body has begun, but for its bolts.
+    /// Ends all that a body has begun, but for its bolts and areas.
     pub(crate) fn disarm(&mut self, user: &mut Body) {
-        self.casts_of(user).retain(|cast| cast.user != user.handle);
-        user.winding_up = None;
+        self.casts_of(user).retain(|cast| cast.user() != user.handle);
+        (user.winding_up, user.channel_ends) = (None, 0);
+    }
+
+    fn find(&mut self, user: &Body, serial: u64) -> Option<&mut Cast> {
+        let casts = self.casts_of(user);
+        let index = casts.binary_search_by_key(&serial, |cast| cast.serial).ok()?;
+        Some(&mut casts[index]).filter(|cast| cast.user() == user.handle)
     }
 
     fn casts_of(&mut self, user: &Body) -> &mut Vec<Cast> {
@@ -106,14 +173,26 @@ impl Combat {
         self.bolts.iter()
     }
 
-    /// Call when ticks have passed unseen, in which a bolt might have met a wall.
-    pub(crate) fn drop_bolts(&mut self) {
+    pub(crate) fn areas(&self) -> impl Iterator<Item = Area> {
+        self.areas.iter().map(|patch| patch.shown).chain(self.beams.iter().copied()).take(MAX_AREAS)
+    }
+
+    pub(crate) fn hash_into(&self, state: &mut impl Hasher) {
+        self.areas.hash_into(state);
+    }
+
+    /// Call when the ticks before `tick` have passed unseen. A bolt might have met a wall in them,
+    /// and what was to land in them is stale.
+    pub(crate) fn skip_to(&mut self, tick: u32) {
         self.bolts.clear();
+        self.orders.retain(|&(ordered, _)| ordered + 1 >= tick);
     }
 
     /// Call once a tick, when everyone has moved.
     pub(crate) fn open(&mut self) {
         self.hits.clear();
+        self.beams.clear();
+        self.is_vetted = false;
         self.round = Some(Round::Effects);
     }
 
@@ -127,7 +206,8 @@ impl Combat {
     ) -> Option<Hit> {
         loop {
             while let Some(mut hit) = self.hits.pop() {
-                if bodies.living(hit.victim).is_some() {
+                let target = bodies.living(hit.victim);
+                if target.is_some_and(|target| !hit.is_dodged(target, context.stage.rules())) {
                     hit.scale(bodies);
                     return Some(hit);
                 }
@@ -147,20 +227,28 @@ impl Combat {
         bodies: &mut Bodies,
         events: &mut EventQueue,
     ) -> Option<Round> {
-        let Self { by_heroes, by_monsters, bolts, history, hits, .. } = self;
-        let (casts, next) = match round {
-            Round::Effects => {
-                over_time::run_effects(bodies, context.stage.rules(), context.tick, hits);
-                return Some(Round::BoltsAndHeroes);
-            }
-            Round::BoltsAndHeroes => {
-                bolts.fly(&context.with(bodies), history, hits, events);
-                (by_heroes, Some(Round::Monsters))
-            }
-            Round::Monsters => (by_monsters, None),
+        let Self { ids, bolts, beams, history, hits, .. } = self;
+        if round == Round::Effects {
+            over_time::run_effects(bodies, context.stage.rules(), context.tick, hits);
+            return Some(Round::BoltsAndHeroes);
+        }
+        let landings = &mut self.orders.drain(..).map(|(_, blow)| blow).collect();
+        if round == Round::BoltsAndHeroes {
+            bolts.fly(&context.with(bodies), history, hits, events, landings);
+        }
+        let fray =
+            &mut Fray { context, bodies, ids, bolts, history, hits, events, landings, beams };
+        let (casts, next) = if round == Round::BoltsAndHeroes {
+            self.areas.run(fray);
+            (&mut self.by_heroes, Some(Round::Monsters))
+        } else {
+            (&mut self.by_monsters, None)
         };
-        let mut cx = cast::CastContext { context, bodies, bolts, history, hits, events };
-        casts.retain_mut(|cast| cast.carry_on(&mut cx));
+        casts.retain_mut(|cast| {
+            cast.is_new &= self.is_vetted;
+            cast.is_new || cast.carry_on(fray)
+        });
+        self.areas.settle(fray);
         next
     }
 }

@@ -1,5 +1,7 @@
 //! Whom an ability can be used on.
 
+use pincer_nav::can_see;
+
 use super::Viewpoint;
 use super::shape::{self, Pose};
 use crate::body::{Body, Handle, Side};
@@ -13,17 +15,22 @@ pub(crate) fn nearest_in_reach(
     user: &Body,
     ability: &Ability,
 ) -> Option<Handle> {
-    let only_heals = ability.heals() && ability.damage == 0;
-    let is_worthwhile = |body: &Body| !only_heals || body.health < body.stats().health;
-    let mut nearest = (ability.include_self && only_heals && is_worthwhile(user))
-        .then_some((i32::MAX, user.handle));
+    let is_worthwhile = |body: &Body| is_worthwhile(ability, body);
+    if ability.affects == Affects::User {
+        return is_worthwhile(user).then_some(user.handle);
+    }
+    let helps = ability.heals() || ability.effects.iter().any(|effect| effect.id.is_some());
+    let helps = helps && ability.affects == Affects::Allies && ability.damage == 0;
+    let mut nearest =
+        (ability.include_self && helps && is_worthwhile(user)).then_some((i32::MAX, user.handle));
+    let walls = if ability.flies() { world.shots() } else { world.solid() };
     for_each_candidate(world, viewpoint, user, ability, |target, poses| {
         for pose in poses {
             let rank = (user.at.distance(pose.at), target.handle);
             if nearest.is_none_or(|best| rank < best)
                 && is_worthwhile(target)
                 && shape::is_in_reach(ability, user, pose)
-                && world.can_hit(user.at, pose.at)
+                && can_see(walls, user.at, pose.at)
             {
                 nearest = Some(rank);
             }
@@ -32,8 +39,25 @@ pub(crate) fn nearest_in_reach(
     nearest.map(|(_, handle)| handle)
 }
 
+/// False for a heal on one who is whole, and for named effects on one who has them already.
+#[inline]
+pub(crate) fn is_worthwhile(ability: &Ability, body: &Body) -> bool {
+    if ability.damage > 0 {
+        return true;
+    }
+    let mut named = ability.effects.iter().filter(|effect| effect.id.is_some());
+    if ability.heals() {
+        return body.health < body.stats().health
+            || named.any(|it| it.heal == 0 && body.would_gain(it));
+    }
+    let does_more = ability.stagger > 0 || ability.knockback > 0 || ability.on_end.is_some();
+    let only_lays_named =
+        !ability.effects.is_empty() && named.clone().count() == ability.effects.len();
+    does_more || !only_lays_named || named.any(|effect| body.would_gain(effect))
+}
+
 /// Visits the others that the ability affects and that may be near enough.
-pub(super) fn for_each_candidate(
+fn for_each_candidate(
     world: &WorldView,
     viewpoint: Viewpoint,
     user: &Body,
@@ -52,7 +76,8 @@ pub(super) fn for_each_candidate(
 pub(super) fn affects(rules: &Rules, ability: &Ability, side: Side, target: &Body) -> bool {
     target.is_alive()
         && match ability.affects {
-            Affects::Enemies => side.is_hostile_to(target, rules),
+            Affects::Enemies => side.is_hostile_to(target, rules) && !target.is_dodging(),
             Affects::Allies => side.team == target.side.team,
+            Affects::User => false,
         }
 }

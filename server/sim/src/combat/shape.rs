@@ -22,12 +22,70 @@ impl Pose {
     pub(crate) fn of(body: &Body) -> Self {
         Self { at: body.at, was_at: body.was_at, radius: body.radius }
     }
+
+    pub(crate) fn still(at: Vec2, radius: i32) -> Self {
+        Self { at, was_at: at, radius }
+    }
+}
+
+/// A shape in its place.
+#[derive(Clone, Copy)]
+pub(crate) struct Footprint {
+    pub(super) shape: Shape,
+    pub(super) from: Pose,
+    pub(super) aim: Vec2,
+    /// The radius of a circle or an arc, or the length of a line.
+    pub(super) reach: i32,
+}
+
+impl Footprint {
+    /// How far from its middle the edge of a body that it touches can be, at most.
+    pub(crate) fn extent(&self, largest_radius: i32) -> i32 {
+        match self.shape {
+            Shape::Box { size } => box_extent(size, largest_radius),
+            Shape::Line { width } => self.reach + width / 2,
+            _ => self.reach + SLACK,
+        }
+    }
+
+    /// The far end of a line, and the middle of anything else.
+    pub(super) fn end(&self) -> Vec2 {
+        let length = if matches!(self.shape, Shape::Line { .. }) { self.reach } else { 0 };
+        // Rounding must not carry it into the wall that cut it.
+        self.from.at + self.aim.with_length((length - SLACK).max(0))
+    }
+
+    /// Whether it touches `target` in this tick.
+    #[inline]
+    pub(crate) fn touches(&self, target: &Pose) -> bool {
+        let (from, offset) = (self.from, target.at - self.from.at);
+        let is_near = || from.at.is_within(target.at, self.reach + target.radius + SLACK);
+        match self.shape {
+            Shape::Circle { .. } => is_near(),
+            Shape::Arc { half_angle } => {
+                is_near() && is_in_wedge(self.aim, half_angle, offset, target.radius)
+            }
+            Shape::Box { size } => is_in_box(size, offset, target.radius),
+            Shape::Line { width } => {
+                let unit = self.aim.with_length(1 << 16);
+                let [along, aside] =
+                    [unit.dot(offset), unit.cross(offset)].map(|it| (it >> 16) as i32);
+                let nearest =
+                    Vec2::new(along.clamp(0, self.reach), aside.clamp(-width / 2, width / 2));
+                along >= 0 && nearest.is_within(Vec2::new(along, aside), target.radius + SLACK)
+            }
+            Shape::Dash { .. } => {
+                meeting(from.was_at, from.at, from.radius + TILE / 16, target).is_some()
+            }
+            Shape::Bolt { .. } => false,
+        }
+    }
 }
 
 /// The farthest apart that two centres can be along `direction` for the ability to land.
 pub(crate) fn reach(ability: &Ability, user: &Body, target_radius: i32, direction: Vec2) -> i32 {
-    let Shape::Box { size } = ability.shape else {
-        return user.radius + ability.range + target_radius + SLACK;
+    let Some(size) = ability.own_box() else {
+        return ability.reach(user.radius) + target_radius + SLACK;
     };
     let length = i64::from(direction.length());
     let to_side = |side: i32, part: i32| match i64::from(part.abs()) {
@@ -39,41 +97,29 @@ pub(crate) fn reach(ability: &Ability, user: &Body, target_radius: i32, directio
         .min(i64::from(size.x + size.y + 2 * target_radius)) as i32
 }
 
-/// How far from the user's centre the edge of a body that it touches can be, at most.
+/// How far from the user's centre the edge of a body in its reach can be, at most.
 pub(super) fn extent(ability: &Ability, user: &Body, largest_radius: i32) -> i32 {
-    match ability.shape {
-        // The corner of a bounding square sticks out of its body.
-        Shape::Box { size } => size.length() / 2 + largest_radius / 2,
-        _ => user.radius + ability.range + SLACK,
-    }
+    let of_box = ability.own_box().map(|size| box_extent(size, largest_radius));
+    of_box.unwrap_or(ability.reach(user.radius) + SLACK)
+}
+
+/// The corner of a bounding square sticks out of its body.
+fn box_extent(size: Vec2, largest_radius: i32) -> i32 {
+    size.length() / 2 + largest_radius / 2
 }
 
 /// Whether the ability would land on `target` if aimed straight at it.
 #[inline]
 pub(crate) fn is_in_reach(ability: &Ability, user: &Body, target: &Pose) -> bool {
     let offset = target.at - user.at;
-    match ability.shape {
-        Shape::Box { size } => {
-            offset.x.abs() <= size.x / 2 + target.radius
-                && offset.y.abs() <= size.y / 2 + target.radius
-        }
-        _ => user.at.is_within(target.at, reach(ability, user, target.radius, offset)),
+    match ability.own_box() {
+        Some(size) => is_in_box(size, offset, target.radius),
+        None => user.at.is_within(target.at, reach(ability, user, target.radius, offset)),
     }
 }
 
-/// Whether a blow toward `aim` touches `target` in this tick.
-pub(super) fn touches(ability: &Ability, user: &Body, aim: Vec2, target: &Pose) -> bool {
-    match ability.shape {
-        Shape::Circle | Shape::Box { .. } => is_in_reach(ability, user, target),
-        Shape::Arc { half_angle } => {
-            is_in_reach(ability, user, target)
-                && is_in_wedge(aim, half_angle, target.at - user.at, target.radius)
-        }
-        Shape::Dash { .. } => {
-            meeting(user.was_at, user.at, user.radius + TILE / 16, target).is_some()
-        }
-        Shape::Bolt { .. } => false,
-    }
+fn is_in_box(size: Vec2, offset: Vec2, radius: i32) -> bool {
+    offset.x.abs() <= size.x / 2 + radius && offset.y.abs() <= size.y / 2 + radius
 }
 
 /// Whether any part of a body at `offset` is within `half_angle` of `aim`.

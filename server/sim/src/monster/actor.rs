@@ -130,12 +130,34 @@ impl<'a> Actor<'a> {
         self.body.profile.ability(id, self.world.rules())
     }
 
+    /// Whether one of its abilities is ready, and it has the mana and the legs for it.
+    pub(super) fn can_begin(&self, id: AbilityId) -> bool {
+        let Self { world, body, .. } = self;
+        body.is_ready(id, world.tick) && body.can_begin(self.ability(id), world.rules(), world.tick)
+    }
+
     pub(super) fn closest_attack(&self) -> Option<&'a Ability> {
-        self.body.profile.closest_attack.map(|id| self.ability(id))
+        self.body.profile.closest_attack.map(|id| self.sustainable(self.ability(id)))
     }
 
     pub(super) fn farthest_attack(&self) -> Option<&'a Ability> {
-        self.body.profile.farthest_attack.map(|id| self.ability(id))
+        self.body.profile.farthest_attack.map(|id| self.sustainable(self.ability(id)))
+    }
+
+    /// The attack to plan a fight by: `preferred`, unless the mana for it will never come back.
+    #[inline]
+    fn sustainable(&self, preferred: &'a Ability) -> &'a Ability {
+        let (world, body) = (self.world, self.body);
+        let can_afford = |it: &Ability| body.can_afford(it.cost, world.rules(), world.tick);
+        if can_afford(preferred)
+            || (body.stats().mana_regen > 0 && preferred.cost <= body.stats().mana)
+        {
+            return preferred;
+        }
+        let all = body.profile.repertoire().iter().map(|&id| self.ability(id));
+        all.filter(|it| it.is_attack() && can_afford(it))
+            .min_by_key(|it| it.range.abs_diff(preferred.range))
+            .unwrap_or(preferred)
     }
 
     /// Whether `attack` would land from here; with none, whether it is beside the target.
@@ -146,7 +168,9 @@ impl<'a> Actor<'a> {
         };
         is_near
             && match attack.map(|attack| attack.shape) {
-                Some(Shape::Bolt { .. }) => self.has_clear_shot(self.body.at, target),
+                _ if attack.is_some_and(Ability::flies) => {
+                    self.has_clear_shot(self.body.at, target)
+                }
                 Some(Shape::Dash { .. }) => self.can_hit(target) && self.can_rush_at(target),
                 _ => self.can_hit(target),
             }

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::Actor;
+use pincer_protocol::Vec2;
+
+use super::{Actor, worth};
 use crate::body::{Body, Handle};
-use crate::combat::{self, Combat, Viewpoint};
-use crate::rules::{Ability, AbilityId, Affects, Gait};
+use crate::combat::Combat;
+use crate::rules::{Ability, AbilityId, Gait};
 use crate::world_view::WorldView;
 
 /// A monster's wish to begin a wind-up.
@@ -14,7 +16,15 @@ pub(super) struct Attack {
     pub(super) by: Handle,
     pub(super) target: Handle,
     pub(super) ability: AbilityId,
+    /// The way that a roll goes, whose `target` is its user.
+    pub(super) way: Option<Vec2>,
     last_attack: u32,
+}
+
+impl Attack {
+    pub(super) fn toward(user: &Body, ability: AbilityId, way: Vec2) -> Self {
+        Self { by: user.handle, target: user.handle, ability, way: Some(way), last_attack: 0 }
+    }
 }
 
 /// The first of its abilities that is ready and would land.
@@ -23,20 +33,12 @@ pub(super) fn choose(actor: &Actor, target: Option<&Body>, last_attack: u32) -> 
     let mut ready = body.profile.repertoire().iter().filter(|&&id| body.is_ready(id, world.tick));
     ready.find_map(|&id| {
         let ability = actor.ability(id);
-        let target = match ability.affects {
-            Affects::Enemies => {
-                target
-                    .filter(|target| {
-                        actor.can_strike(Some(ability), target)
-                            && !should_get_nearer(actor, ability, target)
-                    })?
-                    .handle
-            }
-            // Out of a fight, only healing is called for.
-            Affects::Allies if target.is_none() && !ability.heals() => return None,
-            Affects::Allies => combat::nearest_in_reach(world, Viewpoint::PRESENT, body, ability)?,
+        let would_land = |target: &&Body| {
+            actor.can_strike(Some(ability), target) && !should_get_nearer(actor, ability, target)
         };
-        Some(Attack { by: body.handle, target, ability: id, last_attack })
+        let target = if ability.is_attack() { Some(target.filter(would_land)?) } else { target };
+        let target = worth::mark(actor, ability, target)?;
+        Some(Attack { by: body.handle, target, ability: id, way: None, last_attack })
     })
 }
 
@@ -78,7 +80,7 @@ impl AttackTokens {
             self.0.retain(|attack| {
                 let ability =
                     world.bodies[attack.by.slot].profile.ability(attack.ability, world.rules());
-                let is_attack = ability.affects == Affects::Enemies;
+                let is_attack = ability.is_attack();
                 cap(attack.target).filter(|_| is_attack).is_none_or(|cap| {
                     let count = attackers.entry(attack.target).or_default();
                     *count += 1;

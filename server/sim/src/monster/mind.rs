@@ -6,6 +6,7 @@ use pincer_protocol::{State, TILE, Vec2};
 
 use super::attack::{self, Attack};
 use super::gait::{GaitState, Step};
+use super::hazards::Caution;
 use super::idle::{HomeState, IdleBehaviour};
 use super::intent::{Goal, Intent, Urgency};
 use super::pack::Assignment;
@@ -15,6 +16,7 @@ use super::tactic::{Circling, Hunt, TacticState};
 use super::think::Thinker;
 use super::{Actor, Navigator, SpawnSource};
 use crate::body::{Body, FACING_LENGTH, Handle};
+use crate::combat::Areas;
 use crate::rng::Rng;
 use crate::rules::{Brain, Tactic};
 
@@ -43,6 +45,7 @@ pub(super) struct Mind {
     hunt: Option<(Handle, Tactic)>,
     tactic_state: TacticState,
     circling: Circling,
+    caution: Caution,
     gait: GaitState,
     rng: Rng,
 }
@@ -87,6 +90,7 @@ impl Mind {
             hunt: None,
             tactic_state: TacticState::new(brain.tactic),
             circling: Circling::default(),
+            caution: Caution::default(),
             gait: GaitState::new(brain.gait, &mut rng, tick),
             rng,
         }
@@ -188,7 +192,12 @@ impl Mind {
     }
 
     /// Goes from its tactic through its route and its gait to one tick's step.
-    pub(super) fn decide(&mut self, actor: &Actor, navigator: &mut Navigator) -> Decision {
+    pub(super) fn decide(
+        &mut self,
+        actor: &Actor,
+        areas: &Areas,
+        navigator: &mut Navigator,
+    ) -> Decision {
         let body = actor.body;
         if !body.can_act(actor.world.tick) || body.winding_up.is_some() {
             return self.keep_still(actor);
@@ -199,11 +208,12 @@ impl Mind {
 
         let intent = self.intend(actor, target, navigator);
         let heading = self.router.steer(actor, intent.goal.as_ref(), navigator);
+        let heading = self.caution.steer(actor, areas, heading);
         let mut step = self.gait.step(actor, heading.as_ref(), &mut self.rng);
         // It neither strikes nor looks at a target that it has lost.
         let is_searching = self.senses.search_spot().is_some();
         let target = target.filter(|_| !is_searching);
-        let attack = self.choose_attack(actor, &intent, target);
+        let attack = self.caution.vet(actor, self.choose_attack(actor, &intent, target));
         self.is_waiting = intent.urgency == Urgency::Waiting;
 
         let to_target = match target {

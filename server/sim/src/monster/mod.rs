@@ -8,6 +8,7 @@ mod actor;
 mod aggro;
 mod attack;
 mod gait;
+mod hazards;
 mod idle;
 mod intent;
 mod map_changes;
@@ -23,6 +24,7 @@ mod stimuli;
 mod tactic;
 pub(crate) mod think;
 mod trail;
+mod worth;
 
 use std::collections::BTreeSet;
 use std::hash::Hasher;
@@ -232,7 +234,7 @@ impl Monsters {
             }
             let world = context.with(bodies);
             let Some(actor) = Actor::new(&world, mind.body) else { continue };
-            let decision = mind.decide(&actor, &mut self.navigator);
+            let decision = mind.decide(&actor, &combat.areas, &mut self.navigator);
             self.tokens.extend(decision.attack);
             if decision.milestone == Some(Milestone::Arrives) {
                 events.raise(ScriptEvent::Arrived { id: mind.body.id, kind: actor.body.kind });
@@ -241,7 +243,8 @@ impl Monsters {
         }
         for attack in self.tokens.grant(&context.with(bodies), combat) {
             let body = &mut bodies[attack.by.slot];
-            combat.begin(body, attack.ability, Target::Body(attack.target), 0, rules, tick);
+            let aim_at = attack.way.map_or(Target::Body(attack.target), Target::Direction);
+            combat.begin(body, attack.ability, aim_at, 0, rules, tick);
             body.steering.request_move(Default::default());
             if let Some(mind) = self.minds.get_mut(attack.by) {
                 mind.last_attack = tick;

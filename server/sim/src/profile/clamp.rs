@@ -4,7 +4,8 @@ use pincer_protocol::limits::{MAX_ABILITIES_PER_KIND, MAX_HEALTH};
 use pincer_protocol::{TILE, Vec2};
 
 use crate::rules::limits::{
-    MAX_BOLT_SPEED, MAX_BOLTS_A_SHOT, MAX_DISTANCE, MAX_EFFECTS, MAX_PIERCE, MAX_SECONDS, MAX_SPEED,
+    MAX_AREA_SECONDS, MAX_AREA_SIZE, MAX_BOLT_SPEED, MAX_BOLTS_A_SHOT, MAX_DISTANCE, MAX_EFFECTS,
+    MAX_MANA, MAX_PIERCE, MAX_SECONDS, MAX_SPEED,
 };
 use crate::rules::{Ability, Brain, Kind, Role, Rules, Shape};
 
@@ -18,6 +19,8 @@ pub(super) fn adopt_kind(kind: &mut Kind, wished: Kind, rules: &Rules) {
     kind.step = wished.step.clamp(0, step(MAX_SPEED, rules));
     kind.crosses = wished.crosses.iter().filter(|&it| rules.terrain(it).is_some()).collect();
     kind.health = wished.health.clamp(1, MAX_HEALTH);
+    (kind.mana, kind.mana_regen) =
+        (wished.mana.min(MAX_MANA), wished.mana_regen.min(MAX_MANA * 1000));
     kind.max_attackers = wished.max_attackers;
     kind.abilities.clear();
     for id in wished.abilities {
@@ -62,6 +65,12 @@ pub(super) fn limit_ability(ability: &mut Ability, rules: &Rules) {
     for ticks in [windup, cooldown, active, stagger] {
         *ticks = time(*ticks, rules);
     }
+    (ability.cost, ability.upkeep) = (ability.cost.min(MAX_MANA), ability.upkeep.min(MAX_MANA));
+    let Ability { delay, linger, channel, every, .. } = ability;
+    for ticks in [delay, linger, channel, every] {
+        *ticks = (*ticks).min(MAX_AREA_SECONDS * rules.tick_rate);
+    }
+    ability.every = ability.every.max(1);
     ability.effects.truncate(MAX_EFFECTS);
     for effect in ability.effects.iter_mut().filter(|effect| effect.id.is_none()) {
         effect.ticks = time(effect.ticks, rules).max(1);
@@ -71,22 +80,28 @@ pub(super) fn limit_ability(ability: &mut Ability, rules: &Rules) {
 fn shape(wished: Shape, rules: &Rules) -> Shape {
     match wished {
         Shape::Arc { half_angle } => Shape::Arc { half_angle: half_angle.clamp(0, TURN / 2) },
-        Shape::Circle => Shape::Circle,
+        Shape::Circle { radius } => Shape::Circle { radius: radius.map(area_size) },
+        Shape::Line { width } => Shape::Line { width: area_size(width) },
         Shape::Box { size } => Shape::Box { size: extent(size) },
-        Shape::Bolt { step: wished, count, spread, pierce } => Shape::Bolt {
+        Shape::Bolt { step: wished, count, spread, pierce, homing } => Shape::Bolt {
             step: wished.clamp(1, step(MAX_BOLT_SPEED, rules)),
             count: count.clamp(1, MAX_BOLTS_A_SHOT),
             spread: spread.clamp(0, TURN),
             pierce: pierce.min(MAX_PIERCE),
+            homing: homing.clamp(0, TURN / 2),
         },
-        Shape::Dash { step: wished } => {
-            Shape::Dash { step: wished.clamp(1, step(MAX_SPEED, rules)) }
+        Shape::Dash { step: wished, dodge } => {
+            Shape::Dash { step: wished.clamp(1, step(MAX_SPEED, rules)), dodge }
         }
     }
 }
 
 fn distance(units: i32) -> i32 {
     units.clamp(0, MAX_DISTANCE * TILE)
+}
+
+fn area_size(units: i32) -> i32 {
+    units.clamp(0, MAX_AREA_SIZE * TILE)
 }
 
 fn extent(size: Vec2) -> Vec2 {

@@ -5,7 +5,7 @@ mod clamp;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use crate::rules::{Ability, AbilityId, Affects, Kind, Rules, Shape, Tactic};
+use crate::rules::{Ability, AbilityId, Kind, Rules, Tactic};
 
 /// A kind, with what follows from it. Bodies share their kind's, and get a copy on a change.
 #[derive(Clone)]
@@ -15,6 +15,8 @@ pub(crate) struct Profile {
     pub(crate) closest_attack: Option<AbilityId>,
     /// The ability that decides how far off it can stay.
     pub(crate) farthest_attack: Option<AbilityId>,
+    /// Its first roll that is no attack.
+    pub(crate) dodge: Option<AbilityId>,
     /// Those of its abilities that a hero uses unasked.
     pub(crate) auto_abilities: Vec<AbilityId>,
     changed_abilities: Vec<(AbilityId, Arc<Ability>)>,
@@ -37,6 +39,11 @@ pub(crate) struct Weapon {
 }
 
 impl Weapon {
+    /// As the game file has it.
+    pub(crate) fn plain(id: AbilityId) -> Self {
+        Self { id, changed: None }
+    }
+
     pub(crate) fn ability<'a>(&'a self, rules: &'a Rules) -> &'a Ability {
         self.changed.as_deref().unwrap_or_else(|| rules.ability(self.id))
     }
@@ -48,6 +55,7 @@ impl Profile {
             kind: kind.clone(),
             closest_attack: None,
             farthest_attack: None,
+            dodge: None,
             auto_abilities: Vec::new(),
             changed_abilities: Vec::new(),
             choices: Choices::default(),
@@ -91,6 +99,8 @@ impl Profile {
     ) {
         let mut ability = self.ability(id, rules).clone();
         change(&mut ability);
+        // The game file's chains are known to have no loop.
+        ability.on_end = rules.ability(id).on_end;
         clamp::limit_ability(&mut ability, rules);
         self.changed_abilities.retain(|(other, _)| *other != id);
         self.changed_abilities.push((id, Arc::new(ability)));
@@ -108,14 +118,16 @@ impl Profile {
         }
         let abilities = self.repertoire().iter().copied();
         let auto_abilities = abilities.clone().filter(|&id| self.ability(id, rules).auto).collect();
-        let attacks = abilities.filter(|&id| self.ability(id, rules).affects == Affects::Enemies);
-        let range = |id: &AbilityId| match self.ability(*id, rules) {
-            Ability { shape: Shape::Box { size }, .. } => size.x.min(size.y) / 2 - self.kind.radius,
-            ability => ability.range,
+        let attacks = abilities.filter(|&id| self.ability(id, rules).is_attack());
+        let range = |id: &AbilityId| {
+            let ability = self.ability(*id, rules);
+            ability.own_box().map_or(ability.reach(self.kind.radius), |size| size.x.min(size.y) / 2)
         };
         (self.closest_attack, self.farthest_attack) =
             (attacks.clone().min_by_key(range), attacks.max_by_key(range));
         self.auto_abilities = auto_abilities;
+        self.dodge =
+            self.repertoire().iter().copied().find(|&id| self.ability(id, rules).only_dodges());
     }
 }
 
@@ -125,6 +137,7 @@ impl Hash for Profile {
         let kind = &self.kind;
         kind.crosses.hash(state);
         (kind.team, kind.step, kind.health, &kind.abilities, kind.max_attackers).hash(state);
+        (kind.mana, kind.mana_regen).hash(state);
         (kind.brain(), kind.hero().map(|hero| hero.respawn), &self.changed_abilities).hash(state);
         self.choices.hash(state);
     }

@@ -9,7 +9,7 @@ mod terrain;
 use pincer_protocol::Surfaces;
 use pincer_protocol::movement::HeroGait;
 
-pub use self::ability::{Ability, Affects, Shape};
+pub use self::ability::{Ability, Affects, Origin, Shape};
 pub(crate) use self::effect::stacked;
 pub use self::effect::{Effect, EffectId, NamedEffect, Stacking};
 pub(crate) use self::tactic::Params;
@@ -41,6 +41,18 @@ pub mod limits {
     pub const MAX_BOLTS_A_SHOT: u32 = 64;
     /// A bolt's `pierce`.
     pub const MAX_PIERCE: u32 = 1000;
+    /// A bolt's `homing`, in degrees a second.
+    pub const MAX_HOMING: u32 = 3_600;
+    /// A circle's `radius` and a line's `width`, in tiles.
+    pub const MAX_AREA_SIZE: i32 = 64;
+    /// An ability's `delay`, `linger`, `channel` and `every`, in seconds.
+    pub const MAX_AREA_SECONDS: u32 = 600;
+    /// Abilities in one chain of `on_end`.
+    pub const MAX_CHAIN: usize = 8;
+    /// Bolts and areas that one use of an ability makes, with all that it sets off.
+    pub const MAX_FAN_OUT: u64 = 10_000;
+    /// Mana, any cost in mana, and what comes back in a second.
+    pub const MAX_MANA: u32 = 1_000_000;
     /// An effect's `max_stacks`.
     pub const MAX_STACKS: u16 = 100;
     /// What effects multiply a speed by, in thousandths.
@@ -138,6 +150,10 @@ pub struct Kind {
     pub crosses: Surfaces,
     /// Its full health.
     pub health: u32,
+    /// Its full mana.
+    pub mana: u32,
+    /// The thousandths of mana that come back in a second.
+    pub mana_regen: u32,
     /// What it can use, the most preferred first.
     pub abilities: Vec<AbilityId>,
     /// How many monsters may wind up on it at once.

@@ -1,24 +1,12 @@
-//! Hits, and the damage, healing and abilities that scripts ask for.
+//! Hits, and the damage and healing that scripts ask for.
 
-use pincer_protocol::limits::MAX_MAP_SIDE;
-use pincer_protocol::{Angle, EntityId, TILE, Vec2};
+use pincer_protocol::EntityId;
 
 use super::{World, context};
-use crate::combat::{self, Cause, Hit, Target, Wound};
+use crate::body::{Handle, Source};
+use crate::combat::{self, Cause, Hit, Wound};
+use crate::events::{HitReport, ScriptEvent};
 use crate::rules::AbilityId;
-
-/// Where a script aims an ability. It is worked out when the blow falls.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Aim {
-    /// At an entity; if that has died or gone, the way that the user faces.
-    Target(EntityId),
-    /// At a point.
-    At(Vec2),
-    /// In a direction.
-    Angle(Angle),
-    /// The way that the user faces.
-    Facing,
-}
 
 impl World {
     /// The next of this tick's hits, to be [landed](World::land) or dropped before the one after
@@ -62,7 +50,16 @@ impl World {
                 damage: hit.damage,
                 is_over_time: hit.is_over_time(),
             });
+            // A script's hit may come between ticks, on a map that is standing still.
+            if self.stands_still() {
+                self.remember_wounds();
+            }
         }
+    }
+
+    pub(super) fn remember_wounds(&mut self) {
+        self.monsters.remember_wounds(&context!(self).with(&self.bodies), &self.wounds);
+        self.wounds.clear();
     }
 
     /// Takes health from a living body, whatever its team. A monster holds it against `by`.
@@ -98,33 +95,34 @@ impl World {
         true
     }
 
-    /// Begins any of the game's abilities, even during another's wind-up. It fails if the user is
-    /// dead, staggered or rushing, or if the ability is one of its own and is not ready.
-    pub fn use_ability(&mut self, id: EntityId, ability: AbilityId, aim: Aim) -> bool {
-        let (rules, tick) = (self.stage.rules(), self.tick);
-        let Some(user) = self.bodies.find(id) else { return false };
-        let is_cooling = user.stats().abilities.contains(&ability) && !user.is_ready(ability, tick);
-        let exists = usize::from(ability) < rules.abilities.len();
-        if !exists || is_cooling || !user.can_act(tick) || !self.combat.has_room() {
-            return false;
-        }
-        let (slot, aim_at) = (user.handle.slot, self.aim_at(aim));
-        let lag = self.heroes.get(&id).and_then(|hero| hero.lag).unwrap_or(0);
-        self.combat.begin(&mut self.bodies[slot], ability, aim_at, lag, rules, tick);
-        self.monsters.wake(&mut self.bodies[slot]);
+    /// Asks for damage to be dealt as a hit, by raising [`ScriptEvent::Dealt`].
+    pub fn deal(
+        &mut self,
+        target: EntityId,
+        damage: u32,
+        by: Option<EntityId>,
+        ability: Option<AbilityId>,
+    ) -> bool {
+        let Some(body) = self.bodies.find(target).filter(|it| it.is_alive()) else { return false };
+        let (kind, effect, over_time) = (body.kind, None, false);
+        let hit = HitReport { by, target, kind, ability, effect, damage, over_time };
+        self.events.raise(ScriptEvent::Dealt(hit));
         true
     }
 
-    fn aim_at(&self, aim: Aim) -> Target {
-        let limit = |part: i32| part.clamp(-MAX_MAP_SIDE * TILE, 2 * MAX_MAP_SIDE * TILE);
-        match aim {
-            Aim::Target(id) => match self.bodies.find(id) {
-                Some(body) => Target::Body(body.handle),
-                None => self.items.get(id).map_or(Target::Facing, |item| Target::Point(item.at)),
-            },
-            Aim::At(point) => Target::Point(Vec2::new(limit(point.x), limit(point.y))),
-            Aim::Angle(angle) => Target::Direction(angle.offset(TILE)),
-            Aim::Facing => Target::Facing,
-        }
+    /// Takes back the last [`World::deal`].
+    pub fn retract_deal(&mut self) {
+        self.events.retract(|it| matches!(it, ScriptEvent::Dealt(_)));
+    }
+
+    /// What comes of a [deal](World::deal), to be [landed](World::land) or dropped. `None` if the
+    /// target is dead or gone, or would not be hurt by a blow of that attacker's.
+    pub fn hit_for(&mut self, dealt: HitReport) -> Option<Hit> {
+        let target =
+            self.bodies.find(dealt.target).filter(|it| it.is_alive() && !it.is_dodging())?;
+        let by = dealt.by.map(|id| self.bodies.handle_of(id).unwrap_or(Handle::absent(id)));
+        let source = Source { by, ability: dealt.ability };
+        let hit = Hit::scripted(source, target, dealt.damage, &self.bodies);
+        (!self.monsters.shrugs_off(&context!(self).with(&self.bodies), &hit)).then_some(hit)
     }
 }

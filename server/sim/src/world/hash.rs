@@ -7,7 +7,7 @@ use super::World;
 use crate::body::Body;
 
 impl World {
-    /// A hash of every body with its own rules and orders, of every item, bolt and door, of what is
+    /// A hash of every body with its own rules and orders, of every item, bolt, area and door, of what is
     /// due, and of the random streams. It is comparable only within one release.
     pub fn state_hash(&self) -> u64 {
         let mut state = StableHasher::default();
@@ -21,6 +21,7 @@ impl World {
         for bolt in self.bolts() {
             (bolt.id, bolt.by, bolt.ability, bolt.launched, bolt.from, bolt.step).hash(&mut state);
         }
+        self.combat.hash_into(&mut state);
         state.finish()
     }
 
@@ -28,6 +29,9 @@ impl World {
         (body.handle, body.kind, body.side, body.health, body.target, body.stance).hash(state);
         (body.at, body.z, body.facing, body.step, body.rush, body.steering.bound_for).hash(state);
         (body.winding_up, body.staggered_until, &body.ready_at, &body.effects).hash(state);
+        if body.stats().mana > 0 {
+            body.mana.hash(state);
+        }
         if !Arc::ptr_eq(&body.profile, self.stage.profile(body.kind)) {
             body.profile.hash(state);
         }

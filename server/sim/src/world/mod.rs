@@ -16,6 +16,7 @@ mod spawn_points;
 mod travel;
 mod triggers;
 mod undo;
+mod uses;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -25,7 +26,7 @@ use pincer_protocol::movement;
 use pincer_protocol::{EntityId, Input};
 
 pub use self::combat_state::CombatState;
-pub use self::damage::Aim;
+pub use self::effects::{Condition, EffectReport};
 pub use self::hash::StableHasher;
 use self::lifecycle::Population;
 use self::monster_zones::Occupants;
@@ -33,6 +34,7 @@ pub use self::queries::{Cone, HeroStatus, Inspection};
 use self::schedule::Schedule;
 pub use self::travel::Traveller;
 pub use self::undo::Removed;
+pub use self::uses::{Aim, Landing};
 use crate::bodies::Bodies;
 use crate::combat::{Combat, Wound};
 use crate::crowd::Crowd;
@@ -241,8 +243,7 @@ impl World {
         while let Some(hit) = self.next_hit() {
             self.land(hit);
         }
-        self.monsters.remember_wounds(&context!(self).with(&self.bodies), &self.wounds);
-        self.wounds.clear();
+        self.remember_wounds();
         self.bodies.drop_lost_targets(self.stage.rules());
         self.run_schedule();
         self.check_triggers();
@@ -292,12 +293,13 @@ impl World {
     fn open_tick(&mut self, tick: u32) {
         self.skip_to(tick);
         if self.tick > self.last_run + 1 {
-            self.combat.drop_bolts();
+            self.combat.skip_to(self.tick);
         }
         if self.has_lagging_heroes {
             self.record_history();
         }
         self.last_run = self.tick;
+        self.combat.areas.open_tick(self.stage.rules(), self.tick);
         if self.bodies.has_team_changes {
             self.bodies.drop_lost_targets(self.stage.rules());
         }

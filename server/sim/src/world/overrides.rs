@@ -74,7 +74,7 @@ impl World {
     }
 
     /// Makes a hero one of another class, or of the same class afresh, with that class's pets. It
-    /// loses its changes and keeps its share of health. It fails if the class fits nowhere.
+    /// loses its changes and keeps its shares of health and mana. It fails if the class fits nowhere.
     pub fn set_class(&mut self, hero: EntityId, kind: KindId) -> bool {
         let stage = self.stage.clone();
         let class = stage.rules().kinds.get(usize::from(kind)).filter(|kind| kind.hero().is_some());
@@ -87,10 +87,13 @@ impl World {
         let (handle, keeps_pets) = (body.handle, pets(body.stats()) == pets(class));
         let share = u64::from(body.health) * u64::from(class.health);
         let health = share.div_ceil(u64::from(body.stats().health)) as u32;
+        let mana = u64::from(body.mana_at(stage.rules(), self.tick)) * u64::from(class.mana);
+        let mana = mana.checked_div(body.stats().mana.into()).map_or(u32::MAX, |it| it as u32);
 
         self.refit(handle, |profile, _| *profile = stage.profile(kind).clone());
         let body = &mut self.bodies[handle.slot];
         (body.kind, body.layer, body.health) = (kind, stage.layer(kind), health);
+        body.set_mana(mana, self.tick);
         self.combat.disarm(body);
         self.relocate(handle, at);
         if !keeps_pets {
@@ -104,8 +107,9 @@ impl World {
     fn refit(&mut self, handle: Handle, change: impl FnOnce(&mut Arc<Profile>, &Rules)) {
         let respawn = self.respawn_of(handle);
         let (body, rules) = (&mut self.bodies[handle.slot], self.stage.rules());
-        let team = body.side.team;
+        let (team, mana) = (body.side.team, body.mana_at(rules, self.tick));
         body.refit(|profile| change(profile, rules));
+        body.set_mana(mana, self.tick);
         self.spatial.allow_for(body.stats(), rules);
         self.monsters.wake(body);
         let (is_down, has_turned) = (!body.is_alive(), body.side.team != team);

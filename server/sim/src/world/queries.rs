@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pincer_protocol::{Angle, Bolt, DoorTile, Entity, EntityId, Event, OwnHero, State, Vec2};
+use pincer_protocol::{Angle, Area, Bolt, DoorTile, Entity, EntityId, Event, OwnHero, State, Vec2};
 
 use super::World;
 use crate::body::Body;
@@ -143,6 +143,11 @@ impl World {
     /// The bolts in flight.
     pub fn bolts(&self) -> impl Iterator<Item = Bolt> + '_ {
         self.combat.bolts()
+    }
+
+    /// The warnings, pools, bursts and beams of this tick.
+    pub fn areas(&self) -> impl Iterator<Item = Area> + '_ {
+        self.combat.areas().filter(|area| area.ends >= self.tick)
     }
 
     /// Every tile of every door.

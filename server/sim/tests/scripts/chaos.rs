@@ -26,7 +26,7 @@ fn no_order_of_calls_breaks_a_world() {
         println!("seed {seed}");
         kinds_of_happening.append(&mut Chaos::run(seed).kinds_of_happening);
     }
-    assert_eq!(kinds_of_happening.len(), 11, "the calls are too tame: {kinds_of_happening:?}");
+    assert_eq!(kinds_of_happening.len(), 12, "the calls are too tame: {kinds_of_happening:?}");
 }
 
 #[test]

@@ -5,7 +5,9 @@ use std::ops::RangeInclusive;
 use pincer_protocol::{Angle, TILE, Vec2};
 use pincer_sim::level::{Area, Place};
 use pincer_sim::rules::limits::{MAX_DISTANCE, MAX_SECONDS};
-use pincer_sim::rules::{Ability, Kind, Permille, Role, Route, Shape, Tactic, TacticOptions};
+use pincer_sim::rules::{
+    Ability, Kind, Origin, Permille, Role, Route, Shape, Tactic, TacticOptions,
+};
 use rand_core::RngCore;
 use rand_pcg::Pcg32;
 
@@ -80,10 +82,17 @@ impl Luck {
         let (step, spread) = (self.length(2), self.length(16));
         let shapes = [
             Shape::Arc { half_angle: self.length(8) },
-            Shape::Circle,
+            Shape::Circle { radius: self.one_in(2).then(|| self.length(4)) },
+            Shape::Line { width: self.length(2) },
             Shape::Box { size: self.point() },
-            Shape::Bolt { step, count: self.count(4), spread, pierce: self.count(3) },
-            Shape::Dash { step },
+            Shape::Bolt {
+                step,
+                count: self.count(4),
+                spread,
+                pierce: self.count(3),
+                homing: self.length(1),
+            },
+            Shape::Dash { step, dodge: self.one_in(2) },
         ];
         ability.shape = self.pick(shapes);
         (ability.range, ability.knockback) = (self.length(6), self.length(3));
@@ -91,6 +100,10 @@ impl Luck {
         (ability.windup, ability.cooldown) = (self.count(6), self.count(20));
         (ability.active, ability.stagger) = (self.count(6), self.count(6));
         ability.effects.iter_mut().for_each(|effect| effect.ticks = self.count(40));
+        let mut rarely = |most| if self.one_in(4) { self.count(most) } else { 0 };
+        (ability.delay, ability.linger, ability.channel) = (rarely(8), rarely(20), rarely(20));
+        (ability.every, ability.turn) = (self.count(6), self.length(4));
+        ability.origin = self.pick([Origin::User, Origin::User, Origin::Aim]);
         (ability.auto, ability.include_self) = (self.one_in(4), self.one_in(4));
     }
 }

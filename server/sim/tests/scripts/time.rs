@@ -44,7 +44,7 @@ fn no_time_passes_in_a_pause() {
         (0..paused).for_each(|_| rig.idle());
         (0..60).map(|_| rig.run(1)).collect::<Vec<_>>()
     };
-    assert_eq!(story(0).concat().len(), 7);
+    assert_eq!(story(0).concat().len(), 8);
     assert_eq!(story(500), story(0));
 }
 

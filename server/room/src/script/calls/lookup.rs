@@ -78,6 +78,7 @@ fn get(call: &mut Call, id: Option<Id>) -> Answer<Option<Table>> {
     let Some((map, entity)) = id.and_then(|id| state.maps.find(id.0)) else { return Ok(None) };
     let (id, rules) = (entity.id, state.rules());
     let own = state.maps.get(map).and_then(|world| world.kind_of(id));
+    let mana = state.maps.get(map).and_then(|world| world.mana(id));
     let kind = own.unwrap_or(rules.kind(entity.kind));
     let player = state.seats.of_hero(id).and_then(|seat| seat.player());
     let entity_type = state.type_of(entity.kind);
@@ -99,6 +100,9 @@ fn get(call: &mut Call, id: Option<Id>) -> Answer<Option<Table>> {
         ("alive", (entity.state != State::Dead).into()),
         ("health", entity.health.into()),
         ("max_health", kind.health.into()),
+        ("mana", (f64::from(mana.unwrap_or(0)) / 1000.0).into()),
+        ("max_mana", kind.mana.into()),
+        ("mana_regen", (f64::from(kind.mana_regen) / 1000.0).into()),
         ("speed", describe::speed(rules, kind.step).into()),
         ("team", team.into()),
         ("abilities", ScriptValue::Data(&abilities)),

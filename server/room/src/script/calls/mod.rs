@@ -6,6 +6,7 @@ mod ground;
 mod lookup;
 mod messages;
 mod room;
+mod spells;
 mod store;
 
 use std::sync::Arc;
@@ -63,6 +64,7 @@ pub(super) fn table(lua: &Lua, budget: &Arc<Budget>) -> mlua::Result<Table> {
     lookup::define(&api)?;
     entities::define(&api)?;
     ground::define(&api)?;
+    spells::define(&api)?;
     room::define(&api)?;
     messages::define(&api)?;
     let store = Api { table: lua.create_table()?, path: "pincer.store", ..api };

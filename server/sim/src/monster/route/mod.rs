@@ -28,7 +28,7 @@ pub(super) struct Heading {
 }
 
 impl Heading {
-    fn at_goal(goal: &Goal) -> Self {
+    pub(super) fn at_goal(goal: &Goal) -> Self {
         Self { toward: goal.at, short_by: goal.short_by, pace: goal.pace, beyond: 0 }
     }
 

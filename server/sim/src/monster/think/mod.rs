@@ -18,7 +18,7 @@ use super::{Actor, Monsters};
 use crate::bodies::Bodies;
 use crate::body::{Body, Handle};
 use crate::profile::Choices;
-use crate::rules::{AbilityId, Affects, KindId, Rules};
+use crate::rules::{AbilityId, KindId, Rules};
 use crate::world_view::WorldView;
 
 /// An intent lapses when its brain's turn is this late.
@@ -110,7 +110,7 @@ impl Monsters {
             sees_target: actor.target().is_some_and(|target| actor.can_see(target)),
             has_arrived: thinker.has_arrived(),
             is_blocked: thinker.is_blocked(),
-            ready: own.filter(|&ability| body.is_ready(ability, world.tick)).collect(),
+            ready: own.filter(|&ability| actor.can_begin(ability)).collect(),
         })
     }
 
@@ -126,7 +126,7 @@ impl Monsters {
         let body = actor.body;
         let is_free = body.winding_up.is_none() && body.z == 0 && !mind.idle.heeds_nobody();
         let mut listed = intent.abilities.iter().flatten().copied();
-        listed.find(|&it| is_free && intent.aim.is_some() && body.is_ready(it, world.tick))
+        listed.find(|&it| is_free && intent.aim.is_some() && actor.can_begin(it))
     }
 }
 
@@ -139,7 +139,7 @@ pub(crate) fn choices(body: &Body, intent: &StandingIntent, rules: &Rules) -> Ch
         None if body.target.is_none() && body.profile.choices.abilities.is_some() => {
             let is_kept = |id: &AbilityId| {
                 body.profile.repertoire().contains(id)
-                    || body.profile.ability(*id, rules).affects != Affects::Enemies
+                    || !body.profile.ability(*id, rules).is_attack()
             };
             Some(body.stats().abilities.iter().copied().filter(is_kept).collect())
         }

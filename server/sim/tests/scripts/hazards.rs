@@ -1,0 +1,108 @@
+//! Monsters that have spells, and monsters that face them.
+
+use pincer_protocol::{EntityId, EventKind};
+use pincer_sim::Aim;
+
+use crate::rig::{Rig, point};
+use crate::spells::example;
+
+const POOL: &str = "hero.health = 10000
+    abilities.pool = { shape = 'circle', radius = 2, linger = 60, damage = 1 }\n";
+const GAITS: [&str; 4] = ["free", "four_way", "tile", "hop"];
+
+/// A hero at (5.5, y) and a wolf ten tiles to its right.
+fn duel(height: u32, wolf: &str, rest: &str) -> (Rig, EntityId, EntityId) {
+    let map = format!("maps.main.size = [30, {height}]");
+    let wolf = format!("monsters.wolf = {{ health = 1000, sight = 20, {wolf} }}");
+    let (mut rig, y) = (Rig::new(&format!("{map}\n{wolf}\n{rest}")), f64::from(height) / 2.0);
+    let (hero, wolf) = (rig.spawn("hero", 5.5, y), rig.spawn("wolf", 15.5, y));
+    (rig, hero, wolf)
+}
+
+fn land(rig: &mut Rig, owner: EntityId, ability: &str, x: f64, y: f64) {
+    let landing = rig.landing(owner, rig.ability(ability)).unwrap();
+    assert!(rig.land_at(landing, point(x, y), None));
+}
+
+/// The names of the abilities that a body strikes with in so many ticks.
+fn uses(rig: &mut Rig, user: EntityId, ticks: u32) -> Vec<String> {
+    let mut names = Vec::new();
+    for _ in 0..ticks {
+        rig.run(1);
+        for event in rig.events() {
+            if let EventKind::Attack { by, ability, .. } = event.kind
+                && by == user
+            {
+                names.push(rig.stage().rules().ability(ability).name.clone());
+            }
+        }
+    }
+    names
+}
+
+#[test]
+fn every_gait_walks_round_a_pool() {
+    for gait in GAITS {
+        let (mut rig, hero, wolf) = duel(21, &format!("gait = '{gait}'"), POOL);
+        land(&mut rig, hero, "pool", 10.5, 10.5);
+        rig.run(300);
+        assert_eq!(rig.get(wolf).health, 1000, "{gait}");
+        assert!(rig.get(hero).health < 10_000, "{gait} never arrived");
+    }
+}
+
+#[test]
+fn a_pool_neither_bars_a_corridor_nor_shelters_a_hero_for_long() {
+    for gait in GAITS {
+        for (height, x) in [(3, 10.5), (21, 5.5)] {
+            let (mut rig, hero, _) = duel(height, &format!("gait = '{gait}'"), POOL);
+            land(&mut rig, hero, "pool", x, f64::from(height) / 2.0);
+            rig.run(400);
+            assert!(rig.get(hero).health <= 10_000 - 15, "{gait} in {height}");
+        }
+    }
+}
+
+#[test]
+fn a_monster_steps_out_of_a_warning_unless_it_is_blind_or_the_warning_is_a_friends() {
+    let meteor = example("A meteor").replace("delay = 1", "delay = 1.5");
+    for (sight, is_friends, moves) in [(4, false, true), (0, false, false), (4, true, false)] {
+        let (mut rig, hero, wolf) = duel(21, "hearing = 0", &meteor);
+        rig.change_kind(wolf, |kind| crate::rig::brain(kind).sight = sight * pincer_protocol::TILE);
+        let friend = rig.spawn("wolf", 28.0, 2.0);
+        land(&mut rig, if is_friends { friend } else { hero }, "meteor", 15.5, 10.5);
+        rig.run(31);
+        assert_eq!(rig.gap(wolf, point(15.5, 10.5)) > 2.35, moves);
+        assert_eq!(rig.get(wolf).health, if moves || is_friends { 1000 } else { 960 });
+    }
+}
+
+#[test]
+fn a_caster_out_of_mana_closes_in_with_what_it_has_left() {
+    let zap = "abilities.zap = { shape = 'bolt', range = 12, cost = 5 }";
+    let (mut rig, _, wolf) = duel(21, "mana = 10, abilities = ['zap', 'strike']", zap);
+    assert_eq!(uses(&mut rig, wolf, 200)[..4], ["zap", "zap", "strike", "strike"]);
+}
+
+#[test]
+fn buffs_and_curses_are_not_wasted_on_those_who_have_them() {
+    let spells = "hero.health = 1000
+        abilities.rage = { affects = 'self', effects = ['fury'] }
+        abilities.hex = { shape = 'line', range = 12, damage = 0, effects = ['frail'] }
+        effects.fury = { seconds = 30, damage_dealt = 2 }
+        effects.frail = { seconds = 30, damage_taken = 2 }";
+    let (mut rig, hero, wolf) = duel(21, "abilities = ['rage', 'hex', 'strike']", spells);
+    let used = uses(&mut rig, wolf, 200);
+    assert!(used[..2] == ["rage", "hex"] && used[2..].iter().all(|it| it == "strike"), "{used:?}");
+    assert_eq!(rig.get(hero).health, 1000 - 20 * (used.len() as u32 - 2));
+}
+
+#[test]
+fn a_monster_keeps_its_roll_for_a_blow_that_would_hit_it() {
+    let (mut rig, hero, wolf) = duel(21, "abilities = ['roll']", example("A dodge roll"));
+    assert_eq!(uses(&mut rig, wolf, 100), [""; 0]);
+    rig.change_ability(hero, 0, |strike| strike.range = 2 * pincer_protocol::TILE);
+    rig.use_ability(hero, 0, Aim::Target(wolf));
+    assert_eq!(uses(&mut rig, wolf, 10), ["roll"]);
+    assert_eq!(rig.get(wolf).health, 1000);
+}
