@@ -78,6 +78,7 @@ type Stats = {
 	team: string?,
 	abilities: { string }?,
 	crosses: { string }?, -- the terrains that neither block nor slow it
+	visible_to: ("all" | "team" | { Id })?, -- who is sent it: a list is of heroes
 	-- For heroes.
 	respawn: (number | false)?,
 	-- For monsters.
@@ -145,6 +146,7 @@ type JoinEvent = {
 	refuse: string?, -- set it to turn the player away
 }
 type SpectateEvent = {
+	sees: string?, -- set it to "all" or a team's name to show them what is hidden
 	player: string, -- the player's id
 	name: string,
 	guest: boolean,

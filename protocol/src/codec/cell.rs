@@ -35,6 +35,11 @@ impl Cell {
         Vec2::new(self.column, self.row) * CELL + Vec2::new(x.into(), y.into()) * DOT
     }
 
+    /// Its top left corner.
+    pub(crate) fn corner(self) -> Vec2 {
+        self.point([0, 0])
+    }
+
     /// A tile's number in its cell, counted row by row.
     pub(crate) fn number_of(tile: Tile) -> u8 {
         (tile.row.rem_euclid(CELL_TILES) * CELL_TILES + tile.column.rem_euclid(CELL_TILES)) as u8
@@ -76,6 +81,12 @@ impl CellRect {
         let least = self.first.point([0, 0]);
         let most = least + Vec2::new(self.columns * CELL - 1, self.rows * CELL - 1);
         Vec2::new(point.x.max(least.x).min(most.x), point.y.max(least.y).min(most.y))
+    }
+
+    /// Clamps a point in place, and returns it.
+    pub(crate) fn move_in(self, point: &mut Vec2) -> Vec2 {
+        *point = self.clamp(*point);
+        *point
     }
 
     /// Those of these cells that hold a point within `reach` of `centre` each way.

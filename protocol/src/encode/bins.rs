@@ -42,6 +42,23 @@ impl<T> Bins<T> {
     }
 }
 
+impl<T: Copy> Bins<T> {
+    /// Adds a last slot, `to`, with the list of `from`, and returns that. `edit` is given all the
+    /// items, and may change those from the index that it is given.
+    pub(super) fn copy_slot(
+        &mut self,
+        [from, to]: [usize; 2],
+        edit: impl FnOnce(&mut Vec<T>, usize),
+    ) -> &mut [T] {
+        let start = self.items.len();
+        self.ends.resize(to, start as u32);
+        self.items.extend_from_within(self.range(from..from + 1));
+        edit(&mut self.items, start);
+        self.end_slot();
+        &mut self.items[start..]
+    }
+}
+
 /// The working memory of a counting sort into [`Bins`].
 pub(super) struct Sorter<T> {
     /// Each item with its slot and its key.

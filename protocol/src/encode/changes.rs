@@ -2,7 +2,7 @@
 
 use super::frame::Contents;
 use crate::codec::{self, Cell, MoveWriter, Packed, Write, form};
-use crate::{Entity, EntityId, json};
+use crate::{Bolt, Entity, EntityId, Event, EventKind, json};
 
 /// Fills in `now.packed`, `changes` and `forms`. `before` is the tick before, if it was encoded.
 pub(super) fn encode(before: Option<&Contents>, now: &mut Contents, json: &json::Writer) {
@@ -16,11 +16,16 @@ pub(super) fn encode(before: Option<&Contents>, now: &mut Contents, json: &json:
     let mut arrivals = Vec::new();
     let new_details = &now.details.changed_since(&before.details);
     let mut old_cells = before.cells.iter().copied().enumerate().peekable();
-    for slot in 0..now.cells.len() {
-        let cell = now.cells[slot];
-        while old_cells.next_if(|&(_, old)| old < cell).is_some() {}
-        let form = match old_cells.next_if(|&(_, old)| old == cell) {
-            Some((old_slot, _)) => {
+    for slot in 0..now.slot_count() {
+        let old_slot = match now.cells.get(slot) {
+            Some(&cell) => {
+                while old_cells.next_if(|&(_, old)| old < cell).is_some() {}
+                old_cells.next_if(|&(_, old)| old == cell).map(|(old_slot, _)| old_slot)
+            }
+            None => before.slot_of(now.variants[slot - now.cells.len()]),
+        };
+        let form = match old_slot {
+            Some(old_slot) => {
                 let change = CellChange { before, old_slot, slot, new_details, json };
                 change.write(now, &mut arrivals, &mut changes.items)
             }
@@ -53,6 +58,11 @@ impl CellChange<'_> {
         let mut moves = MoveWriter::new(out);
         self.write_moves(now, arrivals, &mut moves);
         let any_changed = moves.finish();
+        if self.has_lost_a_bolt(now) {
+            out.truncate(start);
+            now.write_whole(self.json, self.slot, out);
+            return form::WHOLE;
+        }
         let moves_end = out.len();
         out.sized(|out| self.write_records(now, arrivals, out));
         if out.len() > moves_end + 1 {
@@ -62,6 +72,28 @@ impl CellChange<'_> {
             if any_changed { (moves_end, form::MOVES) } else { (start, form::NOTHING) };
         out.truncate(end);
         form
+    }
+
+    /// Whether a bolt has gone from sight, or its shooter has, in a way that no record can tell.
+    fn has_lost_a_bolt(&self, now: &Contents) -> bool {
+        let (old_bolts, bolts) = (self.before.bolts.get(self.old_slot), now.bolts.get(self.slot));
+        if old_bolts.is_empty() || old_bolts == bolts {
+            return false;
+        }
+        let stopped = |event: &Event| match event.kind {
+            EventKind::BoltEnd { bolt } => Some(bolt),
+            _ => None,
+        };
+        let mut ended = Vec::from_iter(now.events.get(self.slot).iter().filter_map(stopped));
+        ended.sort_unstable();
+        old_bolts.iter().any(|old| match bolts.binary_search_by_key(&old.id, |it| it.id) {
+            Ok(index) => bolts[index].by != old.by,
+            Err(_) => {
+                now.tick.saturating_sub(old.launched) < old.ticks
+                    && Cell::at(old.at(now.tick)) == Cell::at(old.at(self.before.tick))
+                    && ended.binary_search(&old.id).is_err()
+            }
+        })
     }
 
     fn write_records(&self, now: &Contents, arrivals: &[usize], out: &mut Vec<u8>) {
@@ -81,13 +113,13 @@ impl CellChange<'_> {
         let old_doors = self.before.doors.get(self.old_slot);
         for (index, door) in now.doors.get(self.slot).iter().enumerate() {
             if old_doors.get(index) != Some(door) {
-                codec::write_door(now.cells[self.slot], door, out);
+                codec::write_door(now.cell(self.slot), door, out);
             }
         }
         let old_bolts = self.before.bolts.get(self.old_slot);
         for bolt in now.bolts.get(self.slot) {
             let held = old_bolts.binary_search_by_key(&bolt.id, |old| old.id);
-            if !held.is_ok_and(|index| old_bolts[index] == *bolt) {
+            if !held.is_ok_and(|index| flies_as(&old_bolts[index], bolt, now.tick)) {
                 codec::write_bolt(bolt, now.tick, out);
             }
         }
@@ -158,6 +190,12 @@ impl CellChange<'_> {
         }
         entities.for_each(|entity| add(entity, packed));
     }
+}
+
+/// Whether a client that holds `old` needs no word of `new`. A bolt whose start is a secret is told
+/// as starting afresh in every tick, with more ticks than it will use.
+fn flies_as(old: &Bolt, new: &Bolt, tick: u32) -> bool {
+    old == new || (old.at(tick), old.step, old.ticks) == (new.at(tick), new.step, new.ticks)
 }
 
 /// Packs an entity that is new to its cell. If it walked in from a watched cell it keeps its

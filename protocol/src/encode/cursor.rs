@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::frame::{Contents, Frame};
 use crate::codec::{self, Cell, CellRect, OwnTrack, ReadyAt, Write, form, frame_type, private_tag};
-use crate::{Mana, Outlook, OwnHero, Vec2};
+use crate::{EntityId, Mana, Outlook, OwnHero, Vec2};
 
 /// The part of a map that one client sees.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +29,8 @@ pub struct Viewer {
     pub view: View,
     /// The last `seq` dealt with.
     pub ack: u32,
+    /// The id by which [secrets](super::Tick::confide) find it.
+    pub hero: Option<EntityId>,
     /// Its hero, unless it only watches.
     pub own: Option<OwnHero>,
     /// A [`RoomDetails`](crate::RoomDetails) as JSON, unless there is nothing to tell.
@@ -49,12 +51,16 @@ impl Viewer {
 #[error("the view was not watched when its frame was encoded")]
 pub struct Unwatched;
 
-/// What a client of the binary form was last sent. It follows the frames of one encoder.
+/// What a client of the binary form was last sent. A frame of another encoder than the last
+/// gives it a whole view.
 #[derive(Clone, Debug, Default)]
 pub struct Cursor {
+    serial: u64,
     tick: u32,
     ack: u32,
     view: CellRect,
+    /// The cells of which it holds a variant, in order.
+    varied: Vec<Cell>,
     own: Option<OwnTrack>,
     ready_at: ReadyAt,
     mana: Mana,
@@ -73,7 +79,9 @@ impl Cursor {
         out: &mut Vec<u8>,
     ) -> Result<(), Unwatched> {
         let (tick, view) = (frame.tick(), frame.setup.cells(viewer.view));
-        let follows = frame.contents().follows && self.tick.wrapping_add(1) == tick;
+        let now = frame.contents();
+        let follows =
+            now.follows && self.tick.wrapping_add(1) == tick && self.serial == frame.setup.serial;
         let held = if follows { self.view } else { CellRect::default() };
         out.clear();
         out.push(frame_type::SNAPSHOT);
@@ -86,7 +94,18 @@ impl Cursor {
             }
         }
 
-        let any_kept = write_cells(frame, view, held, out)?;
+        let varied = Vec::from_iter(now.varied_cells(viewer.hero));
+        let any_kept = if varied.is_empty() && self.varied.is_empty() {
+            write_cells(frame, view, held, out)?
+        } else {
+            // A cell that goes from shared to varied, or back, is sent whole.
+            let is_kept = |cell| {
+                held.index_of(cell).is_some()
+                    && varied.binary_search(&cell).is_ok()
+                        == self.varied.binary_search(&cell).is_ok()
+            };
+            write_varied_cells(frame, view, viewer.hero, is_kept, out)?
+        };
         self.write_own_hero(viewer, !any_kept, out);
         if let Some(rush) = viewer.own.as_ref().and_then(|own| own.rush) {
             codec::write_rush(rush, out);
@@ -110,11 +129,12 @@ impl Cursor {
         if !any_kept || tick % frame.setup.json.tick_rate == 0 {
             let mut sum = 0;
             for start in view.row_starts() {
-                let cells = frame.row(start, view.columns)?.map(|slot| frame.checksum(slot));
-                sum = cells.fold(sum, u32::wrapping_add);
+                let slots = frame.row(start, view.columns)?.map(|it| now.slot_for(viewer.hero, it));
+                sum = slots.map(|slot| frame.checksum(slot)).fold(sum, u32::wrapping_add);
             }
             out.record(private_tag::CHECKSUM, |out| out.extend(sum.to_le_bytes()));
         }
+        (self.serial, self.varied) = (frame.setup.serial, varied);
         (self.tick, self.ack, self.view) = (tick, viewer.ack, view);
         Ok(())
     }
@@ -186,13 +206,7 @@ fn write_cells(
     out: &mut Vec<u8>,
 ) -> Result<bool, Unwatched> {
     let Contents { changes, forms, .. } = frame.contents();
-    // The next form's place in `out`, counted in pairs of bits.
-    let mut place = 4 * out.len();
-    out.resize(out.len() + ((view.columns * view.rows) as usize).div_ceil(4), 0);
-    let mut push_form = |form: u8, out: &mut [u8]| {
-        out[place / 4] |= form << (place % 4 * 2);
-        place += 1;
-    };
+    let mut push_form = reserve_forms(view, out);
     let mut any_kept = false;
     for start in view.row_starts() {
         let slots = frame.row(start, view.columns)?;
@@ -210,6 +224,45 @@ fn write_cells(
         }
     }
     Ok(any_kept)
+}
+
+/// Likewise, cell by cell, for a player who has secrets or has just had some.
+#[cold]
+fn write_varied_cells(
+    frame: &Frame,
+    view: CellRect,
+    hero: Option<EntityId>,
+    is_kept: impl Fn(Cell) -> bool,
+    out: &mut Vec<u8>,
+) -> Result<bool, Unwatched> {
+    let (now, mut push_form) = (frame.contents(), reserve_forms(view, out));
+    let mut any_kept = false;
+    for start in view.row_starts() {
+        for shared in frame.row(start, view.columns)? {
+            let slot = now.slot_for(hero, shared);
+            let (form, block) = if is_kept(now.cells[shared]) {
+                any_kept = true;
+                (now.forms[slot], now.changes.get(slot))
+            } else {
+                (form::WHOLE, frame.whole(slot))
+            };
+            push_form(form, out);
+            out.extend_from_slice(block);
+        }
+    }
+    Ok(any_kept)
+}
+
+/// Makes room for a view's forms, and returns what fills in the next.
+#[inline]
+fn reserve_forms(view: CellRect, out: &mut Vec<u8>) -> impl FnMut(u8, &mut [u8]) + use<> {
+    // The next form's place in `out`, counted in pairs of bits.
+    let mut place = 4 * out.len();
+    out.resize(out.len() + ((view.columns * view.rows) as usize).div_ceil(4), 0);
+    move |form, out| {
+        out[place / 4] |= form << (place % 4 * 2);
+        place += 1;
+    }
 }
 
 /// Of the slots of a row that begins at `start`, those of the cells that the client holds.

@@ -1,22 +1,31 @@
 //! One tick, ready to be sent.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use super::bins::Bins;
 use super::labels::{DetailsById, Names, Statuses};
+use super::secrets::Variant;
 use super::{Unwatched, View, Viewer};
 use crate::codec::{self, Cell, CellRect, Packed, Patch, Write, cell_tag};
-use crate::{Area, Bolt, DoorTile, Entity, Event, Vec2, json};
+use crate::{Area, Bolt, DoorTile, Entity, EntityId, Event, Vec2, json};
 
 /// What stays the same from frame to frame.
 pub(super) struct Setup {
+    /// Tells one encoder's frames from another's, and is never 0.
+    pub(super) serial: u64,
     pub(super) map: CellRect,
     pub(super) reach: i32,
     pub(super) json: json::Writer,
 }
 
 impl Setup {
+    pub(super) fn new(map: CellRect, reach: i32, json: json::Writer) -> Self {
+        static SERIALS: AtomicU64 = AtomicU64::new(1);
+        Self { serial: SERIALS.fetch_add(1, Ordering::Relaxed), map, reach, json }
+    }
+
     #[inline]
     pub(super) fn cells(&self, view: View) -> CellRect {
         match view {
@@ -35,6 +44,8 @@ pub(super) struct Contents {
     /// Whether `changes` lead here from a frame of the tick before.
     pub(super) follows: bool,
     pub(super) cells: Vec<Cell>,
+    /// Their slots follow those of `cells`.
+    pub(super) variants: Vec<Variant>,
     pub(super) entities: Bins<Entity>,
     /// The same entities in the same order, as replicas hold them.
     pub(super) packed: Vec<Packed>,
@@ -54,6 +65,29 @@ pub(super) struct Contents {
 }
 
 impl Contents {
+    pub(super) fn slot_count(&self) -> usize {
+        self.cells.len() + self.variants.len()
+    }
+
+    pub(super) fn cell(&self, slot: usize) -> Cell {
+        *self.cells.get(slot).unwrap_or_else(|| &self.variants[slot - self.cells.len()].cell)
+    }
+
+    pub(super) fn slot_of(&self, variant: Variant) -> Option<usize> {
+        Some(self.cells.len() + self.variants.binary_search(&variant).ok()?)
+    }
+
+    /// The cells that have a variant for a hero's player, in order.
+    pub(super) fn varied_cells(&self, hero: Option<EntityId>) -> impl Iterator<Item = Cell> {
+        let first = self.variants.partition_point(|it| Some(it.hero) < hero);
+        self.variants[first..].iter().take_while(move |it| Some(it.hero) == hero).map(|it| it.cell)
+    }
+
+    /// What a hero's player is sent in place of a watched cell's slot.
+    pub(super) fn slot_for(&self, hero: Option<EntityId>, slot: usize) -> usize {
+        hero.and_then(|hero| self.slot_of(Variant { hero, cell: self.cells[slot] })).unwrap_or(slot)
+    }
+
     pub(super) fn packed(&self, slot: usize) -> &[Packed] {
         &self.packed[self.entities.range(slot..slot + 1)]
     }
@@ -66,6 +100,18 @@ impl Contents {
     /// Asks the kind first, which spares most entities a search.
     fn name_of(&self, entity: &Entity, json: &json::Writer) -> Option<&str> {
         json.is_hero(entity.kind).then(|| self.names.of(entity.id))?
+    }
+
+    /// Writes the block that gives a cell whole.
+    pub(super) fn write_whole(&self, json: &json::Writer, slot: usize, out: &mut Vec<u8>) {
+        out.sized(|out| {
+            self.write_arrivals(json, self.entities.range(slot..slot + 1), out);
+            self.patch(slot).inspect(|patch| patch.write(out));
+            self.doors.get(slot).iter().for_each(|it| codec::write_door(self.cell(slot), it, out));
+            self.bolts.get(slot).iter().for_each(|bolt| codec::write_bolt(bolt, self.tick, out));
+            self.areas.get(slot).iter().for_each(|area| codec::write_area(area, self.tick, out));
+            self.events.get(slot).iter().for_each(|event| codec::write_event(event, out));
+        });
     }
 
     /// Writes the records that add entities, given as indexes into `packed`, with their names,
@@ -116,7 +162,7 @@ pub struct Frame {
 
 impl Frame {
     pub(super) fn new(setup: Arc<Setup>, contents: Contents) -> Self {
-        let on_demand = contents.cells.iter().map(|_| OnDemand::default()).collect();
+        let on_demand = (0..contents.slot_count()).map(|_| OnDemand::default()).collect();
         Self { setup, contents, on_demand }
     }
 
@@ -135,21 +181,23 @@ impl Frame {
         let view = self.setup.cells(viewer.view);
         let rows = view.row_starts().map(|start| self.row(start, view.columns));
         let rows = rows.collect::<Result<Vec<_>, _>>()?;
+        let slots = rows.into_iter().flatten().map(|it| self.contents.slot_for(viewer.hero, it));
+        let slots = Vec::from_iter(slots);
         out.clear();
         json::integer(out, r#"{"type":"snapshot","tick":"#, self.tick());
         json::integer(out, r#","ack":"#, viewer.ack);
         for (list, key) in JSON_LISTS.into_iter().enumerate() {
-            let cells = rows.iter().cloned().flatten().map(|slot| self.json(slot)[list].as_str());
+            let cells = slots.iter().map(|&slot| self.json(slot)[list].as_str());
             json::list(out, key, cells.filter(|items| !items.is_empty()), String::push_str);
         }
         if !self.contents.areas.items.is_empty() {
-            let cells = rows.iter().cloned().flatten().map(|slot| self.json(slot)[4].as_str());
+            let cells = slots.iter().map(|&slot| self.json(slot)[4].as_str());
             let mut areas = cells.filter(|items| !items.is_empty()).peekable();
             if areas.peek().is_some() {
                 json::list(out, r#","areas":"#, areas, String::push_str);
             }
         }
-        let patches = rows.iter().cloned().flatten().filter_map(|slot| self.contents.patch(slot));
+        let patches = slots.iter().filter_map(|&slot| self.contents.patch(slot));
         if patches.clone().next().is_some() {
             json::list(out, r#","ground":"#, patches, |out, patch| json::patch(out, patch));
         }
@@ -190,17 +238,7 @@ impl Frame {
             let now = &self.contents;
             let entities = now.entities.range(slot..slot + 1);
             let mut out = Vec::with_capacity(8 + BYTES_PER_ENTITY * entities.len());
-            out.sized(|out| {
-                now.write_arrivals(&self.setup.json, entities, out);
-                now.patch(slot).inspect(|patch| patch.write(out));
-                now.doors
-                    .get(slot)
-                    .iter()
-                    .for_each(|it| codec::write_door(now.cells[slot], it, out));
-                now.bolts.get(slot).iter().for_each(|bolt| codec::write_bolt(bolt, now.tick, out));
-                now.areas.get(slot).iter().for_each(|area| codec::write_area(area, now.tick, out));
-                now.events.get(slot).iter().for_each(|event| codec::write_event(event, out));
-            });
+            now.write_whole(&self.setup.json, slot, &mut out);
             out.into()
         })
     }

@@ -36,6 +36,7 @@ mod frame;
 mod ground;
 mod interest;
 mod labels;
+mod secrets;
 
 use std::sync::Arc;
 
@@ -43,6 +44,7 @@ pub use cursor::{Cursor, Unwatched, View, Viewer};
 pub use frame::Frame;
 pub use ground::GroundPatches;
 pub use interest::InterestSet;
+pub use secrets::Secrets;
 
 use crate::codec::{CellRect, Patch};
 use crate::limits::{MAX_MAP_SIDE, MAX_VIEW};
@@ -51,6 +53,7 @@ use crate::{
 };
 use bins::Sorter;
 use frame::{Contents, Setup};
+use secrets::Confidant;
 
 /// Turns one map's ticks into frames. A tick costs in proportion to what is watched.
 pub struct Encoder {
@@ -86,7 +89,7 @@ impl Encoder {
     fn with_size(tiling: Tiling, extent: Vec2, reach: i32, json: json::Writer) -> Self {
         let map = CellRect::covering(extent);
         let history = History {
-            setup: Arc::new(Setup { map, reach: reach.clamp(0, MAX_VIEW * TILE), json }),
+            setup: Arc::new(Setup::new(map, reach.clamp(0, MAX_VIEW * TILE), json)),
             tiling,
             last: None,
             spare: None,
@@ -104,8 +107,16 @@ impl Encoder {
     pub fn begin(&mut self, tick: u32, views: impl IntoIterator<Item = View>) -> Tick<'_> {
         let setup = &self.history.setup;
         self.watched.set(views.into_iter().map(|view| setup.cells(view)));
-        let (areas, statuses, patches) = Default::default();
-        Tick { tick, watched: &self.watched, history: &mut self.history, areas, statuses, patches }
+        let (areas, statuses, patches, confidants) = Default::default();
+        Tick {
+            tick,
+            watched: &self.watched,
+            history: &mut self.history,
+            areas,
+            statuses,
+            patches,
+            confidants,
+        }
     }
 
     /// Lets go of the frames so far, and gives every client a whole view in the next.
@@ -122,6 +133,7 @@ pub struct Tick<'a> {
     areas: Vec<Area>,
     statuses: Vec<Status>,
     patches: Vec<Option<Arc<Patch>>>,
+    confidants: Vec<Confidant>,
 }
 
 impl<'a> Tick<'a> {
@@ -146,6 +158,12 @@ impl<'a> Tick<'a> {
         self.statuses.extend(statuses);
     }
 
+    /// Tells one player, who has that view and whose [`Viewer`] names `hero`, what the others are
+    /// not told. Call it at most once for each hero.
+    pub fn confide(&mut self, hero: EntityId, view: View, secrets: Secrets) {
+        self.confidants.push((hero, self.history.setup.cells(view), secrets));
+    }
+
     /// Encodes the tick. All may come in any order, and what is not watched is left out.
     /// `names` are those of heroes. `details` are those of every entity that has any, each a
     /// [`Details`](crate::Details) as JSON; keep the `Arc` for as long as they stay the same.
@@ -158,7 +176,7 @@ impl<'a> Tick<'a> {
         bolts: impl IntoIterator<Item = Bolt>,
         doors: impl IntoIterator<Item = DoorTile>,
     ) -> Arc<Frame> {
-        let Self { tick, watched, history, areas, statuses, patches } = self;
+        let Self { tick, watched, history, areas, statuses, patches, confidants } = self;
         let map = history.setup.map;
         let spare = history.spare.take().and_then(Arc::into_inner);
         let mut now = spare.map_or_else(Contents::default, Frame::into_contents);
@@ -183,6 +201,7 @@ impl<'a> Tick<'a> {
         history.bolts.sort(bolts, |it| (it.at(tick), it.id.0), watched, &mut now.bolts);
         history.doors.sort(doors, door_place, watched, &mut now.doors);
         history.areas.sort(areas, |it| (it.at, it.id.0), watched, &mut now.areas);
+        secrets::add_variants(&mut now, confidants, watched, map);
 
         let before = history.last.as_deref().filter(|last| last.tick().wrapping_add(1) == tick);
         changes::encode(before.map(Frame::contents), &mut now, &history.setup.json);

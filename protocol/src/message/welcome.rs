@@ -74,6 +74,10 @@ pub struct Welcome {
     /// Whether the operator allows the `inspect` message.
     #[serde(default)]
     pub inspect: bool,
+    /// Whether the client is sent only the enemies and items that its team sees.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(optional, as = "Option<_>"))]
+    pub fog: bool,
     /// How to show the game, as the game file says.
     #[serde(default, skip_serializing_if = "Appearance::is_empty")]
     #[cfg_attr(test, ts(optional, type = "Appearance"))]

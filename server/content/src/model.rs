@@ -143,6 +143,8 @@ pub struct Mode {
     pub keep_alive: Option<Duration>,
     /// Whether others than the operator may watch.
     pub spectators: bool,
+    /// Whether a team is sent only the enemies and items that it can see.
+    pub fog: bool,
     /// Its `data` and `look`.
     pub extra: Extra,
 }

@@ -26,6 +26,7 @@ pub(crate) fn welcome(game: &Game, mode: &Mode, allows_inspect: bool) -> Welcome
     welcome.teams = (0..rules.teams.len()).map(|id| team(rules, id as TeamId)).collect();
     welcome.terrains = (0..rules.terrains.len()).map(|index| terrain(game, index)).collect();
     welcome.inspect = allows_inspect;
+    welcome.fog = mode.fog;
     welcome.look.clone_from(&game.extra.look);
     welcome
 }

@@ -8,7 +8,9 @@ use pincer_protocol::{EntityId, Vec2};
 use crate::body::steering::Steering;
 use crate::body::{Body, Dose, Handle, Slot, Source};
 use crate::rules::{Effect, Rules};
+use crate::sightings::Sightings;
 use crate::sparse_grid::SparseGrid;
+use crate::veils::Veils;
 
 #[derive(Default)]
 pub(crate) struct Bodies {
@@ -17,12 +19,16 @@ pub(crate) struct Bodies {
     by_id: BTreeMap<EntityId, Slot>,
     /// Those that have appeared or been teleported since the spatial index was built.
     unindexed: SparseGrid<Slot>,
-    /// Whether a body has died, left or changed sides since targets were last checked.
+    /// Whether a body has died, left, vanished or changed sides since targets were last checked.
     pub(crate) has_lost_targets: bool,
-    /// Whether one has changed sides, which cannot wait for the end of the next tick.
+    /// Whether one has vanished or changed sides, which cannot wait for the end of the next tick.
     pub(crate) has_team_changes: bool,
     /// Whether any may have a timed effect. Most games can so skip a pass over all.
     pub(crate) has_effects: bool,
+    /// Those of items too.
+    pub(crate) veils: Veils,
+    /// `None` unless the map has fog.
+    pub(crate) sightings: Option<Sightings>,
 }
 
 impl Bodies {
@@ -148,9 +154,22 @@ impl Bodies {
         self.slots.iter_mut().flatten()
     }
 
-    /// A body's target, unless that has died, left or stopped being an enemy.
+    /// Whether a script has hidden `body` from `viewer`.
+    #[inline]
+    pub(crate) fn is_hidden_from(&self, body: &Body, viewer: &Body) -> bool {
+        let (veils, id, team) = (&self.veils, body.handle.id, viewer.side.team);
+        !veils.is_empty()
+            && !match viewer.is_hero() {
+                true => veils.shows(id, Some(team), Some(viewer.handle.id)),
+                false => veils.shows_monsters(id, team),
+            }
+    }
+
+    /// A body's target, unless that has died, left, vanished or stopped being an enemy.
     pub(crate) fn target_of(&self, body: &Body, rules: &Rules) -> Option<Handle> {
-        let is_enemy = |other: &Body| body.side.is_hostile_to(other, rules);
+        let is_enemy = |other: &Body| {
+            body.side.is_hostile_to(other, rules) && !self.is_hidden_from(other, body)
+        };
         body.target.filter(|&it| !self.has_lost_targets || self.living(it).is_some_and(is_enemy))
     }
 

@@ -23,6 +23,10 @@ impl Doors {
         }
     }
 
+    pub(crate) fn is_open(&self, door: usize) -> bool {
+        self.states[door].open
+    }
+
     /// Returns whether that changed anything.
     pub(crate) fn set(&mut self, door: usize, open: bool, tick: u32) -> bool {
         let state = self.states.get_mut(door).filter(|state| state.open != open);

@@ -129,6 +129,8 @@ impl Hero {
             self.lag = self.lag.and(Some(lag));
         }
         let target = input.target.and_then(|id| bodies.find(id));
+        let target =
+            target.filter(|it| context.with(bodies).can_aim_at(&bodies[self.body.slot], it));
         let target_at = target.map(|target| combat.history.viewpoint(tick, lag).position(target));
         let target = target.map(|target| target.handle);
 

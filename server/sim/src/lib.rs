@@ -22,10 +22,14 @@ mod profile;
 mod rng;
 pub mod rules;
 pub mod scenario;
+mod sightings;
 mod sparse_grid;
 mod spatial_hash;
 mod spatial_index;
+mod stable_hasher;
 mod stage;
+mod veils;
+mod visibility;
 mod world;
 mod world_view;
 
@@ -35,8 +39,12 @@ pub use events::{BoltEnd, HitReport, ScriptEvent, Stop};
 pub use ids::Ids;
 pub use monster::think::{Anchor, Bearing, Movement, Situation, StandingIntent, Turn};
 pub use monster::{Activity, MonsterOrder};
+pub use sightings::Observer;
+pub use stable_hasher::StableHasher;
 pub use stage::Stage;
+pub use veils::VisibleTo;
+pub use visibility::Perspective;
 pub use world::{
     Aim, CombatState, Condition, Cone, EffectReport, HeroStatus, Inspection, Landing, Phase,
-    Removed, StableHasher, Traveller, World,
+    Removed, Traveller, World,
 };

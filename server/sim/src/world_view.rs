@@ -6,6 +6,7 @@ use pincer_protocol::{Grid, Ground, TILE, Vec2};
 use crate::bodies::Bodies;
 use crate::body::Body;
 use crate::rules::Rules;
+use crate::sightings::{Observer, Sightings, holds};
 use crate::spatial_index::SpatialIndex;
 use crate::stage::Stage;
 
@@ -105,6 +106,20 @@ impl<'a> WorldView<'a> {
     #[inline]
     pub(crate) fn can_hit(&self, from: Vec2, to: Vec2) -> bool {
         can_see(self.solid(), from, to)
+    }
+
+    /// Whether `user` knows where `target` is, so that aiming at it gives nothing away.
+    #[inline]
+    pub(crate) fn can_aim_at(&self, user: &Body, target: &Body) -> bool {
+        let (rules, id) = (self.rules(), target.handle.id);
+        let is_out_of_fog = |sightings: &Sightings| {
+            let observer = Observer::of(user, rules);
+            !observer.must_see(id, Some(target.side.team), rules)
+                || sightings.get(&observer).is_some_and(|seen| holds(seen, id, target.at))
+                || user.at.is_within(target.at, rules.view) && self.can_see(user.at, target.at)
+        };
+        !self.bodies.is_hidden_from(target, user)
+            && self.bodies.sightings.as_ref().filter(|_| user.is_hero()).is_none_or(is_out_of_fog)
     }
 
     /// The tick that is so many milliseconds from now.

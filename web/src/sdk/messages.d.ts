@@ -172,6 +172,8 @@ export type Welcome = {
   terrains?: Array<Terrain>,
   /** Whether the operator allows the `inspect` message. */
   inspect: boolean,
+  /** Whether the client is sent only the enemies and items that its team sees. */
+  fog?: boolean,
   /** How to show the game, as the game file says. */
   look?: Appearance
 };

@@ -88,8 +88,10 @@ fn sized(name: &str, table: &mut Table<'_>) -> Mode {
         "spectators",
         "Whether anyone may watch a room, seeing all its maps and hearing its chat.",
     );
-    let (spectators, extra) = (spectators.flag_or(false), Extra::default());
-    Mode { name: name.into(), maps: Vec::new(), max_heroes, keep_alive, spectators, extra }
+    let fog = table.get("fog", "Whether a team is sent only the enemies and items that it sees.");
+    let (spectators, fog, extra) =
+        (spectators.flag_or(false), fog.flag_or(false), Extra::default());
+    Mode { name: name.into(), maps: Vec::new(), max_heroes, keep_alive, spectators, fog, extra }
 }
 
 fn unmapped<'a>(

@@ -48,7 +48,7 @@ impl Room {
     /// Gives an item to a hero, unless another has it or the script objects.
     pub(super) fn offer(&mut self, hero: EntityId, item: EntityId, kind: &str) {
         let can_take = self.state.maps.find(item).is_some() && self.state.is_alive(hero);
-        if !can_take {
+        if !can_take || !self.state.may_take(hero, item) {
             return;
         }
         let fields = [("hero", hero.into()), ("item", item.into()), ("kind", kind.into())];

@@ -5,7 +5,7 @@ use pincer_protocol::message::{ErrorCode, Refusal};
 
 use super::Room;
 use crate::script::{Hook, Response, ScriptValue};
-use crate::state::{NO_DATA, short_line};
+use crate::state::{Access, NO_DATA, short_line};
 use crate::{Entrant, Output, SeatId, Spectator};
 
 impl Room {
@@ -24,11 +24,11 @@ impl Room {
     }
 
     pub(super) fn spectate(&mut self, seat: SeatId, spectator: Option<&Spectator>) {
-        match self.closure().or_else(|| self.refusal_of(spectator?)) {
-            Some(why) => {
+        match self.admit_spectator(spectator) {
+            Ok(access) => self.state.seat_spectator(seat, access),
+            Err(why) => {
                 self.state.outputs.push(Output::Gone { seat, character: None, why: Some(why) })
             }
-            None => self.state.seat_spectator(seat),
         }
     }
 
@@ -106,7 +106,11 @@ impl Room {
         refusal(&response, "join", self.state.last_error.as_deref()).map_or(Ok(hero), Err)
     }
 
-    fn refusal_of(&mut self, spectator: &Spectator) -> Option<Refusal> {
+    fn admit_spectator(&mut self, spectator: Option<&Spectator>) -> Result<Access, Refusal> {
+        if let Some(why) = self.closure() {
+            return Err(why);
+        }
+        let Some(spectator) = spectator else { return Ok(Access::All) };
         let fields = [
             ("player", spectator.player.as_str().into()),
             ("name", spectator.name.as_str().into()),
@@ -114,7 +118,20 @@ impl Room {
             ("claims", ScriptValue::Data(&spectator.claims)),
             ("data", ScriptValue::Data(&spectator.data)),
         ];
-        refusal(&self.fire(Hook::Spectate, "", &fields), "spectator", None)
+        let response = self.fire(Hook::Spectate, "", &fields);
+        if let Some(why) = refusal(&response, "spectator", None) {
+            return Err(why);
+        }
+        Ok(match response.text("sees") {
+            None => Access::Public,
+            Some(all) if all == "all" => Access::All,
+            Some(team) => {
+                if let Err(why) = self.state.team_named(&team) {
+                    self.state.report(&format!("`sees` must be \"all\" or a team: {why}"));
+                }
+                Access::Team(team)
+            }
+        })
     }
 
     fn closure(&self) -> Option<Refusal> {

@@ -133,7 +133,7 @@ impl RoomState {
         let (me, it) = (world.entity(hero)?, world.entity(target)?);
         let radius = |entity: &Entity| self.rules().kind(entity.kind).radius;
         let is_near = me.at.is_within(it.at, radius(&me) + self.game().reach + radius(&it));
-        let can_reach = is_near && world.can_hit(me.at, it.at);
+        let can_reach = is_near && world.can_hit(me.at, it.at) && self.perceives(hero, target);
         (hero != target && me.state != State::Dead && can_reach).then_some(it.kind)
     }
 }

@@ -45,6 +45,10 @@ impl Maps {
         self.worlds.iter().map(|(&map, world)| (map, world))
     }
 
+    pub(crate) fn worlds_mut(&mut self) -> impl Iterator<Item = &mut World> {
+        self.worlds.values_mut()
+    }
+
     pub(crate) fn in_play(&self) -> impl Iterator<Item = (MapId, &World)> {
         self.iter().filter(|(map, _)| self.started.contains(map))
     }
@@ -91,10 +95,15 @@ impl Maps {
         self.started.insert(map);
     }
 
-    fn build(&mut self, game: &Game, map: MapId, clock: u32) -> &mut World {
+    fn build(&mut self, game: &Game, map: MapId, has_fog: bool, clock: u32) -> &mut World {
         self.worlds.entry(map).or_insert_with(|| {
             let seed = self.seed.wrapping_add(map as u64);
-            World::in_room(game.maps[map].stage.clone(), seed, self.ids.clone(), clock)
+            let mut world =
+                World::in_room(game.maps[map].stage.clone(), seed, self.ids.clone(), clock);
+            if has_fog {
+                world.spread_fog();
+            }
+            world
         })
     }
 }
@@ -110,7 +119,8 @@ impl RoomState {
 
     /// A map's world, to look at.
     pub(crate) fn world_to_view(&mut self, map: MapId) -> &mut World {
-        let world = self.maps.build(&self.info.game, map, self.clock);
+        let has_fog = self.mode().fog;
+        let world = self.maps.build(&self.info.game, map, has_fog, self.clock);
         // One that has had no hero has not been stepped.
         world.skip_to(self.clock);
         world

@@ -52,13 +52,15 @@ impl RoomState {
         }
     }
 
-    /// The seats of the heroes within `radius` of an entity, its own included.
+    /// The seats of the heroes within `radius` of an entity that may know of it, its own included.
     pub(crate) fn seats_near(&self, id: EntityId, radius: i32) -> Option<Vec<SeatId>> {
         let (map, centre) = self.maps.find(id)?;
         let world = self.maps.get(map)?;
         let is_near = |seat: &Seat| {
             let hero = seat.hero().filter(|_| seat.map == map).and_then(|hero| world.entity(hero));
-            hero.is_some_and(|hero| hero.at.is_within(centre.at, radius))
+            hero.is_some_and(|hero| {
+                hero.at.is_within(centre.at, radius) && self.perceives(hero.id, id)
+            })
         };
         Some(self.seats.iter().filter(|(_, seat)| is_near(seat)).map(|(id, _)| id).collect())
     }

@@ -23,6 +23,7 @@ mod throttle;
 mod timers;
 mod undo;
 pub(crate) mod units;
+mod visibility;
 
 use std::sync::Arc;
 
@@ -40,11 +41,12 @@ pub(crate) use self::messages::{encode, notice, short_line};
 pub(crate) use self::metadata::{Audience, Metadata};
 pub(crate) use self::pending::{Pending, StoreCallback};
 pub use self::seats::NO_DATA;
-pub(crate) use self::seats::{Occupant, Seat, Seats};
+pub(crate) use self::seats::{Access, Occupant, Seat, Seats};
 pub(crate) use self::stats::Stats;
 pub(crate) use self::throttle::Throttle;
 pub(crate) use self::timers::Timers;
 pub(crate) use self::undo::UndoEntry;
+pub(crate) use self::visibility::{Vantage, Vantages};
 use crate::game_info::GameInfo;
 use crate::{JsonText, Opening, Output, RateLimiter};
 
@@ -70,6 +72,7 @@ pub(crate) struct RoomState {
     pub(crate) maps: Maps,
     pub(crate) seats: Seats,
     departed: Departed,
+    former_heroes: visibility::FormerHeroes,
     pub(crate) metadata: Metadata,
     pub(crate) timers: Timers,
     pub(crate) pending: Pending,
@@ -102,6 +105,7 @@ impl RoomState {
             maps: Maps::new(opening.seed),
             seats: Seats::default(),
             departed: Departed::default(),
+            former_heroes: Default::default(),
             metadata: Metadata::default(),
             timers: Timers::default(),
             pending: Pending::default(),

@@ -120,6 +120,7 @@ impl RoomState {
             return;
         }
         self.maps.returned.insert(id);
+        self.world(map).set_visible_to(id, from.visible_to(id).clone());
 
         // A change that names something which is gone is dropped.
         let meta = self.metadata.edit(id);

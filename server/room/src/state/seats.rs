@@ -8,11 +8,14 @@ use pincer_protocol::{EntityId, Input, Vec2};
 use serde_json::Value;
 
 use super::characters::Unknown;
-use super::{MapId, RoomState, Throttle};
+use super::{MapId, RoomState, Throttle, Vantages};
 use crate::{Entrant, RateLimiter, SeatId};
 
 /// What a character has saved before any script has written to it.
 pub const NO_DATA: &str = "{}";
+
+/// How many of the oldest heroes a spectator's view may follow, if the others are hidden.
+const MAX_LEADERS_TRIED: usize = 16;
 
 #[derive(Default)]
 pub(crate) struct Seats {
@@ -64,12 +67,22 @@ pub(crate) struct Player {
 pub(crate) struct Camera {
     pub(crate) centre: Vec2,
     leader: Leader,
+    pub(super) access: Access,
+}
+
+/// How much a spectator is shown of what is hidden.
+pub(crate) enum Access {
+    /// What every side in the room knows already.
+    Public,
+    /// What the team of this name knows.
+    Team(String),
+    All,
 }
 
 #[derive(Clone, Copy)]
 enum Leader {
     Nobody,
-    /// The oldest hero, until the spectator chooses.
+    /// The oldest hero that it is shown, until the spectator chooses.
     Anybody,
     Entity(EntityId),
 }
@@ -177,13 +190,14 @@ impl RoomState {
             throttle: Throttle::default(),
             sent_on_until: 0,
         };
+        self.inherit_visibility(&player);
         self.seats.add(seat, Occupant::Player(Box::new(player)), map);
         Ok(hero)
     }
 
-    pub(crate) fn seat_spectator(&mut self, seat: SeatId) {
+    pub(crate) fn seat_spectator(&mut self, seat: SeatId, access: Access) {
         let map = self.first_map();
-        let camera = Camera { centre: self.middle_of(map), leader: Leader::Anybody };
+        let camera = Camera { centre: self.middle_of(map), leader: Leader::Anybody, access };
         self.seats.add(seat, Occupant::Spectator(camera), map);
     }
 
@@ -191,6 +205,9 @@ impl RoomState {
     pub(crate) fn unseat(&mut self, id: SeatId) {
         self.seats.kicked.remove(&id);
         let Some(seat) = self.seats.all.remove(&id) else { return };
+        if let Some(player) = seat.player() {
+            self.bequeath_visibility(player);
+        }
         if let Some(hero) = seat.hero() {
             self.seats.by_hero.remove(&hero);
             self.world(seat.map).remove(hero);
@@ -226,21 +243,31 @@ impl RoomState {
         seat.map = map;
     }
 
-    /// Brings each spectator's view up to the one that it follows.
+    /// Brings each spectator's view up to the one that it follows, while it may know of that one.
     pub(crate) fn move_cameras(&mut self) {
         if self.seats.all.len() == self.seats.by_hero.len() {
             return;
         }
-        let oldest = self.seats.heroes().next();
-        for seat in self.seats.all.values_mut() {
-            let Occupant::Spectator(camera) = &mut seat.occupant else { continue };
-            let leader = match camera.leader {
-                Leader::Nobody => None,
-                Leader::Anybody => oldest,
-                Leader::Entity(id) => Some(id),
+        let (vantages, mut moves) = (Vantages::new(self), Vec::new());
+        for (id, seat) in self.seats.iter() {
+            let Occupant::Spectator(camera) = &seat.occupant else { continue };
+            let find = |id| {
+                let (map, leader) = self.maps.find(id)?;
+                let perspective = vantages.perspective(self, map, self.vantage(seat, map));
+                perspective.is_none_or(|it| it.knows(id)).then_some((map, leader.at))
             };
-            if let Some((map, leader)) = leader.and_then(|id| self.maps.find(id)) {
-                (seat.map, camera.centre) = (map, leader.at);
+            let place = match camera.leader {
+                Leader::Nobody => None,
+                Leader::Anybody => self.seats.heroes().take(MAX_LEADERS_TRIED).find_map(find),
+                Leader::Entity(id) => find(id),
+            };
+            moves.extend(place.map(|place| (id, place)));
+        }
+        for (id, place) in moves {
+            if let Some(Seat { map, occupant: Occupant::Spectator(camera), .. }) =
+                self.seats.get_mut(id)
+            {
+                (*map, camera.centre) = place;
             }
         }
     }

@@ -24,6 +24,7 @@ patch! {
         team: String,
         pub(super) abilities: Vec<String>,
         pub(super) crosses: Vec<String>,
+        visible_to: Value,
         respawn: Value,
         tactic: Value,
         sight: f64,
@@ -51,6 +52,8 @@ impl RoomState {
         let has_changed = self.change(&mut kind, &stats)?;
         let health = stats.health.take().map(|health| amount("health", health)).transpose()?;
         let new_mana = stats.mana.take().map(|it| mana("mana", it.max(0.0))).transpose()?;
+        let visible_to =
+            stats.visible_to.take().map(|it| self.read_visible_to(own, &it)).transpose()?;
         if let Some(name) = &stats.name {
             check_name(name, MAX_NAME).map_err(|fault| format!("`name` {fault}"))?;
         }
@@ -67,6 +70,9 @@ impl RoomState {
         }
         if has_changed {
             self.world(map).change_kind(id, |own| *own = kind);
+        }
+        if let Some(visible_to) = visible_to {
+            self.set_visible_to(id, visible_to);
         }
         if let Some(health) = health {
             self.world(map).set_health(id, health.max(1));
@@ -108,7 +114,9 @@ impl RoomState {
                 Ok(set(&mut hero.respawn, stats.respawn.as_ref(), delay)? || is_for_body)
             }
             Role::Monster(_) => Err("only a hero has `respawn`".into()),
-            Role::Item(_) if is_for_body || is_for_hero => Err("an item has only a `name`".into()),
+            Role::Item(_) if is_for_body || is_for_hero => {
+                Err("an item has only a `name` and `visible_to`".into())
+            }
             Role::Item(_) => Ok(false),
         }
     }

@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 use pincer_protocol::EntityId;
-use pincer_sim::{Condition, Removed};
+use pincer_sim::{Condition, Removed, VisibleTo};
 
 use super::ground::GroundUndo;
 use super::pending::Request;
@@ -21,6 +21,7 @@ pub(crate) enum UndoEntry {
     Field(EntityId, String, Option<(JsonText, Audience)>),
     RoomField(String, Option<JsonText>),
     Ground(GroundUndo),
+    Visibility(EntityId, VisibleTo),
     TimerSet(u64),
     TimerCancelled(Timer),
     Message(SeatId, Bytes),
@@ -79,6 +80,7 @@ impl RoomState {
             }
             UndoEntry::RoomField(key, old) => drop(self.set_room_field(&key, old)),
             UndoEntry::Ground(undo) => self.undo_ground(undo),
+            UndoEntry::Visibility(id, old) => self.set_visible_to(id, old),
             UndoEntry::TimerSet(id) => drop(self.timers.cancel(id)),
             UndoEntry::TimerCancelled(timer) => self.timers.insert(timer),
             UndoEntry::Message(seat, message) => {

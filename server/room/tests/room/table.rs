@@ -90,6 +90,10 @@ impl Table {
         self.apply(Command::Message { seat, name: name.into(), data: Value::Null.into() });
     }
 
+    pub(crate) fn tell(&mut self, seat: SeatId, name: &str, data: Value) {
+        self.apply(Command::Message { seat, name: name.into(), data: data.into() });
+    }
+
     pub(crate) fn leave(&mut self, seat: SeatId) -> Character {
         self.apply(Command::Leave { seat });
         match self.outputs().pop() {
@@ -138,6 +142,15 @@ impl Table {
     pub(crate) fn hero(&mut self, seat: SeatId) -> Entity {
         let client = self.client(seat);
         client.replica.entity(client.welcome.hero.unwrap()).unwrap()
+    }
+
+    /// An ability's index.
+    pub(crate) fn ability(&mut self, name: &str) -> u16 {
+        self.client(ADA).welcome.abilities.iter().position(|it| it.name == name).unwrap() as u16
+    }
+
+    pub(crate) fn is_sent(&mut self, seat: SeatId, id: EntityId) -> bool {
+        self.client(seat).replica.entity(id).is_some()
     }
 
     /// The entities of a kind of monster or item in Ada's view, by id.

@@ -45,17 +45,19 @@ impl Target {
                 (Vec2::ZERO, Some(point), None)
             }
             Self::Cursor(point) | Self::Point(point) => toward(point),
-            Self::Body(target) => match world.bodies.get(target) {
-                Some(target) if target.is_alive() => {
-                    let point = match user.is_hero() {
-                        true if target.handle == user.handle => user.at,
-                        true => viewpoint.position(target),
-                        false => lead(world, user, ability, target),
-                    };
-                    (point - user.at, Some(point), Some(target.handle))
+            Self::Body(target) => {
+                match world.bodies.get(target).filter(|it| world.can_aim_at(user, it)) {
+                    Some(target) if target.is_alive() => {
+                        let point = match user.is_hero() {
+                            true if target.handle == user.handle => user.at,
+                            true => viewpoint.position(target),
+                            false => lead(world, user, ability, target),
+                        };
+                        (point - user.at, Some(point), Some(target.handle))
+                    }
+                    corpse => (Vec2::ZERO, corpse.map(|corpse| corpse.at), None),
                 }
-                corpse => (Vec2::ZERO, corpse.map(|corpse| corpse.at), None),
-            },
+            }
         };
         Mark {
             direction: if direction == Vec2::ZERO { user.facing } else { direction },

@@ -164,10 +164,17 @@ impl Flight {
         }
     }
 
-    /// The one that it was after, or else the nearest ahead. Either must be on a clear line.
+    /// The one that it was after, or else the nearest ahead. Either must be on a clear line, and
+    /// known to its owner.
     fn prey<'a>(&self, world: &WorldView<'a>, at: Vec2, ticks_left: u32) -> Option<&'a Body> {
+        let is_known = |body: &Body| match world.bodies.get(self.blow.owner) {
+            Some(owner) => world.can_aim_at(owner, body),
+            None => world.bodies.veils.shows(body.handle.id, None, None),
+        };
         let is_fair = |body: &Body| {
-            self.can_strike(body, world.rules()) && can_see(world.shots(), at, body.at)
+            self.can_strike(body, world.rules())
+                && is_known(body)
+                && can_see(world.shots(), at, body.at)
         };
         self.blow.prey.and_then(|prey| world.bodies.get(prey)).filter(|it| is_fair(it)).or_else(
             || {

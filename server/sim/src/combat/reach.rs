@@ -29,6 +29,7 @@ pub(crate) fn nearest_in_reach(
             let rank = (user.at.distance(pose.at), target.handle);
             if nearest.is_none_or(|best| rank < best)
                 && is_worthwhile(target)
+                && world.can_aim_at(user, target)
                 && shape::is_in_reach(ability, user, pose)
                 && can_see(walls, user.at, pose.at)
             {

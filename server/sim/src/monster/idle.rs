@@ -195,7 +195,8 @@ impl IdleBehaviour {
     }
 
     fn master<'a>(&self, actor: &Actor<'a>) -> Option<&'a Body> {
-        actor.world.bodies.get(self.leader?)
+        let bodies = actor.world.bodies;
+        bodies.get(self.leader?).filter(|leader| !bodies.is_hidden_from(leader, actor.body))
     }
 
     fn follow(&mut self, actor: &Actor, owner: &Body, is_walking: bool) -> Intent {

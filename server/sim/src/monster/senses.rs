@@ -109,6 +109,7 @@ impl Senses {
         });
         // A taunt from a safe spot would be a free kill, so it binds only one that has a way there.
         if let Some(taunter) = actor.taunter().map(|taunter| &world.bodies[taunter.slot])
+            && !world.bodies.is_hidden_from(taunter, actor.body)
             && self.patience.can_get_at(actor, idle, taunter, navigator)
         {
             self.take_up(actor, taunter, true);
@@ -186,7 +187,10 @@ impl Senses {
         let (world, me) = (actor.world, actor.body);
         candidates.clear();
         let mut consider = |enemy: &Body| {
-            if enemy.handle != me.handle && Some(enemy.handle) != me.target {
+            if enemy.handle != me.handle
+                && Some(enemy.handle) != me.target
+                && !world.bodies.is_hidden_from(enemy, me)
+            {
                 let can_get_at = self.patience.can_get_at(actor, idle, enemy, navigator);
                 let least = self.cost(actor, enemy.handle, me.at.distance(enemy.at))
                     + if can_get_at { 0 } else { OUT_OF_REACH };

@@ -17,6 +17,7 @@ mod travel;
 mod triggers;
 mod undo;
 mod uses;
+mod visibility;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -27,7 +28,6 @@ use pincer_protocol::{EntityId, Input};
 
 pub use self::combat_state::CombatState;
 pub use self::effects::{Condition, EffectReport};
-pub use self::hash::StableHasher;
 use self::lifecycle::Population;
 use self::monster_zones::Occupants;
 pub use self::queries::{Cone, HeroStatus, Inspection};
@@ -45,7 +45,9 @@ use crate::ids::Ids;
 use crate::items::Items;
 use crate::monster::{MapChange, Monsters};
 use crate::spatial_index::SpatialIndex;
+use crate::stable_hasher::StableHasher;
 use crate::stage::Stage;
+use crate::visibility::Fog;
 use crate::world_view::WorldView;
 
 /// Borrows a world's `TickContext`. A method would borrow the rest too.
@@ -129,6 +131,7 @@ pub struct World {
     schedule: Schedule,
     occupants: Occupants,
     events: EventQueue,
+    fog: Option<Box<Fog>>,
 }
 
 impl World {
@@ -173,6 +176,7 @@ impl World {
             schedule: Schedule::default(),
             occupants: Occupants::default(),
             events: EventQueue::new(is_in_room),
+            fog: None,
             ids,
             stage,
         }

@@ -22,7 +22,11 @@ impl World {
         let checked = match order {
             Follow(other) | Attack(other) if other == id => None,
             Follow(leader) => self.bodies.handle_of(leader).map(Follow),
-            Attack(foe) => self.bodies.find_living(foe).map(Attack),
+            Attack(foe) => {
+                let (bodies, me) = (&self.bodies, &self.bodies[monster.slot]);
+                let foe = bodies.find_living(foe);
+                foe.filter(|foe| !bodies.is_hidden_from(&bodies[foe.slot], me)).map(Attack)
+            }
             Go(to) => {
                 let to = on_map(to, self.ground());
                 nearest_floor_for(&self.view(), &self.bodies[monster.slot], to).map(Go)
@@ -114,6 +118,7 @@ impl World {
         self.monsters.wake(body);
         let (is_down, has_turned) = (!body.is_alive(), body.side.team != team);
         if has_turned {
+            self.bodies.veils.set_team(handle.id, self.bodies[handle.slot].side.team);
             (self.bodies.has_lost_targets, self.bodies.has_team_changes) = (true, true);
         }
         if is_down && self.respawn_of(handle) != respawn {

@@ -89,6 +89,7 @@ impl World {
     /// far, and no more however many have come and gone.
     pub fn record_count(&self) -> usize {
         let entities = self.bodies.record_count() + self.items.record_count();
+        let entities = entities + self.bodies.veils.len();
         entities + self.monsters.record_count() + self.schedule.len() + self.wounds.len()
     }
 
@@ -191,7 +192,7 @@ impl World {
             .map(|(_, id)| id)
     }
 
-    fn show_body(&self, body: &Body) -> Entity {
+    pub(super) fn show_body(&self, body: &Body) -> Entity {
         let target = self.bodies.target_of(body, self.stage.rules());
         let mut entity = Entity::default();
         entity.id = body.handle.id;
@@ -208,7 +209,7 @@ impl World {
     }
 }
 
-fn show_item(item: &Item) -> Entity {
+pub(super) fn show_item(item: &Item) -> Entity {
     let mut entity = Entity::default();
     (entity.id, entity.kind, entity.at) = (item.id, item.kind, item.at);
     entity

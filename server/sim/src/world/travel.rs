@@ -12,12 +12,15 @@ use crate::level::Place;
 use crate::monster::MonsterOrder::Follow;
 use crate::monster::{PET_LEASH, SpawnSource};
 use crate::rules::KindId;
+use crate::veils::VisibleTo;
 
 /// An entity between two worlds of one room, with its pets and followers.
 pub struct Traveller {
     /// The tick at which it left, by which its times are counted.
     tick: u32,
     payload: Payload,
+    /// For each of its [ids](Self::ids).
+    visible_to: Vec<VisibleTo>,
 }
 
 enum Payload {
@@ -58,7 +61,7 @@ impl World {
         }
         let Some(handle) = self.bodies.handle_of(id) else { return false };
         let Some(at) = self.send(handle, place) else { return false };
-        for member in self.monsters.followers_of(handle) {
+        for member in self.companions(handle) {
             let body = &self.bodies[member.slot];
             let keeps_up = body.at.is_within(at, PET_LEASH) && self.can_hit(body.at, at);
             if body.is_alive() && !keeps_up {
@@ -75,7 +78,9 @@ impl World {
             Some(handle) => Payload::Group(Box::new(self.take_group(handle)?)),
             None => self.extract_item(id).map(|(item, expires)| Payload::Item { item, expires })?,
         };
-        Some(Traveller { tick: self.tick, payload })
+        let mut traveller = Traveller { tick: self.tick, payload, visible_to: Vec::new() };
+        traveller.visible_to = traveller.ids().map(|id| self.visible_to(id).clone()).collect();
+        Some(traveller)
     }
 
     /// Puts in what was taken from a world with the same rules, placed as by [`World::add`]. It
@@ -88,9 +93,11 @@ impl World {
                 Payload::Item { item, expires } => self.put_item(item, expires, place),
                 Payload::Group(group) => self.put_group(*group, place),
             };
-        for id in ids {
+        for (id, visible_to) in ids.into_iter().zip(traveller.visible_to) {
             if !self.contains(id) {
                 self.events.raise(ScriptEvent::Gone { id });
+            } else if is_in {
+                self.set_visible_to(id, visible_to);
             }
         }
         is_in
@@ -100,6 +107,16 @@ impl World {
     pub(super) fn relocate(&mut self, handle: Handle, to: Vec2) {
         self.bodies.teleport(handle.slot, to, self.tick);
         self.note_arrival(handle.id);
+    }
+
+    /// A body's pets, and those of its followers from which it is not hidden.
+    fn companions(&self, leader: Handle) -> Vec<Handle> {
+        let mut members = self.monsters.followers_of(leader);
+        members.retain(|&member| {
+            matches!(self.monsters.origin(member), Some(SpawnSource::Pet { .. }))
+                || !self.bodies.is_hidden_from(&self.bodies[leader.slot], &self.bodies[member.slot])
+        });
+        members
     }
 
     /// Teleports one body, and returns where to.
@@ -113,7 +130,7 @@ impl World {
 
     fn take_group(&mut self, handle: Handle) -> Option<Group> {
         let mut followers = Vec::new();
-        for member in self.monsters.followers_of(handle) {
+        for member in self.companions(handle) {
             let is_pet = matches!(self.monsters.origin(member), Some(SpawnSource::Pet { .. }));
             if self.bodies[member.slot].is_alive() {
                 followers.extend(self.detach(member).map(|body| (body, is_pet)));

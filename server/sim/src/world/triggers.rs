@@ -95,6 +95,7 @@ fn touched(world: &WorldView, items: &Items, hero: &Body, at: Vec2, largest: i32
         hero.is_alive()
             && at.is_within(item.at, hero.radius + kind.radius)
             && kind.item().is_some_and(|rules| rules.by_touch)
+            && world.bodies.veils.shows(item.id, Some(hero.side.team), Some(hero.handle.id))
             && world.can_hit(at, item.at)
     };
     let near = items.around(at, hero.radius + largest);

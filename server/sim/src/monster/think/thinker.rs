@@ -182,7 +182,8 @@ fn locate(actor: &Actor, target: Option<&Body>, anchor: Anchor) -> Option<Goal> 
         Anchor::Point(point) => return Some(Goal::point(point)),
         Anchor::Target => target?,
         Anchor::Body(id) => {
-            actor.world.bodies.find(id).filter(|it| it.handle != actor.body.handle)?
+            let (bodies, me) = (actor.world.bodies, actor.body);
+            bodies.find(id).filter(|it| it.handle != me.handle && !bodies.is_hidden_from(it, me))?
         }
     };
     Some(Goal::body(body, 0))

@@ -1,33 +1,30 @@
 //! Turns a room's state into what each seat is sent.
 
+mod censor;
+mod channel;
+mod secrets;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use pincer_content::MapId;
-use pincer_protocol::encode::{Encoder, Frame, View, Viewer};
+use pincer_protocol::encode::{Frame, View, Viewer};
 use pincer_protocol::message::{Inspection, MonsterPlan, NoticeCode, ServerMessage};
 use pincer_protocol::{Outlook, OwnHero, Vec2};
+use pincer_sim::Perspective;
 
-use crate::state::{Occupant, RoomState, Seat, notice};
+use self::channel::{Channel, Subscribers};
+use crate::state::{Occupant, RoomState, Seat, Vantage, Vantages, notice};
 use crate::{Mail, RecordedView, SeatId, SeatView, Tick};
+
+/// A map, and how much is shown of it. Unless something is hidden, a map has only one.
+type ChannelId = (MapId, Vantage);
 
 #[derive(Default)]
 pub(crate) struct Broadcaster {
-    /// One for each map that was watched in the last tick.
-    channels: BTreeMap<MapId, Channel>,
+    /// Those that had a subscriber in the last tick.
+    channels: BTreeMap<ChannelId, Channel>,
     pub(crate) is_recording: bool,
-}
-
-struct Channel {
-    encoder: Encoder,
-    was_running: bool,
-}
-
-/// What is seen of one map.
-#[derive(Default)]
-struct Views {
-    of_seats: Vec<View>,
-    recorded: Option<View>,
 }
 
 impl Broadcaster {
@@ -37,81 +34,60 @@ impl Broadcaster {
     }
 
     pub(crate) fn broadcast(&mut self, state: &mut RoomState) -> Tick {
+        let number = state.tick;
+        state.maps.worlds_mut().for_each(|world| world.update_sight(number));
         state.move_cameras();
         state.refresh_metadata();
         if std::mem::take(&mut state.seats.has_new_name) {
-            self.channels.values_mut().for_each(|channel| channel.encoder.forget());
+            self.channels.values_mut().for_each(Channel::forget);
         }
 
         let room = state.metadata.room_json(state.is_paused);
-        let (viewers, views) = self.viewers(state, &room);
-        self.channels.retain(|map, _| views.contains_key(map));
+        let (viewers, subscribers) = self.viewers(state, &room);
+        self.channels.retain(|id, _| subscribers.contains_key(id));
+        let vantages = Vantages::new(state);
         let (mut frames, mut recorded_views) = (BTreeMap::new(), Vec::new());
-        for (map, views) in views {
-            let frame = self.encode(state, map, &views);
-            recorded_views.extend(views.recorded.map(|view| RecordedView {
+        for (id @ (map, vantage), subscribers) in subscribers {
+            state.world_to_view(map);
+            let channel = self.channels.entry(id).or_insert_with(|| Channel::new(state, map));
+            let perspective = vantages.perspective(state, map, vantage);
+            let frame = channel.encode(state, map, perspective, &subscribers);
+            recorded_views.extend(subscribers.recorded.map(|view| RecordedView {
                 map: state.map_name(map).to_owned(),
                 welcome: state.info.welcome(state.mode, map, None, &state.code, state.tick - 1),
                 frame: frame.clone(),
                 viewer: Viewer { room: room.clone(), ..Viewer::new(view) },
             }));
-            frames.insert(map, frame);
+            frames.insert(id, frame);
         }
-        Tick { number: state.tick, seats: seat_views(state, viewers, &frames), recorded_views }
+        Tick { number, seats: seat_views(state, viewers, &frames, &vantages), recorded_views }
     }
 
-    /// A viewer for each seat that is not away, in order, and what is seen of each map.
+    /// A viewer for each seat that is not away, in order, and who is sent each channel.
     fn viewers(
         &self,
         state: &RoomState,
         room: &Option<Arc<str>>,
-    ) -> (Vec<Viewer>, BTreeMap<MapId, Views>) {
+    ) -> (Vec<(Vantage, Viewer)>, BTreeMap<ChannelId, Subscribers>) {
         let mut viewers = Vec::with_capacity(state.seats.count());
-        let mut views = BTreeMap::<_, Views>::new();
+        let mut channels = BTreeMap::<_, Subscribers>::new();
         for (_, seat) in state.seats.iter() {
             let viewer = Viewer { room: room.clone(), ..viewer(state, seat) };
             if let Some(own) = viewer.own.filter(|_| self.is_recording) {
-                let recorded = &mut views.entry(seat.map).or_default().recorded;
+                let recorded = &mut channels.entry((seat.map, Vantage::All)).or_default().recorded;
                 *recorded = Some(widened(*recorded, own.motion.at));
             }
             if !seat.is_away {
-                views.entry(seat.map).or_default().of_seats.push(viewer.view);
-                viewers.push(viewer);
+                let vantage = state.vantage(seat, seat.map);
+                let subscribers = channels.entry((seat.map, vantage)).or_default();
+                subscribers.views.push(viewer.view);
+                if let Some(hero) = viewer.hero.filter(|_| vantage != Vantage::All) {
+                    subscribers.players.insert(hero, viewer.view);
+                }
+                viewers.push((vantage, viewer));
             }
         }
-        (viewers, views)
-    }
-
-    fn encode(&mut self, state: &mut RoomState, map: MapId, views: &Views) -> Arc<Frame> {
-        state.world_to_view(map);
-        let world = state.maps.get(map).expect("the world has just been built");
-        let is_running = !state.is_paused && !world.stands_still();
-        let open = || Channel { encoder: state.info.encoder(map), was_running: is_running };
-        let Channel { encoder, was_running } = self.channels.entry(map).or_insert_with(open);
-        // Clients fly bolts by themselves, so a map that stops must take them away, and the end of
-        // a pause must give them back.
-        if std::mem::replace(was_running, is_running) != is_running {
-            encoder.forget();
-        }
-        let views = views.of_seats.iter().copied().chain(views.recorded);
-        let mut tick = encoder.begin(state.tick, views);
-        state.maps.patches.get(&map).inspect(|patches| tick.ground(patches));
-        let watched = tick.watched();
-        let players = state.seats.iter().filter(|(_, seat)| seat.map == map);
-        let names =
-            players.filter_map(|(_, seat)| seat.player()).map(|it| (it.hero, it.name.as_str()));
-        let bolts = world.bolts().filter(|_| is_running).map(|mut bolt| {
-            bolt.launched += state.paused_ticks();
-            bolt
-        });
-        tick.finish(
-            world.entities_where(|at| watched.contains(at)),
-            names,
-            state.metadata.details(),
-            world.events(),
-            bolts,
-            world.door_tiles(),
-        )
+        (viewers, channels)
     }
 }
 
@@ -124,6 +100,7 @@ fn viewer(state: &RoomState, seat: &Seat) -> Viewer {
     let status = status.expect("a hero stays until its player leaves");
     Viewer {
         ack: status.ack,
+        hero: Some(hero),
         own: Some(by_the_rooms_ticks(status.own, state)),
         own_details: state.metadata.get(hero).and_then(|meta| meta.own.clone()),
         ..Viewer::new(View::Around(status.own.motion.at))
@@ -156,17 +133,23 @@ fn widened(view: Option<View>, at: Vec2) -> View {
 
 fn seat_views(
     state: &mut RoomState,
-    viewers: Vec<Viewer>,
-    frames: &BTreeMap<MapId, Arc<Frame>>,
+    viewers: Vec<(Vantage, Viewer)>,
+    frames: &BTreeMap<ChannelId, Arc<Frame>>,
+    vantages: &Vantages,
 ) -> Vec<SeatView> {
     let (mut views, mut with_mail) = (Vec::with_capacity(viewers.len()), Vec::new());
     let present = state.seats.iter().filter(|(_, seat)| !seat.is_away);
-    for ((id, seat), viewer) in present.zip(viewers) {
+    for ((id, seat), (vantage, viewer)) in present.zip(viewers) {
         if seat.shown != Some(seat.map) || !seat.mail.is_empty() {
             with_mail.push(views.len());
         }
-        let frame = frames[&seat.map].clone();
-        let inspection = inspection(state, seat, &frame, viewer.view);
+        let frame = frames[&(seat.map, vantage)].clone();
+        let inspect = || {
+            let shared = vantages.perspective(state, seat.map, vantage);
+            let own = viewer.hero.zip(shared.as_ref()).map(|(hero, it)| it.with_hero(hero));
+            inspection(state, seat, &frame, viewer.view, own.or(shared))
+        };
+        let inspection = seat.is_inspecting.then(inspect).flatten();
         views.push(SeatView { seat: id, frame, viewer, inspection, mail: Vec::new() });
     }
     for index in with_mail {
@@ -194,12 +177,21 @@ fn take_mail(state: &mut RoomState, id: SeatId) -> Vec<Mail> {
     mail
 }
 
-fn inspection(state: &RoomState, seat: &Seat, frame: &Frame, view: View) -> Option<Box<str>> {
-    if !seat.is_inspecting {
-        return None;
-    }
+fn inspection(
+    state: &RoomState,
+    seat: &Seat,
+    frame: &Frame,
+    view: View,
+    perspective: Option<Perspective>,
+) -> Option<Box<str>> {
     let world = state.maps.get(seat.map)?;
-    let in_view = world.inspect(|at| frame.sees(view, at));
+    // A monster's plans lead to whom it hunts, follows or last saw.
+    let is_told = |it: &pincer_sim::Inspection| {
+        perspective.as_ref().is_none_or(|sight| {
+            sight.knows(it.id) && it.target.is_some_and(|target| sight.knows(target))
+        })
+    };
+    let in_view = world.inspect(|at| frame.sees(view, at)).filter(is_told);
     let plans = in_view.map(|it| MonsterPlan::new(it.id, it.state, it.target, &it.route, it.place));
     Some(ServerMessage::Inspection(Inspection::new(frame.tick(), plans.collect())).to_json().into())
 }

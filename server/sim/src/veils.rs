@@ -1,0 +1,110 @@
+//! The entities that a script has hidden, and from whom.
+
+use std::collections::BTreeMap;
+
+use pincer_protocol::EntityId;
+
+use crate::rules::TeamId;
+
+/// A veil outlasts its entity by this many sweeps, since bolts and effects still name it.
+const SWEEPS_KEPT: u8 = 10;
+
+/// Who may know of an entity. A hero always knows of itself.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub enum VisibleTo {
+    /// Anyone, unless fog hides it.
+    #[default]
+    All,
+    /// The heroes and monsters of its team.
+    Team,
+    /// These heroes, and the monsters of its team.
+    Heroes(Vec<EntityId>),
+}
+
+#[derive(Default, Hash)]
+pub(crate) struct Veils(BTreeMap<EntityId, Veil>);
+
+#[derive(Hash)]
+struct Veil {
+    /// Never `All`. A list is in order.
+    visible_to: VisibleTo,
+    team: TeamId,
+    /// How many sweeps in a row have not found its entity.
+    absences: u8,
+}
+
+impl Veils {
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub(crate) fn of(&self, id: EntityId) -> &VisibleTo {
+        self.0.get(&id).map_or(&VisibleTo::All, |veil| &veil.visible_to)
+    }
+
+    pub(crate) fn set(&mut self, id: EntityId, team: TeamId, mut visible_to: VisibleTo) {
+        match &mut visible_to {
+            VisibleTo::All => return drop(self.0.remove(&id)),
+            VisibleTo::Team => {}
+            VisibleTo::Heroes(heroes) => {
+                heroes.sort_unstable();
+                heroes.dedup();
+            }
+        }
+        self.0.insert(id, Veil { visible_to, team, absences: 0 });
+    }
+
+    pub(crate) fn set_team(&mut self, id: EntityId, team: TeamId) {
+        self.0.entry(id).and_modify(|veil| veil.team = team);
+    }
+
+    /// Whether the players of `team` may know of an entity, or that `hero` among them.
+    #[inline]
+    pub(crate) fn shows(&self, id: EntityId, team: Option<TeamId>, hero: Option<EntityId>) -> bool {
+        self.0.get(&id).is_none_or(|veil| match &veil.visible_to {
+            VisibleTo::Heroes(heroes) => {
+                hero.is_some_and(|hero| hero == id || heroes.binary_search(&hero).is_ok())
+            }
+            _ => team == Some(veil.team),
+        })
+    }
+
+    /// Whether the monsters of `team` may know of an entity.
+    #[inline]
+    pub(crate) fn shows_monsters(&self, id: EntityId, team: TeamId) -> bool {
+        self.0.get(&id).is_none_or(|veil| veil.team == team)
+    }
+
+    /// The entities that are visible to a list of heroes, each with its list.
+    pub(crate) fn lists(&self) -> impl Iterator<Item = (EntityId, &[EntityId])> {
+        self.0.iter().filter_map(|(&id, veil)| match &veil.visible_to {
+            VisibleTo::Heroes(heroes) => Some((id, &heroes[..])),
+            _ => None,
+        })
+    }
+
+    /// Puts one hero in place of another in every list.
+    pub(crate) fn replace(&mut self, old: EntityId, new: EntityId) {
+        for veil in self.0.values_mut() {
+            if let VisibleTo::Heroes(heroes) = &mut veil.visible_to
+                && let Ok(index) = heroes.binary_search(&old)
+            {
+                heroes[index] = new;
+                heroes.sort_unstable();
+            }
+        }
+    }
+
+    /// Forgets the veils of entities that are long gone.
+    pub(crate) fn sweep(&mut self, exists: impl Fn(EntityId) -> bool) {
+        self.0.retain(|&id, veil| {
+            veil.absences = if exists(id) { 0 } else { veil.absences + 1 };
+            veil.absences <= SWEEPS_KEPT
+        });
+    }
+}
