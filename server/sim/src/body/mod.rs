@@ -3,6 +3,7 @@
 mod cooldowns;
 mod effects;
 mod mana;
+pub(crate) mod passing;
 pub(crate) mod steering;
 
 use std::sync::Arc;
@@ -99,6 +100,8 @@ pub(crate) struct Body {
     pub(crate) is_stunned: bool,
     /// Counts staggers, stuns and deaths, each of which voids what it had begun.
     pub(crate) interruptions: u32,
+    /// How many abilities it has begun since one last landed.
+    pub(crate) vain_attacks: u8,
     pub(crate) rush: Option<Rush>,
     /// Whether its latest rush was a dodge; see [`Body::is_dodging`].
     pub(crate) is_rolling: bool,
@@ -140,6 +143,7 @@ impl Body {
             staggered_until: 0,
             is_stunned: false,
             interruptions: 0,
+            vain_attacks: 0,
             rush: None,
             is_rolling: false,
             steering: Steering::default(),

@@ -2,6 +2,8 @@
 
 use pincer_protocol::{TILE, Vec2};
 
+use super::passing::Precedence;
+
 /// A move this short is too small to see.
 const CREEP: i32 = TILE / 40;
 
@@ -51,6 +53,9 @@ pub(crate) struct Outcome {
     pub(crate) is_held_up: bool,
     /// Whether that body is busy with another target, and so will not get out of the way by itself.
     pub(crate) is_hemmed_in: bool,
+    /// Whether all that is in its way is bodies that it may squeeze past, and whether it is inside one.
+    pub(crate) is_plugged: bool,
+    pub(crate) is_passing: bool,
 }
 
 #[derive(Default)]
@@ -76,6 +81,11 @@ pub(crate) struct Steering {
     barging: u32,
     tries: u8,
     next_try: u32,
+    pub(crate) precedence: Precedence,
+    /// For how many ticks it has lately been plugged, and the last of them.
+    plugged: u32,
+    last_plugged: u32,
+    pub(crate) is_squeezing: bool,
 }
 
 impl Steering {
@@ -146,6 +156,7 @@ impl Steering {
         self.stalled = if is_stalled { self.stalled.saturating_add(1) } else { 0 };
         self.count_about_turns(moved, tick, second);
         self.lose_patience(outcome, tick, second);
+        self.squeeze(moved, outcome, tick, second);
         self.take_up(outcome.swerve, tick, second);
     }
 
@@ -180,6 +191,23 @@ impl Steering {
             self.last_held_up = tick;
         } else if tick > self.last_held_up + 2 * second {
             (self.tries, self.side, self.next_try) = (0, 0, 0);
+        }
+    }
+
+    /// It squeezes past a plug that it has not got round, until it is clear or is held up again.
+    fn squeeze(&mut self, moved: Vec2, outcome: &Outcome, tick: u32, second: u32) {
+        let wish = self.request.wish;
+        if self.is_squeezing {
+            self.is_squeezing = (outcome.is_plugged || outcome.is_passing) && self.stalled < second;
+        } else if outcome.is_plugged && moved.dot(wish) * 3 < wish.dot(wish) * 2 {
+            let is_again = tick <= self.last_plugged + 2 * second;
+            // A swerve takes it off the plug for a while, and counts as that long.
+            let ticks = if outcome.swerve.is_some() { second / 4 + 1 } else { 1 };
+            (self.plugged, self.last_plugged) =
+                (ticks + if is_again { self.plugged } else { 0 }, tick);
+            if self.plugged > second * 3 / 4 {
+                (self.is_squeezing, self.plugged, self.stalled, self.swerve) = (true, 0, 0, None);
+            }
         }
     }
 

@@ -85,13 +85,16 @@ impl Mark {
 }
 
 /// A monster shoots or dashes at where its target will be, so a hero dodges by turning, not by
-/// walking on.
+/// walking on. After two misses it varies its lead, so that no rhythm of turns dodges for ever.
 fn lead(world: &WorldView, user: &Body, ability: &Ability, target: &Body) -> Vec2 {
     let (Shape::Bolt { step, .. } | Shape::Dash { step, .. }) = ability.shape else {
         return target.at;
     };
     let flight = shape::time_to_meet(target.at - user.at, target.drift, step)
         .filter(|&ticks| ticks * f64::from(step) < f64::from(2 * ability.range));
-    let ahead = flight.map(|ticks| target.at + target.drift.scaled((ticks * 16.0) as i32, 16));
+    let varied = user.vain_attacks.checked_sub(3).map(|nth| [0, 8, 16, -8][usize::from(nth % 4)]);
+    let sixteenths = f64::from(varied.unwrap_or(16));
+    let ahead =
+        flight.map(|ticks| target.at + target.drift.scaled((ticks * sixteenths) as i32, 16));
     ahead.filter(|&ahead| world.can_hit(user.at, ahead)).unwrap_or(target.at)
 }

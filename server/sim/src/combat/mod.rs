@@ -105,6 +105,7 @@ impl Combat {
         tick: u32,
     ) -> u64 {
         self.last_serial += 1;
+        user.vain_attacks = user.vain_attacks.wrapping_add(1);
         let blow = Blow::of(user, id, lag);
         let cast = Cast::begin(user, blow, aim_at, self.last_serial, rules, tick);
         self.casts_of(user).push(cast);

@@ -23,6 +23,11 @@ impl Pose {
         Self { at: body.at, was_at: body.was_at, radius: body.radius }
     }
 
+    #[inline]
+    pub(crate) fn moved(self, by: Vec2) -> Self {
+        Self { at: self.at + by, was_at: self.was_at + by, ..self }
+    }
+
     pub(crate) fn still(at: Vec2, radius: i32) -> Self {
         Self { at, was_at: at, radius }
     }
@@ -85,7 +90,9 @@ impl Footprint {
 /// The farthest apart that two centres can be along `direction` for the ability to land.
 pub(crate) fn reach(ability: &Ability, user: &Body, target_radius: i32, direction: Vec2) -> i32 {
     let Some(size) = ability.own_box() else {
-        return ability.reach(user.radius) + target_radius + SLACK;
+        // A bolt that ends just at the target's edge misses it.
+        let slack = if ability.is_bolt() && !user.is_hero() { -16 * SLACK } else { SLACK };
+        return ability.reach(user.radius) + target_radius + slack;
     };
     let length = i64::from(direction.length());
     let to_side = |side: i32, part: i32| match i64::from(part.abs()) {

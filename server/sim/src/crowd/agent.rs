@@ -5,8 +5,10 @@ use pincer_protocol::{EntityId, TILE, Vec2};
 
 use super::orca::{HalfPlane, Velocity};
 use crate::body::Body;
+use crate::body::passing::Claim;
 use crate::body::steering::{Mobility, Swerve};
 use crate::rng::Rng;
+use crate::rules::Rules;
 
 /// How far into another's space one with the right of way may lean, as a share of their radii.
 const LEAN: f32 = 0.15;
@@ -35,6 +37,8 @@ pub(super) struct Agent {
     is_hero: bool,
     is_queueing: bool,
     is_wedged: bool,
+    claim: Claim,
+    pub(super) is_squeezing: bool,
 }
 
 impl Agent {
@@ -59,6 +63,8 @@ impl Agent {
             is_hero: body.is_hero(),
             is_queueing: steering.is_queueing(),
             is_wedged: steering.stalled > second / 2,
+            claim: Claim::of(body),
+            is_squeezing: steering.is_squeezing,
         }
     }
 
@@ -70,6 +76,30 @@ impl Agent {
             .min(squared(apart - other.wish))
             .min(squared(apart + self.wish - other.wish))
             < contact * contact
+    }
+
+    #[inline]
+    pub(super) fn may_pass(&self, other: &Self, rules: &Rules) -> bool {
+        self.claim.passes(other.claim, rules) && self.target != other.rank.1
+    }
+
+    /// Whether one is squeezing past the other, so that neither sets the other a limit.
+    #[inline]
+    pub(super) fn slips_by(&self, other: &Self, rules: &Rules) -> bool {
+        (self.is_squeezing && self.may_pass(other, rules))
+            || (other.is_squeezing && other.wish != Vec2::ZERO && other.may_pass(self, rules))
+    }
+
+    pub(super) fn overlaps(&self, other: &Self) -> bool {
+        self.at.is_within(other.at, self.radius + other.radius)
+    }
+
+    /// Whether `other` is within a step, and within so many tenths of straight ahead.
+    pub(super) fn is_behind(&self, other: &Self, tenths: i64) -> bool {
+        let toward = other.at - self.at;
+        toward.length() < self.radius + other.radius + self.step
+            && self.course.dot(toward) * 10
+                > i64::from(self.course.length()) * i64::from(toward.length()) * tenths
     }
 }
 

@@ -6,7 +6,7 @@
 //! the same ground, the one nearer its goal has the right of way and the other backs off, passing
 //! that right on to move those behind it. Some monster in a jam is always first, so jams clear,
 //! even in a door that is used in both directions. Behind bodies that stand, pushing is of
-//! no use, and monsters queue.
+//! no use, and monsters queue, or [squeeze past](crate::body::passing) those that are not in the queue.
 //!
 //! All moves are worked out from where bodies stood, so the order of bodies does not matter.
 
@@ -91,13 +91,22 @@ impl Crowd {
         }
         self.solver.clear();
         let mut blockers = Blockers::default();
-        for limit in neighbours.filter_map(|other| blockers.avoid(me, other, give_way_until)) {
+        let rules = world.rules();
+        let solid = neighbours.clone().filter(|other| !me.slips_by(other, rules));
+        for limit in solid.filter_map(|other| blockers.avoid(me, other, give_way_until)) {
             self.solver.add(limit);
         }
+        let mut plugs = neighbours.clone().filter(|other| me.may_pass(other, rules));
+        let is_passing = me.is_squeezing && plugs.clone().any(|plug| me.overlaps(plug));
+        let is_plugged = plugs.any(|plug| me.is_behind(plug, 0))
+            && !neighbours
+                .clone()
+                .any(|other| !me.may_pass(other, rules) && me.is_behind(other, 8));
         let offset = self.solve_velocity(world, me);
         let swerve = blockers.give_way.or_else(|| self.way_round(world, me, blockers.obstacle?));
         let Blockers { is_held_up, is_hemmed_in, .. } = blockers;
-        Outcome { offset, swerve, is_pushed: self.solver.is_pushed(), is_held_up, is_hemmed_in }
+        let is_pushed = self.solver.is_pushed();
+        Outcome { offset, swerve, is_pushed, is_held_up, is_hemmed_in, is_plugged, is_passing }
     }
 
     fn solve_velocity(&mut self, world: &WorldView, me: &Agent) -> Vec2 {

@@ -162,17 +162,28 @@ impl<'a> Actor<'a> {
 
     /// Whether `attack` would land from here; with none, whether it is beside the target.
     pub(super) fn can_strike(&self, attack: Option<&Ability>, target: &Body) -> bool {
+        self.can_strike_from(self.body.at, attack, target)
+    }
+
+    pub(super) fn can_strike_from(
+        &self,
+        at: Vec2,
+        attack: Option<&Ability>,
+        target: &Body,
+    ) -> bool {
         let is_near = match attack {
-            Some(attack) => shape::is_in_reach(attack, self.body, &Pose::of(target)),
-            None => self.body.at.is_within(target.at, self.contact(target) + UNARMED_GAP),
+            Some(attack) => {
+                shape::is_in_reach(attack, self.body, &Pose::of(target).moved(self.body.at - at))
+            }
+            None => at.is_within(target.at, self.contact(target) + UNARMED_GAP),
         };
         is_near
             && match attack.map(|attack| attack.shape) {
-                _ if attack.is_some_and(Ability::flies) => {
-                    self.has_clear_shot(self.body.at, target)
+                _ if attack.is_some_and(Ability::flies) => self.has_clear_shot(at, target),
+                Some(Shape::Dash { .. }) => {
+                    self.world.can_hit(at, target.at) && self.can_rush_at(at, target)
                 }
-                Some(Shape::Dash { .. }) => self.can_hit(target) && self.can_rush_at(target),
-                _ => self.can_hit(target),
+                _ => self.world.can_hit(at, target.at),
             }
     }
 
@@ -183,12 +194,11 @@ impl<'a> Actor<'a> {
 
     /// Whether it fights with bolts, and has no clear line from there.
     pub(super) fn would_shoot_a_wall(&self, from: Vec2, target: &Body) -> bool {
-        self.closest_attack().is_some_and(|attack| matches!(attack.shape, Shape::Bolt { .. }))
-            && !self.has_clear_shot(from, target)
+        self.closest_attack().is_some_and(Ability::flies) && !self.has_clear_shot(from, target)
     }
 
-    fn can_rush_at(&self, target: &Body) -> bool {
-        let (from, offset) = (self.body.at, target.at - self.body.at);
+    fn can_rush_at(&self, from: Vec2, target: &Body) -> bool {
+        let offset = target.at - from;
         let to = from + offset.with_length((offset.length() - self.contact(target)).max(0));
         is_clear(self.walls(), from, to, self.body.radius)
     }

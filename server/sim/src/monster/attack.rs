@@ -6,7 +6,7 @@ use pincer_protocol::Vec2;
 
 use super::{Actor, worth};
 use crate::body::{Body, Handle};
-use crate::combat::Combat;
+use crate::combat::{self, Combat, Viewpoint};
 use crate::rules::{Ability, AbilityId, Gait};
 use crate::world_view::WorldView;
 
@@ -40,6 +40,14 @@ pub(super) fn choose(actor: &Actor, target: Option<&Body>, last_attack: u32) -> 
         let target = worth::mark(actor, ability, target)?;
         Some(Attack { by: body.handle, target, ability: id, way: None, last_attack })
     })
+}
+
+/// An enemy that it can strike, while it cannot strike its target.
+pub(super) fn obstructor(actor: &Actor) -> Option<Handle> {
+    let (world, attack) = (actor.world, actor.farthest_attack()?);
+    actor.target().filter(|target| !actor.can_strike(Some(attack), target))?;
+    let nearest = combat::nearest_in_reach(world, Viewpoint::PRESENT, actor.body, attack)?;
+    actor.senses(&world.bodies[nearest.slot]).then_some(nearest)
 }
 
 /// Whether the target would walk out of a blow begun now, and a few more steps could help.

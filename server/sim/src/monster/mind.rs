@@ -15,6 +15,7 @@ use super::senses::{Lookout, Senses};
 use super::tactic::{Circling, Hunt, TacticState};
 use super::think::Thinker;
 use super::{Actor, Navigator, SpawnSource};
+use crate::body::passing::Precedence;
 use crate::body::{Body, FACING_LENGTH, Handle};
 use crate::combat::Areas;
 use crate::rng::Rng;
@@ -25,6 +26,8 @@ const RANKS_PER_URGENCY: i32 = 1 << 28;
 /// How long it gets nowhere before it makes do with where it is: in a search, and on its way home.
 const SEARCH_STUCK_MS: u32 = 500;
 const HOMEWARD_STUCK_MS: u32 = 3000;
+/// How long it gets nowhere before it strikes at whoever is in its way.
+const OBSTRUCTED_MS: u32 = 100;
 
 pub(super) struct Mind {
     pub(super) body: Handle,
@@ -41,6 +44,8 @@ pub(super) struct Mind {
     pub(super) last_attack: u32,
     /// Whether it is holding back, for a place on a ring or for the rest of its pack.
     pub(super) is_waiting: bool,
+    /// An enemy that stood in its way at its last look.
+    obstructor: Option<Handle>,
     /// The target and the tactic that `tactic_state` and `assignment` were made for.
     hunt: Option<(Handle, Tactic)>,
     tactic_state: TacticState,
@@ -55,6 +60,7 @@ pub(super) struct Decision {
     pub(super) attack: Option<Attack>,
     pub(super) milestone: Option<Milestone>,
     stance: State,
+    precedence: Precedence,
     step: Step,
     facing: Vec2,
 }
@@ -87,6 +93,7 @@ impl Mind {
             thinker: None,
             last_attack: 0,
             is_waiting: false,
+            obstructor: None,
             hunt: None,
             tactic_state: TacticState::new(brain.tactic),
             circling: Circling::default(),
@@ -137,6 +144,8 @@ impl Mind {
         {
             self.idle.settle();
         }
+        let is_held_back = self.senses.patience.is_stuck(actor, OBSTRUCTED_MS);
+        self.obstructor = is_held_back.then(|| attack::obstructor(actor)).flatten();
         self.senses.look(actor, &self.idle, self.walk_to_target(), lookout, navigator)
     }
 
@@ -230,6 +239,7 @@ impl Mind {
                 .then_some(Milestone::GivesUp)
                 .or(arrives.then_some(Milestone::Arrives)),
             stance: intent.stance,
+            precedence: self.precedence(actor),
             facing: (gaze.or(intent.facing.map(|facing| facing.offset(FACING_LENGTH))))
                 .unwrap_or(self.facing(step.request.wish, to_target, attack.is_some())),
             step,
@@ -246,7 +256,8 @@ impl Mind {
             actor.target().filter(|_| body.can_act(tick) && self.senses.search_spot().is_none());
         let facing = target.map_or(Vec2::ZERO, |target| target.at - body.at);
         let step = self.gait.keep_still(actor, &mut self.rng);
-        Decision { attack: None, milestone: None, stance: body.stance, step, facing }
+        let (stance, precedence) = (body.stance, body.steering.precedence);
+        Decision { attack: None, milestone: None, stance, precedence, step, facing }
     }
 
     /// Turns for home if a hunt has taken it past its leash, and returns whether it has.
@@ -271,13 +282,22 @@ impl Mind {
         if !intent.may_attack || !self.gait.can_attack(actor) {
             return None;
         }
-        attack::choose(actor, target, self.last_attack)
+        attack::choose(actor, target, self.last_attack).or_else(|| {
+            let obstructor = actor.world.bodies.living(self.obstructor?)?;
+            attack::choose(actor, target.and(Some(obstructor)), self.last_attack)
+        })
     }
 
     /// It looks where it is going, and at its target when it stands or strikes.
     fn facing(&self, wish: Vec2, to_target: Option<Vec2>, attacks: bool) -> Vec2 {
         let faces_target = attacks || wish == Vec2::ZERO || self.gait.always_faces_target();
         to_target.filter(|_| faces_target).unwrap_or(wish)
+    }
+
+    fn precedence(&self, actor: &Actor) -> Precedence {
+        let Some((_, tactic)) = self.hunt else { return Precedence::default() };
+        let attack = actor.farthest_attack().filter(|_| tactic != Tactic::EVADE);
+        attack.map_or(Precedence::ALOOF, |attack| Precedence::of_range(attack.range))
     }
 
     /// Its right of way in a crowd: by urgency, and then by how far it has to go.
@@ -359,6 +379,7 @@ impl Decision {
     pub(super) fn apply(&self, body: &mut Body) {
         (body.stance, body.z, body.steering.bound_for) =
             (self.stance, self.step.z, self.step.bound_for);
+        body.steering.precedence = self.precedence;
         body.steering.request_move(self.step.request);
         body.face(self.facing);
         if self.milestone == Some(Milestone::GivesUp) {

@@ -7,6 +7,7 @@
 mod actor;
 mod aggro;
 mod attack;
+mod foothold;
 mod gait;
 mod hazards;
 mod idle;
@@ -45,7 +46,7 @@ use crate::body::{Body, Handle};
 use crate::combat::{Combat, Target};
 use crate::events::{EventQueue, ScriptEvent};
 use crate::rng::Rng;
-use crate::rules::{Affects, KindId};
+use crate::rules::KindId;
 use crate::world_view::{TickContext, WorldView};
 
 /// Why a monster or an item is in the world, and so what replaces it.
@@ -248,7 +249,7 @@ impl Monsters {
             body.steering.request_move(Default::default());
             if let Some(mind) = self.minds.get_mut(attack.by) {
                 mind.last_attack = tick;
-                if body.profile.ability(attack.ability, rules).affects == Affects::Enemies {
+                if body.profile.ability(attack.ability, rules).is_attack() {
                     mind.senses.patience.strike(tick);
                 }
             }

@@ -6,9 +6,10 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use pincer_nav::{DistanceField, Layer, LayerId, Progress, Query, Search, TileRect, is_clear};
-use pincer_protocol::{EntityId, TILE, Tile, Tiling, Vec2, to_units};
+use pincer_protocol::{EntityId, TILE, Tile, Vec2, to_units};
 
 use super::Actor;
+use super::foothold::{MAX_FOOTHOLD_DISTANCE, foothold_by, own_node};
 use super::map_changes::{MapChange, MapChanges};
 use crate::body::{Body, Handle};
 use crate::rules::Rules;
@@ -24,8 +25,6 @@ const FIELD_REACH: i32 = 20 * TILE;
 /// How far a quarry may stray from its field's source before the field is made again.
 const FIELD_SLACK: i32 = 2 * TILE;
 const FIELD_IDLE_MS: u32 = 2000;
-/// How far from a point that it does not fit a body looks for one that it does.
-const MAX_FOOTHOLD_DISTANCE: i32 = 10 * TILE;
 
 #[derive(Default)]
 pub(super) struct Navigator {
@@ -52,13 +51,6 @@ struct SharedField {
     /// Where that is.
     centre: Vec2,
     last_used: u32,
-}
-
-/// Where a body can stand in order to be at a point.
-#[derive(Clone, Copy)]
-pub(super) struct Foothold {
-    pub(super) node: Tile,
-    pub(super) at: Vec2,
 }
 
 impl Navigator {
@@ -209,54 +201,4 @@ fn nodes_apart(a: Tile, b: Tile) -> i32 {
 pub(super) fn is_open_between(layer: &Layer, a: Tile, b: Tile) -> bool {
     let TileRect { first, last } = TileRect::spanning(a, b);
     layer.nodes().is_open(first, last)
-}
-
-/// The node that a monster's routes start from. A round body can stand closer to a corner than
-/// its square node, so this may not be the nearest.
-pub(super) fn own_node(actor: &Actor) -> Option<Tile> {
-    let (layer, at) = (actor.layer(), actor.origin());
-    let nearest = layer.node_at(at);
-    if layer.is_open(nearest) {
-        return Some(nearest);
-    }
-    let is_usable = |node: Tile| {
-        layer.is_open(node)
-            && is_clear(actor.walls(), at, layer.point_of(node), actor.body.radius * 3 / 4)
-    };
-    layer.nearest_node(at, TILE * 3 / 2 + actor.body.radius / TILE * TILE, is_usable)
-}
-
-/// Where a monster can stand to strike `other`, if it can walk there.
-pub(super) fn foothold_by(actor: &Actor, other: &Body) -> Option<Foothold> {
-    foothold(actor, other.at, || actor.reach(actor.farthest_attack(), other, Vec2::new(1, 1)))
-}
-
-/// Where a monster can stand at `point`, or within `reach` and sight of it, if it can walk there.
-pub(super) fn foothold(
-    actor: &Actor,
-    point: Vec2,
-    reach: impl FnOnce() -> i32,
-) -> Option<Foothold> {
-    let layer = actor.layer();
-    let (region, node) = (layer.region(own_node(actor)?)?, layer.node_at(point));
-    if let Some(found) = layer.region(node) {
-        if found == region {
-            return Some(Foothold {
-                node,
-                at: if actor.fits(point) { point } else { layer.point_of(node) },
-            });
-        }
-        if actor.body.radius <= layer.pitch() / 2 && layer.tiling() == Tiling::Square {
-            return None;
-        }
-    }
-    let (reach, is_in_wall) = (reach(), actor.world.solid().is_wall_at(point));
-    let is_usable = |node: Tile| {
-        let at = layer.point_of(node);
-        layer.region(node) == Some(region)
-            && at.is_within(point, reach)
-            && (is_in_wall || actor.world.can_hit(at, point))
-    };
-    let node = layer.nearest_node(point, (reach + TILE).min(MAX_FOOTHOLD_DISTANCE), is_usable)?;
-    Some(Foothold { node, at: layer.point_of(node) })
 }

@@ -5,7 +5,9 @@
 
 use pincer_protocol::{TILE, Vec2};
 
+use super::foothold::foothold_by;
 use super::idle::IdleBehaviour;
+use super::map_changes::Bearing;
 use super::{Actor, Navigator};
 use crate::body::Body;
 use crate::rules::{Gait, Tactic};
@@ -138,13 +140,16 @@ impl Patience {
         navigator: &Navigator,
     ) -> bool {
         let is_bait = |bait: Bait| {
-            bait.map_version == navigator.map_version()
-                && enemy.at.is_within(bait.at, BAIT_RADIUS)
+            let ends = [actor.body.at, bait.at];
+            let length = ends[0].distance(ends[1]) + 2 * actor.brain.leash.unwrap_or(MELEE);
+            enemy.at.is_within(bait.at, BAIT_RADIUS)
+                && navigator.changes.bearing_on(bait.map_version, ends, length)
+                    != Bearing::MayShorten
                 && !(bait.was_leashed && actor.can_walk(actor.origin(), enemy.at))
         };
         let has_way = !idle.is_past_leash(actor, enemy.at)
             && !self.bait.is_some_and(is_bait)
-            && super::navigator::foothold_by(actor, enemy).is_some();
+            && foothold_by(actor, enemy).is_some();
         has_way
             || actor.tactic() == Tactic::EVADE
             || actor.can_strike(actor.farthest_attack(), enemy)

@@ -3,8 +3,8 @@
 use pincer_protocol::{TILE, Vec2};
 
 use super::aggro::AggroTable;
+use super::foothold::foothold;
 use super::idle::IdleBehaviour;
-use super::navigator::foothold;
 use super::patience::Patience;
 use super::search::Search;
 use super::trail::{Sightings, Trail};

@@ -1,5 +1,7 @@
 //! Abilities: attacks, spells and dashes.
 
+use pincer_protocol::TILE;
+
 use super::{AbilityId, Effect};
 
 /// An attack, a spell or a dash.
@@ -107,6 +109,11 @@ impl Ability {
                 if from == 0 || self.range == 0 || self.is_placed() =>
             {
                 radius
+            }
+            // A round body does not fit into a corner, so a giant's swing crosses the gap that this
+            // leaves to a hero there: (R - r) √2 - (R + r), and a little more.
+            Shape::Arc { .. } | Shape::Circle { .. } => {
+                from + self.range.max(from * 7 / 16 - TILE * 2 / 3)
             }
             _ => from + self.range,
         }

@@ -38,6 +38,9 @@ impl World {
             self.monsters.wake(body);
         }
         self.bodies.has_effects |= !body.effects.is_empty();
+        if let Some(attacker) = hit.source.by.and_then(|by| self.bodies.get_mut(by)) {
+            attacker.vain_attacks = 0;
+        }
         if !is_alive {
             self.handle_death(hit.victim);
         } else if let Some(by) = hit.source.by

@@ -12,7 +12,7 @@ use pincer_protocol::{TILE, Tile, Vec2, to_units};
 
 use super::Part;
 use crate::body::{Body, Handle};
-use crate::monster::navigator::{foothold_by, own_node};
+use crate::monster::foothold::{foothold_by, own_node};
 use crate::monster::{Actor, Minds, Navigator};
 use crate::rules::{Permille, Route};
 use crate::world_view::WorldView;

@@ -12,9 +12,9 @@ use pincer_nav::{Progress, Query, TileRect};
 use pincer_protocol::{TILE, Tile, Vec2};
 
 use super::Heading;
+use crate::monster::foothold::{Foothold, foothold, foothold_by, own_node};
 use crate::monster::intent::Goal;
 use crate::monster::map_changes::Bearing;
-use crate::monster::navigator::{Foothold, foothold, foothold_by, own_node};
 use crate::monster::{Actor, Navigator, gait};
 use crate::rules::Gait;
 

@@ -22,6 +22,19 @@ pub(super) fn close_in(hunt: &mut Hunt) -> Intent {
         let is_near_enough = actor.is_on_tiles()
             || actor.body.steering.stalled > 0
             || offset.length() <= standoff + TILE / 16;
+        let is_ranged = standoff > actor.contact(target) + 2 * TILE;
+        // It does not walk off to a bridge while it has a shot from the bank.
+        if !is_near_enough
+            && is_ranged
+            && !actor.can_walk(actor.body.at, target.at + offset.with_length(standoff))
+        {
+            let nearer = actor.body.at - offset.with_length(TILE / 4);
+            return if actor.can_walk(actor.body.at, nearer) {
+                Intent::go(State::Chase, Goal::plain(nearer))
+            } else {
+                Intent::stand(State::Chase)
+            };
+        }
         return if is_near_enough {
             Intent::stand(State::Chase)
         } else {

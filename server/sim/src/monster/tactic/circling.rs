@@ -35,7 +35,9 @@ impl Circling {
                 || !destination.is_within(self.destination, TILE / 3)
                 || (target.drift != Vec2::ZERO && !is_clear(&leg))
         };
-        if actor.world.tick >= self.until || self.leg.is_some_and(is_spent) {
+        // On four ways the last leg may begin by leading away, so it is seen through.
+        let is_last = is_four_way(actor) && self.leg == Some(self.destination);
+        if (actor.world.tick >= self.until && !is_last) || self.leg.is_some_and(is_spent) {
             let leg = next_legs(actor, origin - target.at, destination).into_iter().find(is_clear);
             *self = Self { destination, leg, until: actor.world.after(RESOLVE_MS) };
         }

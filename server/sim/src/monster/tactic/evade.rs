@@ -5,8 +5,8 @@ use pincer_protocol::{State, TILE, Tile, Vec2};
 
 use super::{Behaviour, Hunt, Params};
 use crate::monster::Actor;
+use crate::monster::foothold::own_node;
 use crate::monster::intent::{Goal, Intent};
-use crate::monster::navigator::own_node;
 use crate::rules::Route;
 
 /// The nearest so many enemies are run from.

@@ -1,12 +1,13 @@
 //! The tactic `kite`: keep a distance and a clear shot.
 
-use pincer_nav::ray_end;
+use pincer_nav::{Region, ray_end};
 use pincer_protocol::{Angle, State, TILE, Vec2};
 
 use super::approach::close_in;
 use super::{Behaviour, Hunt, Params, TacticOptions};
 use crate::body::Body;
 use crate::monster::Actor;
+use crate::monster::foothold::own_node;
 use crate::monster::intent::{Goal, Intent};
 
 const DIRECTIONS: u16 = 24;
@@ -58,10 +59,17 @@ impl Band {
         let distance = actor.body.at.distance(target.at);
         let is_nearby = distance <= self.far + NEARBY;
         let has_shot = is_nearby && actor.has_clear_shot(actor.body.at, target);
-        let need_only_approach = !is_nearby || (has_shot && distance > self.far);
-        if need_only_approach {
-            kite.spot = None;
-        } else {
+        if has_shot && distance > self.far {
+            let in_range = (self.far - TILE * 3 / 4).max(self.far / 2);
+            let in_range = target.at + (actor.origin() - target.at).with_length(in_range);
+            // A route to the target itself might lead away, to a bridge.
+            if actor.can_walk(actor.origin(), in_range) {
+                kite.spot = None;
+                return Intent::go(State::Chase, Goal::plain(in_range));
+            }
+        }
+        // On its way to a spot it may have to go far round.
+        if is_nearby || kite.spot.is_some() {
             self.review_spot(kite, actor, target, has_shot);
         }
         match kite.spot {
@@ -78,14 +86,17 @@ impl Band {
     fn review_spot(self, kite: &mut Kite, actor: &Actor, target: &Body, has_shot: bool) {
         let distance = actor.body.at.distance(target.at);
         // Others may have had the same idea.
-        let makes_do = actor.body.steering.is_hindered() && distance >= self.near && has_shot;
+        let makes_do = actor.body.steering.is_hindered()
+            && (self.near..=self.far).contains(&distance)
+            && has_shot;
         let has_stopped = kite.spot.take_if(|spot| makes_do || actor.has_reached(*spot)).is_some();
         if !has_stopped && actor.world.tick < kite.rethink {
             return;
         }
         kite.rethink = actor.world.after(RETHINK_MS);
         // It starts back a little early, because it stands still for each shot.
-        let is_well_placed = distance >= self.near + (self.far - self.near) / 6 && has_shot;
+        let is_well_placed =
+            distance >= self.near + (self.far - self.near) / 6 && distance <= self.far && has_shot;
         if !is_well_placed || kite.spot.is_some() {
             kite.spot = self.best_spot(kite.spot, actor, target);
         }
@@ -94,6 +105,7 @@ impl Band {
     /// The best place to shoot from, or `None` if that is where it stands.
     fn best_spot(self, present: Option<Vec2>, actor: &Actor, target: &Body) -> Option<Vec2> {
         let (at, wanted) = (actor.origin(), (self.near + self.far) / 2);
+        let region = actor.layer().region(own_node(actor)?)?;
         let own_bearing = (at - target.at).angle();
         let cost = |spot: Vec2| {
             let distance = spot.distance(target.at);
@@ -102,12 +114,17 @@ impl Band {
             let walk = at.distance(spot) * if actor.can_walk(at, spot) { 1 } else { 2 };
             walk + 3 * too_near + if passes_target { wanted } else { 0 }
         };
-        let has_shot = |spot: &Vec2| actor.has_clear_shot(*spot, target);
+        let has_shot = |spot: &Vec2| {
+            spot.is_within(target.at, self.far) && actor.has_clear_shot(*spot, target)
+        };
         let stay = Some(at).filter(has_shot).map(|at| (cost(at) - TILE, None));
         let carry_on = present.filter(has_shot).map(|spot| (cost(spot) - TILE, Some(spot)));
         let others = (0..DIRECTIONS)
             .map(|nth| own_bearing.turned(i32::from(nth * (u16::MAX / DIRECTIONS))))
-            .filter_map(|bearing| farthest_spot(actor, target, bearing, wanted))
+            .filter_map(|bearing| {
+                let spot = |distance| farthest_spot(actor, region, target, bearing, distance);
+                spot(wanted).or_else(|| spot(self.far - TILE / 4))
+            })
             .filter(has_shot)
             .map(|spot| (cost(spot), Some(spot)));
         let (_, best) = stay.into_iter().chain(carry_on).chain(others).min_by_key(|it| it.0)?;
@@ -116,7 +133,13 @@ impl Band {
 }
 
 /// The point at `distance` from the target, or as far out toward it as there is room.
-fn farthest_spot(actor: &Actor, target: &Body, bearing: Angle, distance: i32) -> Option<Vec2> {
+fn farthest_spot(
+    actor: &Actor,
+    region: Region,
+    target: &Body,
+    bearing: Angle,
+    distance: i32,
+) -> Option<Vec2> {
     let end = ray_end(
         actor.world.shots(),
         target.at,
@@ -126,6 +149,6 @@ fn farthest_spot(actor: &Actor, target: &Body, bearing: Angle, distance: i32) ->
     let node = actor.layer().node_at(spot);
     let spot =
         if actor.fits(spot) && !actor.is_on_tiles() { spot } else { actor.layer().point_of(node) };
-    (actor.layer().is_open(node) && !spot.is_within(target.at, actor.contact(target)))
-        .then_some(spot)
+    let can_get_there = actor.layer().region(node) == Some(region);
+    (can_get_there && !spot.is_within(target.at, actor.contact(target))).then_some(spot)
 }

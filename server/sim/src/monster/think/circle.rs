@@ -5,9 +5,9 @@
 use pincer_protocol::{State, TILE, Vec2};
 
 use crate::monster::Actor;
+use crate::monster::foothold::foothold;
 use crate::monster::idle::IdleBehaviour;
 use crate::monster::intent::Goal;
-use crate::monster::navigator::foothold;
 use crate::rules::Gait;
 
 const DEGREE: i32 = 182;

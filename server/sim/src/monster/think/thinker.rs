@@ -6,9 +6,9 @@ use super::circle::{Circle, Circler, Move, may_visit};
 use super::standing::{Anchor, Bearing, Movement, StandingIntent};
 use crate::body::{Body, Handle};
 use crate::monster::Actor;
+use crate::monster::foothold::foothold;
 use crate::monster::idle::IdleBehaviour;
 use crate::monster::intent::{Goal, Intent};
-use crate::monster::navigator::foothold;
 use crate::rules::Permille;
 
 const THINK_MS: u32 = 250;
