@@ -6,6 +6,7 @@ mod combinations;
 mod crowds;
 mod doors;
 mod exploits;
+mod ground;
 mod heroes;
 mod hunts;
 mod packs;
