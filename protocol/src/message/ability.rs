@@ -178,7 +178,7 @@ pub struct Effect {
     pub seconds: Option<f64>,
     /// What happens when it is laid again.
     pub stacking: Stacking,
-    /// How high it stacks.
+    /// How high it stacks, or to how many times its own time it can be extended.
     pub max_stacks: u32,
     /// The factor by which it changes speed.
     #[serde(skip_serializing_if = "Option::is_none")]

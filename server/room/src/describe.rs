@@ -2,8 +2,8 @@
 
 use pincer_content::{Game, MapId, Mode};
 use pincer_protocol::message::{
-    Ability, Affects, Blocks, Gait, Kind, Label, Map, Pickup, Portal, Shape, Team, Terrain,
-    Welcome, Zone,
+    Ability, Affects, Blocks, Effect, Gait, Kind, Label, Map, Origin, Pickup, Portal, Shape,
+    Stacking, Team, Terrain, Welcome, Zone,
 };
 use pincer_protocol::movement::HeroGait;
 use pincer_protocol::{Surface, Surfaces, to_tiles};
@@ -23,6 +23,7 @@ pub(crate) fn welcome(game: &Game, mode: &Mode, allows_inspect: bool) -> Welcome
     welcome.reach = to_tiles(game.reach);
     welcome.kinds = kinds(game);
     welcome.abilities = (0..).zip(&rules.abilities).map(|(id, it)| ability(game, id, it)).collect();
+    welcome.effects = (0..rules.effects.len()).map(|index| effect(game, index)).collect();
     welcome.teams = (0..rules.teams.len()).map(|id| team(rules, id as TeamId)).collect();
     welcome.terrains = (0..rules.terrains.len()).map(|index| terrain(game, index)).collect();
     welcome.inspect = allows_inspect;
@@ -65,6 +66,8 @@ fn kind(game: &Game, id: KindId) -> Kind {
     kind.radius = to_tiles(from.radius);
     kind.speed = speed(rules, from.step);
     kind.health = from.health;
+    kind.mana = used(from.mana);
+    kind.mana_regen = kind.mana.and(used(from.mana_regen)).map(thousandths);
     kind.abilities = from.abilities.iter().map(|&id| rules.ability(id).name.clone()).collect();
     kind.crosses = terrain_names(rules, from.crosses);
     kind.look.clone_from(&game.kinds[usize::from(id)].look);
@@ -117,6 +120,16 @@ pub(crate) fn ability(game: &Game, id: AbilityId, from: &rules::Ability) -> Abil
     ability.cooldown = seconds(rules, from.cooldown);
     ability.active = seconds(rules, from.active);
     ability.auto = from.auto;
+    (ability.cost, ability.upkeep, ability.hold) = (used(from.cost), used(from.upkeep), from.hold);
+    ability.origin = (from.origin == rules::Origin::Aim).then_some(Origin::Aim);
+    let every = if from.linger > 0 || from.channel > 0 { from.every } else { 0 };
+    [ability.delay, ability.linger, ability.channel, ability.every] =
+        [from.delay, from.linger, from.channel, every].map(|it| Some(seconds(rules, used(it)?)));
+    ability.turn = used(from.turn).map(|turn| degrees(turn.into()));
+    ability.on_end = from.on_end.map(|id| rules.ability(id).name.clone());
+    let named = from.effects.iter().filter_map(|effect| effect.id);
+    ability.effects = named.map(|id| rules.effects[usize::from(id)].name.clone()).collect();
+    ability.include_self = from.include_self && !ability.effects.is_empty();
     ability.affects = match from.affects {
         rules::Affects::Enemies => Affects::Enemies,
         rules::Affects::Allies => Affects::Allies,
@@ -127,21 +140,57 @@ pub(crate) fn ability(game: &Game, id: AbilityId, from: &rules::Ability) -> Abil
             (ability.shape, ability.angle) =
                 (Shape::Arc, Some(degrees(2.0 * f64::from(half_angle))));
         }
-        rules::Shape::Circle { .. } => ability.shape = Shape::Circle,
-        rules::Shape::Line { .. } => ability.shape = Shape::Line,
+        rules::Shape::Circle { radius } => {
+            (ability.shape, ability.radius) = (Shape::Circle, radius.map(to_tiles));
+        }
+        rules::Shape::Line { width } => {
+            (ability.shape, ability.width) = (Shape::Line, Some(to_tiles(width)));
+        }
         rules::Shape::Box { size } => {
             (ability.shape, ability.size) = (Shape::Box, Some(size.to_tiles()));
         }
-        rules::Shape::Bolt { step, count, spread, pierce, .. } => {
+        rules::Shape::Bolt { step, count, spread, pierce, homing } => {
+            ability.homing =
+                used(homing).map(|it| degrees(f64::from(it) * f64::from(rules.tick_rate)));
             ability.pierce = Some(pierce);
             (ability.count, ability.spread) = (Some(count), Some(degrees(spread.into())));
             (ability.shape, ability.speed) = (Shape::Bolt, Some(speed(rules, step)));
         }
-        rules::Shape::Dash { step, .. } => {
+        rules::Shape::Dash { step, dodge } => {
+            ability.dodge = dodge;
             (ability.shape, ability.speed) = (Shape::Dash, Some(speed(rules, step)));
         }
     }
     ability
+}
+
+fn effect(game: &Game, index: usize) -> Effect {
+    let rules::NamedEffect { name, effect: from } = &game.rules.effects[index];
+    let mut effect = Effect::default();
+    effect.name.clone_from(name);
+    effect.look.clone_from(&game.effects[index].look);
+    effect.seconds =
+        (from.ticks != rules::Effect::FOR_GOOD).then(|| seconds(&game.rules, from.ticks));
+    (effect.stacking, effect.max_stacks) = match from.stacking {
+        rules::Stacking::Refresh => (Stacking::Refresh, 1),
+        rules::Stacking::Extend(most) => (Stacking::Extend, most.into()),
+        rules::Stacking::Stack(most) => (Stacking::Stack, most.into()),
+        rules::Stacking::Ignore => (Stacking::Ignore, 1),
+    };
+    [effect.speed, effect.damage_dealt, effect.damage_taken] =
+        [from.speed, from.dealt, from.taken].map(|it| (it != 1000).then(|| thousandths(it)));
+    [effect.damage, effect.heal, effect.shield] = [from.damage, from.heal, from.shield].map(used);
+    (effect.stun, effect.root, effect.taunt) = (from.stun, from.root, from.taunt);
+    effect
+}
+
+/// A number that is 0 unless a game uses it, and is then left out.
+fn used<T: Default + PartialEq>(number: T) -> Option<T> {
+    (number != T::default()).then_some(number)
+}
+
+fn thousandths(number: u32) -> f64 {
+    f64::from(number) / 1000.0
 }
 
 fn terrain(game: &Game, index: usize) -> Terrain {

@@ -111,7 +111,9 @@ impl GameInfo {
 
     pub(crate) fn encoder(&self, map: MapId) -> Encoder {
         let abilities = self.ability_names.iter().map(String::as_str);
-        let json = json::Writer::new(self.tick_rate(), &self.kinds, abilities);
+        let effects = self.game.rules.effects.iter().map(|effect| &effect.name);
+        let json =
+            json::Writer::new(self.tick_rate(), &self.kinds, abilities).with_effects(effects);
         Encoder::for_ground(&self.game.maps[map].stage.level().ground, self.game.rules.view, json)
     }
 

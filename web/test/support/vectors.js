@@ -8,3 +8,4 @@ const load = (name) =>
 export const snapshots = load("snapshots");
 export const movement = load("movement");
 export const ground = load("ground");
+export const prediction = load("prediction");

@@ -10,6 +10,7 @@ mod hooks;
 mod maps;
 mod memory;
 mod messages;
+mod prediction;
 mod rejoins;
 mod reload;
 mod runaways;

@@ -110,3 +110,60 @@ fn nothing_changes_past_tick_and_input_65536() {
     play("", 1, 1, 66_000);
     play("", 1, u32::MAX - 100, 100);
 }
+
+const SPELLS: &str = r#"
+    maps.main.size = [20, 12]
+    hero = { at = [5, 5], mana = 25, mana_regen = 2.5, abilities = ["pool", "haste"] }
+    abilities.pool = { shape = "circle", origin = "aim", range = 6, radius = 1.5, windup = 0, delay = 0.5, linger = 3, every = 0.5, cost = 10 }
+    abilities.haste = { affects = "self", windup = 0, effects = ["swift"] }
+    effects.swift = { speed = 1.5, seconds = 2 }
+"#;
+
+#[test]
+fn a_welcome_tells_only_those_parts_of_a_spell_that_it_uses() {
+    let mut table = Table::with_ada(SPELLS, "");
+    let welcome = serde_json::json!(table.client(ADA).welcome);
+    let swift =
+        r#"[{"name":"swift","seconds":2.0,"stacking":"refresh","max_stacks":1,"speed":1.5}]"#;
+    assert_eq!(welcome["effects"], swift.parse::<serde_json::Value>().unwrap());
+    let abilities = welcome["abilities"].as_array().unwrap();
+    let ability = |name: &str| abilities.iter().find(|it| it["name"] == name).unwrap();
+    let numbers =
+        ["radius", "delay", "linger", "every", "cost"].map(|key| ability("pool")[key].as_f64());
+    assert_eq!(numbers, [1.5, 0.5, 3.0, 0.5, 10.0].map(Some));
+    assert_eq!(
+        (&ability("haste")["effects"][0], &ability("haste")["affects"]),
+        (&"swift".into(), &"self".into())
+    );
+    assert_eq!(ability("strike").as_object().unwrap().len(), 10, "{}", ability("strike"));
+}
+
+#[test]
+fn a_pause_stops_areas_effects_and_mana() {
+    let script = r#"
+        pincer.on.message("pause", function() pincer.pause(true) end)
+        pincer.on.message("play", function() pincer.pause(false) end)
+    "#;
+    let mut table = Table::with_ada(SPELLS, script);
+    for name in ["pool", "haste"] {
+        let index = table.client(ADA).welcome.abilities.iter().position(|it| it.name == name);
+        table.queue_input(ADA, |input| input.ability = index.map(|index| index as u16));
+        table.run(1);
+    }
+    let hero = table.hero(ADA).id;
+    let left = |table: &mut Table| {
+        let replica = &table.client(ADA).replica;
+        let (tick, own) = (replica.tick(), replica.own_hero().unwrap());
+        let ends = [
+            replica.areas().next().unwrap().lands,
+            replica.statuses(hero)[0].ends,
+            own.outlook.paces[0].from,
+        ];
+        (ends.map(|end| end - tick), own.mana.at(tick, 20))
+    };
+    assert_eq!(left(&mut table), ([9, 40, 41], 15_125));
+    table.send(ADA, "pause");
+    table.run(100);
+    table.send(ADA, "play");
+    assert_eq!(left(&mut table), ([8, 39, 40], 15_250));
+}

@@ -23,7 +23,8 @@ impl Trace {
         let abilities = rules.abilities.iter().map(|ability| ability.name.as_str());
         Self {
             out: BufWriter::with_capacity(BUFFER_BYTES, out),
-            json: Writer::new(rules.tick_rate, kinds, abilities),
+            json: Writer::new(rules.tick_rate, kinds, abilities)
+                .with_effects(rules.effects.iter().map(|effect| &effect.name)),
             line: String::new(),
         }
     }
@@ -36,7 +37,8 @@ impl Trace {
             events: world.events(),
             bolts: world.bolts().collect(),
             doors: world.door_tiles().collect(),
-            ..TraceLine::default()
+            areas: world.areas().collect(),
+            statuses: world.statuses().collect(),
         };
         self.json.trace_line(&mut self.line, line);
         self.out.write_all(self.line.as_bytes())

@@ -132,7 +132,7 @@ export class Effects {
    * @param {number} now
    */
   land(area, ability, side, now) {
-    if (ability.linger || area.follows) return;
+    if (ability.linger || (area.follows && ability.channel)) return;
     const color = blowColor(ability, side);
     const place = { born: now, where: () => area, reach: area.reach + 1 };
     this.#add("air", {

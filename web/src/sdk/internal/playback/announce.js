@@ -34,7 +34,8 @@ export function announce(events, before, { scene, snapshot, entities, changes })
     events.emit("fields", { of: "own", fields: ownDetails.fields ?? {} });
   }
 
-  for (const area of snapshot.areas) if (area.age === area.delay) events.emit("land", area);
+  for (const area of room.paused ? [] : snapshot.areas)
+    if (area.age === area.delay) events.emit("land", area);
   for (const event of snapshot.events) events.emit(event.type, event);
   for (const [id, entity] of known ?? []) if (!entities.has(id)) events.emit("leave", entity);
 }

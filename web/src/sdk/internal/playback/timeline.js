@@ -161,7 +161,7 @@ function sweep(areas, next, seconds, share) {
       y: mix(from.y, to.y, share),
       aim: turn(from.aim, to.aim, share),
       reach: mix(from.reach, to.reach, share),
-      age: from.age + seconds,
+      age: to === from ? from.age + seconds : mix(from.age, to.age, share),
     };
   });
 }

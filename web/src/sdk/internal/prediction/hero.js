@@ -176,11 +176,11 @@ export class Hero {
       const isBlow = (tick - falls) % every === 0;
       if (tick >= falls + channel || (isBlow && upkeep > this.mana(tick)))
         this.#finish(skill, tick);
-      else if (isBlow) this.#spend(upkeep, tick);
-      return;
+      if (!isBlow || !this.cast) return;
+      this.#spend(upkeep, tick);
     }
     if (!channel) this.cast = null;
-    if (mark) this.#face(minus(mark, this.motion.at));
+    if (mark && (!channel || tick === falls)) this.#face(minus(mark, this.motion.at));
     if (dash && !this.#has("root", tick)) {
       if (dodge) this.#face(move);
       this.rush = { left: withLength(this.facing, dash.range), ticks: dash.ticks };

@@ -32,7 +32,8 @@ export function skillOf(ability, { tick_rate, effects = [] }) {
   const ticks = (seconds = 0) => Math.round(seconds * tick_rate);
   const step = Math.max(toUnits(speed / tick_rate), 1);
   const dash = { range: toUnits(range), ticks: Math.max(Math.ceil(toUnits(range) / step), 1) };
-  const isOnUser = ability.affects === "self" || ability.include_self;
+  const isPlaced = origin || delay || linger;
+  const isOnUser = !isPlaced && (ability.affects === "self" || ability.include_self);
   return {
     ...ability,
     windup: ticks(ability.windup),
@@ -41,7 +42,7 @@ export function skillOf(ability, { tick_rate, effects = [] }) {
     recovery: Math.max(ticks(ability.cooldown), 1),
     dash: shape === "dash" ? dash : null,
     boons: effects.filter(({ name }) => isOnUser && ability.effects?.includes(name)),
-    isDirect: !(origin || delay || linger || turn || homing),
+    isDirect: !(isPlaced || turn || homing),
   };
 }
 
