@@ -37,6 +37,7 @@ pub(crate) fn map(game: &Game, mode: &Mode, id: MapId) -> Map {
     let level = game.maps[id].stage.level();
     let blocking = game.rules.blocking(|blocks| blocks.walk).without(game.rules.kind(HERO).crosses);
     let mut map = Map::with_ground(&level.name, &level.ground, blocking);
+    map.pixels = game.maps[id].report.pixels;
     map.doors = level.doors.iter().flat_map(Door::tiles).map(|it| [it.column, it.row]).collect();
     map.labels = level.labels.iter().map(|label| Label::new(label.at, &label.text)).collect();
     let portals = level.portals.iter().filter(|portal| mode.maps.contains(&portal.to));
@@ -201,6 +202,7 @@ fn terrain(game: &Game, index: usize) -> Terrain {
     terrain.name.clone_from(&from.name);
     terrain.blocks = blocks.into_iter().filter_map(|(does, what)| does.then_some(what)).collect();
     terrain.speed = f64::from(from.speed) / 1000.0;
+    terrain.look.clone_from(&game.terrains[index].look);
     terrain
 }
 

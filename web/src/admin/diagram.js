@@ -1,6 +1,6 @@
 // A room as a plain diagram, which suits any game.
 
-/** @import { Entity, Frame, GameMap, Point, Terrain } from "../sdk/index.js" */
+/** @import { Entity, Frame, GameMap, Point, Rect, Terrain } from "../sdk/index.js" */
 import { blank, color } from "./page.js";
 
 /** Pixels. */
@@ -8,6 +8,8 @@ const NAME_HEIGHT = 12;
 const MAX_NAMES = 60;
 /** Pixels along the minimap's longer side, at most. */
 const OVERVIEW_SIDE = 512;
+/** And to a tile. */
+const OVERVIEW_DETAIL = 4;
 
 /**
  * A square of the map, in tiles.
@@ -155,8 +157,14 @@ function drawBody(pen, entity, isFollowed) {
 /** @type {WeakMap<GameMap, OffscreenCanvas>} */
 const overviews = new WeakMap();
 
-/** @param {GameMap} map Whose ground has changed. */
-export const forgetOverview = (map) => overviews.delete(map);
+/**
+ * @param {GameMap} map
+ * @param {Rect} area In which its ground has changed.
+ */
+export function repaintOverview(map, area) {
+  const overview = overviews.get(map);
+  if (overview) paintOverview(overview, map, area);
+}
 
 /**
  * The whole map, and the part of it that is shown.
@@ -168,7 +176,7 @@ export function drawMinimap(canvas, map, shown) {
   const { pen, width } = blank(canvas);
   const whole = wholeMap(map);
   const scale = width / whole.side;
-  const overview = overviews.get(map) ?? paintOverview(map);
+  const overview = overviews.get(map) ?? newOverview(map);
   overviews.set(map, overview);
   pen.scale(scale, scale);
   pen.translate(-whole.x, -whole.y);
@@ -189,21 +197,34 @@ export function wholeMap({ extent: [width, height] }) {
 }
 
 /** @param {GameMap} map */
-function paintOverview(map) {
+function newOverview(map) {
   const [width, height] = map.extent;
-  const step = Math.ceil(wholeMap(map).side / OVERVIEW_SIDE);
-  const canvas = new OffscreenCanvas(Math.ceil(width / step), Math.ceil(height / step));
+  const detail = Math.min(OVERVIEW_SIDE / wholeMap(map).side, OVERVIEW_DETAIL);
+  const canvas = new OffscreenCanvas(Math.ceil(width * detail), Math.ceil(height * detail));
+  paintOverview(canvas, map, [0, 0, width, height]);
+  return canvas;
+}
+
+/**
+ * @param {OffscreenCanvas} canvas
+ * @param {GameMap} map
+ * @param {Rect} area
+ */
+function paintOverview(canvas, map, [x, y, width, height]) {
   const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const [across, down] = [canvas.width / map.extent[0], canvas.height / map.extent[1]];
+  const [left, right] = [Math.floor(x * across), Math.ceil((x + width) * across)];
+  const [top, bottom] = [Math.floor(y * down), Math.ceil((y + height) * down)];
+  pen.globalAlpha = 1;
   pen.fillStyle = color("floor");
-  pen.fillRect(0, 0, canvas.width, canvas.height);
+  pen.fillRect(left, top, right - left, bottom - top);
   let last;
-  for (let y = 0; y < canvas.height; y++) {
-    for (let x = 0; x < canvas.width; x++) {
-      const terrain = map.groundAt((x + 0.5) * step, (y + 0.5) * step);
+  for (let row = top; row < bottom; row++) {
+    for (let column = left; column < right; column++) {
+      const terrain = map.groundAt((column + 0.5) / across, (row + 0.5) / down);
       if (terrain.name === "floor") continue;
       if (terrain !== last) dip(pen, (last = terrain));
-      pen.fillRect(x, y, 1, 1);
+      pen.fillRect(column, row, 1, 1);
     }
   }
-  return canvas;
 }

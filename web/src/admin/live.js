@@ -5,7 +5,7 @@
 /** @import { Square } from "./diagram.js" */
 import { join } from "../sdk/index.js";
 import { Camera } from "./camera.js";
-import { drawMinimap, drawRoom, forgetOverview, wholeMap } from "./diagram.js";
+import { drawMinimap, drawRoom, repaintOverview, wholeMap } from "./diagram.js";
 import { count } from "./format.js";
 import { blank, explain, find, write } from "./page.js";
 
@@ -69,7 +69,7 @@ export class LiveView {
       this.#maps.value = map.name;
       camera.recentre();
     });
-    game.on("ground", () => forgetOverview(game.map));
+    game.on("ground", ({ area }) => repaintOverview(game.map, area));
     game.on("state", ({ state, error }) => {
       if (this.#seat !== seat) return;
       if (state === "closed") this.#stop(explain(error ?? IDLE));

@@ -75,21 +75,22 @@ test("the hero moves in the frame after a key press", async (t) => {
 /** Runs with keys that change at random, and gives what the frames showed. */
 async function run(tab, ticks) {
   await tab.page.evaluate((reach) => {
-    window.seen = { frames: 0, atWall: 0, walked: 0 };
+    window.seen = { frames: 0, atWall: 0, atSlant: 0, inMud: 0, walked: 0 };
     window.onFrame = ({ hero: { x, y } }, last) => {
-      const sides = [
-        [x - reach, y],
-        [x + reach, y],
-        [x, y - reach],
-        [x, y + reach],
-      ];
+      const { groundAt } = window.game.map;
+      const walls = Array.from({ length: 16 }, (_, side) => (side * Math.PI) / 8).map(
+        (angle) =>
+          groundAt(x + reach * Math.cos(angle), y + reach * Math.sin(angle)).name === "wall",
+      );
       const walked = Math.hypot(x - last.hero.x, y - last.hero.y);
       if (walked === 0) return;
       window.seen.frames++;
       window.seen.walked += walked;
-      window.seen.atWall += sides.some((side) => window.game.map.isWall(...side));
+      window.seen.atWall += walls.includes(true);
+      window.seen.atSlant += walls.includes(true) && x > 0.5 && x < 21.5 && y > 0.5 && y < 10.5;
+      window.seen.inMud += groundAt(x, y).name === "mud";
     };
-  }, RADIUS + 0.01);
+  }, RADIUS + 0.1);
   const [random, end] = [seeded(2), tab.view.tick + ticks];
   for (let turn = 0; tab.view.tick < end; turn++) {
     // Diagonals in turn take it round the track, pressed against the walls.
@@ -102,17 +103,26 @@ async function run(tab, ticks) {
   return tab.page.evaluate(() => ({ ...window.seen, ...window.game.stats }));
 }
 
-test("a minute of running along walls needs no correction", async (t) => {
-  const tab = await enter(t, (await track(t)).link, { name: "ada" });
-  const seen = await run(tab, 60 * TICK_RATE);
+test("a minute of running along slanted walls and through mud needs no correction", async (t) => {
+  const { link } = await track(t, [/grid = """[^"]*"""/, `file = "slopes.tmj"`]);
+  const seen = await run(await enter(t, link, { name: "ada" }), 60 * TICK_RATE);
   t.diagnostic(JSON.stringify(seen));
   assert.ok(seen.walked > 100 && seen.atWall > seen.frames / 4, "It hardly ran along walls.");
+  assert.ok(seen.atSlant > seen.frames / 10 && seen.inMud > seen.frames / 20);
   assert.equal(seen.corrections, 0);
 });
 
-for (const gait of ["four_way", "tile"]) {
-  test(`nor does the ${gait} gait`, async (t) => {
-    const { link } = await track(t, ["[hero]", `[hero]\ngait = "${gait}"`]);
+for (const [gait, tiling] of [
+  ["four_way", "square"],
+  ["tile", "square"],
+  ["tile", "hex"],
+]) {
+  test(`nor does the ${gait} gait on ${tiling} tiles`, async (t) => {
+    const change = [
+      /\[maps.main\]([^]*)\[hero\]/,
+      `[maps.main]\ntiling = "${tiling}"$1[hero]\ngait = "${gait}"`,
+    ];
+    const { link } = await track(t, change);
     const seen = await run(await enter(t, link, { name: "ada" }), 8 * TICK_RATE);
     assert.ok(seen.walked > 10);
     assert.equal(seen.corrections, 0);

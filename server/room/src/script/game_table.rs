@@ -22,6 +22,7 @@ pub(super) fn table(lua: &Lua, game: &Game) -> mlua::Result<Value> {
         "items": kinds(|kind| kind.item().is_some()),
         "abilities": by_name(game.rules.abilities.iter().map(|it| &it.name).zip(&game.abilities)),
         "effects": by_name(game.rules.effects.iter().map(|it| &it.name).zip(&game.effects)),
+        "terrain": by_name(game.rules.terrains.iter().map(|it| &it.name).zip(&game.terrains)),
         "modes": by_name(game.modes.iter().map(|mode| (&mode.name, &mode.extra))),
         "maps": by_name(game.maps.iter().map(|map| (&map.stage.level().name, &map.extra))),
     });

@@ -126,7 +126,12 @@ impl RoomState {
         let meta = self.metadata.edit(id);
         let (stats, abilities) =
             (std::mem::take(&mut meta.stats), std::mem::take(&mut meta.abilities));
+        let has_own_ground = stats.crosses.is_some();
         let _ = self.set_stats(id, stats);
+        // It was put where its kind can stand, which for one in a boat is the shore.
+        if has_own_ground && place.is_some() {
+            self.world(map).teleport(id, place);
+        }
         for (ability, numbers) in abilities {
             let _ = self.set_ability(id, &ability, numbers);
         }

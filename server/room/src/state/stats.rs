@@ -3,6 +3,7 @@
 use pincer_protocol::EntityId;
 use pincer_protocol::limits::{MAX_ABILITIES_PER_KIND, MAX_NAME};
 use pincer_protocol::message::check_name;
+use pincer_sim::rules::limits::MAX_EXTRA_LAYERS;
 use pincer_sim::rules::{AbilityId, Brain, Kind, Role};
 use serde_json::Value;
 
@@ -40,7 +41,7 @@ impl RoomState {
     /// Changes everything that it is asked to, or nothing: on an error, or for a class that fits
     /// nowhere on the map.
     pub(crate) fn set_stats(&mut self, id: EntityId, mut stats: Stats) -> Checked<bool> {
-        let Some((map, _)) = self.maps.find(id) else { return Ok(false) };
+        let Some((map, entity)) = self.maps.find(id) else { return Ok(false) };
         let Some(own) = self.maps.get(map).and_then(|world| world.kind_of(id)) else {
             return Ok(false);
         };
@@ -56,6 +57,13 @@ impl RoomState {
             stats.visible_to.take().map(|it| self.read_visible_to(own, &it)).transpose()?;
         if let Some(name) = &stats.name {
             check_name(name, MAX_NAME).map_err(|fault| format!("`name` {fault}"))?;
+        }
+        if stats.crosses.is_some()
+            && !self.world(map).has_layer_for(class.unwrap_or(entity.kind), &kind)
+        {
+            return Err(format!(
+                "a script may give {MAX_EXTRA_LAYERS} different `crosses` on one map"
+            ));
         }
 
         if let Some(class) = class {

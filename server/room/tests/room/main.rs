@@ -6,6 +6,7 @@ mod calls;
 mod examples;
 mod floor;
 mod fog;
+mod ground;
 mod hooks;
 mod maps;
 mod memory;

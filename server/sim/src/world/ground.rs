@@ -85,6 +85,11 @@ impl World {
         }
     }
 
+    /// Whether the map can keep routes for a body of this kind, if it had these rules.
+    pub fn has_layer_for(&mut self, kind: KindId, stats: &Kind) -> bool {
+        self.layer_for(kind, stats).is_some()
+    }
+
     /// The layer for a body with the rules that it has now. `None` if that would be one too many.
     pub(super) fn layer_for(&mut self, body_kind: KindId, stats: &Kind) -> Option<LayerId> {
         let rules = self.stage.rules();

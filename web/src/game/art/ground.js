@@ -18,7 +18,7 @@ const LAMP_REACH = 4;
 /** How far off a change to the ground may alter the picture, in tiles. */
 export const REACH = LAMP_REACH + 3;
 /** Edges are traced this far past the square, so that the ends of them are not seen. */
-const OVERLAP = 2;
+const OVERLAP = 3;
 const CRYSTAL = new Path2D("M.3.9L.2.55L.33.4L.43.6L.48.15L.62.05L.68.55L.82.42L.86.62L.72.9Z");
 const CRYSTAL_EDGE = new Path2D("M.48.15L.62.05L.56.9H.46Z M.2.55L.33.4L.38.9H.3Z");
 

@@ -100,15 +100,21 @@ export class Ground {
   }
 
   /**
-   * Returns whether that changed anything.
+   * Gives the rectangle of the tiles that this changed, if any.
    * @param {Patch} patch
+   * @returns {Rect[]}
    */
   apply({ tiles, surfaces }) {
-    const before = this.version;
-    let index = 0;
-    for (const cell of this.cellsOf(tiles))
-      this.#set(cell, (this.#code(...cell) & SHUT) | (surfaces[index++] ?? 0));
-    return this.version !== before;
+    const changed = [...this.cellsOf(tiles)].filter((cell, index) =>
+      this.#set(cell, (this.#code(...cell) & SHUT) | (surfaces[index] ?? 0)),
+    );
+    /** @type {(axis: 0 | 1) => Pair} */
+    const span = (axis) => {
+      const lines = changed.map((cell) => Math.floor(cell[axis] / this.side));
+      return [Math.min(...lines), Math.max(...lines) - Math.min(...lines) + 1];
+    };
+    const [[left, columns], [top, rows]] = [span(0), span(1)];
+    return changed.length ? [[left, top, columns, rows]] : [];
   }
 
   /**
@@ -120,12 +126,15 @@ export class Ground {
   }
 
   /**
+   * Returns whether that changed it.
    * @param {Pair} cell
    * @param {number} code
    */
   #set([column, row], code) {
-    if (column >= this.width || row >= this.height || this.#code(column, row) === code) return;
+    if (column >= this.width || row >= this.height || this.#code(column, row) === code)
+      return false;
     this.#cells[row * this.width + column] = code;
     this.version++;
+    return true;
   }
 }

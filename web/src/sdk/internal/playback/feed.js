@@ -60,8 +60,8 @@ export class Feed {
     const [scene, snapshot] = [this.#scene, this.#replica?.apply(frame)];
     if (!scene || !snapshot) throw badFrame();
     for (const door of snapshot.doors) scene.ground.setDoor(door);
-    const patches = snapshot.patches.filter((patch) => scene.ground.apply(patch));
-    const changes = patches.map(({ tiles }) => boxOf(scene.map, tiles));
+    const changed = snapshot.patches.flatMap((patch) => scene.ground.apply(patch));
+    const changes = changed.map((tiles) => boxOf(scene.map, tiles));
     const entities = new Map(snapshot.entities.map((entity) => [entity.id, entity]));
     return { scene, snapshot, entities, changes, letters: this.#letters.splice(0) };
   }
