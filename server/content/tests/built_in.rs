@@ -1,16 +1,19 @@
 //! The built-in games keep their promises when they are played. `dungeon` has scripts, so it is
 //! played in the tests of `pincer-room`.
 
-use pincer_protocol::to_tiles;
+use pincer_protocol::{Vec2, to_tiles};
 use pincer_sim::World;
 use pincer_sim::level::Label;
 use pincer_sim::rules::HERO;
-use pincer_sim::scenario::Playback;
+use pincer_sim::scenario::{Playback, Scenario, ScriptedHero};
 
 const CLASSICS: &str = include_str!("../games/classics/game.toml");
+const FILES: &[(&str, &str)] =
+    &[("maps/fences.tmx", include_str!("../games/classics/maps/fences.tmx"))];
 
 fn play(game: &str, scenario: &str, mut watch: impl FnMut(&World)) {
-    let game = pincer_content::parse(&format!("{game}\n[scenario]\n{scenario}")).unwrap();
+    let game =
+        pincer_content::parse_with(&format!("{game}\n[scenario]\n{scenario}"), FILES).unwrap();
     let mut playback = Playback::new(game.stage, game.scenario.unwrap(), 1);
     while playback.step() {
         watch(playback.world());
@@ -28,7 +31,7 @@ fn in_classics_no_monster_follows_a_hero_out_into_the_halls() {
         let pacing = format!("[{x}, {inside}], [{x}, {}], ", inside + 0.5).repeat(20);
         format!("{{ at = [{x}, {hall}], walk = [{pacing}[{x}, {hall}]] }},")
     };
-    let labels = pincer_content::parse(CLASSICS).unwrap().stage.level().labels.clone();
+    let labels = pincer_content::parse_with(CLASSICS, FILES).unwrap().stage.level().labels.clone();
     let heroes: String = labels.iter().map(visit).collect();
     let mut most_hunting = 0;
     play(CLASSICS, &format!("seconds = 15\nheroes = [{heroes}]"), |world| {
@@ -41,4 +44,40 @@ fn in_classics_no_monster_follows_a_hero_out_into_the_halls() {
         }
     });
     assert!(most_hunting > 50, "{most_hunting}");
+}
+
+#[test]
+fn in_classics_each_ground_has_monsters_that_get_to_the_hero_and_keep_to_their_own_ways() {
+    let game = pincer_content::parse_with(CLASSICS, FILES).unwrap();
+    assert_eq!(game.warnings, [""; 0]);
+    for (name, x, y, hunters) in [
+        ("grounds", 8.5, 8.5, 2),
+        ("grounds", 25.5, 9.0, 1),
+        ("grounds", 42.5, 6.5, 1),
+        ("grounds", 59.5, 8.5, 1),
+        ("fences", 10.0, 9.5, 3),
+        ("hexagons", 7.0, 4.9, 3),
+        ("triangles", 7.8, 5.5, 2),
+    ] {
+        let map = game.maps.iter().find(|map| map.stage.level().name == name).unwrap();
+        let (at, ground) = (Vec2::from_tiles(x, y), &map.stage.level().ground);
+        let heroes = vec![ScriptedHero { at, ..Default::default() }];
+        let scenario = Scenario { ticks: 200, seed: 1, heroes, doors: Vec::new() };
+        let mut playback = Playback::new(map.stage.clone(), scenario, 1);
+        let monsters = |world: &World| {
+            let all = world.entities().map(|it| (game.rules.kind(it.kind).name.as_str(), it.at));
+            all.filter(|(kind, _)| !["hero", "dog"].contains(kind)).collect::<Vec<_>>()
+        };
+        while playback.step() {
+            for (kind, at) in monsters(playback.world()) {
+                let terrain = |at| game.rules.terrain(ground.surface_at(at)).map(|it| &*it.name);
+                // The way round is on the right, where a body may graze the lava's corner.
+                let is_in_lava = terrain(at + Vec2::from_tiles(0.5, 0.0)) == Some("lava");
+                assert!(kind == "bat" || terrain(at) != Some("water") && !is_in_lava, "{kind}");
+            }
+        }
+        let near = monsters(playback.world()).into_iter();
+        let near = near.filter(|(_, other)| other.distance(at) < pincer_protocol::to_units(2.5));
+        assert_eq!(near.count(), hunters, "{name} at {x}");
+    }
 }

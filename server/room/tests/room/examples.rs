@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use pincer_protocol::message::ChatReach;
-use pincer_protocol::{State, TILE, Tile, Vec2};
+use pincer_protocol::{State, TILE, Tile, Tiling, Vec2};
 use pincer_room::{Blueprint, Command, Entrant, Opening, Options, Output, SeatId, StoreRequest};
 use serde_json::{Value, json};
 
@@ -253,4 +253,31 @@ fn a_bomb_lies_where_its_hero_stood() {
     table.walk(ADA, [1.0, 0.0], 10);
     assert_ne!(table.hero(ADA).at, stood);
     assert_eq!(table.seen("bomb")[0].at, stood);
+}
+
+#[test]
+fn the_lever_on_hexagons_lays_a_bridge_to_the_crown() {
+    let mut table = open("hexes", "", Value::Null);
+    let walk = |table: &mut Table, tiles: &[(i32, i32)]| {
+        tiles.iter().all(|&(column, row)| {
+            let goal = Tiling::Hex.centre(Tile::new(column, row));
+            (0..30).any(|_| {
+                let at = table.hero(ADA).at;
+                let is_there = Tiling::Hex.centre(Tiling::Hex.tile_at(at)) == goal;
+                let way = if is_there { Vec2::ZERO } else { (goal - at).with_length(TILE * 7 / 8) };
+                table.queue_input(ADA, |input| input.movement = way);
+                table.run(1);
+                at.is_within(goal, TILE / 16)
+            })
+        })
+    };
+    let to_bank = [(1, 5), (2, 6), (3, 6), (4, 6), (5, 6), (5, 5), (6, 4)];
+    assert!(walk(&mut table, &to_bank) && !walk(&mut table, &[(7, 4)]));
+    let by_lever = [(5, 5), (5, 6), (5, 7), (5, 8), (5, 7), (5, 6), (5, 5), (6, 4)];
+    assert!(walk(&mut table, &by_lever) && walk(&mut table, &[(7, 4), (8, 4), (9, 4)]));
+    assert!(walk(&mut table, &[(9, 3), (10, 3), (11, 3), (12, 3)]));
+    walk(&mut table, &[(13, 4)]);
+    assert!(table.inbox(ADA).iter().any(|message| message.to_string().contains("crown is taken")));
+    assert!(table.hero(ADA).at.x < 7 * TILE && table.seen("crown").is_empty());
+    assert_eq!(table.errors(), [""; 0]);
 }
