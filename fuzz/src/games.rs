@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use pincer_content::Game;
-use pincer_protocol::{Angle, Input, TILE};
+use pincer_protocol::{Angle, Input, TILE, Tiling};
 use pincer_room::{Blueprint, Command, Entrant, Opening, Options, Room};
 use pincer_sim::scenario::Playback;
 
@@ -13,7 +13,7 @@ use crate::{Refused, folder};
 /// Long enough for the default wind-up to end, and its blow to take effect.
 const TICKS: u32 = 16;
 /// Past these a game is only loaded, since playing it would take the time of thousands of others.
-const MAX_TILES: i32 = 128 * 128;
+const MAX_CELLS: i32 = 128 * 128;
 const MAX_MONSTERS: u32 = 200;
 
 /// Tries one input, which is a folder.
@@ -33,7 +33,9 @@ pub fn run(input: &[u8]) -> Result<(), Refused> {
 
 pub(crate) fn is_small(game: &Game) -> bool {
     game.maps.iter().map(|map| map.stage.level()).all(|level| {
-        level.ground.walls().width() * level.ground.walls().height() <= MAX_TILES
+        let is_drawn_finely = level.ground.tiling() != Tiling::Square;
+        level.ground.width() * level.ground.height()
+            <= MAX_CELLS / if is_drawn_finely { 16 } else { 1 }
             && level.spawns.iter().map(|spawn| spawn.count).sum::<u32>() <= MAX_MONSTERS
     })
 }

@@ -4,7 +4,8 @@
 use std::io::Write;
 
 use pincer_content::moving_ai;
-use pincer_protocol::{Grid, Tile};
+use pincer_protocol::limits::MAX_MAP_SIDE;
+use pincer_protocol::{Ground, Tile};
 
 use crate::{Refused, folder, games};
 
@@ -17,20 +18,26 @@ pub fn run(input: &[u8]) -> Result<(), Refused> {
         return Ok(());
     }
     let game = folder::load(input)?;
-    if games::is_small(&game) {
-        let walls = game.stage.level().ground.walls();
-        let again = folder::load(drawn(walls).as_bytes()).expect("the grid loads");
-        assert_eq!(again.stage.level().ground.walls(), walls);
+    let ground = &game.stage.level().ground;
+    if games::is_small(&game) && ground.width().max(ground.height()) <= MAX_MAP_SIDE {
+        let again = folder::load(drawn(ground).as_bytes()).expect("the grid loads");
+        let walls = again.stage.level().ground.walls();
+        assert!(cells(ground).all(|cell| walls.is_wall(cell) == ground.walls().is_wall(cell)));
         games::play(game, 1)?;
     }
     Ok(())
 }
 
-fn drawn(walls: &Grid) -> String {
+fn cells(ground: &Ground) -> impl Iterator<Item = Tile> {
+    pincer_content::tiles(ground).flat_map(|tile| ground.cells_of(tile))
+}
+
+/// A game whose map has a square tile for each cell.
+fn drawn(ground: &Ground) -> String {
     let mut text = String::from("game.toml\nhero.radius = 0.05\nmaps.main.grid = '''");
-    for row in 0..walls.height() {
-        let tile = |column| if walls.is_wall(Tile::new(column, row)) { '#' } else { '.' };
-        text.extend((0..walls.width()).map(tile).chain(['\n']));
+    for row in 0..ground.height() {
+        let cell = |column| if ground.walls().is_wall(Tile::new(column, row)) { '#' } else { '.' };
+        text.extend((0..ground.width()).map(cell).chain(['\n']));
     }
     text + "'''"
 }
