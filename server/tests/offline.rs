@@ -261,3 +261,59 @@ fn check_compiles_and_tries_the_scripts() {
         assert!(errors.contains("a.luau:2"), "{errors}");
     }
 }
+
+const POND: &str = r#"<map width="6" height="4" tilewidth="16" tileheight="16">
+<objectgroup name="Walls"><object x="32" width="4" height="32"/></objectgroup>
+<objectgroup name="Water"><object x="64" width="16" height="48"/></objectgroup></map>"#;
+
+#[test]
+fn check_lists_what_it_left_and_draws_terrain_and_fine_walls() {
+    let game =
+        "maps.main.file = 'a.tmx'\n[terrain.water]\nlook.color = '\"><script>'\nblocks = ['walk']";
+    let folder = Folder::with(&[("a.tmx", POND), ("a.toml", game)]);
+    let (bare, advice) = (folder.run("check a.tmx").out, "[terrain.water]\nblocks = [\"walk\"]");
+    assert!(
+        bare.contains("unused    object layer `Water`, on line 3")
+            && bare.contains("[terrain.water]")
+    );
+    let bare = &folder.run("check a.tmx --json").json_lines()[0];
+    assert_eq!(
+        bare["unused"],
+        json!([{ "what": "object layer `Water`", "line": 3, "use": advice }])
+    );
+    assert_eq!((&bare["blocked"], &bare["cells_per_tile"]), (&json!(2), &json!(4)));
+
+    let whole = &folder.run("check a.toml --json --svg a.svg").json_lines()[0];
+    assert_eq!((&whole["blocked"], &whole["unused"]), (&json!(5), &Value::Null));
+    assert_eq!(
+        whole["terrain"],
+        json!([{ "name": "water", "tiles": 3, "from": ["object layer `Water`"] }])
+    );
+    let picture = folder.read("a.svg");
+    for part in [r#"scale(25)" d="M8 0h1v8h-1z""#, r#"scale(100)" d="M4 0h1v3h-1z""#, ">water<"] {
+        assert!(picture.contains(part) && !picture.contains("<script"), "{part} in {picture}");
+    }
+}
+
+#[test]
+fn path_knows_terrain_fine_walls_and_hexagons() {
+    let mud = "terrain.mud.speed = 0.1\nmonsters.bat.crosses = ['mud']\n\
+        maps.main = { legend.m = 'mud', grid = \".m.\\n...\" }";
+    let hex = "maps.main = { tiling = 'hex', grid = \".#.\\n...\" }";
+    let scen = "0 a.map 3 2 0 0 2 0 0\n";
+    let folder =
+        Folder::with(&[("mud.toml", mud), ("hex.toml", hex), ("a.tmx", POND), ("a.scen", scen)]);
+    let answer =
+        |map: &str| folder.run(&format!("path {map} --scen a.scen")).json_lines().remove(0);
+    assert_eq!(answer("mud.toml")["path"], json!([[0, 0], [1, 1], [2, 0]]));
+    assert_eq!(answer("mud.toml --kind bat"), json!({ "length": 2.0, "path": [[0, 0], [2, 0]] }));
+    assert_eq!(
+        answer("hex.toml"),
+        json!({ "length": 3.0, "path": [[0, 0], [0, 1], [1, 1], [2, 0]] })
+    );
+    let round_the_post = answer("a.tmx")["length"].as_f64().unwrap();
+    assert!((4.5..6.0).contains(&round_the_post), "{round_the_post}");
+    assert!(
+        folder.run("path mud.toml --scen a.scen --kind cat").errors.contains("valid: hero, bat")
+    );
+}

@@ -49,6 +49,7 @@ Examples:
 pub(super) const PATH: &str = "\
 Examples:
   pincer path arena.map --scen arena.map.scen
+  pincer path mygame --scen trips.scen --kind bat   Over a game's terrain, as a bat finds it
 
 Each row gives one line, {\"length\": 12.243, \"path\": [[column, row], …]}, with the route's turning
 points. The length is null where there is no route.";

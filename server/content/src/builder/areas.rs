@@ -14,8 +14,19 @@ use crate::names::tidied;
 /// Portals on one map, and likewise zones.
 pub(crate) const MAX_AREAS: usize = 1024;
 /// What other engines' maps call `to`.
-const BORROWED_KEYS: [&str; 7] =
-    ["destination", "target", "map", "level", "to_map", "target_map", "next_map"];
+const BORROWED_KEYS: [&str; 11] = [
+    "destination",
+    "target",
+    "map",
+    "level",
+    "to_map",
+    "target_map",
+    "next_map",
+    "dest_map",
+    "destination_map",
+    "to_level",
+    "target_level",
+];
 
 impl LevelBuilder {
     pub(super) fn add_portal(&mut self, marker: &Marker) -> Result<(), String> {

@@ -13,6 +13,15 @@ const MAX_AREAS: usize = 256;
 /// Fewer tiles than this are a decoration, and no room.
 const SMALLEST_ROOM: usize = 4;
 
+/// Open tiles that are joined.
+#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Room {
+    /// How many of them show anything.
+    drawn: usize,
+    /// How many more of its edges are against walls than against emptiness.
+    walled: i32,
+}
+
 /// Sets [`Level::anywhere`], if the map has tiles that show nothing and that reach its edge.
 /// `blocking` is what stops a hero.
 pub(super) fn leave_out(level: &mut Level, drawn: &Grid, blocking: Surfaces) {
@@ -26,7 +35,7 @@ pub(super) fn leave_out(level: &mut Level, drawn: &Grid, blocking: Surfaces) {
     }
     let Some(blank) = Grid::new(drawn.width(), drawn.height()) else { return };
     let mut void = blank.clone();
-    edge().for_each(|tile| _ = flood(ground, &mut void, tile, is_empty));
+    edge().for_each(|tile| flood(ground, &mut void, tile, is_empty, |_| {}));
     // If heroes enter there, the floor is simply not made of tiles.
     let is_in_void = |entry: &Place| match *entry {
         Place::At(point) => void.is_wall(ground.tiling().tile_at(point)),
@@ -39,12 +48,29 @@ pub(super) fn leave_out(level: &mut Level, drawn: &Grid, blocking: Surfaces) {
 
     let is_floor = |tile| !void.is_wall(tile) && is_open(tile);
     let mut floor = blank.clone();
-    let rooms =
-        tiles(ground).map(|tile| (flood(ground, &mut floor, tile, is_floor), Reverse(tile)));
-    let Some((SMALLEST_ROOM.., Reverse(largest))) = rooms.max() else { return };
+    let rooms = tiles(ground).map(|start| {
+        let mut room = Room::default();
+        flood(ground, &mut floor, start, is_floor, |tile| {
+            room.drawn += usize::from(drawn.is_wall(tile));
+            for next in ground
+                .tiling()
+                .neighbours(tile)
+                .filter(|&next| drawn.contains(next) && !is_floor(next))
+            {
+                room.walled += if is_open(next) { -1 } else { 1 };
+            }
+        });
+        (room, Reverse(start))
+    });
+    let Some((room, Reverse(start))) = rooms.max() else { return };
+    // One patch among many, with no wall round it, is a decoration on a floor that has no tiles.
+    let all_drawn = tiles(ground).filter(|&tile| drawn.is_wall(tile) && is_open(tile)).count();
+    if room.drawn < SMALLEST_ROOM || room.walled < 0 && 2 * room.drawn < all_drawn {
+        return;
+    }
     if level.entries.is_empty() {
         floor = blank;
-        flood(ground, &mut floor, largest, is_floor);
+        flood(ground, &mut floor, start, is_floor, |_| {});
     }
     let mut rectangles: Vec<_> = blocks(floor).collect();
     rectangles.sort_by_key(|&[_, _, columns, rows]| Reverse(columns * rows));
@@ -55,9 +81,15 @@ pub(super) fn leave_out(level: &mut Level, drawn: &Grid, blocking: Surfaces) {
     level.anywhere = rectangles.into_iter().take(MAX_AREAS).map(area).collect();
 }
 
-/// Marks the tiles that pass a test and are joined to `start`, and counts the new ones.
-fn flood(ground: &Ground, marked: &mut Grid, start: Tile, test: impl Fn(Tile) -> bool) -> usize {
-    let (mut pending, mut count) = (VecDeque::new(), 0);
+/// Marks the tiles that pass a test and are joined to `start`, and visits the new ones.
+fn flood(
+    ground: &Ground,
+    marked: &mut Grid,
+    start: Tile,
+    test: impl Fn(Tile) -> bool,
+    mut visit: impl FnMut(Tile),
+) {
+    let mut pending = VecDeque::new();
     let mut reach = |tile, pending: &mut VecDeque<_>| {
         if !marked.is_wall(tile) && test(tile) {
             marked.set_wall(tile, true);
@@ -66,8 +98,7 @@ fn flood(ground: &Ground, marked: &mut Grid, start: Tile, test: impl Fn(Tile) ->
     };
     reach(start, &mut pending);
     while let Some(tile) = pending.pop_front() {
-        count += 1;
+        visit(tile);
         ground.tiling().neighbours(tile).for_each(|next| reach(next, &mut pending));
     }
-    count
 }

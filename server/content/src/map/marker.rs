@@ -43,19 +43,22 @@ pub struct Marker {
 impl Marker {
     /// The names that may say what it is, the most telling first.
     pub fn labels(&self) -> impl Iterator<Item = &str> {
-        let stated =
-            ["kind", "monster", "item", "type"].iter().filter_map(|&key| self.properties.get(key));
-        let all = stated.chain([&self.class, &self.name, &self.layer]);
-        all.map(String::as_str).filter(|label| !label.is_empty())
+        let keys = ["kind", "monster", "enemy", "monstertype", "enemytype", "item", "type"];
+        let stated = keys.into_iter().filter_map(|key| self.property(key));
+        let all = stated.chain([&self.class, &self.name, &self.layer].map(String::as_str));
+        all.filter(|label| !label.is_empty())
     }
 
     /// What it is for, as far as that can be told without a game.
     pub fn role(&self) -> Option<Role> {
-        let has = |keys: &[&str]| keys.iter().any(|&key| self.properties.contains_key(key));
+        let has = |key: &str| self.properties.contains_key(key);
         let spawn = self.labels().find(|label| is_spawn(label));
-        let is_monster =
-            spawn.is_some() && has(&["kind", "monster"]) || self.labels().any(is_creature);
-        let is_entry = spawn.is_some_and(is_bare) && !has(&["item"]);
+        let is_of_monsters =
+            |key: &String| ["monster", "enemy", "mob_"].iter().any(|it| key.starts_with(it));
+        let is_monster = spawn.is_some()
+            && (has("kind") || self.properties.keys().any(is_of_monsters))
+            || self.labels().any(is_creature);
+        let is_entry = spawn.is_some_and(is_bare) && !has("item");
         let said = self.labels().find_map(|label| self.role_in(label));
         said.or(is_monster.then_some(Role::Monster)).or(is_entry.then_some(Role::Entry))
     }

@@ -1,6 +1,7 @@
 //! A game's terrains, and what marks each in a map.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 use pincer_protocol::Surface;
 
@@ -48,13 +49,18 @@ impl Barrier {
 #[derive(Default)]
 pub(crate) struct Palette {
     paints: Vec<Paint>,
+    /// Those that go by their names, each by the words of its name run together.
+    by_name: BTreeMap<String, Surface>,
     /// Those that the game does not define follow its own, and only once a map has them.
     added: RefCell<Vec<Barrier>>,
 }
 
 impl Palette {
     pub(crate) fn new(paints: Vec<Paint>) -> Self {
-        Self { paints, added: RefCell::default() }
+        let named = paints.iter().enumerate().rev().filter(|(_, paint)| paint.sources.is_none());
+        let by_name =
+            named.map(|(index, it)| (words(&it.name).concat(), Surface::terrain(index))).collect();
+        Self { paints, by_name, added: RefCell::default() }
     }
 
     /// The game's own terrains.
@@ -82,6 +88,10 @@ impl Palette {
         })
     }
 
+    pub(super) fn is_barrier(&self, surface: Surface) -> bool {
+        Barrier::ALL.iter().any(|&barrier| self.find(barrier) == Some(surface))
+    }
+
     pub(super) fn blocks_walk(&self, surface: Surface) -> bool {
         let terrain = |index| self.paints.get(index).is_none_or(|it: &Paint| it.blocks_walk);
         surface.terrain_index().map_or(surface == Surface::WALL, terrain)
@@ -95,8 +105,7 @@ impl Palette {
         } else if old == Surface::FLOOR || old == new {
             return new;
         }
-        let is_barrier = |it| Barrier::ALL.iter().any(|&barrier| self.find(barrier) == Some(it));
-        match (is_barrier(old), is_barrier(new)) {
+        match (self.is_barrier(old), self.is_barrier(new)) {
             (true, true) => Surface::WALL,
             (true, false) if !self.blocks_walk(new) => old,
             (false, true) if self.blocks_walk(old) => old,
@@ -106,21 +115,16 @@ impl Palette {
 
     /// The terrain that a name such as `Water`, `pits` or `water layer 2` is the name of.
     pub(super) fn named(&self, name: &str) -> Option<Surface> {
-        if self.paints.is_empty() {
+        if self.by_name.is_empty() {
             return None;
         }
-        let find = |words: Vec<String>, must_block: bool| {
-            let mut paints = self.paints().filter(|(_, it)| it.sources.is_none());
-            let forms: Vec<_> = singulars(&words.concat()).collect();
-            let is_meant = |paint: &Paint| {
-                (paint.blocks_walk || !must_block) && forms.contains(&key(&paint.name))
-            };
-            paints.find(|(_, paint)| is_meant(paint)).map(|(surface, _)| surface)
+        let find = |words: &[String]| {
+            singulars(&words.concat()).find_map(|it| self.by_name.get(&it).copied())
         };
         let mut bare = terrain_words(name);
-        find(words(name), false).or_else(|| find(bare.clone(), false)).or_else(|| {
+        find(&words(name)).or_else(|| find(&bare)).or_else(|| {
             bare.retain(|word| !is_in(word, "collision collider"));
-            find(bare, true)
+            find(&bare).filter(|&surface| self.blocks_walk(surface))
         })
     }
 
@@ -133,8 +137,4 @@ impl Palette {
 /// The words of the terrain that would take a layer, class or property of this name.
 pub(super) fn terrain_words(name: &str) -> Vec<String> {
     words(name).into_iter().filter(|word| !is_number(word) && !is_in(word, FILLER)).collect()
-}
-
-fn key(name: &str) -> String {
-    words(name).concat()
 }

@@ -1,7 +1,7 @@
 //! What a name says that an object is for. It counts only where it is clear: in English the last
 //! noun says what a thing is, so a `boss door` is a door, and a `boss room` is no boss.
 
-use super::vocabulary::{has_word, is_in, is_number, singulars, words};
+use super::vocabulary::{Collision, has_word, is_in, is_number, singulars, words};
 
 /// What a marker is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,8 +32,8 @@ const SPAWN: &str = "spawn spawner spawnpoint respawn";
 const CREATURES: &str = "bat demon dragon ghost goblin lizard ogre orc rat skeleton slime snake \
     spider troll wolf wolves zombie";
 /// After `enemy`, any other word is taken for its kind.
-const NOT_KINDS: &str = "room arena lair base camp wall block blocker barrier collision collider \
-    bound boundary boundaries limit path route waypoint target goal fight event dialog music sign";
+const NOT_KINDS: &str = "room arena lair base camp bound boundary boundaries limit path route \
+    waypoint target goal fight event dialog music sign";
 /// Words that tell one object from others of its sort, or that say nothing.
 const FILLER: &str = "point position pos location marker area layer object obj entity entities \
     character actor info main default initial generic unknown new game level lvl team one two \
@@ -55,6 +55,9 @@ impl Role {
             || is_spawn && (has(MONSTER) || has("boss"));
         Some(match () {
             _ if is_in(last, DOOR) && !is_spawn => Self::Door,
+            _ if Collision::named(label).is_some() && !is_spawn && !is_in(last, ZONE) => {
+                return None;
+            }
             _ if is_at_an_end(PORTAL) => Self::Portal,
             _ if has("patrol") => Self::Patrol,
             _ if is_at_an_end(ZONE) => Self::Zone,

@@ -52,7 +52,9 @@ impl Subject<'_> {
     pub(super) fn traits(&self) -> impl Iterator<Item = (&str, Clue)> {
         let set = self.properties.iter().filter(|(_, value)| !is_false(value));
         set.map(|(key, value)| match GROUND_KEYS.iter().any(|end| key.ends_with(end)) {
-            true if !is_true(value) => (value.as_str(), Clue::Property(format!("{key}={value}"))),
+            true if !is_true(value) && !value.starts_with(['{', '[']) => {
+                (value.as_str(), Clue::Property(format!("{key}={value}")))
+            }
             _ => (key.as_str(), Clue::Property(key.clone())),
         })
     }

@@ -62,19 +62,7 @@ impl<'a> Survey<'a> {
 
     /// Looks at something that became neither wall nor terrain.
     pub(super) fn pass_over(&mut self, subject: Subject<'_>, line: usize) {
-        let owner = match subject.sort {
-            Sort::TileLayer => "tile layer",
-            Sort::ObjectLayer => "object layer",
-            Sort::Tile => "tiles",
-            Sort::Shape => "objects",
-        };
-        let what = |clue: &Clue| match clue {
-            Clue::Layer(name) if name == subject.name => format!("{owner} {}", quoted(name)),
-            Clue::Layer(class) => format!("{owner}s of the class {}", quoted(class)),
-            Clue::Property(key) if subject.is_layer() => format!("{owner}s with {}", quoted(key)),
-            Clue::Property(key) => format!("{owner} with {}", quoted(key)),
-            Clue::Shapes => "tile shapes".into(),
-        };
+        let what = |clue: &Clue| describe(subject, clue);
         for (name, clue) in subject.names().chain(subject.traits()) {
             let what = what(&clue);
             if let Some(lines) = self.terrain(name) {
@@ -88,6 +76,19 @@ impl<'a> Survey<'a> {
             {
                 let clue = Clue::Property(format!("{key}={value}"));
                 self.add(what(&clue), line, Use::Wall(clue));
+            }
+        }
+    }
+
+    /// Looks at a wall, which stops arrows and bats too, though it may be a river.
+    pub(super) fn pass_over_wall(&mut self, subject: Subject<'_>, line: usize) {
+        let asked_for = &self.options.wall_layers;
+        let is_asked_for = |name| asked_for.iter().any(|it| same(it, name));
+        for (name, clue) in subject.names().chain(subject.traits()).filter(|it| !is_asked_for(it.0))
+        {
+            if let Some(lines) = self.terrain(name) {
+                let what = format!("{} (now plain wall)", describe(subject, &clue));
+                self.add(what, line, Use::Terrain(lines));
             }
         }
     }
@@ -150,6 +151,22 @@ impl<'a> Survey<'a> {
         let is_new = self.options.setting.palette.paints().all(|(_, it)| !same(&it.name, &name));
         (is_meant && is_new && name.len() <= MAX_NAME && !has_word(&name, ART))
             .then(|| vec![format!("[terrain.{}]", key(&name)), (*line).into()])
+    }
+}
+
+fn describe(subject: Subject<'_>, clue: &Clue) -> String {
+    let owner = match subject.sort {
+        Sort::TileLayer => "tile layer",
+        Sort::ObjectLayer => "object layer",
+        Sort::Tile => "tiles",
+        Sort::Shape => "objects",
+    };
+    match clue {
+        Clue::Layer(name) if name == subject.name => format!("{owner} {}", quoted(name)),
+        Clue::Layer(class) => format!("{owner}s of the class {}", quoted(class)),
+        Clue::Property(key) if subject.is_layer() => format!("{owner}s with {}", quoted(key)),
+        Clue::Property(key) => format!("{owner} with {}", quoted(key)),
+        Clue::Shapes => "tile shapes".into(),
     }
 }
 

@@ -12,7 +12,7 @@ const MONSTERS: &str = "enemy enemies monster mob npc ai creature";
 const HEROES: &str = "player hero heroes";
 /// What else a game may test against a layer of its own.
 const OTHERS: &str = "bullet projectile shot camera light sight vision mouse boat ship air flying \
-    no non not except";
+    trigger sensor event hurt damage no non not except";
 /// Words that say nothing of whom a wall stops.
 const FILLER: &str = "only for and layer tile object obj box boxes shape map s";
 

@@ -157,3 +157,24 @@ fn nothing_appears_in_the_emptiness_round_the_drawn_room() {
         );
     }
 }
+
+#[test]
+fn a_spawn_that_names_a_monster_is_no_entry() {
+    for (key, spawns) in [("enemyType", 1), ("monster_id", 0)] {
+        let property = format!(r#"<properties><property name="{key}" value="wolf"/></properties>"#);
+        let map =
+            tmx(&format!(r#"<objectgroup><object type="spawn">{property}</object></objectgroup>"#));
+        let stage = game(&map, "[monsters.wolf]").unwrap().stage;
+        assert_eq!((stage.level().entries.len(), stage.level().spawns.len()), (0, spawns));
+    }
+}
+
+#[test]
+fn a_field_with_no_floor_tiles_is_not_taken_for_emptiness() {
+    let hut = "000000/011110/010010/010010/011110/000000";
+    let flowers = "110011/110011/000000/000000/110011/110011";
+    for layer in [tiles("collision", hut), tiles("flowers", flowers)] {
+        let map = tmx(&layer).replace(r#"width="4" height="3""#, r#"width="6" height="6""#);
+        assert_eq!(game(&map, "").unwrap().stage.level().anywhere, [], "{layer}");
+    }
+}

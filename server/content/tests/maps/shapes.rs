@@ -16,8 +16,10 @@ fn cells(map: &str) -> String {
 }
 
 /// A tile with an L in its top left corner: three quarters along the top, and half way down.
+/// Its speck and its sensor stop nobody.
 fn ell(attributes: &str, children: &str) -> String {
-    let shape = r#"<object><polygon points="0,0 12,0 12,4 4,4 4,8 0,8"/></object>"#;
+    let shape = r#"<object><polygon points="0,0 12,0 12,4 4,4 4,8 0,8"/></object>
+        <object x="14" y="14" width="0.2" height="0.4"/><object name="sensor" width="16" height="16"/>"#;
     format!(
         r#"<tileset firstgid="1" {attributes}>{children}<tile id="0"><objectgroup>{shape}</objectgroup></tile></tileset>"#
     )

@@ -102,7 +102,9 @@ fn collision_may_be_for_one_side_or_for_nobody() {
             assert_eq!(game.terrains.len(), usize::from("hm".contains(cell)), "{name}");
         }
     }
-    let map = tmx(&tiles("enemy collision", "1000/0000/0000"));
+    let map = tmx(
+        r#"<objectgroup name="enemy obstacles"><object name="door" width="10" height="10"/></objectgroup>"#,
+    );
     let rules =
         game(&map, "[hero]\npets = ['dog']\n[monsters.dog]\n[monsters.wolf]").unwrap().rules;
     let crosses = rules.kinds.iter().map(|kind| kind.crosses.contains(Surface::terrain(0)));
@@ -169,4 +171,24 @@ fn ldtk_has_terrain_in_values_groups_tiles_and_entities() {
     }
     let lawn = map.replace("Collisions", "Land").replace("walls", "grass");
     assert_eq!(rows(&game(&lawn, "").unwrap()), "..m../.....", "grass is not guessed to be wall");
+}
+
+#[test]
+fn land_and_bridges_hide_the_water_that_they_are_drawn_over() {
+    let layers = [
+        tiles("Water", "1111/1111/1111"),
+        tiles("Ground", "1100/1100/0000"),
+        tiles("Bridges", "0011/0000/0000"),
+        tiles("lilies", "0000/0000/1111"),
+    ];
+    assert_eq!(rows(&game(&tmx(&layers.concat()), WATER).unwrap()), "..../..ww/wwww");
+}
+
+#[test]
+fn a_river_that_is_wall_is_offered_as_terrain() {
+    let map = tmx(&tiles("river-collisions", "1000/0000/0000"));
+    let lines = advice(&game(&map, "").unwrap(), "`river-collisions` (now plain wall)");
+    for lines in [&*lines, "[terrain.river]\nblocks = ['walk']"] {
+        assert_eq!(rows(&game(&map, lines).unwrap()), "r.../..../....");
+    }
 }

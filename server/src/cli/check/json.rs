@@ -41,10 +41,13 @@ struct Map<'a> {
     height: i32,
     blocked: usize,
     walls_from: &'a [String],
-    tiling: Tiling,
-    cells_per_tile: i32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tiling: Option<Tiling>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cells_per_tile: Option<i32>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     terrain: Vec<Patch<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     unused: Vec<Unused<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     grid: Option<[i32; 2]>,
@@ -132,8 +135,8 @@ fn map<'a>(game: &'a Game, map: &'a GameMap) -> Map<'a> {
         width: size(map)[0],
         height: size(map)[1],
         blocked: map.blocked(),
-        tiling: level.ground.tiling(),
-        cells_per_tile: level.ground.cells_per_tile(),
+        tiling: Some(level.ground.tiling()).filter(|&tiling| tiling != Tiling::Square),
+        cells_per_tile: Some(level.ground.cells_per_tile()).filter(|&side| side > 1),
         terrain: patches(game, map),
         unused: (report.unused.iter())
             .map(|it| Unused { what: &it.what, line: it.line, r#use: it.lines.join("\n") })

@@ -45,6 +45,7 @@ pub(super) fn draw(out: &mut Formatter<'_>, game: &Game, world: &World, pixel: f
 pub(super) fn terrains<'a>(game: &'a Game, ground: &Ground) -> Vec<(Surface, &'a str, &'a str)> {
     let cells = ground.has_terrain().then(|| tiles(ground).flat_map(|tile| ground.cells_of(tile)));
     let present: Surfaces = cells.into_iter().flatten().map(|cell| ground.surface(cell)).collect();
+    let mut taken = Vec::new();
     let described = present.iter().filter_map(|surface| {
         let (terrain, index) = (game.rules.terrain(surface)?, surface.terrain_index()?);
         let shades = match terrain.blocks {
@@ -54,8 +55,10 @@ pub(super) fn terrains<'a>(game: &'a Game, ground: &Ground) -> Vec<(Surface, &'a
             _ if terrain.speed < 1000 => ["#a47148", "#b8a03a"],
             _ => ["#e3c36b", "#7fcfcf"],
         };
+        let shade = shades[taken.iter().filter(|&&it| it == shades).count() % 2];
+        taken.push(shades);
         let own = game.terrains[index].look.get("color").and_then(|it| it.as_str());
-        Some((surface, &*terrain.name, own.filter(|it| is_colour(it)).unwrap_or(shades[index % 2])))
+        Some((surface, &*terrain.name, own.filter(|it| is_colour(it)).unwrap_or(shade)))
     });
     described.collect()
 }

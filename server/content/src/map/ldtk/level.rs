@@ -15,7 +15,7 @@ use crate::map::marker::{Marker, Properties};
 use crate::map::raster::{Point, Shape};
 use crate::map::role::Role;
 use crate::map::rule::{Clue, Rule, Sort, Subject, Verdict};
-use crate::map::survey::Survey;
+use crate::map::survey::{Survey, looks_like_terrain};
 use crate::map::tiled::data::numbers;
 use crate::map::{Map, MapReport, Options};
 use crate::names::same;
@@ -125,7 +125,11 @@ impl Painter<'_> {
             self.report
                 .credit(surface, format!("IntGrid layer {name}, value {}", listed(Some(surface))));
         }
-        for (&value, _) in surfaces.iter().filter(|(_, surface)| surface.is_none()) {
+        let is_left = |value, surface| match surface {
+            Some(Surface::WALL) => looks_like_terrain(values.name(value)),
+            other => other.is_none(),
+        };
+        for (&value, _) in surfaces.iter().filter(|&(&value, &surface)| is_left(value, surface)) {
             self.survey.pass_over_value(&values.layer, value, values.name(value), layer.line());
         }
         if values.has_walls() {

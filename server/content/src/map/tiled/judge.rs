@@ -4,11 +4,16 @@ use pincer_protocol::Surface;
 
 use super::layer::Layer;
 use super::object::Object;
-use crate::map::raster::Shape;
+use crate::map::palette::terrain_words;
+use crate::map::raster::{Shape, bounds};
 use crate::map::report::MapReport;
 use crate::map::rule::{Clue, Rule, Sort, Subject, Verdict};
 use crate::map::survey::Survey;
+use crate::map::vocabulary::is_in;
 use crate::problem::quoted;
+
+/// Tile layers that are plainly something to stand on, and so hide any terrain under them.
+const FOOTINGS: &str = "bridge dock pier land island ground floor";
 
 pub(super) struct Judge<'a> {
     pub(super) rule: Rule<'a>,
@@ -17,7 +22,8 @@ pub(super) struct Judge<'a> {
     /// What the layer that is being read is.
     layer: Option<Verdict>,
     /// Whether anything on that layer has become wall or terrain.
-    pub(super) has_drawn: bool,
+    has_drawn: bool,
+    is_footing: bool,
 }
 
 /// A part of a tile or an object that is wall or terrain. With no shape, it is all of it.
@@ -25,14 +31,25 @@ pub(super) type Part<'s> = (Option<&'s Shape>, Surface);
 
 impl<'a> Judge<'a> {
     pub(super) fn new(rule: Rule<'a>, report: MapReport) -> Self {
-        Self { rule, survey: Survey::new(rule.0), report, layer: None, has_drawn: false }
+        Self {
+            rule,
+            survey: Survey::new(rule.0),
+            report,
+            layer: None,
+            has_drawn: false,
+            is_footing: false,
+        }
     }
 
     /// Starts on a layer. With `as_walls`, it is wall whatever the rule says.
-    pub(super) fn begin(&mut self, layer: &Layer<'_>, as_walls: bool) {
+    pub(super) fn begin(&mut self, layer: &Layer<'_>, as_walls: bool, is_over_terrain: bool) {
         let forced = Verdict { surface: Surface::WALL, clue: Clue::Layer(layer.name().into()) };
         let verdict = layer.subjects().find_map(|subject| self.rule.judge(subject));
         (self.layer, self.has_drawn) = (as_walls.then_some(forced).or(verdict), false);
+        self.is_footing = is_over_terrain
+            && layer.has_tiles
+            && self.layer.is_none()
+            && matches!(&terrain_words(layer.name())[..], [word] if is_in(word, FOOTINGS));
         if let Some(verdict) = self.layer.clone() {
             let sort = if layer.has_tiles { "tile" } else { "object" };
             let title = format!("{sort} layer {}", quoted(layer.name()));
@@ -46,9 +63,12 @@ impl<'a> Judge<'a> {
 
     /// Finishes a layer that has something on it.
     pub(super) fn end(&mut self, layer: &Layer<'_>) {
-        if self.layer.is_none() && !self.has_drawn {
-            let line = layer.node.line();
-            layer.subjects().for_each(|subject| self.survey.pass_over(subject, line));
+        for subject in layer.subjects() {
+            if self.layer.is_none() && !self.has_drawn {
+                self.survey.pass_over(subject, layer.node.line());
+            } else if self.layer_surface().is_none_or(|surface| surface == Surface::WALL) {
+                self.survey.pass_over_wall(subject, layer.node.line());
+            }
         }
     }
 
@@ -83,7 +103,10 @@ impl<'a> Judge<'a> {
         let beneath = layer.as_ref().filter(|it| !rule.palette().blocks_walk(it.surface));
         parts.extend(beneath.map(|it| (None, it.surface)));
         let whole = whole.filter(|_| own.is_some() || beneath.is_none());
-        let sized = shapes.iter().filter(|(_, shape)| !shape.is_point());
+        // A stray click in the collision editor leaves a shape smaller than a pixel.
+        let sized = shapes
+            .iter()
+            .filter(|(_, shape)| bounds(&shape.points)[2..].iter().any(|&it| it >= 1.0));
         let sized: Vec<_> = sized.filter(|_| rule.0.wall_shapes != Some(false)).collect();
         for (Object { name, class, properties, .. }, shape) in &sized {
             // Shapes are often named `collision`, which says no more than that they are shapes.
@@ -101,8 +124,14 @@ impl<'a> Judge<'a> {
                 self.survey.pass_over_shapes(line);
             }
         }
+        if parts.iter().any(|&(_, surface)| surface == Surface::WALL) {
+            self.survey.pass_over_wall(subject, line);
+        }
         parts.retain(|&(_, surface)| surface != Surface::FLOOR);
         self.has_drawn |= !parts.is_empty();
+        if self.is_footing && parts.is_empty() {
+            parts.push((None, Surface::FLOOR));
+        }
         parts
     }
 

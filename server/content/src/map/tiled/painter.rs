@@ -37,7 +37,7 @@ pub(super) struct Painter<'a> {
 impl Painter<'_> {
     /// With `as_walls`, all of the layer is wall whatever the rule says.
     pub(super) fn paint(&mut self, layer: &Layer<'_>, as_walls: bool) -> Result<(), Problem> {
-        self.judge.begin(layer, as_walls);
+        self.judge.begin(layer, as_walls, self.canvas.ground().has_terrain());
         let is_filled = if layer.has_tiles { self.tiles(layer)? } else { self.objects(layer)? };
         if is_filled {
             self.judge.end(layer);
@@ -160,7 +160,10 @@ impl Painter<'_> {
         let sort = if picture.is_some() { Sort::Tile } else { Sort::Shape };
         let subject = Subject { sort, name, class, properties };
         let rule = self.judge.rule;
-        let is_on_walls = self.judge.layer_surface() == Some(Surface::WALL);
+        let is_on_walls = self
+            .judge
+            .layer_surface()
+            .is_some_and(|it| it == Surface::WALL || rule.palette().is_barrier(it));
         let is_in_play = !is_on_walls && rule.is_in_play(&marker);
         // The shape of a coin or a monster is its hit box, but a zone may well be a pool.
         let is_pool = marker.role() == Some(Role::Zone)
