@@ -156,8 +156,8 @@ impl Steering {
         self.stalled = if is_stalled { self.stalled.saturating_add(1) } else { 0 };
         self.count_about_turns(moved, tick, second);
         self.lose_patience(outcome, tick, second);
-        self.squeeze(moved, outcome, tick, second);
         self.take_up(outcome.swerve, tick, second);
+        self.squeeze(moved, outcome, tick, second);
     }
 
     fn count_about_turns(&mut self, moved: Vec2, tick: u32, second: u32) {

@@ -98,7 +98,8 @@ impl Crowd {
         }
         let mut plugs = neighbours.clone().filter(|other| me.may_pass(other, rules));
         let is_passing = me.is_squeezing && plugs.clone().any(|plug| me.overlaps(plug));
-        let is_plugged = plugs.any(|plug| me.is_behind(plug, 0))
+        let is_plugged = me.course != Vec2::ZERO
+            && plugs.any(|plug| me.is_behind(plug, 0))
             && !neighbours
                 .clone()
                 .any(|other| !me.may_pass(other, rules) && me.is_behind(other, 8));

@@ -343,6 +343,7 @@ impl Mind {
         let intent = self.tactic_state.intent(&mut Hunt {
             actor,
             target,
+            lost_at: self.senses.search_spot(),
             // It does not keep to its place or its part while it is being worn down.
             assignment: if is_provoked { Assignment::default() } else { self.assignment },
             idle: &self.idle,

@@ -10,19 +10,23 @@ use super::idle::IdleBehaviour;
 use super::map_changes::Bearing;
 use super::{Actor, Navigator};
 use crate::body::Body;
-use crate::rules::{Gait, Tactic};
+use crate::rules::{Gait, Route, Tactic};
 
 /// It is bled once it has lost one part in so many of its health without striking back.
 const BLED: u32 = 4;
-/// How long it bears being hurt while it gets nowhere: if it is bled, and if it is not.
-const BLED_MS: u32 = 1500;
+/// How long it bears being hurt while it gets nowhere. Bodies may yet let it by, but the wall that
+/// stops the route `direct` will not.
 const SCRATCHED_MS: u32 = 3000;
+const BLED_MS: u32 = 1500;
+const WALLED_MS: u32 = 400;
 /// How long after the last blow of a fight it may heal.
 const CALM_MS: u32 = 3000;
 /// How long a shield lasts against an enemy that the monster is chasing.
 const SHIELD_MS: u32 = 10_000;
 /// How far an enemy must move from where it was given up on to be worth another try.
 const BAIT_RADIUS: i32 = 2 * TILE;
+/// With no leash, how far aside an opening can be for it to be worth another try.
+const DETOUR: i32 = 8 * TILE;
 /// How far off a friend's fight is the monster's own.
 const MELEE: i32 = 6 * TILE;
 
@@ -141,7 +145,7 @@ impl Patience {
     ) -> bool {
         let is_bait = |bait: Bait| {
             let ends = [actor.body.at, bait.at];
-            let length = ends[0].distance(ends[1]) + 2 * actor.brain.leash.unwrap_or(MELEE);
+            let length = ends[0].distance(ends[1]) + 2 * actor.brain.leash.unwrap_or(DETOUR);
             enemy.at.is_within(bait.at, BAIT_RADIUS)
                 && navigator.changes.bearing_on(bait.map_version, ends, length)
                     != Bearing::MayShorten
@@ -182,9 +186,17 @@ impl Patience {
 
     /// Whether it is being hurt while something that its route does not know of holds it back.
     fn is_thwarted(&self, actor: &Actor, target: &Body) -> bool {
+        let bearable = || {
+            let ahead = actor.body.at + (target.at - actor.body.at).at_most(TILE / 2);
+            match self.is_bled(actor) {
+                false => SCRATCHED_MS,
+                true if actor.brain.route == Route::Direct && !actor.fits(ahead) => WALLED_MS,
+                true => BLED_MS,
+            }
+        };
         self.unanswered > 0
             && actor.world.tick < self.calm_from
-            && self.is_stuck(actor, if self.is_bled(actor) { BLED_MS } else { SCRATCHED_MS })
+            && self.is_stuck(actor, bearable())
             && actor.body.step > 0
             && actor.tactic() != Tactic::EVADE
             && !actor.can_strike(actor.farthest_attack(), target)

@@ -21,6 +21,8 @@ pub(super) struct Search {
     stop: Vec2,
     /// While it stands: since when, and which way it faced then.
     looking: Option<(u32, Angle)>,
+    /// Whether the monster has set about it. One that runs does not, and a brain need not.
+    has_begun: bool,
     has_looked: bool,
     /// It may not go there, and only stares.
     stays_put: bool,
@@ -28,7 +30,15 @@ pub(super) struct Search {
 
 impl Search {
     pub(super) fn new(spot: Vec2, course: Vec2) -> Self {
-        Self { spot, course, stop: spot, looking: None, has_looked: false, stays_put: false }
+        Self {
+            spot,
+            course,
+            stop: spot,
+            looking: None,
+            has_begun: false,
+            has_looked: false,
+            stays_put: false,
+        }
     }
 
     pub(super) fn from_afar(spot: Vec2) -> Self {
@@ -40,9 +50,9 @@ impl Search {
         self.spot
     }
 
-    /// Whether it has been as near to the spot as it can get, and has looked round.
-    pub(super) fn has_looked(&self) -> bool {
-        self.has_looked
+    /// Whether it is on its way to the spot, or has yet to look round there.
+    pub(super) fn is_pending(&self) -> bool {
+        self.has_begun && !self.has_looked
     }
 
     pub(super) fn intent(
@@ -53,6 +63,7 @@ impl Search {
         rng: &mut Rng,
     ) -> Intent {
         let (body, tick) = (actor.body, actor.world.tick);
+        self.has_begun = true;
         if self.stays_put || actor.kind().step == 0 {
             self.has_looked = true;
             return Intent::stand(State::Chase).facing((self.spot - body.at).angle());

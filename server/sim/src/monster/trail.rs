@@ -82,8 +82,8 @@ impl Trail {
     /// Whether it has gone without its target for `memory`, and has been to look for it.
     pub(super) fn is_cold(&self, actor: &Actor) -> bool {
         let (elapsed, memory) = (actor.world.tick - self.last_contact, actor.brain.memory);
-        let has_looked = self.search.as_ref().is_none_or(|search| search.has_looked());
-        elapsed > memory && (has_looked || elapsed > LONGEST_WALK * memory)
+        let is_pending = self.search.as_ref().is_some_and(|search| search.is_pending());
+        elapsed > memory && (!is_pending || elapsed > LONGEST_WALK * memory)
     }
 }
 

@@ -98,6 +98,47 @@ fn an_archer_that_is_shot_round_a_corner_steps_to_a_clear_line() {
     }
 }
 
+const WATER: &str = "maps.main.legend = { '~' = 'water' }\nterrain.water.blocks = ['walk']\n";
+
+#[test]
+fn a_shooter_walks_to_the_bank_and_goes_on_shooting_across_water() {
+    let river = grid(&["..........~~~......"; 5].join(" "));
+    for gait in GAITS {
+        for tactic in ["surround", "chase", "kite"] {
+            let trace = play(&format!(
+                "{river}{WATER}{BOW}monsters.archer = {{ health = 1000, hearing = 30, abilities = ['bow'], tactic = '{tactic}', gait = {gait} }}\n\
+                 spawns = [{{ kind = 'archer', at = [0.5, 2.5] }}]\n\
+                 scenario = {{ seconds = 14, heroes = [{{ at = [15.5, 2.5], use = 'bow' }}] }}"
+            ));
+            assert_strikes_by(&trace, "archer", 4);
+            let last = trace.track_of("archer")[280];
+            assert!(last.target == Some(HERO) && last.health < 900, "{tactic} {gait}: {last:?}");
+        }
+    }
+}
+
+#[test]
+fn a_dim_monster_that_is_shot_at_a_bank_gives_up() {
+    let trace = play(&format!(
+        "{}{WATER}{BOW}monsters.zombie = {{ health = 80, route = 'direct' }}\n\
+         spawns = [{{ kind = 'zombie', at = [1.5, 0.5] }}]\n\
+         scenario = {{ seconds = 20, heroes = [{{ at = [7.5, 0.5], use = 'bow' }}] }}",
+        grid("...~~~... ...~~~... .........")
+    ));
+    assert_eq!(trace.track_of("zombie")[400].health, 80);
+}
+
+#[test]
+fn a_guard_is_not_worn_down_by_a_hero_who_steps_over_its_leash_and_back() {
+    let trace = play(&format!(
+        "maps.main.size = [40, 7]\n{BOW}monsters.guard = {{ health = 120, hearing = 30, leash = 12 }}\n\
+         spawns = [{{ kind = 'guard', at = [2.5, 3.5] }}]\n\
+         scenario = {{ seconds = 60, heroes = [{{ at = [13, 3.5], walk = [[20, 3.5], [13, 3.5]], loop = true, use = 'bow' }}] }}"
+    ));
+    let has_struck = first_blow(&trace, "guard").is_some();
+    assert!(has_struck || trace.track_of("guard").iter().all(|it| it.health > 0));
+}
+
 #[test]
 fn an_archer_hits_a_hero_who_sways_from_side_to_side() {
     for sway in [0.8, 1.5, 2.0] {

@@ -98,6 +98,14 @@ fn those_who_share_a_target_share_what_they_sense() {
 }
 
 #[test]
+fn a_runaway_stops_running_when_its_memory_is_out() {
+    let (mut world, it, heroes) = post("tactic = 'evade', memory = 2", &[[5.5, 2.5]]);
+    assert_eq!(target_after(&mut world, it, 1), Some(heroes[0]));
+    world.teleport(heroes[0], Some(Place::At(point(38.5, 1.5))));
+    assert_eq!(target_after(&mut world, it, 3), None);
+}
+
+#[test]
 fn a_noise_draws_it_and_then_it_returns_to_its_post() {
     let (mut world, it, heroes) = post("sight = 2, hearing = 0, memory = 2", &[[30.5, 5.5]]);
     world.step(|_| {});

@@ -4,6 +4,7 @@ use pincer_nav::{DistanceField, Layer};
 use pincer_protocol::{State, TILE, Tile, Vec2};
 
 use super::{Behaviour, Hunt, Params};
+use crate::body::Body;
 use crate::monster::Actor;
 use crate::monster::foothold::own_node;
 use crate::monster::intent::{Goal, Intent};
@@ -72,7 +73,8 @@ fn threats(hunt: &Hunt) -> Vec<Vec2> {
         .into_iter()
         .take(2 * MAX_THREATS)
         .filter(|enemy| enemy.handle == target.handle || actor.senses(enemy));
-    sensed.take(MAX_THREATS).map(|enemy| enemy.at).collect()
+    let believed = |enemy: &Body| hunt.lost_at.filter(|_| enemy.handle == target.handle);
+    sensed.take(MAX_THREATS).map(|enemy| believed(enemy).unwrap_or(enemy.at)).collect()
 }
 
 /// The mirror of a chase. Of several enemies, the nearer count for more.

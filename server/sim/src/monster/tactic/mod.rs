@@ -12,6 +12,8 @@ mod pincer;
 mod sidestep;
 mod surround;
 
+use pincer_protocol::Vec2;
+
 pub(super) use self::approach::workable_bearing;
 pub(super) use self::circling::Circling;
 use super::idle::IdleBehaviour;
@@ -51,6 +53,8 @@ trait Behaviour: Default {
 pub(super) struct Hunt<'a> {
     pub(super) actor: &'a Actor<'a>,
     pub(super) target: &'a Body,
+    /// Where it last sensed the target, if it has lost it. Only `evade` is asked then.
+    pub(super) lost_at: Option<Vec2>,
     /// What the pack asks of it.
     pub(super) assignment: Assignment,
     pub(super) idle: &'a IdleBehaviour,
