@@ -5,7 +5,9 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use pincer_protocol::limits::{MAX_MAP_SIDE, MAX_TICK_RATE};
 use pincer_protocol::message::{Ability, Affects, Kind, Map, Shape, Team, Welcome};
-use pincer_protocol::{DecodeError, Details, Entity, EntityId, Replica, State, TILE, to_units};
+use pincer_protocol::{
+    DecodeError, Details, Entity, EntityId, OwnHero, Replica, State, TILE, to_units,
+};
 
 use crate::site::Site;
 
@@ -38,15 +40,17 @@ pub(crate) struct Weapon {
     pub(crate) reach: i32,
     /// In thousandths of mana.
     pub(crate) cost: u32,
-    /// Whether it is a channel that must be held.
-    hold: bool,
+    /// For a channel that must be held, its place among the hero's abilities.
+    held_slot: Option<usize>,
 }
 
-impl Build {
-    /// The channel that the hero has begun, if that must be held.
-    pub(crate) fn held(&self, hero: EntityId, seen: &Replica) -> Option<u16> {
-        let mut channels = self.weapons.iter().filter(|it| it.hold).map(|it| it.ability);
-        channels.find(|&ability| seen.entity(hero).is_some_and(|it| it.ability == Some(ability)))
+impl Weapon {
+    /// Whether it is a channel that must be held, and is ready or under way.
+    pub(crate) fn wants_holding(&self, hero: EntityId, own: &OwnHero, seen: &Replica) -> bool {
+        self.held_slot.and_then(|slot| own.ready_at.get(slot)).is_some_and(|&ready_at| {
+            ready_at <= seen.tick()
+                || seen.entity(hero).is_some_and(|it| it.ability == Some(self.ability))
+        })
     }
 }
 
@@ -100,7 +104,12 @@ impl Game {
             let reach = to_units(reach).clamp(0, MAX_MAP_SIDE * TILE);
             let cost = ability.cost.unwrap_or(0).saturating_mul(1000);
             let is_weapon = matches!(ability.affects, Affects::Enemies | Affects::User);
-            let weapon = Weapon { ability: index as u16, reach, cost, hold: ability.hold };
+            let slot = match &seen.own_details().abilities {
+                Some(own) => own.iter().position(|it| it.name == ability.name),
+                None => kind.abilities.iter().position(|name| *name == ability.name),
+            };
+            let held_slot = slot.filter(|_| ability.hold);
+            let weapon = Weapon { ability: index as u16, reach, cost, held_slot };
             (is_weapon && !ability.dodge).then_some(weapon)
         };
         let of_kind = self.abilities.iter().filter(|it| kind.abilities.contains(&it.name));

@@ -68,17 +68,17 @@ impl Fighter {
         if let Some((enemy, radius)) = target {
             let gap = at.distance(enemy.at) - radius;
             let mana = own.mana.at(seen.tick(), game.tick_rate);
-            let mut weapons = build.weapons.iter().filter(|weapon| weapon.cost <= mana);
-            let in_reach = weapons.clone().filter(|weapon| gap <= weapon.reach);
+            let mut weapons = build
+                .weapons
+                .iter()
+                .filter(|weapon| weapon.cost <= mana || own.outlook.channel_ends > 0);
+            let mut in_reach = weapons.clone().filter(|weapon| gap <= weapon.reach);
             let count = in_reach.clone().count();
-            // A channel may end at the first input that does not name it.
-            if let Some(held) = build.held(self.hero, seen) {
-                (input.ability, input.target) = (Some(held), Some(enemy.id));
-                return input;
-            }
             if count > 0 && site.can_shoot(seen, at, enemy.at) {
                 // The server passes over what is not ready, so each takes its turn.
-                input.ability = in_reach.map(|weapon| weapon.ability).nth(seq as usize % count);
+                // A channel that is held would end at the first input that named another.
+                let held = in_reach.clone().find(|it| it.wants_holding(self.hero, &own, seen));
+                input.ability = held.or(in_reach.nth(seq as usize % count)).map(|it| it.ability);
                 input.target = Some(enemy.id);
                 if weapons.all(|weapon| gap <= weapon.reach * 7 / 8) {
                     return input;

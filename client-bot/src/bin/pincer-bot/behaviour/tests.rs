@@ -166,6 +166,17 @@ fn a_fighter_finds_its_way_round_water_and_fences_on_every_tiling() {
 }
 
 #[test]
+fn a_fighter_holds_a_channel_that_is_ready() {
+    let played =
+        play_with(Tiling::Square, &["@m"], Style::Fight, HeroGait::Free, 0, 60, |welcome, own| {
+            welcome.kinds[0].abilities.push("bite".into());
+            (welcome.abilities[0].hold, own.ready_at[1]) = (true, 30);
+        });
+    let strikes = |played: &[(Input, Vec2)]| played.iter().any(|it| it.0.ability == Some(1));
+    assert!(strikes(&played[..29]) && played[29..].iter().all(|it| it.0.ability == Some(0)));
+}
+
+#[test]
 fn a_fighter_with_no_enemy_in_view_explores_until_it_finds_one() {
     let corridor = format!("@{}m", ".".repeat(90));
     let played = play(&[&corridor], Style::Fight, HeroGait::Free, 0, 600);
