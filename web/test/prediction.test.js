@@ -179,6 +179,23 @@ test("on a steady link, dashes are predicted exactly", async (t) => {
   await assertAgreed(play);
 });
 
+test("haste begins and ends with no correction, and jitter does not jolt it", async (t) => {
+  for (const jitter of [0, 40]) {
+    await t.test(`give or take ${jitter} ms`, async (part) => {
+      const abilities = ["strike", "dash", "fan", "sprint"];
+      const play = await FakeRoom.join(part, { delay: 150, jitter, abilities });
+      await play.server.run(1000);
+      play.game.control({ use: "sprint", move: [1, 0] });
+      const walked = (await strides(play, 4000)).slice(1);
+      assert.equal(play.room.begun.length, 4);
+      near(Math.max(...walked), 1.5 * STRIDE, jitter ? STRIDE / 2 : 0.005);
+      near(Math.min(...walked), STRIDE, jitter ? STRIDE / 2 : 0.005);
+      if (!jitter) assert.equal(play.game.stats.corrections, 0);
+      await assertAgreed(play);
+    });
+  }
+});
+
 test("a dash is drawn before the server has heard of it, and jitter does not jolt it", async (t) => {
   const play = await FakeRoom.join(t, { delay: 400, jitter: 40 });
   await play.server.run(2000);

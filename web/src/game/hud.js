@@ -92,7 +92,12 @@ export class Hud {
     this.#boss.update(catalog, frame.entities.values());
     const { own } = game;
     this.#devices.pad.abilities = own.abilities.length;
-    this.#abilities.update(own, role === "hero" ? keyboard.scriptButtons : [], this.#devices);
+    this.#abilities.update(
+      own,
+      frame.hero,
+      role === "hero" ? keyboard.scriptButtons : [],
+      this.#devices,
+    );
     const aims = own.abilities.some(castsOnRelease);
     this.#help.update({ device, role, aims, advice: textOf(game.welcome.look?.help) });
     this.#fallen.hidden = frame.hero?.state !== "dead";

@@ -7,8 +7,6 @@ const RANGE = here("spells.toml");
 const BEAM_CORE = "#ffffff";
 const POOL = "#7ddc4f";
 
-const area = (tab, ability) => tab.view.areas.find((it) => it.ability === ability);
-
 test("each kind of spell is cast, and shown", async (t) => {
   const viewport = { width: 1100, height: 680 };
   const ada = await joinTab(t, await serve(t, RANGE), { name: "ada" }, { viewport });
@@ -23,7 +21,7 @@ test("each kind of spell is cast, and shown", async (t) => {
   await keyboard.press("Escape");
   await keyboard.up("Digit5");
   await ada.ticks(10);
-  assert.equal(area(ada, "poison_pool"), undefined);
+  assert.equal(ada.areas.get("poison_pool"), undefined);
 
   for (const [key, damage] of [
     ["Digit2", 12],
@@ -36,7 +34,7 @@ test("each kind of spell is cast, and shown", async (t) => {
     await keyboard.press(key);
     await ada.draws(String(damage));
   }
-  const pool = area(ada, "poison_pool");
+  const pool = ada.areas.get("poison_pool");
   assert.ok(Math.hypot(pool.x - 13.5, pool.y - 7.5) < 0.1, "the pool is where it was aimed");
   await ada.shows("#mana", /^7\d \/ 100/);
   await ada.shows("#abilities .unaffordable", "Doom");
@@ -46,9 +44,10 @@ test("each kind of spell is cast, and shown", async (t) => {
   await keyboard.down("Digit7");
   await ada.draws("16");
   await until("the beam is drawn", async () => (await ada.pixels(BEAM_CORE)) > 500);
+  await ada.shows("#abilities .channelled", "Beam");
   await ada.screenshot("spells");
   await keyboard.up("Digit7");
-  await until("the beam ends", () => !area(ada, "beam"));
+  await until("the beam ends", () => ada.view.areas.every((it) => it.ability !== "beam"));
 
   await keyboard.press("Digit8");
   await until("the spiral unwinds", () => ada.view.bolts.length > 12);
@@ -71,7 +70,7 @@ test("a thumb and a stick aim at the ground", async (t) => {
   await until("the preview is drawn", async () => (await ada.pixels(POOL)) > 200);
   await ada.screenshot("spell-phone");
   await touch("touchEnd");
-  const pool = await until("the pool is laid", () => area(ada, "poison_pool"));
+  const pool = await until("the pool is laid", () => ada.areas.get("poison_pool"));
   assert.ok(Math.abs(pool.x - 9.5) < 0.1 && Math.abs(pool.y - 1.15) < 0.1, "at full range, above");
   const bar = await ada.page.locator("#abilities").boundingBox();
   assert.ok(bar.x >= 150 && bar.x + bar.width <= 390 && bar.y > 500, "the bar is in its corner");
@@ -80,6 +79,6 @@ test("a thumb and a stick aim at the ground", async (t) => {
   const axes = [0, 0, -0.525, 0];
   await setGamepad(ada, { axes, buttons: [4] });
   await setGamepad(ada, { axes });
-  const meteor = await until("the meteor is called", () => area(ada, "meteor"));
+  const meteor = await until("the meteor is called", () => ada.areas.get("meteor"));
   assert.ok(Math.abs(meteor.x - (9.5 - 6.35 / 2)) < 0.1, `${meteor.x} is at half range`);
 });

@@ -11,6 +11,8 @@ export class Tab {
   view = null;
   inspection = null;
   events = [];
+  /** The last area of each ability that has been sent. */
+  areas = new Map();
   /** The `move` of each input sent. */
   inputs = [];
 
@@ -50,6 +52,7 @@ export class Tab {
           this.view = replica.apply(payload);
           this.firstView ??= this.view;
           this.events.push(...this.view.events);
+          for (const area of this.view.areas) this.areas.set(area.ability, area);
           return;
         }
         const message = JSON.parse(payload);

@@ -1,5 +1,5 @@
 // A room in virtual time, behind a link with delay and jitter. It keeps the rules that
-// docs/protocol.md gives for inputs, the bank, cooldowns and dashes.
+// docs/protocol.md gives for inputs, the bank, cooldowns, dashes and haste.
 
 import { Reader, zigzag } from "../../src/sdk/internal/wire/bytes.js";
 import { gaitOf } from "../../src/sdk/internal/prediction/forecast.js";
@@ -17,7 +17,9 @@ const ABILITIES = [
   ability("strike", "arc", 1),
   { ...ability("dash", "dash", 2), range: 3, speed: 15 },
   { ...ability("fan", "bolt", 1), range: 12, speed: 10, count: 3, spread: 180 },
+  { ...ability("sprint", "circle", 1), affects: "self", effects: ["swift"] },
 ];
+const EFFECTS = [{ name: "swift", seconds: 0.5, speed: 1.5, stacking: "refresh", max_stacks: 1 }];
 
 /** One direction of an ordered link. */
 class Lane {
@@ -57,7 +59,9 @@ export class FakeRoom {
   #facing = { x: 4096, y: 0 };
   #cast = null;
   #rush = null;
-  #readyAt = [0, 0, 0];
+  #readyAt = [0, 0, 0, 0];
+  /** The last tick of its haste. */
+  #swiftUntil = 0;
   #body = { walls: new Plane(new Ground(MAP), 1434), radius: 1434 };
   #gait;
 
@@ -85,7 +89,12 @@ export class FakeRoom {
       ...hero,
     });
     this.#gait = gaitOf(heroKind);
-    this.welcome = welcome({ map: MAP, kinds: [heroKind, kind("grunt")], abilities: ABILITIES });
+    this.welcome = welcome({
+      map: MAP,
+      kinds: [heroKind, kind("grunt")],
+      abilities: ABILITIES,
+      effects: EFFECTS,
+    });
     this.send(this.welcome);
     let last = server.now - 23;
     server.tasks.push(() => {
@@ -114,7 +123,12 @@ export class FakeRoom {
     if (this.#cast.use === 1) this.#rush = { left: withLength(this.#facing, 3 * 4096), ticks: 4 };
     if (this.#cast.use === 2)
       this.records.push(record(4, varints(9, 1, 2, 0, 9, 8192, 8192, 2, 0)));
+    if (this.#cast.use === 3) this.#swiftUntil = this.tick + 10;
     this.#cast = null;
+  }
+
+  #stepIn(tick) {
+    return tick <= this.#swiftUntil ? this.step * 1.5 : this.step;
   }
 
   #obey(input) {
@@ -122,7 +136,7 @@ export class FakeRoom {
     this.#credit--;
     this.applied.push({ ...input, tick: this.tick });
     if (this.#rush || this.paused) return;
-    this.hero = walk(this.#body, this.hero, this.#gait, this.step, move);
+    this.hero = walk(this.#body, this.hero, this.#gait, this.#stepIn(this.tick), move);
     if (aim !== undefined) this.#facing = fromDegrees((aim * 360) / 65536);
     else if (move.x || move.y) this.#facing = move;
     if (use === undefined || this.#cast || this.#readyAt[use] > this.tick) return;
@@ -146,12 +160,19 @@ export class FakeRoom {
           record(1, [id, (x * 32) & 255, (y * 32) & 255, ...varints(0b1101_1100, ...fields)]),
         ),
     );
+    const left = this.#swiftUntil - this.tick;
+    if (left > 0) cells[at.x >> 15].push(record(10, varints(1, 1, 0, 1, left + 1)));
+    const paces = left > 0 ? [1, this.#swiftUntil + 1, this.step] : [0];
     cells[0].push(...this.records.splice(0));
     const [rush, goal] = [this.#rush, boundFor ? [1, boundFor.x, boundFor.y] : [0]];
     const tail = [
-      ...record(1, varints(at.x, at.y, rush?.ticks ? 0 : this.step, ...goal, 0, 0)),
+      ...record(
+        1,
+        varints(at.x, at.y, rush?.ticks ? 0 : this.#stepIn(this.tick + 1), ...goal, 0, 0),
+      ),
       ...(rush ? record(3, varints(zigzag(rush.left.x), zigzag(rush.left.y), rush.ticks)) : []),
-      ...record(4, varints(7, ...this.#readyAt)),
+      ...record(4, varints(15, ...this.#readyAt)),
+      ...record(8, varints(0, 0, ...paces)),
       ...this.privateRecords.splice(0).flat(),
     ];
     const blocks = cells.map((records) => whole(...records));

@@ -9,7 +9,7 @@ import { clearance } from "../sight.js";
 import { blowColor, fillWarning, traceLanes, reachOf, traceArea } from "./attacks.js";
 import { MOTES } from "./marks.js";
 import { BLOW_COLORS, INK, noise, WHITE } from "./palette.js";
-import { ellipse, TAU } from "./pen.js";
+import { ellipse } from "./pen.js";
 
 /** Seconds in which a pool spreads, and in which it dries up. */
 const SPREAD = 0.18;
@@ -26,6 +26,27 @@ const radians = (degrees) => (degrees * Math.PI) / 180;
 
 /** @param {Ability} ability One that shoots from a point touches nothing there. */
 const coversGround = ({ shape }) => shape !== "bolt" && shape !== "dash";
+
+/** @param {Ability} ability A line that lingers is a strip of pool if its look says what rises. */
+const isBeam = ({ shape, linger, look }) => shape === "line" && !(linger && look?.figure);
+
+/**
+ * A point of an area, from two numbers from 0 to 1.
+ * @param {Ability} ability
+ * @param {Place} place
+ * @param {number} along
+ * @param {number} across
+ */
+function pointIn({ shape, angle = 360, size }, { aim, reach, width }, along, across) {
+  if (size) return { x: size[0] * (along - 0.5), y: size[1] * (across - 0.5) };
+  const isLine = shape === "line";
+  const turn = radians(aim + (isLine ? 0 : angle * (across - 0.5)));
+  const [far, aside] = isLine
+    ? [reach * along, width * (across - 0.5)]
+    : [0.85 * reach * Math.sqrt(along), 0];
+  const [cos, sin] = [Math.cos(turn), Math.sin(turn)];
+  return { x: far * cos - aside * sin, y: far * sin + aside * cos };
+}
 
 /**
  * Begins a path round an area, or a share of it, with the pen at its place.
@@ -52,7 +73,7 @@ export function drawGround(pen, area, ability, side) {
     /** @param {number} share */
     const outline = (share) => trace(ctx, ability, area, share);
     if (age < delay) fillWarning(pen, ability, side, outline, age / delay, 0.6);
-    else if (linger > 0 && ability.shape !== "line") drawPool(pen, area, ability, side);
+    else if (linger > 0 && !isBeam(ability)) drawPool(pen, area, ability, side);
   });
 }
 
@@ -91,10 +112,10 @@ function drawPool({ ctx, pixel, now }, area, ability, side) {
   for (let nth = 0; mote && nth < Math.min(3 + 3 * reach * reach, MAX_MOTES); nth++) {
     const time = now / 900 + noise(id, nth);
     const [round, life] = [Math.floor(time), time % 1];
-    const [turn, far] = [TAU * noise(nth, round, id), reach * 0.85 * noise(round, nth, id) ** 0.5];
+    const { x, y } = pointIn(ability, area, noise(round, nth, id), noise(nth, round, id + 1));
     const scale = 0.05 * Math.sin(life * Math.PI) ** 0.5;
     ctx.save();
-    ctx.translate(far * Math.cos(turn), far * Math.sin(turn) - 0.25 * life);
+    ctx.translate(x, y - 0.25 * life);
     ctx.scale(scale, scale);
     ctx.globalAlpha = 0.9 * strength;
     ctx.fill(mote, "evenodd");
@@ -114,7 +135,7 @@ export function drawAir(pen, area, ability, side) {
   if (!sees(pen.camera, area, reach + 2)) return;
   const color = blowColor(ability, side);
   const left = (delay - age) / Math.min(FALL, delay);
-  if (ability.shape === "line") {
+  if (isBeam(ability)) {
     if (age >= delay && linger > 0) pen.at(area, () => drawBeam(pen, area, color, 1));
   } else if (ability.origin === "aim" && !linger && left > 0 && left <= 1) {
     if ((ability.look?.figure ?? "meteor") !== "meteor") return;

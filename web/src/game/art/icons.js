@@ -47,7 +47,7 @@ function usualIcon(ability, effects) {
   if (shape === "bolt")
     return ability.homing ? "missile" : ability.on_end ? "fireball" : count > 2 ? "fan" : shape;
   if (shape === "circle" && ability.linger) return "pool";
-  return shape === "circle" && ability.origin === "aim" ? "meteor" : shape;
+  return shape === "circle" && ability.origin === "aim" && ability.delay ? "meteor" : shape;
 }
 
 /**

@@ -1,4 +1,4 @@
-/** @import { Ability, Game, Own } from "../../sdk/index.js" */
+/** @import { Ability, Entity, Game, Own } from "../../sdk/index.js" */
 /** @import { ScriptButton } from "../fields.js" */
 /** @import { Device, Devices } from "../input/devices.js" */
 /** @import { Touch } from "../input/touch.js" */
@@ -49,18 +49,23 @@ export class AbilityBar {
 
   /**
    * @param {Own} own
+   * @param {Entity | null} hero
    * @param {ScriptButton[]} buttons
    * @param {Devices} devices
    */
-  update({ abilities, cooldowns, mana }, buttons, { device, pad }) {
+  update({ abilities, cooldowns, mana }, hero, buttons, { device, pad }) {
     const keys = device === "gamepad" ? pad.labels : abilities.map((_, slot) => keyLabel(slot));
     this.#lay([abilities, keys, buttons, device]);
     abilities.forEach(({ name, windup, channel = 0, cooldown, cost = 0 }, slot) => {
-      const left = Math.min((cooldowns[name] ?? 0) / (windup + channel + cooldown || 1), 1);
+      const isChannelled = channel > 0 && hero?.ability === name;
+      const left = isChannelled
+        ? 0
+        : Math.min((cooldowns[name] ?? 0) / (windup + cooldown || 1), 1);
       const shade = Math.ceil(left * SHADE_STEPS) / SHADE_STEPS;
       this.#slots[slot]?.style.setProperty("--ready", `${1 - shade}turn`);
       this.#slots[slot]?.classList.toggle("cooling", left > 0);
-      this.#slots[slot]?.classList.toggle("unaffordable", cost > mana);
+      this.#slots[slot]?.classList.toggle("unaffordable", cost > mana && !isChannelled);
+      this.#slots[slot]?.classList.toggle("channelled", isChannelled);
     });
   }
 
