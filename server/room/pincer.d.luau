@@ -43,6 +43,7 @@ type Entity = {
 	abilities: { string },
 	crosses: { string },
 	target: Id?,
+	visible_to: "all" | "team" | { Id },
 }
 
 type Player = { id: string, name: string, guest: boolean, claims: Data, away: boolean }

@@ -184,3 +184,34 @@ fn a_recording_cannot_ask_for_memory_without_end() {
     let error = open(&file).unwrap().frames(0).unwrap_err().to_string();
     assert!(error.ends_with("a segment has over 65536 frames"), "{error}");
 }
+
+#[test]
+fn a_room_with_fog_verifies_and_its_recording_shows_what_was_hidden() {
+    let game = format!("{GAME}\nrooms.fog = true\nview = 4");
+    let script = r#"pincer.on.join(function(it) pincer.set(it.hero, { visible_to = {} }) end)
+        pincer.on.hit(function(hit) pincer.set(hit.by, { visible_to = "all" }) end)"#;
+    let game = pincer_content::parse_with(&game, &[("main.luau", script)]).unwrap();
+    let opening = Opening { seed: 7, ..Opening::default() };
+    let blueprint = Blueprint::new(game.into(), Options::default()).unwrap();
+    let mut room = Room::new(blueprint.into(), opening.clone());
+    let mut recorder = Recorder::start(&mut room, &Header { opening, ..Header::default() });
+    for number in 1..=100 {
+        let mut input = Input::new(number, Angle((number * 900) as u16).offset(TILE));
+        // Which of these guesses count as an aim depends on the fog.
+        (input.ability, input.target) = (Some(0), Some(pincer_protocol::EntityId(number % 9)));
+        let command = match number {
+            1 => Command::Join { seat: SeatId(1), entrant: Box::default() },
+            _ => Command::Input { seat: SeatId(1), input },
+        };
+        recorder.note_command(&room, &command);
+        room.apply(command);
+        let tick = room.step(|_| {});
+        recorder.note_tick(&room, &tick);
+    }
+    recorder.finish();
+    let chunks = recorder.take_chunks().into_iter().flat_map(|chunk| chunk.encode().unwrap());
+    let bytes = Vec::from_iter(SIGNATURE.iter().copied().chain(chunks));
+    let mut recording = open(&bytes).unwrap();
+    assert!(heroes_by_tick(&mut recording).values().eq(&[1; 100]));
+    assert_eq!(verify(&mut recording).unwrap(), Verdict::Same { ticks: 100 });
+}

@@ -1,9 +1,13 @@
 //! Which doors are open, and which should be.
 
-use pincer_protocol::{DoorTile, Tiling, Vec2};
+use pincer_protocol::{DoorTile, TILE, Tiling, Vec2};
 
 use crate::level::{Door, DoorTrigger};
+use crate::veils::VisibleTo;
 use crate::world_view::WorldView;
+
+/// From a hero's edge.
+const TOUCH: i32 = TILE / 4;
 
 #[derive(Hash)]
 pub(crate) struct Doors {
@@ -78,8 +82,13 @@ fn has_hero_within(world: &WorldView, door: &Door, distance: i32) -> bool {
     world.spatial.near(centre, extent + distance, |proxy| {
         let nearest =
             Vec2::new(proxy.at.x.clamp(first.x, last.x), proxy.at.y.clamp(first.y, last.y));
-        found |= world.bodies[proxy.slot].is_hero()
-            && proxy.at.is_within(nearest, distance.max(proxy.radius));
+        let body = &world.bodies[proxy.slot];
+        if body.is_hero() {
+            // A hidden hero must be let through, but is not given away for passing by.
+            let is_hidden = *world.bodies.veils.of(body.handle.id) != VisibleTo::All;
+            let distance = if is_hidden { distance.min(proxy.radius + TOUCH) } else { distance };
+            found |= proxy.at.is_within(nearest, distance.max(proxy.radius));
+        }
     });
     found
 }

@@ -7,6 +7,7 @@ use std::hash::Hasher;
 pub struct StableHasher(u64);
 
 impl Hasher for StableHasher {
+    #[inline]
     fn finish(&self) -> u64 {
         self.0
     }
@@ -17,6 +18,7 @@ impl Hasher for StableHasher {
         }
     }
 
+    #[inline]
     fn write_u32(&mut self, word: u32) {
         self.write_u64(word.into());
     }
@@ -30,6 +32,7 @@ impl Hasher for StableHasher {
         self.write_u64(word.into());
     }
 
+    #[inline]
     fn write_u64(&mut self, word: u64) {
         // Each step can be undone, so a difference in one word always shows.
         self.0 =

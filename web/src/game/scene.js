@@ -9,6 +9,7 @@ import { drawBeacon } from "./art/beacons.js";
 import { drawBody, drawFooting } from "./art/bodies.js";
 import { Doors } from "./art/doors.js";
 import { Effects } from "./art/effects.js";
+import { Fog } from "./art/fog.js";
 import { drawMinds, drawRoutes } from "./art/inspection.js";
 import { drawMarks } from "./art/marks.js";
 import { EMBER, GOLD, HEALING, SIDE_COLORS, WHITE } from "./art/palette.js";
@@ -31,6 +32,7 @@ export class Scene {
   #catalog;
   #pen;
   #terrain;
+  #fog;
   #doors = new Doors();
   #effects = new Effects();
   /** @type {Map<number, Actor>} */
@@ -51,8 +53,10 @@ export class Scene {
     this.#catalog = catalog;
     this.#pen = pen;
     this.#terrain = new Terrain(game.map);
+    this.#fog = catalog.welcome.fog ? new Fog(catalog.welcome, game.map) : null;
     const effects = this.#effects;
     this.#stops = [
+      game.on("ground", () => this.#fog?.repaint()),
       game.on("attack", ({ by, ability: name, aim }) =>
         this.#cue(by, (user, now) => {
           const ability = this.#abilityOf(user, name);
@@ -105,6 +109,7 @@ export class Scene {
 
     this.#terrain.draw(pen);
     this.#doors.draw(pen, this.#game.map, frame.doors);
+    this.#fog?.draw(pen, frame);
     this.#effects.draw(pen, "ground");
     this.#drawAreas(frame, drawGround);
     if (preview && hero && !hero.dead) this.#drawPreview(preview, hero.entity);

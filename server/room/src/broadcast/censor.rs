@@ -32,7 +32,7 @@ impl Censor<'_> {
         let (sight, at) = (&self.perspective, event.at);
         let is_told = match &mut event.kind {
             EventKind::Attack { by, .. } => {
-                sight.witnessed(*by, at) && (sight.sees(at) || self.stands_at(*by, at))
+                sight.witnessed(*by, at) && (self.stands_at(*by, at) || sight.sees(at))
             }
             EventKind::Hit { by, target, .. } => {
                 *by = self.name(*by).unwrap_or(SOMEONE);

@@ -75,7 +75,8 @@ impl Channel {
         for (hero, secrets) in secrets::gather(&censor, &subscribers.players, &bolts, &areas) {
             tick.confide(hero, subscribers.players[&hero], secrets);
         }
-        let events = world.events().iter().filter_map(|&event| censor.event(event));
+        let events = world.events().iter().filter(|event| is_watched(event.at));
+        let events = events.filter_map(|&event| censor.event(event));
         tick.areas(areas.into_iter().filter_map(|area| censor.area(area)));
         tick.finish(
             world.entities_known(&censor.perspective, is_watched),

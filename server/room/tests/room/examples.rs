@@ -281,3 +281,44 @@ fn the_lever_on_hexagons_lays_a_bridge_to_the_crown() {
     assert!(table.hero(ADA).at.x < 7 * TILE && table.seen("crown").is_empty());
     assert_eq!(table.errors(), [""; 0]);
 }
+
+#[test]
+fn in_the_arena_bushes_hide_wards_watch_and_a_rogue_vanishes_until_it_strikes() {
+    let mut table = open("arena", "default", Value::Null);
+    table.join(BOB, Entrant { class: Some("rogue".into()), ..entrant("bob") });
+    let (ada, bob) = (table.hero(ADA).id, table.hero(BOB).id);
+    let sent = |table: &mut Table| [table.is_sent(ADA, bob), table.is_sent(BOB, ada)];
+    let walk = |table: &mut Table, seat, column, row| {
+        while !step_toward(table, seat, Tile::new(column, row)) {
+            table.run(1);
+        }
+        table.run(10);
+    };
+    let cast = |table: &mut Table, seat, name, target| {
+        let ability = Some(table.ability(name));
+        table.queue_input(seat, |input| (input.ability, input.target) = (ability, target));
+        table.run(20);
+    };
+    assert_eq!(sent(&mut table), [false, false]);
+
+    walk(&mut table, ADA, 11, 8);
+    walk(&mut table, BOB, 16, 8);
+    assert_eq!(sent(&mut table), [true, false]);
+    cast(&mut table, ADA, "ward", None);
+    walk(&mut table, ADA, 5, 8);
+    assert_eq!(sent(&mut table), [true, false]);
+
+    walk(&mut table, ADA, 14, 8);
+    cast(&mut table, BOB, "vanish", None);
+    walk(&mut table, BOB, 15, 8);
+    assert_eq!(sent(&mut table), [false, true]);
+    cast(&mut table, BOB, "stab", Some(ada));
+    assert_eq!(sent(&mut table), [true, true]);
+    for _ in 0..2 {
+        cast(&mut table, BOB, "stab", Some(ada));
+    }
+    assert_eq!(room_field(&mut table, "hud")[1]["value"], 1);
+    table.run(100);
+    assert!(table.hero(ADA).at.x < 4 * TILE && !table.is_sent(BOB, ada));
+    assert_eq!(table.printed(), [""; 0]);
+}

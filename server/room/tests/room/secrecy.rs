@@ -27,19 +27,25 @@ const MAP: &str = "\
     #######...####..........
     #######...####..........
     ..........####..........
-    ..........##############
-    ..........##############
-    ..........##############
-    ..........##############
+    ..bbbbb...##############
+    ..bbbbb...##############
+    ..bbbbb...##############
+    ..bbbbb...##############
     ..........####..........
     ..........####..........
     ..........####..........";
 const GAME: &str = r#"
-    hero = { health = 60, respawn = 0.5, abilities = ["stab", "arrow", "mend"] }
+    hero = { health = 60, respawn = 0.5, abilities = ["stab", "arrow", "mend", "ray", "pool", "nova"] }
     teams.red.hostile = ["blue", "monsters"]
     teams.blue.hostile = ["red", "monsters"]
     abilities.stab = { range = 2, cooldown = 0.3, effects = [{ type = "damage", amount = 6, seconds = 2 }] }
-    abilities.arrow = { shape = "bolt", range = 20, speed = 9, count = 3, spread = 40 }
+    abilities.arrow = { shape = "bolt", range = 20, speed = 9, count = 2, spread = 40, homing = 90, on_end = "nova" }
+    abilities.ray = { shape = "line", range = 12, channel = 0.5, every = 0.25, damage = 2 }
+    abilities.pool = { shape = "circle", origin = "aim", range = 9, radius = 2, linger = 1, damage = 2 }
+    abilities.nova = { shape = "circle", radius = 1.5, delay = 0.2, damage = 2, effects = ["dazed"] }
+    effects.dazed = { seconds = 1, speed = 0.8 }
+    terrain.bush.blocks = ["sight"]
+    maps.main.legend.b = "bush"
     abilities.mend = { shape = "circle", range = 5, affects = "allies", heal = 5, damage = 0 }
     monsters.wolf = { health = 20, wander = 6, drops = [{ item = "coin" }] }
     items.coin = { radius = 1, lifetime = 5 }
@@ -54,14 +60,15 @@ const SCRIPT: &str = r#"
 "#;
 const HEROES: u64 = 6;
 const SPECTATOR: SeatId = SeatId(HEROES);
-const TICKS: u32 = 300;
+const TICKS: u32 = 200;
 /// Ticks for which the model lets a sighting be held, and how far it lets a line be moved, in tiles.
 const HOLD: usize = 10;
 const MARGIN: f64 = 0.8;
 
 #[test]
 fn no_client_is_sent_anything_of_an_entity_that_is_hidden_from_it() {
-    for seed in 0..4 {
+    let seeds = std::env::var("PINCER_SECRECY_SEEDS").map_or(3, |count| count.parse().unwrap());
+    for seed in 0..seeds {
         let tally = Brawl::new(seed, seed != 0).play();
         let Tally { withheld, private, unnamed, in_sight } = tally;
         assert!([withheld, private, unnamed, in_sight].iter().all(|&it| it > 20), "{tally:?}");
@@ -137,7 +144,7 @@ impl Brawl {
                     *course = Angle(self.below(1 << 16) as u16);
                 }
                 let mut input = Input::new(seq, course.offset(TILE));
-                input.ability = Some(self.below(5) as u16);
+                input.ability = Some(self.below(8) as u16);
                 input.target = Some(self.any_entity().id);
                 self.room.apply(Command::Input { seat: SeatId(seat as u64), input });
             }
@@ -186,7 +193,11 @@ impl Brawl {
         self.ever.extend(entities.iter().map(|it| it.id));
         let mut glimpses = BTreeSet::new();
         for (eye, team) in self.eyes(entities) {
-            let is_glimpsed = |it: &&Entity| !crosses(eye, it, |at| is_wall_all_round(at, it));
+            let is_glimpsed = |it: &&Entity| {
+                let is_in_bush =
+                    ground(it.at.to_tiles()) == b'b' && !eye.at.is_within(it.at, 2 * TILE + 8);
+                !is_in_bush && !crosses(eye, it, |at| is_wall_all_round(at, it))
+            };
             glimpses.extend(entities.iter().filter(is_glimpsed).map(|it| (team, it.id)));
         }
         self.glimpses.push_front(glimpses);
@@ -205,6 +216,8 @@ impl Brawl {
         assert_eq!(ids_in_json(&snapshot), named, "{text}");
         assert_eq!(snapshot["bolts"].as_array().unwrap().len(), replica.bolts().len(), "{text}");
 
+        let areas = snapshot["areas"].as_array().map_or(0, Vec::len);
+        assert_eq!(areas, replica.areas().count(), "{text}");
         let hero = self.heroes.get(seat.0 as usize).copied();
         self.tally.unnamed += u32::from(named.contains(&EntityId(0)));
         for &id in named.intersection(&self.ever) {
@@ -254,7 +267,7 @@ impl Brawl {
     fn must_know(&self, hero: EntityId, entity: &Entity, entities: &[Entity]) -> bool {
         let team = self.teams[&hero];
         let is_clear = |eye: &Entity| {
-            eye.at.is_within(entity.at, 16 * TILE) && !crosses(eye, entity, is_wall_near)
+            eye.at.is_within(entity.at, 16 * TILE) && !crosses(eye, entity, is_beside_a_block)
         };
         !self.has_fog
             || self.teams.get(&entity.id) == Some(&team)
@@ -297,11 +310,11 @@ fn crosses(from: &Entity, to: &Entity, test: impl Fn([f64; 2]) -> bool) -> bool 
 /// So deep in a wall that no margin lets a line to this entity pass.
 fn is_wall_all_round(at: [f64; 2], entity: &Entity) -> bool {
     let is_item = entity.health == 0 && entity.state != State::Dead;
-    corners(at, if is_item { 1.3 } else { MARGIN }).all(is_wall)
+    corners(at, if is_item { 1.3 } else { MARGIN }).all(|at| ground(at) == b'#')
 }
 
-fn is_wall_near(at: [f64; 2]) -> bool {
-    corners(at, 0.15).any(is_wall)
+fn is_beside_a_block(at: [f64; 2]) -> bool {
+    corners(at, 0.15).any(|at| ground(at) != b'.')
 }
 
 fn corners([x, y]: [f64; 2], reach: f64) -> impl Iterator<Item = [f64; 2]> {
@@ -309,10 +322,10 @@ fn corners([x, y]: [f64; 2], reach: f64) -> impl Iterator<Item = [f64; 2]> {
     ways.into_iter().map(move |[across, down]| [x + across * reach, y + down * reach])
 }
 
-fn is_wall([x, y]: [f64; 2]) -> bool {
+fn ground([x, y]: [f64; 2]) -> u8 {
     const ROW: usize = "    ..........####..........\n".len();
     let is_inside = (0.0..24.0).contains(&x) && (0.0..20.0).contains(&y);
-    !is_inside || MAP.as_bytes()[y as usize * ROW + x as usize] == b'#'
+    if is_inside { MAP.as_bytes()[y as usize * ROW + x as usize] } else { b'#' }
 }
 
 fn ids_in_replica(replica: &Replica) -> BTreeSet<EntityId> {

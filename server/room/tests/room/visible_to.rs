@@ -33,6 +33,7 @@ const SCRIPT: &str = r#"
         if it.data then pincer.remove(it.data) end
         error("oops")
     end)
+    pincer.on.message("ask", function(it) pincer.send(it.hero, "is", pincer.get(it.hero).visible_to) end)
     pincer.on.interact(function() print("touched") end)
 "#;
 
@@ -76,6 +77,8 @@ fn a_hero_is_sent_to_all_to_its_team_or_to_a_list_and_always_to_itself() {
         hide(&mut table, visible_to.clone());
         assert_eq!(sent_to(&mut table, ada), expected, "{visible_to}");
         assert_eq!(table.client(ADA).replica.name(ada), Some("ada"));
+        table.send(ADA, "ask");
+        assert_eq!(table.inbox(ADA)[0]["data"], visible_to);
     }
     hide(&mut table, json!("team"));
     table.tell(ADA, "set", json!({ "team": "red" }));
@@ -226,4 +229,55 @@ fn loot_waits_for_a_player_who_joins_again() {
     table.run(300);
     table.join(ADA, entrant("ada"));
     assert_eq!(sent_to(&mut table, coin), [true, false, false]);
+}
+
+#[test]
+fn a_door_opens_for_a_hidden_hero_only_at_a_touch() {
+    let game = format!("{GAME}\ndoors = [{{ area = [8, 5, 1, 1], opens_within = 4 }}]");
+    let mut table = Table::with_ada(&game, SCRIPT);
+    let is_open = |table: &mut Table| table.client(ADA).replica.doors().any(|door| door.open);
+    assert!(is_open(&mut table));
+    hide(&mut table, json!("team"));
+    assert!(!is_open(&mut table));
+    table.walk(ADA, [1.0, 0.0], 20);
+    assert!(table.hero(ADA).at.to_tiles()[0] > 10.0);
+}
+
+#[test]
+fn a_homing_bolt_passes_a_hidden_hero_by() {
+    for (visible_to, is_hit) in [("all", true), ("team", false)] {
+        let game =
+            format!("{GAME}\nabilities.seeker = {{ shape = 'bolt', range = 20, homing = 360 }}");
+        let mut table = Table::with_ada(&game, SCRIPT);
+        table.join(BOB, entrant("bob"));
+        table.tell(BOB, "set", json!({ "team": "red", "abilities": ["seeker"] }));
+        table.tell(ADA, "go", json!({ "at": [13.5, 9.5] }));
+        hide(&mut table, json!(visible_to));
+        let ability = Some(table.ability("seeker"));
+        table.queue_input(BOB, |input| input.ability = ability);
+        table.run(60);
+        assert_eq!(table.hero(ADA).health < 10000, is_hit);
+    }
+}
+
+#[test]
+fn a_hidden_heros_beam_and_burst_do_not_say_where_it_stands() {
+    let game = format!(
+        "{GAME}\nabilities.ray = {{ shape = 'line', range = 8, windup = 0, channel = 1, every = 0.5 }}\n\
+         abilities.nova = {{ shape = 'circle', radius = 2, windup = 0, delay = 1 }}"
+    );
+    let mut table = Table::with_ada(&game, SCRIPT);
+    table.join(BOB, entrant("bob"));
+    table.tell(ADA, "set", json!({ "abilities": ["ray", "nova"], "visible_to": [] }));
+    for name in ["nova", "ray"] {
+        let ability = Some(table.ability(name));
+        table.queue_input(ADA, |input| input.ability = ability);
+        table.run(2);
+    }
+    let ada = table.hero(ADA);
+    let [own, others] = [ADA, BOB].map(|seat| {
+        let areas = table.client(seat).replica.areas();
+        Vec::from_iter(areas.map(|area| (area.by, area.at.distance(ada.at) / 4000)))
+    });
+    assert_eq!((own, others), (vec![(Some(ada.id), 0); 2], vec![(None, 2)]));
 }

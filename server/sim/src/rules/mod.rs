@@ -110,6 +110,7 @@ impl Rules {
     }
 
     /// Whether `team` hunts and can hurt `other`.
+    #[inline]
     pub fn is_hostile(&self, team: TeamId, other: TeamId) -> bool {
         self.teams[usize::from(team)].hostile >> other & 1 == 1
     }

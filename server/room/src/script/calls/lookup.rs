@@ -2,6 +2,7 @@
 
 use mlua::{Table, Value};
 use pincer_protocol::{State, to_tiles};
+use pincer_sim::VisibleTo;
 use serde_json::json;
 
 use super::arguments::{Id, Name};
@@ -86,6 +87,14 @@ fn get(call: &mut Call, id: Option<Id>) -> Answer<Option<Table>> {
         .then(|| rules.teams[usize::from(kind.team)].name.as_str());
     let abilities = kind.abilities.iter().map(|&it| rules.ability(it).name.as_str()).collect();
     let crosses = describe::terrain_names(rules, kind.crosses).into();
+    let visible_to = match state.maps.get(map).map(|world| world.visible_to(id)) {
+        Some(VisibleTo::Team) => Some(json!("team")),
+        Some(VisibleTo::Heroes(heroes)) => {
+            call.budget.spend(heroes.len())?;
+            Some(json!(heroes))
+        }
+        _ => None,
+    };
     let fields = [
         ("id", id.into()),
         ("type", entity_type.name().into()),
@@ -108,6 +117,7 @@ fn get(call: &mut Call, id: Option<Id>) -> Answer<Option<Table>> {
         ("abilities", ScriptValue::Data(&abilities)),
         ("crosses", ScriptValue::Data(&crosses)),
         ("target", entity.target.into()),
+        ("visible_to", visible_to.as_ref().map_or("all".into(), ScriptValue::Data)),
     ];
     Ok(Some(record(call.lua, &fields)?))
 }
