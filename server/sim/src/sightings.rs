@@ -38,13 +38,6 @@ impl Observer {
             && body.side.team == self.team
             && self.loner.is_none_or(|loner| loner == body.handle.id)
     }
-
-    /// Whether it must see an entity to know of it. An item has no team.
-    #[inline]
-    pub(crate) fn must_see(self, id: EntityId, team: Option<TeamId>, rules: &Rules) -> bool {
-        let is_foe = |team| rules.is_hostile(self.team, team) || rules.is_hostile(team, self.team);
-        team.is_none_or(is_foe) && self.loner != Some(id)
-    }
 }
 
 /// The last time that an entity was seen.
@@ -66,4 +59,33 @@ pub(crate) fn holds(seen: &Seen, id: EntityId, at: Vec2) -> bool {
     seen.get(&id).is_some_and(|last| last.at.is_within(at, HOLD_DISTANCE))
 }
 
-pub(crate) type Sightings = BTreeMap<Observer, Seen>;
+/// The pets and followers, each with its leader and that one's team.
+#[derive(Default)]
+pub(crate) struct Leaders(pub(crate) BTreeMap<EntityId, (EntityId, TeamId)>);
+
+impl Leaders {
+    /// Whether an observer must see an entity to know of it: an enemy, a neutral that would lead
+    /// to one, or an item, which has no team.
+    #[inline]
+    pub(crate) fn must_see(
+        &self,
+        observer: Observer,
+        (id, team): (EntityId, Option<TeamId>),
+        rules: &Rules,
+    ) -> bool {
+        let is_foe = |(id, team): (EntityId, TeamId)| {
+            (rules.is_hostile(observer.team, team) || rules.is_hostile(team, observer.team))
+                && observer.loner != Some(id)
+        };
+        team.is_none_or(|team| {
+            is_foe((id, team))
+                || team != observer.team && self.0.get(&id).copied().is_some_and(is_foe)
+        })
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Sightings {
+    pub(crate) seen: BTreeMap<Observer, Seen>,
+    pub(crate) leaders: Leaders,
+}

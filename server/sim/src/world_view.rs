@@ -114,8 +114,8 @@ impl<'a> WorldView<'a> {
         let (rules, id) = (self.rules(), target.handle.id);
         let is_out_of_fog = |sightings: &Sightings| {
             let observer = Observer::of(user, rules);
-            !observer.must_see(id, Some(target.side.team), rules)
-                || sightings.get(&observer).is_some_and(|seen| holds(seen, id, target.at))
+            !sightings.leaders.must_see(observer, (id, Some(target.side.team)), rules)
+                || sightings.seen.get(&observer).is_some_and(|seen| holds(seen, id, target.at))
                 || user.at.is_within(target.at, rules.view) && self.can_see(user.at, target.at)
         };
         !self.bodies.is_hidden_from(target, user)

@@ -301,7 +301,7 @@ fn in_the_arena_bushes_hide_wards_watch_and_a_rogue_vanishes_until_it_strikes() 
     };
     assert_eq!(sent(&mut table), [false, false]);
 
-    walk(&mut table, ADA, 11, 8);
+    walk(&mut table, ADA, 12, 8);
     walk(&mut table, BOB, 16, 8);
     assert_eq!(sent(&mut table), [true, false]);
     cast(&mut table, ADA, "ward", None);
@@ -310,7 +310,7 @@ fn in_the_arena_bushes_hide_wards_watch_and_a_rogue_vanishes_until_it_strikes() 
 
     walk(&mut table, ADA, 14, 8);
     cast(&mut table, BOB, "vanish", None);
-    walk(&mut table, BOB, 15, 8);
+    walk(&mut table, BOB, 14, 8);
     assert_eq!(sent(&mut table), [false, true]);
     cast(&mut table, BOB, "stab", Some(ada));
     assert_eq!(sent(&mut table), [true, true]);

@@ -39,6 +39,7 @@ const SCRIPT: &str = r#"
     pincer.on.message("go", function(it) pincer.teleport(it.hero, { at = it.data }) end)
     pincer.on.message("set", function(it) pincer.set(it.hero, it.data) end)
     pincer.on.message("spawn", function(it) pincer.spawn(it.data[1], { at = it.data[2] }) end)
+    pincer.on.message("lead", function(it) pincer.follow(it.data, it.hero) end)
     pincer.on.message("die", function(it) pincer.damage(it.hero, 1000) end)
     pincer.on.message("pause", function(it) pincer.pause(true) end)
     pincer.on.spectate(function(it) it.sees = it.data end)
@@ -81,13 +82,16 @@ fn an_enemy_is_sent_only_while_a_member_has_a_line_to_it() {
 }
 
 #[test]
-fn neutrals_are_always_sent_and_items_only_in_sight() {
+fn items_and_an_enemys_followers_need_a_line_but_other_neutrals_do_not() {
     let (mut table, ..) = apart("");
     table.tell(ADA, "spawn", json!(["trader", [18.5, 0.5]]));
     table.tell(ADA, "spawn", json!(["coin", [18.5, 4.5]]));
     assert_eq!([table.seen("trader").len(), table.seen("coin").len()], [1, 0]);
+    let trader = table.seen("trader")[0].id;
+    table.tell(BOB, "lead", json!(trader.0));
+    assert!(!table.is_sent(ADA, trader) && table.is_sent(BOB, trader));
     table.tell(ADA, "go", json!([12.5, 4.5]));
-    assert_eq!(table.seen("coin").len(), 1);
+    assert_eq!([table.seen("trader").len(), table.seen("coin").len()], [1, 1]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Random brawls under fog and `visible_to`, in which all that each client is sent is decoded, in
 //! both forms, and compared with what a model of the rules allows it to know.
+//! `PINCER_SECRECY_SEEDS` says how many to run.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 

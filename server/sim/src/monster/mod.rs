@@ -146,6 +146,11 @@ impl Monsters {
         self.minds.get(body).map(|mind| mind.origin)
     }
 
+    /// Each pet or follower, after its leader.
+    pub(crate) fn followers(&self) -> impl Iterator<Item = (Handle, Handle)> {
+        self.followers.iter().copied()
+    }
+
     /// A body's pets, and those that follow it and are nobody's pets.
     pub(crate) fn followers_of(&self, patron: Handle) -> Vec<Handle> {
         let from_first = self.followers.range((patron, Handle::LEAST)..);

@@ -29,7 +29,7 @@ impl Fog {
         world: &WorldView,
         items: &Items,
         doors: &Doors,
-        sightings: &mut Sightings,
+        Sightings { seen, leaders }: &mut Sightings,
     ) {
         let (rules, mut observers) = (world.rules(), BTreeSet::new());
         self.subjects.clear();
@@ -48,16 +48,17 @@ impl Fog {
             Subject { id: item.id, target, team: None, eye: None, is_hero: false }
         }));
         self.sights.retain(|observer, _| observers.contains(observer));
-        sightings.retain(|observer, _| observers.contains(observer));
+        seen.retain(|observer, _| observers.contains(observer));
 
         self.rounds += 1;
         let share = LINES_A_SECOND / rules.tick_rate as usize / observers.len().max(1);
         let budget = share.max(LEAST_BUDGET);
-        let round = Round { number: self.rounds, world, subjects: &self.subjects, doors, budget };
+        let round =
+            Round { number: self.rounds, world, subjects: &self.subjects, doors, leaders, budget };
         for observer in observers {
             let open = || Sight::new(observer, &world.stage.level().doors);
             let sight = self.sights.entry(observer).or_insert_with(open);
-            sight.update(&round, sightings.entry(observer).or_default());
+            sight.update(&round, seen.entry(observer).or_default());
         }
     }
 }

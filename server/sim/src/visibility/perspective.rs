@@ -37,7 +37,10 @@ impl<'a> Perspective<'a> {
         team: Option<TeamId>,
     ) -> Self {
         let sides = fog.zip(world.bodies.sightings.as_ref()).map(|(fog, sightings)| {
-            observers.iter().map(|it| (*it, fog.sights.get(it).zip(sightings.get(it)))).collect()
+            observers
+                .iter()
+                .map(|it| (*it, fog.sights.get(it).zip(sightings.seen.get(it))))
+                .collect()
         });
         Self { world, items, doors, sides, team, hero: None }
     }
@@ -73,7 +76,7 @@ impl<'a> Perspective<'a> {
     /// Whether fog could hide this entity, wherever it is now.
     pub fn must_see(&self, id: EntityId) -> bool {
         let team = self.world.bodies.find(id).map(|body| body.side.team);
-        !self.all_sides(|&(observer, _)| !observer.must_see(id, team, self.world.rules()))
+        !self.all_sides(|&(observer, _)| !self.is_fogged(observer, id, team))
     }
 
     /// Whether a point is out of the fog.
@@ -104,10 +107,16 @@ impl<'a> Perspective<'a> {
     #[inline]
     fn shows(&self, id: EntityId, team: Option<TeamId>, at: Vec2) -> bool {
         let is_known_to = |(observer, sight): &Side| {
-            !observer.must_see(id, team, self.world.rules())
+            !self.is_fogged(*observer, id, team)
                 || sight.is_some_and(|(_, seen)| holds(seen, id, at))
         };
         self.all_sides(is_known_to) && self.is_unveiled(id)
+    }
+
+    #[inline]
+    fn is_fogged(&self, observer: Observer, id: EntityId, team: Option<TeamId>) -> bool {
+        let sightings = self.world.bodies.sightings.as_ref();
+        sightings.is_some_and(|it| it.leaders.must_see(observer, (id, team), self.world.rules()))
     }
 
     #[inline]

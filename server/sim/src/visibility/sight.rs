@@ -10,7 +10,7 @@ use crate::body::Slot;
 use crate::doors::Doors;
 use crate::level::{Door, DoorTrigger};
 use crate::rules::TeamId;
-use crate::sightings::{HOLD_DISTANCE, Observer, Seen, Sighting};
+use crate::sightings::{HOLD_DISTANCE, Leaders, Observer, Seen, Sighting};
 use crate::world_view::WorldView;
 
 /// A sighting is trusted for this long, unless the entity moves this far.
@@ -39,6 +39,7 @@ pub(super) struct Round<'a> {
     pub(super) world: &'a WorldView<'a>,
     pub(super) subjects: &'a [Subject],
     pub(super) doors: &'a Doors,
+    pub(super) leaders: &'a Leaders,
     /// The lines that one side may try for unseen heroes, and as many for all else.
     pub(super) budget: usize,
 }
@@ -81,7 +82,7 @@ impl Sight {
         let (mut near, mut costs) = (Vec::new(), [0; 2]);
         for &Subject { id, target, team, is_hero, .. } in round.subjects {
             if !self.eyes.may_reach(target.at, target.range(world))
-                || !self.observer.must_see(id, team, rules)
+                || !round.leaders.must_see(self.observer, (id, team), rules)
             {
                 continue;
             }

@@ -36,6 +36,10 @@ impl World {
         if self.heroes.is_empty() {
             return self.spread_fog();
         }
+        let leaders = self.monsters.followers().filter_map(|(leader, member)| {
+            Some((member.id, (leader.id, self.bodies.get(leader)?.side.team)))
+        });
+        sightings.leaders.0 = leaders.collect();
         fog.update(&context!(self).with(&self.bodies), &self.items, &self.doors, &mut sightings);
         self.bodies.sightings = Some(sightings);
     }
