@@ -106,7 +106,8 @@ impl Player {
         let mut input = Input::new(seq, goal.map_or(Vec2::ZERO, |goal| self.way_to(goal)));
         let Some(foe) = foe else { return input };
         let gap = foe.at.distance(hero.at) - to_units(kind(&foe).radius + kind(&hero).radius);
-        let ready_at = view.own_hero().unwrap().ready_at;
+        let own = view.own_hero().unwrap();
+        let mana = own.mana.at(view.tick(), self.welcome.tick_rate) / 1000;
         let mut reach = TILE;
         for (slot, name) in kind(&hero).abilities.iter().enumerate() {
             let index = self.welcome.abilities.iter().position(|it| it.name == *name).unwrap();
@@ -115,10 +116,13 @@ impl Player {
             if slot == 0 {
                 reach = range.min(6 * TILE);
             }
-            if ability.shape != Shape::Dash && gap < range && ready_at[slot] <= view.tick() + 1 {
+            let is_ready = own.ready_at[slot] <= view.tick() + 1 && ability.cost <= Some(mana);
+            if ability.shape != Shape::Dash && gap < range && is_ready {
                 (input.ability, input.target) = (Some(index as u16), Some(foe.id));
             }
         }
+        // It holds a channel to its end.
+        input.ability = hero.ability.or(input.ability);
         if goal.is_none() {
             let is_far = gap > reach || !self.is_clear(hero.at, foe.at);
             input.movement = if is_far { self.way_to(foe.at) } else { self.back_off(&foe) };

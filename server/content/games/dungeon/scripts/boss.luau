@@ -49,9 +49,9 @@ pincer.on.think("hollow_king", function(king): Intent?
 	end
 
 	if phase == 1 then
-		return { use = { "cleave", "lunge" } }
+		return { use = { "cleave", "lunge", "doom" } }
 	elseif phase == 3 then
-		return { use = { "quake", "soul_ring", "cleave", "lunge" } }
+		return { use = { "quake", "doom", "soul_spiral", "cleave", "lunge" } }
 	elseif king.ready.lunge then
 		return { use = { "soul_ring", "lunge", "cleave" } }
 	end

@@ -21,7 +21,14 @@ end
 -- `change` is given each ability's numbers, and returns those that are to differ.
 function stats.change_abilities(hero: Id, change: (AbilityNumbers) -> AbilityNumbers?)
 	local entity = pincer.get(hero)
-	for _, name in if entity then entity.abilities else {} do
+	local names = if entity then entity.abilities else {}
+	for _, name in table.clone(names) do
+		local sequel: string? = pincer.game.abilities[name].data.upgrades
+		if sequel then
+			table.insert(names, sequel)
+		end
+	end
+	for _, name in names do
 		local numbers = pincer.ability(hero, name)
 		local changes = numbers and change(numbers)
 		if changes then
