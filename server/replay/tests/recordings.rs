@@ -17,12 +17,23 @@ const GAME: &str = r#"
     script = "main.luau"
     maps.main.size = [24, 24]
     maps.cave.size = [12, 12]
-    hero.health = 1000
-    monsters.wolf.hearing = 40
+    hero = { health = 1000, mana = 30, mana_regen = 7, abilities = ["strike", "missile", "ray", "roll"] }
+    monsters.wolf = { hearing = 40, abilities = ["strike", "missile", "roll"], mana = 20 }
+    abilities.missile = { shape = "bolt", range = 9, homing = 200, cost = 9, on_end = "pool" }
+    abilities.ray = { shape = "line", range = 6, channel = 1, every = 0.2, turn = 25, upkeep = 1 }
+    abilities.roll = { shape = "dash", range = 2, dodge = true }
+    abilities.pool = { shape = "circle", radius = 1, delay = 0.3, linger = 1, effects = ["sore"] }
+    effects.sore = { seconds = 2, damage = 5, speed = 0.9, damage_taken = 1.1, stacking = "stack" }
     spawns = [{ kind = "wolf", count = 8, respawn = 1 }]
 "#;
 const SCRIPT: &str = r#"
     pincer.on.before_hit(function(hit) hit.damage += pincer.random(10) end)
+    pincer.on.before_use(function(it) it.cancel = pincer.random() < 0.2 end)
+    pincer.on.bolt_end(function(it)
+        pincer.land(it.by, "ray", { at = it.at, map = it.map })
+        pincer.add_effect(it.by, "sore")
+        pincer.hit(it.by, 1)
+    end)
     pincer.on.message("cave", function(it) pincer.teleport(it.hero, { map = "cave" }) end)
     pincer.on.message("mark", function(it) pincer.set_field(it.hero, "mark", it.data, "owner") end)
 "#;
@@ -41,7 +52,7 @@ fn record(unrecorded: Option<(u32, Command)>) -> Vec<u8> {
     for number in 1..=TICKS {
         for seat in [1, 2, u64::MAX].map(SeatId) {
             let mut input = Input::new(number, Angle((number * 900) as u16).offset(TILE));
-            input.ability = Some(if number == 90 { 999 } else { 0 });
+            input.ability = Some(if number == 90 { 999 } else { (number / 7 % 4) as u16 });
             let command = match (number, seat.0) {
                 (31, _) => {
                     let entrant = Box::new(Entrant { name: "ada".into(), ..Entrant::default() });

@@ -165,6 +165,11 @@ impl Body {
         };
     }
 
+    /// Fills its health and its mana.
+    pub(crate) fn recover(&mut self) {
+        (self.health, self.mana) = (self.stats().health, ManaPool::full(self.stats()));
+    }
+
     /// Its kind's rules, with any changes of its own.
     pub(crate) fn stats(&self) -> &Kind {
         &self.profile.kind

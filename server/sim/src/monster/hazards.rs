@@ -53,6 +53,8 @@ struct Detour {
     side: i32,
     gives_up: u32,
     last_barred: u32,
+    /// Whether a warning was near it then.
+    has_warning: bool,
 }
 
 impl Detour {
@@ -87,6 +89,11 @@ impl Caution {
             return heading;
         }
         self.0.get_or_insert_default().steer(nearby, heading)
+    }
+
+    /// Whether only a pool holds it up, which is no reason to give up a hunt.
+    pub(super) fn will_wade(&self) -> bool {
+        self.0.as_ref().and_then(|it| it.detour.as_ref()).is_some_and(|it| !it.has_warning)
     }
 
     /// A roll if one is called for. Otherwise `attack`, unless it is running out of a hazard.
@@ -177,9 +184,15 @@ impl Memory {
             let turn = |side| way(side).map_or(DIRECTIONS, |(_, notches)| notches);
             let side = if turn(1) <= turn(-1) { 1 } else { -1 };
             let girth = nearby.hazards.iter().map(|(it, _)| it.extent(0) + body.radius).max();
-            Detour { side, gives_up: world.tick + walk(4 * girth.unwrap_or(0)), last_barred: 0 }
+            Detour {
+                side,
+                gives_up: world.tick + walk(4 * girth.unwrap_or(0)),
+                last_barred: 0,
+                has_warning: false,
+            }
         });
         detour.last_barred = world.tick;
+        detour.has_warning = nearby.hazards.iter().any(|&(_, is_warning)| is_warning);
         if world.tick >= detour.gives_up {
             (self.detour, self.wades_until) = (None, world.tick + walk(AHEAD));
             return None;

@@ -138,7 +138,8 @@ impl Mind {
         lookout: &mut Lookout,
         navigator: &mut Navigator,
     ) -> Option<Handle> {
-        self.senses.patience.note_headway(actor, self.router.remaining() > 0);
+        let is_walking = self.router.remaining() > 0 && !self.caution.will_wade();
+        self.senses.patience.note_headway(actor, is_walking);
         if actor.body.stance == State::Return
             && self.senses.patience.is_stuck(actor, HOMEWARD_STUCK_MS)
         {

@@ -192,7 +192,7 @@ impl Monsters {
             let body = &mut bodies[mind.body.slot];
             (body.target, body.asleep, mind.asleep) = (target, asleep, asleep);
             if heals {
-                body.health = body.stats().health;
+                body.recover();
             }
         }
         for call in calls {

@@ -116,6 +116,8 @@ impl Patience {
         if !is_walking
             || !body.at.is_within(self.anchor, TILE)
             || body.staggered_until > self.anchored_at
+            || body.is_stunned
+            || body.is_rooted()
         {
             self.drop_anchor(actor);
         }

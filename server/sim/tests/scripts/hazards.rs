@@ -1,7 +1,7 @@
 //! Monsters that have spells, and monsters that face them.
 
 use pincer_protocol::{EntityId, EventKind};
-use pincer_sim::Aim;
+use pincer_sim::{Aim, Dose};
 
 use crate::rig::{Rig, point};
 use crate::spells::example;
@@ -105,4 +105,39 @@ fn a_monster_keeps_its_roll_for_a_blow_that_would_hit_it() {
     rig.use_ability(hero, 0, Aim::Target(wolf));
     assert_eq!(uses(&mut rig, wolf, 10), ["roll"]);
     assert_eq!(rig.get(wolf).health, 1000);
+}
+
+#[test]
+fn being_held_up_by_a_stun_a_root_or_a_pool_is_no_reason_to_give_up() {
+    let zap = "abilities.zap = { shape = 'line', range = 12, damage = 60, cooldown = 0.5 }";
+    for hold in ["stun = true,", "root = true,", ""] {
+        let game = format!("{POOL}{zap}\neffects.held = {{ {hold} seconds = 5 }}");
+        let (mut rig, hero, wolf) = duel(3, "speed = 2", &game);
+        rig.change_kind(hero, |kind| kind.abilities = vec![2]);
+        rig.change_kind(wolf, |kind| kind.health = 2000);
+        rig.set_health(wolf, 2000);
+        rig.run(10);
+        rig.add_effect(wolf, 0, Dose { ticks: 100, stacks: 1 }, None);
+        if hold.is_empty() {
+            land(&mut rig, hero, "pool", 11.5, 1.5);
+        }
+        for _ in 0..300 {
+            rig.press(hero, |input| (input.ability, input.target) = (Some(2), Some(wolf)));
+            rig.run(1);
+            assert_eq!(rig.get(wolf).target, Some(hero), "{hold:?} at {}", rig.tick());
+        }
+        assert!(rig.get(hero).health < 10_000, "{hold:?}");
+    }
+}
+
+#[test]
+fn a_monster_that_has_rested_has_its_mana_back() {
+    let zap = "abilities.zap = { shape = 'bolt', range = 12, cost = 5 }";
+    let (mut rig, hero, wolf) = duel(21, "mana = 10, abilities = ['zap']", zap);
+    rig.run(60);
+    assert_eq!(rig.mana(wolf), Some(0));
+    rig.remove(hero);
+    rig.keep_awake();
+    rig.run(300);
+    assert_eq!(rig.mana(wolf), Some(10_000));
 }
