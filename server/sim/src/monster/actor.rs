@@ -144,16 +144,22 @@ impl<'a> Actor<'a> {
         self.body.profile.farthest_attack.map(|id| self.sustainable(self.ability(id)))
     }
 
+    /// Whether it has the mana for an ability, or will have.
+    #[inline]
+    pub(super) fn can_sustain(&self, ability: &Ability) -> bool {
+        let (world, body) = (self.world, self.body);
+        body.can_afford(ability.cost, world.rules(), world.tick)
+            || (body.stats().mana_regen > 0 && ability.cost <= body.stats().mana)
+    }
+
     /// The attack to plan a fight by: `preferred`, unless the mana for it will never come back.
     #[inline]
     fn sustainable(&self, preferred: &'a Ability) -> &'a Ability {
-        let (world, body) = (self.world, self.body);
-        let can_afford = |it: &Ability| body.can_afford(it.cost, world.rules(), world.tick);
-        if can_afford(preferred)
-            || (body.stats().mana_regen > 0 && preferred.cost <= body.stats().mana)
-        {
+        if self.can_sustain(preferred) {
             return preferred;
         }
+        let (world, body) = (self.world, self.body);
+        let can_afford = |it: &Ability| body.can_afford(it.cost, world.rules(), world.tick);
         let all = body.profile.repertoire().iter().map(|&id| self.ability(id));
         all.filter(|it| it.is_attack() && can_afford(it))
             .min_by_key(|it| it.range.abs_diff(preferred.range))

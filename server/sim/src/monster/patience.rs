@@ -5,7 +5,7 @@
 
 use pincer_protocol::{TILE, Vec2};
 
-use super::foothold::foothold_by;
+use super::foothold::{foothold, foothold_by};
 use super::idle::IdleBehaviour;
 use super::map_changes::Bearing;
 use super::{Actor, Navigator};
@@ -153,12 +153,17 @@ impl Patience {
                     != Bearing::MayShorten
                 && !(bait.was_leashed && actor.can_walk(actor.origin(), enemy.at))
         };
+        // With its mana spent for good, a shot from the bank is no way to an enemy.
+        let attack = actor.farthest_attack();
+        let is_spent = attack.is_some_and(|attack| !actor.can_sustain(attack));
+        let foothold = || match is_spent {
+            true => foothold(actor, enemy.at, || actor.contact(enemy) + TILE),
+            false => foothold_by(actor, enemy),
+        };
         let has_way = !idle.is_past_leash(actor, enemy.at)
             && !self.bait.is_some_and(is_bait)
-            && foothold_by(actor, enemy).is_some();
-        has_way
-            || actor.tactic() == Tactic::EVADE
-            || actor.can_strike(actor.farthest_attack(), enemy)
+            && foothold().is_some();
+        has_way || actor.tactic() == Tactic::EVADE || (!is_spent && actor.can_strike(attack, enemy))
     }
 
     /// Whether it keeps after its target, and if so whether it can get at it.

@@ -52,8 +52,12 @@ impl Trail {
 
     /// Call at each look that does not find the target. Unless its team has, it may begin a search.
     pub(super) fn miss(&mut self, actor: &Actor, target: &Body, sightings: &Sightings) {
-        if sightings.is_fresh(actor, target) {
-            return self.locate(target);
+        if let Some(sighting) = sightings.latest(actor, target) {
+            let travel = sighting.course.length() * (actor.world.tick - sighting.tick) as i32;
+            if target.at.is_within(sighting.at, SAME_SPOT + travel) {
+                return self.locate(target);
+            }
+            (self.at, self.course, self.search) = (sighting.at, sighting.course, None);
         }
         if self.search.is_some() {
             return;
@@ -90,7 +94,16 @@ impl Trail {
 /// When each team last sensed each body that it hunts, so that those who share a target share
 /// what they sense of it. It is by team, and then by the body's slot.
 #[derive(Default)]
-pub(super) struct Sightings(Vec<Vec<(EntityId, u32)>>);
+pub(super) struct Sightings(Vec<Vec<Sighting>>);
+
+#[derive(Clone, Copy, Default)]
+struct Sighting {
+    of: EntityId,
+    by: EntityId,
+    tick: u32,
+    at: Vec2,
+    course: Vec2,
+}
 
 impl Sightings {
     pub(super) fn report(&mut self, actor: &Actor, target: &Body) {
@@ -102,16 +115,17 @@ impl Sightings {
         if by_slot.len() <= slot {
             by_slot.resize(slot + 1, Default::default());
         }
-        by_slot[slot] = (target.handle.id, actor.world.tick);
+        let (of, by, tick) = (target.handle.id, actor.body.handle.id, actor.world.tick);
+        by_slot[slot] = Sighting { of, by, tick, at: target.at, course: target.drift };
     }
 
-    fn is_fresh(&self, actor: &Actor, target: &Body) -> bool {
-        let by_slot = self.0.get(usize::from(actor.body.side.team));
-        by_slot.and_then(|by_slot| by_slot.get(target.handle.slot as usize)).is_some_and(
-            |&(id, tick)| {
-                id == target.handle.id
-                    && actor.world.tick - tick <= actor.world.rules().ticks(SHARED_MS)
-            },
-        )
+    /// A teammate's fresh sighting.
+    fn latest(&self, actor: &Actor, target: &Body) -> Option<Sighting> {
+        let by_slot = self.0.get(usize::from(actor.body.side.team))?;
+        by_slot.get(target.handle.slot as usize).copied().filter(|sighting| {
+            sighting.of == target.handle.id
+                && sighting.by != actor.body.handle.id
+                && actor.world.tick - sighting.tick <= actor.world.rules().ticks(SHARED_MS)
+        })
     }
 }

@@ -118,6 +118,18 @@ fn a_shooter_walks_to_the_bank_and_goes_on_shooting_across_water() {
 }
 
 #[test]
+fn a_caster_with_no_mana_left_gives_up_at_a_bank() {
+    let trace = play(&format!(
+        "{}{WATER}{BOW}abilities.spell = {{ shape = 'bolt', range = 9, cost = 10 }}\n\
+         monsters.caster = {{ health = 100, mana = 10, abilities = ['spell'] }}\n\
+         spawns = [{{ kind = 'caster', at = [1.5, 0.5] }}]\n\
+         scenario = {{ seconds = 20, heroes = [{{ at = [7.5, 0.5], use = 'bow' }}] }}",
+        grid("...~~~... ...~~~...")
+    ));
+    assert_eq!(trace.track_of("caster")[400].health, 100);
+}
+
+#[test]
 fn a_dim_monster_that_is_shot_at_a_bank_gives_up() {
     let trace = play(&format!(
         "{}{WATER}{BOW}monsters.zombie = {{ health = 80, route = 'direct' }}\n\

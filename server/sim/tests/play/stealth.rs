@@ -98,6 +98,15 @@ fn those_who_share_a_target_share_what_they_sense() {
 }
 
 #[test]
+fn it_does_not_follow_a_teleport() {
+    let (mut world, it, heroes) = post("speed = 2", &[[5.5, 13.5]]);
+    assert_eq!(target_after(&mut world, it, 1), Some(heroes[0]));
+    world.teleport(heroes[0], Some(Place::At(point(38.5, 1.5))));
+    run(&mut world, it, 1);
+    assert_eq!(activity(&world), Some(Activity::Searching(point(5.5, 13.5))));
+}
+
+#[test]
 fn a_runaway_stops_running_when_its_memory_is_out() {
     let (mut world, it, heroes) = post("tactic = 'evade', memory = 2", &[[5.5, 2.5]]);
     assert_eq!(target_after(&mut world, it, 1), Some(heroes[0]));
