@@ -80,11 +80,13 @@ type Stats = {
 	abilities: { string }?,
 	crosses: { string }?, -- the terrains that neither block nor slow it
 	visible_to: ("all" | "team" | { Id })?, -- who is sent it: a list is of heroes
+	facing: number?, -- a monster turns back that way whenever it stands at home
 	-- For heroes.
 	respawn: (number | false)?,
 	-- For monsters.
 	tactic: (string | { [string]: any })?,
 	sight: number?,
+	field_of_view: number?,
 	hearing: number?,
 	memory: number?,
 	wander: number?,
@@ -219,6 +221,7 @@ type ThinkEvent = {
 	health: number,
 	max_health: number,
 	target: Target?,
+	search: Point?, -- where it lost its target, or heard a noise
 	ready: { [string]: boolean }, -- its abilities that are not cooling down
 	arrived: boolean, -- at the point of its last `go`
 	blocked: boolean, -- walls or its leash rule out its last `go`, `keep` or `orbit`
@@ -324,7 +327,7 @@ declare pincer: {
 
 	-- A call on an entity that has gone does nothing, and returns false or nil.
 	-- With `overlap`, a body that is in the way does not move the newcomer aside.
-	spawn: (kind: string, place: Place?, options: { overlap: boolean? }?) -> Id?,
+	spawn: (kind: string, place: Place?, options: { overlap: boolean?, facing: number? }?) -> Id?,
 	remove: (entity: Id) -> boolean,
 	teleport: (entity: Id, place: Place) -> boolean,
 	damage: (entity: Id, amount: number, by: Id?) -> boolean,
@@ -350,6 +353,13 @@ declare pincer: {
 	set_ground: (place: Place, ground: string) -> boolean,
 	-- To what the map has there.
 	reset_ground: (place: Place) -> boolean,
+
+	-- Says how many monsters go to look. With `by`, which an entity is by default, only its enemies do.
+	noise: (source: Id | Point, radius: number, options: { by: Id?, map: string? }?) -> number?,
+	-- Threat is in points of damage, and fades. The list has the greatest first.
+	threats: (monster: Id) -> { { entity: Id, threat: number } }?,
+	threat: (monster: Id, enemy: Id) -> number?,
+	set_threat: (monster: Id, enemy: Id, threat: number) -> boolean,
 
 	lock: (locked: boolean) -> (),
 	pause: (paused: boolean) -> (),

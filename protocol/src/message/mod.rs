@@ -27,7 +27,7 @@ pub use integers::{check_integers, parse_exactly};
 pub use join::Join;
 pub use map::{Label, Map, Portal, Zone};
 pub use refusal::{ErrorCode, Refusal};
-pub use server::{Chat, Inspection, MonsterPlan, Notice, NoticeCode, Reply, ServerMessage};
+pub use server::{Chat, Cone, Inspection, MonsterPlan, Notice, NoticeCode, Reply, ServerMessage};
 #[cfg(feature = "encode")]
 pub use text::check_name;
 pub use text::plain_line;

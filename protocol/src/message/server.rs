@@ -198,6 +198,38 @@ pub struct MonsterPlan {
     pub route: Vec<[f64; 2]>,
     /// Its place on a ring.
     pub place: Option<[f64; 2]>,
+    /// What it is about, where its state does not say: `patrol`, `wait`, `search` or `cut_off`, or
+    /// its brain's `go`, `keep`, `orbit` or `hold`. More may be added.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub activity: Option<String>,
+    /// Where it lost its target, or heard a noise.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub search: Option<[f64; 2]>,
+    /// Where its pack has sent it to head off its target.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub cut_off: Option<[f64; 2]>,
+    /// Its senses, unless it sees all round.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub cone: Option<Cone>,
+}
+
+/// A monster's field of view, in degrees and tiles.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Cone {
+    /// The direction of its middle.
+    pub facing: f64,
+    /// Its whole width.
+    pub angle: f64,
+    /// How far it reaches along a clear line.
+    pub sight: f64,
+    /// How far the monster senses in every direction.
+    pub hearing: f64,
 }
 
 impl MonsterPlan {
@@ -210,6 +242,6 @@ impl MonsterPlan {
         place: Option<Vec2>,
     ) -> Self {
         let route = route.iter().map(|point| point.to_tiles()).collect();
-        Self { id, state, target, route, place: place.map(Vec2::to_tiles) }
+        Self { id, state, target, route, place: place.map(Vec2::to_tiles), ..Self::default() }
     }
 }

@@ -61,6 +61,7 @@ fn the_sdks_types_are_current() {
         NoticeCode,
         Inspection,
         MonsterPlan,
+        Cone,
         Refusal,
         ErrorCode,
         Details,

@@ -223,7 +223,7 @@ pub(crate) fn seconds(rules: &Rules, ticks: u32) -> f64 {
 }
 
 /// From 65,536ths of a turn. To a tenth, so that the 120 of a game file is not told as 120.004.
-fn degrees(angle: f64) -> f64 {
+pub(crate) fn degrees(angle: f64) -> f64 {
     (angle * 3600.0 / 65_536.0).round() / 10.0
 }
 

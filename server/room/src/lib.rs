@@ -11,6 +11,7 @@ mod broadcast;
 mod command;
 mod describe;
 mod game_info;
+mod inspection;
 mod json_text;
 pub mod limits;
 mod output;

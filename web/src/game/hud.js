@@ -99,7 +99,8 @@ export class Hud {
       this.#devices,
     );
     const aims = own.abilities.some(castsOnRelease);
-    this.#help.update({ device, role, aims, advice: textOf(game.welcome.look?.help) });
+    const { inspect: mayInspect, look } = game.welcome;
+    this.#help.update({ device, role, aims, mayInspect, advice: textOf(look?.help) });
     this.#fallen.hidden = frame.hero?.state !== "dead";
     this.menu.update();
     this.notices.update(game);

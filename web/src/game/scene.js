@@ -10,6 +10,7 @@ import { drawBody, drawFooting } from "./art/bodies.js";
 import { Doors } from "./art/doors.js";
 import { Effects } from "./art/effects.js";
 import { Fog } from "./art/fog.js";
+import { drawCones } from "./art/cones.js";
 import { drawMinds, drawRoutes } from "./art/inspection.js";
 import { drawMarks } from "./art/marks.js";
 import { EMBER, GOLD, HEALING, SIDE_COLORS, WHITE } from "./art/palette.js";
@@ -117,6 +118,7 @@ export class Scene {
       const ability = this.#abilityOf(actor, actor.entity.ability);
       if (ability) drawWarning(pen, actor, ability, this.#game.map);
     }
+    if (inspection) drawCones(pen, inspection, actors, this.#game.map);
     for (const actor of living) drawFooting(pen, actor);
     if (inspection) drawRoutes(pen, inspection, actors);
     for (const actor of visible) drawBody(pen, actor, catalog.ability(actor.entity.ability));

@@ -5,16 +5,17 @@ const STEP = 0.125;
 const FARTHEST = 64;
 
 /**
- * About how far a shot flies before the ground stops it.
+ * About how far a shot, or the eye, gets before the ground stops it.
  * @param {GameMap} map
  * @param {Point} from
  * @param {number} angle In radians.
  * @param {number} most
+ * @param {"shots" | "sight"} [what]
  */
-export function clearance(map, { x, y }, angle, most) {
+export function clearance(map, { x, y }, angle, most, what = "shots") {
   const [across, down] = [Math.cos(angle), Math.sin(angle)];
   for (let far = STEP; far < Math.min(most, FARTHEST); far += STEP) {
-    if (map.groundAt(x + across * far, y + down * far).blocks.includes("shots")) return far;
+    if (map.groundAt(x + across * far, y + down * far).blocks.includes(what)) return far;
   }
   return most;
 }

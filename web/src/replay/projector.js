@@ -119,7 +119,7 @@ export class Projector {
     const { tick, frames } = found;
     const scene = await this.#choose(frames.filter((frame) => frame.tick === tick));
     const startsAfresh = isJump || scene.number !== this.#scene?.number;
-    if (startsAfresh) this.#say({ ...scene.welcome, tick });
+    if (startsAfresh) this.#say({ ...scene.welcome, tick, inspect: false });
     // A segment begins with a whole view, from which any of its ticks can be reached.
     for (const frame of frames) {
       if (frame.scene !== scene.number || !(startsAfresh || frame.tick === tick)) continue;

@@ -478,7 +478,27 @@ export type MonsterPlan = {
   /** The points that it means to walk through. */
   route: Array<[number, number]>,
   /** Its place on a ring. */
-  place: [number, number] | null
+  place: [number, number] | null,
+  /** What it is about, where its state does not say: `patrol`, `wait`, `search` or `cut_off`, or its brain's `go`, `keep`, `orbit` or `hold`. More may be added. */
+  activity?: string,
+  /** Where it lost its target, or heard a noise. */
+  search?: [number, number],
+  /** Where its pack has sent it to head off its target. */
+  cut_off?: [number, number],
+  /** Its senses, unless it sees all round. */
+  cone?: Cone
+};
+
+/** A monster's field of view, in degrees and tiles. */
+export type Cone = {
+  /** The direction of its middle. */
+  facing: number,
+  /** Its whole width. */
+  angle: number,
+  /** How far it reaches along a clear line. */
+  sight: number,
+  /** How far the monster senses in every direction. */
+  hearing: number
 };
 
 /** Why the server ends a connection. */

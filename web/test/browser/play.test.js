@@ -47,6 +47,7 @@ test("a door opens, and a hero falls and comes back", async (t) => {
 test("the overlay shows what monsters have in mind", async (t) => {
   const server = await serve(t, YARD, { flags: ["--allow-inspect"] });
   const ada = await joinTab(t, server, { name: "ada" });
+  await ada.shows("#help", "I monsters' minds");
   await ada.page.keyboard.press("KeyI");
   await ada.shows("#legend", "ring place");
   await ada.draws("chase");
@@ -54,6 +55,21 @@ test("the overlay shows what monsters have in mind", async (t) => {
   await ada.page.keyboard.press("KeyI");
   await ada.page.locator("#legend").waitFor({ state: "hidden" });
   await until("inspections stop", () => ada.view.tick > ada.inspection.tick + 20);
+});
+
+test("the overlay draws a cone, and tells a patrol and a waiter", async (t) => {
+  const server = await serve(t, here("overlay.toml"), { flags: ["--allow-inspect"] });
+  const ada = await joinTab(t, server, { name: "ada" });
+  await ada.page.keyboard.press("KeyI");
+  await ada.shows("#legend", "field of view");
+  await ada.draws("patrol");
+  await ada.draws("wait");
+  const cones = ada.inspection.monsters.flatMap(({ cone }) => cone ?? []);
+  assert.deepEqual(
+    cones.map(({ angle, sight, hearing }) => [angle, sight, hearing]),
+    [[70, 6, 1.5]],
+  );
+  await ada.screenshot("overlay");
 });
 
 test("a phone walks by the left thumb, and attacks by the right", async (t) => {
@@ -95,4 +111,5 @@ test("the overlay's key says how to allow it", async (t) => {
   await ada.page.keyboard.press("KeyI");
   await ada.shows("#notice", "--allow-inspect");
   assert.ok(await ada.page.isHidden("#legend"));
+  assert.doesNotMatch(await ada.page.textContent("#help"), /minds/);
 });

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use pincer_content::MapId;
 use pincer_protocol::encode::{Frame, View, Viewer};
-use pincer_protocol::message::{Inspection, MonsterPlan, NoticeCode, ServerMessage};
+use pincer_protocol::message::{Inspection, NoticeCode, ServerMessage};
 use pincer_protocol::{Outlook, OwnHero, Vec2};
 use pincer_sim::Perspective;
 
@@ -185,13 +185,7 @@ fn inspection(
     perspective: Option<Perspective>,
 ) -> Option<Box<str>> {
     let world = state.maps.get(seat.map)?;
-    // A monster's plans lead to whom it hunts, follows or last saw.
-    let is_told = |it: &pincer_sim::Inspection| {
-        perspective.as_ref().is_none_or(|sight| {
-            sight.knows(it.id) && it.target.is_some_and(|target| sight.knows(target))
-        })
-    };
-    let in_view = world.inspect(|at| frame.sees(view, at)).filter(is_told);
-    let plans = in_view.map(|it| MonsterPlan::new(it.id, it.state, it.target, &it.route, it.place));
+    let in_view = world.inspect(|at| frame.sees(view, at));
+    let plans = in_view.filter_map(|it| crate::inspection::plan(&it, perspective.as_ref()));
     Some(ServerMessage::Inspection(Inspection::new(frame.tick(), plans.collect())).to_json().into())
 }

@@ -1,14 +1,14 @@
 //! A script's changes to one entity's stats.
 
-use pincer_protocol::EntityId;
 use pincer_protocol::limits::{MAX_ABILITIES_PER_KIND, MAX_NAME};
 use pincer_protocol::message::check_name;
+use pincer_protocol::{Angle, EntityId};
 use pincer_sim::rules::limits::MAX_EXTRA_LAYERS;
 use pincer_sim::rules::{AbilityId, Brain, Kind, Role};
 use serde_json::Value;
 
 use super::patch::{patch, set};
-use super::units::{MAX_SPEED, amount, distance, mana, step, ticks, unless_false, within};
+use super::units::{MAX_SPEED, amount, distance, mana, step, ticks, turn, unless_false, within};
 use super::{Checked, RoomState};
 
 patch! {
@@ -23,12 +23,14 @@ patch! {
         mana_regen: f64,
         speed: f64,
         team: String,
+        facing: f64,
         pub(super) abilities: Vec<String>,
         pub(super) crosses: Vec<String>,
         visible_to: Value,
         respawn: Value,
         tactic: Value,
         sight: f64,
+        field_of_view: f64,
         hearing: f64,
         memory: f64,
         wander: f64,
@@ -88,6 +90,11 @@ impl RoomState {
         if let Some(thousandths) = new_mana {
             self.set_mana(id, thousandths);
         }
+        if let Some(degrees) = stats.facing {
+            self.world(map).set_facing(id, Angle::from_degrees(degrees));
+            // A monster turns back that way at home, so a reload must say it again.
+            stats.facing.take_if(|_| self.seats.seat_of(id).is_some());
+        }
         if let Some(player) = self.seats.of_hero_mut(id).and_then(|seat| seat.player_mut())
             && let Some(name) = stats.name.take()
         {
@@ -122,7 +129,7 @@ impl RoomState {
                 Ok(set(&mut hero.respawn, stats.respawn.as_ref(), delay)? || is_for_body)
             }
             Role::Monster(_) => Err("only a hero has `respawn`".into()),
-            Role::Item(_) if is_for_body || is_for_hero => {
+            Role::Item(_) if is_for_body || is_for_hero || stats.facing.is_some() => {
                 Err("an item has only a `name` and `visible_to`".into())
             }
             Role::Item(_) => Ok(false),
@@ -146,14 +153,28 @@ impl RoomState {
 }
 
 impl Stats {
+    pub(crate) fn facing(degrees: f64) -> Self {
+        Self { facing: Some(degrees), ..Self::default() }
+    }
+
     fn is_for_monster(&self) -> bool {
-        let numbers = [self.sight, self.hearing, self.memory, self.wander, self.flee_below];
+        let numbers = [
+            self.sight,
+            self.field_of_view,
+            self.hearing,
+            self.memory,
+            self.wander,
+            self.flee_below,
+        ];
         self.tactic.is_some() || self.leash.is_some() || numbers.iter().any(Option::is_some)
     }
 
     fn apply_to(&self, brain: &mut Brain, rate: u32) -> Checked<bool> {
         set(&mut brain.tactic, self.tactic.as_ref(), |it| pincer_content::tactic(it, rate))?;
         set(&mut brain.sight, self.sight, |it| distance("sight", it))?;
+        set(&mut brain.half_view, self.field_of_view, |it| {
+            Ok(Some(turn("field_of_view", it, 0.0)? / 2).filter(|_| it < 360.0))
+        })?;
         set(&mut brain.hearing, self.hearing, |it| distance("hearing", it))?;
         set(&mut brain.memory, self.memory, |it| ticks("memory", it, rate))?;
         set(&mut brain.wander, self.wander, |it| distance("wander", it))?;

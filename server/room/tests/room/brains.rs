@@ -106,6 +106,33 @@ fn every_gait_goes_keeps_and_orbits() {
 }
 
 #[test]
+fn it_goes_keeps_and_orbits_on_every_tiling() {
+    for tiling in ["hex", "flat_hex", "triangle"] {
+        for gait in ["free", "tile"] {
+            let game = game(&format!("gait = '{gait}'\nspeed = 4\nradius = 0.25\nsight = 20"))
+                .replace(
+                    "size = [60, 21]",
+                    &format!("size = [80, 25]\nmaps.main.tiling = '{tiling}'"),
+                );
+            let trail = |intent: &str, ticks| {
+                let mut table = Table::with_ada(&game, &brain(&format!("return {{ {intent} }}")));
+                table.run(100);
+                (table.hero(ADA).at, follow(&mut table, ticks))
+            };
+            let (_, there) = trail("go = { 20.5, 4.5 }", 1);
+            assert!(gap(&there[0], Vec2::from_tiles(20.5, 4.5)) <= 1.0, "{tiling} {gait}");
+            let (hero, kept) = trail("keep = 9", 20);
+            let is_kept = |it: &Entity| it.at == kept[0].at && (gap(it, hero) - 9.0).abs() <= 0.8;
+            assert!(kept.iter().all(is_kept), "{tiling} {gait}: {kept:?}");
+            let (hero, round) = trail("orbit = 4", 240);
+            let worst = round.iter().map(|it| (gap(it, hero) - 4.0).abs()).fold(0.0, f64::max);
+            let laps = laps(&round, hero);
+            assert!(worst < 1.8 && laps > 1.0, "{tiling} {gait}: {worst} off, {laps} laps");
+        }
+    }
+}
+
+#[test]
 fn it_keeps_its_distance_from_a_hero_who_walks_at_it_and_fights_when_its_leash_corners_it() {
     let mut table = start("speed = 6\nleash = 10", "return { keep = { 5, 7 } }");
     table.walk(ADA, [0.5, 0.0], 60);
@@ -326,6 +353,14 @@ fn orders_and_flee_below_come_before_an_intent() {
         start("flee_below = 0.5", "pincer.set(me.entity, { health = 1 }) return { hold = true }");
     table.run(10);
     assert_eq!(imp(&table).state, State::Flee);
+}
+
+#[test]
+fn a_slow_walk_under_fire_is_not_taken_for_being_stuck() {
+    let body = "if me.target then pincer.damage(me.entity, 1, me.target.id) end \
+                return { go = { 22.5, 3.5 }, pace = 0.05 }";
+    let trail = follow(&mut start("health = 100", body), 200);
+    assert!(trail[10..].iter().all(|it| it.target.is_some()) && trail[199].health < 70);
 }
 
 #[test]

@@ -18,6 +18,7 @@ mod runaways;
 mod saves;
 mod seats;
 mod secrecy;
+mod senses;
 mod size;
 mod spells;
 mod table;

@@ -116,7 +116,7 @@ impl Mind {
 
     /// Whether its brain moves it, in place of a tactic.
     pub(super) fn is_steered(&self) -> bool {
-        self.thinker.as_ref().is_some_and(|thinker| thinker.is_steering())
+        self.thinker.as_ref().is_some_and(|thinker| thinker.steering().is_some())
     }
 
     /// What is left of its way, if that is the shortest to its target.
@@ -138,7 +138,8 @@ impl Mind {
         lookout: &mut Lookout,
         navigator: &mut Navigator,
     ) -> Option<Handle> {
-        let is_walking = self.router.remaining() > 0 && !self.caution.will_wade();
+        let dawdles = self.thinker.as_ref().is_some_and(|thinker| thinker.dawdles(actor.body));
+        let is_walking = self.router.remaining() > 0 && !self.caution.will_wade() && !dawdles;
         self.senses.patience.note_headway(actor, is_walking);
         if actor.body.stance == State::Return
             && self.senses.patience.is_stuck(actor, HOMEWARD_STUCK_MS)
@@ -221,8 +222,7 @@ impl Mind {
         let heading = self.caution.steer(actor, areas, heading);
         let mut step = self.gait.step(actor, heading.as_ref(), &mut self.rng);
         // It neither strikes nor looks at a target that it has lost.
-        let is_searching = self.senses.search_spot().is_some();
-        let target = target.filter(|_| !is_searching);
+        let target = target.filter(|_| self.senses.search_spot().is_none());
         let attack = self.caution.vet(actor, self.choose_attack(actor, &intent, target));
         self.is_waiting = intent.urgency == Urgency::Waiting;
 
@@ -231,8 +231,8 @@ impl Mind {
             _ => None,
         };
         step.request.rank = self.rank(body, &intent, to_target);
-        let thinker = self.thinker.as_ref().filter(|_| attack.is_none() && !is_searching);
-        let gaze = thinker.and_then(|thinker| thinker.facing(actor, target, &self.idle));
+        let thinker = self.thinker.as_ref().filter(|_| attack.is_none());
+        let gaze = thinker.and_then(|thinker| thinker.facing(actor, target));
         let arrives = matches!(was, HomeState::Marching { .. }) && self.idle.is_home();
         Decision {
             attack,
@@ -324,8 +324,9 @@ impl Mind {
         if target.is_some() {
             self.idle.leave();
         }
-        if let Some(intent) =
-            self.thinker.as_mut().and_then(|it| it.intent(actor, target, &self.idle))
+        if let Some(thinker) = &mut self.thinker
+            && let is_searching = self.senses.search_spot().is_some()
+            && let Some(intent) = thinker.intent(actor, target, &self.idle, is_searching)
         {
             return intent;
         }

@@ -77,6 +77,10 @@ pub enum Activity {
     Waiting,
     /// It looks about this spot, where it lost its target or heard a noise.
     Searching(Vec2),
+    /// It makes for this point, to head off its target.
+    CuttingOff(Vec2),
+    /// It moves as its brain says.
+    Steered(think::Movement),
 }
 
 /// Each monster's mind, at its body's slot.
@@ -289,6 +293,9 @@ impl Monsters {
     /// What a monster is about, where its state does not say.
     pub(crate) fn activity(&self, world: &WorldView, body: &Body) -> Option<Activity> {
         let (mind, actor) = (self.minds.get(body.handle)?, Actor::new(world, body.handle)?);
+        if let Some(movement) = mind.thinker.as_ref().and_then(|thinker| thinker.steering()) {
+            return Some(Activity::Steered(movement));
+        }
         if let Some(spot) = mind.senses.search_spot() {
             return Some(Activity::Searching(spot));
         }

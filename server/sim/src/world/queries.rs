@@ -51,6 +51,8 @@ pub struct Cone {
     pub half_angle: i32,
     /// How far it reaches.
     pub range: i32,
+    /// How far it senses in every direction.
+    pub hearing: i32,
 }
 
 impl World {
@@ -171,6 +173,7 @@ impl World {
                     facing,
                     half_angle,
                     range: brain.sight,
+                    hearing: brain.hearing,
                 });
                 Some(Inspection { id, at, state, target, route, place, activity, cone })
             },

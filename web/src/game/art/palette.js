@@ -34,6 +34,14 @@ export const STATE_COLORS = new Map([
   ["return", "#6fdc8c"],
 ]);
 
+/** What a monster is about, where its state does not say. A brain's movements are white. */
+export const ACTIVITY_COLORS = new Map([
+  ["patrol", "#8fa8ff"],
+  ["wait", "#c9a37a"],
+  ["search", "#d4f75c"],
+  ["cut off", "#ff7ac8"],
+]);
+
 /**
  * @param {number} hue
  * @param {number} saturation

@@ -1,5 +1,5 @@
 /** @import { Device } from "../input/devices.js" */
-import { STATE_COLORS } from "../art/palette.js";
+import { ACTIVITY_COLORS, STATE_COLORS, WHITE } from "../art/palette.js";
 import { make, whenChanged } from "../dom.js";
 
 /** @type {Record<Device, Record<"hero" | "spectator", string[]>>} Keys and their meanings. */
@@ -24,31 +24,46 @@ const AIM_HINTS = {
   gamepad: "Hold:aim a spell",
   touch: "Spell:drag to aim",
 };
+const INSPECT_HINT = "I:monsters' minds";
+
+/**
+ * @typedef {object} About
+ * @property {Device} device
+ * @property {"hero" | "spectator"} role
+ * @property {boolean} aims
+ * @property {boolean} mayInspect
+ * @property {string} advice
+ */
 
 /** One line on the controls in use, and what the game itself has to say. */
 export class Help {
   element = make("p", { id: "help" });
-  update = whenChanged(
-    (
-      /** @type {{device: Device, role: "hero" | "spectator", aims: boolean, advice: string}} */ about,
-    ) => {
-      const { device, role, aims } = about;
-      const hints = HINTS[device][role].concat(aims ? AIM_HINTS[device] : []).map((hint) => {
-        const [key = "", meaning] = hint.split(":");
-        return make("span", {}, make("kbd", {}, key), ` ${meaning}`);
-      });
-      this.element.replaceChildren(...hints, make("span", { className: "advice" }, about.advice));
-    },
-  );
+  update = whenChanged((/** @type {About} */ about) => {
+    const { device, role, aims, mayInspect } = about;
+    const lines = HINTS[device][role].concat(
+      aims ? AIM_HINTS[device] : [],
+      mayInspect && device === "keyboard" ? INSPECT_HINT : [],
+    );
+    const hints = lines.map((hint) => {
+      const [key = "", meaning] = hint.split(":");
+      return make("span", {}, make("kbd", {}, key), ` ${meaning}`);
+    });
+    this.element.replaceChildren(...hints, make("span", { className: "advice" }, about.advice));
+  });
 }
 
 /** What the colours and lines of the inspection overlay mean. */
 export function legend() {
   const marks = [
-    ...[...STATE_COLORS].map(([state, color]) => ["●", state, color]),
+    ...[...STATE_COLORS, ...ACTIVITY_COLORS].map(([label, color]) => ["●", label, color]),
+    ["●", "by its brain", WHITE],
     ["━", "route"],
     ["┅", "target"],
     ["◇", "ring place"],
+    ["✕", "cut-off spot"],
+    ["◎", "search spot"],
+    ["◀", "field of view"],
+    ["○", "hearing"],
   ];
   const items = marks.map(([mark = "", meaning = "", color = ""]) => {
     const sign = make("span", {}, mark);

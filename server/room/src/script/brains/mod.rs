@@ -5,7 +5,7 @@ mod memories;
 
 use mlua::{Lua, Table, Value};
 use pincer_content::MapId;
-use pincer_protocol::{EntityId, to_tiles};
+use pincer_protocol::{EntityId, Vec2, to_tiles};
 use pincer_sim::rules::{KindId, Rules};
 use pincer_sim::{Situation, StandingIntent, Turn};
 
@@ -158,7 +158,7 @@ fn describe(lua: &Lua, state: &RoomState, id: EntityId, it: &Situation) -> mlua:
         mlua::Result::Ok(Value::Table(target))
     });
     let ready = it.ready.iter().map(|&id| (state.rules().ability(id).name.as_str(), true));
-    let event = lua.create_table_with_capacity(0, 13)?;
+    let event = lua.create_table_with_capacity(0, 14)?;
     event.raw_set("entity", id.0)?;
     event.raw_set("kind", state.info.kind_name(it.kind))?;
     event.raw_set("time", state.time())?;
@@ -168,6 +168,7 @@ fn describe(lua: &Lua, state: &RoomState, id: EntityId, it: &Situation) -> mlua:
     event.raw_set("health", it.health)?;
     event.raw_set("max_health", it.max_health)?;
     event.raw_set("target", target.transpose()?)?;
+    event.raw_set("search", it.search.map(Vec2::to_tiles))?;
     event.raw_set("ready", lua.create_table_from(ready)?)?;
     event.raw_set("arrived", it.has_arrived)?;
     event.raw_set("blocked", it.is_blocked)?;

@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::arguments::{Amount, Flag, Id, Name, Point};
 use super::{Answer, Api, Call, HEAVY};
+use crate::state::{EntityType, Stats};
 
 pub(super) fn define(api: &Api) -> mlua::Result<()> {
     api.define("spawn", HEAVY, spawn)?;
@@ -61,9 +62,18 @@ fn spawn(
     #[serde(default, deny_unknown_fields)]
     struct SpawnOptions {
         overlap: bool,
+        facing: Option<f64>,
     }
-    let (place, SpawnOptions { overlap }) = (call.options(&place)?, call.options(&options)?);
-    Ok(call.state.spawn(&kind, &place, overlap)?.map(|id| id.0))
+    let (place, SpawnOptions { overlap, facing }) =
+        (call.options(&place)?, call.options(&options)?);
+    if facing.is_some() && call.state.type_of(call.state.kind_named(&kind)?) == EntityType::Item {
+        return Err("an item has no `facing`".into());
+    }
+    let id = call.state.spawn(&kind, &place, overlap)?;
+    if let Some((id, degrees)) = id.zip(facing) {
+        call.state.set_stats(id, Stats::facing(degrees))?;
+    }
+    Ok(id.map(|id| id.0))
 }
 
 fn use_ability(call: &mut Call, (Id(id), Name(name), aim): (Id, Name, Value)) -> Answer<bool> {

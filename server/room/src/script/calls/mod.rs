@@ -6,6 +6,7 @@ mod ground;
 mod lookup;
 mod messages;
 mod room;
+mod senses;
 mod spells;
 mod store;
 
@@ -65,6 +66,7 @@ pub(super) fn table(lua: &Lua, budget: &Arc<Budget>) -> mlua::Result<Table> {
     entities::define(&api)?;
     ground::define(&api)?;
     spells::define(&api)?;
+    senses::define(&api)?;
     room::define(&api)?;
     messages::define(&api)?;
     let store = Api { table: lua.create_table()?, path: "pincer.store", ..api };

@@ -155,7 +155,9 @@ impl Circle<'_> {
 
     /// A body must be kept in sight. A point may be behind a wall, or in one.
     fn shows_from(&self, spot: Vec2) -> bool {
-        self.centre.quarry.is_none() || self.actor.world.can_see(spot, self.centre.at)
+        let (world, centre) = (self.actor.world, self.centre);
+        centre.quarry.is_none()
+            || (world.can_see(spot, centre.at) && world.can_hit(spot, centre.at))
     }
 
     /// Where it could stand at `radius`, a turn on from its present bearing.

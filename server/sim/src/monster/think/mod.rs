@@ -100,14 +100,18 @@ impl Monsters {
         let (mind, actor) = (self.minds.get(monster)?, Actor::new(world, monster)?);
         let (thinker, body) = (mind.thinker.as_ref()?, actor.body);
         let own = body.stats().abilities.iter().copied();
+        let (target, search) = (actor.target(), mind.senses.search_spot());
+        let is_visible =
+            |it: &Body| body.at.is_within(it.at, actor.brain.sight) && actor.can_see(it);
         Some(Situation {
             kind: body.kind,
             at: body.at,
             facing: body.facing.angle(),
             health: body.health,
             max_health: body.stats().health,
-            target: actor.target().map(|target| (target.handle.id, target.at)),
-            sees_target: actor.target().is_some_and(|target| actor.can_see(target)),
+            target: target.map(|target| (target.handle.id, search.unwrap_or(target.at))),
+            sees_target: search.is_none() && target.is_some_and(is_visible),
+            search,
             has_arrived: thinker.has_arrived(),
             is_blocked: thinker.is_blocked(),
             ready: own.filter(|&ability| actor.can_begin(ability)).collect(),
@@ -125,8 +129,12 @@ impl Monsters {
         mind.thinker.as_mut()?.take_up(&actor, intent);
         let body = actor.body;
         let is_free = body.winding_up.is_none() && body.z == 0 && !mind.idle.heeds_nobody();
+        let has_mark = match intent.aim? {
+            Bearing::Target => mind.senses.search_spot().is_none(),
+            Bearing::Point(_) | Bearing::Angle(_) => true,
+        };
         let mut listed = intent.abilities.iter().flatten().copied();
-        listed.find(|&it| is_free && intent.aim.is_some() && actor.can_begin(it))
+        listed.find(|&it| is_free && has_mark && actor.can_begin(it))
     }
 }
 

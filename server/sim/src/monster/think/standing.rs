@@ -21,6 +21,8 @@ pub struct Situation {
     pub target: Option<(EntityId, Vec2)>,
     /// Whether that one is in sight.
     pub sees_target: bool,
+    /// Where it lost that one, or heard a noise.
+    pub search: Option<Vec2>,
     /// Whether it has got to where its intent [sent](Movement::Go) it.
     pub has_arrived: bool,
     /// Whether walls or its leash rule out its intent's movement.

@@ -4,7 +4,7 @@ use pincer_protocol::{State, TILE, Vec2};
 
 use super::circle::{Circle, Circler, Move, may_visit};
 use super::standing::{Anchor, Bearing, Movement, StandingIntent};
-use crate::body::{Body, Handle};
+use crate::body::{Body, FACING_LENGTH, Handle};
 use crate::monster::Actor;
 use crate::monster::foothold::foothold;
 use crate::monster::idle::IdleBehaviour;
@@ -33,6 +33,9 @@ pub(in crate::monster) struct Thinker {
     /// Where it stopped, at the end of that walk.
     settled: Option<Vec2>,
     is_blocked: bool,
+    /// What its brain decided in the last tick: where it looks, and where it goes.
+    has_a_say: bool,
+    is_steering: bool,
     circler: Circler,
 }
 
@@ -69,19 +72,26 @@ impl Thinker {
         self.is_blocked
     }
 
-    /// Whether its brain's last word decides where it goes.
-    pub(in crate::monster) fn is_steering(&self) -> bool {
-        !self.is_blocked && !matches!(self.movement, Movement::Own | Movement::Tactic(_))
+    /// The movement that it is carrying out, if it is not left to a tactic.
+    pub(in crate::monster) fn steering(&self) -> Option<Movement> {
+        self.is_steering.then_some(self.movement)
     }
 
-    /// `None` leaves it to its tactic, or to idling.
+    /// Whether it is slow by choice, and not because something holds it back.
+    pub(in crate::monster) fn dawdles(&self, body: &Body) -> bool {
+        self.is_steering && self.pace.is_some() && !body.steering.is_hindered()
+    }
+
+    /// `None` leaves it to its tactic, its search or its idling.
     pub(in crate::monster) fn intent(
         &mut self,
         actor: &Actor,
         target: Option<&Body>,
         idle: &IdleBehaviour,
+        is_searching: bool,
     ) -> Option<Intent> {
-        if !has_a_say(actor, target, idle) {
+        (self.has_a_say, self.is_steering) = (has_a_say(actor, target, idle), false);
+        if !self.has_a_say {
             self.settled = None;
             return None;
         }
@@ -91,13 +101,13 @@ impl Thinker {
             return Some(Intent::stand(stance).without_attacking());
         }
         let step = match self.movement {
-            Movement::Own | Movement::Tactic(_) => return None,
+            Movement::Own | Movement::Tactic(_) => return self.stand_aside(is_searching),
             Movement::Keep { from: Anchor::Target, .. }
             | Movement::Orbit { centre: Anchor::Target, .. }
-                if target.is_none() =>
+                if target.is_none() || is_searching =>
             {
                 self.is_blocked = false;
-                return None;
+                return self.stand_aside(is_searching);
             }
             Movement::Hold => Some(Move::Stand),
             Movement::Go(_) => self.go(actor, idle),
@@ -107,8 +117,9 @@ impl Thinker {
             Movement::Orbit { centre, radius, clockwise } => circle(actor, target, idle, centre)
                 .and_then(|it| self.circler.orbit(&it, radius, clockwise)),
         };
-        self.is_blocked = step.is_none();
-        Some(match step? {
+        (self.is_blocked, self.is_steering) = (step.is_none(), step.is_some());
+        let Some(step) = step else { return self.stand_aside(is_searching) };
+        Some(match step {
             Move::Stand => Intent::stand(stance),
             Move::Walk(how, goal) => Intent::go(
                 if target.is_some() { how } else { State::Idle },
@@ -118,24 +129,25 @@ impl Thinker {
     }
 
     /// Where it looks, if its brain says. One that keeps a distance watches what it keeps it from.
-    pub(in crate::monster) fn facing(
-        &self,
-        actor: &Actor,
-        target: Option<&Body>,
-        idle: &IdleBehaviour,
-    ) -> Option<Vec2> {
+    pub(in crate::monster) fn facing(&self, actor: &Actor, target: Option<&Body>) -> Option<Vec2> {
         let point = match (self.face, self.movement) {
-            _ if !has_a_say(actor, target, idle) => return None,
-            (Some(Bearing::Angle(angle)), _) => return Some(angle.offset(TILE)),
+            _ if !self.has_a_say => return None,
+            (Some(Bearing::Angle(angle)), _) => return Some(angle.offset(FACING_LENGTH)),
             (Some(Bearing::Point(point)), _) => point,
             (Some(Bearing::Target), _) => target?.at,
             (
                 None,
                 Movement::Keep { from: anchor, .. } | Movement::Orbit { centre: anchor, .. },
-            ) if !self.is_blocked => locate(actor, target, anchor)?.at,
+            ) if self.is_steering => locate(actor, target, anchor)?.at,
             (None, _) => return None,
         };
         Some(point - actor.body.at)
+    }
+
+    /// One that searches must be free to look about.
+    fn stand_aside(&mut self, is_searching: bool) -> Option<Intent> {
+        self.has_a_say = !is_searching;
+        None
     }
 
     fn is_surprised(&self, body: &Body) -> bool {
