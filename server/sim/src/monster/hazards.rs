@@ -11,6 +11,7 @@ use super::attack::Attack;
 use super::intent::Goal;
 use super::route::Heading;
 use super::worth;
+use crate::body::Body;
 use crate::combat::Areas;
 use crate::combat::shape::{Footprint, Pose};
 use crate::rules::Gait;
@@ -31,7 +32,7 @@ const MAX_NOTCHES: i32 = 5;
 const CLEAR_MS: u32 = 1500;
 /// How long it waits for a way, besides the time that going round would take.
 const PATIENCE_MS: u32 = 1000;
-/// How long it stays put on finding no way out, before it looks again.
+/// How often it thinks again about the way out.
 const RETRY_MS: u32 = 500;
 
 /// What a monster remembers of the hazards near it. Most never have any.
@@ -42,7 +43,8 @@ pub(super) struct Caution(Option<Box<Memory>>);
 struct Memory {
     /// Where it is running to, out of a hazard.
     exit: Option<Vec2>,
-    trapped_until: u32,
+    /// When it next looks for an exit, or sees whether it is getting to the one that it has.
+    reconsiders: u32,
     detour: Option<Detour>,
     /// Until then it heeds warnings, but no pools.
     wades_until: u32,
@@ -121,7 +123,7 @@ impl Memory {
         if !nearby.is_safe(at, if self.exit.is_some() { MARGIN / 2 } else { 0 }) {
             return self.escape(&nearby, heading).map(toward).or(heading);
         }
-        self.exit = None;
+        (self.exit, self.reconsiders) = (None, 0);
         let heading = heading?;
         let offset = heading.toward - at;
         let stretch = offset.with_length((offset.length() - heading.short_by).clamp(0, AHEAD));
@@ -152,18 +154,18 @@ impl Memory {
 
     fn escape(&mut self, nearby: &Nearby, heading: Option<Heading>) -> Option<Vec2> {
         let (actor, tick) = (nearby.actor, nearby.actor.world.tick);
-        let is_stuck = actor.has_been_stalled(RETRY_MS);
-        self.exit.take_if(|exit| is_stuck || !nearby.is_safe(*exit, MARGIN));
-        if is_stuck && tick >= self.trapped_until {
-            self.trapped_until = actor.world.after(RETRY_MS);
+        self.exit.take_if(|exit| !nearby.is_safe(*exit, MARGIN));
+        if tick < self.reconsiders {
+            return self.exit;
         }
-        if self.exit.is_none() && tick >= self.trapped_until {
+        if self.exit.is_none() {
             let goal = heading.map(|it| it.toward).or(actor.target().map(|it| it.at));
             self.exit = nearby.exit(goal.unwrap_or(actor.body.at));
-            if self.exit.is_none() {
-                self.trapped_until = actor.world.after(RETRY_MS);
-            }
+        } else if actor.has_been_stalled(RETRY_MS / 2) {
+            // Hemmed in, it fights for a while.
+            self.exit = None;
         }
+        self.reconsiders = actor.world.after(RETRY_MS);
         self.exit
     }
 
@@ -233,13 +235,24 @@ impl<'a> Nearby<'a> {
         (1..=3).all(|thirds| self.is_safe(at(thirds), MARGIN * thirds / 3))
     }
 
-    /// The nearest safe point, or one a little farther that is on the way to `goal`.
+    /// The nearest safe point, or one a little farther that is on the way to `goal`. Its target
+    /// will not make way, so none lies beyond that.
     fn exit(&self, goal: Vec2) -> Option<Vec2> {
-        let (from, ahead) = (self.actor.body.at, self.actor.body.facing.angle());
+        let (actor, layer) = (self.actor, self.actor.layer());
+        let (from, ahead) = (actor.body.at, actor.body.facing.angle());
+        let stop = |it| if actor.is_on_tiles() { layer.point_of(layer.node_at(it)) } else { it };
+        let is_barred_by = |target: &Body, way: Vec2| {
+            let (offset, room) = (target.at - from, actor.contact(target) + MARGIN);
+            let aside = way.with_length(TILE).cross(offset).abs() / i64::from(TILE);
+            way.dot(offset) > 0 && offset.length() < way.length() + room && aside < room.into()
+        };
         let along = |notches| {
-            let point = |halves| from + ahead.turned(notches * NOTCH).offset(halves * TILE / 2);
-            let exit = (1..=MAX_ESCAPE * 2 / TILE).map(point).find(|&it| self.is_safe(it, MARGIN));
-            exit.filter(|&exit| self.actor.can_walk(from, exit))
+            let point =
+                |halves| stop(from + ahead.turned(notches * NOTCH).offset(halves * TILE / 2));
+            let exit =
+                (1..=MAX_ESCAPE * 2 / TILE).map(point).find(|&it| self.is_safe(it, MARGIN))?;
+            let is_barred = actor.target().is_some_and(|target| is_barred_by(target, exit - from));
+            (!is_barred && actor.can_walk(from, exit)).then_some(exit)
         };
         (0..DIRECTIONS)
             .filter_map(along)
@@ -253,5 +266,7 @@ fn goes_by_axes(actor: &Actor) -> bool {
 }
 
 fn toward(point: Vec2) -> Heading {
-    Heading::at_goal(&Goal::plain(point))
+    let mut heading = Heading::at_goal(&Goal::plain(point));
+    heading.shuns_hazard = true;
+    heading
 }

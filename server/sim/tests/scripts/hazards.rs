@@ -141,3 +141,25 @@ fn a_monster_that_has_rested_has_its_mana_back() {
     rig.run(300);
     assert_eq!(rig.mana(wolf), Some(10_000));
 }
+
+#[test]
+fn a_monster_that_is_pressed_against_a_hero_still_leaves_a_pool() {
+    for tiling in ["square", "hex"] {
+        for gait in GAITS {
+            let game = format!("maps.main.tiling = '{tiling}'\n{POOL}");
+            let (mut rig, hero, wolf) =
+                duel(21, &format!("gait = '{gait}', tactic = 'chase'"), &game);
+            rig.teleport(hero, crate::rig::at(5.0, 8.0));
+            rig.change_ability(wolf, 0, |strike| strike.range = 0);
+            rig.run(200);
+            let at = rig.get(wolf).at;
+            let [x, y] = at.to_tiles();
+            land(&mut rig, hero, "pool", x, y);
+            let has_left = (0..70).any(|_| {
+                rig.run(1);
+                rig.gap(wolf, at) > 2.35
+            });
+            assert!(has_left, "{gait} on {tiling}");
+        }
+    }
+}

@@ -84,7 +84,9 @@ impl TileWalker {
         let (target, attack) = (actor.target()?, actor.closest_attack());
         let (centre, offset) = (leans_from.unwrap_or(body.at), target.at - body.at);
         let is_near = centre.is_within(target.at, actor.reach(attack, target, offset) + LEAN);
-        if !is_near || body.stance != State::Chase || !body.at.is_within(centre, LEAN) {
+        let must_leave = heading.is_some_and(|heading| heading.shuns_hazard);
+        if must_leave || !is_near || body.stance != State::Chase || !body.at.is_within(centre, LEAN)
+        {
             return None;
         }
         let can_strike = actor.can_strike(attack, target);

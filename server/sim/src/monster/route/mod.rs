@@ -23,17 +23,25 @@ pub(super) struct Heading {
     /// How far short of it to stop.
     pub(super) short_by: i32,
     pub(super) pace: Permille,
+    /// Whether it leads out of a hazard or round one, which matters more than any blow.
+    pub(super) shuns_hazard: bool,
     /// The length of the way on from there.
     beyond: i32,
 }
 
 impl Heading {
     pub(super) fn at_goal(goal: &Goal) -> Self {
-        Self { toward: goal.at, short_by: goal.short_by, pace: goal.pace, beyond: 0 }
+        Self {
+            toward: goal.at,
+            short_by: goal.short_by,
+            pace: goal.pace,
+            shuns_hazard: false,
+            beyond: 0,
+        }
     }
 
     fn at_corner(corner: Vec2, beyond: i32, goal: &Goal) -> Self {
-        Self { toward: corner, short_by: 0, pace: goal.pace, beyond }
+        Self { toward: corner, short_by: 0, pace: goal.pace, shuns_hazard: false, beyond }
     }
 }
 
