@@ -3,7 +3,10 @@
 use std::collections::HashMap;
 
 use pathfinding::prelude::dijkstra_all;
-use pincer_nav::{DistanceField, Layer, NavMap, Progress, Query, Search, TileRect, Walker};
+use pincer_nav::{
+    CoarseMap, DistanceField, Flood, Layer, NavMap, Progress, Query, Reached, Search, TileRect,
+    Walker,
+};
 use pincer_protocol::movement::advance;
 use pincer_protocol::{Ground, Surface, TILE, Tile, Tiling};
 
@@ -133,4 +136,52 @@ fn painting_and_doors_give_what_a_rebuild_would() {
             }
         }
     });
+}
+
+fn flood(map: &mut CoarseMap, layer: &Layer, start: Tile, mut budget: u32) -> Vec<Reached> {
+    let mut flood = Flood::default();
+    flood.spread(map, layer, (start, layer.point_of(start)), usize::MAX, &mut budget);
+    flood.reached().to_vec()
+}
+
+#[test]
+fn a_flood_covers_what_dijkstra_does_in_about_its_times() {
+    on_random_ground(96, |seed, ground, walker, dice| {
+        let layer = Layer::new(&ground, &walker);
+        let start = dice.tile(layer.nodes());
+        let reached = flood(&mut CoarseMap::default(), &layer, start, u32::MAX);
+        if !layer.is_open(start) {
+            return assert!(reached.is_empty(), "seed {seed}");
+        }
+        let times = times_from(start, &layer, &ground);
+        let nodes: u32 = reached.iter().map(|patch| patch.nodes).sum();
+        assert_eq!(nodes as usize, times.len(), "seed {seed}");
+        let error =
+            |patch: &Reached| (i64::from(patch.time) - times[&layer.node_at(patch.at)]).abs();
+        let mean = reached.iter().map(error).sum::<i64>() / reached.len() as i64;
+        assert!(mean < i64::from(5 * TILE), "seed {seed}: out by {mean}");
+    });
+}
+
+#[test]
+fn a_coarse_map_grows_within_its_budget_and_follows_changes() {
+    let mut ground = Ground::new(Tiling::Square, 60, 60, 2).unwrap();
+    let (mut map, start) = (CoarseMap::default(), Tile::new(10, 10));
+    let nodes = |reached: Vec<Reached>| reached.iter().map(|patch| patch.nodes).sum::<u32>();
+    let layer = Layer::new(&ground, &Walker::new(800));
+    let whole = nodes(flood(&mut CoarseMap::default(), &layer, start, u32::MAX));
+    let [first, second] = [(); 2].map(|()| nodes(flood(&mut map, &layer, start, 5000)));
+    assert!(first < second && second < whole / 2, "{first} {second} {whole}");
+    assert_eq!(nodes(flood(&mut map, &layer, start, u32::MAX)), whole);
+
+    let pen =
+        TileRect::around(start, 6).tiles().filter(|&it| !TileRect::around(start, 5).contains(it));
+    let pen: Vec<Tile> = pen.collect();
+    for surface in [Surface::WALL, Surface::FLOOR] {
+        pen.iter().for_each(|&cell| ground.set(cell, surface));
+        let layer = Layer::new(&ground, &Walker::new(800));
+        map.forget_around(&layer, layer.point_of(start), 4 * TILE);
+        let reached = nodes(flood(&mut map, &layer, start, u32::MAX));
+        assert_eq!(reached as usize, times_from(start, &layer, &ground).len());
+    }
 }

@@ -42,18 +42,21 @@ impl MapChanges {
         self.latest.push_front(change);
     }
 
+    /// The changes since a version, or `None` if there have been too many to keep.
+    pub(super) fn since(&self, version: u32) -> Option<impl Iterator<Item = &MapChange>> {
+        let count = self.version.wrapping_sub(version) as usize;
+        (count <= self.latest.len()).then(|| self.latest.iter().take(count))
+    }
+
     /// For a route of some length between two points. No way that is as short leaves the ellipse
     /// that those make, so only what touches the ellipse matters.
     pub(super) fn bearing_on(&self, since: u32, [from, to]: [Vec2; 2], length: i32) -> Bearing {
-        let count = self.version.wrapping_sub(since) as usize;
-        if count > self.latest.len() {
-            return Bearing::MayShorten;
-        }
+        let Some(changes) = self.since(since) else { return Bearing::MayShorten };
         let is_near = |change: &&MapChange| {
             from.distance(change.centre) + change.centre.distance(to) - 2 * change.extent <= length
         };
         let bearing =
             |it: &MapChange| if it.may_open { Bearing::MayShorten } else { Bearing::MayBlock };
-        self.latest.iter().take(count).filter(is_near).map(bearing).max().unwrap_or(Bearing::None)
+        changes.filter(is_near).map(bearing).max().unwrap_or(Bearing::None)
     }
 }

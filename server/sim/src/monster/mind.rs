@@ -9,7 +9,7 @@ use super::gait::{GaitState, Step};
 use super::hazards::Caution;
 use super::idle::{HomeState, IdleBehaviour};
 use super::intent::{Goal, Intent, Urgency};
-use super::pack::Assignment;
+use super::pack::{Assignment, hang_back};
 use super::route::Router;
 use super::senses::{Lookout, Senses};
 use super::tactic::{Circling, Hunt, TacticState};
@@ -336,6 +336,11 @@ impl Mind {
         {
             self.idle.leave();
             let is_stuck = self.senses.patience.is_stuck(actor, SEARCH_STUCK_MS);
+            if let Some(point) = self.assignment.blind_run(actor)
+                && !self.idle.is_past_leash(actor, point)
+            {
+                return Intent::go(State::Flank, Goal::point(point));
+            }
             return search.intent(actor, &self.idle, is_stuck, &mut self.rng);
         }
         let Some(target) = target else {
@@ -348,12 +353,17 @@ impl Mind {
             lost_at: self.senses.search_spot(),
             // It does not keep to its place or its part while it is being worn down.
             assignment: if is_provoked { Assignment::default() } else { self.assignment },
+            is_provoked,
             idle: &self.idle,
             last_attack: self.last_attack,
             circling: &mut self.circling,
             rng: &mut self.rng,
             navigator,
         });
+        let intent = match self.assignment.rear_pace.filter(|_| !is_provoked) {
+            Some(pace) => hang_back(actor, target, intent, pace),
+            None => intent,
+        };
         // Going round a target must not lure it past its leash while the target itself is within.
         let strays = |goal: Goal| goal.quarry.is_none() && self.idle.is_past_leash(actor, goal.at);
         if intent.stance != State::Flee && intent.goal.is_some_and(strays) {

@@ -296,6 +296,10 @@ impl Monsters {
         if let Some(movement) = mind.thinker.as_ref().and_then(|thinker| thinker.steering()) {
             return Some(Activity::Steered(movement));
         }
+        if let Some(point) = mind.assignment.cut_off_point().filter(|_| body.stance == State::Flank)
+        {
+            return Some(Activity::CuttingOff(point));
+        }
         if let Some(spot) = mind.senses.search_spot() {
             return Some(Activity::Searching(spot));
         }

@@ -153,6 +153,11 @@ impl Navigator {
         (self.budget > 0).then_some((&mut self.scratch, &mut self.budget))
     }
 
+    /// The work that is left in this tick, to charge other work to.
+    pub(super) fn budget(&mut self) -> &mut u32 {
+        &mut self.budget
+    }
+
     pub(super) fn queue_search(&mut self, monster: Handle) {
         self.line.push_back(monster);
     }

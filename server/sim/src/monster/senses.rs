@@ -62,6 +62,11 @@ impl Senses {
         self.next_look = actor.world.next_beat(actor.body, if asleep { DOZE_MS } else { LOOK_MS });
     }
 
+    /// Whether it sensed its target at its last look.
+    pub(super) fn sees_target(&self) -> bool {
+        self.sees_target
+    }
+
     /// Keeps its target in mind, as when the pack has sent it out of sight.
     pub(super) fn remind(&mut self, tick: u32) {
         self.trail.remind(tick);

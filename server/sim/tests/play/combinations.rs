@@ -9,7 +9,7 @@ use rand_pcg::Pcg32;
 
 use crate::trace::{HERO, Trace, about_turns, play};
 
-const TACTICS: [&str; 8] = [
+const TACTICS: [&str; 9] = [
     "'chase'",
     "{ type = 'chase', lead = true }",
     "'sidestep'",
@@ -18,6 +18,7 @@ const TACTICS: [&str; 8] = [
     "'kite'",
     "'kite'\nabilities = ['arrow']",
     "'evade'",
+    "'support'",
 ];
 const ROUTES: [&str; 3] = ["direct", "survey", "shortest"];
 const GAITS: [&str; 5] =

@@ -1,15 +1,22 @@
 //! Packs: those that hunt one target share out places round it, and ways to it.
 
+mod compass;
+mod cordon;
+mod cover;
 mod ring;
+mod roles;
 mod split;
 mod stretch;
 
 use pincer_nav::TileRect;
+use pincer_protocol::{TILE, Vec2};
 
+use self::cordon::Cordons;
 use self::ring::Rings;
 pub(super) use self::ring::{Ring, RingPlace};
+pub(super) use self::roles::hang_back;
 use self::split::Splits;
-use super::{Minds, Navigator};
+use super::{Actor, Minds, Navigator};
 use crate::body::Handle;
 use crate::rules::Permille;
 use crate::world_view::WorldView;
@@ -22,16 +29,31 @@ const REVIEW_MS: u32 = 250;
 pub(super) struct Assignment {
     pub(super) place: Option<RingPlace>,
     pub(super) part: Part,
+    /// How slowly it comes on, while it lets the melee go first.
+    pub(super) rear_pace: Option<Permille>,
 }
 
 impl Assignment {
     /// Whether it is left to come by the shortest way.
     pub(super) fn is_direct(&self) -> bool {
-        !matches!(self.part, Part::Flank { .. })
+        !matches!(self.part, Part::Flank { .. } | Part::Cut { .. })
+    }
+
+    /// Where it is going in order to cut its target off.
+    pub(super) fn cut_off_point(&self) -> Option<Vec2> {
+        if let Part::Cut { point, .. } = self.part { Some(point) } else { None }
+    }
+
+    /// The same for one that was sent out of sight, until it gets there. It keeps on when the rest
+    /// of its pack lose the target.
+    pub(super) fn blind_run(&mut self, actor: &Actor) -> Option<Vec2> {
+        let Part::Cut { point, is_blind, .. } = &mut self.part else { return None };
+        *is_blind &= !actor.body.at.is_within(*point, actor.body.radius + TILE);
+        is_blind.then_some(*point)
     }
 }
 
-/// A member's part while its pack is split over two ways.
+/// A member's part in a pincer.
 #[derive(Clone, Copy, Default)]
 pub(super) enum Part {
     #[default]
@@ -40,9 +62,14 @@ pub(super) enum Part {
     Lead { pace: Permille },
     /// Comes by the second way: the shortest that does not pass this gate.
     Flank { avoid: TileRect },
-    /// Runs abreast of the others after a target that flees, to leave it no way back. The share
-    /// of its distance that it keeps to the target's right, or left if negative.
-    Wing { spread: i32 },
+    /// Makes for ground that a target on the run could escape over.
+    Cut {
+        point: Vec2,
+        /// The next stop on the way there.
+        via: Vec2,
+        /// Whether it did not itself sense the target when it was sent.
+        is_blind: bool,
+    },
 }
 
 struct Member {
@@ -56,6 +83,7 @@ pub(super) struct Packs {
     members: Vec<Member>,
     rings: Rings,
     splits: Splits,
+    cordons: Cordons,
 }
 
 impl Packs {
@@ -72,25 +100,30 @@ impl Packs {
             if let Some(target) = body
                 .target
                 .filter(|target| world.tick.wrapping_add(target.id.0).is_multiple_of(period))
-                && let Some(tactic) =
-                    minds.get(body.handle).and_then(|it| it.tactic_against(target))
-                && tactic.takes_a_place()
+                && let Some(mind) = minds.get_mut(body.handle)
+                && let Some(tactic) = mind.tactic_against(target)
             {
-                self.members.push(Member {
-                    target,
-                    body: body.handle,
-                    is_pincer: tactic.pincer_detour().is_some(),
-                });
+                mind.assignment.rear_pace = roles::rear_pace(world, body);
+                if tactic.takes_a_place() {
+                    let is_pincer = tactic.pincer_detour().is_some();
+                    self.members.push(Member { target, body: body.handle, is_pincer });
+                }
             }
         }
         // One number compares much faster than a pair.
         self.members
             .sort_unstable_by_key(|it| u64::from(it.target.id.0) << 32 | u64::from(it.body.id.0));
         self.splits.forget_old(world);
+        self.cordons.begin_tick(world, navigator);
         for pack in self.members.chunk_by(|a, b| a.target == b.target) {
             let Some(target) = world.bodies.living(pack[0].target) else { continue };
             let pincers = pack.iter().filter(|member| member.is_pincer).map(|member| member.body);
-            self.splits.review(world, target, pincers, minds, navigator);
+            if pincers.clone().next().is_some() {
+                match self.cordons.review(world, target, pincers.clone(), minds, navigator) {
+                    true => self.splits.abandon(target),
+                    false => self.splits.review(world, target, pincers, minds, navigator),
+                }
+            }
             self.rings.share_out(world, target, pack.iter().map(|member| member.body), minds);
         }
     }

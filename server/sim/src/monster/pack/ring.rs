@@ -143,7 +143,7 @@ impl Rings {
                 (offset.length(), actor.body.radius, actor.standoff(target, offset));
             let is_near = distance <= waiting_radius(standoff, girth) + APPROACH;
             if is_near
-                && matches!(mind.assignment.part, Part::None | Part::Wing { .. })
+                && matches!(mind.assignment.part, Part::None)
                 && (held.is_some_and(|place| place.ring != Ring::Behind) || actor.can_hit(target))
             {
                 self.hunters.push(Hunter {

@@ -1,9 +1,7 @@
-//! Splits a pack over two ways to its target, and times the two groups to arrive together.
+//! Splits a pack over two ways to a target that stays put, timed to arrive together.
 //!
 //! A second way is found by shutting a gate on the first: a line from wall to wall across it.
 //! The shortest way that is left must pass on the other side of some obstacle.
-//!
-//! No second way catches up with a target that runs, so then the pack fans out behind it instead.
 
 use std::collections::BTreeMap;
 
@@ -25,9 +23,9 @@ const HOLD_BACK: i32 = 10 * TILE;
 /// A plan is for where the target stood. It lapses when the target has gone this far.
 const STALE: i32 = 6 * TILE;
 const RETRY_MS: u32 = 1000;
-/// How many tiles a gate may run each way, and how near the way must pass to a wall for one.
-const MAX_GATE: i32 = 64;
-const HUGGING: i32 = 3;
+/// How far a gate may run each way, and how near the way must pass to a wall for one.
+const MAX_GATE: i32 = 64 * TILE;
+const HUGGING: i32 = 3 * TILE;
 
 #[derive(Default)]
 pub(super) struct Splits {
@@ -63,6 +61,10 @@ impl Splits {
         }
     }
 
+    pub(super) fn abandon(&mut self, target: &Body) {
+        self.plans.remove(&target.handle);
+    }
+
     pub(super) fn review(
         &mut self,
         world: &WorldView,
@@ -74,16 +76,13 @@ impl Splits {
         self.runners.clear();
         self.runners.extend(pack.filter_map(|body| {
             let actor = Actor::new(world, body)?;
-            let detour = actor.brain.tactic.pincer_detour()?;
+            let detour = actor.tactic().pincer_detour()?;
             let mind = minds.get(body).filter(|_| actor.brain.route != Route::Direct)?;
             let walk = mind.router.remaining().max(actor.body.at.distance(target.at));
             let part = if mind.router.is_lost() { Part::None } else { mind.assignment.part };
             Some(Runner { body, walk, ticks: walk / actor.body.step.max(1), part, detour })
         }));
         self.runners.sort_unstable_by_key(|runner| (runner.walk, runner.body));
-
-        let Some(first) = self.runners.first() else { return };
-        let is_fleeing = is_fleeing(target, &world.bodies[first.body.slot]);
 
         let plan = self.plans.entry(target.handle).or_default();
         let is_current = world.tick < plan.deadline && target.at.is_within(plan.target_at, STALE);
@@ -92,9 +91,7 @@ impl Splits {
         }
         if !plan.is_under_way {
             self.runners.iter_mut().for_each(|runner| runner.part = Part::None);
-            if is_fleeing {
-                fan_out(world, target, &mut self.runners[1..]);
-            } else if world.tick >= plan.deadline {
+            if world.tick >= plan.deadline {
                 let ticks = divide(world, target, &mut self.runners, navigator);
                 let deadline = world.after(RETRY_MS) + 3 * ticks.unwrap_or(0);
                 *plan = Plan { target_at: target.at, deadline, is_under_way: ticks.is_some() };
@@ -108,21 +105,6 @@ impl Splits {
                 }
             }
         }
-    }
-}
-
-/// Whether the target is drawing away so fast that a longer way to it would never end.
-fn is_fleeing(target: &Body, hunter: &Body) -> bool {
-    let away = (target.at - hunter.at).with_length(TILE);
-    target.drift.dot(away) / i64::from(TILE) * 3 > i64::from(hunter.step)
-}
-
-/// Spreads them across the target's course, in the order in which they already run.
-fn fan_out(world: &WorldView, target: &Body, wings: &mut [Runner]) {
-    wings.sort_by_key(|wing| target.drift.cross(world.bodies[wing.body.slot].at - target.at));
-    let count = wings.len() as i32;
-    for (nth, wing) in (0..).zip(wings) {
-        wing.part = Part::Wing { spread: (2 * nth + 1 - count) * 1000 / count };
     }
 }
 
@@ -185,12 +167,14 @@ fn second_way(
     let (first, longest) =
         (nodes_along(search.path()), to_units(search.length() * f64::from(detour) / 1000.0));
     let arrival = |way: &[Tile]| {
-        (layer.point_of(way[way.len().saturating_sub(5)]) - layer.point_of(query.to)).angle()
+        let last_stretch = layer.nodes_in(5 * TILE) as usize;
+        (layer.point_of(way[way.len().saturating_sub(last_stretch)]) - layer.point_of(query.to))
+            .angle()
     };
 
     let steps: Vec<(Tile, Tile)> =
         first.iter().copied().zip(first.iter().copied().skip(1)).skip(1).collect();
-    let reach = (longest / TILE / 2 + 1).min(MAX_GATE);
+    let reach = layer.nodes_in((longest / 2 + TILE).min(MAX_GATE));
     let ways = steps.chunks(steps.len().div_ceil(3).max(1)).filter_map(|third| {
         let gates =
             third.iter().rev().flat_map(|&(node, next)| gates_across(layer, node, next, reach));
@@ -222,7 +206,8 @@ fn gates_across(
             (1..=reach).take_while(|tiles| layer.is_open(along(sign * tiles))).count() as i32
         });
         let is_by_wall = |open: i32, sign: i32| {
-            open < HUGGING.min(reach) && layer.nodes().contains(along(sign * (open + 1)))
+            open < layer.nodes_in(HUGGING).min(reach)
+                && layer.nodes().contains(along(sign * (open + 1)))
         };
         (is_by_wall(back, -1) || is_by_wall(on, 1))
             .then(|| TileRect { first: along(-back), last: along(on) })

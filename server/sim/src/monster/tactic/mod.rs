@@ -10,6 +10,7 @@ mod kite;
 mod list;
 mod pincer;
 mod sidestep;
+mod support;
 mod surround;
 
 use pincer_protocol::Vec2;
@@ -31,6 +32,7 @@ list::tactics! {
     pincer::Pincer,
     kite::Kite,
     evade::Evade,
+    support::Support,
 }
 
 /// A tactic. Its fields are what it remembers between ticks, which each new target starts afresh.
@@ -57,6 +59,8 @@ pub(super) struct Hunt<'a> {
     pub(super) lost_at: Option<Vec2>,
     /// What the pack asks of it.
     pub(super) assignment: Assignment,
+    /// Whether it is being worn down, with no reply.
+    pub(super) is_provoked: bool,
     pub(super) idle: &'a IdleBehaviour,
     /// The tick in which it last began a wind-up.
     pub(super) last_attack: u32,
@@ -74,6 +78,10 @@ pub(super) struct TacticState {
 impl Tactic {
     /// What any monster turns to when it is hurt enough to run.
     pub const EVADE: Self = Self { id: Id::Evade as u8, params: [0; _] };
+
+    fn is_support(self) -> bool {
+        self.id == Id::Support as u8
+    }
 
     /// The `detour` of the tactic `pincer`, and `None` for any other.
     pub(super) fn pincer_detour(self) -> Option<Permille> {

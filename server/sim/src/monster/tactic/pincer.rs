@@ -1,14 +1,16 @@
 //! The tactic `pincer`: surround, but first take the way that the pack has given.
 
-use pincer_nav::ray_end;
-use pincer_protocol::{State, TILE};
+use pincer_protocol::{State, TILE, Vec2};
 
+use super::approach::{close_in, interception};
 use super::surround::take_place;
 use super::{Behaviour, Hunt, Params, TacticOptions};
 use crate::monster::intent::{Goal, Intent};
 use crate::monster::pack::Part;
 
 const MAX_DETOUR: f64 = 10.0;
+/// A target that passes this near to its reach is worth more than any ground.
+const POUNCE: i32 = TILE * 3 / 4;
 
 #[derive(Default)]
 pub(super) struct Pincer;
@@ -29,25 +31,23 @@ impl Behaviour for Pincer {
             }
             Part::Lead { pace: 0 } => Intent::stand(State::Chase),
             Part::Lead { pace } => Intent::go(State::Chase, Goal { pace, ..at_target }),
-            Part::Wing { spread } => head_off(hunt, spread).unwrap_or_else(|| take_place(hunt)),
+            Part::Cut { via, .. } => cut_off(hunt, via),
             Part::None => take_place(hunt),
         }
     }
 }
 
-/// Makes for a point ahead of the target and to one side, the farther the farther behind it is.
-fn head_off(hunt: &Hunt, spread: i32) -> Option<Intent> {
+fn cut_off(hunt: &mut Hunt, via: Vec2) -> Intent {
     let Hunt { actor, target, .. } = *hunt;
-    let distance = actor.body.at.distance(target.at);
-    if distance <= actor.contact(target) + TILE * 3 / 2 {
-        return None;
+    let (attack, at) = (actor.closest_attack(), actor.body.at);
+    let reach = actor.reach(attack, target, at - target.at);
+    let can_pounce = at.is_within(target.at, reach + POUNCE) && actor.can_hit(target);
+    if !can_pounce && !actor.has_reached(via) {
+        return Intent::go(State::Flank, Goal::point(via));
     }
-    let ahead = target.drift.with_length(distance);
-    let end = ray_end(
-        actor.world.walls_for(target),
-        target.at,
-        target.at + ahead + ahead.perpendicular().scaled(spread, 1000),
-    );
-    let point = end - (end - target.at).at_most(2 * actor.body.radius);
-    (point != target.at && actor.fits(point)).then(|| Intent::go(State::Flank, Goal::point(point)))
+    let is_close = at.is_within(target.at, actor.contact(target) + 2 * TILE);
+    match interception(actor, target).filter(|&it| is_close && actor.can_walk(actor.origin(), it)) {
+        Some(point) => Intent::go(State::Chase, Goal::plain(point)),
+        None => close_in(hunt),
+    }
 }
