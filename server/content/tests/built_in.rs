@@ -2,14 +2,16 @@
 //! played in the tests of `pincer-room`.
 
 use pincer_protocol::{Vec2, to_tiles};
-use pincer_sim::World;
 use pincer_sim::level::Label;
 use pincer_sim::rules::HERO;
 use pincer_sim::scenario::{Playback, Scenario, ScriptedHero};
+use pincer_sim::{Activity, World};
 
 const CLASSICS: &str = include_str!("../games/classics/game.toml");
-const FILES: &[(&str, &str)] =
-    &[("maps/fences.tmx", include_str!("../games/classics/maps/fences.tmx"))];
+const FILES: &[(&str, &str)] = &[
+    ("maps/fences.tmx", include_str!("../games/classics/maps/fences.tmx")),
+    ("brains.luau", include_str!("../games/classics/brains.luau")),
+];
 
 fn play(game: &str, scenario: &str, mut watch: impl FnMut(&World)) {
     let game =
@@ -80,4 +82,40 @@ fn in_classics_each_ground_has_monsters_that_get_to_the_hero_and_keep_to_their_o
         let near = near.filter(|(_, other)| other.distance(at) < pincer_protocol::to_units(2.5));
         assert_eq!(near.count(), hunters, "{name} at {x}");
     }
+}
+
+/// Plays classics' map `hunts` with one hero, who walks through `points`.
+fn hunt(points: &[[f64; 2]], ticks: u32, mut watch: impl FnMut(&World)) {
+    let game = pincer_content::parse_with(CLASSICS, FILES).unwrap();
+    let map = game.maps.iter().find(|map| map.stage.level().name == "hunts").unwrap();
+    let walk = Vec::from_iter(points.iter().map(|&[x, y]| Vec2::from_tiles(x, y)));
+    let heroes = vec![ScriptedHero { at: walk[0], walk, ..Default::default() }];
+    let scenario = Scenario { ticks, seed: 1, heroes, doors: Vec::new() };
+    let mut playback = Playback::new(map.stage.clone(), scenario, 1);
+    while playback.step() {
+        watch(playback.world());
+    }
+}
+
+#[test]
+fn in_classics_the_sentry_sees_only_what_is_ahead_of_it() {
+    // It sets off to the right. The hero passes three tiles behind it, or in front.
+    for (x, is_noticed) in [(2.0, false), (9.5, true)] {
+        let mut has_noticed = false;
+        hunt(&[[x, 16.0], [x, 2.0]], 50, |world| {
+            has_noticed |= world.entities().any(|it| it.target.is_some());
+        });
+        assert_eq!(has_noticed, is_noticed, "{x}");
+    }
+}
+
+#[test]
+fn in_classics_the_pack_cuts_off_a_hero_who_runs_round_the_building() {
+    let lap = [[23.5, 15.5], [41.5, 15.5], [41.5, 3.5], [23.5, 3.5]];
+    let mut has_cut_off = false;
+    hunt(&lap.repeat(3), 500, |world| {
+        let mut plans = world.inspect(|_| true);
+        has_cut_off |= plans.any(|it| matches!(it.activity, Some(Activity::CuttingOff(_))));
+    });
+    assert!(has_cut_off);
 }
