@@ -158,6 +158,42 @@ fn it_orbits_a_point_with_no_target_and_turns_back_at_a_wall() {
 }
 
 #[test]
+fn it_orbits_among_pillars_and_fights_where_there_is_no_room_to() {
+    let on = |is_wall: fn(i32, i32) -> bool| {
+        let row = |y| String::from_iter((0..30).map(|x| if is_wall(x, y) { '#' } else { '.' }));
+        let grid = format!("grid = '''\n{}'''", Vec::from_iter((0..21).map(row)).join("\n"));
+        Table::with_ada(&game("").replace("size = [60, 21]", &grid), &brain("return { orbit = 4 }"))
+    };
+    let mut table = on(|x, y| matches!((x, y), (15, 6) | (11, 10) | (15, 14)));
+    table.run(40);
+    let laps = laps(&follow(&mut table, 400), HERO);
+    assert!(laps > 1.5 && !is_hurt(&mut table), "{laps}");
+
+    let mut table = on(|_, y| y != 10);
+    table.run(120);
+    assert!(is_hurt(&mut table));
+}
+
+#[test]
+fn a_pet_keeps_its_brain_and_its_memory_on_another_map() {
+    let game = "maps.main.size = [20, 20]\nmaps.moon.size = [30, 30]\n\
+                hero = { at = [5.5, 5.5], pets = ['imp'] }\nmonsters.imp.team = 'heroes'";
+    let script = brain(
+        "me.memory.from = me.memory.from or pincer.get(me.entity).map \
+         if me.time > 9.7 then print(me.memory.from, pincer.get(me.entity).map) end \
+         return { orbit = 2, around = pincer.heroes()[1] }",
+    ) + "pincer.on.message(function(it) pincer.teleport(it.hero, { map = 'moon', at = { 15, 15 } }) end)";
+    let mut table = Table::with_ada(game, &script);
+    table.send(ADA, "go");
+    let trail = Vec::from_iter((0..200).map(|_| {
+        table.run(1);
+        table.seen("imp")[0]
+    }));
+    assert!(laps(&trail, table.hero(ADA).at) > 1.5);
+    assert_eq!(table.printed()[0], "main moon");
+}
+
+#[test]
 fn it_faces_and_uses_only_what_it_is_told_from_its_first_tick() {
     let armed = "abilities = ['spit', 'strike']";
     let used = |body: &str| {

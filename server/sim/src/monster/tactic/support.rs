@@ -88,7 +88,8 @@ fn ward<'a>(actor: &Actor<'a>, target: &Body, near: Vec2) -> Option<Ward<'a>> {
         let is_fighting = body.stats().hero().is_some()
             || (body.target.is_some() && body.profile.closest_attack.is_some());
         // Two of them would each back away behind the other.
-        let is_like_me = body.stats().brain().is_some_and(|brain| brain.tactic.is_support());
+        let tactic = body.profile.choices.tactic.or(body.stats().brain().map(|it| it.tactic));
+        let is_like_me = tactic.is_some_and(|tactic| tactic.is_support());
         if body.side.team != me.side.team || body.handle == me.handle || !is_fighting || is_like_me
         {
             return;

@@ -96,7 +96,10 @@ impl Circler {
                 let radii = [radius, radius - TILE, radius - 2 * TILE, distance];
                 let radii = radii.into_iter().filter(|&it| it >= radius / 2);
                 let spots = radii.flat_map(|it| [1, 2].map(|legs| circle.point(turn * legs, it)));
-                spots.into_iter().find(|&it| circle.is_open(it)).map(|spot| (spot, is_reversed))
+                // From close up to a pillar, the only way past begins straight inward.
+                let is_on_circle = distance > radius - TILE / 2 && radius >= 2 * STRIDE;
+                let inward = is_on_circle.then(|| circle.point(0, radius - STRIDE));
+                spots.chain(inward).find(|&it| circle.is_open(it)).map(|spot| (spot, is_reversed))
             };
             let leg = next(self.is_reversed).or_else(|| next(!self.is_reversed));
             self.is_reversed = leg.map_or(self.is_reversed, |(_, is_reversed)| is_reversed);
