@@ -126,3 +126,16 @@ test("a gamepad reaches every ability", () => {
   );
   assert.deepEqual(pad.labels, ["RT", "LT", "RB", "", "A", "X", "B", "LB", ""]);
 });
+
+test("Y calls off a gamepad's aimed spell until its next press, and interacts otherwise", () => {
+  let uses = 0;
+  const pad = new Pad({ confirm: () => false, interact: () => uses++ });
+  const [Y, LT, RT] = [3, 6, 7];
+  const read = (...down) => pad.read([gamepad([], ...down)]);
+  pad.castsOnRelease = [false, true];
+  assert.deepEqual(read(LT, RT).slots, [1, 0]);
+  assert.deepEqual(read(LT, RT, Y), { ...IDLE, slots: [0], isCancelled: true });
+  assert.deepEqual([read(LT), uses], [IDLE, 0]);
+  assert.deepEqual([read(LT, Y), uses], [IDLE, 1]);
+  assert.deepEqual([read(), read(LT).slots], [null, [1]]);
+});

@@ -92,6 +92,7 @@ export class Hud {
     this.#boss.update(catalog, frame.entities.values());
     const { own } = game;
     this.#devices.pad.abilities = own.abilities.length;
+    this.#devices.pad.castsOnRelease = own.abilities.map(castsOnRelease);
     this.#abilities.update(
       own,
       frame.hero,

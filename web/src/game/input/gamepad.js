@@ -22,6 +22,10 @@ export const padButtonLabel = (bit) => ["Start", "Back", "LS", "RS"][bit] ?? "";
 export class Pad {
   /** How many abilities the hero has. */
   abilities = 0;
+  /** @type {boolean[]} For each, whether it is aimed while it is held. */
+  castsOnRelease = [];
+  /** @type {number[]} Those that were called off, and are still held. */
+  #calledOff = [];
   /** The ability that LB uses: the fourth, or one past the seventh that the D-pad has picked. */
   #picked = FOURTH;
   /** @type {boolean[]} */
@@ -60,27 +64,36 @@ export class Pad {
     const pad = pads.find((each) => each && isTouched(each));
     const [down, before] = [pad?.buttons.map(({ pressed }) => pressed) ?? [], this.#before];
     this.#before = down;
-    if (!pad) return null;
+    if (!pad) {
+      this.#calledOff = [];
+      return null;
+    }
 
     /** @param {number} index */
     const pressed = (index) => down[index] && !before[index];
-    if (pressed(Y) && !this.#actions.confirm()) this.#actions.interact();
     if (pressed(UP) || pressed(LEFT)) this.#browse(-1);
     if (pressed(DOWN) || pressed(RIGHT)) this.#browse(1);
 
     // A face button that has no ability of its own doubles a shoulder's.
     const faceSlot = (/** @type {number} */ nth) =>
       FOURTH + 1 + nth < this.abilities ? FOURTH + 1 + nth : nth;
-    const slots = [
+    const held = [
       ...SHOULDERS.flatMap((at, slot) => (down[at] ? slot : [])),
       ...FACES.flatMap((at, nth) => (down[at] ? faceSlot(nth) : [])),
       ...(down[LB] ? [this.#lb] : []),
     ];
+    this.#calledOff = this.#calledOff.filter((slot) => held.includes(slot));
+    const isLive = (/** @type {number} */ slot) => !this.#calledOff.includes(slot);
+    const aimed = held.filter((slot) => this.castsOnRelease[slot] && isLive(slot));
+    const isCancelled = pressed(Y) && aimed.length > 0;
+    if (isCancelled) this.#calledOff.push(...aimed);
+    else if (pressed(Y) && !this.#actions.confirm()) this.#actions.interact();
     return {
+      ...(isCancelled && { isCancelled }),
       move: stick(pad, 0),
       ...aimOf(stick(pad, 2)),
       // The first ability is the one that is held down, so it gives way to the others.
-      slots: slots.sort((a, b) => b - a),
+      slots: held.filter(isLive).sort((a, b) => b - a),
       buttons: SCRIPT_BUTTONS.reduce((mask, at, bit) => mask | (Number(down[at]) << bit), 0),
     };
   }

@@ -21,7 +21,7 @@ const HINTS = {
 /** @type {Record<Device, string>} For a hero with an ability that is cast when it is let go. */
 const AIM_HINTS = {
   keyboard: "Hold:aim a spell, Esc to cancel",
-  gamepad: "Hold:aim a spell",
+  gamepad: "Hold:aim a spell, Y to cancel",
   touch: "Spell:drag to aim",
 };
 const INSPECT_HINT = "I:monsters' minds";
