@@ -183,3 +183,23 @@ fn bad_calls_name_their_cause() {
         assert!(errors.contains(cause), "{errors}");
     }
 }
+
+#[test]
+fn a_channel_that_a_journey_or_a_leave_cuts_short_cools_down_from_then() {
+    let game = GAME.replace("range = 9 }", "range = 9, channel = 600, every = 60 }");
+    let source = script("go = function(hero) pincer.teleport(hero, { map = 'cave' }) end");
+    for leaves in [false, true] {
+        let mut table = Table::with_ada(&game, &source);
+        cast(&mut table, ARROW, [9.0, 9.0]);
+        if leaves {
+            table.leave(ADA);
+            table.join(ADA, entrant("ada"));
+        } else {
+            table.send(ADA, "go");
+        }
+        for effects in [Effects::default(), Effects::CHANNEL] {
+            cast(&mut table, ARROW, [9.0, 9.0]);
+            assert_eq!(table.hero(ADA).effects, effects, "{leaves}");
+        }
+    }
+}

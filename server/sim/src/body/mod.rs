@@ -262,6 +262,15 @@ impl Body {
         }
     }
 
+    /// When each of its abilities would be ready, if its channels ended in `tick`.
+    pub(crate) fn ready_if_cut_short(&self, rules: &Rules, tick: u32) -> Vec<(AbilityId, u32)> {
+        let cut = |(&id, ready_at): (&AbilityId, u32)| match self.profile.ability(id, rules) {
+            it if it.channel > 0 => (id, ready_at.min(tick + it.cooldown.max(1))),
+            _ => (id, ready_at),
+        };
+        self.stats().abilities.iter().zip(self.ready_at.iter()).map(cut).collect()
+    }
+
     fn place_of(&self, ability: AbilityId) -> Option<usize> {
         self.stats().abilities.iter().position(|&own| own == ability)
     }

@@ -87,7 +87,8 @@ impl Blow {
     }
 
     pub(super) fn hit(&self, target: &Body, direction: Vec2, rules: &Rules) -> Hit {
-        Hit::blow(self.owner, target, &self.weapon, direction, rules)
+        let from = (self.from.radius > 0).then_some(self.from.at);
+        Hit::blow(self.owner, target, &self.weapon, direction, from, rules)
     }
 
     /// Adds a hit, in order of id, for each body that it touches and that `is_due` one.

@@ -32,8 +32,9 @@ pub struct Hit {
 
 #[derive(Debug)]
 pub(super) enum Impact {
-    /// `direction` is the way that it throws the target.
-    Blow { weapon: Weapon, direction: Vec2 },
+    /// `direction` is the way that it throws the target, and `from` is where its user dealt it,
+    /// unless it came from the ground.
+    Blow { weapon: Weapon, direction: Vec2, from: Option<Vec2> },
     /// Damage over time.
     Pulse(Option<EffectId>),
     /// Damage that a script deals as a hit.
@@ -69,10 +70,11 @@ impl Hit {
         target: &Body,
         weapon: &Weapon,
         direction: Vec2,
+        from: Option<Vec2>,
         rules: &Rules,
     ) -> Self {
         let source = Source { by: Some(by), ability: Some(weapon.id) };
-        let impact = Impact::Blow { weapon: weapon.clone(), direction };
+        let impact = Impact::Blow { weapon: weapon.clone(), direction, from };
         Self::new(source, target, weapon.ability(rules).damage, impact)
     }
 
@@ -93,6 +95,11 @@ impl Hit {
 
     pub(crate) fn is_over_time(&self) -> bool {
         matches!(self.impact, Impact::Pulse(_) | Impact::Heal(_))
+    }
+
+    /// Where its attacker stood, if the hit shows that.
+    pub(crate) fn origin(&self) -> Option<Vec2> {
+        if let Impact::Blow { from, .. } = self.impact { from } else { None }
     }
 
     /// Whether it is an enemy's blow, and its target has begun a roll since it was found.
@@ -126,7 +133,7 @@ impl Hit {
     pub(crate) fn land(&self, body: &mut Body, rules: &Rules, tick: u32, events: &mut EventQueue) {
         let (cause, damage) = (self.cause(), body.absorb(self.damage));
         let (weapon, direction) = match &self.impact {
-            Impact::Blow { weapon, direction } => (weapon, *direction),
+            Impact::Blow { weapon, direction, .. } => (weapon, *direction),
             Impact::Pulse(_) | Impact::Scripted => return hurt(body, damage, cause, events),
             Impact::Heal(amount) => return heal(body, *amount, cause, events),
         };

@@ -15,7 +15,7 @@ pub(crate) mod shape;
 use std::hash::Hasher;
 
 use pincer_protocol::limits::{MAX_AREAS, MAX_MAP_SIDE};
-use pincer_protocol::{Area, Bolt, TILE};
+use pincer_protocol::{Area, Bolt, TILE, Vec2};
 
 pub(crate) use self::aim::Target;
 pub(crate) use self::area::Areas;
@@ -72,6 +72,8 @@ pub(crate) struct Wound {
     pub(crate) target: Handle,
     pub(crate) damage: u32,
     pub(crate) is_over_time: bool,
+    /// See [`Hit::origin`].
+    pub(crate) from: Option<Vec2>,
 }
 
 impl Combat {
@@ -150,7 +152,10 @@ impl Combat {
     }
 
     /// Ends all that a body has begun, but for its bolts and areas.
-    pub(crate) fn disarm(&mut self, user: &mut Body) {
+    pub(crate) fn disarm(&mut self, user: &mut Body, rules: &Rules, tick: u32) {
+        for (id, ready_at) in user.ready_if_cut_short(rules, tick) {
+            user.set_ready_at(id, ready_at);
+        }
         self.casts_of(user).retain(|cast| cast.user() != user.handle);
         (user.winding_up, user.channel_ends) = (None, 0);
     }

@@ -49,10 +49,24 @@ impl<'a> Actor<'a> {
         living.filter(|by| self.is_hostile_to(by)).map(|by| by.handle).next()
     }
 
-    /// Its brain's tactic or else its kind's, unless it is hurt enough to run.
+    /// Its brain's tactic or else its kind's, unless it has cause to run.
     pub(super) fn tactic(&self) -> Tactic {
-        let chosen = self.body.profile.choices.tactic.unwrap_or(self.brain.tactic);
-        if self.is_beaten() { Tactic::EVADE } else { chosen }
+        let own = if self.is_spent() { Tactic::EVADE } else { self.brain.tactic };
+        if self.is_beaten() {
+            Tactic::EVADE
+        } else {
+            self.body.profile.choices.tactic.unwrap_or(own)
+        }
+    }
+
+    /// Whether it will never again have the mana for any of its attacks, or for a heal.
+    #[inline]
+    fn is_spent(&self) -> bool {
+        let profile = &self.body.profile;
+        let is_of_use = |it: &Ability| (it.is_attack() || it.heals()) && self.can_sustain(it);
+        self.kind().mana > 0
+            && profile.farthest_attack.is_some()
+            && !profile.repertoire().iter().any(|&id| is_of_use(self.ability(id)))
     }
 
     pub(super) fn is_beaten(&self) -> bool {
@@ -107,8 +121,14 @@ impl<'a> Actor<'a> {
 
     /// Whether it would see or hear `other` if it faced that way. All sensing comes through here.
     pub(super) fn senses(&self, other: &Body) -> bool {
-        self.hears(other)
-            || (self.body.at.is_within(other.at, self.brain.sight) && self.can_see(other))
+        let sees = || self.body.at.is_within(other.at, self.brain.sight) && self.can_see(other);
+        !self.is_blind_to(other) && (self.hears(other) || sees())
+    }
+
+    /// Whether a script has hidden `other` from it.
+    #[inline]
+    pub(super) fn is_blind_to(&self, other: &Body) -> bool {
+        self.world.bodies.is_hidden_from(other, self.body)
     }
 
     /// Whether it senses `other` as it faces now.

@@ -34,6 +34,8 @@ const MELEE: i32 = 6 * TILE;
 pub(super) struct Patience {
     /// The health that it has lost since it last attacked or healed.
     unanswered: u32,
+    /// The part of that which hidden heroes have taken since it last found a target.
+    unseen: u32,
     /// The first tick in which no enemy counts as still fighting it.
     calm_from: u32,
     /// It has hunted since it last healed.
@@ -71,20 +73,23 @@ impl Patience {
 
     /// Call when it has a new target.
     pub(super) fn take_up(&mut self, can_get_at: bool) {
-        (self.out_of_reach_since, self.needs_rest) = (None, true);
+        (self.out_of_reach_since, self.needs_rest, self.unseen) = (None, true, 0);
         self.is_wary &= !can_get_at;
     }
 
     /// Call when it begins an attack.
     pub(super) fn strike(&mut self, tick: u32) {
-        (self.unanswered, self.shielded_until, self.anchored_at) = (0, 0, tick);
+        (self.unanswered, self.unseen, self.shielded_until, self.anchored_at) = (0, 0, 0, tick);
     }
 
-    pub(super) fn suffer(&mut self, actor: &Actor, damage: u32) {
+    pub(super) fn suffer(&mut self, actor: &Actor, attacker: &Body, damage: u32) {
         self.calm_from = actor.world.after(CALM_MS);
         // A dummy, a turret or a runaway is there to be hit.
         if actor.kind().step > 0 && actor.farthest_attack().is_some() {
             self.unanswered = self.unanswered.saturating_add(damage);
+            if is_stalker(actor, attacker) {
+                (self.unseen, self.needs_rest) = (self.unseen.saturating_add(damage), true);
+            }
         }
     }
 
@@ -94,7 +99,7 @@ impl Patience {
     }
 
     fn is_bled(&self, actor: &Actor) -> bool {
-        self.unanswered > 0 && self.unanswered >= actor.kind().health / BLED
+        bleeds(actor, self.unanswered)
     }
 
     pub(super) fn needs_rest(&self) -> bool {
@@ -105,7 +110,7 @@ impl Patience {
     pub(super) fn rest(&mut self, tick: u32) -> bool {
         let heals = self.needs_rest && tick >= self.calm_from;
         if heals {
-            (self.needs_rest, self.unanswered, self.shielded_until) = (false, 0, 0);
+            (self.needs_rest, self.unanswered, self.unseen, self.shielded_until) = (false, 0, 0, 0);
         }
         heals
     }
@@ -163,7 +168,8 @@ impl Patience {
         let has_way = !idle.is_past_leash(actor, enemy.at)
             && !self.bait.is_some_and(is_bait)
             && foothold().is_some();
-        has_way || actor.tactic() == Tactic::EVADE || (!is_spent && actor.can_strike(attack, enemy))
+        has_way
+            || (!is_spent && (actor.tactic() == Tactic::EVADE || actor.can_strike(attack, enemy)))
     }
 
     /// Whether it keeps after its target, and if so whether it can get at it.
@@ -240,6 +246,10 @@ impl Patience {
         if !actor.is_hostile_to(attacker) {
             return is_shielded && attacker.side.is_hostile_to(me, world.rules());
         }
+        // Wounds from an open fight do not count, or no hero could vanish and then stab.
+        if is_stalker(actor, attacker) {
+            return is_shielded || bleeds(actor, self.unseen);
+        }
         if !self.can_get_at(actor, idle, attacker, navigator) {
             return true;
         }
@@ -249,6 +259,15 @@ impl Patience {
         }
         is_shielded
     }
+}
+
+fn bleeds(actor: &Actor, loss: u32) -> bool {
+    loss > 0 && loss >= actor.kind().health / BLED
+}
+
+/// Whether an attacker is a hidden hero. A hidden monster is a trap, which is there to do harm.
+fn is_stalker(actor: &Actor, attacker: &Body) -> bool {
+    attacker.is_hero() && actor.is_blind_to(attacker)
 }
 
 /// Whether a friend nearby is trading blows at close quarters, so that it only waits its turn.

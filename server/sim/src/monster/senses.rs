@@ -114,7 +114,7 @@ impl Senses {
         });
         // A taunt from a safe spot would be a free kill, so it binds only one that has a way there.
         if let Some(taunter) = actor.taunter().map(|taunter| &world.bodies[taunter.slot])
-            && !world.bodies.is_hidden_from(taunter, actor.body)
+            && !actor.is_blind_to(taunter)
             && self.patience.can_get_at(actor, idle, taunter, navigator)
         {
             self.take_up(actor, taunter, true);
@@ -194,7 +194,7 @@ impl Senses {
         let mut consider = |enemy: &Body| {
             if enemy.handle != me.handle
                 && Some(enemy.handle) != me.target
-                && !world.bodies.is_hidden_from(enemy, me)
+                && !actor.is_blind_to(enemy)
             {
                 let can_get_at = self.patience.can_get_at(actor, idle, enemy, navigator);
                 let least = self.cost(actor, enemy.handle, me.at.distance(enemy.at))
@@ -290,11 +290,18 @@ impl Senses {
         is_unharmed
     }
 
-    pub(super) fn on_damage(&mut self, actor: &Actor, wound: &Wound) {
+    pub(super) fn on_damage(&mut self, actor: &Actor, idle: &IdleBehaviour, wound: &Wound) {
         let attacker = actor.world.bodies.living(wound.by);
         if let Some(attacker) = attacker.filter(|attacker| actor.is_hostile_to(attacker)) {
-            self.patience.suffer(actor, wound.damage);
+            self.patience.suffer(actor, attacker, wound.damage);
             self.resent(actor, attacker, wound.damage, wound.is_over_time);
+            // It learns of a hidden attacker only where the blow came from, or else that it is hurt.
+            if actor.is_blind_to(attacker)
+                && let Some(at) =
+                    wound.from.or(self.trail.search.is_none().then_some(actor.body.at))
+            {
+                self.hear_noise(actor, idle, at);
+            }
             if actor.body.target.is_none() {
                 self.alert();
             }

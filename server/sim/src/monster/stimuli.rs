@@ -23,7 +23,7 @@ impl Monsters {
     pub(crate) fn remember_wounds(&mut self, world: &WorldView, wounds: &[Wound]) {
         for wound in wounds {
             if let Some((mind, actor)) = self.mind_of(world, wound.target) {
-                mind.senses.on_damage(&actor, wound);
+                mind.senses.on_damage(&actor, &mind.idle, wound);
             }
         }
     }

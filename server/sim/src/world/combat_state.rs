@@ -38,7 +38,7 @@ impl World {
         let body = self.bodies.find(hero)?;
         let mana =
             if body.stats().mana > 0 { Some(body.mana()) } else { earlier.and_then(|it| it.mana) };
-        let cooldowns = body.stats().abilities.iter().copied().zip(body.ready_at.iter());
+        let cooldowns = body.ready_if_cut_short(self.stage.rules(), self.tick).into_iter();
         let state = CombatState {
             tick: self.tick,
             health: body.health,

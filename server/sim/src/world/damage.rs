@@ -52,6 +52,7 @@ impl World {
                 target: hit.victim,
                 damage: hit.damage,
                 is_over_time: hit.is_over_time(),
+                from: hit.origin(),
             });
             // A script's hit may come between ticks, on a map that is standing still.
             if self.stands_still() {
@@ -76,7 +77,7 @@ impl World {
             let world = context!(self).with(&self.bodies);
             self.monsters.remember_wounds(
                 &world,
-                &[Wound { by, target, damage: amount, is_over_time: false }],
+                &[Wound { by, target, damage: amount, is_over_time: false, from: None }],
             );
         }
         true

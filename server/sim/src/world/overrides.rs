@@ -98,7 +98,7 @@ impl World {
         let body = &mut self.bodies[handle.slot];
         (body.kind, body.layer, body.health) = (kind, stage.layer(kind), health);
         body.set_mana(mana, self.tick);
-        self.combat.disarm(body);
+        self.combat.disarm(body, stage.rules(), self.tick);
         self.relocate(handle, at);
         if !keeps_pets {
             self.remove_pets(handle);

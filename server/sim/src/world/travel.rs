@@ -150,7 +150,7 @@ impl World {
     /// Takes a body out, less all that refers to this world.
     fn detach(&mut self, handle: Handle) -> Option<Body> {
         let mut body = self.extract_body(handle)?;
-        self.combat.disarm(&mut body);
+        self.combat.disarm(&mut body, self.stage.rules(), self.tick);
         body.drop_target();
         (body.z, body.asleep) = (0, false);
         Some(body)

@@ -126,7 +126,10 @@ fn a_caster_with_no_mana_left_gives_up_at_a_bank() {
          scenario = {{ seconds = 20, heroes = [{{ at = [7.5, 0.5], use = 'bow' }}] }}",
         grid("...~~~... ...~~~...")
     ));
-    assert_eq!(trace.track_of("caster")[400].health, 100);
+    // Rested, it has its mana back and tries again.
+    let health = Vec::from_iter(trace.track_of("caster").iter().map(|it| it.health));
+    assert!(health.iter().all(|&it| it > 50), "{health:?}");
+    assert!(health.windows(2).any(|pair| pair[0] < 100 && pair[1] == 100), "{health:?}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Monsters that have spells, and monsters that face them.
 
-use pincer_protocol::{EntityId, EventKind};
+use pincer_protocol::{EntityId, EventKind, State};
 use pincer_sim::{Aim, Dose};
 
 use crate::rig::{Rig, point};
@@ -82,6 +82,17 @@ fn a_caster_out_of_mana_closes_in_with_what_it_has_left() {
     let zap = "abilities.zap = { shape = 'bolt', range = 12, cost = 5 }";
     let (mut rig, _, wolf) = duel(21, "mana = 10, abilities = ['zap', 'strike']", zap);
     assert_eq!(uses(&mut rig, wolf, 200)[..4], ["zap", "zap", "strike", "strike"]);
+}
+
+#[test]
+fn a_caster_with_nothing_left_runs_unless_its_mana_comes_back() {
+    let zap = "abilities.zap = { shape = 'bolt', range = 12, cost = 5 }";
+    for (regen, runs) in [(0.0, true), (0.1, false)] {
+        let kind = format!("mana = 10, mana_regen = {regen}, abilities = ['zap']");
+        let (mut rig, _, wolf) = duel(21, &kind, zap);
+        assert_eq!(uses(&mut rig, wolf, 60), ["zap", "zap"]);
+        assert_eq!(rig.get(wolf).state == State::Flee, runs);
+    }
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod chaos;
 mod effects;
 mod ground;
 mod hazards;
+mod hidden;
 mod hits;
 mod inputs;
 mod lag;
