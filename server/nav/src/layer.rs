@@ -1,5 +1,7 @@
 //! The map as one kind of walker finds it.
 
+use std::sync::{Arc, OnceLock};
+
 use pincer_protocol::{Grid, Ground, TILE, Tile, Tiling, Vec2};
 
 use crate::costs::Costs;
@@ -25,7 +27,10 @@ pub struct Layer {
     lattice: Lattice,
     nodes: Grid,
     lanes: [Lanes; 4],
-    regions: Regions,
+    /// After a change to the ground they wait until they are wanted, so many changes cost as one.
+    regions: OnceLock<Regions>,
+    /// Those that a door can open or close.
+    door_nodes: Arc<[Tile]>,
     costs: Costs,
     pub(crate) has_diagonals: bool,
 }
@@ -45,11 +50,23 @@ impl Layer {
         let lattice = Lattice::new(ground, walker);
         let nodes = lattice.nodes(ground, walls);
         let lanes = Lanes::all(&nodes);
-        let regions = label(lattice, &nodes, &lanes, ground, doors);
+        let over = |&door| {
+            let [corner, far_corner] = cell_centres(ground, door);
+            lattice.nodes_over(corner, far_corner).within(&nodes).tiles()
+        };
+        let (regions, door_nodes) = (OnceLock::new(), doors.iter().flat_map(over).collect());
         let costs = Costs::new(walker.weights.clone());
-        let mut layer =
-            Self { lattice, nodes, lanes, regions, costs, has_diagonals: walker.has_diagonals };
+        let mut layer = Self {
+            lattice,
+            nodes,
+            lanes,
+            regions,
+            door_nodes,
+            costs,
+            has_diagonals: walker.has_diagonals,
+        };
         layer.weigh(ground, TileRect::of(&layer.nodes));
+        layer.regions();
         layer
     }
 
@@ -238,14 +255,14 @@ impl Layer {
     /// The region of an open node, in constant time.
     #[inline]
     pub fn region(&self, node: Tile) -> Option<Region> {
-        self.is_open(node).then(|| self.regions.of(node))
+        self.is_open(node).then(|| self.regions().of(node))
     }
 
     /// The region that had the most nodes when the layer was built or its ground last changed, or
     /// `None` if no node was open. While shut doors divide it, this is the part that holds its
     /// largest room.
     pub fn largest_region(&self) -> Option<Region> {
-        self.regions.largest()
+        self.regions().largest()
     }
 
     #[inline]
@@ -264,7 +281,7 @@ impl Layer {
     }
 
     /// Catches up with cells whose centres are in a box, and says whether any node has opened or
-    /// closed. If so, [`Self::rejoin_regions`] or [`Self::relabel`] must follow.
+    /// closed. If so, [`Self::rejoin_regions`] or [`Self::forget_regions`] must follow.
     pub(crate) fn follow(
         &mut self,
         ground: &Ground,
@@ -288,11 +305,21 @@ impl Layer {
 
     /// Enough when only doors have changed.
     pub(crate) fn rejoin_regions(&mut self) {
-        self.regions.rejoin(&self.nodes);
+        if let Some(regions) = self.regions.get_mut() {
+            regions.rejoin(&self.nodes);
+        }
     }
 
-    pub(crate) fn relabel(&mut self, ground: &Ground, doors: &[Tile]) {
-        self.regions = label(self.lattice, &self.nodes, &self.lanes, ground, doors);
+    pub(crate) fn forget_regions(&mut self) {
+        self.regions.take();
+    }
+
+    #[inline]
+    pub(crate) fn regions(&self) -> &Regions {
+        self.regions.get_or_init(|| {
+            let rows = &self.lanes[Direction::East as usize];
+            Regions::new(&self.nodes, rows, self.tiling(), self.door_nodes.iter().copied())
+        })
     }
 
     fn weigh(&mut self, ground: &Ground, area: TileRect) {
@@ -303,18 +330,4 @@ impl Layer {
             }
         }
     }
-}
-
-fn label(
-    lattice: Lattice,
-    nodes: &Grid,
-    lanes: &[Lanes; 4],
-    ground: &Ground,
-    doors: &[Tile],
-) -> Regions {
-    let door_nodes = doors.iter().flat_map(|&door| {
-        let [corner, far_corner] = cell_centres(ground, door);
-        lattice.nodes_over(corner, far_corner).within(nodes).tiles()
-    });
-    Regions::new(nodes, &lanes[Direction::East as usize], lattice.tiling(), door_nodes)
 }

@@ -122,6 +122,8 @@ impl NavMap {
         for door in tiles {
             let centre = self.ground.tiling().centre(door);
             if self.is_door(door) && (self.ground.surface_at(centre) == Surface::WALL) == open {
+                // Which region is the largest must not depend on when it is first asked.
+                self.layers.iter().for_each(|(_, layer)| _ = layer.regions());
                 Arc::make_mut(&mut self.ground).set_shut(door, !open);
                 let [corner, far_corner] = cell_centres(&self.ground, door);
                 self.follow(corner, far_corner, |_| {});
@@ -136,8 +138,8 @@ impl NavMap {
     /// Changes some cells, but for those of doors. Returns the top left and bottom right of the
     /// centres of those that were not so already, if any.
     ///
-    /// Each layer on which that opens or closes a node is labelled again, at a cost that grows with
-    /// the map. Fields that cover the cells must be reset.
+    /// Each layer on which that opens or closes a node is labelled again when it is next asked for a
+    /// region, at a cost that grows with the map. Fields that cover the cells must be reset.
     pub fn paint(&mut self, cells: impl IntoIterator<Item = (Tile, Surface)>) -> Option<[Vec2; 2]> {
         let mut bounds: Option<[Vec2; 2]> = None;
         for (cell, surface) in cells {
@@ -153,9 +155,8 @@ impl NavMap {
                 bounds = Some([low, Vec2::new(high.x.max(at.x), high.y.max(at.y))]);
             }
         }
-        let ([corner, far_corner], doors) = (bounds?, self.doors.clone());
-        let ground = self.ground.clone();
-        self.follow(corner, far_corner, |layer| layer.relabel(&ground, &doors));
+        let [corner, far_corner] = bounds?;
+        self.follow(corner, far_corner, Layer::forget_regions);
         bounds
     }
 

@@ -229,3 +229,15 @@ fn zones_hear_monsters_only_through_hooks_of_their_own() {
         assert_eq!(table.printed(), [heard]);
     }
 }
+
+#[test]
+fn a_large_map_can_be_changed_a_tile_at_a_time() {
+    let script = on_message(
+        r#"for x = 1, 40 do pincer.set_ground({ at = { x, 9 } }, "wall") end
+        print(pincer.ground({ 40.5, 9.5 }))"#,
+    );
+    let mut table =
+        Table::with_ada("maps.main = { size = [256, 256], cells_per_tile = 4 }", &script);
+    table.send(ADA, "build");
+    assert_eq!(table.printed(), ["wall"]);
+}

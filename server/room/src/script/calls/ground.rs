@@ -9,8 +9,9 @@ use super::{Answer, Api, Call, HEAVY, LIGHT};
 use crate::state::point_near_map;
 
 /// What a change costs: for the cells that it covers, and for those whose routes it makes stale.
+/// Those are mended once for all the changes in a row, so each pays a share.
 const CELLS_PER_STEP: usize = 2;
-const RELABELLED_PER_STEP: usize = 64;
+const RELABELLED_PER_STEP: usize = 1024;
 
 pub(super) fn define(api: &Api) -> mlua::Result<()> {
     api.define("is_wall", LIGHT, |call, (Point(at), map): (Point, Option<Name>)| {
