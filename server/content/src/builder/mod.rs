@@ -17,6 +17,7 @@ pub(crate) use self::areas::MAX_AREAS;
 pub(crate) use self::floor::Floor;
 pub(crate) use self::portals::{Arrival, Dangling, Landmark, Origin, UnlinkedPortal, link};
 pub(crate) use self::reachability::Reach;
+use self::void::Emptiness;
 use crate::Extra;
 use crate::map::{Map, MapReport, Marker};
 
@@ -46,8 +47,14 @@ impl LevelBuilder {
 
     /// Keeps what appears "anywhere" out of the emptiness round the drawn map.
     pub(crate) fn leave_out_void(&mut self, rules: &Rules) {
+        let blocking = rules.walker(rules.kind(HERO)).blocked_by;
         if let Some(drawn) = self.report.drawn.take() {
-            void::leave_out(&mut self.level, &drawn, rules.walker(rules.kind(HERO)).blocked_by);
+            void::leave_out(&mut self.level, &drawn, blocking, Emptiness::Blank);
+        }
+        if let Some(drawn) = self.report.drawn_but_filler.take()
+            && self.level.anywhere.is_empty()
+        {
+            void::leave_out(&mut self.level, &drawn, blocking, Emptiness::Filler);
         }
     }
 

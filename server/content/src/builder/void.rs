@@ -12,6 +12,16 @@ use crate::map::{block_bounds, blocks, has_any, tiles};
 const MAX_AREAS: usize = 256;
 /// Fewer tiles than this are a decoration, and no room.
 const SMALLEST_ROOM: usize = 4;
+/// In a field of one tile, a smaller room than this is a hut or a pond.
+const SMALLEST_ROOM_IN_FILLER: usize = 16;
+
+/// What the tiles show that do not count as drawn.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Emptiness {
+    Blank,
+    /// All the same tile. That may as well be a lawn, so it takes more to be sure.
+    Filler,
+}
 
 /// Open tiles that are joined.
 #[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,7 +34,7 @@ struct Room {
 
 /// Sets [`Level::anywhere`], if the map has tiles that show nothing and that reach its edge.
 /// `blocking` is what stops a hero.
-pub(super) fn leave_out(level: &mut Level, drawn: &Grid, blocking: Surfaces) {
+pub(super) fn leave_out(level: &mut Level, drawn: &Grid, blocking: Surfaces, emptiness: Emptiness) {
     let ground = &level.ground;
     let is_open = |tile| !has_any(ground, tile, blocking);
     let is_at_edge = |tile| ground.tiling().neighbours(tile).any(|it| !drawn.contains(it));
@@ -47,6 +57,16 @@ pub(super) fn leave_out(level: &mut Level, drawn: &Grid, blocking: Surfaces) {
     }
 
     let is_floor = |tile| !void.is_wall(tile) && is_open(tile);
+    // Filler is walled off, and has nothing on it.
+    if emptiness == Emptiness::Filler {
+        let is_way_in = |tile| {
+            void.is_wall(tile)
+                && ground.tiling().neighbours(tile).any(|it| drawn.contains(it) && is_floor(it))
+        };
+        if level.spawns.iter().any(|it| is_in_void(&it.place)) || tiles(ground).any(is_way_in) {
+            return;
+        }
+    }
     let mut floor = blank.clone();
     let rooms = tiles(ground).map(|start| {
         let mut room = Room::default();
@@ -66,6 +86,13 @@ pub(super) fn leave_out(level: &mut Level, drawn: &Grid, blocking: Surfaces) {
     // One patch among many, with no wall round it, is a decoration on a floor that has no tiles.
     let all_drawn = tiles(ground).filter(|&tile| drawn.is_wall(tile) && is_open(tile)).count();
     if room.drawn < SMALLEST_ROOM || room.walled < 0 && 2 * room.drawn < all_drawn {
+        return;
+    }
+    // Far more wall than floor is a wood round a hut.
+    let walls = || tiles(ground).filter(|&tile| !is_open(tile)).count();
+    if emptiness == Emptiness::Filler
+        && (room.drawn < SMALLEST_ROOM_IN_FILLER || walls() > 2 * all_drawn)
+    {
         return;
     }
     if level.entries.is_empty() {

@@ -1,5 +1,7 @@
 //! The ground of a map while it is being drawn. It has whole tiles until a shape needs finer cells.
 
+use std::collections::BTreeMap;
+
 use pincer_protocol::limits::{MAX_CELLS, MAX_MAP_SIDE};
 use pincer_protocol::{Ground, Surface, Surfaces, Tile, Tiling};
 
@@ -7,6 +9,7 @@ use super::options::Options;
 use super::palette::Palette;
 use super::raster::{Raster, Shape};
 use crate::budget::Budget;
+use crate::problem::quoted;
 
 /// Cells to a tile for shapes, unless the game says otherwise.
 const FINE: i32 = 4;
@@ -16,6 +19,8 @@ pub(super) struct Canvas<'a> {
     /// Whether the shapes decide how fine the cells are.
     is_adaptive: bool,
     palette: &'a Palette,
+    /// How many tiles' worth of each terrain a wall has covered.
+    buried: BTreeMap<Surface, f64>,
 }
 
 /// The cells that a tile of a tileset covers, wherever it is put.
@@ -40,6 +45,7 @@ impl<'a> Canvas<'a> {
                 && options.cells_per_tile.is_none()
                 && !setting.is_on_tiles,
             palette: &setting.palette,
+            buried: BTreeMap::new(),
         })
     }
 
@@ -109,6 +115,23 @@ impl<'a> Canvas<'a> {
         if work > 1 { budget.spend(work.into()) } else { Ok(()) }
     }
 
+    /// Warnings of rivers and the like that have had collision painted over most of them.
+    pub(super) fn warnings(&self) -> impl Iterator<Item = String> {
+        let is_buried = |surface| {
+            let cells = tiles(&self.ground).flat_map(|tile| self.ground.cells_of(tile));
+            let left = cells.filter(|&cell| self.ground.surface(cell) == surface);
+            self.buried.get(&surface).is_some_and(|&it| it > left.count() as f64 * self.cell_area())
+        };
+        let paints = self.palette.paints().filter(|(it, _)| !self.palette.is_barrier(*it));
+        paints.filter(move |(surface, paint)| paint.blocks_walk && is_buried(*surface)).map(|(_, paint)| {
+            format!(
+                "walls cover most of the terrain {}, so nothing crosses it there, not even a shot; \
+                 erase them, since it blocks walking by itself",
+                quoted(&paint.name)
+            )
+        })
+    }
+
     /// The ground, in whole tiles if its shapes came to no more than that.
     pub(super) fn finish(self) -> Ground {
         let fine = self.ground;
@@ -129,7 +152,16 @@ impl<'a> Canvas<'a> {
     }
 
     fn blend(&mut self, cell: Tile, surface: Surface) {
-        self.ground.set(cell, self.palette.blend(self.ground.surface(cell), surface));
+        let old = self.ground.surface(cell);
+        if old.min(surface) == Surface::WALL && old != surface && self.ground.walls().contains(cell)
+        {
+            *self.buried.entry(old.max(surface)).or_default() += self.cell_area();
+        }
+        self.ground.set(cell, self.palette.blend(old, surface));
+    }
+
+    fn cell_area(&self) -> f64 {
+        f64::from(self.ground.cells_per_tile()).powi(-2)
     }
 
     /// Makes the cells fine enough for a shape.

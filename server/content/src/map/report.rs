@@ -46,6 +46,8 @@ pub struct MapReport {
     pub(crate) file: String,
     /// The tiles on which the editor shows anything; `None` if that may be all of them.
     pub(crate) drawn: Option<Grid>,
+    /// The same, but for the tile in its top left corner, with which emptiness may be painted.
+    pub(crate) drawn_but_filler: Option<Grid>,
     /// The line of each of the level's entries and spawns that came from a marker, by its index.
     pub(crate) entry_lines: Vec<(usize, usize)>,
     pub(crate) spawn_lines: Vec<(usize, usize)>,

@@ -181,7 +181,9 @@ pub(super) fn is_art(name: &str) -> bool {
 
 fn looks_solid(name: &str) -> bool {
     let is_named = Collision::named(name).is_some_and(|it| it.stops != Stops::Nobody);
-    (is_named || has_word(name, WALLS)) && !is_art(name) && !has_word(name, "camera light")
+    (is_named || has_word(name, WALLS))
+        && !is_art(name)
+        && !has_word(name, "camera light no non not")
 }
 
 fn wall_keys<'a>(clues: impl Iterator<Item = &'a Clue>) -> Vec<String> {

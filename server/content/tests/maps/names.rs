@@ -178,3 +178,23 @@ fn a_field_with_no_floor_tiles_is_not_taken_for_emptiness() {
         assert_eq!(game(&map, "").unwrap().stage.level().anywhere, [], "{layer}");
     }
 }
+
+#[test]
+fn emptiness_may_be_painted_with_one_tile() {
+    let ground = "99999999/99999999/99111199/99121199/99111199/99111199/99999999/99999999";
+    let walls = "00000000/01111110/01000010/01000010/01000010/01000010/01111110/00000000";
+    let anywhere = |ground: &str, walls: &str, rest| {
+        let map = tmx(&[tiles("ground", ground), tiles("collision", walls)].concat());
+        let map = map.replace(r#"width="4" height="3""#, r#"width="8" height="8""#);
+        game(&map, rest).unwrap().stage.level().anywhere.clone()
+    };
+    let room = Area { corner: Vec2::from_tiles(2.0, 2.0), size: Vec2::from_tiles(4.0, 4.0) };
+    assert_eq!(anywhere(ground, walls, ""), [room]);
+    // In each of these it is a lawn.
+    assert_eq!(anywhere(ground, &walls.replacen("01000010", "00000010", 1), ""), []);
+    assert_eq!(anywhere(&ground.replacen("99/", "93/", 1), walls, ""), []);
+    assert_eq!(
+        anywhere(ground, walls, "[monsters.rat]\n[[spawns]]\nkind = 'rat'\nat = [0.5, 0.5]"),
+        []
+    );
+}

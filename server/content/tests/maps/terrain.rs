@@ -192,3 +192,56 @@ fn a_river_that_is_wall_is_offered_as_terrain() {
         assert_eq!(rows(&game(&map, lines).unwrap()), "r.../..../....");
     }
 }
+
+#[test]
+fn land_that_is_drawn_over_the_sea_is_floor() {
+    for (name, cell) in [("Grass", '.'), ("Wooden bridges", '.'), ("above ground", 'w')] {
+        let map = tmx(&[tiles("Water", "1111/1111/0000"), tiles(name, "1000/0000/0000")].concat());
+        assert_eq!(rows(&game(&map, WATER).unwrap()), format!("{cell}www/wwww/...."), "{name}");
+    }
+}
+
+#[test]
+fn a_river_under_collision_is_warned_of() {
+    for (walls, is_warned) in [("1110/0000/0000", true), ("1000/1111/0000", false)] {
+        let mut layers = [tiles("Water", "1111/0000/0000"), tiles("collision", walls)];
+        for _ in 0..2 {
+            let warnings = format!("{:?}", game(&tmx(&layers.concat()), WATER).unwrap().warnings);
+            assert_eq!(warnings.contains("walls cover most of the terrain `water`"), is_warned);
+            layers.reverse();
+        }
+    }
+}
+
+#[test]
+fn a_terrain_set_is_offered_and_counts_once_it_is_named() {
+    let new = r#"<wangsets><wangset type="corner"><wangcolor name="Grass"/><wangcolor name="Water"/>
+        <wangtile tileid="0" wangid="0,2,0,2,0,2,0,2"/><wangtile tileid="1" wangid="0,1,0,2,0,2,0,1"/>
+        <wangtile tileid="2" wangid="0,0,0,2,0,0,0,0"/></wangset></wangsets>"#;
+    let old = r#"<terraintypes><terrain name="Grass"/><terrain name="Water"/></terraintypes>
+        <tile id="0" terrain="1,1,1,1"/><tile id="1" terrain="0,0,1,1"/><tile id="2" terrain=",,,1"/>"#;
+    let xml = |set| {
+        tmx(&format!(r#"<tileset firstgid="1">{set}</tileset>{}"#, tiles("a", "1230/0000/0000")))
+    };
+    let json = r#"{"width":4,"height":3,"tilewidth":8,"tileheight":8,
+        "layers":[{"type":"tilelayer","data":[1,2,3,0,0,0,0,0,0,0,0,0]}],
+        "tilesets":[{"firstgid":1,"wangsets":[{"type":"mixed","colors":[{"name":"Water"}],"wangtiles":[
+        {"tileid":0,"wangid":[1,1,1,1,1,1,1,1]},{"tileid":1,"wangid":[1,1,0,0,0,1,1,1]},
+        {"tileid":2,"wangid":[1,1,1,0,0,0,0,0]}]}]}]}"#;
+    for map in [xml(new), xml(old), json.into()] {
+        let unnamed = game(&map, "[terrain.grass]").unwrap();
+        assert_eq!(rows(&unnamed), "..../..../....");
+        assert_eq!(
+            rows(&game(&map, &advice(&unnamed, "painted water")).unwrap()),
+            "pp../..../...."
+        );
+        let named = game(&map, &format!("{WATER}properties = 'painted water'")).unwrap();
+        assert_eq!(rows(&named), "ww../..../....");
+    }
+}
+
+#[test]
+fn what_says_that_it_is_no_wall_is_not_offered_as_one() {
+    let game = game(&tmx(&tiles("NonCollidable", "1000/0000/0000")), "").unwrap();
+    assert_eq!(game.home().report.unused, []);
+}

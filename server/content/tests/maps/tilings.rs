@@ -83,3 +83,20 @@ fn text_grids_come_in_every_tiling() {
         assert_says(pincer_content::parse(&text).unwrap().warnings, "`rat` is sealed off");
     }
 }
+
+#[test]
+fn on_a_staggered_map_the_box_round_a_diamond_is_that_tile() {
+    let [x, y] = pixel([2, 3], "y", "odd", 0);
+    let place = format!(r#"x="{}" y="{}" width="32" height="24""#, x - 16, y - 12);
+    let map = format!(
+        r#"<map orientation="staggered" width="5" height="8" tilewidth="32" tileheight="24">
+        <objectgroup><object type="door" {place}/><object type="zone" {place}/>
+        <object type="start" x="{x}" y="{y}"/></objectgroup></map>"#
+    );
+    let game = game(&map, "").unwrap();
+    let level = game.stage.level();
+    let tile = level.doors[0].first;
+    assert_eq!((level.doors[0].last, level.entries[0]), (tile, Place::At(tile.centre())));
+    let (area, size) = (level.zones[0].area, Vec2::from_tiles(1.0, 1.0));
+    assert_eq!((area.corner, area.size), (tile.centre() - size / 2, size));
+}

@@ -73,7 +73,8 @@ pub(super) fn read(
         painter.tiles(layer, grid.is_some())?;
     }
     layers.iter().try_for_each(|layer| painter.entities(layer))?;
-    let Painter { canvas, report, survey, .. } = painter;
+    let Painter { canvas, mut report, survey, .. } = painter;
+    report.warnings.extend(canvas.warnings().map(|it| Problem::in_file(&report.file, it)));
     Ok(Map { ground: canvas.finish(), report: MapReport { unused: survey.finish(), ..report } })
 }
 

@@ -13,7 +13,9 @@ use crate::map::vocabulary::is_in;
 use crate::problem::quoted;
 
 /// Tile layers that are plainly something to stand on, and so hide any terrain under them.
-const FOOTINGS: &str = "bridge dock pier land island ground floor";
+const FOOTINGS: &str = "land island ground floor grass sand beach dirt road path";
+/// These are so whatever they are made of, whereas `above ground` is no ground.
+const CROSSINGS: &str = "bridge dock pier";
 
 pub(super) struct Judge<'a> {
     pub(super) rule: Rule<'a>,
@@ -49,7 +51,10 @@ impl<'a> Judge<'a> {
         self.is_footing = is_over_terrain
             && layer.has_tiles
             && self.layer.is_none()
-            && matches!(&terrain_words(layer.name())[..], [word] if is_in(word, FOOTINGS));
+            && match &terrain_words(layer.name())[..] {
+                [word] if is_in(word, FOOTINGS) => true,
+                words => words.last().is_some_and(|word| is_in(word, CROSSINGS)),
+            };
         if let Some(verdict) = self.layer.clone() {
             let sort = if layer.has_tiles { "tile" } else { "object" };
             let title = format!("{sort} layer {}", quoted(layer.name()));

@@ -10,6 +10,7 @@ mod placed;
 mod projection;
 mod properties;
 mod template;
+mod terrain_set;
 mod tileset;
 
 use pincer_protocol::limits::MAX_MAP_SIDE;
@@ -59,6 +60,7 @@ pub(super) fn read(root: &Node<'_>, options: &Options<'_>) -> Result<Map, Error>
     budget.spend(tile_count(&layers, stated_size)).map_err(|why| root.problem(why))?;
     let ground = canvas.ground();
     report.drawn = Grid::new(ground.columns(), ground.rows()).filter(|_| !has_image);
+    report.drawn_but_filler = report.drawn.clone();
 
     let mut problems = Vec::new();
     let mut tilesets = Tilesets::new(&classes);
@@ -67,8 +69,16 @@ pub(super) fn read(root: &Node<'_>, options: &Options<'_>) -> Result<Map, Error>
     problems.extend(failures.take(MAX_PROBLEMS));
 
     let (judge, templates) = (Judge::new(Rule(options), report), Templates::default());
-    let mut painter =
-        Painter { canvas, judge, stated_size, projection, tilesets: &tilesets, templates, budget };
+    let mut painter = Painter {
+        canvas,
+        judge,
+        filler: None,
+        stated_size,
+        projection,
+        tilesets: &tilesets,
+        templates,
+        budget,
+    };
     let failures = layers.iter().filter_map(|layer| painter.paint(layer, false).err());
     problems.extend(failures.take(MAX_PROBLEMS));
     if !problems.is_empty() {
@@ -76,7 +86,8 @@ pub(super) fn read(root: &Node<'_>, options: &Options<'_>) -> Result<Map, Error>
         return Err(Error { problems });
     }
     guess_walls(&mut painter, &layers)?;
-    let Painter { canvas, judge: Judge { survey, report, .. }, .. } = painter;
+    let Painter { canvas, judge: Judge { survey, mut report, .. }, .. } = painter;
+    report.warnings.extend(canvas.warnings().map(|it| Problem::in_file(&report.file, it)));
     Ok(Map { ground: canvas.finish(), report: MapReport { unused: survey.finish(), ..report } })
 }
 

@@ -19,6 +19,7 @@ use crate::map::canvas::{Canvas, Stamp, check_size};
 use crate::map::document::Node;
 use crate::map::marker::{Marker, is_false, property};
 use crate::map::raster::{self, Point, Shape};
+use crate::map::report::MapReport;
 use crate::map::role::{Role, is_spawn};
 use crate::map::rule::{Sort, Subject};
 use crate::problem::{Problem, quoted};
@@ -26,6 +27,8 @@ use crate::problem::{Problem, quoted};
 pub(super) struct Painter<'a> {
     pub(super) canvas: Canvas<'a>,
     pub(super) judge: Judge<'a>,
+    /// The number of the lowest tile in the top left corner.
+    pub(super) filler: Option<u32>,
     /// `None` for an infinite map.
     pub(super) stated_size: Option<Point>,
     pub(super) projection: Projection,
@@ -68,7 +71,10 @@ impl Painter<'_> {
             let visit = |index, number| {
                 let place = [index % width, index / width].map(|it| it as f64);
                 let tile = moved(self.projection.tile(plus(chunk.corner, place)));
-                for marked in [&mut spawns, &mut self.judge.report.drawn].into_iter().flatten() {
+                self.filler = self.filler.or((index == 0).then_some(number));
+                let MapReport { drawn, drawn_but_filler, .. } = &mut self.judge.report;
+                let others = drawn_but_filler.as_mut().filter(|_| self.filler != Some(number));
+                for marked in [spawns.as_mut(), drawn.as_mut(), others].into_iter().flatten() {
                     marked.set_wall(tile, true);
                 }
                 // All the tiles that have nothing to say share one stamp.

@@ -57,9 +57,21 @@ impl Placed<'_> {
         self.ground(plus(self.projection.screen(self.object.at), self.object.turned(from_anchor)))
     }
 
+    /// The rectangle of ground that it stands for.
+    fn bounds(&self, outline: &Shape) -> [f64; 4] {
+        let bounds @ [x, y, width, height] = raster::bounds(&outline.points);
+        let is_box = self.picture.is_none() && self.object.form == Form::Rectangle;
+        if !is_box || self.projection.orientation != Orientation::Staggered {
+            return bounds;
+        }
+        // The corners of a box that is drawn round diamonds reach half a tile beyond them.
+        let [across, down] = [width, height].map(|side| (side - 1.0).clamp(0.0, 1.0));
+        [x + across / 2.0, y + down / 2.0, width - across, height - down]
+    }
+
     pub(super) fn marker(&self, outline: &Shape) -> Marker {
         let Object { name, class, properties, form, .. } = self.object.clone();
-        let bounds @ [x, y, width, height] = raster::bounds(&outline.points);
+        let bounds @ [x, y, width, height] = self.bounds(outline);
         let at = [x + width / 2.0, y + height / 2.0];
         let is_area = width.max(height) > 1.001 && self.picture.is_none();
         let marker = Marker { name, class, properties, at, bounds, is_area, ..Marker::default() };

@@ -8,6 +8,7 @@ use super::object::{Form, Object, open_template};
 use super::picture::{Picture, Sheet, TileType};
 use super::projection::{isometric, plus};
 use super::properties::{Classes, members};
+use super::terrain_set;
 use crate::map::document::{self, Node};
 use crate::map::marker::{is_true, properties_footprint};
 use crate::map::raster::{Point, Shape};
@@ -95,6 +96,9 @@ impl<'a> Tilesets<'a> {
         }
         for (id, table) in keyed(set, "tileproperties")? {
             types.entry(id as u32).or_default().properties.extend(members(&table));
+        }
+        for (id, key) in terrain_set::properties(set) {
+            types.entry(id).or_default().properties.insert(key, "true".into());
         }
         if self.tiles.len() + types.len() > MAX_TILE_TYPES {
             let most = format!("the tilesets of one map may describe {MAX_TILE_TYPES} tiles");
