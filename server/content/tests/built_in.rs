@@ -73,9 +73,7 @@ fn in_classics_each_ground_has_monsters_that_get_to_the_hero_and_keep_to_their_o
         while playback.step() {
             for (kind, at) in monsters(playback.world()) {
                 let terrain = |at| game.rules.terrain(ground.surface_at(at)).map(|it| &*it.name);
-                // The way round is on the right, where a body may graze the lava's corner.
-                let is_in_lava = terrain(at + Vec2::from_tiles(0.5, 0.0)) == Some("lava");
-                assert!(kind == "bat" || terrain(at) != Some("water") && !is_in_lava, "{kind}");
+                assert!(kind == "bat" || !matches!(terrain(at), Some("water" | "lava")), "{kind}");
             }
         }
         let near = monsters(playback.world()).into_iter();

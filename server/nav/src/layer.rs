@@ -125,12 +125,13 @@ impl Layer {
         let here = i32::from(self.costs.weight(node));
         let mut offer = |next: Tile, length: i32| {
             let is_open = self.is_open(next);
+            let there = i32::from(self.costs.weight(next));
             if is_open {
-                let weight = here + i32::from(self.costs.weight(next));
-                steps[count] = (next, length * weight / (2 * i32::from(Weights::PLAIN)));
+                steps[count] = (next, length * (here + there) / (2 * i32::from(Weights::PLAIN)));
                 count += 1;
             }
-            is_open
+            // Whether a diagonal may pass its corner.
+            is_open && i64::from(there) < DREADED.max(i64::from(here) + 1)
         };
         match self.tiling() {
             Tiling::Square => {
@@ -227,7 +228,10 @@ impl Layer {
         if a == b || (first == second && (are_adjacent || self.is_plain_between(a, b))) {
             length * first
         } else if length <= PRECISION.into() {
-            let toll = if (first >= DREADED) == (second >= DREADED) { 0 } else { TILE / 2 };
+            let dreaded = TileRect::spanning(a, b).tiles();
+            let dreaded = dreaded.map(|node| i64::from(self.costs.weight(node)) >= DREADED);
+            let (any, all) = dreaded.fold((false, true), |(any, all), it| (any || it, all && it));
+            let toll = if any && !all { TILE / 2 } else { 0 };
             length * (first + second) / 2 + i64::from(toll) * i64::from(Weights::PLAIN)
         } else {
             let middle = (from + to) / 2;

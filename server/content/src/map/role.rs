@@ -1,5 +1,6 @@
 //! What a name says that an object is for. It counts only where it is clear: in English the last
-//! noun says what a thing is, so a `boss door` is a door, and a `boss room` is no boss.
+//! noun says what a thing is, so a `boss door` is a door, and a `boss room` is no boss. Designers also
+//! sort their objects by a first word, as in `door_cellar`.
 
 use super::vocabulary::{Collision, has_word, is_in, is_number, singulars, words};
 
@@ -23,6 +24,9 @@ pub enum Role {
 }
 
 const DOOR: &str = "door gate";
+/// Things that go with a door, and are named after it.
+const NOT_DOORS: &str = "key switch lever button plate lock sign frame mat bell knob handle guard \
+    keeper house light sound text event";
 const PORTAL: &str = "portal teleport teleporter warp exit";
 const ZONE: &str = "trigger zone";
 const ENTRY: &str = "player hero heroes start starting entry entries entrance";
@@ -62,6 +66,8 @@ impl Role {
             _ if has("patrol") => Self::Patrol,
             _ if is_at_an_end(ZONE) => Self::Zone,
             _ if is_monster => Self::Monster,
+            _ if is_in(first, DOOR) && !is_spawn && !has(NOT_DOORS) => Self::Door,
+            _ if is_in(first, "player hero") && (is_spawn || has("start")) && !has(NOT_KINDS) => Self::Entry,
             _ if words.iter().all(|word| is_in(word, ENTRY)) => Self::Entry,
             _ => return None,
         })

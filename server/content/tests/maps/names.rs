@@ -19,6 +19,8 @@ fn an_object_has_a_role_only_if_its_name_is_clear() {
         ("things", "bat cave", None),
         ("things", "gate keeper", None),
         ("things", "door key", None),
+        ("things", "door_cellar", Some(Door)),
+        ("things", "player_start_cave", Some(Entry)),
         ("things", "cave entrance", None),
         ("things", "chest spawn", None),
         ("above player", "", None),

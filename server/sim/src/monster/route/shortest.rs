@@ -321,7 +321,9 @@ impl Shortest {
             let by_way_of = layer.time(from, via).saturating_add(layer.time(via, to));
             gait::keeps_to_the_line(actor, from, to) && layer.time(from, to) - LEEWAY <= by_way_of
         };
-        (layer.is_uniform() || from.is_within(via, layer.pitch() / 4) || is_as_quick())
+        // Others may keep it from the very corner.
+        let is_near_enough = || actor.body.steering.is_hindered() && from.is_within(via, TILE / 2);
+        (layer.is_uniform() || is_near_enough() || is_as_quick())
             && self.is_clear(actor, from, to)
     }
 
