@@ -218,7 +218,7 @@ pub fn advance(grid: &Grid, from: Vec2, radius: i32, offset: Vec2) -> Vec2 {
 /// Whether a round body is clear of all walls. It may touch them.
 #[inline]
 pub fn fits(grid: &Grid, at: Vec2, radius: i32) -> bool {
-    nearest_wall(grid, at, radius).is_none()
+    grid.is_open_around(at, radius) || nearest_wall(grid, at, radius).is_none()
 }
 
 /// The nearest point of any wall that is less than `reach` from `at`.

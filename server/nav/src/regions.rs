@@ -25,6 +25,8 @@ pub(crate) struct Regions {
     pieces: Arc<Pieces>,
     /// The region of each linked piece. Any other piece is a region by itself.
     joined: UnionFind,
+    /// Many maps are one piece, and so need no lookup.
+    is_whole: bool,
 }
 
 #[derive(Debug)]
@@ -86,13 +88,13 @@ impl Regions {
         pieces.join(nodes, &mut joined);
         doors.retain(|&node| !nodes.is_wall(node));
         pieces.largest = pieces.find_largest(&rooms, &doors, &joined, count);
-        Self { pieces: Arc::new(pieces), joined }
+        Self { pieces: Arc::new(pieces), joined, is_whole: count == 1 }
     }
 
     /// The region of an open node.
     #[inline]
     pub(crate) fn of(&self, node: Tile) -> Region {
-        Region(self.joined.parent(self.pieces.of(node)))
+        if self.is_whole { Region(0) } else { Region(self.joined.parent(self.pieces.of(node))) }
     }
 
     pub(crate) fn largest(&self) -> Option<Region> {

@@ -1,5 +1,6 @@
 //! The broad phase: who is where. It is rebuilt each tick, after heroes move and before monsters.
 
+use pincer_protocol::movement::step_on;
 use pincer_protocol::{TILE, Vec2};
 
 use crate::bodies::Bodies;
@@ -50,7 +51,8 @@ impl SpatialIndex {
 
     /// Call with each kind that is not as the game file has it, before a body of it moves.
     pub(crate) fn allow_for(&mut self, kind: &Kind, rules: &Rules) {
-        let hasted = kind.step * rules.top_haste() as i32 / 1000;
+        let quickest = rules.terrains.iter().map(|terrain| terrain.speed).fold(1000, u32::max);
+        let hasted = step_on(step_on(kind.step, rules.top_haste()), quickest);
         self.staleness = self.staleness.max(hasted * 3 / 2);
         let Some(brain) = kind.brain() else { return };
         self.hunted_teams |= rules.teams[usize::from(kind.team)].hostile;

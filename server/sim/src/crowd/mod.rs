@@ -32,10 +32,8 @@ const MAX_CONTACTS: usize = 16;
 #[derive(Default)]
 pub(crate) struct Crowd {
     solver: Solver,
-    /// The living, in spatial order, so that neighbours on the map are neighbours in memory.
+    /// By slot: the living, and what becomes of each.
     agents: Vec<Agent>,
-    /// By slot: where in `agents` each is, and what becomes of it.
-    places: Vec<u32>,
     outcomes: Vec<Option<Outcome>>,
 }
 
@@ -46,9 +44,10 @@ impl Crowd {
         let world = context.with(bodies);
         let give_way_until = world.after(SWERVE_MS / 2);
         self.outcomes.resize(bodies.slot_count(), None);
-        for (place, slot) in world.spatial.in_spatial_order().enumerate() {
-            if self.agents[place].is_active {
-                self.outcomes[slot as usize] = Some(self.find_move(&world, place, give_way_until));
+        // In this order, a body's neighbours are mostly in the cache already.
+        for slot in world.spatial.in_spatial_order().map(|slot| slot as usize) {
+            if self.agents[slot].is_active {
+                self.outcomes[slot] = Some(self.find_move(&world, slot, give_way_until));
             }
         }
         for body in bodies.iter_mut() {
@@ -67,25 +66,21 @@ impl Crowd {
     }
 
     fn gather_agents(&mut self, context: TickContext, bodies: &Bodies) {
-        self.places.resize(bodies.slot_count(), 0);
         self.agents.resize(bodies.slot_count(), Agent::default());
-        for (slot, place) in context.spatial.in_spatial_order().zip(0..) {
-            self.places[slot as usize] = place;
-        }
         for body in bodies.iter().filter(|body| body.is_alive()) {
-            let place = self.places[body.handle.slot as usize] as usize;
-            self.agents[place] = Agent::of(body, context.tick, context.stage.rules().tick_rate);
+            let agent = Agent::of(body, context.tick, context.stage.rules().tick_rate);
+            self.agents[body.handle.slot as usize] = agent;
         }
     }
 
-    fn find_move(&mut self, world: &WorldView, place: usize, give_way_until: u32) -> Outcome {
-        let me = &{ self.agents[place] };
+    fn find_move(&mut self, world: &WorldView, slot: usize, give_way_until: u32) -> Outcome {
+        let me = &{ self.agents[slot] };
         let (mut contacts, mut count) = ([0; MAX_CONTACTS], 0);
         world.spatial.near(me.at, me.radius + 2 * me.step, |proxy| {
-            contacts[count] = self.places[proxy.slot as usize] as usize;
-            count += usize::from(contacts[count] != place && count + 1 < MAX_CONTACTS);
+            contacts[count] = proxy.slot as usize;
+            count += usize::from(contacts[count] != slot && count + 1 < MAX_CONTACTS);
         });
-        let neighbours = contacts[..count].iter().map(|&place| &self.agents[place]);
+        let neighbours = contacts[..count].iter().map(|&slot| &self.agents[slot]);
         if !neighbours.clone().fold(false, |any, other| any | me.may_meet(other)) {
             return Outcome { offset: me.wish, ..Outcome::default() };
         }

@@ -168,16 +168,19 @@ impl<'a> Actor<'a> {
     #[inline]
     pub(super) fn can_sustain(&self, ability: &Ability) -> bool {
         let (world, body) = (self.world, self.body);
-        body.can_afford(ability.cost, world.rules(), world.tick)
+        ability.cost == 0
+ || body.can_afford(ability.cost, world.rules(), world.tick)
             || (body.stats().mana_regen > 0 && ability.cost <= body.stats().mana)
     }
 
     /// The attack to plan a fight by: `preferred`, unless the mana for it will never come back.
     #[inline]
     fn sustainable(&self, preferred: &'a Ability) -> &'a Ability {
-        if self.can_sustain(preferred) {
-            return preferred;
-        }
+        if self.can_sustain(preferred) { preferred } else { self.substitute_for(preferred) }
+    }
+
+    #[cold]
+    fn substitute_for(&self, preferred: &'a Ability) -> &'a Ability {
         let (world, body) = (self.world, self.body);
         let can_afford = |it: &Ability| body.can_afford(it.cost, world.rules(), world.tick);
         let all = body.profile.repertoire().iter().map(|&id| self.ability(id));

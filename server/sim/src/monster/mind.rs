@@ -31,7 +31,7 @@ const OBSTRUCTED_MS: u32 = 100;
 
 pub(super) struct Mind {
     pub(super) body: Handle,
-    /// A copy of the body's, so that passing over a sleeper touches no more memory than this.
+    /// A copy of the body's.
     pub(super) asleep: bool,
     pub(super) origin: SpawnSource,
     pub(super) senses: Senses,

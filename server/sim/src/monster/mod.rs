@@ -14,6 +14,7 @@ mod idle;
 mod intent;
 mod map_changes;
 mod mind;
+mod minds;
 mod navigator;
 mod orders;
 mod pack;
@@ -37,6 +38,7 @@ use self::attack::AttackTokens;
 pub(crate) use self::idle::PET_LEASH;
 pub(crate) use self::map_changes::MapChange;
 use self::mind::{Milestone, Mind};
+use self::minds::Minds;
 use self::navigator::Navigator;
 pub use self::orders::MonsterOrder;
 use self::pack::Packs;
@@ -83,24 +85,6 @@ pub enum Activity {
     Steered(think::Movement),
 }
 
-/// Each monster's mind, at its body's slot.
-#[derive(Default)]
-struct Minds(Vec<Option<Mind>>);
-
-impl Minds {
-    fn get(&self, monster: Handle) -> Option<&Mind> {
-        self.0.get(monster.slot as usize)?.as_ref().filter(|mind| mind.body == monster)
-    }
-
-    fn get_mut(&mut self, monster: Handle) -> Option<&mut Mind> {
-        self.0.get_mut(monster.slot as usize)?.as_mut().filter(|mind| mind.body == monster)
-    }
-
-    fn iter_mut(&mut self) -> impl Iterator<Item = &mut Mind> {
-        self.0.iter_mut().flatten()
-    }
-}
-
 pub(crate) struct Monsters {
     seed: u64,
     may_sleep: bool,
@@ -126,19 +110,15 @@ impl Monsters {
 
     pub(crate) fn add(&mut self, body: &Body, origin: SpawnSource, tick: u32) {
         let Some(brain) = body.stats().brain() else { return };
-        let slot = body.handle.slot as usize;
-        if self.minds.0.len() <= slot {
-            self.minds.0.resize_with(slot + 1, || None);
-        }
         let mind = Mind::new(body, brain, origin, Rng::new(self.seed, body.handle.id.0), tick);
         self.followers.extend(mind.patron().map(|patron| (patron, body.handle)));
-        self.minds.0[slot] = Some(mind);
+        self.minds.insert(mind);
         self.enrol(body);
     }
 
     /// Returns why it was there; `None` for a hero.
     pub(crate) fn remove(&mut self, monster: Handle) -> Option<SpawnSource> {
-        let mind = self.minds.0.get_mut(monster.slot as usize)?.take_if(|it| it.body == monster)?;
+        let mind = self.minds.remove(monster)?;
         if let Some(patron) = mind.patron() {
             self.followers.remove(&(patron, monster));
         }
@@ -162,11 +142,11 @@ impl Monsters {
     }
 
     pub(crate) fn record_count(&self) -> usize {
-        self.minds.0.len() + self.followers.len()
+        self.minds.capacity() + self.followers.len()
     }
 
     pub(crate) fn hash_into(&self, state: &mut impl Hasher) {
-        self.minds.0.iter().flatten().for_each(|mind| mind.hash_into(state));
+        self.minds.iter().for_each(|mind| mind.hash_into(state));
     }
 
     pub(crate) fn note_map_change(&mut self, change: MapChange) {
@@ -183,11 +163,11 @@ impl Monsters {
 
     /// Lets the monsters whose turn it is look round, choose a target, and call their packs.
     pub(crate) fn sense(&mut self, context: TickContext, bodies: &mut Bodies) {
-        self.navigator.begin_tick(context.tick, context.stage.rules(), self.minds.0.len());
+        self.navigator.begin_tick(context.tick, context.stage.rules(), self.minds.capacity());
         let mut calls: Vec<CallForHelp> = Vec::new();
-        for mind in self.minds.iter_mut().filter(|mind| mind.senses.is_due(context.tick)) {
+        self.minds.for_each_due(context.tick, |mind| {
             let world = context.with(bodies);
-            let Some(actor) = Actor::new(&world, mind.body) else { continue };
+            let Some(actor) = Actor::new(&world, mind.body) else { return };
             let target = mind.look(&actor, &mut self.lookout, &mut self.navigator);
             calls.extend(mind.senses.call(&actor, target));
             let heals = target.is_none() && mind.rest(context.tick);
@@ -198,7 +178,7 @@ impl Monsters {
             if heals {
                 body.recover();
             }
-        }
+        });
         for call in calls {
             self.spread(call, context, bodies);
         }
@@ -234,7 +214,7 @@ impl Monsters {
         events: &mut EventQueue,
     ) {
         let (rules, tick) = (context.stage.rules(), context.tick);
-        for mind in self.minds.iter_mut().filter(|mind| !mind.asleep) {
+        self.minds.for_each_awake(|mind| {
             // It looks for another at once, so that it does not turn for home in between.
             if mind.has_lost_target(&bodies[mind.body.slot]) {
                 let world = context.with(bodies);
@@ -243,14 +223,14 @@ impl Monsters {
                 });
             }
             let world = context.with(bodies);
-            let Some(actor) = Actor::new(&world, mind.body) else { continue };
+            let Some(actor) = Actor::new(&world, mind.body) else { return };
             let decision = mind.decide(&actor, &combat.areas, &mut self.navigator);
             self.tokens.extend(decision.attack);
             if decision.milestone == Some(Milestone::Arrives) {
                 events.raise(ScriptEvent::Arrived { id: mind.body.id, kind: actor.body.kind });
             }
             decision.apply(&mut bodies[mind.body.slot]);
-        }
+        });
         for attack in self.tokens.grant(&context.with(bodies), combat) {
             let body = &mut bodies[attack.by.slot];
             let aim_at = attack.way.map_or(Target::Body(attack.target), Target::Direction);

@@ -54,8 +54,8 @@ pub(super) struct CallForHelp {
 }
 
 impl Senses {
-    pub(super) fn is_due(&self, tick: u32) -> bool {
-        self.next_look <= tick
+    pub(super) fn next_look(&self) -> u32 {
+        self.next_look
     }
 
     pub(super) fn wait(&mut self, actor: &Actor, asleep: bool) {
