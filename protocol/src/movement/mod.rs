@@ -171,17 +171,21 @@ pub fn on_axis(grid: &Grid, from: Vec2, radius: i32, offset: Vec2) -> Vec2 {
 }
 
 /// Moves a round body by `offset`, sliding along the walls that it meets. It never goes farther.
-#[inline]
+#[inline(always)]
 pub fn slide(grid: &Grid, from: Vec2, radius: i32, offset: Vec2) -> Vec2 {
     // A ramp stands out from its wall by up to a cell.
     let ramps = if grid.cell() < TILE { grid.cell() } else { 0 };
     if has_room(grid, from, from + offset, radius + ramps) {
         return from + offset;
     }
+    slide_by_parts(grid, from, radius, offset)
+}
+
+fn slide_by_parts(grid: &Grid, from: Vec2, radius: i32, offset: Vec2) -> Vec2 {
     let is_too_far = |to: Vec2| (to - from).dot(to - from) > offset.dot(offset);
     let mut at = from;
     for part in parts(offset, radius) {
-        let part = if ramps > 0 { along_slant(grid, at, radius, part) } else { part };
+        let part = if grid.cell() < TILE { along_slant(grid, at, radius, part) } else { part };
         let mut clear = pushed_clear(grid, at + part, radius);
         // The push off an outside corner can add a tenth to a move.
         if clear.is_some_and(is_too_far) {

@@ -112,6 +112,28 @@ impl SpatialHash {
         }
     }
 
+    /// Adds the slots of those proxies to the first `count` of `found`, and returns how many that
+    /// makes. The last place is scratch. For short lists, this has fewer branches than a visit.
+    #[inline]
+    pub(crate) fn gather<const N: usize>(
+        &self,
+        at: Vec2,
+        distance: i32,
+        but: Slot,
+        found: &mut [Slot; N],
+        mut count: usize,
+    ) -> usize {
+        if !self.sorted.is_empty() {
+            for run in self.runs(at, distance) {
+                for proxy in run {
+                    found[count.min(N - 1)] = proxy.slot;
+                    count += usize::from(proxy.is_near(at, distance) & (proxy.slot != but));
+                }
+            }
+        }
+        count.min(N - 1)
+    }
+
     pub(crate) fn has_any_near(&self, at: Vec2, distance: i32) -> bool {
         self.runs(at, distance).flatten().any(|proxy| proxy.is_near(at, distance))
     }

@@ -100,6 +100,20 @@ impl SpatialIndex {
         self.large.near(at, distance, &mut visit);
     }
 
+    /// The first few of those, but for one. The last place of `found` is scratch.
+    #[inline]
+    pub(crate) fn neighbours<'a, const N: usize>(
+        &self,
+        at: Vec2,
+        distance: i32,
+        but: Slot,
+        found: &'a mut [Slot; N],
+    ) -> &'a [Slot] {
+        let count = self.small.gather(at, distance, but, found, 0);
+        let count = self.large.gather(at, distance, but, found, count);
+        &found[..count]
+    }
+
     /// Visits each dead body whose centre was within `distance` of `at`.
     pub(crate) fn dead_near(&self, at: Vec2, distance: i32, visit: impl FnMut(&Proxy)) {
         self.dead.near(at, distance, visit);

@@ -67,7 +67,9 @@ impl Role {
             _ if is_at_an_end(ZONE) => Self::Zone,
             _ if is_monster => Self::Monster,
             _ if is_in(first, DOOR) && !is_spawn && !has(NOT_DOORS) => Self::Door,
-            _ if is_in(first, "player hero") && (is_spawn || has("start")) && !has(NOT_KINDS) => Self::Entry,
+            _ if is_in(first, "player hero") && (is_spawn || has("start")) && !has(NOT_KINDS) => {
+                Self::Entry
+            }
             _ if words.iter().all(|word| is_in(word, ENTRY)) => Self::Entry,
             _ => return None,
         })

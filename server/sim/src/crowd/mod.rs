@@ -19,6 +19,7 @@ use pincer_protocol::{TILE, Vec2};
 use self::agent::{Agent, Blockers};
 use self::orca::{HalfPlane, Solver, Velocity};
 use crate::bodies::Bodies;
+use crate::body::Slot;
 use crate::body::steering::{Mobility, Outcome, Swerve};
 use crate::world_view::{TickContext, WorldView};
 
@@ -75,12 +76,10 @@ impl Crowd {
 
     fn find_move(&mut self, world: &WorldView, slot: usize, give_way_until: u32) -> Outcome {
         let me = &{ self.agents[slot] };
-        let (mut contacts, mut count) = ([0; MAX_CONTACTS], 0);
-        world.spatial.near(me.at, me.radius + 2 * me.step, |proxy| {
-            contacts[count] = proxy.slot as usize;
-            count += usize::from(contacts[count] != slot && count + 1 < MAX_CONTACTS);
-        });
-        let neighbours = contacts[..count].iter().map(|&slot| &self.agents[slot]);
+        let mut contacts = [0; MAX_CONTACTS];
+        let contacts =
+            world.spatial.neighbours(me.at, me.radius + 2 * me.step, slot as Slot, &mut contacts);
+        let neighbours = contacts.iter().map(|&slot| &self.agents[slot as usize]);
         if !neighbours.clone().fold(false, |any, other| any | me.may_meet(other)) {
             return Outcome { offset: me.wish, ..Outcome::default() };
         }

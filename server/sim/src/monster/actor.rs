@@ -156,10 +156,12 @@ impl<'a> Actor<'a> {
         body.is_ready(id, world.tick) && body.can_begin(self.ability(id), world.rules(), world.tick)
     }
 
+    #[inline]
     pub(super) fn closest_attack(&self) -> Option<&'a Ability> {
         self.body.profile.closest_attack.map(|id| self.sustainable(self.ability(id)))
     }
 
+    #[inline]
     pub(super) fn farthest_attack(&self) -> Option<&'a Ability> {
         self.body.profile.farthest_attack.map(|id| self.sustainable(self.ability(id)))
     }
@@ -169,7 +171,7 @@ impl<'a> Actor<'a> {
     pub(super) fn can_sustain(&self, ability: &Ability) -> bool {
         let (world, body) = (self.world, self.body);
         ability.cost == 0
- || body.can_afford(ability.cost, world.rules(), world.tick)
+            || body.can_afford(ability.cost, world.rules(), world.tick)
             || (body.stats().mana_regen > 0 && ability.cost <= body.stats().mana)
     }
 

@@ -25,12 +25,14 @@ pub(super) struct Foothold {
 
 /// The node that a monster's routes start from. A round body can stand closer to a corner than
 /// its square of tiles, so for a large one this may not be the nearest.
+#[inline]
 pub(super) fn own_node(actor: &Actor) -> Option<Tile> {
+    let nearest = actor.layer().node_at(actor.origin());
+    if actor.layer().is_open(nearest) { Some(nearest) } else { node_nearby(actor) }
+}
+
+fn node_nearby(actor: &Actor) -> Option<Tile> {
     let (layer, at) = (actor.layer(), actor.origin());
-    let nearest = layer.node_at(at);
-    if layer.is_open(nearest) {
-        return Some(nearest);
-    }
     let is_usable = |node: Tile| {
         layer.is_open(node)
             && is_clear(actor.walls(), at, layer.point_of(node), actor.body.radius * 3 / 4)

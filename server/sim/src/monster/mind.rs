@@ -146,7 +146,8 @@ impl Mind {
         {
             self.idle.settle();
         }
-        let is_held_back = self.senses.patience.is_stuck(actor, OBSTRUCTED_MS);
+        let is_held_back = actor.body.steering.is_hindered()
+            && self.senses.patience.is_stuck(actor, OBSTRUCTED_MS);
         self.obstructor = is_held_back.then(|| attack::obstructor(actor)).flatten();
         self.senses.look(actor, &self.idle, self.walk_to_target(), lookout, navigator)
     }

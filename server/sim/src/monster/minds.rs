@@ -61,7 +61,8 @@ impl Minds {
 
     #[inline]
     fn for_each(&mut self, is_wanted: impl Fn(Due) -> bool, mut visit: impl FnMut(&mut Mind)) {
-        let due_of = |mind: &Mind| Due { next_look: mind.senses.next_look(), is_asleep: mind.asleep };
+        let due_of =
+            |mind: &Mind| Due { next_look: mind.senses.next_look(), is_asleep: mind.asleep };
         for (slot, due) in self.slots.iter_mut().zip(&mut self.agenda) {
             if is_wanted(*due)
                 && let Some(mind) = slot

@@ -80,7 +80,10 @@ impl Field {
             Terrain { blocks: blocks(true, false), ..Terrain::new("water") },
             Terrain { speed: 250, ..Terrain::new("mud") },
             Terrain { speed: 700, blocks: blocks(false, true), ..Terrain::new("grass") },
-            Terrain { speed: if seed.is_multiple_of(3) { 1500 } else { 500 }, ..Terrain::new("track") },
+            Terrain {
+                speed: if seed.is_multiple_of(3) { 1500 } else { 500 },
+                ..Terrain::new("track")
+            },
         ];
         let mut rules = Rules { terrains, ..Rules::clone(&game.rules) };
         if draw.below(4) == 0 {

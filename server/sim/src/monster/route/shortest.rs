@@ -323,8 +323,7 @@ impl Shortest {
         };
         // Others may keep it from the very corner.
         let is_near_enough = || actor.body.steering.is_hindered() && from.is_within(via, TILE / 2);
-        (layer.is_uniform() || is_near_enough() || is_as_quick())
-            && self.is_clear(actor, from, to)
+        (layer.is_uniform() || is_near_enough() || is_as_quick()) && self.is_clear(actor, from, to)
     }
 
     fn is_clear(&self, actor: &Actor, from: Vec2, to: Vec2) -> bool {
