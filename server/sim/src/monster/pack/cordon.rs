@@ -1,4 +1,4 @@
-//! Sends a pack to cut off a target that is on the run.
+//! Sends a pack to cut off a target that is on the move.
 
 use std::collections::BTreeMap;
 
@@ -13,12 +13,6 @@ use crate::monster::{Actor, Minds, Navigator};
 use crate::rules::Route;
 use crate::world_view::WorldView;
 
-/// A target is on the run once it has gone so far, and until it has stayed put for so long.
-const RUN: i32 = 2 * TILE;
-const SETTLE_MS: u32 = 8000;
-/// How long one that is moving when the hunt begins has to show that it is running.
-const GRACE_MS: u32 = 1000;
-const PLAN_MS: u32 = 2 * REVIEW_MS;
 /// The most that are sent. The rest of a pack come straight on.
 const MAX_HUNTERS: usize = 8;
 /// How many patches a plan weighs. It is the fewer, the more packs share the budget.
@@ -26,46 +20,34 @@ const MIN_PATCHES: usize = 150;
 const MAX_PATCHES: usize = 1200;
 /// A pack that is farther off than this only comes nearer.
 const TOO_FAR: i32 = 96 * TILE;
-/// How near a hunter comes before it goes for the target itself: the nearest of a pack, and any
-/// one if the target has stopped.
+/// How near to its reach a hunter comes before it goes for the target itself.
 const AT_HEEL: i32 = 2 * TILE;
-const AT_BAY: i32 = 4 * TILE;
-/// The least distance to the point that a hunter is sent by.
+/// The walk to the point that a hunter is sent by: the least distance, and the least time.
 const LEG: i32 = 4 * TILE;
+const LEG_MS: u32 = 1000;
 
 #[derive(Default)]
 pub(super) struct Cordons {
-    quarries: BTreeMap<Handle, Quarry>,
     /// Each with the version of the map that it is true for.
     maps: BTreeMap<LayerId, (CoarseMap, u32)>,
     cover: Cover,
-    /// The work that all packs may do in a tick, and what is left of it.
-    allowance: u32,
+    /// The work that one pack may do for a plan, and what all have left in this tick.
+    share: u32,
     left: u32,
-}
-
-struct Quarry {
-    /// Where it was when it last had gone some way.
-    anchor: Vec2,
-    runs_until: u32,
-    next_plan: u32,
 }
 
 impl Cordons {
     /// Packs may spend half of what is left, so that routes always have the rest.
-    pub(super) fn begin_tick(&mut self, world: &WorldView, navigator: &mut Navigator) {
-        self.allowance = *navigator.budget() / 2;
-        self.left = self.allowance;
-        let patience = world.rules().ticks(SETTLE_MS);
-        if world.tick.is_multiple_of(patience) {
-            self.quarries.retain(|_, quarry| quarry.next_plan + patience > world.tick);
-            if self.quarries.is_empty() {
-                (self.maps, self.cover) = Default::default();
-            }
-        }
+    pub(super) fn begin_tick(
+        &mut self,
+        world: &WorldView,
+        packs: usize,
+        navigator: &mut Navigator,
+    ) {
+        self.left = *navigator.budget() / 2;
+        self.share = self.left * world.rules().ticks(REVIEW_MS) / packs.max(1) as u32;
     }
 
-    /// Gives the pack its parts and returns true, if the target is on the run.
     pub(super) fn review(
         &mut self,
         world: &WorldView,
@@ -73,25 +55,12 @@ impl Cordons {
         pack: impl Iterator<Item = Handle> + Clone,
         minds: &mut Minds,
         navigator: &mut Navigator,
-    ) -> bool {
-        let quarry = self.quarries.entry(target.handle).or_insert_with(|| Quarry {
-            anchor: target.at,
-            runs_until: if target.drift == Vec2::ZERO { 0 } else { world.after(GRACE_MS) },
-            next_plan: 0,
-        });
-        if !target.at.is_within(quarry.anchor, RUN) {
-            (quarry.anchor, quarry.runs_until) = (target.at, world.after(SETTLE_MS));
-        }
-        if world.tick >= quarry.runs_until {
-            quarry.next_plan = world.tick;
-            return false;
-        }
+    ) {
         // A pack that has lost its target has nothing to plan by.
         let mut senses = pack.clone().filter_map(|body| Some(&minds.get(body)?.senses));
-        if world.tick < quarry.next_plan || senses.clone().all(|it| it.search_spot().is_some()) {
-            return true;
+        if senses.clone().all(|it| it.search_spot().is_some()) {
+            return;
         }
-        quarry.next_plan = world.after(PLAN_MS);
         let is_sensed = senses.any(|it| it.sees_target());
 
         let hunters = enlist(world, target, pack, minds);
@@ -106,7 +75,6 @@ impl Cordons {
                 mind.senses.remind(world.tick);
             }
         }
-        true
     }
 
     /// Plans for hunters that share a layer, unless this tick has no work left.
@@ -118,7 +86,7 @@ impl Cordons {
         navigator: &mut Navigator,
     ) -> Option<()> {
         let first = company.first().filter(|_| self.left > 0)?;
-        let (world, layer) = (first.world, first.layer());
+        let layer = first.layer();
         let mover =
             |body: &Body, node| Mover { node, at: body.at, course: body.drift, step: body.step };
         let runner = mover(target, foothold_by(first, target)?.node);
@@ -136,8 +104,7 @@ impl Cordons {
             }),
             None => *map = CoarseMap::default(),
         }
-        let work = self.allowance * world.rules().ticks(PLAN_MS) / self.quarries.len() as u32;
-        let patches = Cover::patches_for(work, hunters.len()).clamp(MIN_PATCHES, MAX_PATCHES);
+        let patches = Cover::patches_for(self.share, hunters.len()).clamp(MIN_PATCHES, MAX_PATCHES);
         let (granted, budget) = (self.left, navigator.budget());
         self.cover.plan((map, layer), runner, &hunters, patches, &mut self.left);
         *budget = budget.saturating_sub(granted - self.left);
@@ -186,21 +153,22 @@ fn enlist<'a>(
 /// Whether a hunter does better to take a place by the target than to take its ground.
 fn has_arrived(actor: &Actor, target: &Body, is_nearest: bool) -> bool {
     let has_stopped = target.drift.length() * 3 < actor.body.step;
-    let margin = match (has_stopped, is_nearest) {
-        (true, _) => AT_BAY,
-        (false, true) => AT_HEEL,
-        (false, false) => return false,
-    };
     let reach = actor.reach(actor.closest_attack(), target, actor.body.at - target.at);
-    actor.body.at.is_within(target.at, reach + margin) && actor.can_hit(target)
+    (has_stopped || is_nearest)
+        && actor.body.at.is_within(target.at, reach + AT_HEEL)
+        && actor.can_hit(target)
 }
 
 /// A point on the way to a patch that will serve until the next plan. It is near, so that the
 /// hunter's route needs no long search.
 fn first_stop(actor: &Actor, patch: &Reached, flood: &Flood) -> Vec2 {
     let (at, leg) = (actor.body.at, patch.first_leg);
-    let length = LEG.max(actor.body.step * actor.world.rules().ticks(2 * PLAN_MS) as i32);
-    if leg.length() > length * 2 / 3 && actor.can_walk(at, at + leg.at_most(2 * length)) {
+    let length = LEG.max(actor.body.step * actor.world.rules().ticks(LEG_MS) as i32);
+    let end = at + leg.at_most(2 * length);
+    if leg.length() > length * 2 / 3
+        && actor.can_walk(at, end)
+        && actor.layer().is_straight_quickest(at, end)
+    {
         return at + leg.at_most(length);
     }
     flood.way_back(patch).take_while(|it| it.time >= length).last().unwrap_or(patch).at

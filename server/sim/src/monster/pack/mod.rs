@@ -1,17 +1,21 @@
-//! Packs: those that hunt one target share out places round it, and ways to it.
+//! Packs: those that hunt one target share out places round it, ways to it, and its ground.
 
 mod compass;
 mod cordon;
 mod cover;
+mod quarry;
 mod ring;
 mod roles;
 mod split;
 mod stretch;
 
+use std::collections::BTreeMap;
+
 use pincer_nav::TileRect;
 use pincer_protocol::{TILE, Vec2};
 
 use self::cordon::Cordons;
+use self::quarry::{Quarry, SETTLE_MS};
 use self::ring::Rings;
 pub(super) use self::ring::{Ring, RingPlace};
 pub(super) use self::roles::hang_back;
@@ -84,6 +88,8 @@ pub(super) struct Packs {
     rings: Rings,
     splits: Splits,
     cordons: Cordons,
+    /// The targets of pincers.
+    quarries: BTreeMap<Handle, Quarry>,
 }
 
 impl Packs {
@@ -113,18 +119,31 @@ impl Packs {
         // One number compares much faster than a pair.
         self.members
             .sort_unstable_by_key(|it| u64::from(it.target.id.0) << 32 | u64::from(it.body.id.0));
-        self.splits.forget_old(world);
-        self.cordons.begin_tick(world, navigator);
+        self.forget_old(world);
+        self.cordons.begin_tick(world, self.quarries.len(), navigator);
         for pack in self.members.chunk_by(|a, b| a.target == b.target) {
             let Some(target) = world.bodies.living(pack[0].target) else { continue };
             let pincers = pack.iter().filter(|member| member.is_pincer).map(|member| member.body);
             if pincers.clone().next().is_some() {
-                match self.cordons.review(world, target, pincers.clone(), minds, navigator) {
-                    true => self.splits.abandon(target),
-                    false => self.splits.review(world, target, pincers, minds, navigator),
+                let quarry = self.quarries.entry(target.handle);
+                let conduct =
+                    quarry.or_insert_with(|| Quarry::new(world, target)).review(world, target);
+                if !self.splits.review(world, target, conduct, pincers.clone(), minds, navigator) {
+                    self.cordons.review(world, target, pincers, minds, navigator);
                 }
             }
             self.rings.share_out(world, target, pack.iter().map(|member| member.body), minds);
+        }
+    }
+
+    fn forget_old(&mut self, world: &WorldView) {
+        self.splits.forget_old(world);
+        let patience = world.rules().ticks(SETTLE_MS);
+        if world.tick.is_multiple_of(patience) {
+            self.quarries.retain(|_, quarry| quarry.last_review + patience > world.tick);
+            if self.quarries.is_empty() {
+                self.cordons = Cordons::default();
+            }
         }
     }
 }

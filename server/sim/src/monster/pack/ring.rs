@@ -7,14 +7,13 @@
 use pincer_protocol::{Angle, TILE, Vec2};
 
 use super::Part;
+use super::roles::MELEE;
 use super::stretch::{SAMPLES, Stretch, TURN, find_stretches};
 use crate::body::{Body, Handle};
 use crate::monster::tactic::workable_bearing;
 use crate::monster::{Actor, Minds};
 use crate::world_view::WorldView;
 
-/// Those that fight from farther than this, edge to edge, have rings of their own.
-const MELEE: i32 = 2 * TILE;
 /// The standoff of one on tiles whose reach is enough to strike from a corner.
 const DIAGONAL: i32 = TILE * 5 / 4;
 /// How much nearer one that has a place seems, when places are given out again.

@@ -9,7 +9,7 @@ use crate::rules::{Permille, Shape};
 use crate::world_view::WorldView;
 
 /// The longest reach, edge to edge, that counts as melee.
-const MELEE: i32 = 2 * TILE;
+pub(super) const MELEE: i32 = 2 * TILE;
 /// How near a friend must be to be waited for, and how far ahead it is let get.
 const COMPANY: i32 = 5 * TILE;
 const RANK: i32 = 2 * TILE;

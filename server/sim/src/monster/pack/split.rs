@@ -1,4 +1,4 @@
-//! Splits a pack over two ways to a target that stays put, timed to arrive together.
+//! Splits a pack over two ways to a target that keeps to one place, timed to arrive together.
 //!
 //! A second way is found by shutting a gate on the first: a line from wall to wall across it.
 //! The shortest way that is left must pass on the other side of some obstacle.
@@ -9,6 +9,7 @@ use pincer_nav::{Layer, Query, TileRect};
 use pincer_protocol::{TILE, Tile, Vec2, to_units};
 
 use super::Part;
+use super::quarry::{Conduct, HAUNT};
 use crate::body::{Body, Handle};
 use crate::monster::foothold::{foothold_by, own_node};
 use crate::monster::{Actor, Minds, Navigator};
@@ -20,8 +21,6 @@ const ARRIVED: i32 = 3 * TILE;
 const TOO_FAR: i32 = 96 * TILE;
 /// The near group slows down only within this distance, and stops at half of it.
 const HOLD_BACK: i32 = 10 * TILE;
-/// A plan is for where the target stood. It lapses when the target has gone this far.
-const STALE: i32 = 6 * TILE;
 const RETRY_MS: u32 = 1000;
 /// How far a gate may run each way, and how near the way must pass to a wall for one.
 const MAX_GATE: i32 = 64 * TILE;
@@ -40,6 +39,8 @@ struct Plan {
     /// When to give up; after a failed attempt, when to try again.
     deadline: u32,
     is_under_way: bool,
+    /// Whether the target was moving already. If not, the plan ends once it sets off.
+    allows_milling: bool,
 }
 
 /// A member of the pack that is on `pincer`.
@@ -61,18 +62,22 @@ impl Splits {
         }
     }
 
-    pub(super) fn abandon(&mut self, target: &Body) {
-        self.plans.remove(&target.handle);
-    }
-
+    /// Returns false if it leaves the pack to cut its target off instead.
     pub(super) fn review(
         &mut self,
         world: &WorldView,
         target: &Body,
+        conduct: Conduct,
         pack: impl Iterator<Item = Handle>,
         minds: &mut Minds,
         navigator: &mut Navigator,
-    ) {
+    ) -> bool {
+        let is_milling = conduct == Conduct::Milling;
+        let is_outdated = |plan: &Plan| is_milling && !plan.allows_milling;
+        if conduct == Conduct::Running || self.plans.get(&target.handle).is_some_and(is_outdated) {
+            self.plans.remove(&target.handle);
+            return false;
+        }
         self.runners.clear();
         self.runners.extend(pack.filter_map(|body| {
             let actor = Actor::new(world, body)?;
@@ -85,17 +90,24 @@ impl Splits {
         self.runners.sort_unstable_by_key(|runner| (runner.walk, runner.body));
 
         let plan = self.plans.entry(target.handle).or_default();
-        let is_current = world.tick < plan.deadline && target.at.is_within(plan.target_at, STALE);
+        let is_current = world.tick < plan.deadline && target.at.is_within(plan.target_at, HAUNT);
         if plan.is_under_way && !(is_current && keep_time(&mut self.runners)) {
             (plan.is_under_way, plan.deadline) = (false, world.tick);
         }
         if !plan.is_under_way {
             self.runners.iter_mut().for_each(|runner| runner.part = Part::None);
-            if world.tick >= plan.deadline {
-                let ticks = divide(world, target, &mut self.runners, navigator);
+            let nearest = self.runners.first().map(|runner| &world.bodies[runner.body.slot]);
+            if world.tick >= plan.deadline && nearest.is_some_and(|it| !is_fleeing(target, it)) {
+                // One that mills about could slip out by a far door at any time.
+                let leeway = if is_milling { 2 * HAUNT } else { 0 };
+                let ticks = divide(world, target, &mut self.runners, leeway, navigator);
                 let deadline = world.after(RETRY_MS) + 3 * ticks.unwrap_or(0);
-                *plan = Plan { target_at: target.at, deadline, is_under_way: ticks.is_some() };
+                let (is_under_way, allows_milling) = (ticks.is_some(), is_milling);
+                *plan = Plan { target_at: target.at, deadline, is_under_way, allows_milling };
             }
+        }
+        if is_milling && !plan.is_under_way {
+            return false;
         }
         for runner in &self.runners {
             if let Some(mind) = minds.get_mut(runner.body) {
@@ -105,7 +117,14 @@ impl Splits {
                 }
             }
         }
+        true
     }
+}
+
+/// Whether the target is drawing away so fast that a longer way to it would never end.
+fn is_fleeing(target: &Body, hunter: &Body) -> bool {
+    let away = (target.at - hunter.at).with_length(TILE);
+    target.drift.dot(away) / i64::from(TILE) * 3 > i64::from(hunter.step)
 }
 
 /// Paces the near group by the first of the far one. Returns false once that one has arrived.
@@ -136,13 +155,14 @@ fn divide(
     world: &WorldView,
     target: &Body,
     runners: &mut [Runner],
+    leeway: i32,
     navigator: &mut Navigator,
 ) -> Option<u32> {
     let half = runners.len().div_ceil(2);
     let flankers = &mut runners[half..];
     let scout = flankers.first().filter(|scout| (ARRIVED + 1..TOO_FAR).contains(&scout.walk))?;
     let actor = Actor::new(world, scout.body)?;
-    let (avoid, length) = second_way(&actor, target, scout.detour, navigator)?;
+    let (avoid, length) = second_way(&actor, target, scout.detour, leeway, navigator)?;
     // One that is far from the scout has ways of its own.
     let is_with_scout = |runner: &&mut Runner| {
         world.bodies[runner.body.slot].at.is_within(actor.body.at, length / 2)
@@ -159,13 +179,16 @@ fn second_way(
     actor: &Actor,
     target: &Body,
     detour: Permille,
+    leeway: i32,
     navigator: &mut Navigator,
 ) -> Option<(TileRect, i32)> {
     let layer = actor.layer();
     let query = Query::new(own_node(actor)?, foothold_by(actor, target)?.node);
     let search = navigator.probe(layer, query)?;
-    let (first, longest) =
-        (nodes_along(search.path()), to_units(search.length() * f64::from(detour) / 1000.0));
+    let (first, longest) = (
+        nodes_along(search.path()),
+        to_units(search.length() * f64::from(detour) / 1000.0) + leeway,
+    );
     let arrival = |way: &[Tile]| {
         let last_stretch = layer.nodes_in(5 * TILE) as usize;
         (layer.point_of(way[way.len().saturating_sub(last_stretch)]) - layer.point_of(query.to))
