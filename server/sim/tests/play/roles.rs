@@ -93,3 +93,19 @@ fn an_archer_that_hangs_back_does_not_hold_up_a_brute_in_a_corridor() {
     ));
     assert_eq!(trace.hitters_of(HERO).len(), 2);
 }
+
+#[test]
+fn a_drummer_hastens_its_friends() {
+    let first_hit = |abilities: &str| {
+        let trace = play(&format!(
+            "{FIELD}\nhero.health = 1000\neffects.haste = {{ seconds = 3, speed = 2 }}\n\
+             abilities.drum = {{ shape = 'circle', affects = 'allies', range = 5, damage = 0, effects = ['haste'] }}\n\
+             monsters.brute.hearing = 100\n\
+             monsters.drummer = {{ tactic = 'support', hearing = 100, abilities = {abilities} }}\n\
+             spawns = [{{ kind = 'drummer', at = [2.5, 10.5] }}, {{ kind = 'brute', at = [4.5, 10.5] }}]\n\
+             scenario = {{ seconds = 12, heroes = [{{ at = [34.5, 10.5] }}] }}"
+        ));
+        trace.hits().iter().find(|hit| hit.target == HERO).unwrap().tick
+    };
+    assert!(first_hit("['drum']") + 40 < first_hit("[]"));
+}

@@ -5,7 +5,7 @@ use pincer_protocol::{State, TILE, Vec2};
 use crate::body::Body;
 use crate::monster::Actor;
 use crate::monster::intent::{Goal, Intent};
-use crate::rules::{Permille, Shape};
+use crate::rules::Permille;
 use crate::world_view::WorldView;
 
 /// The longest reach, edge to edge, that counts as melee.
@@ -19,7 +19,7 @@ const STUCK_MS: u32 = 1500;
 /// Whether it has an attack that it must get close for.
 pub(super) fn is_melee(body: &Body, world: &WorldView) -> bool {
     let attack = body.profile.closest_attack.map(|id| body.profile.ability(id, world.rules()));
-    attack.is_some_and(|it| it.range <= MELEE || matches!(it.shape, Shape::Box { .. }))
+    attack.is_some_and(|it| it.own_box().is_some() || it.reach(body.radius) - body.radius <= MELEE)
 }
 
 /// The pace at which one that fights from afar lets the melee beside it go first, if it need.
