@@ -42,12 +42,18 @@ impl Costs {
 
     #[inline]
     pub(crate) fn weight(&self, node: Tile) -> u16 {
-        match &self.table {
-            Some(table) if table.uneven.contains(node) => {
-                self.weights.of(table.surfaces[index(&table.uneven, node)])
-            }
-            _ => Weights::PLAIN,
-        }
+        self.weights.of(self.surface(node))
+    }
+
+    #[inline]
+    pub(crate) fn is_harmful(&self, node: Tile) -> bool {
+        self.weights.harmful.contains(self.surface(node))
+    }
+
+    #[inline]
+    fn surface(&self, node: Tile) -> Surface {
+        let table = self.table.as_ref().filter(|table| table.uneven.contains(node));
+        table.map_or(Surface::FLOOR, |table| table.surfaces[index(&table.uneven, node)])
     }
 
     /// The time that the quickest ground takes, as a share of plain floor's.
@@ -63,7 +69,9 @@ impl Costs {
     /// Notes what is under one of `nodes`.
     pub(crate) fn set(&mut self, nodes: &Grid, node: Tile, surface: Surface) {
         let weight = self.weights.of(surface);
-        if weight == self.weight(node) {
+        if weight == self.weight(node)
+            && self.weights.harmful.contains(surface) == self.is_harmful(node)
+        {
             return;
         }
         let table = Arc::make_mut(self.table.get_or_insert_with(|| {

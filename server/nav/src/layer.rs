@@ -14,8 +14,8 @@ use crate::{TileRect, Walker, Weights};
 const SHORT_WALK: i32 = 2 * TILE;
 /// How exactly a line's crossing from one node to the next is found.
 const PRECISION: i32 = TILE / 64;
-/// Ground this heavy does harm, so to clip its corner counts for more than the time that it takes.
-const DREADED: i64 = 8 * Weights::PLAIN as i64;
+/// What it counts for to step onto harmful ground or off it, however briefly.
+const TOLL: i32 = TILE / 2;
 
 /// The map for one [`Walker`], on which its body is a point.
 ///
@@ -131,7 +131,7 @@ impl Layer {
                 count += 1;
             }
             // Whether a diagonal may pass its corner.
-            is_open && i64::from(there) < DREADED.max(i64::from(here) + 1)
+            is_open && (!self.costs.is_harmful(next) || self.costs.is_harmful(node))
         };
         match self.tiling() {
             Tiling::Square => {
@@ -187,6 +187,12 @@ impl Layer {
         best.map(|(_, row, column)| Tile::new(column, row))
     }
 
+    /// Whether the ground at a point harms its walkers.
+    #[inline]
+    pub fn is_harmful(&self, point: Vec2) -> bool {
+        !self.is_uniform() && self.costs.is_harmful(self.node_at(point))
+    }
+
     /// Whether all its ground takes the same time to cross.
     #[inline]
     pub fn is_uniform(&self) -> bool {
@@ -228,10 +234,10 @@ impl Layer {
         if a == b || (first == second && (are_adjacent || self.is_plain_between(a, b))) {
             length * first
         } else if length <= PRECISION.into() {
-            let dreaded = TileRect::spanning(a, b).tiles();
-            let dreaded = dreaded.map(|node| i64::from(self.costs.weight(node)) >= DREADED);
-            let (any, all) = dreaded.fold((false, true), |(any, all), it| (any || it, all && it));
-            let toll = if any && !all { TILE / 2 } else { 0 };
+            let mut touched = TileRect::spanning(a, b).tiles();
+            let is_edge =
+                touched.any(|node| self.costs.is_harmful(node) != self.costs.is_harmful(a));
+            let toll = if is_edge { TOLL } else { 0 };
             length * (first + second) / 2 + i64::from(toll) * i64::from(Weights::PLAIN)
         } else {
             let middle = (from + to) / 2;

@@ -39,7 +39,11 @@ impl Default for Walker {
 
 /// For each surface, the time that a step on it takes, against one on plain floor.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Weights([u16; Surface::COUNT]);
+pub struct Weights {
+    times: [u16; Surface::COUNT],
+    /// The surfaces whose corners it must not even clip. Make them slow as well.
+    pub harmful: Surfaces,
+}
 
 impl Weights {
     /// The weight of plain floor.
@@ -48,17 +52,17 @@ impl Weights {
     /// Has routes count a surface as one on which the body keeps so many thousandths of its speed.
     pub fn set_speed(&mut self, surface: Surface, thousandths: u32) {
         let weight = u32::from(Self::PLAIN) * 1000 / thousandths.max(1);
-        self.0[usize::from(surface.0)] = weight.clamp(1, u16::MAX.into()) as u16;
+        self.times[usize::from(surface.0)] = weight.clamp(1, u16::MAX.into()) as u16;
     }
 
     #[inline]
     pub(crate) fn of(&self, surface: Surface) -> u16 {
-        self.0[usize::from(surface.0) % Surface::COUNT]
+        self.times[usize::from(surface.0) % Surface::COUNT]
     }
 }
 
 impl Default for Weights {
     fn default() -> Self {
-        Self([Self::PLAIN; Surface::COUNT])
+        Self { times: [Self::PLAIN; Surface::COUNT], harmful: Surfaces::NONE }
     }
 }

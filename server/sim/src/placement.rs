@@ -103,7 +103,9 @@ impl Placement {
         });
         let mut drawn =
             (0..RANDOM_TRIES).filter_map(|_| footprint.stand(corner + rng.point(size), region));
-        drawn.find(|&at| self.is_free(world, at, footprint)).or_else(|| {
+        let is_safe =
+            |at| !world.rules().harms(world.rules().kind(footprint.kind), world.ground(), at);
+        drawn.find(|&at| is_safe(at) && self.is_free(world, at, footprint)).or_else(|| {
             let centre = if place == Place::Anywhere { rng.point(map) } else { corner + size / 2 };
             self.nearest(world, footprint, centre, region)
         })

@@ -1,13 +1,13 @@
 //! A distance field (a Dijkstra map) round a few sources, worked out only as far as it is asked.
 
-mod flood;
+mod dijkstra;
 mod wave;
 mod wavefront;
 
 use pincer_protocol::{Tile, Tiling};
 
 use crate::{Layer, TileRect};
-use flood::Flood;
+use dijkstra::Dijkstra;
 use wave::Wave;
 
 /// Walking [times](Layer) to the nearest source, within a square window of one layer.
@@ -21,14 +21,14 @@ pub struct DistanceField {
     /// `None` until the first question.
     method: Option<Method>,
     wave: Wave,
-    flood: Flood,
+    dijkstra: Dijkstra,
 }
 
 #[derive(Clone, Copy, Debug)]
 enum Method {
     /// Much the quicker, but only for plain squares.
     Wave,
-    Flood,
+    Dijkstra,
 }
 
 impl DistanceField {
@@ -55,7 +55,7 @@ impl DistanceField {
             self.sources.iter().find(|&&source| layer.region(source) == Some(region))?;
             match method {
                 Method::Wave => self.wave.reach(node, budget),
-                Method::Flood => self.flood.reach(layer, node, budget),
+                Method::Dijkstra => self.dijkstra.reach(layer, node, budget),
             }
             self.known(method, node)
         })
@@ -65,7 +65,7 @@ impl DistanceField {
     pub fn downhill(&self, layer: &Layer, node: Tile) -> Option<Tile> {
         match self.method? {
             Method::Wave => self.wave.downhill(layer, node),
-            Method::Flood => self.flood.downhill(node),
+            Method::Dijkstra => self.dijkstra.downhill(node),
         }
     }
 
@@ -79,7 +79,7 @@ impl DistanceField {
     ) -> Option<(Tile, i32)> {
         match self.load(layer, budget) {
             Method::Wave => self.wave.nth_nearest(n, budget),
-            Method::Flood => self.flood.nth_nearest(layer, n, budget),
+            Method::Dijkstra => self.dijkstra.nth_nearest(layer, n, budget),
         }
     }
 
@@ -87,7 +87,7 @@ impl DistanceField {
     fn known(&self, method: Method, node: Tile) -> Option<i32> {
         match method {
             Method::Wave => self.wave.known(node),
-            Method::Flood => self.flood.known(node),
+            Method::Dijkstra => self.dijkstra.known(node),
         }
     }
 
@@ -100,8 +100,8 @@ impl DistanceField {
                 self.wave.start(layer, area, &self.sources);
                 Method::Wave
             } else {
-                self.flood.start(layer, area, &self.sources);
-                Method::Flood
+                self.dijkstra.start(layer, area, &self.sources);
+                Method::Dijkstra
             }
         })
     }

@@ -90,6 +90,11 @@ impl<'a> Actor<'a> {
         fits(self.walls(), at, self.body.radius)
     }
 
+    /// Whether it fits at a point, and would come to no harm there.
+    pub(super) fn would_stand(&self, at: Vec2) -> bool {
+        self.fits(at) && !self.layer().is_harmful(at)
+    }
+
     /// Whether its gait gets it from one point to the other with no route.
     pub(super) fn can_walk(&self, from: Vec2, to: Vec2) -> bool {
         gait::can_walk(self, from, to)

@@ -248,7 +248,7 @@ impl IdleBehaviour {
         let corner = Vec2::new(wander, wander);
         let spot = (wander > 0).then(|| self.post - corner + rng.point(corner * 2))?;
         (self.post.is_within(spot, wander)
-            && actor.fits(spot)
+            && actor.would_stand(spot)
             && actor.can_walk(actor.origin(), spot))
         .then_some(spot)
     }

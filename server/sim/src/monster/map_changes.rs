@@ -17,7 +17,7 @@ pub(crate) struct MapChange {
 
 /// What the changes since some moment mean for one route.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Bearing {
+pub(super) enum Relevance {
     #[default]
     None,
     MayBlock,
@@ -50,13 +50,13 @@ impl MapChanges {
 
     /// For a route of some length between two points. No way that is as short leaves the ellipse
     /// that those make, so only what touches the ellipse matters.
-    pub(super) fn bearing_on(&self, since: u32, [from, to]: [Vec2; 2], length: i32) -> Bearing {
-        let Some(changes) = self.since(since) else { return Bearing::MayShorten };
+    pub(super) fn relevance_to(&self, since: u32, [from, to]: [Vec2; 2], length: i32) -> Relevance {
+        let Some(changes) = self.since(since) else { return Relevance::MayShorten };
         let is_near = |change: &&MapChange| {
             from.distance(change.centre) + change.centre.distance(to) - 2 * change.extent <= length
         };
-        let bearing =
-            |it: &MapChange| if it.may_open { Bearing::MayShorten } else { Bearing::MayBlock };
-        changes.filter(is_near).map(bearing).max().unwrap_or(Bearing::None)
+        let relevance =
+            |it: &MapChange| if it.may_open { Relevance::MayShorten } else { Relevance::MayBlock };
+        changes.filter(is_near).map(relevance).max().unwrap_or(Relevance::None)
     }
 }

@@ -7,7 +7,7 @@ use pincer_protocol::{TILE, Vec2};
 
 use super::foothold::{foothold, foothold_by};
 use super::idle::IdleBehaviour;
-use super::map_changes::Bearing;
+use super::map_changes::Relevance;
 use super::{Actor, Navigator};
 use crate::body::Body;
 use crate::rules::{Gait, Route, Tactic};
@@ -154,8 +154,8 @@ impl Patience {
             let ends = [actor.body.at, bait.at];
             let length = ends[0].distance(ends[1]) + 2 * actor.brain.leash.unwrap_or(DETOUR);
             enemy.at.is_within(bait.at, BAIT_RADIUS)
-                && navigator.changes.bearing_on(bait.map_version, ends, length)
-                    != Bearing::MayShorten
+                && navigator.changes.relevance_to(bait.map_version, ends, length)
+                    != Relevance::MayShorten
                 && !(bait.was_leashed && actor.can_walk(actor.origin(), enemy.at))
         };
         // With its mana spent for good, a shot from the bank is no way to an enemy.

@@ -98,7 +98,7 @@ impl Search {
         [RADIUS, RADIUS / 2].map(|length| self.spot + way.with_length(length)).into_iter().find(
             |&stop| {
                 !idle.is_past_leash(actor, stop)
-                    && actor.fits(stop)
+                    && actor.would_stand(stop)
                     && actor.can_walk(actor.origin(), stop)
             },
         )

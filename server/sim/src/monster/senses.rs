@@ -7,7 +7,7 @@ use super::foothold::foothold;
 use super::idle::IdleBehaviour;
 use super::patience::Patience;
 use super::search::Search;
-use super::trail::{Sightings, Trail};
+use super::trail::{Reports, Trail};
 use super::{Actor, Navigator};
 use crate::body::{Body, Handle};
 use crate::combat::Wound;
@@ -42,7 +42,7 @@ pub(super) struct Senses {
 pub(super) struct Lookout {
     /// Room for one look's candidates, each with the least that it can cost.
     candidates: Vec<(i32, Handle)>,
-    sightings: Sightings,
+    reports: Reports,
 }
 
 /// A monster's cry for its team to join in.
@@ -97,7 +97,7 @@ impl Senses {
         lookout: &mut Lookout,
         navigator: &mut Navigator,
     ) -> Option<Handle> {
-        let (world, Lookout { candidates, sightings }) = (actor.world, lookout);
+        let (world, Lookout { candidates, reports }) = (actor.world, lookout);
         self.aggro.fade(world.tick, actor.brain.memory);
         self.sees_target = false;
         if idle.heeds_nobody() {
@@ -108,7 +108,7 @@ impl Senses {
             return Some(foe);
         }
         let present = actor.target().and_then(|target| {
-            let can_get_at = self.review(actor, idle, target, sightings, navigator)?;
+            let can_get_at = self.review(actor, idle, target, reports, navigator)?;
             let cost = self.cost(actor, target.handle, walk.max(actor.body.at.distance(target.at)));
             Some((cost + if can_get_at { 0 } else { OUT_OF_REACH }, target.handle))
         });
@@ -157,17 +157,17 @@ impl Senses {
         actor: &Actor,
         idle: &IdleBehaviour,
         target: &Body,
-        sightings: &mut Sightings,
+        reports: &mut Reports,
         navigator: &Navigator,
     ) -> Option<bool> {
         // It keeps an eye on its target whichever way it walks, until it has lost it.
         let is_searching = self.trail.search.is_some();
         self.sees_target = if is_searching { actor.notices(target) } else { actor.senses(target) };
         if self.sees_target {
-            sightings.report(actor, target);
+            reports.add(actor, target);
             self.trail.pick_up(target, actor.world.tick);
         } else {
-            self.trail.miss(actor, target, sightings);
+            self.trail.miss(actor, target, reports);
         }
         let can_get_at = self.patience.review(actor, idle, target, navigator);
         if can_get_at.is_some() && !self.trail.is_cold(actor) {

@@ -51,8 +51,8 @@ impl Trail {
     }
 
     /// Call at each look that does not find the target. Unless its team has, it may begin a search.
-    pub(super) fn miss(&mut self, actor: &Actor, target: &Body, sightings: &Sightings) {
-        if let Some(sighting) = sightings.latest(actor, target) {
+    pub(super) fn miss(&mut self, actor: &Actor, target: &Body, reports: &Reports) {
+        if let Some(sighting) = reports.latest(actor, target) {
             let travel = sighting.course.length() * (actor.world.tick - sighting.tick) as i32;
             if target.at.is_within(sighting.at, SAME_SPOT + travel) {
                 return self.locate(target);
@@ -94,10 +94,10 @@ impl Trail {
 /// When each team last sensed each body that it hunts, so that those who share a target share
 /// what they sense of it. It is by team, and then by the body's slot.
 #[derive(Default)]
-pub(super) struct Sightings(Vec<Vec<Sighting>>);
+pub(super) struct Reports(Vec<Vec<Report>>);
 
 #[derive(Clone, Copy, Default)]
-struct Sighting {
+struct Report {
     of: EntityId,
     by: EntityId,
     tick: u32,
@@ -105,8 +105,8 @@ struct Sighting {
     course: Vec2,
 }
 
-impl Sightings {
-    pub(super) fn report(&mut self, actor: &Actor, target: &Body) {
+impl Reports {
+    pub(super) fn add(&mut self, actor: &Actor, target: &Body) {
         let (team, slot) = (usize::from(actor.body.side.team), target.handle.slot as usize);
         if self.0.len() <= team {
             self.0.resize_with(team + 1, Vec::new);
@@ -116,11 +116,11 @@ impl Sightings {
             by_slot.resize(slot + 1, Default::default());
         }
         let (of, by, tick) = (target.handle.id, actor.body.handle.id, actor.world.tick);
-        by_slot[slot] = Sighting { of, by, tick, at: target.at, course: target.drift };
+        by_slot[slot] = Report { of, by, tick, at: target.at, course: target.drift };
     }
 
     /// A teammate's fresh sighting.
-    fn latest(&self, actor: &Actor, target: &Body) -> Option<Sighting> {
+    fn latest(&self, actor: &Actor, target: &Body) -> Option<Report> {
         let by_slot = self.0.get(usize::from(actor.body.side.team))?;
         by_slot.get(target.handle.slot as usize).copied().filter(|sighting| {
             sighting.of == target.handle.id

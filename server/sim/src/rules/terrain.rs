@@ -29,7 +29,7 @@ impl Terrain {
     }
 
     /// Whether those who can would rather keep off it.
-    pub(crate) fn is_harmful(&self) -> bool {
+    fn is_harmful(&self) -> bool {
         self.effects.iter().any(|effect| effect.damage > 0 || effect.stun)
     }
 
@@ -76,6 +76,11 @@ impl Rules {
         terrain.flatten().map_or(step, |terrain| step_on(step, terrain.speed))
     }
 
+    /// Whether the ground at a point harms a kind.
+    pub(crate) fn harms(&self, kind: &Kind, ground: &Ground, at: Vec2) -> bool {
+        self.terrain_for(kind, ground.surface_at(at)).is_some_and(Terrain::is_harmful)
+    }
+
     /// What a kind asks of the ground.
     pub fn walker(&self, kind: &Kind) -> Walker {
         let mut walker = Walker {
@@ -87,6 +92,9 @@ impl Rules {
         for surface in (0..self.terrains.len()).map(Surface::terrain) {
             if let (Some(terrain), Some(_)) = (self.terrain_for(kind, surface), kind.brain()) {
                 walker.weights.set_speed(surface, terrain.planning_speed());
+                if terrain.is_harmful() {
+                    walker.weights.harmful = walker.weights.harmful.with(surface);
+                }
             }
         }
         let has_four_ways = kind.brain().is_some_and(|brain| brain.gait.has_four_ways());

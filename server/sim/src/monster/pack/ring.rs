@@ -200,15 +200,8 @@ fn fill(
     let Some(smallest) = hunters.iter().min_by_key(|hunter| (hunter.girth, hunter.standoff)) else {
         return 0;
     };
-    let walls = world.walls_for(&world.bodies[smallest.body.slot]);
-    find_stretches(
-        world,
-        walls,
-        target,
-        radius.unwrap_or(smallest.standoff),
-        smallest.girth,
-        stretches,
-    );
+    let hunter = &world.bodies[smallest.body.slot];
+    find_stretches(world, hunter, target, radius.unwrap_or(smallest.standoff), stretches);
     let holds_one = |hunter: &Hunter| hunter.held.is_some_and(|place| place.ring == ring);
     hunters.sort_unstable_by_key(|hunter| {
         (hunter.distance - if holds_one(hunter) { TENURE } else { 0 }, hunter.body)

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use pincer_protocol::movement::fits;
-use pincer_protocol::{Angle, Grid, TILE, Vec2};
+use pincer_protocol::{Angle, TILE, Vec2};
 
 use crate::body::Body;
 use crate::world_view::WorldView;
@@ -39,20 +39,23 @@ fn bearing(sample: i32) -> Angle {
 static DIRECTIONS: LazyLock<[Vec2; SAMPLES as usize]> =
     LazyLock::new(|| std::array::from_fn(|sample| bearing(sample as i32).offset(TILE)));
 
-/// Lists the parts of a ring round `target` on which a body of radius `girth` can stand and see it.
+/// Lists the parts of a ring round `target` on which `hunter` can stand unharmed and reach it.
 pub(super) fn find_stretches(
     world: &WorldView,
-    walls: &Grid,
+    hunter: &Body,
     target: &Body,
     radius: i32,
-    girth: i32,
     stretches: &mut Vec<Stretch>,
 ) {
+    let (walls, layer, girth) = (world.walls_for(hunter), world.layer(hunter), hunter.radius);
     let is_free = |&sample: &i32| {
         let point = target.at + DIRECTIONS[sample as usize].scaled(radius, TILE);
-        fits(walls, point, girth) && world.can_hit(target.at, point)
+        fits(walls, point, girth) && !layer.is_harmful(point) && world.can_hit(target.at, point)
     };
-    let free = match walls.is_open_around(target.at, radius + girth) {
+    let extent = Vec2::new(radius, radius);
+    let is_open = walls.is_open_around(target.at, radius + girth)
+        && layer.is_plain(target.at - extent, target.at + extent);
+    let free = match is_open {
         true => u32::MAX,
         false => (0..SAMPLES).filter(is_free).fold(0, |mask, sample| mask | 1 << sample),
     };

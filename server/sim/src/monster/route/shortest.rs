@@ -14,7 +14,7 @@ use pincer_protocol::{TILE, Tile, Vec2};
 use super::Heading;
 use crate::monster::foothold::{Foothold, foothold, foothold_by, own_node};
 use crate::monster::intent::Goal;
-use crate::monster::map_changes::Bearing;
+use crate::monster::map_changes::Relevance;
 use crate::monster::{Actor, Navigator, gait};
 use crate::rules::Gait;
 
@@ -48,7 +48,7 @@ pub(super) struct Shortest {
     next_review: u32,
     map_version: u32,
     /// What has changed on the map since the last review.
-    news: Bearing,
+    news: Relevance,
     /// Whether no wall is between it and the end, though a way round slow ground may be quicker.
     has_line: bool,
     is_in_line: bool,
@@ -96,7 +96,7 @@ impl Shortest {
         }
         let is_due = self.status == Status::Unknown
             || self.next_review <= actor.world.tick
-            || self.news != Bearing::None
+            || self.news != Relevance::None
             || !goal.at.is_within(self.goal, TILE * 3 / 2);
         if is_due {
             self.review(actor, goal, navigator);
@@ -130,7 +130,7 @@ impl Shortest {
             _ => i32::MAX,
         };
         let ends = [actor.origin(), self.goal];
-        self.news = self.news.max(navigator.changes.bearing_on(since, ends, length));
+        self.news = self.news.max(navigator.changes.relevance_to(since, ends, length));
     }
 
     fn review(&mut self, actor: &Actor, goal: &Goal, navigator: &mut Navigator) {
@@ -155,7 +155,7 @@ impl Shortest {
             self.searched_for = end.at;
             return self.drop_corners(Status::Known);
         }
-        if news != Bearing::None {
+        if news != Relevance::None {
             self.length = length_of(actor, self.corners.iter().copied());
         }
         if self.status == Status::Known {
@@ -163,14 +163,14 @@ impl Shortest {
             self.cut_corners(actor);
             self.pull_taut(actor);
         }
-        if self.status != Status::Known || !self.is_walkable(actor, news != Bearing::None) {
+        if self.status != Status::Known || !self.is_walkable(actor, news != Relevance::None) {
             self.drop_corners(Status::Searching);
         }
         let remaining = self.remaining(actor);
         let has_drifted = !end.at.is_within(self.searched_for, DRIFT.max(remaining / 8));
         if self.status == Status::Searching
             || has_drifted
-            || news == Bearing::MayShorten
+            || news == Relevance::MayShorten
             || (self.is_broken && remaining < 8 * DRIFT)
         {
             self.searched_for = end.at;
@@ -202,7 +202,7 @@ impl Shortest {
                 (Progress::NoPath, _) => self.drop_corners(Status::Lost),
             }
             if is_dated {
-                self.news = self.news.max(Bearing::MayBlock);
+                self.news = self.news.max(Relevance::MayBlock);
             }
         }
         self.note_next();

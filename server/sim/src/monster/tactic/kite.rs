@@ -149,6 +149,7 @@ fn farthest_spot(
     let node = actor.layer().node_at(spot);
     let spot =
         if actor.fits(spot) && !actor.is_on_tiles() { spot } else { actor.layer().point_of(node) };
-    let can_get_there = actor.layer().region(node) == Some(region);
+    let can_get_there =
+        actor.layer().region(node) == Some(region) && !actor.layer().is_harmful(spot);
     (can_get_there && !spot.is_within(target.at, actor.contact(target))).then_some(spot)
 }

@@ -74,8 +74,9 @@ fn choose_side(hunt: &mut Hunt) -> Option<Manoeuvre> {
             actor.standoff(target, across).max(clear_of_the_body)
         });
         let out = target.at + side - facing;
-        let is_open =
-            actor.fits(out) && actor.can_walk(origin, out) && actor.can_walk(out, target.at + side);
+        let is_open = actor.would_stand(out)
+            && actor.can_walk(origin, out)
+            && actor.can_walk(out, target.at + side);
         // Generous, since a hopper rests on the way.
         let deadline =
             actor.world.after(2000) + (origin.distance(out) / actor.body.step.max(1)) as u32;

@@ -155,5 +155,5 @@ fn spot_toward(actor: &Actor, from: Vec2, offset: Vec2) -> Option<Vec2> {
     let node = layer.node_at(spot);
     let spot = if actor.fits(spot) && !actor.is_on_tiles() { spot } else { layer.point_of(node) };
     let region = own_node(actor).and_then(|node| layer.region(node));
-    (region.is_some() && layer.region(node) == region).then_some(spot)
+    (region.is_some() && layer.region(node) == region && !layer.is_harmful(spot)).then_some(spot)
 }

@@ -172,7 +172,7 @@ impl Circle<'_> {
     }
 
     fn allows(&self, spot: Vec2) -> bool {
-        self.actor.fits(spot) && may_visit(self.actor, self.idle, spot)
+        self.actor.would_stand(spot) && may_visit(self.actor, self.idle, spot)
     }
 
     /// Whether a leg can end there.

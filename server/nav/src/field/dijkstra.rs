@@ -11,7 +11,7 @@ const UNSEEN: i32 = i32::MAX;
 const WORK_PER_NODE: u32 = 10;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Flood {
+pub(super) struct Dijkstra {
     area: TileRect,
     /// For each node of the area, row by row.
     times: Vec<i32>,
@@ -22,7 +22,7 @@ pub(super) struct Flood {
     settled: Vec<u16>,
 }
 
-impl Flood {
+impl Dijkstra {
     pub(super) fn start(&mut self, layer: &Layer, area: TileRect, sources: &[Tile]) {
         self.area = area;
         self.times.clear();
