@@ -391,7 +391,7 @@ export type Effect = {
   seconds?: number,
   /** What happens when it is laid again. */
   stacking: Stacking,
-  /** How high it stacks. */
+  /** How high it stacks, or to how many times its own time it can be extended. */
   max_stacks: number,
   /** The factor by which it changes speed. */
   speed?: number,

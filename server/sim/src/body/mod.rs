@@ -58,58 +58,61 @@ impl Side {
     }
 }
 
+/// The fields are in order of use: a pass that only looks for a body reads one cache line of it.
+/// That line has `effects` because an `Option<Body>` keeps its tag there.
+#[repr(C, align(64))]
 pub(crate) struct Body {
     pub(crate) handle: Handle,
-    pub(crate) kind: KindId,
-    pub(crate) profile: Arc<Profile>,
-    is_hero: bool,
-    pub(crate) side: Side,
+    pub(crate) effects: Vec<ActiveEffect>,
+    pub(crate) at: Vec2,
+    pub(crate) health: u32,
     pub(crate) radius: i32,
+    pub(crate) target: Option<Handle>,
+    pub(crate) kind: KindId,
+    is_hero: bool,
+    pub(crate) asleep: bool,
+    pub(crate) profile: Arc<Profile>,
+    pub(crate) side: Side,
+    /// Its recent movement in a tick, smoothed because a player's inputs come in bursts.
+    pub(crate) drift: Vec2,
+    /// Where it was when this tick began.
+    pub(crate) was_at: Vec2,
+    /// A direction, of any length.
+    pub(crate) facing: Vec2,
     /// The map as it finds it, which the world that it is in chooses.
     pub(crate) layer: LayerId,
     /// How far it walks in a tick, timed effects and `footing` included.
     pub(crate) step: i32,
+    pub(crate) z: i32,
+    /// What takes its hands: a wind-up, or a channel.
+    pub(crate) winding_up: Option<AbilityId>,
+    pub(crate) rush: Option<Rush>,
+    /// For each of its kind's abilities, the first tick in which it can be begun.
+    pub(crate) ready_at: Cooldowns,
+    /// The first tick in which it can act again.
+    pub(crate) staggered_until: u32,
+    /// Whether that was after the spatial index was last built.
+    pub(crate) is_unindexed: bool,
+    /// Whether one of its effects stuns it.
+    pub(crate) is_stunned: bool,
+    /// What its mind last chose to do; see [`Body::state`].
+    pub(crate) stance: State,
+    /// Whether its latest rush was a dodge; see [`Body::is_dodging`].
+    pub(crate) is_rolling: bool,
+    pub(crate) steering: Steering,
     /// The thousandths of its speed that a monster keeps on the ground where it is.
     pub(crate) footing: u16,
     /// What it last stood on, if its map has any terrain.
     pub(crate) surface: Surface,
-    pub(crate) health: u32,
-    pub(crate) at: Vec2,
-    /// Where it was when this tick began.
-    pub(crate) was_at: Vec2,
     /// The tick in which it appeared or was last teleported.
     pub(crate) placed: u32,
-    /// Whether that was after the spatial index was last built.
-    pub(crate) is_unindexed: bool,
-    /// Its recent movement in a tick, smoothed because a player's inputs come in bursts.
-    pub(crate) drift: Vec2,
-    pub(crate) z: i32,
-    /// A direction, of any length.
-    pub(crate) facing: Vec2,
-    pub(crate) target: Option<Handle>,
-    /// What its mind last chose to do; see [`Body::state`].
-    pub(crate) stance: State,
-    pub(crate) asleep: bool,
-    /// What takes its hands: a wind-up, or a channel.
-    pub(crate) winding_up: Option<AbilityId>,
     /// The last tick of that channel, or 0 with none.
     pub(crate) channel_ends: u32,
-    /// The first tick in which it can act again.
-    pub(crate) staggered_until: u32,
-    /// Whether one of its effects stuns it.
-    pub(crate) is_stunned: bool,
     /// Counts staggers, stuns and deaths, each of which voids what it had begun.
     pub(crate) interruptions: u32,
     /// How many abilities it has begun since one last landed.
     pub(crate) vain_attacks: u8,
-    pub(crate) rush: Option<Rush>,
-    /// Whether its latest rush was a dodge; see [`Body::is_dodging`].
-    pub(crate) is_rolling: bool,
-    pub(crate) steering: Steering,
-    /// For each of its kind's abilities, the first tick in which it can be begun.
-    pub(crate) ready_at: Cooldowns,
     pub(crate) mana: ManaPool,
-    pub(crate) effects: Vec<ActiveEffect>,
 }
 
 impl Body {

@@ -53,13 +53,14 @@ fn one_goes_round_what_another_crosses() {
 
 #[test]
 fn no_way_round_lava_clips_its_corner() {
-    let gaits = ["free", "four_way", "tile", "hop"];
+    let (gaits, mut burnt) = (["free", "four_way", "tile", "hop"], Vec::new());
     for (nth, gait) in (0..24).zip(gaits.into_iter().cycle()) {
         let hero =
             format!("at = [{}, {}]", 9.5 + f64::from(nth % 5) * 1.3, 0.5 + f64::from(nth) / 6.0);
         let trace = duel(&band('L', 5), &format!("hearing = 50, gait = '{gait}'"), &hero);
-        assert!(!stands_on(&trace, "lava"), "{gait}, the hero {hero}");
+        burnt.extend(stands_on(&trace, "lava").then_some((gait, hero)));
     }
+    assert_eq!(burnt, []);
 }
 
 #[test]

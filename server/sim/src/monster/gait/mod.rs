@@ -94,6 +94,14 @@ pub(super) fn takes_stairs(actor: &Actor) -> bool {
     actor.brain.gait.has_four_ways() && actor.layer().tiling() == Tiling::Square
 }
 
+/// Whether it needs no route round slow ground to get to a point.
+#[inline]
+pub(super) fn may_go_straight(actor: &Actor, to: Vec2) -> bool {
+    let (layer, from) = (actor.layer(), actor.origin());
+    layer.is_uniform()
+        || (layer.is_straight_quickest(from, to) && keeps_to_the_line(actor, from, to))
+}
+
 /// Whether a gait, given `to` as its heading, meets the same ground as a straight line would.
 pub(super) fn keeps_to_the_line(actor: &Actor, from: Vec2, to: Vec2) -> bool {
     let (layer, Vec2 { x, y }) = (actor.layer(), to - from);

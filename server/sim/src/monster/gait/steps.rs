@@ -71,10 +71,19 @@ impl Steps<'_> {
 
     pub(super) fn is_legal(self, from: Tile, to: Tile) -> bool {
         if self.is_square() {
-            (self.diagonals || self.is_straight(from, to)) && is_open_between(self.layer, from, to)
+            let corners = [Tile::new(from.column, to.row), Tile::new(to.column, from.row)];
+            let clips_harm = || corners.into_iter().any(|corner| self.leads_to_harm(from, corner));
+            (self.is_straight(from, to) || (self.diagonals && !clips_harm()))
+                && is_open_between(self.layer, from, to)
         } else {
             self.layer.is_open(to)
         }
+    }
+
+    /// Whether it is safe on one node, and would not be on the other.
+    pub(super) fn leads_to_harm(self, from: Tile, to: Tile) -> bool {
+        let is_harmful = |node| self.layer.is_harmful(self.layer.point_of(node));
+        is_harmful(to) && !is_harmful(from)
     }
 
     /// Whether stepping [toward](Self::toward) `there` gets there.

@@ -190,7 +190,10 @@ impl TileWalker {
     }
 
     fn is_free(&self, actor: &Actor, from: Tile, to: Tile) -> bool {
-        self.steps(actor).is_legal(from, to) && occupant_of(actor, from, to) == Occupant::Nobody
+        let steps = self.steps(actor);
+        steps.is_legal(from, to)
+            && !steps.leads_to_harm(from, to)
+            && occupant_of(actor, from, to) == Occupant::Nobody
     }
 }
 

@@ -10,7 +10,7 @@ use self::direct::Direct;
 use self::shortest::Shortest;
 use self::survey::Survey;
 use super::intent::Goal;
-use super::{Actor, Navigator};
+use super::{Actor, Navigator, gait};
 use crate::rules::{Permille, Route};
 
 /// The most points of a route that the overlay is sent.
@@ -64,10 +64,7 @@ impl Router {
     ) -> Option<Heading> {
         let heading = match goal {
             Some(goal) if actor.brain.route == Route::Direct => self.direct.steer(actor, goal),
-            Some(goal)
-                if !goal.is_in_plain_reach
-                    || !actor.layer().is_straight_quickest(actor.body.at, goal.at) =>
-            {
+            Some(goal) if !goal.is_in_plain_reach || !gait::may_go_straight(actor, goal.at) => {
                 self.find_way(actor, goal, navigator)
             }
             _ => {
@@ -102,7 +99,7 @@ impl Router {
         {
             if let Some(heading) = self.survey.get_or_insert_default().steer(actor, goal) {
                 // It surveys walls, and leaves it to a search to weigh slow ground.
-                if actor.layer().is_straight_quickest(actor.body.at, heading.toward) {
+                if gait::may_go_straight(actor, heading.toward) {
                     self.shortest.forget();
                     return Some(heading);
                 }

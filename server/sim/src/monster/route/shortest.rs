@@ -147,11 +147,7 @@ impl Shortest {
             return self.drop_corners(Status::Lost);
         };
         self.has_line = self.is_clear(actor, actor.origin(), end.at);
-        let is_best = || {
-            actor.layer().is_straight_quickest(actor.origin(), end.at)
-                && gait::keeps_to_the_line(actor, actor.origin(), end.at)
-        };
-        if from == end.node || (self.has_line && is_best()) {
+        if from == end.node || (self.has_line && gait::may_go_straight(actor, end.at)) {
             self.searched_for = end.at;
             return self.drop_corners(Status::Known);
         }
@@ -212,7 +208,7 @@ impl Shortest {
 
     /// Whether the search that it queued for is still of use.
     fn wants_search(&self, actor: &Actor) -> bool {
-        let is_slow = || !actor.layer().is_straight_quickest(actor.origin(), self.goal);
+        let is_slow = || !gait::may_go_straight(actor, self.goal);
         self.is_detouring() || (self.status == Status::Known && is_slow())
     }
 

@@ -26,7 +26,10 @@ impl Circling {
     /// `None` if walls are in the way.
     pub(super) fn toward(&mut self, actor: &Actor, target: &Body, point: Vec2) -> Option<Intent> {
         let (origin, destination) = (actor.origin(), point - target.at);
-        let is_clear = |offset: &Vec2| actor.can_walk(origin, target.at + *offset);
+        let is_clear = |offset: &Vec2| {
+            let end = target.at + *offset;
+            actor.can_walk(origin, end) && !actor.layer().is_harmful(end)
+        };
         let is_spent = |leg: Vec2| {
             // A free body rounds the bend; one on four ways must turn at the corner itself.
             let slack = if is_four_way(actor) { TILE / 16 } else { TILE / 3 };

@@ -5,10 +5,13 @@ use pincer_protocol::{State, TILE, Vec2};
 use super::approach::{close_in, interception};
 use super::surround::take_place;
 use super::{Behaviour, Hunt, Params, TacticOptions};
+use crate::monster::Actor;
 use crate::monster::intent::{Goal, Intent};
 use crate::monster::pack::Part;
 
 const MAX_DETOUR: f64 = 10.0;
+/// The thousandths of its speed at which a target counts as bogged down.
+const BOGGED: i32 = 250;
 /// A target that passes this near to its reach is worth more than any ground.
 const POUNCE: i32 = TILE * 3 / 4;
 
@@ -24,6 +27,11 @@ impl Behaviour for Pincer {
     }
 
     fn intent(&mut self, _: Params, hunt: &mut Hunt) -> Intent {
+        let Hunt { actor: Actor { world, .. }, target, .. } = *hunt;
+        // Ground is not worth taking from one that is bogged down, and the way round it is slow.
+        if world.rules().step_at(target.stats(), 1000, world.ground(), target.at) <= BOGGED {
+            return close_in(hunt);
+        }
         let at_target = Goal::body(hunt.target, 0);
         match hunt.assignment.part {
             Part::Flank { avoid } => {
