@@ -8,6 +8,10 @@ use crate::body::{Body, Handle};
 use crate::rules::{Ability, Origin, Shape};
 use crate::world_view::WorldView;
 
+/// The leads that a monster tries in turn, in sixteenths of the one for a straight course. Most
+/// are short, since a target that keeps turning does not get far.
+const LEADS: [i8; 7] = [0, -6, 6, 16, -3, 3, -11];
+
 /// What to aim at when the blow falls.
 #[derive(Clone, Copy)]
 pub(crate) enum Target {
@@ -92,7 +96,7 @@ fn lead(world: &WorldView, user: &Body, ability: &Ability, target: &Body) -> Vec
     };
     let flight = shape::time_to_meet(target.at - user.at, target.drift, step)
         .filter(|&ticks| ticks * f64::from(step) < f64::from(2 * ability.range));
-    let varied = user.vain_attacks.checked_sub(3).map(|nth| [0, 8, 16, -8][usize::from(nth % 4)]);
+    let varied = user.vain_attacks.checked_sub(3).map(|nth| LEADS[usize::from(nth) % LEADS.len()]);
     let sixteenths = f64::from(varied.unwrap_or(16));
     let ahead =
         flight.map(|ticks| target.at + target.drift.scaled((ticks * sixteenths) as i32, 16));

@@ -12,7 +12,7 @@ use super::intent::{Goal, Intent, Urgency};
 use super::pack::{Assignment, hang_back};
 use super::route::Router;
 use super::senses::{Lookout, Senses};
-use super::tactic::{Circling, Hunt, TacticState};
+use super::tactic::{Circling, Hunt, TacticState, shorten_the_range};
 use super::think::Thinker;
 use super::{Actor, Navigator, SpawnSource};
 use crate::body::passing::Precedence;
@@ -347,6 +347,11 @@ impl Mind {
         let Some(target) = target else {
             return self.idle.intent(actor, self.router.is_lost(), &mut self.rng);
         };
+        if self.senses.patience.is_outshot(actor)
+            && let Some(intent) = shorten_the_range(actor, target, &self.idle)
+        {
+            return intent;
+        }
         let is_provoked = self.senses.patience.is_provoked(actor);
         let intent = self.tactic_state.intent(&mut Hunt {
             actor,

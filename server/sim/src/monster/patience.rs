@@ -98,6 +98,11 @@ impl Patience {
         actor.world.tick < self.calm_from && self.is_bled(actor)
     }
 
+    /// Whether it is being hurt now, and has begun another attack after two that missed.
+    pub(super) fn is_outshot(&self, actor: &Actor) -> bool {
+        actor.world.tick < self.calm_from && actor.body.vain_attacks > 2
+    }
+
     fn is_bled(&self, actor: &Actor) -> bool {
         bleeds(actor, self.unanswered)
     }

@@ -170,7 +170,9 @@ impl Senses {
             self.trail.miss(actor, target, reports);
         }
         let can_get_at = self.patience.review(actor, idle, target, navigator);
-        if can_get_at.is_some() && !self.trail.is_cold(actor) {
+        // With a short memory it would turn for home between one shot and the next.
+        if can_get_at.is_some() && (!self.trail.is_cold(actor) || self.patience.is_provoked(actor))
+        {
             return can_get_at;
         }
         if can_get_at == Some(false) {

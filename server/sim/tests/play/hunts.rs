@@ -168,6 +168,37 @@ fn an_archer_hits_a_hero_who_sways_from_side_to_side() {
 }
 
 #[test]
+fn an_archer_that_is_shot_by_a_swaying_hero_closes_the_range() {
+    for (tactic, gait) in ["chase", "kite", "support"].iter().flat_map(|it| GAITS.map(|g| (it, g)))
+    {
+        for sway in [1.0, 2.0, 3.0] {
+            let trace = play(&format!(
+                "maps.main.size = [22, 13]\n{BOW}abilities.arrow = {{ shape = 'bolt', range = 9, cooldown = 1 }}\n\
+                 monsters.archer = {{ health = 200, abilities = ['arrow'], tactic = '{tactic}', gait = {gait} }}\n\
+                 spawns = [{{ kind = 'archer', at = [7.5, 5.5] }}]\n\
+                 scenario = {{ seconds = 14, heroes = [{{ at = [16.5, 4.5], walk = [[16.5, {}], [16.5, 4.5]], loop = true, use = 'bow' }}] }}",
+                4.5 + sway
+            ));
+            assert_strikes_by(&trace, "archer", 14);
+        }
+    }
+}
+
+#[test]
+fn a_short_memory_lasts_from_one_shot_to_the_next() {
+    for memory in [0.0, 0.2, 0.5] {
+        let trace = play(&format!(
+            "maps.main.size = [24, 13]\nhero.abilities = ['bow']\n\
+             abilities.bow = {{ shape = 'bolt', range = 15, damage = 20, cooldown = 1.5 }}\n\
+             monsters.guard = {{ health = 200, sight = 3, hearing = 0, memory = {memory} }}\n\
+             spawns = [{{ kind = 'guard', at = [2.5, 1.5] }}]\n\
+             scenario = {{ seconds = 15, heroes = [{{ at = [15.5, 6.5], use = 'bow' }}] }}"
+        ));
+        assert_strikes_by(&trace, "guard", 15);
+    }
+}
+
+#[test]
 fn a_brute_passes_its_own_archer_in_a_corridor() {
     let map = grid(
         "......################ ......################ .....................# \

@@ -7,11 +7,14 @@ use super::Hunt;
 use crate::body::Body;
 use crate::combat::shape::time_to_meet;
 use crate::monster::Actor;
+use crate::monster::idle::IdleBehaviour;
 use crate::monster::intent::{Goal, Intent};
-use crate::rules::{Gait, Shape};
+use crate::rules::{Gait, Shape, Tactic};
 
 /// The farthest ahead that a target's course is trusted.
 const MAX_LEAD_MS: u32 = 5000;
+/// A gap that a bolt crosses too soon to be dodged.
+const POINT_BLANK: i32 = TILE / 4;
 
 /// Goes at the target, and stands once it is well within reach.
 pub(super) fn close_in(hunt: &mut Hunt) -> Intent {
@@ -52,6 +55,30 @@ pub(super) fn close_in(hunt: &mut Hunt) -> Intent {
         )
     });
     round.flatten().unwrap_or(Intent::go(State::Chase, Goal::body(target, 0)))
+}
+
+/// Takes a shooter straight toward a target that dodges, as far as the ground and its leash allow.
+#[cold]
+pub(in crate::monster) fn shorten_the_range(
+    actor: &Actor,
+    target: &Body,
+    idle: &IdleBehaviour,
+) -> Option<Intent> {
+    let bolt = actor.closest_attack().filter(|attack| attack.flies())?;
+    if actor.tactic() == Tactic::EVADE || !actor.can_strike(Some(bolt), target) {
+        return None;
+    }
+    let (from, offset) = (actor.origin(), target.at - actor.origin());
+    // On four ways it would otherwise follow each dodge from side to side.
+    let is_four_way = matches!(actor.brain.gait, Gait::FourWay { .. });
+    let nearer = from + if is_four_way { offset.major_axis() } else { offset }.with_length(TILE);
+    let goes_on = offset.length() > actor.contact(target) + POINT_BLANK
+        && actor.can_walk(from, nearer)
+        && !idle.is_past_leash(actor, nearer);
+    Some(match goes_on {
+        true => Intent::go(State::Chase, Goal::plain(nearer)),
+        false => Intent::stand(State::Chase),
+    })
 }
 
 /// `direction` from the target, or the nearest one from which a blow can land. A low box does not

@@ -15,7 +15,7 @@ mod surround;
 
 use pincer_protocol::Vec2;
 
-pub(super) use self::approach::workable_bearing;
+pub(super) use self::approach::{shorten_the_range, workable_bearing};
 pub(super) use self::circling::Circling;
 use super::idle::IdleBehaviour;
 use super::intent::Intent;
