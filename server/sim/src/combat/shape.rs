@@ -105,7 +105,7 @@ pub(crate) fn reach(ability: &Ability, user: &Body, target_radius: i32, directio
 }
 
 /// How far from the user's centre the edge of a body in its reach can be, at most.
-pub(super) fn extent(ability: &Ability, user: &Body, largest_radius: i32) -> i32 {
+pub(crate) fn extent(ability: &Ability, user: &Body, largest_radius: i32) -> i32 {
     let of_box = ability.own_box().map(|size| box_extent(size, largest_radius));
     of_box.unwrap_or(ability.reach(user.radius) + SLACK)
 }

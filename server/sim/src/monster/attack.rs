@@ -6,7 +6,7 @@ use pincer_protocol::Vec2;
 
 use super::{Actor, worth};
 use crate::body::{Body, Handle};
-use crate::combat::{self, Combat, Viewpoint};
+use crate::combat::{self, Combat, Viewpoint, shape};
 use crate::rules::{Ability, AbilityId, Gait};
 use crate::world_view::WorldView;
 
@@ -46,6 +46,15 @@ pub(super) fn choose(actor: &Actor, target: Option<&Body>, last_attack: u32) -> 
 pub(super) fn obstructor(actor: &Actor) -> Option<Handle> {
     let (world, attack) = (actor.world, actor.farthest_attack()?);
     actor.target().filter(|target| !actor.can_strike(Some(attack), target))?;
+    // In a jam it is most often among friends, and this finds that out without touching each.
+    let (me, mut has_enemy) = (actor.body, actor.body.side.foe.is_some());
+    let enemies = world.rules().teams[usize::from(me.side.team)].hostile;
+    let largest = world.stage.largest_body;
+    let reach = shape::extent(attack, me, largest) + largest;
+    world.spatial.members_near(enemies, me.at, reach, |_| has_enemy = true);
+    if !has_enemy {
+        return None;
+    }
     let nearest = combat::nearest_in_reach(world, Viewpoint::PRESENT, actor.body, attack)?;
     actor.senses(&world.bodies[nearest.slot]).then_some(nearest)
 }
