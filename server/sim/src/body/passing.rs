@@ -10,7 +10,7 @@ use super::Body;
 use crate::rules::{Rules, TeamId};
 
 /// What decides it, of one body.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Claim {
     team: TeamId,
     precedence: Precedence,

@@ -78,6 +78,12 @@ impl Agent {
             < contact * contact
     }
 
+    /// Of two that are alike, as most in a jam are, neither may pass the other.
+    #[inline]
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        self.claim == other.claim
+    }
+
     #[inline]
     pub(super) fn may_pass(&self, other: &Self, rules: &Rules) -> bool {
         self.claim.passes(other.claim, rules) && self.target != other.rank.1

@@ -86,13 +86,15 @@ impl Crowd {
         self.solver.clear();
         let mut blockers = Blockers::default();
         let rules = world.rules();
-        let solid = neighbours.clone().filter(|other| !me.slips_by(other, rules));
+        let is_mixed = neighbours.clone().any(|other| !me.is_like(other));
+        let solid = neighbours.clone().filter(|other| !(is_mixed && me.slips_by(other, rules)));
         for limit in solid.filter_map(|other| blockers.avoid(me, other, give_way_until)) {
             self.solver.add(limit);
         }
         let mut plugs = neighbours.clone().filter(|other| me.may_pass(other, rules));
-        let is_passing = me.is_squeezing && plugs.clone().any(|plug| me.overlaps(plug));
-        let is_plugged = me.course != Vec2::ZERO
+        let is_passing = is_mixed && me.is_squeezing && plugs.clone().any(|plug| me.overlaps(plug));
+        let is_plugged = is_mixed
+            && me.course != Vec2::ZERO
             && plugs.any(|plug| me.is_behind(plug, 0))
             && !neighbours
                 .clone()
