@@ -1,4 +1,4 @@
--- Gems fill the party's bar. At each level the game pauses until everyone has chosen an upgrade.
+-- Gems fill the party's bar. At each level the game pauses until the living have chosen upgrades.
 
 type Upgrade = { label: string, detail: string, apply: (hero: number) -> () }
 
@@ -44,9 +44,11 @@ local CHOICES = 3
 
 local state = pincer.state
 state.level, state.gems = state.level or 1, state.gems or 0
+-- By hero, the upgrades that it has yet to choose. They wait for a player who is away.
+state.picks = state.picks or {}
 
 local function offer(hero: number)
-	local options = {}
+	local options: { any } = {}
 	for index, upgrade in UPGRADES do
 		table.insert(options, { label = upgrade.label, detail = upgrade.detail, message = "choose", data = index })
 	end
@@ -56,15 +58,26 @@ local function offer(hero: number)
 	pincer.set_field(hero, "menu", { title = `Level {state.level}`, options = options }, "owner")
 end
 
--- Takes a hero's menu away, and goes on if it was the last.
-local function settle(hero: number)
-	pincer.set_field(hero, "menu", nil, "owner")
-	for _, other in pincer.heroes() do
-		if pincer.field(other, "menu") and not assert(pincer.player(other)).away then
-			return
-		end
+-- The game waits for one who is away only if no other is there to play on.
+local function pause_for_choices()
+	local is_anyone_choosing, is_anyone_here, is_anyone_here_choosing = false, false, false
+	for _, hero in pincer.find({ type = "hero" }) do
+		local is_here, is_choosing = not assert(pincer.player(hero)).away, state.picks[hero] ~= nil
+		is_anyone_choosing = is_anyone_choosing or is_choosing
+		is_anyone_here = is_anyone_here or is_here
+		is_anyone_here_choosing = is_anyone_here_choosing or (is_here and is_choosing)
 	end
-	pincer.pause(false)
+	pincer.pause(if is_anyone_here then is_anyone_here_choosing else is_anyone_choosing)
+end
+
+local function set_picks(hero: number, picks: number)
+	state.picks[hero] = if picks > 0 then picks else nil
+	if picks == 0 then
+		pincer.set_field(hero, "menu", nil, "owner")
+	elseif not pincer.field(hero, "menu") then
+		offer(hero)
+	end
+	pause_for_choices()
 end
 
 pincer.on.pickup("gem", function()
@@ -72,9 +85,8 @@ pincer.on.pickup("gem", function()
 	local needed = 5 * state.level
 	if state.gems >= needed then
 		state.gems, state.level = 0, state.level + 1
-		pincer.pause(true)
-		for _, hero in pincer.heroes() do
-			offer(hero)
+		for _, hero in pincer.find({ type = "hero" }) do
+			set_picks(hero, (state.picks[hero] or 0) + 1)
 		end
 	end
 	for _, hero in pincer.heroes() do
@@ -89,15 +101,19 @@ pincer.on.message("choose", function(event)
 	for _, option in (if menu then menu.options else {}) do
 		if option.data == event.data then
 			UPGRADES[option.data].apply(event.hero)
-			settle(event.hero)
+			pincer.set_field(event.hero, "menu", nil, "owner")
+			set_picks(event.hero, state.picks[event.hero] - 1)
 		end
 	end
 end)
 
-for _, hook in { pincer.on.leave, pincer.on.away } do
-	hook(function(event)
-		settle(event.hero)
-	end)
-end
+pincer.on.death("hero", function(event)
+	set_picks(event.target, 0)
+end)
+pincer.on.leave(function(event)
+	set_picks(event.hero, 0)
+end)
+pincer.on.away(pause_for_choices)
+pincer.on.resume(pause_for_choices)
 
 return nil
