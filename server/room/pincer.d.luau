@@ -1,17 +1,17 @@
 -- Pincer's script API, for editors. Distances are tiles, times are seconds and angles are degrees.
 
 -- An entity's id. A room never uses one twice.
-type Id = number
+export type Id = number
 -- nil, a boolean, a finite number, a string, or a table of these.
-type Data = any
+export type Data = any
 -- { x, y }
-type Point = { number }
+export type Point = { number }
 -- { x, y, width, height }
-type Area = { number }
+export type Area = { number }
 
 -- Give one of `at`, `area`, `zone` and `near`. With none, a hero is put at the map's entry and
 -- anything else anywhere on its floor.
-type Place = {
+export type Place = {
 	map: string?, -- by default the entity's own, that of `near` or `zone`, or the room's first
 	at: Point?,
 	area: Area?,
@@ -21,7 +21,7 @@ type Place = {
 }
 
 -- A copy: changing it changes nothing.
-type Entity = {
+export type Entity = {
 	id: Id,
 	type: "hero" | "monster" | "item",
 	kind: string, -- "hero", or the name of the monster or the item
@@ -46,14 +46,21 @@ type Entity = {
 	visible_to: "all" | "team" | { Id },
 }
 
-type Player = { id: string, name: string, guest: boolean, claims: Data, away: boolean }
+export type Player = { id: string, name: string, guest: boolean, claims: Data, away: boolean }
 
-type Room = { code: string, mode: string, maps: { string }, locked: boolean, paused: boolean }
+export type Room = {
+	code: string,
+	mode: string,
+	maps: { string },
+	private: boolean,
+	locked: boolean,
+	paused: boolean,
+}
 
-type Zone = { name: string, map: string, area: Area, data: Data }
+export type Zone = { name: string, map: string, area: Area, data: Data }
 
 -- Every key narrows the search. The dead are left out unless `dead` is true.
-type Search = {
+export type Search = {
 	map: string?,
 	at: Point?,
 	near: Id?, -- which is itself left out
@@ -67,7 +74,7 @@ type Search = {
 	limit: number?,
 }
 
-type Stats = {
+export type Stats = {
 	name: string?,
 	class: string?, -- which undoes the hero's earlier changes
 	health: number?,
@@ -94,7 +101,7 @@ type Stats = {
 	flee_below: number?,
 }
 
-type AbilityNumbers = {
+export type AbilityNumbers = {
 	damage: number?,
 	heal: number?,
 	range: number?,
@@ -122,25 +129,25 @@ type AbilityNumbers = {
 	pierce: number?,
 }
 
-type Aim = { target: Id?, at: Point?, aim: number? }
+export type Aim = { target: Id?, at: Point?, aim: number? }
 
 -- A named effect on an entity.
-type Effect = {
+export type Effect = {
 	stacks: number,
 	seconds: number?, -- that are left; nil if it lasts until it is removed
 	by: Id?,
 	shield: number, -- the damage that it can still absorb
 }
 
-type EffectOptions = { by: Id?, seconds: (number | false)?, stacks: number? }
+export type EffectOptions = { by: Id?, seconds: (number | false)?, stacks: number? }
 
-type Score = { player: string, name: string, score: number }
+export type Score = { player: string, name: string, score: number }
 
-type StartEvent = { mode: string, data: Data }
-type ReloadEvent = {}
-type MapEvent = { map: string }
-type HeroEvent = { hero: Id }
-type JoinEvent = {
+export type StartEvent = { mode: string, data: Data }
+export type ReloadEvent = {}
+export type MapEvent = { map: string }
+export type HeroEvent = { hero: Id }
+export type JoinEvent = {
 	hero: Id,
 	name: string,
 	class: string?,
@@ -148,7 +155,7 @@ type JoinEvent = {
 	new: boolean, -- whether the character has no save
 	refuse: string?, -- set it to turn the player away
 }
-type SpectateEvent = {
+export type SpectateEvent = {
 	sees: string?, -- set it to "all" or a team's name to show them what is hidden
 	player: string, -- the player's id
 	name: string,
@@ -157,8 +164,8 @@ type SpectateEvent = {
 	data: Data, -- from the client's join
 	refuse: string?, -- set it to turn the spectator away
 }
-type SpawnEvent = { entity: Id, kind: string }
-type UseEvent = {
+export type SpawnEvent = { entity: Id, kind: string }
+export type UseEvent = {
 	by: Id,
 	ability: string,
 	target: Id?,
@@ -166,7 +173,7 @@ type UseEvent = {
 	aim: number,
 	cancel: boolean?,
 }
-type BoltEndEvent = {
+export type BoltEndEvent = {
 	by: Id, -- which may have gone
 	ability: string,
 	reason: "hit" | "wall" | "range",
@@ -175,7 +182,7 @@ type BoltEndEvent = {
 	at: Point,
 	aim: number,
 }
-type HitEvent = {
+export type HitEvent = {
 	by: Id?,
 	target: Id,
 	kind: string, -- the target's
@@ -186,16 +193,16 @@ type HitEvent = {
 	cancel: boolean?, -- for `before_hit`
 	stagger: boolean?, -- for `before_hit`: false spares the target stagger and knock-back
 }
-type DeathEvent = { by: Id?, target: Id, kind: string }
-type PickupEvent = { hero: Id, item: Id, kind: string, cancel: boolean? }
-type InteractEvent = { hero: Id, target: Id, kind: string }
-type ZoneEvent = { hero: Id, zone: string, map: string, data: Data }
-type MonsterZoneEvent = { entity: Id, kind: string, zone: string, map: string, data: Data }
-type PortalEvent = { hero: Id, portal: string, from: string, to: string, cancel: boolean? }
-type ArriveEvent = { entity: Id, kind: string }
-type ButtonsEvent = { hero: Id, buttons: number, pressed: number, released: number }
-type MessageEvent = { hero: Id, name: string, data: Data }
-type RequestEvent = {
+export type DeathEvent = { by: Id?, target: Id, kind: string }
+export type PickupEvent = { hero: Id, item: Id, kind: string, cancel: boolean? }
+export type InteractEvent = { hero: Id, target: Id, kind: string }
+export type ZoneEvent = { hero: Id, zone: string, map: string, data: Data }
+export type MonsterZoneEvent = { entity: Id, kind: string, zone: string, map: string, data: Data }
+export type PortalEvent = { hero: Id, portal: string, from: string, to: string, cancel: boolean? }
+export type ArriveEvent = { entity: Id, kind: string }
+export type ButtonsEvent = { hero: Id, buttons: number, pressed: number, released: number }
+export type MessageEvent = { hero: Id, name: string, data: Data }
+export type RequestEvent = {
 	hero: Id,
 	name: string,
 	data: Data,
@@ -204,13 +211,13 @@ type RequestEvent = {
 	error: string?, -- or this,
 	defer: boolean?, -- or this, and call `pincer.reply` later
 }
-type ChatEvent = { hero: Id, text: string, to: "near" | "room", cancel: boolean? }
-type SaveFailedEvent = { hero: Id, error: string }
-type TimerEvent = { timer: number, name: string, data: Data }
-type StoreEvent = { name: string, data: Data, value: Data, scores: { Score }?, error: string? }
+export type ChatEvent = { hero: Id, text: string, to: "near" | "room", cancel: boolean? }
+export type SaveFailedEvent = { hero: Id, error: string }
+export type TimerEvent = { timer: number, name: string, data: Data }
+export type StoreEvent = { name: string, data: Data, value: Data, scores: { Score }?, error: string? }
 
 -- What a monster knows when it thinks.
-type ThinkEvent = {
+export type ThinkEvent = {
 	entity: Id,
 	kind: string,
 	memory: { [any]: Data }, -- its own, kept from call to call
@@ -227,11 +234,11 @@ type ThinkEvent = {
 	blocked: boolean, -- walls or its leash rule out its last `go`, `keep` or `orbit`
 }
 -- Where it is, or where the monster last sensed it.
-type Target = { id: Id, x: number, y: number, distance: number, visible: boolean }
+export type Target = { id: Id, x: number, y: number, distance: number, visible: boolean }
 -- Degrees, a point, or the monster's target.
-type Bearing = number | Point | "target"
+export type Bearing = number | Point | "target"
 -- What a monster does until it next thinks. Give at most one of the first five.
-type Intent = {
+export type Intent = {
 	go: Point?,
 	keep: (number | { number })?, -- a distance, or { nearest, farthest }
 	orbit: number?, -- a radius
@@ -244,13 +251,14 @@ type Intent = {
 	use: (string | { string } | false)?, -- the abilities that it may use, the preferred first
 	aim: Bearing?, -- with `use`: begins one now, whether or not anyone is in reach
 }
-type Brain = (monster: ThinkEvent) -> Intent?
+export type Brain = (monster: ThinkEvent) -> Intent?
 
-type Hook<Event> = (listener: (event: Event) -> ()) -> ()
--- With a name first, the listener hears only the events that have it.
-type NamedHook<Event> = Hook<Event> & ((name: string, listener: (event: Event) -> ()) -> ())
+export type Hook<Event> = (listener: (event: Event) -> ()) -> ()
+-- With a name first, the listener hears only the events that have it. The name is marked optional
+-- since Luau would not otherwise work out the type of `event` in a listener that has none.
+export type NamedHook<Event> = Hook<Event> & ((name: string?, listener: (event: Event) -> ()) -> ())
 
-type Described = { [string]: { data: Data } }
+export type Described = { [string]: { data: Data } }
 
 declare pincer: {
 	on: {
@@ -272,7 +280,7 @@ declare pincer: {
 		pickup: NamedHook<PickupEvent>, -- by kind
 		interact: NamedHook<InteractEvent>, -- by kind
 		arrive: NamedHook<ArriveEvent>, -- by kind
-		think: ((brain: Brain) -> ()) & ((kind: string, brain: Brain) -> ()),
+		think: ((brain: Brain) -> ()) & ((kind: string?, brain: Brain) -> ()),
 		enter_zone: NamedHook<ZoneEvent>, -- by zone
 		leave_zone: NamedHook<ZoneEvent>, -- by zone
 		monster_enter_zone: NamedHook<MonsterZoneEvent>, -- by zone

@@ -34,7 +34,7 @@ pincer.on.pickup("coin", function(event)
 	pincer.send(event.hero, "coins", earn(event.hero, 1))
 end)
 
-local requests = {
+local requests: { [string]: any } = {
 	earn = earn,
 	saved = pincer.saved,
 	me = pincer.get,

@@ -29,7 +29,7 @@ local PHASES: { Phase } = {
 local boss = {}
 
 function boss.summon(run: state.Run)
-	local throne = { map = run.floor, at = THRONE }
+	local throne: Place = { map = run.floor, at = THRONE }
 	local id = waves.spawn(run, "hollow_king", throne, waves.strength(run))
 	if id then
 		pincer.set_field(id, "boss", true)

@@ -67,7 +67,7 @@ local function show_wares(hero: Id)
 			disabled = sold_out,
 		}
 	end
-	table.insert(options, { label = "Leave", message = "close" })
+	options[#WARES + 1] = { label = "Leave", message = "close" }
 	local text = "What you buy is yours for good."
 	screen.menu(hero, { title = "The smith", text = text, options = options })
 end

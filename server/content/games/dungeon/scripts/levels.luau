@@ -23,7 +23,8 @@ local function has_bolts(hero: Id): boolean
 end
 
 local function draw_offer(hero: Id, member: state.Member): { string }
-	local deck, offer, shoots = {}, {}, has_bolts(hero)
+	local deck: { string }, offer: { string } = {}, {}
+	local shoots = has_bolts(hero)
 	for _, upgrade in upgrades do
 		local rank = member.ranks[upgrade.name] or 0
 		if rank < upgrade.most and (shoots or not upgrade.needs_bolts) then

@@ -30,9 +30,7 @@ end)
 
 -- A party's scores are stored together, and one look at the board will do for them all.
 pincer.on.store("submitted", function()
-	if pincer.state.board_timer then
-		pincer.cancel(pincer.state.board_timer)
-	end
+	pincer.cancel(pincer.state.board_timer)
 	pincer.state.board_timer = pincer.after(0.5, "refresh_leaders")
 end)
 
