@@ -1,5 +1,6 @@
 /** @import { Entity } from "../sdk/index.js" */
 /** @import { Role } from "./catalog.js" */
+import { OVERHEAD, through, turned } from "./lens.js";
 
 /** How far past straight up or down it must face to turn round, so that it does not flicker. */
 const TURN_MARGIN = 0.15;
@@ -19,6 +20,8 @@ export class Actor {
   landedAt = -Infinity;
   /** Tiles rolled in the present roll, signed by its way across the screen. */
   rolled = 0;
+  /** How the ground that it stands on lies on the screen. */
+  lens = OVERHEAD;
   #movedAt = -Infinity;
 
   /**
@@ -43,9 +46,9 @@ export class Actor {
     return this.entity.kind === "item";
   }
 
-  /** In radians. */
+  /** On the screen, in radians. */
   get facing() {
-    return (this.entity.facing * Math.PI) / 180;
+    return (turned(this.lens, this.entity.facing) * Math.PI) / 180;
   }
 
   /** @param {string} effect */
@@ -68,7 +71,8 @@ export class Actor {
     if (step > 0) this.#movedAt = now;
     this.walked = now - this.#movedAt < 100 ? this.walked + step : 0;
 
-    const way = Math.sign(this.rolled || entity.x - before.x) || this.flip;
+    const moved = through(this.lens, { x: entity.x - before.x, y: entity.y - before.y });
+    const way = Math.sign(this.rolled || moved.x) || this.flip;
     this.rolled = this.has("dodge") ? this.rolled + way * step : 0;
 
     if (entity.ability !== before.ability) this.windupAt = now;

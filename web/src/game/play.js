@@ -6,6 +6,7 @@ import { make } from "./dom.js";
 import { buttonsOf } from "./fields.js";
 import { Hud } from "./hud.js";
 import { Devices } from "./input/devices.js";
+import { onGround } from "./lens.js";
 import { Steering } from "./steering.js";
 import { Scene } from "./scene.js";
 import { Spectator } from "./spectator.js";
@@ -99,7 +100,7 @@ export class PlayScreen {
   }
 
   #steer() {
-    const wish = this.#devices.read();
+    const wish = onGround(this.#pen.camera.lens, this.#devices.read());
     const { pointer } = this.#devices.keyboard;
     this.#steering.steer(this.#catalog, this.#frame, wish, pointer && this.#pen.toMap(pointer));
     return wish;

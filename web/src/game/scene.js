@@ -1,13 +1,14 @@
 /** @import { Area, Entity, Frame, Game, Inspection, Point } from "../sdk/index.js" */
 /** @import { Preview } from "./aiming.js" */
 /** @import { Pen } from "./art/pen.js" */
+/** @import { Camera } from "./camera.js" */
 /** @import { Catalog, Side } from "./catalog.js" */
+/** @import { Figure } from "./scenery/scenery.js" */
 import { Actor } from "./actor.js";
 import { drawAir, drawGround, drawPreview } from "./art/areas.js";
 import { drawBolt, drawWarning } from "./art/attacks.js";
 import { drawBeacon } from "./art/beacons.js";
 import { drawBody, drawFooting } from "./art/bodies.js";
-import { Doors } from "./art/doors.js";
 import { Effects } from "./art/effects.js";
 import { Fog } from "./art/fog.js";
 import { drawCones } from "./art/cones.js";
@@ -16,8 +17,9 @@ import { drawMarks } from "./art/marks.js";
 import { EMBER, GOLD, HEALING, SIDE_COLORS, WHITE } from "./art/palette.js";
 import { PORTAL_COLOR } from "./art/portals.js";
 import { drawTags } from "./art/status.js";
-import { Terrain } from "./art/terrain.js";
-import { sees } from "./camera.js";
+import { sees, toScreen } from "./camera.js";
+import { through } from "./lens.js";
+import { Stage } from "./scenery/stage.js";
 
 const MAX_BEACONS = 24;
 /** Events that wait for a frame. A hidden tab draws none, and must not hoard them. */
@@ -32,9 +34,8 @@ export class Scene {
   #game;
   #catalog;
   #pen;
-  #terrain;
+  #stage;
   #fog;
-  #doors = new Doors();
   #effects = new Effects();
   /** @type {Map<number, Actor>} */
   #actors = new Map();
@@ -53,7 +54,7 @@ export class Scene {
     this.#game = game;
     this.#catalog = catalog;
     this.#pen = pen;
-    this.#terrain = new Terrain(game.map);
+    this.#stage = new Stage(game);
     this.#fog = catalog.welcome.fog ? new Fog(catalog.welcome, game.map) : null;
     const effects = this.#effects;
     this.#stops = [
@@ -82,12 +83,13 @@ export class Scene {
           if (ability) effects.land(area, ability, this.#sideOf(area), now);
         }),
       ),
-      game.on("ground", ({ area }) => this.#terrain.repaint(area)),
+      game.on("ground", ({ area }) => this.#stage.repaint(area)),
       game.on("bolt_end", (end) => this.#later((now) => effects.sparks(end, GOLD, 0.4, now))),
     ];
   }
 
   close() {
+    this.#stage.close();
     for (const stop of this.#stops) stop();
   }
 
@@ -101,15 +103,15 @@ export class Scene {
     const [pen, catalog, actors] = [this.#pen, this.#catalog, this.#actors];
     this.#advance(frame, now);
     const hero = frame.hero && actors.get(frame.hero.id);
-    pen.begin(shaken(centre, now - (hero?.hitAt ?? -Infinity)), catalog.welcome.view, now);
+    const middle = shaken(centre, now - (hero?.hitAt ?? -Infinity));
+    pen.begin(middle, catalog.welcome.view, now, this.#stage.pixels);
 
     const visible = [...actors.values()]
-      .filter(({ entity }) => sees(pen.camera, entity, 1 + entity.radius * 4 + entity.z))
-      .sort((a, b) => a.entity.y - b.entity.y || a.entity.id - b.entity.id);
-    const living = visible.filter((actor) => !actor.dead);
+      .filter(({ entity }) => sees(pen.camera, entity, reachOf(entity)))
+      .map((actor) => ({ actor, depth: depthOf(pen.camera, actor.entity) }))
+      .sort((a, b) => a.depth - b.depth || a.actor.entity.id - b.actor.entity.id);
 
-    this.#terrain.draw(pen);
-    this.#doors.draw(pen, this.#game.map, frame.doors);
+    this.#stage.draw(pen, frame.doors);
     this.#fog?.draw(pen, frame);
     this.#effects.draw(pen, "ground");
     this.#drawAreas(frame, drawGround);
@@ -119,20 +121,58 @@ export class Scene {
       if (ability) drawWarning(pen, actor, ability, this.#game.map);
     }
     if (inspection) drawCones(pen, inspection, actors, this.#game.map);
-    for (const actor of living) drawFooting(pen, actor);
     if (inspection) drawRoutes(pen, inspection, actors);
-    for (const actor of visible) drawBody(pen, actor, catalog.ability(actor.entity.ability));
-    for (const actor of living) drawMarks(pen, actor, catalog.ailments.of(actor.entity));
+    this.#stage.drawAmong(pen, this.#figures(visible, frame));
     this.#drawAreas(frame, drawAir);
-    for (const bolt of frame.bolts)
-      drawBolt(pen, bolt, catalog.ability(bolt.ability), actors.get(bolt.by)?.side ?? "foe");
     this.#effects.draw(pen, "air");
     const pointed = pointer && !inspection ? pen.toMap(pointer) : null;
-    for (const actor of visible) if (actor !== hero) drawTags(pen, actor, pointed);
-    if (hero) drawTags(pen, hero, null);
+    for (const { actor } of visible) if (actor !== hero) this.#drawTags(actor, pointed);
+    if (hero) this.#drawTags(hero, null);
     if (inspection) drawMinds(pen, inspection, actors);
     this.#effects.draw(pen, "text");
     this.#drawBeacons();
+  }
+
+  /**
+   * All that scenery may hide: shadows, then bodies, then bolts.
+   * @param {{actor: Actor, depth: number}[]} visible
+   * @param {Frame} frame
+   * @returns {Figure[]}
+   */
+  #figures(visible, { bolts }) {
+    const [pen, catalog] = [this.#pen, this.#catalog];
+    /** @type {(actor: Actor, depth: number, draw: () => void) => Figure} */
+    const standing = ({ entity: at }, depth, draw) => ({
+      at,
+      reach: reachOf(at),
+      depth,
+      draw: () => pen.upright(at, draw),
+    });
+    const footings = visible
+      .filter(({ actor }) => !actor.dead)
+      .map(({ actor }) => standing(actor, -Number.MAX_VALUE, () => drawFooting(pen, actor)));
+    const bodies = visible.map(({ actor, depth }) =>
+      standing(actor, depth, () => {
+        drawBody(pen, actor, catalog.ability(actor.entity.ability));
+        if (!actor.dead) drawMarks(pen, actor, catalog.ailments.of(actor.entity));
+      }),
+    );
+    const shots = bolts.map((bolt) => {
+      const side = this.#actors.get(bolt.by)?.side ?? "foe";
+      const draw = () => drawBolt(pen, bolt, catalog.ability(bolt.ability), side);
+      return { at: bolt, reach: 1, depth: Number.MAX_VALUE, draw };
+    });
+    return [...footings, ...bodies, ...shots];
+  }
+
+  /**
+   * @param {Actor} actor
+   * @param {Point | null} pointed
+   */
+  #drawTags(actor, pointed) {
+    const [pen, { x, y }] = [this.#pen, actor.entity];
+    const off = pointed && through(pen.camera.lens, { x: pointed.x - x, y: pointed.y - y });
+    pen.upright(actor.entity, () => drawTags(pen, actor, off && { x: x + off.x, y: y + off.y }));
   }
 
   /**
@@ -248,11 +288,27 @@ export class Scene {
     const arrives = known ? known.dead && entity.state !== "dead" : actor.side === "self";
     if (changed) actor.look = this.#catalog.roleOf(entity).look;
     actor.side = this.#catalog.sideOf(entity);
+    actor.lens = this.#pen.camera.lens;
     actor.update(entity, now);
     if (arrives || changed) this.#effects.arrive(actor, now);
     if (!known) this.#actors.set(entity.id, actor);
   }
 }
+
+/**
+ * How far from its place a body may draw, in tiles.
+ * @param {Entity} entity
+ */
+const reachOf = ({ radius, z }) => 1 + radius * 4 + z;
+
+/**
+ * How far down the screen a body's feet are. They are drawn below its centre, which is what must
+ * count on diamonds, where it can stand that close behind a wall's corner.
+ * @param {Camera} camera
+ * @param {Entity} entity
+ */
+const depthOf = (camera, entity) =>
+  toScreen(camera, entity).y + (camera.lens[1] ? 0 : 0.6 * entity.radius * camera.scale);
 
 /**
  * @param {Point} centre

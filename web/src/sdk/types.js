@@ -10,6 +10,10 @@
  * @typedef {import("./messages.js").Tiling} Tiling
  * @typedef {import("./messages.js").Inspection} Inspection
  * @typedef {import("./messages.js").Fields} Fields
+ * @typedef {import("./internal/art.js").MapArt} MapArt
+ * @typedef {import("./internal/art.js").ArtLayer} ArtLayer
+ * @typedef {import("./internal/art.js").ArtSprite} ArtSprite
+ * @typedef {import("./internal/art.js").ArtTile} ArtTile
  * @typedef {import("./messages.js").Appearance} Look
  */
 
@@ -107,6 +111,8 @@
  * @property {[width: number, height: number]} extent The box round the map.
  * @property {(column: number, row: number) => boolean} isWall Whether half or more of a tile stops
  *   the plain hero.
+ * @property {(column: number, row: number) => boolean} isChanged Whether a tile's ground differs
+ *   from that in the map's file.
  * @property {(x: number, y: number) => Terrain} groundAt
  * @property {(area: Rect) => Iterable<Polygon>} shapes They cover that part of the map.
  * @property {(x: number, y: number) => [column: number, row: number]} tileAt

@@ -110,7 +110,8 @@ export function traceLanes(ctx, ability, entity, facing, map, share = 1) {
  * @param {GameMap} map
  */
 export function drawWarning(pen, actor, ability, map) {
-  const { entity, side, facing } = actor;
+  const { entity, side } = actor;
+  const facing = (entity.facing * Math.PI) / 180;
   if (!sees(pen.camera, entity, reachOf(ability, entity.radius))) return;
   if (!isAtUser(ability) || actor.has("channel")) return drawSigil(pen, actor, ability);
   if (side !== "foe" && ability.windup < SHORT_WINDUP) return;

@@ -25,6 +25,7 @@ const BLOW_MILLISECONDS = 260;
  * @property {number} life In milliseconds.
  * @property {() => Point} where
  * @property {number} [reach] How far from there it draws, in tiles.
+ * @property {boolean} [stands] Whether it is upright, and not slanted with the ground.
  * @property {(pen: Pen, age: number) => void} draw With the pen at `where`, and age from 0 to 1.
  */
 
@@ -44,6 +45,7 @@ export class Effects {
     this.#add("air", {
       born: now,
       life: 220,
+      stands: true,
       where: () => hero.entity,
       draw(pen, age) {
         const [from, to, size] = [item.entity, hero.entity, unitOf(item) * (1 - age / 2)];
@@ -64,6 +66,7 @@ export class Effects {
     this.#add("air", {
       born: now,
       life: 700,
+      stands: true,
       where: () => actor.entity,
       draw({ ctx }, age) {
         ctx.scale(unit, unit);
@@ -88,9 +91,12 @@ export class Effects {
   draw(pen, layer) {
     const live = this.#layers[layer].filter(({ born, life }) => pen.now < born + life);
     this.#layers[layer] = live;
-    for (const { born, life, where, reach = 3, draw } of live) {
+    for (const { born, life, where, reach = 3, stands, draw } of live) {
       const origin = where();
-      if (sees(pen.camera, origin, reach)) pen.at(origin, () => draw(pen, (pen.now - born) / life));
+      if (!sees(pen.camera, origin, reach)) continue;
+      const show = () => pen.at(origin, () => draw(pen, (pen.now - born) / life));
+      if (stands) pen.upright(origin, show);
+      else show();
     }
   }
 
@@ -183,6 +189,7 @@ export class Effects {
     this.#add("air", {
       born: now,
       life: 450,
+      stands: true,
       where: () => entity,
       draw(pen, age) {
         pen.ctx.scale(unit * flip, unit);
@@ -236,16 +243,18 @@ export class Effects {
     const turn = target.numbersShown++;
     const drift = turn % 2 ? 1 : -1;
     const rise = 0.9 - 0.4 * ((turn >> 1) % 3);
-    const start = { x: target.entity.x + drift * target.entity.radius, y: crownOf(target) };
+    const { entity } = target;
+    const [x, y] = [drift * entity.radius, crownOf(target) - entity.y];
     const size = color === WHITE || color === EMBER ? 13 : 17;
     this.#add("text", {
       born: now,
       life: 800,
-      where: () => start,
+      stands: true,
+      where: () => entity,
       draw(pen, age) {
         const flown = 1 - (1 - age) ** 3;
         pen.ctx.globalAlpha = Math.min(3 * (1 - age), 1);
-        pen.write(sign + amount, drift * flown * 0.5, 0.2 - flown * rise, size, color);
+        pen.write(sign + amount, x + drift * flown * 0.5, y + 0.2 - flown * rise, size, color);
       },
     });
   }

@@ -112,6 +112,42 @@ export class Ground {
   }
 
   /**
+   * Whether {@link paintExtras} would paint anything.
+   * @param {[left: number, top: number, side: number]} square
+   */
+  hasExtras(...square) {
+    const [left, top, side] = square;
+    const hasProp = this.#props.some((prop) => prop.reaches([left, top, side, side]));
+    return hasProp || this.#changedTiles(...square).length > 0;
+  }
+
+  /**
+   * Paints what a map's own art cannot show: the ground that has changed, and the zones' props.
+   * @param {CanvasRenderingContext2D} ctx In tiles.
+   * @param {number} left
+   * @param {number} top
+   * @param {number} side
+   */
+  paintExtras(ctx, left, top, side) {
+    const changed = pathOf(this.#changedTiles(left, top, side));
+    for (const layer of /** @type {const} */ (["floor", "standing"]))
+      for (const prop of this.#props) prop.paint(ctx, layer, [left, top, side, side]);
+    ctx.clip(changed);
+    this.paint(ctx, left, top, side);
+  }
+
+  /**
+   * The corners of each.
+   * @param {number} left
+   * @param {number} top
+   * @param {number} side
+   */
+  #changedTiles(left, top, side) {
+    const tiles = [...tilesIn(this.#map, [left, top, side, side])];
+    return tiles.filter((it) => this.#map.isChanged(...it)).map((it) => this.#map.corners(...it));
+  }
+
+  /**
    * @param {CanvasRenderingContext2D} ctx
    * @param {Rect} area
    */

@@ -1,5 +1,6 @@
-import { follow } from "../camera.js";
+import { follow, toGround } from "../camera.js";
 import { context } from "../dom.js";
+import { inverse, isOverhead } from "../lens.js";
 import { Bitmaps, blank } from "./bitmaps.js";
 import { INK } from "./palette.js";
 
@@ -29,8 +30,9 @@ export class Pen {
    * @param {{x: number, y: number}} centre
    * @param {number} view
    * @param {number} now
+   * @param {import("../../sdk/index.js").MapArt["pixels"]} [pixels] Those of the map's own art.
    */
-  begin(centre, view, now) {
+  begin(centre, view, now, pixels) {
     const { ctx } = this;
     const { canvas } = ctx;
     this.#ratio = Math.min(devicePixelRatio, MAX_PIXEL_RATIO);
@@ -39,8 +41,8 @@ export class Pen {
     if (canvas.width !== width || canvas.height !== height)
       Object.assign(canvas, { width, height });
 
-    const { scale, left, top } = (this.camera = follow(centre, canvas, view, this.#ratio));
-    ctx.setTransform(scale, 0, 0, scale, -left * scale, -top * scale);
+    const { scale, matrix } = (this.camera = follow(centre, canvas, view, this.#ratio, pixels));
+    ctx.setTransform(...matrix);
     ctx.lineJoin = ctx.lineCap = "round";
     this.pixel = this.#ratio / scale;
     this.now = now;
@@ -51,7 +53,7 @@ export class Pen {
    * @param {{x: number, y: number}} point
    */
   toMap({ x, y }) {
-    return { x: this.camera.left + x * this.pixel, y: this.camera.top + y * this.pixel };
+    return toGround(this.camera, { x: x * this.#ratio, y: y * this.#ratio });
   }
 
   /**
@@ -64,6 +66,44 @@ export class Pen {
     this.ctx.translate(x, y);
     draw(this.ctx);
     this.ctx.restore();
+  }
+
+  /**
+   * Draws what stands at a point, and so is not slanted with the ground. Places near that point
+   * are taken as if the ground were seen from straight above.
+   * @param {{x: number, y: number}} foot
+   * @param {() => void} draw
+   */
+  upright({ x, y }, draw) {
+    const { ctx, camera } = this;
+    if (isOverhead(camera.lens)) return draw();
+    ctx.save();
+    ctx.transform(...inverse(camera.lens), x, y);
+    ctx.translate(-x, -y);
+    draw();
+    return ctx.restore();
+  }
+
+  /**
+   * Draws on a clear sheet, and lays that over the picture.
+   * @param {CanvasRenderingContext2D} sheet
+   * @param {() => void} draw
+   */
+  through(sheet, draw) {
+    const [{ ctx }, { width, height }] = [this, this.camera.screen];
+    if (sheet.canvas.width !== width || sheet.canvas.height !== height)
+      Object.assign(sheet.canvas, { width, height });
+    sheet.resetTransform();
+    sheet.clearRect(0, 0, width, height);
+    sheet.setTransform(...this.camera.matrix);
+    sheet.lineJoin = sheet.lineCap = "round";
+    this.ctx = sheet;
+    try {
+      draw();
+    } finally {
+      this.ctx = ctx;
+    }
+    this.#stamp(sheet.canvas, 0, 0);
   }
 
   /**
@@ -91,11 +131,21 @@ export class Pen {
       ctx.fillText(text, ...middle);
       return ctx.canvas;
     });
+    const at = this.ctx.getTransform().transformPoint({ x, y });
     // Whole pixels keep it sharp.
-    const { scale } = this.camera;
-    const left = Math.round(x * scale - bitmap.width / 2) / scale;
-    const top = Math.round(y * scale - bitmap.height / 2) / scale;
-    this.ctx.drawImage(bitmap, left, top, bitmap.width / scale, bitmap.height / scale);
+    this.#stamp(bitmap, Math.round(at.x - bitmap.width / 2), Math.round(at.y - bitmap.height / 2));
+  }
+
+  /**
+   * @param {HTMLCanvasElement} bitmap
+   * @param {number} left In device pixels.
+   * @param {number} top
+   */
+  #stamp(bitmap, left, top) {
+    this.ctx.save();
+    this.ctx.resetTransform();
+    this.ctx.drawImage(bitmap, left, top);
+    this.ctx.restore();
   }
 }
 

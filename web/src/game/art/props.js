@@ -153,15 +153,21 @@ export class Prop {
     return column >= x + 1 && column < x + width - 1 && row >= y + 1 && row < y + height - 1;
   }
 
+  /** @param {Area} square */
+  reaches([left, top, across, down]) {
+    const [x, y, width, height] = this.area;
+    const isBeside = x - MARGIN > left + across || x + width + MARGIN < left;
+    return !isBeside && y - MARGIN <= top + down && y + height + MARGIN >= top;
+  }
+
   /**
    * @param {CanvasRenderingContext2D} ctx
    * @param {"floor" | "standing"} layer
    * @param {Area} square The part of the map that is being painted.
    */
-  paint(ctx, layer, [left, top, across, down]) {
-    const [x, y, width, height] = this.area;
-    if (x - MARGIN > left + across || x + width + MARGIN < left) return;
-    if (y - MARGIN > top + down || y + height + MARGIN < top) return;
+  paint(ctx, layer, square) {
+    if (!this.reaches(square)) return;
+    const [, , width, height] = this.area;
     ctx.save();
     ctx.translate(this.centre.x, this.centre.y);
     this.#design[layer]?.(ctx, width, height, this.#color);

@@ -15,23 +15,30 @@ const CHUNK_PIXELS = 384;
 const MAX_DETAIL = 256;
 /** The height of a floor label's letters, in tiles. */
 const LABEL_SIZE = 0.46;
+/** Stands for a chunk with nothing in it. It counts for some pixels, so that these are let go too. */
+const NOTHING = blank(64, 64).canvas;
 const FLAME = new Path2D(
   "M0-0.34C0.04-0.2 0.13-0.15 0.13-0.04A0.13 0.13 0 0 1-0.13-0.04C-0.13-0.15-0.03-0.2 0-0.34Z",
 );
 
-/** The map. Only the chunks on the screen are painted, so its size costs nothing. */
+/** The map in the built-in art. Only the chunks on the screen are painted, so its size costs nothing. */
 export class Terrain {
   #map;
   #ground;
   #fires;
+  #isOverArt;
   #chunks = new Bitmaps(0);
 
-  /** @param {GameMap} map */
-  constructor(map) {
+  /**
+   * @param {GameMap} map
+   * @param {boolean} isOverArt Then it draws only what the map's own art cannot show.
+   */
+  constructor(map, isOverArt) {
     const props = map.zones.map(
       ({ area, look }) => new Prop(area, textOf(look.figure), colorOf(look.color)),
     );
     this.#map = map;
+    this.#isOverArt = isOverArt;
     this.#ground = new Ground(map, themeNamed(map.look?.theme), props);
     this.#fires = props.filter(({ figure }) => figure === "campfire");
   }
@@ -48,16 +55,18 @@ export class Terrain {
   /** @param {Pen} pen */
   draw(pen) {
     this.#drawChunks(pen);
-    this.#drawFlames(pen);
+    if (!this.#isOverArt) this.#drawTorches(pen);
+    this.#drawFires(pen);
     for (const { area, name } of this.#map.portals) drawPortal(pen, area, labelOf({ name }));
     for (const label of this.#map.labels) {
-      if (sees(pen.camera, label, 1 + label.text.length * LABEL_SIZE)) drawLabel(pen, label);
+      if (sees(pen.camera, label, 1 + label.text.length * LABEL_SIZE))
+        pen.upright(label, () => drawLabel(pen, label));
     }
   }
 
   /** @param {Pen} pen */
   #drawChunks({ ctx, camera }) {
-    const detail = Math.min(camera.scale, MAX_DETAIL);
+    const detail = Math.min(Math.ceil(camera.scale), MAX_DETAIL);
     const side = Math.ceil(CHUNK_PIXELS / detail);
     const [across, down] = [camera.right - camera.left, camera.bottom - camera.top];
     this.#chunks.budget = (across + 4 * side) * (down + 4 * side) * detail ** 2;
@@ -65,18 +74,20 @@ export class Terrain {
     for (let top = Math.floor(camera.top / side) * side; top < camera.bottom; top += side) {
       for (let left = Math.floor(camera.left / side) * side; left < camera.right; left += side) {
         const chunk = this.#chunks.get(`${left} ${top} ${side} ${detail}`, () => {
-          const brush = blank(side * detail, side * detail, { alpha: false });
+          if (this.#isOverArt && !this.#ground.hasExtras(left, top, side)) return NOTHING;
+          const brush = blank(side * detail, side * detail, { alpha: this.#isOverArt });
           brush.setTransform(detail, 0, 0, detail, -left * detail, -top * detail);
-          this.#ground.paint(brush, left, top, side);
+          if (this.#isOverArt) this.#ground.paintExtras(brush, left, top, side);
+          else this.#ground.paint(brush, left, top, side);
           return brush.canvas;
         });
-        ctx.drawImage(chunk, left, top, side, side);
+        if (chunk !== NOTHING) ctx.drawImage(chunk, left, top, side, side);
       }
     }
   }
 
   /** @param {Pen} pen */
-  #drawFlames(pen) {
+  #drawTorches(pen) {
     const { left, top, right, bottom } = pen.camera;
     for (let row = Math.floor(top); row < bottom; row++) {
       for (let column = Math.floor(left); column < right; column++) {
@@ -84,6 +95,10 @@ export class Terrain {
           drawFlame(pen, column + 0.5, row + 0.52, 1);
       }
     }
+  }
+
+  /** @param {Pen} pen */
+  #drawFires(pen) {
     for (const { centre } of this.#fires) {
       if (!sees(pen.camera, centre, 2)) continue;
       for (const side of [-1, 1, 0])

@@ -1,13 +1,16 @@
 /** @import { Frame, GameMap, Point, Terrain } from "../../sdk/index.js" */
 /** @import { Camera } from "../camera.js" */
 /** @import { Catalog } from "../catalog.js" */
+/** @import { Lens } from "../lens.js" */
 import { blank } from "../art/bitmaps.js";
 import { pathOf } from "../art/outline.js";
 import { GOLD, SIDE_COLORS, WHITE } from "../art/palette.js";
 import { block, blot } from "../art/pen.js";
 import { PORTAL_COLOR } from "../art/portals.js";
 import { designOf, isDrawn } from "../art/surfaces.js";
+import { toGround } from "../camera.js";
 import { context, make } from "../dom.js";
+import { halfBox, inverse, through } from "../lens.js";
 
 /** The canvas, in its own pixels. */
 const [WIDTH, HEIGHT] = [352, 264];
@@ -16,10 +19,11 @@ const MAX_SPAN = 128;
 /** That part moves in steps of this many tiles, since its walls must then be painted again. */
 const STEP = 16;
 
+/** It is turned as the picture is, so that the same way is up on both. */
 export class Minimap {
   element = make("canvas", { id: "minimap", width: WIDTH, height: HEIGHT, ariaLabel: "Minimap" });
   #ctx = context(this.element);
-  /** @type {{map: GameMap, left: number, top: number, scale: number, walls: HTMLCanvasElement} | null} */
+  /** @type {{map: GameMap, lens: Lens, left: number, top: number, scale: number, walls: HTMLCanvasElement} | null} */
   #sheet = null;
   #isStale = false;
 
@@ -35,9 +39,9 @@ export class Minimap {
    */
   pointAt({ offsetX, offsetY }) {
     if (!this.#sheet) return null;
-    const { left, top, scale } = this.#sheet;
+    const { lens, left, top, scale } = this.#sheet;
     const tiles = WIDTH / this.element.clientWidth / scale;
-    return { x: left + offsetX * tiles, y: top + offsetY * tiles };
+    return through(inverse(lens), { x: left + offsetX * tiles, y: top + offsetY * tiles });
   }
 
   /**
@@ -53,17 +57,24 @@ export class Minimap {
     ctx.clearRect(0, 0, WIDTH, HEIGHT);
     ctx.drawImage(walls, 0, 0);
     ctx.setTransform(scale, 0, 0, scale, -left * scale, -top * scale);
-    const [across, down] = [camera.right - camera.left, camera.bottom - camera.top];
-    block(ctx, "rgb(255 255 255 / 7%)", camera.left, camera.top, across, down);
+    const { lens, screen } = camera;
+    const corner = through(lens, toGround(camera, { x: 0, y: 0 }));
+    const [across, down] = [screen.width / camera.scale, screen.height / camera.scale];
+    block(ctx, "rgb(255 255 255 / 7%)", corner.x, corner.y, across, down);
+    ctx.save();
+    ctx.transform(...lens, 0, 0);
     for (const { area } of map.portals) block(ctx, PORTAL_COLOR, ...area);
+    ctx.restore();
     for (const entity of entities.values()) {
       if (entity.state === "dead" && entity.kind !== "hero") continue;
       const isItem = entity.kind === "item";
       const size = (isItem ? 3 : entity.fields.boss === true ? 14 : 7) / scale;
       const color = isItem ? GOLD : SIDE_COLORS[catalog.sideOf(entity)];
-      block(ctx, color, entity.x - size / 2, entity.y - size / 2, size, size);
+      const { x, y } = through(lens, entity);
+      block(ctx, color, x - size / 2, y - size / 2, size, size);
     }
-    if (hero) blot(ctx, WHITE, hero.x, hero.y, 6 / scale);
+    const own = hero && through(lens, hero);
+    if (own) blot(ctx, WHITE, own.x, own.y, 6 / scale);
   }
 
   /**
@@ -71,37 +82,56 @@ export class Minimap {
    * @param {Camera} camera
    */
   #sheetFor(map, camera) {
-    const [width, height] = map.extent;
-    const scale = Math.max(Math.min(WIDTH / width, HEIGHT / height), WIDTH / MAX_SPAN);
-    const left = edge(width, WIDTH / scale, (camera.left + camera.right) / 2);
-    const top = edge(height, HEIGHT / scale, (camera.top + camera.bottom) / 2);
-    const sheet = this.#isStale ? null : this.#sheet;
+    const [{ lens }, [width, height]] = [camera, map.extent];
+    const [middle, half] = [
+      through(lens, { x: width / 2, y: height / 2 }),
+      halfBox(lens, width, height),
+    ];
+    const scale = Math.max(Math.min(WIDTH / half.x, HEIGHT / half.y) / 2, WIDTH / MAX_SPAN);
+    const [across, down] = [WIDTH / scale, HEIGHT / scale];
+    const centre = through(lens, {
+      x: (camera.left + camera.right) / 2,
+      y: (camera.top + camera.bottom) / 2,
+    });
+    const left = edge(middle.x - half.x, 2 * half.x, across, centre.x);
+    const top = edge(middle.y - half.y, 2 * half.y, down, centre.y);
+    const sheet = this.#isStale || `${this.#sheet?.lens}` !== `${lens}` ? null : this.#sheet;
     if (sheet?.map === map && sheet.left === left && sheet.top === top) return sheet;
 
+    const { x, y } = through(inverse(lens), { x: left + across / 2, y: top + down / 2 });
+    const reach = halfBox(inverse(lens), across, down);
     /** @type {Map<Terrain, Point[][]>} */
     const shapes = new Map();
-    for (const { terrain, corners } of map.shapes([left, top, WIDTH / scale, HEIGHT / scale])) {
+    for (const { terrain, corners } of map.shapes([
+      x - reach.x,
+      y - reach.y,
+      2 * reach.x,
+      2 * reach.y,
+    ])) {
       if (!shapes.has(terrain)) shapes.set(terrain, []);
       shapes.get(terrain)?.push(corners);
     }
     const ctx = blank(WIDTH, HEIGHT);
     ctx.setTransform(scale, 0, 0, scale, -left * scale, -top * scale);
+    ctx.transform(...lens, 0, 0);
     for (const [terrain, loops] of shapes) {
       ctx.fillStyle = isDrawn(terrain) ? designOf(terrain).color : "#41475f";
       if (terrain.name !== "wall") ctx.fill(pathOf(loops));
     }
     this.#isStale = false;
-    return (this.#sheet = { map, left, top, scale, walls: ctx.canvas });
+    return (this.#sheet = { map, lens, left, top, scale, walls: ctx.canvas });
   }
 }
 
 /**
  * Where the part that is shown starts, along one axis.
+ * @param {number} start The map's.
  * @param {number} size The map's.
  * @param {number} span How much is shown.
  * @param {number} centre The camera's.
  */
-function edge(size, span, centre) {
-  if (span >= size) return (size - span) / 2;
-  return Math.min(Math.max(Math.round((centre - span / 2) / STEP) * STEP, 0), size - span);
+function edge(start, size, span, centre) {
+  if (span >= size) return start + (size - span) / 2;
+  const near = Math.round((centre - span / 2) / STEP) * STEP;
+  return Math.min(Math.max(near, start), start + size - span);
 }

@@ -20,6 +20,11 @@ export class Ground {
   /** Counts its changes. */
   version = 0;
   #cells;
+  /**
+   * The cells as the map was sent, from the first patch on.
+   * @type {Uint8Array | undefined}
+   */
+  #original;
   #terrains;
 
   /**
@@ -91,6 +96,15 @@ export class Ground {
     }
   }
 
+  /**
+   * Whether a patch has left a cell other than it was.
+   * @param {Pair} cell
+   */
+  isChanged([column, row]) {
+    const was = column >= 0 && column < this.width && this.#original?.[row * this.width + column];
+    return typeof was === "number" && ((was ^ this.#code(column, row)) & ~SHUT) !== 0;
+  }
+
   /** @param {Door} door */
   setDoor({ column, row, open }) {
     for (const cell of this.cellsOf([column, row, 1, 1])) {
@@ -105,6 +119,7 @@ export class Ground {
    * @returns {Rect[]}
    */
   apply({ tiles, surfaces }) {
+    this.#original ??= this.#cells.slice();
     const changed = [...this.cellsOf(tiles)].filter((cell, index) =>
       this.#set(cell, (this.#code(...cell) & SHUT) | (surfaces[index] ?? 0)),
     );

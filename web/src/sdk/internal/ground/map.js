@@ -35,6 +35,8 @@ export function gameMap(data, ground, crosses) {
       const cells = [...ground.cellsOf([Math.floor(column), Math.floor(row), 1, 1])];
       return cells.filter((cell) => plain.stops(ground.beneath(...cell))).length * 2 >= side * side;
     },
+    isChanged: (column, row) =>
+      [...ground.cellsOf([column, row, 1, 1])].some((cell) => ground.isChanged(cell)),
     groundAt: (x, y) => ground.beneath(...ground.cellAt(x * TILE, y * TILE)),
     tileAt: (x, y) => tiling.tileAt(x * TILE, y * TILE),
     centre: (column, row) => inTiles(tiling.centre(column, row)),
