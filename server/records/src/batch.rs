@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Call, Character, Epoch, Replied};
+use crate::{Call, Character, Epoch, Replied, StoredRoom};
 
 /// One moment of a room, or of several that depend on each other.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -11,6 +11,9 @@ pub struct Batch {
     pub entries: Vec<Entry>,
     /// What scripts have asked, in order.
     pub calls: Vec<Call>,
+    /// The rooms for which this moment is the last on their server.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rooms: Vec<StoredRoom>,
     /// No call with a lower number will ever be sent again, in any batch.
     #[serde(skip)]
     pub answered: u64,

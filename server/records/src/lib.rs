@@ -4,7 +4,9 @@
 mod batch;
 mod character;
 mod request;
+mod room;
 
 pub use batch::{Batch, Entry, Failure, Saved};
 pub use character::{Character, Claim, Epoch, Position};
 pub use request::{Call, Replied, Reply, Request, Score, Subject};
+pub use room::{StoredRoom, StoredSeat, TakenRoom, TakenSeat};

@@ -12,13 +12,18 @@ use crate::database::{Access, Database, Session, runs, with_rows};
 use crate::{Error, Location, schema};
 
 /// Every table but `pincer_meta`, which is never empty.
-const TABLES: [&str; 6] = [
+const TABLES: [&str; 11] = [
     "pincer_characters",
     "pincer_values",
     "pincer_scores",
     "pincer_bans",
     "pincer_deleted",
     "pincer_receipts",
+    "pincer_rooms",
+    "pincer_seats",
+    "pincer_mail",
+    "pincer_guests",
+    "pincer_parties",
 ];
 /// Rows held in memory during a copy.
 const PAGE: usize = 64;

@@ -36,7 +36,8 @@ impl Store {
         let banned_at = now();
         let ends_at = length.map_or(NEVER, |length| banned_at.saturating_add(length));
         let upsert = query(
-            "INSERT INTO pincer_bans VALUES ($1, $2, $3, $4) ON CONFLICT (player) DO UPDATE SET \
+            "INSERT INTO pincer_bans (player, reason, banned_at, ends_at) VALUES ($1, $2, $3, $4) \
+             ON CONFLICT (player) DO UPDATE SET \
              reason = excluded.reason, banned_at = excluded.banned_at, ends_at = excluded.ends_at",
         );
         let upsert = upsert.bind(text::player(player)?).bind(text::escape(reason));

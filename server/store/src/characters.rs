@@ -61,7 +61,7 @@ impl Store {
     }
 }
 
-fn from_columns(hero: &str, data: String) -> serde_json::Result<Character> {
+pub(crate) fn from_columns(hero: &str, data: String) -> serde_json::Result<Character> {
     serde_json::from_str::<serde::de::IgnoredAny>(&data)?;
     Ok(Character { data, ..serde_json::from_str(hero)? })
 }

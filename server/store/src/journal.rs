@@ -11,11 +11,15 @@ use aws_lc_rs::digest::{SHA256, digest};
 use pincer_records::{Batch, Saved};
 use serde::{Deserialize, Serialize};
 
+use crate::database::now;
 use crate::file::create_private;
-use crate::{Error, Store};
+use crate::{Error, ROOM_LIFE, Store};
 
 const FORMAT: u32 = 1;
 const EXTENSION: &str = "journal";
+/// For how many milliseconds its rooms may be written. The database must still remember by then
+/// whether it has had them.
+const ROOMS_LAST: i64 = ROOM_LIFE.as_millis() as i64 / 7;
 
 #[derive(Deserialize)]
 struct Version {
@@ -31,6 +35,9 @@ struct Header {
     run: String,
     /// A digest of the run and the second line.
     checksum: String,
+    /// In milliseconds since 1970.
+    #[serde(default)]
+    kept_at: i64,
 }
 
 /// Writes a journal that a power cut will not lose, and says where.
@@ -38,7 +45,8 @@ pub fn keep(folder: &Path, store: &Store, batches: &[Batch]) -> io::Result<PathB
     let body = serde_json::to_vec(batches)?;
     let (database, run) = (fingerprint(store.signing_key()), store.run().to_owned());
     let path = folder.join(format!("unsaved-{run}.{EXTENSION}"));
-    let header = Header { format: FORMAT, database, checksum: checksum(&run, &body), run };
+    let checksum = checksum(&run, &body);
+    let header = Header { format: FORMAT, database, run, checksum, kept_at: now() };
     let mut file = create_private(&path)?;
     writeln!(file, "{}", serde_json::to_string(&header)?)?;
     file.write_all(&body)?;
@@ -108,7 +116,11 @@ fn parse(bytes: &[u8], store: &Store) -> Result<(String, Vec<Batch>), String> {
     if header.database != fingerprint(store.signing_key()) {
         return Err("it belongs to another database".into());
     }
-    Ok((header.run, serde_json::from_slice(body).map_err(damaged)?))
+    let mut batches: Vec<Batch> = serde_json::from_slice(body).map_err(damaged)?;
+    if now() - header.kept_at > ROOMS_LAST {
+        batches.iter_mut().for_each(|batch| batch.rooms.clear());
+    }
+    Ok((header.run, batches))
 }
 
 fn checksum(run: &str, body: &[u8]) -> String {

@@ -1,5 +1,5 @@
-//! What a Pincer server keeps: characters, shared values, leaderboards, bans and its signing key,
-//! in SQLite or Postgres. This crate is internal, and its interface may change in any release.
+//! What a Pincer server keeps: characters, shared values, leaderboards, bans, rooms and its
+//! signing key, in SQLite or Postgres. This crate is internal, and may change in any release.
 //!
 //! Calls need a tokio runtime with I/O and time. Each ends within [`TIMEOUT`], but for backups
 //! and large batches.
@@ -20,6 +20,7 @@ mod players;
 mod postgres;
 mod privileges;
 mod random;
+mod rooms;
 mod schema;
 mod store;
 mod text;
@@ -30,10 +31,12 @@ mod writer;
 pub use backup::{backup, restore};
 pub use bans::Ban;
 pub use error::Error;
-pub use limits::{MAX_DATA, MAX_KEY, MAX_ROWS, TIMEOUT};
+pub use limits::{MAX_DATA, MAX_KEY, MAX_ROWS, ROOM_LIFE, TIMEOUT};
 pub use location::Location;
 pub use pincer_records::{
-    Batch, Call, Character, Claim, Entry, Epoch, Replied, Reply, Request, Saved, Score,
+    Batch, Call, Character, Claim, Entry, Epoch, Replied, Reply, Request, Saved, Score, StoredRoom,
+    StoredSeat, TakenRoom, TakenSeat,
 };
 pub use players::{Export, ExportedCharacter, ExportedScore};
+pub use rooms::{Wanted, Whereabouts};
 pub use store::Store;

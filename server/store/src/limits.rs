@@ -10,3 +10,5 @@ pub const MAX_KEY: usize = 512;
 pub const MAX_DATA: usize = 1 << 20;
 /// Rows in one answer from a leaderboard or the list of bans.
 pub const MAX_ROWS: u32 = 1000;
+/// How long a stored room waits for a server.
+pub const ROOM_LIFE: Duration = Duration::from_secs(7 * 24 * 3600);

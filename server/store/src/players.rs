@@ -6,7 +6,7 @@ use sqlx::query;
 
 use crate::database::{Access, bounded, in_seconds};
 use crate::tombstones::digest;
-use crate::{Ban, Error, Store, text};
+use crate::{Ban, Error, Store, rooms, text};
 
 /// All that is kept about a player. Times are seconds since 1970.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -103,6 +103,7 @@ impl Store {
             let characters = query("DELETE FROM pincer_characters WHERE player = $1").bind(&id);
             let scores = query("DELETE FROM pincer_scores WHERE player = $1").bind(&id);
             let rows = session.run(characters).await? + session.run(scores).await?;
+            rooms::forget_player(&mut session, &id).await?;
             session.commit().await?;
             Ok(rows > 0)
         })

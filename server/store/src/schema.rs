@@ -14,8 +14,11 @@ use crate::random::random;
 use crate::{Error, Location, privileges};
 
 /// A database's format is the number of these that it has had. Add to the end, and change none.
-const MIGRATIONS: [&str; 2] =
-    [include_str!("../migrations/1.sql"), include_str!("../migrations/2.sql")];
+const MIGRATIONS: [&str; 3] = [
+    include_str!("../migrations/1.sql"),
+    include_str!("../migrations/2.sql"),
+    include_str!("../migrations/3.sql"),
+];
 
 /// The database in the current format, and its signing key.
 pub(crate) async fn open(location: &Location) -> Result<(Database, [u8; 32]), Error> {

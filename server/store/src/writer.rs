@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use pincer_records::{Batch, Call, Replied, Saved};
+use pincer_records::{Batch, Call, Replied, Saved, StoredRoom};
 use tokio::sync::{Semaphore, mpsc, oneshot};
 
 use crate::calls::{self, Caller};
 use crate::database::{Access, Database, Session, bounded, now, runs, with_rows, within};
 use crate::ownership::{Ownership, Row};
-use crate::{Error, TIMEOUT};
+use crate::{Error, TIMEOUT, rooms};
 
 /// Batches in the queue. Further callers wait for a place.
 const QUEUE: usize = 4096;
@@ -24,6 +24,7 @@ const READERS: usize = 4;
 struct Job {
     rows: Vec<Row>,
     calls: Vec<Call>,
+    rooms: Vec<StoredRoom>,
     answered: u64,
 }
 
@@ -45,7 +46,7 @@ impl Writer {
 
     pub(crate) async fn save(&self, batch: Batch) -> Result<Saved, Error> {
         let job = Job::new(batch)?;
-        if job.rows.is_empty() && !job.calls.iter().any(|call| call.request.is_write()) {
+        if job.only_reads() {
             let replies = bounded(self.read(&job.calls)).await?;
             return Ok(Saved::Written { deleted: Vec::new(), replies });
         }
@@ -75,14 +76,20 @@ impl Writer {
 }
 
 impl Job {
-    fn new(Batch { entries, calls, answered }: Batch) -> Result<Self, Error> {
+    fn new(Batch { entries, calls, rooms, answered }: Batch) -> Result<Self, Error> {
         let rows = entries.into_iter().map(Row::new).collect::<Result<_, _>>()?;
-        Ok(Self { rows, calls, answered })
+        Ok(Self { rows, calls, rooms, answered })
+    }
+
+    fn only_reads(&self) -> bool {
+        let has_writes = self.calls.iter().any(|call| call.request.is_write());
+        self.rows.is_empty() && self.rooms.is_empty() && !has_writes
     }
 
     fn bytes(&self) -> usize {
         let rows = self.rows.iter().map(|row| row.hero.len() + row.data.len());
-        rows.chain(self.calls.iter().map(|call| call.request.bytes())).sum()
+        let images = self.rooms.iter().map(|room| room.image.len());
+        rows.chain(images).chain(self.calls.iter().map(|call| call.request.bytes())).sum()
     }
 }
 
@@ -137,7 +144,10 @@ async fn write(
 
     let mut written = Vec::new();
     for (job, outcome) in jobs.iter().zip(&mut outcomes) {
-        if let Saved::Written { replies, .. } = outcome {
+        if let Saved::Written { deleted, replies } = outcome {
+            for room in &job.rooms {
+                rooms::write(&mut session, room, deleted).await?;
+            }
             written.push((&job.calls, replies));
         }
     }

@@ -264,6 +264,7 @@ impl Batch {
         pincer_records::Batch {
             entries: entries.collect(),
             calls: calls.collect(),
+            rooms: Vec::new(),
             answered: self.answered,
         }
     }

@@ -6,6 +6,7 @@ mod locations;
 mod outages;
 mod privileges;
 mod rented;
+mod rooms;
 mod shared;
 mod upkeep;
 

@@ -50,7 +50,7 @@ async fn a_newer_database_is_refused_untouched(fixture: &Fixture) {
     let before = files(fixture.scratch.path());
     for _ in 0..2 {
         let refusal = Store::open(&fixture.location).await.err();
-        assert_eq!(refusal, Some(Error::Newer { found: 99, known: 2 }));
+        assert_eq!(refusal, Some(Error::Newer { found: 99, known: 3 }));
     }
     assert!(files(fixture.scratch.path()) == before);
 }
