@@ -48,7 +48,7 @@ end)
 
 pincer.on.timer("depart", function()
 	local party = pincer.heroes()
-	pincer.send_party(party, "run", { data = { size = #party } })
+	pincer.send_party(party, "run", { data = { size = #party, private = pincer.room().private } })
 end)
 
 pincer.on.store("board", function(event)

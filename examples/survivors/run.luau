@@ -35,6 +35,7 @@ end
 pincer.on.start("run", function(event)
 	state.wave, state.kills = 0, 0
 	state.party_size = if event.data then event.data.size else 1
+	state.was_private = if event.data then event.data.private else pincer.room().private
 	state.waves = pincer.after(2, "wave")
 	show_progress()
 end)
@@ -64,8 +65,9 @@ pincer.on.death(function(event)
 	end
 end)
 
+-- Friends who set out from a private room come back to one.
 pincer.on.timer("go_home", function()
-	pincer.send_party(pincer.heroes(), "lobby", { public = true })
+	pincer.send_party(pincer.heroes(), "lobby", { public = not state.was_private })
 end)
 
 return nil

@@ -19,6 +19,9 @@ pub struct Opening {
     pub seed: u64,
     /// For the script's `start` hook.
     pub data: Value,
+    /// Whether it takes only those who have its code.
+    #[serde(default)]
+    pub is_private: bool,
 }
 
 /// The host's name for a player or a spectator in a room.

@@ -131,7 +131,8 @@ impl Matchmaker {
             .lobby
             .open(self.blueprint.game(), mode, is_private, random, now)
             .map_err(refusal)?;
-        let opening = Opening { code, mode: mode.name.clone(), seed: self.random.random(), data };
+        let seed = self.random.random();
+        let opening = Opening { code, mode: mode.name.clone(), seed, data, is_private };
         self.save_queue.room_opened(room);
         self.effects.push(Effect::Open(room, self.blueprint.clone(), opening));
         if let Some(error) = self.reload_error.clone() {

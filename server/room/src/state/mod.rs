@@ -65,6 +65,7 @@ pub(crate) struct RoomState {
     pub(crate) clock: u32,
     /// The clock when the tick rate last changed, and the seconds played by then.
     epoch: (u32, f64),
+    pub(crate) is_private: bool,
     pub(crate) is_paused: bool,
     pub(crate) is_locked: bool,
     /// Why the script has ended the room, if it has.
@@ -99,6 +100,7 @@ impl RoomState {
             tick: 0,
             clock: 0,
             epoch: (0, 0.0),
+            is_private: opening.is_private,
             is_paused: false,
             is_locked: false,
             closing: None,

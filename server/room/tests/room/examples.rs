@@ -12,14 +12,16 @@ use serde_json::{Value, json};
 use crate::table::{ADA, BOB, Table, entrant};
 
 fn open(game: &str, mode: &str, data: Value) -> Table {
+    open_as(game, Opening { mode: mode.into(), data, seed: 1, ..Opening::default() })
+}
+
+fn open_as(game: &str, opening: Opening) -> Table {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples").join(game);
     let game = pincer_content::load(Some(&folder)).unwrap_or_else(|error| panic!("{error}"));
     assert_eq!(game.warnings, [""; 0]);
     let blueprint = Blueprint::new(Arc::new(game), Options::default()).unwrap();
-    let mut table = Table::open(
-        blueprint.into(),
-        Opening { mode: mode.into(), data, seed: 1, ..Opening::default() },
-    );
+    assert_eq!(blueprint.unmatched_listeners(), []);
+    let mut table = Table::open(blueprint.into(), opening);
     table.join(ADA, entrant("ada"));
     table
 }
@@ -87,7 +89,7 @@ fn survivors_leave_the_lobby_only_when_all_are_ready() {
         seats: vec![ADA, BOB],
         mode: "run".into(),
         public: false,
-        data: json!({ "size": 2 }),
+        data: json!({ "size": 2, "private": false }),
     };
     assert_eq!((parties(&mut table), table.errors()), (vec![party], vec![]));
 }
@@ -137,6 +139,84 @@ fn survivors_level_up_through_the_waves_and_go_home_with_a_score() {
             && mode == "lobby",
         "{request:?}"
     );
+}
+
+/// Ada gathers gems until the game pauses for an upgrade.
+fn level_up(table: &mut Table) {
+    for _ in 0..20 * 60 {
+        if table.client(ADA).replica.room().paused {
+            return;
+        }
+        let at = table.hero(ADA).at;
+        let gem = table.seen("gem").into_iter().min_by_key(|gem| gem.at.distance(at));
+        table.queue_input(ADA, |input| input.movement = gem.map_or(Vec2::ZERO, |gem| gem.at - at));
+        table.run(1);
+    }
+    panic!("no level: {:?}", table.errors());
+}
+
+fn choose(table: &mut Table, seat: SeatId) {
+    let choice = own_field(table, seat, "menu")["options"][0]["data"].clone();
+    table.tell(seat, "choose", choice);
+}
+
+#[test]
+fn a_survivors_upgrade_waits_for_a_player_who_is_away() {
+    let is_paused = |table: &mut Table| table.client(ADA).replica.room().paused;
+    let mut table = open("survivors", "run", json!({ "size": 1 }));
+    table.join(BOB, entrant("bob"));
+    level_up(&mut table);
+    let menus = [ADA, BOB].map(|seat| own_field(&mut table, seat, "menu"));
+    for seat in [ADA, BOB] {
+        table.apply(Command::Away { seat });
+    }
+    table.apply(Command::Resume { seat: ADA });
+    assert!(is_paused(&mut table) && own_field(&mut table, ADA, "menu") == menus[0]);
+    choose(&mut table, ADA);
+    assert!(!is_paused(&mut table), "Bob is not waited for");
+    table.apply(Command::Resume { seat: BOB });
+    assert!(is_paused(&mut table) && own_field(&mut table, BOB, "menu") == menus[1]);
+    choose(&mut table, BOB);
+    assert_eq!((is_paused(&mut table), table.errors()), (false, vec![]));
+}
+
+#[test]
+fn fallen_survivors_do_not_hold_up_a_level() {
+    let mut table = open("survivors", "run", json!({ "size": 1 }));
+    table.join(BOB, entrant("bob"));
+    // The same game, with a way to fall.
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/survivors");
+    let read = |file: &str| std::fs::read_to_string(folder.join(file)).unwrap();
+    let fall = "pincer.on.message('fall', function(it) pincer.damage(it.hero, 1000) end)";
+    let main = read("main.luau") + fall;
+    let modules = ["lobby.luau", "run.luau", "upgrades.luau"].map(|file| (file, read(file)));
+    let modules = modules.iter().map(|(file, text)| (*file, text.as_str()));
+    let modules = Vec::from_iter(modules.chain([("main.luau", main.as_str())]));
+    let game = pincer_content::parse_with(&read("game.toml"), &modules).unwrap();
+    table.room.reload(Blueprint::new(game.into(), Options::default()).unwrap().into()).unwrap();
+
+    table.send(BOB, "fall");
+    level_up(&mut table);
+    choose(&mut table, ADA);
+    assert!(!table.client(ADA).replica.room().paused);
+    assert_eq!((own_field(&mut table, BOB, "menu"), table.errors()), (Value::Null, vec![]));
+}
+
+#[test]
+fn survivors_from_a_private_lobby_go_home_to_a_private_one() {
+    let next_room = |table: &mut Table| loop {
+        table.run(20);
+        assert!(table.client(ADA).replica.tick() < 4000 && table.errors().is_empty());
+        choose(table, ADA);
+        if let Some(Output::Party { public, data, .. }) = table.outputs().pop() {
+            return (public, data);
+        }
+    };
+    let mut lobby = open_as("survivors", Opening { is_private: true, ..Opening::default() });
+    press(&mut lobby, ADA);
+    let (_, data) = next_room(&mut lobby);
+    let (public, _) = next_room(&mut open("survivors", "run", data));
+    assert!(!public);
 }
 
 #[test]

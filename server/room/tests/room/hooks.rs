@@ -15,7 +15,8 @@ fn a_room_starts_then_its_map_then_its_spawns() {
         pincer.on.start("duel", function(it) print("start", it.mode, it.data, pincer.room().code) end)
         pincer.on.start("default", function() print("not this one") end)"#;
     let game = blueprint(&format!("{FIELD}{DUMMY}\nmodes.duel = {{}}"), script);
-    let opening = Opening { code: "ABC".into(), mode: "duel".into(), seed: 1, data: json!([1]) };
+    let opening =
+        Opening { code: "ABC".into(), mode: "duel".into(), data: json!([1]), ..Opening::default() };
     assert_eq!(
         Table::open(game, opening).printed(),
         ["start duel [1] ABC", "map main", "spawn 6.5"]

@@ -32,6 +32,7 @@ fn room(call: &mut Call, (): ()) -> Answer<Value> {
         "code": state.code,
         "mode": state.mode().name,
         "maps": maps,
+        "private": state.is_private,
         "locked": state.is_locked,
         "paused": state.is_paused,
     }))
