@@ -262,6 +262,17 @@ fn check_compiles_and_tries_the_scripts() {
     }
 }
 
+#[test]
+fn check_refuses_each_listener_that_could_never_be_called() {
+    let game = "script = 'main.luau'\nmaps.main.size = [4, 4]\nmonsters.wolf = {}";
+    let script = "pincer.on.death('wofl', print)\npincer.on.portal('down', print)";
+    let run = Folder::with(&[("game.toml", game), ("main.luau", script)]).run("check .");
+    assert_eq!((run.status, run.out.as_str()), (Some(2), ""));
+    for part in ["main.luau:1", "the nearest is \"wolf\"", "main.luau:2", "no portal \"down\""] {
+        assert!(run.errors.contains(part), "{}", run.errors);
+    }
+}
+
 const POND: &str = r#"<map width="6" height="4" tilewidth="16" tileheight="16">
 <objectgroup name="Walls"><object x="32" width="4" height="32"/></objectgroup>
 <objectgroup name="Water"><object x="64" width="16" height="48"/></objectgroup></map>"#;

@@ -30,4 +30,4 @@ pub use game::{schema, tactic};
 pub use load::{load, load_recorded, parse, parse_with};
 pub use map::{Map, MapReport, Marker, Role, Unused, blocks, moving_ai, tiles};
 pub use model::{Entrance, Extra, Game, GameMap, MapId, Mode};
-pub use problem::{Error, Problem};
+pub use problem::{Error, Problem, nearest};

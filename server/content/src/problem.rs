@@ -116,9 +116,10 @@ pub(crate) fn choices<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
 }
 
 /// The candidate that is most like `word`.
-pub(crate) fn nearest<'a>(word: &str, candidates: &[&'a str]) -> Option<&'a str> {
+pub fn nearest<'a>(word: &str, candidates: &[&'a str]) -> Option<&'a str> {
     let word = printable(word, MAX_QUOTED).to_lowercase();
     let likeness = |candidate: &str| {
+        let candidate = &candidate.to_lowercase();
         strsim::normalized_damerau_levenshtein(&word, candidate)
             + strsim::sorensen_dice(&word, candidate)
             + strsim::jaro_winkler(&word, candidate)

@@ -11,15 +11,24 @@ use crate::script::{Program, Script, ScriptError};
 pub struct Blueprint {
     pub(crate) info: Arc<GameInfo>,
     program: Option<Arc<Program>>,
+    unmatched_listeners: Vec<ScriptError>,
 }
 
 impl Blueprint {
     /// Compiles the game's scripts, and loads them once to see that they do.
     pub fn new(game: Arc<Game>, options: Options) -> Result<Self, ScriptError> {
         let program = game.script.as_ref().map(|scripts| Arc::new(Program::compile(scripts)));
-        let blueprint = Self { info: Arc::new(GameInfo::new(game, options)), program };
-        blueprint.load_script(None)?;
+        let info = Arc::new(GameInfo::new(game, options));
+        let mut blueprint = Self { info, program, unmatched_listeners: Vec::new() };
+        if let Some(script) = blueprint.load_script(None)? {
+            blueprint.unmatched_listeners = script.unmatched_listeners(blueprint.game());
+        }
         Ok(blueprint)
+    }
+
+    /// Listeners for a kind, a zone or the like that the game lacks. The game runs without them.
+    pub fn unmatched_listeners(&self) -> &[ScriptError] {
+        &self.unmatched_listeners
     }
 
     /// The game.

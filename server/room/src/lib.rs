@@ -29,7 +29,7 @@ pub use output::Output;
 pub use pincer_records::{Character, Position, Request as StoreRequest, Score};
 pub use rate_limiter::RateLimiter;
 pub use room::{Phase, Room};
-pub use script::ScriptError;
+pub use script::{ListenerId, ScriptError, Usage};
 pub use state::NO_DATA;
 pub use tick::{Mail, RecordedView, SeatView, Tick};
 

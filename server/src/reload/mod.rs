@@ -51,6 +51,9 @@ pub(crate) fn log_warnings(blueprint: &Blueprint) {
     for warning in &blueprint.game().warnings {
         tracing::warn!("{warning}");
     }
+    for error in blueprint.unmatched_listeners() {
+        tracing::warn!("{error}");
+    }
 }
 
 impl Reloader {

@@ -24,6 +24,8 @@ use crate::recording::{self, RecordingFile, Recordings};
 
 /// Enough to make a worker's own cost vanish, and few enough to share a room between cores.
 pub(crate) const CLIENTS_PER_WORKER: usize = 128;
+/// How often a room adds what its listeners have cost to the metrics.
+const USAGE_PERIOD: Duration = Duration::from_secs(1);
 /// A room waits no longer than this for others to give back their memory,
 const MEMORY_PATIENCE: Duration = Duration::from_secs(1);
 /// and looks this often.
@@ -86,6 +88,7 @@ impl RoomTask<'_> {
         let (mut heroes, mut monsters) =
             (Share::new(&metrics.heroes, 0), Share::new(&metrics.monsters, 0));
         self.account.set(self.host.room().memory());
+        let mut usage_due = Instant::now();
         while !self.host.is_stopped() {
             let due = self.host.due();
             self.sleep_until(due).await;
@@ -114,7 +117,12 @@ impl RoomTask<'_> {
             }
             self.write_recording();
             self.end_tick(ended).await;
+            if ended >= usage_due {
+                metrics.listeners.add(self.host.take_usage(), ended);
+                usage_due = ended + USAGE_PERIOD;
+            }
         }
+        metrics.listeners.add(self.host.take_usage(), Instant::now());
         self.close().await
     }
 

@@ -21,7 +21,9 @@ use std::time::{Duration, Instant};
 use pincer_protocol::message::{ErrorCode, Notice, NoticeCode, Refusal};
 use pincer_records::Replied;
 use pincer_replay::{Chunk, Header, Recorder};
-use pincer_room::{Blueprint, Character, Command, Opening, Output, Phase, Room, SeatId};
+use pincer_room::{
+    Blueprint, Character, Command, ListenerId, Opening, Output, Phase, Room, SeatId, Usage,
+};
 
 use self::checkpoint::NextCheckpoint;
 use self::schedule::Schedule;
@@ -209,6 +211,10 @@ impl RoomHost {
         self.room.record_views(false);
         recorder.finish();
         recorder.take_chunks()
+    }
+
+    pub fn take_usage(&mut self) -> Vec<(ListenerId, Usage)> {
+        self.room.take_usage()
     }
 
     pub fn room(&self) -> &Room {

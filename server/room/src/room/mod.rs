@@ -20,7 +20,7 @@ use crate::broadcast::Broadcaster;
 use crate::limits::MAX_SCRIPT_STEPS;
 use crate::script::{Hook, HookCall, Response, Script, ScriptValue, StateCell};
 use crate::state::RoomState;
-use crate::{Blueprint, Opening, Output, ScriptError, Tick};
+use crate::{Blueprint, ListenerId, Opening, Output, ScriptError, Tick, Usage};
 
 /// The parts of a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -166,6 +166,11 @@ impl Room {
     /// What the host must know or do, in order, since this was last called.
     pub fn take_outputs(&mut self) -> Vec<Output> {
         std::mem::take(&mut self.state.outputs)
+    }
+
+    /// What each of the script's listeners has cost since this was last called.
+    pub fn take_usage(&mut self) -> Vec<(ListenerId, Usage)> {
+        self.script.as_mut().map(Script::take_usage).unwrap_or_default()
     }
 
     /// Makes each later tick carry [`recorded_views`](Tick::recorded_views).

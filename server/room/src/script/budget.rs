@@ -28,13 +28,21 @@ struct Spent {
     time: Duration,
     /// Of the calls that have ended in this tick.
     tick_time: Duration,
+    began: Instant,
     last_step: Instant,
 }
 
 impl Default for Budget {
     fn default() -> Self {
         let (time, tick_time, last_step) = (Duration::ZERO, Duration::ZERO, Instant::now());
-        Self(Mutex::new(Spent { steps: 0, overhead: 0, time, tick_time, last_step }))
+        Self(Mutex::new(Spent {
+            steps: 0,
+            overhead: 0,
+            time,
+            tick_time,
+            began: last_step,
+            last_step,
+        }))
     }
 }
 
@@ -55,6 +63,7 @@ impl Budget {
         let mut spent = self.spent();
         (spent.steps, spent.overhead) = (0, STEPS_PER_CALL);
         (spent.time, spent.last_step) = (Duration::ZERO, Instant::now());
+        spent.began = spent.last_step;
     }
 
     /// Once this has failed it goes on failing, so `pcall` is no way round it.
@@ -77,15 +86,15 @@ impl Budget {
         self.spent().check().is_err()
     }
 
-    /// What the call has cost, in steps. Once a tick has outlasted the watchdog, slow steps count
-    /// for their time.
-    pub(super) fn end_call(&self) -> u64 {
+    /// What the call has cost, in steps and by the clock. Once a tick has outlasted the watchdog,
+    /// slow steps count for their time.
+    pub(super) fn end_call(&self) -> (u64, Duration) {
         let spent = &mut *self.spent();
         spent.tick_time += spent.time;
         let share =
             if spent.tick_time > WATCHDOG { spent.time.div_duration_f64(WATCHDOG) } else { 0.0 };
         let steps = spent.steps.max((share * MAX_SCRIPT_STEPS as f64) as u64);
-        steps.min(MAX_SCRIPT_STEPS) + spent.overhead
+        (steps.min(MAX_SCRIPT_STEPS) + spent.overhead, spent.last_step - spent.began)
     }
 
     fn spent(&self) -> MutexGuard<'_, Spent> {

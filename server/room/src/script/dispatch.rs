@@ -78,10 +78,11 @@ impl Script {
             // The next call is not to fail for this one's garbage.
             let _ = self.lua.gc_collect();
         }
-        let steps = self.budget.end_call();
+        let (steps, time) = self.budget.end_call();
         self.steps += steps;
 
         let listener = &mut self.listeners.of_mut(event.hook)[index];
+        listener.usage.add_call(steps, time);
         error.iter().for_each(|error| listener.report(state, error));
         let (tick, tick_rate) = (state.tick, state.info.tick_rate());
         let charge = |it: &mut Throttle| it.charge(steps, has_overrun, tick, tick_rate);

@@ -6,7 +6,7 @@ use pincer_protocol::limits::MAX_MESSAGE_NAME;
 use super::data::Keys;
 use super::error::Location;
 use super::json::{parse, to_json};
-use super::{Context, ScriptError};
+use super::{Context, ScriptError, Usage};
 use crate::limits::{MAX_LISTENERS, MAX_SCRIPT_MESSAGE};
 use crate::state::{RoomState, Throttle};
 
@@ -81,6 +81,14 @@ pub(super) enum Payer {
 }
 
 impl Hook {
+    pub(super) fn all() -> impl Iterator<Item = Self> {
+        HOOKS.iter().map(|&(hook, ..)| hook)
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        HOOKS[self as usize].1
+    }
+
     pub(super) fn atomicity(self) -> Atomicity {
         match self {
             Self::Join | Self::BeforeUse | Self::Pickup | Self::Request => Atomicity::Event,
@@ -111,7 +119,8 @@ pub(super) struct Listener {
     pub(super) function: Function,
     pub(super) only: Option<String>,
     /// Where it was added.
-    location: Location,
+    pub(super) location: Location,
+    pub(super) usage: Usage,
     pub(super) throttle: Throttle,
     quiet_until: u32,
 }
@@ -242,6 +251,7 @@ fn add(lua: &Lua, hook: Hook, only: Option<String>, function: Function) -> Resul
         function,
         only,
         location,
+        usage: Usage::default(),
         throttle: Throttle::default(),
         quiet_until: 0,
     });

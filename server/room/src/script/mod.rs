@@ -7,6 +7,7 @@ mod copier;
 mod data;
 mod dispatch;
 mod error;
+mod filters;
 mod game_table;
 mod hook;
 mod json;
@@ -14,6 +15,7 @@ mod modules;
 mod sandbox;
 mod saves;
 mod snapshot;
+mod usage;
 
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
@@ -34,6 +36,7 @@ pub(crate) use self::modules::Program;
 use self::saves::Saves;
 pub(crate) use self::saves::{Blame, SaveFailure};
 use self::snapshot::Snapshots;
+pub use self::usage::{ListenerId, Usage};
 use crate::state::RoomState;
 
 /// The room's state, which is lent to the script for the length of each hook.
@@ -76,7 +79,7 @@ impl Script {
         modules::run_main(&script.lua, program, &script.pcall).map_err(failed)?;
         let registered = script.context().registered.take();
         script.listeners = registered.expect("only a script that has loaded stops registering");
-        script.brains = Brains::new(&script.listeners, &game.rules)?;
+        script.brains = Brains::new(&script.listeners, game)?;
         Ok(script)
     }
 
@@ -113,6 +116,10 @@ impl Script {
 
     pub(crate) fn memory(&self) -> usize {
         self.lua.used_memory() + self.context().memories.bytes()
+    }
+
+    pub(crate) fn unmatched_listeners(&self, game: &Game) -> Vec<ScriptError> {
+        Hook::all().flat_map(|hook| filters::unmatched(&self.listeners, hook, game)).collect()
     }
 
     pub(crate) fn listens_to(&self, hook: Hook) -> bool {

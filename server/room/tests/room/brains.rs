@@ -265,7 +265,8 @@ fn a_failure_is_reported_once_and_leaves_the_monster_to_its_tactic() {
         assert!(is_hurt(&mut table), "{body}");
     }
     let error = compile(&game(""), &[("main.luau", "\npincer.on.think('imps', print)")]).err();
-    let expected = "main.luau:2: pincer.on.think: there is no monster \"imps\"; try imp";
+    let expected =
+        "main.luau:2: pincer.on.think: there is no monster \"imps\"; the nearest is \"imp\"";
     assert_eq!(error.unwrap().to_string(), expected);
 }
 

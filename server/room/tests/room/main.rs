@@ -8,6 +8,7 @@ mod floor;
 mod fog;
 mod ground;
 mod hooks;
+mod listeners;
 mod maps;
 mod memory;
 mod messages;

@@ -35,7 +35,12 @@ pub(super) fn run(args: Args) -> Result<(), Error> {
         return Err(Error::bad_input("--json and --svg cannot both use stdout"));
     }
     let game = Arc::new(offline::load(&args.game)?);
-    Blueprint::new(game.clone(), Options::default()).map_err(Error::bad_input)?;
+    let blueprint = Blueprint::new(game.clone(), Options::default()).map_err(Error::bad_input)?;
+    let unmatched: Vec<_> =
+        blueprint.unmatched_listeners().iter().map(ToString::to_string).collect();
+    if !unmatched.is_empty() {
+        return Err(Error::bad_input(unmatched.join("\n")));
+    }
     if let Some(path) = &args.svg {
         let openings: Vec<_> = game.maps.iter().map(|map| opening(&game, map)).collect();
         sim::draw_stills(&game, openings.iter().map(Playback::world), path, &args.game)?;

@@ -4,16 +4,16 @@ mod intent;
 mod memories;
 
 use mlua::{Lua, Table, Value};
-use pincer_content::MapId;
+use pincer_content::{Game, MapId};
 use pincer_protocol::{EntityId, Vec2, to_tiles};
-use pincer_sim::rules::{KindId, Rules};
+use pincer_sim::rules::KindId;
 use pincer_sim::{Situation, StandingIntent, Turn};
 
 use self::intent::{IntentReader, Tactics};
 pub(super) use self::memories::Memories;
 use super::hook::Listeners;
-use super::{Hook, HookCall, Response, Script, ScriptError, StateCell, error};
-use crate::state::{RoomState, named};
+use super::{Hook, HookCall, Response, Script, ScriptError, StateCell, error, filters};
+use crate::state::RoomState;
 
 /// What it costs to tell a brain its situation and to read its answer.
 const STEPS_PER_THOUGHT: u64 = 100;
@@ -30,14 +30,13 @@ pub(super) struct Brains {
 
 impl Brains {
     /// Fails if a listener names no monster, since it would never be called.
-    pub(super) fn new(listeners: &Listeners, rules: &Rules) -> Result<Self, ScriptError> {
-        let monsters = (0..).zip(&rules.kinds).filter(|(_, kind)| kind.brain().is_some());
+    pub(super) fn new(listeners: &Listeners, game: &Game) -> Result<Self, ScriptError> {
+        if let Some(error) = filters::unmatched(listeners, Hook::Think, game).into_iter().next() {
+            return Err(error);
+        }
+        let monsters = (0..).zip(&game.rules.kinds).filter(|(_, kind)| kind.brain().is_some());
         let monsters = monsters.map(|(id, kind)| (id, kind.name.as_str()));
         let listeners = listeners.of(Hook::Think);
-        for (listener, name) in listeners.iter().filter_map(|it| Some((it, it.only.as_ref()?))) {
-            named("monster", name, monsters.clone())
-                .map_err(|cause| listener.fault(&format!("pincer.on.think: {cause}")))?;
-        }
         let wanted = monsters.filter(|(_, name)| listeners.iter().any(|it| it.wants(name)));
         Ok(Self { kinds: wanted.map(|(id, _)| id).collect(), tactics: Tactics::default() })
     }
