@@ -230,8 +230,10 @@ async fn serve(
     }
     let scheme = if app.tls.is_some() { "https" } else { "http" };
     let _ = writeln!(io::stdout(), "Open {scheme}://{}/ to play.", reachable(address));
-    let server = Server { app, jobs, rooms, recordings: recordings.clone(), data_folder };
+    let server =
+        Server { app: app.clone(), jobs, rooms, recordings: recordings.clone(), data_folder };
     let outcome = server.run(listener, stop).await;
+    app.admin.outcome.tell(&outcome).await;
     recordings.iter().for_each(Recordings::wait);
     outcome.map_err(Error::Failed)
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use super::health::Reading;
 use crate::http::App;
 use crate::metrics::Totals;
 
@@ -63,6 +64,7 @@ pub(super) async fn keep(app: Weak<App>) {
             sent: rate(totals.sent_bytes, before.sent_bytes).round(),
             received: rate(totals.received_bytes, before.received_bytes).round(),
         });
+        app.admin.health.add(Reading::of(&app.node, app.admission.cluster.is_some()));
         (then, before) = (now, totals);
     }
 }

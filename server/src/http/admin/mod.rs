@@ -2,7 +2,9 @@
 
 mod access;
 mod actions;
+mod health;
 mod history;
+mod outcome;
 mod page;
 mod reports;
 
@@ -16,7 +18,9 @@ use axum::{Json, Router};
 use serde_json::{Value, json};
 
 use access::Secrets;
+use health::Health;
 use history::History;
+use outcome::Outcome;
 
 use crate::api_error::HttpError;
 use crate::http::App;
@@ -37,12 +41,14 @@ pub(crate) struct Args {
 pub(crate) struct Admin {
     secrets: Option<Secrets>,
     history: History,
+    health: Health,
+    pub(crate) outcome: Outcome,
 }
 
 impl Admin {
     pub(crate) fn new(args: Args) -> Result<Self, &'static str> {
         let secrets = Secrets::new(args.admin_token.as_deref().unwrap_or_default())?;
-        Ok(Self { secrets, history: History::default() })
+        Ok(Self { secrets, ..Self::default() })
     }
 
     /// Whether a join's `token` is the console's, which admits a spectator to any room.
@@ -67,13 +73,15 @@ pub(crate) fn routes(app: &Arc<App>) -> Router<Arc<App>> {
         .route_layer(from_fn_with_state(app.clone(), access::require_token))
 }
 
-fn api() -> [(Method, &'static str, MethodRouter<Arc<App>>); 12] {
-    [
+fn api() -> Vec<(Method, &'static str, MethodRouter<Arc<App>>)> {
+    vec![
         (Method::GET, "/admin/api", get(index)),
         (Method::GET, "/admin/api/status", get(reports::status)),
         (Method::GET, "/admin/api/rooms", get(reports::rooms)),
         (Method::GET, "/admin/api/players", get(reports::players)),
         (Method::GET, "/admin/api/bans", get(reports::bans)),
+        (Method::GET, "/admin/api/listeners", get(reports::listeners)),
+        (Method::GET, "/admin/api/outcome", get(outcome::wait)),
         (Method::GET, "/admin/api/pass", get(reports::pass)),
         (Method::POST, "/admin/api/kick", post(actions::kick)),
         (Method::POST, "/admin/api/ban", post(actions::ban)),
@@ -85,8 +93,9 @@ fn api() -> [(Method, &'static str, MethodRouter<Arc<App>>); 12] {
 }
 
 async fn index() -> Json<Value> {
-    let routes = api().map(|(method, path, _)| json!({ "method": method.as_str(), "path": path }));
-    Json(json!({ "routes": routes }))
+    let describe =
+        |(method, path, _): (Method, _, _)| json!({ "method": method.as_str(), "path": path });
+    Json(json!({ "routes": Vec::from_iter(api().into_iter().map(describe)) }))
 }
 
 type Answer = Result<Json<Value>, HttpError>;

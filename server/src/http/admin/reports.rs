@@ -40,6 +40,7 @@ pub(super) async fn status(
         "tick_rate": blueprint.tick_rate(),
         "uptime": app.started.elapsed().as_secs_f64(),
         "draining": app.node.tasks.is_stopping(),
+        "problems": app.admin.health.problems(),
         "rooms": metrics.rooms.get(),
         "heroes": metrics.heroes.get(),
         "monsters": metrics.monsters.get(),
@@ -89,6 +90,10 @@ pub(super) async fn players(
 
 pub(super) async fn bans(State(app): State<Arc<App>>) -> Answer {
     Ok(Json(json!({ "bans": app.admission.store.bans().await? })))
+}
+
+pub(super) async fn listeners(State(app): State<Arc<App>>) -> Answer {
+    Ok(Json(json!({ "listeners": app.node.metrics.listeners.totals() })))
 }
 
 pub(super) async fn pass(State(app): State<Arc<App>>) -> Answer {
