@@ -6,7 +6,7 @@ use pincer_protocol::EntityId;
 
 use crate::rules::TeamId;
 
-/// A veil outlasts its entity by this many sweeps, since bolts and effects still name it.
+/// A veil outlasts all that names its entity by this many sweeps, since a script may yet do so.
 const SWEEPS_KEPT: u8 = 10;
 
 /// Who may know of an entity. A hero always knows of itself.
@@ -24,12 +24,12 @@ pub enum VisibleTo {
 #[derive(Default, Hash)]
 pub(crate) struct Veils(BTreeMap<EntityId, Veil>);
 
-#[derive(Hash)]
+#[derive(Clone, Hash)]
 struct Veil {
     /// Never `All`. A list is in order.
     visible_to: VisibleTo,
     team: TeamId,
-    /// How many sweeps in a row have not found its entity.
+    /// How many sweeps in a row have not found it needed.
     absences: u8,
 }
 
@@ -100,10 +100,21 @@ impl Veils {
         }
     }
 
-    /// Forgets the veils of entities that are long gone.
-    pub(crate) fn sweep(&mut self, exists: impl Fn(EntityId) -> bool) {
+    /// A copy of those of some entities.
+    pub(crate) fn select(&self, ids: impl Iterator<Item = EntityId>) -> Self {
+        Self(ids.filter_map(|id| Some((id, self.0.get(&id)?.clone()))).collect())
+    }
+
+    /// Takes on another map's veils over entities that are not here.
+    pub(crate) fn adopt(&mut self, others: &Self, is_here: impl Fn(EntityId) -> bool) {
+        let absent = others.0.iter().filter(|(id, _)| !is_here(**id));
+        self.0.extend(absent.map(|(&id, veil)| (id, Veil { absences: 0, ..veil.clone() })));
+    }
+
+    /// Forgets the veils that have long been of no use.
+    pub(crate) fn sweep(&mut self, is_needed: impl Fn(EntityId) -> bool) {
         self.0.retain(|&id, veil| {
-            veil.absences = if exists(id) { 0 } else { veil.absences + 1 };
+            veil.absences = if is_needed(id) { 0 } else { veil.absences + 1 };
             veil.absences <= SWEEPS_KEPT
         });
     }

@@ -1,7 +1,7 @@
 //! The effects on a body, and what they add up to.
 
 use pincer_protocol::movement::step_on;
-use pincer_protocol::{Effects, TILE};
+use pincer_protocol::{Effects, EntityId, TILE};
 
 use super::{Body, Handle};
 use crate::rules::limits::{MAX_DAMAGE_FACTOR, MAX_EFFECTS_ON_A_BODY, MAX_SPEED};
@@ -196,6 +196,11 @@ impl Body {
     pub(crate) fn would_gain(&self, effect: &Effect) -> bool {
         let same = self.effects.iter().find(|active| active.effect.id == effect.id);
         same.is_none_or(|same| same.stacks < effect.max_stacks())
+    }
+
+    /// Those who laid its effects.
+    pub(crate) fn effect_sources(&self) -> impl Iterator<Item = EntityId> {
+        self.effects.iter().filter_map(|active| Some(active.source.by?.id))
     }
 
     /// Those who have taunted it, the latest first.

@@ -7,6 +7,7 @@ use super::schedule::Task;
 use crate::body::ActiveEffect;
 use crate::rules::AbilityId;
 use crate::rules::limits::MAX_EFFECTS_ON_A_BODY;
+use crate::veils::Veils;
 
 /// A hero's wounds, mana, effects and cooldowns. It fits any world with the same rules and clock.
 pub struct CombatState {
@@ -18,6 +19,8 @@ pub struct CombatState {
     revives: Option<u32>,
     cooldowns: Vec<(AbilityId, u32)>,
     effects: Vec<ActiveEffect>,
+    /// Over those who laid the effects.
+    veils: Veils,
 }
 
 impl CombatState {
@@ -48,6 +51,7 @@ impl World {
             revives: self.schedule.due(Task::Revive(body.handle)),
             cooldowns: cooldowns.filter(|&(_, ready_at)| ready_at > self.tick).collect(),
             effects: body.effects.clone(),
+            veils: self.bodies.veils.select(body.effect_sources()),
         };
         let is_fresh = state.health == state.max_health
             && state.mana.is_none()
@@ -80,6 +84,7 @@ impl World {
         body.effects.truncate(MAX_EFFECTS_ON_A_BODY);
         body.update_speed();
         self.bodies.has_effects |= !state.effects.is_empty();
+        self.adopt_veils(&state.veils);
         self.schedule.plan(state.revives, Task::Revive(handle));
     }
 }

@@ -12,7 +12,7 @@ use crate::level::Place;
 use crate::monster::MonsterOrder::Follow;
 use crate::monster::{PET_LEASH, SpawnSource};
 use crate::rules::KindId;
-use crate::veils::VisibleTo;
+use crate::veils::{Veils, VisibleTo};
 
 /// An entity between two worlds of one room, with its pets and followers.
 pub struct Traveller {
@@ -37,6 +37,8 @@ struct Group {
     followers: Vec<(Body, bool)>,
     /// When each comes back, its kind, and the id that it had.
     dead_pets: Vec<(u32, KindId, EntityId)>,
+    /// Over those who laid their effects.
+    veils: Veils,
 }
 
 impl Traveller {
@@ -138,7 +140,9 @@ impl World {
                 self.remove(member.id);
             }
         }
+        let bodies = followers.iter().map(|(body, _)| body).chain([&self.bodies[handle.slot]]);
         Some(Group {
+            veils: self.bodies.veils.select(bodies.flat_map(Body::effect_sources)),
             followers,
             dead_pets: self.schedule.cancel_pets(handle),
             revives: self.schedule.cancel(Task::Revive(handle)),
@@ -164,7 +168,7 @@ impl World {
     }
 
     fn put_group(&mut self, group: Group, place: Option<Place>) -> bool {
-        let Group { body, hero, revives, followers, dead_pets } = group;
+        let Group { body, hero, revives, followers, dead_pets, veils } = group;
         let Some(leader) = self.attach(body, place, SpawnSource::Other) else { return false };
         if let Some(mut hero) = hero {
             hero.body = leader;
@@ -181,6 +185,7 @@ impl World {
                 self.monsters.assign(&mut self.bodies[member.slot], Some(Follow(leader)));
             }
         }
+        self.adopt_veils(&veils);
         for (tick, kind, id) in dead_pets {
             self.schedule.plan(Some(tick), Task::Spawn(pet(kind), id));
         }

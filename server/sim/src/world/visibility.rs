@@ -1,5 +1,8 @@
 //! Hiding entities, and asking who may know of them.
 
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
+
 use pincer_protocol::{Entity, EntityId, Vec2};
 
 use super::queries::show_item;
@@ -7,7 +10,7 @@ use super::{World, context};
 use crate::body::Body;
 use crate::rules::TeamId;
 use crate::sightings::Observer;
-use crate::veils::VisibleTo;
+use crate::veils::{Veils, VisibleTo};
 use crate::visibility::Perspective;
 
 impl World {
@@ -26,9 +29,7 @@ impl World {
     pub fn update_sight(&mut self, rooms_tick: u32) {
         if !self.bodies.veils.is_empty() && rooms_tick.is_multiple_of(self.stage.rules().tick_rate)
         {
-            let mut veils = std::mem::take(&mut self.bodies.veils);
-            veils.sweep(|id| self.contains(id));
-            self.bodies.veils = veils;
+            self.sweep_veils();
         }
         let (Some(fog), Some(mut sightings)) = (&mut self.fog, self.bodies.sightings.take()) else {
             return;
@@ -111,6 +112,27 @@ impl World {
             Some(it) => perspective.shows_body(it).then(|| self.show_body_to(it, perspective)),
             None => self.items.get(id).filter(|item| perspective.shows_item(item)).map(show_item),
         }
+    }
+
+    /// Call when effects come from another map, with the veils that were over their sources there.
+    pub(super) fn adopt_veils(&mut self, others: &Veils) {
+        let mut veils = std::mem::take(&mut self.bodies.veils);
+        veils.adopt(others, |id| self.contains(id));
+        self.bodies.veils = veils;
+    }
+
+    /// One that has gone stays hidden for as long as its bolts, areas and effects name it.
+    fn sweep_veils(&mut self) {
+        let mut veils = std::mem::take(&mut self.bodies.veils);
+        let named = LazyCell::new(|| {
+            let sources = self.bodies.iter().flat_map(Body::effect_sources);
+            let shooters = self.combat.bolts().map(|bolt| bolt.by);
+            let casters = self.combat.areas.iter().filter_map(|patch| patch.shown.by);
+            sources.chain(shooters).chain(casters).collect::<BTreeSet<_>>()
+        });
+        veils.sweep(|id| self.contains(id) || named.contains(&id));
+        drop(named);
+        self.bodies.veils = veils;
     }
 
     fn show_body_to(&self, body: &Body, perspective: &Perspective) -> Entity {
