@@ -59,6 +59,24 @@ impl Lattice {
         }
     }
 
+    /// The node that stands on the same square of ground as a point.
+    #[inline]
+    pub(crate) fn node_sharing(self, point: Vec2) -> Tile {
+        match self {
+            Self::Blocks { shift, size } => {
+                Tile::new(point.x >> shift, point.y >> shift).offset(-size / 2, -size / 2)
+            }
+            Self::Centres { tiling, .. } => tiling.tile_at(point),
+        }
+    }
+
+    /// Whether nodes lie on the corners of squares. Each then stands on the square that is below
+    /// it and to the right, and a step is all on one square.
+    #[inline]
+    pub(crate) fn is_on_corners(self) -> bool {
+        matches!(self, Self::Blocks { size, .. } if size % 2 == 0)
+    }
+
     #[inline]
     pub(crate) fn point_of(self, node: Tile) -> Vec2 {
         match self {

@@ -122,11 +122,15 @@ impl Layer {
     #[inline]
     pub fn neighbours(&self, node: Tile) -> impl Iterator<Item = (Tile, i32)> + use<> {
         let (mut steps, mut count) = ([(node, 0); 8], 0);
-        let here = i32::from(self.costs.weight(node));
+        let (here, is_on_corners) = (self.costs.weight(node), self.lattice.is_on_corners());
         let mut offer = |next: Tile, length: i32| {
             let is_open = self.is_open(next);
-            let there = i32::from(self.costs.weight(next));
             if is_open {
+                let [here, there] = match is_on_corners {
+                    true => [self.costs.weight(TileRect::spanning(node, next).first); 2],
+                    false => [here, self.costs.weight(next)],
+                }
+                .map(i32::from);
                 steps[count] = (next, length * (here + there) / (2 * i32::from(Weights::PLAIN)));
                 count += 1;
             }
@@ -190,7 +194,7 @@ impl Layer {
     /// Whether the ground at a point harms its walkers.
     #[inline]
     pub fn is_harmful(&self, point: Vec2) -> bool {
-        !self.is_uniform() && self.costs.is_harmful(self.node_at(point))
+        !self.is_uniform() && self.costs.is_harmful(self.lattice.node_sharing(point))
     }
 
     /// Whether all its ground takes the same time to cross.
@@ -202,7 +206,8 @@ impl Layer {
     /// Whether all the ground in the box round two points is as quick as plain floor, and no quicker.
     #[inline]
     pub fn is_plain(&self, from: Vec2, to: Vec2) -> bool {
-        self.is_uniform() || self.is_plain_between(self.node_at(from), self.node_at(to))
+        self.is_uniform()
+            || self.is_plain_between(self.lattice.node_sharing(from), self.lattice.node_sharing(to))
     }
 
     #[inline]
@@ -221,7 +226,18 @@ impl Layer {
         if self.is_uniform() {
             return from.distance(to);
         }
-        let total = self.weigh_line([from, to].map(|point| (point, self.node_at(point))));
+        let weigh = |aside: Vec2| {
+            self.weigh_line(
+                [from + aside, to + aside].map(|it| (it, self.lattice.node_sharing(it))),
+            )
+        };
+        let total = if self.tiling() == Tiling::Square {
+            weigh(Vec2::ZERO)
+        } else {
+            // A line between two centres can run along an edge, and a walk strays to either side.
+            let aside = (to - from).perpendicular().with_length(PRECISION);
+            weigh(aside).max(weigh(-aside))
+        };
         (total / i64::from(Weights::PLAIN)).min(i32::MAX.into()) as i32
     }
 
@@ -241,7 +257,7 @@ impl Layer {
             length * (first + second) / 2 + i64::from(toll) * i64::from(Weights::PLAIN)
         } else {
             let middle = (from + to) / 2;
-            let middle = (middle, self.node_at(middle));
+            let middle = (middle, self.lattice.node_sharing(middle));
             self.weigh_line([(from, a), middle]) + self.weigh_line([middle, (to, b)])
         }
     }
@@ -277,7 +293,7 @@ impl Layer {
 
     #[inline]
     fn weight_at(&self, point: Vec2) -> i64 {
-        self.costs.weight(self.node_at(point)).into()
+        self.costs.weight(self.lattice.node_sharing(point)).into()
     }
 
     #[inline]

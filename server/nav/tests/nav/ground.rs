@@ -54,8 +54,16 @@ fn on_random_ground(count: u64, check: impl Fn(u64, Ground, Walker, &mut Dice)) 
 
 /// In units, from a node to all that it reaches.
 fn times_from(start: Tile, layer: &Layer, ground: &Ground) -> HashMap<Tile, i64> {
-    let slowness = |node: Tile| {
-        let surface = ground.surface_at(layer.point_of(node));
+    // One that keeps to whole tiles knows one cell of each.
+    let slowness = |Vec2 { x, y }| {
+        let (pitch, first) = (layer.pitch(), layer.point_of(Tile::new(0, 0)));
+        let snap = |part: i32| part / pitch * pitch + first.x % pitch;
+        let is_square = ground.tiling() == Tiling::Square;
+        let surface = ground.surface_at(if is_square {
+            Vec2::new(snap(x), snap(y))
+        } else {
+            Vec2::new(x, y)
+        });
         SPEEDS.iter().find(|it| it.0 == surface).map_or(1.0, |it| 1000.0 / f64::from(it.1))
     };
     let is_open = |node| layer.is_open(node);
@@ -65,8 +73,9 @@ fn times_from(start: Tile, layer: &Layer, ground: &Ground) -> HashMap<Tile, i64>
             tiling => tiling.neighbours(node).filter(|&it| is_open(it)).collect(),
         };
         next.into_iter().map(move |next| {
-            let length = f64::from(layer.point_of(node).distance(layer.point_of(next)));
-            (next, (length * (slowness(node) + slowness(next)) / 2.0) as i64)
+            let (from, to) = (layer.point_of(node), layer.point_of(next));
+            let (length, quarter) = (f64::from(from.distance(to)), (to - from) / 4);
+            (next, (length * (slowness(from + quarter) + slowness(to - quarter)) / 2.0) as i64)
         })
     };
     let reached = dijkstra_all(&start, successors).into_iter();

@@ -124,8 +124,8 @@ impl Field {
     /// In ticks, by a plain Dijkstra over the layer's open nodes.
     fn least_time(&self, from: Tile, to: Tile, diagonals: bool) -> f64 {
         let (layer, rules) = (&self.layer, self.world.stage().rules());
-        let slowness = |node| {
-            let terrain = rules.terrain(self.world.ground().surface_at(layer.point_of(node)));
+        let slowness = |point| {
+            let terrain = rules.terrain(self.world.ground().surface_at(point));
             1000.0 / f64::from(terrain.map_or(1000, |it| it.speed))
         };
         let (mut times, mut queue) = (BTreeMap::new(), BinaryHeap::from([Reverse((0, from))]));
@@ -135,9 +135,12 @@ impl Field {
             }
             times.insert(node, time);
             for (next, _) in layer.neighbours(node).filter(|it| !times.contains_key(&it.0)) {
-                let length = layer.point_of(node).distance(layer.point_of(next));
+                let (start, end) = (layer.point_of(node), layer.point_of(next));
+                let (length, quarter) = (start.distance(end), (end - start) / 4);
                 if diagonals || length < layer.pitch() * 9 / 8 {
-                    let step = f64::from(length) * (slowness(node) + slowness(next)) / 2.0;
+                    let step = f64::from(length)
+                        * (slowness(start + quarter) + slowness(end - quarter))
+                        / 2.0;
                     queue.push(Reverse((time + step as i64, next)));
                 }
             }
@@ -153,7 +156,10 @@ fn seeds(usual: u64) -> std::ops::Range<u64> {
 #[test]
 fn a_monster_takes_at_most_a_twentieth_longer_than_dijkstra() {
     let mut faults = Vec::new();
-    for (seed, shape) in seeds(16).flat_map(|seed| SHAPES.map(|shape| (seed, shape))) {
+    // These have a straight line along the edge of a slow hexagon.
+    let along_edges = [21, 56, 218].map(|seed| (seed, (Tiling::FlatHexEven, 1)));
+    let cases = seeds(16).flat_map(|seed| SHAPES.map(|shape| (seed, shape)));
+    for (seed, shape) in cases.chain(along_edges) {
         let gaits = [(GAITS[0], true), (GAITS[2], true), (GAITS[3], false)];
         // Between tiles' centres, fine ground may be slower than Dijkstra takes it to be.
         for (gait, diagonals) in gaits.into_iter().take(if shape.1 > 1 { 1 } else { 3 }) {
@@ -177,48 +183,55 @@ fn a_monster_takes_at_most_a_twentieth_longer_than_dijkstra() {
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
+/// Three beasts hunt a hero who wanders, and then stands somewhere new. Returns what went wrong.
+fn hunt(seed: u64, shape: (Tiling, i32), gait: &str, tactic: &str) -> Option<String> {
+    let route = ["shortest", "survey", "shortest", "survey", "direct"][seed as usize % 5];
+    let case = format!("seed {seed}, {shape:?}, {tactic} {route} {gait}");
+    let weapon = if tactic == "kite" { "arrow" } else { "shove" };
+    let beast = format!(
+        "abilities = ['{weapon}']\ntactic = '{tactic}'\nroute = '{route}'\ngait = {gait}\nmemory = 100"
+    );
+    let mut field = Field::new(seed, shape, &beast);
+    let hero = field.add(HERO);
+    let beasts = [(); 3].map(|()| field.add(BEAST));
+    let mut course = Vec2::ZERO;
+    for tick in 0..160 {
+        if tick % 16 == 0 {
+            course = Angle(field.draw.below(1 << 16) as u16).offset(TILE);
+        }
+        field.world.push_input(hero, Input::new(tick + 1, course));
+        field.step(&case);
+    }
+    let at = field.layer.point_of(field.draw.node(&field.layer));
+    field.world.teleport(hero, Some(Place::At(at)));
+    let must_strike =
+        route != "direct" && tactic != "evade" && field.at(hero).is_within(at, TILE / 2);
+    let strikes = |_| {
+        field.step(&case);
+        field.world.events().iter().any(|it| matches!(it.kind, EventKind::Hit { .. }))
+    };
+    (must_strike && !(0..1600).any(strikes)).then(|| {
+        let beasts = beasts.map(|it| field.at(it).to_tiles());
+        format!("{case}: the hero at {:?} is never struck: {beasts:?}", at.to_tiles())
+    })
+}
+
 #[test]
 fn every_tactic_route_and_gait_keeps_to_its_ground_and_strikes() {
-    let tactics = ["'chase'", "'sidestep'", "'surround'", "'pincer'", "'kite'", "'evade'"];
-    let (mut faults, mut nth) = (Vec::new(), 0);
+    let tactics = ["chase", "sidestep", "surround", "pincer", "kite", "evade"];
+    let (mut faults, mut seed) = (Vec::new(), 0);
     for (shape, gait) in SHAPES.into_iter().flat_map(|shape| GAITS.map(|gait| (shape, gait))) {
-        for (tactic, _) in tactics.into_iter().flat_map(|it| seeds(1).map(move |seed| (it, seed))) {
-            nth += 1;
-            let route = ["shortest", "survey", "shortest", "survey", "direct"][nth as usize % 5];
-            let case = format!("seed {nth}, {shape:?}, {tactic:?} {route} {gait}");
-            let weapon = if tactic == "'kite'" { "arrow" } else { "shove" };
-            let beast = format!(
-                "abilities = ['{weapon}']\ntactic = {tactic}\nroute = '{route}'\ngait = {gait}\nmemory = 100"
-            );
-            let mut field = Field::new(nth, shape, &beast);
-            let hero = field.add(HERO);
-            let beasts = [(); 3].map(|()| field.add(BEAST));
-            let mut course = Vec2::ZERO;
-            for tick in 0..160 {
-                if tick % 16 == 0 {
-                    course = Angle(field.draw.below(1 << 16) as u16).offset(TILE);
-                }
-                field.world.push_input(hero, Input::new(tick + 1, course));
-                field.step(&case);
-            }
-            let at = field.layer.point_of(field.draw.node(&field.layer));
-            field.world.teleport(hero, Some(Place::At(at)));
-            let must_strike =
-                route != "direct" && tactic != "'evade'" && field.at(hero).is_within(at, TILE / 2);
-            let strikes = |_| {
-                field.step(&case);
-                field.world.events().iter().any(|it| matches!(it.kind, EventKind::Hit { .. }))
-            };
-            if must_strike && !(0..1600).any(strikes) {
-                faults.push(format!(
-                    "{case}: the hero at {:?} is never struck: {:?}",
-                    at.to_tiles(),
-                    beasts.map(|it| field.at(it).to_tiles())
-                ));
-            }
+        for tactic in tactics.into_iter().flat_map(|it| seeds(1).map(move |_| it)) {
+            seed += 1;
+            faults.extend(hunt(seed, shape, gait, tactic));
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn one_on_tiles_follows_a_trail_that_runs_off_centre() {
+    assert_eq!(hunt(560, (Tiling::Triangle, 1), GAITS[3], "sidestep"), None);
 }
 
 #[test]

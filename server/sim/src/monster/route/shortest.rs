@@ -261,17 +261,21 @@ impl Shortest {
     }
 
     fn cut_corners(&mut self, actor: &Actor) {
-        let origin = actor.origin();
+        let (origin, layer) = (actor.origin(), actor.layer());
+        // A corner that the goal left behind may be off centre, where no step on tiles ends.
+        let is_at = |corner| {
+            origin == corner
+                || (actor.is_on_tiles() && layer.node_at(origin) == layer.node_at(corner))
+        };
         for _ in 0..MAX_CUTS {
             let (Some(&corner), Some(end)) = (self.corners.front(), self.end) else { return };
             let next = self.corners.get(1).copied();
-            if origin != corner
-                && !self.is_shortcut(actor, [origin, corner, next.unwrap_or(end.at)])
+            if !is_at(corner) && !self.is_shortcut(actor, [origin, corner, next.unwrap_or(end.at)])
             {
                 return;
             }
             self.corners.pop_front();
-            self.length -= next.map_or(0, |next| actor.layer().time(corner, next));
+            self.length -= next.map_or(0, |next| layer.time(corner, next));
         }
     }
 
