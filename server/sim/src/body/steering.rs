@@ -198,7 +198,12 @@ impl Steering {
     fn squeeze(&mut self, moved: Vec2, outcome: &Outcome, tick: u32, second: u32) {
         let wish = self.request.wish;
         if self.is_squeezing {
-            self.is_squeezing = (outcome.is_plugged || outcome.is_passing) && self.stalled < second;
+            if outcome.is_plugged || outcome.is_passing {
+                self.last_plugged = tick;
+            }
+            // On four ways it may first have to line up with the gap.
+            let grace = if self.request.mobility == Mobility::OneAxis { second / 2 } else { 0 };
+            self.is_squeezing = tick <= self.last_plugged + grace && self.stalled < second;
         } else if outcome.is_plugged && moved.dot(wish) * 3 < wish.dot(wish) * 2 {
             let is_again = tick <= self.last_plugged + 2 * second;
             // A swerve takes it off the plug for a while, and counts as that long.
