@@ -102,6 +102,10 @@ pub struct Ability {
     #[serde(default, skip_serializing_if = "Appearance::is_empty")]
     #[cfg_attr(test, ts(optional, type = "Appearance"))]
     pub look: Appearance,
+    /// The id of the asset that describes its look's `sprite`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub sprite: Option<String>,
 }
 
 /// The area that an ability touches.
@@ -214,6 +218,10 @@ pub struct Effect {
     #[serde(default, skip_serializing_if = "Appearance::is_empty")]
     #[cfg_attr(test, ts(optional, type = "Appearance"))]
     pub look: Appearance,
+    /// The id of the asset that describes its look's `sprite`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub sprite: Option<String>,
 }
 
 /// What happens when an effect is laid on one who has it.

@@ -1,5 +1,7 @@
 //! The answer to a join. Distances are tiles and times are seconds.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::Terrain;
@@ -82,6 +84,14 @@ pub struct Welcome {
     #[serde(default, skip_serializing_if = "Appearance::is_empty")]
     #[cfg_attr(test, ts(optional, type = "Appearance"))]
     pub look: Appearance,
+    /// The ids of assets, by their names in the game file and by their paths as looks write them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[cfg_attr(test, ts(optional, type = "Record<string, string>"))]
+    pub assets: BTreeMap<String, String>,
+    /// What is probably not meant in the game's files, if the server is watching them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(optional, as = "Option<_>"))]
+    pub warnings: Vec<String>,
 }
 
 /// What the entities of one kind have in common.
@@ -132,6 +142,10 @@ pub struct Kind {
     #[serde(default, skip_serializing_if = "Appearance::is_empty")]
     #[cfg_attr(test, ts(optional, type = "Appearance"))]
     pub look: Appearance,
+    /// The id of the asset that describes its look's `sprite`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub sprite: Option<String>,
 }
 
 impl Kind {

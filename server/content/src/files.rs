@@ -5,6 +5,8 @@ use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::assets::Assets;
+
 /// The file that a game folder holds.
 pub(crate) const GAME_FILE: &str = "game.toml";
 /// The part of a game folder that is served to browsers.
@@ -21,6 +23,8 @@ pub struct Files {
     pub(crate) first: String,
     pub(crate) texts: Texts,
     pub(crate) scripts: Option<Scripts>,
+    #[serde(default, skip_serializing_if = "Assets::is_empty")]
+    pub(crate) assets: Assets,
     #[serde(skip)]
     pub(crate) paths: Vec<PathBuf>,
     #[serde(skip)]
@@ -48,7 +52,12 @@ impl Files {
         self.folder.as_deref()
     }
 
-    /// Whether the game file and the maps are as in `other`.
+    /// What it gives to browsers. A recorded game has only what was generated.
+    pub fn assets(&self) -> &Assets {
+        &self.assets
+    }
+
+    /// Whether the game file and the maps are as in `other`, whatever the scripts and the art.
     pub fn same_but_for_scripts(&self, other: &Self) -> bool {
         self.first == other.first && self.texts == other.texts
     }
@@ -56,7 +65,9 @@ impl Files {
 
 impl PartialEq for Files {
     fn eq(&self, other: &Self) -> bool {
-        self.same_but_for_scripts(other) && self.scripts == other.scripts
+        self.same_but_for_scripts(other)
+            && self.scripts == other.scripts
+            && self.assets == other.assets
     }
 }
 

@@ -8,6 +8,8 @@
 //! # Ok::<(), pincer_content::Error>(())
 //! ```
 
+mod art;
+mod assets;
 mod bare_map;
 mod budget;
 mod builder;
@@ -24,6 +26,7 @@ mod reader;
 mod scripts;
 mod source;
 
+pub use assets::{Asset, Assets};
 pub use clock::Clock;
 pub use files::{Files, Scripts};
 pub use game::{schema, tactic};

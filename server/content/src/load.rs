@@ -36,6 +36,7 @@ pub fn load_recorded(files: &Files) -> Result<Game, Error> {
     files.scripts.iter().try_for_each(scripts::check)?;
     let mut loader = Loader::in_memory(Path::new(""), files.texts.clone());
     loader.taken.get_mut().scripts.clone_from(&files.scripts);
+    loader.taken.get_mut().assets.clone_from(&files.assets);
     read(files.name.clone(), &loader.first(&files.first, max_mib(Path::new(&files.first)))?)
 }
 

@@ -1,5 +1,6 @@
 //! A game, as the rest of the server sees it.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -50,6 +51,8 @@ pub struct Game {
     pub chat_range: i32,
     /// How far a hero can interact, from edge to edge.
     pub reach: i32,
+    /// The ids of assets, by their names in `[assets]` and by their paths as looks write them.
+    pub assets: BTreeMap<String, String>,
     /// What it was read from.
     pub files: Files,
     /// Its folder for browsers.
@@ -83,11 +86,15 @@ pub struct Extra {
     pub data: Value,
     /// For clients: strings, numbers and booleans.
     pub look: Map<String, Value>,
+    /// The id of the description of the look's `sprite`.
+    pub sprite: Option<String>,
+    /// Where the game file gives each key of the look, in bytes.
+    pub(crate) offsets: BTreeMap<String, usize>,
 }
 
 impl Default for Extra {
     fn default() -> Self {
-        Self { data: Map::new().into(), look: Map::new() }
+        Self { data: Map::new().into(), look: Map::new(), sprite: None, offsets: BTreeMap::new() }
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use flate2::Compression;
 use flate2::read::ZlibDecoder;
 use flate2::write::ZlibEncoder;
-use pincer_content::Game;
+use pincer_content::{Asset, Game};
 use pincer_room::Opening;
 use serde::{Deserialize, Serialize};
 
@@ -29,6 +29,7 @@ pub(crate) mod kind {
     /// A segment in which the room had no hero, and so no frames.
     pub(crate) const EMPTY_SEGMENT: u8 = 5;
     pub(crate) const END: u8 = 6;
+    pub(crate) const ASSET: u8 = 8;
 }
 
 /// What a recording says of itself.
@@ -53,13 +54,14 @@ pub(crate) enum Body {
     Bytes(Vec<u8>),
     /// Written out only with the chunk, since a room's thread has no time for that.
     Game(Arc<Game>),
+    Asset(Arc<Asset>),
 }
 
 /// What stands before each chunk's compressed bytes.
 #[derive(Clone, Copy)]
 pub(crate) struct ChunkLabel {
     pub(crate) kind: u8,
-    /// A segment's first and last tick.
+    /// A segment's first and last tick, or the start of an asset's id.
     pub(crate) ticks: [u32; 2],
     pub(crate) length: u32,
 }
@@ -74,18 +76,19 @@ impl Chunk {
         size_of::<Self>()
             + match &self.body {
                 Body::Bytes(bytes) => bytes.capacity(),
-                Body::Game(_) => 0,
+                Body::Game(_) | Body::Asset(_) => 0,
             }
     }
 
     /// Its bytes in the file.
     pub fn encode(&self) -> io::Result<Vec<u8>> {
-        let plain = match &self.body {
-            Body::Bytes(bytes) => bytes,
-            Body::Game(game) => &serde_json::to_vec(&game.files)?,
+        let (plain, level): (&[u8], _) = match &self.body {
+            Body::Bytes(bytes) => (bytes, Compression::default()),
+            Body::Game(game) => (&serde_json::to_vec(&game.files)?, Compression::default()),
+            Body::Asset(asset) => (asset.bytes(), Compression::fast()),
         };
         check_size(self.kind, plain)?;
-        let mut deflater = ZlibEncoder::new(vec![0; ChunkLabel::SIZE], Compression::default());
+        let mut deflater = ZlibEncoder::new(vec![0; ChunkLabel::SIZE], level);
         deflater.write_all(plain)?;
         let mut bytes = deflater.finish()?;
         let length = u32::try_from(bytes.len() - ChunkLabel::SIZE).map_err(io::Error::other)?;
@@ -114,6 +117,12 @@ impl ChunkLabel {
         check_size(self.kind, &bytes)?;
         Ok(bytes)
     }
+}
+
+/// The first 64 bits of an id, by which its chunk is found without being read.
+pub(crate) fn label_of_asset(id: &str) -> Option<[u32; 2]> {
+    let bits = u64::from_str_radix(id.get(..16)?, 16).ok()?;
+    Some([(bits >> 32) as u32, bits as u32])
 }
 
 fn max_mib(kind: u8) -> u64 {

@@ -5,6 +5,7 @@
 //!
 //! This crate is internal to the Pincer server, and its API may change in any release.
 
+mod assets;
 mod chunk;
 mod entry;
 mod error;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use pincer_protocol::encode::Cursor;
 use pincer_room::{Blueprint, Command, Credentials, Room, Tick};
 
+use crate::assets::Recorded;
 use crate::chunk::{Body, Chunk, Header, kind};
 use crate::entry::{self, Entry};
 
@@ -19,6 +20,7 @@ pub struct Recorder {
     scenes: BTreeMap<String, Scene>,
     scene_count: u64,
     snapshot: Vec<u8>,
+    assets: Recorded,
 }
 
 struct Scene {
@@ -39,6 +41,7 @@ impl Recorder {
             scenes: BTreeMap::new(),
             scene_count: 0,
             snapshot: Vec::new(),
+            assets: Recorded::default(),
         };
         recorder.note_game(room.blueprint());
         recorder
@@ -54,6 +57,7 @@ impl Recorder {
         self.cut();
         self.scenes.clear();
         let game = game.game().clone();
+        self.chunks.extend(self.assets.add(game.files.assets()));
         self.chunks.push(Chunk { kind: kind::GAME, ticks: [0, 0], body: Body::Game(game) });
     }
 

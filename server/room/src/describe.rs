@@ -29,6 +29,7 @@ pub(crate) fn welcome(game: &Game, mode: &Mode, allows_inspect: bool) -> Welcome
     welcome.inspect = allows_inspect;
     welcome.fog = mode.fog;
     welcome.look.clone_from(&game.extra.look);
+    welcome.assets.clone_from(&game.assets);
     welcome
 }
 
@@ -72,6 +73,7 @@ fn kind(game: &Game, id: KindId) -> Kind {
     kind.abilities = from.abilities.iter().map(|&id| rules.ability(id).name.clone()).collect();
     kind.crosses = terrain_names(rules, from.crosses);
     kind.look.clone_from(&game.kinds[usize::from(id)].look);
+    kind.sprite.clone_from(&game.kinds[usize::from(id)].sprite);
     match &from.role {
         Role::Hero(hero) => {
             (kind.name, kind.class) = (Kind::HERO.into(), (id != HERO).then(|| from.name.clone()));
@@ -114,6 +116,7 @@ pub(crate) fn ability(game: &Game, id: AbilityId, from: &rules::Ability) -> Abil
     let rules = &*game.rules;
     let mut ability = Ability::default();
     ability.look.clone_from(&game.abilities[usize::from(id)].look);
+    ability.sprite.clone_from(&game.abilities[usize::from(id)].sprite);
     ability.damage = from.damage;
     ability.name.clone_from(&from.name);
     ability.range = to_tiles(from.range);
@@ -170,6 +173,7 @@ fn effect(game: &Game, index: usize) -> Effect {
     let mut effect = Effect::default();
     effect.name.clone_from(name);
     effect.look.clone_from(&game.effects[index].look);
+    effect.sprite.clone_from(&game.effects[index].sprite);
     effect.seconds =
         (from.ticks != rules::Effect::FOR_GOOD).then(|| seconds(&game.rules, from.ticks));
     (effect.stacking, effect.max_stacks) = match from.stacking {

@@ -14,12 +14,15 @@ use crate::describe;
 /// How a `map` message begins, and likewise what follows the head of a welcome.
 const MAP_MESSAGE_START: &str = r#"{"type":"map","#;
 
+/// Warnings in one welcome.
+const MAX_WARNINGS: usize = 50;
+
 /// What the operator allows.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
     /// Players may ask what the monsters have in mind.
     pub allow_inspect: bool,
-    /// Players are told of errors in the script.
+    /// Players are told of errors in the script, and of warnings about the files.
     pub show_script_errors: bool,
 }
 
@@ -119,8 +122,11 @@ impl GameInfo {
 
     fn welcome_tail(&self, mode: usize) -> Bytes {
         let write = || {
-            let welcome =
+            let mut welcome =
                 describe::welcome(&self.game, &self.game.modes[mode], self.options.allow_inspect);
+            if self.options.show_script_errors {
+                welcome.warnings = self.game.warnings.iter().take(MAX_WARNINGS).cloned().collect();
+            }
             let (_, tail) = split_at_map(welcome);
             tail.into()
         };

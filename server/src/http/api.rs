@@ -1,5 +1,6 @@
 //! `/api`: the game and its rooms. `openapi.json` describes it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -58,14 +59,22 @@ async fn game(State(app): State<Arc<App>>) -> Json<Value> {
             "look": mode.extra.look,
         })
     });
-    let classes =
-        classes(game).map(|(kind, name)| json!({ "name": name, "look": game.kinds[kind].look }));
+    let classes = classes(game).map(|(kind, name)| {
+        let mut class = json!({ "name": name, "look": game.kinds[kind].look });
+        if let Some(sprite) = &game.kinds[kind].sprite {
+            class["sprite"] = sprite.as_str().into();
+        }
+        class
+    });
+    let named = game.extra.look.values().filter_map(Value::as_str);
+    let assets = BTreeMap::from_iter(named.filter_map(|name| game.assets.get_key_value(name)));
     Json(json!({
         "name": game.name,
         "protocol": BINARY_SUBPROTOCOL,
         "modes": Vec::from_iter(modes),
         "classes": Vec::from_iter(classes),
         "look": game.extra.look,
+        "assets": assets,
         "guests": app.admission.identity.allows_guests(),
     }))
 }

@@ -3,6 +3,7 @@
 mod activity;
 mod admin;
 mod api;
+pub(crate) mod assets;
 mod compression;
 mod connections;
 mod descriptors;
@@ -77,6 +78,11 @@ pub(crate) fn bearer_token(headers: &HeaderMap) -> Option<&str> {
 }
 
 async fn page(State(app): State<Arc<App>>, request: Parts) -> Response {
+    // The game's `public` folder may have an `assets` of its own.
+    let id = request.uri.path().strip_prefix(assets::PREFIX);
+    if let Some(asset) = id.and_then(|id| app.node.read(|matchmaker| matchmaker.asset(id))) {
+        return assets::send(asset, &request.headers).await;
+    }
     let public = app.node.blueprint().game().public.clone();
     page::serve(public, request).await
 }

@@ -13,8 +13,10 @@ use axum::response::{IntoResponse, Response};
 
 use super::public;
 
-/// Only the server's own scripts and styles. A socket may go anywhere, to follow a redirect.
-const POLICY: &str = "default-src 'self'; img-src 'self' data:; connect-src 'self' ws: wss:; \
+/// Only the server's own scripts and styles. A socket may go anywhere, to follow a redirect, and
+/// art comes from where it goes.
+const POLICY: &str = "default-src 'self'; img-src 'self' data: http: https:; \
+                      font-src 'self' data:; connect-src 'self' ws: wss: http: https:; \
                       object-src 'none'; base-uri 'none'; form-action 'self'";
 
 /// `public` is the game's folder of that name, if it has one.

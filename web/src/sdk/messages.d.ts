@@ -175,7 +175,11 @@ export type Welcome = {
   /** Whether the client is sent only the enemies and items that its team sees. */
   fog?: boolean,
   /** How to show the game, as the game file says. */
-  look?: Appearance
+  look?: Appearance,
+  /** The ids of assets, by their names in the game file and by their paths as looks write them. */
+  assets?: Record<string, string>,
+  /** What is probably not meant in the game's files, if the server is watching them. */
+  warnings?: Array<string>
 };
 
 /** A map as it is sent. */
@@ -297,7 +301,9 @@ export type Kind = {
   /** For a hero, how long it stays down. Without it, a hero stays down for good. */
   respawn?: number,
   /** How to draw it, as the game file says. */
-  look?: Appearance
+  look?: Appearance,
+  /** The id of the asset that describes its look's `sprite`. */
+  sprite?: string
 };
 
 /** How a body moves. */
@@ -371,7 +377,9 @@ export type Ability = {
   /** Whether it lays them on its user too. */
   include_self?: boolean,
   /** How to draw it, as the game file says. */
-  look?: Appearance
+  look?: Appearance,
+  /** The id of the asset that describes its look's `sprite`. */
+  sprite?: string
 };
 
 /** The area that an ability touches. */
@@ -412,7 +420,9 @@ export type Effect = {
   /** Whether its bearer must fight whoever laid it. */
   taunt?: boolean,
   /** How to draw it, as the game file says. */
-  look?: Appearance
+  look?: Appearance,
+  /** The id of the asset that describes its look's `sprite`. */
+  sprite?: string
 };
 
 /** What happens when an effect is laid on one who has it. */

@@ -24,6 +24,7 @@ pub(super) fn read_over(base: &Extra, table: &mut Table<'_>) -> Extra {
     let look = table.get("look", "Text, numbers and flags for clients, such as `color`.");
     for (key, value) in look.named(MAX_LOOK_KEYS) {
         extra.look.extend(value.scalar(MAX_LOOK_TEXT).map(|value| (key.to_owned(), value)));
+        extra.offsets.insert(key.to_owned(), value.offset());
     }
     extra
 }

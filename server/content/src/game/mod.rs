@@ -21,6 +21,7 @@ mod terrain;
 mod units;
 mod validate;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use pincer_protocol::limits::{MAX_TICK_RATE, MAX_VIEW};
@@ -38,7 +39,7 @@ use crate::names::same;
 use crate::problem::{Error, Problem};
 use crate::reader::{self, Field, Table};
 use crate::source::Source;
-use crate::{Clock, Extra, Game, GameMap, scripts};
+use crate::{Clock, Extra, Files, Game, GameMap, art, scripts};
 
 /// The newest `format` that this version reads.
 const FORMAT: u32 = 1;
@@ -83,6 +84,7 @@ fn game(name: String, top: &mut Table<'_>, source: &Source) -> Option<Game> {
         .get("chat", "Chat between players.")
         .table(|chat| distance_or(chat.get("range", "How far chat to those near carries."), 12.0));
     let extra = extra::read(top);
+    let assets = art::declared(top);
 
     let teams = teams::read(top);
     let (effects, effect_extras) = effects::read(top, clock);
@@ -121,7 +123,8 @@ fn game(name: String, top: &mut Table<'_>, source: &Source) -> Option<Game> {
     let builders = builders.collect::<Option<_>>()?;
     let (rules, maps) = stages(rules, builders);
     let mut game = Game {
-        files: source.files(&name, script.clone()),
+        files: Files::default(),
+        assets: BTreeMap::new(),
         stage: maps[home].stage.clone(),
         warnings: map_warnings(&maps),
         keep_position: kinds.heroes.iter().map(|hero| hero.keeps_position).collect(),
@@ -142,6 +145,8 @@ fn game(name: String, top: &mut Table<'_>, source: &Source) -> Option<Game> {
         reach,
         scenario,
     };
+    art::gather(&mut game, &assets, source);
+    game.files = source.files(&game.name, game.script.clone());
     cover_all_kinds(&mut game);
     Some(game)
 }

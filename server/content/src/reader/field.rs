@@ -85,6 +85,11 @@ impl<'a> Field<'a> {
         format!("{}{}", if self.is_item { "this item of " } else { "" }, quoted(self.key))
     }
 
+    /// Where it starts in the file, in bytes.
+    pub(crate) fn offset(self) -> usize {
+        self.offset
+    }
+
     pub(crate) fn is_present(self) -> bool {
         self.value.is_some()
     }

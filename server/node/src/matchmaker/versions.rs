@@ -1,9 +1,9 @@
 //! Which version of the game each room runs, and which one new rooms get.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use pincer_content::Game;
+use pincer_content::{Asset, Game};
 use pincer_room::Blueprint;
 
 use super::Matchmaker;
@@ -36,6 +36,15 @@ impl Matchmaker {
     pub fn reload_failed(&mut self, error: &str) {
         self.reload_error = Some(error.to_owned());
         self.send_all(|| ToRoom::ReloadFailed(error.to_owned()));
+    }
+
+    /// An asset of the current version, or of one that a room still runs.
+    pub fn asset(&self, id: &str) -> Option<Arc<Asset>> {
+        let mut seen = BTreeSet::new();
+        let of_rooms = self.lobby.all().map(|(_, room)| &room.game);
+        let versions = std::iter::once(self.blueprint.game()).chain(of_rooms);
+        let mut versions = versions.filter(|game| seen.insert(Arc::as_ptr(game)));
+        versions.find_map(|game| game.files.assets().get(id).cloned())
     }
 
     /// A room's own word after a reload, which its script may have failed to follow.

@@ -31,6 +31,7 @@ type Shared = State<Arc<Mutex<Recording<File>>>>;
 pub(super) fn serve(recording: Recording<File>, address: SocketAddr) -> Result<(), Error> {
     let router = Router::new()
         .route("/", get(async |headers: HeaderMap| http::asset("/replay/index.html", &headers)))
+        .route("/assets/{id}", get(asset))
         .route("/recording", get(contents))
         .route("/recording/scenes/{number}", get(scene))
         .route("/recording/segments/{number}", get(segment))
@@ -54,6 +55,14 @@ pub(super) fn serve(recording: Recording<File>, address: SocketAddr) -> Result<(
             );
         }
     })
+}
+
+async fn asset(State(recording): Shared, Path(id): Path<String>, headers: HeaderMap) -> Response {
+    let found = recording.lock().unwrap_or_else(PoisonError::into_inner).asset(&id);
+    match found {
+        Ok(Some(asset)) => http::assets::send(asset.into(), &headers).await,
+        other => answer(other, drop),
+    }
 }
 
 async fn contents(State(recording): Shared) -> Response {

@@ -2,6 +2,7 @@
 /** @import { Letter } from "./playback/feed.js" */
 /** @import { Controls, Events, Frame, GameMap, JoinOptions, Own, Room } from "../types.js" */
 /** @import { State, Stats, Viewpoint, Welcome } from "../types.js" */
+import { assetUrl } from "./assets.js";
 import { Emitter } from "./emitter.js";
 import { connectionLost } from "./errors.js";
 import { Requests } from "./connection/requests.js";
@@ -161,6 +162,14 @@ export class Game {
   inspect(on) {
     this.#isInspecting = on;
     this.#session.send({ type: "inspect", on });
+  }
+
+  /**
+   * Where an asset is, on the node that has the room. Undefined if the game has no such one.
+   * @param {unknown} name Its id, its name in `[assets]`, or its path as a look writes it.
+   */
+  asset(name) {
+    return assetUrl(this.#session.url, name, this.welcome.assets);
   }
 
   /** Closes the game, and gives up the seat at once if there is a connection. */
