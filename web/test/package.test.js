@@ -37,8 +37,8 @@ test("the whole SDK is under 22 kB, minified and gzipped, and needs nothing else
 });
 
 test("it exports what is promised, and no more", async (t) => {
-  const promised = ["PincerError", "createRoom", "describeGame", "join", "listRooms", "projection"];
-  assert.deepEqual(Object.keys(sdk), promised);
+  const promised = "PincerError createRoom describeGame describeRoom join keepGuest listGuests";
+  assert.equal(Object.keys(sdk).join(" "), `${promised} listRooms projection`);
 
   const { game } = await new FakeServer(t).join();
   const members = Object.getOwnPropertyNames(Object.getPrototypeOf(game));

@@ -183,14 +183,101 @@ test("what is pressed while the link is down does not fire on return", async (t)
   assert.deepEqual(masks, [1 << 5], "The one input has `seen` alone.");
 });
 
-test("after a shutdown it joins afresh, with a new token if it has a source of them", async (t) => {
+/** Stops the server, and refuses the resume that follows. Gives the next join. */
+async function restart(server) {
+  server.refuse("shutting_down");
+  await server.run(250);
+  assert.deepEqual(await server.accept(), RESUME);
+  server.refuse("bad_resume");
+  return server.accept();
+}
+
+test("a restart that lost the hero joins afresh, with a new token if it has a source of them", async (t) => {
   const server = new FakeServer(t);
   let count = 0;
   const { states } = await server.join({ token: async () => `jwt-${++count}` });
-  server.refuse("shutting_down");
-  assert.deepEqual(await server.accept(), { ...AFRESH, token: "jwt-2" });
+  assert.deepEqual(await restart(server), { ...AFRESH, room: "K7QF2M", token: "jwt-2" });
   server.admit();
   assert.deepEqual(states, ["reconnecting: shutting_down", "playing"]);
+});
+
+const OUTAGES = { "a hand-over": "shutting_down", "a stop": null };
+for (const [name, refusal] of Object.entries(OUTAGES)) {
+  for (const outage of [500, 3000, 10_000]) {
+    test(`it resumes soon after ${name} of ${outage} ms, with few tries`, async (t) => {
+      const server = new FakeServer(t);
+      const { states } = await server.join();
+      const backAt = server.now + outage;
+      server.refuse("shutting_down");
+      while (server.now < backAt) {
+        if (server.socket.closeCode === null && refusal) server.refuse(refusal);
+        else server.socket.onclose();
+        await server.run(1);
+      }
+      server.summary = {};
+      while (server.socket.closeCode !== null) await server.run(1);
+      assert.ok(server.now - backAt <= Math.max(250, outage / 4) + 20, `${server.now - backAt}`);
+      assert.ok(server.sockets.length <= (refusal ? 35 : 9), `${server.sockets.length}`);
+      assert.deepEqual(await server.accept(), RESUME);
+      server.admit();
+      assert.deepEqual(states, ["reconnecting: shutting_down", "playing"]);
+    });
+  }
+}
+
+test("it tries the node that has taken the room over, once", async (t) => {
+  const server = new FakeServer(t);
+  await server.join();
+  server.socket.deliver({ type: "error", code: "shutting_down", url: `${ADDRESS}?2` });
+  assert.deepEqual(await server.accept(), RESUME);
+  server.refuse("shutting_down");
+  await server.run(250);
+  assert.deepEqual(
+    server.sockets.map(({ url }) => url),
+    [ADDRESS, `${ADDRESS}?2`, ADDRESS],
+  );
+});
+
+test("a server that stopped and never came back is said to have stopped", async (t) => {
+  const server = new FakeServer(t);
+  const { states } = await server.join();
+  server.refuse("shutting_down");
+  server.tasks.push(() => server.socket.onclose());
+  await server.run(180_000);
+  assert.deepEqual(states, ["reconnecting: shutting_down", "closed: shutting_down"]);
+});
+
+for (const loss of ["shutting_down", "internal", "timeout"]) {
+  for (const [refusal, code] of [
+    ["room_not_found", "room_closed"],
+    ["room_full", "room_full"],
+    ["room_locked", "room_locked"],
+  ]) {
+    test(`a private room that answers ${refusal} after ${loss} is not swapped for another`, async (t) => {
+      const server = new FakeServer(t);
+      // The player asked for any room, and the game's script has sent it to a private one.
+      const { states } = await server.join({}, { private: true });
+      server.refuse(loss);
+      await server.accept();
+      server.refuse("bad_resume");
+      assert.deepEqual(await server.accept(), { ...AFRESH, room: "K7QF2M" });
+      server.refuse(refusal);
+      await server.run(5000);
+      assert.deepEqual([states.at(-1), server.sockets.length], [`closed: ${code}`, 3]);
+    });
+  }
+}
+
+test("nor is it swapped by a reload, but only by a later join", async (t) => {
+  const [server, storage] = [new FakeServer(t), new FakeStorage()];
+  await server.join({ storage }, { private: true });
+  const { joining } = await server.dial({ storage });
+  await server.accept();
+  server.refuse("bad_resume");
+  assert.deepEqual(await server.accept(), { ...AFRESH, room: "K7QF2M" });
+  server.refuse("room_not_found");
+  await assert.rejects(joining, { code: "room_closed" });
+  assert.deepEqual((await server.join({ storage })).greeting, AFRESH);
 });
 
 test("a spectator comes back to its room and its view, or not at all", async (t) => {
@@ -320,14 +407,11 @@ test("a kept token that is refused works again when its database is back", async
 test("a game that outlasts the wrong database goes back to its first guest", async (t) => {
   const server = new FakeServer(t);
   await server.join({ storage: null });
-  server.refuse("shutting_down");
-  assert.deepEqual(await server.accept(), AFRESH);
+  assert.equal((await restart(server)).token, "guest-1");
   server.refuse("bad_token");
   assert.equal((await server.accept()).token, undefined);
   server.admit({ token: "stand-in" });
-  server.refuse("shutting_down");
-  await server.run(250);
-  assert.deepEqual(await server.accept(), AFRESH);
+  assert.equal((await restart(server)).token, "guest-1");
 });
 
 test("a token that was given and is refused is an error", async (t) => {
@@ -371,8 +455,7 @@ test("storage that is damaged or full costs nothing else", async (t) => {
       removeItem: () => assert.fail("Blocked."),
     },
   });
-  server.refuse("shutting_down");
-  assert.deepEqual(await server.accept(), AFRESH);
+  assert.equal((await restart(server)).token, "guest-1");
 });
 
 test("leaving gives up the seat, and ends any wait to resume", async (t) => {

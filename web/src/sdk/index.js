@@ -1,6 +1,7 @@
 // Everything that a game may use. What is under internal/ may change in any release.
 
-export { createRoom, describeGame, listRooms } from "./internal/api.js";
+export { createRoom, describeGame, describeRoom, listRooms } from "./internal/api.js";
+export { keepGuest, listGuests } from "./internal/connection/keyring.js";
 export { PincerError } from "./internal/errors.js";
 export { join } from "./internal/game.js";
 export { projection } from "./internal/projection.js";

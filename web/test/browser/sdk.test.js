@@ -31,7 +31,9 @@ async function visit(tab, { url }, query, state = /^playing$/) {
 }
 
 async function enter(t, server, query, state) {
-  return visit(new Tab(await openPage(t, browser)), server, query, state);
+  // The SDK asks a server that has stopped whether it is back.
+  const page = await openPage(t, browser, { allow: /net::ERR_.*\/api\/game/ });
+  return visit(new Tab(page), server, query, state);
 }
 
 const drawn = (tab, id = tab.welcome.hero) =>

@@ -43,6 +43,14 @@ export async function listRooms(server, filter = {}) {
 }
 
 /**
+ * One room, public or private.
+ * @param {string | URL} server
+ * @param {string} code
+ * @returns {Promise<RoomSummary & {private: boolean}>}
+ */
+export const describeRoom = (server, code) => call(server, `rooms/${encodeURIComponent(code)}`);
+
+/**
  * Opens a room, for `join` to enter by its code.
  * @param {string | URL} server
  * @param {object} [options]

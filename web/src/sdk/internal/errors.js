@@ -15,13 +15,18 @@ export class PincerError extends Error {
   /**
    * @param {string} code
    * @param {string} message
-   * @param {{cause?: unknown}} [options]
+   * @param {{cause?: unknown, ends_at?: number}} [options]
    */
   constructor(code, message, options) {
     super(message, options);
     this.name = "PincerError";
     /** @readonly */
     this.code = code;
+    /**
+     * For `banned`, when the ban ends, in seconds since 1970. It is undefined if it never does.
+     * @readonly
+     */
+    this.ends_at = options?.ends_at;
   }
 }
 

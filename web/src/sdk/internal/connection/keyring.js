@@ -1,4 +1,5 @@
 /** @import { JoinOptions, TokenStorage, Welcome } from "../../types.js" */
+import { socketUrl } from "../api.js";
 import { pageStorage } from "../page.js";
 
 /** Tokens for one address and name. Each that is refused costs a join one more connection. */
@@ -21,6 +22,33 @@ function accountOf(token) {
 }
 
 /**
+ * The guests that this browser keeps for a server, with their tokens, by name. Whoever holds a
+ * token is that guest.
+ * @param {string | URL} server
+ * @returns {Map<string, string[]>}
+ */
+export function listGuests(server) {
+  const url = socketUrl(server);
+  const prefix = keyOf("token", url, "");
+  const keys = Object.keys(pageStorage("localStorage") ?? {});
+  const names = keys.flatMap((key) => (key.startsWith(prefix) ? key.slice(prefix.length) : []));
+  return new Map(names.map((name) => [name, new Keyring(url, { name }).guests]));
+}
+
+/**
+ * Keeps a guest from another browser, for `join` to use. Tokens that the name has already come first.
+ * @param {string | URL} server
+ * @param {string} name
+ * @param {string[]} tokens
+ */
+export function keepGuest(server, name, tokens) {
+  new Keyring(socketUrl(server), { name }).add(tokens);
+}
+
+/** @type {(what: string, url: string, name?: string) => string} */
+const keyOf = (what, url, name) => `pincer.v1 ${what} ${url} ${name}`;
+
+/**
  * Keeps a guest's token for each server and name, and the way back to a hero for each tab.
  * A token that is refused stays, since the server may only be on the wrong database for now.
  * Storage that is full, blocked or damaged costs only what it would have kept.
@@ -32,7 +60,7 @@ export class Keyring {
    * Oldest first, so that a guest who stood in never hides the one before.
    * @type {string[]}
    */
-  #guests = [];
+  guests = [];
   /** @type {string | undefined} */
   resume;
   #tokens;
@@ -57,12 +85,13 @@ export class Keyring {
 
   /** The guest's token to try next, if any is left. */
   get token() {
-    return this.#guests[this.refused];
+    return this.guests[this.refused];
   }
 
   /**
    * Looks for the seat that this player had before the page was loaded again.
    * @param {string | undefined} token
+   * @returns {string | undefined} Its room's code, if that is private.
    */
   recall(token) {
     const { slot = 0, class: heroClass, mode, room } = this.#options;
@@ -72,21 +101,26 @@ export class Keyring {
       this.#options.token && accountOf(token ?? ""),
     ]);
     const seat = this.#read(this.#seats, "seat");
-    if (seat?.character !== this.#character) return;
     // It asks as it did before, or for the room that it got.
-    if ((seat.mode === mode && seat.room === room) || seat.code === room) this.resume = seat.resume;
+    const isSame = (seat?.mode === mode && seat?.room === room) || seat?.code === room;
+    if (seat?.character !== this.#character || !isSame) return undefined;
+    this.resume = seat.resume;
+    return seat.isPrivate ? seat.code : undefined;
   }
 
-  /** @param {Welcome} welcome */
-  keep({ token, resume, room: code }) {
+  /** @param {string[]} tokens */
+  add(tokens) {
+    this.#gather(tokens);
+    const [token, ...later] = this.guests;
+    this.#write(this.#tokens, "token", { token, later });
+  }
+
+  /** @param {Welcome & {private?: boolean}} welcome */
+  keep({ token, resume, room: code, private: isPrivate }) {
     const { mode, room, token: given } = this.#options;
-    if (given === undefined && token) {
-      this.#gather(token);
-      const [first, ...later] = this.#guests;
-      this.#write(this.#tokens, "token", { token: first, later });
-    }
+    if (given === undefined && token) this.add([token]);
     this.resume = resume;
-    const seat = { resume, code, mode, room, character: this.#character };
+    const seat = { resume, code, isPrivate, mode, room, character: this.#character };
     if (resume) this.#write(this.#seats, "seat", seat);
   }
 
@@ -96,15 +130,15 @@ export class Keyring {
   }
 
   /**
-   * Adds the stored tokens, which another tab may have added to, and a new one.
-   * @param {string} [token]
+   * Adds the stored tokens, which another tab may have added to, and new ones.
+   * @param {string[]} [tokens]
    */
-  #gather(token) {
+  #gather(tokens) {
     const stored = this.#read(this.#tokens, "token");
-    const all = [stored?.token, stored?.later, this.#guests, token].flat();
-    this.#guests = [...new Set(all)].filter((it) => it);
+    const all = [stored?.token, stored?.later, this.guests, tokens].flat();
+    this.guests = [...new Set(all)].filter((it) => it);
     // The newest makes way, since the oldest are likelier to have something to lose.
-    this.#guests.splice(MAX_TOKENS - 1, this.#guests.length - MAX_TOKENS);
+    this.guests.splice(MAX_TOKENS - 1, this.guests.length - MAX_TOKENS);
   }
 
   /**
@@ -136,6 +170,6 @@ export class Keyring {
 
   /** @param {string} what */
   #name(what) {
-    return `pincer.v1 ${what} ${this.#url} ${this.#options.name}`;
+    return keyOf(what, this.#url, this.#options.name);
   }
 }

@@ -87,10 +87,11 @@ export class Link {
     } else if (frame[0] === JSON_FRAME) {
       /** @type {Message} */
       const message = parseObject(frame);
-      if (message.type === "error") throw new PincerError(String(message.code), message.message);
       // A websocket shows nothing of a message until all of it has come.
       if (message.type === "incoming") this.#silentSeconds = -message.bytes / SLOWEST || 0;
       this.#receiver.message(message);
+      if (message.type !== "error") return;
+      throw new PincerError(String(message.code), message.message, { ends_at: message.ends_at });
     }
   }
 

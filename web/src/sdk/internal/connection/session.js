@@ -4,6 +4,7 @@ import { describeGame, socketUrl } from "../api.js";
 import { encodeMessage } from "../wire/codec.js";
 import { SUBPROTOCOL } from "../wire/tags.js";
 import { badFrame, PincerError, unreachable, wrongProtocol } from "../errors.js";
+import { Backoff } from "./backoff.js";
 import { Keyring } from "./keyring.js";
 import { Link } from "./link.js";
 import { isHidden, onPageChange } from "../page.js";
@@ -23,13 +24,6 @@ const PASSING = new Set([
   "too_many",
   "save_unavailable",
 ]);
-// Milliseconds before the second try and before the later ones, at most. The first is at once.
-const FIRST_WAIT = 250;
-const LONGEST_WAIT = 4000;
-/** Counted, not timed, so that a phone does not use them up in its sleep. */
-const TRIES = 40;
-/** Milliseconds for which a connection must last before the back-off starts again. */
-const STEADY = 5000;
 
 /**
  * @typedef {object} Listener
@@ -43,6 +37,8 @@ const STEADY = 5000;
 /** Keeps a player connected: joins, follows a redirect, and comes back when the link is lost. */
 export class Session {
   bytes = 0;
+  /** The node that last welcomed it. */
+  url = "";
   #url;
   #options;
   #Socket;
@@ -51,14 +47,19 @@ export class Session {
   #stopWatchingPage;
   /** @type {Link | null} */
   #link = null;
-  /** @type {ReturnType<typeof setTimeout> | undefined} */
-  #retry;
+  #backoff;
   /**
    * The room to go back to, if the hero cannot be resumed.
    * @type {string | undefined}
    */
   #room;
-  #tries = 0;
+  /** Whether that room is private, so that no other may stand in for it. */
+  #isPrivate = false;
+  /**
+   * The node that a stopping one has handed the room to, for the next try alone.
+   * @type {string | undefined}
+   */
+  #heir;
   #hasJoined = false;
   #hasEnded = false;
   /**
@@ -81,9 +82,8 @@ export class Session {
     this.#options = { ...options };
     this.#listener = listener;
     this.#keyring = new Keyring(this.#url, this.#options);
-    this.#stopWatchingPage = onPageChange(() => {
-      if (this.#retry !== undefined && !isHidden()) this.#dial();
-    });
+    this.#backoff = new Backoff(this.#url, () => this.#dial());
+    this.#stopWatchingPage = onPageChange(() => isHidden() || this.#backoff.skip());
     this.#dial();
   }
 
@@ -108,11 +108,11 @@ export class Session {
   }
 
   async #dial() {
-    clearTimeout(this.#retry);
-    this.#retry = undefined;
+    const url = this.#heir ?? this.#url;
+    this.#heir = undefined;
     try {
       const greeting = encodeMessage({ type: "join", incoming: true, ...(await this.#greeting()) });
-      if (!this.#hasEnded) this.#open(this.#url, greeting, false);
+      if (!this.#hasEnded) this.#open(url, greeting, false);
     } catch (error) {
       this.#recover(error instanceof PincerError ? error : unreachable(error));
     }
@@ -121,13 +121,17 @@ export class Session {
   async #greeting() {
     const keyring = this.#keyring;
     const token = keyring.resume ? undefined : await this.#token();
-    if (!this.#link) keyring.recall(token);
+    if (!this.#link) {
+      this.#room = keyring.recall(token);
+      this.#isPrivate = this.#room !== undefined;
+    }
     if (keyring.resume) return { resume: keyring.resume };
 
     const { name, slot, spectate, data, class: heroClass } = this.#options;
-    const room = this.#hasJoined ? this.#room : this.#options.room;
+    const isReturning = this.#hasJoined || this.#isPrivate;
+    const room = isReturning ? this.#room : this.#options.room;
     // The room that the player was last in may be of another mode than the one that it asked for.
-    const mode = this.#hasJoined && room ? undefined : this.#options.mode;
+    const mode = isReturning && room ? undefined : this.#options.mode;
     return { name, class: heroClass, mode, room, slot, spectate, data, token };
   }
 
@@ -155,9 +159,12 @@ export class Session {
           link.close(false);
           return;
         }
+        if (message.type === "error") this.#heir = message.url;
         if (message.type === "welcome") {
           this.#keyring.keep(/** @type {any} */ (message));
+          this.url = url;
           this.#room = message.room;
+          this.#isPrivate = message.private === true;
         }
         this.#listener.message(message);
       },
@@ -166,6 +173,7 @@ export class Session {
         if (this.#connectedAt !== null || this.#hasEnded) return;
         this.#connectedAt = performance.now();
         this.#hasJoined = true;
+        this.#backoff.stoppedAt = null;
         this.#listener.connected();
       },
       fail: (error) => this.#recover(error),
@@ -184,18 +192,14 @@ export class Session {
       return;
     }
     this.#keyring.refused = 0;
-    if (connectedAt !== null && (code === "shutting_down" || code === "internal")) {
-      this.#keyring.dropResume();
-      if (!this.#options.spectate) this.#room = undefined;
-    }
-    if (connectedAt !== null && performance.now() - connectedAt > STEADY) this.#tries = 0;
 
-    if (this.#hasJoined && PASSING.has(code) && this.#tries < TRIES) {
-      const longest = Math.min(FIRST_WAIT * 2 ** (this.#tries - 1), LONGEST_WAIT);
-      // Chance spreads out the players of a server that has just gone.
-      const delay = this.#tries++ === 0 ? 0 : longest * (0.5 + Math.random() / 2);
-      this.#retry = setTimeout(() => this.#dial(), delay);
+    const lasted = connectedAt === null ? 0 : performance.now() - connectedAt;
+    if (this.#hasJoined && PASSING.has(code) && this.#backoff.begin(code, lasted)) {
       this.#listener.lost(error);
+    } else if (code === "room_not_found" && this.#isPrivate) {
+      this.#end(new PincerError("room_closed", "The private room is gone."));
+    } else if (code === "unreachable" && this.#backoff.stoppedAt !== null) {
+      this.#end(new PincerError("shutting_down", "The server has stopped."));
     } else if (code === "unreachable" && error.cause === undefined) {
       this.#explain(error).then((cause) => this.#end(cause));
     } else {
@@ -210,12 +214,13 @@ export class Session {
   #askForLess(code) {
     const keyring = this.#keyring;
     const isRoomGone = code.startsWith("room_");
+    const takesAnyRoom = this.#hasJoined && !this.#isPrivate && !this.#options.spectate;
     if (keyring.resume) {
       if (code !== "bad_resume" && !isRoomGone) return false;
-      keyring.dropResume();
+      keyring.resume = undefined;
     } else if (code === "bad_token" && keyring.token) {
       keyring.refused++;
-    } else if (isRoomGone && this.#room && this.#hasJoined && !this.#options.spectate) {
+    } else if (isRoomGone && this.#room && takesAnyRoom) {
       this.#room = undefined;
     } else {
       return false;
@@ -239,7 +244,7 @@ export class Session {
     if (this.#hasEnded) return;
     this.#hasEnded = true;
     this.#connectedAt = null;
-    clearTimeout(this.#retry);
+    this.#backoff.cancel();
     this.#stopWatchingPage();
     // A reload may yet reach a server that this page could not.
     if (!error || !PASSING.has(error.code)) this.#keyring.dropResume();
