@@ -88,7 +88,8 @@ pub(crate) async fn until_file_is_lost(store: Store) {
 
 fn refusal_for(ban: Ban) -> Refusal {
     let reason = Some(ban.reason).filter(|reason| !reason.is_empty());
-    Refusal::new(ErrorCode::Banned, reason.unwrap_or("you are banned from this server".into()))
+    let reason = reason.unwrap_or("you are banned from this server".into());
+    Refusal::new(ErrorCode::Banned, reason).until(ban.ends_at)
 }
 
 /// Writes what the save queue holds, for as long as the process lives.

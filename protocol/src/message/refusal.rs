@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// Why the server ends a connection.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[error("{message} ({code})")]
 #[non_exhaustive]
 pub struct Refusal {
@@ -14,12 +14,21 @@ pub struct Refusal {
     pub code: ErrorCode,
     /// The cause, for people.
     pub message: String,
+    /// When a ban ends, in seconds since 1970, unless it never does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional, as = "Option<f64>"))]
+    pub ends_at: Option<i64>,
 }
 
 impl Refusal {
     /// From a code and its explanation.
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into() }
+        Self { code, message: message.into(), ends_at: None }
+    }
+
+    /// The same, with the time at which its ban ends.
+    pub fn until(self, ends_at: Option<i64>) -> Self {
+        Self { ends_at, ..self }
     }
 }
 

@@ -1,7 +1,7 @@
 //! What the operator can do. Each action is logged with the address that asked for it.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use axum::body::Bytes;
 use axum::extract::{FromRequest, Request, State};
@@ -76,7 +76,10 @@ pub(super) async fn ban(
     let length = seconds.map(ban_length).transpose()?;
     // Stored first, or the player could come straight back.
     app.admission.store.ban(player_id(&player)?, &reason, length).await?;
-    let kicked = remove(&app, &player, Refusal::new(ErrorCode::Banned, &reason)).await;
+    let end = length.and_then(|length| length.checked_add(UNIX_EPOCH.elapsed().ok()?));
+    let ends_at = end.and_then(|end| end.as_secs().try_into().ok());
+    let why = Refusal::new(ErrorCode::Banned, &reason).until(ends_at);
+    let kicked = remove(&app, &player, why).await;
     tracing::info!(by = %caller.address(), player, reason, seconds, "banned");
     Ok(Json(json!({ "kicked": kicked })))
 }
