@@ -39,7 +39,7 @@ fn blueprint(folder: &Path) -> Arc<Blueprint> {
 struct Reader {
     folder: PathBuf,
     room: Room,
-    hero: EntityId,
+    hero: Option<EntityId>,
     seq: u32,
     snapshot: Value,
     banners: Vec<String>,
@@ -47,15 +47,13 @@ struct Reader {
 }
 
 impl Reader {
-    fn join(folder: &Path, saved: Option<Character>) -> Self {
+    fn join(folder: &Path, saved: Option<Character>, scores: Vec<Score>) -> Self {
         let mut room = Room::new(blueprint(folder), Opening { seed: 1, ..Opening::default() });
         let entrant = Entrant { name: "ada".into(), saved, ..Entrant::default() };
         room.apply(Command::Join { seat: SEAT, entrant: Box::new(entrant) });
-        let outputs = room.take_outputs();
-        let [Output::Joined { hero, .. }] = outputs[..] else { panic!("{outputs:?}") };
-        let (folder, (seq, snapshot, banners, scores)) = (folder.into(), Default::default());
+        let (folder, hero, (seq, snapshot, banners)) = (folder.into(), None, Default::default());
         let mut reader = Self { folder, room, hero, seq, snapshot, banners, scores };
-        reader.step(Input::default());
+        (0..3).for_each(|_| reader.step(Input::default()));
         reader
     }
 
@@ -83,6 +81,10 @@ impl Reader {
             }
         }
         for output in self.room.take_outputs() {
+            if let Output::Joined { hero, .. } = output {
+                self.hero = Some(hero);
+                continue;
+            }
             let Output::Store { ticket, request } = output else { panic!("{output:?}") };
             if let StoreRequest::Submit { score, .. } = request {
                 self.scores.push(score);
@@ -158,20 +160,55 @@ impl Reader {
         }
     }
 
+    /// Steps off the altar, and onto it.
+    fn summon(&mut self) {
+        let is_off = |it: &Self| (4.0..6.0).contains(&it.x());
+        self.until(true, is_off, |it| it.go([4.5, 5.5], None));
+        self.until(true, |it| !it.all("king").is_empty(), |it| it.hunt(&[]));
+    }
+
+    fn x(&self) -> f64 {
+        self.all("hero").first().and_then(|hero| hero["x"].as_f64()).unwrap_or_default()
+    }
+
+    fn has_slain_the_king(&self) -> bool {
+        let entities = self.snapshot["entities"].as_array().unwrap();
+        entities.iter().any(|it| it["kind"] == "king" && it["state"] == "dead")
+    }
+
     fn has_heard(&self, banner: &str) -> bool {
         self.banners.iter().any(|text| text == banner)
     }
 }
 
-#[test]
-fn the_tutorial_leads_from_a_new_game_to_a_dead_boss() {
+fn new_game() -> TempDir {
     let folder = TempDir::new().unwrap();
     let mut new = std::process::Command::new(env!("CARGO_BIN_EXE_pincer"));
     assert!(new.arg("new").arg(folder.path()).output().unwrap().status.success());
-    let additions = additions();
+    folder
+}
+
+#[test]
+fn a_king_who_is_killed_before_the_last_step_can_be_summoned_again() {
+    let folder = new_game();
+    let mut ada = Reader::join(folder.path(), None, Vec::new());
+    for (count, addition) in (1..).zip(additions()) {
+        ada.add(&addition);
+        // From the fourth addition on, there is a king.
+        if count >= 4 {
+            ada.summon();
+            ada.until(true, |ada| ada.has_slain_the_king(), |ada| ada.hunt(&["wolf", "king"]));
+        }
+    }
+    assert!(ada.has_heard("The king is dead"));
+}
+
+#[test]
+fn the_tutorial_leads_from_a_new_game_to_a_dead_boss() {
+    let (folder, additions) = (new_game(), additions());
     let [lair, king, summons, require, phases, reward] = &additions[..] else { panic!("changed") };
 
-    let mut ada = Reader::join(folder.path(), None);
+    let mut ada = Reader::join(folder.path(), None, Vec::new());
     let is_whole = |ada: &Reader| ada.all("hero").iter().any(|hero| hero["health"] == 120);
     let has_fought = |ada: &Reader| ada.gold() > 0 && !is_whole(ada);
     ada.until(false, has_fought, |ada| ada.hunt(&["coin", "wolf"]));
@@ -202,6 +239,16 @@ fn the_tutorial_leads_from_a_new_game_to_a_dead_boss() {
 
     ada.until(true, |ada| ada.gold() > 100, |ada| ada.hunt(&["crown"]));
     assert_eq!(ada.snapshot["room"]["fields"]["board"]["rows"][0]["name"], "ada");
-    assert_eq!(ada.all("hero")[0]["id"], ada.hero.0);
-    assert_eq!(Reader::join(folder.path(), Some(ada.character())).gold(), ada.gold());
+    assert_eq!(ada.all("hero")[0]["id"], ada.hero.unwrap().0);
+
+    // She stays in the vault until it shuts, and is put out.
+    let is_open = |ada: &Reader| ada.snapshot["doors"][0]["open"] == true;
+    assert!(is_open(&ada) && ada.x() > 17.0);
+    ada.until(true, |ada| !is_open(ada), |ada| ada.step(Input::default()));
+    assert!(ada.x() < 16.0);
+    ada.summon();
+
+    let restarted = Reader::join(folder.path(), Some(ada.character()), ada.scores.clone());
+    assert_eq!(restarted.gold(), ada.gold());
+    assert_eq!(restarted.snapshot["room"]["fields"]["board"]["rows"][0]["name"], "ada");
 }
