@@ -4,14 +4,15 @@
 //! cargo run --release -p pincer-room --example bandwidth -- [HEROES]
 //! ```
 
+mod common;
+
 use std::error::Error;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use pincer_protocol::encode::Cursor;
 use pincer_protocol::message::ClientMessage;
 use pincer_protocol::{Angle, Input, Replica, TILE, Vec2};
-use pincer_room::{Blueprint, Command, Entrant, Opening, Options, Phase, Room, SeatId};
+use pincer_room::{Command, Phase};
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
 
@@ -28,15 +29,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         10 * heroes
     ))?;
     let (walls, rate) = (game.stage.level().ground.walls().clone(), game.stage.rules().tick_rate);
-    let blueprint = Arc::new(Blueprint::new(Arc::new(game), Options::default())?);
-    let mut room = Room::new(blueprint, Opening { seed: 1, ..Opening::default() });
-    let mut clients = Vec::new();
-    for number in 0..heroes {
-        let seat = SeatId(number.into());
-        let entrant = Box::new(Entrant { name: format!("bot-{number}"), ..Entrant::default() });
-        room.apply(Command::Join { seat, entrant });
-        clients.push((seat, Vec2::ZERO, Cursor::default()));
-    }
+    let (mut room, seats) = common::full_room(game, heroes)?;
+    let mut clients = Vec::from_iter(seats.iter().map(|&it| (it, Vec2::ZERO, Cursor::default())));
     let mut replicas = vec![Replica::new(walls); clients.len().div_ceil(DECODERS)];
 
     let (mut random, mut message) = (Pcg32::seed_from_u64(1), Vec::new());

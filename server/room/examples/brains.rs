@@ -4,12 +4,13 @@
 //! cargo run --release -p pincer-room --example brains -- [MONSTERS]
 //! ```
 
+mod common;
+
 use std::error::Error;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use pincer_protocol::{Angle, Input, TILE};
-use pincer_room::{Blueprint, Command, Entrant, Opening, Options, Output, Phase, Room, SeatId};
+use pincer_room::{Command, Output, Phase};
 
 const WARM_UP_TICKS: u32 = 200;
 const COUNTED_TICKS: u32 = 600;
@@ -44,24 +45,16 @@ fn measure(monsters: u32, script: &str) -> Result<(), Box<dyn Error>> {
          monsters.grunt.sight = 32\nspawns = [{{ kind = 'grunt', count = {monsters} }}]"
     );
     let game = pincer_content::parse_with(&file, &[("main.luau", script)])?;
-    let blueprint = Arc::new(Blueprint::new(Arc::new(game), Options::default())?);
-    let mut room = Room::new(blueprint, Opening { seed: 1, ..Opening::default() });
-    for number in 0..heroes {
-        let entrant = Box::new(Entrant { name: format!("bot-{number}"), ..Entrant::default() });
-        room.apply(Command::Join { seat: SeatId(number.into()), entrant });
-    }
+    let (mut room, seats) = common::full_room(game, heroes)?;
 
     let (mut ticks, mut scripts) = (Vec::new(), Duration::ZERO);
     for seq in 1..=WARM_UP_TICKS + COUNTED_TICKS {
         if seq == WARM_UP_TICKS + 1 {
             (ticks, scripts) = Default::default();
         }
-        for number in 0..heroes {
+        for (number, &seat) in (0..).zip(&seats) {
             let course = Angle((number * 7919 + seq * 400) as u16).offset(TILE / 2);
-            room.apply(Command::Input {
-                seat: SeatId(number.into()),
-                input: Input::new(seq, course),
-            });
+            room.apply(Command::Input { seat, input: Input::new(seq, course) });
         }
         let start = Instant::now();
         let mut last = start;

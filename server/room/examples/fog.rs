@@ -5,13 +5,14 @@
 //! cargo run --release -p pincer-room --example fog -- [HEROES] [MAP…]
 //! ```
 
+mod common;
+
 use std::error::Error;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use pincer_protocol::encode::Cursor;
 use pincer_protocol::{Angle, Input, TILE, Vec2};
-use pincer_room::{Blueprint, Command, Entrant, Opening, Options, Room, SeatId};
+use pincer_room::{Command, Room, SeatId};
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
 
@@ -54,7 +55,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             let level = file.as_ref().map_or("", |(text, _)| text);
             let game =
                 pincer_content::parse_with(&game, &[("main.luau", script), ("level.map", level)])?;
-            loads.push(Load::new(Blueprint::new(Arc::new(game), Options::default())?, heroes));
+            loads.push(Load::new(common::full_room(game, heroes)?));
         }
         // By turns, so that all meet the same noise on the machine.
         for seq in 1..=WARM_UP_TICKS + TIMED_TICKS {
@@ -82,15 +83,8 @@ struct Load {
 }
 
 impl Load {
-    fn new(blueprint: Blueprint, heroes: u32) -> Self {
-        let mut room = Room::new(Arc::new(blueprint), Opening { seed: 1, ..Opening::default() });
-        let mut clients = Vec::new();
-        for number in 0..heroes {
-            let seat = SeatId(number.into());
-            let entrant = Box::new(Entrant { name: format!("bot-{number}"), ..Entrant::default() });
-            room.apply(Command::Join { seat, entrant });
-            clients.push((seat, Vec2::ZERO, Cursor::default()));
-        }
+    fn new((room, seats): (Room, Vec<SeatId>)) -> Self {
+        let clients = seats.into_iter().map(|seat| (seat, Vec2::ZERO, Cursor::default())).collect();
         Self { room, clients, random: Pcg32::seed_from_u64(1), time: Duration::ZERO, bytes: 0 }
     }
 
