@@ -9,12 +9,15 @@ mod assets;
 mod chunk;
 mod entry;
 mod error;
+mod heroes;
+mod index;
 mod recorder;
 mod recording;
 mod verify;
 
 pub use chunk::{Chunk, Header, SIGNATURE};
 pub use error::Error;
+pub use heroes::HeroFinder;
 pub use recorder::Recorder;
 pub use recording::{Frame, Recording, Span};
 pub use verify::{Verdict, verify};

@@ -1,16 +1,15 @@
 //! A recording to read. Opening one reads only the labels of its chunks.
 
-use std::fmt::Display;
-use std::io::{BufReader, ErrorKind, Read, Seek, SeekFrom};
+use std::collections::BTreeMap;
+use std::io::{ErrorKind, Read, Seek, SeekFrom};
 
 use serde::Serialize;
 
 use crate::Error;
 use crate::chunk::{ChunkLabel, FORMAT, Header, MAGIC, SIGNATURE, kind};
 use crate::entry::Entry;
+use crate::index::{Index, StoredChunk};
 
-/// Half a year of segments.
-const MAX_CHUNKS: usize = 1 << 24;
 /// More than a second of the fastest game with the most maps has.
 const MAX_FRAMES: usize = 1 << 16;
 
@@ -20,17 +19,11 @@ pub struct Recording<R> {
     header: Header,
     /// Every chunk that is there in full.
     pub(crate) chunks: Vec<StoredChunk>,
-    /// Indices into `chunks`.
-    scenes: Vec<u32>,
-    /// Likewise, for the segments that have frames.
+    broken_at: Option<StoredChunk>,
+    /// By number.
+    scenes: BTreeMap<usize, StoredChunk>,
+    /// Indices into `chunks`, of the segments that have frames.
     segments: Vec<u32>,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct StoredChunk {
-    pub(crate) label: ChunkLabel,
-    /// Of the label.
-    offset: u64,
 }
 
 /// The ticks of one segment.
@@ -54,7 +47,7 @@ pub struct Frame {
 }
 
 impl<R: Read + Seek> Recording<R> {
-    /// A file that was cut off opens as far as it goes.
+    /// A file that was cut off opens as far as it goes, and a damaged one with what is left.
     pub fn open(mut file: R) -> Result<Self, Error> {
         let mut signature = [0; SIGNATURE.len()];
         file.read_exact(&mut signature).map_err(|error| match error.kind() {
@@ -68,15 +61,21 @@ impl<R: Read + Seek> Recording<R> {
             Some(_) => {}
         }
 
-        let chunks = list_chunks(&mut file)?;
-        let of_kind = |kind| {
-            let numbered = (0..).zip(&chunks);
-            numbered.filter(|(_, it)| it.label.kind == kind).map(|(index, _)| index).collect()
-        };
-        let (scenes, segments) = (of_kind(kind::SCENE), of_kind(kind::SEGMENT));
+        let Index { chunks, broken_at } = Index::read(&mut file)?;
         let first = chunks.first().copied().filter(|first| first.label.kind == kind::HEADER);
-        let first = first.ok_or_else(|| damaged(SIGNATURE.len() as u64, "it has no header"))?;
-        let mut recording = Self { file, header: Header::default(), chunks, scenes, segments };
+        let offset = SIGNATURE.len() as u64;
+        let first = first.ok_or(Error::Damaged { offset, cause: "it has no header".into() })?;
+        let segments = (0..).zip(&chunks).filter(|(_, it)| it.label.kind == kind::SEGMENT);
+        let (sound, unsound): (Vec<_>, Vec<_>) = segments.partition(|(_, it)| it.has_sound_ticks());
+        let mut recording = Self {
+            file,
+            header: Header::default(),
+            broken_at: broken_at.or(unsound.first().map(|(_, it)| **it)),
+            scenes: BTreeMap::new(),
+            segments: sound.into_iter().map(|(index, _)| index).collect(),
+            chunks,
+        };
+        recording.number_scenes();
         let header = serde_json::from_slice(&recording.read(first)?);
         recording.header = header.map_err(|error| first.damaged(error))?;
         Ok(recording)
@@ -92,6 +91,11 @@ impl<R: Read + Seek> Recording<R> {
         self.chunks.last().is_none_or(|last| last.label.kind != kind::END)
     }
 
+    /// What is wrong with its labels. Damage inside a chunk is found only when that is read.
+    pub fn damage(&self) -> Option<Error> {
+        Some(self.broken_at?.damaged("a chunk's label makes no sense"))
+    }
+
     /// The segments that have something to show, in order.
     pub fn spans(&self) -> impl Iterator<Item = Span> {
         let ticks = self.segments.iter().map(|&index| self.chunks[index as usize].label.ticks);
@@ -100,14 +104,38 @@ impl<R: Read + Seek> Recording<R> {
 
     /// A spectator's welcome to one map of one version of the game, as JSON.
     pub fn scene(&mut self, number: usize) -> Result<Option<Vec<u8>>, Error> {
-        let Some(&index) = self.scenes.get(number) else { return Ok(None) };
-        self.read(self.chunks[index as usize]).map(Some)
+        self.scenes.get(&number).copied().map(|stored| self.read(stored)).transpose()
     }
 
     /// The frames of the segment with this place among the [spans](Self::spans).
     pub fn frames(&mut self, segment: usize) -> Result<Option<Vec<Frame>>, Error> {
-        let Some(&index) = self.segments.get(segment) else { return Ok(None) };
-        let stored = self.chunks[index as usize];
+        let stored = self.segments.get(segment).map(|&index| self.chunks[index as usize]);
+        stored.map(|stored| self.frames_in(stored)).transpose()
+    }
+
+    /// A scene's number is its place, unless some have been lost. The segment after a scene is the
+    /// first to show it, so the highest number there is that scene's.
+    fn number_scenes(&mut self) {
+        let (mut count, mut fresh) = (0_usize, Vec::new());
+        for index in 0..self.chunks.len() {
+            let stored = self.chunks[index];
+            fresh.extend((stored.label.kind == kind::SCENE).then_some(stored));
+            if stored.label.kind != kind::SEGMENT && index + 1 < self.chunks.len() {
+                continue;
+            }
+            if self.broken_at.is_some() && !fresh.is_empty() {
+                let frames = self.frames_in(stored).unwrap_or_default();
+                let shown = frames.iter().filter_map(|it| u32::try_from(it.scene).ok()).max();
+                let shown = shown.map_or(0, |highest| highest as usize + 1);
+                count = count.max(shown.saturating_sub(fresh.len()));
+            }
+            let first = count;
+            count += fresh.len();
+            self.scenes.extend((first..).zip(fresh.drain(..)));
+        }
+    }
+
+    fn frames_in(&mut self, stored: StoredChunk) -> Result<Vec<Frame>, Error> {
         let (bytes, mut frames) = (self.read(stored)?, Vec::new());
         let (mut rest, mut tick) = (&bytes[..], stored.label.ticks[0].wrapping_sub(1));
         while let Some(entry) = Entry::read(&mut rest).map_err(|cause| stored.damaged(cause))? {
@@ -122,42 +150,11 @@ impl<R: Read + Seek> Recording<R> {
                 _ => {}
             }
         }
-        Ok(Some(frames))
+        Ok(frames)
     }
 
     pub(crate) fn read(&mut self, stored: StoredChunk) -> Result<Vec<u8>, Error> {
         self.file.seek(SeekFrom::Start(stored.offset + ChunkLabel::SIZE as u64))?;
         stored.label.inflate(&mut self.file).map_err(|error| stored.damaged(error))
     }
-}
-
-impl StoredChunk {
-    pub(crate) fn damaged(self, cause: impl Display) -> Error {
-        damaged(self.offset, cause)
-    }
-}
-
-fn list_chunks(file: &mut (impl Read + Seek)) -> Result<Vec<StoredChunk>, Error> {
-    let size = file.seek(SeekFrom::End(0))?;
-    let (mut chunks, mut offset) = (Vec::new(), SIGNATURE.len() as u64);
-    file.seek(SeekFrom::Start(offset))?;
-    let mut file = BufReader::new(file);
-    while offset + ChunkLabel::SIZE as u64 <= size {
-        let label = ChunkLabel::read(&mut file)?;
-        let end = offset + ChunkLabel::SIZE as u64 + u64::from(label.length);
-        if label.kind == 0 || end > size {
-            break;
-        }
-        if chunks.len() == MAX_CHUNKS {
-            return Err(damaged(offset, format!("it has over {MAX_CHUNKS} chunks")));
-        }
-        chunks.push(StoredChunk { label, offset });
-        file.seek_relative(label.length.into())?;
-        offset = end;
-    }
-    Ok(chunks)
-}
-
-fn damaged(offset: u64, cause: impl Display) -> Error {
-    Error::Damaged { offset, cause: cause.to_string() }
 }

@@ -36,6 +36,7 @@ struct Rerun {
 
 /// Only the version that made a recording is sure to find it the same.
 pub fn verify(recording: &mut Recording<impl Read + Seek>) -> Result<Verdict, Error> {
+    recording.damage().map_or(Ok(()), Err)?;
     let mut rerun: Option<Rerun> = None;
     for index in 0..recording.chunks.len() {
         let stored = recording.chunks[index];

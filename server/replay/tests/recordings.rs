@@ -1,6 +1,6 @@
 //! Recording a room, reading it back, and simulating it again.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Cursor, Write};
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use pincer_protocol::message::ServerMessage;
 use pincer_protocol::{Angle, Input, Replica, TILE};
-use pincer_replay::{Error, Header, Recorder, Recording, SIGNATURE, Verdict, verify};
+use pincer_replay::{Error, Header, HeroFinder, Recorder, Recording, SIGNATURE, Verdict, verify};
 use pincer_room::{Blueprint, Command, Entrant, Opening, Options, Room, SeatId};
 use serde_json::json;
 
@@ -160,6 +160,64 @@ fn a_file_that_is_damaged_newer_or_something_else_is_refused_by_name() {
     assert!(changed(40).starts_with("the recording is damaged at byte 12: "));
     assert!(changed(whole.len() - 60).starts_with("the recording is damaged at byte "));
     assert!(matches!(open(b""), Err(Error::NotARecording)));
+}
+
+/// Where each chunk begins, and its type.
+fn labels(file: &[u8]) -> Vec<(usize, u8)> {
+    let length = |at: usize| u32::from_le_bytes(file[at + 9..at + 13].try_into().unwrap()) as usize;
+    let next = |&at: &usize| Some(at + 13 + length(at)).filter(|&next| next < file.len());
+    std::iter::successors(Some(SIGNATURE.len()), next).map(|at| (at, file[at])).collect()
+}
+
+/// Each frame that can be read, by its tick and its scene's welcome.
+fn readable(file: &[u8]) -> BTreeSet<(u32, Vec<u8>)> {
+    let (mut recording, mut found) = (open(file).unwrap(), BTreeSet::new());
+    let scenes = Vec::from_iter((0..8).map(|number| recording.scene(number).ok().flatten()));
+    for segment in 0..recording.spans().count() {
+        let frames = recording.frames(segment).unwrap_or_default().into_iter().flatten();
+        found.extend(frames.filter_map(|it| Some((it.tick, scenes[it.scene as usize].clone()?))));
+    }
+    found
+}
+
+#[test]
+fn damage_to_a_label_or_to_data_costs_only_its_own_second() {
+    let whole = record(None);
+    let all = readable(&whole);
+    let (start, _) = labels(&whole).into_iter().filter(|&(_, kind)| kind == 4).nth(1).unwrap();
+    // Its type, its ticks, each byte of its length, zlib's own header, and its data.
+    for at in [0, 4, 8, 9, 10, 11, 12, 13, 14, 40] {
+        let mut file = whole.clone();
+        file[start + at] ^= if at == 0 { 4 } else { 0x55 };
+        let left = readable(&file);
+        assert!(left.is_subset(&all), "byte {at}");
+        assert!(all.difference(&left).all(|(tick, _)| (41..=60).contains(tick)), "byte {at}");
+        assert!(matches!(verify(&mut open(&file).unwrap()), Err(Error::Damaged { .. })));
+    }
+}
+
+#[test]
+fn a_scene_that_is_lost_does_not_give_its_number_to_the_next() {
+    let mut file = record(None);
+    let all = readable(&file);
+    let (start, _) = labels(&file).into_iter().filter(|&(_, kind)| kind == 3).nth(1).unwrap();
+    file[start..start + 100].fill(0);
+    let left = readable(&file);
+    // The cave is lost from when a hero enters it until the reload writes it again.
+    let lost = all.difference(&left).map(|(tick, _)| *tick);
+    assert!(left.is_subset(&all) && lost.eq(70..111));
+}
+
+#[test]
+fn each_frames_heroes_are_found() {
+    let file = record(None);
+    let (mut recording, mut finder) = (open(&file).unwrap(), HeroFinder::default());
+    let frames = recording.frames(2).unwrap().unwrap();
+    let heroes = finder.find(&mut recording, &frames);
+    let [before, .., main, cave] = &heroes[..] else { panic!() };
+    let (main, cave) = if main.len() > cave.len() { (main, cave) } else { (cave, main) };
+    assert_eq!((before.len(), main.len(), cave.len()), (3, 2, 1));
+    assert!(before.contains(&cave[0]) && !main.contains(&cave[0]));
 }
 
 /// A file of these types of chunk, with their plain bytes.

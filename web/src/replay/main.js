@@ -32,7 +32,9 @@ async function watch(recording, projector) {
  * @param {Recording} recording
  * @param {Projector} projector
  */
-function transport({ first, last }, projector) {
+function transport(recording, projector) {
+  const { first, last } = recording;
+  const damage = make("span", { id: "damage", role: "status" });
   const toggle = button({ id: "pause" }, () => projector.pause(!projector.isPaused));
   const position = make("span", { id: "position" });
   const slider = make("input", {
@@ -53,10 +55,15 @@ function transport({ first, last }, projector) {
     const time = (/** @type {number} */ ticks) => clock((ticks - first) / tickRate);
     setText(toggle, isPaused ? "Play" : "Pause");
     setText(position, `${time(tick)} / ${time(last)} · tick ${tick}`);
+    const { skipped, hasLostParts } = recording;
+    if (skipped) {
+      const [from, to] = [time(skipped.first), time(skipped.last + 1)];
+      setText(damage, `${from} to ${to} is damaged, and was skipped.`);
+    } else if (hasLostParts) setText(damage, "Some of this recording is damaged, and is skipped.");
     if (!slider.matches(":active")) slider.valueAsNumber = tick;
   };
   projector.onChange();
-  return make("section", { id: "transport", className: "panel" }, toggle, slider, position);
+  return make("section", { id: "transport", className: "panel" }, toggle, slider, position, damage);
 }
 
 /** @param {number} seconds */

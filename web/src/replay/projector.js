@@ -1,4 +1,4 @@
-/** @import { Welcome } from "../sdk/index.js" */
+/** @import { Viewpoint, Welcome } from "../sdk/index.js" */
 /** @import { RecordedFrame, Recording } from "./recording.js" */
 
 /** Milliseconds between the messages that tell a paused client that it is still connected. */
@@ -20,6 +20,8 @@ export class Projector {
   #scene = null;
   /** @type {string | undefined} */
   #wantedMap;
+  /** @type {number | undefined} The hero that the viewer follows. */
+  #followed;
   /** @type {number | null} */
   #sought;
   #wake = () => {};
@@ -36,7 +38,9 @@ export class Projector {
       this.#deliver = deliver;
       this.seek(this.tick);
     };
-    const hear = (/** @type {{map?: string}} */ { map }) => {
+    const hear = (/** @type {Viewpoint & {type: string}} */ { type, map, follow }) => {
+      if (type !== "look") return;
+      this.#followed = follow;
       if (!map || map === this.#scene?.welcome.map.name) return;
       this.#wantedMap = map;
       this.seek(this.tick);
@@ -113,6 +117,7 @@ export class Projector {
   async #show(from, isJump) {
     const found = await this.#recording.upTo(from);
     if (!found) {
+      if (!this.#scene) throw new Error("Every part of this recording is damaged.");
       [this.tick, this.isPaused] = [this.#recording.last, true];
       return this.onChange();
     }
@@ -130,17 +135,22 @@ export class Projector {
   }
 
   /**
-   * The map that was asked for, or the one that is shown, or else any that has heroes now.
+   * The followed hero's map, or the one that was asked for or is shown, or else any that has heroes.
    * @param {RecordedFrame[]} frames Those of one tick.
    */
   async #choose(frames) {
-    const load = async (/** @type {RecordedFrame} */ { scene }) => {
-      return { number: scene, welcome: await this.#recording.scene(scene) };
+    const load = async (/** @type {RecordedFrame} */ { scene, heroes }) => {
+      const welcome = /** @type {Welcome} */ (await this.#recording.scene(scene));
+      return { number: scene, welcome, heroes };
     };
     const scenes = await Promise.all(frames.map(load));
     const named = (/** @type {string | undefined} */ name) =>
       scenes.find(({ welcome }) => welcome.map.name === name);
-    const scene = named(this.#wantedMap) ?? named(this.#scene?.welcome.map.name) ?? scenes[0];
+    const scene =
+      scenes.find(({ heroes }) => heroes.some((id) => id === this.#followed)) ??
+      named(this.#wantedMap) ??
+      named(this.#scene?.welcome.map.name) ??
+      scenes[0];
     this.#wantedMap = undefined;
     if (!scene) throw new Error("The recording has a tick with no frames.");
     return scene;

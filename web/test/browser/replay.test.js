@@ -3,12 +3,12 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, writeFileSync } from "node:fs";
+import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { browser } from "./browser.js";
 import { pincer, scratch, serve, until } from "./harness.js";
-import { MARKUP } from "./player.js";
+import { MARKUP, player } from "./player.js";
 import { Tab } from "./tab.js";
 
 const GAME = `
@@ -24,6 +24,7 @@ async function record(t) {
   writeFileSync(join(folder, "game.toml"), GAME);
   const server = await serve(t, folder, { flags: ["--record", recordings] });
   const tab = await Tab.join(t, browser, server, { name: MARKUP });
+  await player(t, server, { name: "bystander" }).hears("welcome");
   await tab.ticks(60);
   await tab.hold("KeyD", "the hero is in the cave", () => tab.map.name === "cave");
   await tab.ticks(60);
@@ -39,12 +40,48 @@ async function show(t, file) {
   return { url: String(line).match(/http\S+/)[0] };
 }
 
-test("a recording plays, pauses, and seeks across a change of map", async (t) => {
-  const viewer = await show(t, await record(t));
-  const tab = await Tab.open(t, browser, viewer, {}, { home: "/replay/" });
+async function open(t, file, options) {
+  const tab = await Tab.open(t, browser, await show(t, file), {}, { home: "/replay/", ...options });
   const { page } = tab;
-  const slider = page.locator("#transport input");
   const tick = async () => Number((await page.textContent("#position")).match(/tick (\d+)/)[1]);
+  return { tab, page, tick, slider: page.locator("#transport input") };
+}
+
+/** Where each segment with frames begins in the file, and its last tick. */
+function segmentsOf(bytes) {
+  const segments = [];
+  for (let at = 12; at < bytes.length; at += 13 + bytes.readUInt32LE(at + 9)) {
+    if (bytes[at] === 4) segments.push({ at, last: bytes.readUInt32LE(at + 5) });
+  }
+  return segments;
+}
+
+test("a recording of a hero who leaves another behind", async (t) => {
+  const file = await record(t);
+  await t.test("plays, pauses, and seeks across a change of map", (it) => seeks(it, file));
+  await t.test("follows the hero, and plays on past damage", (it) => playsThrough(it, file));
+});
+
+async function playsThrough(t, file) {
+  const bytes = readFileSync(file);
+  const [, second, third] = segmentsOf(bytes);
+  bytes[second.at + 20] ^= 0xff;
+  bytes[third.at + 12] ^= 0xff;
+  const damaged = join(scratch(t), "damaged.pincerec");
+  writeFileSync(damaged, bytes);
+
+  const { tab, page, tick, slider } = await open(t, damaged, { allow: /status of 422/ });
+  await tab.shows("#watching", `Watching ${MARKUP}`);
+  await tab.shows("#damage", "0:01 to 0:02 is damaged");
+  await tab.screenshot("replay-damaged");
+  const last = Number(await slider.getAttribute("max"));
+  await until("it has played to the end", async () => (await tick()) === last);
+  assert.ok(last > third.last + 60 && (await page.isHidden("#trouble")));
+  assert.equal(await page.inputValue("#spectator select"), "cave");
+}
+
+async function seeks(t, file) {
+  const { tab, page, tick, slider } = await open(t, file);
 
   await tab.shows("#watching", `Watching ${MARKUP}`);
   await until("it plays", async () => (await tick()) > 5);
@@ -65,6 +102,11 @@ test("a recording plays, pauses, and seeks across a change of map", async (t) =>
   await tab.screenshot("replay");
   assert.equal(await tick(), last - 27, "it stays paused");
 
+  await page.selectOption("#spectator select", "main");
+  await tab.shows("#watching", "Watching bystander");
+  await page.selectOption("#spectator select", "cave");
+  await tab.shows("#watching", `Watching ${MARKUP}`);
+
   await slider.fill("13");
   await until(
     "it is back outside",
@@ -77,4 +119,4 @@ test("a recording plays, pauses, and seeks across a change of map", async (t) =>
   await until("it has played to the end", async () => (await tick()) === last);
   await tab.shows("#pause", "Play");
   assert.ok(await page.isHidden("#trouble"));
-});
+}

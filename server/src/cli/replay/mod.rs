@@ -36,6 +36,7 @@ pub(super) fn run(args: Args) -> Result<(), Error> {
         warn("the recording ends before its room did, and is read as far as it goes");
     }
     if !args.verify {
+        recording.damage().iter().for_each(|damage| warn(format!("{damage}; the rest is shown")));
         return viewer::serve(recording, args.listen);
     }
 

@@ -11,12 +11,12 @@ use axum::http::header::CONTENT_TYPE;
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use axum::{Json, Router};
+use axum::{Extension, Json, Router};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
-use pincer_replay::{Frame, Recording};
+use pincer_replay::{Frame, HeroFinder, Recording};
 use serde_json::json;
 
 use crate::cli::Error;
@@ -29,12 +29,13 @@ type Shared = State<Arc<Mutex<Recording<File>>>>;
 
 /// Serves until the process is ended.
 pub(super) fn serve(recording: Recording<File>, address: SocketAddr) -> Result<(), Error> {
+    let finder = Arc::new(Mutex::new(HeroFinder::default()));
     let router = Router::new()
         .route("/", get(async |headers: HeaderMap| http::asset("/replay/index.html", &headers)))
         .route("/assets/{id}", get(asset))
         .route("/recording", get(contents))
         .route("/recording/scenes/{number}", get(scene))
-        .route("/recording/segments/{number}", get(segment))
+        .route("/recording/segments/{number}", get(segment).layer(Extension(finder)))
         .fallback(get(async |uri: Uri, headers: HeaderMap| http::asset(uri.path(), &headers)))
         .with_state(Arc::new(Mutex::new(recording)));
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
@@ -68,8 +69,13 @@ async fn asset(State(recording): Shared, Path(id): Path<String>, headers: Header
 async fn contents(State(recording): Shared) -> Response {
     let recording = recording.lock().unwrap_or_else(PoisonError::into_inner);
     let (header, segments) = (recording.header(), recording.spans().collect::<Vec<_>>());
-    Json(json!({ "room": header.opening.code, "opened": header.opened, "segments": segments }))
-        .into_response()
+    let contents = json!({
+        "room": header.opening.code,
+        "opened": header.opened,
+        "damaged": recording.damage().is_some(),
+        "segments": segments,
+    });
+    Json(contents).into_response()
 }
 
 async fn scene(State(recording): Shared, Path(number): Path<usize>) -> Response {
@@ -77,13 +83,21 @@ async fn scene(State(recording): Shared, Path(number): Path<usize>) -> Response 
     answer(scene, |json| ([(CONTENT_TYPE, "application/json")], json))
 }
 
-async fn segment(State(recording): Shared, Path(number): Path<usize>) -> Response {
-    let frames = recording.lock().unwrap_or_else(PoisonError::into_inner).frames(number);
-    let describe = |Frame { tick, scene, snapshot }| {
+async fn segment(
+    State(recording): Shared,
+    Extension(finder): Extension<Arc<Mutex<HeroFinder>>>,
+    Path(number): Path<usize>,
+) -> Response {
+    let mut recording = recording.lock().unwrap_or_else(PoisonError::into_inner);
+    let describe = |(Frame { tick, scene, snapshot }, heroes): (_, Vec<u32>)| {
         let snapshot = BASE64_STANDARD.encode(snapshot);
-        json!({ "tick": tick, "scene": scene, "snapshot": snapshot })
+        json!({ "tick": tick, "scene": scene, "heroes": heroes, "snapshot": snapshot })
     };
-    answer(frames, |frames| Json(frames.into_iter().map(describe).collect::<Vec<_>>()))
+    answer(recording.frames(number), |frames| {
+        let mut finder = finder.lock().unwrap_or_else(PoisonError::into_inner);
+        let heroes = finder.find(&mut recording, &frames);
+        Json(frames.into_iter().zip(heroes).map(describe).collect::<Vec<_>>())
+    })
 }
 
 fn answer<T, R: IntoResponse>(
