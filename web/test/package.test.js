@@ -37,12 +37,13 @@ test("the whole SDK is under 22 kB, minified and gzipped, and needs nothing else
 });
 
 test("it exports what is promised, and no more", async (t) => {
-  const promised = "PincerError createRoom describeGame describeRoom join keepGuest listGuests";
+  const promised =
+    "PincerError assetUrl createRoom describeGame describeRoom join keepGuest listGuests";
   assert.equal(Object.keys(sdk).join(" "), `${promised} listRooms projection`);
 
   const { game } = await new FakeServer(t).join();
   const members = Object.getOwnPropertyNames(Object.getPrototypeOf(game));
-  const methods = "on control frame send request chat interact watch inspect leave";
+  const methods = "on control frame send request chat interact watch inspect asset leave";
   const properties = "welcome map room own state error stats";
   assert.equal(
     [...Object.keys(game), ...members].join(" "),

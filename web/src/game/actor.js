@@ -1,4 +1,4 @@
-/** @import { Entity } from "../sdk/index.js" */
+/** @import { Ability, Entity } from "../sdk/index.js" */
 /** @import { Role } from "./catalog.js" */
 import { OVERHEAD, through, turned } from "./lens.js";
 
@@ -18,6 +18,15 @@ export class Actor {
   struckAt = -Infinity;
   hitAt = -Infinity;
   landedAt = -Infinity;
+  diedAt = -Infinity;
+  /** When a script last chose its animation. */
+  posedAt = 0;
+  /** @type {Ability | undefined} What it last struck with. */
+  used;
+  /** @type {number | undefined} That of its sprite above its centre, in a figure's units. */
+  height;
+  /** How far from its centre its sprite may reach, in tiles. */
+  reach = 0;
   /** Tiles rolled in the present roll, signed by its way across the screen. */
   rolled = 0;
   /** How the ground that it stands on lies on the screen. */
@@ -77,6 +86,8 @@ export class Actor {
 
     if (entity.ability !== before.ability) this.windupAt = now;
     if (before.z > 0 && entity.z === 0) this.landedAt = now;
+    if (this.dead && before.state !== "dead") this.diedAt = now;
+    if (entity.fields.animation !== before.fields.animation) this.posedAt = now;
 
     const gap = Math.max(this.laggingHealth - entity.health, 0);
     this.laggingHealth = entity.health + gap * Math.exp((this.seenAt - now) / HEALTH_LAG);

@@ -1,10 +1,11 @@
 // An effect looks as its game file says. What that leaves out is worked out from what it does.
 
 /** @import { Effect, Entity } from "../sdk/index.js" */
+/** @import { Pending } from "./sprites/sprite.js" */
 import { EMBER, FROST, GOLD, HEALING, SIDE_COLORS } from "./art/palette.js";
 import { colorOf, labelOf, textOf } from "./fields.js";
 
-/** @typedef {{figure: string, color: string, label: string}} Mark */
+/** @typedef {{figure: string, color: string, label: string, art?: Pending, effect?: Effect}} Mark */
 
 /** @type {(figure: string, color: string, label?: string) => Mark} */
 const mark = (figure, color, label = "") => ({ figure, color, label });
@@ -40,13 +41,16 @@ function usualMark(effect) {
 export class Ailments {
   #named;
 
-  /** @param {Effect[]} effects */
-  constructor(effects = []) {
+  /**
+   * @param {Effect[]} effects
+   * @param {(effect: Effect) => Pending | undefined} [artOf]
+   */
+  constructor(effects = [], artOf) {
     this.#named = new Map(
       effects.map((effect) => {
         const [{ figure, color }, { look }] = [usualMark(effect), effect];
         const own = mark(textOf(look?.figure) || figure, colorOf(look?.color) ?? color);
-        return [effect.name, { ...own, label: labelOf(effect), effect }];
+        return [effect.name, { ...own, label: labelOf(effect), art: artOf?.(effect), effect }];
       }),
     );
   }

@@ -1,8 +1,9 @@
-/** @import { Entity, Kind, Welcome } from "../sdk/index.js" */
+/** @import { Entity, Game, Kind, Welcome } from "../sdk/index.js" */
 /** @import { Costume } from "./looks.js" */
 import { Ailments } from "./ailments.js";
 import { colorOf } from "./fields.js";
 import { heroColor, looksOf } from "./looks.js";
+import { Pending } from "./sprites/sprite.js";
 
 /**
  * How an entity stands to the player.
@@ -23,20 +24,30 @@ export class Catalog {
   #enemies;
   /** @type {Map<string, {kind: Kind, look: Costume}>} */
   #kinds = new Map();
+  /** @type {Map<string, Pending | undefined>} By the names of abilities. */
+  #spells;
 
-  /** @param {Welcome} welcome */
-  constructor(welcome) {
+  /**
+   * @param {Welcome} welcome
+   * @param {Pick<Game, "asset">} [game] Without it, there are no sprites.
+   */
+  constructor(welcome, game) {
+    const artOf = (/** @type {{sprite?: string}} */ { sprite }) => {
+      const url = sprite && game?.asset(sprite);
+      return url ? new Pending(url) : undefined;
+    };
+    this.#spells = new Map(welcome.abilities.map((ability) => [ability.name, artOf(ability)]));
     this.welcome = welcome;
     /** The player's own, which a script may change. A spectator sides with the plain hero. */
     this.team = welcome.kinds[0]?.team ?? "";
-    this.ailments = new Ailments(welcome.effects);
+    this.ailments = new Ailments(welcome.effects, artOf);
     this.#abilities = new Map(welcome.abilities.map((ability) => [ability.name, ability]));
     this.#enemies = new Map(welcome.teams.map(({ name, hostile }) => [name, hostile]));
 
     const lookOf = looksOf();
     for (const kind of welcome.kinds) {
       const abilities = kind.abilities.flatMap((name) => this.#abilities.get(name) ?? []);
-      const look = lookOf(kind, abilities, this.#sideOfTeam(kind.team));
+      const look = { ...lookOf(kind, abilities, this.#sideOfTeam(kind.team)), art: artOf(kind) };
       this.#kinds.set(keyOf(kind.name, kind), { kind, look });
     }
   }
@@ -44,6 +55,16 @@ export class Catalog {
   /** @param {string | null | undefined} name */
   ability(name) {
     return name ? this.#abilities.get(name) : undefined;
+  }
+
+  /** @param {string} ability */
+  spriteOf(ability) {
+    return this.#spells.get(ability)?.sprite;
+  }
+
+  /** @param {Kind} kind */
+  costumeOf(kind) {
+    return this.#kinds.get(keyOf(kind.name, kind))?.look ?? STRANGER;
   }
 
   /** @param {Entity} entity */

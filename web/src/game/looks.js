@@ -8,7 +8,14 @@ import { FIGURES } from "./art/figures.js";
 import { hsl } from "./art/palette.js";
 import { colorOf, labelOf, textOf } from "./fields.js";
 
-/** @typedef {{figure: FigureName, weapon: WeaponName | null, color: string, label: string}} Costume */
+/**
+ * @typedef {object} Costume
+ * @property {FigureName} figure
+ * @property {WeaponName | null} weapon
+ * @property {string} color
+ * @property {string} label
+ * @property {import("./sprites/sprite.js").Pending} [art] The game's own, in place of the figure.
+ */
 
 /**
  * Words in a kind's name that choose its figure.
@@ -88,6 +95,10 @@ export const nthHeroColor = (index) => hsl(HERO_HUES[index % HERO_HUES.length] ?
  * @param {string} name
  */
 export const heroColor = (name) => nthHeroColor(hashOf(name));
+
+/** @param {FigureName} figure */
+export const usualColor = (figure) =>
+  hsl(USUAL_HUES.get(figure) ?? HERO_HUES[0] ?? 0, FIGURES[figure].saturation, 56);
 
 /**
  * The figure that a look asks for, or else one that a word of the name suggests.

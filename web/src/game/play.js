@@ -38,7 +38,7 @@ export class PlayScreen {
     this.#devices = new Devices(this.#canvas, this.#actions(), signal);
     this.hud = new Hud(game, this.#devices);
     this.#spectator = game.welcome.hero === null ? this.#addSpectator() : null;
-    this.#catalog = new Catalog(game.welcome);
+    this.#catalog = new Catalog(game.welcome, game);
     this.#scene = new Scene(game, this.#catalog, this.#pen);
     game.on("map", () => this.#startMap());
     game.on("inspection", (latest) => (this.#inspection &&= latest));
@@ -92,7 +92,7 @@ export class PlayScreen {
   /** A map comes after every welcome too, so this is also where a reload takes effect. */
   #startMap() {
     const { welcome } = this.#game;
-    if (welcome !== this.#catalog.welcome) this.#catalog = new Catalog(welcome);
+    if (welcome !== this.#catalog.welcome) this.#catalog = new Catalog(welcome, this.#game);
     this.#devices.keyboard.scriptButtons = buttonsOf(welcome.look?.buttons);
     this.#scene.close();
     this.#scene = new Scene(this.#game, this.#catalog, this.#pen);

@@ -2,6 +2,7 @@
 
 export { createRoom, describeGame, describeRoom, listRooms } from "./internal/api.js";
 export { keepGuest, listGuests } from "./internal/connection/keyring.js";
+export { assetUrl } from "./internal/assets.js";
 export { PincerError } from "./internal/errors.js";
 export { join } from "./internal/game.js";
 export { projection } from "./internal/projection.js";

@@ -79,6 +79,25 @@
  * @property {[number, number]} velocity
  */
 
+/**
+ * What the `sprite` of a kind, an ability or an effect leads to. Its numbers are pixels.
+ * @typedef {object} SpriteSheet
+ * @property {string} image An asset's id.
+ * @property {[width: number, height: number]} frame
+ * @property {number} size A scale.
+ * @property {number} feet How far they are above the bottom of a frame.
+ * @property {"right" | "left" | "up" | "down" | "none"} faces The way of art with no directions.
+ * @property {Record<string, SpriteFrame[]>} animations By a state and then any direction, such as
+ *   `idle`, `walk_left` or `attack_up_right`. There is always an `idle` of some kind.
+ */
+
+/**
+ * @typedef {object} SpriteFrame
+ * @property {Rect} area Its part of the image.
+ * @property {[x: number, y: number]} offset Where that goes in the whole frame.
+ * @property {number} seconds
+ */
+
 /** @typedef {{column: number, row: number, open: boolean}} Door */
 
 /**
@@ -240,8 +259,9 @@
  * @property {string} name
  * @property {string} protocol
  * @property {{name: string, max_heroes: number, spectators: boolean, look: Look}[]} modes
- * @property {{name: string, look: Look}[]} classes
+ * @property {{name: string, look: Look, sprite?: string}[]} classes
  * @property {Look} look
+ * @property {Record<string, string>} [assets] The ids of those that its `look` names.
  * @property {boolean} guests Whether one can play without signing in.
  */
 

@@ -4,7 +4,9 @@
 /** @import { Preview } from "../aiming.js" */
 /** @import { Side } from "../catalog.js" */
 /** @import { Pen } from "./pen.js" */
+/** @import { Sprite } from "../sprites/sprite.js" */
 import { sees } from "../camera.js";
+import { drawSpriteArea } from "../sprites/spells.js";
 import { clearance } from "../sight.js";
 import { blowColor, fillWarning, traceLanes, reachOf, traceArea } from "./attacks.js";
 import { MOTES } from "./marks.js";
@@ -65,15 +67,19 @@ function trace(ctx, ability, { aim, reach, width }, share = 1) {
  * @param {Area} area
  * @param {Ability} ability
  * @param {Side} side That of its owner.
+ * @param {Sprite} [sprite] The ability's.
  */
-export function drawGround(pen, area, ability, side) {
+export function drawGround(pen, area, ability, side, sprite) {
   const { age, delay, linger, reach } = area;
   if (!sees(pen.camera, area, Math.max(reach, reachOf(ability, 0)))) return;
   pen.at(area, (ctx) => {
     /** @param {number} share */
     const outline = (share) => trace(ctx, ability, area, share);
     if (age < delay) fillWarning(pen, ability, side, outline, age / delay, 0.6);
-    else if (linger > 0 && !isBeam(ability)) drawPool(pen, area, ability, side);
+    else if (linger === 0 || isBeam(ability)) return;
+    else if (sprite && coversGround(ability))
+      drawSpriteArea(pen, sprite, ability, area, age - delay);
+    else drawPool(pen, area, ability, side);
   });
 }
 
@@ -129,14 +135,20 @@ function drawPool({ ctx, pixel, now }, area, ability, side) {
  * @param {Area} area
  * @param {Ability} ability
  * @param {Side} side
+ * @param {Sprite} [sprite] The ability's.
  */
-export function drawAir(pen, area, ability, side) {
+export function drawAir(pen, area, ability, side, sprite) {
   const { age, delay, linger, reach } = area;
   if (!sees(pen.camera, area, reach + 2)) return;
   const color = blowColor(ability, side);
   const left = (delay - age) / Math.min(FALL, delay);
   if (isBeam(ability)) {
-    if (age >= delay && linger > 0) pen.at(area, () => drawBeam(pen, area, color, 1));
+    if (age < delay || linger === 0) return;
+    pen.at(area, () =>
+      sprite
+        ? drawSpriteArea(pen, sprite, ability, area, age - delay)
+        : drawBeam(pen, area, color, 1),
+    );
   } else if (ability.origin === "aim" && !linger && left > 0 && left <= 1) {
     if ((ability.look?.figure ?? "meteor") !== "meteor") return;
     const above = { x: area.x - 0.35 * SKY * left, y: area.y - SKY * left };

@@ -43,7 +43,7 @@ export const reachOf = ({ size, range }, radius) =>
  * Whether its blow is drawn at its user. The others land as areas, or on the user alone.
  * @param {Ability} ability
  */
-const isAtUser = ({ origin, delay, linger, affects }) =>
+export const isAtUser = ({ origin, delay, linger, affects }) =>
   !origin && !delay && !linger && affects !== "self";
 
 /** @param {Ability} ability */

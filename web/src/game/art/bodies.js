@@ -1,6 +1,7 @@
 /** @import { Ability } from "../../sdk/index.js" */
 /** @import { Actor } from "../actor.js" */
 /** @import { Pen } from "./pen.js" */
+import { drawSprite, dyingOf } from "../sprites/bodies.js";
 import { windupShare } from "./attacks.js";
 import { FIGURES } from "./figures.js";
 import { SIDE_COLORS } from "./palette.js";
@@ -60,7 +61,19 @@ export function drawBody(pen, actor, ability) {
     if (entity.kind !== "hero") return;
     pen.at(entity, (ctx) => {
       ctx.scale(unit, unit);
-      drawParts(pen, actor, "grave", GRAVE);
+      if (dyingOf(actor)) drawSprite(pen, actor);
+      else drawParts(pen, actor, "grave", GRAVE);
+    });
+    return;
+  }
+
+  const flash = fading(pen, actor.hitAt, FLASH_MILLISECONDS) > 0;
+  if (look.art?.isExpected) {
+    // A sprite has its own ways to move.
+    pen.at({ x: entity.x, y: entity.y - entity.z }, (ctx) => {
+      ctx.scale(unit, unit);
+      if (actor.rolled) ctx.globalAlpha = 0.7;
+      drawSprite(pen, actor, { ability, flash });
     });
     return;
   }
@@ -87,7 +100,6 @@ export function drawBody(pen, actor, ability) {
     ctx.rotate(reel);
     ctx.scale(flip * (1 + squash), 1 - squash);
     ctx.translate(0, -FEET);
-    const flash = fading(pen, actor.hitAt, FLASH_MILLISECONDS) > 0;
     drawParts(pen, actor, "body", FIGURES[look.figure].parts, { stride: Math.round(gait), flash });
     ctx.restore();
     drawWeapon(pen, actor, windup, swing);
@@ -100,14 +112,24 @@ export function drawBody(pen, actor, ability) {
  * @param {Actor} actor
  */
 function drawItem(pen, actor) {
-  const { entity, look } = actor;
+  const { entity } = actor;
   const unit = unitOf(actor);
   const leap = Math.sin(Math.PI * fading(pen, actor.metAt, LEAP_MILLISECONDS));
   pen.at(entity, (ctx) => {
     ctx.scale(unit, unit);
     ctx.translate(0, -1 - 16 * leap + 1.2 * Math.sin(pen.now / 260 + entity.id));
-    drawParts(pen, actor, "body", FIGURES[look.figure].parts);
+    drawLikeness(pen, actor);
   });
+}
+
+/**
+ * Its sprite or its figure, at rest. The pen must be at its centre, in a figure's units.
+ * @param {Pen} pen
+ * @param {Actor} actor
+ */
+export function drawLikeness(pen, actor, flash = false) {
+  if (actor.look.art?.isExpected) drawSprite(pen, actor, { flash });
+  else drawParts(pen, actor, "body", FIGURES[actor.look.figure].parts, { flash });
 }
 
 /**

@@ -3,18 +3,22 @@
 /** @import { Ability, Area } from "../../sdk/index.js" */
 /** @import { Actor } from "../actor.js" */
 /** @import { Side } from "../catalog.js" */
+/** @import { Sprite } from "../sprites/sprite.js" */
 /** @import { Pen } from "./pen.js" */
 import { sees } from "../camera.js";
+import { dyingOf } from "../sprites/bodies.js";
+import { drawSpriteArea, lengthOf } from "../sprites/spells.js";
 import { drawBurst } from "./areas.js";
-import { blowColor, drawBlow, reachOf } from "./attacks.js";
-import { FIGURES } from "./figures.js";
+import { blowColor, drawBlow, isAtUser, reachOf } from "./attacks.js";
+import { drawLikeness } from "./bodies.js";
 import { EMBER, GOLD, INK, noise, WHITE } from "./palette.js";
 import { ellipse, TAU } from "./pen.js";
-import { crownOf, drawParts, FEET, unitOf } from "./sprites.js";
+import { crownOf, FEET, unitOf } from "./sprites.js";
 
 /** Effects in one layer. In a larger brawl the oldest end early. */
 const MAX_EFFECTS = 250;
 const BLOW_MILLISECONDS = 260;
+const FALL_MILLISECONDS = 450;
 
 /** @typedef {"ground" | "air" | "text"} Layer */
 /** @typedef {{x: number, y: number}} Point */
@@ -51,7 +55,7 @@ export class Effects {
         const [from, to, size] = [item.entity, hero.entity, unitOf(item) * (1 - age / 2)];
         pen.ctx.translate((from.x - to.x) * (1 - age), (from.y - to.y) * (1 - age) - age * 0.4);
         pen.ctx.scale(size, size);
-        drawParts(pen, item, "body", FIGURES[item.look.figure].parts, { flash: age > 0.6 });
+        drawLikeness(pen, item, age > 0.6);
       },
     });
   }
@@ -113,10 +117,17 @@ export class Effects {
    * @param {Ability} ability
    * @param {number} aim In degrees.
    * @param {number} now
+   * @param {Sprite} [sprite] The ability's.
    */
-  attack(user, ability, aim, now) {
+  attack(user, ability, aim, now, sprite) {
     user.struckAt = user.windupAt = now;
+    user.used = ability;
     const { radius } = user.entity;
+    const isSwung = isAtUser(ability) && ability.shape !== "bolt" && ability.shape !== "line";
+    if (sprite && (isSwung || ability.affects === "self")) {
+      const place = { aim, reach: isSwung ? reachOf(ability, radius) : 2 * radius };
+      return this.#play(sprite, ability, place, () => user.entity, now);
+    }
     const blow = { radius, aim: (aim * Math.PI) / 180, color: blowColor(ability, user.side) };
     const seconds =
       ability.shape === "dash" ? ability.range / (ability.speed || 1) : ability.active;
@@ -131,14 +142,31 @@ export class Effects {
   }
 
   /**
+   * @param {Sprite} sprite
+   * @param {Ability} ability
+   * @param {Pick<Area, "aim" | "reach">} place
+   * @param {() => Point} where
+   * @param {number} now
+   */
+  #play(sprite, ability, place, where, now) {
+    const life = lengthOf(sprite);
+    /** @type {Effect["draw"]} */
+    const draw = (pen, age) => drawSpriteArea(pen, sprite, ability, place, (age * life) / 1000);
+    this.#add("air", { born: now, life, where, reach: place.reach * sprite.sheet.size + 1, draw });
+  }
+
+  /**
    * An area that hits once bursts, and a large burst leaves a scorch.
    * @param {Area} area
    * @param {Ability} ability
    * @param {Side} side
    * @param {number} now
+   * @param {Sprite} [sprite] The ability's.
    */
-  land(area, ability, side, now) {
+  land(area, ability, side, now, sprite) {
     if (ability.linger || (area.follows && ability.channel)) return;
+    if (sprite && ability.shape !== "bolt")
+      return this.#play(sprite, ability, area, () => area, now);
     const color = blowColor(ability, side);
     const place = { born: now, where: () => area, reach: area.reach + 1 };
     this.#add("air", {
@@ -186,18 +214,24 @@ export class Effects {
         }
       },
     });
+    const dying = dyingOf(actor) * 1000;
+    // A hero who can show that it has fallen stays, and shows that itself.
+    if (dying && entity.kind === "hero") return;
+    // The monster itself may have gone already.
+    actor.update({ ...entity, state: "dead" }, now);
     this.#add("air", {
       born: now,
-      life: 450,
+      life: dying + FALL_MILLISECONDS,
       stands: true,
       where: () => entity,
       draw(pen, age) {
-        pen.ctx.scale(unit * flip, unit);
+        pen.ctx.scale(unit, unit);
         pen.ctx.translate(0, FEET);
-        pen.ctx.rotate(-1.5 * Math.min(age * 2, 1));
+        if (!dying) pen.ctx.rotate(-1.5 * flip * Math.min(age * 2, 1));
         pen.ctx.translate(0, -FEET);
-        pen.ctx.globalAlpha = Math.min(2 * (1 - age), 1);
-        drawParts(pen, actor, "body", FIGURES[look.figure].parts, { flash: age < 0.2 });
+        if (!look.art?.sprite) pen.ctx.scale(flip, 1);
+        pen.ctx.globalAlpha = Math.min(2 * (1 - age) * (1 + dying / FALL_MILLISECONDS), 1);
+        drawLikeness(pen, actor, !dying && age < 0.2);
       },
     });
   }

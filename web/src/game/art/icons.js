@@ -3,7 +3,7 @@ import { colorOf } from "../fields.js";
 import { FROST, HEALING } from "./palette.js";
 
 /** By name, which for most is that of a shape, in a square 32 wide. */
-const ICONS = new Map([
+export const ICONS = new Map([
   [
     "arc",
     "M7 6C20 4 29 14 25 27C23 17 17 10 7 6Z M6 24L16 14L19 13L18 16L8 26Z M6 19L13 26L12 27L5 20Z",

@@ -3,9 +3,10 @@
 /** @import { Actor } from "../actor.js" */
 /** @import { Mark } from "../ailments.js" */
 /** @import { Pen } from "./pen.js" */
+import { drawSpriteMark } from "../sprites/spells.js";
 import { noise } from "./palette.js";
 import { ellipse, TAU } from "./pen.js";
-import { crownOf, FEET, unitOf } from "./sprites.js";
+import { crownOf, FEET, unitOf, WIDTH } from "./sprites.js";
 
 const STAR = new Path2D("M0-3L0.9-0.9L3 0L0.9 0.9L0 3L-0.9 0.9L-3 0L-0.9-0.9Z");
 const ICE = new Path2D("M-11 1L-10-7L-6 0L-4-4L-1 2L2-3L5 1L9-8L11 1Q0 6-11 1Z");
@@ -32,11 +33,12 @@ export const MOTES = new Map([
 export function drawMarks(pen, actor, marks) {
   const { x, y, z } = actor.entity;
   const unit = unitOf(actor);
-  marks.forEach(({ figure, color }, nth) =>
+  marks.forEach(({ figure, color, art }, nth) =>
     pen.at({ x, y: y - z }, (ctx) => {
+      if (art?.sprite) return drawSpriteMark(pen, art.sprite, WIDTH * unit);
       ctx.scale(unit, unit);
       ctx.fillStyle = ctx.strokeStyle = color;
-      drawMark(pen, actor, figure, nth);
+      return drawMark(pen, actor, figure, nth);
     }),
   );
 }

@@ -22,6 +22,8 @@ const STRIDE = 1.8;
 
 /** Where a figure's feet are, in its own units. */
 export const FEET = 6;
+/** How wide a sprite is drawn in place of a figure, likewise. */
+export const WIDTH = 28;
 
 /**
  * One unit of an actor's figure, in tiles.
@@ -34,8 +36,10 @@ export const unitOf = ({ entity: { radius }, isItem }) =>
  * The y of the top of an actor's head.
  * @param {Actor} actor
  */
-export const crownOf = (actor) =>
-  actor.entity.y - actor.entity.z - FIGURES[actor.look.figure].height * unitOf(actor);
+export function crownOf(actor) {
+  const { entity, look, height = FIGURES[look.figure].height } = actor;
+  return entity.y - entity.z - height * unitOf(actor);
+}
 
 /**
  * Draws parts in an actor's colours. The pen must be at the figure's origin, in its units.

@@ -2,9 +2,9 @@
 /** @import { ScriptButton } from "../fields.js" */
 /** @import { Device, Devices } from "../input/devices.js" */
 /** @import { Touch } from "../input/touch.js" */
-import { paintIcon } from "../art/icons.js";
-import { context, make, whenChanged } from "../dom.js";
+import { make, whenChanged } from "../dom.js";
 import { labelOf } from "../fields.js";
+import { abilityIcon } from "../icon.js";
 import { padButtonLabel } from "../input/gamepad.js";
 import { keyLabel } from "../input/keyboard.js";
 
@@ -45,6 +45,8 @@ export class AbilityBar {
   constructor(game, touch) {
     this.#game = game;
     this.#touch = touch;
+    // An icon's file may have changed, though no ability has.
+    game.on("welcome", () => this.#lay([[], [], [], "keyboard"]));
   }
 
   /**
@@ -74,8 +76,7 @@ export class AbilityBar {
    * @param {number} slot
    */
   #ability(ability, slot, key = "") {
-    const icon = make("canvas", { width: 128, height: 128 });
-    paintIcon(context(icon), ability, this.#game.welcome.effects ?? []);
+    const icon = abilityIcon(this.#game, ability);
     const cost = make("span", { className: "cost" }, ability.cost ? String(ability.cost) : "");
     const item = this.#item([icon, cost], ability.auto ? "Auto" : key, labelOf(ability));
     item.onpointerdown = (event) => {

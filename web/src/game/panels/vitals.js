@@ -4,6 +4,7 @@
 /** @import { Board, Row } from "../fields.js" */
 import { Bar, make, setText, whenChanged } from "../dom.js";
 import { rowsOf, textOf } from "../fields.js";
+import { pictureOf } from "../icon.js";
 
 const LOW_HEALTH = 0.3;
 
@@ -17,9 +18,11 @@ const rowItem = ({ label, value, share }) =>
     share === null ? "" : new Bar().set(share, 1).element,
   );
 
-/** @param {[color: string, text: string]} effect */
-function chip([color, text]) {
-  const item = make("li", {}, text);
+/** @typedef {[color: string, text: string, icon?: string]} Chip */
+
+/** @param {Chip} effect */
+function chip([color, text, icon]) {
+  const item = make("li", {}, icon ? pictureOf(() => icon, {}) : "", text);
   item.style.color = color;
   return item;
 }
@@ -42,7 +45,7 @@ export class Vitals {
     this.#mana,
     this.#effects,
   );
-  #showEffects = whenChanged((/** @type {[string, string][]} */ effects) =>
+  #showEffects = whenChanged((/** @type {Chip[]} */ effects) =>
     this.#effects.replaceChildren(...effects.map(chip)),
   );
   #rows = make("ul", { id: "rows", className: "rows" });
@@ -56,7 +59,8 @@ export class Vitals {
    * @param {Entity | null} hero
    * @param {Ailments} ailments
    */
-  update({ room, own }, hero, ailments) {
+  update(game, hero, ailments) {
+    const { room, own } = game;
     const rows = [...rowsOf(room.fields.hud), ...rowsOf(own.fields.hud)];
     this.#showRows(rows);
     this.#hero.hidden = !hero;
@@ -71,9 +75,10 @@ export class Vitals {
     this.#manaBar.set(own.mana, own.max_mana);
     const effects = ailments.of(hero).filter(({ label }) => label);
     this.#showEffects(
-      effects.map(({ color, label, stacks = 1, left }) => [
+      effects.map(({ color, label, stacks = 1, left, effect }) => [
         color,
         label + (stacks > 1 ? ` ×${stacks}` : "") + (left ? ` ${Math.ceil(left)}s` : ""),
+        game.asset(effect?.look?.icon),
       ]),
     );
   }
