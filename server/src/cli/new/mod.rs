@@ -7,12 +7,17 @@ use std::path::{Path, PathBuf};
 use super::{Error, offline, schema};
 
 /// Each file's path in a new game, and its bytes. Those that would be hidden here are renamed.
-const FILES: [(&str, &[u8]); 11] = [
+const FILES: [(&str, &[u8]); 16] = [
     ("game.toml", include_bytes!("game/game.toml")),
     ("main.luau", include_bytes!("game/main.luau")),
     ("maps/cellar.tmx", include_bytes!("game/maps/cellar.tmx")),
     ("maps/tiles.tsx", include_bytes!("game/maps/tiles.tsx")),
     ("maps/tiles.png", include_bytes!("game/maps/tiles.png")),
+    ("art/hero.png", include_bytes!("game/art/hero.png")),
+    ("art/items.png", include_bytes!("game/art/items.png")),
+    ("art/slime.json", include_bytes!("game/art/slime.json")),
+    ("art/slime.png", include_bytes!("game/art/slime.png")),
+    ("art/wolf.png", include_bytes!("game/art/wolf.png")),
     ("README.md", include_bytes!("game/README.md")),
     ("pincer.d.luau", pincer_room::TYPE_DEFINITIONS.as_bytes()),
     (".gitignore", include_bytes!("game/gitignore")),
