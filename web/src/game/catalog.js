@@ -47,7 +47,8 @@ export class Catalog {
     const lookOf = looksOf();
     for (const kind of welcome.kinds) {
       const abilities = kind.abilities.flatMap((name) => this.#abilities.get(name) ?? []);
-      const look = { ...lookOf(kind, abilities, this.#sideOfTeam(kind.team)), art: artOf(kind) };
+      const look = lookOf(kind, abilities, this.#sideOfTeam(kind.team));
+      if (kind.sprite) look.art = artOf(kind);
       this.#kinds.set(keyOf(kind.name, kind), { kind, look });
     }
   }

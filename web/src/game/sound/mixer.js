@@ -161,7 +161,8 @@ export class Mixer {
       return buffer;
     }
     const bytes = await (await download(sound)).arrayBuffer();
-    return /** @type {AudioContext} */ (this.#device?.context).decodeAudioData(bytes);
+    if (!this.#device) throw new Error("There is no audio device to decode for.");
+    return this.#device.context.decodeAudioData(bytes);
   }
 }
 
