@@ -215,6 +215,26 @@ export type ChatEvent = { hero: Id, text: string, to: "near" | "room", cancel: b
 export type SaveFailedEvent = { hero: Id, error: string }
 export type TimerEvent = { timer: number, name: string, data: Data }
 export type StoreEvent = { name: string, data: Data, value: Data, scores: { Score }?, error: string? }
+export type HttpEvent = {
+	name: string,
+	data: Data,
+	value: Data, -- the answer's JSON, or else its text
+	status: number?,
+	error: string?, -- for any status but 2xx, and for no answer
+}
+export type MailEvent = {
+	hero: Id,
+	name: string,
+	data: Data,
+	key: string?,
+	from: "admin" | "script" | "server",
+	sent_at: number, -- as `pincer.now` counts
+	defer: boolean?, -- set it to leave the letter for later
+}
+export type MailFailedEvent = { player: string, name: string, data: Data, key: string?, error: string }
+-- `room` is the sender's code, or nil for the admin API.
+export type TopicEvent = { name: string, data: Data, room: string? }
+export type TellEvent = { hero: Id, name: string, data: Data, room: string? }
 
 -- What a monster knows when it thinks.
 export type ThinkEvent = {
@@ -292,6 +312,11 @@ declare pincer: {
 		chat: Hook<ChatEvent>,
 		timer: NamedHook<TimerEvent>, -- by name
 		store: NamedHook<StoreEvent>, -- by name
+		http: NamedHook<HttpEvent>, -- by name
+		mail: NamedHook<MailEvent>, -- by name
+		mail_failed: NamedHook<MailFailedEvent>, -- by name
+		topic: NamedHook<TopicEvent>, -- by topic
+		tell: NamedHook<TellEvent>, -- by name
 		save_failed: Hook<SaveFailedEvent>,
 	},
 
@@ -320,6 +345,8 @@ declare pincer: {
 	room: () -> Room,
 	-- Seconds that the room has run, less its pauses.
 	time: () -> number,
+	-- Seconds since 1970, with a fraction.
+	now: () -> number,
 	heroes: (map: string?) -> { Id },
 	player: (hero: Id?) -> Player?,
 	get: (entity: Id?) -> Entity?,
@@ -389,6 +416,15 @@ declare pincer: {
 	after: (seconds: number, name: string, data: Data) -> number,
 	every: (seconds: number, name: string, data: Data) -> number,
 	cancel: (timer: number?) -> boolean,
+
+	-- POSTs `body` to an `--endpoint`. Given a `name`, the answer comes to `on.http`, with `data`.
+	http: (endpoint: string, body: Data, name: string?, data: Data) -> (),
+	-- Reaches `on.mail` exactly once: now, or when that player next joins. A `key` counts once.
+	mail: (player: string, name: string, data: Data, key: string?) -> (),
+	-- Reaches `on.topic` in every room. It is false, and sends nothing, past the room's rate.
+	publish: (topic: string, data: Data) -> boolean,
+	-- Likewise, `on.tell` where that player is now, or with no listener their client.
+	tell: (player: string, name: string, data: Data) -> boolean,
 
 	-- Shared by every room. Given a `name`, the answer comes to `on.store`, with `data`.
 	store: {

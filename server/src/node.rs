@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use pincer_node::{CharacterId, Effect, Matchmaker, RoomId, ToRoom};
-use pincer_room::{Blueprint, Opening};
+use pincer_node::{CharacterId, Effect, Matchmaker, Relay, RoomId, ToRoom};
+use pincer_room::{Blueprint, HttpCall, Opening};
 use pincer_store::Epoch;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::sync::{Notify, Semaphore, watch};
@@ -43,6 +43,8 @@ pub(crate) enum Job {
     Open(RoomLaunch),
     Load(CharacterId),
     Release(CharacterId, Epoch),
+    Http(RoomId, HttpCall),
+    Relay(Relay),
 }
 
 pub(crate) struct RoomLaunch {
@@ -106,6 +108,8 @@ impl Node {
                 Effect::Release(id, epoch) => self.start(Job::Release(id, epoch)),
                 Effect::Close(connection, reason) => closing.push((connection, reason)),
                 Effect::Write => self.has_saves.notify_one(),
+                Effect::Http(room, call) => self.start(Job::Http(room, call)),
+                Effect::Relay(relay) => self.start(Job::Relay(relay)),
             }
         }
         let queue = matchmaker.save_queue();

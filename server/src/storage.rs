@@ -75,6 +75,7 @@ pub(crate) async fn release(store: Store, id: CharacterId, epoch: Epoch) {
 pub(crate) async fn release_abandoned_claims(store: Store) {
     loop {
         let _ = store.release_abandoned().await;
+        let _ = store.forget_taken_mail().await;
         sleep(RELEASE_CLAIMS_EVERY).await;
     }
 }
@@ -148,7 +149,10 @@ async fn claim(
     {
         return Ok(Err(why));
     }
-    store.claim(&id.player, id.slot).await.map(Ok)
+    match store.claim(&id.player, id.slot).await {
+        Err(Error::Refused(why)) => Ok(Err(Refusal::new(ErrorCode::BadToken, why))),
+        claim => claim.map(Ok),
+    }
 }
 
 async fn write(store: &Store, metrics: &Metrics, batch: Batch) -> (Batch, Outcome) {

@@ -28,9 +28,9 @@ pub use join::Join;
 pub use map::{Label, Map, Portal, Zone};
 pub use refusal::{ErrorCode, Refusal};
 pub use server::{Chat, Cone, Inspection, MonsterPlan, Notice, NoticeCode, Reply, ServerMessage};
-#[cfg(feature = "encode")]
-pub use text::check_name;
 pub use text::plain_line;
+#[cfg(feature = "encode")]
+pub use text::{check_depth, check_name};
 pub use welcome::{Appearance, Gait, Kind, Pickup, Team, Welcome};
 
 /// The websocket subprotocol of the binary form.

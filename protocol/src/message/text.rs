@@ -33,7 +33,7 @@ pub(super) fn is_blank(text: &str) -> bool {
 }
 
 /// Refuses lists and objects that lie within each other more than [`MAX_DATA_DEPTH`] deep.
-pub(super) fn check_depth(data: &Value) -> Result<(), Refusal> {
+pub fn check_depth(data: &Value) -> Result<(), Refusal> {
     fn exceeds(data: &Value, levels: usize) -> bool {
         match data {
             Value::Array(_) | Value::Object(_) if levels == 0 => true,

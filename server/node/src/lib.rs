@@ -32,6 +32,6 @@ pub use matchmaker::{
     Effect, Limits, Matchmaker, NewRoom, NodeStatus, PlayerSummary, RoomSummary, RoundStats,
     classes,
 };
-pub use messages::{FromRoom, RoomId, ToRoom};
+pub use messages::{FromRoom, Relay, RoomId, ToRoom};
 pub use save_queue::{Batch, Outcome, SaveQueue};
 pub use transport::{Traffic, Transport, is_not_ready};

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use pincer_protocol::EntityId;
 use pincer_protocol::message::{ErrorCode, Refusal};
 use pincer_records::{Replied, Request};
-use pincer_room::{Blueprint, Character, SeatId};
+use pincer_room::{Blueprint, Character, Envelope, HttpAnswer, HttpCall, SeatId};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::close::CloseReason;
@@ -55,6 +56,13 @@ pub enum ToRoom {
     ReloadFailed(String),
     /// From storage, for the room's script, by ticket.
     Answers(Vec<(u32, Replied)>),
+    HttpAnswer(u32, HttpAnswer),
+    /// For one player, or on a topic.
+    Envelope(Option<Occupant>, Arc<Envelope>),
+    /// What the room published has gone nowhere, because the node is over its rate.
+    TopicDropped,
+    /// There is new mail in storage for this seat's player.
+    CheckMail(SeatId),
 }
 
 /// A player with a seat and a character, on its way in.
@@ -86,6 +94,8 @@ pub enum FromRoom {
     Checkpoint(Checkpoint),
     /// Calls to the store that need no checkpoint, by ticket.
     Reads(Vec<(u32, Request)>),
+    Http(HttpCall),
+    Relay(Relay),
     Party(Party),
     Locked(bool),
     /// What it runs after a [`ToRoom::Reload`].
@@ -94,6 +104,31 @@ pub enum FromRoom {
     Empty,
     /// It takes nobody else.
     Closing,
+}
+
+/// What goes to every room, or to wherever one player is, on any node.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Relay {
+    Topic(Envelope),
+    Tell {
+        player: String,
+        envelope: Envelope,
+    },
+    /// News that there is mail in storage.
+    Mail {
+        player: String,
+    },
+}
+
+impl Relay {
+    /// Who it is for, unless it is for every room.
+    pub fn player(&self) -> Option<&str> {
+        match self {
+            Self::Topic(_) => None,
+            Self::Tell { player, .. } | Self::Mail { player } => Some(player),
+        }
+    }
 }
 
 /// A room at one moment. A seat comes back only along with the saves of all who could have traded

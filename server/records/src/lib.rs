@@ -3,10 +3,12 @@
 
 mod batch;
 mod character;
+mod mail;
 mod request;
 mod room;
 
 pub use batch::{Batch, Entry, Failure, Saved};
 pub use character::{Character, Claim, Epoch, Position};
+pub use mail::{Letter, MAIL_PAGE, MAX_MAIL_BYTES, MAX_WAITING_MAIL, Mail, Mailbox, Sender};
 pub use request::{Call, Replied, Reply, Request, Score, Subject};
 pub use room::{StoredRoom, StoredSeat, TakenRoom, TakenSeat};

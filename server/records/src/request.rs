@@ -1,8 +1,10 @@
-//! What scripts ask of the shared values and leaderboards, and what they are told.
+//! What scripts ask of the shared values, leaderboards and mail, and what they are told.
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+
+use crate::{Letter, Mail, Mailbox};
 
 /// What a script asks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,6 +21,12 @@ pub enum Request {
     Submit { board: String, score: Score },
     /// The best of a board. Of equal scores, the earlier ranks higher.
     Top { board: String, count: u32 },
+    /// Puts mail in a player's mailbox, unless that has had its key. It fails if that is full.
+    SendMail(Mail),
+    /// A page of the letters that wait, the oldest first.
+    ReadMail(Vec<Mailbox>),
+    /// Marks a letter as taken. If someone else has taken it, the whole batch is stale.
+    TakeMail { player: String, id: String },
 }
 
 /// A request in a batch.
@@ -39,6 +47,8 @@ pub enum Reply {
     Sum(i64),
     /// The best first.
     Scores(Vec<Score>),
+    /// Letters that wait.
+    Mail(Vec<Letter>),
 }
 
 /// A row of a leaderboard.
@@ -62,20 +72,40 @@ pub enum Subject<'a> {
     Value(&'a str),
     /// A leaderboard.
     Board(&'a str),
+    /// Anybody's mail.
+    Mail,
 }
 
 impl Request {
     /// Whether it may change anything.
     pub fn is_write(&self) -> bool {
-        !matches!(self, Self::Get { .. } | Self::Top { .. })
+        !matches!(self, Self::Get { .. } | Self::Top { .. } | Self::ReadMail(_))
+    }
+
+    /// The player and the id of the letter that it takes, if it takes one.
+    pub fn taken_mail(&self) -> Option<(&str, &str)> {
+        let Self::TakeMail { player, id } = self else { return None };
+        Some((player, id))
+    }
+
+    /// Whether it takes a letter of one of these players. If they are stale, it cannot be written.
+    pub fn takes_mail_of(&self, players: &[String]) -> bool {
+        self.taken_mail().is_some_and(|(player, _)| players.iter().any(|it| it == player))
     }
 
     /// About how much memory it takes, and how much work.
     pub fn bytes(&self) -> usize {
-        let (Subject::Value(name) | Subject::Board(name)) = self.subject();
+        let name = match self.subject() {
+            Subject::Value(name) | Subject::Board(name) => name,
+            Subject::Mail => "",
+        };
         let content = match self {
             Self::Set { json, .. } => json.len(),
             Self::Submit { score, .. } => score.player.len() + score.name.len(),
+            Self::SendMail(mail) => {
+                mail.player.len() + mail.json.len() + mail.key.as_ref().map_or(0, String::len)
+            }
+            Self::ReadMail(mailboxes) => mailboxes.iter().map(|it| 64 * (1 + it.skip.len())).sum(),
             _ => 0,
         };
         256 + name.len() + content
@@ -88,6 +118,7 @@ impl Request {
                 Subject::Value(key)
             }
             Self::Submit { board, .. } | Self::Top { board, .. } => Subject::Board(board),
+            Self::SendMail(_) | Self::ReadMail(_) | Self::TakeMail { .. } => Subject::Mail,
         }
     }
 }

@@ -2,11 +2,11 @@
 
 use pincer_protocol::message::{ChatReach, Look, NoticeCode};
 use pincer_protocol::{EntityId, Input};
-use pincer_records::{Character, Score};
+use pincer_records::{Character, Letter, Score};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::JsonText;
+use crate::{Envelope, HttpAnswer, JsonText};
 
 /// What a room is opened with.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -19,6 +19,9 @@ pub struct Opening {
     pub seed: u64,
     /// For the script's `start` hook.
     pub data: Value,
+    /// Milliseconds since 1970.
+    #[serde(default)]
+    pub date: u64,
     /// Whether it takes only those who have its code.
     #[serde(default)]
     pub is_private: bool,
@@ -65,6 +68,16 @@ pub enum Command {
     Notice { code: NoticeCode, text: String },
     /// The answer to an `Output::Store`.
     Answer { ticket: u32, answer: Result<StoreAnswer, String> },
+    /// Corrects the date, in milliseconds since 1970. Each step advances it by a tick.
+    Date(u64),
+    /// The answer to an `Output::Http`.
+    HttpAnswer { ticket: u32, answer: HttpAnswer },
+    /// What some room or the admin API has published.
+    Topic(Envelope),
+    /// What some room or the admin API tells one player.
+    Tell { seat: SeatId, envelope: Envelope },
+    /// There is new mail in the store for this seat's player.
+    CheckMail { seat: SeatId },
 }
 
 /// A player who asks for a hero.
@@ -112,4 +125,6 @@ pub enum StoreAnswer {
     Value(Value),
     /// Scores, the best first.
     Scores(Vec<Score>),
+    /// Letters that wait, the oldest first.
+    Mail(Vec<Letter>),
 }

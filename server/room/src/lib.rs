@@ -6,6 +6,7 @@
 //! There is no I/O here, and the same blueprint, opening and commands always give the same bytes.
 //! This crate is internal to the Pincer server, and its API may change in any release.
 
+mod backend;
 mod blueprint;
 mod broadcast;
 mod command;
@@ -21,6 +22,7 @@ mod script;
 mod state;
 mod tick;
 
+pub use backend::{Envelope, HttpAnswer, HttpCall, is_endpoint_name};
 pub use blueprint::Blueprint;
 pub use command::{Command, Entrant, Opening, SeatId, Spectator, StoreAnswer};
 pub use game_info::{Credentials, Options, Welcome};

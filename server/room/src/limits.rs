@@ -36,3 +36,21 @@ pub const MAX_STORE_READS: usize = 1024;
 pub const MAX_UNWRITTEN_BYTES: usize = 16 << 20;
 /// Bytes of writes that a hero's `leave` may make even so.
 pub const MAX_PARTING_BYTES: usize = 128 << 10;
+/// Bytes in a key of the store or of mail, or in the name of a leaderboard.
+pub const MAX_STORE_KEY: usize = 256;
+/// One room's calls that endpoints have yet to answer. The answer to any more is an error.
+pub const MAX_HTTP_CALLS: usize = 64;
+/// Calls whose answers the script has yet to hear, those errors included.
+pub const MAX_UNANSWERED_HTTP_CALLS: usize = 1024;
+/// Seconds after which a room looks for mail of which it has had no news.
+pub const MAIL_POLL_SECONDS: u32 = 30;
+/// Bytes of data on a topic, or in a tell.
+pub const MAX_ENVELOPE_BYTES: usize = 4 << 10;
+/// Publishes by one room.
+pub const PUBLISHES_PER_SECOND: u32 = 5;
+/// Publishes by all the rooms of one node, and by its admin API.
+pub const NODE_PUBLISHES_PER_SECOND: u32 = 100;
+/// Tells by one room.
+pub const TELLS_PER_SECOND: u32 = 50;
+/// Topics and tells that wait for one room's script.
+pub const MAX_WAITING_ENVELOPES: usize = 1024;

@@ -5,7 +5,7 @@ use pincer_protocol::message::Refusal;
 use pincer_records::{Character, Request as StoreRequest};
 use serde_json::Value;
 
-use crate::SeatId;
+use crate::{Envelope, HttpCall, SeatId};
 
 /// Something that the host must know or do.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +20,12 @@ pub enum Output {
     Party { seats: Vec<SeatId>, mode: String, public: bool, data: Value },
     /// Must be answered by a `Command::Answer`, with an error if need be.
     Store { ticket: u32, request: StoreRequest },
+    /// Must be answered by a `Command::HttpAnswer`, with an error if need be.
+    Http(HttpCall),
+    /// For every room, this one too, as a `Command::Topic`.
+    Publish(Envelope),
+    /// For the room that this player is in, if any, as a `Command::Tell`.
+    Tell { player: String, envelope: Envelope },
     /// The script has shut the room to new players, or opened it again.
     Locked(bool),
     /// The script has ended the room. Every seat will be gone within about a second.

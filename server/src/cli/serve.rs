@@ -20,6 +20,7 @@ use super::data::Storage;
 use super::{Error, signals};
 use crate::admission::Admission;
 use crate::cluster::{self, Cluster};
+use crate::endpoints::{self, Endpoints};
 use crate::firewall::{self, Firewall};
 use crate::http::{self, Admin, AdminArgs, App};
 use crate::identity::{self, Identity};
@@ -111,6 +112,9 @@ pub(super) struct Args {
     identity: identity::Args,
 
     #[command(flatten)]
+    endpoints: endpoints::Args,
+
+    #[command(flatten)]
     cluster: cluster::Args,
 
     #[command(flatten)]
@@ -171,6 +175,7 @@ async fn serve(
 ) -> Result<(), Error> {
     // What can be wrong with the flags is found before a database is made.
     let admin = Admin::new(args.admin).map_err(Error::bad_input)?;
+    let endpoints = Arc::new(Endpoints::new(&args.endpoints).map_err(Error::bad_input)?);
     let tls = tls::Tls::start(args.tls).map_err(Error::bad_input)?;
     let recordings = Recordings::open(args.recording).map_err(Error::bad_input)?;
     let watch = args.watch.then(|| Watch::new(game.game(), &args.storage.data));
@@ -230,8 +235,14 @@ async fn serve(
     }
     let scheme = if app.tls.is_some() { "https" } else { "http" };
     let _ = writeln!(io::stdout(), "Open {scheme}://{}/ to play.", reachable(address));
-    let server =
-        Server { app: app.clone(), jobs, rooms, recordings: recordings.clone(), data_folder };
+    let server = Server {
+        app: app.clone(),
+        jobs,
+        rooms,
+        recordings: recordings.clone(),
+        endpoints,
+        data_folder,
+    };
     let outcome = server.run(listener, stop).await;
     app.admin.outcome.tell(&outcome).await;
     recordings.iter().for_each(Recordings::wait);

@@ -31,6 +31,7 @@ impl Cluster {
                 tokio::select! {
                     () = cluster.keep_beating() => {}
                     () = cluster.receive() => {}
+                    () = cluster.send_relays() => {}
                 }
                 let _ = cluster.directory.leave().await;
             }

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use pincer_cluster::Node as Peer;
-use pincer_node::refusal;
+use pincer_node::{Relay, refusal};
 use pincer_protocol::message::{ErrorCode, Refusal};
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
@@ -31,6 +31,9 @@ pub(super) enum Message {
     },
     Announce {
         text: String,
+    },
+    Relay {
+        relay: Relay,
     },
     Question {
         from: String,
@@ -115,6 +118,9 @@ impl Cluster {
             }
             Message::Announce { text } => {
                 self.node.update(|matchmaker, _| matchmaker.announce(&text))
+            }
+            Message::Relay { relay } => {
+                self.node.update(|matchmaker, _| matchmaker.relay_here(&relay));
             }
             Message::Question { from, id, question } => {
                 let cluster = self.clone();

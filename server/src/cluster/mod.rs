@@ -3,6 +3,7 @@
 
 mod heartbeat;
 mod messages;
+mod relay;
 mod rooms;
 mod route;
 
@@ -12,8 +13,10 @@ use std::time::Duration;
 use aws_lc_rs::hmac;
 use axum::http::Uri;
 use pincer_cluster::{Directory, Node as Peer, Reservation};
+use pincer_node::Relay;
 use pincer_protocol::message::{ErrorCode, Refusal};
 use pincer_store::Location;
+use tokio::sync::mpsc;
 
 use self::messages::{Message, Questions};
 pub(crate) use self::route::Ticket;
@@ -67,6 +70,8 @@ pub(crate) struct Cluster {
     peers: Mutex<Vec<Peer>>,
     arrived: Mutex<Vec<Reservation>>,
     questions: Questions,
+    relays: mpsc::Sender<Relay>,
+    waiting_relays: tokio::sync::Mutex<mpsc::Receiver<Relay>>,
 }
 
 impl Cluster {
@@ -84,6 +89,7 @@ impl Cluster {
         let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
         let name = cluster_name(signing_key);
         let directory = Directory::new(redis, &name, Peer { id: unique_id(), url }, LEASE);
+        let (relays, waiting_relays) = mpsc::channel(relay::MAX_WAITING);
         Ok(Some(Arc::new(Self {
             node: node.clone(),
             identity: identity.clone(),
@@ -92,6 +98,8 @@ impl Cluster {
             peers: Mutex::default(),
             arrived: Mutex::default(),
             questions: Questions::default(),
+            relays,
+            waiting_relays: waiting_relays.into(),
         })))
     }
 

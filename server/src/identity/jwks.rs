@@ -11,9 +11,9 @@ use pincer_protocol::message::{ErrorCode, Refusal};
 use serde::Deserialize;
 use serde_json::Value;
 use tokio::sync::{Mutex, watch};
-use ureq::tls::{Certificate, TlsConfig};
 
 use super::login::{Key, bad};
+use crate::outbound;
 
 /// The least time between fetches, however many tokens name keys that are not in the set.
 pub(super) const MIN_AGE: Duration = Duration::from_secs(10);
@@ -139,11 +139,9 @@ impl Source {
         let reader: Box<dyn Read> = match self {
             Self::File(path) => Box::new(std::fs::File::open(path).map_err(|e| e.to_string())?),
             Self::Url(url) => {
-                // Keys come only from the address that the operator gave.
-                let config = ureq::Agent::config_builder().max_redirects(0).proxy(None);
-                let config = config.tls_config(system_authorities());
-                let agent = config.timeout_global(Some(FETCH_TIMEOUT)).build().new_agent();
-                let response = agent.get(url).call().map_err(|cause| match cause {
+                let config = outbound::agent().get(url).config();
+                let request = config.timeout_global(Some(FETCH_TIMEOUT)).build();
+                let response = request.call().map_err(|cause| match cause {
                     // Its message would repeat the URL, which may hold a password.
                     ureq::Error::BadUri(_) => "the URL is malformed".into(),
                     cause => cause.to_string(),
@@ -161,16 +159,6 @@ impl Source {
         }
         Ok(bytes)
     }
-}
-
-/// Those of the system, or of `SSL_CERT_FILE` and `SSL_CERT_DIR` if either is set.
-fn system_authorities() -> TlsConfig {
-    let found = rustls_native_certs::load_native_certs();
-    for error in found.errors {
-        tracing::warn!(%error, "cannot read a certificate authority");
-    }
-    let roots = found.certs.iter().map(|it| Certificate::from_der(it).to_owned());
-    TlsConfig::builder().root_certs(roots.into()).build()
 }
 
 /// Skips keys of unknown kinds, which must not spoil the rest.

@@ -48,6 +48,13 @@ pub(crate) struct Verified {
 #[derive(Serialize, Deserialize)]
 struct GuestToken(String);
 
+impl GuestToken {
+    fn verified(self, token: String) -> Verified {
+        let (player, claims) = (format!("{GUEST}:{}", self.0), serde_json::json!({}));
+        Verified { player, is_guest: true, is_new: false, claims, token }
+    }
+}
+
 impl Signed for GuestToken {
     const PURPOSE: &'static str = "guest";
 }
@@ -91,6 +98,11 @@ impl Identity {
         Ok(Verified { player, is_guest: false, is_new: false, claims, token: token.into() })
     }
 
+    /// For signing in, which a guest may do even on a server that lets none play any more.
+    pub(crate) fn verify_guest(&self, token: &str) -> Option<Verified> {
+        Some(self.open::<GuestToken>(token)?.verified(token.into()))
+    }
+
     /// Text that is safe in a URL. Its holder can read the payload, but not change it.
     pub(crate) fn sign<T: Signed>(&self, payload: &T) -> String {
         self.signer.sign(payload)
@@ -101,11 +113,10 @@ impl Identity {
         self.signer.open(text)
     }
 
-    fn admit_guest(&self, GuestToken(id): GuestToken, token: String) -> Result<Verified, Refusal> {
+    fn admit_guest(&self, guest: GuestToken, token: String) -> Result<Verified, Refusal> {
         if !self.allows_guests {
             return Err(Refusal::new(ErrorCode::SignInRequired, "sign in to play on this server"));
         }
-        let (player, claims) = (format!("{GUEST}:{id}"), serde_json::json!({}));
-        Ok(Verified { player, is_guest: true, is_new: false, claims, token })
+        Ok(guest.verified(token))
     }
 }

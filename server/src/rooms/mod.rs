@@ -8,7 +8,7 @@ mod stopwatch;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use futures_util::FutureExt;
 use pincer_node::{HostSettings, LogLine, RoomHost, RoomId, ToRoom};
@@ -38,7 +38,8 @@ pub(crate) async fn run(
     settings: HostSettings,
     recordings: Option<Recordings>,
 ) {
-    let RoomLaunch { id, game, opening, inbox, token: _token } = room;
+    let RoomLaunch { id, game, mut opening, inbox, token: _token } = room;
+    opening.date = date().as_millis() as u64;
     let code = opening.code.clone();
     tracing::info!(room = %code, mode = opening.mode, seed = opening.seed, "room opened");
     let _listed = Share::new(&node.metrics.rooms, 1);
@@ -100,6 +101,7 @@ impl RoomTask<'_> {
                 break;
             }
 
+            self.host.set_date(date(), Instant::now());
             let mut watch = Stopwatch::start(metrics, due);
             let outbound = run_blocking_if(self.host.room().is_heavy(), || {
                 self.host.tick(watch.began, |phase| watch.lap(phase))
@@ -258,6 +260,11 @@ impl RoomTask<'_> {
             file.write(self.host.stop_recording());
         }
     }
+}
+
+/// The time since 1970.
+fn date() -> Duration {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
 }
 
 async fn wait_for_memory(node: &Node, account: &Account<'_>) {

@@ -9,6 +9,7 @@ use pincer_node::HostSettings;
 use tokio::net::TcpListener;
 use tokio::sync::mpsc::UnboundedReceiver;
 
+use crate::endpoints::Endpoints;
 use crate::http::{self, App};
 use crate::node::Job;
 use crate::recording::Recordings;
@@ -19,6 +20,7 @@ pub(crate) struct Server {
     pub(crate) jobs: UnboundedReceiver<Job>,
     pub(crate) rooms: HostSettings,
     pub(crate) recordings: Option<Recordings>,
+    pub(crate) endpoints: Arc<Endpoints>,
     /// Where a stop leaves what the database has not taken.
     pub(crate) data_folder: PathBuf,
 }
@@ -27,13 +29,13 @@ impl Server {
     /// Serves until `stop`, a drain or the loss of the database's file, and says what could not be
     /// saved. It goes on answering while it stops, so that `/readyz` and late joins say so.
     pub(crate) async fn run(self, listener: TcpListener, stop: impl Future) -> Result<(), String> {
-        let Self { app, jobs, rooms, recordings, data_folder } = self;
+        let Self { app, jobs, rooms, recordings, endpoints, data_folder } = self;
         let (node, store, tasks) = (&app.node, &app.admission.store, &app.node.tasks);
         tasks.storage.spawn(storage::write_saves(node.clone(), store.clone()));
         tasks.storage.spawn(storage::release_abandoned_claims(store.clone()));
         let watched = node.clone();
         tokio::spawn(async move { watched.memory.keep_watch().await });
-        tokio::spawn(start_jobs(app.clone(), jobs, rooms, recordings));
+        tokio::spawn(start_jobs(app.clone(), jobs, rooms, recordings, endpoints));
         let http = tokio::spawn(http::serve(listener, app.clone()));
         tokio::select! {
             _ = stop => {}
@@ -51,6 +53,7 @@ async fn start_jobs(
     mut jobs: UnboundedReceiver<Job>,
     settings: HostSettings,
     recordings: Option<Recordings>,
+    endpoints: Arc<Endpoints>,
 ) {
     let tasks = &app.node.tasks;
     while let Some(job) = jobs.recv().await {
@@ -64,6 +67,14 @@ async fn start_jobs(
             }
             Job::Release(id, epoch) => {
                 tasks.spawn(&tasks.storage, storage::release(store, id, epoch))
+            }
+            Job::Http(room, call) => {
+                tasks.spawn(&tasks.storage, endpoints.clone().serve(node, room, call));
+            }
+            Job::Relay(relay) => {
+                if let Some(cluster) = &app.admission.cluster {
+                    cluster.relay(relay);
+                }
             }
         }
     }

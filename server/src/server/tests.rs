@@ -73,7 +73,14 @@ async fn a_panic_ends_its_room_alone_whose_players_are_told_and_saved() {
     };
     let rooms = HostSettings { started, grace: never, save_interval: never, clients_per_group: 9 };
     let data_folder = data.path().into();
-    let server = Server { app: Arc::new(app), jobs, rooms, recordings: None, data_folder };
+    let server = Server {
+        app: Arc::new(app),
+        jobs,
+        rooms,
+        recordings: None,
+        endpoints: Default::default(),
+        data_folder,
+    };
     let listener = http::bind(([127, 0, 0, 1], 0).into()).unwrap();
     let address = listener.local_addr().unwrap();
 

@@ -5,6 +5,7 @@ use sqlx::query;
 
 use crate::database::{Access, bounded, now};
 use crate::random::random;
+use crate::tombstones::accounts_of;
 use crate::{Error, Store, text};
 
 /// How long a claim of an empty slot is kept, in milliseconds.
@@ -12,7 +13,7 @@ const EMPTY_CLAIM_LIFE: i64 = 24 * 3600 * 1000;
 
 impl Store {
     /// Loads a character, and fences off everyone who claimed it before. If the save cannot be
-    /// read, this fails and changes nothing.
+    /// read, this fails and changes nothing. A guest who has signed in is [refused](Error::Refused).
     pub async fn claim(&self, player: &str, slot: u8) -> Result<Claim, Error> {
         // An empty slot's row may be removed, and its count of turns lost. So there, each claim
         // begins a life.
@@ -28,6 +29,10 @@ impl Store {
         let claim = claim.bind(text::player(player)?).bind(i64::from(slot)).bind(life).bind(now());
         bounded(async {
             let mut session = self.database.begin(Access::Claim).await?;
+            if !accounts_of(&mut session, &[&text::escape(player)]).await?.is_empty() {
+                session.roll_back().await?;
+                return Err(Error::Refused("this guest has signed in to an account".into()));
+            }
             let (life, turn, hero, data): (_, _, String, _) = session.row(claim).await?;
             let saved = (!hero.is_empty()).then(|| from_columns(&hero, data));
             let saved = saved.transpose().map_err(|cause| {

@@ -9,6 +9,9 @@ pub enum Error {
     /// The request is wrong, and would fail again.
     #[error("{0}")]
     Invalid(String),
+    /// What is stored rules the request out.
+    #[error("{0}")]
+    Refused(String),
     /// Something stored cannot be read. It is left as it is.
     #[error("{0}")]
     Corrupt(String),

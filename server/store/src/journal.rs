@@ -143,7 +143,8 @@ async fn write(mut batch: Batch, store: &Store, run: &str, file: &str) -> Result
             }
             Ok(Saved::Stale { players }) => {
                 let stale = batch.entries.extract_if(.., |entry| players.contains(&entry.player));
-                if Vec::from_iter(stale).iter().any(|entry| entry.may_have_traded) {
+                let has_traded = Vec::from_iter(stale).iter().any(|entry| entry.may_have_traded);
+                if has_traded || batch.calls.iter().any(|it| it.request.takes_mail_of(&players)) {
                     break format!("{players:?} have played since");
                 }
             }

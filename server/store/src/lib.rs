@@ -9,12 +9,15 @@ mod bans;
 mod calls;
 mod characters;
 mod database;
+mod deliveries;
 mod error;
 mod file;
+mod guests;
 pub mod journal;
 mod leaderboards;
 mod limits;
 mod location;
+mod mail;
 mod ownership;
 mod players;
 mod postgres;
@@ -31,12 +34,14 @@ mod writer;
 pub use backup::{backup, restore};
 pub use bans::Ban;
 pub use error::Error;
+pub use guests::MovedSlot;
 pub use limits::{MAX_DATA, MAX_KEY, MAX_ROWS, ROOM_LIFE, TIMEOUT};
 pub use location::Location;
+pub use mail::Posted;
 pub use pincer_records::{
-    Batch, Call, Character, Claim, Entry, Epoch, Replied, Reply, Request, Saved, Score, StoredRoom,
-    StoredSeat, TakenRoom, TakenSeat,
+    Batch, Call, Character, Claim, Entry, Epoch, Letter, MAX_MAIL_BYTES, MAX_WAITING_MAIL, Mail,
+    Mailbox, Replied, Reply, Request, Saved, Score, StoredRoom, StoredSeat, TakenRoom, TakenSeat,
 };
-pub use players::{Export, ExportedCharacter, ExportedScore};
+pub use players::{Export, ExportedCharacter, ExportedMail, ExportedScore};
 pub use rooms::{Wanted, Whereabouts};
 pub use store::Store;

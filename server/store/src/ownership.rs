@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use pincer_records::{Entry, Epoch, Saved};
 
 use crate::database::{Database, Session, runs, with_rows};
-use crate::tombstones::deleted_among;
+use crate::tombstones::{accounts_of, deleted_among};
 use crate::{Error, text};
 
 /// An escaped player id and a slot.
@@ -35,6 +35,8 @@ pub(crate) struct Ownership {
     epochs: HashMap<Key, Epoch>,
     /// Players who were once deleted, among those whose epoch is not the stored one.
     deleted: HashSet<String>,
+    /// Likewise, guests who have signed in, with their accounts.
+    signed_in: HashMap<String, String>,
 }
 
 #[derive(PartialEq)]
@@ -66,7 +68,8 @@ impl Ownership {
         }
         let doubtful = rows.iter().filter(|row| epochs.get(&row.key) != Some(&row.epoch));
         let doubtful = Vec::from_iter(doubtful.map(|row| &row.key.0));
-        Ok(Self { deleted: deleted_among(session, &doubtful).await?, epochs })
+        let signed_in = accounts_of(session, &doubtful).await?;
+        Ok(Self { deleted: deleted_among(session, &doubtful).await?, signed_in, epochs })
     }
 
     /// Decides a batch, and adds the rows to write to `accepted`. The outcome has no replies yet.
@@ -90,6 +93,7 @@ impl Ownership {
         match self.epochs.get(&row.key) {
             Some(&epoch) if epoch == row.epoch => ClaimStatus::Current,
             Some(epoch) if epoch.life == row.epoch.life => ClaimStatus::Stale,
+            _ if self.signed_in.contains_key(&row.key.0) => ClaimStatus::Stale,
             // Any successor started blank, so nothing that this character gave away can double.
             _ if self.deleted.contains(&row.key.0) => ClaimStatus::Deleted,
             Some(_) => ClaimStatus::Stale,

@@ -8,6 +8,14 @@ use crate::database::{Access, bounded, in_seconds};
 use crate::tombstones::digest;
 use crate::{Ban, Error, Store, rooms, text};
 
+const GUESTS: &str = "SELECT guest FROM pincer_guests WHERE account = $1 ORDER BY signed_in_at";
+const DELETIONS: [&str; 4] = [
+    "DELETE FROM pincer_characters WHERE player = $1",
+    "DELETE FROM pincer_scores WHERE player = $1",
+    "DELETE FROM pincer_mail WHERE player = $1",
+    "DELETE FROM pincer_guests WHERE account = $1 OR guest = $1",
+];
+
 /// All that is kept about a player. Times are seconds since 1970.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Export {
@@ -21,6 +29,10 @@ pub struct Export {
     pub scores: Vec<ExportedScore>,
     /// The ban in force.
     pub ban: Option<Ban>,
+    /// The oldest first.
+    pub mail: Vec<ExportedMail>,
+    /// The ids that the player had before signing in.
+    pub guests: Vec<String>,
 }
 
 /// A character in an [`Export`]. A part that is damaged is given as a string of what is stored.
@@ -49,10 +61,28 @@ pub struct ExportedScore {
     pub scored_at: i64,
 }
 
+/// A letter in an [`Export`]. One that has been delivered has no name or data any more.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct ExportedMail {
+    /// What a listener asks for.
+    pub name: Option<String>,
+    /// Its data.
+    pub data: Value,
+    /// The key, if its sender gave one.
+    pub key: Option<String>,
+    /// `admin`, `script` or `server`.
+    pub from: String,
+    /// When it was sent.
+    pub sent_at: i64,
+    /// When a room's save took it.
+    pub delivered_at: Option<i64>,
+}
+
 impl Export {
     /// Whether nothing is kept about the player.
     pub fn is_empty(&self) -> bool {
-        self.characters.is_empty() && self.scores.is_empty() && self.ban.is_none()
+        let has_no_play = self.characters.is_empty() && self.scores.is_empty();
+        has_no_play && self.ban.is_none() && self.mail.is_empty() && self.guests.is_empty()
     }
 }
 
@@ -81,6 +111,21 @@ impl Store {
             score,
             scored_at: in_seconds(scored_at),
         };
+        let mail = query(
+            "SELECT name, data, nullif(mail_key, id), sender, sent_at, nullif(taken_at, 0) \
+             FROM pincer_mail WHERE player = $1 ORDER BY sent_at, id",
+        );
+        type MailRow = (String, String, Option<String>, String, i64, Option<i64>);
+        let letter = |(name, data, key, from, sent_at, taken_at): MailRow| ExportedMail {
+            name: taken_at.is_none().then(|| text::unescape(&name)),
+            data: if taken_at.is_none() { json(data) } else { Value::Null },
+            key: key.as_deref().map(text::unescape),
+            from,
+            sent_at: in_seconds(sent_at),
+            delivered_at: taken_at.map(in_seconds),
+        };
+        let mail = self.database.read(mail.bind(&id)).await?;
+        let guests = self.database.read::<(String,)>(query(GUESTS).bind(&id)).await?;
         let characters = self.database.read(characters.bind(&id)).await?;
         let scores = self.database.read(scores.bind(&id)).await?;
         Ok(Export {
@@ -89,21 +134,27 @@ impl Store {
             characters: characters.into_iter().map(character).collect(),
             scores: scores.into_iter().map(score).collect(),
             ban: self.ban_of(player).await?,
+            mail: mail.into_iter().map(letter).collect(),
+            guests: guests.iter().map(|(guest,)| text::unescape(guest)).collect(),
         })
     }
 
-    /// Deletes a player's characters and scores, and says whether there were any. A ban stays.
+    /// Deletes a player's characters, scores and mail, and says whether there were any. A ban stays.
     /// A server that has the player in a room can write none of it back.
     pub async fn delete(&self, player: &str) -> Result<bool, Error> {
         let id = text::player(player)?;
         bounded(async {
             let mut session = self.database.begin(Access::Exclusive).await?;
-            let mark = query("INSERT INTO pincer_deleted VALUES ($1) ON CONFLICT DO NOTHING");
-            session.run(mark.bind(digest(&id))).await?;
-            let characters = query("DELETE FROM pincer_characters WHERE player = $1").bind(&id);
-            let scores = query("DELETE FROM pincer_scores WHERE player = $1").bind(&id);
-            let rows = session.run(characters).await? + session.run(scores).await?;
-            rooms::forget_player(&mut session, &id).await?;
+            let guests: Vec<(String,)> = session.rows(query(GUESTS).bind(&id)).await?;
+            for id in guests.iter().map(|(guest,)| guest).chain([&id]) {
+                let mark = query("INSERT INTO pincer_deleted VALUES ($1) ON CONFLICT DO NOTHING");
+                session.run(mark.bind(digest(id))).await?;
+                rooms::forget_player(&mut session, id).await?;
+            }
+            let mut rows = 0;
+            for delete in DELETIONS {
+                rows += session.run(query(delete).bind(&id)).await?;
+            }
             session.commit().await?;
             Ok(rows > 0)
         })

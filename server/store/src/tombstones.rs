@@ -1,4 +1,5 @@
-//! The record that a player has been deleted, which stops a server from writing the data back.
+//! The records that a player has been deleted, or that a guest has signed in. They stop a server
+//! from writing the data back.
 
 use std::collections::{HashMap, HashSet};
 
@@ -15,6 +16,15 @@ pub(crate) async fn deleted_among(
     let found: Vec<(String,)> =
         session.rows_among(select, &Vec::from_iter(by_digest.keys())).await?;
     Ok(found.iter().filter_map(|(digest,)| by_digest.get(digest).map(|&id| id.clone())).collect())
+}
+
+/// The accounts of those of these escaped ids that are guests who have signed in.
+pub(crate) async fn accounts_of(
+    session: &mut Session,
+    ids: &[&String],
+) -> Result<HashMap<String, String>, Error> {
+    let select = "SELECT guest, account FROM pincer_guests WHERE guest IN";
+    Ok(session.rows_among(select, ids).await?.into_iter().collect())
 }
 
 /// Stands for a deleted player without keeping the id.

@@ -30,7 +30,7 @@ impl Values {
                 Request::Set { key, .. } | Request::Add { key, .. } => {
                     locked.insert(text::escape(key))
                 }
-                Request::Submit { .. } | Request::Top { .. } => continue,
+                _ => continue,
             };
         }
         let mut rows: Vec<(String, String)> = Vec::new();

@@ -10,6 +10,7 @@ use tokio::sync::{Semaphore, mpsc, oneshot};
 
 use crate::calls::{self, Caller};
 use crate::database::{Access, Database, Session, bounded, now, runs, with_rows, within};
+use crate::deliveries::Deliveries;
 use crate::ownership::{Ownership, Row};
 use crate::{Error, TIMEOUT, rooms};
 
@@ -138,8 +139,13 @@ async fn write(
     let rows: Vec<_> = jobs.iter().flat_map(|job| &job.rows).collect();
     let ownership = Ownership::lock(database, &mut session, &rows).await?;
     let mut accepted = BTreeMap::new();
-    let mut outcomes =
-        Vec::from_iter(jobs.iter().map(|it| ownership.judge(&it.rows, &mut accepted)));
+    let calls = Vec::from_iter(jobs.iter().flat_map(|job| &job.calls));
+    let mut deliveries = Deliveries::lock(database, &mut session, &caller.run, &calls).await?;
+    let mut outcomes = Vec::new();
+    for job in jobs {
+        outcomes.push(deliveries.judge(&job.calls, || ownership.judge(&job.rows, &mut accepted)));
+    }
+    deliveries.write(&mut session).await?;
     write_rows(&mut session, &Vec::from_iter(accepted.into_values()), revision).await?;
 
     let mut written = Vec::new();

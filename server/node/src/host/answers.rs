@@ -27,5 +27,6 @@ fn answer(reply: Reply) -> Result<StoreAnswer, String> {
             .map_err(|cause| format!("the stored value cannot be read: {cause}")),
         Reply::Sum(sum) => Ok(StoreAnswer::Value(sum.into())),
         Reply::Scores(scores) => Ok(StoreAnswer::Scores(scores)),
+        Reply::Mail(letters) => Ok(StoreAnswer::Mail(letters)),
     }
 }

@@ -54,11 +54,6 @@ impl NextCheckpoint {
         });
     }
 
-    pub(super) fn call(&mut self, ticket: u32, request: Request) {
-        self.is_urgent |= request.is_write();
-        self.checkpoint.calls.push((ticket, request));
-    }
-
     pub(super) fn depart(&mut self, occupant: Occupant, departure: Departure) {
         self.checkpoint.departures.push((occupant, departure));
     }
@@ -97,6 +92,18 @@ impl RoomHost {
         if checkpoint.departures.is_empty() {
             checkpoint.closing.drain(..).for_each(|(connection, reason)| connection.close(reason));
         }
+    }
+
+    pub(super) fn call_store(&mut self, ticket: u32, request: Request) {
+        // Whatever a letter has changed of its hero, such as its place, is saved as it is taken.
+        if let Some((player, _)) = request.taken_mail() {
+            let mut all = self.participants.iter_mut();
+            let taker =
+                all.find(|(seat, it)| it.saved.is_some() && *it.occupant(**seat).player == *player);
+            taker.into_iter().for_each(|(_, taker)| taker.saved = None);
+        }
+        self.next_checkpoint.is_urgent |= request.is_write();
+        self.next_checkpoint.checkpoint.calls.push((ticket, request));
     }
 
     pub(super) fn note_joined(&mut self, seat: SeatId, hero: EntityId) {

@@ -9,6 +9,7 @@
 //!    [reports](RoomHost::take_reports).
 
 mod answers;
+mod backend;
 mod checkpoint;
 mod schedule;
 mod seats;
@@ -25,13 +26,14 @@ use pincer_room::{
     Blueprint, Character, Command, ListenerId, Opening, Output, Phase, Room, SeatId, Usage,
 };
 
+use self::backend::Backend;
 use self::checkpoint::NextCheckpoint;
 use self::schedule::Schedule;
 use self::seats::Participant;
 use crate::clients::{Disconnect, Inbound, Outbound, Router};
 use crate::close::refusal;
 use crate::connection::InputSchema;
-use crate::messages::{FromRoom, Party, RoomId, ToRoom};
+use crate::messages::{FromRoom, Party, Relay, RoomId, ToRoom};
 
 /// So that a rush of joins does not delay those who are playing.
 const MESSAGES_PER_TICK: usize = 256;
@@ -69,6 +71,7 @@ pub struct RoomHost {
     disconnects: VecDeque<Disconnect>,
     inbox: VecDeque<ToRoom>,
     answers: VecDeque<(u32, Replied)>,
+    backend: Backend,
     next_checkpoint: NextCheckpoint,
     is_locked: bool,
     /// What all who come are told, once the room has ended.
@@ -107,6 +110,7 @@ impl RoomHost {
             disconnects: VecDeque::new(),
             inbox: VecDeque::new(),
             answers: VecDeque::new(),
+            backend: Backend::default(),
             next_checkpoint: NextCheckpoint::new(now),
             is_locked: false,
             closed: None,
@@ -141,6 +145,8 @@ impl RoomHost {
     pub fn deliver(&mut self, message: ToRoom) {
         match message {
             ToRoom::Stop(why) => self.stop_after_tick = Some(why),
+            // Nothing else bounds these, so they wait in a queue that does.
+            ToRoom::Envelope(to, envelope) => self.keep_envelope(to, envelope),
             message => self.inbox.push_back(message),
         }
     }
@@ -151,6 +157,7 @@ impl RoomHost {
         self.handle_messages(MESSAGES_PER_TICK, now);
         self.end_grace_periods(now);
         self.give_answers();
+        self.give_backend_events();
         let tick = self.room.step(finished);
         if let Some(recorder) = &mut self.recorder {
             recorder.note_tick(&self.room, &tick);
@@ -274,6 +281,10 @@ impl RoomHost {
             ToRoom::Reload(blueprint) => self.reload(blueprint),
             ToRoom::ReloadFailed(error) => self.show_reload_error(error),
             ToRoom::Answers(answers) => self.answers.extend(answers),
+            ToRoom::HttpAnswer(ticket, answer) => self.backend.answered(ticket, answer),
+            ToRoom::Envelope(to, envelope) => self.keep_envelope(to, envelope),
+            ToRoom::TopicDropped => self.note_dropped_topic(),
+            ToRoom::CheckMail(seat) => self.apply(Command::CheckMail { seat }),
         }
     }
 
@@ -332,7 +343,12 @@ impl RoomHost {
                     let party = Party { members, mode, is_public: public, data };
                     self.reports.push(FromRoom::Party(party));
                 }
-                Output::Store { ticket, request } => self.next_checkpoint.call(ticket, request),
+                Output::Store { ticket, request } => self.call_store(ticket, request),
+                Output::Http(call) => self.call_endpoint(call),
+                Output::Publish(topic) => self.reports.push(FromRoom::Relay(Relay::Topic(topic))),
+                Output::Tell { player, envelope } => {
+                    self.reports.push(FromRoom::Relay(Relay::Tell { player, envelope }));
+                }
                 Output::Locked(is_locked) => {
                     self.is_locked = is_locked;
                     self.reports.push(FromRoom::Locked(is_locked));

@@ -5,6 +5,7 @@
 mod lobby;
 mod party;
 mod presence;
+mod relay;
 mod rooms;
 mod spectators;
 mod status;
@@ -15,8 +16,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use pincer_protocol::message::{ErrorCode, Refusal};
-use pincer_records::{Epoch, Request};
-use pincer_room::{Blueprint, Opening};
+use pincer_records::{Epoch, Request, Score};
+use pincer_room::{Blueprint, HttpCall, Opening, RateLimiter};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
@@ -30,7 +31,7 @@ use crate::close::CloseReason;
 use crate::close::{refusal, unsaveable};
 use crate::connection::Connection;
 use crate::join::{CharacterId, Intent, PlayerId};
-use crate::messages::{Checkpoint, Departure, FromRoom, RoomId, ToRoom};
+use crate::messages::{Checkpoint, Departure, FromRoom, Relay, RoomId, ToRoom};
 use crate::save_queue::{Batch, Outcome, SaveQueue};
 
 /// What the matchmaker needs done, in order.
@@ -46,6 +47,10 @@ pub enum Effect {
     Close(Connection, CloseReason),
     /// There is something for [`Matchmaker::begin_round`].
     Write,
+    /// Call an endpoint, and answer with [`Matchmaker::answer_http`].
+    Http(RoomId, HttpCall),
+    /// Pass this to other nodes, if there are any, for their [`Matchmaker::relay_here`].
+    Relay(Relay),
 }
 
 pub struct Matchmaker {
@@ -56,6 +61,8 @@ pub struct Matchmaker {
     lobby: Lobby,
     players: BTreeMap<PlayerId, Presence>,
     save_queue: SaveQueue,
+    /// From the first topic on.
+    publishes: Option<RateLimiter<Instant>>,
     is_stopping: bool,
     random: StdRng,
     effects: Vec<Effect>,
@@ -78,6 +85,7 @@ impl Matchmaker {
             lobby: Lobby::new(limits),
             players: BTreeMap::new(),
             save_queue: SaveQueue::default(),
+            publishes: None,
             is_stopping: false,
             random: StdRng::from_seed(seed),
             effects: Vec::new(),
@@ -110,6 +118,8 @@ impl Matchmaker {
             }
             FromRoom::Checkpoint(checkpoint) => self.checkpoint(room, checkpoint, now),
             FromRoom::Reads(calls) => self.call_store(room, calls, now),
+            FromRoom::Http(call) => self.effects.push(Effect::Http(room, call)),
+            FromRoom::Relay(relay) => self.relay_from(room, relay, now),
             FromRoom::Party(party) => self.send_party(room, party, now),
             FromRoom::Locked(is_locked) => self.lobby.change(room, |it| it.is_locked = is_locked),
             FromRoom::Reloaded(blueprint) => self.note_version(room, blueprint.game().clone()),
@@ -161,6 +171,9 @@ impl Matchmaker {
         };
         for (room, answers) in after.answers {
             self.send(room, ToRoom::Answers(answers));
+        }
+        for player in after.mailed {
+            self.relay(Relay::Mail { player }, now);
         }
         for (character, epoch) in after.stale {
             let why = Refusal::new(ErrorCode::Replaced, "this character is being played elsewhere");
@@ -222,8 +235,10 @@ impl Matchmaker {
             self.effects.push(Effect::Write);
         }
         for (ticket, request) in calls {
-            if let Request::Submit { score, .. } = &request {
-                self.keep_scorer(&score.player, room);
+            if let Request::Submit { score: Score { player, .. }, .. }
+            | Request::TakeMail { player, .. } = &request
+            {
+                self.keep_guest(player, room);
             }
             self.save_queue.add_call(room, ticket, request, now);
         }

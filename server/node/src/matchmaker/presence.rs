@@ -209,6 +209,13 @@ impl Matchmaker {
         self.active(&occupant.player).filter(|it| it.seat.id == occupant.seat)
     }
 
+    /// Where a player's hero is.
+    pub(super) fn whereabouts(&self, player: &str) -> Option<(RoomId, Occupant)> {
+        let (player, presence) = self.players.get_key_value(player)?;
+        let seat = &presence.active.as_ref()?.seat;
+        Some((seat.room, Occupant { seat: seat.id, player: player.clone() }))
+    }
+
     pub(super) fn occupants_of(&self, room: RoomId) -> Vec<Occupant> {
         let occupants = self.players.iter().filter_map(|(player, presence)| {
             let seat = &presence.active.as_ref()?.seat;
@@ -217,8 +224,8 @@ impl Matchmaker {
         occupants.collect()
     }
 
-    /// A guest with a score is worth keeping, however blank its character.
-    pub(super) fn keep_scorer(&mut self, player: &str, room: RoomId) {
+    /// A guest with a score, or who has taken mail, is worth keeping, however blank its character.
+    pub(super) fn keep_guest(&mut self, player: &str, room: RoomId) {
         if let Some(active) = self.active(player)
             && active.seat.room == room
             && active.lease.as_ref().is_some_and(|lease| !lease.is_kept)

@@ -132,7 +132,7 @@ impl Matchmaker {
             .open(self.blueprint.game(), mode, is_private, random, now)
             .map_err(refusal)?;
         let seed = self.random.random();
-        let opening = Opening { code, mode: mode.name.clone(), seed, data, is_private };
+        let opening = Opening { code, mode: mode.name.clone(), seed, data, is_private, date: 0 };
         self.save_queue.room_opened(room);
         self.effects.push(Effect::Open(room, self.blueprint.clone(), opening));
         if let Some(error) = self.reload_error.clone() {

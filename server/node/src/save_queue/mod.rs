@@ -7,12 +7,13 @@
 
 mod waiting;
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use pincer_records::{Character, Entry, Epoch, Failure, Replied, Request, Saved};
+use pincer_records::{Character, Entry, Epoch, Failure, Replied, Reply, Request, Saved};
 
 use self::waiting::Waiting;
 use crate::join::CharacterId;
@@ -67,6 +68,8 @@ pub(crate) struct RoundResult {
     /// Someone else has claimed these since.
     pub(crate) stale: Vec<(CharacterId, Epoch)>,
     pub(crate) deleted: Vec<(CharacterId, Epoch)>,
+    /// The players who have been sent mail.
+    pub(crate) mailed: BTreeSet<String>,
     /// These are back at their last written checkpoint, and must never add another.
     pub(crate) lost_rooms: BTreeSet<RoomId>,
 }
@@ -176,6 +179,7 @@ impl SaveQueue {
                     let stale = batch.extract(&players);
                     after.stale.extend(stale.iter().map(|(id, save)| (id.clone(), save.epoch)));
                     stale.iter().all(|(_, save)| !save.may_have_traded)
+                        && !batch.calls.iter().any(|call| call.request.takes_mail_of(&players))
                 }
                 Err(failure) => {
                     let is_late = |call: &mut Call| {
@@ -194,6 +198,7 @@ impl SaveQueue {
                 after.lost_rooms.extend(batch.rooms);
             }
         }
+        after.withhold_mail([&taken, &self.waiting]);
         after.lost_rooms = self.waiting.tied_to(take(&mut after.lost_rooms));
         self.waiting.forget(&after.lost_rooms);
         after.lost_rooms.iter().for_each(|&room| self.room_ended(room));
@@ -294,7 +299,22 @@ impl Batch {
 }
 
 impl RoundResult {
+    /// Leaves out the letters that a room has taken, which storage may not have known as it read.
+    fn withhold_mail(&mut self, unwritten: [&Waiting; 2]) {
+        let calls = || unwritten.iter().flat_map(|part| part.calls.values());
+        let taken: LazyCell<BTreeSet<_>, _> =
+            LazyCell::new(|| calls().filter_map(|it| Some(it.request.taken_mail()?.1)).collect());
+        for (_, replied) in self.answers.values_mut().flatten() {
+            if let Ok(Reply::Mail(letters)) = replied {
+                letters.retain(|letter| !taken.contains(letter.id.as_str()));
+            }
+        }
+    }
+
     fn answer(&mut self, call: &Call, replied: Replied) {
+        if let (Request::SendMail(mail), Ok(_)) = (&*call.request, &replied) {
+            self.mailed.insert(mail.player.clone());
+        }
         self.answers.entry(call.room).or_default().push((call.ticket, replied));
     }
 }

@@ -32,6 +32,11 @@ impl Room {
             Command::CheckSaves => self.check_saves(),
             Command::Notice { code, text } => self.state.send_to_all(&notice(code, text)),
             Command::Answer { ticket, answer } => self.answer(ticket, answer),
+            Command::Date(date) => self.state.backend.set_date(date),
+            Command::HttpAnswer { ticket, answer } => self.answer_http(ticket, answer),
+            Command::Topic(envelope) => self.hear_topic(envelope),
+            Command::Tell { seat, envelope } => self.hear_tell(seat, envelope),
+            Command::CheckMail { seat } => self.check_mail(seat),
         }
         self.dispatch_events();
         let steps = self.take_steps();
@@ -166,10 +171,17 @@ impl Room {
     }
 
     fn answer(&mut self, ticket: u32, answer: Result<StoreAnswer, String>) {
+        if self.post.is_reading(ticket) {
+            return self.receive_mail(answer);
+        }
         let Some(StoreCallback { name, data }) = self.state.take_callback(ticket) else { return };
+        if let (Some(mail), Err(error)) = (self.state.backend.outgoing.remove(&ticket), &answer) {
+            return self.return_mail(mail, error);
+        }
         let (value, scores, error) = match answer {
             Ok(StoreAnswer::Value(value)) => (value, Value::Null, None),
             Ok(StoreAnswer::Scores(scores)) => (Value::Null, json!(scores), None),
+            Ok(StoreAnswer::Mail(_)) => return,
             Err(error) => (Value::Null, Value::Null, Some(error)),
         };
         match (name, error) {

@@ -12,7 +12,10 @@ impl Room {
     pub(super) fn join(&mut self, seat: SeatId, entrant: &Entrant) {
         let place = self.state.outputs.len();
         let output = match self.admit(seat, entrant) {
-            Ok(hero) => Output::Joined { seat, hero },
+            Ok(hero) => {
+                self.check_mail(seat);
+                Output::Joined { seat, hero }
+            }
             Err(refusal) => {
                 self.vacate(seat);
                 Output::Gone { seat, character: None, why: Some(refusal) }
@@ -143,6 +146,7 @@ impl Room {
             script.close_save(hero);
         }
         self.backlog.remove(seat);
+        self.post.forget(seat);
         self.state.unseat(seat);
     }
 }

@@ -1,10 +1,12 @@
 //! A room, and the order of its tick.
 
+mod backend;
 mod backlog;
 mod brains;
 mod combat;
 mod commands;
 mod events;
+mod mail;
 mod membership;
 mod memory;
 mod saves;
@@ -16,6 +18,7 @@ use pincer_sim::StableHasher;
 use rand_core::RngCore;
 
 use self::backlog::{Backlog, Quota};
+use self::mail::Post;
 use crate::broadcast::Broadcaster;
 use crate::limits::MAX_SCRIPT_STEPS;
 use crate::script::{Hook, HookCall, Response, Script, ScriptValue, StateCell};
@@ -60,6 +63,7 @@ pub struct Room {
     script: Option<Script>,
     broadcaster: Broadcaster,
     backlog: Backlog,
+    post: Post,
     quotas: Quotas,
     /// The script's steps in this tick.
     steps: u64,
@@ -83,9 +87,18 @@ impl Room {
     pub fn new(blueprint: Arc<Blueprint>, opening: Opening) -> Self {
         let loaded = blueprint.load_script(None);
         let state = StateCell::new(RoomState::new(blueprint.info.clone(), &opening));
-        let (script, broadcaster, backlog, quotas, steps, heavy_until) = Default::default();
-        let mut room =
-            Self { blueprint, state, script, broadcaster, backlog, quotas, steps, heavy_until };
+        let (script, broadcaster, backlog, post, quotas, steps, heavy_until) = Default::default();
+        let mut room = Self {
+            blueprint,
+            state,
+            script,
+            broadcaster,
+            backlog,
+            post,
+            quotas,
+            steps,
+            heavy_until,
+        };
         match loaded {
             Ok(script) => room.script = script,
             // It has loaded before, so only the watchdog can have stopped it.
@@ -107,8 +120,10 @@ impl Room {
     /// Runs a tick, calling `finished` after each phase so that the caller can time it.
     pub fn step(&mut self, mut finished: impl FnMut(Phase)) -> Tick {
         self.work_off_backlog();
+        self.deliver_mail();
         finished(Phase::Commands);
         self.state.tick += 1;
+        self.state.advance_date();
         if self.state.is_paused {
             self.idle();
         } else {
@@ -147,6 +162,7 @@ impl Room {
         self.blueprint = blueprint;
         self.broadcaster.reset();
         self.forget_missing_monsters();
+        self.post.offer_again();
         self.fire(Hook::Reload, "", &[]);
         self.dispatch_events();
         Ok(())

@@ -57,6 +57,11 @@ hooks! {
     Chat "chat",
     Timer "timer" named,
     Store "store" named,
+    Http "http" named,
+    Mail "mail" named,
+    MailFailed "mail_failed" named,
+    Topic "topic" named,
+    Tell "tell" named,
     SaveFailed "save_failed",
 }
 
@@ -91,7 +96,9 @@ impl Hook {
 
     pub(super) fn atomicity(self) -> Atomicity {
         match self {
-            Self::Join | Self::BeforeUse | Self::Pickup | Self::Request => Atomicity::Event,
+            Self::Join | Self::BeforeUse | Self::Pickup | Self::Request | Self::Mail => {
+                Atomicity::Event
+            }
             Self::Interact | Self::Message => Atomicity::Listener,
             _ => Atomicity::None,
         }
@@ -103,16 +110,16 @@ impl Hook {
             Pickup | Interact | EnterZone | LeaveZone | Portal | Buttons | Message | Request
             | Chat => Payer::Player,
             Respawn | Spawn | BeforeUse | BoltEnd | BeforeHit | Hit | Death | Arrive
-            | MonsterEnterZone | MonsterLeaveZone | Think | Timer | SaveFailed => Payer::Listener,
-            Start | Reload | MapStart | Join | Spectate | Leave | Away | Resume | Store => {
-                Payer::Nobody
+            | MonsterEnterZone | MonsterLeaveZone | Think | Timer | Topic | Tell | SaveFailed => {
+                Payer::Listener
             }
+            Start | Reload | MapStart | Join | Spectate | Leave | Away | Resume | Store | Http
+            | Mail | MailFailed => Payer::Nobody,
         }
     }
 }
 
 /// Each hook's listeners, in the order in which they were added.
-#[derive(Default)]
 pub(super) struct Listeners([Vec<Listener>; HOOKS.len()]);
 
 pub(super) struct Listener {
@@ -134,6 +141,12 @@ pub(crate) struct Response {
     pub(super) returned: Value,
     /// Whether a listener raised an error, was stopped, or is resting.
     pub(crate) has_failed: bool,
+}
+
+impl Default for Listeners {
+    fn default() -> Self {
+        Self(std::array::from_fn(|_| Vec::new()))
+    }
 }
 
 impl Listeners {

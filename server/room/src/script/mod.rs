@@ -126,6 +126,10 @@ impl Script {
         !self.listeners.of(hook).is_empty()
     }
 
+    pub(crate) fn has_listener(&self, hook: Hook, name: &str) -> bool {
+        self.listeners.of(hook).iter().any(|listener| listener.wants(name))
+    }
+
     /// Whether some listener that wants this event would miss it now.
     pub(crate) fn is_resting(&self, hook: Hook, name: &str, tick: u32) -> bool {
         self.listeners.of(hook).iter().any(|it| it.throttle.is_resting(tick) && it.wants(name))
@@ -170,6 +174,11 @@ impl Script {
 
     pub(crate) fn take_save_failures(&self) -> Vec<SaveFailure> {
         std::mem::take(&mut self.context().saves.failures)
+    }
+
+    /// Puts a hero's saved table back if the next call is undone, even one that does not take it.
+    pub(crate) fn guard_save(&self, hero: EntityId) {
+        self.context().saves.take(&self.lua, hero);
     }
 
     pub(crate) fn has_save(&self, hero: EntityId) -> bool {

@@ -3,6 +3,7 @@
 //! Nothing here calls the script. What it should hear of waits in the worlds until the room asks.
 
 mod ability_numbers;
+mod backend;
 mod characters;
 mod chat;
 mod entities;
@@ -33,6 +34,7 @@ use rand_core::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
 pub(crate) use self::ability_numbers::AbilityNumbers;
+pub(crate) use self::backend::Backend;
 use self::characters::Departed;
 pub(crate) use self::entities::EntityType;
 pub(crate) use self::ground::point_near_map;
@@ -77,6 +79,7 @@ pub(crate) struct RoomState {
     pub(crate) metadata: Metadata,
     pub(crate) timers: Timers,
     pub(crate) pending: Pending,
+    pub(crate) backend: Backend,
     /// The script's own stream of random numbers.
     pub(crate) rng: Pcg64Mcg,
     pub(crate) outputs: Vec<Output>,
@@ -111,6 +114,7 @@ impl RoomState {
             metadata: Metadata::default(),
             timers: Timers::default(),
             pending: Pending::default(),
+            backend: Backend::new(opening.date),
             rng: Pcg64Mcg::seed_from_u64(opening.seed),
             outputs: Vec::new(),
             undo_log: None,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use pincer_protocol::message::{Reply, ServerMessage};
 use pincer_records::Request as StoreRequest;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Checked, JsonText, RoomState, UndoEntry, encode};
@@ -40,7 +41,8 @@ pub(crate) struct Request {
     expires: u32,
 }
 
-/// How the script wants to hear the store's answer.
+/// How the script wants to hear the store's answer, or an endpoint's.
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct StoreCallback {
     /// `None` if it does not.
     pub(crate) name: Option<String>,
@@ -94,12 +96,18 @@ impl RoomState {
     ) -> Checked<()> {
         let cost = Cost::of(&request, &callback);
         self.pending.charge(cost)?;
-        let ticket = self.pending.last_ticket.wrapping_add(1);
-        self.pending.last_ticket = ticket;
+        let ticket = self.ask_store_for_room(request);
         self.pending.callbacks.insert(ticket, (callback, cost));
-        self.outputs.push(Output::Store { ticket, request });
         self.log_change(UndoEntry::StoreCall);
         Ok(())
+    }
+
+    /// The script is not charged for it, and does not hear the answer. Returns its ticket.
+    pub(crate) fn ask_store_for_room(&mut self, request: StoreRequest) -> u32 {
+        let ticket = self.pending.last_ticket.wrapping_add(1);
+        self.pending.last_ticket = ticket;
+        self.outputs.push(Output::Store { ticket, request });
+        ticket
     }
 
     pub(crate) fn take_callback(&mut self, ticket: u32) -> Option<StoreCallback> {
@@ -124,6 +132,10 @@ impl RoomState {
 }
 
 impl Pending {
+    pub(super) fn last_ticket(&self) -> u32 {
+        self.last_ticket
+    }
+
     fn charge(&mut self, cost: Cost) -> Checked<()> {
         match cost {
             Cost::Read if self.reads >= MAX_STORE_READS => {

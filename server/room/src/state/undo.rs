@@ -28,6 +28,8 @@ pub(crate) enum UndoEntry {
     Reply(u64, Request),
     /// The last [`Output::Store`].
     StoreCall,
+    /// The last [`Output::Http`], [`Output::Publish`] or [`Output::Tell`].
+    BackendCall,
     /// The last [`Output::Party`].
     Party,
 }
@@ -92,8 +94,10 @@ impl RoomState {
                 let output = self.retract(|it| matches!(it, Output::Store { .. }));
                 if let Some(Output::Store { ticket, .. }) = output {
                     self.take_callback(ticket);
+                    self.backend.outgoing.remove(&ticket);
                 }
             }
+            UndoEntry::BackendCall => self.retract_backend_call(),
             UndoEntry::Party => {
                 let output = self.retract(|it| matches!(it, Output::Party { .. }));
                 if let Some(Output::Party { seats, .. }) = output {
@@ -104,7 +108,7 @@ impl RoomState {
         }
     }
 
-    fn retract(&mut self, matches: impl Fn(&Output) -> bool) -> Option<Output> {
+    pub(super) fn retract(&mut self, matches: impl Fn(&Output) -> bool) -> Option<Output> {
         let index = self.outputs.iter().rposition(matches)?;
         Some(self.outputs.remove(index))
     }

@@ -22,7 +22,7 @@ use crate::identity::is_player_id;
 const MAX_TEXT: usize = 500;
 
 /// A JSON body whatever its `Content-Type`, so that `curl -d` is enough.
-pub(super) struct JsonBody<T>(T);
+pub(super) struct JsonBody<T>(pub(super) T);
 
 impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for JsonBody<T> {
     type Rejection = HttpError;
@@ -159,7 +159,7 @@ fn line(text: Option<String>) -> Result<Option<String>, HttpError> {
 }
 
 /// A ban on a name would be stored, and would keep nobody out.
-fn player_id(text: &str) -> Result<&str, HttpError> {
+pub(super) fn player_id(text: &str) -> Result<&str, HttpError> {
     if !is_player_id(text) || text.len() > pincer_store::MAX_KEY {
         return Err(bad_request("a player's id is guest:… or user:…, and is not a name"));
     }

@@ -2,6 +2,7 @@
 
 mod access;
 mod actions;
+mod backend;
 mod health;
 mod history;
 mod outcome;
@@ -25,7 +26,8 @@ use outcome::Outcome;
 use crate::api_error::HttpError;
 use crate::http::App;
 
-const MAX_BODY: usize = 16 << 10;
+/// It has room for a letter's data, however that is spaced.
+const MAX_BODY: usize = 64 << 10;
 
 #[derive(clap::Args)]
 #[group(id = "admin")]
@@ -87,6 +89,9 @@ fn api() -> Vec<(Method, &'static str, MethodRouter<Arc<App>>)> {
         (Method::POST, "/admin/api/ban", post(actions::ban)),
         (Method::POST, "/admin/api/unban", post(actions::unban)),
         (Method::POST, "/admin/api/announce", post(actions::announce)),
+        (Method::POST, "/admin/api/mail", post(backend::mail)),
+        (Method::POST, "/admin/api/publish", post(backend::publish)),
+        (Method::POST, "/admin/api/tell", post(backend::tell)),
         (Method::POST, "/admin/api/reload", post(actions::reload)),
         (Method::POST, "/admin/api/drain", post(actions::drain)),
     ]

@@ -2,7 +2,9 @@
 
 mod calls;
 mod characters;
+mod guests;
 mod locations;
+mod mail;
 mod outages;
 mod privileges;
 mod rented;

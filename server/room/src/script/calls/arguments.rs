@@ -4,9 +4,11 @@ use mlua::{Error, FromLua, Lua, Value};
 use pincer_protocol::EntityId;
 use pincer_protocol::limits::{MAX_HEALTH, MAX_MESSAGE_NAME};
 
+use crate::limits::MAX_STORE_KEY;
 use crate::state::short_line;
 
-const MAX_STORE_KEY: usize = 256;
+/// Bytes in a player's id, which is more than a login can give.
+const MAX_PLAYER_ID: usize = 512;
 
 /// Defines a type of argument, and how it is read from a Luau value.
 macro_rules! argument {
@@ -50,6 +52,11 @@ argument! {
     Key(String) = |it| match text(it, MAX_STORE_KEY)? {
         key if key.len() <= MAX_STORE_KEY => Ok(key),
         _ => Err(Error::runtime(format!("must have at most {MAX_STORE_KEY} bytes"))),
+    };
+    /// A player's id. A hero's id is an easy mistake, and would reach nobody.
+    Player(String) = |it| match it.as_string().map(|id| id.to_string_lossy()) {
+        Some(id) if id.contains(':') && id.len() <= MAX_PLAYER_ID => Ok(id),
+        _ => Err(wrong("a player's id, as in `pincer.player(hero).id`", it)),
     };
     /// A line for a player to read.
     Reason(String) = |it| {

@@ -1,6 +1,7 @@
 //! The functions of `pincer`. Each module defines some, and `pincer.d.luau` describes them all.
 
 pub(super) mod arguments;
+mod backend;
 mod entities;
 mod ground;
 mod lookup;
@@ -69,6 +70,7 @@ pub(super) fn table(lua: &Lua, budget: &Arc<Budget>) -> mlua::Result<Table> {
     senses::define(&api)?;
     room::define(&api)?;
     messages::define(&api)?;
+    backend::define(&api)?;
     let store = Api { table: lua.create_table()?, path: "pincer.store", ..api };
     store::define(&store)?;
     store.table.set_readonly(true);
