@@ -24,6 +24,10 @@ pub struct Welcome {
     pub hero: Option<EntityId>,
     /// The room's code.
     pub room: String,
+    /// Whether only those who have the code can join it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(optional, as = "Option<_>"))]
+    pub private: bool,
     /// The room's tick now.
     pub tick: u32,
     /// The player's id, which lasts as long as its token.

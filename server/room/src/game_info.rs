@@ -48,6 +48,8 @@ struct Texts {
 pub struct Welcome {
     /// `None` for a spectator.
     pub hero: Option<EntityId>,
+    /// A room does not know whether it is private, so this is for the host to set.
+    pub is_private: bool,
     room: String,
     tick: u32,
     shared: [Bytes; 2],
@@ -101,7 +103,13 @@ impl GameInfo {
     ) -> Welcome {
         let message = self.map_message(mode, map);
         let map = message.slice(MAP_MESSAGE_START.len()..message.len() - 1);
-        Welcome { hero, room: room.to_owned(), tick, shared: [map, self.welcome_tail(mode)] }
+        Welcome {
+            hero,
+            is_private: false,
+            room: room.to_owned(),
+            tick,
+            shared: [map, self.welcome_tail(mode)],
+        }
     }
 
     pub(crate) fn map_message(&self, mode: usize, map: MapId) -> Bytes {
@@ -139,6 +147,7 @@ impl Welcome {
     pub fn parts(&self, credentials: &Credentials) -> Vec<Bytes> {
         let mut welcome = message::Welcome::default();
         (welcome.hero, welcome.room, welcome.tick) = (self.hero, self.room.clone(), self.tick);
+        welcome.private = self.is_private;
         Credentials {
             player: welcome.player,
             token: welcome.token,

@@ -101,6 +101,8 @@ impl Client {
             let parts = match mail {
                 Mail::Welcome(welcome) => {
                     self.connection.session.adopt(schema);
+                    let mut welcome = welcome.clone();
+                    welcome.is_private = self.connection.is_in_private_room;
                     welcome.parts(&self.join.credentials)
                 }
                 Mail::Map(message) | Mail::Message(message) => vec![message.clone()],

@@ -27,6 +27,8 @@ const LONG_MESSAGE: usize = 32 << 10;
 pub struct Connection {
     pub(crate) session: Box<Session>,
     pub(crate) socket: Box<WebSocket>,
+    /// Whether the room that it was last sent to is private, which its welcomes say.
+    pub(crate) is_in_private_room: bool,
     mailbox: Mailbox,
     /// A frame that was read before there was a room to read it for.
     early: Option<Message>,
@@ -39,6 +41,7 @@ impl Connection {
         Self {
             session: Box::new(Session::new(encoding, now)),
             socket: WebSocket::new(transport, read),
+            is_in_private_room: false,
             mailbox: Mailbox::default(),
             early: None,
             reason: None,
