@@ -27,7 +27,7 @@ const OPEN_API: &str = include_str!("openapi.json");
 const DEFAULT_PAGE: usize = 100;
 const MAX_PAGE: usize = 500;
 const MAX_BODY: usize = 4096;
-const BODY_TIMEOUT: Duration = Duration::from_secs(5);
+pub(super) const BODY_TIMEOUT: Duration = Duration::from_secs(5);
 const MAX_KEY: usize = 128;
 
 type Answer = Result<Json<Value>, HttpError>;
@@ -159,11 +159,14 @@ async fn read_body(body: Body) -> Result<RoomRequest, HttpError> {
 
 /// This server as the caller reached it. Only the caller is told, so it need not be trusted.
 fn site(app: &App, headers: &HeaderMap) -> String {
-    let is_secure =
-        app.tls.is_some() || headers.get("x-forwarded-proto").is_some_and(|it| it == "https");
     let host = headers.get(HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
-    let scheme = if is_secure { "https" } else { "http" };
+    let scheme = if is_secure(app, headers) { "https" } else { "http" };
     host.map(|host| format!("{scheme}://{host}")).unwrap_or_default()
+}
+
+/// Whether the caller says that it came by TLS.
+pub(super) fn is_secure(app: &App, headers: &HeaderMap) -> bool {
+    app.tls.is_some() || headers.get("x-forwarded-proto").is_some_and(|it| it == "https")
 }
 
 fn bad_message(message: impl Into<String>) -> HttpError {

@@ -7,6 +7,7 @@ pub(crate) mod assets;
 mod compression;
 mod connections;
 mod descriptors;
+mod guests;
 mod listen;
 mod metered;
 mod page;
@@ -58,6 +59,7 @@ pub(crate) async fn serve(listener: TcpListener, app: Arc<App>) {
         .route("/readyz", get(readiness))
         .route("/metrics", get(metrics))
         .merge(api::routes())
+        .merge(guests::routes())
         .merge(admin::routes(&app))
         .fallback(get(page))
         .layer(from_fn_with_state(app.firewall.clone(), firewall::screen))

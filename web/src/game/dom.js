@@ -1,3 +1,6 @@
+/** Milliseconds within which a second press is taken for a slip. */
+const BOUNCE = 400;
+
 /**
  * The element that the page is known to have.
  * @template {Element} Type
@@ -28,15 +31,56 @@ export function make(tag, properties, ...children) {
 /**
  * A button over the game. It gives up the focus, or Space would press it again.
  * @param {Partial<HTMLButtonElement>} properties
- * @param {() => void} act
+ * @param {(event: MouseEvent) => void} act
  * @param {(Node | string)[]} children
  */
 export function button(properties, act, ...children) {
   const element = make("button", { type: "button", ...properties }, ...children);
-  element.addEventListener("click", () => {
+  element.addEventListener("click", (event) => {
     element.blur();
-    act();
+    act(event);
   });
+  return element;
+}
+
+/**
+ * Leaves out the second half of a double click, whose first may have been on something else.
+ * @param {() => void} act
+ * @returns {(event: MouseEvent) => void}
+ */
+export function once(act) {
+  return ({ detail }) => {
+    if (detail <= 1) act();
+  };
+}
+
+/** Tells a press from the repeat of it that comes before the player can have seen its effect. */
+export class Bounce {
+  /** @type {unknown} */
+  #what;
+  #at = -Infinity;
+
+  /**
+   * Whether this press is such a repeat.
+   * @param {unknown} what That is pressed.
+   * @param {number} ping
+   */
+  test(what, ping) {
+    const now = performance.now();
+    if (what === this.#what && now - this.#at < BOUNCE + ping) return true;
+    [this.#what, this.#at] = [what, now];
+    return false;
+  }
+}
+
+/**
+ * A panel that the player can close. It starts hidden.
+ * @param {string} id
+ * @param {(Node | string)[]} children
+ */
+export function card(id, ...children) {
+  const element = make("section", { id, className: "panel card", hidden: true }, ...children);
+  element.append(button({ ariaLabel: "Close" }, () => (element.hidden = true), "×"));
   return element;
 }
 

@@ -4,13 +4,16 @@
 const MAX_TEXT = 200;
 const MAX_ROWS = 12;
 const MAX_OPTIONS = 50;
+const MAX_GRIDS = 4;
+const MAX_ITEMS = 100;
 const MAX_BUTTONS = 8;
 /** The server ends a connection that sends any other name, or a blank one. */
 const MESSAGE_NAME = /^[^\p{Cc}\p{Cs}\u2028-\u202e\u2066-\u2069]{1,64}$/u;
 
 /** @typedef {{label: string, value: string, share: number | null}} Row */
 /** @typedef {{title: string, rows: Row[]}} Board */
-/** @typedef {{title: string, text: string, options: Option[]}} Menu */
+/** @typedef {{title: string, text: string, grids: Grid[], options: Option[]}} Menu */
+/** @typedef {{title: string, slots: number, items: Item[]}} Grid */
 /** @typedef {{key: string, code: string, label: string, bit: number}} ScriptButton */
 
 /**
@@ -21,6 +24,17 @@ const MESSAGE_NAME = /^[^\p{Cc}\p{Cs}\u2028-\u202e\u2066-\u2069]{1,64}$/u;
  * @property {boolean} isRequest
  * @property {unknown} data
  * @property {boolean} disabled
+ */
+
+/**
+ * @typedef {Option & ItemFace} Item
+ * @typedef {object} ItemFace
+ * @property {string} icon
+ * @property {string} count
+ * @property {string} price
+ * @property {string} action What its button says on a touch screen.
+ * @property {string | undefined} color
+ * @property {boolean} isDim Whether the script has disabled it. One with no action is only shown.
  */
 
 /**
@@ -89,13 +103,36 @@ export function boardOf(field) {
  * @returns {Menu | null}
  */
 export function menuOf(field) {
-  const { title, text, options } = recordOf(field);
+  const { title, text, grids, options } = recordOf(field);
   const menu = {
     title: textOf(title),
     text: textOf(text, 5 * MAX_TEXT),
+    grids: recordsOf(grids, MAX_GRIDS).map(gridOf),
     options: recordsOf(options, MAX_OPTIONS).flatMap(optionOf),
   };
-  return menu.title || menu.text || menu.options.length > 0 ? menu : null;
+  return menu.title || menu.text || menu.grids.length + menu.options.length > 0 ? menu : null;
+}
+
+/**
+ * @param {Record<string, unknown>} grid
+ * @returns {Grid}
+ */
+function gridOf({ title, slots, items }) {
+  return {
+    title: textOf(title),
+    slots: typeof slots === "number" ? Math.min(slots, MAX_ITEMS) : 0,
+    items: recordsOf(items, MAX_ITEMS).flatMap((item) =>
+      optionOf(item).map((option) => ({
+        ...option,
+        icon: textOf(item.icon),
+        count: textOf(item.count, 7),
+        price: textOf(item.price, 12),
+        action: textOf(item.action, 24) || "Choose",
+        color: colorOf(item.color),
+        isDim: item.disabled === true,
+      })),
+    ),
+  };
 }
 
 /**

@@ -3,8 +3,9 @@
 /** @import { Catalog } from "./catalog.js" */
 /** @import { Devices } from "./input/devices.js" */
 import { castsOnRelease } from "./aiming.js";
-import { button, make, setText } from "./dom.js";
+import { Bounce, button, make, once, setText } from "./dom.js";
 import { boardOf, textOf } from "./fields.js";
+import { clickOnTaps } from "./input/taps.js";
 import { AbilityBar } from "./panels/abilities.js";
 import { Chat } from "./panels/chat.js";
 import { Help, legend } from "./panels/help.js";
@@ -29,7 +30,13 @@ export class Hud {
   #fallen = make("p", { id: "fallen", role: "status", hidden: true }, "You have fallen");
   #promptKey = make("kbd");
   #promptText = make("span");
-  #prompt = button({ id: "prompt" }, () => this.interact(), this.#promptKey, this.#promptText);
+  #bounce = new Bounce();
+  #prompt = button(
+    { id: "prompt" },
+    once(() => this.interact()),
+    this.#promptKey,
+    this.#promptText,
+  );
   /** @type {number | undefined} */
   #reachable;
   #updatedAt = -Infinity;
@@ -50,27 +57,35 @@ export class Hud {
     /** @param {string} text */
     const toast = (text) => this.notices.toast(text);
     game.on("ground", () => this.minimap.repaint());
-    this.menu = new MenuPanel(game, toast);
+    this.menu = new MenuPanel(game, devices, toast);
     this.room = new RoomPanel(game, this.minimap.element, { chat: () => this.chat.open(), toast });
     /** The foot of the screen, where a page may add a bar of its own. */
     this.footer = make("footer", {}, this.#prompt, this.#abilities.element, this.#help.element);
-    const words = make("div", { id: "words" }, this.menu.element, this.notices.toasts);
+    /** The column under the hero's health, for what stays. */
+    this.left = make("div", { id: "left" }, this.#vitals.element);
+    /** The middle column, for what comes and goes. */
+    this.words = make("div", { id: "words" }, this.room.invitation, ...this.notices.words);
     this.element = make(
       "div",
       { id: "hud" },
       devices.touch.element,
       this.#fallen,
-      make("div", { id: "left" }, this.#vitals.element, words),
+      this.left,
       make("div", { id: "right" }, this.room.element, this.#board.element, this.legend),
       this.#boss.element,
+      this.menu.element,
+      this.words,
       this.footer,
       this.chat.element,
       ...this.notices.overlays,
     );
+    clickOnTaps(this.element);
   }
 
   interact() {
-    if (this.#reachable !== undefined) this.#game.interact(this.#reachable);
+    const target = this.#reachable;
+    if (target === undefined || this.#bounce.test(target, this.#game.stats.ping)) return;
+    this.#game.interact(target);
   }
 
   /**

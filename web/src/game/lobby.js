@@ -1,8 +1,13 @@
 /** @import { GameSummary, PincerError, RoomSummary } from "../sdk/index.js" */
+/** @import { Heroes } from "./heroes.js" */
 import { describeGame, listRooms } from "../sdk/index.js";
 import { portrait } from "./art/sprites.js";
 import { find, make, whenChanged } from "./dom.js";
+import { explain } from "./endings.js";
 import { colorOf, labelOf, textOf } from "./fields.js";
+import { CodeField } from "./form/code.js";
+import { NameField } from "./form/name.js";
+import { readLink } from "./links.js";
 import { chosenFigure, nthHeroColor } from "./looks.js";
 
 /**
@@ -19,28 +24,16 @@ import { chosenFigure, nthHeroColor } from "./looks.js";
 const LIST_MILLISECONDS = 5000;
 const MAX_LISTED = 20;
 
-/** What to tell a player, by error code. Other errors speak for themselves. */
-const ADVICE = new Map([
-  ["unreachable", "The server cannot be reached. It may be down, or too busy."],
-  ["shutting_down", "The server has stopped."],
-  ["server_full", "The server is full. Try again in a moment."],
-  ["room_full", "That room is full. Try again in a moment, or clear the code to join any room."],
-  ["room_not_found", "No room has that code. Check it, or clear it to join any room."],
-  ["replaced", "This hero is now being played somewhere else. Another name makes another hero."],
-  ["desync", "This page lost step with the server."],
-]);
-
 /** The join form, which also says why the last game ended. */
 export class Lobby {
   #screen = find("#lobby", HTMLElement);
   #form = find("#join", HTMLFormElement);
   #fields = find("#fields", HTMLFieldSetElement);
-  #name = find("#name", HTMLInputElement);
-  #room = find("#code", HTMLInputElement);
   #problem = find("#problem", HTMLElement);
   #list = find("#rooms", HTMLElement);
   /** @type {GameSummary | null} */
   #game = null;
+  #code;
   #server;
   #asked;
   #start;
@@ -51,15 +44,23 @@ export class Lobby {
 
   /**
    * @param {string} server
+   * @param {Heroes} heroes
    * @param {Plan} asked What the page's address says.
    * @param {(plan: Plan) => void} start
    */
-  constructor(server, asked, start) {
+  constructor(server, heroes, asked, start) {
     this.#server = server;
     this.#asked = asked;
     this.#start = start;
-    this.#name.value = asked.name ?? "";
-    this.#room.value = asked.room ?? "";
+    this.name = new NameField(heroes);
+    this.name.show(asked.name ?? "");
+    this.#code = new CodeField(server, () => this.#showRoomsMode());
+    this.#code.value = asked.room ?? "";
+    this.#form.addEventListener("paste", (event) => {
+      if (this.#takeLink(event.clipboardData?.getData("text") ?? "")) event.preventDefault();
+    });
+    // Some phones paste as if by typing.
+    this.#code.input.addEventListener("change", () => this.#takeLink(this.#code.input.value));
     this.#form.addEventListener("submit", (event) => {
       event.preventDefault();
       this.#submit(event.submitter?.id === "create" ? { create: true, room: undefined } : {});
@@ -71,11 +72,15 @@ export class Lobby {
 
   /** @param {PincerError} [error] */
   show(error) {
-    this.#problem.textContent = error ? (ADVICE.get(error.code) ?? error.message) : "";
+    const { headline = "", reason = "" } = error ? explain(error) : {};
+    this.#problem.replaceChildren(headline, make("span", { dir: "auto" }, reason));
     this.#problem.hidden = !error;
     this.#screen.hidden = this.#fields.disabled = false;
+    this.name.show();
+    void this.#code.lookUp();
     // After an error the focus stays off the form: one still holding Space would press a button.
-    if (!error && !this.#name.value) this.#name.focus();
+    if (!error && !this.name.value) this.name.input.focus();
+    if (error) this.#problem.scrollIntoView({ block: "nearest" });
     void this.#refresh();
   }
 
@@ -85,8 +90,31 @@ export class Lobby {
 
   /** @param {Plan} plan What is being played, which the form will offer again. */
   hide(plan) {
-    this.#room.value = plan.room ?? "";
+    this.#code.value = plan.room ?? "";
+    if (plan.name) this.name.show(plan.name);
     this.#screen.hidden = true;
+  }
+
+  /**
+   * Takes an invitation or a hero's link, whichever field it was put in.
+   * @param {string} text
+   */
+  #takeLink(text) {
+    const { room, guest } = readLink(text);
+    if (!room && !guest) return false;
+    if (guest) this.name.adopt(guest);
+    if (room || this.#code.input.value === text) this.#code.value = room ?? "";
+    void this.#code.lookUp();
+    return true;
+  }
+
+  /** A room has its own mode, so there is no choice while the code is one's. */
+  #showRoomsMode() {
+    const mode = this.#code.room?.mode;
+    for (const radio of find("#mode-choice", HTMLElement).querySelectorAll("input")) {
+      radio.disabled = mode !== undefined && radio.value !== mode;
+      if (radio.value === mode) radio.checked = true;
+    }
   }
 
   /** @param {Plan} overrides */
@@ -94,8 +122,7 @@ export class Lobby {
     const form = new FormData(this.#form);
     /** @param {string} key */
     const value = (key) => textOf(form.get(key)).trim() || undefined;
-    const [name, room] = [value("name"), value("room")];
-    // A room has its own mode.
+    const [name, room] = [this.name.value || undefined, this.#code.value || undefined];
     const mode = overrides.room || (room && !overrides.create) ? undefined : value("mode");
     this.#start({ name, room, mode, class: value("class"), ...overrides });
   }
@@ -120,6 +147,7 @@ export class Lobby {
     find("#motto", HTMLElement).textContent = textOf(game.look?.description);
     this.#offer("class", game.classes, this.#asked.class);
     this.#offer("mode", game.modes.length > 1 ? game.modes : [], this.#asked.mode);
+    this.#showRoomsMode();
   }
 
   /**

@@ -1,7 +1,7 @@
 // The real server and a real browser. The page has no hooks for tests: they read its DOM, its
 // pixels, the words that it writes on canvases, and the frames that cross its socket.
 //
-// PINCER names the server's binary, and CHROMIUM the browser's. With PINCER_WEB_FROM_DISK=1, pages
+// PINCER names the server's binary, and browser.js says which browser. With PINCER_WEB_FROM_DISK=1, pages
 // get the files under src/ in place of those that were built into the server.
 
 import assert from "node:assert/strict";
@@ -12,10 +12,15 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { logFrames } from "./frames.js";
 
 const PATIENCE = 60_000;
+/** The hash of a style that Playwright adds for a screenshot, which Firefox holds to the CSP. */
+const SCREENSHOT_STYLE = "YjaKGiklmzC6wjXA513HAMmzus8VE61XCOT+SmwNZWA=";
 /** The browser contexts that each test has opened. */
 const contextsOf = new WeakMap();
+
+export const isFirefox = process.env.PINCER_BROWSER === "firefox";
 
 export const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
@@ -87,10 +92,13 @@ export async function openPage(t, browser, how = {}) {
       serveFromDisk(route, source(new URL(route.request().url()))),
     );
     // A page from disk has no address, so Chromium asks before it lets it reach the test's server.
-    await context.grantPermissions(["local-network-access"]);
+    if (!isFirefox) await context.grantPermissions(["local-network-access"]);
   }
+  if (isFirefox) await context.addInitScript(logFrames);
   const faults = [];
-  context.on("weberror", (event) => faults.push(event.error().stack));
+  context.on("weberror", (event) => {
+    if (!event.error().stack.includes(SCREENSHOT_STYLE)) faults.push(event.error().stack);
+  });
   context.on("console", (message) => {
     const text = `${message.text()} ${message.location().url}`;
     if (/Content Security Policy|Failed to load/.test(text)) faults.push(text);

@@ -1,11 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { here, serve, until } from "./harness.js";
-import { joinTab, openTab } from "./client.js";
+import { joinTab, openTab, press } from "./client.js";
 
 const [YARD, STALL] = [here("yard.toml"), here("stall")];
-
-const press = ({ page }, name) => page.getByRole("button", { name, exact: true }).click();
 
 test("the form chooses a class and a mode, and lists the room for others", async (t) => {
   const server = await serve(t, STALL);

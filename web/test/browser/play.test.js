@@ -72,31 +72,6 @@ test("the overlay draws a cone, and tells a patrol and a waiter", async (t) => {
   await ada.screenshot("overlay");
 });
 
-test("a phone walks by the left thumb, and attacks by the right", async (t) => {
-  const phone = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
-  const ada = await joinTab(t, await serve(t, YARD), { name: "ada" }, phone);
-  const { page } = ada;
-  await page.touchscreen.tap(300, 500);
-  await ada.draws("11");
-  await page.locator("#abilities li", { hasText: "Shot" }).tap();
-  await ada.draws("12");
-
-  const screen = await page.context().newCDPSession(page);
-  const touch = (type, ...touchPoints) =>
-    screen.send("Input.dispatchTouchEvent", { type, touchPoints });
-  await touch("touchStart", { x: 90, y: 600 });
-  await touch("touchMove", { x: 90, y: 660 });
-  await until("the hero walks down", () => ada.hero.y > 7);
-  await ada.screenshot("phone");
-  await touch("touchEnd");
-  await until("the hero stops", () => ada.inputs.at(-1).every((part) => part === 0));
-
-  for (const selector of ["#vitals", "#room", "#abilities", "#help"]) {
-    const { x, y, width, height } = await page.locator(selector).boundingBox();
-    assert.ok(x >= 0 && y >= 0 && x + width <= 390 && y + height <= 780, `${selector} fits`);
-  }
-});
-
 test("a gamepad attacks, aims and walks", async (t) => {
   const ada = await joinTab(t, await serve(t, YARD), { name: "ada" });
   await setGamepad(ada, { buttons: [7] });

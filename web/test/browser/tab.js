@@ -1,7 +1,8 @@
 import { Reader } from "../../src/sdk/internal/wire/bytes.js";
 import { Replica } from "../../src/sdk/internal/wire/replica.js";
 import { INPUT_FRAME, SNAPSHOT_FRAME } from "../../src/sdk/internal/wire/tags.js";
-import { here, openPage, until } from "./harness.js";
+import { onLoggedSocket } from "./frames.js";
+import { here, isFirefox, openPage, until } from "./harness.js";
 
 /** One player's browser tab, opened as by {@link openPage}. */
 export class Tab {
@@ -38,7 +39,7 @@ export class Tab {
 
   constructor(page) {
     this.page = page;
-    page.on("websocket", (socket) => {
+    const watch = (socket) => {
       let replica;
       this.view = null;
       socket.on("framesent", ({ payload }) => {
@@ -61,7 +62,9 @@ export class Tab {
         this.map = message.map ?? this.map;
         if (message.type === "inspection") this.inspection = message;
       });
-    });
+    };
+    if (isFirefox) onLoggedSocket(page, watch);
+    else page.on("websocket", watch);
   }
 
   get hero() {
@@ -128,6 +131,7 @@ export class Tab {
   }
 
   screenshot(name) {
-    return this.page.screenshot({ path: here(`../../screenshots/${name}.png`) });
+    const path = here(`../../screenshots/${name}${isFirefox ? "-firefox" : ""}.png`);
+    return this.page.screenshot({ path });
   }
 }

@@ -235,7 +235,7 @@ fn the_towns_shop_sells_a_dog_that_follows_and_is_there_next_time() {
     go_to(&mut table, ADA, 14, 2);
     let target = table.seen("shopkeeper")[0].id;
     table.apply(Command::Interact { seat: ADA, target });
-    assert_eq!(own_field(&mut table, ADA, "menu")["options"][0]["data"], "dog");
+    assert_eq!(own_field(&mut table, ADA, "menu")["grids"][0]["items"][0]["data"], "dog");
     assert_eq!(
         ["boots", "dog", "dog"].map(|ware| buy(&mut table, ware).is_null()),
         [false, true, false]

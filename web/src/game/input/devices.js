@@ -13,6 +13,7 @@ export class Devices {
    * @type {Device}
    */
   device = matchMedia("(pointer: coarse)").matches ? "touch" : "keyboard";
+  #mayReadGamepads = true;
 
   /**
    * @param {HTMLElement} canvas
@@ -37,8 +38,7 @@ export class Devices {
 
   /** @returns {Wish} */
   read() {
-    // Browsers keep gamepads from pages that are not secure.
-    const pad = this.pad.read(navigator.getGamepads?.() ?? []);
+    const pad = this.pad.read(this.#gamepads());
     const keys = this.keyboard.read();
     if (pad) this.#use("gamepad");
     else if (!isStill(keys.move)) this.#use("keyboard");
@@ -57,6 +57,16 @@ export class Devices {
   endFrame() {
     this.keyboard.endFrame();
     this.touch.endFrame();
+  }
+
+  /** Browsers keep them from pages that are not secure, and from frames by their policy. */
+  #gamepads() {
+    try {
+      return (this.#mayReadGamepads && navigator.getGamepads?.()) || [];
+    } catch {
+      this.#mayReadGamepads = false;
+      return [];
+    }
   }
 
   /** @param {Device} device */

@@ -15,6 +15,8 @@ const EIGHTH = 7;
 /** By their bit. */
 const SCRIPT_BUTTONS = [START, BACK, LS, RS];
 
+/** @typedef {{axes: readonly number[], buttons: readonly {pressed: boolean}[]}} Reading */
+
 /** @param {number} bit */
 export const padButtonLabel = (bit) => ["Start", "Back", "LS", "RS"][bit] ?? "";
 
@@ -30,6 +32,8 @@ export class Pad {
   #picked = FOURTH;
   /** @type {boolean[]} */
   #before = [];
+  /** @type {Set<string>} The controls of unmapped pads that have been seen at rest. */
+  #rested = new Set();
   #actions;
 
   /** @param {Actions} actions */
@@ -57,11 +61,33 @@ export class Pad {
   }
 
   /**
+   * Without the standard mapping, any axis may be a trigger or a pedal that rests at its end, and any
+   * button a switch. Only the first stick and four buttons count, each once it has been at rest.
+   * @param {Gamepad} pad
+   * @returns {Reading}
+   */
+  #trusted(pad) {
+    if (pad.mapping !== "") return pad;
+    /** @type {(control: string | number, isAtRest: boolean) => boolean} */
+    const counts = (control, isAtRest) => {
+      if (isAtRest) this.#rested.add(`${pad.id} ${control}`);
+      return this.#rested.has(`${pad.id} ${control}`);
+    };
+    return {
+      axes: counts("stick", isStill(stick(pad, 0))) ? pad.axes.slice(0, 2) : [],
+      buttons: [A, B, X, Y].map((at) => {
+        const pressed = pad.buttons[at]?.pressed ?? false;
+        return { pressed: counts(at, !pressed) && pressed };
+      }),
+    };
+  }
+
+  /**
    * @param {readonly (Gamepad | null)[]} pads
    * @returns {Wish | null} Null if none is being touched.
    */
   read(pads) {
-    const pad = pads.find((each) => each && isTouched(each));
+    const pad = pads.flatMap((each) => (each ? this.#trusted(each) : [])).find(isTouched);
     const [down, before] = [pad?.buttons.map(({ pressed }) => pressed) ?? [], this.#before];
     this.#before = down;
     if (!pad) {
@@ -100,12 +126,12 @@ export class Pad {
 }
 
 /**
- * @param {Gamepad} pad
+ * @param {Reading} pad
  * @param {number} firstAxis
  * @returns {Vector}
  */
 const stick = ({ axes }, firstAxis) => moveOf([axes[firstAxis] ?? 0, axes[firstAxis + 1] ?? 0]);
 
-/** @param {Gamepad} pad */
+/** @param {Reading} pad */
 const isTouched = (pad) =>
   pad.buttons.some(({ pressed }) => pressed) || !isStill(stick(pad, 0)) || !isStill(stick(pad, 2));

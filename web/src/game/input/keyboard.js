@@ -45,8 +45,12 @@ const ACTIONS = new Map([
 /** By their bit in a pointer event's `buttons`. */
 const MOUSE_BUTTONS = ["MouseLeft", "MouseRight"];
 
+/** It opens its menu on Shift and right click, and tells the page nothing that could prevent that. */
+const IS_FIREFOX = /Firefox\//.test(globalThis.navigator?.userAgent ?? "");
+const LABELS = ["Click", "Right", ...(IS_FIREFOX ? [] : ["Shift"])];
+
 /** @param {number} slot */
-export const keyLabel = (slot) => ["Click", "Right", "Shift"][slot] ?? BAR.charAt(slot);
+export const keyLabel = (slot) => LABELS[slot] ?? BAR.charAt(slot);
 
 /** The keyboard and the mouse. */
 export class Keyboard {
@@ -152,8 +156,10 @@ export class Keyboard {
   }
 
   /** @param {PointerEvent} event */
-  #point({ clientX, clientY, buttons, pointerType }) {
+  #point({ clientX, clientY, buttons, button, shiftKey, pointerType }) {
     if (pointerType === "touch") return;
+    // The menu will take the keys' releases.
+    if (IS_FIREFOX && shiftKey && button === 2) return this.#releaseAll();
     this.pointer = { x: clientX, y: clientY };
     MOUSE_BUTTONS.forEach((code, bit) => {
       if (!((buttons >> bit) & 1)) this.#held.delete(code);
@@ -187,4 +193,6 @@ export class Keyboard {
 const tagOf = ({ target }) => /** @type {Element | null} */ (target)?.tagName;
 
 /** @param {Event} event */
-const isTyping = (event) => tagOf(event) === "INPUT" || tagOf(event) === "SELECT";
+const isTyping = (event) =>
+  ["INPUT", "SELECT", "TEXTAREA"].includes(tagOf(event) ?? "") ||
+  /** @type {HTMLElement | null} */ (event.target)?.isContentEditable === true;

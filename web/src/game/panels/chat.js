@@ -2,8 +2,11 @@
 import { button, make, setText } from "../dom.js";
 
 const KEPT_LINES = 50;
+const SHOWN_MILLISECONDS = 12_000;
+/** The `keyCode` of a key that an input method has taken. */
+const IME = 229;
 
-/** Lines fade after a while, and all come back while the player types. */
+/** Lines go after a while, and all come back while the player types. */
 export class Chat {
   #log = make("ol", { role: "log" });
   #input = make("input", { ariaLabel: "Chat", maxLength: 280, autocomplete: "off" });
@@ -17,7 +20,9 @@ export class Chat {
   constructor(game) {
     game.on("chat", ({ name, text, to }) => {
       const line = [make("bdi", {}, name), " ", make("span", { dir: "auto" }, text)];
-      this.#log.append(make("li", { className: to === "near" ? "near" : "" }, ...line));
+      const item = make("li", { className: to === "near" ? "near" : "" }, ...line);
+      this.#log.append(item);
+      setTimeout(() => item.classList.add("old"), SHOWN_MILLISECONDS);
       if (this.#log.children.length > KEPT_LINES) this.#log.firstChild?.remove();
       this.#log.scrollTop = this.#log.scrollHeight;
     });
@@ -29,6 +34,8 @@ export class Chat {
       this.#input.blur();
     });
     this.#input.addEventListener("keydown", (event) => {
+      // Safari ends the composition before it reports the key that ended it.
+      if (event.isComposing || event.keyCode === IME) return;
       if (event.key === "Escape") this.#input.blur();
       if (event.key !== "Tab") return;
       event.preventDefault();

@@ -1,10 +1,11 @@
 /** @import { Game } from "../../sdk/index.js" */
-import { make, setText } from "../dom.js";
+import { card, make, setText } from "../dom.js";
 import { recordOf, textOf } from "../fields.js";
 
 const TOAST_MILLISECONDS = 6000;
-const ANNOUNCEMENT_MILLISECONDS = 20_000;
 const BANNER_MILLISECONDS = 4500;
+/** After this long, a server that is stopping is no longer said to be restarting. */
+const RESTART_MILLISECONDS = 15_000;
 const MAX_TOASTS = 4;
 const MAX_FAULT = 4000;
 
@@ -14,14 +15,19 @@ const FAULTS = new Map([
   ["script_error", "The game's script failed"],
 ]);
 
-/** Banners, toasts, faults in the game's files, and a lost connection. */
+/** A game's banners and toasts, the server's own news, faults in its files, and a lost connection. */
 export class Notices {
   #banner = make("div", { id: "banner", role: "status" });
-  toasts = make("div", { id: "notice", role: "status" });
+  #toasts = make("div", { id: "notice", role: "status" });
+  #news = make("div", { role: "alert" });
+  #announcement = card("announcement", this.#news);
   #fault = make("div", { id: "fault", className: "panel", role: "alert", hidden: true });
   #state = make("p", { id: "state", className: "panel", role: "status", hidden: true });
+  words = [this.#announcement, this.#toasts, this.#banner];
   /** Those that lie over everything else. */
-  overlays = [this.#banner, this.#fault, this.#state];
+  overlays = [this.#fault, this.#state];
+  /** When the connection was last lost, until the welcome that follows. */
+  #lostAt = NaN;
 
   /** @param {Game} game */
   constructor(game) {
@@ -33,27 +39,60 @@ export class Notices {
     game.on("notice", ({ code, text }) => {
       const heading = FAULTS.get(code);
       if (heading) this.#showFault(heading, textOf(text, MAX_FAULT));
-      else this.toast(text, code === "announcement" ? ANNOUNCEMENT_MILLISECONDS : undefined);
+      else if (code === "announcement") this.tell("Server announcement", text);
+      else this.toast(text, "server");
       if (code === "reloaded") this.#fault.hidden = true;
+    });
+    game.on("state", ({ state }) => {
+      if (state === "reconnecting") this.#lostAt = performance.now();
+    });
+    let before = game.welcome;
+    game.on("welcome", (welcome) => {
+      if (this.#lostAt && welcome.room !== before.room) {
+        this.tell("Another room", `You could not go back to ${before.room}, so this is a new one.`);
+      }
+      [before, this.#lostAt] = [welcome, NaN];
     });
   }
 
   /** @param {Game} game */
-  update({ state, room }) {
-    const lost = state === "reconnecting";
-    setText(this.#state, lost ? "Connection lost. Reconnecting…" : "Paused");
-    this.#state.hidden = !lost && !room.paused;
-    this.#state.classList.toggle("lost", lost);
+  update({ state, error, room }) {
+    const isLost = state === "reconnecting";
+    setText(this.#state, isLost ? this.#describeLoss(error?.code) : "Paused");
+    this.#state.hidden = !isLost && !room.paused;
+    this.#state.classList.toggle("lost", isLost);
   }
 
-  /** @param {string} text */
-  toast(text, milliseconds = TOAST_MILLISECONDS) {
+  /**
+   * @param {string} text
+   * @param {"game" | "server"} from
+   */
+  toast(text, from = "game") {
     if (!text) return;
-    const toast = make("p", { className: "panel" }, text);
-    for (const old of this.toasts.children) if (old.textContent === text) old.remove();
-    this.toasts.append(toast);
-    if (this.toasts.children.length > MAX_TOASTS) this.toasts.firstChild?.remove();
-    setTimeout(() => toast.remove(), milliseconds);
+    const toast = make("p", { className: `panel ${from}` }, text);
+    for (const old of this.#toasts.children) if (old.textContent === text) old.remove();
+    this.#toasts.append(toast);
+    if (this.#toasts.children.length > MAX_TOASTS) this.#toasts.firstChild?.remove();
+    setTimeout(() => toast.remove(), TOAST_MILLISECONDS);
+  }
+
+  /**
+   * Says what is no part of the game. It stays until it is closed, and no script can imitate it.
+   * @param {string} heading
+   * @param {string} text
+   */
+  tell(heading, text) {
+    this.#announcement.hidden = false;
+    this.#news.replaceChildren(make("b", {}, heading), make("p", { dir: "auto" }, text));
+  }
+
+  /** @param {string | undefined} code */
+  #describeLoss(code) {
+    if (code === "internal") return "The room has failed. Reconnecting…";
+    if (code !== "shutting_down") return "Connection lost. Reconnecting…";
+    return performance.now() - this.#lostAt < RESTART_MILLISECONDS
+      ? "The server is restarting. Reconnecting…"
+      : "The server has stopped. Waiting for it to come back…";
   }
 
   /**

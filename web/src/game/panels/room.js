@@ -1,6 +1,8 @@
 /** @import { Game } from "../../sdk/index.js" */
-import { button, make, setText } from "../dom.js";
+import { copyFrom } from "../clipboard.js";
+import { button, card, make, once, setText } from "../dom.js";
 import { labelOf } from "../fields.js";
+import { inviteLink } from "../links.js";
 
 /** Milliseconds over which bandwidth is averaged. */
 const METER_WINDOW = 1000;
@@ -10,7 +12,8 @@ export class RoomPanel {
   #place = make("bdi", { id: "place" });
   #code = make("a", { id: "room-code", target: "_blank", title: "A link to this room" });
   #network = make("p", { id: "network" }, "…");
-  #link = make("input", { id: "invite", ariaLabel: "Invite link", readOnly: true, hidden: true });
+  #link = make("input", { id: "invite", ariaLabel: "Invite link", readOnly: true });
+  invitation = card("invitation", this.#link);
   #sample = { at: performance.now(), bytes: 0 };
   #toast;
 
@@ -22,26 +25,26 @@ export class RoomPanel {
   constructor(game, minimap, { chat, toast }) {
     this.#toast = toast;
     this.#sample.bytes = game.stats.bytes;
-    this.element = make(
-      "section",
-      { id: "room", className: "panel" },
-      make("header", {}, this.#place, this.#code),
-      minimap,
-      this.#network,
-      make(
-        "nav",
+    this.nav = make(
+      "nav",
+      {},
+      button({}, () => void this.#invite(), "Invite"),
+      button({ hidden: game.welcome.hero === null }, chat, "Chat"),
+      button(
         {},
-        button({}, () => void this.#invite(), "Invite"),
-        button({ hidden: game.welcome.hero === null }, chat, "Chat"),
-        button({}, () => game.leave(), "Leave"),
+        once(() => game.leave()),
+        "Leave",
       ),
-      this.#link,
     );
+    const header = make("header", {}, this.#place, this.#code);
+    // The buttons are above what may be hidden, so that they never move under a finger.
+    const parts = [header, this.nav, minimap, this.#network];
+    this.element = make("section", { id: "room", className: "panel" }, ...parts);
     this.#link.addEventListener("focus", () => this.#link.select());
   }
 
   showInvite() {
-    this.#link.hidden = false;
+    this.invitation.hidden = false;
   }
 
   /**
@@ -52,8 +55,7 @@ export class RoomPanel {
     setText(this.#place, labelOf(map));
     if (this.#code.textContent !== room.code) {
       this.#code.textContent = room.code;
-      this.#code.href = `?${new URLSearchParams({ room: room.code })}`;
-      this.#link.value = this.#code.href;
+      this.#link.value = this.#code.href = inviteLink(room.code);
     }
     const { at, bytes } = this.#sample;
     if (now - at < METER_WINDOW) return;
@@ -63,14 +65,8 @@ export class RoomPanel {
   }
 
   async #invite() {
-    this.#link.hidden = !this.#link.hidden;
-    if (this.#link.hidden) return;
-    try {
-      await navigator.clipboard.writeText(this.#link.value);
-      this.#toast("The invite link is copied.");
-    } catch {
-      // Only a secure page has a clipboard.
-      this.#link.focus();
-    }
+    this.showInvite();
+    const isCopied = await copyFrom(this.#link);
+    this.#toast(isCopied ? "The invite link is copied." : "Copy this link, and send it.");
   }
 }

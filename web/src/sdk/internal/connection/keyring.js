@@ -115,7 +115,7 @@ export class Keyring {
     this.#write(this.#tokens, "token", { token, later });
   }
 
-  /** @param {Welcome & {private?: boolean}} welcome */
+  /** @param {Welcome} welcome */
   keep({ token, resume, room: code, private: isPrivate }) {
     const { mode, room, token: given } = this.#options;
     if (given === undefined && token) this.add([token]);
