@@ -134,6 +134,8 @@ export type Welcome = {
   hero: EntityId | null,
   /** The room's code. */
   room: string,
+  /** Whether only those who have the code can join it. */
+  private?: boolean,
   /** The room's tick now. */
   tick: number,
   /** The player's id, which lasts as long as its token. */
@@ -516,7 +518,9 @@ export type Refusal = {
   /** The cause, for programs. */
   code: ErrorCode,
   /** The cause, for people. */
-  message: string
+  message: string,
+  /** When a ban ends, in seconds since 1970, unless it never does. */
+  ends_at?: number
 };
 
 /** The cause of a refusal. */

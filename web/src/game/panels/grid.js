@@ -11,7 +11,7 @@ import { iconOf } from "../icon.js";
 export function faceOf(game, { label, icon, count, price }) {
   return [
     (icon && iconOf(game, icon)) || make("small", {}, label),
-    make("b", { className: "count" }, count),
+    make("b", { className: "count" }, count && `×${count}`),
     make("span", { className: "price" }, price),
   ];
 }
