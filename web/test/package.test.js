@@ -39,7 +39,7 @@ test("the whole SDK is under 22 kB, minified and gzipped, and needs nothing else
 test("it exports what is promised, and no more", async (t) => {
   const promised =
     "PincerError assetUrl createRoom describeGame describeRoom join keepGuest listGuests";
-  assert.equal(Object.keys(sdk).join(" "), `${promised} listRooms projection`);
+  assert.equal(Object.keys(sdk).join(" "), `${promised} listRooms projection signIn`);
 
   const { game } = await new FakeServer(t).join();
   const members = Object.getOwnPropertyNames(Object.getPrototypeOf(game));

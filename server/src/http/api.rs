@@ -10,11 +10,12 @@ use axum::extract::{Path, Query, State};
 use axum::http::header::{AUTHORIZATION, CONTENT_TYPE, HOST};
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, Method, StatusCode};
-use axum::routing::{any, get};
+use axum::routing::{any, get, post};
 use axum::{Json, Router};
 use pincer_node::{NewRoom, classes, refusal};
 use pincer_protocol::message::{BINARY_SUBPROTOCOL, ErrorCode, Refusal};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::time::timeout;
 use tower_http::cors::{Any, CorsLayer};
@@ -42,6 +43,7 @@ pub(super) fn routes() -> Router<Arc<App>> {
         .route("/api/game", get(game))
         .route("/api/rooms", get(list_rooms).post(create_room))
         .route("/api/rooms/{code}", get(room))
+        .route("/api/sign-in", post(sign_in))
         .route("/api/openapi.json", get(async || ([(CONTENT_TYPE, "application/json")], OPEN_API)))
         .route("/api/{*rest}", any(async || HttpError::no_such_route()))
         .method_not_allowed_fallback(async || HttpError::wrong_method())
@@ -144,13 +146,24 @@ async fn create_room(
     Ok((StatusCode::CREATED, Json(answer)))
 }
 
-async fn read_body(body: Body) -> Result<RoomRequest, HttpError> {
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SignInRequest {
+    guest: String,
+}
+
+async fn sign_in(State(app): State<Arc<App>>, headers: HeaderMap, body: Body) -> Answer {
+    let SignInRequest { guest } = read_body(body).await?;
+    Ok(Json(json!(app.admission.sign_guest_in(&guest, bearer_token(&headers)).await?)))
+}
+
+async fn read_body<T: Default + DeserializeOwned>(body: Body) -> Result<T, HttpError> {
     let body = timeout(BODY_TIMEOUT, to_bytes(body, MAX_BODY)).await;
     let body = body.map_err(|_| bad_message("the body did not come in time"))?.map_err(|_| {
         Refusal::new(ErrorCode::TooLarge, format!("a body may have at most {MAX_BODY} bytes"))
     })?;
     match body.trim_ascii_start() {
-        [] => Ok(RoomRequest::default()),
+        [] => Ok(T::default()),
         // serde would also take an array of the fields.
         [b'{', ..] => serde_json::from_slice(&body).map_err(|it| bad_message(it.to_string())),
         _ => Err(bad_message("the body must be a JSON object")),

@@ -6,6 +6,7 @@ export { assetUrl } from "./internal/assets.js";
 export { PincerError } from "./internal/errors.js";
 export { join } from "./internal/game.js";
 export { projection } from "./internal/projection.js";
+export { signIn } from "./internal/sign-in.js";
 export * from "./types.js";
 
 /** @typedef {import("./internal/game.js").Game} Game */

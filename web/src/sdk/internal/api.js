@@ -60,11 +60,19 @@ export const describeRoom = (server, code) => call(server, `rooms/${encodeURICom
  * @param {string} [options.token] For a server that takes no guests.
  * @returns {Promise<NewRoom>}
  */
-export function createRoom(server, { token, ...room } = {}) {
+export const createRoom = (server, { token, ...room } = {}) => post(server, "rooms", room, token);
+
+/**
+ * @param {string | URL} server
+ * @param {string} path
+ * @param {object} body
+ * @param {string} [token]
+ */
+export function post(server, path, body, token) {
   /** @type {Record<string, string>} */
   const headers = { "content-type": "application/json" };
   if (token) headers.authorization = `Bearer ${token}`;
-  return call(server, "rooms", { method: "POST", headers, body: JSON.stringify(room) });
+  return call(server, path, { method: "POST", headers, body: JSON.stringify(body) });
 }
 
 /**

@@ -111,8 +111,19 @@ export class Keyring {
   /** @param {string[]} tokens */
   add(tokens) {
     this.#gather(tokens);
-    const [token, ...later] = this.guests;
-    this.#write(this.#tokens, "token", { token, later });
+    this.#store(this.guests);
+  }
+
+  /** @param {string} guest The token of one who has signed in. */
+  forget(guest) {
+    this.#gather();
+    this.guests = this.guests.filter((it) => it !== guest);
+    this.#store(this.guests);
+  }
+
+  /** @param {string[]} guests */
+  #store([token, ...later]) {
+    this.#write(this.#tokens, "token", token ? { token, later } : null);
   }
 
   /** @param {Welcome} welcome */
