@@ -8,7 +8,7 @@ use pincer_nav::{
     Walker,
 };
 use pincer_protocol::movement::advance;
-use pincer_protocol::{Ground, Surface, TILE, Tile, Tiling};
+use pincer_protocol::{Ground, Surface, TILE, Tile, Tiling, Vec2};
 
 use crate::baseline::steps;
 use crate::maps::Dice;
