@@ -281,3 +281,46 @@ fn a_hidden_heros_beam_and_burst_do_not_say_where_it_stands() {
     });
     assert_eq!((own, others), (vec![(Some(ada.id), 0); 2], vec![(None, 2)]));
 }
+
+#[test]
+fn what_a_hidden_hero_leaves_behind_does_not_name_it_however_long_it_lasts() {
+    let game = format!(
+        "{GAME}\nabilities.pool = {{ shape = 'circle', radius = 3, windup = 0, damage = 1, \
+         linger = 60, every = 1 }}\n\
+         abilities.venom = {{ shape = 'circle', range = 3, windup = 0, \
+         effects = [{{ type = 'damage', amount = 600, seconds = 60 }}] }}"
+    );
+    for (ability, way_out) in
+        [("pool", "stays"), ("venom", "stays"), ("venom", "travels"), ("venom", "rejoins")]
+    {
+        let mut table = Table::with_ada(&game, SCRIPT);
+        table.join(BOB, entrant("bob"));
+        table.tell(BOB, "set", json!({ "team": "red" }));
+        table.tell(ADA, "set", json!({ "abilities": [ability], "visible_to": [] }));
+        let (ada, id) = (table.hero(ADA).id, Some(table.ability(ability)));
+        table.queue_input(ADA, |input| input.ability = id);
+        table.run(5);
+        table.leave(ADA);
+        if way_out == "travels" {
+            table.tell(BOB, "go", json!({ "map": "cave" }));
+        } else if way_out == "rejoins" {
+            table.join(EVE, entrant("eve"));
+            table.leave(BOB);
+            table.run(300);
+            table.join(BOB, entrant("bob"));
+        }
+        table.run(300);
+        let mut names = Vec::new();
+        for _ in 0..40 {
+            table.run(1);
+            names.extend(events(&mut table, BOB).into_iter().filter_map(|event| match event {
+                EventKind::Hit { by, .. } => Some(Some(by)),
+                EventKind::Hurt { by, .. } => Some(by),
+                _ => None,
+            }));
+        }
+        assert!(!names.is_empty(), "{ability}: Bob {way_out}, and is not hurt");
+        names.extend(table.client(BOB).replica.areas().map(|area| area.by));
+        assert!(!names.contains(&Some(ada)), "{ability}: Bob {way_out}, and is told {names:?}");
+    }
+}
