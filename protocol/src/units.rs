@@ -137,9 +137,18 @@ impl Vec2 {
     }
 
     /// The direction; zero for the zero vector.
+    #[inline]
     pub fn angle(self) -> Angle {
-        Angle((libm::atan2f(self.y as f32, self.x as f32) * (Angle::STEPS / TAU)).round() as i32
-            as u16)
+        // A crowd takes many angles, and `atan2` guesses wrong at most of its branches.
+        const ARCTANGENT: [f32; 7] =
+            [79.775, -379.253, 867.04, -1402.663, 2072.729, -3475.994, 10_430.37];
+        let (x, y) = (self.x.unsigned_abs(), self.y.unsigned_abs());
+        let slope = x.min(y) as f32 / x.max(y).max(1) as f32;
+        let series = ARCTANGENT.iter().fold(0.0, |sum, term| sum * (slope * slope) + term);
+        let in_octant = (series * slope + 0.5) as u16;
+        let in_quarter = if y > x { (1 << 14) - in_octant } else { in_octant };
+        let in_half = if self.x < 0 { (1 << 15) - in_quarter } else { in_quarter };
+        Angle(if self.y < 0 { in_half.wrapping_neg() } else { in_half })
     }
 }
 
@@ -236,6 +245,16 @@ mod tests {
         assert_eq!(Angle::from_degrees(90.0).offset(TILE), Vec2::new(0, TILE));
         assert_eq!(Vec2::new(0, 5).angle().to_degrees(), 90.0);
         assert_eq!(Vec2::new(0, -5).angle(), Angle::from_degrees(-90.0));
+    }
+
+    #[test]
+    fn an_angle_is_the_nearest_step_to_the_arctangent() {
+        let parts = (-300..=300).map(|n| n * 37).chain([i32::MIN, i32::MAX]);
+        for (x, y) in parts.clone().flat_map(|x| parts.clone().map(move |y| (x, y))) {
+            let exact = f64::from(y).atan2(x.into()).to_degrees();
+            let error = (Vec2::new(x, y).angle().to_degrees() - exact + 180.0) % 360.0 - 180.0;
+            assert!(error.abs() < 0.51 * Angle(1).to_degrees(), "({x}, {y}) is {error}° out");
+        }
     }
 
     #[test]
