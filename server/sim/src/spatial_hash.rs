@@ -1,8 +1,13 @@
 //! A spatial hash, filled by a counting sort, that finds what is near a point.
 
+use std::ops::Range;
+
 use pincer_protocol::Vec2;
 
 use crate::body::{Body, Slot};
+
+/// How many bodies come before one in spatial order.
+pub(crate) type Place = u32;
 
 /// A body as it was when the hash was filled.
 #[derive(Clone, Copy, Default)]
@@ -98,7 +103,7 @@ impl SpatialHash {
 
     fn search(&self, at: Vec2, distance: i32, mut visit: impl FnMut(&Proxy)) {
         for run in self.runs(at, distance) {
-            for batch in run.chunks(u64::BITS as usize) {
+            for batch in self.sorted[run].chunks(u64::BITS as usize) {
                 // In a crowd the test is a coin toss, so it is made with no branch.
                 let mut found = batch
                     .iter()
@@ -112,22 +117,22 @@ impl SpatialHash {
         }
     }
 
-    /// Adds the slots of those proxies to the first `count` of `found`, and returns how many that
-    /// makes. The last place is scratch. For short lists, this has fewer branches than a visit.
+    /// Adds the places of those proxies, counted from `first`, to the first `count` of `found`, and
+    /// returns how many that makes. The last of `found` is scratch. For short lists, this has fewer
+    /// branches than a visit.
     #[inline]
     pub(crate) fn gather<const N: usize>(
         &self,
-        at: Vec2,
-        distance: i32,
-        but: Slot,
-        found: &mut [Slot; N],
+        (at, distance): (Vec2, i32),
+        (first, but): (Place, Place),
+        found: &mut [Place; N],
         mut count: usize,
     ) -> usize {
         if !self.sorted.is_empty() {
             for run in self.runs(at, distance) {
-                for proxy in run {
-                    found[count.min(N - 1)] = proxy.slot;
-                    count += usize::from(proxy.is_near(at, distance) & (proxy.slot != but));
+                for (place, proxy) in (first + run.start as Place..).zip(&self.sorted[run]) {
+                    found[count.min(N - 1)] = place;
+                    count += usize::from(proxy.is_near(at, distance) & (place != but));
                 }
             }
         }
@@ -135,12 +140,13 @@ impl SpatialHash {
     }
 
     pub(crate) fn has_any_near(&self, at: Vec2, distance: i32) -> bool {
-        self.runs(at, distance).flatten().any(|proxy| proxy.is_near(at, distance))
+        let mut proxies = self.runs(at, distance).flat_map(|run| &self.sorted[run]);
+        proxies.any(|proxy| proxy.is_near(at, distance))
     }
 
-    /// The proxies of the cells that a search touches, each once.
+    /// The parts of `sorted` in the cells that a search touches, each once.
     #[inline]
-    fn runs(&self, at: Vec2, distance: i32) -> impl Iterator<Item = &[Proxy]> {
+    fn runs(&self, at: Vec2, distance: i32) -> impl Iterator<Item = Range<usize>> {
         let side = 1 << self.side_shift;
         let span = |centre: i32| {
             let reach = distance + self.largest_radius;
@@ -158,7 +164,7 @@ impl SpatialHash {
                 (row + nth - rows, 0, wrapped)
             };
             let first = ((row & (side - 1)) << self.side_shift) + first;
-            &self.sorted[self.starts[first] as usize..self.starts[first + count] as usize]
+            self.starts[first] as usize..self.starts[first + count] as usize
         })
     }
 

@@ -6,7 +6,7 @@ use pincer_protocol::{TILE, Vec2};
 use crate::bodies::Bodies;
 use crate::body::Slot;
 use crate::rules::{Brain, Kind, Rules};
-use crate::spatial_hash::{Proxy, SpatialHash};
+use crate::spatial_hash::{Place, Proxy, SpatialHash};
 
 /// Bodies larger than this are kept apart, so that one giant does not widen every search.
 const LARGE: i32 = TILE * 3 / 4;
@@ -88,7 +88,7 @@ impl SpatialIndex {
         self.staleness
     }
 
-    /// Every living body, in an order that keeps its neighbours in the cache.
+    /// Every living body by its [`Place`], which keeps neighbours close together.
     pub(crate) fn in_spatial_order(&self) -> impl Iterator<Item = Slot> {
         self.small.proxies().iter().chain(self.large.proxies()).map(|proxy| proxy.slot)
     }
@@ -100,17 +100,18 @@ impl SpatialIndex {
         self.large.near(at, distance, &mut visit);
     }
 
-    /// The first few of those, but for one. The last place of `found` is scratch.
+    /// The places of the first few of those, but for one. The last of `found` is scratch.
     #[inline]
     pub(crate) fn neighbours<'a, const N: usize>(
         &self,
         at: Vec2,
         distance: i32,
-        but: Slot,
-        found: &'a mut [Slot; N],
-    ) -> &'a [Slot] {
-        let count = self.small.gather(at, distance, but, found, 0);
-        let count = self.large.gather(at, distance, but, found, count);
+        but: Place,
+        found: &'a mut [Place; N],
+    ) -> &'a [Place] {
+        let first_large = self.small.proxies().len() as Place;
+        let count = self.small.gather((at, distance), (0, but), found, 0);
+        let count = self.large.gather((at, distance), (first_large, but), found, count);
         &found[..count]
     }
 

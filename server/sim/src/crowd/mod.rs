@@ -19,8 +19,8 @@ use pincer_protocol::{TILE, Vec2};
 use self::agent::{Agent, Blockers};
 use self::orca::{HalfPlane, Solver, Velocity};
 use crate::bodies::Bodies;
-use crate::body::Slot;
 use crate::body::steering::{Mobility, Outcome, Swerve};
+use crate::spatial_hash::Place;
 use crate::world_view::{TickContext, WorldView};
 
 /// How much faster than its walk a monster can be jostled.
@@ -33,8 +33,10 @@ const MAX_CONTACTS: usize = 16;
 #[derive(Default)]
 pub(crate) struct Crowd {
     solver: Solver,
-    /// By slot: the living, and what becomes of each.
+    /// The living by place, so that a body's neighbours are in the cache already.
     agents: Vec<Agent>,
+    /// By slot: the same agents, and what becomes of each.
+    by_slot: Vec<Agent>,
     outcomes: Vec<Option<Outcome>>,
 }
 
@@ -45,10 +47,9 @@ impl Crowd {
         let world = context.with(bodies);
         let give_way_until = world.after(SWERVE_MS / 2);
         self.outcomes.resize(bodies.slot_count(), None);
-        // In this order, a body's neighbours are mostly in the cache already.
-        for slot in world.spatial.in_spatial_order().map(|slot| slot as usize) {
-            if self.agents[slot].is_active {
-                self.outcomes[slot] = Some(self.find_move(&world, slot, give_way_until));
+        for (place, slot) in world.spatial.in_spatial_order().enumerate() {
+            if self.agents[place].is_active {
+                self.outcomes[slot as usize] = Some(self.find_move(&world, place, give_way_until));
             }
         }
         for body in bodies.iter_mut() {
@@ -67,19 +68,22 @@ impl Crowd {
     }
 
     fn gather_agents(&mut self, context: TickContext, bodies: &Bodies) {
-        self.agents.resize(bodies.slot_count(), Agent::default());
+        self.by_slot.resize(bodies.slot_count(), Agent::default());
         for body in bodies.iter().filter(|body| body.is_alive()) {
             let agent = Agent::of(body, context.tick, context.stage.rules().tick_rate);
-            self.agents[body.handle.slot as usize] = agent;
+            self.by_slot[body.handle.slot as usize] = agent;
         }
+        // A loop this short misses the cache for many agents at once.
+        self.agents.clear();
+        self.agents.extend(context.spatial.in_spatial_order().map(|it| self.by_slot[it as usize]));
     }
 
-    fn find_move(&mut self, world: &WorldView, slot: usize, give_way_until: u32) -> Outcome {
-        let me = &{ self.agents[slot] };
+    fn find_move(&mut self, world: &WorldView, place: usize, give_way_until: u32) -> Outcome {
+        let me = &{ self.agents[place] };
         let mut contacts = [0; MAX_CONTACTS];
         let contacts =
-            world.spatial.neighbours(me.at, me.radius + 2 * me.step, slot as Slot, &mut contacts);
-        let neighbours = contacts.iter().map(|&slot| &self.agents[slot as usize]);
+            world.spatial.neighbours(me.at, me.radius + 2 * me.step, place as Place, &mut contacts);
+        let neighbours = contacts.iter().map(|&place| &self.agents[place as usize]);
         if !neighbours.clone().fold(false, |any, other| any | me.may_meet(other)) {
             return Outcome { offset: me.wish, ..Outcome::default() };
         }

@@ -73,24 +73,23 @@ struct Nearby<'a> {
 }
 
 impl Caution {
-    /// The heading to take in place of its route's.
+    /// Bends its route's heading.
     #[inline]
-    pub(super) fn steer(
-        &mut self,
-        actor: &Actor,
-        areas: &Areas,
-        heading: Option<Heading>,
-    ) -> Option<Heading> {
-        if !areas.has_hazards() && self.0.is_none() {
-            return heading;
+    pub(super) fn steer(&mut self, actor: &Actor, areas: &Areas, heading: &mut Option<Heading>) {
+        if areas.has_hazards() || self.0.is_some() {
+            self.look_out(actor, areas, heading);
         }
+    }
+
+    #[inline(never)]
+    fn look_out(&mut self, actor: &Actor, areas: &Areas, heading: &mut Option<Heading>) {
         let nearby = Nearby::look(actor, areas);
         let is_going_round = |it: &Memory| it.detour.as_ref().is_some_and(|it| !it.is_over(actor));
         if nearby.hazards.is_empty() && !self.0.as_deref().is_some_and(is_going_round) {
             self.0 = None;
-            return heading;
+        } else {
+            *heading = self.0.get_or_insert_default().steer(nearby, *heading);
         }
-        self.0.get_or_insert_default().steer(nearby, heading)
     }
 
     /// Whether only a pool holds it up, which is no reason to give up a hunt.

@@ -29,30 +29,32 @@ const HOMEWARD_STUCK_MS: u32 = 3000;
 /// How long it gets nowhere before it strikes at whoever is in its way.
 const OBSTRUCTED_MS: u32 = 100;
 
+/// The fields are in order of use, since a large world's minds do not fit in the cache.
+#[repr(C)]
 pub(super) struct Mind {
     pub(super) body: Handle,
-    /// A copy of the body's.
-    pub(super) asleep: bool,
-    pub(super) origin: SpawnSource,
-    pub(super) senses: Senses,
-    pub(super) idle: IdleBehaviour,
-    pub(super) assignment: Assignment,
-    pub(super) router: Router,
     /// `None` unless the script gives its kind a brain.
     pub(super) thinker: Option<Box<Thinker>>,
-    /// The tick in which it last began a wind-up.
-    pub(super) last_attack: u32,
-    /// Whether it is holding back, for a place on a ring or for the rest of its pack.
-    pub(super) is_waiting: bool,
-    /// An enemy that stood in its way at its last look.
-    obstructor: Option<Handle>,
+    caution: Caution,
     /// The target and the tactic that `tactic_state` and `assignment` were made for.
     hunt: Option<(Handle, Tactic)>,
-    tactic_state: TacticState,
+    /// The tick in which it last began a wind-up.
+    pub(super) last_attack: u32,
+    /// A copy of the body's.
+    pub(super) asleep: bool,
+    /// Whether it is holding back, for a place on a ring or for the rest of its pack.
+    pub(super) is_waiting: bool,
+    pub(super) assignment: Assignment,
     circling: Circling,
-    caution: Caution,
+    /// An enemy that stood in its way at its last look.
+    obstructor: Option<Handle>,
+    tactic_state: TacticState,
     gait: GaitState,
+    pub(super) idle: IdleBehaviour,
+    pub(super) senses: Senses,
+    pub(super) router: Router,
     rng: Rng,
+    pub(super) origin: SpawnSource,
 }
 
 /// What a mind does to its body in one tick.
@@ -219,8 +221,8 @@ impl Mind {
         let target = if gives_up { None } else { actor.target() };
 
         let intent = self.intend(actor, target, navigator);
-        let heading = self.router.steer(actor, intent.goal.as_ref(), navigator);
-        let heading = self.caution.steer(actor, areas, heading);
+        let mut heading = self.router.steer(actor, intent.goal.as_ref(), navigator);
+        self.caution.steer(actor, areas, &mut heading);
         let mut step = self.gait.step(actor, heading.as_ref(), &mut self.rng);
         // It neither strikes nor looks at a target that it has lost.
         let target = target.filter(|_| self.senses.search_spot().is_none());
@@ -358,7 +360,7 @@ impl Mind {
             target,
             lost_at: self.senses.search_spot(),
             // It does not keep to its place or its part while it is being worn down.
-            assignment: if is_provoked { Assignment::default() } else { self.assignment },
+            assignment: if is_provoked { &Assignment::NONE } else { &self.assignment },
             is_provoked,
             idle: &self.idle,
             last_attack: self.last_attack,

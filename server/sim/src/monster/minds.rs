@@ -1,53 +1,82 @@
-//! Each monster's mind, at its body's slot.
+//! Each monster's mind, found by its body's slot.
 
 use super::mind::Mind;
 use crate::body::Handle;
 
 #[derive(Default)]
 pub(super) struct Minds {
-    slots: Vec<Option<Mind>>,
-    /// A mind is large, so the passes of a tick skip those that have nothing to do by this alone.
-    agenda: Vec<Due>,
+    minds: Vec<Mind>,
+    /// By slot. A mind is large, so a pass skips those that have nothing to do by this alone.
+    agenda: Vec<Entry>,
 }
 
-/// What a mind had to do when a pass last left it. The default, for one that has been changed
-/// since, has the next pass ask the mind itself.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
+struct Entry {
+    /// Into `minds`, and past its end for a slot with no monster.
+    index: u32,
+    due: Due,
+}
+
+/// What a mind had to do when a pass last left it.
+#[derive(Clone, Copy)]
 struct Due {
     next_look: u32,
     is_asleep: bool,
 }
 
+impl Entry {
+    const VACANT: Self = Self { index: u32::MAX, due: Due::NEVER };
+}
+
+impl Due {
+    const NEVER: Self = Self { next_look: u32::MAX, is_asleep: true };
+    /// For one that may have been changed since, which has the next pass ask the mind itself.
+    const UNKNOWN: Self = Self { next_look: 0, is_asleep: false };
+
+    fn of(mind: &Mind) -> Self {
+        Self { next_look: mind.senses.next_look(), is_asleep: mind.asleep }
+    }
+}
+
 impl Minds {
     /// How many slots there are, in use or not.
     pub(super) fn capacity(&self) -> usize {
-        self.slots.len()
+        self.agenda.len()
     }
 
     pub(super) fn insert(&mut self, mind: Mind) {
         let slot = mind.body.slot as usize;
-        if self.slots.len() <= slot {
-            self.slots.resize_with(slot + 1, || None);
-            self.agenda.resize(slot + 1, Due::default());
+        if self.agenda.len() <= slot {
+            self.agenda.resize(slot + 1, Entry::VACANT);
         }
-        (self.slots[slot], self.agenda[slot]) = (Some(mind), Due::default());
+        self.agenda[slot] = Entry { index: self.minds.len() as u32, due: Due::UNKNOWN };
+        self.minds.push(mind);
     }
 
     pub(super) fn remove(&mut self, monster: Handle) -> Option<Mind> {
-        self.slots.get_mut(monster.slot as usize)?.take_if(|mind| mind.body == monster)
+        self.get(monster)?;
+        let entry = std::mem::replace(&mut self.agenda[monster.slot as usize], Entry::VACANT);
+        let mind = self.minds.swap_remove(entry.index as usize);
+        if let Some(moved) = self.minds.get(entry.index as usize) {
+            self.agenda[moved.body.slot as usize].index = entry.index;
+        }
+        Some(mind)
     }
 
     pub(super) fn get(&self, monster: Handle) -> Option<&Mind> {
-        self.slots.get(monster.slot as usize)?.as_ref().filter(|mind| mind.body == monster)
+        let entry = self.agenda.get(monster.slot as usize)?;
+        self.minds.get(entry.index as usize).filter(|mind| mind.body == monster)
     }
 
     pub(super) fn get_mut(&mut self, monster: Handle) -> Option<&mut Mind> {
-        *self.agenda.get_mut(monster.slot as usize)? = Due::default();
-        self.slots[monster.slot as usize].as_mut().filter(|mind| mind.body == monster)
+        let entry = self.agenda.get_mut(monster.slot as usize)?;
+        let mind = self.minds.get_mut(entry.index as usize)?;
+        entry.due = Due::UNKNOWN;
+        (mind.body == monster).then_some(mind)
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = &Mind> {
-        self.slots.iter().flatten()
+        self.agenda.iter().filter_map(|entry| self.minds.get(entry.index as usize))
     }
 
     /// Visits those whose turn it is to look round.
@@ -61,16 +90,14 @@ impl Minds {
 
     #[inline]
     fn for_each(&mut self, is_wanted: impl Fn(Due) -> bool, mut visit: impl FnMut(&mut Mind)) {
-        let due_of =
-            |mind: &Mind| Due { next_look: mind.senses.next_look(), is_asleep: mind.asleep };
-        for (slot, due) in self.slots.iter_mut().zip(&mut self.agenda) {
-            if is_wanted(*due)
-                && let Some(mind) = slot
+        for entry in &mut self.agenda {
+            if is_wanted(entry.due)
+                && let Some(mind) = self.minds.get_mut(entry.index as usize)
             {
-                if is_wanted(due_of(mind)) {
+                if is_wanted(Due::of(mind)) {
                     visit(mind);
                 }
-                *due = due_of(mind);
+                entry.due = Due::of(mind);
             }
         }
     }

@@ -38,6 +38,8 @@ pub(super) struct Assignment {
 }
 
 impl Assignment {
+    pub(super) const NONE: Self = Self { place: None, part: Part::None, rear_pace: None };
+
     /// Whether it is left to come by the shortest way.
     pub(super) fn is_direct(&self) -> bool {
         !matches!(self.part, Part::Flank { .. } | Part::Cut { .. })
@@ -102,20 +104,22 @@ impl Packs {
     ) {
         let period = world.rules().ticks(REVIEW_MS);
         self.members.clear();
-        for body in world.bodies.iter() {
-            if let Some(target) = body
-                .target
-                .filter(|target| world.tick.wrapping_add(target.id.0).is_multiple_of(period))
-                && let Some(mind) = minds.get_mut(body.handle)
-                && let Some(tactic) = mind.tactic_against(target)
-            {
-                mind.assignment.rear_pace = roles::rear_pace(world, body);
-                if tactic.takes_a_place() {
-                    let is_pincer = tactic.pincer_detour().is_some();
-                    self.members.push(Member { target, body: body.handle, is_pincer });
-                }
-            }
-        }
+        self.members.extend(world.bodies.iter().filter_map(|body| {
+            let is_due = |it: &Handle| world.tick.wrapping_add(it.id.0).is_multiple_of(period);
+            Some(Member {
+                target: body.target.filter(is_due)?,
+                body: body.handle,
+                is_pincer: false,
+            })
+        }));
+        // In a loop of their own, the reads of minds that miss the cache overlap.
+        self.members.retain_mut(|member| {
+            let Some(mind) = minds.get_mut(member.body) else { return false };
+            let Some(tactic) = mind.tactic_against(member.target) else { return false };
+            mind.assignment.rear_pace = roles::rear_pace(world, &world.bodies[member.body.slot]);
+            member.is_pincer = tactic.pincer_detour().is_some();
+            tactic.takes_a_place()
+        });
         // One number compares much faster than a pair.
         self.members
             .sort_unstable_by_key(|it| u64::from(it.target.id.0) << 32 | u64::from(it.body.id.0));

@@ -58,7 +58,7 @@ pub(super) struct Hunt<'a> {
     /// Where it last sensed the target, if it has lost it. Only `evade` is asked then.
     pub(super) lost_at: Option<Vec2>,
     /// What the pack asks of it.
-    pub(super) assignment: Assignment,
+    pub(super) assignment: &'a Assignment,
     /// Whether it is being worn down, with no reply.
     pub(super) is_provoked: bool,
     pub(super) idle: &'a IdleBehaviour,
