@@ -10,6 +10,7 @@ test("a field of the wrong shape shows nothing", () => {
     assert.deepEqual(boardOf({ title: [], rows: junk }), { title: "", rows: [] });
     assert.equal(menuOf(junk), null);
     assert.equal(menuOf({ options: junk }), null);
+    assert.deepEqual(menuOf({ grids: [{ items: junk }] }).grids[0].items, []);
     assert.deepEqual(buttonsOf(junk), []);
   }
 });
@@ -36,6 +37,14 @@ test("long lists and texts are cut", () => {
   assert.equal(rowsOf(Array(1000).fill({ label: "a" })).length, 12);
   assert.equal(menuOf({ options: Array(1000).fill({ label: "a" }) }).options.length, 50);
   assert.equal(textOf("x".repeat(1000), 5), "xxxx…");
+});
+
+test("grids are bounded, and an item with no action is shown but not dimmed", () => {
+  const items = Array(1000).fill({ label: "Ore", count: 3 });
+  const { grids } = menuOf({ grids: Array(9).fill({ slots: 1e12, items }) });
+  assert.deepEqual([grids.length, grids[0].slots, grids[0].items.length], [4, 100, 100]);
+  const [{ count, disabled, isDim }] = grids[0].items;
+  assert.deepEqual([count, disabled, isDim], ["3", true, false]);
 });
 
 test("an option that could not be sent is disabled", () => {

@@ -17,8 +17,7 @@ test("a double click, or a key that bounces, acts once", async (t) => {
   await page.getByRole("button", { name: "Upgrade 1" }).click();
   await ada.shows("#menu", "Upgrade 2");
   await ada.ticks(10);
-  await page.mouse.down({ clickCount: 2 });
-  await page.mouse.up({ clickCount: 2 });
+  await page.getByRole("button", { name: "Upgrade 2" }).dispatchEvent("click", { detail: 2 });
   await page.keyboard.press("Digit3");
   await ada.shows("#answer", "Not for sale");
   await ada.shows("#rows", "talks1pears1upgrades1");
