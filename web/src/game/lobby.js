@@ -1,12 +1,13 @@
 /** @import { GameSummary, PincerError, RoomSummary } from "../sdk/index.js" */
 /** @import { Heroes } from "./heroes.js" */
-import { describeGame, listRooms } from "../sdk/index.js";
-import { portrait } from "./art/sprites.js";
+import { assetUrl, describeGame, listRooms } from "../sdk/index.js";
 import { find, make, whenChanged } from "./dom.js";
 import { explain } from "./endings.js";
+import { useStyle } from "./extension.js";
 import { colorOf, labelOf, textOf } from "./fields.js";
 import { CodeField } from "./form/code.js";
 import { NameField } from "./form/name.js";
+import { figurePainter, pictureOf } from "./icon.js";
 import { readLink } from "./links.js";
 import { chosenFigure, nthHeroColor } from "./looks.js";
 
@@ -37,6 +38,7 @@ export class Lobby {
   #server;
   #asked;
   #start;
+  #asset = (/** @type {unknown} */ name) => assetUrl(this.#server, name, this.#game?.assets);
   #showRooms = whenChanged((/** @type {RoomSummary[]} */ rooms) => {
     this.#list.hidden = rooms.length === 0;
     find("#rooms ul", HTMLElement).replaceChildren(...rooms.map((room) => this.#roomItem(room)));
@@ -145,6 +147,10 @@ export class Lobby {
     const title = textOf(game.look?.title, 64) || labelOf({ name: game.name });
     find("#title", HTMLElement).textContent = document.title = title;
     find("#motto", HTMLElement).textContent = textOf(game.look?.description);
+    // A game that has begun meanwhile has its own version's.
+    if (!this.#screen.hidden) useStyle(this.#asset(game.look?.style));
+    if (this.#asset(game.look?.icon))
+      find("#join img", HTMLElement).replaceWith(pictureOf(this.#asset, game));
     this.#offer("class", game.classes, this.#asked.class);
     this.#offer("mode", game.modes.length > 1 ? game.modes : [], this.#asked.mode);
     this.#showRoomsMode();
@@ -160,11 +166,12 @@ export class Lobby {
     const cards = choices.map((choice, index) => {
       const { name, look } = choice;
       const color = colorOf(look?.color) ?? nthHeroColor(index);
+      const drawn = figurePainter(chosenFigure(choice) ?? "knight", color);
       return make(
         "label",
         {},
         make("input", { type: "radio", name: key, value: name, checked: choice === chosen }),
-        key === "class" ? portrait(chosenFigure(choice) ?? "knight", color) : "",
+        key === "class" ? pictureOf(this.#asset, choice, drawn) : "",
         make("b", {}, labelOf(choice)),
         make("span", {}, textOf(look?.description)),
       );

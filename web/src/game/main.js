@@ -3,6 +3,7 @@
 /** @import { Game } from "../sdk/index.js" */
 /** @import { Plan } from "./lobby.js" */
 import { createRoom, join, PincerError } from "../sdk/index.js";
+import { extend } from "./extension.js";
 import { textOf } from "./fields.js";
 import { Heroes } from "./heroes.js";
 import { readLink } from "./links.js";
@@ -46,6 +47,7 @@ async function start({ create, ...plan }) {
     game = await join(SERVER, plan);
     document.title = textOf(game.welcome.look?.title, 64) || document.title;
     const screen = new PlayScreen(game);
+    extend(game, screen);
     keepPlace(game, plan);
     if (plan.name && !plan.spectate) heroes.played(plan.name);
     if (create) screen.hud.room.showInvite();

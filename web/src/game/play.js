@@ -1,4 +1,4 @@
-/** @import { Game, Inspection } from "../sdk/index.js" */
+/** @import { Frame, Game, Inspection } from "../sdk/index.js" */
 /** @import { Actions } from "./input/wish.js" */
 import { Pen } from "./art/pen.js";
 import { Catalog } from "./catalog.js";
@@ -7,6 +7,8 @@ import { buttonsOf } from "./fields.js";
 import { Hud } from "./hud.js";
 import { Devices } from "./input/devices.js";
 import { onGround } from "./lens.js";
+import { Warnings } from "./panels/warnings.js";
+import { Soundtrack } from "./sound/soundtrack.js";
 import { Steering } from "./steering.js";
 import { Scene } from "./scene.js";
 import { Spectator } from "./spectator.js";
@@ -16,6 +18,8 @@ import { Spectator } from "./spectator.js";
  * style.css. Make it straight after the join, so that it hears the first `map` event.
  */
 export class PlayScreen {
+  /** @type {Set<(ctx: CanvasRenderingContext2D, frame: Frame, now: number) => void>} They draw last. */
+  painters = new Set();
   #canvas = make("canvas", { id: "world", ariaLabel: "The game" });
   #pen = new Pen(this.#canvas);
   #ended = new AbortController();
@@ -37,6 +41,10 @@ export class PlayScreen {
     const { signal } = this.#ended;
     this.#devices = new Devices(this.#canvas, this.#actions(), signal);
     this.hud = new Hud(game, this.#devices);
+    this.soundtrack = new Soundtrack(game, signal);
+    this.hud.room.nav.prepend(this.soundtrack.button);
+    this.warnings = new Warnings(game);
+    this.hud.words.append(this.warnings.element);
     this.#spectator = game.welcome.hero === null ? this.#addSpectator() : null;
     this.#catalog = new Catalog(game.welcome, game);
     this.#scene = new Scene(game, this.#catalog, this.#pen);
@@ -118,6 +126,9 @@ export class PlayScreen {
     const { pointer } = this.#devices.keyboard;
     const { preview } = this.#steering.aiming;
     this.#scene.draw(frame, { centre, pointer, inspection: this.#inspection, preview }, now);
+    for (const paint of this.painters)
+      this.#pen.at({ x: 0, y: 0 }, (ctx) => paint(ctx, frame, now));
+    this.soundtrack.update(frame, this.#pen.camera);
     this.hud.update(this.#catalog, frame, this.#pen.camera, now);
   }
 

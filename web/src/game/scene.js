@@ -20,6 +20,7 @@ import { drawTags } from "./art/status.js";
 import { sees, toScreen } from "./camera.js";
 import { through } from "./lens.js";
 import { Stage } from "./scenery/stage.js";
+import { drawSpriteBolt } from "./sprites/spells.js";
 
 const MAX_BEACONS = 24;
 /** Events that wait for a frame. A hidden tab draws none, and must not hoard them. */
@@ -62,7 +63,7 @@ export class Scene {
       game.on("attack", ({ by, ability: name, aim }) =>
         this.#cue(by, (user, now) => {
           const ability = this.#abilityOf(user, name);
-          if (ability) effects.attack(user, ability, aim, now);
+          if (ability) effects.attack(user, ability, aim, now, catalog.spriteOf(name));
         }),
       ),
       game.on("hit", (hit) => this.#cue(hit.target, (it, now) => this.#harm(it, hit, false, now))),
@@ -80,7 +81,8 @@ export class Scene {
       game.on("land", (area) =>
         this.#later((now) => {
           const ability = catalog.ability(area.ability);
-          if (ability) effects.land(area, ability, this.#sideOf(area), now);
+          const sprite = catalog.spriteOf(area.ability);
+          if (ability) effects.land(area, ability, this.#sideOf(area), now, sprite);
         }),
       ),
       game.on("ground", ({ area }) => this.#stage.repaint(area)),
@@ -107,7 +109,7 @@ export class Scene {
     pen.begin(middle, catalog.welcome.view, now, this.#stage.pixels);
 
     const visible = [...actors.values()]
-      .filter(({ entity }) => sees(pen.camera, entity, reachOf(entity)))
+      .filter((actor) => sees(pen.camera, actor.entity, reachOf(actor)))
       .map((actor) => ({ actor, depth: depthOf(pen.camera, actor.entity) }))
       .sort((a, b) => a.depth - b.depth || a.actor.entity.id - b.actor.entity.id);
 
@@ -142,11 +144,11 @@ export class Scene {
   #figures(visible, { bolts }) {
     const [pen, catalog] = [this.#pen, this.#catalog];
     /** @type {(actor: Actor, depth: number, draw: () => void) => Figure} */
-    const standing = ({ entity: at }, depth, draw) => ({
-      at,
-      reach: reachOf(at),
+    const standing = (actor, depth, draw) => ({
+      at: actor.entity,
+      reach: reachOf(actor),
       depth,
-      draw: () => pen.upright(at, draw),
+      draw: () => pen.upright(actor.entity, draw),
     });
     const footings = visible
       .filter(({ actor }) => !actor.dead)
@@ -159,7 +161,11 @@ export class Scene {
     );
     const shots = bolts.map((bolt) => {
       const side = this.#actors.get(bolt.by)?.side ?? "foe";
-      const draw = () => drawBolt(pen, bolt, catalog.ability(bolt.ability), side);
+      const sprite = catalog.spriteOf(bolt.ability);
+      const draw = () =>
+        sprite
+          ? drawSpriteBolt(pen, bolt, sprite)
+          : drawBolt(pen, bolt, catalog.ability(bolt.ability), side);
       return { at: bolt, reach: 1, depth: Number.MAX_VALUE, draw };
     });
     return [...footings, ...bodies, ...shots];
@@ -182,7 +188,8 @@ export class Scene {
   #drawAreas({ areas, beams }, draw) {
     for (const area of [...areas, ...beams]) {
       const ability = this.#catalog.ability(area.ability);
-      if (ability) draw(this.#pen, area, ability, this.#sideOf(area));
+      const sprite = this.#catalog.spriteOf(area.ability);
+      if (ability) draw(this.#pen, area, ability, this.#sideOf(area), sprite);
     }
   }
 
@@ -297,9 +304,9 @@ export class Scene {
 
 /**
  * How far from its place a body may draw, in tiles.
- * @param {Entity} entity
+ * @param {Actor} actor
  */
-const reachOf = ({ radius, z }) => 1 + radius * 4 + z;
+const reachOf = ({ entity: { radius, z }, reach }) => Math.max(1 + radius * 4, reach) + z;
 
 /**
  * How far down the screen a body's feet are. They are drawn below its centre, which is what must

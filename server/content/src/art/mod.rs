@@ -7,8 +7,6 @@ mod find;
 mod sheet;
 mod sprite;
 mod style;
-#[cfg(test)]
-mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;

@@ -1,6 +1,7 @@
 /** @import { Game } from "../../sdk/index.js" */
 import { card, make, setText } from "../dom.js";
 import { recordOf, textOf } from "../fields.js";
+import { iconOf } from "../icon.js";
 
 const TOAST_MILLISECONDS = 6000;
 const BANNER_MILLISECONDS = 4500;
@@ -32,9 +33,10 @@ export class Notices {
   /** @param {Game} game */
   constructor(game) {
     game.on("message", ({ name, data }) => {
-      const { text, detail } = recordOf(data);
-      if (name === "toast") this.toast(textOf(text));
-      if (name === "banner") this.#showBanner(textOf(text, 80), textOf(detail));
+      const { text, detail, icon } = recordOf(data);
+      const picture = () => (icon ? iconOf(game, textOf(icon)) : null);
+      if (name === "toast") this.toast(textOf(text), "game", picture());
+      if (name === "banner") this.#showBanner(textOf(text, 80), textOf(detail), picture());
     });
     game.on("notice", ({ code, text }) => {
       const heading = FAULTS.get(code);
@@ -66,10 +68,11 @@ export class Notices {
   /**
    * @param {string} text
    * @param {"game" | "server"} from
+   * @param {HTMLElement | null} [icon]
    */
-  toast(text, from = "game") {
+  toast(text, from = "game", icon) {
     if (!text) return;
-    const toast = make("p", { className: `panel ${from}` }, text);
+    const toast = make("p", { className: `panel ${from}` }, icon ?? "", text);
     for (const old of this.#toasts.children) if (old.textContent === text) old.remove();
     this.#toasts.append(toast);
     if (this.#toasts.children.length > MAX_TOASTS) this.#toasts.firstChild?.remove();
@@ -98,10 +101,11 @@ export class Notices {
   /**
    * @param {string} text
    * @param {string} detail
+   * @param {HTMLElement | null} icon
    */
-  #showBanner(text, detail) {
+  #showBanner(text, detail, icon) {
     if (!text && !detail) return;
-    const banner = make("div", {}, make("h2", {}, text), make("p", {}, detail));
+    const banner = make("div", {}, icon ?? "", make("h2", {}, text), make("p", {}, detail));
     banner.style.animationDuration = `${BANNER_MILLISECONDS}ms`;
     // By the clock, since in a hidden tab the animation would wait for the player to come back.
     setTimeout(() => banner.remove(), BANNER_MILLISECONDS);

@@ -1,12 +1,12 @@
+//! The images, sounds and styles that a game names.
+
 use std::fs;
 use std::io::Write;
 
+use pincer_content::{Game, load, load_recorded};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use tempfile::TempDir;
-
-use crate::assets::{Medium, identify};
-use crate::{Game, load, load_recorded};
 
 const WAV: &[u8] = b"RIFF\x04\0\0\0WAVE";
 
@@ -217,15 +217,15 @@ proptest! {
     })]
 
     #[test]
-    fn no_file_panics_its_reader(tail in prop::collection::vec(any::<u8>(), 0..64)) {
+    fn any_file_is_either_served_or_named_in_a_warning(tail in prop::collection::vec(any::<u8>(), 0..64)) {
         let heads: [&[u8]; 9] = [
             &png(1, 1)[..33], b"\xff\xd8\xff", b"GIF89a", b"BM", b"RIFF\0\0\0\0WEBPVP8X",
             b"RIFF\0\0\0\0WEBPVP8L", b"RIFF\0\0\0\0WEBPVP8 ", b"<svg ", b"OggS",
         ];
-        for file in heads.map(|head| [head, &tail].concat()) {
-            let size = identify(Medium::Image, &file).map_or([1, 1], |(_, size)| size);
-            prop_assert!(size.iter().all(|side| (1..=16_384).contains(side)));
-            prop_assert!(identify(Medium::Sound, &file).is_err() || file.starts_with(b"OggS"));
-        }
+        let files = heads.map(|head| [head, &tail].concat());
+        let names = ["a.png", "b.jpg", "c.gif", "d.bmp", "e.webp", "f.webp", "g.webp", "h.svg", "i.ogg"];
+        let lines = names.map(|name| format!("assets.{} = '{name}'\n", &name[..1])).concat();
+        let (game, _) = game_with(&lines, &Vec::from_iter(names.into_iter().zip(files.iter().map(Vec::as_slice))));
+        prop_assert_eq!(game.assets.len() + game.warnings.len(), names.len());
     }
 }

@@ -1,5 +1,7 @@
 //! Games and maps on the disk.
 
+mod art;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
