@@ -31,7 +31,7 @@ use crate::close::CloseReason;
 use crate::close::{refusal, unsaveable};
 use crate::connection::Connection;
 use crate::join::{CharacterId, Intent, PlayerId};
-use crate::messages::{Checkpoint, Departure, FromRoom, Relay, RoomId, ToRoom};
+use crate::messages::{Checkpoint, Departure, FromRoom, Relay, RoomId, SeatAssignment, ToRoom};
 use crate::save_queue::{Batch, Outcome, SaveQueue};
 
 /// What the matchmaker needs done, in order.
@@ -244,7 +244,13 @@ impl Matchmaker {
         }
     }
 
-    fn send(&mut self, room: RoomId, message: ToRoom) {
+    fn send(&mut self, room: RoomId, mut message: ToRoom) {
+        if let ToRoom::Admit(SeatAssignment { connection: Some(connection), .. })
+        | ToRoom::Spectate { connection, .. }
+        | ToRoom::Resume { connection, .. } = &mut message
+        {
+            connection.is_in_private_room = self.lobby.get(room).is_some_and(|it| it.is_private);
+        }
         self.effects.push(Effect::Send(room, message));
     }
 
