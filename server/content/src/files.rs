@@ -57,6 +57,11 @@ impl Files {
         &self.assets
     }
 
+    /// The path and the text of the game file and of each map.
+    pub fn all_but_scripts(&self) -> impl Iterator<Item = &String> {
+        self.texts.iter().flat_map(|(path, text)| [path, text])
+    }
+
     /// Whether the game file and the maps are as in `other`, whatever the scripts and the art.
     pub fn same_but_for_scripts(&self, other: &Self) -> bool {
         self.first == other.first && self.texts == other.texts

@@ -29,6 +29,8 @@ pub(crate) mod kind {
     /// A segment in which the room had no hero, and so no frames.
     pub(crate) const EMPTY_SEGMENT: u8 = 5;
     pub(crate) const END: u8 = 6;
+    /// The image that the room was restored from, if it was. It comes before the first game.
+    pub(crate) const IMAGE: u8 = 7;
     pub(crate) const ASSET: u8 = 8;
 }
 

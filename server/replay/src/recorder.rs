@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use pincer_protocol::encode::Cursor;
-use pincer_room::{Blueprint, Command, Credentials, Room, Tick};
+use pincer_room::{Blueprint, Command, Credentials, Image, Room, Tick};
 
 use crate::assets::Recorded;
 use crate::chunk::{Body, Chunk, Header, kind};
@@ -31,18 +31,28 @@ struct Scene {
 impl Recorder {
     /// `room` must have been given nothing yet.
     pub fn start(room: &mut Room, header: &Header) -> Self {
+        Self::begin(room, header, None)
+    }
+
+    /// Likewise for a room that has just been restored from `image`, with the header's opening.
+    pub fn resume(room: &mut Room, header: &Header, image: &Image) -> Self {
+        Self::begin(room, header, Some(image))
+    }
+
+    fn begin(room: &mut Room, header: &Header, image: Option<&Image>) -> Self {
         room.record_views(true);
         let header = serde_json::to_vec(header).expect("keys are strings");
         let mut recorder = Self {
             chunks: vec![Chunk::new(kind::HEADER, header)],
             segment: Vec::new(),
-            ticks: [0, 0],
+            ticks: [room.tick(); 2],
             has_frames: false,
             scenes: BTreeMap::new(),
             scene_count: 0,
             snapshot: Vec::new(),
             assets: Recorded::default(),
         };
+        recorder.chunks.extend(image.map(|it| Chunk::new(kind::IMAGE, it.as_str().into())));
         recorder.note_game(room.blueprint());
         recorder
     }

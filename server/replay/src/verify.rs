@@ -4,7 +4,7 @@ use std::io::{Read, Seek};
 use std::sync::Arc;
 
 use pincer_content::Files;
-use pincer_room::{Blueprint, Options, Room};
+use pincer_room::{Blueprint, Image, Options, Room};
 
 use crate::chunk::{Body, kind};
 use crate::entry::{self, Entry};
@@ -31,25 +31,32 @@ pub enum Verdict {
 struct Rerun {
     room: Room,
     recorder: Recorder,
-    tick: u32,
+    /// How many it has run.
+    ticks: u32,
 }
 
 /// Only the version that made a recording is sure to find it the same.
 pub fn verify(recording: &mut Recording<impl Read + Seek>) -> Result<Verdict, Error> {
     recording.damage().map_or(Ok(()), Err)?;
-    let mut rerun: Option<Rerun> = None;
+    let (mut rerun, mut image): (Option<Rerun>, _) = (None, None);
     for index in 0..recording.chunks.len() {
         let stored = recording.chunks[index];
         // Each is read, so that damage anywhere is found.
         let bytes = recording.read(stored)?;
         match (stored.label.kind, &mut rerun) {
+            (kind::IMAGE, None) => {
+                let read = Image::parse(&String::from_utf8_lossy(&bytes));
+                image = Some(read.map_err(|cause| stored.damaged(cause))?);
+            }
             (kind::GAME, _) => {
                 let files = read_files(bytes).map_err(|cause| stored.damaged(cause))?;
                 let game = pincer_content::load_recorded(&files).map_err(cannot_load)?;
                 let game = Blueprint::new(game.into(), Options::default()).map_err(cannot_load)?;
                 match &mut rerun {
                     Some(rerun) => rerun.reload(game.into())?,
-                    None => rerun = Some(Rerun::new(game.into(), recording.header())),
+                    None => {
+                        rerun = Some(Rerun::new(game.into(), recording.header(), image.take())?)
+                    }
                 }
             }
             (kind::SEGMENT | kind::EMPTY_SEGMENT, Some(rerun)) => {
@@ -63,7 +70,7 @@ pub fn verify(recording: &mut Recording<impl Read + Seek>) -> Result<Verdict, Er
             _ => {}
         }
     }
-    Ok(Verdict::Same { ticks: rerun.map_or(0, |rerun| rerun.tick) })
+    Ok(Verdict::Same { ticks: rerun.map_or(0, |rerun| rerun.ticks) })
 }
 
 /// It takes the bytes so as to free them before the game is loaded.
@@ -85,9 +92,14 @@ fn cannot_load(error: impl ToString) -> Error {
 }
 
 impl Rerun {
-    fn new(game: Arc<Blueprint>, header: &Header) -> Self {
-        let mut room = Room::new(game, header.opening.clone());
-        Self { recorder: Recorder::start(&mut room, header), room, tick: 0 }
+    fn new(game: Arc<Blueprint>, header: &Header, image: Option<Image>) -> Result<Self, Error> {
+        let mut room = match image {
+            Some(image) => {
+                Room::restore(game, header.opening.clone(), &image).map_err(cannot_load)?
+            }
+            None => Room::new(game, header.opening.clone()),
+        };
+        Ok(Self { recorder: Recorder::start(&mut room, header), room, ticks: 0 })
     }
 
     fn reload(&mut self, game: Arc<Blueprint>) -> Result<(), Error> {
@@ -97,7 +109,7 @@ impl Rerun {
 
     /// Returns the first tick that differs, if one does.
     fn segment(&mut self, recorded: &[u8]) -> Result<Option<u32>, String> {
-        let (mut rest, tick_before) = (recorded, self.tick);
+        let (mut rest, tick_before) = (recorded, self.room.tick());
         while let Some(entry) = Entry::read(&mut rest)? {
             match entry {
                 Entry::Command(json) => self.room.apply(entry::read_command(json)?),
@@ -105,13 +117,15 @@ impl Rerun {
                     let abilities = self.room.blueprint().ability_names();
                     self.room.apply(entry::read_input(seat, frame, abilities)?);
                 }
-                Entry::Step if self.tick - tick_before >= self.room.blueprint().tick_rate() => {
+                Entry::Step
+                    if self.room.tick() - tick_before >= self.room.blueprint().tick_rate() =>
+                {
                     return Err("a segment is over a second long".into());
                 }
                 Entry::Step => {
                     let tick = self.room.step(|_| {});
                     self.recorder.note_tick(&self.room, &tick);
-                    self.tick = tick.number();
+                    self.ticks += 1;
                 }
                 Entry::Frame { .. } | Entry::Hash(_) => {}
             }

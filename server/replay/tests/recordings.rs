@@ -284,3 +284,30 @@ fn a_room_with_fog_verifies_and_its_recording_shows_what_was_hidden() {
     assert!(heroes_by_tick(&mut recording).values().eq(&[1; 100]));
     assert_eq!(verify(&mut recording).unwrap(), Verdict::Same { ticks: 100 });
 }
+
+#[test]
+fn a_restored_rooms_recording_verifies() {
+    let mut room = Room::new(blueprint(GAME), Opening::default());
+    let seat = SeatId(1);
+    room.apply(Command::Join { seat, entrant: Box::default() });
+    (0..50).for_each(|_| drop(room.step(|_| {})));
+    let image = room.image().unwrap();
+    for game in [GAME.into(), format!("{GAME}\ntick_rate = 30")] {
+        let mut room = Room::restore(blueprint(&game), image.opening(), &image).unwrap();
+        let header = Header { opening: image.opening(), ..Header::default() };
+        let mut recorder = Recorder::resume(&mut room, &header, &image);
+        for _ in 0..70 {
+            let tick = room.step(|_| {});
+            recorder.note_tick(&room, &tick);
+        }
+        recorder.finish();
+        let encoded = recorder.take_chunks().into_iter().flat_map(|chunk| chunk.encode().unwrap());
+        let bytes: Vec<u8> = SIGNATURE.iter().copied().chain(encoded).collect();
+        let mut recording = open(&bytes).unwrap();
+        assert_eq!(verify(&mut recording).unwrap(), Verdict::Same { ticks: 70 });
+        assert_eq!(
+            Vec::from_iter(heroes_by_tick(&mut recording).into_keys()),
+            Vec::from_iter(51..=120)
+        );
+    }
+}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pincer_content::Game;
 
 use crate::game_info::{GameInfo, Options};
-use crate::script::{Program, Script, ScriptError};
+use crate::script::{Program, Script, ScriptError, ScriptImage};
 
 /// A game with its scripts compiled, and all else that can be worked out before a room opens.
 pub struct Blueprint {
@@ -46,7 +46,10 @@ impl Blueprint {
         &self.info.ability_names
     }
 
-    pub(crate) fn load_script(&self, old: Option<&Script>) -> Result<Option<Script>, ScriptError> {
+    pub(crate) fn load_script(
+        &self,
+        old: Option<&ScriptImage>,
+    ) -> Result<Option<Script>, ScriptError> {
         self.program.as_ref().map(|it| Script::load(it, self.game(), old)).transpose()
     }
 }

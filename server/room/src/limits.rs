@@ -54,3 +54,5 @@ pub const NODE_PUBLISHES_PER_SECOND: u32 = 100;
 pub const TELLS_PER_SECOND: u32 = 50;
 /// Topics and tells that wait for one room's script.
 pub const MAX_WAITING_ENVELOPES: usize = 1024;
+/// Bytes in a room's image. A larger room does not outlive a restart.
+pub const MAX_IMAGE_BYTES: usize = 64 << 20;

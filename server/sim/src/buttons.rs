@@ -36,6 +36,16 @@ impl Buttons {
         }
     }
 
+    /// Those that were last reported as held.
+    pub(crate) fn reported(&self) -> u32 {
+        self.changes.first().map_or(self.held, |it| it.buttons ^ it.pressed ^ it.released)
+    }
+
+    /// Takes these to be held, and known to be.
+    pub(crate) fn resume(&mut self, held: u32) {
+        self.held = held;
+    }
+
     #[inline]
     pub(crate) fn report(&mut self, hero: EntityId, events: &mut EventQueue) {
         if self.changes.is_empty() {

@@ -31,6 +31,14 @@ impl Doors {
         self.states[door].open
     }
 
+    pub(crate) fn moved_at(&self, door: usize) -> u32 {
+        self.states[door].since
+    }
+
+    pub(crate) fn backdate(&mut self, door: usize, moved_at: u32) {
+        self.states[door].since = moved_at;
+    }
+
     /// Returns whether that changed anything.
     pub(crate) fn set(&mut self, door: usize, open: bool, tick: u32) -> bool {
         let state = self.states.get_mut(door).filter(|state| state.open != open);

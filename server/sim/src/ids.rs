@@ -20,8 +20,13 @@ impl Ids {
         EntityId(last.checked_add(1).expect("the room has used all its ids"))
     }
 
+    /// The latest that has been given out.
+    pub fn last(&self) -> EntityId {
+        EntityId(self.0.load(Ordering::Relaxed))
+    }
+
     /// Makes sure that `id` is not given out later.
-    pub(crate) fn reserve(&self, id: EntityId) {
+    pub fn reserve(&self, id: EntityId) {
         self.0.fetch_max(id.0, Ordering::Relaxed);
     }
 }

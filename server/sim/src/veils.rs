@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use pincer_protocol::EntityId;
+use serde::{Deserialize, Serialize};
 
 use crate::rules::TeamId;
 
@@ -10,7 +11,8 @@ use crate::rules::TeamId;
 const SWEEPS_KEPT: u8 = 10;
 
 /// Who may know of an entity. A hero always knows of itself.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum VisibleTo {
     /// Anyone, unless fog hides it.
     #[default]
@@ -41,6 +43,10 @@ impl Veils {
 
     pub(crate) fn len(&self) -> usize {
         self.0.len()
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (EntityId, TeamId, &VisibleTo)> {
+        self.0.iter().map(|(&id, veil)| (id, veil.team, &veil.visible_to))
     }
 
     pub(crate) fn of(&self, id: EntityId) -> &VisibleTo {

@@ -77,7 +77,7 @@ impl Broadcaster {
                 let recorded = &mut channels.entry((seat.map, Vantage::All)).or_default().recorded;
                 *recorded = Some(widened(*recorded, own.motion.at));
             }
-            if !seat.is_away {
+            if seat.is_connected() {
                 let vantage = state.vantage(seat, seat.map);
                 let subscribers = channels.entry((seat.map, vantage)).or_default();
                 subscribers.views.push(viewer.view);
@@ -138,7 +138,7 @@ fn seat_views(
     vantages: &Vantages,
 ) -> Vec<SeatView> {
     let (mut views, mut with_mail) = (Vec::with_capacity(viewers.len()), Vec::new());
-    let present = state.seats.iter().filter(|(_, seat)| !seat.is_away);
+    let present = state.seats.iter().filter(|(_, seat)| seat.is_connected());
     for ((id, seat), (vantage, viewer)) in present.zip(viewers) {
         if seat.shown != Some(seat.map) || !seat.mail.is_empty() {
             with_mail.push(views.len());

@@ -81,6 +81,10 @@ impl Backlog {
         fits
     }
 
+    pub(super) fn waiting(&self, seat: SeatId) -> impl Iterator<Item = &Command> {
+        self.queues.get(&seat).into_iter().flat_map(|it| &it.commands).map(|it| &it.command)
+    }
+
     pub(super) fn next_seat(&self, may_run: impl Fn(SeatId) -> bool) -> Option<SeatId> {
         self.turns.iter().map(|&(_, seat)| seat).find(|&seat| may_run(seat))
     }

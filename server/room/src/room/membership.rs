@@ -38,7 +38,7 @@ impl Room {
     pub(super) fn set_away(&mut self, id: SeatId, is_away: bool) {
         let Some(seat) = self.state.seats.get_mut(id) else { return };
         let has_changed = std::mem::replace(&mut seat.is_away, is_away) != is_away;
-        (seat.shown, seat.is_inspecting) = (None, false);
+        (seat.shown, seat.is_inspecting, seat.awaits_resume) = (None, false, false);
         let (map, hero) = (seat.map, seat.hero());
         self.state.forget_requests(id);
         self.backlog.forget_replies(id);

@@ -6,6 +6,7 @@ mod brains;
 mod combat;
 mod commands;
 mod events;
+mod image;
 mod mail;
 mod membership;
 mod memory;
@@ -86,19 +87,8 @@ impl Room {
     /// A room with no heroes, whose script has started.
     pub fn new(blueprint: Arc<Blueprint>, opening: Opening) -> Self {
         let loaded = blueprint.load_script(None);
-        let state = StateCell::new(RoomState::new(blueprint.info.clone(), &opening));
-        let (script, broadcaster, backlog, post, quotas, steps, heavy_until) = Default::default();
-        let mut room = Self {
-            blueprint,
-            state,
-            script,
-            broadcaster,
-            backlog,
-            post,
-            quotas,
-            steps,
-            heavy_until,
-        };
+        let state = RoomState::new(blueprint.info.clone(), &opening);
+        let mut room = Self::assemble(blueprint, state, None);
         match loaded {
             Ok(script) => room.script = script,
             // It has loaded before, so only the watchdog can have stopped it.
@@ -119,6 +109,7 @@ impl Room {
 
     /// Runs a tick, calling `finished` after each phase so that the caller can time it.
     pub fn step(&mut self, mut finished: impl FnMut(Phase)) -> Tick {
+        self.fail_interrupted_calls();
         self.work_off_backlog();
         self.deliver_mail();
         finished(Phase::Commands);
@@ -156,15 +147,13 @@ impl Room {
             return Ok(());
         };
         self.note_saves();
-        self.script = blueprint.load_script(self.script.as_ref())?;
+        let image = self.script.as_ref().map(Script::image).transpose()?;
+        self.script = blueprint.load_script(image.as_ref())?;
         self.open_missing_saves();
         self.state.adopt(blueprint.info.clone(), mode);
         self.blueprint = blueprint;
         self.broadcaster.reset();
-        self.forget_missing_monsters();
-        self.post.offer_again();
-        self.fire(Hook::Reload, "", &[]);
-        self.dispatch_events();
+        self.announce_reload();
         Ok(())
     }
 
@@ -199,6 +188,11 @@ impl Room {
         &self.blueprint
     }
 
+    /// How many steps it has run, those before a restart included.
+    pub fn tick(&self) -> u32 {
+        self.state.tick
+    }
+
     /// The heroes in it.
     pub fn hero_count(&self) -> usize {
         self.state.seats.heroes().len()
@@ -222,6 +216,19 @@ impl Room {
         state.maps.iter().for_each(|(map, world)| (map, world.state_hash()).hash(&mut hasher));
         state.metadata.hash(&mut hasher);
         hasher.finish()
+    }
+
+    fn assemble(blueprint: Arc<Blueprint>, state: RoomState, script: Option<Script>) -> Self {
+        let (state, (broadcaster, backlog, post, quotas, steps, heavy_until)) =
+            (StateCell::new(state), Default::default());
+        Self { blueprint, state, script, broadcaster, backlog, post, quotas, steps, heavy_until }
+    }
+
+    fn announce_reload(&mut self) {
+        self.forget_missing_monsters();
+        self.post.offer_again();
+        self.fire(Hook::Reload, "", &[]);
+        self.dispatch_events();
     }
 
     fn idle(&mut self) {

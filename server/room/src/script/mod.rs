@@ -3,13 +3,14 @@
 mod brains;
 mod budget;
 mod calls;
-mod copier;
 mod data;
 mod dispatch;
 mod error;
 mod filters;
 mod game_table;
+mod heap;
 mod hook;
+mod image;
 mod json;
 mod modules;
 mod sandbox;
@@ -32,6 +33,7 @@ pub(crate) use self::dispatch::HookCall;
 pub use self::error::ScriptError;
 use self::hook::Listeners;
 pub(crate) use self::hook::{Hook, Response};
+pub(crate) use self::image::ScriptImage;
 pub(crate) use self::modules::Program;
 use self::saves::Saves;
 pub(crate) use self::saves::{Blame, SaveFailure};
@@ -66,12 +68,12 @@ pub(crate) struct Script {
 }
 
 impl Script {
-    /// Runs the main module. `pincer.state`, the saved tables and monsters' memories are copied
-    /// from a predecessor.
+    /// Runs the main module. `pincer.state`, the saved tables and monsters' memories are those
+    /// of a predecessor's image.
     pub(crate) fn load(
         program: &Arc<Program>,
         game: &Game,
-        predecessor: Option<&Script>,
+        predecessor: Option<&ScriptImage>,
     ) -> Result<Self, ScriptError> {
         let failed = |error| ScriptError::in_file(program.main(), &error);
         let mut script = Self::prepare(game, predecessor).map_err(failed)?;
@@ -83,17 +85,10 @@ impl Script {
         Ok(script)
     }
 
-    fn prepare(game: &Game, predecessor: Option<&Script>) -> mlua::Result<Self> {
+    fn prepare(game: &Game, predecessor: Option<&ScriptImage>) -> mlua::Result<Self> {
         let (lua, budget) = (sandbox::new()?, Arc::new(Budget::default()));
         let (state_table, saved) = match predecessor {
-            Some(old) => {
-                let old_context = old.context();
-                lua.set_memory_limit(old_context.saves.memory_limit())?;
-                let mut copier = copier::Copier::new(&lua);
-                let copy = |(hero, table)| Ok((hero, copier.copy(table)?));
-                let saved = old_context.saves.tables().map(copy).collect::<mlua::Result<_>>()?;
-                (copier.copy(&old.state_table)?, saved)
-            }
+            Some(old) => old.tables(&lua)?,
             None => (lua.create_table()?, Vec::new()),
         };
         let pincer = calls::table(&lua, &budget)?;
@@ -106,8 +101,8 @@ impl Script {
         for (hero, table) in saved {
             saves.open(&lua, hero, || Ok(table)).map_err(mlua::Error::runtime)?;
         }
-        let memories =
-            Memories::new(&lua, predecessor.map(Script::context).as_ref().map(|it| &it.memories))?;
+        lua.set_memory_limit(saves.memory_limit())?;
+        let memories = Memories::new(&lua, predecessor.map_or(&[], |old| &old.memories))?;
         let registered = Some(Listeners::default());
         lua.set_app_data(Context { state: None, registered, saves, memories });
         let (pcall, (listeners, brains)) = (error::ProtectedCall::new(&lua)?, Default::default());

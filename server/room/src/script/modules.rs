@@ -82,6 +82,10 @@ pub(super) fn run_main(
     load_once(lua, &program.main).map(drop)
 }
 
+pub(super) fn main_of(lua: &Lua) -> String {
+    Loader::of(lua).program.main.clone()
+}
+
 fn load_once(lua: &Lua, path: &str) -> mlua::Result<Value> {
     if let Some(value) = Loader::of(lua).loaded.get(path) {
         return Ok(value.clone());

@@ -38,6 +38,10 @@ impl Backend {
         Self { date: date.saturating_mul(NANOS_PER_MILLI), ..Self::default() }
     }
 
+    pub(super) fn restore(&mut self, image: &Self) {
+        (self.callbacks, self.last_ticket) = (image.callbacks.clone(), image.last_ticket);
+    }
+
     /// Milliseconds since 1970.
     pub(crate) fn date(&self) -> u64 {
         self.date / NANOS_PER_MILLI

@@ -8,9 +8,9 @@ use std::collections::BTreeMap;
 use pincer_protocol::EntityId;
 use pincer_protocol::message::{ErrorCode, Refusal};
 use pincer_records::{Character, Position};
-use pincer_sim::CombatState;
 use pincer_sim::level::Place;
-use pincer_sim::rules::{HERO, KindId};
+use pincer_sim::rules::{HERO, KindId, Rules};
+use pincer_sim::{CombatImage, CombatState};
 
 use super::{Checked, MapId, RoomState, named};
 use crate::{Entrant, SeatId};
@@ -42,6 +42,23 @@ pub(crate) struct Departed {
 }
 
 impl Departed {
+    /// The first to have left comes first.
+    pub(super) fn image(&self, rules: &Rules, tick: u32) -> Vec<(String, u8, CombatImage)> {
+        let image = |character: &(String, u8)| self.combat_states[character].1.image(rules, tick);
+        self.by_age.values().map(|it| (it.0.clone(), it.1, image(it))).collect()
+    }
+
+    pub(super) fn restore(
+        &mut self,
+        image: &[(String, u8, CombatImage)],
+        rules: &Rules,
+        tick: u32,
+    ) {
+        for (player, slot, state) in image {
+            self.set((player.clone(), *slot), Some(CombatState::from_image(state, rules, tick)));
+        }
+    }
+
     fn set(&mut self, character: (String, u8), combat_state: Option<CombatState>) {
         if let Some((age, _)) = self.combat_states.remove(&character) {
             self.by_age.remove(&age);

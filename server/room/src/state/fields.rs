@@ -1,5 +1,8 @@
 //! The custom fields of an entity for one audience, or of the room.
 
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{Checked, JsonText};
@@ -8,7 +11,10 @@ use crate::limits::MAX_FIELD_BYTES;
 /// The memory that a field takes beyond its text: its entry, and two allocations' rounding.
 const BYTES_PER_FIELD: usize = 96;
 
-#[derive(Default, Hash)]
+type ByKey = BTreeMap<Box<str>, JsonText>;
+
+#[derive(Clone, Default, Hash, Serialize, Deserialize)]
+#[serde(into = "ByKey", try_from = "ByKey")]
 pub(super) struct Fields {
     /// In order of key.
     entries: Vec<(Box<str>, JsonText)>,
@@ -62,5 +68,23 @@ impl Fields {
 
     fn position(&self, key: &str) -> Result<usize, usize> {
         self.entries.binary_search_by(|(other, _)| (**other).cmp(key))
+    }
+}
+
+impl From<Fields> for ByKey {
+    fn from(fields: Fields) -> Self {
+        fields.entries.into_iter().collect()
+    }
+}
+
+impl TryFrom<ByKey> for Fields {
+    type Error = String;
+
+    fn try_from(by_key: ByKey) -> Checked<Self> {
+        let mut fields = Self::default();
+        for (key, value) in by_key {
+            fields.set(&key, Some(value))?;
+        }
+        Ok(fields)
     }
 }

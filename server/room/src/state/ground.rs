@@ -1,11 +1,12 @@
 //! A script's questions about the ground, and its changes to it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use pincer_protocol::{EntityId, Ground, Surface, Surfaces, TILE, Tile, Vec2};
 use pincer_sim::World;
 use pincer_sim::level::{Door, Place};
 use pincer_sim::rules::Rules;
+use serde::{Deserialize, Serialize};
 
 use super::places::{Extent, PlaceSpec};
 use super::{Checked, MapId, RoomState, UndoEntry, named};
@@ -21,6 +22,15 @@ pub(crate) struct GroundChange {
 pub(crate) struct GroundUndo {
     change: GroundChange,
     moved: Vec<(EntityId, Vec2)>,
+}
+
+/// Where a map's ground is not as it was drawn. It goes by place and by name, since the map's cells
+/// and the game's terrains may be others by the time that it is read.
+#[derive(Serialize, Deserialize)]
+pub(super) struct GroundImage {
+    cells_per_tile: u8,
+    /// The centres of the cells, in tiles, under the name of what they are.
+    centres: BTreeMap<String, Vec<[f64; 2]>>,
 }
 
 impl RoomState {
@@ -98,26 +108,35 @@ impl RoomState {
         }
     }
 
-    /// Makes again on a reloaded map the changes among these cells of an `old` world. They go by
-    /// place and by name, since the map's cells and the game's terrains may be others now.
-    pub(super) fn bring_ground_over(&mut self, map: MapId, old: &World, cells: BTreeSet<Tile>) {
-        let (before, level) = (old.ground(), old.stage().level());
+    pub(super) fn ground_image(&self, map: MapId) -> Option<GroundImage> {
+        let (ground, level) = (self.ground_of(map), self.game().maps[map].stage.level());
+        let mut centres = BTreeMap::<String, Vec<_>>::new();
+        for cell in BTreeSet::from_iter(self.maps.patches.get(&map)?.cells(ground)) {
+            let surface = bare(ground, &level.doors, cell);
+            if surface != level.ground.surface(cell) {
+                let name = surface_name(self.rules(), surface).into();
+                centres.entry(name).or_default().push(ground.centre(cell).to_tiles());
+            }
+        }
+        Some(GroundImage { cells_per_tile: ground.cells_per_tile() as u8, centres })
+    }
+
+    /// Makes the changes again, but for those to a terrain that is gone.
+    pub(super) fn bring_ground_over(&mut self, map: MapId, image: &GroundImage) {
         let (ground, mut change) = (self.ground_of(map), GroundChange { map, cells: Vec::new() });
-        let side = TILE / before.cells_per_tile();
-        let parts = (ground.cells_per_tile() / before.cells_per_tile()).max(1);
-        for cell in cells {
-            let surface = bare(before, &level.doors, cell);
-            let successor = surface_named(self.rules(), surface_name(old.stage().rules(), surface));
-            let Some(successor) = successor.ok().filter(|_| surface != level.ground.surface(cell))
-            else {
-                continue;
-            };
-            let offset = |part: i32| side * (2 * part + 1 - parts) / (2 * parts);
-            let points =
-                (0..parts * parts).map(|n| Vec2::new(offset(n % parts), offset(n / parts)));
-            let covered = points.map(|offset| ground.cell_at(before.centre(cell) + offset));
-            let covered = covered.filter(|&cell| ground.walls().contains(cell));
-            change.cells.extend(covered.map(|cell| (cell, successor)));
+        let cells_per_tile = i32::from(image.cells_per_tile.max(1));
+        let side = TILE / cells_per_tile;
+        let parts = (ground.cells_per_tile() / cells_per_tile).max(1);
+        let offset = |part: i32| side * (2 * part + 1 - parts) / (2 * parts);
+        for (name, centres) in &image.centres {
+            let Ok(surface) = surface_named(self.rules(), name) else { continue };
+            for centre in centres.iter().copied().map(point_near_map) {
+                let points =
+                    (0..parts * parts).map(|n| Vec2::new(offset(n % parts), offset(n / parts)));
+                let covered = points.map(|offset| ground.cell_at(centre + offset));
+                let covered = covered.filter(|&cell| ground.walls().contains(cell));
+                change.cells.extend(covered.map(|cell| (cell, surface)));
+            }
         }
         if !change.cells.is_empty() {
             self.lay(&change);

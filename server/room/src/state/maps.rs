@@ -1,19 +1,20 @@
 //! A room's worlds. Each is built when it is first needed, and steps only while it has a hero.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::sync::Arc;
 
-use pincer_content::{Game, MapId};
+use pincer_content::MapId;
 use pincer_protocol::encode::GroundPatches;
 use pincer_protocol::{Entity, EntityId};
 use pincer_sim::rules::KindId;
-use pincer_sim::{Ids, ScriptEvent, World};
+use pincer_sim::{Ids, ScriptEvent, Stage, World};
 
 use super::{Checked, RoomState, named};
 use crate::describe;
 
 pub(crate) struct Maps {
     seed: u64,
-    ids: Ids,
+    pub(super) ids: Ids,
     worlds: BTreeMap<MapId, World>,
     /// Those in play. A world that only a spectator has looked at is not.
     started: BTreeSet<MapId>,
@@ -83,32 +84,19 @@ impl Maps {
         self.worlds.values_mut().for_each(World::clear_events);
     }
 
-    /// Takes out every world that is in play, and forgets the rest. Ids go on from where they were.
-    pub(super) fn take_all(&mut self) -> Vec<(MapId, World)> {
-        let (worlds, started) =
-            (std::mem::take(&mut self.worlds), std::mem::take(&mut self.started));
-        worlds.into_iter().filter(|(map, _)| started.contains(map)).collect()
-    }
-
-    /// Puts a map back in play after a reload, without telling the script that it has started.
-    pub(super) fn restart(&mut self, map: MapId) {
-        self.started.insert(map);
-    }
-
-    fn build(&mut self, game: &Game, map: MapId, has_fog: bool, clock: u32) -> &mut World {
-        self.worlds.entry(map).or_insert_with(|| {
-            let seed = self.seed.wrapping_add(map as u64);
-            let mut world =
-                World::in_room(game.maps[map].stage.clone(), seed, self.ids.clone(), clock);
-            if has_fog {
-                world.spread_fog();
-            }
-            world
-        })
+    /// Forgets every world. Ids go on from where they were.
+    pub(super) fn clear(&mut self) {
+        (self.worlds, self.started, self.patches) = Default::default();
     }
 }
 
 impl RoomState {
+    /// Puts a map back in play, without telling the script that it has started.
+    pub(super) fn restart_map(&mut self, map: MapId, is_vacant: bool) {
+        self.maps.started.insert(map);
+        self.build(map, if is_vacant { World::vacant } else { World::in_room });
+    }
+
     /// A map's world, which is in play from now on.
     pub(crate) fn world(&mut self, map: MapId) -> &mut World {
         if self.maps.started.insert(map) {
@@ -119,11 +107,24 @@ impl RoomState {
 
     /// A map's world, to look at.
     pub(crate) fn world_to_view(&mut self, map: MapId) -> &mut World {
-        let has_fog = self.mode().fog;
-        let world = self.maps.build(&self.info.game, map, has_fog, self.clock);
+        let clock = self.clock;
+        let world = self.build(map, World::in_room);
         // One that has had no hero has not been stepped.
-        world.skip_to(self.clock);
+        world.skip_to(clock);
         world
+    }
+
+    fn build(&mut self, map: MapId, make: fn(Arc<Stage>, u64, Ids, u32) -> World) -> &mut World {
+        let has_fog = self.mode().fog;
+        let Maps { worlds, seed, ids, .. } = &mut self.maps;
+        worlds.entry(map).or_insert_with(|| {
+            let stage = self.info.game.maps[map].stage.clone();
+            let mut world = make(stage, seed.wrapping_add(map as u64), ids.clone(), self.clock);
+            if has_fog {
+                world.spread_fog();
+            }
+            world
+        })
     }
 
     /// Whether one of a kind fits anywhere on a map. Asking does not put the map in play.

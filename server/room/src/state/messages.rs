@@ -30,7 +30,7 @@ pub(crate) fn short_line(text: &str) -> String {
 
 impl Seat {
     pub(crate) fn send(&mut self, message: Bytes) {
-        if self.is_away && self.mail.len() >= MAX_HELD_MAIL {
+        if !self.is_connected() && self.mail.len() >= MAX_HELD_MAIL {
             self.mail.pop_front();
         }
         self.mail.push_back(message);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use pincer_protocol::{Details, EntityId, OwnDetails, RoomDetails};
 use pincer_sim::MonsterOrder;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::fields::Fields;
 use super::{AbilityNumbers, Checked, JsonText, RoomState, Stats, UndoEntry};
@@ -32,7 +32,13 @@ pub(crate) struct Metadata {
     room_json: Option<(Option<Arc<str>>, bool)>,
 }
 
-#[derive(Default)]
+#[derive(Serialize, Deserialize)]
+pub(super) struct MetadataImage {
+    room: Fields,
+    entities: Vec<(EntityId, EntityMetadata)>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct EntityMetadata {
     /// Whether the script spawned it, rather than the game file.
     pub(super) is_scripted: bool,
@@ -43,8 +49,10 @@ pub(crate) struct EntityMetadata {
     public: Fields,
     private: Fields,
     /// For all who see it.
+    #[serde(skip)]
     pub(crate) details: Option<Arc<str>>,
     /// For its own player.
+    #[serde(skip)]
     pub(crate) own: Option<Arc<str>>,
 }
 
@@ -57,6 +65,20 @@ impl Metadata {
     pub(super) fn edit(&mut self, id: EntityId) -> &mut EntityMetadata {
         self.stale.insert(id);
         self.by_entity.entry(id).or_default()
+    }
+
+    pub(super) fn image(&self) -> MetadataImage {
+        let entities = self.by_entity.iter().map(|(&id, meta)| (id, meta.clone()));
+        MetadataImage { room: self.room.clone(), entities: entities.collect() }
+    }
+
+    pub(super) fn restore(&mut self, image: &MetadataImage) {
+        self.room = image.room.clone();
+        for (id, meta) in &image.entities {
+            self.forget(*id);
+            self.memory += meta.public.memory() + meta.private.memory();
+            *self.edit(*id) = EntityMetadata { details: None, own: None, ..meta.clone() };
+        }
     }
 
     pub(super) fn ids(&self) -> Vec<EntityId> {

@@ -10,6 +10,7 @@ mod entities;
 mod fields;
 mod find;
 mod ground;
+mod image;
 mod maps;
 mod messages;
 mod metadata;
@@ -17,6 +18,7 @@ mod patch;
 mod pending;
 mod places;
 mod reload;
+mod seat_image;
 mod seats;
 mod spells;
 mod stats;
@@ -38,6 +40,7 @@ pub(crate) use self::backend::Backend;
 use self::characters::Departed;
 pub(crate) use self::entities::EntityType;
 pub(crate) use self::ground::point_near_map;
+pub(crate) use self::image::StateImage;
 pub(crate) use self::maps::Maps;
 pub(crate) use self::messages::{encode, notice, short_line};
 pub(crate) use self::metadata::{Audience, Metadata};
@@ -180,4 +183,9 @@ pub(crate) fn named<'a, Id>(
             _ => format!("there is no {what} {name:?}; try {}", known.join(", ")),
         }
     })
+}
+
+/// An image's count of the things that a script knows by number, which has 53 bits.
+fn counter(what: &str, count: u64) -> Checked<u64> {
+    if count < 1 << 53 { Ok(count) } else { Err(format!("it has used all its numbers for {what}")) }
 }

@@ -9,7 +9,7 @@ macro_rules! patch {
         #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
         #[serde(deny_unknown_fields)]
         pub(crate) struct $name {
-            $($vis $field: Option<$type>,)*
+            $(#[serde(skip_serializing_if = "Option::is_none")] $vis $field: Option<$type>,)*
         }
 
         impl $name {

@@ -7,7 +7,7 @@ use pincer_records::Request as StoreRequest;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Checked, JsonText, RoomState, UndoEntry, encode};
+use super::{Checked, JsonText, RoomState, UndoEntry, counter, encode};
 use crate::limits::{MAX_OPEN_REQUESTS, MAX_PARTING_BYTES, MAX_STORE_READS, MAX_UNWRITTEN_BYTES};
 use crate::{Output, SeatId};
 
@@ -25,6 +25,19 @@ pub(crate) struct Pending {
     unwritten_bytes: usize,
     /// What the hero who is leaving may yet write, however much else waits.
     parting_bytes: usize,
+    /// The reads among the calls, which can be made again after a restart.
+    repeatable: BTreeMap<u32, StoreRequest>,
+    /// The other calls that a restart has cut off.
+    pub(crate) interrupted: Vec<u32>,
+}
+
+/// Clients' requests are left out, since their connections end.
+#[derive(Serialize, Deserialize)]
+pub(super) struct PendingImage {
+    last_request: u64,
+    last_ticket: u32,
+    /// Those whose answers the script is to hear, by ticket, each with what it reads.
+    calls: BTreeMap<u32, (StoreCallback, Option<StoreRequest>)>,
 }
 
 /// What a call to the store counts for until it is answered.
@@ -96,7 +109,9 @@ impl RoomState {
     ) -> Checked<()> {
         let cost = Cost::of(&request, &callback);
         self.pending.charge(cost)?;
+        let read = (!request.is_write()).then(|| request.clone());
         let ticket = self.ask_store_for_room(request);
+        self.pending.repeatable.extend(read.map(|read| (ticket, read)));
         self.pending.callbacks.insert(ticket, (callback, cost));
         self.log_change(UndoEntry::StoreCall);
         Ok(())
@@ -112,11 +127,35 @@ impl RoomState {
 
     pub(crate) fn take_callback(&mut self, ticket: u32) -> Option<StoreCallback> {
         let (callback, cost) = self.pending.callbacks.remove(&ticket)?;
+        self.pending.repeatable.remove(&ticket);
         match cost {
             Cost::Read => self.pending.reads -= 1,
             Cost::Write { bytes } => self.pending.unwritten_bytes -= bytes,
         }
         Some(callback)
+    }
+
+    /// Asks for the image's reads again. A write may have been made, so it is not.
+    pub(super) fn restore_pending(&mut self, image: &PendingImage) -> Checked<()> {
+        let pending = &mut self.pending;
+        pending.last_request = counter("requests", image.last_request)?;
+        pending.last_ticket = image.last_ticket;
+        for (&ticket, (callback, read)) in &image.calls {
+            let cost = match read.clone().filter(|it| !it.is_write()) {
+                Some(request) => {
+                    pending.repeatable.insert(ticket, request.clone());
+                    self.outputs.push(Output::Store { ticket, request });
+                    Cost::Read
+                }
+                None => {
+                    pending.interrupted.push(ticket);
+                    Cost::Write { bytes: 0 }
+                }
+            };
+            pending.charge(cost)?;
+            pending.callbacks.insert(ticket, (callback.clone(), cost));
+        }
+        Ok(())
     }
 
     /// To be set around a `leave`, which has no later chance to write.
@@ -132,6 +171,23 @@ impl RoomState {
 }
 
 impl Pending {
+    pub(crate) fn awaits_answers(&self) -> bool {
+        self.awaited().any(|(ticket, _)| !self.repeatable.contains_key(&ticket))
+    }
+
+    pub(super) fn image(&self) -> PendingImage {
+        let call = |(ticket, callback): (u32, &StoreCallback)| {
+            (ticket, (callback.clone(), self.repeatable.get(&ticket).cloned()))
+        };
+        let Self { last_request, last_ticket, .. } = *self;
+        PendingImage { last_request, last_ticket, calls: self.awaited().map(call).collect() }
+    }
+
+    fn awaited(&self) -> impl Iterator<Item = (u32, &StoreCallback)> {
+        let callbacks = self.callbacks.iter().map(|(&ticket, (callback, _))| (ticket, callback));
+        callbacks.filter(|(_, callback)| callback.name.is_some())
+    }
+
     pub(super) fn last_ticket(&self) -> u32 {
         self.last_ticket
     }

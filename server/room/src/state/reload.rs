@@ -1,20 +1,40 @@
-//! Carries a room over to a new version of its game.
+//! Builds a room's worlds again from their images, at a reload or after a restart.
 //!
-//! Kinds, maps and abilities may have been added, dropped or reordered, so all go by name. What the
-//! game file spawned starts afresh. Heroes, and what the script spawned, keep their ids.
+//! Kinds, maps and abilities may have been added, dropped or reordered, so all go by name.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use pincer_protocol::{Entity, EntityId, State};
+use pincer_protocol::EntityId;
 use pincer_records::Character;
-use pincer_sim::World;
 use pincer_sim::level::Place;
 use pincer_sim::rules::KindId;
+use pincer_sim::{EntityImage, WorldImage};
+use serde::{Deserialize, Serialize};
 
 use super::characters::{Departed, Resolved};
+use super::ground::GroundImage;
 use super::{MapId, RoomState};
 use crate::game_info::GameInfo;
+
+/// A map that is in play.
+#[derive(Serialize, Deserialize)]
+pub(super) struct MapImage {
+    name: String,
+    ground: Option<GroundImage>,
+    pub(super) world: WorldImage,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Rebuild {
+    /// The game file and the maps are as they were, so everything carries on.
+    SameGame,
+    /// What the game file spawned starts afresh. Heroes, loot and what the script spawned stay.
+    NewGame,
+}
+
+/// What an entity is to be, and where.
+type Destination = (KindId, MapId, Option<Place>);
 
 impl RoomState {
     /// `mode` is the room's mode in the new game.
@@ -23,16 +43,14 @@ impl RoomState {
         let characters =
             self.seats.iter().filter_map(|(seat, it)| it.hero().zip(self.character(seat)));
         let characters = characters.collect();
+        let is_same = self.game().files.same_but_for_scripts(&info.game.files);
+        let maps = (!is_same).then(|| self.map_images());
         let old = std::mem::replace(&mut self.info, info);
         (self.mode, self.last_error) = (mode, None);
         self.seats.iter_mut().for_each(|(_, seat)| seat.shown = None);
-        if !old.game.files.same_but_for_scripts(&self.game().files) {
-            self.timers.change_rate(self.clock, old.tick_rate(), self.info.tick_rate());
-            self.rebuild(&old, &characters);
-        }
-    }
+        let Some(maps) = maps else { return };
 
-    fn rebuild(&mut self, old: &GameInfo, characters: &BTreeMap<EntityId, Character>) {
+        self.timers.change_rate(self.clock, old.tick_rate(), self.info.tick_rate());
         self.departed = Departed::default();
         let successors: Vec<_> =
             old.game.maps.iter().map(|it| self.map_named(&it.stage.level().name).ok()).collect();
@@ -40,48 +58,73 @@ impl RoomState {
         self.seats
             .iter_mut()
             .for_each(|(_, seat)| seat.map = successors[seat.map].unwrap_or(first));
+        self.maps.clear();
+        self.rebuild(&maps, &characters, Rebuild::NewGame);
+    }
 
-        let worlds = self.maps.take_all();
-        for map in worlds.iter().filter_map(|&(map, _)| successors[map]) {
-            self.maps.restart(map);
+    pub(super) fn map_images(&self) -> Vec<MapImage> {
+        let image = |(map, world): (_, &pincer_sim::World)| MapImage {
+            name: self.map_name(map).into(),
+            ground: self.ground_image(map),
+            world: world.image(self.clock),
+        };
+        self.maps.in_play().map(image).collect()
+    }
+
+    /// The room must have no world.
+    pub(super) fn rebuild(
+        &mut self,
+        images: &[MapImage],
+        characters: &BTreeMap<EntityId, Character>,
+        how: Rebuild,
+    ) {
+        let maps = Vec::from_iter(images.iter().map(|it| (self.map_named(&it.name).ok(), it)));
+        let kept = || maps.iter().filter_map(|&(map, image)| Some((map?, image)));
+        for (map, _) in kept() {
+            self.restart_map(map, how == Rebuild::SameGame);
         }
         for ((map, door), open) in std::mem::take(&mut self.maps.doors) {
             // The door may be gone.
             let _ = self.set_door(&door, open, Some(&map));
         }
         // All of the ground first, since a hero may be put on any map.
-        let patches = std::mem::take(&mut self.maps.patches);
-        for (map, world) in &worlds {
-            if let Some((patches, map)) = patches.get(map).zip(successors[*map]) {
-                self.bring_ground_over(map, world, patches.cells(world.ground()).collect());
+        for (map, image) in kept() {
+            if how == Rebuild::SameGame {
+                self.world(map).resume_doors(&image.world);
             }
+            image.ground.iter().for_each(|ground| self.bring_ground_over(map, ground));
         }
-        for (map, world) in &worlds {
-            if let Some(map) = successors[*map] {
-                self.world(map);
-            }
-            for entity in world.entities() {
+
+        let mut arrivals = Vec::new();
+        for &(map, image) in &maps {
+            for entity in &image.world.entities {
                 let destination = match characters.get(&entity.id) {
                     Some(character) => Some(self.reseat(entity.id, character)),
-                    None => self.successor(&entity, old, successors[*map]),
+                    None => map.and_then(|map| self.successor(entity, map, how)),
                 };
-                if let Some((kind, map, place)) = destination {
-                    self.bring_over(&entity, world, kind, map, place);
-                }
+                let arrived = destination.filter(|&to| self.bring_over(entity, to, how));
+                arrivals.extend(arrived.map(|(_, map, _)| (map, entity)));
+            }
+        }
+        // Effects and orders name others, so they come once all are there.
+        match how {
+            Rebuild::SameGame => kept().for_each(|(map, it)| self.world(map).resume(&it.world)),
+            Rebuild::NewGame => {
+                arrivals.into_iter().for_each(|(map, it)| self.world(map).inherit_condition(it));
             }
         }
         for id in self.metadata.ids() {
-            match self.metadata.get(id).filter(|_| self.maps.find(id).is_some()).map(|it| it.order)
+            if self.maps.find(id).is_none() {
+                self.metadata.forget(id);
+            } else if let Some(order) = self.metadata.get(id).and_then(|it| it.order)
+                && how == Rebuild::NewGame
             {
-                Some(order @ Some(_)) => drop(self.order(id, order)),
-                Some(None) => {}
-                None => self.metadata.forget(id),
+                self.order(id, Some(order));
             }
         }
     }
 
-    /// What a hero is in the new game, and where.
-    fn reseat(&mut self, hero: EntityId, character: &Character) -> (KindId, MapId, Option<Place>) {
+    fn reseat(&mut self, hero: EntityId, character: &Character) -> Destination {
         let Resolved { class, position, unknown } = self.resolve(Some(character), None);
         let spot = position.and_then(|position| self.locate(&position));
         // Every class fits on a mode's first map, or the game would not have loaded.
@@ -94,33 +137,29 @@ impl RoomState {
         (class, map, place)
     }
 
-    /// Likewise for a monster or an item, if it is kept.
-    fn successor(
-        &self,
-        entity: &Entity,
-        old: &GameInfo,
-        map: Option<MapId>,
-    ) -> Option<(KindId, MapId, Option<Place>)> {
+    /// `None` for a monster or an item that is not kept.
+    fn successor(&self, entity: &EntityImage, map: MapId, how: Rebuild) -> Option<Destination> {
         let is_scripted = self.metadata.get(entity.id).is_some_and(|meta| meta.is_scripted);
-        let map = map.filter(|_| is_scripted && entity.state != State::Dead)?;
-        let kind = self.kind_named(&old.game.rules.kind(entity.kind).name).ok()?;
-        Some((kind, map, Some(Place::At(self.point_on(map, entity.at.to_tiles())))))
+        let is_kept = how == Rebuild::SameGame || is_scripted || entity.is_loose_item();
+        let kind = self.kind_named(&entity.kind).ok().filter(|_| is_kept)?;
+        Some((kind, map, Some(Place::At(self.point_on(map, entity.at)))))
     }
 
-    fn bring_over(
-        &mut self,
-        entity: &Entity,
-        from: &World,
-        kind: KindId,
-        map: MapId,
-        place: Option<Place>,
-    ) {
-        let id = entity.id;
-        if self.world(map).add(kind, place, Some(id)).is_none() {
-            return;
+    /// Adds an entity with what the script has changed of it, if it fits.
+    fn bring_over(&mut self, entity: &EntityImage, to: Destination, how: Rebuild) -> bool {
+        let (id, (kind, map, place)) = (entity.id, to);
+        let is_in = match how {
+            Rebuild::SameGame => self.world(map).resume_entity(entity, kind, place),
+            Rebuild::NewGame => self.world(map).add(kind, place, Some(id)).is_some(),
+        };
+        if !is_in {
+            return false;
         }
         self.maps.returned.insert(id);
-        self.world(map).set_visible_to(id, from.visible_to(id).clone());
+        self.world(map).set_visible_to(id, entity.visible_to.clone());
+        if self.metadata.get(id).is_none() {
+            return true;
+        }
 
         // A change that names something which is gone is dropped.
         let meta = self.metadata.edit(id);
@@ -135,13 +174,6 @@ impl RoomState {
         for (ability, numbers) in abilities {
             let _ = self.set_ability(id, &ability, numbers);
         }
-        let full =
-            |world: &World| world.kind_of(id).map_or(1, |kind| u64::from(kind.health.max(1)));
-        if entity.health > 0 {
-            let world = self.world(map);
-            let health = (u64::from(entity.health) * full(world)).div_ceil(full(from));
-            world.set_health(id, health as u32);
-            self.bring_condition_over(id, from, map);
-        }
+        true
     }
 }

@@ -38,6 +38,8 @@ pub(crate) struct Seat {
     /// The map that its client has, or `None` if that needs a welcome.
     pub(crate) shown: Option<MapId>,
     pub(crate) is_away: bool,
+    /// It has had no connection since a restart, which the script does not count as being away.
+    pub(crate) awaits_resume: bool,
     pub(crate) is_inspecting: bool,
     pub(crate) mail: VecDeque<Bytes>,
 }
@@ -47,6 +49,7 @@ pub(crate) enum Occupant {
     Spectator(Camera),
 }
 
+#[derive(Default)]
 pub(crate) struct Player {
     pub(crate) hero: EntityId,
     pub(crate) id: String,
@@ -88,6 +91,10 @@ enum Leader {
 }
 
 impl Seat {
+    pub(crate) fn is_connected(&self) -> bool {
+        !(self.is_away || self.awaits_resume)
+    }
+
     pub(crate) fn player(&self) -> Option<&Player> {
         match &self.occupant {
             Occupant::Player(player) => Some(player),
@@ -161,11 +168,11 @@ impl Seats {
         self.kicked.insert(seat, Refusal::new(ErrorCode::Kicked, why));
     }
 
-    fn add(&mut self, id: SeatId, occupant: Occupant, map: MapId) {
-        let mail = VecDeque::new();
-        let seat = Seat { occupant, map, shown: None, is_away: false, is_inspecting: false, mail };
+    pub(super) fn add(&mut self, id: SeatId, occupant: Occupant, map: MapId) -> &mut Seat {
+        let (shown, is_away, awaits_resume, is_inspecting, mail) = Default::default();
+        let seat = Seat { occupant, map, shown, is_away, awaits_resume, is_inspecting, mail };
         self.by_hero.extend(seat.hero().map(|hero| (hero, id)));
-        self.all.insert(id, seat);
+        self.all.entry(id).insert_entry(seat).into_mut()
     }
 }
 
@@ -186,9 +193,7 @@ impl RoomState {
             name: entrant.name.clone(),
             data: entrant.saved.as_ref().map_or(NO_DATA, |saved| &saved.data).to_owned(),
             unknown,
-            chat: RateLimiter::default(),
-            throttle: Throttle::default(),
-            sent_on_until: 0,
+            ..Player::default()
         };
         self.inherit_visibility(&player);
         self.seats.add(seat, Occupant::Player(Box::new(player)), map);

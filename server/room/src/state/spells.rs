@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::units::{ticks, unless_false, whole};
-use super::{Checked, MapId, RoomState, UndoEntry, named};
+use super::{Checked, RoomState, UndoEntry, named};
 use crate::describe;
 
 /// What `pincer.add_effect` takes.
@@ -104,25 +104,6 @@ impl RoomState {
             self.log_change(UndoEntry::Hit(map));
         }
         Ok(is_dealt)
-    }
-
-    /// Gives an entity of a rebuilt map its share of mana, and those of its named effects that the
-    /// game still has.
-    pub(super) fn bring_condition_over(&mut self, id: EntityId, from: &World, to: MapId) {
-        let (old, full) = (from.stage().rules(), |world: &World| Some(world.kind_of(id)?.mana));
-        let world = self.world(to);
-        if let (Some(mana), Some(was @ 1..), Some(is)) = (from.mana(id), full(from), full(world)) {
-            world.set_mana(id, (u64::from(mana) * u64::from(is) / u64::from(was)) as u32);
-        }
-        for report in from.effects_of(id) {
-            let name = &old.effects[usize::from(report.status.effect)].name;
-            let Ok(effect) = self.effect_named(name) else { continue };
-            let left = seconds_left(report.status, old, self.clock);
-            let rate = f64::from(self.rules().tick_rate);
-            let ticks = left.map_or(Status::NEVER, |left| ((left * rate).round() as u32).max(1));
-            let dose = Dose { ticks, stacks: report.status.stacks };
-            self.world(to).add_effect(id, effect, dose, report.by);
-        }
     }
 
     fn effect_named(&self, name: &str) -> Checked<EffectId> {

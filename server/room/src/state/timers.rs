@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Checked, JsonText};
+use serde::{Deserialize, Serialize};
+
+use super::{Checked, JsonText, counter};
 use crate::limits::MAX_TIMERS;
 
 #[derive(Default)]
@@ -14,7 +16,13 @@ pub(crate) struct Timers {
     memory: usize,
 }
 
-#[derive(Clone)]
+#[derive(Serialize, Deserialize)]
+pub(super) struct TimersImage {
+    last_id: u64,
+    set: Vec<Timer>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Timer {
     pub(crate) id: u64,
     pub(crate) name: String,
@@ -73,6 +81,24 @@ impl Timers {
             let due = now.saturating_add(convert(timer.due.saturating_sub(now)));
             self.insert(Timer { due, period: timer.period.map(convert), ..timer });
         }
+    }
+
+    pub(super) fn image(&self) -> TimersImage {
+        TimersImage { last_id: self.last_id, set: self.by_id.values().cloned().collect() }
+    }
+
+    pub(super) fn restore(&mut self, image: &TimersImage) -> Checked<()> {
+        self.last_id = counter("timers", image.last_id)?;
+        for timer in &image.set {
+            if timer.id > self.last_id
+                || timer.period == Some(0)
+                || self.by_id.contains_key(&timer.id)
+            {
+                return Err(format!("the timer {} was never set", timer.id));
+            }
+            self.insert(timer.clone());
+        }
+        Ok(())
     }
 
     pub(crate) fn memory(&self) -> usize {

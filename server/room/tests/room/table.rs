@@ -66,7 +66,11 @@ impl Table {
     }
 
     pub(crate) fn open(blueprint: Arc<Blueprint>, opening: Opening) -> Self {
-        Self { room: Room::new(blueprint, opening), clients: BTreeMap::new(), outputs: Vec::new() }
+        Self::of(Room::new(blueprint, opening))
+    }
+
+    pub(crate) fn of(room: Room) -> Self {
+        Self { room, clients: BTreeMap::new(), outputs: Vec::new() }
     }
 
     /// A room in which Ada has joined.

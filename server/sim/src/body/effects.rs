@@ -51,6 +51,18 @@ pub(crate) struct ActiveEffect {
 }
 
 impl ActiveEffect {
+    /// One that counts from the tick after `began`, with its whole shield.
+    pub(crate) fn new(effect: Effect, source: Source, stacks: u16, ends: u32, began: u32) -> Self {
+        let stacks = stacks.clamp(1, effect.max_stacks());
+        let shield = effect.shield * u32::from(stacks);
+        Self { effect, source, stacks, ends, shield, pulsed: began, owed: [0; 2] }
+    }
+
+    /// The ticks up to `tick` whose damage and healing it has yet to deal.
+    pub(crate) fn unpaid(&self, tick: u32) -> u32 {
+        tick.min(self.ends).saturating_sub(self.pulsed)
+    }
+
     /// The same, as if it had been laid `ticks` later.
     pub(crate) fn delayed(self, ticks: u32) -> Self {
         Self { pulsed: self.pulsed + ticks, ends: self.ends.saturating_add(ticks), ..self }
@@ -126,11 +138,8 @@ impl Body {
                 let shortest = (0..self.effects.len()).min_by_key(|&it| self.effects[it].ends);
                 self.effects.remove(shortest.unwrap_or(0));
             }
-            let stacks = dose.stacks.clamp(1, effect.max_stacks());
-            let (ends, shield) =
-                (tick.saturating_add(dose.ticks), effect.shield * u32::from(stacks));
-            let (pulsed, owed) = (tick, [0; 2]);
-            self.effects.push(ActiveEffect { effect, source, stacks, ends, shield, pulsed, owed });
+            let ends = tick.saturating_add(dose.ticks);
+            self.effects.push(ActiveEffect::new(effect, source, dose.stacks, ends, tick));
         }
         if effect.stun && !self.is_stunned {
             self.interrupt();

@@ -5,6 +5,7 @@ use pincer_protocol::{Angle, State, TILE, Vec2};
 use super::Actor;
 use super::intent::{Goal, Intent};
 use crate::body::{Body, Handle};
+use crate::image::{PostImage, Standing};
 use crate::rng::Rng;
 
 /// The leash of a pet whose kind has none, so that it never loses its owner.
@@ -61,6 +62,32 @@ impl IdleBehaviour {
             rest_until: 0,
             next_patrol_point: 0,
         }
+    }
+
+    pub(super) fn image(&self) -> PostImage {
+        PostImage {
+            at: self.post.to_tiles(),
+            facing: self.facing,
+            is_posted: self.is_posted,
+            standing: match self.home_state {
+                HomeState::Home => Standing::Home,
+                HomeState::Away => Standing::Away,
+                HomeState::Recalled => Standing::Recalled,
+                HomeState::Marching { .. } => Standing::Marching,
+            },
+            patrol_point: self.next_patrol_point as u16,
+        }
+    }
+
+    pub(super) fn resume(&mut self, post: Vec2, image: &PostImage) {
+        (self.post, self.facing, self.is_posted) = (post, image.facing, image.is_posted);
+        self.next_patrol_point = image.patrol_point.into();
+        self.home_state = match image.standing {
+            Standing::Home => HomeState::Home,
+            Standing::Away => HomeState::Away,
+            Standing::Recalled => HomeState::Recalled,
+            Standing::Marching => HomeState::Marching { jostled: 0 },
+        };
     }
 
     pub(super) fn leader(&self) -> Option<Handle> {

@@ -1,13 +1,16 @@
 //! What scripts do to minds.
 
 use pincer_protocol::{EntityId, Vec2};
+use serde::{Deserialize, Serialize};
 
 use self::MonsterOrder::{Attack, Follow, Go};
 use super::Monsters;
 use crate::body::{Body, Handle};
+use crate::image::PostImage;
 
 /// What a script tells a monster to do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum MonsterOrder<Id = EntityId> {
     /// Keep by a hero or a monster, as a pet does.
     Follow(Id),
@@ -57,6 +60,18 @@ impl Monsters {
     pub(crate) fn wake(&mut self, body: &mut Body) {
         if let Some(mind) = self.minds.get_mut(body.handle) {
             mind.wake(body);
+        }
+    }
+
+    /// Where a monster belongs, and whom it follows.
+    pub(crate) fn post(&self, monster: Handle) -> Option<(PostImage, Option<Handle>)> {
+        self.minds.get(monster).map(|mind| (mind.idle.image(), mind.idle.leader()))
+    }
+
+    /// `at` is the image's post, on this map.
+    pub(crate) fn resume_post(&mut self, monster: Handle, at: Vec2, image: &PostImage) {
+        if let Some(mind) = self.minds.get_mut(monster) {
+            mind.idle.resume(at, image);
         }
     }
 

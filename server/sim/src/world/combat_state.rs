@@ -11,16 +11,16 @@ use crate::veils::Veils;
 
 /// A hero's wounds, mana, effects and cooldowns. It fits any world with the same rules and clock.
 pub struct CombatState {
-    tick: u32,
-    health: u32,
-    max_health: u32,
+    pub(super) tick: u32,
+    pub(super) health: u32,
+    pub(super) max_health: u32,
     /// `None` if it is full.
-    mana: Option<Mana>,
-    revives: Option<u32>,
-    cooldowns: Vec<(AbilityId, u32)>,
-    effects: Vec<ActiveEffect>,
+    pub(super) mana: Option<Mana>,
+    pub(super) revives: Option<u32>,
+    pub(super) cooldowns: Vec<(AbilityId, u32)>,
+    pub(super) effects: Vec<ActiveEffect>,
     /// Over those who laid the effects.
-    veils: Veils,
+    pub(super) veils: Veils,
 }
 
 impl CombatState {

@@ -201,7 +201,7 @@ impl World {
         self.bodies.find(id).is_some() || self.items.get(id).is_some()
     }
 
-    fn enter(&mut self, id: EntityId, kind: KindId, at: Vec2) -> Handle {
+    pub(super) fn enter(&mut self, id: EntityId, kind: KindId, at: Vec2) -> Handle {
         let hero = self.insert_body(Body::new(id, kind, self.stage.profile(kind)), at);
         self.heroes.insert(id, Hero::new(hero, self.stage.rules()));
         self.note_arrival(id);
@@ -242,7 +242,7 @@ impl World {
     }
 
     /// Makes a monster or an item.
-    fn appear(&mut self, id: EntityId, kind: KindId, at: Vec2, origin: SpawnSource) {
+    pub(super) fn appear(&mut self, id: EntityId, kind: KindId, at: Vec2, origin: SpawnSource) {
         if let Some(rules) = self.stage.rules().kind(kind).item() {
             let spawn = if let SpawnSource::Spawn(spawn) = origin { Some(spawn) } else { None };
             let expiry = rules.lifetime.map(|ticks| self.tick + ticks.max(1));

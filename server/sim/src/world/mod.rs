@@ -1,11 +1,13 @@
 //! The world, and the order of a tick.
 
 mod brains;
+mod combat_image;
 mod combat_state;
 mod damage;
 mod effects;
 mod ground;
 mod hash;
+mod image;
 mod lifecycle;
 mod monster_zones;
 mod overrides;

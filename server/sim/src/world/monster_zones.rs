@@ -11,7 +11,7 @@ use crate::rules::KindId;
 
 /// The monsters that were in some zone at the end of the last tick.
 #[derive(Default)]
-pub(super) struct Occupants(BTreeMap<EntityId, (KindId, Vec<usize>)>);
+pub(super) struct Occupants(pub(super) BTreeMap<EntityId, (KindId, Vec<usize>)>);
 
 impl World {
     /// Tells of the zones that living monsters have entered or left since the last call. One that

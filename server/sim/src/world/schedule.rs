@@ -42,6 +42,14 @@ impl Schedule {
         self.by_task.get(&task).copied()
     }
 
+    /// Each replacement that is to come: when, why, and for which id.
+    pub(super) fn spawns(&self) -> impl Iterator<Item = (u32, SpawnSource, EntityId)> {
+        self.by_tick.iter().filter_map(|&(tick, task)| match task {
+            Task::Spawn(source, id) => Some((tick, source, id)),
+            _ => None,
+        })
+    }
+
     /// Returns when it was due.
     pub(super) fn cancel(&mut self, task: Task) -> Option<u32> {
         let tick = self.by_task.remove(&task)?;

@@ -1,10 +1,11 @@
-//! Each monster's own table, which outlives a reload.
+//! Each monster's own table, which outlives a reload and a restart.
 
 use std::collections::BTreeMap;
 
 use mlua::{Lua, Table, Value};
 use pincer_protocol::EntityId;
 
+use crate::JsonText;
 pub(super) use crate::limits::MAX_MONSTER_MEMORY as MOST_BYTES;
 use crate::limits::MAX_ROOM_MONSTER_MEMORY;
 use crate::script::data::{Keys, to_lua};
@@ -21,18 +22,21 @@ pub(in crate::script) struct Memories {
 }
 
 impl Memories {
-    /// With those of the script before a reload, if there was one.
-    pub(in crate::script) fn new(lua: &Lua, old: Option<&Self>) -> mlua::Result<Self> {
-        let mut memories = Self { tables: lua.create_table()?, kept: BTreeMap::new(), bytes: 0 };
-        let Some(old) = old else { return Ok(memories) };
-        (memories.kept, memories.bytes) = (old.kept.clone(), old.bytes);
-        for &id in old.kept.keys() {
+    pub(in crate::script) fn new(lua: &Lua, old: &[(EntityId, JsonText)]) -> mlua::Result<Self> {
+        let kept: BTreeMap<_, String> =
+            old.iter().map(|(id, it)| (*id, it.as_str().into())).collect();
+        Ok(Self { tables: lua.create_table()?, bytes: kept.values().map(String::len).sum(), kept })
+    }
+
+    pub(in crate::script) fn image(&self) -> mlua::Result<Vec<(EntityId, JsonText)>> {
+        let latest = |(&id, kept): (&EntityId, &String)| {
             // Other hooks may have changed it since. If that is unfit, the older one stands.
-            if let Some(table) = old.tables.raw_get(id.0)? {
-                let _ = memories.record(id, &Value::Table(table));
-            }
-        }
-        Ok(memories)
+            let table = self.tables.raw_get::<Option<Table>>(id.0)?;
+            let json =
+                table.and_then(|it| to_json(&Value::Table(it), Keys::Exact, MOST_BYTES).ok());
+            Ok((id, parse(json.as_ref().unwrap_or(kept)).into()))
+        };
+        self.kept.iter().map(latest).collect()
     }
 
     pub(in crate::script) fn bytes(&self) -> usize {
