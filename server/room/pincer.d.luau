@@ -143,6 +143,27 @@ export type EffectOptions = { by: Id?, seconds: (number | false)?, stacks: numbe
 
 export type Score = { player: string, name: string, score: number }
 
+export type Person = { player: string, name: string, handle: string }
+export type PartyMember = {
+	player: string,
+	name: string,
+	handle: string,
+	room: string?, -- its room's code, unless it is offline
+	hero: Id?, -- if it is in this room
+}
+-- One who plays alone leads a party of one.
+export type Party = {
+	handle: string, -- the hero's own, such as "ada#48210"
+	leader: string, -- a player's id
+	members: { PartyMember }, -- the leader first
+	invited: { Person },
+	invitations: { Person }, -- the leaders who have invited the hero, the latest last
+	queue: string?, -- the mode that it is queuing for
+}
+export type PartyAction = "invite" | "accept" | "decline" | "leave" | "kick" | "promote" | "queue" | "unqueue"
+-- A hero in this room, a player's id, or a name or a handle.
+export type Whom = Id | string | { name: string }
+
 export type StartEvent = { mode: string, data: Data }
 export type ReloadEvent = {}
 export type MapEvent = { map: string }
@@ -212,6 +233,20 @@ export type RequestEvent = {
 	defer: boolean?, -- or this, and call `pincer.reply` later
 }
 export type ChatEvent = { hero: Id, text: string, to: "near" | "room", cancel: boolean? }
+export type PartyEvent = { hero: Id, party: Party }
+export type BeforePartyEvent = {
+	hero: Id,
+	action: PartyAction,
+	target: (Id | string)?, -- a hero, or the client's text
+	refuse: string?, -- set it to turn the request down
+}
+export type PartyFailedEvent = { hero: Id, action: PartyAction, error: string }
+export type QueueEvent = {
+	hero: Id,
+	mode: string,
+	rating: number?, -- set it to match this player with those of a like rating
+	refuse: string?, -- set it to keep the whole party out of the queue
+}
 export type SaveFailedEvent = { hero: Id, error: string }
 export type TimerEvent = { timer: number, name: string, data: Data }
 export type StoreEvent = { name: string, data: Data, value: Data, scores: { Score }?, error: string? }
@@ -310,6 +345,10 @@ declare pincer: {
 		message: NamedHook<MessageEvent>, -- by name
 		request: NamedHook<RequestEvent>, -- by name
 		chat: Hook<ChatEvent>,
+		party: Hook<PartyEvent>,
+		before_party: NamedHook<BeforePartyEvent>, -- by action
+		party_failed: NamedHook<PartyFailedEvent>, -- by action
+		queue: NamedHook<QueueEvent>, -- by mode
 		timer: NamedHook<TimerEvent>, -- by name
 		store: NamedHook<StoreEvent>, -- by name
 		http: NamedHook<HttpEvent>, -- by name
@@ -401,7 +440,26 @@ declare pincer: {
 	close: (reason: string?) -> (),
 	kick: (hero: Id, reason: string?) -> boolean,
 	-- To a new private room, unless `public` is true. `data` goes to a new room's `start`.
-	send_party: (heroes: { Id }, mode: string, options: { public: boolean?, data: Data }?) -> (),
+	-- With `room`, to the room that has that code on any node, and `mode` may then be nil.
+	send_party: (
+		heroes: { Id },
+		mode: string?,
+		options: { public: boolean?, data: Data, room: string? }?
+	) -> (),
+
+	-- Acts as a hero's player. A change comes to `on.party`, and an error to `on.party_failed`.
+	party: {
+		-- nil until the room has heard of it, which is shortly after `join`.
+		get: (hero: Id) -> Party?,
+		invite: (hero: Id, whom: Whom) -> boolean,
+		accept: (hero: Id, leader: Whom?) -> boolean,
+		decline: (hero: Id, leader: Whom?) -> boolean,
+		leave: (hero: Id) -> boolean,
+		kick: (hero: Id, whom: Whom) -> boolean,
+		promote: (hero: Id, whom: Whom) -> boolean,
+		queue: (hero: Id, mode: string) -> boolean,
+		unqueue: (hero: Id) -> boolean,
+	},
 
 	field: (entity: Id?, key: string) -> Data,
 	set_field: (entity: Id, key: string, value: Data, to: ("all" | "owner")?) -> boolean,

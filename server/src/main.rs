@@ -13,6 +13,7 @@ mod memory;
 mod metrics;
 mod node;
 mod outbound;
+mod parties;
 mod recording;
 mod reload;
 mod rooms;

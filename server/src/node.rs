@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
+use pincer_node::parties::{Booking, Report};
 use pincer_node::{CharacterId, Effect, Matchmaker, Relay, RoomId, ToRoom};
 use pincer_room::{Blueprint, HttpCall, Opening};
 use pincer_store::Epoch;
@@ -43,6 +44,9 @@ pub(crate) enum Job {
     Open(RoomLaunch),
     Load(CharacterId),
     Release(CharacterId, Epoch),
+    /// With the node that it is from, unless that is this one.
+    Party(Option<Arc<str>>, Report),
+    Book(Booking),
     Http(RoomId, HttpCall),
     Relay(Relay),
 }
@@ -106,6 +110,8 @@ impl Node {
                 }
                 Effect::Load(id) => self.start(Job::Load(id)),
                 Effect::Release(id, epoch) => self.start(Job::Release(id, epoch)),
+                Effect::Party(report) => self.start(Job::Party(None, report)),
+                Effect::Book(booking) => self.start(Job::Book(booking)),
                 Effect::Close(connection, reason) => closing.push((connection, reason)),
                 Effect::Write => self.has_saves.notify_one(),
                 Effect::Http(room, call) => self.start(Job::Http(room, call)),
@@ -147,7 +153,7 @@ impl Node {
         let _ = self.settled.subscribe().wait_for(|&settled| settled >= added).await;
     }
 
-    fn start(&self, job: Job) {
+    pub(crate) fn start(&self, job: Job) {
         // Nothing takes jobs any more once the process is ending.
         let _ = self.jobs.send(job);
     }

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::surrogates::mended;
 use super::text::{check_depth, check_name, is_blank, plain_line};
-use super::{ErrorCode, Join, Refusal};
+use super::{ErrorCode, Join, PartyRequest, Refusal};
 use crate::codec::{self, frame_type};
 use crate::limits::{MAX_CLIENT_MESSAGE, MAX_JOIN_MESSAGE, MAX_MAP_SIDE, MAX_MESSAGE_NAME};
 use crate::{Angle, EntityId, Input, TILE, Vec2};
@@ -63,6 +63,8 @@ pub enum ClientMessage {
     },
     /// Moves a spectator's view.
     Look(Look),
+    /// Asks for a change to the player's party.
+    Party(PartyRequest),
 }
 
 /// Who hears a line of chat.
@@ -175,6 +177,7 @@ impl ClientMessage {
             "inspect" => Self::Inspect { on: parse::<Inspect>(name, frame)?.on },
             "interact" => Self::Interact { target: parse::<Interact>(name, frame)?.target },
             "look" => Self::Look(parse(name, frame)?),
+            "party" => Self::Party(parse(name, frame)?),
             "chat" => parse::<JsonChat>(name, frame)?.checked()?,
             "message" => {
                 let ForScript { name, data } = parse::<ForScript>(name, frame)?.checked()?;
@@ -186,7 +189,8 @@ impl ClientMessage {
                 Self::Request { id, name, data }
             }
             _ => {
-                let types = "join, input, message, request, chat, interact, look and inspect";
+                let types =
+                    "join, input, message, request, chat, interact, party, look and inspect";
                 let message = format!("unknown message type {name:?}; the types are {types}");
                 return Err(bad_message(message));
             }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{ChatReach, Map, Refusal, Welcome};
+use super::{ChatReach, Map, Party, Refusal, Welcome};
 use crate::{DecodeError, EntityId, State, Vec2};
 
 /// A message that is JSON in both forms of the protocol.
@@ -37,6 +37,13 @@ pub enum ServerMessage {
     Redirect {
         /// Where to send the same join.
         url: String,
+    },
+    /// The player's party, whenever it changes and on each new connection.
+    Party(Box<Party>),
+    /// A seat is held for the player on another node. The client should leave, and join that room.
+    Travel {
+        /// The room's code.
+        room: String,
     },
     /// The next message is long, so the silence until it ends is no lost connection.
     Incoming {
@@ -158,6 +165,8 @@ pub enum NoticeCode {
     ChatLimited,
     /// The party could not be sent to another room.
     MoveFailed,
+    /// News of the player's party, such as why it has left the queue.
+    Party,
     /// A code from a later release.
     #[serde(other)]
     #[cfg_attr(test, ts(skip))]

@@ -5,6 +5,7 @@
 //! keys. The nodes hold the truth and Redis only a copy, so it needs no persistence.
 
 mod directory;
+mod election;
 mod error;
 mod heartbeat;
 mod inbox;

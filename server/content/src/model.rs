@@ -31,6 +31,8 @@ pub struct Game {
     pub stage: Arc<Stage>,
     /// Its kinds of room. The first is for those who ask for none.
     pub modes: Vec<Mode>,
+    /// The most players in one party. It is 1 unless the game has `[parties]`.
+    pub party_size: u32,
     /// Its scripts, if it names one.
     pub script: Option<Scripts>,
     /// The game's own `data` and `look`.
@@ -66,6 +68,11 @@ pub struct Game {
 }
 
 impl Game {
+    /// Whether players can invite each other, or queue.
+    pub fn has_parties(&self) -> bool {
+        self.party_size > 1 || self.modes.iter().any(|mode| mode.queue.is_some())
+    }
+
     /// The map that [`stage`](Self::stage) belongs to.
     pub fn home(&self) -> &GameMap {
         let home = self.maps.iter().find(|map| Arc::ptr_eq(&map.stage, &self.stage));
@@ -152,8 +159,25 @@ pub struct Mode {
     pub spectators: bool,
     /// Whether a team is sent only the enemies and items that it can see.
     pub fog: bool,
+    /// How players are matched into its rooms, if they can queue for it.
+    pub queue: Option<Queue>,
     /// Its `data` and `look`.
     pub extra: Extra,
+}
+
+/// How a mode's matches are made.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Queue {
+    /// The players in a full match.
+    pub size: u32,
+    /// The fewest that will do once a party has waited for `patience` seconds.
+    pub min_size: u32,
+    /// Seconds that a party waits for a full match.
+    pub patience: u32,
+    /// How far apart the ratings in a match may be at first.
+    pub spread: f64,
+    /// How much that grows for each second of waiting.
+    pub widen: f64,
 }
 
 /// Where the heroes of one class enter, in any mode that has that map.

@@ -6,6 +6,7 @@
 //! - A [`RoomHost`] runs one room's ticks. It and the matchmaker exchange [`ToRoom`] and
 //!   [`FromRoom`] messages.
 //! - A [`ClientGroup`] reads some of a room's connections before each tick, and writes them after.
+//! - The [`Coordinator`](parties::Coordinator) keeps the parties and the queue of a whole cluster.
 //!
 //! The `pincer` binary drives these with tokio, and this crate's tests with a seeded loop. The
 //! crate is internal to the Pincer server, and its API may change in any release.
@@ -19,6 +20,7 @@ mod host;
 mod join;
 mod matchmaker;
 mod messages;
+pub mod parties;
 pub mod pipe;
 mod save_queue;
 mod transport;

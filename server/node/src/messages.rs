@@ -5,9 +5,10 @@ use std::sync::Arc;
 use pincer_protocol::EntityId;
 use pincer_protocol::message::{ErrorCode, Refusal};
 use pincer_records::{Replied, Request};
-use pincer_room::{Blueprint, Character, Envelope, HttpAnswer, HttpCall, SeatId};
+use pincer_room::{
+    Blueprint, Character, Destination, Envelope, HttpAnswer, HttpCall, PartyCall, PartyNews, SeatId,
+};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use crate::close::CloseReason;
 use crate::connection::Connection;
@@ -51,6 +52,7 @@ pub enum ToRoom {
     Evacuate(Refusal),
     /// Likewise, after one last tick.
     Stop(Refusal),
+    Party(SeatId, PartyNews),
     Announce(String),
     Reload(Arc<Blueprint>),
     ReloadFailed(String),
@@ -97,6 +99,7 @@ pub enum FromRoom {
     Http(HttpCall),
     Relay(Relay),
     Party(Party),
+    PartyCall(Occupant, PartyCall),
     Locked(bool),
     /// What it runs after a [`ToRoom::Reload`].
     Reloaded(Arc<Blueprint>),
@@ -119,6 +122,10 @@ pub enum Relay {
     Mail {
         player: String,
     },
+    Party {
+        player: String,
+        news: PartyNews,
+    },
 }
 
 impl Relay {
@@ -126,7 +133,9 @@ impl Relay {
     pub fn player(&self) -> Option<&str> {
         match self {
             Self::Topic(_) => None,
-            Self::Tell { player, .. } | Self::Mail { player } => Some(player),
+            Self::Tell { player, .. } | Self::Mail { player } | Self::Party { player, .. } => {
+                Some(player)
+            }
         }
     }
 }
@@ -165,7 +174,5 @@ pub(crate) enum Departure {
 /// Heroes that a script sends to another room.
 pub struct Party {
     pub(crate) members: Vec<Occupant>,
-    pub(crate) mode: String,
-    pub(crate) is_public: bool,
-    pub(crate) data: Value,
+    pub(crate) to: Destination,
 }

@@ -1,12 +1,12 @@
 //! All that enters a room. A recording is these and the game's files.
 
-use pincer_protocol::message::{ChatReach, Look, NoticeCode};
+use pincer_protocol::message::{ChatReach, Look, NoticeCode, PartyRequest};
 use pincer_protocol::{EntityId, Input};
 use pincer_records::{Character, Letter, Score};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Envelope, HttpAnswer, JsonText};
+use crate::{Envelope, HttpAnswer, JsonText, PartyNews};
 
 /// What a room is opened with.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -61,6 +61,10 @@ pub enum Command {
     Chat { seat: SeatId, text: String, to: ChatReach },
     /// A hero turns to an entity within reach.
     Interact { seat: SeatId, target: EntityId },
+    /// A client asks for a change to its party, and is always answered.
+    Party { seat: SeatId, request: PartyRequest },
+    /// From the coordinator of parties.
+    PartyNews { seat: SeatId, news: PartyNews },
     /// Goes before `Room::characters`, so that a replay finds a saved
     /// table spoilt when the room did.
     CheckSaves,

@@ -3,9 +3,8 @@
 use pincer_protocol::EntityId;
 use pincer_protocol::message::Refusal;
 use pincer_records::{Character, Request as StoreRequest};
-use serde_json::Value;
 
-use crate::{Envelope, HttpCall, SeatId};
+use crate::{Destination, Envelope, HttpCall, PartyCall, SeatId};
 
 /// Something that the host must know or do.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,8 +15,10 @@ pub enum Output {
     /// A seat is empty. There is no `character` for a spectator or a refused join, and no `why` if
     /// the host asked for it.
     Gone { seat: SeatId, character: Option<Character>, why: Option<Refusal> },
-    /// The script asks that these players be moved to a room of `mode`, opened with `data`.
-    Party { seats: Vec<SeatId>, mode: String, public: bool, data: Value },
+    /// The script asks that these players be moved to another room.
+    Party { seats: Vec<SeatId>, to: Destination },
+    /// For the coordinator of parties.
+    PartyCall { seat: SeatId, call: PartyCall },
     /// Must be answered by a `Command::Answer`, with an error if need be.
     Store { ticket: u32, request: StoreRequest },
     /// Must be answered by a `Command::HttpAnswer`, with an error if need be.

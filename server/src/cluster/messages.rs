@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use pincer_cluster::Node as Peer;
+use pincer_node::parties::Report;
 use pincer_node::{Relay, refusal};
 use pincer_protocol::message::{ErrorCode, Refusal};
 use serde::{Deserialize, Serialize};
@@ -14,6 +15,7 @@ use tokio::time::{sleep, timeout};
 
 use super::rooms::{Answer, Question};
 use super::{Cluster, lock, unavailable, unique_id};
+use crate::node::Job;
 
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(3);
 const SAVE_POLL: Duration = Duration::from_millis(10);
@@ -34,6 +36,11 @@ pub(super) enum Message {
     },
     Relay {
         relay: Relay,
+    },
+    /// For the coordinator.
+    Parties {
+        from: String,
+        reports: Vec<Report>,
     },
     Question {
         from: String,
@@ -121,6 +128,12 @@ impl Cluster {
             }
             Message::Relay { relay } => {
                 self.node.update(|matchmaker, _| matchmaker.relay_here(&relay));
+            }
+            Message::Parties { from, reports } => {
+                let from = Arc::<str>::from(from);
+                reports
+                    .into_iter()
+                    .for_each(|it| self.node.start(Job::Party(Some(from.clone()), it)));
             }
             Message::Question { from, id, question } => {
                 let cluster = self.clone();

@@ -3,6 +3,7 @@
 
 mod heartbeat;
 mod messages;
+mod parties;
 mod relay;
 mod rooms;
 mod route;

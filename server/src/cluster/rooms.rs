@@ -1,6 +1,7 @@
 //! Listing, finding and opening rooms anywhere in the cluster.
 
 use pincer_cluster::{Found, Node as Peer};
+use pincer_node::parties::Booking;
 use pincer_node::{NewRoom, RoomSummary, refusal};
 use pincer_protocol::message::{ErrorCode, Refusal};
 use serde::{Deserialize, Serialize};
@@ -13,6 +14,7 @@ use super::{Cluster, heartbeat, unavailable, unique_id};
 pub(super) enum Question {
     Describe { code: String },
     Open { request: String, room: NewRoom },
+    Book(Booking),
 }
 
 pub(super) type Answer = Result<RoomSummary, Refusal>;
@@ -61,6 +63,7 @@ impl Cluster {
             Question::Describe { code } => {
                 self.node.read(|it| it.room(&code)).ok_or_else(|| refusal(ErrorCode::RoomNotFound))
             }
+            Question::Book(booking) => self.node.update(|it, now| it.book(booking, now)),
             Question::Open { request, room } => {
                 // If this node was given up for dead since it was asked, a retry has gone to another.
                 if room.key.is_some()

@@ -13,7 +13,7 @@ use crate::endpoints::Endpoints;
 use crate::http::{self, App};
 use crate::node::Job;
 use crate::recording::Recordings;
-use crate::{rooms, storage};
+use crate::{parties, rooms, storage};
 
 pub(crate) struct Server {
     pub(crate) app: Arc<App>,
@@ -56,6 +56,9 @@ async fn start_jobs(
     endpoints: Arc<Endpoints>,
 ) {
     let tasks = &app.node.tasks;
+    let (reports, waiting) = tokio::sync::mpsc::channel(parties::MAX_WAITING);
+    let (store, cluster) = (app.admission.store.clone(), &app.admission.cluster);
+    tasks.spawn(&tasks.storage, parties::run(app.node.clone(), store, cluster.clone(), waiting));
     while let Some(job) = jobs.recv().await {
         let (node, store) = (app.node.clone(), app.admission.store.clone());
         match job {
@@ -64,6 +67,10 @@ async fn start_jobs(
             }
             Job::Load(id) => {
                 tasks.storage.spawn(storage::load(node, store, app.admission.cluster.clone(), id));
+            }
+            Job::Party(from, report) => drop(reports.try_send((from, report))),
+            Job::Book(booking) => {
+                tasks.storage.spawn(parties::send_away(node, cluster.clone(), booking));
             }
             Job::Release(id, epoch) => {
                 tasks.spawn(&tasks.storage, storage::release(store, id, epoch))

@@ -19,6 +19,7 @@ mod limits;
 mod location;
 mod mail;
 mod ownership;
+mod parties;
 mod players;
 mod postgres;
 mod privileges;

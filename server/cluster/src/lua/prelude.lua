@@ -10,10 +10,11 @@
 --   promised:NODE[:MODE] sorted set  reservation → when it lapses
 --   pinned:KEY           string      the node that a request to open a room was sent to
 --   inbox:NODE           list        messages
+--   coordinator          string      the node that keeps the parties, with a lease of its own
 --   pulse                string      exists while any node has a lease
 --   settling             string      exists while nodes list themselves again after an outage
 --
--- Only nodes have leases. Whatever a node owns is void once its lease has ended.
+-- Whatever a node owns is void once its lease has ended.
 
 local prefix, me, request = ARGV[1], ARGV[2], cjson.decode(ARGV[3])
 local clock = redis.call('TIME')

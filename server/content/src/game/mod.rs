@@ -15,6 +15,7 @@ mod maps;
 mod modes;
 mod monsters;
 mod objects;
+mod parties;
 mod scenario;
 mod teams;
 mod terrain;
@@ -94,6 +95,7 @@ fn game(name: String, top: &mut Table<'_>, source: &Source) -> Option<Game> {
     let kinds = kinds::read(top, clock, &teams, &terrains.all, &abilities);
     let mut map_set = maps::read(top, Setting::new(palette, &kinds.all), source);
     let modes = modes::read(top, &mut map_set, kinds.hero_map(), source);
+    let party_size = parties::size(top);
     let entrances = heroes::entrances(&kinds, &mut map_set);
     objects::read(top, &mut map_set, &kinds, clock);
     let portal_tables = areas::read(top, &mut map_set);
@@ -138,6 +140,7 @@ fn game(name: String, top: &mut Table<'_>, source: &Source) -> Option<Game> {
         rules,
         maps,
         modes,
+        party_size,
         script,
         extra,
         entrances,

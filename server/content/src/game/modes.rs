@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use pincer_protocol::limits::MAX_HEROES;
 
-use super::extra;
 use super::maps::{MAX_MAPS, MapSet};
+use super::{extra, parties};
 use crate::names::{position, same};
 use crate::problem::{choices, quoted};
 use crate::reader::{Field, Table};
@@ -89,9 +89,19 @@ fn sized(name: &str, table: &mut Table<'_>) -> Mode {
         "Whether anyone may watch a room, seeing all its maps and hearing its chat.",
     );
     let fog = table.get("fog", "Whether a team is sent only the enemies and items that it sees.");
+    let queue = parties::queue(table, max_heroes);
     let (spectators, fog, extra) =
         (spectators.flag_or(false), fog.flag_or(false), Extra::default());
-    Mode { name: name.into(), maps: Vec::new(), max_heroes, keep_alive, spectators, fog, extra }
+    Mode {
+        name: name.into(),
+        maps: Vec::new(),
+        queue,
+        max_heroes,
+        keep_alive,
+        spectators,
+        fog,
+        extra,
+    }
 }
 
 fn unmapped<'a>(

@@ -157,6 +157,7 @@ fn command(seat: SeatId, message: ClientMessage) -> Option<Command> {
         }
         ClientMessage::Chat { text, to } => Command::Chat { seat, text, to },
         ClientMessage::Interact { target } => Command::Interact { seat, target },
+        ClientMessage::Party(request) => Command::Party { seat, request },
         _ => return None,
     })
 }

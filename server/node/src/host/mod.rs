@@ -278,6 +278,7 @@ impl RoomHost {
             ToRoom::Announce(text) => {
                 self.apply(Command::Notice { code: NoticeCode::Announcement, text });
             }
+            ToRoom::Party(seat, news) => self.apply(Command::PartyNews { seat, news }),
             ToRoom::Reload(blueprint) => self.reload(blueprint),
             ToRoom::ReloadFailed(error) => self.show_reload_error(error),
             ToRoom::Answers(answers) => self.answers.extend(answers),
@@ -338,10 +339,13 @@ impl RoomHost {
             match output {
                 Output::Joined { seat, hero } => self.note_joined(seat, hero),
                 Output::Gone { seat, character, why } => self.vacate(seat, character, why),
-                Output::Party { seats, mode, public, data } => {
+                Output::Party { seats, to } => {
                     let members = seats.into_iter().filter_map(|it| self.occupant(it)).collect();
-                    let party = Party { members, mode, is_public: public, data };
-                    self.reports.push(FromRoom::Party(party));
+                    self.reports.push(FromRoom::Party(Party { members, to }));
+                }
+                Output::PartyCall { seat, call } => {
+                    self.reports
+                        .extend(self.occupant(seat).map(|it| FromRoom::PartyCall(it, call)));
                 }
                 Output::Store { ticket, request } => self.call_store(ticket, request),
                 Output::Http(call) => self.call_endpoint(call),

@@ -7,6 +7,7 @@ mod party;
 mod presence;
 mod relay;
 mod rooms;
+mod roster;
 mod spectators;
 mod status;
 mod versions;
@@ -32,6 +33,7 @@ use crate::close::{refusal, unsaveable};
 use crate::connection::Connection;
 use crate::join::{CharacterId, Intent, PlayerId};
 use crate::messages::{Checkpoint, Departure, FromRoom, Relay, RoomId, SeatAssignment, ToRoom};
+use crate::parties::{Booking, Report};
 use crate::save_queue::{Batch, Outcome, SaveQueue};
 
 /// What the matchmaker needs done, in order.
@@ -45,6 +47,10 @@ pub enum Effect {
     Release(CharacterId, Epoch),
     /// Close the connection of a seat that is free again.
     Close(Connection, CloseReason),
+    /// Tell the coordinator of parties.
+    Party(Report),
+    /// Find seats in a room that this node lacks, and answer with [`Matchmaker::booked`].
+    Book(Booking),
     /// There is something for [`Matchmaker::begin_round`].
     Write,
     /// Call an endpoint, and answer with [`Matchmaker::answer_http`].
@@ -60,6 +66,9 @@ pub struct Matchmaker {
     reload_error: Option<String>,
     lobby: Lobby,
     players: BTreeMap<PlayerId, Presence>,
+    holds: party::Holds,
+    /// Of the view of its party that each player's connection was last given.
+    party_digests: BTreeMap<PlayerId, u64>,
     save_queue: SaveQueue,
     /// From the first topic on.
     publishes: Option<RateLimiter<Instant>>,
@@ -84,6 +93,8 @@ impl Matchmaker {
             reload_error: None,
             lobby: Lobby::new(limits),
             players: BTreeMap::new(),
+            holds: party::Holds::default(),
+            party_digests: BTreeMap::new(),
             save_queue: SaveQueue::default(),
             publishes: None,
             is_stopping: false,
@@ -109,18 +120,25 @@ impl Matchmaker {
 
     /// Takes in what a room has to say.
     pub fn report(&mut self, room: RoomId, report: FromRoom, now: Instant) {
+        self.end_holds(now);
         match report {
             FromRoom::Seated(who, hero) => {
                 self.occupant(&who).into_iter().for_each(|it| it.hero = Some(hero));
+                self.report_presence(&who.player);
             }
             FromRoom::Away(who, is_away) => {
                 self.occupant(&who).into_iter().for_each(|it| it.is_away = is_away);
+                self.report_presence(&who.player);
             }
             FromRoom::Checkpoint(checkpoint) => self.checkpoint(room, checkpoint, now),
             FromRoom::Reads(calls) => self.call_store(room, calls, now),
             FromRoom::Http(call) => self.effects.push(Effect::Http(room, call)),
             FromRoom::Relay(relay) => self.relay_from(room, relay, now),
             FromRoom::Party(party) => self.send_party(room, party, now),
+            FromRoom::PartyCall(who, call) => {
+                self.effects
+                    .push(Effect::Party(Report::Call { player: who.player.to_string(), call }));
+            }
             FromRoom::Locked(is_locked) => self.lobby.change(room, |it| it.is_locked = is_locked),
             FromRoom::Reloaded(blueprint) => self.note_version(room, blueprint.game().clone()),
             FromRoom::Empty if self.lobby.is_idle(room, now) => {

@@ -188,19 +188,21 @@ impl Matchmaker {
     /// The players with a hero whose ids follow `after`, in order of id.
     pub fn players(&self, after: &str) -> impl Iterator<Item = PlayerSummary> + use<'_> {
         let later = self.players.range::<str, _>((Excluded(after), Unbounded));
-        later.filter_map(|(player, presence)| {
-            let Active { seat, join, hero, is_away, .. } = presence.active.as_ref()?;
-            let room = &self.lobby.get(seat.room)?.code;
-            Some(PlayerSummary {
-                room: room.clone(),
-                player: player.to_string(),
-                name: join.name.clone(),
-                guest: join.is_guest,
-                slot: join.character.slot,
-                hero: *hero,
-                away: *is_away,
-                address: join.address,
-            })
+        later.filter_map(|(player, _)| self.player(player))
+    }
+
+    pub(super) fn player(&self, player: &str) -> Option<PlayerSummary> {
+        let Active { seat, join, hero, is_away, .. } = self.players.get(player)?.active.as_ref()?;
+        let room = &self.lobby.get(seat.room)?.code;
+        Some(PlayerSummary {
+            room: room.clone(),
+            player: player.to_string(),
+            name: join.name.clone(),
+            guest: join.is_guest,
+            slot: join.character.slot,
+            hero: *hero,
+            away: *is_away,
+            address: join.address,
         })
     }
 
@@ -214,6 +216,14 @@ impl Matchmaker {
         let (player, presence) = self.players.get_key_value(player)?;
         let seat = &presence.active.as_ref()?.seat;
         Some((seat.room, Occupant { seat: seat.id, player: player.clone() }))
+    }
+
+    /// Whether it has this seat, and is not on its way out of it.
+    pub(super) fn is_movable(&self, occupant: &Occupant) -> bool {
+        let active = self.players.get(&occupant.player).and_then(|it| it.active.as_ref());
+        active.is_some_and(|it| {
+            it.seat.id == occupant.seat && it.eviction.is_none() && it.moving.is_none()
+        })
     }
 
     pub(super) fn occupants_of(&self, room: RoomId) -> Vec<Occupant> {
@@ -359,6 +369,7 @@ impl Matchmaker {
         let Some(pending) = &mut presence.pending else {
             if presence.active.is_none() && !presence.is_loading {
                 self.players.remove(player);
+                self.report_presence(player);
             }
             return;
         };

@@ -38,6 +38,7 @@ impl Matchmaker {
                 return true;
             }
             Relay::Tell { player, envelope } => (player, Some(envelope)),
+            Relay::Party { player, news } => return self.give_party_news(player, news),
             Relay::Mail { player } => (player, None),
         };
         let Some((room, occupant)) = self.whereabouts(player) else { return false };

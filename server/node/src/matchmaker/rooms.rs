@@ -93,6 +93,9 @@ impl Matchmaker {
             RoomQuery::Code(code) => {
                 let (id, room) = self.lobby.find(code).map_err(refusal)?;
                 check_class(&room.game, class, "that room's version of the game")?;
+                if let Some(seat) = self.holds.take(&join.character.player, id) {
+                    return Ok((seat, SeatReason::Party));
+                }
                 match room {
                     _ if own.contains(&Some(id)) => (id, SeatReason::Entitled),
                     room if room.is_locked => return Err(refusal(ErrorCode::RoomLocked)),

@@ -102,7 +102,11 @@ impl Node {
                 }
                 Effect::Load(id) => self.loads.push_back(id),
                 Effect::Release(id, epoch) => self.releases.push((id, epoch)),
-                Effect::Write | Effect::Http(..) | Effect::Relay(_) => {}
+                Effect::Party(_)
+                | Effect::Book(_)
+                | Effect::Write
+                | Effect::Http(..)
+                | Effect::Relay(_) => {}
                 Effect::Close(connection, reason) => connection.close(reason),
             }
         }

@@ -3,6 +3,7 @@
 
 mod chaos;
 mod driver;
+mod parties;
 mod rooms;
 mod saves;
 mod scripted;

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
+use pincer_protocol::message::PartyTarget;
+
 use crate::limits::{MAX_SCRIPT_STEPS, MAX_WAITING_BYTES, MAX_WAITING_MESSAGES};
 use crate::{Command, SeatId};
 
@@ -125,6 +127,10 @@ fn size(command: &Command) -> usize {
             name.len() + data.len()
         }
         Command::Chat { text, .. } => text.len(),
+        Command::Party { request, .. } => match &request.target {
+            Some(PartyTarget::Name(name)) => name.len(),
+            _ => 0,
+        },
         _ => 0,
     }
 }

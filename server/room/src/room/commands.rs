@@ -28,7 +28,9 @@ impl Room {
             Command::Message { seat, .. }
             | Command::Request { seat, .. }
             | Command::Chat { seat, .. }
+            | Command::Party { seat, .. }
             | Command::Interact { seat, .. } => return self.receive(seat, command),
+            Command::PartyNews { seat, news } => self.hear_of_party(seat, news),
             Command::CheckSaves => self.check_saves(),
             Command::Notice { code, text } => self.state.send_to_all(&notice(code, text)),
             Command::Answer { ticket, answer } => self.answer(ticket, answer),
@@ -93,6 +95,7 @@ impl Room {
             }
             Command::Chat { seat, text, to } => self.chat(seat, &text, to),
             Command::Interact { seat, target } => self.interact(seat, target),
+            Command::Party { seat, request } => self.request_party(seat, request, wants_reply),
             _ => unreachable!("only a player's messages wait"),
         }
         self.dispatch_events();

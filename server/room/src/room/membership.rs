@@ -146,6 +146,7 @@ impl Room {
             script.close_save(hero);
         }
         self.backlog.remove(seat);
+        self.state.parties.remove(&seat);
         self.post.forget(seat);
         self.state.unseat(seat);
     }

@@ -10,6 +10,7 @@ mod image;
 mod mail;
 mod membership;
 mod memory;
+mod parties;
 mod saves;
 
 use std::hash::{Hash, Hasher};

@@ -1,6 +1,7 @@
 //! The name before a listener, as in `pincer.on.death("wolf", …)`, against what the game has.
 
 use pincer_content::{Game, nearest};
+use pincer_protocol::message::PartyAction;
 use pincer_sim::rules::Kind;
 
 use super::hook::Listeners;
@@ -56,6 +57,11 @@ fn subjects(hook: Hook, game: &Game) -> Option<(&'static str, Vec<&str>)> {
         Portal => {
             ("portal", levels.flat_map(|it| &it.portals).map(|it| it.name.as_str()).collect())
         }
+        Queue => {
+            let modes = game.modes.iter().filter(|it| it.queue.is_some());
+            ("queue for a mode", modes.map(|it| it.name.as_str()).collect())
+        }
+        BeforeParty | PartyFailed => ("action", PartyAction::ALL.iter().map(|it| it.1).collect()),
         _ => return None,
     })
 }

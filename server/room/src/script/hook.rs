@@ -55,6 +55,10 @@ hooks! {
     Message "message" named,
     Request "request" named,
     Chat "chat",
+    BeforeParty "before_party" named,
+    Party "party",
+    PartyFailed "party_failed" named,
+    Queue "queue" named,
     Timer "timer" named,
     Store "store" named,
     Http "http" named,
@@ -108,7 +112,8 @@ impl Hook {
         use Hook::*;
         match self {
             Pickup | Interact | EnterZone | LeaveZone | Portal | Buttons | Message | Request
-            | Chat => Payer::Player,
+            | Chat | BeforeParty => Payer::Player,
+            Party | PartyFailed | Queue => Payer::Listener,
             Respawn | Spawn | BeforeUse | BoltEnd | BeforeHit | Hit | Death | Arrive
             | MonsterEnterZone | MonsterLeaveZone | Think | Timer | Topic | Tell | SaveFailed => {
                 Payer::Listener

@@ -14,6 +14,7 @@ mod image;
 mod maps;
 mod messages;
 mod metadata;
+mod parties;
 mod patch;
 mod pending;
 mod places;
@@ -82,6 +83,7 @@ pub(crate) struct RoomState {
     pub(crate) metadata: Metadata,
     pub(crate) timers: Timers,
     pub(crate) pending: Pending,
+    pub(crate) parties: parties::Memberships,
     pub(crate) backend: Backend,
     /// The script's own stream of random numbers.
     pub(crate) rng: Pcg64Mcg,
@@ -117,6 +119,7 @@ impl RoomState {
             metadata: Metadata::default(),
             timers: Timers::default(),
             pending: Pending::default(),
+            parties: Default::default(),
             backend: Backend::new(opening.date),
             rng: Pcg64Mcg::seed_from_u64(opening.seed),
             outputs: Vec::new(),

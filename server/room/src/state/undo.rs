@@ -32,6 +32,8 @@ pub(crate) enum UndoEntry {
     BackendCall,
     /// The last [`Output::Party`].
     Party,
+    /// The last [`Output::PartyCall`].
+    PartyCall,
 }
 
 impl RoomState {
@@ -98,6 +100,7 @@ impl RoomState {
                 }
             }
             UndoEntry::BackendCall => self.retract_backend_call(),
+            UndoEntry::PartyCall => drop(self.retract(|it| matches!(it, Output::PartyCall { .. }))),
             UndoEntry::Party => {
                 let output = self.retract(|it| matches!(it, Output::Party { .. }));
                 if let Some(Output::Party { seats, .. }) = output {

@@ -87,9 +87,11 @@ fn survivors_leave_the_lobby_only_when_all_are_ready() {
     press(&mut table, BOB);
     let party = Output::Party {
         seats: vec![ADA, BOB],
-        mode: "run".into(),
-        public: false,
-        data: json!({ "size": 2, "private": false }),
+        to: pincer_room::Destination::Mode {
+            mode: "run".into(),
+            is_public: false,
+            data: json!({ "size": 2, "private": false }),
+        },
     };
     assert_eq!((parties(&mut table), table.errors()), (vec![party], vec![]));
 }
@@ -129,7 +131,7 @@ fn survivors_level_up_through_the_waves_and_go_home_with_a_score() {
     let [
         Output::Locked(true),
         Output::Store { request, .. },
-        Output::Party { mode, public: true, .. },
+        Output::Party { to: pincer_room::Destination::Mode { mode, is_public: true, .. }, .. },
     ] = &outputs[..]
     else {
         panic!("{outputs:?}")
@@ -208,8 +210,12 @@ fn survivors_from_a_private_lobby_go_home_to_a_private_one() {
         table.run(20);
         assert!(table.client(ADA).replica.tick() < 4000 && table.errors().is_empty());
         choose(table, ADA);
-        if let Some(Output::Party { public, data, .. }) = table.outputs().pop() {
-            return (public, data);
+        if let Some(Output::Party {
+            to: pincer_room::Destination::Mode { is_public, data, .. },
+            ..
+        }) = table.outputs().pop()
+        {
+            return (is_public, data);
         }
     };
     let mut lobby = open_as("survivors", Opening { is_private: true, ..Opening::default() });

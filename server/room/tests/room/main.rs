@@ -12,6 +12,7 @@ mod listeners;
 mod maps;
 mod memory;
 mod messages;
+mod parties;
 mod prediction;
 mod rejoins;
 mod reload;

@@ -108,10 +108,8 @@ fn a_script_can_lock_kick_send_on_and_close() {
         panic!("{outputs:?}")
     };
     let data = json!({ "#7": "seven" });
-    assert_eq!(
-        *party,
-        Output::Party { seats: vec![ADA, BOB], mode: "arena".into(), public: false, data }
-    );
+    let to = pincer_room::Destination::Mode { mode: "arena".into(), is_public: false, data };
+    assert_eq!(*party, Output::Party { seats: vec![ADA, BOB], to });
     assert_eq!(refusal(kicked), (ErrorCode::Kicked, "Out."));
     assert!(
         matches!(last, Output::Gone { character: Some(it), .. } if it.data == r#"{"left":true}"#)

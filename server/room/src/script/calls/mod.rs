@@ -6,6 +6,7 @@ mod entities;
 mod ground;
 mod lookup;
 mod messages;
+mod party;
 mod room;
 mod senses;
 mod spells;
@@ -71,6 +72,10 @@ pub(super) fn table(lua: &Lua, budget: &Arc<Budget>) -> mlua::Result<Table> {
     room::define(&api)?;
     messages::define(&api)?;
     backend::define(&api)?;
+    let party = Api { table: lua.create_table()?, path: "pincer.party", ..api };
+    party::define(&party)?;
+    party.table.set_readonly(true);
+    api.table.raw_set("party", party.table)?;
     let store = Api { table: lua.create_table()?, path: "pincer.store", ..api };
     store::define(&store)?;
     store.table.set_readonly(true);

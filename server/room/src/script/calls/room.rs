@@ -6,10 +6,10 @@ use rand_core::RngCore;
 
 use super::arguments::{Flag, Id, Name, Reason, Whole};
 use super::{Answer, Api, Call, HEAVY, LIGHT};
-use crate::Output;
 use crate::limits::MAX_SCRIPT_MESSAGE;
 use crate::script::data::Keys;
 use crate::state::{UndoEntry, named, units};
+use crate::{Destination, Output};
 
 pub(super) fn define(api: &Api) -> mlua::Result<()> {
     api.define("lock", HEAVY, |call, Flag(is_locked): Flag| {
@@ -42,20 +42,30 @@ pub(super) fn define(api: &Api) -> mlua::Result<()> {
 
 fn send_party(
     call: &mut Call,
-    (heroes, Name(mode), options): (Table, Name, Option<Table>),
+    (heroes, mode, options): (Table, Option<Name>, Option<Table>),
 ) -> Answer<()> {
+    const OPTIONS: &str = "the options are `public`, true or false, `data`, and `room`, a code";
     let modes = call.state.game().modes.iter().map(|mode| (&mode.name, mode.name.as_str()));
-    let mode = named("mode", &mode, modes)?.clone();
-    let (mut public, mut data) = (false, serde_json::Value::Null);
+    let mode = mode.map(|Name(mode)| named("mode", &mode, modes).cloned()).transpose()?;
+    let (mut is_public, mut data, mut room) = (false, serde_json::Value::Null, None);
     for option in options.iter().flat_map(Table::pairs::<String, Value>) {
         match option? {
-            (key, Value::Boolean(flag)) if key == "public" => public = flag,
+            (key, Value::Boolean(flag)) if key == "public" => is_public = flag,
+            (key, code @ Value::String(_)) if key == "room" => {
+                room = Some(call.lua.unpack::<Name>(code)?.0)
+            }
             (key, value) if key == "data" => {
                 data = call.json(&value, Keys::Exact, MAX_SCRIPT_MESSAGE)?
             }
-            _ => return Err("the options are `public`, true or false, and `data`".into()),
+            _ => return Err(OPTIONS.into()),
         }
     }
+    let to = match (room, mode) {
+        (Some(code), mode) if !is_public && data.is_null() => Destination::Room { code, mode },
+        (Some(_), _) => return Err("`room` goes with neither `public` nor `data`".into()),
+        (None, Some(mode)) => Destination::Mode { mode, is_public, data },
+        (None, None) => return Err("give a mode, or the option `room`".into()),
+    };
     let mut seats = Vec::new();
     for hero in heroes.sequence_values::<Id>().take(MAX_HEROES as usize) {
         call.budget.spend(LIGHT)?;
@@ -68,7 +78,7 @@ fn send_party(
         let leaves_by = call.state.tick + call.state.info.tick_rate().max(LEAST_TICKS);
         call.state.seats.party_leaves_by = leaves_by;
         call.state.seats.mark_sent_on(&seats, leaves_by);
-        call.state.outputs.push(Output::Party { seats, mode, public, data });
+        call.state.outputs.push(Output::Party { seats, to });
         call.state.log_change(UndoEntry::Party);
     }
     Ok(())
