@@ -1,7 +1,7 @@
 //! A session with a replica.
 
 use pincer_protocol::message::{Chat, ChatReach, ClientMessage, Inspection, Join, Look};
-use pincer_protocol::message::{Notice, Reply, ServerMessage, Welcome};
+use pincer_protocol::message::{Notice, Refusal, Reply, ServerMessage, Welcome};
 use pincer_protocol::{Entity, EntityId, Input, Replica};
 use serde_json::Value;
 
@@ -14,6 +14,8 @@ use crate::{Connection, Endpoint, Error, Incoming};
 #[derive(Debug)]
 pub struct Client {
     endpoint: Endpoint,
+    /// Where a node that stopped said that the room has gone.
+    successor: Option<Endpoint>,
     connection: Connection,
     welcome: Welcome,
     replica: Replica,
@@ -59,18 +61,31 @@ impl Client {
     pub async fn connect_to(endpoint: &Endpoint, join: Join) -> Result<Self, Error> {
         let (connection, welcome) = Connection::open(endpoint, join).await?;
         let (endpoint, replica) = (endpoint.clone(), Replica::for_map(&welcome, &welcome.map)?);
-        Ok(Self { endpoint, connection, welcome, replica, seq: 0, last_request: 0 })
+        Ok(Self {
+            endpoint,
+            successor: None,
+            connection,
+            welcome,
+            replica,
+            seq: 0,
+            last_request: 0,
+        })
     }
 
     /// Takes the same hero back on a new connection. Requests that had no reply get none.
+    ///
+    /// After `shutting_down`, this finds a room that persists on its next server. Try again while
+    /// nothing answers, or the answer is `shutting_down`.
     pub async fn resume(&mut self) -> Result<(), Error> {
         if self.welcome.resume.is_none() {
             return Err(Error::NotSent("the welcome had no resume".into()));
         }
         let mut join = Join::default();
         join.resume.clone_from(&self.welcome.resume);
-        let resumed = Self::connect_to(&self.endpoint, join).await?;
-        *self = Self { last_request: self.last_request, ..resumed };
+        let successor = self.successor.take();
+        let resumed = Self::connect_to(successor.as_ref().unwrap_or(&self.endpoint), join).await?;
+        *self =
+            Self { endpoint: self.endpoint.clone(), last_request: self.last_request, ..resumed };
         Ok(())
     }
 
@@ -139,7 +154,11 @@ impl Client {
     /// Waits for the next update. Dropping the future loses nothing.
     pub async fn next_update(&mut self) -> Result<Update, Error> {
         loop {
-            let message = match self.connection.receive().await? {
+            let incoming = self.connection.receive().await;
+            if let Err(Error::Refused(Refusal { url: Some(url), .. })) = &incoming {
+                self.successor = self.endpoint.redirected(url).ok();
+            }
+            let message = match incoming? {
                 Incoming::Snapshot(frame) => {
                     self.replica.apply(&frame)?;
                     return Ok(Update::Snapshot);

@@ -37,8 +37,8 @@ impl Endpoint {
         Ok(Self { trust: Some(trust::only(pem)?), ..self })
     }
 
-    /// Where a redirect from here leads.
-    pub(crate) fn redirected(&self, url: &str) -> Result<Self, Error> {
+    /// Where a redirect from here leads, or the `url` of a refusal. The same authorities are trusted.
+    pub fn redirected(&self, url: &str) -> Result<Self, Error> {
         let target: Self = url.parse().map_err(|error| Error::Redirect(format!("{error}")))?;
         if self.is_secure() && !target.is_secure() {
             return Err(Error::Redirect("it leads from wss:// to ws://".into()));

@@ -8,13 +8,13 @@ use pincer_node::{CloseReason, Connection, Intent, JoinRequest};
 use pincer_protocol::message::{ErrorCode, Join, Refusal};
 use pincer_room::Credentials;
 use pincer_store::Store;
-use serde::{Deserialize, Serialize};
 use tokio::time::sleep_until;
 
 use crate::cluster::{Cluster, Ticket};
-use crate::identity::{Identity, Signed};
+use crate::identity::{Identity, Resume};
 use crate::metrics::Share;
 use crate::node::Node;
+use crate::restore::Restorer;
 use crate::storage;
 use crate::transport::Socket;
 
@@ -32,20 +32,6 @@ pub(crate) struct UpgradeInfo<'a> {
     pub(crate) ticket: Option<Ticket>,
     /// Whether a join's `token` is the console's, which admits a spectator to any room.
     pub(crate) is_operators_pass: &'a (dyn Fn(&str) -> bool + Sync),
-}
-
-/// What a `resume` holds.
-#[derive(Serialize, Deserialize)]
-struct Resume {
-    /// In a cluster, the node that has the hero.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    node: Option<String>,
-    player: String,
-    join: u64,
-}
-
-impl Signed for Resume {
-    const PURPOSE: &'static str = "resume";
 }
 
 impl Admission {
@@ -81,11 +67,50 @@ impl Admission {
 
     async fn check(&self, join: Join, info: UpgradeInfo<'_>) -> Result<Intent, CloseReason> {
         let (intent, home) = self.sign_in(join, &info).await.map_err(CloseReason::Refused)?;
-        let Some(cluster) = &self.cluster else { return Ok(intent) };
-        let redirect = cluster.route(&intent, home.as_deref(), info.ticket).await;
-        match redirect.map_err(CloseReason::Refused)? {
-            Some(url) => Err(CloseReason::Redirected(url)),
-            None => Ok(intent),
+        match self.route(&intent, home.as_deref(), info.ticket).await {
+            Ok(Some(url)) => Err(CloseReason::Redirected(url)),
+            Ok(None) => Ok(intent),
+            Err(why) => Err(CloseReason::Refused(why)),
+        }
+    }
+
+    /// The URL of the node that a join is for, unless it is this one. Its room is running by then,
+    /// if it was stored.
+    async fn route(
+        &self,
+        intent: &Intent,
+        home: Option<&str>,
+        ticket: Option<Ticket>,
+    ) -> Result<Option<String>, Refusal> {
+        let restorer = self.restorer();
+        let Some(cluster) = &self.cluster else {
+            return restorer.wake_for(intent).await.map(|_| None);
+        };
+        let was_redirected = ticket.is_some();
+        let route = cluster.route(intent, home, ticket).await;
+        // Without Redis, it may lead to a node that has stopped since.
+        if matches!(route, Ok(Some(_))) && !cluster.is_cut_off() {
+            return route;
+        }
+        match restorer.wake_for(intent).await {
+            Ok(true) => match cluster.route(intent, home, None).await? {
+                Some(_) if was_redirected => {
+                    Err(Refusal::new(ErrorCode::ShuttingDown, "the room has moved; try again"))
+                }
+                url => Ok(url),
+            },
+            Err(why) if route == Ok(None) => Err(why),
+            _ => route,
+        }
+    }
+
+    pub(crate) fn restorer(&self) -> Restorer {
+        Restorer {
+            node: self.node.clone(),
+            identity: self.identity.clone(),
+            store: self.store.clone(),
+            cluster: self.cluster.clone(),
+            grace: self.grace,
         }
     }
 
@@ -120,14 +145,9 @@ impl Admission {
         if is_spectator {
             return Ok((Intent::Spectate { join, is_operator: false }, None));
         }
-        let node = self.cluster.as_ref().map(|cluster| cluster.node_id().to_owned());
-        let resume = Resume { node, player: verified.player.clone(), join: join.id };
-        join.credentials = Credentials {
-            player: Some(verified.player),
-            token: Some(verified.token),
-            resume: Some(self.identity.sign(&resume)),
-            grace: self.grace.as_secs_f64(),
-        };
+        let node = self.cluster.as_ref().map(|cluster| cluster.node_id());
+        let credentials = self.identity.credentials(&join, node, self.grace);
+        join.credentials = Credentials { token: Some(verified.token), ..credentials };
         Ok((Intent::Play { join, is_new: verified.is_new }, None))
     }
 }

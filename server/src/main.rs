@@ -16,6 +16,7 @@ mod outbound;
 mod parties;
 mod recording;
 mod reload;
+mod restore;
 mod rooms;
 mod server;
 mod sign_in;

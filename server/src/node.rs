@@ -2,19 +2,23 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use pincer_node::parties::{Booking, Report};
-use pincer_node::{CharacterId, Effect, Matchmaker, Relay, RoomId, ToRoom};
+use pincer_node::{CharacterId, Effect, Matchmaker, Relay, Restored, RoomId, ToRoom};
+use pincer_protocol::message::Refusal;
 use pincer_room::{Blueprint, HttpCall, Opening};
 use pincer_store::Epoch;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
-use tokio::sync::{Notify, Semaphore, watch};
+use tokio::sync::{Notify, Semaphore, oneshot, watch};
 use tokio_util::task::task_tracker::TaskTrackerToken;
 
 use crate::memory::Memory;
 use crate::metrics::Metrics;
 use crate::tasks::Tasks;
+
+/// How long a room may put off a stop, for its script's answers and for parties on their way.
+const STOP_PATIENCE: Duration = Duration::from_secs(1);
 
 /// None of its channels needs a bound: each message stands for a room, a connection, a seat, a
 /// script's request or an act of the operator, and those have their own.
@@ -44,6 +48,8 @@ pub(crate) enum Job {
     Open(RoomLaunch),
     Load(CharacterId),
     Release(CharacterId, Epoch),
+    /// Restore the stored room with this code, and say whether there was one.
+    Restore(String, oneshot::Sender<Result<bool, Refusal>>),
     /// With the node that it is from, unless that is this one.
     Party(Option<Arc<str>>, Report),
     Book(Booking),
@@ -55,6 +61,7 @@ pub(crate) struct RoomLaunch {
     pub(crate) id: RoomId,
     pub(crate) game: Arc<Blueprint>,
     pub(crate) opening: Opening,
+    pub(crate) restored: Option<Box<Restored>>,
     pub(crate) inbox: UnboundedReceiver<ToRoom>,
     /// A stop waits for the room from the moment that it is listed.
     pub(crate) token: TaskTrackerToken,
@@ -96,10 +103,10 @@ impl Node {
         let outcome = event(matchmaker, Instant::now());
         for effect in matchmaker.take_effects() {
             match effect {
-                Effect::Open(id, game, opening) => {
+                Effect::Open(id, game, opening, restored) => {
                     let ((sender, inbox), token) = (unbounded_channel(), self.tasks.rooms.token());
                     inboxes.insert(id, sender);
-                    self.start(Job::Open(RoomLaunch { id, game, opening, inbox, token }));
+                    self.start(Job::Open(RoomLaunch { id, game, opening, restored, inbox, token }));
                     self.has_news.notify_one();
                 }
                 // If the room has ended, a connection in the message says so as it is dropped.
@@ -138,11 +145,31 @@ impl Node {
         self.state().inboxes.remove(&room);
     }
 
-    /// Begins to stop: nobody else is let in, and each room ends when its next tick is due.
-    pub(crate) fn drain(&self) {
+    /// For a node that hands a room over.
+    pub(crate) async fn restore(&self, code: String) -> Result<bool, Refusal> {
+        let (tell, told) = oneshot::channel();
+        self.start(Job::Restore(code, tell));
+        told.await.unwrap_or(Ok(false))
+    }
+
+    /// Takes no new players, and stops when its rooms have finished, or after `time`.
+    pub(crate) fn drain(&self, time: Duration) {
+        self.update(|matchmaker, now| {
+            matchmaker.drain();
+            self.tasks.drain_by(now + time);
+        });
+        self.has_news.notify_one();
+        if !time.is_zero() {
+            tracing::info!(seconds = time.as_secs_f64(), "draining");
+        }
+    }
+
+    /// Begins to stop: nobody else is let in, and each room is stored or ended within a few ticks.
+    pub(crate) fn stop(&self) {
         self.tasks.begin_stop(|| {
             tracing::info!("stopping");
-            self.update(Matchmaker::stop);
+            let patience = STOP_PATIENCE.min(self.tasks.stop_timeout() / 4);
+            self.update(|matchmaker, now| matchmaker.stop(patience, now));
         });
     }
 

@@ -24,7 +24,7 @@ const PATIENCE_FOR_BANS: Duration = Duration::from_secs(1);
 /// How long reads wait for other rooms' earlier writes, such as those of a room that sent a party.
 const PATIENCE_FOR_WRITES: Duration = Duration::from_millis(500);
 const LOOK_FOR_FILE_EVERY: Duration = Duration::from_millis(500);
-const RELEASE_CLAIMS_EVERY: Duration = Duration::from_secs(3600);
+const TIDY_EVERY: Duration = Duration::from_secs(3600);
 
 /// Refuses a player who is banned, or of whom storage cannot say.
 pub(crate) async fn check_ban(store: &Store, verified: &Verified) -> Result<(), Refusal> {
@@ -66,17 +66,18 @@ pub(crate) async fn load(
     node.update(|matchmaker, now| matchmaker.loaded(&id, claim, now));
 }
 
-/// If this fails, [`release_abandoned_claims`] sees to it.
+/// If this fails, [`tidy`] sees to it.
 pub(crate) async fn release(store: Store, id: CharacterId, epoch: Epoch) {
     let _ = store.release(&id.player, id.slot, epoch).await;
 }
 
-/// Runs for as long as the process lives.
-pub(crate) async fn release_abandoned_claims(store: Store) {
+/// Removes abandoned claims and expired rooms, for as long as the process lives.
+pub(crate) async fn tidy(store: Store) {
     loop {
         let _ = store.release_abandoned().await;
+        let _ = store.expire_rooms().await;
         let _ = store.forget_taken_mail().await;
-        sleep(RELEASE_CLAIMS_EVERY).await;
+        sleep(TIDY_EVERY).await;
     }
 }
 

@@ -86,7 +86,7 @@ impl Cluster {
     pub(crate) fn try_join(&self, node: usize, fields: Value) -> Result<(Client, usize), String> {
         let (mut client, mut answer) = knock(&self.nodes[node], &self.nodes[node].url(), &fields);
         let mut landed = node;
-        if let Some(url) = answer["url"].as_str() {
+        if let Some(url) = answer["url"].as_str().filter(|_| answer["type"] == "redirect") {
             let is_meant = |node: &Server| url.starts_with(&node.url());
             landed = self.nodes.iter().position(is_meant).ok_or("redirected to a dead node")?;
             (client, answer) = knock(&self.nodes[landed], url, &fields);

@@ -3,10 +3,12 @@
 
 mod cluster;
 mod faults;
+mod hand_over;
 mod players;
 mod redis;
 mod rolling;
 mod rooms;
+mod swarm;
 
 use pincer_tests::{Client, Server, as_player};
 use serde_json::Value;

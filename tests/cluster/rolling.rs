@@ -2,14 +2,12 @@
 //! `PINCER_TEST_BOTS` sets how many.
 
 use std::collections::BTreeMap;
-use std::io::{BufRead, BufReader, Read};
-use std::process::{Child, Stdio};
 
-use pincer_tests::{Folder, Nginx, binary, eventually, free_address};
-use rustix::process::{Pid, Signal, kill_process};
-use serde_json::Value;
+use pincer_tests::{Folder, Nginx, eventually, free_address};
+use rustix::process::Signal;
 
 use crate::cluster::Cluster;
+use crate::swarm::Swarm;
 
 /// Each hero counts in its saved table, and the room logs every count. A hero that came back from
 /// an old save would log some number twice.
@@ -33,38 +31,6 @@ end)
 const SAVE_INTERVAL: &str = "2";
 /// Counts that a kill may lose: an interval's, and one at each end.
 const MAX_LOST: usize = 6;
-
-/// Kills the bots if the test fails.
-struct Swarm(Child);
-
-impl Drop for Swarm {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
-impl Swarm {
-    /// Returns once all have joined.
-    fn start(url: &str, bots: usize) -> Self {
-        let mut command = binary("pincer-bot");
-        command.args([url, "--bots", &bots.to_string(), "--duration", "3600", "--reconnect"]);
-        command.args(["--timeout", "30", "--json"]).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut swarm = Self(command.spawn().unwrap());
-        let mut progress = BufReader::new(swarm.0.stderr.take().unwrap()).lines();
-        let joined = progress.find_map(|line| line.ok().filter(|line| line.starts_with("joined:")));
-        assert!(joined.unwrap().starts_with(&format!("joined: {bots} of")));
-        std::thread::spawn(|| progress.count());
-        swarm
-    }
-
-    fn report(mut self) -> Value {
-        kill_process(Pid::from_child(&self.0), Signal::INT).unwrap();
-        let mut json = String::new();
-        self.0.stdout.take().unwrap().read_to_string(&mut json).unwrap();
-        serde_json::from_str(&json).unwrap()
-    }
-}
 
 /// Every count of each player in these logs, in rising order.
 fn counts(logs: &str) -> BTreeMap<&str, Vec<usize>> {
@@ -116,7 +82,7 @@ fn behind_nginx_a_rolling_restart_loses_no_save_and_a_kill_at_most_an_interval()
     let _nginx = Nginx::cluster(front, addresses);
     cluster.await_nodes(3);
 
-    let swarm = Swarm::start(&format!("ws://{front}/ws"), bots);
+    let swarm = Swarm::start(&format!("ws://{front}/ws"), bots, &[]);
     play(&cluster, bots, 3);
     let spread = cluster.metric("pincer_heroes");
     assert!(spread.iter().all(|&heroes| heroes >= bots / 6), "{spread:?}");

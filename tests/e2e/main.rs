@@ -24,6 +24,8 @@ mod public;
 mod reload;
 mod replays;
 mod replication;
+#[cfg(unix)]
+mod restarts;
 mod rooms;
 mod saves;
 mod scripts;

@@ -125,7 +125,8 @@ fn a_lost_bot_resumes_or_rejoins_as_the_cause_allows() {
     for (manner, expected) in [
         (Manner::HangsUp, [true, false, false, false]),
         (Manner::Ends(ErrorCode::TooSlow), [true, false, false, false]),
-        (Manner::Ends(ErrorCode::ShuttingDown), [false, false, true, false]),
+        (Manner::Ends(ErrorCode::ShuttingDown), [true, false, false, false]),
+        (Manner::Ends(ErrorCode::Internal), [false, false, true, false]),
         (Manner::Forgets, [false, true, true, true]),
         (Manner::Ends(ErrorCode::Replaced), [false; 4]),
         (Manner::Ends(ErrorCode::Kicked), [false; 4]),

@@ -18,12 +18,15 @@ pub struct Refusal {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional, as = "Option<f64>"))]
     pub ends_at: Option<i64>,
+    /// With `shutting_down`, the node that has taken the room over. Resume there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
 }
 
 impl Refusal {
     /// From a code and its explanation.
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), ends_at: None }
+        Self { code, message: message.into(), ends_at: None, url: None }
     }
 
     /// The same, with the time at which its ban ends.
@@ -82,7 +85,7 @@ pub enum ErrorCode {
     TooSlow,
     /// The client's address is over a limit.
     TooMany,
-    /// The server is stopping. The client may join afresh with its token.
+    /// The server is stopping. The client may resume, or else join afresh with its token.
     ShuttingDown,
     /// The room failed.
     Internal,

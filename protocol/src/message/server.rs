@@ -165,6 +165,8 @@ pub enum NoticeCode {
     ChatLimited,
     /// The party could not be sent to another room.
     MoveFailed,
+    /// The room has been restored, and is paused until its other players are back.
+    Waiting,
     /// News of the player's party, such as why it has left the queue.
     Party,
     /// A code from a later release.

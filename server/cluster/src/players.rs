@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::directory::player_name;
 use crate::redis_client::{Reply, script};
-use crate::{Directory, Error};
+use crate::{Directory, Error, Node};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(20);
 
@@ -48,6 +48,12 @@ impl Directory {
     pub async fn take_new_player(&self, player: &str) -> Result<(), Error> {
         let request = TakeRequest { name: &player_name(player), is_new: true, message: None };
         self.take(&request).await.map(drop)
+    }
+
+    /// The node that has a player, if a live one does.
+    pub async fn find_player(&self, player: &str) -> Result<Option<Node>, Error> {
+        let request = serde_json::json!({ "name": player_name(player) });
+        self.with_retries(|| self.redis.run(script!("holder"), &request)).await
     }
 
     /// Answers with the node that is in the way, if one is.

@@ -159,6 +159,8 @@ pub struct Mode {
     pub spectators: bool,
     /// Whether a team is sent only the enemies and items that it can see.
     pub fog: bool,
+    /// Whether its rooms outlive a restart.
+    pub persist: bool,
     /// How players are matched into its rooms, if they can queue for it.
     pub queue: Option<Queue>,
     /// Its `data` and `look`.

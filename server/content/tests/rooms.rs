@@ -175,3 +175,11 @@ fn only_a_mode_that_asks_for_spectators_has_them() {
     let text = "rooms.spectators = true\nmodes.duel.spectators = false\nmodes.raid = {}";
     assert_eq!(asks(text), [true, false, true]);
 }
+
+#[test]
+fn a_mode_persists_as_it_says_or_else_as_all_rooms_do() {
+    let asks = |text| Vec::from_iter(game(text).modes.iter().map(|mode| mode.persist));
+    assert_eq!(asks("modes.duel.persist = true"), [false, true]);
+    let text = "rooms.persist = true\nmodes.duel.persist = false\nmodes.raid = {}";
+    assert_eq!(asks(text), [true, false, true]);
+}

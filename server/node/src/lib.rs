@@ -20,6 +20,7 @@ mod host;
 mod join;
 mod matchmaker;
 mod messages;
+mod parked;
 pub mod parties;
 pub mod pipe;
 mod save_queue;
@@ -35,5 +36,6 @@ pub use matchmaker::{
     classes,
 };
 pub use messages::{FromRoom, Relay, RoomId, ToRoom};
+pub use parked::{Comeback, Restored};
 pub use save_queue::{Batch, Outcome, SaveQueue};
 pub use transport::{Traffic, Transport, is_not_ready};

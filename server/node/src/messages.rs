@@ -1,12 +1,15 @@
 //! What the matchmaker and the rooms' hosts tell each other.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::time::Instant;
 
 use pincer_protocol::EntityId;
 use pincer_protocol::message::{ErrorCode, Refusal};
 use pincer_records::{Replied, Request};
 use pincer_room::{
-    Blueprint, Character, Destination, Envelope, HttpAnswer, HttpCall, PartyCall, PartyNews, SeatId,
+    Blueprint, Character, Destination, Envelope, HttpAnswer, HttpCall, Image, PartyCall, PartyNews,
+    SeatId,
 };
 use serde::{Deserialize, Serialize};
 
@@ -52,6 +55,8 @@ pub enum ToRoom {
     Evacuate(Refusal),
     /// Likewise, after one last tick.
     Stop(Refusal),
+    /// The node is stopping. Be stored if the mode persists, and otherwise stop.
+    Shutdown(Shutdown),
     Party(SeatId, PartyNews),
     Announce(String),
     Reload(Arc<Blueprint>),
@@ -65,6 +70,13 @@ pub enum ToRoom {
     TopicDropped,
     /// There is new mail in storage for this seat's player.
     CheckMail(SeatId),
+}
+
+pub struct Shutdown {
+    /// Until when the room may wait for what is under way.
+    pub(crate) by: Instant,
+    /// The seats of parties that are on their way to it.
+    pub(crate) expected: BTreeSet<SeatId>,
 }
 
 /// A player with a seat and a character, on its way in.
@@ -148,6 +160,8 @@ pub struct Checkpoint {
     pub(crate) changed: Vec<Change>,
     /// The script's calls to the store until that moment, by ticket.
     pub(crate) calls: Vec<(u32, Request)>,
+    /// The room itself at that moment, if this is its last checkpoint on a node that stops.
+    pub(crate) image: Option<Image>,
     pub(crate) departures: Vec<(Occupant, Departure)>,
     /// To be closed last, so that a client that has seen its connection end can have its seat again.
     pub(crate) closing: Vec<(Connection, CloseReason)>,

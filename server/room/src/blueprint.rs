@@ -36,6 +36,11 @@ impl Blueprint {
         &self.info.game
     }
 
+    /// What the operator allows.
+    pub fn options(&self) -> Options {
+        self.info.options
+    }
+
     /// Ticks a second.
     pub fn tick_rate(&self) -> u32 {
         self.info.tick_rate()

@@ -68,6 +68,8 @@ pub enum Command {
     /// Goes before `Room::characters`, so that a replay finds a saved
     /// table spoilt when the room did.
     CheckSaves,
+    /// Pauses play for the host, or lets it go on, whatever the script has asked for.
+    Wait { on: bool },
     /// Tells everyone.
     Notice { code: NoticeCode, text: String },
     /// The answer to an `Output::Store`.

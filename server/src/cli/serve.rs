@@ -29,7 +29,7 @@ use crate::recording::{self, Recordings};
 use crate::reload::{self, Reloader, Source, Watch};
 use crate::rooms::CLIENTS_PER_WORKER;
 use crate::server::Server;
-use crate::tasks::Tasks;
+use crate::tasks::{MAX_DRAIN_SECONDS, Tasks};
 use crate::{logging, tls};
 
 /// Threads that read files for the main one. Tokio's 512 would take a gigabyte for their stacks.
@@ -95,6 +95,11 @@ pub(super) struct Args {
     #[arg(default_value = "5", value_parser = seconds(0.1..=10.0))]
     save_interval: Duration,
 
+    /// On Ctrl-C or SIGTERM, how long rooms that do not persist may take to finish
+    #[arg(long, env = "PINCER_DRAIN_TIMEOUT", value_name = "SECONDS")]
+    #[arg(default_value = "0", value_parser = seconds(0.0..=MAX_DRAIN_SECONDS))]
+    drain_timeout: Duration,
+
     /// How long a stop may take
     #[arg(long, env = "PINCER_STOP_TIMEOUT", value_name = "SECONDS")]
     #[arg(default_value = "8", value_parser = seconds(1.0..=3600.0))]
@@ -158,7 +163,8 @@ pub(super) fn run(args: Args) -> Result<(), Error> {
     let (pool, storage) = (pool.map_err(cannot_start)?, storage.map_err(cannot_start)?);
 
     let [on_main, on_pool, on_storage] = [&main, &pool, &storage].map(|it| it.handle().clone());
-    let tasks = Tasks::new(on_main, on_pool, on_storage, args.stop_timeout);
+    let mut tasks = Tasks::new(on_main, on_pool, on_storage, args.stop_timeout);
+    tasks.drain_timeout = args.drain_timeout;
     let outcome = main.block_on(serve(args, source, game, tasks));
     // Nothing that is stuck, in a tick or on a disk, may keep the process alive.
     for runtime in [pool, storage, main] {
@@ -227,7 +233,7 @@ async fn serve(
     });
 
     // Before the address is printed, so that a signal sent right after it is heeded.
-    let stop = signals::stop().map_err(cannot_start)?;
+    let stop = drain_first(signals::stop().map_err(cannot_start)?, app.node.clone());
     #[cfg(unix)]
     app.reloader.clone().on_hangup().map_err(cannot_start)?;
     if let Some(watch) = watch {
@@ -247,6 +253,15 @@ async fn serve(
     app.admin.outcome.tell(&outcome).await;
     recordings.iter().for_each(Recordings::wait);
     outcome.map_err(Error::Failed)
+}
+
+/// The first signal begins a drain, and one that comes during a drain ends it.
+async fn drain_first(signal: impl Future, node: Arc<Node>) {
+    signal.await;
+    if let (false, Ok(again)) = (node.tasks.is_draining(), signals::stop()) {
+        node.drain(node.tasks.drain_timeout);
+        again.await;
+    }
 }
 
 fn cannot_start(error: impl std::fmt::Display) -> Error {

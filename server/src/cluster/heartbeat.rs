@@ -39,11 +39,15 @@ impl Cluster {
         told.await.map_err(|error| error.to_string())?.map_err(|error| error.to_string())
     }
 
-    /// Returns once the node is stopping and has saved everyone.
+    /// Returns once the node is stopping, and has saved everyone and handed its rooms over.
     async fn keep_beating(&self) {
         let period = self.directory.period();
         let mut is_failing = false;
-        while !(self.node.tasks.is_stopping() && self.node.read(Matchmaker::has_nobody)) {
+        let tasks = &self.node.tasks;
+        while !(tasks.is_stopping()
+            && tasks.rooms.is_empty()
+            && self.node.read(Matchmaker::has_nobody))
+        {
             let began = Instant::now();
             match self.beat().await {
                 Ok(pulse) if pulse.was_whole || is_failing => {
@@ -98,7 +102,7 @@ impl Cluster {
         });
         own.spare_codes.extend_from_slice(new_codes);
         let status = Status {
-            is_open: !self.node.tasks.is_stopping() && self.node.sockets.available_permits() > 0,
+            is_open: !self.node.tasks.is_draining() && self.node.sockets.available_permits() > 0,
             can_open_rooms: own.can_open_rooms,
             // An empty room counts too, since it is about to fill or still has monsters to run.
             load: own.rooms.iter().map(|room| 1 + room.heroes + room.spectators).sum(),

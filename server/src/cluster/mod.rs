@@ -1,6 +1,7 @@
 //! Being one node of several. Each room runs wholly on one node, and nodes only tell each other
 //! where things are. With no `--redis`, none of this runs.
 
+mod hand_over;
 mod heartbeat;
 mod messages;
 mod parties;
@@ -107,6 +108,11 @@ impl Cluster {
     /// This process, among the nodes.
     pub(crate) fn node_id(&self) -> &str {
         &self.directory.me().id
+    }
+
+    /// Whether its last heartbeat failed.
+    pub(crate) fn is_cut_off(&self) -> bool {
+        self.node.metrics.cluster_nodes.get() == 0
     }
 
     /// Waits until no other node has a hero or an unwritten save of this player.

@@ -14,6 +14,7 @@ use super::{Cluster, heartbeat, unavailable, unique_id};
 pub(super) enum Question {
     Describe { code: String },
     Open { request: String, room: NewRoom },
+    Restore { code: String },
     Book(Booking),
 }
 
@@ -60,8 +61,9 @@ impl Cluster {
 
     pub(super) async fn answer(&self, question: Question) -> Answer {
         match question {
-            Question::Describe { code } => {
-                self.node.read(|it| it.room(&code)).ok_or_else(|| refusal(ErrorCode::RoomNotFound))
+            Question::Describe { code } => self.describe(&code),
+            Question::Restore { code } => {
+                self.node.restore(code.clone()).await.and_then(|_| self.describe(&code))
             }
             Question::Book(booking) => self.node.update(|it, now| it.book(booking, now)),
             Question::Open { request, room } => {
@@ -74,6 +76,10 @@ impl Cluster {
                 self.open(room).await
             }
         }
+    }
+
+    fn describe(&self, code: &str) -> Answer {
+        self.node.read(|it| it.room(code)).ok_or_else(|| refusal(ErrorCode::RoomNotFound))
     }
 
     async fn open(&self, room: NewRoom) -> Answer {

@@ -1,9 +1,12 @@
 //! Which node a join belongs on.
 
+use std::time::Duration;
+
 use pincer_cluster::{Node as Peer, Reservation};
 use pincer_node::{Intent, JoinRequest, RoomQuery};
 use pincer_protocol::message::Refusal;
 use serde::{Deserialize, Serialize};
+use tokio::time::timeout;
 
 use super::{Cluster, lock, unavailable, unique_id};
 use crate::identity::{Identity, Signed};
@@ -13,6 +16,7 @@ const PARAMETER: &str = "ticket=";
 const MAX_ARRIVALS: usize = 16_384;
 /// Rooms among which a spectator with no code gets the busiest.
 const ROOMS_TO_COMPARE: usize = 100;
+const PATIENCE_FOR_HOLDER: Duration = Duration::from_millis(500);
 
 /// What a redirect's URL carries. Whoever has one is served where they land, come what may, so no
 /// client is sent round in circles. It grants nothing else, and needs no expiry.
@@ -93,10 +97,7 @@ impl Cluster {
                     None => None,
                 }
             }
-            Intent::Resume { .. } => match home {
-                Some(id) => self.node_by_id(id).await?,
-                None => None,
-            },
+            Intent::Resume { player, .. } => self.node_of_hero(player, home).await?,
         };
         Ok((node, None))
     }
@@ -108,12 +109,22 @@ impl Cluster {
         Ok(self.find_room(code).await?.map(|found| found.node))
     }
 
-    /// From memory if it can be, so that resumes work while Redis is down.
-    async fn node_by_id(&self, id: &str) -> Result<Option<Peer>, Refusal> {
-        let known = lock(&self.peers).iter().find(|node| node.id == id).cloned();
-        match known {
-            Some(node) => Ok(Some(node)),
-            None => self.directory.find_node(id).await.map_err(unavailable),
+    /// The node that has the player, which is the one that issued a resume unless that has handed
+    /// its room over. Without an answer it goes by memory, so that resumes work while Redis is down.
+    async fn node_of_hero(
+        &self,
+        player: &str,
+        home: Option<&str>,
+    ) -> Result<Option<Peer>, Refusal> {
+        if self.node.read(|matchmaker| matchmaker.has_hero_of(player)) {
+            return Ok(None);
+        }
+        let holder = timeout(PATIENCE_FOR_HOLDER, self.directory.find_player(player)).await;
+        let known = lock(&self.peers).iter().find(|node| Some(&*node.id) == home).cloned();
+        match (holder, known, home) {
+            (Ok(Ok(Some(node))), ..) | (Err(_) | Ok(Err(_)), Some(node), _) => Ok(Some(node)),
+            (.., Some(id)) => self.directory.find_node(id).await.map_err(unavailable),
+            (.., None) => Ok(None),
         }
     }
 }

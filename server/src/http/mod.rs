@@ -90,7 +90,7 @@ async fn page(State(app): State<Arc<App>>, request: Parts) -> Response {
 }
 
 async fn readiness(State(app): State<Arc<App>>) -> impl IntoResponse {
-    match app.node.tasks.is_stopping() {
+    match app.node.tasks.is_draining() {
         false => (StatusCode::OK, "ready\n"),
         true => (StatusCode::SERVICE_UNAVAILABLE, "stopping\n"),
     }

@@ -3,6 +3,7 @@
 
 mod jwks;
 mod login;
+mod resume;
 mod settings;
 mod signer;
 #[cfg(test)]
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use login::Login;
+pub(crate) use resume::Resume;
 pub(crate) use settings::Args;
 pub(crate) use signer::Signed;
 use signer::Signer;

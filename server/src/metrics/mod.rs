@@ -46,6 +46,8 @@ pub(crate) struct Metrics {
     pub(crate) snapshots: Counter,
     pub(crate) skipped_snapshots: Counter,
     pub(crate) room_failures: Counter,
+    pub(crate) rooms_restored: Counter,
+    pub(crate) rooms_set_aside: Counter,
     pub(crate) memory: MemoryMetrics,
     pub(crate) saves: Counter,
     pub(crate) unsaved: Gauge,
@@ -120,6 +122,8 @@ impl Metrics {
             snapshots: add(r, "snapshots", "Snapshots sent"),
             skipped_snapshots: add(r, "skipped_snapshots", "Snapshots that slow readers missed"),
             room_failures: add(r, "room_failures", "Rooms ended by a fault in the server"),
+            rooms_restored: add(r, "rooms_restored", "Stored rooms that came back"),
+            rooms_set_aside: add(r, "rooms_set_aside", "Stored rooms that could not come back"),
             memory: MemoryMetrics {
                 used: add(r, "memory_used_bytes", "What counts against the nearest limit"),
                 limit: add(r, "memory_limit_bytes", "The nearest limit on memory"),

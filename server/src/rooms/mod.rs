@@ -17,6 +17,7 @@ use tokio::sync::mpsc::UnboundedReceiver;
 
 use self::io_worker::{IoWorker, WorkerFailed};
 use self::stopwatch::Stopwatch;
+use crate::cluster::Cluster;
 use crate::memory::Account;
 use crate::metrics::Share;
 use crate::node::{Node, RoomLaunch};
@@ -37,11 +38,15 @@ pub(crate) async fn run(
     room: RoomLaunch,
     settings: HostSettings,
     recordings: Option<Recordings>,
+    cluster: Option<Arc<Cluster>>,
 ) {
-    let RoomLaunch { id, game, mut opening, inbox, token: _token } = room;
-    opening.date = date().as_millis() as u64;
+    let RoomLaunch { id, game, mut opening, restored, inbox, token: _token } = room;
+    if restored.is_none() {
+        opening.date = date().as_millis() as u64;
+    }
     let code = opening.code.clone();
-    tracing::info!(room = %code, mode = opening.mode, seed = opening.seed, "room opened");
+    let how = if restored.is_some() { "restored" } else { "opened" };
+    tracing::info!(room = %code, mode = opening.mode, seed = opening.seed, "room {how}");
     let _listed = Share::new(&node.metrics.rooms, 1);
     let account = node.memory.account(id);
     wait_for_memory(&node, &account).await;
@@ -50,14 +55,19 @@ pub(crate) async fn run(
     let run = async {
         let header = recordings.as_ref().map(|_| recording::header(opening.clone()));
         let recording = recordings.zip(header.as_ref()).map(|(it, header)| it.create(header));
-        let host = RoomHost::new(id, game, opening, header.as_ref(), settings, Instant::now());
+        let (header, now) = (header.as_ref(), Instant::now());
+        let host = match restored {
+            Some(restored) => RoomHost::restore(id, *restored, header, settings, now),
+            None => RoomHost::new(id, game, opening, header, settings, now),
+        };
         let (node, code, workers) = (&node, code.as_str(), Vec::new());
-        task.insert(RoomTask { node, id, code, inbox, host, workers, recording, account })
+        task.insert(RoomTask { node, cluster, id, code, inbox, host, workers, recording, account })
             .run()
             .await
     };
     if let Ok(Ok(())) = AssertUnwindSafe(run).catch_unwind().await {
-        tracing::info!(room = %code, "room closed");
+        let is_parked = task.as_ref().is_some_and(|task| task.host.is_parked());
+        tracing::info!(room = %code, "room {}", if is_parked { "stored" } else { "closed" });
     } else {
         node.metrics.room_failures.inc();
         tracing::error!(room = %code, "room failed");
@@ -72,6 +82,7 @@ pub(crate) async fn run(
 
 struct RoomTask<'a> {
     node: &'a Arc<Node>,
+    cluster: Option<Arc<Cluster>>,
     id: RoomId,
     code: &'a str,
     inbox: UnboundedReceiver<ToRoom>,
@@ -209,9 +220,10 @@ impl RoomTask<'_> {
         // A client that is told joins another node at once, and must find its save there. Half the
         // time of a stop is left for telling them.
         if let Some(deadline) = self.node.tasks.stop_deadline(0.5) {
+            let node = self.node;
             tokio::select! {
-                () = self.node.until_saves_settle() => {}
-                () = self.node.tasks.sleep_until(deadline) => {}
+                () = async { node.until_saves_settle().await; self.hand_over().await } => {}
+                () = node.tasks.sleep_until(deadline) => {}
             }
         }
         self.collect().await?;
@@ -222,6 +234,16 @@ impl RoomTask<'_> {
         self.read_inbox();
         self.flush();
         Ok(())
+    }
+
+    /// Finds another node for a room that has been stored.
+    async fn hand_over(&mut self) {
+        let Some(cluster) = self.cluster.clone().filter(|_| self.host.is_parked()) else { return };
+        let code = self.code.to_owned();
+        let asking = self.node.tasks.storage.spawn(async move { cluster.hand_over(&code).await });
+        if let Ok(Some(url)) = asking.await {
+            self.host.point_to(&url);
+        }
     }
 
     fn flush(&mut self) {
@@ -263,7 +285,7 @@ impl RoomTask<'_> {
 }
 
 /// The time since 1970.
-fn date() -> Duration {
+pub(crate) fn date() -> Duration {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
 }
 

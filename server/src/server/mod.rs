@@ -1,11 +1,14 @@
 //! Puts a running server together from its parts, and stops it.
 
+mod drain;
 mod stop;
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use pincer_node::HostSettings;
+use pincer_store::Wanted;
 use tokio::net::TcpListener;
 use tokio::sync::mpsc::UnboundedReceiver;
 
@@ -14,6 +17,9 @@ use crate::http::{self, App};
 use crate::node::Job;
 use crate::recording::Recordings;
 use crate::{parties, rooms, storage};
+
+/// How long the first requests wait for stored rooms to come back. Any others follow meanwhile.
+const RESTORE_FIRST: Duration = Duration::from_secs(2);
 
 pub(crate) struct Server {
     pub(crate) app: Arc<App>,
@@ -32,17 +38,19 @@ impl Server {
         let Self { app, jobs, rooms, recordings, endpoints, data_folder } = self;
         let (node, store, tasks) = (&app.node, &app.admission.store, &app.node.tasks);
         tasks.storage.spawn(storage::write_saves(node.clone(), store.clone()));
-        tasks.storage.spawn(storage::release_abandoned_claims(store.clone()));
+        tasks.storage.spawn(storage::tidy(store.clone()));
         let watched = node.clone();
         tokio::spawn(async move { watched.memory.keep_watch().await });
         tokio::spawn(start_jobs(app.clone(), jobs, rooms, recordings, endpoints));
+        let restoring = tasks.storage.spawn(app.admission.restorer().restore_all());
+        let _ = tokio::time::timeout(RESTORE_FIRST, restoring).await;
         let http = tokio::spawn(http::serve(listener, app.clone()));
         tokio::select! {
             _ = stop => {}
             _ = tasks.storage.spawn(storage::until_file_is_lost(store.clone())) => {
                 tracing::error!("the database's file has been deleted or replaced");
             }
-            () = tasks.until_stopping() => {}
+            () = drain::until_drained(node) => {}
         }
         stop::stop(node, store, &data_folder, http.abort_handle()).await
     }
@@ -63,7 +71,14 @@ async fn start_jobs(
         let (node, store) = (app.node.clone(), app.admission.store.clone());
         match job {
             Job::Open(room) => {
-                tasks.pool.spawn(rooms::run(node, room, settings, recordings.clone()));
+                let cluster = app.admission.cluster.clone();
+                tasks.pool.spawn(rooms::run(node, room, settings, recordings.clone(), cluster));
+            }
+            Job::Restore(code, tell) => {
+                let restorer = app.admission.restorer();
+                tasks
+                    .storage
+                    .spawn(async move { tell.send(restorer.wake(Wanted::Code(&code)).await) });
             }
             Job::Load(id) => {
                 tasks.storage.spawn(storage::load(node, store, app.admission.cluster.clone(), id));

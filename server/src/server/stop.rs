@@ -16,7 +16,7 @@ pub(super) async fn stop(
     http: AbortHandle,
 ) -> Result<(), String> {
     let (tasks, rollbacks) = (&node.tasks, node.metrics.rollbacks.get());
-    node.drain();
+    node.stop();
     let deadline = tasks.stop_deadline(1.0).expect("the stop has begun").into();
     tasks.rooms.close();
     tasks.others.close();
@@ -54,7 +54,13 @@ fn keep_the_rest(node: &Node, store: &Store, folder: &Path) -> Option<String> {
         Ok(file) => format!("they are in {}, for the next start to write", file.display()),
         Err(cause) => format!("they are lost: {}: {cause}", folder.display()),
     };
-    Some(format!("the database did not take {saves} saves and {writes} store writes; {fate}"))
+    let rooms = match batches.iter().map(|batch| batch.rooms.len()).sum() {
+        0_usize => String::new(),
+        rooms => format!("{rooms} rooms, "),
+    };
+    Some(format!(
+        "the database did not take {rooms}{saves} saves and {writes} store writes; {fate}"
+    ))
 }
 
 /// Closes the database, and tells of it if its file was lost.

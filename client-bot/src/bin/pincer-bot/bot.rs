@@ -3,12 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use pincer_bot::{Connection, Error};
+use pincer_bot::{Connection, Endpoint, Error};
 use pincer_protocol::message::{ErrorCode, Join};
 use tokio::time::{Instant, timeout};
 
 use crate::churn::Disconnect;
 use crate::connection_stats::{FailureKind, JoinKind};
+use crate::pause::Pause;
 use crate::retry::{Failure, Retry};
 use crate::rng::Rng;
 use crate::session::{Resume, Seat, Session};
@@ -36,8 +37,12 @@ struct Bot<'a> {
     index: u32,
     rng: Rng,
     offline: Offline,
-    /// The hero to take back, and when the server will have let it go.
-    held: Option<(String, Instant)>,
+    /// The hero to take back, and when the server will have let it go, if that is known.
+    held: Option<(String, Option<Instant>)>,
+    /// The node that has taken its room over, for one try.
+    successor: Option<Endpoint>,
+    /// When it last saw its room run, if it has been forced out since.
+    interrupted: Option<Instant>,
     /// With `--private`, the room in which it has a seat.
     room: Option<String>,
     /// A connection that it has let go silent, and drops once it has the next.
@@ -47,8 +52,9 @@ struct Bot<'a> {
 /// Plays until the run is over or the bot fails. Those from `swarm.size` on are spectators.
 pub(crate) async fn run(swarm: Arc<Swarm>, index: u32) {
     let (swarm, rng) = (&*swarm, Rng::new(swarm.options.seed, index));
-    let mut bot =
-        Bot { swarm, index, rng, offline: Offline::NotYet, held: None, room: None, stale: None };
+    let (offline, (held, successor, interrupted, room, stale)) =
+        (Offline::NotYet, Default::default());
+    let mut bot = Bot { swarm, index, rng, offline, held, successor, interrupted, room, stale };
     while !swarm.is_over() {
         if let Err((kind, cause)) = bot.visit().await {
             return swarm.ended(index, kind, &cause);
@@ -75,7 +81,9 @@ impl Bot<'_> {
         };
         self.stale = None;
         let mut session = Session::new(swarm, self.index, seat, &mut self.rng);
+        session.pause = Pause::since(self.interrupted);
         let outcome = session.play(&mut connection).await;
+        self.interrupted = session.pause.began().filter(|_| outcome.is_err());
         let has_just_stalled = session.has_just_stalled();
         let resume = session.finish();
         swarm.stats().left(Instant::now(), self.is_spectator());
@@ -110,7 +118,7 @@ impl Bot<'_> {
     /// Gives the cause back if the bot should not try to get in again.
     fn lose(
         &mut self,
-        Failure { cause, retry, code }: Failure,
+        Failure { cause, retry, code, url }: Failure,
         resume: Option<Resume>,
         has_just_stalled: bool,
     ) -> Result<(), String> {
@@ -127,12 +135,18 @@ impl Bot<'_> {
         } else {
             return Err(cause);
         };
+        self.interrupted.take_if(|_| self.offline != Offline::Forced);
         self.hold(resume.filter(|_| retry == Retry::Later));
+        if let (Some((_, until)), Some(ErrorCode::ShuttingDown)) = (&mut self.held, code) {
+            // Its grace begins only when a server has restored its room.
+            *until = None;
+            self.successor = url.and_then(|url| self.swarm.options.url.redirected(&url).ok());
+        }
         Ok(())
     }
 
     fn hold(&mut self, resume: Option<Resume>) {
-        self.held = resume.map(|resume| (resume.secret, Instant::now() + resume.grace));
+        self.held = resume.map(|resume| (resume.secret, Some(Instant::now() + resume.grace)));
     }
 
     /// Tries to get in until that works, or the flags allow no more tries.
@@ -140,7 +154,7 @@ impl Bot<'_> {
         let (swarm, options) = (self.swarm, &self.swarm.options);
         let is_patient = options.reconnect && self.offline != Offline::NotYet;
         let ([mut pause, longest_pause], mut rooms_tried) = (BACK_OFF, 1);
-        if self.offline == Offline::Forced {
+        if self.offline == Offline::Forced && self.successor.is_none() {
             // Or all who lost one node would be at the next in the same instant.
             swarm.sleep_until(Instant::now() + self.rng.time_up_to(pause)).await;
         }
@@ -154,7 +168,7 @@ impl Bot<'_> {
                 swarm.stats().count.refused_resumes += 1;
                 continue;
             }
-            self.held.take_if(|(_, until)| *until <= Instant::now());
+            self.held.take_if(|(_, until)| until.is_some_and(|it| it <= Instant::now()));
 
             let tries_another =
                 failure.retry == Retry::OtherRoom && (options.private || self.is_spectator());
@@ -191,14 +205,16 @@ impl Bot<'_> {
         }
         let (asked, index, has_chosen) =
             (Instant::now(), self.index, self.offline == Offline::Chosen);
-        let open = async { Ok(Connection::open(&options.url, self.join().await?).await?) };
+        let successor = self.successor.take();
+        let url = successor.as_ref().unwrap_or(&options.url);
+        let open = async { Ok(Connection::open(url, self.join().await?).await?) };
         let opened = tokio::select! {
             opened = timeout(options.timeout, open) => opened,
             // Or churn would hide a frozen server, which soon has no bot left to keep waiting.
             never = swarm.count_wait(index), if has_chosen => match never {},
         };
         let opened = opened.unwrap_or_else(|_| {
-            let cause = format!("no welcome from {} within {:?}", options.url, options.timeout);
+            let cause = format!("no welcome from {url} within {:?}", options.timeout);
             Err(Failure::new(cause, Retry::Later))
         });
         let (connection, welcome) = opened.inspect_err(|failure| {

@@ -73,6 +73,8 @@ pub(crate) struct ConnectionStats {
     /// The rooms that first joins led to.
     pub(crate) rooms: BTreeSet<String>,
     pub(crate) join_times: Latencies,
+    /// From the last play before a bot was forced out, to the first after.
+    pub(crate) pauses: Latencies,
     bot_seconds: f64,
     counted_until: Instant,
 }
@@ -86,6 +88,7 @@ impl ConnectionStats {
             reconnecting: BTreeMap::new(),
             rooms: BTreeSet::new(),
             join_times: Latencies::default(),
+            pauses: Latencies::default(),
             bot_seconds: 0.0,
             counted_until: now,
         }

@@ -10,6 +10,7 @@ mod metrics;
 mod netem;
 mod options;
 mod pacer;
+mod pause;
 mod private_rooms;
 mod progress;
 mod report;

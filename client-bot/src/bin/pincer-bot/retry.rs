@@ -8,6 +8,8 @@ pub(crate) struct Failure {
     pub(crate) retry: Retry,
     /// The server's, if it refused.
     pub(crate) code: Option<ErrorCode>,
+    /// Where it said that the room has gone.
+    pub(crate) url: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +25,7 @@ pub(crate) enum Retry {
 
 impl Failure {
     pub(crate) fn new(cause: String, retry: Retry) -> Self {
-        Self { cause, retry, code: None }
+        Self { cause, retry, code: None, url: None }
     }
 }
 
@@ -35,15 +37,16 @@ impl From<Error> for Failure {
             Error::Api { status: 429 | 500.., .. } => (Retry::Later, None),
             _ => (Retry::Never, None),
         };
-        Self { cause: error.to_string(), retry, code }
+        let url = if let Error::Refused(refusal) = &error { refusal.url.clone() } else { None };
+        Self { cause: error.to_string(), retry, code, url }
     }
 }
 
 fn retry_for(code: ErrorCode) -> Retry {
     use ErrorCode::*;
     match code {
-        Timeout | TooSlow | TooMany | SaveUnavailable | ServerFull => Retry::Later,
-        BadResume | ShuttingDown | Internal => Retry::Rejoin,
+        Timeout | TooSlow | TooMany | SaveUnavailable | ServerFull | ShuttingDown => Retry::Later,
+        BadResume | Internal => Retry::Rejoin,
         RoomNotFound | RoomClosed | RoomFull | RoomLocked => Retry::OtherRoom,
         _ => Retry::Never,
     }

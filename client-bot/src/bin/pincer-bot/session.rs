@@ -15,6 +15,7 @@ use crate::game::Game;
 use crate::metrics::Metrics;
 use crate::netem::{Delay, Stalls};
 use crate::pacer::Pacer;
+use crate::pause::Pause;
 use crate::rng::Rng;
 use crate::site::Site;
 use crate::swarm::Swarm;
@@ -77,6 +78,7 @@ pub(crate) struct Session<'a> {
     heard_at: Instant,
     last_snapshot: Option<(SnapshotHeader, Instant)>,
     bytes_counted: u64,
+    pub(crate) pause: Pause,
 }
 
 impl<'a> Session<'a> {
@@ -101,6 +103,7 @@ impl<'a> Session<'a> {
             heard_at: now,
             last_snapshot: None,
             bytes_counted: 0,
+            pause: Pause::default(),
             seat,
         };
         session.start_afresh();
@@ -206,6 +209,12 @@ impl<'a> Session<'a> {
         let last = self.last_snapshot.map(|(header, _)| header).unwrap_or_default();
         let Some(header) = SnapshotHeader::read(frame, last)? else { return Ok(()) };
         self.replica.as_mut().map(|replica| replica.apply(frame)).transpose()?;
+        // A restored room stands still until the others are back too.
+        if !self.replica.as_ref().is_some_and(|replica| replica.room().paused)
+            && let Some(pause) = self.pause.played(now)
+        {
+            self.swarm.stats().pauses.record(pause);
+        }
 
         let mut metrics = self.swarm.metrics(self.index);
         let last_at = self.last_snapshot.replace((header, now)).map(|(_, at)| at);

@@ -90,6 +90,8 @@ fn sized(name: &str, table: &mut Table<'_>) -> Mode {
     );
     let fog = table.get("fog", "Whether a team is sent only the enemies and items that it sees.");
     let queue = parties::queue(table, max_heroes);
+    let persist = table.get("persist", "Whether a room is stored at a stop, and comes back.");
+    let persist = persist.flag_or(false);
     let (spectators, fog, extra) =
         (spectators.flag_or(false), fog.flag_or(false), Extra::default());
     Mode {
@@ -100,6 +102,7 @@ fn sized(name: &str, table: &mut Table<'_>) -> Mode {
         keep_alive,
         spectators,
         fog,
+        persist,
         extra,
     }
 }

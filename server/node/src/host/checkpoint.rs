@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use pincer_protocol::EntityId;
 use pincer_records::Request;
-use pincer_room::{Character, NO_DATA, SeatId};
+use pincer_room::{Character, Image, NO_DATA, SeatId};
 
 use super::RoomHost;
 use super::seats::Participant;
@@ -52,6 +52,10 @@ impl NextCheckpoint {
             character,
             is_blank,
         });
+    }
+
+    pub(super) fn park(&mut self, image: Image) {
+        self.checkpoint.image = Some(image);
     }
 
     pub(super) fn depart(&mut self, occupant: Occupant, departure: Departure) {
@@ -130,6 +134,13 @@ impl RoomHost {
     }
 
     fn hand_over(&mut self, now: Instant, is_due: impl Fn(&Character, &Character) -> bool) {
+        if !self.is_parked {
+            self.note_characters(is_due);
+        }
+        self.send_checkpoint(now);
+    }
+
+    pub(super) fn note_characters(&mut self, is_due: impl Fn(&Character, &Character) -> bool) {
         for (seat, character) in self.characters() {
             if let Some(participant) = self.participants.get_mut(&seat)
                 && participant.saved.as_ref().is_none_or(|saved| is_due(saved, &character))
@@ -137,6 +148,9 @@ impl RoomHost {
                 self.next_checkpoint.note(seat, participant, character);
             }
         }
+    }
+
+    pub(super) fn send_checkpoint(&mut self, now: Instant) {
         let next = &mut self.next_checkpoint;
         (next.since_any, next.is_urgent) = (now, false);
         let mut checkpoint = take(&mut next.checkpoint);

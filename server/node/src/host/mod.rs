@@ -11,6 +11,7 @@
 mod answers;
 mod backend;
 mod checkpoint;
+mod parking;
 mod schedule;
 mod seats;
 
@@ -28,12 +29,13 @@ use pincer_room::{
 
 use self::backend::Backend;
 use self::checkpoint::NextCheckpoint;
+use self::parking::Reunion;
 use self::schedule::Schedule;
 use self::seats::Participant;
 use crate::clients::{Disconnect, Inbound, Outbound, Router};
 use crate::close::refusal;
 use crate::connection::InputSchema;
-use crate::messages::{FromRoom, Party, Relay, RoomId, ToRoom};
+use crate::messages::{FromRoom, Party, Relay, RoomId, Shutdown, ToRoom};
 
 /// So that a rush of joins does not delay those who are playing.
 const MESSAGES_PER_TICK: usize = 256;
@@ -78,7 +80,12 @@ pub struct RoomHost {
     closed: Option<Refusal>,
     /// One more tick replies to the last requests, and gives the script the store's last answers.
     stop_after_tick: Option<Refusal>,
+    shutdown: Option<Shutdown>,
+    /// It is past its last tick of play, and waits only for what is under way.
+    is_winding_down: bool,
+    is_parked: bool,
     is_stopped: bool,
+    reunion: Option<Reunion>,
     reload_error: Option<String>,
     reports: Vec<FromRoom>,
     log: Vec<LogLine>,
@@ -94,11 +101,24 @@ impl RoomHost {
         settings: HostSettings,
         now: Instant,
     ) -> Self {
-        let schedule = Schedule::new(settings.started, id.0, game.tick_rate(), now);
-        let router = Router::new(settings.clients_per_group, InputSchema::of(&game));
         let mut room = Room::new(game, opening);
-        let mut host = Self {
-            recorder: header.map(|header| Recorder::start(&mut room, header)),
+        let recorder = header.map(|header| Recorder::start(&mut room, header));
+        let mut host = Self::of(id, room, recorder, settings, now);
+        host.handle_outputs();
+        host
+    }
+
+    fn of(
+        id: RoomId,
+        room: Room,
+        recorder: Option<Recorder>,
+        settings: HostSettings,
+        now: Instant,
+    ) -> Self {
+        let schedule = Schedule::new(settings.started, id.0, room.blueprint().tick_rate(), now);
+        let router = Router::new(settings.clients_per_group, InputSchema::of(room.blueprint()));
+        Self {
+            recorder,
             room,
             settings,
             schedule,
@@ -115,13 +135,15 @@ impl RoomHost {
             is_locked: false,
             closed: None,
             stop_after_tick: None,
+            shutdown: None,
+            is_winding_down: false,
+            is_parked: false,
             is_stopped: false,
+            reunion: None,
             reload_error: None,
             reports: Vec::new(),
             log: Vec::new(),
-        };
-        host.handle_outputs();
-        host
+        }
     }
 
     /// When the next tick should run.
@@ -147,6 +169,7 @@ impl RoomHost {
             ToRoom::Stop(why) => self.stop_after_tick = Some(why),
             // Nothing else bounds these, so they wait in a queue that does.
             ToRoom::Envelope(to, envelope) => self.keep_envelope(to, envelope),
+            ToRoom::Shutdown(shutdown) => self.shutdown = Some(shutdown),
             message => self.inbox.push_back(message),
         }
     }
@@ -156,6 +179,7 @@ impl RoomHost {
         self.handle_clients(now);
         self.handle_messages(MESSAGES_PER_TICK, now);
         self.end_grace_periods(now);
+        self.await_players(now);
         self.give_answers();
         self.give_backend_events();
         let tick = self.room.step(finished);
@@ -171,6 +195,7 @@ impl RoomHost {
         if let Some(why) = self.stop_after_tick.take() {
             self.stop(why);
         }
+        self.wind_down(now);
         self.checkpoint_if_due(now);
         if self.room.hero_count() == 0 {
             self.reports.push(FromRoom::Empty);
@@ -239,6 +264,9 @@ impl RoomHost {
     /// Commands go first, so that a player's last words count.
     fn handle_clients(&mut self, now: Instant) {
         let mut commands = take(&mut self.commands);
+        if self.is_winding_down {
+            commands.clear();
+        }
         commands.drain(..).for_each(|command| self.apply(command));
         self.commands = commands;
         while !self.is_busy()
@@ -275,10 +303,12 @@ impl RoomHost {
                 self.log_error(format!("a party could not be sent: {why}"));
             }
             ToRoom::Evacuate(why) | ToRoom::Stop(why) => self.evacuate(why),
+            ToRoom::Shutdown(_) => unreachable!("it does not wait in the inbox"),
             ToRoom::Announce(text) => {
                 self.apply(Command::Notice { code: NoticeCode::Announcement, text });
             }
             ToRoom::Party(seat, news) => self.apply(Command::PartyNews { seat, news }),
+            ToRoom::Reload(_) if self.is_parked => {}
             ToRoom::Reload(blueprint) => self.reload(blueprint),
             ToRoom::ReloadFailed(error) => self.show_reload_error(error),
             ToRoom::Answers(answers) => self.answers.extend(answers),
@@ -291,6 +321,9 @@ impl RoomHost {
 
     /// The one way in which the room is given a command, so that each is recorded.
     fn apply(&mut self, command: Command) {
+        if self.is_parked {
+            return;
+        }
         if let Some(recorder) = &mut self.recorder {
             recorder.note_command(&self.room, &command);
         }
@@ -323,7 +356,9 @@ impl RoomHost {
             }
             Err(error) => {
                 self.log_error(format!("the room keeps the old version: {error}"));
-                self.show_reload_error(error.to_string());
+                if blueprint.options().show_script_errors {
+                    self.show_reload_error(error.to_string());
+                }
             }
         }
     }

@@ -7,6 +7,7 @@ use std::mem::replace;
 use std::sync::Arc;
 use std::time::Instant;
 
+use pincer_protocol::EntityId;
 use pincer_protocol::message::{ErrorCode, Notice, NoticeCode, Refusal};
 use pincer_room::{Character, Command, Entrant, Position, SeatId, Spectator};
 
@@ -23,7 +24,7 @@ pub(super) struct Participant {
     is_spectator: bool,
     link: Link,
     /// It leaves for another room as soon as its connection is back.
-    is_moving: bool,
+    pub(super) is_moving: bool,
     /// Why the host is making it leave.
     eviction: Option<Refusal>,
     /// The character as the matchmaker has it.
@@ -48,6 +49,9 @@ impl RoomHost {
     pub(super) fn seat_player(&mut self, assignment: SeatAssignment, now: Instant) {
         let SeatAssignment { seat, join, saved, mut connection, seat_reason } = assignment;
         let occupant = Occupant { seat, player: join.character.player.clone() };
+        if let Some(shutdown) = &mut self.shutdown {
+            shutdown.expected.remove(&seat);
+        }
         // One who gave up during a slow sign-in gets no hero to hold a seat for.
         if seat_reason != SeatReason::Party
             && let Some(Err(reason)) = connection.as_mut().map(|it| it.check_still_there(now))
@@ -80,6 +84,22 @@ impl RoomHost {
         if is_away {
             self.hold(seat, now);
         }
+    }
+
+    /// Holds a hero of a restored room. Its script is not told, since the player has done nothing.
+    pub(super) fn seat_returner(
+        &mut self,
+        seat: SeatId,
+        hero: EntityId,
+        join: Arc<JoinRequest>,
+        saved: Option<Arc<Character>>,
+        now: Instant,
+    ) {
+        let participant = Participant { saved, ..Participant::new(join) };
+        let occupant = participant.occupant(seat);
+        self.participants.insert(seat, participant);
+        self.begin_grace(seat, now);
+        self.reports.push(FromRoom::Seated(occupant, hero));
     }
 
     pub(super) fn seat_spectator(
@@ -194,6 +214,7 @@ impl RoomHost {
     /// The room has emptied a seat, whether or not it was told to.
     pub(super) fn vacate(&mut self, seat: SeatId, last: Option<Character>, why: Option<Refusal>) {
         let Some(mut participant) = self.participants.remove(&seat) else { return };
+        self.stop_missing(seat);
         if let Some(character) = last {
             self.next_checkpoint.note(seat, &mut participant, character);
         }
@@ -230,18 +251,25 @@ impl RoomHost {
     }
 
     fn reconnect(&mut self, seat: SeatId, connection: Connection) {
+        self.stop_missing(seat);
         self.attach(seat, connection);
         self.apply(Command::Resume { seat });
     }
 
-    /// Starts the grace period of a hero that has no connection.
+    /// Keeps a hero that has no connection.
     fn hold(&mut self, seat: SeatId, now: Instant) {
+        if self.participants.contains_key(&seat) {
+            self.begin_grace(seat, now);
+            self.apply(Command::Away { seat });
+        }
+    }
+
+    fn begin_grace(&mut self, seat: SeatId, now: Instant) {
         let Some(participant) = self.participants.get_mut(&seat) else { return };
         let until = now + self.settings.grace;
         participant.link = Link::Away { until };
         self.deadlines.insert((until, seat));
         self.reports.push(FromRoom::Away(participant.occupant(seat), true));
-        self.apply(Command::Away { seat });
     }
 
     fn depart(&mut self, seat: SeatId, departure: Departure) {
@@ -257,6 +285,10 @@ impl Participant {
         let (is_spectator, is_moving, eviction, saved, entrance) = Default::default();
         let link = Link::Detached(Departure::Left);
         Self { join, is_spectator, link, is_moving, eviction, saved, entrance }
+    }
+
+    pub(super) fn is_connected(&self) -> bool {
+        matches!(self.link, Link::Connected)
     }
 
     pub(super) fn occupant(&self, seat: SeatId) -> Occupant {

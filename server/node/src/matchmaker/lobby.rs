@@ -5,12 +5,13 @@ use std::ops::Bound;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use pincer_content::{Game, Mode};
+use pincer_content::Game;
 use pincer_protocol::message::ErrorCode;
-use pincer_room::SeatId;
+use pincer_room::{JsonText, Opening, SeatId};
 use serde::{Deserialize, Serialize};
 
 use crate::messages::RoomId;
+use crate::parked::StoredListing;
 
 /// No `0`, `O`, `1` or `I`: players read codes aloud.
 const CODE_ALPHABET: &[u8; 32] = b"23456789ABCDEFGHJKLMNPQRSTUVWXYZ";
@@ -51,6 +52,9 @@ pub struct RoomSummary {
     /// It runs another version of the game than a new room would.
     #[serde(default)]
     pub outdated: bool,
+    /// It outlives a restart.
+    #[serde(default)]
+    pub persist: bool,
 }
 
 impl RoomSummary {
@@ -65,7 +69,10 @@ pub(super) struct Listing {
     pub(super) mode: String,
     /// The version that it runs.
     pub(super) game: Arc<Game>,
-    is_outdated: bool,
+    /// What it was opened with.
+    data: JsonText,
+    pub(super) persists: bool,
+    pub(super) is_outdated: bool,
     pub(super) is_private: bool,
     pub(super) is_locked: bool,
     /// It has ended, and waits only for its seats to come back.
@@ -118,6 +125,17 @@ impl Listing {
             spectators: self.spectators.len(),
             max_spectators: self.max_spectators,
             outdated: self.is_outdated,
+            persist: self.persists,
+        }
+    }
+
+    pub(super) fn to_stored(&self) -> StoredListing {
+        StoredListing {
+            mode: self.mode.clone(),
+            is_public: !self.is_private,
+            was_played: self.heroes > 0 || self.last_left.is_some(),
+            key: self.key.clone(),
+            data: self.data.to_value(),
         }
     }
 
@@ -201,25 +219,17 @@ impl Lobby {
         self.is_short_of_memory || self.rooms.len() >= self.limits.rooms
     }
 
-    /// Lists a new room, with a spare code, or else one made from `random`.
-    pub(super) fn open(
-        &mut self,
-        game: &Arc<Game>,
-        mode: &Mode,
-        is_private: bool,
-        random: impl FnMut() -> u32,
-        now: Instant,
-    ) -> Result<(RoomId, String), ErrorCode> {
-        if self.is_full() {
-            return Err(ErrorCode::ServerFull);
-        }
-        let code = self.spare_codes.pop().unwrap_or_else(|| self.unused_code(random));
+    /// Lists a room. Whether there is space for it is for the caller to judge.
+    pub(super) fn list(&mut self, game: &Arc<Game>, opening: &Opening, now: Instant) -> RoomId {
+        let Opening { code, mode, is_private, data, .. } = opening.clone();
         let id = RoomId(self.rooms_opened);
         self.rooms_opened += 1;
         self.by_code.insert(code.clone(), id);
         let room = Listing {
-            code: code.clone(),
-            mode: mode.name.clone(),
+            code,
+            mode,
+            data: data.into(),
+            persists: false,
             game: game.clone(),
             is_outdated: false,
             is_private,
@@ -237,7 +247,19 @@ impl Lobby {
         };
         self.rooms.insert(id, room);
         self.set_version(id, game.clone(), None);
-        Ok((id, code))
+        id
+    }
+
+    /// Gives a room that has just been listed what it had on its last server.
+    pub(super) fn recall(&mut self, id: RoomId, stored: StoredListing, now: Instant) {
+        stored.key.into_iter().for_each(|key| self.set_key(id, key));
+        let last_left = stored.was_played.then_some(now);
+        self.change(id, |room| (room.data, room.last_left) = (stored.data.into(), last_left));
+    }
+
+    /// Whether a code is in use here, or is about to be.
+    pub(super) fn has_code(&self, code: &str) -> bool {
+        self.by_code.contains_key(code) || self.spare_codes.iter().any(|spare| spare == code)
     }
 
     /// Notes the version that a room runs. `current` is that of new rooms, unless it is the same.
@@ -248,6 +270,7 @@ impl Lobby {
                 .map(|game| game?.modes.iter().find(|mode| mode.name == room.mode));
             if let Some(mode) = own {
                 (room.max_heroes, room.keep_alive) = (mode.max_heroes as usize, mode.keep_alive);
+                room.persists = mode.persist;
                 // Shutting strangers out must not wait until the old rooms have emptied.
                 room.is_watchable = mode.spectators && latest.is_none_or(|mode| mode.spectators);
                 room.max_spectators = if room.is_watchable { most } else { 0 };
@@ -277,6 +300,12 @@ impl Lobby {
     pub(super) fn take_seat(&mut self, room: RoomId) -> Seat {
         self.change(room, |room| room.heroes += 1);
         Seat { room, id: self.next_seat() }
+    }
+
+    /// Takes the seat that a hero has in a restored room. No later one will have its id.
+    pub(super) fn retake_seat(&mut self, room: RoomId, id: SeatId) -> Seat {
+        self.seats_taken = self.seats_taken.max(id.0);
+        Seat { id, ..self.take_seat(room) }
     }
 
     pub(super) fn take_spectator_seat(&mut self, room: RoomId, is_operator: bool) -> SeatId {
@@ -322,7 +351,7 @@ impl Lobby {
             let bits = random();
             let letter = |place| char::from(CODE_ALPHABET[(bits >> (5 * place) & 31) as usize]);
             let code: String = (0..CODE_LENGTH).map(letter).collect();
-            if !self.by_code.contains_key(&code) && !self.spare_codes.contains(&code) {
+            if !self.has_code(&code) {
                 return code;
             }
         }

@@ -2,7 +2,9 @@
 //!
 //! Each call is one event. What must then be done waits in [`Matchmaker::take_effects`].
 
+mod active;
 mod lobby;
+mod parking;
 mod party;
 mod presence;
 mod relay;
@@ -22,10 +24,11 @@ use pincer_room::{Blueprint, HttpCall, Opening, RateLimiter};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
+use self::active::Lease;
 use self::lobby::Lobby;
 pub use self::lobby::{Limits, RoomSummary};
 pub use self::presence::PlayerSummary;
-use self::presence::{Lease, Presence};
+use self::presence::Presence;
 pub use self::rooms::{NewRoom, classes};
 pub use self::status::NodeStatus;
 use crate::close::CloseReason;
@@ -33,13 +36,14 @@ use crate::close::{refusal, unsaveable};
 use crate::connection::Connection;
 use crate::join::{CharacterId, Intent, PlayerId};
 use crate::messages::{Checkpoint, Departure, FromRoom, Relay, RoomId, SeatAssignment, ToRoom};
+use crate::parked::Restored;
 use crate::parties::{Booking, Report};
 use crate::save_queue::{Batch, Outcome, SaveQueue};
 
 /// What the matchmaker needs done, in order.
 pub enum Effect {
-    /// Start a [`RoomHost`](crate::RoomHost).
-    Open(RoomId, Arc<Blueprint>, Opening),
+    /// Start a [`RoomHost`](crate::RoomHost), of a new room unless it has been restored.
+    Open(RoomId, Arc<Blueprint>, Opening, Option<Box<Restored>>),
     Send(RoomId, ToRoom),
     /// Claim a character from storage, and answer with [`Matchmaker::loaded`].
     Load(CharacterId),
@@ -72,7 +76,9 @@ pub struct Matchmaker {
     save_queue: SaveQueue,
     /// From the first topic on.
     publishes: Option<RateLimiter<Instant>>,
-    is_stopping: bool,
+    is_draining: bool,
+    /// Once it is stopping, the time by which its rooms must.
+    stop_by: Option<Instant>,
     random: StdRng,
     effects: Vec<Effect>,
 }
@@ -97,7 +103,8 @@ impl Matchmaker {
             party_digests: BTreeMap::new(),
             save_queue: SaveQueue::default(),
             publishes: None,
-            is_stopping: false,
+            is_draining: false,
+            stop_by: None,
             random: StdRng::from_seed(seed),
             effects: Vec::new(),
         }
@@ -158,15 +165,6 @@ impl Matchmaker {
                 self.depart(&occupant, Departure::Left, now);
             }
         }
-    }
-
-    /// Lets nobody else in, and stops every room.
-    pub fn stop(&mut self, now: Instant) {
-        self.is_stopping = true;
-        for player in Vec::from_iter(self.players.keys().cloned()) {
-            self.refuse_pending(&player, refusal(ErrorCode::ShuttingDown), now);
-        }
-        self.send_all(|| ToRoom::Stop(refusal(ErrorCode::ShuttingDown)));
     }
 
     pub fn save_queue(&self) -> &SaveQueue {
@@ -240,6 +238,7 @@ impl Matchmaker {
             }
         }
         self.call_store(room, checkpoint.calls, now);
+        checkpoint.image.iter().for_each(|image| self.park(room, image));
         for (occupant, departure) in checkpoint.departures {
             self.lobby.change(room, |room| room.spectators.retain(|&it, _| it != occupant.seat));
             self.depart(&occupant, departure, now);

@@ -43,6 +43,9 @@ impl Holds {
 impl Matchmaker {
     /// Holds a seat for each player, in a room on this node.
     pub fn book(&mut self, booking: Booking, now: Instant) -> Result<RoomSummary, Refusal> {
+        if !booking.players.iter().all(|player| self.has_hero_of(player)) {
+            self.check_takes_newcomers()?;
+        }
         let room = self.room_for(booking.to, booking.players.len(), None, now)?;
         for player in booking.players {
             let hold = (self.lobby.take_seat(room), now + HOLD);

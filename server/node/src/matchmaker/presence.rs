@@ -16,13 +16,14 @@ use pincer_records::{Claim, Epoch};
 use pincer_room::Character;
 use serde::Serialize;
 
+use super::active::{Active, Lease};
 use super::lobby::Seat;
 use super::party::Move;
 use super::{Effect, Matchmaker};
 use crate::close::refusal;
 use crate::connection::Connection;
 use crate::join::{CharacterId, JoinRequest, RoomQuery};
-use crate::messages::{Change, Departure, Occupant, RoomId, SeatAssignment, SeatReason, ToRoom};
+use crate::messages::{Departure, Occupant, RoomId, SeatAssignment, SeatReason, ToRoom};
 use crate::save_queue::Save;
 
 /// Rooms that a quick join tries, when each locks or closes before it gets there.
@@ -42,34 +43,11 @@ pub struct PlayerSummary {
     pub address: Option<IpAddr>,
 }
 
-/// The right to write a character, and what it last was.
-#[derive(Clone)]
-pub(super) struct Lease {
-    pub(super) epoch: Epoch,
-    character: Option<Arc<Character>>,
-    /// The room that it was last in, unless it came from storage.
-    pub(super) room: Option<RoomId>,
-    /// Whether storage has a save of it, or is owed one.
-    is_kept: bool,
-}
-
 pub(super) struct Presence {
     active: Option<Active>,
     pending: Option<Pending>,
     /// One claim at a time: two could finish in either order, and the later would fence us.
     is_loading: bool,
-}
-
-pub(super) struct Active {
-    seat: Seat,
-    join: Arc<JoinRequest>,
-    /// `None` once nothing more of it may be saved.
-    lease: Option<Lease>,
-    attempts: u8,
-    pub(super) eviction: Option<Refusal>,
-    pub(super) moving: Option<Move>,
-    pub(super) hero: Option<EntityId>,
-    pub(super) is_away: bool,
 }
 
 struct Pending {
@@ -81,42 +59,14 @@ struct Pending {
     attempts: u8,
 }
 
-impl From<Claim> for Lease {
-    fn from(Claim { epoch, saved }: Claim) -> Self {
-        Self { epoch, is_kept: saved.is_some(), character: saved.map(Arc::new), room: None }
-    }
-}
-
 impl Presence {
     pub(super) fn has_character(&self) -> bool {
         self.active.is_some() || self.pending.as_ref().is_some_and(|it| it.lease.is_some())
     }
-}
 
-impl Active {
-    /// Notes what the character is now, and returns the save, if it is still ours to write. A guest
-    /// gets none until it has something to keep, since most never come back.
-    pub(super) fn record(&mut self, change: &Change) -> Option<(CharacterId, Save)> {
-        let lease = self.lease.as_mut()?;
-        let before = lease.character.replace(change.character.clone());
-        let may_have_traded =
-            before.as_ref().map_or(pincer_room::NO_DATA, |it| &it.data) != change.character.data;
-        let is_worth_keeping = lease.is_kept || !self.join.is_guest || !change.is_blank;
-        is_worth_keeping.then(|| self.save(may_have_traded))?
-    }
-
-    fn save(&mut self, may_have_traded: bool) -> Option<(CharacterId, Save)> {
-        let (lease, room) = (self.lease.as_mut()?, self.seat.room);
-        let character = lease.character.clone()?;
-        lease.is_kept = true;
-        let save = Save { epoch: lease.epoch, character, room, may_have_traded };
-        Some((self.join.character.clone(), save))
-    }
-
-    fn evict(&mut self, why: Refusal) -> Option<Effect> {
-        let is_new = self.eviction.is_none();
-        let why = self.eviction.get_or_insert(why).clone();
-        is_new.then_some(Effect::Send(self.seat.room, ToRoom::Evict { seat: self.seat.id, why }))
+    /// The seat that its hero is being moved to.
+    pub(super) fn destination(&self) -> Option<&Seat> {
+        Some(&self.active.as_ref()?.moving.as_ref()?.to)
     }
 }
 
@@ -134,7 +84,8 @@ impl Matchmaker {
             presence.and_then(|it| it.active.as_ref()).map(|it| it.seat.room),
             presence.and_then(|it| it.pending.as_ref()).map(|it| it.seat.room),
         ];
-        match self.reserve(&join, own, now) {
+        let is_welcome = if own[0].is_some() { Ok(()) } else { self.check_takes_newcomers() };
+        match is_welcome.and_then(|()| self.reserve(&join, own, now)) {
             Ok((seat, seat_reason)) => {
                 self.refuse_pending(&join.character.player, refusal(ErrorCode::Replaced), now);
                 let lease = is_new.then(|| Claim { epoch: Epoch::NEW, saved: None }.into());
@@ -224,6 +175,36 @@ impl Matchmaker {
         active.is_some_and(|it| {
             it.seat.id == occupant.seat && it.eviction.is_none() && it.moving.is_none()
         })
+    }
+
+    pub(super) fn active_in(&mut self, room: RoomId, player: &str) -> Option<&mut Active> {
+        self.active(player).filter(|it| it.seat.room == room)
+    }
+
+    /// Gives an absent player the seat that its hero has in a restored room. Returns its character.
+    pub(super) fn hold_seat(
+        &mut self,
+        seat: Seat,
+        join: Arc<JoinRequest>,
+        claim: Claim,
+    ) -> Option<Arc<Character>> {
+        let (player, lease) = (join.character.player.clone(), Lease::from(claim));
+        let saved = lease.character.clone();
+        let active = Some(Active::new(seat, join, Some(lease), MAX_ATTEMPTS));
+        self.players.insert(player, Presence { active, pending: None, is_loading: false });
+        saved
+    }
+
+    /// Gives an absent player a new hero, which is held until it resumes.
+    pub(super) fn send_ahead(
+        &mut self,
+        seat: Seat,
+        join: Arc<JoinRequest>,
+        claim: Claim,
+        now: Instant,
+    ) {
+        let (seat_reason, lease, attempts) = (SeatReason::Party, Some(claim.into()), MAX_ATTEMPTS);
+        self.propose(Pending { seat, seat_reason, join, connection: None, lease, attempts }, now);
     }
 
     pub(super) fn occupants_of(&self, room: RoomId) -> Vec<Occupant> {
@@ -396,9 +377,14 @@ impl Matchmaker {
 
     fn activate(&mut self, pending: Pending, now: Instant) {
         let Pending { seat, seat_reason, join, connection, lease, attempts } = pending;
-        if self.is_stopping || self.lobby.get(seat.room).is_none() {
+        let is_stopping = self.stop_by.is_some();
+        // A room that is to be stored waits for a party that is on its way.
+        let is_open = self.lobby.get(seat.room).is_some_and(|room| {
+            !is_stopping || seat_reason == SeatReason::Party && room.persists && !room.is_closing
+        });
+        if !is_open {
             self.lobby.free(seat, now);
-            let code = if self.is_stopping { ErrorCode::ShuttingDown } else { ErrorCode::Internal };
+            let code = if is_stopping { ErrorCode::ShuttingDown } else { ErrorCode::Internal };
             return refuse(connection, refusal(code));
         }
         if let Some(from) = lease.as_ref().and_then(|lease| lease.room) {
@@ -409,9 +395,7 @@ impl Matchmaker {
             SeatAssignment { seat: seat.id, join: join.clone(), saved, connection, seat_reason };
         self.send(seat.room, ToRoom::Admit(assignment));
         if let Some(presence) = self.players.get_mut(&join.character.player) {
-            let (eviction, moving, hero, is_away) = (None, None, None, false);
-            presence.active =
-                Some(Active { seat, join, lease, attempts, eviction, moving, hero, is_away });
+            presence.active = Some(Active::new(seat, join, lease, attempts));
         }
     }
 }

@@ -32,7 +32,7 @@ impl Matchmaker {
     }
 
     pub fn create_room(&mut self, new: NewRoom, now: Instant) -> Result<RoomSummary, Refusal> {
-        self.check_is_open()?;
+        self.check_takes_newcomers()?;
         let mode = self.mode(new.mode.as_deref())?;
         if let Some(room) = new.key.as_deref().and_then(|key| self.lobby.find_by_key(key)) {
             if room.mode != mode.name || room.is_private != new.is_private {
@@ -129,19 +129,30 @@ impl Matchmaker {
             let message = "the server is too short of memory to open a room; try again soon";
             return Err(Refusal::new(ErrorCode::ServerFull, message));
         }
-        let random = || self.random.random();
-        let (room, code) = self
-            .lobby
-            .open(self.blueprint.game(), mode, is_private, random, now)
-            .map_err(refusal)?;
-        let seed = self.random.random();
-        let opening = Opening { code, mode: mode.name.clone(), seed, data, is_private, date: 0 };
+        if self.lobby.is_full() {
+            return Err(refusal(ErrorCode::ServerFull));
+        }
+        Ok(self.open_anyway(mode, is_private, data, now))
+    }
+
+    pub(super) fn open_anyway(
+        &mut self,
+        mode: &Mode,
+        is_private: bool,
+        data: Value,
+        now: Instant,
+    ) -> RoomId {
+        let spare = self.lobby.spare_codes.pop();
+        let code = spare.unwrap_or_else(|| self.lobby.unused_code(|| self.random.random()));
+        let (mode, seed) = (mode.name.clone(), self.random.random());
+        let opening = Opening { code, mode, seed, data, is_private, ..Opening::default() };
+        let room = self.lobby.list(self.blueprint.game(), &opening, now);
         self.save_queue.room_opened(room);
-        self.effects.push(Effect::Open(room, self.blueprint.clone(), opening));
+        self.effects.push(Effect::Open(room, self.blueprint.clone(), opening, None));
         if let Some(error) = self.reload_error.clone() {
             self.send(room, ToRoom::ReloadFailed(error));
         }
-        Ok(room)
+        room
     }
 
     /// The mode with this name, or the default one.
@@ -157,7 +168,11 @@ impl Matchmaker {
     }
 
     pub(super) fn check_is_open(&self) -> Result<(), Refusal> {
-        if self.is_stopping { Err(refusal(ErrorCode::ShuttingDown)) } else { Ok(()) }
+        if self.stop_by.is_some() { Err(refusal(ErrorCode::ShuttingDown)) } else { Ok(()) }
+    }
+
+    pub(super) fn check_takes_newcomers(&self) -> Result<(), Refusal> {
+        if self.is_draining { Err(refusal(ErrorCode::ShuttingDown)) } else { self.check_is_open() }
     }
 
     pub(super) fn check_can_seat(&self) -> Result<(), Refusal> {

@@ -41,7 +41,7 @@ impl Matchmaker {
     }
 
     fn room_to_watch(&self, query: &RoomQuery, is_operator: bool) -> Result<RoomId, Refusal> {
-        self.check_is_open()?;
+        if is_operator { self.check_is_open() } else { self.check_takes_newcomers() }?;
         let (id, room) = match query {
             RoomQuery::Code(code) => self.lobby.find(code).map_err(refusal)?,
             RoomQuery::Mode(mode) => {

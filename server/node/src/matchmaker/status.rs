@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rand::RngExt;
 
+use super::presence::Presence;
 use super::{Matchmaker, RoomSummary};
 use crate::join::PlayerId;
 
@@ -45,6 +46,10 @@ impl Matchmaker {
     /// Whether [`Self::status`] would name this player.
     pub fn has_player(&self, player: &str) -> bool {
         self.players.contains_key(player) || self.save_queue.has_saves_of(player)
+    }
+
+    pub fn has_hero_of(&self, player: &str) -> bool {
+        self.players.get(player).is_some_and(Presence::has_character)
     }
 
     pub fn has_nobody(&self) -> bool {

@@ -32,6 +32,17 @@ impl Matchmaker {
         self.send_all(|| ToRoom::Reload(blueprint.clone()));
     }
 
+    /// Likewise, but only for outdated rooms that persist. Says how many there are.
+    pub fn reload_persistent_rooms(&mut self) -> usize {
+        let rooms = self.lobby.all().filter(|(_, room)| room.persists && room.is_outdated);
+        let rooms = Vec::from_iter(rooms.map(|(id, _)| id));
+        for &id in &rooms {
+            self.set_version(id, self.blueprint.game().clone(), true);
+            self.send(id, ToRoom::Reload(self.blueprint.clone()));
+        }
+        rooms.len()
+    }
+
     /// Tells every player, and all who come before the next reload, what is wrong with the files.
     pub fn reload_failed(&mut self, error: &str) {
         self.reload_error = Some(error.to_owned());

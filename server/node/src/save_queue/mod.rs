@@ -13,7 +13,9 @@ use std::mem::take;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use pincer_records::{Character, Entry, Epoch, Failure, Replied, Reply, Request, Saved};
+use pincer_records::{
+    Character, Entry, Epoch, Failure, Replied, Reply, Request, Saved, StoredRoom,
+};
 
 use self::waiting::Waiting;
 use crate::join::CharacterId;
@@ -52,6 +54,7 @@ pub(crate) struct Call {
 pub struct Batch {
     pub(crate) saves: Vec<(CharacterId, Save)>,
     pub(crate) calls: Vec<Call>,
+    parked: Vec<(RoomId, StoredRoom)>,
     /// Every call with a lower number is over.
     pub(crate) answered: u64,
     rooms: BTreeSet<RoomId>,
@@ -115,6 +118,14 @@ impl SaveQueue {
             self.added += 1;
             let (number, request) = (self.added, Arc::new(request));
             self.waiting.insert_call(Call { number, request, room, ticket, asked: now });
+        }
+    }
+
+    /// Adds a room to be stored, which must come with the saves of all who are in it.
+    pub(crate) fn add_room(&mut self, room: RoomId, stored: StoredRoom) {
+        if self.rooms.contains(&room) {
+            self.added += 1;
+            self.waiting.insert_room(room, stored);
         }
     }
 
@@ -234,7 +245,7 @@ impl SaveQueue {
     }
 
     pub(crate) fn owes_anything(&self) -> bool {
-        self.unsaved() + self.unwritten() > 0
+        self.unsaved() + self.unwritten() > 0 || self.parts().any(|part| !part.parked.is_empty())
     }
 
     /// How many saves and calls were ever added.
@@ -269,13 +280,13 @@ impl Batch {
         pincer_records::Batch {
             entries: entries.collect(),
             calls: calls.collect(),
-            rooms: Vec::new(),
+            rooms: self.parked.iter().map(|(_, room)| room.clone()).collect(),
             answered: self.answered,
         }
     }
 
     pub fn only_reads(&self) -> bool {
-        self.saves.is_empty() && !self.has_writes()
+        self.saves.is_empty() && self.parked.is_empty() && !self.has_writes()
     }
 
     fn has_writes(&self) -> bool {

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use pincer_records::StoredRoom;
+
 use super::{Batch, Call, Save};
 use crate::join::CharacterId;
 use crate::messages::RoomId;
@@ -16,6 +18,7 @@ pub(super) struct Waiting {
     pub(super) calls: BTreeMap<u64, Call>,
     /// Those of the calls that write.
     pub(super) writes: usize,
+    pub(super) parked: BTreeMap<RoomId, StoredRoom>,
     /// Each is here both ways round.
     ties: BTreeMap<RoomId, BTreeSet<RoomId>>,
     pub(super) bytes: usize,
@@ -23,7 +26,7 @@ pub(super) struct Waiting {
 
 impl Waiting {
     pub(super) fn is_empty(&self) -> bool {
-        self.saves.is_empty() && self.calls.is_empty()
+        self.saves.is_empty() && self.calls.is_empty() && self.parked.is_empty()
     }
 
     pub(super) fn insert(&mut self, id: CharacterId, save: Save) {
@@ -41,6 +44,11 @@ impl Waiting {
         self.bytes += call.request.bytes();
         self.writes += usize::from(call.request.is_write());
         self.calls.insert(call.number, call);
+    }
+
+    pub(super) fn insert_room(&mut self, room: RoomId, stored: StoredRoom) {
+        self.bytes += stored.image.len();
+        self.parked.insert(room, stored);
     }
 
     pub(super) fn tie(&mut self, one: RoomId, other: RoomId) {
@@ -65,7 +73,8 @@ impl Waiting {
         let answered = self.calls.keys().next().copied().unwrap_or_default();
         let (mut batches, mut batch_of) = (Vec::new(), BTreeMap::new());
         let callers = self.calls.values().map(|call| call.room);
-        for room in callers.chain(self.saves.values().map(|save| save.room)) {
+        let savers = self.saves.values().map(|save| save.room);
+        for room in callers.chain(savers).chain(self.parked.keys().copied()) {
             if !batch_of.contains_key(&room) {
                 let rooms = self.tied_to(BTreeSet::from([room]));
                 batch_of.extend(rooms.iter().map(|&room| (room, batches.len())));
@@ -77,6 +86,9 @@ impl Waiting {
         }
         for (id, save) in &self.saves {
             batches[batch_of[&save.room]].saves.push((id.clone(), save.clone()));
+        }
+        for (room, stored) in &self.parked {
+            batches[batch_of[room]].parked.push((*room, stored.clone()));
         }
         batches
     }
@@ -90,6 +102,7 @@ impl Waiting {
             }
         }
         batch.calls.into_iter().for_each(|call| self.insert_call(call));
+        batch.parked.into_iter().for_each(|(room, stored)| self.insert_room(room, stored));
         for room in batch.rooms {
             taken.ties.get(&room).into_iter().flatten().for_each(|&other| self.tie(room, other));
         }
@@ -99,6 +112,9 @@ impl Waiting {
         let theirs = self.saves.iter().filter(|(_, save)| rooms.contains(&save.room));
         for id in Vec::from_iter(theirs.map(|(id, _)| id.clone())) {
             self.remove(&id);
+        }
+        for (_, stored) in self.parked.extract_if(.., |room, _| rooms.contains(room)) {
+            self.bytes -= stored.image.len();
         }
         for (_, call) in self.calls.extract_if(.., |_, call| rooms.contains(&call.room)) {
             self.bytes -= call.request.bytes();

@@ -11,7 +11,7 @@ use pincer_node::{
 };
 use pincer_protocol::message::Join;
 use pincer_replay::{Chunk, Header};
-use pincer_room::Blueprint;
+use pincer_room::{Blueprint, Credentials};
 use pincer_store::Epoch;
 
 pub(crate) struct Node {
@@ -35,6 +35,12 @@ pub(crate) struct Room {
     inbox: Vec<ToRoom>,
     /// Read too late for the last tick.
     late: Vec<Inbound>,
+}
+
+pub(crate) fn credentials(join: &JoinRequest) -> Credentials {
+    let player = &join.character.player;
+    let (token, resume) = (Some(player.to_string()), Some(format!("{player} {}", join.id)));
+    Credentials { token, resume, ..Credentials::default() }
 }
 
 impl Node {
@@ -68,8 +74,7 @@ impl Node {
                 join.name.clone_from(&player);
                 let mut join = JoinRequest::new(id, &player, join);
                 join.is_guest = token.is_none();
-                join.credentials.resume = Some(format!("{player} {id}"));
-                join.credentials.token = Some(player);
+                join.credentials = credentials(&join);
                 match is_spectator {
                     true => Intent::Spectate { join, is_operator: false },
                     false => Intent::Play { join, is_new: token.is_none() },
@@ -86,11 +91,15 @@ impl Node {
         let outcome = event(&mut self.matchmaker);
         for effect in self.matchmaker.take_effects() {
             match effect {
-                Effect::Open(id, game, opening) => {
+                Effect::Open(id, game, opening, restored) => {
                     let (code, header) =
                         (opening.code.clone(), Header { opening, ..Header::default() });
                     let opening = header.opening.clone();
-                    let host = RoomHost::new(id, game, opening, Some(&header), self.settings, now);
+                    let (header, settings) = (Some(&header), self.settings);
+                    let host = match restored {
+                        Some(restored) => RoomHost::restore(id, *restored, header, settings, now),
+                        None => RoomHost::new(id, game, opening, header, settings, now),
+                    };
                     let (groups, is_unsaveable, inbox, late) = Default::default();
                     self.rooms.insert(id, Room { code, host, groups, is_unsaveable, inbox, late });
                 }

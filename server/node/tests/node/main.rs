@@ -3,6 +3,7 @@
 
 mod chaos;
 mod driver;
+mod parking;
 mod parties;
 mod rooms;
 mod saves;

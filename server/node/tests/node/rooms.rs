@@ -85,7 +85,7 @@ fn a_stop_first_answers_what_players_have_just_sent() {
     let mut test = Test::new(1);
     let client = test.enter("p0", ANY);
     test.say(client, "greet", serde_json::Value::Null);
-    test.update(|matchmaker, now| matchmaker.stop(now));
+    test.update(|matchmaker, now| matchmaker.stop(TICK, now));
     test.run(TICK);
     assert_eq!(test.messages, ["hello"]);
     assert_eq!(test.error(client), Some(ErrorCode::ShuttingDown));

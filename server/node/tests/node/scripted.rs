@@ -33,6 +33,7 @@ const GAME: &str = r#"
     modes.town.max_heroes = 3
     modes.cell.max_heroes = 1
     modes.world = { max_heroes = 3, keep_alive = true }
+    modes.run = { max_heroes = 3, keep_alive = true, persist = true }
 "#;
 
 /// There is one coin in the whole game, which `p0` starts with.

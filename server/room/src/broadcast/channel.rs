@@ -44,7 +44,7 @@ impl Channel {
         subscribers: &Subscribers,
     ) -> Arc<Frame> {
         let world = state.maps.get(map).expect("a watched map has been built");
-        let is_running = !state.is_paused && !world.stands_still();
+        let is_running = !state.stands_still() && !world.stands_still();
         // Clients fly bolts by themselves, so a map that stops must take them away, and the end of
         // a pause must give them back.
         if std::mem::replace(&mut self.was_running, is_running) != is_running {

@@ -42,7 +42,7 @@ impl Broadcaster {
             self.channels.values_mut().for_each(Channel::forget);
         }
 
-        let room = state.metadata.room_json(state.is_paused);
+        let room = state.metadata.room_json(state.stands_still());
         let (viewers, subscribers) = self.viewers(state, &room);
         self.channels.retain(|id, _| subscribers.contains_key(id));
         let vantages = Vantages::new(state);
@@ -119,7 +119,7 @@ fn by_the_rooms_ticks(mut own: OwnHero, state: &RoomState) -> OwnHero {
             own.mana.since += state.paused_ticks();
         }
     }
-    if state.is_paused {
+    if state.stands_still() {
         (own.step, own.rush) = (0, None);
     }
     own

@@ -31,6 +31,7 @@ impl Room {
             | Command::Party { seat, .. }
             | Command::Interact { seat, .. } => return self.receive(seat, command),
             Command::PartyNews { seat, news } => self.hear_of_party(seat, news),
+            Command::Wait { on } => self.state.is_waiting = on,
             Command::CheckSaves => self.check_saves(),
             Command::Notice { code, text } => self.state.send_to_all(&notice(code, text)),
             Command::Answer { ticket, answer } => self.answer(ticket, answer),
@@ -160,7 +161,8 @@ impl Room {
     }
 
     fn interact(&mut self, seat: SeatId, target: EntityId) {
-        let Some(hero) = self.state.seats.hero_in(seat).filter(|_| !self.state.is_paused) else {
+        let Some(hero) = self.state.seats.hero_in(seat).filter(|_| !self.state.stands_still())
+        else {
             return;
         };
         let Some(kind) = self.state.within_reach(hero, target) else { return };

@@ -11,6 +11,11 @@ use crate::{Blueprint, Command, HttpAnswer, Image, ImageError, Opening, SeatId};
 const INTERRUPTED: &str = "the server restarted before the answer came";
 
 impl Room {
+    /// Whether its mode asks that it be stored at a stop.
+    pub fn persists(&self) -> bool {
+        self.state.mode().persist
+    }
+
     /// The room as it is between two ticks. Made straight after [`Room::characters`], it holds
     /// exactly those.
     pub fn image(&mut self) -> Result<Image, ImageError> {

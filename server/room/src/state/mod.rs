@@ -73,6 +73,8 @@ pub(crate) struct RoomState {
     epoch: (u32, f64),
     pub(crate) is_private: bool,
     pub(crate) is_paused: bool,
+    /// The host has paused it, around a restart.
+    pub(crate) is_waiting: bool,
     pub(crate) is_locked: bool,
     /// Why the script has ended the room, if it has.
     pub(crate) closing: Option<String>,
@@ -110,6 +112,7 @@ impl RoomState {
             epoch: (0, 0.0),
             is_private: opening.is_private,
             is_paused: false,
+            is_waiting: false,
             is_locked: false,
             closing: None,
             maps: Maps::new(opening.seed),
@@ -137,6 +140,10 @@ impl RoomState {
 
     pub(crate) fn rules(&self) -> &Rules {
         &self.game().rules
+    }
+
+    pub(crate) fn stands_still(&self) -> bool {
+        self.is_paused || self.is_waiting
     }
 
     pub(crate) fn mode(&self) -> &Mode {

@@ -99,6 +99,9 @@ impl Run {
                 format!("{resumes}, {rejoins} rejoins, {redirects} redirects"),
             ));
         }
+        if self.pause_ms.p99.is_some() {
+            rows.push(("pause", spread(self.pause_ms)));
+        }
         if count.leaves + count.stalls > 0 {
             let Counters { leaves, stalls, stall_drops, .. } = count;
             let stalls = format!("{stalls} stalls, {stall_drops} of which ended in a drop");

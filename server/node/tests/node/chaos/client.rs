@@ -18,7 +18,7 @@ use super::faults::{Fate, Fault};
 use super::network::Link;
 
 /// The messages that the script knows, and the mean seconds between a client's uses of each.
-const DEEDS: [(&str, f64); 14] = [
+const DEEDS: [(&str, f64); 15] = [
     ("give", 0.7),
     ("haggle", 0.5),
     ("fumble", 3.0),
@@ -27,6 +27,7 @@ const DEEDS: [(&str, f64); 14] = [
     ("drop", 3.0),
     ("stash", 1.5),
     ("fetch", 1.0),
+    ("write", 3.0),
     ("travel", 8.0),
     ("party", 60.0),
     ("lock", 60.0),

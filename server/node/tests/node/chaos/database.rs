@@ -3,20 +3,22 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
 
-use pincer_node::{CharacterId, Outcome};
+use pincer_node::{CharacterId, Outcome, PlayerId};
 use pincer_store::{
-    Batch, Call, Claim, Epoch, Error, Location, Reply, Request, Saved, Store, journal,
+    Batch, Call, Claim, Epoch, Error, Location, Mail, Reply, Request, Saved, Store, TakenRoom,
+    journal,
 };
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
 
-use super::checks::coins;
+use super::checks::{coins, letters};
 use super::faults::{Fate, Fault};
 
 /// The data of each character.
 pub(super) type Saves = BTreeMap<CharacterId, String>;
 
 pub(super) struct Database {
+    /// For the operator, and for the checks.
     store: Store,
     runtime: Runtime,
     folder: TempDir,
@@ -25,6 +27,10 @@ pub(super) struct Database {
     written: Saves,
     /// The key of every box that a script has tried to fill.
     boxes: BTreeSet<String>,
+    /// The keys of the letters that the store has taken from the operator, by player.
+    posted: BTreeMap<String, BTreeSet<String>>,
+    /// Those whose mail has gone with the rest of their data.
+    deleted: BTreeSet<PlayerId>,
 }
 
 impl Database {
@@ -32,17 +38,21 @@ impl Database {
         let folder = tempfile::tempdir().unwrap();
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         let store = runtime.block_on(Store::open(&Location::folder(folder.path()))).unwrap();
-        let (written, boxes) = Default::default();
-        Self { store, runtime, folder, down_until: fate.now, written, boxes }
+        let (written, boxes, posted, deleted) = Default::default();
+        Self { store, runtime, folder, down_until: fate.now, written, boxes, posted, deleted }
     }
 
-    /// As when a node stops with these batches unwritten, and the next one starts.
-    pub(super) fn reopen(&mut self, unwritten: &[Batch], fate: &mut Fate) {
+    /// For one life of a node.
+    pub(super) fn connect(&mut self) -> Store {
+        self.runtime.block_on(Store::open(&Location::folder(self.folder.path()))).unwrap()
+    }
+
+    /// As when a node stops with these batches unwritten, and starts again.
+    pub(super) fn disconnect(&mut self, store: &Store, unwritten: &[Batch], fate: &mut Fate) {
         let folder = self.folder.path().to_owned();
-        let kept = journal::keep(&folder, &self.store, unwritten).unwrap();
+        let kept = journal::keep(&folder, store, unwritten).unwrap();
         let bytes = std::fs::read(&kept).unwrap();
-        self.runtime.block_on(self.store.close());
-        self.store = self.runtime.block_on(Store::open(&Location::folder(&folder))).unwrap();
+        self.runtime.block_on(store.close());
         self.runtime.block_on(journal::replay(&folder, &self.store)).unwrap();
         // As if it had been killed before it removed the file.
         std::fs::write(&kept, bytes).unwrap();
@@ -55,6 +65,7 @@ impl Database {
             fate.count("batches in journals");
         }
         self.check();
+        self.check_mail();
     }
 
     pub(super) fn step(&mut self, fate: &mut Fate) {
@@ -71,6 +82,7 @@ impl Database {
         {
             self.runtime.block_on(self.store.delete(&id.player)).unwrap();
             self.written.retain(|other, _| other.player != id.player);
+            self.deleted.insert(id.player);
         }
     }
 
@@ -86,15 +98,54 @@ impl Database {
         answer(claim, fate)
     }
 
-    pub(super) fn save(&mut self, batch: Batch, fate: &mut Fate) -> Outcome {
+    /// Sends a player mail as a backend does, sometimes with a key that it has used before.
+    pub(super) fn post(&mut self, player: &str, fate: &mut Fate) -> bool {
+        if self.check_is_up(fate).is_err() {
+            return false;
+        }
+        let keys = self.posted.entry(player.to_owned()).or_default();
+        let key = format!("letter {}", keys.len().saturating_sub(fate.chance(0.3).into()));
+        keys.insert(key.clone());
+        let (player, name, json) = (player.into(), "letter".into(), "null".into());
+        let mail = Mail { player, name, json, key: Some(key) };
+        self.runtime.block_on(self.store.post(&mail)).unwrap();
+        true
+    }
+
+    /// The stored rooms, in an order that the seed decides.
+    pub(super) fn waiting_rooms(&self, fate: &Fate) -> Vec<String> {
+        let mut ids = self.runtime.block_on(self.store.waiting_rooms()).unwrap();
+        ids.retain(|_| self.check_is_up(fate).is_ok());
+        ids.sort();
+        ids
+    }
+
+    pub(super) fn take_room(&mut self, id: &str, fate: &mut Fate) -> Option<TakenRoom> {
+        self.check_is_up(fate).ok()?;
+        let mut room = self.runtime.block_on(self.store.take_room(id)).unwrap()?;
+        if let Ok(image) = &mut room.image
+            && fate.strikes(Fault::DamagedImage, 0.2)
+        {
+            image.truncate(image.len() / 2);
+        }
+        answer(room, fate).ok()
+    }
+
+    pub(super) fn save(&mut self, store: &Store, batch: Batch, fate: &mut Fate) -> Outcome {
         self.check_is_up(fate)?;
-        let saved = self.runtime.block_on(self.store.save(batch.clone())).unwrap();
+        let saved = self.runtime.block_on(store.save(batch.clone())).unwrap();
         if let Saved::Written { deleted, .. } = &saved {
             let kept =
                 saves_in(&batch).filter(|(id, _)| !deleted.iter().any(|it| **it == *id.player));
             self.written.extend(kept);
             self.note_boxes(&batch, fate);
             self.check();
+            let is_delivery = |call: &&Call| matches!(*call.request, Request::TakeMail { .. });
+            let deliveries = batch.calls.iter().filter(is_delivery).count();
+            if deliveries > 0 {
+                self.check_mail();
+            }
+            fate.add("letters delivered", deliveries as u64);
             fate.count("transactions");
         }
         Ok(answer(saved, fate)?)
@@ -112,6 +163,7 @@ impl Database {
             let stored = self.stored(id).map(|data| coins::in_purse(&data));
             assert_eq!(stored, Some(coins::in_purse(data)), "the database has what it took");
         }
+        self.check_mail();
         self.runtime.block_on(self.store.close());
         self.written
     }
@@ -151,6 +203,16 @@ impl Database {
         let count = values.remove("boxes").map_or(Ok(0), |json| json.parse());
         let purses = self.written.iter().map(|(id, data)| (&*id.player, data.as_str()));
         coins::check_database(purses, &values, count.expect("each write counts once"));
+    }
+
+    fn check_mail(&self) {
+        let mut sent = self.posted.clone();
+        for (player, key) in self.written.values().flat_map(|data| letters::sent_in(data)) {
+            sent.entry(player.into()).or_default().insert(key.into());
+        }
+        for (player, keys) in sent.iter().filter(|(it, _)| !self.deleted.contains(it.as_str())) {
+            letters::check(&self.runtime.block_on(self.store.export(player)).unwrap(), keys);
+        }
     }
 
     fn any_character(&self, fate: &mut Fate) -> Option<CharacterId> {

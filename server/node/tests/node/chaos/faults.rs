@@ -47,12 +47,18 @@ pub(super) enum Fault {
     RivalClaim,
     /// The node stops as on SIGTERM, and starts again.
     Restart,
+    /// The node stops, and another takes its rooms and players while it still does.
+    HandOver,
+    /// A stored room is not taken until its players have had time to play without it.
+    LateRestore,
+    /// A stored room's image is cut short.
+    DamagedImage,
     /// The node is killed, and starts again.
     Crash,
 }
 
 impl Fault {
-    pub(super) const ALL: [Self; 20] = [
+    pub(super) const ALL: [Self; 23] = [
         Self::BadLink,
         Self::ClientStall,
         Self::Disconnect,
@@ -72,6 +78,9 @@ impl Fault {
         Self::LostAnswer,
         Self::RivalClaim,
         Self::Restart,
+        Self::HandOver,
+        Self::LateRestore,
+        Self::DamagedImage,
         Self::Crash,
     ];
 }

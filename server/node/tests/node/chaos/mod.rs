@@ -1,4 +1,4 @@
-//! Deterministic simulation: a node and its players, with everything going wrong, from a seed.
+//! Deterministic simulation: a node, its successors and their players, with everything going wrong, from a seed.
 //!
 //! All of this crate, the rooms, the recorder and the SQLite store are the real ones. Only the
 //! tasks, the network and the clock are stood in for. [`faults`] has what may go wrong, and
@@ -19,10 +19,11 @@ use std::ops::Range;
 use std::panic::catch_unwind;
 use std::time::Duration;
 
-use pincer_store::Batch;
+use rand::RngExt;
 
 use self::database::{Database, Saves};
 use self::faults::{Fate, Fault, STEP, Tally};
+use self::game::EDITIONS;
 use self::player::Player;
 use self::server::Server;
 
@@ -80,8 +81,11 @@ fn check_nothing_was_left_out(total: &Tally) {
     let events = [
         "changes of map",
         "coins fetched from the store",
+        "letters delivered",
         "moves between rooms",
         "resumes",
+        "rooms restored",
+        "rooms set aside",
         "skipped snapshots",
         "snapshots checked",
         "ticks replayed",
@@ -96,6 +100,8 @@ struct Simulation {
     fate: Fate,
     database: Database,
     server: Server,
+    /// The node before it, until that has stopped.
+    predecessor: Option<Server>,
     players: [Player; PLAYERS],
     /// From every life of the node.
     last_saves: Saves,
@@ -104,8 +110,10 @@ struct Simulation {
 impl Simulation {
     fn new(seed: u64) -> Self {
         let mut fate = Fate::new(seed);
-        let (database, server) = (Database::new(&fate), Server::start(&mut fate));
-        Self { fate, database, server, players: Default::default(), last_saves: Saves::new() }
+        let mut database = Database::new(&fate);
+        let server = Server::start(database.connect(), 0, &mut fate);
+        let (predecessor, players, last_saves) = Default::default();
+        Self { fate, database, server, predecessor, players, last_saves }
     }
 
     fn run(mut self, play: Duration) -> Tally {
@@ -116,7 +124,7 @@ impl Simulation {
 
         self.fate.is_calm = true;
         self.players.iter().for_each(Player::cut_every_link);
-        while !self.server.is_idle() {
+        while !self.server.is_idle() || self.predecessor.is_some() {
             assert!(
                 self.fate.now < end + WIND_DOWN,
                 "every seat comes back, and every room closes"
@@ -133,30 +141,54 @@ impl Simulation {
     }
 
     fn step(&mut self) {
-        let Self { fate, database, server, players, .. } = self;
+        let Self { fate, database, server, predecessor, players, .. } = self;
         fate.now += STEP;
         database.step(fate);
         for player in players {
             player.step(server, fate);
-            if let Some(id) = &player.token
-                && fate.strikes_every(Fault::Kick, 60.0)
-            {
+            let Some(id) = &player.token else { continue };
+            if fate.strikes_every(Fault::Kick, 60.0) {
                 server.kick(id, fate.now);
             }
+            if !fate.is_calm && fate.every(5.0) && database.post(id, fate) {
+                server.tell_of_mail(id, fate.now);
+            }
         }
-        server.step(database, fate);
-        if fate.strikes_every(Fault::Crash, 60.0) {
+        server.step(database, predecessor.as_ref(), fate);
+        if let Some(old) = predecessor {
+            old.step(database, None, fate);
+        }
+
+        if let Some(old) = predecessor.take_if(|old| old.has_stopped(fate)) {
+            self.end(old, false);
+        } else if fate.strikes_every(Fault::Crash, 60.0) {
             self.players.iter().for_each(Player::cut_every_link);
-            self.restart(&[]);
-        } else if server.has_closed_every_connection() && (server.is_idle() || fate.every(0.1)) {
-            let unwritten = server.stop_waiting();
-            self.restart(&unwritten);
+            self.predecessor.take().into_iter().for_each(|old| self.end(old, true));
+            let old = self.replace_server();
+            self.end(old, true);
+        } else if predecessor.is_some() {
+            // Nodes are restarted in turn.
+        } else if server.has_stopped(fate) {
+            let old = self.replace_server();
+            self.end(old, false);
+        } else if fate.strikes_every(Fault::Restart, 30.0) {
+            server.stop(fate.now);
+        } else if fate.strikes_every(Fault::HandOver, 15.0) {
+            server.stop(fate.now);
+            self.predecessor = Some(self.replace_server());
         }
     }
 
-    fn restart(&mut self, unwritten: &[Batch]) {
-        self.database.reopen(unwritten, &mut self.fate);
-        let mut old = std::mem::replace(&mut self.server, Server::start(&mut self.fate));
+    /// Starts the next node, often with another edition of the game, and returns the last.
+    fn replace_server(&mut self) -> Server {
+        let fate = &mut self.fate;
+        let edition = if fate.chance(0.5) { 0 } else { fate.random.random_range(0..EDITIONS) };
+        std::mem::replace(&mut self.server, Server::start(self.database.connect(), edition, fate))
+    }
+
+    fn end(&mut self, mut old: Server, is_killed: bool) {
+        let unwritten = if is_killed { Vec::new() } else { old.stop_waiting() };
+        self.database.disconnect(&old.store, &unwritten, &mut self.fate);
         self.last_saves.append(&mut old.last_saves);
         old.kill(&mut self.fate);
     }

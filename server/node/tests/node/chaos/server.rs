@@ -8,11 +8,12 @@ use std::time::{Duration, Instant};
 
 use pincer_node::pipe::End;
 use pincer_node::{
-    Batch, CharacterId, CloseReason, Connection, HostSettings, Limits, Outcome, RoomId, refusal,
+    Batch, CharacterId, CloseReason, Comeback, Connection, HostSettings, Limits, Outcome, Relay,
+    RoomId, refusal,
 };
 use pincer_protocol::message::{ErrorCode, Join};
 use pincer_room::{Character, SeatId};
-use pincer_store::Epoch;
+use pincer_store::{Epoch, Store};
 use rand::RngExt;
 
 use super::checks::bodies::{self, Speedometer};
@@ -22,7 +23,7 @@ use super::checks::views::{Promises, Truth};
 use super::database::{Database, Saves, saves_in};
 use super::faults::{Fate, Fault};
 use super::game::{self, EDITIONS, MOST_HEROES};
-use crate::driver::Node;
+use crate::driver::{Node, credentials};
 
 const SECOND: Duration = Duration::from_secs(1);
 const LIMITS: Limits =
@@ -31,6 +32,9 @@ const LIMITS: Limits =
 const MEANT_ERRORS: [&str; 5] =
     ["a party could not", "fumbled", "running too long", "run away", "at `luck`"];
 
+/// Why a stored room may fail to come back whatever the faults: nothing here makes a join wait.
+const OUTDATED: [&str; 3] = ["has changed since", "has joined again", "has no image"];
+
 /// Something that takes a while.
 enum Task {
     SignIn(Connection, Box<Join>),
@@ -38,6 +42,8 @@ enum Task {
     /// The batch with this index in the round.
     Write(usize),
     Release(CharacterId, Epoch),
+    /// The stored room with this id.
+    Restore(String),
 }
 
 /// What is known of a room, to check its next tick by.
@@ -51,6 +57,7 @@ struct Observed {
 
 pub(super) struct Server {
     node: Node,
+    pub(super) store: Store,
     /// Connections whose join has yet to arrive.
     accepted: Vec<Connection>,
     /// Each connection's, by [`identity`].
@@ -64,13 +71,23 @@ pub(super) struct Server {
 }
 
 impl Server {
-    pub(super) fn start(fate: &mut Fate) -> Self {
+    pub(super) fn start(store: Store, edition: usize, fate: &mut Fate) -> Self {
         // Small groups, so that a room has several.
         let (started, grace) = (fate.now, 2 * SECOND);
         let settings = HostSettings { started, grace, save_interval: SECOND, clients_per_group: 2 };
-        let node = Node::new(game::edition(0), LIMITS, settings, fate.random.random());
+        let node = Node::new(game::edition(edition), LIMITS, settings, fate.random.random());
         let (accepted, promises, observed, tasks, round, last_saves) = Default::default();
-        Self { node, accepted, promises, observed, tasks, round, is_stopping: false, last_saves }
+        Self {
+            node,
+            store,
+            accepted,
+            promises,
+            observed,
+            tasks,
+            round,
+            is_stopping: false,
+            last_saves,
+        }
     }
 
     pub(super) fn accept(&mut self, mut connection: Connection, promises: Promises) {
@@ -82,7 +99,7 @@ impl Server {
         self.node.matchmaker.rooms().into_iter().map(|room| room.code).collect()
     }
 
-    pub(super) fn step(&mut self, database: &mut Database, fate: &mut Fate) {
+    pub(super) fn step(&mut self, database: &mut Database, other: Option<&Self>, fate: &mut Fate) {
         let now = fate.now;
         self.poll_joins(fate);
         for (_, task) in Vec::from_iter(self.tasks.extract_if(.., |(due, _)| *due <= now)) {
@@ -91,15 +108,18 @@ impl Server {
         if fate.strikes_every(Fault::Reload, 6.0) {
             self.reload(fate);
         }
-        if fate.strikes_every(Fault::Restart, 60.0) {
-            self.is_stopping = true;
-            self.node.update(now, |matchmaker| matchmaker.stop(now));
+        if !self.is_stopping && fate.every(0.1) {
+            self.look_for_rooms(database, fate);
         }
         for id in Vec::from_iter(self.node.rooms.keys().copied()) {
             self.step_room(id, fate);
         }
         self.turn_round(fate);
-        let loads = take(&mut self.node.loads).into_iter().map(Task::Load);
+        // As the directory has it, a load waits until the other node has let go of the player.
+        let is_held = |id: &_| other.is_some_and(|it| it.has_player_of(id));
+        let (held, loads) = take(&mut self.node.loads).into_iter().partition(is_held);
+        self.node.loads = held;
+        let loads = loads.into_iter().map(Task::Load);
         let releases = take(&mut self.node.releases).into_iter();
         for task in loads.chain(releases.map(|(id, epoch)| Task::Release(id, epoch))) {
             self.tasks.push((Database::due(fate), task));
@@ -115,14 +135,31 @@ impl Server {
             .update(now, |matchmaker| matchmaker.kick(player, refusal(ErrorCode::Kicked), now));
     }
 
+    pub(super) fn tell_of_mail(&mut self, player: &str, now: Instant) {
+        self.node.update(now, |it| it.relay(Relay::Mail { player: player.into() }, now));
+    }
+
+    pub(super) fn stop(&mut self, now: Instant) {
+        self.is_stopping = true;
+        self.node.update(now, |matchmaker| matchmaker.stop(SECOND / 2, now));
+    }
+
     /// Whether it has nothing left to do for anybody.
     pub(super) fn is_idle(&self) -> bool {
         let has_nothing_under_way = self.accepted.is_empty() && self.tasks.is_empty();
         has_nothing_under_way && self.node.rooms.is_empty() && self.node.matchmaker.has_nobody()
     }
 
-    /// Whether a stop has nothing left to wait for but storage.
-    pub(super) fn has_closed_every_connection(&self) -> bool {
+    /// Whether a stop is over, or has run out of time to wait for storage.
+    pub(super) fn has_stopped(&self, fate: &mut Fate) -> bool {
+        self.has_closed_every_connection() && (self.is_idle() || fate.every(0.5))
+    }
+
+    fn has_player_of(&self, id: &CharacterId) -> bool {
+        self.node.matchmaker.has_player(&id.player)
+    }
+
+    fn has_closed_every_connection(&self) -> bool {
         let is_signing_in = self.tasks.iter().any(|(_, it)| matches!(it, Task::SignIn(..)));
         self.is_stopping && !is_signing_in && self.accepted.is_empty() && self.node.rooms.is_empty()
     }
@@ -170,10 +207,39 @@ impl Server {
             }
             Task::Write(index) => {
                 let (batch, outcome) = &mut self.round[index];
-                *outcome = Some(database.save(batch.transaction(), fate));
+                *outcome = Some(database.save(&self.store, batch.transaction(), fate));
             }
             Task::Release(id, epoch) => database.release(&id, epoch, fate),
+            Task::Restore(id) => self.restore(&id, database, fate),
         }
+    }
+
+    fn look_for_rooms(&mut self, database: &Database, fate: &mut Fate) {
+        for id in database.waiting_rooms(fate) {
+            if !self.tasks.iter().any(|(_, it)| matches!(it, Task::Restore(it) if *it == id)) {
+                let is_late = fate.strikes(Fault::LateRestore, 0.3);
+                let due = if is_late { fate.within(15_000) } else { Database::due(fate) };
+                self.tasks.push((due, Task::Restore(id)));
+            }
+        }
+    }
+
+    fn restore(&mut self, id: &str, database: &mut Database, fate: &mut Fate) {
+        let Some(room) = database.take_room(id, fate) else { return };
+        let saves = room.seats.iter().map(|it| (it.player.clone(), it.claim.saved.clone()));
+        let saves = BTreeMap::from_iter(saves.map(|(player, it)| (player, it.unwrap().data)));
+        let (code, game) = (room.code.clone(), self.node.matchmaker.blueprint().clone());
+        let comeback = Comeback::new(room, game, Duration::ZERO, credentials);
+        if let Err(why) = self.node.update(fate.now, |it| it.restore(comeback, fate.now)) {
+            let is_damaged = why.contains("damaged") && fate.has_struck(Fault::DamagedImage);
+            let is_outdated = OUTDATED.iter().any(|it| why.contains(it));
+            assert!(is_damaged || is_outdated, "a stored room comes back: {why}");
+            return fate.count("rooms set aside");
+        }
+        let room = self.node.rooms.values_mut().find(|room| room.code == code).unwrap();
+        let heroes = room.host.characters().into_iter().map(|(_, it)| (it.name, it.data));
+        assert_eq!(BTreeMap::from_iter(heroes), saves, "an image is as old as its saves");
+        fate.count("rooms restored");
     }
 
     fn reload(&mut self, fate: &mut Fate) {

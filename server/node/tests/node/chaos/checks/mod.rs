@@ -2,5 +2,6 @@
 
 pub(super) mod bodies;
 pub(super) mod coins;
+pub(super) mod letters;
 pub(super) mod replay;
 pub(super) mod views;

@@ -23,6 +23,7 @@ end
 pincer.on.start(function()
 	pincer.state.dropped = {}
 	pincer.state.count = 0
+	pincer.state.letters = 0
 	pincer.every(0.2, "count")
 end)
 
@@ -155,6 +156,26 @@ pincer.on.store("opened", function(event)
 		pincer.store.set(key, nil)
 		pincer.store.add("boxes", -1)
 	end
+end)
+
+local function note(hero: number, list: string, line: string)
+	local saved = pincer.saved(hero)
+	saved[list] = saved[list] or {}
+	table.insert(saved[list], line)
+end
+
+-- Both ends of a letter keep its key in their saves.
+pincer.on.message("write", function(event)
+	local heroes = pincer.heroes()
+	local to = pincer.player(heroes[pincer.random(#heroes)]).id
+	pincer.state.letters += 1
+	local key = `letter {pincer.room().code} {pincer.state.letters}`
+	pincer.mail(to, "letter", nil, key)
+	note(event.hero, "sent", `{to} gets {key}`)
+end)
+
+pincer.on.mail("letter", function(event)
+	note(event.hero, "letters", event.key :: string)
 end)
 
 pincer.on.message("travel", function(event)
