@@ -43,8 +43,8 @@ test("it exports what is promised, and no more", async (t) => {
 
   const { game } = await new FakeServer(t).join();
   const members = Object.getOwnPropertyNames(Object.getPrototypeOf(game));
-  const methods = "on control frame send request chat interact watch inspect asset leave";
-  const properties = "welcome map room own state error stats";
+  const methods = "on control frame send request askParty chat interact watch inspect asset leave";
+  const properties = "welcome map room own party state error stats";
   assert.equal(
     [...Object.keys(game), ...members].join(" "),
     `constructor ${methods} ${properties}`,

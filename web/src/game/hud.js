@@ -12,6 +12,7 @@ import { Help, legend } from "./panels/help.js";
 import { MenuPanel } from "./panels/menu.js";
 import { Minimap } from "./panels/minimap.js";
 import { Notices } from "./panels/notices.js";
+import { PartyPanel } from "./panels/party.js";
 import { RoomPanel } from "./panels/room.js";
 import { BossBar, Scoreboard, Vitals } from "./panels/vitals.js";
 import { promptOf } from "./steering.js";
@@ -59,12 +60,20 @@ export class Hud {
     game.on("ground", () => this.minimap.repaint());
     this.menu = new MenuPanel(game, devices, toast);
     this.room = new RoomPanel(game, this.minimap.element, { chat: () => this.chat.open(), toast });
+    this.party = new PartyPanel(game);
+    this.room.nav.prepend(this.party.opener);
     /** The foot of the screen, where a page may add a bar of its own. */
     this.footer = make("footer", {}, this.#prompt, this.#abilities.element, this.#help.element);
     /** The column under the hero's health, for what stays. */
-    this.left = make("div", { id: "left" }, this.#vitals.element);
+    this.left = make("div", { id: "left" }, this.#vitals.element, this.party.summary);
     /** The middle column, for what comes and goes. */
-    this.words = make("div", { id: "words" }, this.room.invitation, ...this.notices.words);
+    this.words = make(
+      "div",
+      { id: "words" },
+      this.party.element,
+      this.room.invitation,
+      ...this.notices.words,
+    );
     this.element = make(
       "div",
       { id: "hud" },
@@ -107,6 +116,7 @@ export class Hud {
     this.#boss.update(catalog, frame.entities.values());
     const { own } = game;
     this.#devices.pad.abilities = own.abilities.length;
+    this.#devices.pad.scriptButtons = keyboard.scriptButtons.length;
     this.#devices.pad.castsOnRelease = own.abilities.map(castsOnRelease);
     this.#abilities.update(
       own,
@@ -119,6 +129,7 @@ export class Hud {
     this.#help.update({ device, role, aims, mayInspect, advice: textOf(look?.help) });
     this.#fallen.hidden = frame.hero?.state !== "dead";
     this.menu.update();
+    this.party.update(frame, device === "gamepad", now);
     this.notices.update(game);
     this.room.update(game, now);
     this.minimap.draw(game.map, catalog, frame, camera);

@@ -81,8 +81,9 @@ export class PlayScreen {
       },
       inspect: () => this.#toggleInspection(),
       choose: (option) => this.hud.menu.choose(option),
-      browse: (step) => this.hud.menu.browse(step),
-      confirm: () => this.hud.menu.confirm(),
+      party: () => this.hud.party.toggle(),
+      browse: (step) => this.hud.party.browse(step) || this.hud.menu.browse(step),
+      confirm: () => this.hud.party.confirm() || this.hud.menu.confirm(),
     };
   }
 

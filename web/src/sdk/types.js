@@ -9,6 +9,8 @@
  * @typedef {import("./messages.js").Team} Team
  * @typedef {import("./messages.js").Tiling} Tiling
  * @typedef {import("./messages.js").Inspection} Inspection
+ * @typedef {import("./messages.js").Party} Party
+ * @typedef {import("./messages.js").PartyAction} PartyAction
  * @typedef {import("./messages.js").Fields} Fields
  * @typedef {import("./internal/art.js").MapArt} MapArt
  * @typedef {import("./internal/art.js").ArtLayer} ArtLayer
@@ -233,6 +235,7 @@
  * @property {import("./messages.js").Notice} notice From the server or its operator.
  * @property {{of: "room" | "own", fields: Fields}
  *   | {of: "entity", entity: Entity, fields: Fields}} fields Custom fields changed.
+ * @property {Party} party The party has changed, or a new connection is told of it.
  * @property {Inspection} inspection
  * @property {Welcome} welcome The game starts, or starts afresh, perhaps in another room.
  * @property {GameMap} map After each welcome, and when the hero or the view goes to another map.

@@ -137,6 +137,16 @@ fn in_the_endless_mode_the_waves_come_round_again() {
 }
 
 #[test]
+fn a_raid_goes_straight_to_the_king_and_can_be_won() {
+    let mut session = Session::new("raid", 4);
+    for class in ["ranger", "mage"] {
+        session.join(Style::Keen, Some(class), BEST_GEAR);
+    }
+    session.until(15, |it| it.map == "throne" && it.has_seen("The Hollow King"));
+    session.until(200, |it| it.has_seen("Victory"));
+}
+
+#[test]
 fn a_friend_revives_the_fallen_and_a_wipe_leads_to_another_run() {
     let mut session = Session::new("quest", 3);
     session.join(Style::Meek, Some("mage"), "{}");

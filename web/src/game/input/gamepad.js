@@ -14,6 +14,8 @@ const FOURTH = 3;
 const EIGHTH = 7;
 /** By their bit. */
 const SCRIPT_BUTTONS = [START, BACK, LS, RS];
+/** Milliseconds for which Back is held to open the party's panel, if the script uses it too. */
+const LONG_PRESS = 500;
 
 /** @typedef {{axes: readonly number[], buttons: readonly {pressed: boolean}[]}} Reading */
 
@@ -24,12 +26,16 @@ export const padButtonLabel = (bit) => ["Start", "Back", "LS", "RS"][bit] ?? "";
 export class Pad {
   /** How many abilities the hero has. */
   abilities = 0;
+  /** How many buttons the script has. */
+  scriptButtons = 0;
   /** @type {boolean[]} For each, whether it is aimed while it is held. */
   castsOnRelease = [];
   /** @type {number[]} Those that were called off, and are still held. */
   #calledOff = [];
   /** The ability that LB uses: the fourth, or one past the seventh that the D-pad has picked. */
   #picked = FOURTH;
+  /** When Back, if it is still held, opens or closes the party's panel. */
+  #partyAt = Infinity;
   /** @type {boolean[]} */
   #before = [];
   /** @type {Set<string>} The controls of unmapped pads that have been seen at rest. */
@@ -99,6 +105,12 @@ export class Pad {
     const pressed = (index) => down[index] && !before[index];
     if (pressed(UP) || pressed(LEFT)) this.#browse(-1);
     if (pressed(DOWN) || pressed(RIGHT)) this.#browse(1);
+    const isShared = this.scriptButtons > SCRIPT_BUTTONS.indexOf(BACK);
+    if (pressed(BACK)) this.#partyAt = performance.now() + (isShared ? LONG_PRESS : 0);
+    if (down[BACK] && performance.now() >= this.#partyAt) {
+      this.#partyAt = Infinity;
+      this.#actions.party();
+    }
 
     // A face button that has no ability of its own doubles a shoulder's.
     const faceSlot = (/** @type {number} */ nth) =>

@@ -19,6 +19,7 @@
  * @property {() => void} interact
  * @property {() => void} chat
  * @property {() => void} inspect
+ * @property {() => void} party Opens or closes the party's panel.
  * @property {(option: number) => boolean} choose
  * @property {(step: number) => boolean} browse Moves a menu's highlight.
  * @property {() => boolean} confirm Chooses the highlighted option.

@@ -45,8 +45,9 @@ export class Notices {
       else this.toast(text, "server");
       if (code === "reloaded") this.#fault.hidden = true;
     });
-    game.on("state", ({ state }) => {
-      if (state === "reconnecting") this.#lostAt = performance.now();
+    game.on("state", ({ state, error }) => {
+      if (state === "reconnecting" && error?.code !== "travelling")
+        this.#lostAt = performance.now();
     });
     let before = game.welcome;
     game.on("welcome", (welcome) => {
@@ -91,6 +92,7 @@ export class Notices {
 
   /** @param {string | undefined} code */
   #describeLoss(code) {
+    if (code === "travelling") return "Going to another room…";
     if (code === "internal") return "The room has failed. Reconnecting…";
     if (code !== "shutting_down") return "Connection lost. Reconnecting…";
     return performance.now() - this.#lostAt < RESTART_MILLISECONDS

@@ -1,7 +1,7 @@
 /** @import { PincerError } from "./errors.js" */
 /** @import { Letter } from "./playback/feed.js" */
 /** @import { Controls, Events, Frame, GameMap, JoinOptions, Own, Room } from "../types.js" */
-/** @import { State, Stats, Viewpoint, Welcome } from "../types.js" */
+/** @import { Party, PartyAction, State, Stats, Viewpoint, Welcome } from "../types.js" */
 import { assetUrl } from "./assets.js";
 import { Emitter } from "./emitter.js";
 import { connectionLost } from "./errors.js";
@@ -35,6 +35,8 @@ export class Game {
   #state = "playing";
   /** @type {PincerError | null} */
   #error = null;
+  /** @type {Party | null} */
+  #party = null;
   // What a new connection must be told again.
   /** @type {Viewpoint | null} */
   #viewpoint = null;
@@ -128,6 +130,17 @@ export class Game {
   }
 
   /**
+   * Changes the player's party, and resolves once {@link party} shows that.
+   * @param {PartyAction} action
+   * @param {string | number} [target] A handle, a name, a hero in this room, or a mode.
+   * @returns {Promise<unknown>}
+   * @throws {PincerError} As {@link request} does.
+   */
+  askParty(action, target) {
+    return this.#requests.open((id) => this.#session.send({ type: "party", id, action, target }));
+  }
+
+  /**
    * @param {string} text What is past 280 characters is cut off.
    * @param {"near" | "room"} [to]
    * @returns {boolean} False if it is blank, or there is no connection to send it on.
@@ -201,6 +214,11 @@ export class Game {
     return this.#world.own;
   }
 
+  /** Null until the server has told of it, and always in a game with no parties or queue. */
+  get party() {
+    return this.#party;
+  }
+
   /** @returns {State} */
   get state() {
     return this.#state;
@@ -218,6 +236,7 @@ export class Game {
 
   /** @param {Letter} letter */
   #deliver(letter) {
+    if (letter.type === "party") this.#party = letter;
     if (letter.type === "reply") this.#requests.settle(letter);
     else this.#events.emit(letter.type, letter);
   }

@@ -13,6 +13,9 @@ end
 pincer.on.join(function(event)
 	gear.outfit(event.hero)
 	screen.show_hero(event.hero)
+	if state.rules().raid then
+		return
+	end
 	local detail = if state.run()
 		then "A party is fighting below. Join it!"
 		else "Walk into the portal to begin."

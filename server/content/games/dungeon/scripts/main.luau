@@ -4,4 +4,5 @@
 require("./camp") -- joining, the trainers and the smith
 require("./run") -- from the portal to a victory or a wipe
 require("./combat") -- what changes a blow, and what follows a kill
+require("./friends") -- parties, and the queue for a raid
 require("./loot")

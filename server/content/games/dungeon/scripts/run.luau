@@ -18,14 +18,15 @@ local LONGEST_FIGHT = 90
 
 local WAVE_POINTS = 50
 local WAVE_HEALING = 25
+-- A raid skips to the last wave, with about the upgrades that the others would have earned.
+local RAID_LEVEL = 9
 
 local function enter_phase(run: state.Run, phase: "rest" | "fight" | "over", seconds: number)
 	run.phase, run.deadline = phase, pincer.time() + seconds
 end
 
 local function is_endless(): boolean
-	local mode = pincer.game.modes[pincer.room().mode]
-	return mode.data ~= nil and mode.data.endless == true
+	return state.rules().endless == true
 end
 
 local function begin_wave(run: state.Run)
@@ -120,15 +121,17 @@ pincer.on.timer("beat", function()
 end)
 
 local function new_run(): state.Run
+	local is_raid = state.rules().raid
+	local skipped = if is_raid then waves.count - 1 else 0
 	return {
 		phase = "rest",
-		deadline = pincer.time() + FIRST_REST,
-		wave = 0,
-		floor = waves.get(1).floor,
+		deadline = pincer.time() + if is_raid then REST_AFTER_FLOOR else FIRST_REST,
+		wave = skipped,
+		floor = waves.get(skipped + 1).floor,
 		crowd = 1,
 		packs = {},
 		next_pack = 0,
-		level = 1,
+		level = if is_raid then RAID_LEVEL else 1,
 		experience = 0,
 		bonus_picks = 0,
 		party = {},
@@ -146,6 +149,10 @@ local function descend(hero: Id)
 		screen.toast(hero, "The last party is on its way back. Try again in a moment.")
 	else
 		party.add(run, hero)
+		local company = pincer.party.get(hero)
+		if company and company.queue then
+			pincer.party.unqueue(hero)
+		end
 	end
 end
 
@@ -153,6 +160,12 @@ end
 pincer.on.portal("Dungeon", function(event)
 	event.cancel = true
 	descend(event.hero)
+end)
+
+pincer.on.join(function(event)
+	if state.rules().raid then
+		descend(event.hero)
+	end
 end)
 
 pincer.on.message("again", function(event)

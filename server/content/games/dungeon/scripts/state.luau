@@ -38,6 +38,11 @@ export type Save = {
 
 local state = {}
 
+-- How this room's mode differs from a quest.
+function state.rules(): { endless: boolean?, raid: boolean? }
+	return pincer.game.modes[pincer.room().mode].data or {}
+end
+
 function state.run(): Run?
 	return pincer.state.run
 end

@@ -23,6 +23,7 @@ const PASSING = new Set([
   "server_full",
   "too_many",
   "save_unavailable",
+  "travelling",
 ]);
 
 /**
@@ -158,6 +159,12 @@ export class Session {
           this.#open(message.url, greeting, true);
           link.close(false);
           return;
+        }
+        if (message.type === "travel") {
+          link.close(true);
+          this.#keyring.dropResume();
+          [this.#room, this.#isPrivate, this.#hasJoined] = [message.room, false, true];
+          this.#recover(new PincerError("travelling", "Going to another room."));
         }
         if (message.type === "error") this.#heir = message.url;
         if (message.type === "welcome") {

@@ -9,7 +9,7 @@ import { boxOf, gameMap } from "../ground/map.js";
 import { MAX_BOLTS_IN_SHOT, MAX_LETTERS, MAX_RADIUS, MAX_TICK_RATE } from "../limits.js";
 import { Replica } from "../wire/replica.js";
 
-const LETTERS = ["message", "reply", "chat", "notice", "inspection"];
+const LETTERS = ["message", "reply", "chat", "notice", "party", "inspection"];
 
 /**
  * What holds from a welcome or a change of map to the next.
@@ -19,7 +19,7 @@ const LETTERS = ["message", "reply", "chat", "notice", "inspection"];
 /**
  * A message that is delivered with the snapshot that follows it.
  * @typedef {Reply | {[Type in Heard]: Events[Type] & {type: Type}}[Heard]} Letter
- * @typedef {"message" | "chat" | "notice" | "inspection"} Heard
+ * @typedef {"message" | "chat" | "notice" | "party" | "inspection"} Heard
  */
 
 /**
