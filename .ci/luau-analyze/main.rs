@@ -13,7 +13,10 @@ type Result<T> = std::result::Result<T, Box<dyn error::Error>>;
 
 fn main() -> Result<ExitCode> {
     let mut modules = Modules { checker: Checker::new()?, declared: HashMap::new() };
-    modules.checker.add_definitions(include_str!("../../server/room/pincer.d.luau"))?;
+    modules.checker.add_definitions(concat!(
+        include_str!("../../server/room/pincer.d.luau"),
+        include_str!("../../server/room/pincer-test.d.luau"),
+    ))?;
     let mut status = ExitCode::SUCCESS;
     for path in env::args().skip(1) {
         let faults = modules.faults(path.as_ref());

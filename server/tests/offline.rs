@@ -328,3 +328,27 @@ fn path_knows_terrain_fine_walls_and_hexagons() {
         folder.run("path mud.toml --scen a.scen --kind cat").errors.contains("valid: hero, bat")
     );
 }
+
+#[test]
+fn a_new_games_tests_pass_until_its_script_is_broken() {
+    let folder = Folder::with(&[("a.map", MAP)]);
+    folder.run("new game");
+    let write = |name: &str, text: &str| fs::write(folder.0.path().join(name), text).unwrap();
+    let run = folder.run("test game");
+    assert!(run.status == Some(0) && run.out.contains("3 passed, 0 failed"), "{}", run.out);
+
+    write("game/main.luau", &folder.read("game/main.luau").replace("+ worth", "+ 2 * worth"));
+    let run = folder.run("test game");
+    let failure = "main.test.luau:12: gold: expected 1, but got 2";
+    assert!(run.status == Some(1) && run.out.contains(failure), "{}", run.out);
+    assert_eq!(folder.run("test game --only WELL").status, Some(0));
+    write("game/broken.test.luau", "\u{feff}-- Half written.\r\ntest(");
+    let run = folder.run("test game --only well");
+    assert!(run.status == Some(1) && run.out.contains("broken.test.luau:2:"), "{}", run.out);
+
+    write("game/main.luau", "require('./main.test')");
+    for (args, cause) in [("check game", "there is no module"), ("test a.map", "has no tests")] {
+        let run = folder.run(args);
+        assert!(run.status == Some(2) && run.errors.contains(cause), "{}", run.errors);
+    }
+}

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::Game;
 use crate::files::{GAME_FILE, PUBLIC_FOLDER, Scripts, find_file, find_text, tidy};
 use crate::problem::{Problem, quoted};
 use crate::reader::Field;
@@ -47,6 +48,9 @@ pub(crate) fn read(field: Field<'_>, loader: &Loader) -> Option<Scripts> {
         }
         return None;
     };
+    if is_test(written) {
+        return field.fail("a file that is named as a test cannot be the game's script");
+    }
     let path = PathBuf::from(written.replace('\\', "/"));
     let found = match find_text(&loader.in_memory, &tidy(&path)) {
         Some((main, _)) => Some(from_memory(main, loader)),
@@ -57,6 +61,30 @@ pub(crate) fn read(field: Field<'_>, loader: &Loader) -> Option<Scripts> {
         None => None,
     };
     found.or_else(|| field.fail(format!("the script {} is missing", quoted(written))))
+}
+
+/// The source of each of a game's test files, by its path. They are no part of the game itself.
+pub fn read_tests(game: &Game) -> Result<BTreeMap<String, String>, Problem> {
+    let mut tests = BTreeMap::new();
+    let Some(root) = game.files.folder().and_then(|it| it.canonicalize().ok()) else {
+        return Ok(tests);
+    };
+    let fault = |cause: String| Problem::in_file(&root.to_string_lossy(), cause);
+    let (paths, is_whole) = files_under(&root, is_test);
+    if !is_whole {
+        return Err(fault(format!("only {MAX_ENTRIES} of its files can be searched for tests")));
+    }
+    for path in paths {
+        tests.insert(path.clone(), read_text(&root.join(path), MAX_SCRIPT_MIB)?);
+        check_total(&tests).map_err(fault)?;
+    }
+    Ok(tests)
+}
+
+/// Whether a file of this name holds tests, and so must never be loaded or served.
+pub fn is_test(path: &str) -> bool {
+    let path = path.to_lowercase();
+    path.ends_with(".test.luau") || path.ends_with(".test.lua")
 }
 
 fn from_memory(main: &str, loader: &Loader) -> Scripts {
@@ -82,7 +110,7 @@ fn from_disk(field: Field<'_>, main: &Path, loader: &Loader) -> Option<Scripts> 
     let paths = &mut loader.taken.borrow_mut().paths;
     paths.push(main.into());
 
-    let (modules, is_whole) = modules_under(&root);
+    let (modules, is_whole) = files_under(&root, is_module);
     if !is_whole {
         field.warn(format!("only {MAX_ENTRIES} files of the folder were searched for modules"));
     }
@@ -106,8 +134,8 @@ fn path_in(root: &Path, file: &Path) -> Option<String> {
     Some(tidy(&parent.strip_prefix(root).ok()?.join(file.file_name()?)))
 }
 
-/// The paths of the modules under `root`, the shallowest first, and whether all were searched for.
-fn modules_under(root: &Path) -> (Vec<String>, bool) {
+/// The paths of some files under `root`, the shallowest first, and whether all were searched for.
+fn files_under(root: &Path, is_wanted: fn(&str) -> bool) -> (Vec<String>, bool) {
     let (mut modules, mut budget) = (Vec::new(), MAX_ENTRIES);
     let mut folders = VecDeque::from([PathBuf::new()]);
     while let Some(folder) = folders.pop_front() {
@@ -125,7 +153,7 @@ fn modules_under(root: &Path) -> (Vec<String>, bool) {
             let real = here.join(name).canonicalize().ok();
             match real.filter(|real| real.starts_with(root) && !here.starts_with(real)) {
                 Some(real) if real.is_dir() => folders.push_back(path),
-                Some(real) if real.is_file() && is_module(name) => modules.push(tidy(&path)),
+                Some(real) if real.is_file() && is_wanted(name) => modules.push(tidy(&path)),
                 _ => {}
             }
         }
@@ -143,5 +171,5 @@ fn is_public(path: &str) -> bool {
 
 fn is_module(path: &str) -> bool {
     let path = path.to_lowercase();
-    (path.ends_with(".luau") || path.ends_with(".lua")) && !path.ends_with(".d.luau")
+    (path.ends_with(".luau") || path.ends_with(".lua")) && !path.ends_with(".d.luau") && !is_test(&path)
 }

@@ -28,6 +28,16 @@ pub struct HttpAnswer {
 }
 
 impl HttpAnswer {
+    /// The error of a call that has passed its deadline.
+    pub const TOO_SLOW: &str = "the endpoint did not answer in time";
+
+    /// For a response, which is an error unless its status is a success.
+    pub fn of(status: u16, body: String) -> Self {
+        let remark = if status / 100 == 3 { ", and redirects are not followed" } else { "" };
+        let error = (status / 100 != 2).then(|| format!("the endpoint answered {status}{remark}"));
+        Self { status: Some(status), body, error }
+    }
+
     /// For a call that got no response.
     pub fn failed(why: impl Into<String>) -> Self {
         Self { error: Some(why.into()), ..Self::default() }

@@ -22,6 +22,7 @@ mod rate_limiter;
 mod room;
 mod script;
 mod state;
+pub mod testing;
 mod tick;
 
 pub use backend::{Envelope, HttpAnswer, HttpCall, is_endpoint_name};
@@ -39,5 +40,5 @@ pub use script::{ListenerId, ScriptError, Usage};
 pub use state::NO_DATA;
 pub use tick::{Mail, RecordedView, SeatView, Tick};
 
-/// The script API, as a definition file for Luau editors.
-pub const TYPE_DEFINITIONS: &str = include_str!("../pincer.d.luau");
+/// The API of scripts and of their tests, as a definition file for Luau editors.
+pub const TYPE_DEFINITIONS: &str = concat!(include_str!("../pincer.d.luau"), include_str!("../pincer-test.d.luau"));

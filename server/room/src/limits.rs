@@ -56,3 +56,9 @@ pub const TELLS_PER_SECOND: u32 = 50;
 pub const MAX_WAITING_ENVELOPES: usize = 1024;
 /// Bytes in a room's image. A larger room does not outlive a restart.
 pub const MAX_IMAGE_BYTES: usize = 64 << 20;
+/// Seconds that an endpoint has to answer.
+pub const MAX_HTTP_SECONDS: u64 = 5;
+/// Seconds of play in one test.
+pub const MAX_TEST_SECONDS: u64 = 24 * 3600;
+/// Steps that one test may take, besides the room's.
+pub const MAX_TEST_STEPS: u64 = 100_000_000;

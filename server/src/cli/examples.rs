@@ -35,6 +35,13 @@ Examples:
 
 The exit status is 0 if it would load, and 2 if not.";
 
+pub(super) const TEST: &str = "\
+Examples:
+  pincer test mygame                        Run each test in its *.test.luau files
+  pincer test mygame --only shop --seed 7   Run some of them, with other random numbers
+
+The exit status is 0 if all pass, 1 if one fails, and 2 if the game does not load or has none.";
+
 pub(super) const SCHEMA: &str = "\
 Examples:
   pincer schema > game.schema.json       Renew a game's schema after an upgrade

@@ -12,6 +12,7 @@ mod schema;
 mod serve;
 mod signals;
 mod sim;
+mod test;
 
 use std::ffi::OsString;
 use std::fmt::Display;
@@ -35,6 +36,9 @@ enum Command {
     /// Validate a game or a map
     #[command(after_help = examples::CHECK)]
     Check(check::Args),
+    /// Run a game's own tests, in virtual time
+    #[command(after_help = examples::TEST)]
+    Test(test::Args),
     /// Print the JSON Schema of game.toml, for editors
     #[command(after_help = examples::SCHEMA)]
     Schema(schema::Args),
@@ -95,6 +99,7 @@ pub(crate) fn run() -> ExitCode {
         Command::New(args) => new::run(args),
         Command::Schema(args) => schema::run(args),
         Command::Check(args) => check::run(args),
+        Command::Test(args) => test::run(args),
         Command::Sim(args) => sim::run(args),
         Command::Path(args) => path::run(args),
         Command::Replay(args) => replay::run(args),

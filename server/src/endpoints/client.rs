@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::time::Duration;
 
 use axum::http::header::CONTENT_TYPE;
-use axum::http::{HeaderName, HeaderValue, StatusCode, Uri};
+use axum::http::{HeaderName, HeaderValue, Uri};
 use pincer_room::HttpAnswer;
 use pincer_room::limits::MAX_SCRIPT_MESSAGE;
 use serde::de::IgnoredAny;
@@ -12,8 +12,6 @@ use ureq::{Agent, Error};
 
 use super::secrets::Secrets;
 use crate::outbound;
-
-pub(super) const TOO_SLOW: &str = "the endpoint did not answer in time";
 
 pub(super) struct Client {
     agent: Agent,
@@ -44,20 +42,16 @@ impl Client {
         // The reader fails once it has given as much as its limit.
         let reader = response.body_mut().with_config().limit(MAX_SCRIPT_MESSAGE as u64 + 1);
         let body = reader.read_to_vec().map(|it| self.secrets.hide(&String::from_utf8_lossy(&it)));
-        let (body, error) = match (body, fault(status)) {
-            (Ok(body), None) => (body.trim_start_matches('\u{feff}').into(), None),
+        let mut answer = HttpAnswer::of(status.as_u16(), String::new());
+        match (body, &answer.error) {
+            (Ok(body), None) => answer.body = body.trim_start_matches('\u{feff}').into(),
             // An error page is no use to a script, and often repeats the URL.
-            (Ok(body), fault) if is_json(&body) && !status.is_redirection() => (body, fault),
-            (Err(error), None) => (String::new(), Some(explain(&error))),
-            (_, fault) => (String::new(), fault),
-        };
-        HttpAnswer { status: Some(status.as_u16()), body, error }
+            (Ok(body), _) if is_json(&body) && !status.is_redirection() => answer.body = body,
+            (Err(error), None) => answer.error = Some(explain(&error)),
+            _ => {}
+        }
+        answer
     }
-}
-
-fn fault(status: StatusCode) -> Option<String> {
-    let remark = if status.is_redirection() { ", and redirects are not followed" } else { "" };
-    (!status.is_success()).then(|| format!("the endpoint answered {}{remark}", status.as_u16()))
 }
 
 fn is_json(text: &str) -> bool {
@@ -68,7 +62,7 @@ fn is_json(text: &str) -> bool {
 fn explain(error: &Error) -> String {
     const UNTRUSTED: &str = "the endpoint's certificate is not trusted, or TLS failed";
     match error {
-        Error::Timeout(_) => TOO_SLOW.into(),
+        Error::Timeout(_) => HttpAnswer::TOO_SLOW.into(),
         Error::BodyExceedsLimit(_) => format!("the answer is over {MAX_SCRIPT_MESSAGE} bytes"),
         Error::HostNotFound => "the endpoint's host was not found".into(),
         Error::Tls(_) | Error::Rustls(_) => UNTRUSTED.into(),

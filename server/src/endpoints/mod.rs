@@ -22,7 +22,7 @@ use crate::logging::Throttle;
 use crate::node::Node;
 
 /// From a script's call to the last byte of its answer.
-const DEADLINE: Duration = Duration::from_secs(5);
+const DEADLINE: Duration = Duration::from_secs(pincer_room::limits::MAX_HTTP_SECONDS);
 /// How much longer a call gets once the server is stopping, so that none holds up a restart.
 const DEADLINE_AT_STOP: Duration = Duration::from_secs(1);
 /// Calls to one endpoint that are under way. Each has a thread.
@@ -117,7 +117,7 @@ impl Endpoints {
             return HttpAnswer::failed(format!("{MAX_OPEN} calls are waiting for this endpoint"));
         };
         let answer = timeout(endpoint.deadline, endpoint.clone().post(body)).await;
-        answer.unwrap_or_else(|_| HttpAnswer::failed(client::TOO_SLOW))
+        answer.unwrap_or_else(|_| HttpAnswer::failed(HttpAnswer::TOO_SLOW))
     }
 }
 

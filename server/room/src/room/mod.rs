@@ -23,7 +23,7 @@ use self::backlog::{Backlog, Quota};
 use self::mail::Post;
 use crate::broadcast::Broadcaster;
 use crate::limits::MAX_SCRIPT_STEPS;
-use crate::script::{Hook, HookCall, Response, Script, ScriptValue, StateCell};
+use crate::script::{Hook, HookCall, Parcel, Remote, Response, Script, ScriptValue, StateCell};
 use crate::state::RoomState;
 use crate::{Blueprint, ListenerId, Opening, Output, ScriptError, Tick, Usage};
 
@@ -217,6 +217,14 @@ impl Room {
         state.maps.iter().for_each(|(map, world)| (map, world.state_hash()).hash(&mut hasher));
         state.metadata.hash(&mut hasher);
         hasher.finish()
+    }
+
+    /// Does what a test asks of `pincer`.
+    pub(crate) fn serve(&mut self, remote: Remote) -> Result<Parcel, String> {
+        let script = self.script.as_mut().ok_or("the game's script has failed to load")?;
+        let outcome = script.serve(&mut self.state, remote);
+        self.dispatch_events();
+        outcome
     }
 
     fn assemble(blueprint: Arc<Blueprint>, state: RoomState, script: Option<Script>) -> Self {

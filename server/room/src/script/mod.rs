@@ -13,9 +13,11 @@ mod hook;
 mod image;
 mod json;
 mod modules;
+mod remote;
 mod sandbox;
 mod saves;
 mod snapshot;
+mod tester;
 mod usage;
 
 use std::ops::{Deref, DerefMut};
@@ -35,9 +37,11 @@ use self::hook::Listeners;
 pub(crate) use self::hook::{Hook, Response};
 pub(crate) use self::image::ScriptImage;
 pub(crate) use self::modules::Program;
+pub(crate) use self::remote::{Parcel, Remote};
 use self::saves::Saves;
 pub(crate) use self::saves::{Blame, SaveFailure};
 use self::snapshot::Snapshots;
+pub(crate) use self::tester::{TestHost, Tester, lock};
 pub use self::usage::{ListenerId, Usage};
 use crate::state::RoomState;
 

@@ -39,6 +39,11 @@ impl Program {
         Self { main: scripts.main.clone(), modules: scripts.sources.iter().map(compile).collect() }
     }
 
+    /// The same modules, with another as the main one.
+    pub(crate) fn starting_at(&self, main: &str) -> Self {
+        Self { main: main.into(), modules: self.modules.clone() }
+    }
+
     pub(super) fn main(&self) -> &str {
         &self.main
     }

@@ -7,7 +7,7 @@ use mlua::{Function, Lua, LuaOptions, StdLib, Table, Value};
 use super::Budget;
 use crate::limits::MAX_SCRIPT_MEMORY;
 
-/// What errors call `metered.luau`, which is no file of the game.
+/// What errors call our own Luau, which is no file of the game.
 pub(super) const METERED: &str = "<library>";
 /// Each module gets a `require` of its own. The rest would load code, or make two runs differ.
 const REMOVED: [&str; 7] =
@@ -27,12 +27,14 @@ pub(super) fn new() -> mlua::Result<Lua> {
     Ok(lua)
 }
 
+pub(super) fn strip(globals: &Table) -> mlua::Result<()> {
+    REMOVED.into_iter().try_for_each(|name| globals.raw_set(name, Value::Nil))
+}
+
 /// Adds `pincer` to the globals, and makes them all read-only.
 pub(super) fn seal(lua: &Lua, pincer: Table, budget: &Arc<Budget>) -> mlua::Result<()> {
     let globals = lua.globals();
-    for name in REMOVED {
-        globals.raw_set(name, Value::Nil)?;
-    }
+    strip(&globals)?;
     let math: Table = globals.raw_get("math")?;
     math.raw_set("random", pincer.raw_get::<Function>("random")?)?;
     math.raw_set("randomseed", Value::Nil)?;

@@ -23,14 +23,15 @@ fn the_definitions_for_editors_name_exactly_what_there_is() {
         print(table.concat(names, " "))"#,
     );
     let printed = table.printed().concat();
-    let (_, declared) = pincer_room::TYPE_DEFINITIONS.split_once("declare pincer: {").unwrap();
+    let definitions = include_str!("../../pincer.d.luau");
+    let (_, declared) = definitions.split_once("declare pincer: {").unwrap();
     let names = declared.lines().filter(|line| !line.trim().starts_with("--"));
     let names: BTreeSet<_> =
         names.filter_map(|line| Some(line.split_once(':')?.0.trim())).collect();
     assert_eq!(names, printed.split(' ').collect());
 
     // Only an editor takes `declare`. The rest is Luau's own syntax for types.
-    let types = pincer_room::TYPE_DEFINITIONS.replace("declare pincer:", "type Pincer =");
+    let types = definitions.replace("declare pincer:", "type Pincer =");
     assert_eq!(compile(FIELD, &[("types.luau", &types)]).err(), None);
 }
 

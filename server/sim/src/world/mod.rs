@@ -6,6 +6,7 @@ mod combat_state;
 mod damage;
 mod effects;
 mod ground;
+mod guide;
 mod hash;
 mod image;
 mod lifecycle;
@@ -30,6 +31,7 @@ use pincer_protocol::{EntityId, Input};
 
 pub use self::combat_state::CombatState;
 pub use self::effects::{Condition, EffectReport};
+pub use self::guide::Guidance;
 use self::lifecycle::Population;
 use self::monster_zones::Occupants;
 pub use self::queries::{Cone, HeroStatus, Inspection};

@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use super::{Error, offline, schema};
 
 /// Each file's path in a new game, and its bytes. Those that would be hidden here are renamed.
-const FILES: [(&str, &[u8]); 16] = [
+const FILES: [(&str, &[u8]); 17] = [
     ("game.toml", include_bytes!("game/game.toml")),
     ("main.luau", include_bytes!("game/main.luau")),
+    ("main.test.luau", include_bytes!("game/main.test.luau")),
     ("maps/cellar.tmx", include_bytes!("game/maps/cellar.tmx")),
     ("maps/tiles.tsx", include_bytes!("game/maps/tiles.tsx")),
     ("maps/tiles.png", include_bytes!("game/maps/tiles.png")),

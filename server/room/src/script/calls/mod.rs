@@ -88,12 +88,17 @@ pub(super) fn print(lua: &Lua, budget: &Arc<Budget>) -> mlua::Result<Function> {
     let budget = budget.clone();
     lua.create_function(move |lua, values: MultiValue| {
         budget.spend(HEAVY).map_err(Error::runtime)?;
-        let words: Vec<_> = values.iter().take(16).map(printed).collect();
+        let line = line(&values);
         if let Some(state) = &mut Context::of(lua).state {
-            state.log(&plain_line(&words.join(" ")));
+            state.log(&line);
         }
         Ok(())
     })
+}
+
+/// What `print` makes of its arguments.
+pub(super) fn line(values: &MultiValue) -> String {
+    plain_line(&Vec::from_iter(values.iter().take(16).map(printed)).join(" "))
 }
 
 /// A table is shown by what it holds, which is more use than its address.
