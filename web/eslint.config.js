@@ -31,7 +31,7 @@ export default [
     ignores: ["src/sdk/**"],
     languageOptions: { globals: globals.browser },
     rules: {
-      "no-restricted-imports": ["error", { patterns: [{ regex: "/sdk/(?!index\\.js$)" }] }],
+      "no-restricted-imports": ["error", { patterns: [{ regex: "/sdk/(?!(index|art)\\.js$)" }] }],
     },
   },
   { files: ["test/**", "*.js"], languageOptions: { globals: globals.node } },

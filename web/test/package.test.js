@@ -51,8 +51,9 @@ test("it exports what is promised, and no more", async (t) => {
   );
 });
 
-test("the package lets nothing but its root be imported", async () => {
+test("the package lets nothing but its root and its art be imported", async () => {
   assert.equal(await import("pincer-sdk"), sdk);
+  assert.deepEqual(Object.keys(await import("pincer-sdk/art")), ["frameAt", "loadArt"]);
   await assert.rejects(import("pincer-sdk/src/sdk/internal/game.js"), {
     code: "ERR_PACKAGE_PATH_NOT_EXPORTED",
   });

@@ -33,6 +33,10 @@ pub struct Map {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub pixels: Option<[f64; 6]>,
+    /// The asset that describes its layers, if it is drawn from its own images.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub art: Option<String>,
     /// The column and row of each door tile. `walls` has these as floor.
     #[serde(default)]
     pub doors: Vec<[i32; 2]>,

@@ -39,6 +39,7 @@ pub(crate) fn map(game: &Game, mode: &Mode, id: MapId) -> Map {
     let blocking = game.rules.blocking(|blocks| blocks.walk).without(game.rules.kind(HERO).crosses);
     let mut map = Map::with_ground(&level.name, &level.ground, blocking);
     map.pixels = game.maps[id].report.pixels;
+    map.art = game.maps[id].report.art.as_ref().map(|art| art.asset.clone());
     map.doors = level.doors.iter().flat_map(Door::tiles).map(|it| [it.column, it.row]).collect();
     map.labels = level.labels.iter().map(|label| Label::new(label.at, &label.text)).collect();
     let portals = level.portals.iter().filter(|portal| mode.maps.contains(&portal.to));

@@ -6,6 +6,7 @@ export default defineConfig({
     proxy: {
       "/ws": { target: "ws://127.0.0.1:7777", ws: true },
       "/api": { target: "http://127.0.0.1:7777" },
+      "/assets": { target: "http://127.0.0.1:7777" },
     },
   },
   // Once it is built, Pincer serves the page itself.

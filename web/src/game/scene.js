@@ -91,7 +91,6 @@ export class Scene {
   }
 
   close() {
-    this.#stage.close();
     for (const stop of this.#stops) stop();
   }
 

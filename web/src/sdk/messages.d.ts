@@ -200,6 +200,8 @@ export type MapData = {
   ground?: PackedGround,
   /** For a hexagonal or staggered map from Tiled, where a point is among the pixels that Tiled draws: `[a, b, c, d, e, f]` puts `[x, y]` at `[a x + c y + e, b x + d y + f]`. */
   pixels?: [number, number, number, number, number, number],
+  /** The asset that describes its layers, if it is drawn from its own images. */
+  art?: string,
   /** The column and row of each door tile. `walls` has these as floor. */
   doors: Array<[number, number]>,
   /** Words to write on the floor. */

@@ -134,13 +134,14 @@ fn map(table: &mut Table<'_>, setting: &Setting, source: &Source) -> Option<Map>
         ),
         ("size", "[width, height] of an open field."),
     ]);
-    let for_files @ [level, layer, property, shapes, values, objects] = [
+    let for_files @ [level, layer, property, shapes, values, objects, art] = [
         ("level", "LDtk: the level to play; by default the first."),
         ("wall_layer", "The layer or layers that hold the walls, in place of the conventions."),
         ("wall_property", "The property or properties that mark walls, likewise."),
         ("wall_shapes", "Tiled: whether the collision shapes of tiles are walls."),
         ("wall_values", "LDtk: the IntGrid values that are walls."),
         ("objects", "Whether the map's objects give entries, spawns, doors, portals and zones."),
+        ("art", "Whether the map is drawn from its own images, which are then served."),
     ]
     .map(|(key, about)| table.get(key, about));
     if !ways.iter().any(|way| way.is_present()) {
@@ -156,6 +157,7 @@ fn map(table: &mut Table<'_>, setting: &Setting, source: &Source) -> Option<Map>
         wall_properties: property.names(MAX_SOURCES),
         wall_shapes: shapes.flag(),
         wall_values: values.each(MAX_SOURCES, |value| value.whole(0..=u32::MAX)),
+        has_art: art.flag_or(true),
         ..grid_options(table, setting)
     };
     let has_objects = objects.flag_or(true);

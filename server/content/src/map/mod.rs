@@ -1,5 +1,6 @@
 //! Maps. Each format is a module that turns a file into a [`Map`].
 
+mod art;
 mod canvas;
 mod csv;
 mod document;
@@ -29,7 +30,7 @@ pub(crate) use self::options::{Options, Setting};
 pub(crate) use self::palette::{Barrier, Paint, Palette, Sources};
 pub(crate) use self::raster::block_bounds;
 pub use self::raster::blocks;
-pub use self::report::{MapReport, Unused};
+pub use self::report::{ArtReport, MapReport, Unused};
 pub use self::role::Role;
 pub(crate) use self::role::kinds_named;
 pub(crate) use self::vocabulary::words;

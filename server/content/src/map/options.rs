@@ -37,6 +37,8 @@ pub(crate) struct Options<'a> {
     pub(crate) legend: Vec<(char, Surface)>,
     pub(crate) tiling: Option<Tiling>,
     pub(crate) cells_per_tile: Option<i32>,
+    /// Whether it is drawn from its own images.
+    pub(crate) has_art: bool,
 }
 
 impl<'a> Options<'a> {
@@ -54,6 +56,7 @@ impl<'a> Options<'a> {
             legend,
             tiling,
             cells_per_tile,
+            has_art: true,
         }
     }
 

@@ -29,6 +29,8 @@ pub struct MapReport {
     /// Where a point is among the pixels that Tiled draws: `[a, b, c, d, e, f]` puts `[x, y]` at
     /// `[a x + c y + e, b x + d y + f]`. `None` unless it is hexagonal or staggered.
     pub pixels: Option<[f64; 6]>,
+    /// `None` unless it is drawn from its own images.
+    pub art: Option<ArtReport>,
     /// The editor's columns and rows, if it is staggered and so is played on a larger grid.
     pub staggered: Option<[i32; 2]>,
     /// Which level of an LDtk project it is.
@@ -51,6 +53,20 @@ pub struct MapReport {
     /// The line of each of the level's entries and spawns that came from a marker, by its index.
     pub(crate) entry_lines: Vec<(usize, usize)>,
     pub(crate) spawn_lines: Vec<(usize, usize)>,
+}
+
+/// What is drawn of a map.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ArtReport {
+    /// The asset that describes its layers.
+    pub asset: String,
+    /// The names of the layers that are drawn, the lowest first.
+    pub layers: Vec<String>,
+    /// Those of them that cover every body.
+    pub above: Vec<String>,
+    /// The layers that the editor shows, but that only mark collision or spawns.
+    pub left_out: Vec<String>,
 }
 
 /// Something in a map that looks like collision or terrain, and was not used.

@@ -118,9 +118,16 @@ impl<'a> Rule<'a> {
 
     /// Whether a marker is put to another use, or will be once the game has its kind.
     pub(super) fn is_in_play(self, marker: &Marker) -> bool {
+        marker.role().is_some() || self.names_a_kind(marker)
+    }
+
+    pub(super) fn names_a_kind(self, marker: &Marker) -> bool {
         let kinds = &self.0.setting.kinds;
-        let is_kind = |label| kinds_named(label).iter().any(|kind| kinds.contains(kind));
-        marker.role().is_some() || marker.labels().any(is_kind)
+        marker.labels().any(|label| kinds_named(label).iter().any(|kind| kinds.contains(kind)))
+    }
+
+    pub(super) fn is_wall_or_barrier(self, surface: Surface) -> bool {
+        surface == Surface::WALL || self.palette().is_barrier(surface)
     }
 
     pub(super) fn judge(self, subject: Subject<'_>) -> Option<Verdict> {

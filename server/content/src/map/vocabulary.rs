@@ -66,6 +66,18 @@ impl Collision {
     }
 }
 
+/// Whether a name says collision and for whom, and no more. `tree collisions` shows trees.
+pub(super) fn is_only_collision(name: &str) -> bool {
+    let words = words(name).join(" ").replace("collision", " collision ");
+    let lists = [COLLISION, WALL, OTHER_WALL, MONSTERS, HEROES, OTHERS, FILLER, "mask data grid"];
+    let is_known = |word| is_number(word) || lists.iter().any(|list| is_in(word, list));
+    Collision::named(name).is_some_and(|it| match it.stops {
+        Stops::Nobody => false,
+        Stops::Everyone => it.is_stated || has_word(name, "collide blocked blocker"),
+        Stops::Heroes | Stops::Monsters | Stops::Unclear => true,
+    }) && words.split_whitespace().all(is_known)
+}
+
 /// Whether a word is one of those in `list`, or its plural.
 pub(super) fn is_in(word: &str, list: &str) -> bool {
     list.split(' ').any(|listed| word == listed || word.strip_suffix('s') == Some(listed))

@@ -1,5 +1,6 @@
 //! Tiled, LDtk and CSV maps, through the loader that the commands use.
 
+mod art;
 mod bad_input;
 mod ldtk;
 mod limits;

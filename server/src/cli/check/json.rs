@@ -53,6 +53,9 @@ struct Map<'a> {
     grid: Option<[i32; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pixels: Option<[f64; 6]>,
+    /// The layers that are drawn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    art: Option<&'a [String]>,
     spawns: Vec<Spawn<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     portals: Vec<Region<'a>>,
@@ -143,6 +146,7 @@ fn map<'a>(game: &'a Game, map: &'a GameMap) -> Map<'a> {
             .collect(),
         grid: report.staggered.map(|_| [level.ground.columns(), level.ground.rows()]),
         pixels: report.pixels,
+        art: report.art.as_ref().map(|art| &art.layers[..]),
         walls_from: &report.walls_from,
         spawns: heroes.chain(others).collect(),
         portals: (level.portals.iter())

@@ -116,6 +116,13 @@ fn describe_report(report: &MapReport, out: &mut dyn Write) -> io::Result<()> {
         let found = format!("{entries} for heroes and {monsters} for monsters, from {layers}");
         row(out, "spawns", found)?;
     }
+    if let Some(art) = &report.art {
+        let parts =
+            [("from", &art.layers), ("over bodies:", &art.above), ("not drawn:", &art.left_out)];
+        let said = parts.iter().filter(|(_, layers)| !layers.is_empty());
+        let said = said.map(|(what, layers)| format!("{what} {}", layers.join(", ")));
+        row(out, "art", Vec::from_iter(said).join("; ").replace(char::is_control, " "))?;
+    }
     Ok(())
 }
 

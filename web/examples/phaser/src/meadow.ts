@@ -1,8 +1,7 @@
 import Phaser from "phaser";
 import type { Events, Game } from "pincer-sdk";
-import mapUrl from "../game/meadow.tmj?url";
-import tilesUrl from "../game/tiles.svg?url";
 import { Figure } from "./figure";
+import { Scenery } from "./scenery";
 import { TILE, view } from "./view";
 
 const KEYS = ["W", "A", "S", "D", "UP", "LEFT", "DOWN", "RIGHT", "SPACE", "SHIFT"] as const;
@@ -11,28 +10,21 @@ type Key = (typeof KEYS)[number];
 /** Draws what the server says, and tells it what the player does. It has no rules of its own. */
 export class Meadow extends Phaser.Scene {
   private readonly figures = new Map<number, Figure>();
+  private scenery!: Scenery;
   private keys!: Record<Key, Phaser.Input.Keyboard.Key>;
 
   constructor(private readonly pincer: Game) {
     super("meadow");
   }
 
-  preload() {
-    // The server reads its walls and spawns from the same file.
-    this.load.tilemapTiledJSON("meadow", mapUrl);
-    this.load.svg("tiles", tilesUrl);
-  }
-
   create() {
-    const map = this.make.tilemap({ key: "meadow" });
-    const tileset = map.addTilesetImage("tiles")!;
-    for (const { name } of map.layers) map.createLayer(name, tileset);
+    this.scenery = new Scenery(this, this.pincer);
 
     this.keys = this.input.keyboard!.addKeys(KEYS.join()) as typeof this.keys;
     // On each key as well as in each frame, so that no press falls between two frames.
     for (const key of Object.values(this.keys)) key.on("down", this.steer, this);
 
-    // Loading took a while, so some have entered already.
+    // Starting Phaser took a while, so some have entered already.
     for (const entity of this.pincer.frame().entities.values()) this.addFigure(entity);
     this.pincer.on("enter", (entity) => this.addFigure(entity));
     this.pincer.on("leave", ({ id }) => {
@@ -45,12 +37,13 @@ export class Meadow extends Phaser.Scene {
 
   update(time: number) {
     this.steer();
-    const { entities, hero } = this.pincer.frame(time);
+    const { entities, hero, doors } = this.pincer.frame(time);
     for (const [id, entity] of entities) this.figures.get(id)?.show(entity);
     if (hero) {
       const { x, y } = view.toScreen(hero);
-      this.cameras.main.centerOn(x, y);
+      this.cameras.main.centerOn(Math.round(x), Math.round(y));
     }
+    this.scenery.show(time, doors);
   }
 
   private steer() {
@@ -88,7 +81,7 @@ export class Meadow extends Phaser.Scene {
     const { x, y } = view.toScreen({ ...hit, z: 0.8 });
     const color = hit.target === this.pincer.welcome.hero ? "#ff6b5e" : "#ffe066";
     const style = { color, font: "bold 20px sans-serif", stroke: "#1d2b22", strokeThickness: 4 };
-    const text = this.add.text(x, y, `${hit.damage}`, style).setOrigin(0.5).setDepth(1e6);
+    const text = this.add.text(x, y, `${hit.damage}`, style).setOrigin(0.5).setDepth(Infinity);
     this.fade(text, { y: y - TILE, duration: 700 });
   }
 

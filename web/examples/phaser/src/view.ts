@@ -1,7 +1,13 @@
-import { projection } from "pincer-sdk";
+import { type MapArt, projection } from "pincer-sdk";
 
-/** Pixels to a tile, as in the map. */
-export const TILE = 48;
+/** Pixels to a tile. */
+export let TILE = 48;
 
 /** Converts between the server's tiles and Phaser's pixels. */
-export const view = projection({ tileSize: TILE });
+export let view = projection({ tileSize: TILE });
+
+/** Takes the pixels of the map's editor for Phaser's. */
+export function fitView({ pixels }: MapArt) {
+  view = projection({ pixels });
+  TILE = Math.hypot(pixels[0], pixels[2]);
+}

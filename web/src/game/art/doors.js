@@ -1,4 +1,5 @@
 /** @import { Door, GameMap } from "../../sdk/index.js" */
+/** @import { Figure } from "../scenery/scenery.js" */
 /** @import { Pen } from "./pen.js" */
 import { sees } from "../camera.js";
 import { pathOf } from "./outline.js";
@@ -19,14 +20,16 @@ export class Doors {
    * @param {Pen} pen
    * @param {GameMap} map
    * @param {Door[]} doors
+   * @returns {Figure[]} They lie flat, behind all else.
    */
-  draw(pen, map, doors) {
+  figures(pen, map, doors) {
     const slide = (pen.now - this.#drawnAt) / SLIDE_MILLISECONDS;
     const before = this.#risen;
     this.#risen = new Map();
     this.#drawnAt = pen.now;
-    for (const { column, row, open } of doors) {
-      if (!sees(pen.camera, map.centre(column, row), 1)) continue;
+    return doors.flatMap(({ column, row, open }) => {
+      const at = map.centre(column, row);
+      if (!sees(pen.camera, at, 1)) return [];
       const key = `${column} ${row}`;
       const moved = (before.get(key) ?? Number(!open)) + (open ? -slide : slide);
       const risen = Math.min(Math.max(moved, 0), 1);
@@ -34,12 +37,14 @@ export class Doors {
       const corners = map.corners(column, row);
       const [xs, ys] = [corners.map(({ x }) => x), corners.map(({ y }) => y)];
       const [left, top] = [Math.min(...xs), Math.min(...ys)];
-      pen.at({ x: 0, y: 0 }, (ctx) => {
-        if (map.tiling !== "square") ctx.clip(pathOf([corners]));
-        ctx.transform(Math.max(...xs) - left, 0, 0, Math.max(...ys) - top, left, top);
-        paintGate(ctx, risen);
-      });
-    }
+      const draw = () =>
+        pen.at({ x: 0, y: 0 }, (ctx) => {
+          if (map.tiling !== "square") ctx.clip(pathOf([corners]));
+          ctx.transform(Math.max(...xs) - left, 0, 0, Math.max(...ys) - top, left, top);
+          paintGate(ctx, risen);
+        });
+      return { at, reach: 1, depth: -Number.MAX_VALUE, draw };
+    });
   }
 }
 

@@ -191,7 +191,8 @@ function filed(sprites) {
     }
   }
   sprites.forEach(({ tile: { box }, x, y }, index) => {
-    const isHuge = Math.max(box[2], box[3]) > MAX_SPAN * BUCKET;
+    const [side, distance] = [Math.max(box[2], box[3]), Math.hypot(x + box[0], y + box[1])];
+    const isHuge = side > MAX_SPAN * BUCKET || distance > Number.MAX_SAFE_INTEGER;
     for (const key of isHuge ? [""] : keysOf([x + box[0], y + box[1], box[2], box[3]])) {
       if (!buckets.get(key)?.push(index)) buckets.set(key, [index]);
     }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use pincer_protocol::{Grid, Surface, Tile, Tiling};
 use serde::Deserialize;
 
+use super::artist;
 use super::definitions::Definitions;
 use super::entity::{marker, offset};
 use super::values::Values;
@@ -75,6 +76,9 @@ pub(super) fn read(
     layers.iter().try_for_each(|layer| painter.entities(layer))?;
     let Painter { canvas, mut report, survey, .. } = painter;
     report.warnings.extend(canvas.warnings().map(|it| Problem::in_file(&report.file, it)));
+    if options.has_art {
+        artist::draw((node, &layers), known, rule, tile, &mut report);
+    }
     Ok(Map { ground: canvas.finish(), report: MapReport { unused: survey.finish(), ..report } })
 }
 

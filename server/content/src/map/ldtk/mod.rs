@@ -1,5 +1,6 @@
 //! LDtk projects, of which one level is a map.
 
+mod artist;
 mod definitions;
 mod entity;
 mod level;

@@ -49,14 +49,14 @@ impl<'a> Judge<'a> {
         let verdict = layer.subjects().find_map(|subject| self.rule.judge(subject));
         (self.layer, self.has_drawn) = (as_walls.then_some(forced).or(verdict), false);
         self.is_footing = is_over_terrain
-            && layer.has_tiles
+            && layer.has_tiles()
             && self.layer.is_none()
             && match &terrain_words(layer.name())[..] {
                 [word] if is_in(word, FOOTINGS) => true,
                 words => words.last().is_some_and(|word| is_in(word, CROSSINGS)),
             };
         if let Some(verdict) = self.layer.clone() {
-            let sort = if layer.has_tiles { "tile" } else { "object" };
+            let sort = if layer.has_tiles() { "tile" } else { "object" };
             let title = format!("{sort} layer {}", quoted(layer.name()));
             let source = match &verdict.clue {
                 Clue::Property(key) => format!("{title}, by its property {}", quoted(key)),

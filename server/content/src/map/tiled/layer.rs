@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::appearance::Appearance;
 use super::projection::plus;
 use super::properties::Classes;
 use crate::map::document::Node;
@@ -19,14 +20,23 @@ pub(super) struct Traits {
     pub(super) properties: Properties,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Tiles,
+    Objects,
+    Image,
+}
+
 pub(super) struct Layer<'a> {
     pub(super) node: Node<'a>,
-    pub(super) has_tiles: bool,
+    pub(super) kind: Kind,
     pub(super) own: Rc<Traits>,
     /// The outermost first.
     groups: Vec<Rc<Traits>>,
     /// On the screen, with those of its groups.
     pub(super) offset: Point,
+    /// Likewise.
+    pub(super) appearance: Appearance,
 }
 
 /// A rectangle of a tile layer, and the node that holds its tiles if the layer does not.
@@ -41,9 +51,13 @@ impl<'a> Layer<'a> {
         &self.own.name
     }
 
+    pub(super) fn has_tiles(&self) -> bool {
+        self.kind == Kind::Tiles
+    }
+
     /// The layer, and then each group round it.
     pub(super) fn subjects(&self) -> impl Iterator<Item = Subject<'_>> {
-        let sort = if self.has_tiles { Sort::TileLayer } else { Sort::ObjectLayer };
+        let sort = if self.has_tiles() { Sort::TileLayer } else { Sort::ObjectLayer };
         [&self.own].into_iter().chain(self.groups.iter().rev()).map(move |traits| {
             let Traits { name, class, properties } = &**traits;
             Subject { sort, name, class, properties }
@@ -68,50 +82,44 @@ impl<'a> Layer<'a> {
     }
 }
 
-/// A map's tile and object layers, the lowest first.
-#[derive(Default)]
-pub(super) struct Layers<'a> {
-    pub(super) all: Vec<Layer<'a>>,
-    /// Whether there is an image layer too.
-    pub(super) has_image: bool,
+/// A map's layers, the lowest first.
+pub(super) fn read<'a>(root: &Node<'a>, classes: &Classes) -> Result<Vec<Layer<'a>>, Problem> {
+    let mut layers = Vec::new();
+    gather(root, &[], ([0.0; 2], Appearance::PLAIN), classes, &mut layers)?;
+    Ok(layers)
 }
 
-impl<'a> Layers<'a> {
-    pub(super) fn read(root: &Node<'a>, classes: &Classes) -> Result<Self, Problem> {
-        let mut layers = Self::default();
-        layers.gather(root, &[], [0.0; 2], classes)?;
-        Ok(layers)
-    }
-
-    fn gather(
-        &mut self,
-        parent: &Node<'a>,
-        groups: &[Rc<Traits>],
-        offset: Point,
-        classes: &Classes,
-    ) -> Result<(), Problem> {
-        for node in parent.list(&["layer", "objectgroup", "imagelayer", "group"], "layers")? {
-            if self.all.len() == MAX_LAYERS {
-                return Err(node.problem(format!("a map may have {MAX_LAYERS} layers")));
-            }
-            let [name, class] = ["name", "class"].map(|key| node.string(key));
-            let mut properties = classes.stated(&node)?;
-            classes.complete(&class, &mut properties, &node)?;
-            let own = Rc::new(Traits { name: name.chars().take(128).collect(), class, properties });
-            let offset = plus(offset, node.pair("offsetx", "offsety")?);
-            match node.tag().as_str() {
-                "group" => self.gather(&node, &[groups, &[own]].concat(), offset, classes)?,
-                tag @ ("layer" | "tilelayer" | "objectgroup") => {
-                    let has_tiles = tag != "objectgroup";
-                    self.all.push(Layer { node, has_tiles, own, groups: groups.into(), offset });
-                }
-                "imagelayer" => self.has_image = true,
-                _ => {
-                    let valid = "tilelayer, objectgroup, imagelayer or group";
-                    return Err(node.problem(format!("a layer's `type` must be {valid}")));
-                }
-            }
+fn gather<'a>(
+    parent: &Node<'a>,
+    groups: &[Rc<Traits>],
+    (offset, appearance): (Point, Appearance),
+    classes: &Classes,
+    layers: &mut Vec<Layer<'a>>,
+) -> Result<(), Problem> {
+    for node in parent.list(&["layer", "objectgroup", "imagelayer", "group"], "layers")? {
+        if layers.len() == MAX_LAYERS {
+            return Err(node.problem(format!("a map may have {MAX_LAYERS} layers")));
         }
-        Ok(())
+        let [name, class] = ["name", "class"].map(|key| node.string(key));
+        let mut properties = classes.stated(&node)?;
+        classes.complete(&class, &mut properties, &node)?;
+        let own = Rc::new(Traits { name: name.chars().take(128).collect(), class, properties });
+        let offset = plus(offset, node.pair("offsetx", "offsety")?);
+        let appearance = appearance.within(&node);
+        let kind = match node.tag().as_str() {
+            "group" => {
+                gather(&node, &[groups, &[own]].concat(), (offset, appearance), classes, layers)?;
+                continue;
+            }
+            "layer" | "tilelayer" => Kind::Tiles,
+            "objectgroup" => Kind::Objects,
+            "imagelayer" => Kind::Image,
+            _ => {
+                let valid = "tilelayer, objectgroup, imagelayer or group";
+                return Err(node.problem(format!("a layer's `type` must be {valid}")));
+            }
+        };
+        layers.push(Layer { node, kind, own, groups: groups.into(), offset, appearance });
     }
+    Ok(())
 }

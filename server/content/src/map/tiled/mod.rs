@@ -1,5 +1,8 @@
 //! Tiled maps, in XML or JSON.
 
+mod appearance;
+mod artist;
+mod atlas;
 pub(super) mod data;
 mod judge;
 mod layer;
@@ -16,13 +19,15 @@ mod tileset;
 use pincer_protocol::limits::MAX_MAP_SIDE;
 use pincer_protocol::{Grid, Surface};
 
+use self::artist::Artist;
 use self::judge::Judge;
-use self::layer::{Chunk, Layer, Layers};
+use self::layer::{Chunk, Kind, Layer};
 use self::painter::Painter;
 use self::projection::{Orientation, Projection, plus};
 use self::properties::Classes;
 use self::template::Templates;
 use self::tileset::Tilesets;
+use super::art::{Collage, Colour, Page};
 use super::canvas::{Canvas, check_size, tiles};
 use super::document::Node;
 use super::marker::is_true;
@@ -45,7 +50,9 @@ pub(super) fn read(root: &Node<'_>, options: &Options<'_>) -> Result<Map, Error>
     let (mut projection, budget) = (Projection::read(root)?, root.budget());
     let mut report = MapReport { file: root.source().name.clone(), ..MapReport::default() };
     let classes = classes(root, &mut report);
-    let Layers { all: layers, has_image } = Layers::read(root, &classes)?;
+    let all = layer::read(root, &classes)?;
+    let layers = Vec::from_iter(all.iter().filter(|layer| layer.kind != Kind::Image));
+    let has_image = layers.len() < all.len();
     check_wall_layers(root, &layers, options)?;
     let is_infinite = is_true(&root.string("infinite"));
     let stated_size =
@@ -86,9 +93,28 @@ pub(super) fn read(root: &Node<'_>, options: &Options<'_>) -> Result<Map, Error>
         return Err(Error { problems });
     }
     guess_walls(&mut painter, &layers)?;
-    let Painter { canvas, judge: Judge { survey, mut report, .. }, .. } = painter;
+    let Painter { canvas, judge: Judge { survey, mut report, rule, .. }, templates, .. } = painter;
     report.warnings.extend(canvas.warnings().map(|it| Problem::in_file(&report.file, it)));
-    Ok(Map { ground: canvas.finish(), report: MapReport { unused: survey.finish(), ..report } })
+    let ground = canvas.finish();
+
+    let background = Colour::parse(&root.string("backgroundcolor")).map(|(colour, _)| colour);
+    let page = Page { pixels: projection.matrix(), bounds: projection.bounds(frame), background };
+    let (render_order, tilesets) = (root.string("renderorder"), &tilesets);
+    let mut artist = Artist {
+        ground: &ground,
+        rule,
+        stated_size,
+        projection,
+        render_order,
+        tilesets,
+        templates,
+    };
+    if options.has_art {
+        Collage::make(root.source(), page, &mut report, |collage| {
+            all.iter().try_for_each(|layer| artist.draw(layer, collage))
+        });
+    }
+    Ok(Map { ground, report: MapReport { unused: survey.finish(), ..report } })
 }
 
 /// Those of the nearest project. One that cannot be read may be another game's, so it only warns.
@@ -112,17 +138,17 @@ fn classes(root: &Node<'_>, report: &mut MapReport) -> Classes {
 
 fn check_wall_layers(
     root: &Node<'_>,
-    layers: &[Layer<'_>],
+    layers: &[&Layer<'_>],
     options: &Options<'_>,
 ) -> Result<(), Problem> {
     let exists = |wanted: &str| {
-        let mut all = layers.iter().flat_map(Layer::subjects);
+        let mut all = layers.iter().flat_map(|layer| layer.subjects());
         all.any(|it| same(it.name, wanted.trim()) || same(it.class, wanted.trim()))
     };
     let Some(missing) = options.wall_layers.iter().find(|wanted| !exists(wanted)) else {
         return Ok(());
     };
-    let valid = choices(layers.iter().map(Layer::name));
+    let valid = choices(layers.iter().map(|layer| layer.name()));
     let message = format!("there is no layer {} ({valid})", quoted(missing));
     Err(Problem::in_file(&root.source().name, message))
 }
@@ -157,13 +183,13 @@ fn canvas<'a>(
 }
 
 /// If nothing marks walls, takes the tile layers that are named as walls.
-fn guess_walls(painter: &mut Painter<'_>, layers: &[Layer<'_>]) -> Result<(), Problem> {
+fn guess_walls(painter: &mut Painter<'_>, layers: &[&Layer<'_>]) -> Result<(), Problem> {
     let (rule, ground) = (painter.judge.rule, painter.canvas.ground());
     if !rule.is_conventional() || ground.walls().wall_count() > painter.judge.report.padding(ground)
     {
         return Ok(());
     }
-    for layer in layers.iter().filter(|layer| layer.has_tiles) {
+    for layer in layers.iter().filter(|layer| layer.has_tiles()) {
         let name = layer.name();
         let stops_all = Collision::named(name).is_some_and(|it| it.stops == Stops::Everyone);
         let is_taken = || layer.subjects().any(|subject| rule.judge(subject).is_some());
@@ -180,8 +206,8 @@ fn guess_walls(painter: &mut Painter<'_>, layers: &[Layer<'_>]) -> Result<(), Pr
 }
 
 /// The tiles of all the layers. What is wrong with one is found when it is painted.
-fn tile_count(layers: &[Layer<'_>], map_size: Option<Point>) -> f64 {
-    let layers = layers.iter().filter(|layer| layer.has_tiles);
+fn tile_count(layers: &[&Layer<'_>], map_size: Option<Point>) -> f64 {
+    let layers = layers.iter().filter(|layer| layer.has_tiles());
     let chunks = layers.flat_map(|layer| layer.chunks(map_size).unwrap_or_default());
     let sizes = chunks.map(|chunk| chunk.size.map(|side| side.min(MAX_MAP_SIDE.into())));
     sizes.map(|[width, height]| width * height).sum()
@@ -190,11 +216,11 @@ fn tile_count(layers: &[Layer<'_>], map_size: Option<Point>) -> f64 {
 /// The rectangle round an infinite map's chunks.
 fn painted_bounds(
     root: &Node<'_>,
-    layers: &[Layer<'_>],
+    layers: &[&Layer<'_>],
     projection: &Projection,
 ) -> Result<[f64; 4], Problem> {
     let mut corners: Vec<Point> = Vec::new();
-    for layer in layers.iter().filter(|layer| layer.has_tiles) {
+    for layer in layers.iter().filter(|layer| layer.has_tiles()) {
         let offset = match projection.orientation {
             Orientation::Orthogonal | Orientation::Isometric => projection.vector(layer.offset),
             Orientation::Staggered | Orientation::Hexagonal => [0.0; 2],

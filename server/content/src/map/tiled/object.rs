@@ -2,6 +2,7 @@
 
 use std::f64::consts::TAU;
 
+use super::appearance::is_visible;
 use super::projection::plus;
 use super::properties::Classes;
 use crate::map::document::{self, Node};
@@ -32,7 +33,8 @@ pub(super) struct Object {
     pub(super) form: Form,
     pub(super) at: Point,
     pub(super) size: Point,
-    degrees: f64,
+    pub(super) degrees: f64,
+    pub(super) is_hidden: bool,
 }
 
 /// Opens the template that `user` names, and hands its root and its object to `read`.
@@ -78,6 +80,7 @@ impl Object {
         self.size =
             [node.number("width")?.unwrap_or(width), node.number("height")?.unwrap_or(height)];
         self.degrees = node.number("rotation")?.unwrap_or(self.degrees);
+        self.is_hidden = is_visible(node).map_or(self.is_hidden, |it| !it);
         Ok(self)
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use pincer_protocol::{Grid, Surface, Tile, Tiling, Vec2};
+use pincer_protocol::{Grid, Tile, Tiling, Vec2};
 
 use super::data;
 use super::judge::Judge;
@@ -41,7 +41,7 @@ impl Painter<'_> {
     /// With `as_walls`, all of the layer is wall whatever the rule says.
     pub(super) fn paint(&mut self, layer: &Layer<'_>, as_walls: bool) -> Result<(), Problem> {
         self.judge.begin(layer, as_walls, self.canvas.ground().has_terrain());
-        let is_filled = if layer.has_tiles { self.tiles(layer)? } else { self.objects(layer)? };
+        let is_filled = if layer.has_tiles() { self.tiles(layer)? } else { self.objects(layer)? };
         if is_filled {
             self.judge.end(layer);
         }
@@ -166,10 +166,7 @@ impl Painter<'_> {
         let sort = if picture.is_some() { Sort::Tile } else { Sort::Shape };
         let subject = Subject { sort, name, class, properties };
         let rule = self.judge.rule;
-        let is_on_walls = self
-            .judge
-            .layer_surface()
-            .is_some_and(|it| it == Surface::WALL || rule.palette().is_barrier(it));
+        let is_on_walls = self.judge.layer_surface().is_some_and(|it| rule.is_wall_or_barrier(it));
         let is_in_play = !is_on_walls && rule.is_in_play(&marker);
         // The shape of a coin or a monster is its hit box, but a zone may well be a pool.
         let is_pool = marker.role() == Some(Role::Zone)

@@ -2,18 +2,24 @@
 
 use std::rc::Rc;
 
+use super::atlas::Atlas;
+use super::data::ID_BITS;
 use super::object::Object;
+use crate::map::art::{Collage, Tile};
 use crate::map::marker::Properties;
 use crate::map::raster::{Point, Shape};
 
 const FLIPS: [u32; 2] = [1 << 31, 1 << 30];
 const TRANSPOSES: u32 = 1 << 29;
+/// On a hexagonal map this turns a tile by 120°, and the bit that transposes turns it by 60°.
+const TURNS: u32 = 1 << 28;
 /// Pixels by which a line along an image's edge is drawn in, so that it stays on its own tile.
 const HAIR: f64 = 1.0 / 64.0;
 
 /// What a tileset says of all its tiles.
 #[derive(Default)]
 pub(super) struct Sheet {
+    pub(super) atlas: Atlas,
     pub(super) size: Option<Point>,
     pub(super) offset: Point,
     /// Where in its image an object's position is, as shares of the width and height.
@@ -47,13 +53,39 @@ impl Picture {
         self.tile.size.or(self.sheet.size).unwrap_or(grid)
     }
 
+    /// Its image, from the bottom left of a box that it fills. That has its own size unless `drawn`.
+    pub(super) fn art(
+        &self,
+        drawn: Option<Point>,
+        is_hexagonal: bool,
+        collage: &mut Collage,
+    ) -> Option<Tile> {
+        let (atlas, has) = (&self.sheet.atlas, |bit: u32| self.number & bit != 0);
+        let (own, frames) =
+            atlas.frames((self.number & ID_BITS).checked_sub(atlas.first)?, collage)?;
+        let mut space = drawn.unwrap_or(own);
+        let (scale, mut flips, mut rotation) = (self.scale(own, space), FLIPS.map(has), 0.0);
+        if is_hexagonal {
+            rotation = 60.0 * f64::from(has(TRANSPOSES)) + 120.0 * f64::from(has(TURNS));
+        } else if has(TRANSPOSES) {
+            (rotation, flips, space) = (90.0, [flips[1], !flips[0]], [space[1], space[0]]);
+        }
+        let middle = [space[0] / 2.0, -space[1] / 2.0];
+        let centre = [0, 1].map(|axis| middle[axis] + self.sheet.offset[axis] * scale[axis]);
+        let size =
+            [0, 1].map(|axis| own[axis] * scale[axis] * if flips[axis] { -1.0 } else { 1.0 });
+        Some(Tile { rotation, ..Tile::new(frames, centre, size) })
+    }
+
+    fn scale(&self, size: Point, drawn: Point) -> Point {
+        let scale = [0, 1].map(|axis| drawn[axis] / size[axis]);
+        if self.sheet.keeps_aspect { [scale[0].min(scale[1]); 2] } else { scale }
+    }
+
     /// A shape on its image, from the bottom left of a box of the size `drawn` that it fills.
     pub(super) fn place(&self, shape: &Shape, grid: Point, drawn: Point) -> Shape {
         let size = self.size(grid);
-        let mut scale = [0, 1].map(|axis| drawn[axis] / size[axis]);
-        if self.sheet.keeps_aspect {
-            scale = [scale[0].min(scale[1]); 2];
-        }
+        let scale = self.scale(size, drawn);
         let is_transposed = self.number & TRANSPOSES != 0;
         let swapped = |[x, y]: Point| if is_transposed { [y, x] } else { [x, y] };
         let [width, height] = swapped(drawn);

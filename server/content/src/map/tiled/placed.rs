@@ -42,19 +42,24 @@ impl Placed<'_> {
         Some(shape.map(|pixel| self.on_box(picture, pixel)))
     }
 
-    fn size(&self, picture: &Picture) -> Point {
+    pub(super) fn size(&self, picture: &Picture) -> Point {
         let is_stated = self.object.size.iter().all(|&side| side > 0.0);
         if is_stated { self.object.size } else { picture.size(self.projection.tile) }
     }
 
     /// Where a pixel is that is measured from the bottom left of its picture.
     fn on_box(&self, picture: &Picture, pixel: Point) -> Point {
+        let position = self.projection.screen(self.object.at);
+        self.ground(plus(position, self.beside_anchor(picture, pixel)))
+    }
+
+    /// The same pixel on the screen, from the object's position.
+    pub(super) fn beside_anchor(&self, picture: &Picture, pixel: Point) -> Point {
         let is_isometric = self.projection.orientation == Orientation::Isometric;
         let [across, down] =
             picture.sheet.anchor.unwrap_or([if is_isometric { 0.5 } else { 0.0 }, 1.0]);
         let [width, height] = self.size(picture);
-        let from_anchor = minus(pixel, [across * width, (down - 1.0) * height]);
-        self.ground(plus(self.projection.screen(self.object.at), self.object.turned(from_anchor)))
+        self.object.turned(minus(pixel, [across * width, (down - 1.0) * height]))
     }
 
     /// The rectangle of ground that it stands for.

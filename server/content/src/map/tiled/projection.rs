@@ -5,6 +5,7 @@
 
 use pincer_protocol::{Tile, Tiling};
 
+use crate::map::art::Lattice;
 use crate::map::document::Node;
 use crate::map::raster::{self, Point};
 use crate::problem::{Problem, quoted};
@@ -87,15 +88,36 @@ impl Projection {
             self.shift = minus(wanted, self.vector(self.centre(self.first)));
             return [width, height];
         }
-        // Lines are moved by turns, so the two outermost each way may reach the furthest.
-        let ends = |first: f64, count: f64| {
-            [0.0, 1.0, count - 2.0, count - 1.0].map(|it| first + it.clamp(0.0, count - 1.0))
-        };
-        let tiles = ends(left, width).map(|column| ends(top, height).map(|row| [column, row]));
-        let centres = tiles.as_flattened().iter().map(|&tile| self.vector(self.centre(tile)));
-        let [x, y, width, height] = raster::bounds(&centres.collect::<Vec<_>>());
+        let centres = self.outermost([left, top, width, height]).map(|it| self.vector(it));
+        let [x, y, width, height] = raster::bounds(&centres);
         self.shift = [0.5 - x, 0.5 - y].map(|it| (it * 2.0).round() / 2.0);
         [width.round() + 1.0, height.round() + 1.0]
+    }
+
+    /// The middles of the tiles of a rectangle that reach the furthest. Lines are moved by turns, so
+    /// those are the two outermost each way.
+    fn outermost(&self, [left, top, width, height]: [f64; 4]) -> [Point; 16] {
+        let end = |first: f64, count: f64, nth: usize| {
+            first + [0.0, 1.0, count - 2.0, count - 1.0][nth].clamp(0.0, count - 1.0)
+        };
+        std::array::from_fn(|it| self.centre([end(left, width, it / 4), end(top, height, it % 4)]))
+    }
+
+    /// The pixels that a rectangle of the editor's tiles covers.
+    pub(super) fn bounds(&self, frame: [f64; 4]) -> [f64; 4] {
+        let ([x, y, width, height], [across, down]) =
+            (raster::bounds(&self.outermost(frame)), self.tile);
+        [x - across / 2.0, y - down / 2.0, width + across, height + down]
+    }
+
+    /// The middles of all its tiles.
+    pub(super) fn lattice(&self, [left, top, width, height]: [f64; 4]) -> Lattice {
+        let origin = self.centre([left, top]);
+        let way = |tiles: Point| minus(self.centre(plus([left, top], tiles)), origin);
+        let steps = [[2.0, 0.0], [0.0, 2.0]].map(|tiles| way(tiles).map(|it| it / 2.0));
+        let staggers = [minus(way([1.0, 0.0]), steps[0]), minus(way([0.0, 1.0]), steps[1])];
+        let size = [width as usize, height as usize];
+        Lattice { size, origin, steps, staggers, backwards: [false; 2] }
     }
 
     /// The tile of the ground that is the editor's `[column, row]`.
@@ -141,7 +163,7 @@ impl Projection {
     }
 
     /// The pixel in the middle of the editor's `[column, row]`.
-    fn centre(&self, tile: Point) -> Point {
+    pub(super) fn centre(&self, tile: Point) -> Point {
         let mut pixel = [0, 1].map(|axis| (tile[axis] + 0.5) * self.tile[axis]);
         match self.orientation {
             Orientation::Orthogonal => {}

@@ -1,8 +1,9 @@
-//! Tilesets, of which only the tiles' sizes, classes, properties and shapes matter.
+//! Tilesets, with their tiles' sizes, classes, properties and shapes.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::atlas::Atlas;
 use super::data::ID_BITS;
 use super::object::{Form, Object, open_template};
 use super::picture::{Picture, Sheet, TileType};
@@ -56,6 +57,10 @@ impl<'a> Tilesets<'a> {
         self.tiles.contains_key(&(number & ID_BITS))
     }
 
+    pub(super) fn has_images(&self) -> bool {
+        self.sheets.values().any(|sheet| sheet.atlas.has_images())
+    }
+
     pub(super) fn picture(&self, number: u32) -> Picture {
         let sheet = self.sheets.range(..=number & ID_BITS).next_back().map(|(_, sheet)| sheet);
         let tile = self.tiles.get(&(number & ID_BITS)).cloned().unwrap_or_default();
@@ -63,8 +68,6 @@ impl<'a> Tilesets<'a> {
     }
 
     fn read(&mut self, set: &Node<'_>, first: u32) -> Result<(), Problem> {
-        let sheet = Rc::new(sheet(set)?);
-        self.sheets.insert(first, sheet.clone());
         let grid = set.child("grid").filter(|grid| grid.string("orientation") == "isometric");
         let grid = grid.map(|grid| size(&grid, "width", "height")).transpose()?.flatten();
         let mut tiles = keyed(set, "tiles")?;
@@ -73,6 +76,8 @@ impl<'a> Tilesets<'a> {
                 tiles.push((tile.number("id")?.unwrap_or(0.0), tile));
             }
         }
+        let sheet = Rc::new(sheet(set, Atlas::read(set, first, &tiles))?);
+        self.sheets.insert(first, sheet.clone());
         let (mut types, mut templates) = (BTreeMap::new(), BTreeMap::new());
         for (id, tile) in tiles {
             let class: String = tile.text("type").or(tile.text("class")).unwrap_or_default().into();
@@ -140,12 +145,13 @@ impl<'a> Tilesets<'a> {
     }
 }
 
-fn sheet(set: &Node<'_>) -> Result<Sheet, Problem> {
+fn sheet(set: &Node<'_>, atlas: Atlas) -> Result<Sheet, Problem> {
     let alignment = set.string("objectalignment").to_lowercase();
     let share = |ends: [&str; 2]| {
         ends.iter().position(|end| alignment.contains(end)).map_or(0.5, |end| end as f64)
     };
     Ok(Sheet {
+        atlas,
         size: size(set, "tilewidth", "tileheight")?,
         offset: set.child("tileoffset").map_or(Ok([0.0; 2]), |it| it.pair("x", "y"))?,
         anchor: (!matches!(alignment.as_str(), "" | "unspecified"))
