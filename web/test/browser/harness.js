@@ -76,6 +76,14 @@ export async function serve(t, game, options = {}) {
   return { address, url: `http://${address}/`, data, stop, log: () => log };
 }
 
+/** Starts `pincer replay`, which ends with the test. */
+export async function show(t, file) {
+  const viewer = spawn(pincer(), ["replay", file, "--listen", "127.0.0.1:0"]);
+  t.after(() => viewer.kill());
+  const [line] = await once(viewer.stdout, "data");
+  return { url: String(line).match(/http\S+/)[0] };
+}
+
 /**
  * A page in a context of its own. An uncaught error, a breach of the CSP or a file that fails to
  * load fails the test, unless it matches `allow`. A game that has its own page turns `fromDisk` off.

@@ -1,14 +1,16 @@
 // Playing on a map that is drawn from its own images.
 
 import assert from "node:assert/strict";
+import { readdirSync, rmSync } from "node:fs";
 import { test } from "node:test";
-import { joinTab } from "./client.js";
-import { scratch, serve, until } from "./harness.js";
+import { joinTab, openTab } from "./client.js";
+import { scratch, serve, show, until } from "./harness.js";
 import { layer, swatches, tag, tileset, tmx, write } from "./maps/draw.js";
 import { countWork, field, joinCounting } from "./maps/work.js";
 
 const [GRASS, ROOF, MASK, WAVE, FOAM] = ["#118811", "#aa5500", "#ff0000", "#0000aa", "#00aaff"];
 const [TREE, DOOR, HERO, ICE] = ["#005544", "#ddcc00", "#ff00ff", "#8a2be2"];
+const GRASS_IN_FOG = "#0a3b13";
 const SIZE = [20, 12];
 const frames = [3, 4].map((tileid) => tag("frame", { tileid, duration: 150 }));
 
@@ -77,6 +79,22 @@ test("art follows its files under --watch, and the built-in art stands in for it
   await until("the floor is drawn", async () => (await ada.pixels("#0b0c14")) < 300_000);
   write(folder, { "tiles.png": swatches([MASK, ROOF, MASK, WAVE, FOAM, TREE, DOOR]) });
   await shows(ada, "the new image is drawn", MASK);
+});
+
+test("fog darkens the art, and a replay shows it when its files are gone", async (t) => {
+  const [folder, recordings] = [write(scratch(t), FILES), scratch(t)];
+  write(folder, { "game.toml": `rooms.fog = true\n${FILES["game.toml"]}` });
+  const server = await serve(t, folder, { flags: ["--record", recordings] });
+  const ada = await joinTab(t, server, { name: "ada" });
+  await shows(ada, "the grass in sight is lit", GRASS);
+  await shows(ada, "the grass behind the door is dark", GRASS_IN_FOG);
+  await ada.page.close();
+  await server.stop("SIGTERM");
+  rmSync(`${folder}/tiles.png`);
+  const viewer = await show(t, `${recordings}/${readdirSync(recordings)[0]}`);
+  const replay = await openTab(t, viewer, {}, { home: "/replay/" });
+  await replay.shows("#watching", "Watching");
+  await shows(replay, "the replay has the art", TREE);
 });
 
 test("a frame draws no more on a map of 512 x 512 than on a small one", async (t) => {

@@ -1,13 +1,11 @@
 // A game is recorded, and `pincer replay` shows it.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { browser } from "./browser.js";
-import { pincer, scratch, serve, until } from "./harness.js";
+import { scratch, serve, show, until } from "./harness.js";
 import { MARKUP, player } from "./player.js";
 import { Tab } from "./tab.js";
 
@@ -31,13 +29,6 @@ async function record(t) {
   await tab.page.close();
   await server.stop("SIGTERM");
   return join(recordings, readdirSync(recordings)[0]);
-}
-
-async function show(t, file) {
-  const viewer = spawn(pincer(), ["replay", file, "--listen", "127.0.0.1:0"]);
-  t.after(() => viewer.kill());
-  const [line] = await once(viewer.stdout, "data");
-  return { url: String(line).match(/http\S+/)[0] };
 }
 
 async function open(t, file, options) {
