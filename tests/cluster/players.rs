@@ -145,6 +145,7 @@ fn announcements_kicks_and_bans_reach_every_node() {
     assert_eq!(order("kick", culprit.clone()), 200);
     assert_eq!(far.ending().0, "kicked");
     let (far, _) = cluster.join(0, rejoin.clone());
+    assert_eq!(order("ban", json!({"player": "guest:nobody"})), 404);
     assert_eq!(order("ban", culprit), 200);
     assert_eq!(far.ending().0, "banned");
     assert_eq!([0, 1].map(|node| cluster.refusal(node, rejoin.clone())), ["banned", "banned"]);

@@ -122,13 +122,17 @@ fn a_kicked_player_may_return_and_a_banned_one_may_not() {
     assert_eq!(order(&server, "/kick", json!({"player": player})), 200);
     assert_eq!(ada.ending().0, "kicked");
 
-    let mut ada = Client::try_join(&server, Form::Json, token.clone()).unwrap();
+    let named = json!({"token": token["token"], "name": "ada"});
+    let mut ada = Client::try_join(&server, Form::Json, named).unwrap();
     let ban = json!({"player": player, "reason": "two\nlines", "seconds": 3600});
     assert_eq!(order(&server, "/ban", ban), 200);
     let error = ada.message();
     assert_eq!((&error["code"], &error["message"]), (&json!("banned"), &json!("two lines")));
     assert_eq!(Client::try_join(&server, Form::Json, token.clone()).err().unwrap(), "banned");
-    assert_eq!(read(&server, "/bans")["bans"][0]["player"], json!(player));
+    let ban = &read(&server, "/bans")["bans"][0];
+    assert_eq!((&ban["player"], &ban["name"]), (&json!(player), &json!("ada")));
+    assert_eq!(order(&server, "/ban", json!({"player": player, "seconds": 60})), 409);
+    assert_eq!(&read(&server, "/bans")["bans"][0], ban);
 
     assert_eq!(order(&server, "/unban", json!({"player": player})), 200);
     assert!(Client::try_join(&server, Form::Json, token).is_ok());
@@ -150,6 +154,7 @@ fn bad_orders_name_the_cause() {
         ("/ban", r#"{"player":"ada"}"#, 400, "not a name"),
         ("/ban", r#"{"player":"user:ada","seconds":-1}"#, 400, "seconds"),
         ("/ban", r#"{"player":"user:ada","minutes":5}"#, 400, "minutes"),
+        ("/ban", r#"{"player":"user:ada"}"#, 404, "nobody with that id"),
         ("/unban", r#"{"player":"user:ada"}"#, 404, "not banned"),
         ("/announce", r#"{"text":" \n"}"#, 400, "blank"),
         ("/announce", &long, 400, "500"),

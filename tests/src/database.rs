@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use pincer_store::{Location, Store};
+use pincer_store::{BanTerms, Location, Store};
 use serde_json::Value;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteConnection};
 use sqlx::{Connection, Executor};
@@ -49,7 +49,7 @@ impl Database {
 
     /// Bans a player for good.
     pub fn ban(&self, player: &str) {
-        self.runtime.block_on(self.store.ban(player, "for the test", None)).unwrap();
+        self.runtime.block_on(self.store.ban(player, &BanTerms::default())).unwrap();
     }
 
     /// Makes every other writer wait until [`Self::release`].

@@ -31,6 +31,8 @@ pub(super) enum Message {
         player: String,
         why: Refusal,
     },
+    /// Does nothing. That it can be posted shows that some node has a player.
+    Probe,
     Announce {
         text: String,
     },
@@ -82,6 +84,11 @@ impl Cluster {
         })
     }
 
+    /// Whether another node has a player, or Redis cannot say.
+    pub(crate) async fn may_have(&self, player: &str) -> bool {
+        self.directory.send_to_holder(player, &Message::Probe.to_json()).await.unwrap_or(true)
+    }
+
     pub(super) async fn ask(&self, peer: &Peer, question: Question) -> Answer {
         let (id, from) = (unique_id(), self.node_id().to_owned());
         let (sender, answer) = oneshot::channel();
@@ -123,6 +130,7 @@ impl Cluster {
             Message::Kick { player, why } => {
                 self.node.update(|matchmaker, now| matchmaker.kick(&player, why, now));
             }
+            Message::Probe => {}
             Message::Announce { text } => {
                 self.node.update(|matchmaker, _| matchmaker.announce(&text))
             }

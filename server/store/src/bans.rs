@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 use sqlx::query;
 
-use crate::database::{Statement, in_seconds, now};
+use crate::database::{Access, Statement, bounded, in_seconds, now};
 use crate::{Error, MAX_ROWS, Store, text};
 
 /// The `ends_at` of a ban that does not end.
@@ -16,6 +16,8 @@ const NEVER: i64 = i64::MAX;
 pub struct Ban {
     /// The player's id.
     pub player: String,
+    /// What the player was last called, if that is known.
+    pub name: Option<String>,
     /// What the player is told.
     pub reason: String,
     /// When it began.
@@ -24,24 +26,42 @@ pub struct Ban {
     pub ends_at: Option<i64>,
 }
 
+/// A ban that is asked for.
+#[derive(Clone, Debug, Default)]
+pub struct BanTerms {
+    /// Without one, that of an earlier ban stays.
+    pub name: Option<String>,
+    /// What the player is told.
+    pub reason: String,
+    /// `None` for good.
+    pub length: Option<Duration>,
+    /// Whether it may replace one that ends later.
+    pub may_shorten: bool,
+}
+
 impl Store {
-    /// Bans a player for a time or for good, in place of any earlier ban.
-    pub async fn ban(
-        &self,
-        player: &str,
-        reason: &str,
-        length: Option<Duration>,
-    ) -> Result<(), Error> {
-        let length = length.and_then(|length| i64::try_from(length.as_millis()).ok());
+    /// Bans a player in place of any earlier ban. `None` if a longer one stays instead.
+    pub async fn ban(&self, player: &str, terms: &BanTerms) -> Result<Option<Ban>, Error> {
+        let length = terms.length.and_then(|length| i64::try_from(length.as_millis()).ok());
         let banned_at = now();
         let ends_at = length.map_or(NEVER, |length| banned_at.saturating_add(length));
         let upsert = query(
-            "INSERT INTO pincer_bans (player, reason, banned_at, ends_at) VALUES ($1, $2, $3, $4) \
-             ON CONFLICT (player) DO UPDATE SET \
-             reason = excluded.reason, banned_at = excluded.banned_at, ends_at = excluded.ends_at",
+            "INSERT INTO pincer_bans VALUES ($1, $2, $3, $4, $5) ON CONFLICT (player) DO UPDATE SET \
+             reason = $2, banned_at = $3, ends_at = $4, \
+             name = coalesce(nullif($5, ''), pincer_bans.name) \
+             WHERE pincer_bans.ends_at <= $6 RETURNING *",
         );
-        let upsert = upsert.bind(text::player(player)?).bind(text::escape(reason));
-        self.database.write(upsert.bind(banned_at).bind(ends_at)).await.map(drop)
+        let upsert = upsert.bind(text::player(player)?).bind(text::escape(&terms.reason));
+        let name = text::escape(terms.name.as_deref().unwrap_or_default());
+        let replaces_up_to = if terms.may_shorten { NEVER } else { ends_at };
+        let upsert = upsert.bind(banned_at).bind(ends_at).bind(name).bind(replaces_up_to);
+        bounded(async {
+            let mut session = self.database.begin(Access::Write).await?;
+            let stored = session.rows(upsert).await?.pop();
+            session.commit().await?;
+            Ok(stored.map(from_row))
+        })
+        .await
     }
 
     /// Lifts a ban, and says whether there was one.
@@ -64,12 +84,16 @@ impl Store {
     }
 
     async fn read_bans(&self, select: Statement) -> Result<Vec<Ban>, Error> {
-        let ban = |(player, reason, banned_at, ends_at): (String, String, i64, i64)| Ban {
-            player: text::unescape(&player),
-            reason: text::unescape(&reason),
-            banned_at: in_seconds(banned_at),
-            ends_at: (ends_at != NEVER).then_some(in_seconds(ends_at)),
-        };
-        Ok(self.database.read(select).await?.into_iter().map(ban).collect())
+        Ok(self.database.read(select).await?.into_iter().map(from_row).collect())
+    }
+}
+
+fn from_row((player, reason, banned_at, ends_at, name): (String, String, i64, i64, String)) -> Ban {
+    Ban {
+        player: text::unescape(&player),
+        name: (!name.is_empty()).then(|| text::unescape(&name)),
+        reason: text::unescape(&reason),
+        banned_at: in_seconds(banned_at),
+        ends_at: (ends_at != NEVER).then_some(in_seconds(ends_at)),
     }
 }

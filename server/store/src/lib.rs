@@ -33,7 +33,7 @@ mod values;
 mod writer;
 
 pub use backup::{backup, restore};
-pub use bans::Ban;
+pub use bans::{Ban, BanTerms};
 pub use error::Error;
 pub use guests::MovedSlot;
 pub use limits::{MAX_DATA, MAX_KEY, MAX_ROWS, ROOM_LIFE, TIMEOUT};

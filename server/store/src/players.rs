@@ -155,6 +155,8 @@ impl Store {
             for delete in DELETIONS {
                 rows += session.run(query(delete).bind(&id)).await?;
             }
+            let forget_name = query("UPDATE pincer_bans SET name = '' WHERE player = $1");
+            session.run(forget_name.bind(&id)).await?;
             session.commit().await?;
             Ok(rows > 0)
         })

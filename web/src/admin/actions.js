@@ -80,10 +80,17 @@ export function ban(api, who) {
     fields: { ...(who ? {} : { "Player's id": id }), [REASON]: reason, "How long": length },
     confirm: "Ban",
     isHarsh: true,
-    act: () => {
-      const seconds = Number(length.value) || undefined;
-      return api.post("ban", { player: id.value.trim(), reason: reason.value, seconds });
-    },
+    overrides: { not_found: "Ban this id anyway", conflict: "Replace that ban" },
+    act: (overruled) =>
+      api.post("ban", {
+        player: id.value.trim(),
+        name: who?.name,
+        reason: reason.value,
+        seconds: Number(length.value) || undefined,
+        // One who was listed is real, though they may have left since with nothing saved.
+        allow_unknown: who !== undefined || overruled === "not_found",
+        allow_shorter: overruled === "conflict",
+      }),
     done: "Banned",
   });
 }
@@ -92,10 +99,10 @@ export function ban(api, who) {
  * @param {Api} api
  * @param {Ban} which
  */
-export function unban(api, { player }) {
+export function unban(api, { player, name }) {
   ask({
     title: "Lift this ban?",
-    text: `${player} can then join again.`,
+    text: `${name ?? player} can then join again.`,
     confirm: "Unban",
     act: () => api.post("unban", { player }),
     done: "Unbanned",

@@ -17,6 +17,7 @@
  * @property {number} tick_rate
  * @property {number} uptime
  * @property {boolean} draining
+ * @property {{code: string, message: string}[]} problems
  * @property {number} rooms
  * @property {number} heroes
  * @property {number} monsters
@@ -33,6 +34,7 @@
  * @property {number} heroes
  * @property {number} max_heroes
  * @property {number} spectators
+ * @property {boolean} outdated
  */
 
 /**
@@ -45,7 +47,25 @@
  * @property {string | null} [address]
  */
 
-/** @typedef {{player: string, reason: string, banned_at: number, ends_at: number | null}} Ban */
+/**
+ * @typedef {object} Ban
+ * @property {string} player
+ * @property {string | null} name
+ * @property {string} reason
+ * @property {number | null} ends_at
+ */
+
+/**
+ * @typedef {object} Listener
+ * @property {string} hook
+ * @property {string} name
+ * @property {string} source
+ * @property {number} calls
+ * @property {number} steps
+ * @property {number} seconds
+ */
+
+/** @typedef {{stopped: boolean, error: string | null}} Outcome */
 
 /**
  * @typedef {object} Reports
@@ -53,6 +73,8 @@
  * @property {{rooms: Room[], total: number}} rooms
  * @property {{players: Player[], total: number}} players
  * @property {{bans: Ban[]}} bans
+ * @property {{listeners: Listener[]}} listeners
+ * @property {Outcome} outcome
  * @property {{pass: string}} pass
  */
 
@@ -62,9 +84,11 @@ export class ApiError extends Error {
   /**
    * @param {number} status 0 if the server did not answer.
    * @param {string} message
+   * @param {string} [code]
    */
-  constructor(status, message) {
+  constructor(status, message, code = "") {
     super(message);
+    this.code = code;
     this.status = status;
   }
 }
@@ -104,11 +128,13 @@ export class Api {
     const response = await fetch(new URL(`api/${path}`, import.meta.url), {
       ...request,
       headers: { authorization: `Bearer ${this.#token}` },
+      cache: "no-store",
       signal: AbortSignal.timeout(PATIENCE),
     }).catch(() => null);
     if (!response) throw new ApiError(0, "the server did not answer");
     const body = await response.json().catch(() => null);
     if (response.ok && body) return body;
-    throw new ApiError(response.status, body?.message ?? `the answer was ${response.status}`);
+    const message = body?.message ?? `the answer was ${response.status}`;
+    throw new ApiError(response.status, message, body?.code);
   }
 }

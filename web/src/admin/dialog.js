@@ -1,3 +1,4 @@
+import { ApiError } from "./api.js";
 import { explain, find, make, write } from "./page.js";
 
 const TOAST_TIME = 4000;
@@ -9,7 +10,8 @@ const TOAST_TIME = 4000;
  * @property {Record<string, HTMLInputElement | HTMLSelectElement>} [fields] By their labels.
  * @property {string} confirm The button's label.
  * @property {boolean} [isHarsh]
- * @property {() => Promise<void>} act
+ * @property {Record<string, string>} [overrides] By an error's code, the label of a box to overrule it.
+ * @property {(overruled: string | null) => Promise<void>} act It is given that code, if the box is ticked.
  * @property {string} done What to say afterwards.
  */
 
@@ -24,7 +26,7 @@ let current;
  * @param {Question} question
  */
 export function ask(question) {
-  const { title, text, fields = {}, confirm, isHarsh, act, done } = question;
+  const { title, text, fields = {}, confirm, isHarsh, overrides = {}, act, done } = question;
   current = question;
   const dialog = find("#dialog", HTMLDialogElement);
   const button = find("#dialog-confirm", HTMLButtonElement);
@@ -43,11 +45,23 @@ export function ask(question) {
     }),
   );
 
+  const box = find("#dialog-override input", HTMLInputElement);
+  let refusal = "";
+  const offerOverride = (/** @type {string} */ code) => {
+    [refusal, box.checked] = [code, false];
+    find("#dialog-override").hidden = !overrides[code];
+    write(find("#dialog-override span"), overrides[code] ?? "");
+  };
+  offerOverride("");
+  find("#dialog-fields").oninput = () => offerOverride("");
+
   find("#dialog-cancel").onclick = () => dialog.close();
   dialog.onsubmit = async (event) => {
     event.preventDefault();
     button.disabled = true;
-    const failure = await act().then(() => null, explain);
+    /** @type {unknown} */
+    const cause = await act(box.checked ? refusal : null).catch((thrown) => thrown);
+    const failure = cause ? explain(cause) : null;
     // It may have been dismissed meanwhile, even for another, and a failure must not pass unseen.
     if (current !== question)
       return toast(failure === null ? done : `${confirm} failed. ${failure}`);
@@ -57,6 +71,7 @@ export function ask(question) {
       toast(done);
     } else {
       write(error, failure);
+      offerOverride(cause instanceof ApiError ? cause.code : "");
       if (!dialog.open) dialog.showModal();
     }
   };

@@ -46,20 +46,7 @@ export class Figures {
       "#per-hero": newest?.heroes ? `${rate(sent / newest.heroes)} for each hero` : "",
     };
     for (const [selector, text] of Object.entries(texts)) write(find(selector), text);
-    this.#health(status.draining ? "draining" : "serving");
     this.#plot();
-  }
-
-  showUnreachable() {
-    this.#health("unreachable");
-  }
-
-  /** @param {"serving" | "draining" | "unreachable"} state */
-  #health(state) {
-    const names = { serving: "Serving", draining: "Draining", unreachable: "Not answering" };
-    find("#health").dataset.state = state;
-    write(find("#health"), names[state]);
-    find("#drain", HTMLButtonElement).disabled = state !== "serving";
   }
 
   #plot() {

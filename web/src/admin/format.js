@@ -19,6 +19,12 @@ export function milliseconds(seconds) {
   return `${rough.format(Math.round(seconds * 1e5) / 100)} ms`;
 }
 
+/** @param {number} seconds */
+export function duration(seconds) {
+  if (seconds >= 1) return `${rough.format(seconds)} s`;
+  return seconds >= 1e-3 ? milliseconds(seconds) : `${rough.format(seconds * 1e6)} µs`;
+}
+
 /** @param {number} bytes In a second. */
 export function rate(bytes) {
   if (bytes >= 1e6) return `${rough.format(bytes / 1e6)} MB/s`;

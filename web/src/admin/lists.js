@@ -35,6 +35,7 @@ export class Lists {
         { title: "Heroes", text: (room) => `${count(room.heroes)} / ${count(room.max_heroes)}` },
         { title: "Spectators", text: (room) => count(room.spectators) },
         { title: "Access", text: access, style: "muted" },
+        { title: "", text: (room) => (room.outdated ? "old version" : ""), style: "warning" },
       ],
       actions: {
         Players: (room) => this.#narrow(room.code),
@@ -60,6 +61,7 @@ export class Lists {
     this.#bans = new Table("#bans", {
       key: (/** @type {Ban} */ ban) => ban.player,
       columns: [
+        { title: "Name", text: (ban) => ban.name ?? "" },
         { title: "Id", text: (ban) => ban.player, style: "code muted" },
         { title: "Reason", text: (ban) => ban.reason },
         { title: "Ends", text: (ban) => (ban.ends_at === null ? "never" : moment(ban.ends_at)) },
@@ -67,7 +69,7 @@ export class Lists {
       actions: { Unban: (ban) => actions.unban(api, ban) },
       empty: "Nobody is banned.",
     });
-    this.#search.oninput = () => this.#readPlayers();
+    this.#search.oninput = () => this.#findPlayers();
     find("#all-rooms").onclick = () => this.#narrow(null);
   }
 
@@ -83,7 +85,7 @@ export class Lists {
     try {
       this.#bans.show((await this.#api.read("bans")).bans);
     } catch (error) {
-      this.#bans.note(explain(error));
+      this.#bans.fail(explain(error));
     }
   }
 
@@ -94,8 +96,13 @@ export class Lists {
       const isStillWanted = room === this.#room && search === this.#search.value;
       if (isStillWanted) this.#players.show(found.players, found.total);
     } catch (error) {
-      this.#players.note(explain(error));
+      this.#players.fail(explain(error));
     }
+  }
+
+  #findPlayers() {
+    this.#players.clear();
+    void this.#readPlayers();
   }
 
   /** @param {string | null} room */
@@ -103,7 +110,7 @@ export class Lists {
     this.#room = room;
     find("#all-rooms").hidden = room === null;
     write(find("#all-rooms"), `In ${room} ×`);
-    void this.#readPlayers();
+    this.#findPlayers();
   }
 
   /**

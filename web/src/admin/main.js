@@ -2,6 +2,8 @@
 
 import { Api, ApiError } from "./api.js";
 import { Figures } from "./figures.js";
+import { Health } from "./health.js";
+import { Listeners } from "./listeners.js";
 import { Lists } from "./lists.js";
 import { LiveView } from "./live.js";
 import * as actions from "./actions.js";
@@ -11,6 +13,8 @@ import { explain, find, write } from "./page.js";
 const TOKEN_KEY = "pincer-admin-token";
 const REFRESH_INTERVAL = 1000;
 const BANS_INTERVAL = 10_000;
+/** A server whose status takes longer than this is not answering. */
+const STATUS_PATIENCE = 3000;
 
 const form = find("#sign-in", HTMLFormElement);
 const field = find("#token", HTMLInputElement);
@@ -50,7 +54,7 @@ function signOut() {
 
 /** @param {Api} api */
 function open(api) {
-  const figures = new Figures();
+  const [figures, health, listeners] = [new Figures(), new Health(), new Listeners(api)];
   const lists = new Lists(api, new LiveView(api));
   find("#announce").onclick = () => actions.announce(api);
   find("#reload").onclick = () => actions.reload(api);
@@ -60,29 +64,58 @@ function open(api) {
   find("#dialog").onclose = () => lists.refreshBans();
 
   void repeat(BANS_INTERVAL, () => lists.refreshBans());
+  void repeat(REFRESH_INTERVAL, () => Promise.all([lists.refresh(), listeners.refresh()]));
   void repeat(REFRESH_INTERVAL, async () => {
-    try {
-      figures.show(await api.read("status", { after: String(figures.latest) }));
-      await lists.refresh();
-    } catch (error) {
-      if (!(error instanceof ApiError)) throw error;
-      // Asking again with a token that has been changed would count as guessing.
-      if (isRefusal(error)) signOut();
-      else figures.showUnreachable();
-    }
+    const late = setTimeout(() => health.showUnreachable(), STATUS_PATIENCE);
+    const status = await api.read("status", { after: String(figures.latest) }).catch(tolerate);
+    clearTimeout(late);
+    if (!status) return health.showUnreachable();
+    health.show(status);
+    figures.show(status);
   });
+  void awaitStops(api, health);
+}
+
+/**
+ * A server that has stopped cannot be asked how that went, so a request is always waiting for it.
+ * @param {Api} api
+ * @param {Health} health
+ */
+async function awaitStops(api, health) {
+  for (;;) {
+    const outcome = await api.read("outcome").catch(tolerate);
+    if (outcome?.stopped) health.showStopped(outcome);
+    if (outcome?.stopped !== false) await sleep(REFRESH_INTERVAL);
+  }
 }
 
 /**
  * One call at a time, and none while the tab is hidden.
  * @param {number} interval
- * @param {() => Promise<void>} task
+ * @param {() => Promise<unknown>} task
  */
 async function repeat(interval, task) {
   for (;;) {
-    await task();
-    await new Promise((resolve) => setTimeout(() => requestAnimationFrame(resolve), interval));
+    await task().catch(tolerate);
+    await sleep(interval);
+    await new Promise(requestAnimationFrame);
   }
+}
+
+/** @param {number} milliseconds */
+function sleep(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
+
+/**
+ * Lets a failed request pass, since it will be made again.
+ * @param {unknown} error
+ */
+function tolerate(error) {
+  if (!(error instanceof ApiError)) throw error;
+  // Asking again with a token that has been changed would count as guessing.
+  if (isRefusal(error)) signOut();
+  return null;
 }
 
 /** @param {unknown} error */

@@ -63,7 +63,7 @@ function transport(recording, projector) {
     if (!slider.matches(":active")) slider.valueAsNumber = tick;
   };
   projector.onChange();
-  return make("section", { id: "transport", className: "panel" }, toggle, slider, position, damage);
+  return make("section", { id: "transport", className: "panel" }, damage, toggle, slider, position);
 }
 
 /** @param {number} seconds */

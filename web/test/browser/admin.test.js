@@ -1,47 +1,12 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
-import { browser } from "./browser.js";
-import { here, openPage, scratch, serve, until } from "./harness.js";
+import { GAME, TOKEN, open, press, shows, signIn, start } from "./console.js";
+import { here, until } from "./harness.js";
 import { BAD_NAMES, MARKUP, NOISY, NOISY_AS_A_LINE, player } from "./player.js";
 
-const TOKEN = "0123456789abcdef-token";
 const GOLD = [255, 212, 121];
 const RED = [255, 122, 112];
-const GAME = `
-  maps.main.size = [90, 20]
-  maps.cellar.size = [10, 10]
-  hero.at = [4.5, 4.5]
-  monsters.rat = { sight = 1, hearing = 0 }
-  spawns = [{ kind = "rat", map = "cellar", at = [5, 5] }, { kind = "rat", at = [80, 10] }]
-`;
-
-async function start(t, allow = /status of 401/) {
-  const file = join(scratch(t), "game.toml");
-  writeFileSync(file, GAME);
-  const server = await serve(t, file, { env: { PINCER_ADMIN_TOKEN: TOKEN } });
-  const page = await openPage(t, browser, { allow, viewport: { width: 1360, height: 900 } });
-  const urls = [];
-  page.on("request", (request) => urls.push(request.url()));
-  page.on("websocket", (socket) => urls.push(socket.url()));
-  t.after(() => assert.ok(!urls.some((url) => url.includes(TOKEN))));
-  return { server, page, file };
-}
-
-async function signIn(page, token) {
-  await page.getByLabel("Admin token").fill(token);
-  await page.keyboard.press("Enter");
-}
-
-async function open({ server, page }) {
-  await page.goto(`${server.url}admin`);
-  await signIn(page, TOKEN);
-  await shows(page, "#health", "Serving");
-}
-
-const shows = (page, selector, hasText) => page.locator(selector, { hasText }).waitFor();
-const press = (within, name) => within.getByRole("button", { name, exact: true }).click();
 
 /** Whether a canvas has a pixel of about this colour. */
 function paints(page, selector, color) {
@@ -128,6 +93,7 @@ test("a player is found, kicked, banned and unbanned, and their name stays text"
   await press(dialog, "Ban");
   assert.equal((await hears("error")).code, "banned");
   await shows(page, "#bans tbody tr", MARKUP);
+  assert.equal(await page.locator("#bans td").first().textContent(), MARKUP);
 
   assert.equal(await page.locator("img[src=x]").count(), 0);
   await press(page.locator("#bans"), "Unban");
@@ -137,13 +103,34 @@ test("a player is found, kicked, banned and unbanned, and their name stays text"
   // A text field takes no line break, so this reason goes by the API.
   await page.request.post(`${server.url}admin/api/ban`, {
     headers: { authorization: `Bearer ${TOKEN}` },
-    data: { player: "user:<u>eve</u>", reason: NOISY },
+    data: { player: "user:<u>eve</u>", reason: NOISY, allow_unknown: true },
   });
   await page.reload();
   await shows(page, "#bans tbody tr", "user:<u>eve</u>");
-  assert.equal(await page.locator("#bans td").nth(1).textContent(), NOISY_AS_A_LINE);
+  assert.equal(await page.locator("#bans td").nth(2).textContent(), NOISY_AS_A_LINE);
   assert.equal(await page.locator("img[src=x], u").count(), 0);
   await player(t, server, { name: "ada", token }).hears("welcome");
+});
+
+test("a ban on an unknown id, or in place of a longer one, is made only on purpose", async (t) => {
+  const site = await start(t, /status of (401|404|409)/);
+  const { page } = site;
+  const dialog = page.locator("dialog");
+  await open(site);
+  for (const [length, refusal, override] of [
+    ["For good", "Nobody with that id", "Ban this id anyway"],
+    ["An hour", "already banned for good", "Replace that ban"],
+  ]) {
+    await press(page, "Ban by id");
+    await dialog.getByLabel("Player's id").fill("user:eve");
+    await dialog.getByLabel("How long").selectOption(length);
+    await press(dialog, "Ban");
+    await shows(page, "#dialog-error", refusal);
+    await dialog.getByLabel(override).check();
+    await page.screenshot({ path: here("../../screenshots/admin-ban.png") });
+    await press(dialog, "Ban");
+    await shows(page, "#bans td", length === "For good" ? "never" : /\d:\d\d/);
+  }
 });
 
 test("a slow answer does not close a later question", async (t) => {
@@ -184,9 +171,48 @@ test("the operator announces, sees why a reload failed, and drains", async (t) =
   writeFileSync(file, readFileSync(file, "utf8").replace("tick_rat", "tick_rate"));
   await press(dialog, "Reload");
   await shows(page, "#budget", "100 ms");
+  await shows(page, "#rooms .warning", "old version");
 
   await press(page.locator("nav"), "Drain");
   await press(dialog, "Drain");
   assert.equal((await hears("error")).code, "shutting_down");
-  await shows(page, "#health", "Not answering");
+  await shows(page, "#health", "Stopped, with everything saved");
+});
+
+test("no row moves under the pointer as players and rooms come and go", async (t) => {
+  const site = await start(t);
+  const { server, page } = site;
+  const ada = player(t, server, { name: "ada" });
+  await ada.hears("welcome");
+  await player(t, server, { name: "bob" }).hears("welcome");
+  await open(site);
+  const kick = page.locator("#players tr", { hasText: "bob" }).getByText("Kick");
+  await kick.hover();
+  const place = await kick.boundingBox();
+
+  ada.leave();
+  await shows(page, "#players tr[inert]", "ada");
+  await page.request.post(`${server.url}api/rooms`, { data: {} });
+  await player(t, server, { name: "a newcomer with a long name" }).hears("welcome");
+  await shows(page, "#rooms .count", "2");
+  await shows(page, "#players", "newcomer");
+  assert.deepEqual(await kick.boundingBox(), place);
+  await page.screenshot({ path: here("../../screenshots/admin-rows.png") });
+
+  await page.mouse.move(0, 0);
+  await page.locator("#players tr", { hasText: "ada" }).waitFor({ state: "detached" });
+});
+
+test("each listener's calls and steps are shown", async (t) => {
+  const site = await start(t);
+  const ada = player(t, site.server, { name: "ada" });
+  await ada.hears("welcome");
+  for (const name of ["spin", "earn", "spin"]) ada.send({ type: "message", name, data: 1 });
+  await open(site);
+  await shows(site.page, "#listeners tbody tr", /message "spin"main\.luau:1220,\d{3}[\d.]+ [µm]?s/);
+  await shows(site.page, "#listeners tbody tr", /message "earn"main\.luau:21/);
+  await site.page.screenshot({
+    path: here("../../screenshots/admin-listeners.png"),
+    fullPage: true,
+  });
 });

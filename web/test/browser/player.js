@@ -21,5 +21,6 @@ export function player(t, server, fields) {
     const message = JSON.parse(data);
     heard[message.type] = message;
   });
-  return { send, hears: (type) => until(`a ${type} comes`, () => heard[type]) };
+  const leave = () => socket.close(1000);
+  return { send, leave, hears: (type) => until(`a ${type} comes`, () => heard[type]) };
 }

@@ -1,7 +1,6 @@
 //! What the operator can do. Each action is logged with the address that asked for it.
 
 use std::sync::Arc;
-use std::time::{Duration, UNIX_EPOCH};
 
 use axum::body::Bytes;
 use axum::extract::{FromRequest, Request, State};
@@ -61,49 +60,6 @@ pub(super) async fn kick(
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Ban {
-    player: String,
-    reason: Option<String>,
-    seconds: Option<f64>,
-}
-
-pub(super) async fn ban(
-    State(app): State<Arc<App>>,
-    Extension(caller): Extension<Caller>,
-    JsonBody(Ban { player, reason, seconds }): JsonBody<Ban>,
-) -> Answer {
-    let reason = line(reason)?.unwrap_or_else(|| "the operator banned you".into());
-    let length = seconds.map(ban_length).transpose()?;
-    // Stored first, or the player could come straight back.
-    app.admission.store.ban(player_id(&player)?, &reason, length).await?;
-    let end = length.and_then(|length| length.checked_add(UNIX_EPOCH.elapsed().ok()?));
-    let ends_at = end.and_then(|end| end.as_secs().try_into().ok());
-    let why = Refusal::new(ErrorCode::Banned, &reason).until(ends_at);
-    let kicked = remove(&app, &player, why).await;
-    tracing::info!(by = %caller.address(), player, reason, seconds, "banned");
-    Ok(Json(json!({ "kicked": kicked })))
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Unban {
-    player: String,
-}
-
-pub(super) async fn unban(
-    State(app): State<Arc<App>>,
-    Extension(caller): Extension<Caller>,
-    JsonBody(Unban { player }): JsonBody<Unban>,
-) -> Answer {
-    if !app.admission.store.unban(player_id(&player)?).await? {
-        return Err(HttpError::not_found("that player is not banned"));
-    }
-    tracing::info!(by = %caller.address(), player, "lifted a ban");
-    Ok(Json(json!({})))
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(super) struct Announcement {
     text: String,
 }
@@ -141,7 +97,7 @@ pub(super) async fn drain(
 }
 
 /// Removes and saves a player's hero, on whichever node it is. Says whether there was one.
-async fn remove(app: &App, player: &str, why: Refusal) -> bool {
+pub(super) async fn remove(app: &App, player: &str, why: Refusal) -> bool {
     let was_here = app.node.update(|matchmaker, now| matchmaker.kick(player, why.clone(), now));
     match &app.admission.cluster {
         Some(cluster) if !was_here => cluster.kick(player, why).await,
@@ -150,7 +106,7 @@ async fn remove(app: &App, player: &str, why: Refusal) -> bool {
 }
 
 /// The text as players will see it, unless that is blank.
-fn line(text: Option<String>) -> Result<Option<String>, HttpError> {
+pub(super) fn line(text: Option<String>) -> Result<Option<String>, HttpError> {
     let line = plain_line(&text.unwrap_or_default());
     if line.chars().count() > MAX_TEXT {
         return Err(bad_request(format!("a text may have {MAX_TEXT} characters")));
@@ -164,9 +120,4 @@ pub(super) fn player_id(text: &str) -> Result<&str, HttpError> {
         return Err(bad_request("a player's id is guest:… or user:…, and is not a name"));
     }
     Ok(text)
-}
-
-fn ban_length(seconds: f64) -> Result<Duration, HttpError> {
-    let length = Duration::try_from_secs_f64(seconds).ok().filter(|length| !length.is_zero());
-    length.ok_or_else(|| bad_request("`seconds` must be over 0, or absent for no end"))
 }

@@ -3,6 +3,7 @@
 mod access;
 mod actions;
 mod backend;
+mod bans;
 mod health;
 mod history;
 mod outcome;
@@ -81,13 +82,13 @@ fn api() -> Vec<(Method, &'static str, MethodRouter<Arc<App>>)> {
         (Method::GET, "/admin/api/status", get(reports::status)),
         (Method::GET, "/admin/api/rooms", get(reports::rooms)),
         (Method::GET, "/admin/api/players", get(reports::players)),
-        (Method::GET, "/admin/api/bans", get(reports::bans)),
+        (Method::GET, "/admin/api/bans", get(bans::list)),
         (Method::GET, "/admin/api/listeners", get(reports::listeners)),
         (Method::GET, "/admin/api/outcome", get(outcome::wait)),
         (Method::GET, "/admin/api/pass", get(reports::pass)),
         (Method::POST, "/admin/api/kick", post(actions::kick)),
-        (Method::POST, "/admin/api/ban", post(actions::ban)),
-        (Method::POST, "/admin/api/unban", post(actions::unban)),
+        (Method::POST, "/admin/api/ban", post(bans::add)),
+        (Method::POST, "/admin/api/unban", post(bans::lift)),
         (Method::POST, "/admin/api/announce", post(actions::announce)),
         (Method::POST, "/admin/api/mail", post(backend::mail)),
         (Method::POST, "/admin/api/publish", post(backend::publish)),

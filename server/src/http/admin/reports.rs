@@ -88,10 +88,6 @@ pub(super) async fn players(
     Ok(Json(json!({ "players": rows, "total": total })))
 }
 
-pub(super) async fn bans(State(app): State<Arc<App>>) -> Answer {
-    Ok(Json(json!({ "bans": app.admission.store.bans().await? })))
-}
-
 pub(super) async fn listeners(State(app): State<Arc<App>>) -> Answer {
     Ok(Json(json!({ "listeners": app.node.metrics.listeners.totals() })))
 }

@@ -56,7 +56,7 @@ async fn one_server_takes_a_room_with_its_characters(fixture: &Fixture) {
     let old = fixture.open().await;
     let epoch = claim(&old, ODD_TEXT).await;
     stop(&old, &[(ODD_TEXT, epoch), ("bob", Epoch::NEW)]).await;
-    old.ban("bob", "spam", None).await.unwrap();
+    old.ban("bob", &Default::default()).await.unwrap();
     let find = async |wanted| old.find_room(wanted).await.unwrap();
     for wanted in [Wanted::Code("K7QF2M"), Wanted::Player(ODD_TEXT)] {
         assert_eq!(find(wanted).await, Some(Whereabouts::Waiting("id".into())));

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use pincer_store::{MAX_KEY, Score};
+use pincer_store::{Ban, BanTerms, MAX_KEY, Score};
 use serde_json::{Value, json};
 
 use crate::{Calls, Fixture, ODD_TEXT};
@@ -14,6 +14,7 @@ crate::on_both!(
     an_add_that_makes_no_sense_changes_nothing,
     a_board_keeps_each_players_best,
     bans_hold_until_they_end_or_are_lifted,
+    a_ban_keeps_its_name_and_is_shortened_only_on_purpose,
 );
 
 async fn values_are_set_read_and_deleted(fixture: &Fixture) {
@@ -67,11 +68,32 @@ async fn a_board_keeps_each_players_best(fixture: &Fixture) {
     assert_eq!(store.top("none", 9).await.unwrap(), []);
 }
 
+fn terms(reason: &str, seconds: Option<u64>) -> BanTerms {
+    let length = seconds.map(Duration::from_secs);
+    BanTerms { reason: reason.into(), length, ..BanTerms::default() }
+}
+
+async fn a_ban_keeps_its_name_and_is_shortened_only_on_purpose(fixture: &Fixture) {
+    let store = fixture.open().await;
+    let ban = async |terms| store.ban("ada", &terms).await.unwrap();
+    let day = ban(BanTerms { name: Some(ODD_TEXT.into()), ..terms("day", Some(86_400)) }).await;
+    assert_eq!(ban(terms("hour", Some(3600))).await, None);
+    assert_eq!(store.ban_of("ada").await.unwrap(), day);
+    for reason in ["for good", "again"] {
+        assert_eq!(ban(terms(reason, None)).await.unwrap().reason, reason);
+    }
+    let hour = ban(BanTerms { may_shorten: true, ..terms("hour", Some(3600)) }).await.unwrap();
+    assert_eq!((hour.name.as_deref(), hour.ends_at), (Some(ODD_TEXT), Some(hour.banned_at + 3600)));
+
+    store.delete("ada").await.unwrap();
+    assert_eq!(store.bans().await.unwrap(), [Ban { name: None, ..hour }]);
+}
+
 async fn bans_hold_until_they_end_or_are_lifted(fixture: &Fixture) {
     let store = fixture.open().await;
-    store.ban(ODD_TEXT, ODD_TEXT, None).await.unwrap();
-    store.ban("hour", "spam", Some(Duration::from_secs(3600))).await.unwrap();
-    store.ban("over", "spam", Some(Duration::ZERO)).await.unwrap();
+    store.ban(ODD_TEXT, &terms(ODD_TEXT, None)).await.unwrap();
+    store.ban("hour", &terms("spam", Some(3600))).await.unwrap();
+    store.ban("over", &terms("spam", Some(0))).await.unwrap();
     let lasting = store.ban_of(ODD_TEXT).await.unwrap().unwrap();
     assert_eq!((&*lasting.player, &*lasting.reason, lasting.ends_at), (ODD_TEXT, ODD_TEXT, None));
     let hour = store.ban_of("hour").await.unwrap().unwrap();

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::Path;
 
 use futures_util::future::join_all;
-use pincer_store::{Epoch, Error, Location, Score, Store, backup, restore};
+use pincer_store::{BanTerms, Epoch, Error, Location, Score, Store, backup, restore};
 use serde_json::json;
 use sqlx::Executor;
 
@@ -129,7 +129,8 @@ async fn a_backup_restores_everything_to_either_database(fixture: &Fixture) {
     write(&store, players.map(|player| entry(&player, Epoch::NEW, 5)).collect()).await;
     store.set("42", &json!(42)).await.unwrap();
     store.submit("best", &score(ODD_TEXT)).await.unwrap();
-    store.ban(ODD_TEXT, "spam", None).await.unwrap();
+    let terms = BanTerms { name: Some("ada".into()), ..BanTerms::default() };
+    store.ban(ODD_TEXT, &terms).await.unwrap();
     let file = fixture.scratch.path().join("backups/today.db");
     assert_eq!(backup(&fixture.location, &file).await.unwrap(), 151);
     assert_eq!(files(file.parent().unwrap()).len(), 1);
