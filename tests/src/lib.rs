@@ -7,6 +7,7 @@ mod database;
 mod folder;
 mod market;
 mod nginx;
+mod post_office;
 mod server;
 mod view;
 
@@ -19,6 +20,7 @@ pub use database::Database;
 pub use folder::Folder;
 pub use market::market;
 pub use nginx::{Nginx, free_address};
+pub use post_office::{LOGIN, post_office};
 pub use server::Server;
 pub use view::{Seen, View};
 

@@ -1,0 +1,44 @@
+#![allow(dead_code, missing_docs, unused)]
+#[path = "../cluster/backend.rs"] mod across;
+#[path = "../e2e/backend.rs"] mod backend;
+#[path = "../cluster/cluster.rs"] mod cluster;
+#[path = "../cluster/redis.rs"] mod redis;
+mod http { pub(crate) fn status(r: &str) -> &str { &r[9..12] } pub(crate) fn body(r: &str) -> &str { r.split_once("\r\n\r\n").unwrap().1 } }
+fn refusal(server: &Server, form: pincer_tests::Form, fields: Value) -> String { Client::try_join(server, form, fields).err().unwrap() }
+use pincer_tests::{Client, Server, as_player};
+use serde_json::Value;
+
+fn coins(client: &mut Client) -> Value {
+    client.ask("earn", 0.into())
+}
+
+/// The status and the body of a request to the API, with the operator's token if it is for them.
+fn api(node: &Server, method: &str, path: &str, body: Value) -> (u16, Value) {
+    let token = format!("Authorization: Bearer {}\r\n", cluster::ADMIN_TOKEN);
+    let headers = if path.starts_with("/admin") { &token } else { "" };
+    let body = if body.is_null() { String::new() } else { body.to_string() };
+    let response = node.request(method, path, headers, &body);
+    let (head, body) = response.split_once("\r\n\r\n").unwrap();
+    (head[9..12].parse().unwrap(), serde_json::from_str(body).unwrap())
+}
+
+/// Opens a room, and returns its code.
+#[track_caller]
+fn create(node: &Server, wanted: Value) -> String {
+    let (status, room) = api(node, "POST", "/api/rooms", wanted);
+    assert_eq!(status, 201, "{room}");
+    room["code"].as_str().unwrap().into()
+}
+
+/// The codes of all public rooms, page after page.
+fn listed(node: &Server) -> Vec<String> {
+    let (mut codes, mut after) = (Vec::new(), Some(String::new()));
+    while let Some(code) = after {
+        let (_, page) =
+            api(node, "GET", &format!("/api/rooms?limit=300&after={code}"), Value::Null);
+        let rooms = page["rooms"].as_array().unwrap();
+        codes.extend(rooms.iter().map(|room| room["code"].as_str().unwrap().to_owned()));
+        after = page["next"].as_str().map(Into::into);
+    }
+    codes
+}
