@@ -29,7 +29,8 @@ fn pay(cluster: &Cluster, node: usize, player: &str, key: usize) {
 #[ignore = "needs Postgres and Redis"]
 fn topics_and_tells_cross_nodes_in_order_and_a_guest_signs_in_on_any() {
     let cluster = two_nodes();
-    let [mut ada, mut bob] = [0, 1].map(|it| cluster.join(it, json!({"room": cluster.room_on(it)})).0);
+    let [mut ada, mut bob] =
+        [0, 1].map(|it| cluster.join(it, json!({"room": cluster.room_on(it)})).0);
     let bobs_id = bob.welcome.player.clone().unwrap();
     for number in 0..10 {
         ada.tell("shout", number.into());
@@ -45,7 +46,8 @@ fn topics_and_tells_cross_nodes_in_order_and_a_guest_signs_in_on_any() {
     let claims = json!({"iss": "login", "aud": "game", "sub": "bob", "exp": exp});
     let key = EncodingKey::from_secret(LOGIN[1].as_bytes()).unwrap();
     let jwt = jsonwebtoken::encode(&Header::default(), &claims, &key).unwrap();
-    let (header, body) = (format!("Authorization: Bearer {jwt}\r\n"), json!({"guest": bob.welcome.token}));
+    let (header, body) =
+        (format!("Authorization: Bearer {jwt}\r\n"), json!({"guest": bob.welcome.token}));
     let response = cluster.nodes[0].request("POST", "/api/sign-in", &header, &body.to_string());
     assert!(response.starts_with("HTTP/1.1 200"), "{response}");
     assert_eq!(bob.ending().0, "replaced");
@@ -64,7 +66,9 @@ fn mail_that_races_a_player_between_nodes_counts_once() {
         (0..10).for_each(|n| pay(&cluster, n % 2, &player, round * 5 + n / 2));
         client = cluster.join(round % 2, json!({"token": token, "room": rooms[round % 2]})).0;
     }
-    eventually("all the mail", || (cluster.saved(&player)["coins"].as_u64() >= Some(40)).then_some(()));
+    eventually("all the mail", || {
+        (cluster.saved(&player)["coins"].as_u64() >= Some(40)).then_some(())
+    });
     client.idle(1);
     assert_eq!(client.ask("coins", Value::Null), 40);
     assert_eq!(cluster.metric("pincer_stale_saves_total"), [0, 0]);

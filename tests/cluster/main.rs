@@ -1,9 +1,11 @@
 //! Clusters of real processes, on loopback. Run them under `.ci/services`, with `--ignored`.
 #![cfg(target_os = "linux")]
 
+mod backend;
 mod cluster;
 mod faults;
 mod hand_over;
+mod parties;
 mod players;
 mod redis;
 mod rolling;

@@ -63,7 +63,8 @@ fn a_party_spans_nodes_outlives_its_coordinator_and_is_matched_into_one_room() {
     let game = Folder::with(&[("game.toml", GAME), ("main.luau", SCRIPT)]);
     // Nodes cannot share a folder once it is full, which this one never is.
     let recordings = Folder::with(&[]);
-    let mut cluster = Cluster::with_no_nodes(game, &["--record", recordings.path().to_str().unwrap()]);
+    let mut cluster =
+        Cluster::with_no_nodes(game, &["--record", recordings.path().to_str().unwrap()]);
     let start = |cluster: &Cluster| {
         let address = free_address();
         cluster.start_node(address, &format!("ws://{address}/ws"))

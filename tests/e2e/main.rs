@@ -2,6 +2,8 @@
 
 mod admin;
 mod api;
+mod assets;
+mod backend;
 mod bot_rooms;
 mod bots;
 mod clients;

@@ -31,6 +31,6 @@ pub use clock::Clock;
 pub use files::{Files, Scripts};
 pub use game::{schema, tactic};
 pub use load::{load, load_recorded, parse, parse_with};
-pub use model::{Entrance, Extra, Game, GameMap, MapId, Mode, Queue};
 pub use map::{ArtReport, Map, MapReport, Marker, Role, Unused, blocks, moving_ai, tiles};
+pub use model::{Entrance, Extra, Game, GameMap, MapId, Mode, Queue};
 pub use problem::{Error, Problem, nearest};

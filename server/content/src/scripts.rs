@@ -171,5 +171,7 @@ fn is_public(path: &str) -> bool {
 
 fn is_module(path: &str) -> bool {
     let path = path.to_lowercase();
-    (path.ends_with(".luau") || path.ends_with(".lua")) && !path.ends_with(".d.luau") && !is_test(&path)
+    (path.ends_with(".luau") || path.ends_with(".lua"))
+        && !path.ends_with(".d.luau")
+        && !is_test(&path)
 }

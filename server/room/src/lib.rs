@@ -41,4 +41,5 @@ pub use state::NO_DATA;
 pub use tick::{Mail, RecordedView, SeatView, Tick};
 
 /// The API of scripts and of their tests, as a definition file for Luau editors.
-pub const TYPE_DEFINITIONS: &str = concat!(include_str!("../pincer.d.luau"), include_str!("../pincer-test.d.luau"));
+pub const TYPE_DEFINITIONS: &str =
+    concat!(include_str!("../pincer.d.luau"), include_str!("../pincer-test.d.luau"));

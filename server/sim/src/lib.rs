@@ -47,6 +47,6 @@ pub use stage::Stage;
 pub use veils::VisibleTo;
 pub use visibility::Perspective;
 pub use world::{
-    Aim, CombatState, Condition, Cone, EffectReport, Guidance, HeroStatus, Inspection, Landing, Phase,
-    Removed, Traveller, World,
+    Aim, CombatState, Condition, Cone, EffectReport, Guidance, HeroStatus, Inspection, Landing,
+    Phase, Removed, Traveller, World,
 };

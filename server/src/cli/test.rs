@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use pincer_protocol::message::plain_line;
 use pincer_room::testing::{Outcome, Suite};
 
-use super::offline::{self, counted};
 use super::Error;
+use super::offline::{self, counted};
 
 /// How many of a failed test's errors are shown, and how many of the last lines that it printed.
 const MAX_LINES: usize = 20;
@@ -55,7 +55,9 @@ pub(super) fn run(Args { game: path, only, seed, verbose }: Args) -> Result<(), 
             _ => format!("{} has no tests; they go in files named *.test.luau", path.display()),
         }));
     }
-    offline::print(|out| writeln!(out, "\n{passed} passed, {failed} failed, with the seed {seed}"))?;
+    offline::print(|out| {
+        writeln!(out, "\n{passed} passed, {failed} failed, with the seed {seed}")
+    })?;
     match failed {
         0 => Ok(()),
         _ => Err(Error::failed(counted(failed, "test has failed", "tests have failed"))),
@@ -72,7 +74,13 @@ fn report(title: &str, Outcome { failures, printed, seconds }: &Outcome, verbose
         [] => format!("ok    {title}\n"),
         _ => format!("FAIL  {title}, after {seconds:.2} s of play\n"),
     };
-    let shown = if verbose { usize::MAX } else if failures.is_empty() { 0 } else { MAX_LINES };
+    let shown = if verbose {
+        usize::MAX
+    } else if failures.is_empty() {
+        0
+    } else {
+        MAX_LINES
+    };
     for failure in failures.iter().take(MAX_LINES) {
         let _ = writeln!(text, "      {failure}");
     }

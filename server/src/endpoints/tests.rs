@@ -105,7 +105,10 @@ async fn an_answer_that_never_ends_meets_the_deadline() {
             std::thread::sleep(Duration::from_millis(10));
         }
     });
-    assert_eq!(call(&address, Duration::from_millis(200)).await.error.unwrap(), HttpAnswer::TOO_SLOW);
+    assert_eq!(
+        call(&address, Duration::from_millis(200)).await.error.unwrap(),
+        HttpAnswer::TOO_SLOW
+    );
 }
 
 #[tokio::test]

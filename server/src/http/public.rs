@@ -93,7 +93,8 @@ fn find(folder: &Path, inner: &Path) -> Option<(PathBuf, Metadata)> {
 
 fn is_plain(path: &Path) -> bool {
     let is_visible = |name: &std::ffi::OsStr| !name.as_encoded_bytes().starts_with(b".");
-    !pincer_content::is_test(&path.to_string_lossy()) && path.components().all(|part| matches!(part, Component::Normal(name) if is_visible(name)))
+    !pincer_content::is_test(&path.to_string_lossy())
+        && path.components().all(|part| matches!(part, Component::Normal(name) if is_visible(name)))
 }
 
 fn content_type(path: &Path) -> String {

@@ -37,13 +37,21 @@ impl Parcel {
 
 impl Script {
     /// Does it as a listener would, with the same budget.
-    pub(crate) fn serve(&mut self, state: &mut StateCell, remote: Remote) -> Result<Parcel, String> {
+    pub(crate) fn serve(
+        &mut self,
+        state: &mut StateCell,
+        remote: Remote,
+    ) -> Result<Parcel, String> {
         self.budget.begin_call();
         state.begin();
         let outcome = self.obey(state, remote).map_err(|error| error::describe(&error));
         let committed = self.context().saves.commit(&self.lua);
         let outcome = committed.and(outcome);
-        if outcome.is_ok() { state.commit() } else { self.roll_back(state) }
+        if outcome.is_ok() {
+            state.commit()
+        } else {
+            self.roll_back(state)
+        }
         outcome
     }
 
@@ -51,7 +59,8 @@ impl Script {
         let lua = &self.lua;
         let results = match remote {
             Remote::Call(path, arguments) => {
-                let (mut table, mut names) = (lua.globals().get::<Table>("pincer")?, path.split('.'));
+                let (mut table, mut names) =
+                    (lua.globals().get::<Table>("pincer")?, path.split('.'));
                 let name = names.next_back().unwrap_or_default();
                 for name in names {
                     table = table.raw_get(name)?;

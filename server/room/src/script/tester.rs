@@ -68,14 +68,19 @@ pub(crate) fn lock<T>(host: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// Also gives the function that runs a test.
-fn prepare(game: &Game, seed: u64, host: &Arc<Mutex<impl TestHost>>) -> mlua::Result<(Lua, Function)> {
+fn prepare(
+    game: &Game,
+    seed: u64,
+    host: &Arc<Mutex<impl TestHost>>,
+) -> mlua::Result<(Lua, Function)> {
     let lua = sandbox::new()?;
     let globals = lua.globals();
     sandbox::strip(&globals)?;
     globals.get::<Table>("math")?.get::<Function>("randomseed")?.call::<()>(seed as i32)?;
     globals.set("pincer", pincer(&lua, game, host)?)?;
     globals.set("test", lua.create_function(declare)?)?;
-    let library = |source| lua.load(source).set_name(format!("={}", sandbox::METERED)).eval::<Value>();
+    let library =
+        |source| lua.load(source).set_name(format!("={}", sandbox::METERED)).eval::<Value>();
     let checks: Table = lua.unpack(library(include_str!("expect.luau"))?)?;
     globals.set("expect", checks.get::<Function>("expect")?)?;
 
@@ -89,7 +94,10 @@ fn prepare(game: &Game, seed: u64, host: &Arc<Mutex<impl TestHost>>) -> mlua::Re
     let make_server: Function = lua.unpack(library(include_str!("tester.luau"))?)?;
     let without_colons: Function = checks.get("without_colons")?;
     let server: Table = make_server.call((act, game.rules.tick_rate, without_colons))?;
-    server.set("set_state", forward(&lua, host, |_, values| Remote::SetState(values), String::new())?)?;
+    server.set(
+        "set_state",
+        forward(&lua, host, |_, values| Remote::SetState(values), String::new())?,
+    )?;
     globals.set("server", server)?;
 
     let printer = host.clone();
@@ -135,13 +143,22 @@ fn pincer(lua: &Lua, game: &Game, host: &Arc<Mutex<impl TestHost>>) -> mlua::Res
     Ok(pincer)
 }
 
-fn mirror(lua: &Lua, calls: &Table, prefix: &str, host: &Arc<Mutex<impl TestHost>>) -> mlua::Result<Table> {
+fn mirror(
+    lua: &Lua,
+    calls: &Table,
+    prefix: &str,
+    host: &Arc<Mutex<impl TestHost>>,
+) -> mlua::Result<Table> {
     let mirrored = lua.create_table()?;
     calls.for_each(|name: String, member: Value| {
         let path = format!("{prefix}{name}");
         match member {
-            Value::Table(inner) => mirrored.raw_set(name, mirror(lua, &inner, &(path + "."), host)?),
-            _ => mirrored.raw_set(name, forward(lua, host, |path, it| Remote::Call(path, it), path)?),
+            Value::Table(inner) => {
+                mirrored.raw_set(name, mirror(lua, &inner, &(path + "."), host)?)
+            }
+            _ => {
+                mirrored.raw_set(name, forward(lua, host, |path, it| Remote::Call(path, it), path)?)
+            }
         }
     })?;
     Ok(mirrored)

@@ -100,7 +100,9 @@ impl TestHost for Server {
         let name = action["action"].clone();
         let misused = |error| format!("{}: {error}", name.as_str().unwrap_or_default());
         match seat.filter(|&seat| seat < self.players.len() as u64) {
-            Some(seat) => self.play(SeatId(seat), PlayerAction::deserialize(action).map_err(misused)?),
+            Some(seat) => {
+                self.play(SeatId(seat), PlayerAction::deserialize(action).map_err(misused)?)
+            }
             None => self.obey(ServerAction::deserialize(action).map_err(misused)?),
         }
     }
@@ -136,7 +138,10 @@ impl Server {
             Answer { ticket, body, status, delay } => {
                 let deadline = MAX_HTTP_SECONDS as f64;
                 let answer = match delay < deadline {
-                    true => HttpAnswer::of(status.unwrap_or(200), body.map(|it| it.to_string()).unwrap_or_default()),
+                    true => HttpAnswer::of(
+                        status.unwrap_or(200),
+                        body.map(|it| it.to_string()).unwrap_or_default(),
+                    ),
                     false => HttpAnswer::failed(HttpAnswer::TOO_SLOW),
                 };
                 self.apply_after(delay.min(deadline), Command::HttpAnswer { ticket, answer });
@@ -146,19 +151,29 @@ impl Server {
             ServerAction::Mail { player, name, data, key } => {
                 self.announce_mail(&player);
                 let mail = self::Mail { player, name, json: json!(data).to_string().into(), key };
-                return self.store.post(mail, Sender::Admin, self.date() as i64 / 1000).map(Value::from);
+                return self
+                    .store
+                    .post(mail, Sender::Admin, self.date() as i64 / 1000)
+                    .map(Value::from);
             }
             Mailbox { player } => {
-                let mail = self.store.letters.iter().map(|it| &it.mail).filter(|it| it.player == player);
+                let mail =
+                    self.store.letters.iter().map(|it| &it.mail).filter(|it| it.player == player);
                 let show = |it: &self::Mail| json!({ "name": it.name, "data": it.json.parse::<Value>().ok() });
                 return Ok(mail.map(show).collect());
             }
             Publish { topic, data } => {
-                self.apply(Command::Topic(Envelope { name: topic, data: json!(data).into(), room: None }));
+                self.apply(Command::Topic(Envelope {
+                    name: topic,
+                    data: json!(data).into(),
+                    room: None,
+                }));
             }
             Store { key, value } => _ = self.store.values.insert(key, json!(value)),
             Stored { key } => return Ok(json!(self.store.values.get(&key))),
-            Scores { board } => return Ok(json!(self.store.boards.get(&board).unwrap_or(&Vec::new()))),
+            Scores { board } => {
+                return Ok(json!(self.store.boards.get(&board).unwrap_or(&Vec::new())));
+            }
             Published => return Ok(self.seen.published.take()),
             Told => return Ok(self.seen.told.take()),
             Departures => return Ok(self.seen.departures.take()),
@@ -181,7 +196,8 @@ impl Server {
             ticks -= 1;
         }
         let calls = self.hosting.calls.drain(..);
-        let calls = calls.map(|it| json!({ "ticket": it.ticket, "endpoint": it.endpoint, "body": it.body }));
+        let calls = calls
+            .map(|it| json!({ "ticket": it.ticket, "endpoint": it.endpoint, "body": it.body }));
         Ok(json!({ "left": ticks, "calls": Value::from_iter(calls) }))
     }
 
@@ -205,7 +221,10 @@ impl Server {
             Sees { entity } => return Ok(self.sees(seat, entity).into()),
             Locate => return Ok(self.locate(seat)),
             _ if player.gone.is_some() => {
-                return Err(format!("{name} is not in the room: {}", player.gone.as_deref().unwrap_or_default()));
+                return Err(format!(
+                    "{name} is not in the room: {}",
+                    player.gone.as_deref().unwrap_or_default()
+                ));
             }
             Leave => Command::Leave { seat },
             Disconnect | Reconnect => {
@@ -218,13 +237,18 @@ impl Server {
                 self.input(seat, input)
             }
             Steer { goal, within } => {
-                let Some(movement) = self.steer(seat, goal, within)? else { return Ok(Value::Null) };
+                let Some(movement) = self.steer(seat, goal, within)? else {
+                    return Ok(Value::Null);
+                };
                 let command = self.input(seat, self::Input::new(0, movement));
                 self.apply(command);
                 return Ok(self.locate(seat));
             }
             Queue { mode } => {
-                self.apply(Command::PartyNews { seat, news: PartyNews::ReadyCheck { ticket: 0, mode } });
+                self.apply(Command::PartyNews {
+                    seat,
+                    news: PartyNews::ReadyCheck { ticket: 0, mode },
+                });
                 return Ok(match self.player(seat).readiness.take() {
                     Some(Ok(rating)) => json!({ "rating": rating }),
                     Some(Err(why)) => json!({ "refusal": why }),
@@ -249,7 +273,8 @@ impl Server {
         let abilities = (0..).zip(self.blueprint.ability_names().iter().map(String::as_str));
         let movement = controls.r#move.map_or(Vec2::ZERO, point_near_map);
         let mut input = Input::new(0, movement.at_most(TILE));
-        input.ability = controls.ability.map(|name| named("ability", &name, abilities)).transpose()?;
+        input.ability =
+            controls.ability.map(|name| named("ability", &name, abilities)).transpose()?;
         (input.target, input.at) = (controls.target, controls.at.map(point_near_map));
         input.aim = controls.aim.map(Angle::from_degrees);
         input.buttons = controls.buttons.unwrap_or_default();
@@ -264,7 +289,12 @@ impl Server {
     }
 
     /// How to move, or `None` if the hero is there or what it makes for has gone.
-    fn steer(&mut self, seat: SeatId, goal: Goal, within: Option<f64>) -> Result<Option<Vec2>, String> {
+    fn steer(
+        &mut self,
+        seat: SeatId,
+        goal: Goal,
+        within: Option<f64>,
+    ) -> Result<Option<Vec2>, String> {
         let (hero, name) = (self.player(seat).hero, self.player(seat).entrant.name.clone());
         let mut worlds = self.room().worlds().map(|(_, world)| world);
         let found = worlds.find_map(|world| Some((world, world.entity(hero)?)));
@@ -323,6 +353,15 @@ impl Server {
 impl From<JoinOptions> for Entrant {
     fn from(JoinOptions { name, id, slot, class, guest, claims, data }: JoinOptions) -> Self {
         let (slot, is_guest) = (slot.unwrap_or_default(), guest.unwrap_or_default());
-        Self { player: id, slot, is_guest, claims: json!(claims), name, class, data: json!(data), saved: None }
+        Self {
+            player: id,
+            slot,
+            is_guest,
+            claims: json!(claims),
+            name,
+            class,
+            data: json!(data),
+            saved: None,
+        }
     }
 }

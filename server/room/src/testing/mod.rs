@@ -26,7 +26,11 @@ pub struct Suite {
 
 impl Suite {
     /// `files` holds each test file's source by its path. `seed` decides all luck.
-    pub fn new(mut game: Game, files: &BTreeMap<String, String>, seed: u64) -> Result<Self, ScriptError> {
+    pub fn new(
+        mut game: Game,
+        files: &BTreeMap<String, String>,
+        seed: u64,
+    ) -> Result<Self, ScriptError> {
         // A test's calls of `pincer` are made by the room's script, so there must be one.
         let blank = || Scripts { main: String::new(), sources: [Default::default()].into() };
         let mut scripts = game.script.get_or_insert_with(blank).clone();

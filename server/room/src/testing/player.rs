@@ -33,7 +33,18 @@ impl Player {
     pub(super) fn new(entrant: Entrant) -> Self {
         let (hero, gone, is_away, last_input, last_request, readiness, messages, chats, replies) =
             Default::default();
-        Self { entrant, hero, gone, is_away, last_input, last_request, readiness, messages, chats, replies }
+        Self {
+            entrant,
+            hero,
+            gone,
+            is_away,
+            last_input,
+            last_request,
+            readiness,
+            messages,
+            chats,
+            replies,
+        }
     }
 
     pub(super) fn character(&self) -> (String, u8) {

@@ -9,7 +9,10 @@ use serde_json::{Value, json};
 use super::player::{Player, Recent};
 use super::store::Store;
 use crate::limits::MAX_TEST_SECONDS;
-use crate::{Destination, PartyCall, PartyNews, PartyView, Person, Target, Blueprint, Command, Entrant, HttpCall, Image, Opening, Output, Room, SeatId, Tick};
+use crate::{
+    Blueprint, Command, Destination, Entrant, HttpCall, Image, Opening, Output, PartyCall,
+    PartyNews, PartyView, Person, Room, SeatId, Target, Tick,
+};
 
 /// When every test begins, in milliseconds since 1970: the start of Tuesday 1 January 2030, UTC.
 const FIRST_DATE: u64 = 1_893_456_000_000;
@@ -72,14 +75,31 @@ pub(super) struct Seen {
 
 impl Server {
     pub(super) fn new(blueprint: Arc<Blueprint>, seed: u64) -> Self {
-        let (room, hosting, players, parties, characters, store, seen, rooms_opened, ticks) = Default::default();
+        let (room, hosting, players, parties, characters, store, seen, rooms_opened, ticks) =
+            Default::default();
         let date = FIRST_DATE;
-        Self { blueprint, seed, room, hosting, players, parties, characters, store, seen, rooms_opened, ticks, date }
+        Self {
+            blueprint,
+            seed,
+            room,
+            hosting,
+            players,
+            parties,
+            characters,
+            store,
+            seen,
+            rooms_opened,
+            ticks,
+            date,
+        }
     }
 
     pub(super) fn room(&mut self) -> &mut Room {
         if self.room.is_none() {
-            self.open(Opening { mode: self.blueprint.game().modes[0].name.clone(), ..Opening::default() });
+            self.open(Opening {
+                mode: self.blueprint.game().modes[0].name.clone(),
+                ..Opening::default()
+            });
         }
         self.room.as_mut().expect("it has been opened")
     }
@@ -233,10 +253,13 @@ impl Server {
             }
             Output::Party { seats, to } => {
                 let mut departure = match to {
-                    Destination::Mode { mode, is_public, data } => json!({ "mode": mode, "public": is_public, "data": data }),
+                    Destination::Mode { mode, is_public, data } => {
+                        json!({ "mode": mode, "public": is_public, "data": data })
+                    }
                     Destination::Room { code, mode } => json!({ "mode": mode, "room": code }),
                 };
-                departure["players"] = seats.iter().map(|&it| self.player(it).entrant.player.clone()).collect();
+                departure["players"] =
+                    seats.iter().map(|&it| self.player(it).entrant.player.clone()).collect();
                 self.seen.departures.push(departure);
                 self.hosting.inbox.extend(seats.into_iter().map(|seat| Command::Leave { seat }));
             }
@@ -302,10 +325,16 @@ impl Server {
     }
 
     pub(super) fn present(&self) -> Vec<SeatId> {
-        (0..).zip(&self.players).filter(|(_, it)| it.gone.is_none()).map(|(seat, _)| SeatId(seat)).collect()
+        (0..)
+            .zip(&self.players)
+            .filter(|(_, it)| it.gone.is_none())
+            .map(|(seat, _)| SeatId(seat))
+            .collect()
     }
 
     fn seat_of(&self, player: &str) -> Option<SeatId> {
-        self.present().into_iter().find(|seat| self.players[seat.0 as usize].entrant.player == player)
+        self.present()
+            .into_iter()
+            .find(|seat| self.players[seat.0 as usize].entrant.player == player)
     }
 }

@@ -27,9 +27,9 @@ impl Store {
         match request {
             Request::Get { key } => value = self.values.get(&key).cloned().unwrap_or_default(),
             Request::Set { key, json } => {
- value = json.parse().unwrap_or_default();
- self.values.insert(key, value.clone());
- }
+                value = json.parse().unwrap_or_default();
+                self.values.insert(key, value.clone());
+            }
             Request::Add { key, amount } => value = self.add(key, amount)?.into(),
             Request::Submit { board, score } => self.submit(board, score),
             Request::Top { board, count } => {
@@ -40,7 +40,9 @@ impl Store {
             Request::TakeMail { id, .. } => self.letters.retain(|letter| letter.id != id),
             Request::ReadMail(boxes) => {
                 let is_wanted = |letter: &&Letter| {
-                    boxes.iter().any(|it| it.player == letter.mail.player && !it.skip.contains(&letter.id))
+                    boxes
+                        .iter()
+                        .any(|it| it.player == letter.mail.player && !it.skip.contains(&letter.id))
                 };
                 let page = self.letters.iter().filter(is_wanted).take(MAIL_PAGE);
                 return Ok(StoreAnswer::Mail(page.cloned().collect()));
@@ -50,12 +52,18 @@ impl Store {
     }
 
     /// Says whether it was new.
-    pub(super) fn post(&mut self, mail: Mail, sender: Sender, sent_at: i64) -> Result<bool, String> {
+    pub(super) fn post(
+        &mut self,
+        mail: Mail,
+        sender: Sender,
+        sent_at: i64,
+    ) -> Result<bool, String> {
         let key = mail.key.clone().map(|key| (mail.player.clone(), key));
         if key.as_ref().is_some_and(|key| self.keys.contains(key)) {
             return Ok(false);
         }
-        let alike = self.letters.iter().filter(|it| it.mail.player == mail.player && it.sender == sender);
+        let alike =
+            self.letters.iter().filter(|it| it.mail.player == mail.player && it.sender == sender);
         if alike.count() >= MAX_WAITING_MAIL {
             return Err("the player's mailbox is full".into());
         }

@@ -14,7 +14,8 @@ pub(crate) fn assert_passes(folder: &Path) {
     let (mut count, mut failures) = (0, Vec::new());
     for file in files.keys() {
         for name in suite.names(file).unwrap_or_else(|error| panic!("{error}")) {
-            failures.extend(suite.run(file, &name).failures.iter().map(|it| format!("{name}: {it}")));
+            failures
+                .extend(suite.run(file, &name).failures.iter().map(|it| format!("{name}: {it}")));
             count += 1;
         }
     }

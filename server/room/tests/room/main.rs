@@ -1,5 +1,6 @@
 //! Rooms as their hosts, clients and scripts see them, in virtual time.
 
+mod backend;
 mod brains;
 mod budgets;
 mod calls;
@@ -8,8 +9,9 @@ mod floor;
 mod fog;
 mod ground;
 mod hooks;
-mod listeners;
 mod image;
+mod listeners;
+mod mail;
 mod maps;
 mod memory;
 mod messages;

@@ -43,14 +43,19 @@ impl World {
         Some(waypoint.map_or(Guidance::Lost, |to| match is_on_tiles {
             // At full tilt it would run on past the next centre.
             true => Guidance::Move((to - body.at).with_length(TILE * 7 / 8)),
-            false => Guidance::Move((to - body.at).at_most(body.step).scaled(TILE, body.step.max(1))),
+            false => {
+                Guidance::Move((to - body.at).at_most(body.step).scaled(TILE, body.step.max(1)))
+            }
         }))
     }
 
     /// The map as it would be to one who waits at each door.
     fn with_doors_that_open(&self) -> NavMap {
         let (mut map, doors) = (self.map.clone(), self.stage.level().doors.iter());
-        map.set_doors(doors.filter(|it| it.trigger != DoorTrigger::Command).flat_map(Door::tiles), true);
+        map.set_doors(
+            doors.filter(|it| it.trigger != DoorTrigger::Command).flat_map(Door::tiles),
+            true,
+        );
         map
     }
 }
@@ -62,7 +67,8 @@ fn waypoint(map: &NavMap, body: &Body, goal: Vec2, is_on_tiles: bool) -> Option<
     if !is_on_tiles && is_clear(goal) {
         return Some(goal);
     }
-    let from = layer.nearest_node(body.at, SNAP, |it| layer.is_open(it) && is_clear(layer.point_of(it)));
+    let from =
+        layer.nearest_node(body.at, SNAP, |it| layer.is_open(it) && is_clear(layer.point_of(it)));
     let to = layer.nearest_node(goal, SNAP, |it| layer.is_open(it))?;
     let mut search = Search::default();
     search.start(Query::new(from?, to));
