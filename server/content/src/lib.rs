@@ -34,3 +34,4 @@ pub use load::{load, load_recorded, parse, parse_with};
 pub use map::{ArtReport, Map, MapReport, Marker, Role, Unused, blocks, moving_ai, tiles};
 pub use model::{Entrance, Extra, Game, GameMap, MapId, Mode, Queue};
 pub use problem::{Error, Problem, nearest};
+pub use scripts::{is_test, read_tests};

@@ -66,6 +66,13 @@ impl Reloader {
         self.reload_when(When::Always).await
     }
 
+    /// Gives the latest version to the running rooms that persist, and says how many lacked it.
+    pub(crate) fn reach_running_rooms(&self) -> usize {
+        let rooms = self.node.update(|matchmaker, _| matchmaker.reload_persistent_rooms());
+        self.node.has_news.notify_one();
+        rooms
+    }
+
     async fn reload_when(&self, when: When) -> Result<(), String> {
         let mut last_error = self.error.lock().await;
         let (node, is_live, source) = (&self.node, self.source.is_live, self.source.clone());

@@ -6,7 +6,15 @@ import { make } from "./page.js";
 
 const MAX_TEXT = 500;
 const BAN_LENGTHS = { "An hour": 3600, "A day": 86_400, "A week": 7 * 86_400, "For good": 0 };
+const DRAIN_LENGTHS = { None: 0, "A minute": 60, "Ten minutes": 600, "An hour": 3600 };
 const REASON = "Reason, which the player is shown";
+
+/** @param {Record<string, string | number>} values By their labels. */
+function choice(values) {
+  const select = make("select");
+  for (const [label, value] of Object.entries(values)) select.add(new Option(label, String(value)));
+  return select;
+}
 
 /** @param {Api} api */
 export function announce(api) {
@@ -23,25 +31,29 @@ export function announce(api) {
 
 /** @param {Api} api */
 export function reload(api) {
+  const reach = choice({ "New rooms": "new", "Running rooms that persist, too": "running" });
   ask({
     title: "Reload the game?",
-    text:
-      "The server reads the game's files again. New rooms get the new version, and under --watch " +
-      "so do running ones. If the files have an error, nothing changes.",
+    text: "The server reads the game's files again. If they have an error, nothing changes.",
+    fields: { "Who gets the new version": reach },
     confirm: "Reload",
-    act: () => api.post("reload"),
+    act: () => api.post("reload", { running: reach.value === "running" }),
     done: "Reloaded",
   });
 }
 
 /** @param {Api} api */
 export function drain(api) {
+  const wait = choice(DRAIN_LENGTHS);
   ask({
     title: "Drain this server?",
-    text: "It takes no more players, saves everyone, tells them to join again, and exits.",
+    text:
+      "It takes no more players, saves everyone and exits. Rooms that persist go on after the " +
+      "restart, or on another node. The others end.",
+    fields: { "Time for the others to finish": wait },
     confirm: "Drain",
     isHarsh: true,
-    act: () => api.post("drain"),
+    act: () => api.post("drain", { seconds: Number(wait.value) }),
     done: "Draining",
   });
 }
@@ -70,10 +82,7 @@ export function kick(api, { player, name }) {
 export function ban(api, who) {
   const id = make("input", { required: true, value: who?.player ?? "", placeholder: "user:…" });
   const reason = make("input", { maxLength: MAX_TEXT });
-  const length = make("select");
-  for (const [label, seconds] of Object.entries(BAN_LENGTHS)) {
-    length.add(new Option(label, String(seconds)));
-  }
+  const length = choice(BAN_LENGTHS);
   ask({
     title: who ? `Ban ${who.name || who.player}?` : "Ban a player",
     text: "A ban is on the player's id. A guest can come back as a new guest, with nothing saved.",

@@ -17,6 +17,7 @@
  * @property {number} tick_rate
  * @property {number} uptime
  * @property {boolean} draining
+ * @property {number | null} drain_seconds
  * @property {{code: string, message: string}[]} problems
  * @property {number} rooms
  * @property {number} heroes

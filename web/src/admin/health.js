@@ -1,7 +1,7 @@
 // The tag that says how the server is, and the list of what is wrong with it.
 
 /** @import { Outcome, Status } from "./api.js" */
-import { moment } from "./format.js";
+import { moment, span } from "./format.js";
 import { explain, find, make, write } from "./page.js";
 
 const NAMES = {
@@ -29,6 +29,7 @@ export class Health {
     const problems = status.problems.map(({ message }) => message);
     const state = status.draining ? "draining" : problems.length > 0 ? "unwell" : "serving";
     this.#present(state, problems);
+    if (status.drain_seconds) write(find("#health"), `Draining, ${span(status.drain_seconds)} left`);
   }
 
   /** @param {Outcome} outcome */
@@ -55,7 +56,7 @@ export class Health {
   #present(state, problems) {
     find("#console").dataset.state = state;
     write(find("#health"), NAMES[state]);
-    find("#drain", HTMLButtonElement).disabled = state !== "serving" && state !== "unwell";
+    find("#drain", HTMLButtonElement).disabled = !["serving", "unwell", "draining"].includes(state);
 
     const [list, lines] = [find("#problems"), problems.concat(this.#failedStop ?? [])];
     if (list.textContent === lines.join("")) return;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use pincer_records::{Character, Request};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::player::{Player, Recent};
 use super::store::Store;

@@ -1,6 +1,7 @@
 //! What the operator can do. Each action is logged with the address that asked for it.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::body::Bytes;
 use axum::extract::{FromRequest, Request, State};
@@ -16,11 +17,12 @@ use crate::api_error::HttpError;
 use crate::firewall::Caller;
 use crate::http::App;
 use crate::identity::is_player_id;
+use crate::tasks::MAX_DRAIN_SECONDS;
 
 /// Characters in a reason or an announcement.
 const MAX_TEXT: usize = 500;
 
-/// A JSON body whatever its `Content-Type`, so that `curl -d` is enough.
+/// A JSON body whatever its `Content-Type`, so that `curl -d` is enough. None is `{}`.
 pub(super) struct JsonBody<T>(pub(super) T);
 
 impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for JsonBody<T> {
@@ -34,7 +36,8 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for JsonBody<T> {
             }
             _ => bad_request(error.body_text()),
         })?;
-        serde_json::from_slice(&body).map(Self).map_err(bad_request)
+        let json = if body.is_empty() { b"{}" } else { &body[..] };
+        serde_json::from_slice(json).map(Self).map_err(bad_request)
     }
 }
 
@@ -76,23 +79,40 @@ pub(super) async fn announce(
     Ok(Json(json!({})))
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Reload {
+    running: bool,
+}
+
 pub(super) async fn reload(
     State(app): State<Arc<App>>,
     Extension(caller): Extension<Caller>,
+    JsonBody(Reload { running }): JsonBody<Reload>,
 ) -> Answer {
-    tracing::info!(by = %caller.address(), "asked to reload");
-    match app.reloader.reload().await {
-        Ok(()) => Ok(Json(json!({}))),
-        Err(cause) => Err(HttpError::new(StatusCode::UNPROCESSABLE_ENTITY, "reload_failed", cause)),
-    }
+    tracing::info!(by = %caller.address(), running, "asked to reload");
+    let failed = |cause| HttpError::new(StatusCode::UNPROCESSABLE_ENTITY, "reload_failed", cause);
+    app.reloader.reload().await.map_err(failed)?;
+    let rooms = if running { app.reloader.reach_running_rooms() } else { 0 };
+    Ok(Json(json!({ "rooms": rooms })))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Drain {
+    seconds: Option<f64>,
 }
 
 pub(super) async fn drain(
     State(app): State<Arc<App>>,
     Extension(caller): Extension<Caller>,
+    JsonBody(Drain { seconds }): JsonBody<Drain>,
 ) -> Answer {
+    if seconds.is_some_and(|it| !(0.0..=MAX_DRAIN_SECONDS).contains(&it)) {
+        return Err(bad_request(format!("a drain may take 0 to {MAX_DRAIN_SECONDS} seconds")));
+    }
     tracing::info!(by = %caller.address(), "asked to drain");
-    app.node.drain();
+    app.node.drain(seconds.map_or(app.node.tasks.drain_timeout, Duration::from_secs_f64));
     Ok(Json(json!({})))
 }
 
