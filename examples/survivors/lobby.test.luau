@@ -11,7 +11,7 @@ test("the party leaves only when all are ready", function()
 	bob.press(READY)
 	server.advance(4)
 	expect(server.departures()).to_be({
-		{ players = { "ada", "bob" }, mode = "run", public = false, data = { size = 2, private = false } },
+		{ players = { "user:ada", "user:bob" }, mode = "run", public = false, data = { size = 2, private = false } },
 	})
 end)
 

@@ -151,6 +151,8 @@ export type PartyMember = {
 	room: string?, -- its room's code, unless it is offline
 	hero: Id?, -- if it is in this room
 }
+export type Destination = { public: boolean?, data: Data, room: string? }
+
 -- One who plays alone leads a party of one.
 export type Party = {
 	handle: string, -- the hero's own, such as "ada#48210"
@@ -441,11 +443,7 @@ declare pincer: {
 	kick: (hero: Id, reason: string?) -> boolean,
 	-- To a new private room, unless `public` is true. `data` goes to a new room's `start`.
 	-- With `room`, to the room that has that code on any node, and `mode` may then be nil.
-	send_party: (
-		heroes: { Id },
-		mode: string?,
-		options: { public: boolean?, data: Data, room: string? }?
-	) -> (),
+	send_party: (heroes: { Id }, mode: string?, options: Destination?) -> (),
 
 	-- Acts as a hero's player. A change comes to `on.party`, and an error to `on.party_failed`.
 	party: {

@@ -149,7 +149,8 @@ fn bad_orders_name_the_cause() {
     let server = Server::start(FIELD, &FLAGS);
     let long = json!({"text": "x".repeat(501)}).to_string();
     for (name, body, expected, cause) in [
-        ("/kick", "", 400, "EOF"),
+        ("/kick", "", 400, "missing field `player`"),
+        ("/kick", "{", 400, "EOF"),
         ("/kick", r#"{"player":"user:nobody"}"#, 404, "not playing"),
         ("/ban", r#"{"player":"ada"}"#, 400, "not a name"),
         ("/ban", r#"{"player":"user:ada","seconds":-1}"#, 400, "seconds"),

@@ -239,8 +239,8 @@ fn what_sign_in_the_api_and_the_console_take() {
         }, "400 bad_message: a key must have from 1 to 128"),
         ("a page of rooms", |s| call(s, "GET /api/rooms?limit=501", &[], ""), "400 bad_message"),
         ("the console's body", |s| {
-            call_as_admin(s, "POST /admin/api/kick", json!({"player": "a".repeat(16 << 10)}))
-        }, "400 bad_request: a body may have at most 16384"),
+            call_as_admin(s, "POST /admin/api/kick", json!({"player": "a".repeat(64 << 10)}))
+        }, "400 bad_request: a body may have at most 65536"),
         ("an announcement", |s| {
             call_as_admin(s, "POST /admin/api/announce", json!({"text": "a".repeat(501)}))
         }, "400 bad_request: a text may have 500"),

@@ -39,8 +39,7 @@ impl Client {
             Err(error) => return HttpAnswer::failed(explain(&error)),
         };
         let status = response.status();
-        // The reader fails once it has given as much as its limit.
-        let reader = response.body_mut().with_config().limit(MAX_SCRIPT_MESSAGE as u64 + 1);
+        let reader = response.body_mut().with_config().limit(MAX_SCRIPT_MESSAGE as u64);
         let body = reader.read_to_vec().map(|it| self.secrets.hide(&String::from_utf8_lossy(&it)));
         let mut answer = HttpAnswer::of(status.as_u16(), String::new());
         match (body, &answer.error) {

@@ -42,7 +42,8 @@ export type ClientMessage =
       /** That entity. */
       target: EntityId
     }
-  | { "type": "look" } & Look;
+  | { "type": "look" } & Look
+  | { "type": "party" } & PartyRequest;
 
 /** The first message of a session. */
 export type Join = {
@@ -101,6 +102,22 @@ export type Look = {
 /** Who hears a line of chat. */
 export type ChatReach = "near" | "room";
 
+/** Asks for a change to the player's party, and is answered by a reply. */
+export type PartyRequest = {
+  /** The client's number for it, counted along with those of its other requests. */
+  id: number,
+  /** What to do. */
+  action: PartyAction,
+  /** Whom to do it to, or the mode to queue for. */
+  target?: PartyTarget
+};
+
+/** What a player can do about its party. */
+export type PartyAction = "invite" | "accept" | "decline" | "leave" | "kick" | "promote" | "queue" | "unqueue";
+
+/** A hero in the same room, or else a player's handle or name, or a mode. */
+export type PartyTarget = EntityId | string;
+
 /** A message that is JSON in both forms of the protocol. */
 export type ServerMessage =
   | { "type": "welcome" } & Welcome
@@ -120,6 +137,11 @@ export type ServerMessage =
   | { "type": "redirect",
       /** Where to send the same join. */
       url: string
+    }
+  | { "type": "party" } & Party
+  | { "type": "travel",
+      /** The room's code. */
+      room: string
     }
   | { "type": "incoming",
       /** Its length. */
@@ -462,6 +484,44 @@ export type Chat = {
   to: ChatReach
 };
 
+/** The player's party. One who plays alone leads a party of one. */
+export type Party = {
+  /** The player's own handle. */
+  handle: string,
+  /** Everyone in it, the leader first. */
+  members: Array<PartyMember>,
+  /** The handles of those whom it has invited. */
+  invited: Array<string>,
+  /** The handles of the leaders who have invited the player, the latest last. */
+  invitations: Array<string>,
+  /** The mode that it is queuing for. */
+  queue?: string,
+  /** The most members that it may have. */
+  max_size: number,
+  /** The modes that have a queue. */
+  queues: Array<QueueMode>
+};
+
+/** One of a party's players. */
+export type PartyMember = {
+  /** Its name, `#` and five digits. */
+  handle: string,
+  /** Its name. Show it as text, never as markup. */
+  name: string,
+  /** Whether it is connected to any room. */
+  online: boolean
+};
+
+/** A mode that has a queue. */
+export type QueueMode = {
+  /** The mode's name. */
+  name: string,
+  /** The `label` of its `look`. */
+  label?: string,
+  /** The players in a full match. */
+  size: number
+};
+
 /** Something that the player should know. */
 export type Notice = {
   /** What it is about, for programs. */
@@ -471,7 +531,7 @@ export type Notice = {
 };
 
 /** What a notice is about. */
-export type NoticeCode = "announcement" | "reload_failed" | "reloaded" | "script_error" | "chat_limited" | "move_failed";
+export type NoticeCode = "announcement" | "reload_failed" | "reloaded" | "script_error" | "chat_limited" | "move_failed" | "waiting" | "party";
 
 /** What the monsters in view have in mind at one tick. */
 export type Inspection = {
@@ -522,7 +582,9 @@ export type Refusal = {
   /** The cause, for people. */
   message: string,
   /** When a ban ends, in seconds since 1970, unless it never does. */
-  ends_at?: number
+  ends_at?: number,
+  /** With `shutting_down`, the node that has taken the room over. Resume there. */
+  url?: string
 };
 
 /** The cause of a refusal. */

@@ -69,7 +69,7 @@ impl Node {
             if let Some((player, id)) = join.resume.as_ref().and_then(|it| it.split_once(' ')) {
                 Intent::Resume { player: player.into(), join_id: id.parse().unwrap() }
             } else {
-                let player = token.clone().unwrap_or_else(|| format!("p{:x}", id as u32));
+                let player = token.clone().unwrap_or_else(|| format!("guest:{:x}", id as u32));
                 // So that a hero's name says whose it is.
                 join.name.clone_from(&player);
                 let mut join = JoinRequest::new(id, &player, join);

@@ -60,7 +60,7 @@ fn a_room_waits_for_the_stores_answer_but_not_for_ever() {
     for is_answered in [true, false] {
         let mut test = Test::new(9);
         let client = test.enter("p0", mode("run"));
-        test.say(client, "write", Value::Null);
+        test.say(client, "add", Value::Null);
         stop(&mut test);
         test.run_rooms(PATIENCE / 2);
         assert_eq!(test.error(client), None);

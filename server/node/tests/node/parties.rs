@@ -362,7 +362,7 @@ fn the_first_stored_format_opens_and_nonsense_does_not() {
 fn whatever_happens_all_agree_and_every_match_is_fair() {
     let players = Vec::from_iter(('a'..='j').map(String::from));
     let (mut matches, mut shared) = (0, 0);
-    for seed in 0..12 {
+    for seed in 0..16 {
         let (mut world, mut random) = (World::new(&players.join(" ")), StdRng::seed_from_u64(seed));
         for player in &players {
             let rating = random.random_bool(0.8).then(|| random.random_range(0..600).into());

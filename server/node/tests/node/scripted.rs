@@ -53,6 +53,7 @@ const SCRIPT: &str = r#"
     pincer.on.message("rename", function(event) pincer.set(event.hero, { name = "other" }) end)
     pincer.on.message("read", function() pincer.store.get("key", "answer") end)
     pincer.on.message("write", function() pincer.store.add("key", 1) end)
+    pincer.on.message("add", function() pincer.store.add("key", 1, "answer") end)
     pincer.on.message("greet", function(event) pincer.send(event.hero, "hello") end)
     pincer.on.message("lock", function() pincer.lock(true) end)
     pincer.on.message("close", function() pincer.close() end)

@@ -116,7 +116,7 @@ impl Room {
         finished(Phase::Commands);
         self.state.tick += 1;
         self.state.advance_date();
-        if self.state.is_paused {
+        if self.state.stands_still() {
             self.idle();
         } else {
             self.state.clock += 1;

@@ -24,6 +24,14 @@ return function(act: (action: Action, is_kept: boolean?) -> any, tick_rate: numb
 		return action
 	end
 
+	-- A name in its place would reach nobody.
+	local function player_id(id: any): string
+		if type(id) ~= "string" or not string.find(id, ":", 1, true) then
+			error(`expected a player's id, such as "user:ada", not {id}`, 0)
+		end
+		return id
+	end
+
 	local function ticks(seconds: number): number
 		if type(seconds) ~= "number" or not (seconds >= 0 and seconds < 1e7) then
 			error(`expected a number of seconds, not {seconds}`, 0)
@@ -162,7 +170,7 @@ return function(act: (action: Action, is_kept: boolean?) -> any, tick_rate: numb
 		end,
 		join = function(name: string, options: JoinOptions?): TestPlayer
 			local action = with(options, { action = "join", name = name })
-			action.id = action.id or name
+			action.id = player_id(action.id or `{if action.guest then "guest" else "user"}:{name}`)
 			if action.saved ~= nil then
 				act({ action = "save", id = action.id, slot = action.slot, saved = action.saved }, true)
 				action.saved = nil
@@ -195,13 +203,13 @@ return function(act: (action: Action, is_kept: boolean?) -> any, tick_rate: numb
 			endpoints[name] = { answer = answer, delay = delay or 0 }
 		end,
 		mail = function(player: string, name: string, data: Data, key: string?): boolean
-			local is_new = act({ action = "mail", player = player, name = name, data = data, key = key })
+			local is_new = act({ action = "mail", player = player_id(player), name = name, data = data, key = key })
 			-- The room hears that there is mail, reads it, and has it taken from the mailbox.
 			run(3)
 			return is_new
 		end,
 		mailbox = function(player: string): any
-			return act({ action = "mailbox", player = player })
+			return act({ action = "mailbox", player = player_id(player) })
 		end,
 		publish = function(topic: string, data: Data)
 			act({ action = "publish", topic = topic, data = data })

@@ -122,7 +122,7 @@ impl Server {
         self.deliver();
         let (seats, opening) = (self.present(), self.hosting.opening.clone());
         let modes = &self.blueprint.game().modes;
-        if !modes.iter().any(|mode| mode.name == opening.mode) {
+        if !modes.iter().any(|mode| mode.name == opening.mode && mode.persist) {
             self.open(Opening { mode: opening.mode, ..Opening::default() });
             return seats.into_iter().try_for_each(|seat| self.seat(seat));
         }

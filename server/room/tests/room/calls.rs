@@ -17,7 +17,7 @@ fn the_definitions_for_editors_name_exactly_what_there_is() {
     let mut table = on_join(
         FIELD,
         r#"local names = {}
-        for _, group in { pincer, pincer.on, pincer.store, pincer.game } do
+        for _, group in { pincer, pincer.on, pincer.store, pincer.party, pincer.game } do
             for name in group do table.insert(names, name) end
         end
         print(table.concat(names, " "))"#,

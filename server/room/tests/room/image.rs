@@ -98,7 +98,7 @@ fn a_room_goes_on_as_it_was_from_this_image_and_from_each_stored_one() {
             "1 store paid the server restarted before the answer came",
             "3 timer alarm nil",
             "3.1 spawn dummy nil",
-            "3.15 monster_enter_zone dummy nil",
+            "3.1 monster_enter_zone dummy nil",
             "4.1 respawn nil nil",
         ];
         let mut printed = table.printed();
@@ -117,14 +117,16 @@ fn a_changed_game_takes_an_image_as_it_would_a_reload() {
         .replace(
             "[monsters]",
             "[abilities.bite]\n[effects.ache]\nseconds = 1\nspeed = 0.9\n[monsters]\nant = {}",
-        )
-        .replace("format = 1", "format = 1\nrooms.maps = ['main', 'attic', 'cave']");
+        );
     let mut reloaded = staged();
     let mut restored = restart(&mut reloaded, &game, WITNESS);
     reloaded.room.reload(blueprint(&game, WITNESS)).unwrap();
-    let printed = restored.printed();
-    assert_eq!(printed, FOUND);
-    assert_eq!(reloaded.printed(), FOUND[..6]);
+    // The game file's spawns and the pet start afresh.
+    let afresh = ["spawn dummy", "spawn dummy", "spawn coin", "enter_zone nil", "spawn dog"];
+    let afresh = afresh.map(|it| format!("1 {it} nil"));
+    let afresh = afresh.each_ref().map(String::as_str);
+    assert_eq!(restored.printed(), [&FOUND[..6], &afresh, &FOUND[6..]].concat());
+    assert_eq!(reloaded.printed(), [&FOUND[..6], &afresh].concat());
 
     for table in [&mut reloaded, &mut restored] {
         table.run(80);
@@ -222,7 +224,7 @@ fn messages_that_wait_for_a_busy_script_are_kept() {
 fn what_cannot_be_restored_says_why() {
     let refusal = |text: &str, game: &str, script: &str| {
         let restore = |it: Image| Room::restore(blueprint(game, script), it.opening(), &it);
-        Image::parse(text).and_then(restore).err().unwrap().to_string()
+        Image::parse(text).and_then(restore).err().map_or(String::new(), |it| it.to_string())
     };
     let text = STORED[0];
     for (error, expected) in [
@@ -233,10 +235,10 @@ fn what_cannot_be_restored_says_why() {
             refusal(&text.replace("\"slot\"", "\"s\""), GAME, ""),
             "room.seats[0]: missing field `slot`",
         ),
-        (refusal(text, &format!("{GAME}\n[modes.duel]"), ""), "no longer has the mode \"default\""),
+        (refusal(text, &format!("rooms.mode = 'duel'\n{GAME}\n[modes.duel]"), ""), "no longer has the mode \"default\""),
         (refusal(text, GAME, "assert(not pincer.state.wave, 'no')"), "state: main.luau:1: no"),
     ] {
-        assert!(error.contains(expected), "{error}");
+        assert!(error.contains(expected), "{error:?} lacks {expected:?}");
     }
 }
 
@@ -288,13 +290,4 @@ fn no_damage_to_an_image_causes_a_panic() {
         }
     }
     assert!(restored > 100 && refused > 100, "{restored}, {refused}");
-}
-
-#[test]
-fn freeze() {
-    std::fs::write(
-        "tests/room/images/1.json",
-        format!("{}\n", staged().room.image().unwrap().as_str()),
-    )
-    .unwrap();
 }

@@ -226,10 +226,9 @@ impl Database {
 
 pub(super) fn saves_in(batch: &Batch) -> impl Iterator<Item = (CharacterId, String)> {
     batch.entries.iter().map(|entry| {
-        (
-            CharacterId { player: entry.player.as_str().into(), slot: entry.slot },
-            entry.save.data.clone(),
-        )
+        // With its keys in order, as an export has them.
+        let data = entry.save.data.parse::<serde_json::Value>().unwrap().to_string();
+        (CharacterId { player: entry.player.as_str().into(), slot: entry.slot }, data)
     })
 }
 
