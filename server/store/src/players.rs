@@ -6,7 +6,7 @@ use sqlx::query;
 
 use crate::database::{Access, bounded, in_seconds};
 use crate::tombstones::digest;
-use crate::{Ban, Error, Store, rooms, text};
+use crate::{Ban, Error, Store, room_rows, text};
 
 const GUESTS: &str = "SELECT guest FROM pincer_guests WHERE account = $1 ORDER BY signed_in_at";
 const DELETIONS: [&str; 4] = [
@@ -149,7 +149,7 @@ impl Store {
             for id in guests.iter().map(|(guest,)| guest).chain([&id]) {
                 let mark = query("INSERT INTO pincer_deleted VALUES ($1) ON CONFLICT DO NOTHING");
                 session.run(mark.bind(digest(id))).await?;
-                rooms::forget_player(&mut session, id).await?;
+                room_rows::forget_player(&mut session, id).await?;
             }
             let mut rows = 0;
             for delete in DELETIONS {

@@ -6,11 +6,11 @@
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
-use pincer_records::{Claim, Epoch, StoredRoom, TakenRoom, TakenSeat};
+use pincer_records::{Claim, Epoch, TakenRoom, TakenSeat};
 use sqlx::query;
 
 use crate::characters::from_columns;
-use crate::database::{Access, Session, bounded, now, runs, with_rows, within};
+use crate::database::{Access, Session, bounded, now, within};
 use crate::{Error, ROOM_LIFE, Store, TIMEOUT, text};
 
 /// An image may be far larger than anything else that is read.
@@ -113,42 +113,6 @@ impl Store {
         })
         .await
     }
-}
-
-/// Writes a room with its batch, but nothing that holds a player who has been `deleted`.
-pub(crate) async fn write(
-    session: &mut Session,
-    room: &StoredRoom,
-    deleted: &[String],
-) -> Result<(), Error> {
-    let seats = Vec::from_iter(room.seats.iter().filter(|it| !deleted.contains(&it.player)));
-    let image = if seats.len() == room.seats.len() { &*room.image } else { "" };
-    let insert =
-        query("INSERT INTO pincer_rooms VALUES ($1, $2, $3, $4, $5, 0, '') ON CONFLICT DO NOTHING");
-    let insert = insert.bind(&room.id).bind(&room.code).bind(&room.listing);
-    if session.run(insert.bind(image.to_owned()).bind(now())).await? == 0 {
-        return Ok(());
-    }
-    for run in runs(&seats) {
-        let mut insert = with_rows("INSERT INTO pincer_seats VALUES", run.len(), 6, "");
-        for seat in run {
-            insert = insert.bind(&room.id).bind(text::player(&seat.player)?);
-            insert = insert.bind(i64::from(seat.slot)).bind(seat.epoch.life).bind(seat.epoch.turn);
-            insert = insert.bind(&seat.request);
-        }
-        session.run(insert).await?;
-    }
-    Ok(())
-}
-
-/// Removes a player's seats, and the images that hold their hero.
-pub(crate) async fn forget_player(session: &mut Session, escaped_id: &str) -> Result<(), Error> {
-    let images = "UPDATE pincer_rooms SET image = '' \
-                  WHERE id IN (SELECT room FROM pincer_seats WHERE player = $1)";
-    for statement in [images, "DELETE FROM pincer_seats WHERE player = $1"] {
-        session.run(query(statement).bind(escaped_id.to_owned())).await?;
-    }
-    Ok(())
 }
 
 async fn take(session: &mut Session, id: &str) -> Result<Option<TakenRoom>, Error> {

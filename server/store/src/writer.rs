@@ -12,7 +12,7 @@ use crate::calls::{self, Caller};
 use crate::database::{Access, Database, Session, bounded, now, runs, with_rows, within};
 use crate::deliveries::Deliveries;
 use crate::ownership::{Ownership, Row};
-use crate::{Error, TIMEOUT, rooms};
+use crate::{Error, TIMEOUT, room_rows};
 
 /// Batches in the queue. Further callers wait for a place.
 const QUEUE: usize = 4096;
@@ -152,7 +152,7 @@ async fn write(
     for (job, outcome) in jobs.iter().zip(&mut outcomes) {
         if let Saved::Written { deleted, replies } = outcome {
             for room in &job.rooms {
-                rooms::write(&mut session, room, deleted).await?;
+                room_rows::write(&mut session, room, deleted).await?;
             }
             written.push((&job.calls, replies));
         }

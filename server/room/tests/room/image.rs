@@ -235,7 +235,10 @@ fn what_cannot_be_restored_says_why() {
             refusal(&text.replace("\"slot\"", "\"s\""), GAME, ""),
             "room.seats[0]: missing field `slot`",
         ),
-        (refusal(text, &format!("rooms.mode = 'duel'\n{GAME}\n[modes.duel]"), ""), "no longer has the mode \"default\""),
+        (
+            refusal(text, &format!("rooms.mode = 'duel'\n{GAME}\n[modes.duel]"), ""),
+            "no longer has the mode \"default\"",
+        ),
         (refusal(text, GAME, "assert(not pincer.state.wave, 'no')"), "state: main.luau:1: no"),
     ] {
         assert!(error.contains(expected), "{error:?} lacks {expected:?}");

@@ -161,7 +161,7 @@ impl Simulation {
 
         if let Some(old) = predecessor.take_if(|old| old.has_stopped(fate)) {
             self.end(old, false);
-        } else if fate.strikes_every(Fault::Crash, 60.0) {
+        } else if fate.strikes_every(Fault::Crash, 40.0) {
             self.players.iter().for_each(Player::cut_every_link);
             self.predecessor.take().into_iter().for_each(|old| self.end(old, true));
             let old = self.replace_server();
