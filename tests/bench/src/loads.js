@@ -87,13 +87,27 @@ export function withTerrain(heroes) {
   return { ...load, kind: "terrain", game: terrain + gameFile({ map, monsters: load.monsters }) };
 }
 
+const TEAMS = `
+[teams]
+red.hostile = ["blue", "monsters"]
+blue.hostile = ["red", "monsters"]
+`;
+const PICK_TEAM = `
+pincer.on.join(function(event)
+	pincer.set(event.hero, { team = if event.hero % 2 == 0 then "red" else "blue" })
+end)
+`;
+
 /**
+ * The heroes are in two hostile teams.
  * @param {number} heroes
  * @returns {Load}
  */
 export function withFog(heroes) {
   const load = reference(heroes);
-  return { ...load, kind: "fog", game: load.game.replace("[rooms]", "[rooms]\nfog = true") };
+  const world = load.game.replace("[rooms]", "[rooms]\nfog = true");
+  const game = `script = "main.luau"\n${world}${TEAMS}`;
+  return { ...load, kind: "fog", game, script: PICK_TEAM };
 }
 
 /**

@@ -42,7 +42,7 @@ export const PARTS = {
     run: (bench) => bench.trial(bench.pincer, withTerrain(bench.plan.largeHeroes)),
   },
   fog: {
-    about: "The same with fog; compared with `large`",
+    about: "The same with fog and two teams; compared with `large`",
     run: (bench) => bench.trial(bench.pincer, withFog(bench.plan.largeHeroes)),
   },
   floor: {
