@@ -19,11 +19,6 @@ const viewport = { width: 1152, height: 720 };
  */
 export async function assertLikeness(t, file, { twin = file, margin = [0, 0] } = {}) {
   const folder = scratch(t);
-  const env = { ...process.env, QT_QPA_PLATFORM: "offscreen" };
-  execFileSync("tmxrasterizer", ["--no-smoothing", twin, `${folder}/tiled.png`], {
-    env,
-    stdio: "pipe",
-  });
   const game = `view = 64\nmaps.main = { file = '${file}', objects = false }`;
   write(folder, { "game.toml": `${game}\nhero = { radius = 0.15, at = [${middleOf(file)}] }` });
 
@@ -33,7 +28,7 @@ export async function assertLikeness(t, file, { twin = file, margin = [0, 0] } =
   const art = await (await fetch(`${server.url}assets/${tab.map.art}`)).json();
   const { zoom, corner } = follow(tab.hero, viewport, tab.welcome.view, 1, art.pixels);
   const [left, top] = [0, 1].map((it) => corner[it] + (art.bounds[it] - margin[it]) * zoom);
-  const picture = readFileSync(`${folder}/tiled.png`).toString("base64");
+  const picture = rasterize(t, twin).toString("base64");
 
   await tab.page.waitForFunction(() => window.images.tiles > 0);
   const how = { picture, left, top, zoom, rounding: ROUNDING };
@@ -41,6 +36,14 @@ export async function assertLikeness(t, file, { twin = file, margin = [0, 0] } =
   await tab.screenshot(`likeness-${t.name.replace(/\W+/g, "-")}`);
   t.diagnostic(`${(100 * share).toFixed(2)}% of pixels match, at a zoom of ${zoom}.`);
   assert.ok(share >= 0.99);
+}
+
+/** Tiled's picture of a map, as a PNG. */
+export function rasterize(t, file) {
+  const picture = `${scratch(t)}/tiled.png`;
+  const env = { ...process.env, QT_QPA_PLATFORM: "offscreen" };
+  execFileSync("tmxrasterizer", ["--no-smoothing", file, picture], { env, stdio: "pipe" });
+  return readFileSync(picture);
 }
 
 function middleOf(file) {

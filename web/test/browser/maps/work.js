@@ -32,7 +32,7 @@ export function field(folder, side) {
 }
 
 /** Joins in a page that counts the `images` that it draws: `all`, and the `tiles` of the map's art. */
-export async function joinCounting(t, server, options) {
+export async function joinCounting(t, server, { name = "i", ...options } = {}) {
   const tab = new Tab(await openPage(t, browser, options));
   await tab.page.addInitScript(() => {
     const { drawImage } = CanvasRenderingContext2D.prototype;
@@ -44,7 +44,7 @@ export async function joinCounting(t, server, options) {
       drawImage.call(this, image, ...place);
     };
   });
-  await tab.page.goto(`${server.url}?name=i`);
+  await tab.page.goto(`${server.url}?name=${name}`);
   await tab.playing();
   return tab;
 }
