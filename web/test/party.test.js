@@ -22,3 +22,14 @@ test("on `travel` it gives up its seat, and joins that room as the same player",
     ["playing", undefined],
   ]);
 });
+
+test("a private room's player whose journey fails is not put among strangers", async (t) => {
+  const server = new FakeServer(t);
+  const { states } = await server.join({}, { private: true });
+  server.socket.deliver({ type: "travel", room: "RAID42" });
+  await server.accept();
+  server.refuse("room_not_found");
+  await server.run(1000);
+  assert.deepEqual(states, ["reconnecting: travelling", "closed: room_closed"]);
+  assert.equal(server.sockets.length, 2);
+});

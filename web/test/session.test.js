@@ -238,6 +238,28 @@ test("it tries the node that has taken the room over, once", async (t) => {
   );
 });
 
+for (const refusal of [null, "shutting_down"]) {
+  test(`the node that took over is asked again while the first is ${refusal ?? "down"}`, async (t) => {
+    const [server, heir] = [new FakeServer(t), `${ADDRESS}?2`];
+    const { game } = await server.join();
+    server.socket.deliver({ type: "error", code: "shutting_down", url: heir });
+    await server.accept();
+    server.admit();
+    await server.run(1);
+    server.socket.onclose();
+    while (server.sockets.length < 3) await server.run(1);
+    if (refusal) server.refuse(refusal);
+    else server.socket.onclose();
+    await server.run(1000);
+    assert.deepEqual(await server.accept(), RESUME);
+    server.admit();
+    assert.deepEqual(
+      [server.sockets.map(({ url }) => url), game.state],
+      [[ADDRESS, heir, ADDRESS, heir], "playing"],
+    );
+  });
+}
+
 test("a server that stopped and never came back is said to have stopped", async (t) => {
   const server = new FakeServer(t);
   const { states } = await server.join();

@@ -57,10 +57,12 @@ export class Session {
   /** Whether that room is private, so that no other may stand in for it. */
   #isPrivate = false;
   /**
-   * The node that a stopping one has handed the room to, for the next try alone.
+   * Another node than the one that was first asked for, for the next try alone.
    * @type {string | undefined}
    */
   #heir;
+  /** Where the latest try began. */
+  #dialled = "";
   #hasJoined = false;
   #hasEnded = false;
   /**
@@ -109,7 +111,7 @@ export class Session {
   }
 
   async #dial() {
-    const url = this.#heir ?? this.#url;
+    const url = (this.#dialled = this.#heir ?? this.#url);
     this.#heir = undefined;
     try {
       const greeting = encodeMessage({ type: "join", incoming: true, ...(await this.#greeting()) });
@@ -163,7 +165,7 @@ export class Session {
         if (message.type === "travel") {
           link.close(true);
           this.#keyring.dropResume();
-          [this.#room, this.#isPrivate, this.#hasJoined] = [message.room, false, true];
+          [this.#room, this.#hasJoined] = [message.room, true];
           this.#recover(new PincerError("travelling", "Going to another room."));
         }
         if (message.type === "error") this.#heir = message.url;
@@ -199,6 +201,9 @@ export class Session {
       return;
     }
     this.#keyring.refused = 0;
+    // The first node may be gone for good, while the one that took over the room is up.
+    const isDown = connectedAt === null && (code === "unreachable" || code === "shutting_down");
+    if (isDown && this.#dialled === this.#url) this.#heir ??= this.url || undefined;
 
     const lasted = connectedAt === null ? 0 : performance.now() - connectedAt;
     if (this.#hasJoined && PASSING.has(code) && this.#backoff.begin(code, lasted)) {
