@@ -167,7 +167,7 @@ end
 -- Both ends of a letter keep its key in their saves.
 pincer.on.message("write", function(event)
 	local heroes = pincer.heroes()
-	local to = pincer.player(heroes[pincer.random(#heroes)]).id
+	local to = assert(pincer.player(heroes[pincer.random(#heroes)])).id
 	pincer.state.letters += 1
 	local key = `letter {pincer.room().code} {pincer.state.letters}`
 	pincer.mail(to, "letter", nil, key)
