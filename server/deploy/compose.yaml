@@ -19,6 +19,7 @@ x-node: &node
     context: ../..
     dockerfile: server/deploy/Dockerfile
   restart: unless-stopped
+  # Longer than --stop-timeout. Add any --drain-timeout.
   stop_grace_period: 15s
   ulimits:
     nofile: 65536

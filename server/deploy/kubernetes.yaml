@@ -29,6 +29,7 @@ spec:
       # They would add variables that begin with PINCER_.
       enableServiceLinks: false
       automountServiceAccountToken: false
+      # Longer than preStop and --stop-timeout together. Add any --drain-timeout.
       terminationGracePeriodSeconds: 20
       securityContext:
         runAsNonRoot: true

@@ -17,10 +17,12 @@ tests:
       - { series: 'pincer_tick_delay_seconds_bucket{instance="well", le="+Inf"}', values: 0+300x60 }
       - { series: 'pincer_room_failures_total{instance="sick"}', values: 0x40 1x19 }
       - { series: 'pincer_room_failures_total{instance="well"}', values: 0x60 }
+      - { series: 'pincer_rooms_set_aside_total{instance="sick"}', values: _x40 1x19 }
+      - { series: 'pincer_rooms_set_aside_total{instance="well"}', values: 1x60 }
       - { series: 'pincer_errors_total{instance="sick", code="server_full"}', values: 0+5x60 }
       - { series: 'pincer_errors_total{instance="well", code="timeout"}', values: 0+5x60 }
     promql_expr_test:
       - expr: count by (instance) (ALERTS{alertstate="firing"})
         eval_time: 14m
         exp_samples:
-          - { labels: '{instance="sick"}', value: 5 }
+          - { labels: '{instance="sick"}', value: 6 }

@@ -29,6 +29,13 @@ groups:
         annotations:
           summary: "A fault ended a room on {{ $labels.instance }}. The log has the cause."
 
+      - alert: PincerRoomSetAside
+        # Rooms come back as a node starts, so the first scrape may already have the count.
+        expr: pincer_rooms_set_aside_total > 0 unless pincer_rooms_set_aside_total == pincer_rooms_set_aside_total offset 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "A stored room could not come back on {{ $labels.instance }}. The log has the cause."
+
       - alert: PincerFull
         expr: rate(pincer_errors_total{code="server_full"}[2m]) > 0
         for: 5m
