@@ -48,9 +48,10 @@ impl Subject<'_> {
         })
     }
 
-    /// The properties that are not false, and the values that name a kind of ground.
+    /// The properties that are neither false nor zero, and the values that name a kind of ground.
     pub(super) fn traits(&self) -> impl Iterator<Item = (&str, Clue)> {
-        let set = self.properties.iter().filter(|(_, value)| !is_false(value));
+        let is_set = |value: &str| !is_false(value) && value.parse() != Ok(0.0);
+        let set = self.properties.iter().filter(move |(_, value)| is_set(value));
         set.map(|(key, value)| match GROUND_KEYS.iter().any(|end| key.ends_with(end)) {
             true if !is_true(value) && !value.starts_with(['{', '[']) => {
                 (value.as_str(), Clue::Property(format!("{key}={value}")))

@@ -245,3 +245,39 @@ fn what_says_that_it_is_no_wall_is_not_offered_as_one() {
     let game = game(&tmx(&tiles("NonCollidable", "1000/0000/0000")), "").unwrap();
     assert_eq!(game.home().report.unused, []);
 }
+
+#[test]
+fn a_property_of_zero_makes_no_terrain_unless_the_game_names_it() {
+    let tile = |(id, (sort, value))| {
+        let property = format!(r#"<property name="water" type="{sort}" value="{value}"/>"#);
+        format!(r#"<tile id="{id}"><properties>{property}</properties></tile>"#)
+    };
+    let values = [("int", "0"), ("float", "0.0"), ("string", "0"), ("int", "2")];
+    let types = String::from_iter((0..).zip(values).map(tile));
+    let map =
+        tmx(&format!(r#"<tileset firstgid="1">{types}</tileset>{}"#, tiles("a", "1234/0000/0000")));
+    assert_eq!(rows(&game(&map, WATER).unwrap()), "...w/..../....");
+    let named = format!("{WATER}properties = 'water'");
+    assert_eq!(rows(&game(&map, &named).unwrap()), "wwww/..../....");
+}
+
+#[test]
+fn a_tilesets_properties_are_those_of_each_tile_that_has_no_other() {
+    let map = |name: &str| {
+        let property = |value| {
+            format!(r#"<properties><property name="{name}" value="{value}"/></properties>"#)
+        };
+        let (all, but) = (property("true"), property("false"));
+        let sets = format!(
+            r#"<tileset firstgid="1"/><tileset firstgid="3">{all}<tile id="1">{but}</tile></tileset>
+            <tileset firstgid="6"/>"#
+        );
+        let object =
+            r#"<objectgroup><object gid="5" x="0" y="30" width="10" height="10"/></objectgroup>"#;
+        tmx(&format!("{sets}{}{object}", tiles("a", "2345/6000/0000")))
+    };
+    assert_eq!(rows(&game(&map("collides"), "").unwrap()), ".#.#/..../#...");
+    assert_eq!(rows(&game(&map("water"), WATER).unwrap()), ".w.w/..../w...");
+    let unused = game(&map("impassable"), "").unwrap();
+    assert_eq!(advice(&unused, "impassable"), r#"wall_property = ["impassable"]"#);
+}

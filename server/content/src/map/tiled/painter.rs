@@ -106,7 +106,8 @@ impl Painter<'_> {
             let from_middle = |pixel| projection.vector(plus(pixel, [-width / 2.0, height / 2.0]));
             picture.place(shape, grid, drawn).map(|pixel| plus(from_middle(pixel), [0.5; 2]))
         };
-        let (class, properties) = (&tile.class, &tile.properties);
+        let (class, properties) =
+            (&tile.class, &*picture.with_tilesets(&tile.properties, self.budget)?);
         let subject = Subject { sort: Sort::Tile, name: "", class, properties };
         let parts = self.judge.parts(subject, &tile.shapes, line).into_iter();
         let parts = parts.map(|(shape, surface)| {
@@ -163,6 +164,8 @@ impl Painter<'_> {
         let marker = Marker { id, line, layer, ..placed.marker(&outline) };
 
         let Object { name, class, properties, .. } = object;
+        let inherited = picture.map(|it| it.with_tilesets(properties, self.budget)).transpose()?;
+        let properties = inherited.as_deref().unwrap_or(properties);
         let sort = if picture.is_some() { Sort::Tile } else { Sort::Shape };
         let subject = Subject { sort, name, class, properties };
         let rule = self.judge.rule;

@@ -1,12 +1,14 @@
 //! A tile of a tileset as it is drawn: its shapes, scaled, flipped and moved with its image.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use super::atlas::Atlas;
 use super::data::ID_BITS;
 use super::object::Object;
+use crate::budget::Budget;
 use crate::map::art::{Collage, Tile};
-use crate::map::marker::Properties;
+use crate::map::marker::{Properties, properties_footprint};
 use crate::map::raster::{Point, Shape};
 
 const FLIPS: [u32; 2] = [1 << 31, 1 << 30];
@@ -27,6 +29,8 @@ pub(super) struct Sheet {
     /// Whether a tile layer draws it at the size of the map's tiles.
     pub(super) fits_grid: bool,
     pub(super) keeps_aspect: bool,
+    /// The tileset's own, which may make all its tiles wall or terrain.
+    pub(super) properties: Properties,
 }
 
 #[derive(Default)]
@@ -51,6 +55,19 @@ impl Picture {
     /// The size of its image. `grid` is that of the map's tiles.
     pub(super) fn size(&self, grid: Point) -> Point {
         self.tile.size.or(self.sheet.size).unwrap_or(grid)
+    }
+
+    /// `own`, which are its tile's or its object's, and those of its tileset that they lack.
+    pub(super) fn with_tilesets<'a>(
+        &self,
+        own: &'a Properties,
+        budget: &Budget,
+    ) -> Result<Cow<'a, Properties>, String> {
+        if self.sheet.properties.is_empty() {
+            return Ok(Cow::Borrowed(own));
+        }
+        budget.spend(properties_footprint(&self.sheet.properties) as f64)?;
+        Ok(Cow::Owned(self.sheet.properties.clone().into_iter().chain(own.clone()).collect()))
     }
 
     /// Its image, from the bottom left of a box that it fills. That has its own size unless `drawn`.

@@ -11,7 +11,7 @@ use super::projection::{isometric, plus};
 use super::properties::{Classes, members};
 use super::terrain_set;
 use crate::map::document::{self, Node};
-use crate::map::marker::{is_true, properties_footprint};
+use crate::map::marker::{Properties, is_true, properties_footprint};
 use crate::map::raster::{Point, Shape};
 use crate::map::vocabulary::has_word;
 use crate::problem::Problem;
@@ -55,6 +55,11 @@ impl<'a> Tilesets<'a> {
     /// Whether the tile of this number has anything to say.
     pub(super) fn describes(&self, number: u32) -> bool {
         self.tiles.contains_key(&(number & ID_BITS))
+            || self.sheet_of(number).is_some_and(|sheet| !sheet.properties.is_empty())
+    }
+
+    fn sheet_of(&self, number: u32) -> Option<&Rc<Sheet>> {
+        self.sheets.range(..=number & ID_BITS).next_back().map(|(_, sheet)| sheet)
     }
 
     pub(super) fn has_images(&self) -> bool {
@@ -62,9 +67,8 @@ impl<'a> Tilesets<'a> {
     }
 
     pub(super) fn picture(&self, number: u32) -> Picture {
-        let sheet = self.sheets.range(..=number & ID_BITS).next_back().map(|(_, sheet)| sheet);
         let tile = self.tiles.get(&(number & ID_BITS)).cloned().unwrap_or_default();
-        Picture { sheet: sheet.cloned().unwrap_or_default(), tile, number }
+        Picture { sheet: self.sheet_of(number).cloned().unwrap_or_default(), tile, number }
     }
 
     fn read(&mut self, set: &Node<'_>, first: u32) -> Result<(), Problem> {
@@ -76,7 +80,10 @@ impl<'a> Tilesets<'a> {
                 tiles.push((tile.number("id")?.unwrap_or(0.0), tile));
             }
         }
-        let sheet = Rc::new(sheet(set, Atlas::read(set, first, &tiles))?);
+        let mut properties = self.classes.stated(set)?;
+        self.classes.complete(&set.string("class"), &mut properties, set)?;
+        set.budget().keep(properties_footprint(&properties)).map_err(|why| set.problem(why))?;
+        let sheet = Rc::new(sheet(set, Atlas::read(set, first, &tiles), properties)?);
         self.sheets.insert(first, sheet.clone());
         let (mut types, mut templates) = (BTreeMap::new(), BTreeMap::new());
         for (id, tile) in tiles {
@@ -145,13 +152,14 @@ impl<'a> Tilesets<'a> {
     }
 }
 
-fn sheet(set: &Node<'_>, atlas: Atlas) -> Result<Sheet, Problem> {
+fn sheet(set: &Node<'_>, atlas: Atlas, properties: Properties) -> Result<Sheet, Problem> {
     let alignment = set.string("objectalignment").to_lowercase();
     let share = |ends: [&str; 2]| {
         ends.iter().position(|end| alignment.contains(end)).map_or(0.5, |end| end as f64)
     };
     Ok(Sheet {
         atlas,
+        properties,
         size: size(set, "tilewidth", "tileheight")?,
         offset: set.child("tileoffset").map_or(Ok([0.0; 2]), |it| it.pair("x", "y"))?,
         anchor: (!matches!(alignment.as_str(), "" | "unspecified"))
