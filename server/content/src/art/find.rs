@@ -76,6 +76,9 @@ impl Source {
                 if reach == Reach::Game && !is_within(&loader.folder, file.as_deref(), &path) {
                     return Err(OUTSIDE.into());
                 }
+                if file.as_deref().is_some_and(|file| is_disguised(medium, file)) {
+                    return Err("is a link to a file of another type".into());
+                }
                 // One that is missing is watched too, since it may yet be saved.
                 let place = file.clone().unwrap_or_else(|| folder.join(&written));
                 taken.paths.extend(loader.uses_disk.then_some(place));
@@ -114,6 +117,12 @@ fn is_within(folder: &Path, file: Option<&Path>, path: &str) -> bool {
     };
     let real = |path: &Path| Path::new(".").join(path).canonicalize().ok();
     real(file).zip(real(folder)).is_some_and(|(file, folder)| file.starts_with(folder))
+}
+
+/// No bytes tell code for browsers from a script or a map, so the real file's extension must.
+fn is_disguised(medium: Medium, file: &Path) -> bool {
+    let real = || file.canonicalize().ok().and_then(|it| Medium::of(&it.to_string_lossy()));
+    matches!(medium, Medium::Style | Medium::Module) && real() != Some(medium)
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, String> {

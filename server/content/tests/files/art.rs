@@ -179,6 +179,19 @@ fn a_link_does_not_lead_out_of_the_folder() {
     assert!(game.warnings[0].ends_with("is outside the game's folder"), "{:?}", game.warnings);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_link_does_not_pass_off_a_secret_as_code_for_browsers() {
+    let (_, folder) =
+        game_with("look = { module = 'a.js', style = 'a.css' }", &[("x.luau", b"--")]);
+    let path = folder.path().join("game");
+    std::os::unix::fs::symlink("x.luau", path.join("a.js")).unwrap();
+    std::os::unix::fs::symlink("game.toml", path.join("a.css")).unwrap();
+    let game = load(Some(&path)).unwrap();
+    let links = game.warnings.iter().filter(|it| it.ends_with("a link to a file of another type"));
+    assert_eq!((links.count(), game.files.assets().iter().count()), (2, 0));
+}
+
 #[test]
 fn names_paths_and_style_sheets_lead_to_ids() {
     let lines = "assets = { Bang = 'a.wav', cell = 'ui/a b.png#xywh=8,0,8,8' }\n\
