@@ -9,7 +9,7 @@ use serde_json::{Map, json};
 use crate::Refused;
 
 /// Each part is a file, whose first line is its path. The first is the game file or the bare map.
-pub(crate) fn load(input: &[u8]) -> Result<Game, Refused> {
+pub fn load(input: &[u8]) -> Result<Game, Refused> {
     let (mut first, mut texts) = (None, Map::new());
     for part in crate::parts(input) {
         let part = String::from_utf8_lossy(part);

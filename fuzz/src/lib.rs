@@ -3,13 +3,17 @@
 //! Each module's `run` returns an error if the input is refused, as most are, and panics if it has
 //! found a bug.
 
+pub mod assets;
 mod client;
 pub mod client_messages;
 mod folder;
 pub mod games;
+pub mod images;
 pub mod maps;
 pub mod recordings;
 pub mod server_messages;
+
+pub use self::folder::load as load_folder;
 
 /// Why an input was refused.
 pub type Refused = Box<dyn std::error::Error>;

@@ -25,4 +25,15 @@ macro_rules! targets {
     )*};
 }
 
-targets!(client_messages, server_messages, maps, games, recordings);
+targets!(client_messages, server_messages, maps, games, assets, images, recordings);
+
+/// Art that is refused is only a warning, so these would be accepted without reaching its parsers.
+#[test]
+fn the_seeds_with_art_have_it_served() {
+    for seed in ["games/sprite-sheets", "games/aseprite", "maps/tiled-art", "maps/ldtk-art"] {
+        let input = fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("seeds").join(seed));
+        let game = pincer_fuzz::load_folder(&input.unwrap()).unwrap();
+        assert!(game.warnings.iter().all(|it| it.contains("ignored")), "{:?}", game.warnings);
+        assert!(game.files.assets().iter().any(|it| it.id().ends_with(".json")), "{seed}");
+    }
+}

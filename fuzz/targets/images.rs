@@ -1,0 +1,5 @@
+//! Hands the fuzzer's inputs to [`pincer_fuzz::images`].
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| drop(pincer_fuzz::images::run(input)));
