@@ -17,7 +17,7 @@ export type Expectation = {
 }
 
 export type JoinOptions = {
-	id: string?, -- the player's id; by default the name
+	id: string?, -- the player's id; by default "user:" and the name
 	slot: number?,
 	class: string?,
 	guest: boolean?,

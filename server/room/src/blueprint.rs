@@ -17,9 +17,18 @@ pub struct Blueprint {
 impl Blueprint {
     /// Compiles the game's scripts, and loads them once to see that they do.
     pub fn new(game: Arc<Game>, options: Options) -> Result<Self, ScriptError> {
-        let program = game.script.as_ref().map(|scripts| Arc::new(Program::compile(scripts)));
-        let info = Arc::new(GameInfo::new(game, options));
-        let mut blueprint = Self { info, program, unmatched_listeners: Vec::new() };
+        Self::of(GameInfo::new(game, options))
+    }
+
+    pub(crate) fn for_tests(game: Arc<Game>) -> Result<Self, ScriptError> {
+        let mut info = GameInfo::new(game, Options::default());
+        info.is_under_test = true;
+        Self::of(info)
+    }
+
+    fn of(info: GameInfo) -> Result<Self, ScriptError> {
+        let program = info.game.script.as_ref().map(|it| Arc::new(Program::compile(it)));
+        let mut blueprint = Self { info: info.into(), program, unmatched_listeners: Vec::new() };
         if let Some(script) = blueprint.load_script(None)? {
             blueprint.unmatched_listeners = script.unmatched_listeners(blueprint.game());
         }

@@ -29,6 +29,8 @@ pub struct Options {
 pub(crate) struct GameInfo {
     pub(crate) game: Arc<Game>,
     pub(crate) options: Options,
+    /// A test must hear every error and printed line, of which a server's log is spared some.
+    pub(crate) is_under_test: bool,
     pub(crate) ability_names: Vec<String>,
     kinds: Vec<Kind>,
     /// For each mode.
@@ -79,6 +81,7 @@ impl GameInfo {
             kinds: describe::kinds(&game),
             texts: game.modes.iter().map(texts).collect(),
             options,
+            is_under_test: false,
             game,
         }
     }

@@ -60,5 +60,7 @@ pub const MAX_IMAGE_BYTES: usize = 64 << 20;
 pub const MAX_HTTP_SECONDS: u64 = 5;
 /// Seconds of play in one test.
 pub const MAX_TEST_SECONDS: u64 = 24 * 3600;
+/// Calls of `pincer`, `server` and players that a test may make while no time passes.
+pub const MAX_TEST_CALLS: u32 = 100_000;
 /// Steps that one test may take, besides the room's.
 pub const MAX_TEST_STEPS: u64 = 100_000_000;

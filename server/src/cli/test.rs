@@ -32,6 +32,7 @@ pub(super) fn run(Args { game: path, only, seed, verbose }: Args) -> Result<(), 
     let game = offline::load(&path)?;
     let files = pincer_content::read_tests(&game).map_err(Error::bad_input)?;
     let suite = Suite::new(game, &files, seed).map_err(Error::bad_input)?;
+    suite.blueprint().unmatched_listeners().iter().for_each(offline::warn);
     let wanted = only.as_deref().unwrap_or_default().to_lowercase();
     let (mut passed, mut failed) = (0, 0);
     for file in files.keys() {

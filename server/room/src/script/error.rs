@@ -25,7 +25,7 @@ pub struct ScriptError {
 }
 
 /// A line of a module.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Location {
     file: String,
     line: Option<usize>,
@@ -70,6 +70,10 @@ impl ScriptError {
     pub(super) fn plain(location: &Location, message: &str) -> Self {
         let message = plain_line(&message[..message.floor_char_boundary(MAX_MESSAGE)]);
         Self { location: location.clone(), message, callers: Vec::new() }
+    }
+
+    pub(super) fn location(&self) -> &Location {
+        &self.location
     }
 
     pub(super) fn is_out_of_memory(&self) -> bool {

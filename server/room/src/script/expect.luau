@@ -74,8 +74,9 @@ local function difference(actual: any, expected: any, is_partial: boolean): Diff
 	return compare(actual, expected, "")
 end
 
--- `thing:call(x)` would pass `thing` for `x`, and might then check the wrong value.
-local function without_colons(functions: any): any
+-- Refuses a name that is not there, and `thing:call(x)`, which would pass `thing` for `x` and might
+-- then check the wrong value. `getters` give the members that change, from their names.
+local function guard(functions: any, what: string, getters: any?): any
 	for name, call in pairs(functions) do
 		if type(call) == "function" then
 			functions[name] = function(...: any): ...any
@@ -86,7 +87,14 @@ local function without_colons(functions: any): any
 			end
 		end
 	end
-	return functions
+	return setmetatable(functions, {
+		__index = function(_: any, key: any): any
+			if getters and getters[key] then
+				return getters[key](key)
+			end
+			error(`{what} has no \`{key}\`; it has {table.concat(sorted_keys(functions), ", ")}`, 0)
+		end,
+	})
 end
 
 -- For each `expect` that has yet to check anything, an error with its line.
@@ -94,7 +102,7 @@ local unchecked: { [any]: string } = {}
 
 local function expect(actual: any, what: string?): Expectation
 	local key = {}
-	unchecked[key] = select(2, pcall(error, "this `expect` checks nothing; add a call such as `.to_be(true)`", 3)) :: any
+	unchecked[key] = select(2, pcall(error :: any, "this `expect` checks nothing; add a call such as `.to_be(true)`", 3)) :: any
 
 	local function check(holds: boolean, wanted: string, other: any, remark: string?)
 		unchecked[key] = nil
@@ -113,7 +121,7 @@ local function expect(actual: any, what: string?): Expectation
 	end
 	local is_number = type(actual) == "number"
 
-	return without_colons({
+	return guard({
 		to_be = function(expected: any)
 			check_alike(expected, false)
 		end,
@@ -151,7 +159,7 @@ local function expect(actual: any, what: string?): Expectation
 			actual = tostring(cause)
 			check(string.find(actual, text or "", 1, true) ~= nil, "an error with ", text)
 		end,
-	})
+	}, "`expect(…)`")
 end
 
 -- Runs a test's function.
@@ -163,4 +171,4 @@ local function run(body: () -> ())
 	end
 end
 
-return { expect = expect, run = run, without_colons = without_colons }
+return { expect = expect, run = run, guard = guard }

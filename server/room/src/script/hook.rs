@@ -179,7 +179,7 @@ impl Listener {
     }
 
     pub(super) fn report(&mut self, state: &mut RoomState, error: &ScriptError) {
-        if state.tick >= self.quiet_until {
+        if state.tick >= self.quiet_until || state.logs_all() {
             self.quiet_until = state.tick + QUIET_SECONDS * state.info.tick_rate();
             state.report(&error.to_string());
         }

@@ -118,7 +118,10 @@ impl Script {
     }
 
     pub(crate) fn unmatched_listeners(&self, game: &Game) -> Vec<ScriptError> {
-        Hook::all().flat_map(|hook| filters::unmatched(&self.listeners, hook, game)).collect()
+        let errors = Hook::all().flat_map(|hook| filters::unmatched(&self.listeners, hook, game));
+        let mut errors = Vec::from_iter(errors);
+        errors.sort_by(|one, other| one.location().cmp(other.location()));
+        errors
     }
 
     pub(crate) fn listens_to(&self, hook: Hook) -> bool {

@@ -28,12 +28,20 @@ struct Loader {
     under_way: Vec<String>,
 }
 
+/// Luau takes a NUL for the end of the file, and would silently leave out what follows.
+fn check_text(source: &str) -> mlua::Result<()> {
+    let Some((before, _)) = source.split_once('\0') else { return Ok(()) };
+    let line = before.matches('\n').count() + 1;
+    Err(mlua::Error::runtime(format!("{line}: this line has a NUL character")))
+}
+
 impl Program {
     pub(crate) fn compile(scripts: &Scripts) -> Self {
         // Otherwise `pincer.state.wave` is looked up once, when its module loads.
         let compiler = Compiler::new().add_mutable_global("pincer");
         let compile = |(path, source): (&String, &String)| {
-            let bytecode = compiler.compile(source).map_err(|it| ScriptError::of_syntax(path, &it));
+            let bytecode = check_text(source).and_then(|()| compiler.compile(source));
+            let bytecode = bytecode.map_err(|it| ScriptError::of_syntax(path, &it));
             (path.clone(), bytecode)
         };
         Self { main: scripts.main.clone(), modules: scripts.sources.iter().map(compile).collect() }

@@ -6,9 +6,11 @@ type Action = { [string]: any }
 local PATIENCE = 60
 -- A hero that moves farther than this in a tick has not walked.
 local LONGEST_STEP = 3
+-- In the year 2286. A later date is likely to be in milliseconds.
+local LAST_DATE = 1e10
 
 -- With `is_kept`, tables go both ways as a script's own data does, and not as a client's.
-return function(act: (action: Action, is_kept: boolean?) -> any, tick_rate: number, without_colons: (any) -> any): typeof(server)
+return function(act: (action: Action, is_kept: boolean?) -> any, tick_rate: number, guard: (any, string, any?) -> any): typeof(server)
 	local endpoints: { [string]: { answer: (body: any) -> ...any, delay: number } } = {}
 
 	local seats: { [any]: number } = {}
@@ -36,7 +38,8 @@ return function(act: (action: Action, is_kept: boolean?) -> any, tick_rate: numb
 		if type(seconds) ~= "number" or not (seconds >= 0 and seconds < 1e7) then
 			error(`expected a number of seconds, not {seconds}`, 0)
 		end
-		return math.ceil(seconds * tick_rate - 1e-6)
+		-- Not -0, which is no count.
+		return math.abs(math.ceil(seconds * tick_rate - 1e-6))
 	end
 
 	-- The room stops early for each call to an endpoint, since only the test can answer it.
@@ -156,12 +159,8 @@ return function(act: (action: Action, is_kept: boolean?) -> any, tick_rate: numb
 			end
 		end
 		seats[player] = seat
-		-- These change, as at a restart.
-		return setmetatable(without_colons(player), {
-			__index = function(_: any, key: string): any
-				return if key == "hero" or key == "gone" then ask(key, nil) else nil
-			end,
-		}) :: any
+		-- These two change, as at a restart.
+		return guard(player, "a player", { hero = ask, gone = ask })
 	end
 
 	local api = {
@@ -184,6 +183,7 @@ return function(act: (action: Action, is_kept: boolean?) -> any, tick_rate: numb
 		end,
 		advance_until = advance_until,
 		restart = function()
+			run(0)
 			act({ action = "restart" })
 			run(1)
 		end,
@@ -196,6 +196,9 @@ return function(act: (action: Action, is_kept: boolean?) -> any, tick_rate: numb
 			run(1)
 		end,
 		set_date = function(date: number)
+			if type(date) ~= "number" or not (date >= 0 and date < LAST_DATE) then
+				error(`expected a date in seconds since 1970, not {date}`, 0)
+			end
 			act({ action = "set_date", date = date })
 		end,
 		endpoint = function(name: string, answer: (body: any) -> ...any, delay: number?)
@@ -230,5 +233,5 @@ return function(act: (action: Action, is_kept: boolean?) -> any, tick_rate: numb
 			return act({ action = name }, name == "departures")
 		end
 	end
-	return without_colons(api)
+	return guard(api, "`server`")
 end

@@ -92,9 +92,9 @@ fn prepare(
         to_lua(lua, &answer, keys)
     })?;
     let make_server: Function = lua.unpack(library(include_str!("tester.luau"))?)?;
-    let without_colons: Function = checks.get("without_colons")?;
-    let server: Table = make_server.call((act, game.rules.tick_rate, without_colons))?;
-    server.set(
+    let guard: Function = checks.get("guard")?;
+    let server: Table = make_server.call((act, game.rules.tick_rate, guard))?;
+    server.raw_set(
         "set_state",
         forward(&lua, host, |_, values| Remote::SetState(values), String::new())?,
     )?;

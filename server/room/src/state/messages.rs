@@ -13,6 +13,8 @@ use crate::{Output, SeatId};
 const MAX_HELD_MAIL: usize = 256;
 const LOG_RATE: Rate = Rate { per_minute: 600, burst: 100 };
 const MAX_LOG_LINE: usize = 2000;
+/// Lines in one tick of a test, past which the usual rate applies.
+const MAX_TEST_LINES: usize = 10_000;
 
 /// A message as it is sent, which any number of seats can share.
 pub(crate) fn encode(message: &ServerMessage) -> Bytes {
@@ -65,9 +67,13 @@ impl RoomState {
         Some(self.seats.iter().filter(|(_, seat)| is_near(seat)).map(|(id, _)| id).collect())
     }
 
+    pub(crate) fn logs_all(&self) -> bool {
+        self.info.is_under_test && self.outputs.len() < MAX_TEST_LINES
+    }
+
     /// Logs a line, unless the script has logged too many of late.
     pub(crate) fn log(&mut self, text: &str) {
-        if LOG_RATE.allows(&mut self.log, self.tick, self.info.tick_rate()) {
+        if self.logs_all() || LOG_RATE.allows(&mut self.log, self.tick, self.info.tick_rate()) {
             let text = text[..text.floor_char_boundary(MAX_LOG_LINE)].to_owned();
             self.outputs.push(Output::Log { is_error: false, text });
         }

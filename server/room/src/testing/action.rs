@@ -8,10 +8,13 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::server::Server;
-use crate::limits::MAX_HTTP_SECONDS;
+use crate::limits::{MAX_HTTP_SECONDS, MAX_SCRIPT_MESSAGE};
 use crate::script::{Parcel, Remote, TestHost};
 use crate::state::{named, point_near_map};
 use crate::{Command, Entrant, Envelope, HttpAnswer, Opening, PartyNews, SeatId};
+
+/// What opening a room counts for, against the limit on calls.
+const CALLS_PER_ROOM: u32 = 100;
 
 /// Data that a test may leave out.
 type Data = Option<Value>;
@@ -96,6 +99,7 @@ enum Goal {
 
 impl TestHost for Server {
     fn act(&mut self, mut action: Value) -> Result<Value, String> {
+        self.count_calls(1)?;
         let seat = action.as_object_mut().and_then(|fields| fields.remove("seat")?.as_u64());
         let name = action["action"].clone();
         let misused = |error| format!("{}: {error}", name.as_str().unwrap_or_default());
@@ -108,6 +112,7 @@ impl TestHost for Server {
     }
 
     fn serve(&mut self, remote: Remote) -> Result<Parcel, String> {
+        self.count_calls(1)?;
         let outcome = self.room().serve(remote);
         self.handle_outputs();
         outcome
@@ -123,6 +128,7 @@ impl Server {
         use ServerAction::*;
         match action {
             Open { mode, data, private } => {
+                self.count_calls(CALLS_PER_ROOM)?;
                 let modes = &self.blueprint.game().modes;
                 let names = modes.iter().map(|it| (&it.name, it.name.as_str()));
                 let mode = named("mode", mode.as_ref().unwrap_or(&modes[0].name), names)?.clone();
@@ -138,10 +144,7 @@ impl Server {
             Answer { ticket, body, status, delay } => {
                 let deadline = MAX_HTTP_SECONDS as f64;
                 let answer = match delay < deadline {
-                    true => HttpAnswer::of(
-                        status.unwrap_or(200),
-                        body.map(|it| it.to_string()).unwrap_or_default(),
-                    ),
+                    true => response(status.unwrap_or(200), body),
                     false => HttpAnswer::failed(HttpAnswer::TOO_SLOW),
                 };
                 self.apply_after(delay.min(deadline), Command::HttpAnswer { ticket, answer });
@@ -348,6 +351,16 @@ impl Server {
         let snapshot: Value = text.parse().expect("a snapshot is JSON");
         snapshot["entities"].as_array().is_some_and(|all| all.iter().any(|it| it["id"] == entity.0))
     }
+}
+
+/// What the server would let a script see of an endpoint's response.
+fn response(status: u16, body: Data) -> HttpAnswer {
+    let mut answer = HttpAnswer::of(status, body.map(|it| it.to_string()).unwrap_or_default());
+    if answer.body.len() > MAX_SCRIPT_MESSAGE || status / 100 == 3 {
+        answer.body.clear();
+        answer.error.get_or_insert(format!("the answer is over {MAX_SCRIPT_MESSAGE} bytes"));
+    }
+    answer
 }
 
 impl From<JoinOptions> for Entrant {

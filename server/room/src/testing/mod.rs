@@ -14,7 +14,7 @@ use pincer_content::{Game, Scripts};
 pub use self::server::Outcome;
 use self::server::Server;
 use crate::script::{Program, Tester, lock};
-use crate::{Blueprint, Options, ScriptError};
+use crate::{Blueprint, ScriptError};
 
 /// A game with its test files.
 pub struct Suite {
@@ -35,7 +35,7 @@ impl Suite {
         let blank = || Scripts { main: String::new(), sources: [Default::default()].into() };
         let mut scripts = game.script.get_or_insert_with(blank).clone();
         scripts.sources.extend(files.clone());
-        let blueprint = Blueprint::new(game.into(), Options::default())?.into();
+        let blueprint = Blueprint::for_tests(game.into())?.into();
         Ok(Self { blueprint, modules: Program::compile(&scripts), seed })
     }
 

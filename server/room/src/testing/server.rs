@@ -1,6 +1,6 @@
 //! A stand-in for all that is round a room: its host, the matchmaker and the other nodes.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use pincer_records::{Character, Request};
@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::player::{Player, Recent};
 use super::store::Store;
-use crate::limits::MAX_TEST_SECONDS;
+use crate::limits::{MAX_TEST_CALLS, MAX_TEST_SECONDS};
 use crate::{
     Blueprint, Command, Destination, Entrant, HttpCall, Image, Opening, Output, PartyCall,
     PartyNews, PartyView, Person, Room, SeatId, Target, Tick,
@@ -44,6 +44,8 @@ pub(super) struct Server {
     pub(super) seen: Seen,
     rooms_opened: u64,
     ticks: u64,
+    /// The test's, since the last tick.
+    calls: u32,
     /// Until there is a room to keep it.
     date: u64,
 }
@@ -90,6 +92,7 @@ impl Server {
             seen,
             rooms_opened,
             ticks,
+            calls: 0,
             date,
         }
     }
@@ -174,13 +177,24 @@ impl Server {
         }
         self.deliver();
         let tick = self.room().step(|_| {});
-        self.ticks += 1;
+        (self.ticks, self.calls) = (self.ticks + 1, 0);
         for view in &tick.seats {
             self.player(view.seat).receive(view);
         }
         self.hosting.last_tick = Some(tick);
         self.handle_outputs();
         Ok(())
+    }
+
+    /// Ends a loop that waits for something and never lets time pass.
+    pub(super) fn count_calls(&mut self, calls: u32) -> Result<(), String> {
+        self.calls = self.calls.saturating_add(calls);
+        match self.calls <= MAX_TEST_CALLS {
+            true => Ok(()),
+            false => Err("stopped for making too many calls while no time passes; a loop that \
+                waits needs server.advance"
+                .into()),
+        }
     }
 
     /// In milliseconds since 1970.
@@ -226,8 +240,10 @@ impl Server {
 
     pub(super) fn finish(&mut self) -> Outcome {
         self.save();
+        let (mut failures, mut known) = (self.seen.errors.take_lines(), BTreeSet::new());
+        failures.retain(|error| known.insert(error.clone()));
         Outcome {
-            failures: self.seen.errors.take_lines(),
+            failures,
             printed: self.seen.printed.take_lines(),
             seconds: self.ticks as f64 / f64::from(self.blueprint.tick_rate()),
         }

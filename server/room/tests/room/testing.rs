@@ -55,6 +55,11 @@ fn a_failure_has_its_file_its_line_and_its_values() {
         ("pincer.spawn('dragon')", r#"pincer.spawn: there is no monster or item "dragon""#),
         ("pincer.state.wave = 1", "attempt to modify a readonly table"),
         ("pincer.on.join(print)", "is for the game's script"),
+        ("expect(1).to_equal(1)", "`expect(…)` has no `to_equal`; it has not_to_be, to_be,"),
+        ("server.join('ada').wlak()", "a player has no `wlak`; it has chat,"),
+        ("server.wait(1)", "`server` has no `wait`; it has advance,"),
+        ("server.set_date(1.9e12)", "expected a date in seconds since 1970, not 19"),
+        ("while pincer.time() < 1 do end", "a loop that waits needs server.advance"),
         ("test('inner', print)", "a test cannot be inside another"),
         ("pincer.http('shop', 1) server.advance(1)", "give it one with server.endpoint"),
     ] {
@@ -70,6 +75,18 @@ fn the_scripts_errors_fail_a_test_that_does_not_take_them() {
     assert_eq!(failures(script, "server.join('ada').send('x')"), ["main.luau:1: oops"]);
     let taken = "server.join('ada').send('x') expect(server.errors()[1]).to_contain('oops')";
     assert_eq!(failures(script, taken), [""; 0]);
+    let again =
+        "local ada = server.join('ada') ada.send('x') server.errors() ada.send('x') ada.send('x')";
+    assert_eq!(failures(script, again), ["main.luau:1: oops"]);
+}
+
+#[test]
+fn a_test_hears_all_that_the_script_prints() {
+    let script = "pincer.on.join(function() for line = 1, 500 do print(line) end end)";
+    assert_eq!(
+        failures(script, "server.join('ada') expect(#server.printed()).to_be(500)"),
+        [""; 0]
+    );
 }
 
 #[test]
@@ -77,6 +94,7 @@ fn a_file_that_does_not_load_says_where() {
     for (tests, error) in [
         ("\ntest('a', function(", "a.test.luau:2: Expected"),
         ("test('a', print)\ntest('a', print)", "a.test.luau:2: two tests are called \"a\""),
+        ("test('a', print)\n\0test('b', print)", "a.test.luau:2: this line has a NUL"),
         ("require('./main')", "main.luau:1: `pincer.on` is for the game's script"),
     ] {
         let found = suite("pincer.on.join(print)", tests, 1).names(FILE).unwrap_err().to_string();
