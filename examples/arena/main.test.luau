@@ -34,7 +34,7 @@ test("a rogue vanishes until it strikes, and its kill scores", function()
 	go(bob, 14.5)
 	expect({ ada.sees(bob.hero), bob.sees(ada.hero) }).to_be({ false, true })
 	cast(bob, "stab", ada.hero)
-	expect(ada.sees(bob.hero)).to_be(true)
+	expect({ ada.sees(bob.hero), bob.sees(ada.hero) }).to_be({ true, true })
 
 	cast(bob, "stab", ada.hero)
 	cast(bob, "stab", ada.hero)

@@ -23,6 +23,7 @@ test("a bomb wins the key that opens the way to the next floor", function()
 		ada.walk_to(STAIRS)
 	end).to_fail("no way")
 
+	expect(pincer.field(pincer.state.keeper, "label")).to_be("Key")
 	ada.walk_to({ 11.5, 5.5 })
 	while #pincer.find({ kind = "key" }) == 0 and not pincer.state.has_key do
 		ada.walk_to(pincer.state.keeper, 2)

@@ -26,7 +26,8 @@ test("the shop sells a dog that follows, and is there next time", function()
 
 	ada = server.join("ada")
 	expect(#pincer.find({ kind = "dog" }), "dogs").to_be(1)
-	expect(assert(pincer.get(ada.hero)).x).to_be_near(28.5)
+	expect(assert(pincer.get(ada.hero)).x, "x").to_be_near(28.5)
+	expect(assert(pincer.get(ada.hero)).y, "y").to_be_near(2.5)
 end)
 
 test("the guards kill a rat that follows a hero out", function()

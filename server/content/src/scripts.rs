@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, VecDeque};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::Game;
 use crate::files::{GAME_FILE, PUBLIC_FOLDER, Scripts, find_file, find_text, tidy};
 use crate::problem::{Problem, quoted};
 use crate::reader::Field;
 use crate::source::{Loader, check_length, normalised, read_text};
+use crate::{Game, built_in};
 
 const MAX_SCRIPTS: usize = 1000;
 const MAX_SCRIPT_MIB: u64 = 4;
@@ -67,6 +67,8 @@ pub(crate) fn read(field: Field<'_>, loader: &Loader) -> Option<Scripts> {
 pub fn read_tests(game: &Game) -> Result<BTreeMap<String, String>, Problem> {
     let mut tests = BTreeMap::new();
     let Some(root) = game.files.folder().and_then(|it| it.canonicalize().ok()) else {
+        let built_in = built_in::game(&game.files.name).filter(|_| !game.is_bare_map);
+        tests.extend(built_in.into_iter().flat_map(|it| it.1).filter(|(path, _)| is_test(path)));
         return Ok(tests);
     };
     let fault = |cause: String| Problem::in_file(&root.to_string_lossy(), cause);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use pincer_protocol::State;
 use pincer_room::{
-    Blueprint, Character, Command, Entrant, Opening, Options, Output, Room, Score, SeatId,
+    Blueprint, Character, Command, Entrant, Image, Opening, Options, Output, Room, Score, SeatId,
     StoreAnswer, StoreRequest,
 };
 use serde_json::{Value, json};
@@ -83,6 +83,21 @@ impl Session {
         }
     }
 
+    /// Does what a deploy does. With `is_changed`, the game file is another from then on.
+    fn restart(&mut self, is_changed: bool) {
+        let mut blueprint = self.room.blueprint().clone();
+        if is_changed {
+            let mut files = json!(blueprint.game().files);
+            let text = &mut files["texts"]["game.toml"];
+            *text = format!("{}\n", text.as_str().unwrap()).into();
+            let game = pincer_content::load_recorded(&serde_json::from_value(files).unwrap());
+            blueprint = Blueprint::new(game.unwrap().into(), Options::default()).unwrap().into();
+        }
+        let image = Image::parse(self.room.image().unwrap().as_str()).unwrap();
+        self.room = Room::restore(blueprint, image.opening(), &image).unwrap();
+        image.seats().for_each(|it| self.room.apply(Command::Resume { seat: it.seat }));
+    }
+
     fn send(&mut self, name: &str, data: Value) {
         self.room.apply(Command::Message { seat: SeatId(0), name: name.into(), data: data.into() });
         self.step();
@@ -144,6 +159,29 @@ fn a_raid_goes_straight_to_the_king_and_can_be_won() {
     }
     session.until(15, |it| it.map == "throne" && it.has_seen("The Hollow King"));
     session.until(200, |it| it.has_seen("Victory"));
+}
+
+#[test]
+fn a_raid_is_won_once_however_often_the_server_restarts() {
+    let mut session = Session::new("raid", 4);
+    for class in ["ranger", "mage", "knight"] {
+        session.join(Style::Keen, Some(class), BEST_GEAR);
+    }
+    for restart in 0.. {
+        let monsters = session.room.worlds().map(|(_, it)| it.entities().collect::<Vec<_>>());
+        let living = monsters.flatten().filter(|it| it.state != State::Dead).count();
+        session.restart(restart % 5 == 0);
+        let after: usize = session.room.worlds().map(|(_, it)| it.entities().count()).sum();
+        assert!((living..=living + 3).contains(&after), "{living} became {after}");
+        (0..47).for_each(|_| session.step());
+        if session.players[0].map == "camp" {
+            break;
+        }
+        assert!(restart < 200, "{:?}", session.players[0].banners);
+    }
+    let banners = ["The Hollow King", "To me, my hounds!", "The crown is mine!", "Victory"];
+    assert_eq!(session.players[0].banners, banners);
+    assert_eq!(session.scores.len(), 3);
 }
 
 #[test]

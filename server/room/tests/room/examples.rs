@@ -1,4 +1,4 @@
-//! The games in `examples/`, whose own tests play them.
+//! The built-in games and those in `examples/`, whose own tests play them.
 
 use std::path::Path;
 
@@ -33,3 +33,8 @@ macro_rules! examples {
 }
 
 examples!(arena, hexes, survivors, tiles, town);
+
+#[test]
+fn the_built_in_games() {
+    ["dungeon", "classics"].map(Path::new).into_iter().for_each(assert_passes);
+}

@@ -19,6 +19,7 @@ mod parties;
 mod prediction;
 mod rejoins;
 mod reload;
+mod restarts;
 mod runaways;
 mod saves;
 mod seats;

@@ -23,17 +23,25 @@ local function distant_leader(hero: Id): PartyMember?
 	return if leader and leader.room and not leader.hero then leader else nil
 end
 
+-- By hero, the room that it was last asked about.
+local function offers(): { [Id]: string? }
+	pincer.state.offers = pincer.state.offers or {}
+	return pincer.state.offers
+end
+
 -- A hero in the camp is asked once for each room that its leader goes to.
 pincer.on.party(function(event)
-	local offers: { [Id]: string? } = pincer.state.offers or {}
-	pincer.state.offers = offers
 	local leader = distant_leader(event.hero)
 	local room = leader and leader.room
-	if state.member(event.hero) or offers[event.hero] == room then
+	if state.member(event.hero) or offers()[event.hero] == room then
 		return
 	end
-	offers[event.hero] = room
-	screen.menu(event.hero, leader and {
+	offers()[event.hero] = room
+	if not leader then
+		screen.menu(event.hero, nil)
+		return
+	end
+	screen.menu(event.hero, {
 		title = `{leader.name} is in another room`,
 		options = {
 			{ label = "Go there", message = "follow" },
@@ -51,9 +59,7 @@ pincer.on.message("follow", function(event)
 end)
 
 pincer.on.leave(function(event)
-	if pincer.state.offers then
-		pincer.state.offers[event.hero] = nil
-	end
+	offers()[event.hero] = nil
 end)
 
 return {}
