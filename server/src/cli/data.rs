@@ -104,7 +104,7 @@ async fn act(action: Action, location: &Location) -> Result<String, Error> {
             let deleted = store.delete(&player).await;
             store.close().await;
             match deleted.map_err(in_database)? {
-                true => Ok(format!("Deleted the characters and scores of {player}.")),
+                true => Ok(format!("Deleted the data of {player}.")),
                 false => Err(unknown(player)),
             }
         }

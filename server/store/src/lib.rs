@@ -41,10 +41,11 @@ pub use guests::MovedSlot;
 pub use limits::{MAX_DATA, MAX_KEY, MAX_ROWS, ROOM_LIFE, TIMEOUT};
 pub use location::Location;
 pub use mail::Posted;
+pub use parties::ExportedParty;
 pub use pincer_records::{
     Batch, Call, Character, Claim, Entry, Epoch, Letter, MAX_MAIL_BYTES, MAX_WAITING_MAIL, Mail,
     Mailbox, Replied, Reply, Request, Saved, Score, StoredRoom, StoredSeat, TakenRoom, TakenSeat,
 };
-pub use players::{Export, ExportedCharacter, ExportedMail, ExportedScore};
+pub use players::{Export, ExportedCharacter, ExportedMail, ExportedScore, ExportedSeat};
 pub use rooms::{Wanted, Whereabouts};
 pub use store::Store;

@@ -6,7 +6,7 @@ use sqlx::query;
 
 use crate::database::{Access, bounded, in_seconds};
 use crate::tombstones::digest;
-use crate::{Ban, Error, Store, room_rows, text};
+use crate::{Ban, Error, ExportedParty, Store, parties, room_rows, text};
 
 const GUESTS: &str = "SELECT guest FROM pincer_guests WHERE account = $1 ORDER BY signed_in_at";
 const DELETIONS: [&str; 4] = [
@@ -33,6 +33,10 @@ pub struct Export {
     pub mail: Vec<ExportedMail>,
     /// The ids that the player had before signing in.
     pub guests: Vec<String>,
+    /// The player's seats in stored rooms, the oldest first.
+    pub rooms: Vec<ExportedSeat>,
+    /// The player's place in the stored parties.
+    pub party: Option<ExportedParty>,
 }
 
 /// A character in an [`Export`]. A part that is damaged is given as a string of what is stored.
@@ -78,11 +82,26 @@ pub struct ExportedMail {
     pub delivered_at: Option<i64>,
 }
 
+/// A seat in a stored room, in an [`Export`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct ExportedSeat {
+    /// The room's code.
+    pub code: String,
+    /// Which of the player's characters was in it.
+    pub slot: i64,
+    /// When it was stored.
+    pub stored_at: i64,
+    /// The player's name, address, claims and `data`, until a server takes the room.
+    pub join: Value,
+}
+
 impl Export {
     /// Whether nothing is kept about the player.
     pub fn is_empty(&self) -> bool {
         let has_no_play = self.characters.is_empty() && self.scores.is_empty();
-        has_no_play && self.ban.is_none() && self.mail.is_empty() && self.guests.is_empty()
+        let has_no_place = self.rooms.is_empty() && self.party.is_none();
+        let has_no_past = self.ban.is_none() && self.mail.is_empty() && self.guests.is_empty();
+        has_no_play && has_no_place && has_no_past
     }
 }
 
@@ -124,6 +143,17 @@ impl Store {
             sent_at: in_seconds(sent_at),
             delivered_at: taken_at.map(in_seconds),
         };
+        let seats = query(
+            "SELECT code, slot, stored_at, request FROM pincer_seats \
+             JOIN pincer_rooms ON id = room WHERE player = $1 ORDER BY stored_at, id",
+        );
+        let seat = |(code, slot, stored_at, request): (_, _, _, String)| ExportedSeat {
+            code,
+            slot,
+            stored_at: in_seconds(stored_at),
+            join: if request.is_empty() { Value::Null } else { json(request) },
+        };
+        let seats = self.database.read(seats.bind(&id)).await?;
         let mail = self.database.read(mail.bind(&id)).await?;
         let guests = self.database.read::<(String,)>(query(GUESTS).bind(&id)).await?;
         let characters = self.database.read(characters.bind(&id)).await?;
@@ -136,22 +166,26 @@ impl Store {
             ban: self.ban_of(player).await?,
             mail: mail.into_iter().map(letter).collect(),
             guests: guests.iter().map(|(guest,)| text::unescape(guest)).collect(),
+            rooms: seats.into_iter().map(seat).collect(),
+            party: self.party_of(player).await?,
         })
     }
 
-    /// Deletes a player's characters, scores and mail, and says whether there were any. A ban stays.
+    /// Deletes all that an [`Export`] has but the ban, and says whether there was anything.
     /// A server that has the player in a room can write none of it back.
     pub async fn delete(&self, player: &str) -> Result<bool, Error> {
         let id = text::player(player)?;
         bounded(async {
             let mut session = self.database.begin(Access::Exclusive).await?;
             let guests: Vec<(String,)> = session.rows(query(GUESTS).bind(&id)).await?;
-            for id in guests.iter().map(|(guest,)| guest).chain([&id]) {
+            let ids = Vec::from_iter(guests.iter().map(|(guest,)| guest).chain([&id]));
+            let plain_ids = Vec::from_iter(ids.iter().map(|id| text::unescape(id)));
+            let mut rows = u64::from(parties::forget_players(&mut session, &plain_ids).await?);
+            for id in ids {
                 let mark = query("INSERT INTO pincer_deleted VALUES ($1) ON CONFLICT DO NOTHING");
                 session.run(mark.bind(digest(id))).await?;
-                room_rows::forget_player(&mut session, id).await?;
+                rows += room_rows::forget_player(&mut session, id).await?;
             }
-            let mut rows = 0;
             for delete in DELETIONS {
                 rows += session.run(query(delete).bind(&id)).await?;
             }

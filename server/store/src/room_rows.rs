@@ -32,12 +32,13 @@ pub(crate) async fn write(
     Ok(())
 }
 
-/// Removes a player's seats, and the images that hold their hero.
-pub(crate) async fn forget_player(session: &mut Session, escaped_id: &str) -> Result<(), Error> {
-    let images = "UPDATE pincer_rooms SET image = '' \
+/// Removes a player's seats, which it counts, and the images that hold their hero. A room that
+/// still waits keeps its listing, for the new room that its other players will get.
+pub(crate) async fn forget_player(session: &mut Session, escaped_id: &str) -> Result<u64, Error> {
+    let about = |sql: &'static str| query(sql).bind(escaped_id.to_owned());
+    let images = "UPDATE pincer_rooms \
+                  SET image = '', listing = CASE WHEN taken_at = 0 THEN listing ELSE '' END \
                   WHERE id IN (SELECT room FROM pincer_seats WHERE player = $1)";
-    for statement in [images, "DELETE FROM pincer_seats WHERE player = $1"] {
-        session.run(query(statement).bind(escaped_id.to_owned())).await?;
-    }
-    Ok(())
+    session.run(about(images)).await?;
+    session.run(about("DELETE FROM pincer_seats WHERE player = $1")).await
 }

@@ -88,12 +88,17 @@ impl Store {
         .await
     }
 
-    /// Notes what has become of a room that was taken. An image that has failed is kept, with the
-    /// error, until it expires.
+    /// Notes what has become of a room that was taken. An image that has failed is kept, with its
+    /// listing and the error, until it expires. A listing goes with its image, as it may name players.
     pub async fn settle_room(&self, id: &str, error: Option<&str>) -> Result<(), Error> {
         let update = match error {
-            Some(_) => query("UPDATE pincer_rooms SET outcome = $1 WHERE id = $2"),
-            None => query("UPDATE pincer_rooms SET outcome = $1, image = '' WHERE id = $2"),
+            Some(_) => query(
+                "UPDATE pincer_rooms SET outcome = $1, \
+                 listing = CASE WHEN image = '' THEN '' ELSE listing END WHERE id = $2",
+            ),
+            None => query(
+                "UPDATE pincer_rooms SET outcome = $1, listing = '', image = '' WHERE id = $2",
+            ),
         };
         let outcome = text::escape(error.unwrap_or(RESTORED));
         self.database.write(update.bind(outcome).bind(id.to_owned())).await.map(drop)

@@ -18,12 +18,12 @@ use std::mem::take;
 use std::sync::Arc;
 
 use pincer_content::Game;
+use pincer_records::{Invitation, Ticket};
 use pincer_room::{PartyCall, PartyNews, PartyView, Person};
 use pincer_sim::StableHasher;
 use serde::{Deserialize, Serialize};
 
 use self::handles::{Handles, handle};
-use self::queue::Ticket;
 pub use self::queue::{Booking, Match};
 
 /// Players that are known at once, connected or not. Any more have no party.
@@ -113,14 +113,6 @@ struct Party {
     members: Vec<String>,
     invitations: Vec<Invitation>,
     ticket: Option<Ticket>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-struct Invitation {
-    to: String,
-    expires: u64,
-    /// One that is declined is kept until it expires, so that it cannot be sent again at once.
-    is_open: bool,
 }
 
 impl Coordinator {

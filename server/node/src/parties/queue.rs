@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use pincer_records::Ticket;
 use pincer_room::{Destination, PartyNews};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -14,19 +15,6 @@ use super::{ABSENCE, Coordinator, Party, PartyId};
 const READY_SECONDS: u64 = 10;
 /// So that a rush opens its rooms over several seconds.
 const MATCHES_PER_TICK: usize = 64;
-
-/// A party's place in a queue.
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Ticket {
-    pub(super) id: u64,
-    pub(super) mode: String,
-    since: u64,
-    /// Of each member whose room has answered.
-    ratings: BTreeMap<String, Option<f64>>,
-    /// It is in a match that waits for its room.
-    #[serde(skip)]
-    is_matched: bool,
-}
 
 /// Asks for seats in one room, for players who may be on any nodes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -169,13 +157,5 @@ impl Coordinator {
 
     fn ticket(&mut self, party: PartyId, id: u64) -> Option<&mut Ticket> {
         self.parties.get_mut(&party)?.ticket.as_mut().filter(|ticket| ticket.id == id)
-    }
-}
-
-impl Ticket {
-    /// The mean of the members who have one.
-    fn rating(&self) -> Option<f64> {
-        let ratings = || self.ratings.values().flatten();
-        ratings().next().map(|_| ratings().sum::<f64>() / ratings().count() as f64)
     }
 }

@@ -1,33 +1,18 @@
-//! What one coordinator leaves for the next. It is a stored format.
+//! What one coordinator leaves for the next.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use pincer_content::Game;
-use serde::{Deserialize, Serialize};
+use pincer_records::{StoredParties, StoredParty};
+use serde::Deserialize;
 
-use super::{Coordinator, Invitation, Ticket};
+use super::Coordinator;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = StoredParties::VERSION;
 
 #[derive(Deserialize)]
 struct Versioned {
     version: u32,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Snapshot {
-    version: u32,
-    /// By player, for all who are mentioned.
-    names: BTreeMap<String, String>,
-    parties: Vec<SavedParty>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct SavedParty {
-    members: Vec<String>,
-    invitations: Vec<Invitation>,
-    ticket: Option<Ticket>,
 }
 
 impl Coordinator {
@@ -54,7 +39,7 @@ impl Coordinator {
         if version != VERSION {
             return Err(format!("they have version {version}, and this release reads {VERSION}"));
         }
-        let Snapshot { names, parties, .. } =
+        let StoredParties { names, parties, .. } =
             serde_json::from_str(json).map_err(|cause| cause.to_string())?;
         let mut coordinator = Self::new(game, now);
         for (id, name) in &names {
@@ -80,7 +65,7 @@ impl Coordinator {
     }
 
     /// Puts a party's members, who must be alone so far, in its leader's.
-    fn gather(&mut self, saved: &SavedParty) -> Result<u64, String> {
+    fn gather(&mut self, saved: &StoredParty) -> Result<u64, String> {
         let leader = saved.members.first().and_then(|leader| self.players.get(leader));
         let id = leader.ok_or(MISFIT)?.party;
         for (index, member) in saved.members.iter().enumerate() {
@@ -103,13 +88,13 @@ impl Coordinator {
         });
         let names =
             mentioned.filter_map(|id| Some((id.clone(), self.players.get(id)?.name.clone())));
-        let parties = parties.map(|party| SavedParty {
+        let parties = parties.map(|party| StoredParty {
             members: party.members.clone(),
             invitations: party.invitations.clone(),
             ticket: party.ticket.clone().filter(|_| has_queue),
         });
         let snapshot =
-            Snapshot { version: VERSION, names: names.collect(), parties: parties.collect() };
+            StoredParties { version: VERSION, names: names.collect(), parties: parties.collect() };
         serde_json::to_string(&snapshot).expect("its keys are strings")
     }
 }

@@ -179,6 +179,23 @@ impl World {
     }
 }
 
+/// Never edit that file, since servers have stored its like.
+#[test]
+fn version_1_of_the_stored_parties_opens_whole() {
+    let (mut world, stored) = (World::new(""), include_str!("parties-1.json"));
+    let restore = |json: &str| Coordinator::restore(world.game.clone(), json, world.now);
+    let newer = restore(&stored.replace(r#""version":1"#, r#""version":99"#));
+    assert!(newer.err().unwrap().contains("version 99"));
+    world.coordinator = restore(stored).unwrap();
+    ["ada", "bob", "cy"].into_iter().for_each(|player| world.connect(player));
+    world.wait(1);
+    assert_eq!(world.members("ada"), "bob ada");
+    assert_eq!(world.view("cy").invitations[0].player, "bob");
+    assert_eq!(world.view("ada").queue.as_deref(), Some("raid"));
+    world.wait(20);
+    assert_eq!(world.matched(), ["bob ada"]);
+}
+
 #[test]
 fn only_the_leader_invites_removes_and_hands_over() {
     let mut world = World::new("ada bob cy di");

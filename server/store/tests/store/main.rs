@@ -6,6 +6,7 @@ mod guests;
 mod locations;
 mod mail;
 mod outages;
+mod parties;
 mod privileges;
 mod rented;
 mod rooms;

@@ -14,6 +14,7 @@ crate::on_both!(
     a_later_claim_outdates_the_image,
     a_stale_batch_stores_no_room,
     a_deleted_player_is_in_no_image,
+    export_and_deletion_cover_seats,
     an_image_that_fails_is_kept_until_it_expires,
     a_room_survives_the_journal_and_a_backup,
 );
@@ -125,6 +126,34 @@ async fn a_deleted_player_is_in_no_image(fixture: &Fixture) {
         assert_eq!(fixture.count("SELECT count(*) FROM pincer_seats").await, 1);
         let room = take(&store).await;
         assert_eq!((room.image.is_err(), players(&room)), (true, vec!["bob"]));
+    }
+}
+
+async fn export_and_deletion_cover_seats(fixture: &Fixture) {
+    for is_taken_first in [false, true] {
+        let fixture = fixture.sibling().await;
+        let store = fixture.open().await;
+        stop(&store, &[("ada", Epoch::NEW), ("bob", Epoch::NEW)]).await;
+        let seats = async |player| {
+            let seats = store.export(player).await.unwrap().rooms.into_iter();
+            Vec::from_iter(seats.map(|it| format!("{} {}", it.code, it.join)))
+        };
+        assert_eq!(seats("ada").await, ["K7QF2M {}"]);
+        let set_aside = async || {
+            assert_eq!(take(&store).await.listing, "{}");
+            store.settle_room("id", Some("damaged")).await.unwrap();
+        };
+        if is_taken_first {
+            set_aside().await;
+        }
+        store.delete("ada").await.unwrap();
+        if !is_taken_first {
+            set_aside().await;
+        }
+        assert!(store.export("ada").await.unwrap().is_empty());
+        assert_eq!(seats("bob").await, ["K7QF2M null"]);
+        let contents = "SELECT count(*) FROM pincer_rooms WHERE listing <> '' OR image <> ''";
+        assert_eq!(fixture.count(contents).await, 0);
     }
 }
 
