@@ -191,6 +191,29 @@ fn the_players_of_an_image_that_cannot_be_used_share_a_new_private_room() {
 }
 
 #[test]
+fn a_room_follows_its_game_to_a_new_folder_or_title_but_enters_no_other_game() {
+    for (is_moved, title, comes_back) in
+        [(true, "Old", true), (false, "New", true), (true, "New", false)]
+    {
+        let mut site = Site::new();
+        site.game.write("game.toml", &format!("look.title = 'Old'{GAME}"));
+        let (server, [ada, _bob]) = site.begin(&[]);
+        stop(server);
+        if is_moved {
+            site.game = Site::new().game;
+        }
+        site.game.write("game.toml", &format!("look.title = '{title}'{GAME}"));
+        let server = site.serve(&[]);
+        let mut back = resume(&server, &ada);
+        assert_eq!(back.welcome.room == ada.welcome.room, comes_back, "{is_moved} {title}");
+        if !comes_back {
+            assert_eq!(look(&mut back, "heard"), json!(["start"]));
+            server.await_log("another game");
+        }
+    }
+}
+
+#[test]
 fn a_room_goes_through_the_journal_while_the_database_is_down() {
     let site = Site::new();
     let (mut server, [mut ada, _bob]) = site.begin(&["--stop-timeout", "4"]);

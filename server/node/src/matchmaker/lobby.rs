@@ -11,7 +11,7 @@ use pincer_room::{JsonText, Opening, SeatId};
 use serde::{Deserialize, Serialize};
 
 use crate::messages::RoomId;
-use crate::parked::StoredListing;
+use crate::parked::{GameMark, StoredListing};
 
 /// No `0`, `O`, `1` or `I`: players read codes aloud.
 const CODE_ALPHABET: &[u8; 32] = b"23456789ABCDEFGHJKLMNPQRSTUVWXYZ";
@@ -129,13 +129,14 @@ impl Listing {
         }
     }
 
-    pub(super) fn to_stored(&self) -> StoredListing {
+    pub(super) fn to_stored(&self, game: &Game) -> StoredListing {
         StoredListing {
             mode: self.mode.clone(),
             is_public: !self.is_private,
             was_played: self.heroes > 0 || self.last_left.is_some(),
             key: self.key.clone(),
             data: self.data.to_value(),
+            game: Some(GameMark::of(game)),
         }
     }
 

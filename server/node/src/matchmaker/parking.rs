@@ -96,7 +96,7 @@ impl Matchmaker {
         let stored = StoredRoom {
             id: format!("{:032x}", self.random.random::<u128>()),
             code: listing.code.clone(),
-            listing: serde_json::json!(listing.to_stored()).to_string(),
+            listing: serde_json::json!(listing.to_stored(self.blueprint.game())).to_string(),
             image: if is_whole { image.as_str() } else { "" }.into(),
             seats,
         };
