@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use axum::http::header::{ACCEPT, ACCEPT_ENCODING, ACCEPT_LANGUAGE, CONTENT_TYPE, USER_AGENT};
 use axum::http::{HeaderName, HeaderValue, Uri};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -12,6 +13,9 @@ const HIDDEN: &str = "[secret]";
 const MIN_CREDENTIAL: usize = 8;
 /// Most parts of a path are plain words, which an answer may well use.
 const MIN_PATH_SEGMENT: usize = 16;
+/// These hold no secret, and an answer may well say `application/json` of its own accord.
+const PUBLIC_HEADERS: [HeaderName; 5] =
+    [ACCEPT, ACCEPT_ENCODING, ACCEPT_LANGUAGE, CONTENT_TYPE, USER_AGENT];
 
 /// The longest first, so that none is broken up by another that it contains.
 pub(super) struct Secrets(Vec<String>);
@@ -26,8 +30,8 @@ impl Secrets {
         let password = login.and_then(|it| it.rsplit(':').next());
         let query = url.query().into_iter().flat_map(|it| it.split('&'));
         let query = query.map(|pair| pair.split_once('=').map_or(pair, |(_, value)| value));
-        // The token, without any `Bearer` before it.
-        let tokens = headers.iter().filter_map(|(_, it)| it.to_str().ok()?.rsplit(' ').next());
+        let values = headers.iter().filter(|(name, _)| !PUBLIC_HEADERS.contains(name));
+        let tokens = values.filter_map(|(_, it)| it.to_str().ok()).flat_map(tokens_in);
         let credentials = query.chain(tokens).chain(password).chain(basic.as_deref());
         let credentials = credentials.filter(|it| it.len() >= MIN_CREDENTIAL);
         let segments = url.path().split('/').filter(|it| it.len() >= MIN_PATH_SEGMENT);
@@ -45,4 +49,10 @@ impl Secrets {
     pub(super) fn hide(&self, text: &str) -> String {
         self.0.iter().fold(text.into(), |text, secret| text.replace(secret, HIDDEN))
     }
+}
+
+/// Each word of a value such as `Bearer TOKEN` or `a=ONE; b="TWO"`, and what follows its `=`.
+fn tokens_in(value: &str) -> impl Iterator<Item = &str> {
+    let words = value.split([' ', '\t', ',', ';', '"']);
+    words.flat_map(|word| [word, word.split_once('=').map_or("", |(_, value)| value)])
 }

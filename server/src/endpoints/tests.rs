@@ -65,6 +65,16 @@ async fn an_endpoint_gets_its_secrets_and_cannot_hand_them_back() {
 }
 
 #[tokio::test]
+async fn every_token_of_a_header_is_hidden_and_no_media_type_is() {
+    let said = "hunter2-one hunter2-two hunter2-three application/json";
+    let url = format!("a=http://{}/", replying("200 OK".into(), |_| said.into()));
+    let headers = "a=Cookie: id=hunter2-one; key=hunter2-two\na=Accept: application/json\n\
+                   a=Authorization: Token token=\"hunter2-three\", realm=shop";
+    let answer = parse(&url, headers, PATIENT).unwrap().call("a", "1".into()).await;
+    assert_eq!(answer.body, "[secret] [secret] [secret] application/json");
+}
+
+#[tokio::test]
 async fn a_redirect_is_an_error_and_is_not_followed() {
     let (tell, told) = mpsc::channel();
     let target = mock(move |request, _| tell.send(request).unwrap());
