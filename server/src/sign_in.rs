@@ -6,7 +6,7 @@ use axum::http::StatusCode;
 use pincer_node::Relay;
 use pincer_protocol::limits::MAX_SLOTS;
 use pincer_protocol::message::{ErrorCode, Refusal};
-use pincer_store::{Error, MovedSlot};
+use pincer_store::{Error, MovedSlot, Wanted};
 use serde::Serialize;
 use tokio::time::{sleep, timeout};
 
@@ -59,6 +59,12 @@ impl Admission {
 
     /// Removes a player's hero, on whichever node it is, and waits for its last save.
     async fn take_out_of_play(&self, player: &str) -> Result<(), Refusal> {
+        // Moving the character first would outdate a stored room for all the others in it.
+        if let Err(why) = self.restorer().wake(Wanted::Player(player)).await
+            && why.code != ErrorCode::ServerFull
+        {
+            return Err(why);
+        }
         let why = Refusal::new(ErrorCode::Replaced, "this guest is signing in");
         self.node.update(|matchmaker, now| matchmaker.kick(player, why, now));
         let saved = async {

@@ -201,3 +201,20 @@ fn a_guest_who_signs_in_as_it_plays_keeps_its_last_coin() {
     let mut ada = join(&server, json!({"token": jwt("ada")}));
     assert_eq!((heard(&mut ada)["guest"].take(), heard(&mut ada)), (old_id.into(), 7.into()));
 }
+
+#[test]
+fn a_guest_who_signs_in_leaves_a_stored_room_whole_for_the_others() {
+    let (game, database) = (post_office(), Database::default());
+    game.write("game.toml", "script = 'main.luau'\nmaps.main.size = [8, 8]\nrooms.persist = true");
+    let flags = [&["--data", database.path()], &LOGIN[..]].concat();
+    let mut old = game.serve(&flags);
+    let [guest, bob] = [(); 2].map(|()| Client::join(&old, Form::Json));
+    let new = game.serve(&flags);
+    old.signal(Signal::TERM);
+    assert!(old.exit_status().success());
+
+    let body = json!({"guest": guest.welcome.token});
+    assert_eq!(post(&new, "/api/sign-in", &jwt("ada"), body).0, 200);
+    let back = join(&new, json!({"resume": bob.welcome.resume}));
+    assert_eq!((back.welcome.room, back.welcome.hero), (bob.welcome.room, bob.welcome.hero));
+}
