@@ -32,13 +32,17 @@ export function announce(api) {
 /** @param {Api} api */
 export function reload(api) {
   const reach = choice({ "New rooms": "new", "Running rooms that persist, too": "running" });
+  let reached = "";
   ask({
     title: "Reload the game?",
     text: "The server reads the game's files again. If they have an error, nothing changes.",
     fields: { "Who gets the new version": reach },
     confirm: "Reload",
-    act: () => api.post("reload", { running: reach.value === "running" }),
-    done: "Reloaded",
+    act: async () => {
+      const { rooms } = await api.reload(reach.value === "running");
+      reached = reach.value === "running" ? ` and ${rooms} running` : "";
+    },
+    done: () => `Reloaded, for new rooms${reached}`,
   });
 }
 

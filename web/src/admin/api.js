@@ -113,11 +113,19 @@ export class Api {
   }
 
   /**
-   * @param {"kick" | "ban" | "unban" | "announce" | "reload" | "drain"} action
+   * @param {"kick" | "ban" | "unban" | "announce" | "drain"} action
    * @param {object} [details]
    */
   async post(action, details = {}) {
     await this.#call(action, { method: "POST", body: JSON.stringify(details) });
+  }
+
+  /**
+   * @param {boolean} running Whether rooms that persist get the new version too.
+   * @returns {Promise<{rooms: number}>} How many of those there were.
+   */
+  reload(running) {
+    return this.#call("reload", { method: "POST", body: JSON.stringify({ running }) });
   }
 
   /**

@@ -12,7 +12,7 @@ const TOAST_TIME = 4000;
  * @property {boolean} [isHarsh]
  * @property {Record<string, string>} [overrides] By an error's code, the label of a box to overrule it.
  * @property {(overruled: string | null) => Promise<void>} act It is given that code, if the box is ticked.
- * @property {string} done What to say afterwards.
+ * @property {string | (() => string)} done What to say afterwards.
  */
 
 /**
@@ -62,13 +62,14 @@ export function ask(question) {
     /** @type {unknown} */
     const cause = await act(box.checked ? refusal : null).catch((thrown) => thrown);
     const failure = cause ? explain(cause) : null;
+    const success = typeof done === "string" ? done : done();
     // It may have been dismissed meanwhile, even for another, and a failure must not pass unseen.
     if (current !== question)
-      return toast(failure === null ? done : `${confirm} failed. ${failure}`);
+      return toast(failure === null ? success : `${confirm} failed. ${failure}`);
     button.disabled = false;
     if (failure === null) {
       dialog.close();
-      toast(done);
+      toast(success);
     } else {
       write(error, failure);
       offerOverride(cause instanceof ApiError ? cause.code : "");

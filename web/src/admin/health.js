@@ -29,7 +29,8 @@ export class Health {
     const problems = status.problems.map(({ message }) => message);
     const state = status.draining ? "draining" : problems.length > 0 ? "unwell" : "serving";
     this.#present(state, problems);
-    if (status.drain_seconds) write(find("#health"), `Draining, ${span(status.drain_seconds)} left`);
+    if (status.drain_seconds)
+      write(find("#health"), `Draining, ${span(status.drain_seconds)} left`);
   }
 
   /** @param {Outcome} outcome */

@@ -3,13 +3,13 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { open, press, shows, start } from "./console.js";
+import { GAME, GONE, open, press, shows, start } from "./console.js";
 import { here } from "./harness.js";
 import { player } from "./player.js";
 
-const GONE = /status of 401|ERR_CONNECTION|ERR_EMPTY|ERR_SOCKET/;
 const LOCK = `import sqlite3, sys
 database = sqlite3.connect(sys.argv[1], timeout=60)
 database.execute("BEGIN IMMEDIATE")
@@ -58,4 +58,40 @@ test("a server that hangs is not answering within seconds, and then recovers", a
   void server.stop("SIGCONT");
   await shows(page, "#health", "Serving");
   assert.ok(await page.locator("#problems").isHidden());
+});
+
+test("a drain that is given time lasts until the room has finished", async (t) => {
+  const site = await start(t, GONE);
+  const { server, page } = site;
+  const ada = player(t, server, { name: "ada" });
+  await ada.hears("welcome");
+  await open(site);
+  await press(page.locator("nav"), "Drain");
+  await page.getByLabel("Time for the others").selectOption("An hour");
+  await page.screenshot({ path: here("../../screenshots/admin-drain.png") });
+  await press(page.locator("dialog"), "Drain");
+  await shows(page, "#health", /Draining, .* left/);
+  assert.equal((await player(t, server, { name: "bo" }).hears("error")).code, "shutting_down");
+  await shows(page, "#players", "ada");
+  ada.leave();
+  await shows(page, "#health", "Stopped, with everything saved");
+});
+
+test("a room that persists is marked as old, until a reload is sent to it", async (t) => {
+  const game = `rooms.persist = true\n${GAME}`;
+  const site = await start(t, undefined, [], game);
+  const { server, page, file } = site;
+  await player(t, server, { name: "ada" }).hears("welcome");
+  await open(site);
+  writeFileSync(file, `hero.health = 7\n${game}`);
+  const reload = async (label, said) => {
+    await press(page, "Reload game");
+    await page.getByLabel("Who gets the new version").selectOption({ label });
+    await press(page.locator("dialog"), "Reload");
+    await shows(page, "#toast", said);
+  };
+  await reload("New rooms", "Reloaded, for new rooms");
+  await shows(page, "#rooms .warning", "old version");
+  await reload("Running rooms that persist, too", "Reloaded, for new rooms and 1 running");
+  await page.locator("#rooms tbody tr", { hasText: "old version" }).waitFor({ state: "detached" });
 });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { GAME, TOKEN, open, press, shows, signIn, start } from "./console.js";
+import { GAME, GONE, TOKEN, open, press, shows, signIn, start } from "./console.js";
 import { here, until } from "./harness.js";
 import { BAD_NAMES, MARKUP, NOISY, NOISY_AS_A_LINE, player } from "./player.js";
 
@@ -152,7 +152,7 @@ test("a slow answer does not close a later question", async (t) => {
 });
 
 test("the operator announces, sees why a reload failed, and drains", async (t) => {
-  const site = await start(t, /status of (401|422)|ERR_CONNECTION|ERR_EMPTY|ERR_SOCKET/);
+  const site = await start(t, new RegExp(`status of 422|${GONE.source}`));
   const { server, page, file } = site;
   const dialog = page.locator("dialog");
   const { hears } = player(t, server, { name: "ada" });

@@ -15,15 +15,17 @@ export const GAME = `
   monsters.rat = { sight = 1, hearing = 0 }
   spawns = [{ kind = "rat", map = "cellar", at = [5, 5] }, { kind = "rat", at = [80, 10] }]
 `;
+/** What a page sees of a server that is stopping. */
+export const GONE = /status of 401|status of 503.*\/bans|ERR_CONNECTION|ERR_EMPTY|ERR_SOCKET/;
 const SCRIPT = `pincer.on.message("spin", function() for _ = 1, 20000 do end end)
   pincer.on.message("earn", function(it) pincer.saved(it.hero).gold = it.data end)
 `;
 
-export async function start(t, allow = /status of 401/, flags = []) {
+export async function start(t, allow = /status of 401/, flags = [], game = GAME) {
   const folder = scratch(t);
   const file = join(folder, "game.toml");
   writeFileSync(join(folder, "main.luau"), SCRIPT);
-  writeFileSync(file, GAME);
+  writeFileSync(file, game);
   const server = await serve(t, file, { flags, env: { PINCER_ADMIN_TOKEN: TOKEN } });
   const page = await openPage(t, browser, { allow, viewport: { width: 1360, height: 900 } });
   const urls = [];

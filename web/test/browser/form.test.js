@@ -77,7 +77,8 @@ test("a guest goes to another browser by a link, and takes nobody's place there"
   assert.equal(await play(away), players[1]);
 
   await home.page.getByLabel("Room code").fill(`${server.url}#hero=Eve&key=cut-short`);
-  await home.page.getByLabel("Room code").blur();
+  // Firefox sends this by itself only in the window that has the focus.
+  await home.page.getByLabel("Room code").dispatchEvent("change");
   await home.shows("#name-hint", "Eve is now");
   await play(home);
   await home.shows("#announcement", "does not know the Eve");

@@ -35,7 +35,8 @@ test("a grid shows icons, counts and tooltips, to a mouse, keys and a pad", asyn
 
 test("the town's shop sells from a grid into a bag", async (t) => {
   const ada = await joinTab(t, await serve(t, here("../../../examples/town")), { name: "ada" });
-  await ada.hold("KeyW", "the shop is in reach", () => ada.page.isVisible("#prompt"));
+  await ada.hold("KeyW", "the server has the hero at the shop", () => ada.hero.y < 2.5);
+  await ada.shows("#prompt", "Shop");
   await ada.page.keyboard.press("KeyE");
   await ada.page.getByRole("button", { name: "Tonic, 2" }).click();
   await ada.page.getByRole("button", { name: "Tonic, × 1" }).hover();

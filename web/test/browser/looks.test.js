@@ -87,6 +87,7 @@ test("items, bolts, blasts, effects and scripted poses have sprites, and icons s
       spawns = [{ kind = "gem", at = [3, 3] }]
       abilities.orb = { shape = "bolt", range = 5, speed = 3, on_end = "pool", look = { ${cell(1)}, icon = "cup" } }
       abilities.pool = { shape = "circle", radius = 1, linger = 2, look = { ${cell(2)} } }
+      effects.glow.seconds = 600
       effects.glow.look = { ${cell(3)}, size = 0.5, icon = "all.svg#xywh=0,0,16,16" }`,
   });
   const tab = await joinTab(t, await serve(t, folder), { name: "ada" });
@@ -120,7 +121,7 @@ test("art and warnings follow --watch, and a replay shows the art after it has g
     "hero.svg": "<b>not an image</b>",
     "map.tmx": `<map width="9" height="1" tilewidth="8" tileheight="8">
       <layer name="walls"><data encoding="csv">0,0,0,0,0,0,0,0,1</data></layer></map>`,
-    "game.toml": `maps.main.file = "map.tmx"\nhero.look = { sprite = "hero.svg", color = "${BLUE}" }`,
+    "game.toml": `maps.main.file = "map.tmx"\nhero.look = { sprite = "hero.svg", figure = "slime", color = "${BLUE}" }`,
   });
   const server = await serve(t, folder, { flags: ["--watch", "--record", recordings] });
   const tab = await joinTab(t, server, { name: "ada" });
@@ -128,6 +129,8 @@ test("art and warnings follow --watch, and a replay shows the art after it has g
   await tab.shows("#warnings", /map.tmx.*walls/);
   await shows(tab, BLUE);
   await tab.screenshot("warnings");
+  const heading = await tab.page.locator("#warnings b").boundingBox();
+  assert.ok(heading.width > heading.height);
 
   write(folder, {
     "hero.svg": strip(RED),
@@ -241,5 +244,6 @@ test("art comes from the node that has the room, though that is another origin",
   }, `ws://${second.address}/ws`);
   await tab.page.locator("#name").fill("ada");
   await tab.page.locator("#enter").click();
+  await tab.shows("#health");
   await shows(tab, GREEN);
 });

@@ -1,11 +1,13 @@
 // The SDK in Node, with no frames, against the real server and a script.
 
 import assert from "node:assert/strict";
+import { createHmac } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { test } from "node:test";
 import WebSocket from "ws";
-import { createRoom, describeGame, join, listRooms } from "../../src/sdk/index.js";
+import { createRoom, describeGame, join, listRooms, signIn } from "../../src/sdk/index.js";
+import { FakeStorage } from "../support/fake-server.js";
 import { here, serve, until } from "./harness.js";
 
 /** Joins, and keeps every event in `heard`. */
@@ -101,6 +103,25 @@ test("rooms over HTTP", async (t) => {
     "raid",
   );
   await assert.rejects(createRoom(server.url, { mode: "arena" }), { code: "unknown_mode" });
+});
+
+test("a guest who signs in gives the account their character, once", async (t) => {
+  const [secret, iss, aud] = ["a secret of at least thirty-two bytes", "login", "market"];
+  const flags = ["--jwt-secret", secret, "--jwt-issuer", iss, "--jwt-audience", aud];
+  const server = await serve(t, here("market"), { flags });
+  const claims = [{ alg: "HS256" }, { iss, aud, sub: "ada", exp: 2 ** 32 }]
+    .map((part) => Buffer.from(JSON.stringify(part)).toString("base64url"))
+    .join(".");
+  const token = `${claims}.${createHmac("sha256", secret).update(claims).digest("base64url")}`;
+  const who = { name: "ada", storage: new FakeStorage() };
+
+  const guest = await play(t, server, who);
+  assert.equal(await guest.game.request("visit"), 1);
+  assert.deepEqual(await signIn(server.url, { ...who, token }), [{ from: 0, to: 0 }]);
+  await until("the guest is gone", () => guest.game.error?.code === "replaced");
+  assert.deepEqual(await signIn(server.url, { ...who, token }), []);
+  const { game } = await play(t, server, { ...who, token });
+  assert.deepEqual([game.welcome.player, await game.request("visit")], ["user:ada", 2]);
 });
 
 test("refusals, and a server that is down", async (t) => {

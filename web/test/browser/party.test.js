@@ -15,9 +15,7 @@ async function press(tab, button) {
 const buttonOf = ({ page }, row, name) =>
   page.locator("#party li", { hasText: row }).getByRole("button", { name });
 
-function kingOf({ view, welcome }) {
-  return view?.entities.find(({ kind }) => welcome.kinds[kind].name === "hollow_king");
-}
+const kingOf = ({ view }) => view?.entities.find(({ kind }) => kind === "hollow_king");
 
 test("two players in different rooms form a party, queue, and fight the king through a restart", async (t) => {
   const server = await serve(t, "dungeon");

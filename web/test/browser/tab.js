@@ -4,6 +4,20 @@ import { INPUT_FRAME, SNAPSHOT_FRAME } from "../../src/sdk/internal/wire/tags.js
 import { onLoggedSocket } from "./frames.js";
 import { here, isFirefox, openPage, until } from "./harness.js";
 
+/** Milliseconds. With no GPU, a few tabs at the full frame rate take all of a small machine. */
+const FRAME_GAP = 40;
+
+/** Runs in the page. */
+function spaceFrames(gap) {
+  const [request, wanted] = [window.requestAnimationFrame, new Set()];
+  window.requestAnimationFrame = (draw) => {
+    const id = setTimeout(() => request((now) => wanted.delete(id) && draw(now)), gap);
+    wanted.add(id);
+    return id;
+  };
+  window.cancelAnimationFrame = (id) => wanted.delete(id);
+}
+
 /** One player's browser tab, opened as by {@link openPage}. */
 export class Tab {
   welcome = null;
@@ -17,8 +31,9 @@ export class Tab {
   /** The `move` of each input sent. */
   inputs = [];
 
-  static async open(t, browser, server, query = {}, options = {}) {
+  static async open(t, browser, server, query = {}, { drawsEveryFrame, ...options } = {}) {
     const tab = new Tab(await openPage(t, browser, options));
+    if (!drawsEveryFrame) await tab.page.addInitScript(spaceFrames, FRAME_GAP);
     await tab.page.addInitScript(() => {
       const { fillText } = CanvasRenderingContext2D.prototype;
       window.written = new Set();

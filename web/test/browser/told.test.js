@@ -3,7 +3,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { joinTab, openTab, press } from "./client.js";
-import { here, serve, until } from "./harness.js";
+import { here, scratch, serve, until } from "./harness.js";
+import { write } from "./maps/draw.js";
+import { player } from "./player.js";
 
 const BAZAAR = here("bazaar");
 const TOKEN = "a-token-for-the-tests";
@@ -40,6 +42,26 @@ test("a restart is announced, and nobody leaves a private room unasked", async (
     listed.rooms.map(({ heroes }) => heroes),
     [1],
   );
+});
+
+test("a restored room says whom it waits for, until they are back", async (t) => {
+  const game = write(scratch(t), { "game.toml": "rooms.persist = true\nmaps.main.size = [60, 9]" });
+  const flags = ["--grace", "600"];
+  const first = await serve(t, game, { flags });
+  const ada = await joinTab(t, first, { name: "ada" });
+  const { resume } = await player(t, first, { name: "bo" }).hears("welcome");
+  const { room, hero } = ada.welcome;
+
+  await first.stop("SIGTERM");
+  const second = await serve(t, game, { flags, listen: first.address, data: first.data });
+  await ada.shows("#state", "Waiting for the other players");
+  await ada.screenshot("waiting");
+  await player(t, second, { resume }).hears("welcome");
+  await ada.page.locator("#state").waitFor({ state: "hidden" });
+  assert.deepEqual([ada.welcome.room, ada.welcome.hero], [room, hero]);
+  assert.ok(await ada.page.isHidden("#announcement"));
+  const { x } = ada.hero;
+  await ada.hold("KeyD", "the hero walks again", () => ada.hero.x > x + 1);
 });
 
 test("an announcement, a kick and a ban each say what they are", async (t) => {

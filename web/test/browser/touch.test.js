@@ -2,8 +2,9 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { joinTab } from "./client.js";
-import { here, serve, until } from "./harness.js";
+import { joinTab, openTab } from "./client.js";
+import { here, scratch, serve, until } from "./harness.js";
+import { swatches, write } from "./maps/draw.js";
 
 const BAZAAR = here("bazaar");
 const PANELS = "#vitals, #room, #board, #boss, #menu, #words > *, #chat li, footer > *";
@@ -125,4 +126,21 @@ test("on any phone the panels are apart, the buttons large and the answer in sig
       assert.deepEqual(await page.evaluate(faults, PANELS), [], `${width} × ${height}`);
     }
   }
+});
+
+test("on a phone's side, Play is in sight under a game's icon, classes and modes", async (t) => {
+  const game = write(scratch(t), {
+    "icon.png": swatches(["#ff0000"]),
+    "game.toml": `
+      look = { icon = "icon.png", description = "A game." }
+      maps.main.size = [9, 9]
+      rooms.mode = "day"
+      modes = { day.maps = ["main"], night.maps = ["main"] }
+      classes = { red.look.sprite = "icon.png", plain = {} }`,
+  });
+  const options = { viewport: { width: 750, height: 342 }, hasTouch: true, isMobile: true };
+  const { page } = await openTab(t, await serve(t, game), {}, options);
+  await page.locator("header .icon").waitFor({ state: "attached" });
+  const { y, height } = await page.locator("#enter").boundingBox();
+  assert.ok(y + height <= 342, `Play ends at ${y + height}.`);
 });

@@ -29,6 +29,8 @@ export class Notices {
   overlays = [this.#fault, this.#state];
   /** When the connection was last lost, until the welcome that follows. */
   #lostAt = NaN;
+  /** Why the room is paused, if the server has said. */
+  #waiting = "";
 
   /** @param {Game} game */
   constructor(game) {
@@ -42,8 +44,12 @@ export class Notices {
       const heading = FAULTS.get(code);
       if (heading) this.#showFault(heading, textOf(text, MAX_FAULT));
       else if (code === "announcement") this.tell("Server announcement", text);
+      else if (code === "waiting") this.#waiting = textOf(text);
       else this.toast(text, "server");
       if (code === "reloaded") this.#fault.hidden = true;
+    });
+    game.on("fields", ({ of }) => {
+      if (of === "room" && !game.room.paused) this.#waiting = "";
     });
     game.on("state", ({ state, error }) => {
       if (state === "reconnecting" && error?.code !== "travelling")
@@ -61,9 +67,10 @@ export class Notices {
   /** @param {Game} game */
   update({ state, error, room }) {
     const isLost = state === "reconnecting";
-    setText(this.#state, isLost ? this.#describeLoss(error?.code) : "Paused");
+    setText(this.#state, isLost ? this.#describeLoss(error?.code) : this.#waiting || "Paused");
     this.#state.hidden = !isLost && !room.paused;
     this.#state.classList.toggle("lost", isLost);
+    this.#state.classList.toggle("waiting", this.#waiting !== "");
   }
 
   /**

@@ -1,7 +1,7 @@
 /** @import { Frame, Game, Party, PartyAction } from "../../sdk/index.js" */
 import { PincerError } from "../../sdk/index.js";
 import { button, card, make, once, setText, whenChanged } from "../dom.js";
-import { textOf } from "../fields.js";
+import { labelOf, textOf } from "../fields.js";
 
 /** Heroes in view that are listed, to be invited with no typing. */
 const MAX_NEARBY = 4;
@@ -146,8 +146,8 @@ export class PartyPanel {
     const { handle, members, invited, invitations, queue, queues, max_size } = party;
     const leads = members[0]?.handle === handle;
     const mayInvite = leads && members.length < max_size;
-    const labelOf = (/** @type {string} */ mode) =>
-      queues.find(({ name }) => name === mode)?.label ?? mode;
+    const titleOf = (/** @type {string} */ name) =>
+      labelOf({ name, look: { label: queues.find((it) => it.name === name)?.label ?? "" } });
     const act = this.#action.bind(this);
 
     const invitationRows = invitations.map((from) =>
@@ -160,7 +160,7 @@ export class PartyPanel {
     );
     const memberRows = members.map((member, index) => {
       const note = member.online ? (index === 0 ? "leader" : "") : "offline";
-      if (member.handle === handle) return row(member.name, note, act("Leave", "leave"));
+      if (member.handle === handle) return row(member.name, note, act("Leave party", "leave"));
       const powers = [act("Lead", "promote", member.handle), act("Remove", "kick", member.handle)];
       return row(member.name, note, ...(leads ? powers : []));
     });
@@ -168,9 +168,9 @@ export class PartyPanel {
       row(nameOf(to), "invited", ...(leads ? [act("Cancel", "kick", to)] : [])),
     );
     const queueRows = queues.map(({ name, size }) => {
-      if (name === queue) return row(labelOf(name), "searching…", act("Cancel", "unqueue"));
+      if (name === queue) return row(titleOf(name), "searching…", act("Cancel", "unqueue"));
       const fits = leads && members.length <= size;
-      return row(labelOf(name), `for ${size}`, ...(fits ? [act("Queue", "queue", name)] : []));
+      return row(titleOf(name), `for ${size}`, ...(fits ? [act("Queue", "queue", name)] : []));
     });
     const nearbyRows = nearby.map(({ id, name }) =>
       row(name, "nearby", act("Invite", "invite", id)),
@@ -193,7 +193,7 @@ export class PartyPanel {
         line(online ? "" : "offline", name, index === 0 ? " ★" : ""),
       ),
       ...invitations.slice(-1).map((from) => line("urgent", nameOf(from), " invites you")),
-      ...(queue ? [line("urgent", labelOf(queue), ": searching, ", this.#wait)] : []),
+      ...(queue ? [line("urgent", titleOf(queue), ": searching, ", this.#wait)] : []),
     ];
     this.summary.replaceChildren(...lines, ...(hasPad ? [make("kbd", {}, "Back")] : []));
     this.summary.hidden = lines.length === 0;

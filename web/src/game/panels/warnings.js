@@ -5,7 +5,7 @@ import { card, make, whenChanged } from "../dom.js";
 export class Warnings {
   #heading = make("b");
   #list = make("ul");
-  element = card("warnings", this.#heading, this.#list);
+  element = card("warnings", make("div", {}, this.#heading, this.#list));
   /** @type {string[]} */
   #ofFiles = [];
   #ofPage = "";

@@ -24,7 +24,8 @@ function timeFrames(count) {
 
 for (const side of [128, 512]) {
   test(`a map of ${side} x ${side}`, async (t) => {
-    const tab = await joinTab(t, await serve(t, field(scratch(t), side)), { name: "ada" });
+    const server = await serve(t, field(scratch(t), side));
+    const tab = await joinTab(t, server, { name: "ada" }, { drawsEveryFrame: true });
     await tab.page.keyboard.down("KeyD");
     const times = await tab.page.evaluate(timeFrames, FRAMES);
     const at = (share) => times[Math.floor(share * FRAMES)].toFixed(1);

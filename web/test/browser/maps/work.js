@@ -40,7 +40,8 @@ export async function joinCounting(t, server, { name = "i", ...options } = {}) {
     CanvasRenderingContext2D.prototype.drawImage = function (image, ...place) {
       const isTile = image instanceof ImageBitmap;
       window.images.tiles += isTile && this.globalCompositeOperation === "source-over";
-      window.images.all++;
+      // The minimap is one image, which only some frames draw.
+      window.images.all += this.canvas.id !== "minimap";
       drawImage.call(this, image, ...place);
     };
   });

@@ -21,3 +21,9 @@ end)
 pincer.on.message("raid", function(event)
 	pincer.send_party({ event.hero }, "raid")
 end)
+
+pincer.on.request("visit", function(event)
+	local saved = pincer.saved(event.hero)
+	saved.visits = (saved.visits or 0) + 1
+	event.reply = saved.visits
+end)
