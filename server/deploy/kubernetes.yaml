@@ -116,6 +116,8 @@ metadata:
   annotations: { cloud.google.com/backend-config: '{"default": "pincer"}' }
 spec:
   selector: { statefulset.kubernetes.io/pod-name: pincer-0 }
+  # A node that drains is not ready, but its players must still reach it to resume.
+  publishNotReadyAddresses: true
   ports: [{ name: http, port: 7777 }]
 ---
 apiVersion: v1
@@ -125,6 +127,7 @@ metadata:
   annotations: { cloud.google.com/backend-config: '{"default": "pincer"}' }
 spec:
   selector: { statefulset.kubernetes.io/pod-name: pincer-1 }
+  publishNotReadyAddresses: true
   ports: [{ name: http, port: 7777 }]
 ---
 apiVersion: v1
@@ -134,6 +137,7 @@ metadata:
   annotations: { cloud.google.com/backend-config: '{"default": "pincer"}' }
 spec:
   selector: { statefulset.kubernetes.io/pod-name: pincer-2 }
+  publishNotReadyAddresses: true
   ports: [{ name: http, port: 7777 }]
 ---
 apiVersion: networking.k8s.io/v1
