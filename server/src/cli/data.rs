@@ -55,7 +55,7 @@ enum Action {
         /// The player's id, such as guest:… or user:…
         player: String,
     },
-    /// Delete a player's characters and scores, even while they play
+    /// Delete all that is kept about a player but a ban, even while they play
     #[command(after_help = examples::DELETE)]
     Delete {
         /// The player's id, such as guest:… or user:…
