@@ -51,15 +51,14 @@ test("two players in different rooms form a party, queue, and fight the king thr
   await bob.shows("#party-summary", "Raid: searching");
   await bob.screenshot("party-queue");
 
+  // The king does not wait for a slow test, so both attack from now on. With no mouse, Ada aims at him.
   const tabs = [ada, bob];
+  for (const { page } of tabs) await page.keyboard.down("Space");
   await until("both are matched", () => tabs.every(({ welcome }) => welcome.mode === "raid"));
   assert.equal(ada.welcome.room, bob.welcome.room);
-  const wound = async () => {
-    const { health } = await until("the king is in view", () => kingOf(bob));
-    await bob.hold("Space", "the king is wounded", () => kingOf(bob)?.health < health);
-    return kingOf(bob);
-  };
-  const king = await wound();
+  const wounded = (below) =>
+    until("the king is wounded", () => kingOf(bob)?.health < below && kingOf(bob));
+  const king = await wounded((await until("the king is in view", () => kingOf(bob))).max_health);
 
   const before = tabs.map(({ welcome }) => welcome);
   await server.stop("SIGTERM");
@@ -71,7 +70,7 @@ test("two players in different rooms form a party, queue, and fight the king thr
   assert.deepEqual(seats(tabs.map(({ welcome }) => welcome)), seats(before));
   assert.equal(kingOf(bob).id, king.id);
   assert.ok(kingOf(bob).health <= king.health);
-  await wound();
+  await wounded(kingOf(bob).health);
   await bob.screenshot("party-raid");
 
   // Only a server that still has the party can take Ada out of it.

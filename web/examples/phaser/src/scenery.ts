@@ -44,8 +44,8 @@ export class Scenery {
 
   private dress(image: Phaser.GameObjects.Image, layer: ArtLayer, sprite: ArtSprite, time: number) {
     const { frames, centre, size, rotation = 0, opacity = 1 } = sprite.tile;
-    const { image: index, source } = frames[frameAt(sprite.tile, time)];
-    const texture = this.scene.textures.get(this.art!.images[index].url);
+    const { image: index, source } = frames[frameAt(sprite.tile, time)]!;
+    const texture = this.scene.textures.get(this.art!.images[index]!.url);
     if (!texture.has(`${source}`)) texture.add(`${source}`, 0, ...source);
     return image
       .setTexture(texture.key, `${source}`)
