@@ -4,6 +4,8 @@ use mlua::{IntoLua, Lua, Table, Value};
 use pincer_protocol::EntityId;
 use serde_json::Value as Json;
 
+use super::sandbox::allocate;
+
 /// Marks a key that is a number. One that is text, and begins with it, has it twice.
 pub(super) const MARK: &str = "#";
 /// Marks a string that is not UTF-8, and is written in hexadecimal: as a key `"#x…"`, and as a
@@ -34,7 +36,18 @@ pub(crate) enum ScriptValue<'a> {
 }
 
 pub(super) fn record(lua: &Lua, fields: &[(&str, ScriptValue)]) -> mlua::Result<Table> {
-    lua.create_table_from(fields.iter().copied())
+    allocate(lua, || {
+        let table = lua.create_table_with_capacity(0, fields.len())?;
+        for &(key, value) in fields {
+            match value {
+                ScriptValue::Nil => {}
+                // This needs no handle to the string.
+                ScriptValue::Text(text) => table.raw_set(key, text)?,
+                value => table.raw_set(key, value)?,
+            }
+        }
+        Ok(table)
+    })
 }
 
 pub(super) fn to_lua(lua: &Lua, json: &Json, keys: Keys) -> mlua::Result<Value> {

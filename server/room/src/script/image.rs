@@ -5,6 +5,7 @@ use pincer_protocol::EntityId;
 use serde::{Deserialize, Serialize};
 
 use super::heap::{Heap, Packer};
+use super::sandbox::NO_LIMIT;
 use super::{Script, ScriptError, modules};
 use crate::JsonText;
 
@@ -35,7 +36,6 @@ impl ScriptImage {
     /// `pincer.state` and the saved tables. It lifts the limit on memory, which they once fitted,
     /// so the caller must set that again.
     pub(super) fn tables(&self, lua: &Lua) -> mlua::Result<(Table, Vec<(EntityId, Table)>)> {
-        const NO_LIMIT: usize = 0;
         lua.set_memory_limit(NO_LIMIT)?;
         let objects = self.heap.unpack(lua)?;
         let saved = self.saved.iter().map(|&(hero, place)| Ok((hero, objects.table(place)?)));

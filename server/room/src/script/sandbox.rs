@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use mlua::{Function, Lua, LuaOptions, StdLib, Table, Value};
+use mlua::{Error, Function, Lua, LuaOptions, StdLib, Table, Value};
 
 use super::Budget;
 use crate::limits::MAX_SCRIPT_MEMORY;
 
 /// What errors call our own Luau, which is no file of the game.
 pub(super) const METERED: &str = "<library>";
+/// As a limit on memory.
+pub(super) const NO_LIMIT: usize = 0;
 /// Each module gets a `require` of its own. The rest would load code, or make two runs differ.
 const REMOVED: [&str; 7] =
     ["require", "loadstring", "getfenv", "setfenv", "collectgarbage", "gcinfo", "newproxy"];
@@ -27,6 +29,18 @@ pub(super) fn new() -> mlua::Result<Lua> {
     Ok(lua)
 }
 
+/// Makes values of a bounded size, and checks the limit on memory once they are made. Under a limit,
+/// mlua guards each string and each key with a protected call, which costs more than the rest.
+pub(super) fn allocate<T>(lua: &Lua, make: impl FnOnce() -> mlua::Result<T>) -> mlua::Result<T> {
+    let limit = lua.set_memory_limit(NO_LIMIT)?;
+    let made = make();
+    lua.set_memory_limit(limit)?;
+    if limit != NO_LIMIT && lua.used_memory() > limit {
+        return Err(Error::MemoryError("not enough memory".into()));
+    }
+    made
+}
+
 pub(super) fn strip(globals: &Table) -> mlua::Result<()> {
     REMOVED.into_iter().try_for_each(|name| globals.raw_set(name, Value::Nil))
 }
@@ -42,7 +56,7 @@ pub(super) fn seal(lua: &Lua, pincer: Table, budget: &Arc<Budget>) -> mlua::Resu
     globals.raw_set("pincer", pincer)?;
     let meter = budget.clone();
     let spend =
-        move |_: &Lua, steps: f64| meter.spend(steps as u32 as usize).map_err(mlua::Error::runtime);
+        move |_: &Lua, steps: f64| meter.spend(steps as u32 as usize).map_err(Error::runtime);
     let metered = lua.load(include_str!("metered.luau")).set_name(format!("={METERED}"));
     metered.call::<()>(lua.create_function(spend)?)?;
     lua.sandbox(true)?;

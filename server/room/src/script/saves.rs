@@ -12,6 +12,7 @@ use mlua::{Lua, Table};
 use pincer_protocol::EntityId;
 
 use super::budget::Budget;
+use super::sandbox::NO_LIMIT;
 use super::snapshot::{Snapshot, Snapshots, to_save};
 use crate::limits::MAX_SCRIPT_MEMORY;
 use crate::state::NO_DATA;
@@ -193,7 +194,6 @@ impl Saves {
 
     /// Does the server's own work, which a script's limits must not cut short.
     fn unlimited<T>(&mut self, lua: &Lua, work: impl FnOnce(&mut Self) -> T) -> T {
-        const NO_LIMIT: usize = 0;
         let limit_memory = |bytes| lua.set_memory_limit(bytes).expect("the state is our own");
         lua.remove_interrupt();
         limit_memory(NO_LIMIT);

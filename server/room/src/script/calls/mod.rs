@@ -21,6 +21,7 @@ use serde::de::DeserializeOwned;
 
 use super::data::{self, Keys};
 use super::json::{parse, to_json};
+use super::sandbox::allocate;
 use super::saves::Saves;
 use super::{Budget, Context, Memories, error};
 use crate::JsonText;
@@ -174,14 +175,15 @@ impl Call<'_> {
     }
 
     fn ids(&self, ids: impl IntoIterator<Item = EntityId>) -> Answer<Table> {
-        let list = self.lua.create_sequence_from(ids.into_iter().map(|id| id.0))?;
+        let numbers = ids.into_iter().map(|id| id.0);
+        let list = allocate(self.lua, || self.lua.create_sequence_from(numbers))?;
         self.budget.spend(list.raw_len() / 2)?;
         Ok(list)
     }
 
     /// A copy of `json` for the script.
     fn value(&self, json: &serde_json::Value) -> Answer<Value> {
-        Ok(data::to_lua(self.lua, json, Keys::Text)?)
+        Ok(allocate(self.lua, || data::to_lua(self.lua, json, Keys::Text))?)
     }
 }
 
