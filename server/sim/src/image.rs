@@ -7,9 +7,10 @@
 use pincer_protocol::{Angle, EntityId};
 use serde::{Deserialize, Serialize};
 
-use crate::veils::VisibleTo;
+use crate::combat::BlowsImage;
+use crate::veils::{VeilsImage, VisibleTo};
 
-/// One map. Bolts, areas, wind-ups, corpses and routes are left out.
+/// One map. Channels, dashes, corpses and routes are left out.
 #[derive(Default, Serialize, Deserialize)]
 pub struct WorldImage {
     /// Heroes come first, so that each pet comes after its owner.
@@ -17,6 +18,9 @@ pub struct WorldImage {
     pub(crate) doors: Vec<DoorImage>,
     pub(crate) respawns: Vec<Respawn>,
     pub(crate) occupants: Vec<Occupant>,
+    pub(crate) blows: BlowsImage,
+    /// Over the owners of those.
+    pub(crate) veils: VeilsImage,
 }
 
 /// A hero, a living monster or an item.
@@ -74,8 +78,8 @@ pub struct CombatImage {
     /// Abilities, each with the seconds until it is ready.
     pub(crate) cooldowns: Vec<(String, f64)>,
     pub(crate) effects: Vec<EffectImage>,
-    /// Over those who laid the effects, each with its team.
-    pub(crate) veils: Vec<(EntityId, String, VisibleTo)>,
+    /// Over those who laid the effects.
+    pub(crate) veils: VeilsImage,
 }
 
 /// As in [`Mana`](pincer_protocol::Mana).
@@ -191,37 +195,6 @@ impl<'a> Names<'a> {
 
     pub(crate) fn index(&self, Nth(name, nth): &Nth) -> Option<usize> {
         (0..self.0.len()).filter(|&index| self.0[index] == name).nth(*nth)
-    }
-}
-
-/// Turns ticks into seconds from now, and back.
-#[derive(Clone, Copy)]
-pub(crate) struct Clock {
-    pub(crate) tick: u32,
-    pub(crate) rate: u32,
-}
-
-impl Clock {
-    pub(crate) fn seconds(self, ticks: u32) -> f64 {
-        f64::from(ticks) / f64::from(self.rate)
-    }
-
-    pub(crate) fn until(self, tick: u32) -> f64 {
-        self.seconds(tick.saturating_sub(self.tick))
-    }
-
-    pub(crate) fn after(self, seconds: f64) -> u32 {
-        // Far enough for any rule, and it leaves room to add to.
-        const MOST_TICKS: u32 = 1 << 29;
-        self.tick.saturating_add(self.ticks(seconds).min(MOST_TICKS))
-    }
-
-    pub(crate) fn ago(self, seconds: f64) -> u32 {
-        self.tick.saturating_sub(self.ticks(seconds))
-    }
-
-    fn ticks(self, seconds: f64) -> u32 {
-        (seconds * f64::from(self.rate)).round() as u32
     }
 }
 

@@ -8,6 +8,7 @@ mod area_index;
 mod bodies;
 mod body;
 mod buttons;
+mod clock;
 mod combat;
 mod crowd;
 mod doors;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use pincer_protocol::EntityId;
 use serde::{Deserialize, Serialize};
 
-use crate::rules::TeamId;
+use crate::rules::{Rules, TeamId};
 
 /// A veil outlasts all that names its entity by this many sweeps, since a script may yet do so.
 const SWEEPS_KEPT: u8 = 10;
@@ -22,6 +22,9 @@ pub enum VisibleTo {
     /// These heroes, and the monsters of its team.
     Heroes(Vec<EntityId>),
 }
+
+/// Hidden entities, each with the name of its team.
+pub(crate) type VeilsImage = Vec<(EntityId, String, VisibleTo)>;
 
 #[derive(Default, Hash)]
 pub(crate) struct Veils(BTreeMap<EntityId, Veil>);
@@ -45,8 +48,18 @@ impl Veils {
         self.0.len()
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (EntityId, TeamId, &VisibleTo)> {
-        self.0.iter().map(|(&id, veil)| (id, veil.team, &veil.visible_to))
+    pub(crate) fn image(&self, rules: &Rules) -> VeilsImage {
+        let team = |veil: &Veil| rules.teams[usize::from(veil.team)].name.clone();
+        self.0.iter().map(|(&id, veil)| (id, team(veil), veil.visible_to.clone())).collect()
+    }
+
+    pub(crate) fn read(image: &VeilsImage, rules: &Rules) -> Self {
+        let mut veils = Self::default();
+        for (id, team, visible_to) in image {
+            // One whose team is gone is hidden all the same.
+            veils.set(*id, rules.team_named(team).unwrap_or(0), visible_to.clone());
+        }
+        veils
     }
 
     pub(crate) fn of(&self, id: EntityId) -> &VisibleTo {

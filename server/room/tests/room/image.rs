@@ -137,6 +137,80 @@ fn a_changed_game_takes_an_image_as_it_would_a_reload() {
 }
 
 #[test]
+fn spells_that_are_under_way_land_as_they_would_have() {
+    let game = format!(
+        "{FIELD}monsters.post = {{ speed = 0, health = 1000, abilities = [] }}
+        abilities.burst = {{ shape = 'circle', radius = 2, damage = 7 }}
+        abilities.ball = {{ shape = 'bolt', range = 20, speed = 4, homing = 90, on_end = 'burst' }}
+        abilities.pool = {{ shape = 'circle', origin = 'aim', delay = 0.5, linger = 2, every = 0.4, on_end = 'burst' }}"
+    );
+    let script = "pincer.on.message(function(it)
+        pincer.spawn('post', { at = { 15, 9 } })
+        pincer.land(it.hero, 'ball', { at = { 8, 8 }, aim = 0 })
+        pincer.land(it.hero, 'pool', { at = { 15, 9 } })
+    end)
+    pincer.on.hit(function(it) print(math.round(pincer.time() * 20), it.ability, it.by, it.damage) end)";
+    let play = |restart_after: Option<u32>| {
+        let mut table = Table::with_ada(&game, script);
+        table.room.apply(Command::Message {
+            seat: ADA,
+            name: "cast".into(),
+            data: Value::Null.into(),
+        });
+        table.run(restart_after.unwrap_or(0));
+        let mut hits = table.printed();
+        if restart_after.is_some() {
+            table = restart(&mut table, &game, script);
+        }
+        table.run(80 - restart_after.unwrap_or(0));
+        hits.extend(table.printed());
+        hits
+    };
+    let unbroken = play(None);
+    let count = |ability| unbroken.iter().filter(|it| it.contains(ability)).count();
+    assert_eq!(["ball", "pool", "burst"].map(count), [1, 5, 2]);
+    for ticks in 0..55 {
+        assert_eq!(play(Some(ticks)), unbroken, "restarted after {ticks} ticks");
+    }
+}
+
+#[test]
+fn a_wind_up_is_given_back() {
+    let game = "maps.main.size = [9, 9]
+        hero = { mana = 20, mana_regen = 0, abilities = ['nova'] }
+        abilities.nova = { shape = 'circle', cost = 15, windup = 1, cooldown = 60 }";
+    let script = "pincer.on.message(function(it) print(pincer.get(it.hero).mana) end)";
+    let cast = |table: &mut Table| {
+        table.send(ADA, "mana");
+        let nova = table.ability("nova");
+        table.queue_input(ADA, |input| input.ability = Some(nova));
+        table.run(2);
+        table.send(ADA, "mana");
+        assert_eq!(table.printed(), ["20", "5"]);
+    };
+    let mut table = Table::with_ada(game, script);
+    cast(&mut table);
+    cast(&mut restart(&mut table, game, script));
+}
+
+#[test]
+fn the_pool_of_a_hidden_hero_who_has_left_still_names_nobody() {
+    let game =
+        format!("{FIELD}abilities.pool = {{ shape = 'circle', origin = 'aim', linger = 60 }}");
+    let script = "pincer.on.message(function(it)
+        pincer.set(it.hero, { visible_to = {} })
+        pincer.land(it.hero, 'pool', { at = { 9, 9 } })
+    end)";
+    let mut table = Table::with_ada(&game, script);
+    table.join(BOB, entrant("bob"));
+    table.send(BOB, "cast");
+    table.leave(BOB);
+    let mut table = restart(&mut table, &game, script);
+    table.run(1);
+    assert_eq!(Vec::from_iter(table.client(ADA).replica.areas().map(|it| it.by)), [None]);
+}
+
+#[test]
 fn loot_outlives_a_change_of_the_game() {
     let game = format!("{FIELD}monsters.rat.drops = [{{ item = 'coin' }}]");
     let script = "pincer.on.join(function() pincer.damage(pincer.spawn('rat', { at = { 9, 9 } }), 1000) end)";

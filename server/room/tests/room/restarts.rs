@@ -57,6 +57,8 @@ fn compare(before: &Value, after: &Value, path: String, differences: &mut Vec<St
             }
         }
         _ if before == after => {}
+        // Bolts and areas get new ids.
+        _ if path.ends_with(".last_id") && before.as_u64() < after.as_u64() => {}
         // A body that is between two tiles comes back on one.
         _ if ON_TILES.iter().any(|it| path.starts_with(it)) && path.contains(".at[") => {
             assert!((before.as_f64().unwrap() - after.as_f64().unwrap()).abs() < 0.6, "{path}");

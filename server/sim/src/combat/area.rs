@@ -3,12 +3,15 @@
 use std::hash::{Hash, Hasher};
 
 use pincer_protocol::limits::MAX_AREAS;
-use pincer_protocol::{Area, TILE, Vec2};
+use pincer_protocol::{Angle, Area, TILE, Vec2};
+use serde::{Deserialize, Serialize};
 
-use super::blow::{Blow, Struck};
+use super::blow::{Blow, BlowImage, Struck};
 use super::fray::Fray;
 use super::shape::Footprint;
-use crate::body::Body;
+use crate::body::{Body, FACING_LENGTH};
+use crate::clock::Clock;
+use crate::ids::Ids;
 use crate::rules::{Affects, Rules};
 use crate::spatial_hash::{Proxy, SpatialHash};
 use crate::world_view::WorldView;
@@ -34,6 +37,17 @@ pub(crate) struct Patch {
     /// How many times it has struck, and when it last did.
     pulses: u32,
     pulsed: u32,
+    struck: Struck,
+}
+
+/// A stored [`Patch`]. Times are in seconds ago.
+#[derive(Serialize, Deserialize)]
+pub(super) struct AreaImage {
+    blow: BlowImage,
+    first_aim: Angle,
+    began: f64,
+    pulses: u16,
+    pulsed: f64,
     struck: Struck,
 }
 
@@ -72,6 +86,28 @@ impl Areas {
         self.hazards.near(at, distance, |proxy| visit(&self.patches[proxy.slot as usize]));
     }
 
+    pub(super) fn image(&self, rules: &Rules, clock: Clock) -> Vec<AreaImage> {
+        let image = |it: &Patch| AreaImage {
+            blow: it.blow.image(rules),
+            first_aim: it.first_aim.angle(),
+            began: clock.since(it.shown.began),
+            pulses: it.pulses.try_into().unwrap_or(u16::MAX),
+            pulsed: clock.since(it.pulsed),
+            struck: it.struck.clone(),
+        };
+        self.iter().filter(|it| it.shown.ends > clock.tick).map(image).collect()
+    }
+
+    pub(super) fn resume(&mut self, image: &AreaImage, ids: &Ids, world: &WorldView, clock: Clock) {
+        self.patches.extend(image.blow.read(world).map(|blow| Patch {
+            first_aim: image.first_aim.offset(FACING_LENGTH),
+            pulses: image.pulses.into(),
+            pulsed: clock.ago(image.pulsed),
+            struck: image.struck.clone(),
+            ..Patch::new(blow, ids, world, clock.ago(image.began))
+        }));
+    }
+
     pub(super) fn run(&mut self, fray: &mut Fray) {
         self.patches.iter_mut().for_each(|patch| patch.run(fray));
     }
@@ -94,7 +130,8 @@ impl Areas {
         } else if ability.is_bolt() && ability.delay + ability.linger == 0 {
             fray.shoot(&blow);
         } else if self.patches.len() < MAX_AREAS {
-            let mut patch = Patch::new(blow, fray);
+            let world = fray.context.with(fray.bodies);
+            let mut patch = Patch::new(blow, fray.ids, &world, world.tick);
             patch.run(fray);
             self.patches.push(patch);
         }
@@ -102,10 +139,9 @@ impl Areas {
 }
 
 impl Patch {
-    fn new(mut blow: Blow, fray: &Fray) -> Self {
-        let (world, ability) = (fray.context.with(fray.bodies), blow.ability(fray.rules()));
-        let mut shown = blow.show(fray.ids.next(), &world);
-        (shown.began, shown.lands) = (world.tick, world.tick + ability.delay);
+    fn new(mut blow: Blow, ids: &Ids, world: &WorldView, began: u32) -> Self {
+        let (ability, mut shown) = (blow.ability(world.rules()), blow.show(ids.next(), world));
+        (shown.began, shown.lands) = (began, began + ability.delay);
         shown.ends = shown.lands + ability.linger.max(ability.active);
         // Whoever can see an area and step out of it is judged by where it is.
         if shown.ends > shown.began {

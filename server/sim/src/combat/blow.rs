@@ -1,14 +1,16 @@
 //! One fall of an ability, from its user or from a point, and whom that touches.
 
 use pincer_nav::ray_end;
-use pincer_protocol::{Area, EntityId, TILE, Vec2};
+use pincer_protocol::{Angle, Area, EntityId, TILE, Vec2};
+use serde::{Deserialize, Serialize};
 
 use super::Hit;
 use super::lag_compensation::History;
 use super::reach::affects;
 use super::shape::{Footprint, Pose};
 use crate::bodies::Bodies;
-use crate::body::{Body, Handle, Side};
+use crate::body::{Body, FACING_LENGTH, Handle, Side};
+use crate::placement::on_map;
 use crate::profile::Weapon;
 use crate::rules::{Ability, AbilityId, Rules, Shape};
 use crate::world_view::WorldView;
@@ -27,6 +29,38 @@ pub(crate) struct Blow {
     pub(super) aim: Vec2,
     /// The body that it was aimed at.
     pub(super) prey: Option<Handle>,
+}
+
+/// A stored [`Blow`]. Its numbers are its owner's present ones, or else the game file's.
+#[derive(Serialize, Deserialize)]
+pub(super) struct BlowImage {
+    by: EntityId,
+    team: String,
+    foe: Option<EntityId>,
+    ability: String,
+    at: [f64; 2],
+    /// Of its user, in the protocol's units.
+    radius: i32,
+    aim: Angle,
+    prey: Option<EntityId>,
+}
+
+impl BlowImage {
+    pub(super) fn read(&self, world: &WorldView) -> Option<Blow> {
+        let (rules, find) = (world.rules(), |id| world.bodies.handle_of(id));
+        let (id, team) = (rules.ability_named(&self.ability)?, rules.team_named(&self.team)?);
+        let owner = find(self.by).unwrap_or(Handle::absent(self.by));
+        let at = on_map(Vec2::from_tiles(self.at[0], self.at[1]), world.ground());
+        Some(Blow {
+            owner,
+            side: Side { team, foe: self.foe.and_then(find) },
+            weapon: weapon_of(owner, id, world.bodies),
+            lag: 0,
+            from: Pose::still(at, self.radius.clamp(0, world.stage.largest_body)),
+            aim: self.aim.offset(FACING_LENGTH),
+            prey: self.prey.and_then(find),
+        })
+    }
 }
 
 impl Blow {
@@ -60,7 +94,7 @@ impl Blow {
     /// What its `on_end` sets off at a point, with the owner's own numbers while the owner is here.
     pub(super) fn sequel(&self, at: Vec2, bodies: &Bodies, rules: &Rules) -> Option<Self> {
         let id = self.ability(rules).on_end?;
-        let weapon = bodies.get(self.owner).map_or(Weapon::plain(id), |it| it.profile.weapon(id));
+        let weapon = weapon_of(self.owner, id, bodies);
         Some(Self { weapon, from: Pose::still(at, 0), prey: None, ..*self })
     }
 
@@ -118,6 +152,19 @@ impl Blow {
         hits[first..].sort_unstable_by_key(|hit| hit.target);
     }
 
+    pub(super) fn image(&self, rules: &Rules) -> BlowImage {
+        BlowImage {
+            by: self.owner.id,
+            team: rules.teams[usize::from(self.side.team)].name.clone(),
+            foe: self.side.foe.map(|it| it.id),
+            ability: rules.ability(self.weapon.id).name.clone(),
+            at: self.from.at.to_tiles(),
+            radius: self.from.radius,
+            aim: self.aim.angle(),
+            prey: self.prey.map(|it| it.id),
+        }
+    }
+
     /// As clients see it, but for its times.
     pub(super) fn show(&self, id: EntityId, world: &WorldView) -> Area {
         let (mut area, footprint) = (Area::default(), self.footprint(world));
@@ -130,8 +177,12 @@ impl Blow {
     }
 }
 
+fn weapon_of(owner: Handle, id: AbilityId, bodies: &Bodies) -> Weapon {
+    bodies.get(owner).map_or(Weapon::plain(id), |it| it.profile.weapon(id))
+}
+
 /// Those whom a blow that goes on hitting has hit.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Struck(Vec<EntityId>);
 
 impl Struck {

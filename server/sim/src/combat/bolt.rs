@@ -2,14 +2,17 @@
 
 use pincer_nav::{can_see, ray_end};
 use pincer_protocol::limits::MAX_BOLTS;
-use pincer_protocol::{Bolt, EntityId, EventKind, TILE, Vec2};
+use pincer_protocol::{Angle, Bolt, EntityId, EventKind, TILE, Vec2};
+use serde::{Deserialize, Serialize};
 
-use super::blow::Blow;
+use super::blow::{Blow, BlowImage};
 use super::lag_compensation::History;
 use super::{Hit, Viewpoint, shape};
 use crate::body::{Body, Handle};
+use crate::clock::Clock;
 use crate::events::{BoltEnd, EventQueue, ScriptEvent, Stop};
 use crate::ids::Ids;
+use crate::placement::on_map;
 use crate::rules::{Rules, Shape};
 use crate::world_view::WorldView;
 
@@ -17,6 +20,8 @@ use crate::world_view::WorldView;
 const STEER_MS: u32 = 100;
 /// How far a homing bolt looks for prey, when it has none.
 const SEEK: i32 = 12 * TILE;
+/// No bolt flies more tiles than this in a tick.
+const MAX_STEP: f64 = 500.0;
 
 #[derive(Default)]
 pub(super) struct Bolts {
@@ -34,6 +39,19 @@ struct Flight {
     struck: Vec<EntityId>,
 }
 
+/// A stored [`Flight`], as if it had been launched from where it is.
+#[derive(Serialize, Deserialize)]
+pub(super) struct BoltImage {
+    blow: BlowImage,
+    at: [f64; 2],
+    /// In tiles a tick.
+    step: [f64; 2],
+    /// In seconds.
+    ends_in: f64,
+    hits_left: u32,
+    struck: Vec<EntityId>,
+}
+
 impl Bolts {
     pub(super) fn iter(&self) -> impl Iterator<Item = Bolt> {
         self.flights.iter().map(|flight| flight.bolt)
@@ -46,22 +64,39 @@ impl Bolts {
     /// Shoots a blow's bolts from its centre, so that none starts beyond a wall.
     pub(super) fn shoot(&mut self, blow: &Blow, ids: &Ids, rules: &Rules, tick: u32) {
         let ability = blow.ability(rules);
-        let Shape::Bolt { step, count, spread, pierce, .. } = ability.shape else { return };
-        let length = ability.size(blow.from.radius).max(1) as u32;
-        let ticks = length.div_ceil(step as u32);
-        let speed = length.div_ceil(ticks) as i32;
+        let Shape::Bolt { count, spread, .. } = ability.shape else { return };
         // In a full circle the first and the last would be the same bolt.
         let gaps = if spread >= 1 << 16 { count } else { count.saturating_sub(1) }.max(1) as i32;
         for nth in 0..count.min((MAX_BOLTS - self.flights.len()) as u32) as i32 {
             let turn =
                 spread * nth / gaps - if count > 1 && spread < 1 << 16 { spread / 2 } else { 0 };
-            let mut bolt = Bolt::default();
-            (bolt.id, bolt.by, bolt.ability) = (ids.next(), blow.owner.id, blow.weapon.id);
-            (bolt.launched, bolt.ticks, bolt.from) = (tick, ticks, blow.from.at);
-            bolt.step = blow.aim.angle().turned(turn).offset(speed);
-            let (blow, hits_left) = (blow.clone(), pierce.saturating_add(1));
-            self.flights.push(Flight { bolt, blow, speed, hits_left, struck: Vec::new() });
+            let heading = blow.aim.angle().turned(turn);
+            self.flights.extend(Flight::new(blow.clone(), heading, ids, rules, tick));
         }
+    }
+
+    pub(super) fn image(&self, rules: &Rules, clock: Clock) -> Vec<BoltImage> {
+        let image = |it: &Flight| BoltImage {
+            blow: it.blow.image(rules),
+            at: it.bolt.at(clock.tick).to_tiles(),
+            step: it.bolt.step.to_tiles(),
+            ends_in: clock.seconds(it.ticks_left(clock.tick)),
+            hits_left: it.hits_left,
+            struck: it.struck.clone(),
+        };
+        self.flights.iter().map(image).collect()
+    }
+
+    pub(super) fn resume(&mut self, image: &BoltImage, ids: &Ids, world: &WorldView, clock: Clock) {
+        let [x, y] = image.step.map(|it| it.clamp(-MAX_STEP, MAX_STEP));
+        let step = Vec2::from_tiles(x, y);
+        let launch = |blow| Flight::new(blow, step.angle(), ids, world.rules(), clock.tick);
+        let Some(mut flight) = image.blow.read(world).and_then(launch) else { return };
+        flight.bolt.step = step;
+        flight.bolt.from = on_map(Vec2::from_tiles(image.at[0], image.at[1]), world.ground());
+        flight.bolt.ticks = (clock.after(image.ends_in) - clock.tick).clamp(1, flight.bolt.ticks);
+        (flight.hits_left, flight.struck) = (image.hits_left.max(1), image.struck.clone());
+        self.flights.push(flight);
     }
 
     /// Sweeps each bolt along this tick's part of its line.
@@ -95,6 +130,19 @@ impl Bolts {
 }
 
 impl Flight {
+    /// `None` unless the blow is of a bolt.
+    fn new(blow: Blow, heading: Angle, ids: &Ids, rules: &Rules, tick: u32) -> Option<Self> {
+        let ability = blow.ability(rules);
+        let Shape::Bolt { step, pierce, .. } = ability.shape else { return None };
+        let length = ability.size(blow.from.radius).max(1) as u32;
+        let ticks = length.div_ceil(step as u32);
+        let (mut bolt, speed) = (Bolt::default(), length.div_ceil(ticks) as i32);
+        (bolt.id, bolt.by, bolt.ability) = (ids.next(), blow.owner.id, blow.weapon.id);
+        (bolt.launched, bolt.ticks) = (tick, ticks);
+        (bolt.from, bolt.step) = (blow.from.at, heading.offset(speed));
+        Some(Self { bolt, blow, speed, hits_left: pierce.saturating_add(1), struck: Vec::new() })
+    }
+
     /// Returns where it ended and why, if it did.
     fn sweep(
         &mut self,

@@ -103,6 +103,12 @@ impl Cast {
         self.blow.owner
     }
 
+    /// Its ability and the mana that it has taken, until it falls.
+    pub(super) fn wind_up(&self) -> Option<(AbilityId, u32)> {
+        matches!(self.progress, Progress::WindingUp { .. })
+            .then_some((self.blow.weapon.id, self.paid))
+    }
+
     /// Its target, while it is an attack that has yet to fall.
     pub(super) fn threatens(&self, rules: &Rules) -> Option<Handle> {
         let (Target::Body(target), Progress::WindingUp { .. }) = (self.aim_at, &self.progress)

@@ -7,6 +7,7 @@ mod bolt;
 mod cast;
 mod fray;
 mod hit;
+mod image;
 mod lag_compensation;
 mod over_time;
 mod reach;
@@ -15,7 +16,7 @@ pub(crate) mod shape;
 use std::hash::Hasher;
 
 use pincer_protocol::limits::{MAX_AREAS, MAX_MAP_SIDE};
-use pincer_protocol::{Area, Bolt, TILE, Vec2};
+use pincer_protocol::{Area, Bolt, EntityId, TILE, Vec2};
 
 pub(crate) use self::aim::Target;
 pub(crate) use self::area::Areas;
@@ -26,6 +27,7 @@ pub use self::cast::Use;
 use self::fray::Fray;
 pub use self::hit::Hit;
 pub(crate) use self::hit::{Cause, heal, hurt};
+pub(crate) use self::image::BlowsImage;
 use self::lag_compensation::History;
 pub(crate) use self::lag_compensation::Viewpoint;
 pub(crate) use self::reach::{is_worthwhile, nearest_in_reach};
@@ -170,6 +172,16 @@ impl Combat {
         if user.is_hero() { &mut self.by_heroes } else { &mut self.by_monsters }
     }
 
+    /// The abilities that a body is winding up, each with the mana that it has taken.
+    pub(crate) fn wind_ups(&self, user: &Body) -> Vec<(AbilityId, u32)> {
+        let casts = match user.winding_up {
+            _ if user.is_hero() => &self.by_heroes,
+            Some(_) => &self.by_monsters,
+            None => return Vec::new(),
+        };
+        casts.iter().filter(|cast| cast.user() == user.handle).filter_map(Cast::wind_up).collect()
+    }
+
     /// The target of each attack that a monster is winding up.
     pub(crate) fn monster_targets(&self, rules: &Rules) -> impl Iterator<Item = Handle> {
         self.by_monsters.iter().filter_map(|cast| cast.threatens(rules))
@@ -181,6 +193,12 @@ impl Combat {
 
     pub(crate) fn areas(&self) -> impl Iterator<Item = Area> {
         self.areas.iter().map(|patch| patch.shown).chain(self.beams.iter().copied()).take(MAX_AREAS)
+    }
+
+    /// Of all its bolts and areas, and of the blows that wait to land.
+    pub(crate) fn owners(&self) -> impl Iterator<Item = EntityId> {
+        let orders = self.orders.iter().map(|(_, blow)| blow.owner.id);
+        self.bolts().map(|it| it.by).chain(self.areas().filter_map(|it| it.by)).chain(orders)
     }
 
     pub(crate) fn hash_into(&self, state: &mut impl Hasher) {

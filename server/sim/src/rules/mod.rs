@@ -109,6 +109,14 @@ impl Rules {
         &self.abilities[usize::from(ability)]
     }
 
+    pub(crate) fn ability_named(&self, name: &str) -> Option<AbilityId> {
+        (0..).zip(&self.abilities).find(|(_, it)| it.name == name).map(|(id, _)| id)
+    }
+
+    pub(crate) fn team_named(&self, name: &str) -> Option<TeamId> {
+        (0..).zip(&self.teams).find(|(_, it)| it.name == name).map(|(id, _)| id)
+    }
+
     /// Whether `team` hunts and can hurt `other`.
     #[inline]
     pub fn is_hostile(&self, team: TeamId, other: TeamId) -> bool {

@@ -4,9 +4,10 @@ use pincer_protocol::{EntityId, Mana};
 
 use super::CombatState;
 use crate::body::{ActiveEffect, Handle, Source};
-use crate::image::{Clock, CombatImage, EffectImage, EffectName, ManaImage, Nth};
+use crate::clock::Clock;
+use crate::image::{CombatImage, EffectImage, EffectName, ManaImage, Nth};
 use crate::rules::limits::MAX_MANA;
-use crate::rules::{AbilityId, Effect, Rules};
+use crate::rules::{Effect, Rules};
 use crate::veils::Veils;
 
 impl CombatState {
@@ -18,9 +19,6 @@ impl CombatState {
         let mana =
             |it: Mana| ManaImage { amount: it.at(tick, clock.rate), max: it.max, regen: it.regen };
         let cooldown = |&(id, ready_at)| (rules.ability(id).name.clone(), clock.until(ready_at));
-        let veils = self.veils.iter().map(|(id, team, visible_to)| {
-            (id, rules.teams[usize::from(team)].name.clone(), visible_to.clone())
-        });
         CombatImage {
             health: self.health,
             max_health: self.max_health,
@@ -28,7 +26,7 @@ impl CombatState {
             revives_in: self.revives.map(|it| clock.until(it)),
             cooldowns: self.cooldowns.iter().map(cooldown).collect(),
             effects: self.effects.iter().filter_map(|it| describe(it, rules, when_left)).collect(),
-            veils: veils.collect(),
+            veils: self.veils.image(rules),
         }
     }
 
@@ -45,11 +43,11 @@ impl CombatState {
     ) -> Self {
         let clock = Clock { tick, rate: rules.tick_rate };
         let cooldown =
-            |(name, left): &(String, f64)| Some((ability(name, rules)?, clock.after(*left)));
+            |(name, left): &(String, f64)| Some((rules.ability_named(name)?, clock.after(*left)));
         let effect = |it: &EffectImage| {
             let source = Source {
                 by: it.by.map(|id| find(id).unwrap_or(Handle::absent(id))),
-                ability: it.ability.as_ref().and_then(|name| ability(name, rules)),
+                ability: it.ability.as_ref().and_then(|name| rules.ability_named(name)),
             };
             let ends = it.ends_in.map_or(Effect::FOR_GOOD, |left| clock.after(left));
             let mut active = ActiveEffect::new(
@@ -62,12 +60,6 @@ impl CombatState {
             active.shield = active.shield.min(it.shield.max(1));
             Some(active)
         };
-        let mut veils = Veils::default();
-        for (id, team, visible_to) in &image.veils {
-            // One whose team is gone is hidden all the same.
-            let team = (0..).zip(&rules.teams).find(|(_, it)| it.name == *team);
-            veils.set(*id, team.map_or(0, |(index, _)| index), visible_to.clone());
-        }
         let max_health = image.max_health.max(1);
         Self {
             tick,
@@ -82,7 +74,7 @@ impl CombatState {
             revives: image.revives_in.filter(|_| image.health == 0).map(|it| clock.after(it)),
             cooldowns: image.cooldowns.iter().filter_map(cooldown).collect(),
             effects: image.effects.iter().filter_map(effect).collect(),
-            veils,
+            veils: Veils::read(&image.veils, rules),
         }
     }
 
@@ -121,7 +113,7 @@ fn effect(name: &EffectName, rules: &Rules) -> Option<Effect> {
     let found = match name {
         EffectName::Named(name) => &rules.effects.iter().find(|it| it.name == *name)?.effect,
         EffectName::OfAbility(Nth(name, nth)) => {
-            rules.ability(ability(name, rules)?).effects.get(*nth)?
+            rules.ability(rules.ability_named(name)?).effects.get(*nth)?
         }
         EffectName::OfTerrain(Nth(name, nth)) => {
             rules.terrains.iter().find(|it| it.name == *name)?.effects.get(*nth)?
@@ -129,8 +121,4 @@ fn effect(name: &EffectName, rules: &Rules) -> Option<Effect> {
     };
     let is_named = matches!(name, EffectName::Named(_));
     (found.id.is_some() == is_named).then_some(*found)
-}
-
-fn ability(name: &str, rules: &Rules) -> Option<AbilityId> {
-    (0..).zip(&rules.abilities).find(|(_, it)| it.name == name).map(|(id, _)| id)
 }

@@ -32,16 +32,21 @@ impl CombatState {
 
 impl World {
     /// `None` if the hero is as good as new. One with no mana keeps that of its `earlier` state, so
-    /// that a visit as another class refills nothing.
+    /// that a visit as another class refills nothing. Its wind-ups count as interrupted.
     pub fn combat_state(
         &self,
         hero: EntityId,
         earlier: Option<&CombatState>,
     ) -> Option<CombatState> {
         let body = self.bodies.find(hero)?;
-        let mana =
-            if body.stats().mana > 0 { Some(body.mana()) } else { earlier.and_then(|it| it.mana) };
-        let cooldowns = body.ready_if_cut_short(self.stage.rules(), self.tick).into_iter();
+        let (mut own, mut cooldowns) =
+            (body.mana(), body.ready_if_cut_short(self.stage.rules(), self.tick));
+        for (ability, paid) in self.combat.wind_ups(body) {
+            own.amount = own.amount.saturating_add(paid * 1000);
+            cooldowns.retain(|&(id, _)| id != ability);
+        }
+        cooldowns.retain(|&(_, ready_at)| ready_at > self.tick);
+        let mana = if own.max > 0 { Some(own) } else { earlier.and_then(|it| it.mana) };
         let state = CombatState {
             tick: self.tick,
             health: body.health,
@@ -49,7 +54,7 @@ impl World {
             mana: mana
                 .filter(|mana| mana.at(self.tick, self.stage.rules().tick_rate) < mana.max * 1000),
             revives: self.schedule.due(Task::Revive(body.handle)),
-            cooldowns: cooldowns.filter(|&(_, ready_at)| ready_at > self.tick).collect(),
+            cooldowns,
             effects: body.effects.clone(),
             veils: self.bodies.veils.select(body.effect_sources()),
         };

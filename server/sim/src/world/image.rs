@@ -5,18 +5,20 @@ use std::sync::Arc;
 use pincer_protocol::{EntityId, Vec2};
 
 use super::schedule::Task;
-use super::{CombatState, World};
+use super::{CombatState, World, context};
 use crate::body::{Body, Handle};
+use crate::clock::Clock;
 use crate::ids::Ids;
 use crate::image::{
-    BodyImage, Clock, DoorImage, EntityImage, MindImage, Names, Occupant, Origin, Respawn,
-    RoleImage, WorldImage,
+    BodyImage, DoorImage, EntityImage, MindImage, Names, Occupant, Origin, Respawn, RoleImage,
+    WorldImage,
 };
 use crate::level::Place;
 use crate::monster::{MonsterOrder, SpawnSource};
 use crate::placement::{Placement, on_map};
 use crate::rules::{KindId, Rules};
 use crate::stage::Stage;
+use crate::veils::Veils;
 
 /// The parts of a level that an image refers to.
 struct Parts<'a> {
@@ -94,7 +96,7 @@ impl World {
         let doors = (0..self.stage.level().doors.len()).map(|index| DoorImage {
             door: parts.doors.name(index),
             open: self.doors.is_open(index),
-            age: clock.seconds(tick.saturating_sub(self.doors.moved_at(index))),
+            age: clock.since(self.doors.moved_at(index)),
         });
         let respawns = self.schedule.spawns().filter_map(|(tick, source, replaces)| {
             Some(Respawn { origin: parts.origin(source)?, replaces, due_in: clock.until(tick) })
@@ -109,6 +111,8 @@ impl World {
             doors: doors.collect(),
             respawns: respawns.collect(),
             occupants: occupants.collect(),
+            blows: self.combat.image(&self.view(), clock),
+            veils: self.bodies.veils.select(self.combat.owners()).image(parts.rules),
         }
     }
 
@@ -164,6 +168,8 @@ impl World {
             zones.sort_unstable();
             self.occupants.0.extend(parts.monster_named(kind).map(|kind| (*id, (kind, zones))));
         }
+        self.adopt_veils(&Veils::read(&image.veils, parts.rules));
+        self.combat.resume(&image.blows, &context!(self).with(&self.bodies), clock);
         self.events.for_script.clear();
     }
 

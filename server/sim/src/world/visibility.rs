@@ -126,9 +126,7 @@ impl World {
         let mut veils = std::mem::take(&mut self.bodies.veils);
         let named = LazyCell::new(|| {
             let sources = self.bodies.iter().flat_map(Body::effect_sources);
-            let shooters = self.combat.bolts().map(|bolt| bolt.by);
-            let casters = self.combat.areas.iter().filter_map(|patch| patch.shown.by);
-            sources.chain(shooters).chain(casters).collect::<BTreeSet<_>>()
+            sources.chain(self.combat.owners()).collect::<BTreeSet<_>>()
         });
         veils.sweep(|id| self.contains(id) || named.contains(&id));
         drop(named);

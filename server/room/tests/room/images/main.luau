@@ -29,6 +29,8 @@ pincer.on.message("prepare", function(event)
 	pincer.go(wolf, { 14.5, 8.5 })
 	assert(pincer.memory(wolf)).bones = 3
 	pincer.set(assert(pincer.spawn("gem", { at = { 8.5, 2.5 } })), { visible_to = { bob } })
+	pincer.land(ada, "pool", { at = { 35, 15 } })
+	pincer.land(ada, "dart", { at = { 30, 10 } })
 	pincer.lock(true)
 	pincer.store.get("motd", "read", 1)
 	pincer.store.add("bank", 5, "paid", 2)
