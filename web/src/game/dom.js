@@ -1,5 +1,7 @@
 /** Milliseconds within which a second press is taken for a slip. */
 const BOUNCE = 400;
+/** The `keyCode` of a key that an input method has taken. */
+const IME = 229;
 
 /**
  * The element that the page is known to have.
@@ -53,6 +55,12 @@ export function once(act) {
     if (detail <= 1) act();
   };
 }
+
+/**
+ * Whether a key is an input method's. Safari ends a composition before it reports the last key.
+ * @param {KeyboardEvent} event
+ */
+export const isComposing = (event) => event.isComposing || event.keyCode === IME;
 
 /** Tells a press from the repeat of it that comes before the player can have seen its effect. */
 export class Bounce {

@@ -78,3 +78,13 @@ test("two players in different rooms form a party, queue, and fight the king thr
   await buttonOf(bob, "ada", "Remove").click();
   await ada.shows("#notice", "You were removed from the party.");
 });
+
+test("an input method keeps its Escape in the party's panel", async (t) => {
+  const { page } = await joinTab(t, await serve(t, "dungeon"), { name: "ada" });
+  await page.click("#party-opener");
+  const field = page.getByLabel("A player to invite");
+  await field.dispatchEvent("keydown", { key: "Escape", isComposing: true });
+  assert.ok(await field.isVisible());
+  await field.press("Escape");
+  assert.ok(await field.isHidden());
+});

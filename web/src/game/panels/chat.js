@@ -1,10 +1,8 @@
 /** @import { Game } from "../../sdk/index.js" */
-import { button, make, setText } from "../dom.js";
+import { button, isComposing, make, setText } from "../dom.js";
 
 const KEPT_LINES = 50;
 const SHOWN_MILLISECONDS = 12_000;
-/** The `keyCode` of a key that an input method has taken. */
-const IME = 229;
 
 /** Lines go after a while, and all come back while the player types. */
 export class Chat {
@@ -34,8 +32,7 @@ export class Chat {
       this.#input.blur();
     });
     this.#input.addEventListener("keydown", (event) => {
-      // Safari ends the composition before it reports the key that ended it.
-      if (event.isComposing || event.keyCode === IME) return;
+      if (isComposing(event)) return;
       if (event.key === "Escape") this.#input.blur();
       if (event.key !== "Tab") return;
       event.preventDefault();

@@ -1,6 +1,6 @@
 /** @import { Frame, Game, Party, PartyAction } from "../../sdk/index.js" */
 import { PincerError } from "../../sdk/index.js";
-import { button, card, make, once, setText, whenChanged } from "../dom.js";
+import { button, card, isComposing, make, once, setText, whenChanged } from "../dom.js";
 import { labelOf, textOf } from "../fields.js";
 
 /** Heroes in view that are listed, to be invited with no typing. */
@@ -52,7 +52,9 @@ export class PartyPanel {
       this.#field.value = "";
       this.#field.blur();
     });
-    this.#field.addEventListener("keydown", ({ key }) => key === "Escape" && this.toggle());
+    this.#field.addEventListener("keydown", (event) => {
+      if (event.key === "Escape" && !isComposing(event)) this.toggle();
+    });
     game.on("welcome", () => (this.element.hidden = true));
   }
 
