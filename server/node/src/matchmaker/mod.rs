@@ -241,7 +241,10 @@ impl Matchmaker {
         checkpoint.image.iter().for_each(|image| self.park(room, image));
         for (occupant, departure) in checkpoint.departures {
             self.lobby.change(room, |room| room.spectators.retain(|&it, _| it != occupant.seat));
-            self.depart(&occupant, departure, now);
+            // A restored seat has another node's id, which the same player may have as a spectator.
+            if self.active_in(room, &occupant.player).is_some() {
+                self.depart(&occupant, departure, now);
+            }
         }
         let closing = checkpoint.closing.into_iter();
         self.effects.extend(closing.map(|(connection, reason)| Effect::Close(connection, reason)));

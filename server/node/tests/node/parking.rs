@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use pincer_node::Comeback;
+use pincer_node::{Comeback, NewRoom};
 use pincer_protocol::message::{ErrorCode, NoticeCode};
 use pincer_store::{Batch, Claim, Reply, Saved, TakenRoom, TakenSeat};
 use serde_json::Value;
 
 use crate::driver::credentials;
-use crate::scripted::{GRACE, TICK, Test, mode};
+use crate::scripted::{ANY, GRACE, TICK, Test, mode};
 
 const PATIENCE: Duration = Duration::from_secs(1);
 
@@ -25,6 +25,11 @@ fn unwritten(test: &mut Test) -> Vec<Batch> {
 
 /// Stops the node, and gives its one room to the next. `banned` has been banned meanwhile.
 fn restart(test: &mut Test, banned: &str) {
+    let comeback = replace_node(test, banned);
+    test.update(|matchmaker, now| matchmaker.restore(comeback, now)).unwrap();
+}
+
+fn replace_node(test: &mut Test, banned: &str) -> Comeback {
     stop(test);
     let Batch { entries, mut rooms, .. } = unwritten(test).remove(0);
     let room = rooms.remove(0);
@@ -37,8 +42,28 @@ fn restart(test: &mut Test, banned: &str) {
     let taken = TakenRoom { id: room.id, code: room.code, listing: room.listing, image, seats };
     test.node = Test::new(9).node;
     let game = test.node.matchmaker.blueprint().clone();
-    let comeback = Comeback::new(taken, game, Duration::ZERO, credentials);
+    Comeback::new(taken, game, Duration::ZERO, credentials)
+}
+
+#[test]
+fn a_player_who_stops_watching_one_room_keeps_their_hero_in_a_restored_one() {
+    let mut test = Test::new(9);
+    // It takes the code that the next node will give its own first room.
+    let first = NewRoom { mode: None, is_private: true, key: None };
+    test.update(|matchmaker, now| matchmaker.create_room(first, now)).unwrap();
+    let [_, hero] = ["p0", "p1"].map(|player| test.enter(player, mode("run")));
+    let comeback = replace_node(&mut test, "");
+    // Both nodes give p1 their second seat.
+    test.enter("p2", ANY);
+    let watcher = test.connect(|join| (join.spectate, join.token) = (true, Some("p1".into())));
+    test.run(TICK);
+    assert_eq!(test.error(watcher), None);
     test.update(|matchmaker, now| matchmaker.restore(comeback, now)).unwrap();
+    test.leave(watcher);
+    test.run(TICK * 3);
+    let hero = test.resume(hero);
+    test.run(TICK);
+    assert!(test.is_seated(hero));
 }
 
 #[test]

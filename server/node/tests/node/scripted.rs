@@ -241,7 +241,7 @@ impl Test {
         self.node.rooms.values().map(|room| room.host.room().hero_count()).sum()
     }
 
-    fn connect(&mut self, fill: impl FnOnce(&mut Join)) -> usize {
+    pub(crate) fn connect(&mut self, fill: impl FnOnce(&mut Join)) -> usize {
         let ((own, servers), index) = (ends(), self.clients.len());
         let mut socket = WebSocket::from_raw_socket(own, Role::Client, None);
         socket.send(r#"{"type":"join","name":"someone"}"#.into()).unwrap();
