@@ -1,5 +1,6 @@
 // A server that a test plays by hand, and the clock that it runs on.
 
+import assert from "node:assert/strict";
 import { setMaxListeners } from "node:events";
 import { join } from "../../src/sdk/index.js";
 import { snapshot, welcome, whole } from "./fixtures.js";
@@ -154,4 +155,18 @@ export function trackTimers(t) {
   // This puts the real ones back.
   t.after(() => t.mock.timers.reset());
   return live;
+}
+
+// The joins that a client is expected to send.
+export const JOIN = { type: "join", incoming: true };
+export const RESUME = { ...JOIN, resume: "seat-1" };
+export const AFRESH = { ...JOIN, name: "ada", token: "guest-1" };
+
+/** Stops the server, and refuses the resume that follows. Gives the next join. */
+export async function restart(server) {
+  server.refuse("shutting_down");
+  await server.run(250);
+  assert.deepEqual(await server.accept(), RESUME);
+  server.refuse("bad_resume");
+  return server.accept();
 }
