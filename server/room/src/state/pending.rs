@@ -110,6 +110,10 @@ impl RoomState {
         let cost = Cost::of(&request, &callback);
         self.pending.charge(cost)?;
         let read = (!request.is_write()).then(|| request.clone());
+        if read.is_none() {
+            // Made again after a restart, an earlier read would see this write.
+            self.pending.repeatable.retain(|_, read| read.subject() != request.subject());
+        }
         let ticket = self.ask_store_for_room(request);
         self.pending.repeatable.extend(read.map(|read| (ticket, read)));
         self.pending.callbacks.insert(ticket, (callback, cost));

@@ -295,6 +295,27 @@ fn messages_that_wait_for_a_busy_script_are_kept() {
 }
 
 #[test]
+fn a_read_is_not_made_again_after_a_write_that_followed_it() {
+    let script = r#"
+        pincer.on.message("empty", function()
+            pincer.store.get("chest", "chest")
+            pincer.store.get("motd", "motd")
+            pincer.store.set("chest", nil)
+        end)
+        pincer.on.store(function(it) print(it.name, it.error) end)
+    "#;
+    let mut table = Table::with_ada(GAME, script);
+    table.send(ADA, "empty");
+    table.run(1);
+    assert!(table.room.awaits_answers());
+    let mut table = restart(&mut table, GAME, script);
+    table.run(1);
+    assert_eq!(table.printed(), ["chest the server restarted before the answer came"]);
+    let read = Output::Store { ticket: 2, request: StoreRequest::Get { key: "motd".into() } };
+    assert_eq!(table.outputs(), [read]);
+}
+
+#[test]
 fn what_cannot_be_restored_says_why() {
     let refusal = |text: &str, game: &str, script: &str| {
         let restore = |it: Image| Room::restore(blueprint(game, script), it.opening(), &it);
