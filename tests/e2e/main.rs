@@ -2,7 +2,9 @@
 
 mod admin;
 mod api;
+#[cfg(unix)]
 mod assets;
+#[cfg(unix)]
 mod backend;
 mod bot_rooms;
 mod bots;
