@@ -6,7 +6,7 @@ import { Tab } from "./tab.js";
 // The page may ask a server that has just stopped, or about a room that is gone.
 const USUAL = {
   viewport: { width: 800, height: 600 },
-  allow: /net::ERR_.*\/(api\/|icon|play\/guests)|404.*\/api\/rooms\/|Firefox can.t establish/,
+  allow: /net::ERR_.*\/(api\/|icon|play\/guests)|404.*\/api\/rooms\//,
 };
 
 export const openTab = (t, server, query, options) =>

@@ -17,6 +17,8 @@ import { logFrames } from "./frames.js";
 const PATIENCE = 60_000;
 /** The hash of a style that Playwright adds for a screenshot, which Firefox holds to the CSP. */
 const SCREENSHOT_STYLE = "YjaKGiklmzC6wjXA513HAMmzus8VE61XCOT+SmwNZWA=";
+/** Firefox reports a websocket that fails or is cut as an error of the page. Chromium does not. */
+const LOST_SOCKET = /^Firefox can.t establish|^The connection to ws\S+ was interrupted/;
 /** The browser contexts that each test has opened. */
 const contextsOf = new WeakMap();
 
@@ -105,7 +107,8 @@ export async function openPage(t, browser, how = {}) {
   if (isFirefox) await context.addInitScript(logFrames);
   const faults = [];
   context.on("weberror", (event) => {
-    if (!event.error().stack.includes(SCREENSHOT_STYLE)) faults.push(event.error().stack);
+    const { stack } = event.error();
+    if (!stack.includes(SCREENSHOT_STYLE) && !LOST_SOCKET.test(stack)) faults.push(stack);
   });
   context.on("console", (message) => {
     const text = `${message.text()} ${message.location().url}`;
