@@ -33,6 +33,7 @@ pub(super) fn is_blank(text: &str) -> bool {
 }
 
 /// Refuses lists and objects that lie within each other more than [`MAX_DATA_DEPTH`] deep.
+#[cfg_attr(not(feature = "encode"), expect(unreachable_pub))]
 pub fn check_depth(data: &Value) -> Result<(), Refusal> {
     fn exceeds(data: &Value, levels: usize) -> bool {
         match data {
