@@ -7,6 +7,7 @@ use pincer_content::{Asset, Game};
 use pincer_room::Blueprint;
 
 use super::Matchmaker;
+use super::lobby::Listing;
 use crate::messages::{RoomId, ToRoom};
 
 impl Matchmaker {
@@ -25,22 +26,12 @@ impl Matchmaker {
 
     /// Makes the game of new rooms that of the running ones too.
     pub fn reload_rooms(&mut self) {
-        let blueprint = self.blueprint.clone();
-        for id in Vec::from_iter(self.lobby.all().map(|(id, _)| id)) {
-            self.set_version(id, blueprint.game().clone(), true);
-        }
-        self.send_all(|| ToRoom::Reload(blueprint.clone()));
+        self.reload_where(|_| true);
     }
 
     /// Likewise, but only for outdated rooms that persist. Says how many there are.
     pub fn reload_persistent_rooms(&mut self) -> usize {
-        let rooms = self.lobby.all().filter(|(_, room)| room.persists && room.is_outdated);
-        let rooms = Vec::from_iter(rooms.map(|(id, _)| id));
-        for &id in &rooms {
-            self.set_version(id, self.blueprint.game().clone(), true);
-            self.send(id, ToRoom::Reload(self.blueprint.clone()));
-        }
-        rooms.len()
+        self.reload_where(|room| room.persists && room.is_outdated)
     }
 
     /// Tells every player, and all who come before the next reload, what is wrong with the files.
@@ -62,6 +53,16 @@ impl Matchmaker {
     pub(super) fn note_version(&mut self, room: RoomId, game: Arc<Game>) {
         let is_current = self.is_current(&game);
         self.set_version(room, game, is_current);
+    }
+
+    fn reload_where(&mut self, is_wanted: impl Fn(&Listing) -> bool) -> usize {
+        let rooms = self.lobby.all().filter(|(_, room)| is_wanted(room));
+        let rooms = Vec::from_iter(rooms.map(|(id, _)| id));
+        for &id in &rooms {
+            self.set_version(id, self.blueprint.game().clone(), true);
+            self.send(id, ToRoom::Reload(self.blueprint.clone()));
+        }
+        rooms.len()
     }
 
     fn is_current(&self, game: &Arc<Game>) -> bool {
