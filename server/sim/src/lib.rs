@@ -20,6 +20,7 @@ mod items;
 pub mod level;
 mod monster;
 mod placement;
+pub mod pool;
 mod profile;
 mod rng;
 pub mod rules;
