@@ -79,6 +79,13 @@ test("a game's own key outranks the client's", () => {
   assert.deepEqual(controls.read(), { ...IDLE, buttons: 3 });
 });
 
+test("a game's own key is let go at once, so that two presses in a frame are two", () => {
+  const { controls, down, up } = desk();
+  controls.scriptButtons = buttonsOf("Q=Ready");
+  const read = [down, up, down, up].map((move) => (move("KeyQ"), controls.read()));
+  assert.deepEqual(read, [{ ...IDLE, buttons: 1 }, IDLE, { ...IDLE, buttons: 1 }, IDLE]);
+});
+
 const gamepad = (axes, ...down) => ({
   axes,
   buttons: Array.from({ length: 16 }, (_, index) => ({ pressed: down.includes(index) })),

@@ -296,6 +296,39 @@ test("a button or a step that is let go within a tick still counts", async (t) =
   assert.deepEqual(truePlace(room), { x: 5.5, y: 4.5 });
 });
 
+/** The buttons of each input that changed them. */
+const changesOf = ({ applied }) =>
+  applied.map(({ buttons = 0 }) => buttons).filter((it, at, all) => it !== (all[at - 1] ?? 0));
+
+test("presses in one tick, or in ticks that follow each other, stay apart", async (t) => {
+  const { server, room, game } = await FakeRoom.join(t, FAR);
+  for (const gap of [0, 10, 25, 50, 75]) {
+    room.applied = [];
+    for (let press = 0; press < 3; press++) {
+      for (const buttons of [1, 1, null]) game.control({ buttons });
+      await server.run(gap);
+    }
+    await server.run(1000);
+    assert.deepEqual(changesOf(room), [1, 0, 1, 0, 1, 0], `${gap} ms apart`);
+  }
+});
+
+test("buttons that change together share an input, and a held one can be pressed anew", async (t) => {
+  const { server, room, game } = await FakeRoom.join(t);
+  for (const buttons of [1, 3, 7]) game.control({ buttons });
+  await server.run(200);
+  for (const buttons of [6, 7]) game.control({ buttons });
+  await server.run(200);
+  assert.deepEqual(changesOf(room), [7, 6, 7]);
+});
+
+test("a flood of presses is cut short, and ends with what is held", async (t) => {
+  const { server, room, game } = await FakeRoom.join(t);
+  for (let change = 1; change <= 1001; change++) game.control({ buttons: change % 2 });
+  await server.run(2000);
+  assert.deepEqual([changesOf(room).length, room.applied.at(-1).buttons], [31, 1]);
+});
+
 test("wild numbers move nothing that they should not", async (t) => {
   const play = await FakeRoom.join(t);
   play.game.control({ move: [NaN, 1e39], aim: Infinity, at: [-1e39, NaN], target: -1 });

@@ -66,8 +66,8 @@ export class PlayScreen {
 
     document.body.append(this.#canvas, this.hud.element);
     this.#frame = game.frame();
-    // A key counts from the moment that it moves, and not from the next frame.
-    for (const type of ["keydown", "keyup"])
+    // A press or a release counts from its moment, since a slow frame may hold several.
+    for (const type of ["keydown", "keyup", "blur", "pointerdown", "pointerup", "pointercancel"])
       addEventListener(type, () => this.#steer(), { signal });
     this.#request = requestAnimationFrame((now) => this.#draw(now));
   }

@@ -4,7 +4,8 @@ import { createServer } from "node:http";
 import { test } from "node:test";
 import { browser } from "./browser.js";
 import { joinTab, openTab, press, setGamepad } from "./client.js";
-import { here, isFirefox, openPage, serve, until } from "./harness.js";
+import { here, isFirefox, openPage, scratch, serve, until } from "./harness.js";
+import { write } from "./maps/draw.js";
 
 const BAZAAR = here("bazaar");
 
@@ -22,6 +23,7 @@ test("a double click, or a key that bounces, acts once", async (t) => {
   await ada.shows("#answer", "Not for sale");
   await ada.shows("#rows", "talks1pears1upgrades1");
 
+  await ada.outwaitBounce();
   await page.evaluate(() => {
     for (const code of ["Digit2", "Digit2", "KeyE", "KeyE", "Digit1", "Digit1"]) {
       for (const type of ["keydown", "keyup"]) dispatchEvent(new KeyboardEvent(type, { code }));
@@ -29,6 +31,27 @@ test("a double click, or a key that bounces, acts once", async (t) => {
   });
   await ada.ticks(10);
   await ada.shows("#rows", "talks2pears2upgrades2");
+});
+
+test("each press of a script's button counts, though no frame comes between them", async (t) => {
+  const game = write(scratch(t), {
+    "game.toml": `script = "main.luau"\nlook.buttons = "B=Go"\nmaps.main.size = [9, 9]`,
+    "main.luau": `local count = 0
+      pincer.on.buttons(function(event)
+        count += event.pressed
+        pincer.set_room_field("hud", { { label = "Presses", value = count } })
+      end)`,
+  });
+  const ada = await joinTab(t, await serve(t, game), { name: "ada" });
+  await ada.page.locator("#abilities li", { hasText: "Go" }).evaluate((button) => {
+    for (let round = 0; round < 3; round++) {
+      for (const type of ["keydown", "keyup"])
+        dispatchEvent(new KeyboardEvent(type, { code: "KeyB" }));
+      for (const type of ["pointerdown", "pointerup"])
+        button.dispatchEvent(new PointerEvent(type, { bubbles: true }));
+    }
+  });
+  await ada.shows("#rows", "Presses6");
 });
 
 test("each press of Invite copies the link, even on a page that is not secure", async (t) => {

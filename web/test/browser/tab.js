@@ -30,6 +30,8 @@ export class Tab {
   areas = new Map();
   /** The `move` of each input sent. */
   inputs = [];
+  /** Each is called at every snapshot. */
+  #watchers = new Set();
 
   static async open(t, browser, server, query = {}, { drawsEveryFrame, ...options } = {}) {
     const tab = new Tab(await openPage(t, browser, options));
@@ -69,6 +71,7 @@ export class Tab {
           this.firstView ??= this.view;
           this.events.push(...this.view.events);
           for (const area of this.view.areas) this.areas.set(area.ability, area);
+          for (const watcher of this.#watchers) watcher();
           return;
         }
         const message = JSON.parse(payload);
@@ -124,11 +127,37 @@ export class Tab {
     await until(`${count} ticks have passed`, () => this.view.tick >= last);
   }
 
+  /** Acts, and waits for a condition that may hold in one snapshot alone. */
+  async causes(act, what, condition) {
+    let hasHeld = false;
+    const watcher = () => (hasHeld ||= condition());
+    this.#watchers.add(watcher);
+    await act();
+    await until(what, () => hasHeld);
+    this.#watchers.delete(watcher);
+  }
+
   /** Holds a key until something has happened. */
   async hold(key, what, condition) {
     await this.page.keyboard.down(key);
     await until(what, condition);
     await this.page.keyboard.up(key);
+  }
+
+  /** Waits until the page has drawn a frame that began after now. */
+  frame() {
+    return this.page.evaluate(
+      () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
+    );
+  }
+
+  /** Waits until the next press cannot be taken for a bounce, which is the longer for a bad ping. */
+  async outwaitBounce() {
+    const since = await this.page.evaluate(() => performance.now());
+    await this.page.waitForFunction((then) => {
+      const [, ping = 0] = document.querySelector("#room").textContent.match(/(\d+) ms ·/) ?? [];
+      return performance.now() - then > 500 + 2 * ping;
+    }, since);
   }
 
   /** A headless page is never hidden, so it is told that it is, and gets no frames meanwhile. */

@@ -110,7 +110,10 @@ export class Keyboard {
   read() {
     const down = new Set([...this.#held, ...this.#tapped]);
     let buttons = 0;
-    for (const { code, bit } of this.scriptButtons) if (down.delete(code)) buttons |= 1 << bit;
+    for (const { code, bit } of this.scriptButtons) {
+      // The SDK keeps a short press. To draw it out here would run it into the next.
+      if (down.delete(code) && this.#held.has(code)) buttons |= 1 << bit;
+    }
     const codes = [...down].reverse();
     const ways = codes.map((code) => DIRECTIONS.get(code));
     /** @param {0 | 1} axis */

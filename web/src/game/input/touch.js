@@ -57,7 +57,7 @@ export class Touch {
   #isCancelled = false;
   /** @type {Map<number, Press>} By pointer. */
   #held = new Map();
-  /** @type {Press[]} In this frame, so that a shorter tap still counts. */
+  /** @type {Press[]} The abilities of this frame, so that a shorter tap still counts. */
   #tapped = [];
 
   /**
@@ -98,7 +98,7 @@ export class Touch {
    */
   hold({ pointerId }, what) {
     this.#held.set(pointerId, what);
-    this.#tapped.push(what);
+    if (what.slot !== undefined) this.#tapped.push(what);
   }
 
   /**

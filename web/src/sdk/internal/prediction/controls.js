@@ -5,6 +5,8 @@ import { atMost, fromTiles } from "./vector.js";
 
 /** Milliseconds for which a short press waits for its ability to be ready. */
 const PATIENCE = 300;
+/** Inputs' worth of changes to the buttons that may wait. Past it, presses run together. */
+const MAX_FLIPS = 32;
 
 /** @param {Controls["use"]} use */
 export const abilitiesIn = (use) => (typeof use === "string" ? [use] : (use ?? []));
@@ -27,7 +29,11 @@ export class HeldControls {
   /** The moves of this tick so far, each by its share. */
   #sum = { x: 0, y: 0, speed: 0 };
   #hasSetOff = false;
-  #pressedButtons = 0;
+  /**
+   * The buttons that change in each input to come. One can change only once in an input.
+   * @type {number[]}
+   */
+  #flips = [];
   /**
    * The abilities that were pressed and are yet to begin, each with the time left to it.
    * @type {Map<string, number>}
@@ -39,8 +45,8 @@ export class HeldControls {
     const before = abilitiesIn(this.held.use);
     const use = abilitiesIn("use" in changes ? changes.use : before);
     for (const name of use) if (!before.includes(name)) this.#presses.set(name, PATIENCE);
+    if ("buttons" in changes) this.#flip((this.held.buttons ?? 0) ^ (changes.buttons ?? 0));
     this.held = { ...this.held, ...changes, use: [...use] };
-    this.#pressedButtons |= changes.buttons ?? 0;
     if (!("move" in changes)) return;
 
     const [x, y] = [finite(changes.move?.[0] ?? 0), finite(changes.move?.[1] ?? 0)];
@@ -60,6 +66,7 @@ export class HeldControls {
 
   /** Drops what was pressed and is yet to be sent. What is still held stays. */
   forgetPresses() {
+    this.#flips = [];
     this.endTick(Infinity, true, undefined);
   }
 
@@ -89,9 +96,9 @@ export class HeldControls {
     return [...this.#presses.keys(), ...abilitiesIn(this.held.use)];
   }
 
-  /** Those that are held, and those that were at any time since the last input. */
+  /** Those of this tick's input: what is held, with the changes of later inputs undone. */
   get buttons() {
-    return ((this.held.buttons ?? 0) | this.#pressedButtons) >>> 0;
+    return this.#flips.slice(1).reduce((mask, flip) => mask ^ flip, this.held.buttons ?? 0) >>> 0;
   }
 
   /**
@@ -102,11 +109,19 @@ export class HeldControls {
    */
   endTick(period, wasTaken, begun) {
     this.#sum = { x: 0, y: 0, speed: 0 };
-    if (wasTaken) [this.#hasSetOff, this.#pressedButtons] = [false, 0];
+    if (wasTaken) [this.#hasSetOff, this.#flips] = [false, this.#flips.slice(1)];
     for (const [name, left] of this.#presses) {
       if (name === begun || left <= period) this.#presses.delete(name);
       else this.#presses.set(name, left - period);
     }
+  }
+
+  /** @param {number} buttons That have changed. */
+  #flip(buttons) {
+    const flips = this.#flips;
+    const last = flips.pop() ?? 0;
+    if (last & buttons && flips.length < MAX_FLIPS - 1) flips.push(last, buttons);
+    else flips.push(last ^ buttons);
   }
 
   /** @param {number} share */
