@@ -16,8 +16,10 @@ test("the ground behind a wall is shaded, and an enemy comes and goes with the l
   const server = await serve(t, here("../../../examples/arena"));
   const ada = await joinTab(t, server, { name: "ada" });
   await ada.hold("KeyD", "ada is at the wall", () => ada.hero.x > 6.5);
-  const [behind, before] = [await brightness(ada, 2.6), await brightness(ada, -1.6)];
-  assert.ok(behind < 0.7 * before, `${behind} against ${before}`);
+  await until(
+    "it is darker behind the wall",
+    async () => (await brightness(ada, 2.6)) < 0.7 * (await brightness(ada, -1.6)),
+  );
 
   const bob = await joinTab(t, server, { name: "bob", class: "rogue" });
   assert.equal(ada.entity(bob.welcome.hero), undefined);
@@ -31,7 +33,8 @@ test("the ground behind a wall is shaded, and an enemy comes and goes with the l
   await ada.draws("bob");
   await ada.screenshot("fog-met");
 
-  await bob.hold("KeyQ", "bob has vanished", () => !ada.entity(bob.welcome.hero));
+  const vanish = () => bob.page.keyboard.press("KeyQ");
+  await ada.causes(vanish, "bob has vanished", () => !ada.entity(bob.welcome.hero));
   await until("bob is back", () => ada.entity(bob.welcome.hero));
   assert.deepEqual(ada.events, []);
 });

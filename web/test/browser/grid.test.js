@@ -15,11 +15,12 @@ test("a grid shows icons, counts and tooltips, to a mouse, keys and a pad", asyn
   const icons = (name) => cell(name).locator(".icon").count();
   assert.deepEqual([await icons("Gem"), await icons("Crown")], [1, 0]);
 
+  await ada.outwaitBounce();
   await cell("Gem, 5").click();
   await cell("<i>Pear</i>, × 1").hover();
   await ada.shows("#tooltip", "<i>Pear</i> × 1<i>Ripe</i>");
   await ada.screenshot("grid");
-  await ada.ticks(12);
+  await ada.outwaitBounce();
   await page.keyboard.press("Digit1");
   await ada.shows("#tooltip", "× 2");
 
@@ -28,14 +29,14 @@ test("a grid shows icons, counts and tooltips, to a mouse, keys and a pad", asyn
   await ada.shows("#abilities .cooling", "Rush");
   await setGamepad(ada, { buttons: [15] });
   await ada.shows("#tooltip", "GemShiny");
-  await ada.ticks(12);
+  await ada.outwaitBounce();
   await setGamepad(ada, { buttons: [3] });
   await ada.shows("#rows", "pears3");
 });
 
 test("the town's shop sells from a grid into a bag", async (t) => {
   const ada = await joinTab(t, await serve(t, here("../../../examples/town")), { name: "ada" });
-  await ada.hold("KeyW", "the server has the hero at the shop", () => ada.hero.y < 2.5);
+  await ada.hold("KeyW", "the hero is at the shop", () => ada.hero.y < 2.5);
   await ada.shows("#prompt", "Shop");
   await ada.page.keyboard.press("KeyE");
   await ada.page.getByRole("button", { name: "Tonic, 2" }).click();

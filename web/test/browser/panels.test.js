@@ -34,6 +34,7 @@ test("a game's fields and menu are shown as text, and malformed ones break nothi
   await setGamepad(ada, { buttons: [3] });
   await gone(ada, "#menu");
 
+  await ada.outwaitBounce();
   await page.click("#prompt");
   await page.getByRole("button", { name: "Nonsense" }).click();
   await ada.shows("#rows", /^Garbled$/);

@@ -32,8 +32,8 @@ test("the mouse aims, and each key uses its ability", async (t) => {
 test("a door opens, and a hero falls and comes back", async (t) => {
   const ada = await joinTab(t, await serve(t, YARD), { name: "ada" });
   const planks = () => ada.pixels("#a66d38");
+  await until("the door is drawn shut", async () => (await planks()) > 100);
   const shut = await planks();
-  assert.ok(shut > 100, "the door is drawn shut");
   await ada.hold("KeyD", "the door is drawn open", async () => (await planks()) < shut / 4);
 
   await ada.page.keyboard.down("KeyD");

@@ -69,6 +69,8 @@ test("the hero moves in the frame after a key press", async (t) => {
     await tab.page.waitForFunction(() => !window.onFrame);
     await tab.page.keyboard.up(key);
     await tab.ticks(2);
+    // Or the next frame would show the end of this walk as well.
+    await tab.frame();
   }
   assert.deepEqual(await tab.page.evaluate(() => window.firstFrames), ways);
   assert.ok((await stats(tab)).ping > 220, "The proxy adds no delay.");

@@ -49,11 +49,12 @@ test("each kind of spell is cast, and shown", async (t) => {
   await keyboard.up("Digit7");
   await until("the beam ends", () => ada.view.areas.every((it) => it.ability !== "beam"));
 
-  await keyboard.press("Digit8");
-  await until("the spiral unwinds", () => ada.view.bolts.length > 12);
+  const spiral = () => keyboard.press("Digit8");
+  await ada.causes(spiral, "the spiral unwinds", () => ada.view.bolts.length > 12);
   await ada.screenshot("spell-spiral");
   await keyboard.down("KeyW");
-  await ada.hold("ShiftLeft", "the hero rolls", () => ada.hero.effects?.includes("dodge"));
+  const roll = () => keyboard.down("ShiftLeft");
+  await ada.causes(roll, "the hero rolls", () => ada.hero.effects?.includes("dodge"));
   await until("it has gone the way that it walks", () => ada.hero.y < 5);
   assert.equal(ada.hero.x, 9.5);
 });

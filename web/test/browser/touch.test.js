@@ -28,7 +28,7 @@ async function phone(t, game, width, height) {
         await send("touchStart", [...down, finger], start + nth / 10);
         await send("touchEnd", [finger], start + nth / 10 + 0.05);
       }
-      await tab.ticks(10);
+      await tab.outwaitBounce();
     },
   });
 }
