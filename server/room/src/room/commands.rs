@@ -1,13 +1,12 @@
 //! What each command does.
 
-use pincer_protocol::EntityId;
 use pincer_protocol::message::{ChatReach, ErrorCode, Refusal};
 use serde_json::{Value, json};
 
 use super::Room;
 use super::backlog::Queued;
 use crate::script::{Hook, ScriptValue};
-use crate::state::{EntityType, StoreCallback, notice, short_line};
+use crate::state::{StoreCallback, notice, short_line};
 use crate::{Command, SeatId, StoreAnswer};
 
 impl Room {
@@ -158,21 +157,6 @@ impl Room {
         if !text.is_empty() {
             self.state.say(seat, &text, to);
         }
-    }
-
-    fn interact(&mut self, seat: SeatId, target: EntityId) {
-        let Some(hero) = self.state.seats.hero_in(seat).filter(|_| !self.state.stands_still())
-        else {
-            return;
-        };
-        let Some(kind) = self.state.within_reach(hero, target) else { return };
-        let info = self.state.info.clone();
-        let name = info.kind_name(kind);
-        if self.state.type_of(kind) == EntityType::Item {
-            return self.offer(hero, target, name);
-        }
-        let fields = [("hero", hero.into()), ("target", target.into()), ("kind", name.into())];
-        self.fire(Hook::Interact, name, &fields);
     }
 
     fn answer(&mut self, ticket: u32, answer: Result<StoreAnswer, String>) {

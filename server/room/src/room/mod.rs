@@ -7,6 +7,7 @@ mod combat;
 mod commands;
 mod events;
 mod image;
+mod interact;
 mod mail;
 mod membership;
 mod memory;
@@ -124,6 +125,7 @@ impl Room {
                 self.step_map(map, |phase| finished(Phase::World(phase)));
             }
             self.dispatch_events();
+            self.retry_interactions();
             self.fire_timers();
             self.think();
         }

@@ -100,6 +100,7 @@ impl RoomState {
         to: MapId,
         place: Option<Place>,
     ) -> bool {
+        self.seats.reaching.retain(|&(hero, _), _| hero != id);
         if from == to {
             return self.world(to).teleport(id, place);
         }

@@ -47,7 +47,7 @@ pub(crate) use self::messages::{encode, notice, short_line};
 pub(crate) use self::metadata::{Audience, Metadata};
 pub(crate) use self::pending::{Pending, StoreCallback};
 pub use self::seats::NO_DATA;
-pub(crate) use self::seats::{Access, Occupant, Seat, Seats};
+pub(crate) use self::seats::{Access, Occupant, Reaching, Seat, Seats};
 pub(crate) use self::stats::Stats;
 pub(crate) use self::throttle::Throttle;
 pub(crate) use self::timers::Timers;

@@ -29,6 +29,16 @@ pub(crate) struct Seats {
     pub(crate) party_leaves_by: u32,
     /// Whether a hero has been renamed in this tick.
     pub(crate) has_new_name: bool,
+    /// Interactions that wait for their heroes to walk into reach, by hero and target.
+    pub(crate) reaching: BTreeMap<(EntityId, EntityId), Reaching>,
+}
+
+pub(crate) struct Reaching {
+    pub(crate) seat: SeatId,
+    /// Where the hero was when it came.
+    pub(crate) from: Vec2,
+    /// The last tick in which it counts.
+    pub(crate) until: u32,
 }
 
 pub(crate) struct Seat {

@@ -95,6 +95,42 @@ fn a_hero_interacts_only_with_what_it_can_reach() {
 }
 
 #[test]
+fn an_interaction_waits_briefly_for_the_inputs_that_walk_into_reach() {
+    let game = r#"
+        maps.main.size = [12, 1]
+        hero.at = [2.5, 0.5]
+        monsters.keeper = { speed = 0, abilities = [] }
+        spawns = [{ kind = "keeper", at = [5, 0.5] }]"#;
+    let script = r#"
+        pincer.on.interact(function() print("talked") end)
+        pincer.on.message(function(it) pincer.teleport(it.hero, { at = { 4, 0.5 } }) end)"#;
+    let talks = |play: &dyn Fn(&mut Table, &dyn Fn(&mut Table))| {
+        let mut table = Table::with_ada(game, script);
+        let target = table.seen("keeper")[0].id;
+        play(&mut table, &|table| table.apply(Command::Interact { seat: ADA, target }));
+        table.run(20);
+        table.printed().len()
+    };
+    let in_one_burst = talks(&|table, interact| {
+        (0..2).for_each(|_| table.queue_input(ADA, |it| it.movement.x = pincer_protocol::TILE));
+        interact(table);
+    });
+    let walking_after = |ticks| {
+        talks(&|table, interact| {
+            interact(table);
+            interact(table);
+            table.run(ticks);
+            table.walk(ADA, [1.0, 0.0], 4);
+        })
+    };
+    let teleported = talks(&|table, interact| {
+        interact(table);
+        table.send(ADA, "jump");
+    });
+    assert_eq!([in_one_burst, walking_after(3), walking_after(4), teleported], [1, 1, 0, 0]);
+}
+
+#[test]
 fn timers_ring_in_order_until_cancelled() {
     let script = r#"
         pincer.on.start(function()
