@@ -1,6 +1,6 @@
 //! Rooms that outlive the process, drains, and reloads of running rooms.
 
-use pincer_tests::{Client, Database, Folder, Form, Server, as_player, eventually};
+use pincer_tests::{Client, Database, Folder, Form, Server, as_player, binary, eventually};
 use rustix::process::Signal;
 use serde_json::{Value, json};
 
@@ -191,26 +191,37 @@ fn the_players_of_an_image_that_cannot_be_used_share_a_new_private_room() {
 }
 
 #[test]
-fn a_room_follows_its_game_to_a_new_folder_or_title_but_enters_no_other_game() {
-    for (is_moved, title, comes_back) in
-        [(true, "Old", true), (false, "New", true), (true, "New", false)]
-    {
+fn a_room_follows_its_game_to_a_new_folder_but_enters_no_other_game() {
+    let edited = SCRIPT.replace("edition = 1", "edition = 2");
+    let other = r#"pincer.on.request("look", function() end)"#;
+    for (script, comes_back) in [(&*edited, true), (other, false)] {
         let mut site = Site::new();
-        site.game.write("game.toml", &format!("look.title = 'Old'{GAME}"));
         let (server, [ada, _bob]) = site.begin(&[]);
         stop(server);
-        if is_moved {
-            site.game = Site::new().game;
-        }
-        site.game.write("game.toml", &format!("look.title = '{title}'{GAME}"));
+        site.game = Folder::with(&[("game.toml", GAME), ("main.luau", script)]);
         let server = site.serve(&[]);
         let mut back = resume(&server, &ada);
-        assert_eq!(back.welcome.room == ada.welcome.room, comes_back, "{is_moved} {title}");
-        if !comes_back {
-            assert_eq!(look(&mut back, "heard"), json!(["start"]));
+        assert_eq!(back.welcome.room == ada.welcome.room, comes_back);
+        if comes_back {
+            assert_eq!(look(&mut back, "coins"), json!([1, 1]));
+        } else {
             server.await_log("another game");
         }
     }
+}
+
+#[test]
+fn no_two_new_games_are_taken_for_each_other() {
+    let [one, other] = [(); 2].map(|()| {
+        let folder = Folder::with(&[]);
+        assert!(binary("pincer").arg("new").arg(folder.path()).output().unwrap().status.success());
+        folder
+    });
+    let data = Database::default();
+    let server = one.serve(&["--data", data.path()]);
+    let _ada = Client::join(&server, Form::Json);
+    stop(server);
+    other.serve(&["--data", data.path()]).await_log("another game");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::builder::{self, Floor, LevelBuilder};
 use crate::map::{Map, Options, Palette, Setting};
 use crate::problem::{Error, Problem};
 use crate::source::Source;
-use crate::{Game, game};
+use crate::{Game, Identity, game};
 
 /// A game with the hero and the monsters, and a map that stands in for the real one.
 const BESTIARY: &str = include_str!("bestiary.toml");
@@ -45,7 +45,8 @@ pub(crate) fn read(name: String, file: &Source) -> Result<Game, Error> {
     let mode = &mut game.modes[0];
     mode.max_heroes = (area / FLOOR_PER_HERO).clamp(mode.max_heroes, MAX_HEROES);
     let game = game::with_map(game, rules, builder);
-    Ok(Game { files: file.files(&game.name, None), is_bare_map: true, ..game })
+    let files = file.files(&game.name, None);
+    Ok(Game { identity: Identity::new(None, None, &files), files, is_bare_map: true, ..game })
 }
 
 /// In tiles.

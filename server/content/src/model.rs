@@ -12,7 +12,7 @@ use pincer_sim::scenario::Scenario;
 use serde_json::{Map, Value};
 
 use crate::map::{has_any, tiles};
-use crate::{Files, MapReport, Scripts};
+use crate::{Files, Identity, MapReport, Scripts};
 
 /// An index into [`Game::maps`].
 pub type MapId = usize;
@@ -23,6 +23,8 @@ pub type MapId = usize;
 pub struct Game {
     /// The name of its folder or file.
     pub name: String,
+    /// What tells its versions from other games.
+    pub identity: Identity,
     /// What holds on all its maps.
     pub rules: Arc<Rules>,
     /// Its maps, of which no two have one name.

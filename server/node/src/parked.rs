@@ -7,7 +7,7 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use pincer_content::Game;
+use pincer_content::Identity;
 use pincer_protocol::message::Join;
 use pincer_records::{Claim, TakenRoom, TakenSeat};
 use pincer_room::{Blueprint, Character, Credentials, Image, Opening, Room, SeatId};
@@ -30,30 +30,7 @@ pub(crate) struct StoredListing {
     pub(crate) key: Option<String>,
     /// What it was opened with, in case another must be in its place.
     pub(crate) data: Value,
-    pub(crate) game: Option<GameMark>,
-}
-
-/// Tells another game from another version, since games that are tried from one folder share its
-/// database. A version may be in a new folder or have a new title, but not both at once.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct GameMark {
-    name: String,
-    title: Option<String>,
-}
-
-impl GameMark {
-    pub(crate) fn of(game: &Game) -> Self {
-        let title = game.extra.look.get("title").and_then(Value::as_str);
-        Self { name: game.name.clone(), title: title.map(Into::into) }
-    }
-
-    fn check_is(&self, game: &Game) -> Result<(), String> {
-        let present = Self::of(game);
-        if self.name == present.name || self.title == present.title {
-            return Ok(());
-        }
-        Err(format!("it is of another game, {:?}; give each game its own database", self.name))
-    }
+    pub(crate) game: Option<Identity>,
 }
 
 /// A join, without the credentials: a sign-in's token is not ours to keep.
@@ -110,7 +87,10 @@ impl Comeback {
         let players = Vec::from_iter(seats.into_iter().filter_map(|it| Returner::new(it, &vouch)));
         let listing: StoredListing = serde_json::from_str(&listing).unwrap_or_default();
         let room = image.and_then(|text| {
-            listing.game.iter().try_for_each(|mark| mark.check_is(game.game()))?;
+            let is_other = |stored: &&Identity| !stored.is_same_game(&game.game().identity);
+            if let Some(name) = listing.game.as_ref().filter(is_other).map(Identity::name) {
+                return Err(format!("it is of another game, {name:?}; give each its own database"));
+            }
             let image = Image::parse(&text).map_err(|error| error.to_string())?;
             let seats = seats_of(&players, &image).filter(|_| image.code() == code);
             let seats = seats.ok_or("the image is not of the room that it was stored with")?;

@@ -40,10 +40,11 @@ use crate::names::same;
 use crate::problem::{Error, Problem};
 use crate::reader::{self, Field, Table};
 use crate::source::Source;
-use crate::{Clock, Extra, Files, Game, GameMap, art, scripts};
+use crate::{Clock, Extra, Files, Game, GameMap, Identity, art, scripts};
 
 /// The newest `format` that this version reads.
 const FORMAT: u32 = 1;
+const MAX_ID: usize = 64;
 const MAX_REWIND_SECONDS: f64 = 1.0;
 
 /// Reads a game file, and the files that it names.
@@ -71,6 +72,8 @@ fn game(name: String, top: &mut Table<'_>, source: &Source) -> Option<Game> {
             "`format = {version}` is not supported by this version, which reads format {FORMAT}"
         ));
     }
+    let id = top.get("id", "Tells this game's stored rooms from another's. Never change it.");
+    let id = id.line_of_text(MAX_ID);
     let script = top.get("script", "The Luau file that holds the rules, in the game's folder.");
     let recorded = source.loader.taken.borrow_mut().scripts.take();
     let script = recorded.or_else(|| scripts::read(script, &source.loader));
@@ -126,6 +129,7 @@ fn game(name: String, top: &mut Table<'_>, source: &Source) -> Option<Game> {
     let (rules, maps) = stages(rules, builders);
     let mut game = Game {
         files: Files::default(),
+        identity: Identity::default(),
         assets: BTreeMap::new(),
         stage: maps[home].stage.clone(),
         warnings: map_warnings(&maps),
@@ -150,6 +154,8 @@ fn game(name: String, top: &mut Table<'_>, source: &Source) -> Option<Game> {
     };
     art::gather(&mut game, &assets, source);
     game.files = source.files(&game.name, game.script.clone());
+    let title = game.extra.look.get("title").and_then(Value::as_str);
+    game.identity = Identity::new(id, title, &game.files);
     cover_all_kinds(&mut game);
     Some(game)
 }

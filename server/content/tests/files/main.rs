@@ -1,6 +1,7 @@
 //! Games and maps on the disk.
 
 mod art;
+mod identity;
 
 use std::fs;
 use std::path::{Path, PathBuf};

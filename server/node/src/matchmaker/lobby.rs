@@ -11,7 +11,7 @@ use pincer_room::{JsonText, Opening, SeatId};
 use serde::{Deserialize, Serialize};
 
 use crate::messages::RoomId;
-use crate::parked::{GameMark, StoredListing};
+use crate::parked::StoredListing;
 
 /// No `0`, `O`, `1` or `I`: players read codes aloud.
 const CODE_ALPHABET: &[u8; 32] = b"23456789ABCDEFGHJKLMNPQRSTUVWXYZ";
@@ -136,7 +136,7 @@ impl Listing {
             was_played: self.heroes > 0 || self.last_left.is_some(),
             key: self.key.clone(),
             data: self.data.to_value(),
-            game: Some(GameMark::of(game)),
+            game: Some(game.identity.clone()),
         }
     }
 

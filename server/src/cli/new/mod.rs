@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use super::{Error, offline, schema};
 
 /// Each file's path in a new game, and its bytes. Those that would be hidden here are renamed.
-const FILES: [(&str, &[u8]); 17] = [
-    ("game.toml", include_bytes!("game/game.toml")),
+const FILES: [(&str, &[u8]); 16] = [
     ("main.luau", include_bytes!("game/main.luau")),
     ("main.test.luau", include_bytes!("game/main.test.luau")),
     ("maps/cellar.tmx", include_bytes!("game/maps/cellar.tmx")),
@@ -26,7 +25,7 @@ const FILES: [(&str, &[u8]); 17] = [
     (".vscode/settings.json", include_bytes!("game/vscode/settings.json")),
     (".vscode/extensions.json", include_bytes!("game/vscode/extensions.json")),
 ];
-const SCHEMA_FILE: &str = "game.schema.json";
+const GAME: &str = include_str!("game/game.toml");
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -45,7 +44,9 @@ pub(super) fn run(Args { dir }: Args) -> Result<(), Error> {
         Err(error) => return Err(Error::bad_input(format!("cannot use {shown}: {error}"))),
     }
     let schema = schema::json();
-    for (name, bytes) in FILES.into_iter().chain([(SCHEMA_FILE, schema.as_bytes())]) {
+    let game = GAME.replacen("new-game", &format!("{:016x}", rand::random::<u64>()), 1);
+    let made = [("game.toml", game.as_bytes()), ("game.schema.json", schema.as_bytes())];
+    for (name, bytes) in made.into_iter().chain(FILES) {
         let path = dir.join(name);
         create(&path, bytes)
             .map_err(|error| Error::failed(format!("cannot write {}: {error}", path.display())))?;
