@@ -104,30 +104,30 @@ fn an_interaction_waits_briefly_for_the_inputs_that_walk_into_reach() {
     let script = r#"
         pincer.on.interact(function() print("talked") end)
         pincer.on.message(function(it) pincer.teleport(it.hero, { at = { 4, 0.5 } }) end)"#;
-    let talks = |play: &dyn Fn(&mut Table, &dyn Fn(&mut Table))| {
+    let start = || {
         let mut table = Table::with_ada(game, script);
         let target = table.seen("keeper")[0].id;
-        play(&mut table, &|table| table.apply(Command::Interact { seat: ADA, target }));
-        table.run(20);
-        table.printed().len()
+        (table, Command::Interact { seat: ADA, target })
     };
-    let in_one_burst = talks(&|table, interact| {
-        (0..2).for_each(|_| table.queue_input(ADA, |it| it.movement.x = pincer_protocol::TILE));
-        interact(table);
-    });
-    let walking_after = |ticks| {
-        talks(&|table, interact| {
-            interact(table);
-            interact(table);
-            table.run(ticks);
-            table.walk(ADA, [1.0, 0.0], 4);
-        })
-    };
-    let teleported = talks(&|table, interact| {
-        interact(table);
-        table.send(ADA, "jump");
-    });
-    assert_eq!([in_one_burst, walking_after(3), walking_after(4), teleported], [1, 1, 0, 0]);
+
+    let (mut table, interact) = start();
+    (0..2).for_each(|_| table.queue_input(ADA, |it| it.movement.x = pincer_protocol::TILE));
+    table.apply(interact);
+    assert_eq!(table.printed(), ["talked"], "in one burst with its inputs");
+
+    for (delay, talks) in [(3, 1), (4, 0)] {
+        let (mut table, interact) = start();
+        [interact.clone(), interact].into_iter().for_each(|command| table.apply(command));
+        table.run(delay);
+        table.walk(ADA, [1.0, 0.0], 4);
+        assert_eq!(table.printed().len(), talks, "{delay} ticks before its inputs");
+    }
+
+    let (mut table, interact) = start();
+    table.apply(interact);
+    table.send(ADA, "jump");
+    table.run(20);
+    assert!(table.printed().is_empty(), "a teleport is no walk");
 }
 
 #[test]
