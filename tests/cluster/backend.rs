@@ -1,7 +1,6 @@
 //! Mail, topics, tells and signing in, across nodes.
 
-use jsonwebtoken::{EncodingKey, Header, get_current_timestamp};
-use pincer_tests::{Client, LOGIN, eventually, free_address, post_office};
+use pincer_tests::{Client, LOGIN, eventually, free_address, jwt, post_office};
 use serde_json::{Value, json};
 
 use crate::api;
@@ -42,14 +41,8 @@ fn topics_and_tells_cross_nodes_in_order_and_a_guest_signs_in_on_any() {
 
     pay(&cluster, 0, &bobs_id, 0);
     assert_eq!(heard(&mut bob), 1);
-    let exp = get_current_timestamp() + 600;
-    let claims = json!({"iss": "login", "aud": "game", "sub": "bob", "exp": exp});
-    let key = EncodingKey::from_secret(LOGIN[1].as_bytes()).unwrap();
-    let jwt = jsonwebtoken::encode(&Header::default(), &claims, &key).unwrap();
-    let (header, body) =
-        (format!("Authorization: Bearer {jwt}\r\n"), json!({"guest": bob.welcome.token}));
-    let response = cluster.nodes[0].request("POST", "/api/sign-in", &header, &body.to_string());
-    assert!(response.starts_with("HTTP/1.1 200"), "{response}");
+    let body = json!({"guest": bob.welcome.token}).to_string();
+    assert_eq!(cluster.nodes[0].api("POST", "/api/sign-in", &jwt("bob"), &body).0, 200);
     assert_eq!(bob.ending().0, "replaced");
     assert_eq!(cluster.saved("user:bob")["coins"], 1);
 }

@@ -21,12 +21,8 @@ fn coins(client: &mut Client) -> Value {
 
 /// The status and the body of a request to the API, with the operator's token if it is for them.
 fn api(node: &Server, method: &str, path: &str, body: Value) -> (u16, Value) {
-    let token = format!("Authorization: Bearer {}\r\n", cluster::ADMIN_TOKEN);
-    let headers = if path.starts_with("/admin") { &token } else { "" };
-    let body = if body.is_null() { String::new() } else { body.to_string() };
-    let response = node.request(method, path, headers, &body);
-    let (head, body) = response.split_once("\r\n\r\n").unwrap();
-    (head[9..12].parse().unwrap(), serde_json::from_str(body).unwrap())
+    let token = if path.starts_with("/admin") { cluster::ADMIN_TOKEN } else { "" };
+    node.api(method, path, token, &if body.is_null() { String::new() } else { body.to_string() })
 }
 
 /// Opens a room, and returns its code.

@@ -4,14 +4,12 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::time::SystemTime;
 
-use jsonwebtoken::{EncodingKey, Header, get_current_timestamp};
 use pincer_tests::{
-    Client, Database, Folder, Form, LOGIN, Server, as_player, binary, eventually, post_office,
+    Client, Database, Folder, Form, LOGIN, Server, as_player, binary, eventually, jwt, post_office,
 };
 use rustix::process::Signal;
 use serde_json::{Value, json};
 
-use crate::http::{body, status};
 use crate::refusal;
 
 const TOKEN: &str = "the-token-of-the-backend-tests";
@@ -21,9 +19,7 @@ fn serve(flags: &[&str]) -> Server {
 }
 
 fn post(server: &Server, path: &str, token: &str, sent: Value) -> (u16, Value) {
-    let header = format!("Authorization: Bearer {token}\r\n");
-    let response = server.request("POST", path, &header, &sent.to_string());
-    (status(&response).parse().unwrap(), serde_json::from_str(body(&response)).unwrap())
+    server.api("POST", path, token, &sent.to_string())
 }
 
 #[track_caller]
@@ -32,13 +28,6 @@ fn pay(server: &Server, player: &str, coins: u32, key: &str) -> Value {
     let (status, answer) = post(server, "/admin/api/mail", TOKEN, mail);
     assert_eq!(status, 200, "{answer}");
     answer
-}
-
-fn jwt(subject: &str) -> String {
-    let exp = get_current_timestamp() + 600;
-    let claims = json!({"iss": "login", "aud": "game", "sub": subject, "exp": exp});
-    let key = EncodingKey::from_secret(LOGIN[1].as_bytes()).unwrap();
-    jsonwebtoken::encode(&Header::default(), &claims, &key).unwrap()
 }
 
 fn join(server: &Server, fields: Value) -> Client {

@@ -63,11 +63,7 @@ impl Site {
 }
 
 fn api(server: &Server, method: &str, path: &str, body: &str) -> (u16, Value) {
-    let token = format!("Authorization: Bearer {TOKEN}\r\n");
-    let response =
-        server.request(method, path, if path.contains("admin") { &token } else { "" }, body);
-    let (head, body) = response.split_once("\r\n\r\n").unwrap();
-    (head[9..12].parse().unwrap(), serde_json::from_str(body).unwrap_or_default())
+    server.api(method, path, if path.contains("admin") { TOKEN } else { "" }, body)
 }
 
 fn stop(mut server: Server) {

@@ -24,8 +24,7 @@ fn game() -> Folder {
 }
 
 fn get(server: &Server, path: &str) -> Value {
-    let response = server.get(path, &format!("Authorization: Bearer {}\r\n", CONSOLE[1]));
-    serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap()
+    server.api("GET", path, CONSOLE[1], "").1
 }
 
 fn operator_in(server: &Server, room: &str) -> Client {

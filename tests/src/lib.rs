@@ -20,7 +20,7 @@ pub use database::Database;
 pub use folder::Folder;
 pub use market::market;
 pub use nginx::{Nginx, free_address};
-pub use post_office::{LOGIN, post_office};
+pub use post_office::{LOGIN, jwt, post_office};
 pub use server::Server;
 pub use view::{Seen, View};
 

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::Duration;
 
+use serde_json::Value;
 use tempfile::{NamedTempFile, TempDir};
 
 use crate::binary::{DATA, spare_data};
@@ -86,6 +87,15 @@ impl Server {
         let mut response = String::new();
         stream.read_to_string(&mut response).unwrap();
         response
+    }
+
+    /// The status and the JSON of a response, or null if it has none. `token` may be empty.
+    pub fn api(&self, method: &str, path: &str, token: &str, body: &str) -> (u16, Value) {
+        let header = format!("Authorization: Bearer {token}\r\n");
+        let response =
+            self.request(method, path, if token.is_empty() { "" } else { &header }, body);
+        let (head, body) = response.split_once("\r\n\r\n").unwrap();
+        (head[9..12].parse().unwrap(), serde_json::from_str(body).unwrap_or_default())
     }
 
     /// The value of a series, labels included, if `/metrics` has it.

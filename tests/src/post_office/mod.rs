@@ -1,5 +1,8 @@
 //! The game that the tests of mail, topics, endpoints and signing in play.
 
+use jsonwebtoken::{EncodingKey, Header, get_current_timestamp};
+use serde_json::json;
+
 use crate::Folder;
 
 /// The flags of a login, whose secret is the second.
@@ -11,6 +14,14 @@ pub const LOGIN: [&str; 6] = [
     "--jwt-audience",
     "game",
 ];
+
+/// A token of that login.
+pub fn jwt(subject: &str) -> String {
+    let exp = get_current_timestamp() + 600;
+    let claims = json!({"iss": "login", "aud": "game", "sub": subject, "exp": exp});
+    let key = EncodingKey::from_secret(LOGIN[1].as_bytes()).unwrap();
+    jsonwebtoken::encode(&Header::default(), &claims, &key).unwrap()
+}
 
 const GAME: &str = r#"
     script = "main.luau"

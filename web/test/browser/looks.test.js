@@ -1,14 +1,14 @@
 // A game's own sprites, icons, sounds, style sheet and module.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { readdirSync, rmSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { browser } from "./browser.js";
 import { joinTab, openTab } from "./client.js";
-import { pincer, scratch, serve, until } from "./harness.js";
+import { pincer, scratch, serve, show, until } from "./harness.js";
+import { write } from "./maps/draw.js";
 import { imageOf, walksInFourDirections } from "./sheets.js";
 import { heard, listen } from "./sounds.js";
 import { Tab } from "./tab.js";
@@ -27,11 +27,6 @@ function wav() {
   file.write("RIFF\xf4\x07\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0\x40\x1f\0\0\x40\x1f\0\0", "latin1");
   file.write("\x01\0\x08\0data\xd0\x07\0\0", 32, "latin1");
   return file;
-}
-
-function write(folder, files) {
-  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
-  return folder;
 }
 
 const shows = (tab, color) =>
@@ -148,10 +143,7 @@ test("art and warnings follow --watch, and a replay shows the art after it has g
   rmSync(join(folder, "hero.svg"));
   const file = join(recordings, readdirSync(recordings)[0]);
   assert.match(execFileSync(pincer(), ["replay", file, "--verify"]).toString(), /\d+ ticks/);
-  const viewer = spawn(pincer(), ["replay", file, "--listen", "127.0.0.1:0"]);
-  t.after(() => viewer.kill());
-  const [url] = String(await once(viewer.stdout, "data")).match(/http:\S+/);
-  const replay = await Tab.open(t, browser, { url }, {}, { home: "/replay/" });
+  const replay = await Tab.open(t, browser, await show(t, file), {}, { home: "/replay/" });
   await replay.page.getByLabel("Position").press("End");
   await shows(replay, GREEN);
   await replay.page.close();
