@@ -1,20 +1,20 @@
 //! Holds this version to what each release stored and documented. See `README.md`.
 
 mod database;
+#[cfg(unix)]
+mod freeze;
+mod game;
 mod names;
 mod recording;
+mod support;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::{env, fs};
 
-use pincer_tests::{Server, binary};
-use serde_json::Value;
+use crate::support::FOLDER;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/compat");
-const ADMIN_TOKEN: &str = "the-console-token-of-these-tests";
 
 /// What is found, as lines of text. A later version may add lines, but must lose none.
 type Facts = BTreeSet<String>;
@@ -23,12 +23,26 @@ type Facts = BTreeSet<String>;
 struct Release(PathBuf);
 
 impl Release {
+    fn named(version: &str) -> Self {
+        Self(Path::new(FOLDER).join("releases").join(version))
+    }
+
     fn all() -> Vec<Self> {
+        #[cfg(unix)]
+        if let Some(release) = Self::being_frozen() {
+            static MADE: std::sync::Once = std::sync::Once::new();
+            MADE.call_once(|| freeze::make(&release.0));
+        }
         let entries = fs::read_dir(Path::new(FOLDER).join("releases")).unwrap();
         let paths = entries.map(|entry| entry.unwrap().path());
         let releases = Vec::from_iter(paths.filter(|path| path.is_dir()).map(Self));
         assert!(!releases.is_empty());
         releases
+    }
+
+    /// Only the release that this version is, or leads up to, can be.
+    fn being_frozen() -> Option<Self> {
+        env::var_os("PINCER_FREEZE").map(|_| Self::named(VERSION.trim_end_matches("-dev")))
     }
 
     fn version(&self) -> &str {
@@ -46,7 +60,7 @@ impl Release {
     /// Fails unless `found` has every line of the file.
     #[track_caller]
     fn assert_kept(&self, name: &str, found: &Facts) {
-        if env::var("PINCER_FREEZE").is_ok_and(|version| version == self.version()) {
+        if Self::being_frozen().is_some_and(|release| release.0 == self.0) {
             let lines = found.iter().flat_map(|fact| [fact, "\n"]);
             fs::write(self.file(name), String::from_iter(lines)).unwrap();
         }
@@ -61,37 +75,4 @@ impl Release {
 fn a_release_has_its_fixtures() {
     let is_between_releases = VERSION.contains('-');
     assert!(is_between_releases || Release::all().iter().any(|it| it.version() == VERSION));
-}
-
-/// Serves `game/`, with the console open.
-fn serve(flags: &[&str]) -> Server {
-    let game = Path::new(FOLDER).join("game");
-    Server::serve(&game, &[&["--admin-token", ADMIN_TOKEN], flags].concat())
-}
-
-fn pincer(arguments: &[&str]) -> Command {
-    let mut command = binary("pincer");
-    command.args(arguments);
-    command
-}
-
-/// What a command prints. It must succeed.
-#[track_caller]
-fn output(command: &mut Command) -> String {
-    let output = command.output().unwrap();
-    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
-}
-
-#[track_caller]
-fn parse(json: &str) -> Value {
-    serde_json::from_str(json).unwrap_or_else(|error| panic!("{error} in {json:?}"))
-}
-
-/// The JSON at a path, asked for as the operator.
-#[track_caller]
-fn get(server: &Server, path: &str) -> Value {
-    let response = server.get(path, &format!("Authorization: Bearer {ADMIN_TOKEN}\r\n"));
-    assert!(response.starts_with("HTTP/1.1 200"), "{path}: {response}");
-    parse(response.split_once("\r\n\r\n").unwrap().1)
 }

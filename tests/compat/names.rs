@@ -3,7 +3,8 @@
 use pincer_tests::{Server, binary};
 use serde_json::Value;
 
-use crate::{Facts, Release, get, output, parse, pincer, serve};
+use crate::support::{get, output, parse, pincer, serve};
+use crate::{Facts, Release};
 
 #[test]
 fn every_documented_name_remains() {

@@ -7,7 +7,8 @@ use pincer_protocol::Replica;
 use pincer_protocol::message::Welcome;
 use pincer_tests::Server;
 
-use crate::{Facts, Release, VERSION, get, pincer};
+use crate::support::{get, pincer};
+use crate::{Facts, Release, VERSION};
 
 const FILE: &str = "tour.pincerec";
 
@@ -26,9 +27,9 @@ fn the_recording_verifies_in_its_own_version_and_others_warn() {
         let errors = String::from_utf8_lossy(&output.stderr);
         let version = release.version();
         if version == VERSION {
-            let advice = "the simulation has changed since this version was frozen";
+            let advice = "the simulation has changed, so this version must be frozen again";
             assert!(output.status.success() && errors.is_empty(), "{advice}: {errors}");
-        } else {
+        } else if VERSION.strip_suffix("-dev") != Some(version) {
             assert!(errors.starts_with("warning") && errors.contains(version), "{errors}");
             assert!(matches!(output.status.code(), Some(0..=2)), "{errors}");
         }

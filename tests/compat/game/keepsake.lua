@@ -38,3 +38,58 @@ end)
 pincer.on.store("recalled", function(event)
 	pincer.reply(event.data, event.value or event.scores, event.error)
 end)
+
+-- Puts something in each part of a room's image, and reads it back.
+
+local function hear(event)
+	pincer.state.heard = pincer.state.heard or {}
+	table.insert(pincer.state.heard, event.name)
+	pincer.send_all("heard", event.data)
+end
+
+pincer.on.http(hear)
+pincer.on.topic("news", hear)
+pincer.on.tell(hear)
+
+pincer.on.mail("gems", function(event)
+	local saved = pincer.saved(event.hero)
+	saved.gems = (saved.gems or 0) + event.data.count
+	hear(event)
+end)
+
+pincer.on.queue(function(event)
+	event.rating = 1200.5
+end)
+
+pincer.on.request("furnish", function()
+	local statue = pincer.spawn("statue", { at = { 10.5, 1.5 } })
+	pincer.damage(statue, 7)
+	pincer.set_field(statue, "label", "☃")
+	pincer.spawn("gem", { at = { 10.5, 6.5 } })
+	pincer.state.alarm = pincer.after(3600, "alarm")
+	pincer.http("peer", { topic = "ping" }, "pong")
+end)
+
+pincer.on.request("spend", function(event)
+	pincer.saved(event.hero).gems -= 2
+	pincer.state.spent = 2
+	pincer.store.add("visits", 1000)
+	pincer.mail(event.data, "gems", { count = 2 })
+end)
+
+pincer.on.request("survey", function(event)
+	local entities = {}
+	for _, id in pincer.find({}) do
+		local it = pincer.get(id)
+		local label = pincer.field(id, "label")
+		table.insert(entities, { id = id, kind = it.kind, x = it.x, y = it.y, health = it.health, label = label })
+	end
+	local state = pincer.state
+	event.reply = {
+		entities = entities,
+		gems = pincer.saved(event.hero).gems,
+		heard = state.heard,
+		spent = state.spent,
+		had_alarm = state.alarm and pincer.cancel(state.alarm),
+	}
+end)
