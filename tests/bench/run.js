@@ -26,7 +26,7 @@ async function main() {
   }
   const startedAt = new Date().toISOString();
   const cores = usableCores(options.cores);
-  const binaries = await buildBinaries();
+  const binaries = await buildBinaries(options.parts.has("world") && options.maps !== undefined);
   const colyseus = needsColyseus(options.parts) ? await installColyseus() : undefined;
 
   const bench = new Bench(options, { cores, binaries, node: colyseus?.node });

@@ -7,6 +7,7 @@ const TICK_BUCKETS = [
 
 /** The peer's figures, under the names that Pincer's `/metrics` uses. */
 export class Meter {
+  rooms = 0;
   heroes = 0;
   monsters = 0;
   snapshots = 0;
@@ -31,7 +32,7 @@ export class Meter {
   render() {
     const { simulate, encode } = this.#phases;
     const lines = [
-      `rooms 1`,
+      `rooms ${this.rooms}`,
       `heroes ${this.heroes}`,
       `monsters ${this.monsters}`,
       `ticks_total ${this.#ticks}`,

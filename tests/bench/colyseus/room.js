@@ -17,8 +17,8 @@ const State = schema({ heroes: t.map(Entity).view(), monsters: t.map(Entity).vie
 const seconds = () => performance.now() / 1000;
 
 /**
- * The reference load as a Colyseus room, which starts once it is full.
- * @param {{ heroes: number, monsters: number }} size
+ * The reference world as a Colyseus room, which starts once it is full.
+ * @param {{ heroes: number, monsters: number, field: number }} size
  * @param {Meter} meter
  */
 export function referenceRoom(size, meter) {
@@ -27,10 +27,11 @@ export function referenceRoom(size, meter) {
     maxClients = size.heroes;
     /** @override */
     state = new State();
-    #world = new World(Math.random);
+    #world = new World(size.field, Math.random);
 
     /** @override */
     onCreate() {
+      meter.rooms++;
       this.onMessageBytes(INPUT, (client, /** @type {Uint8Array} */ bytes) => {
         const { heading } = heroOf(client);
         heading.x = signed(bytes[0]) / INPUT_SCALE;
@@ -51,7 +52,8 @@ export function referenceRoom(size, meter) {
       client.view = new StateView();
       client.userData = this.#world.addHero(entity, client.view);
       timeWrites(client, meter);
-      if (++meter.heroes === size.heroes) this.#start();
+      meter.heroes++;
+      if (this.#world.heroes.length === size.heroes) this.#start();
     }
 
     /** @override */
@@ -60,9 +62,10 @@ export function referenceRoom(size, meter) {
     }
 
     #start() {
-      for (; meter.monsters < size.monsters; meter.monsters++) {
+      meter.monsters += size.monsters;
+      for (let index = 0; index < size.monsters; index++) {
         const entity = new Entity();
-        this.state.monsters.set(String(meter.monsters), entity);
+        this.state.monsters.set(String(index), entity);
         this.#world.addMonster(entity);
       }
       this.setFixedTimestep(() => this.#tick(), TICK_RATE);

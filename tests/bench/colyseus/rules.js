@@ -1,12 +1,11 @@
 // The reference world's numbers, which are Pincer's defaults. Distances are tiles.
 
 export const TICK_RATE = 20;
-export const FIELD = 256;
 export const VIEW = 16;
 /** Views change only when something crosses the border of a cell. */
 export const CELL = 2;
-/** Positions are sent as 16 bits. */
-export const STEPS_PER_TILE = 65536 / FIELD;
+/** Positions are sent as 16 bits, which is enough for a field of 256. */
+export const STEPS_PER_TILE = 256;
 
 export const HERO_SPEED = 5;
 export const MONSTER_SPEED = 3;

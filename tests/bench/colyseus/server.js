@@ -1,4 +1,4 @@
-// node server.js HEROES MONSTERS: serves one reference room on loopback, and prints its address.
+// node server.js HEROES MONSTERS FIELD: serves rooms of that size on loopback, and prints its address.
 
 import { createServer } from "node:http";
 
@@ -12,10 +12,10 @@ import { ROOM } from "./rules.js";
 
 /** @import { AddressInfo, Socket } from "node:net" */
 
-const size = { heroes: Number(process.argv[2]), monsters: Number(process.argv[3]) };
+const [heroes = 1, monsters = 0, field = 256] = process.argv.slice(2).map(Number);
 
 // All views of a patch share one buffer. Colyseus asks that it be large enough from the start.
-Encoder.BUFFER_SIZE = Math.max(size.heroes, 16) * 16 * 1024;
+Encoder.BUFFER_SIZE = heroes * 16 * 1024;
 
 const meter = new Meter();
 const http = createServer();
@@ -27,6 +27,6 @@ const server = new Server({
   gracefullyShutdown: false,
   express: (app) => void app.get("/metrics", (_, response) => response.end(meter.render())),
 });
-server.define(ROOM, referenceRoom(size, meter));
+server.define(ROOM, referenceRoom({ heroes, monsters, field }, meter));
 await server.listen(0, "127.0.0.1");
 console.log(`http://127.0.0.1:${/** @type {AddressInfo} */ (http.address()).port}/`);

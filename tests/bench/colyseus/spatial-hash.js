@@ -1,25 +1,48 @@
-import { CELL, FIELD, VIEW } from "./rules.js";
+import { CELL, VIEW } from "./rules.js";
 
-const SIDE = FIELD / CELL;
 const VIEW_CELLS = VIEW / CELL;
 
 /** @typedef {{ x: number, y: number }} Point */
 
-/** @param {Point} point */
-export function cellOf({ x, y }) {
-  return Math.floor(y / CELL) * SIDE + Math.floor(x / CELL);
-}
+/** The cells of a square field. */
+export class Grid {
+  /** @param {number} field its side, in tiles */
+  constructor(field) {
+    this.side = field / CELL;
+  }
 
-/**
- * Whether those in one cell see those in the other.
- * @param {number} a
- * @param {number} b
- */
-export function inView(a, b) {
-  return (
-    Math.abs((a % SIDE) - (b % SIDE)) <= VIEW_CELLS &&
-    Math.abs(Math.floor(a / SIDE) - Math.floor(b / SIDE)) <= VIEW_CELLS
-  );
+  /** @param {Point} point */
+  cellOf({ x, y }) {
+    return Math.floor(y / CELL) * this.side + Math.floor(x / CELL);
+  }
+
+  /**
+   * Whether those in one cell see those in the other.
+   * @param {number} a
+   * @param {number} b
+   */
+  inView(a, b) {
+    const { side } = this;
+    return (
+      Math.abs((a % side) - (b % side)) <= VIEW_CELLS &&
+      Math.abs(Math.floor(a / side) - Math.floor(b / side)) <= VIEW_CELLS
+    );
+  }
+
+  /**
+   * @param {number} cell
+   * @param {number} reach in cells
+   */
+  around(cell, reach) {
+    const column = cell % this.side;
+    const row = Math.floor(cell / this.side);
+    return {
+      left: Math.max(column - reach, 0),
+      right: Math.min(column + reach, this.side - 1),
+      top: Math.max(row - reach, 0),
+      bottom: Math.min(row + reach, this.side - 1),
+    };
+  }
 }
 
 /**
@@ -28,7 +51,14 @@ export function inView(a, b) {
  */
 export class SpatialHash {
   /** @type {T[][]} */
-  #cells = Array.from({ length: SIDE * SIDE }, () => []);
+  #cells;
+  #grid;
+
+  /** @param {Grid} grid */
+  constructor(grid) {
+    this.#grid = grid;
+    this.#cells = Array.from({ length: grid.side ** 2 }, () => []);
+  }
 
   /**
    * @param {T} thing
@@ -54,13 +84,14 @@ export class SpatialHash {
    * @param {(thing: T) => void} visit
    */
   eachOnlyInView(cell, other, visit) {
-    const { left, right, top, bottom } = around(cell, VIEW_CELLS);
-    const shared = other === undefined ? undefined : around(other, VIEW_CELLS);
+    const grid = this.#grid;
+    const { left, right, top, bottom } = grid.around(cell, VIEW_CELLS);
+    const shared = other === undefined ? undefined : grid.around(other, VIEW_CELLS);
     for (let row = top; row <= bottom; row++) {
       const skip = shared && row >= shared.top && row <= shared.bottom ? shared : undefined;
       for (let column = left; column <= right; column++) {
         if (skip && column >= skip.left && column <= skip.right) column = skip.right;
-        else for (const thing of this.#at(row * SIDE + column)) visit(thing);
+        else for (const thing of this.#at(row * grid.side + column)) visit(thing);
       }
     }
   }
@@ -70,12 +101,13 @@ export class SpatialHash {
    * @param {number} range
    */
   nearest(point, range) {
-    const { left, right, top, bottom } = around(cellOf(point), Math.ceil(range / CELL));
+    const grid = this.#grid;
+    const { left, right, top, bottom } = grid.around(grid.cellOf(point), Math.ceil(range / CELL));
     let found;
     let least = range * range;
     for (let row = top; row <= bottom; row++) {
       for (let column = left; column <= right; column++) {
-        for (const thing of this.#at(row * SIDE + column)) {
+        for (const thing of this.#at(row * grid.side + column)) {
           const squared = (thing.x - point.x) ** 2 + (thing.y - point.y) ** 2;
           if (squared > least) continue;
           found = thing;
@@ -90,19 +122,4 @@ export class SpatialHash {
   #at(cell) {
     return /** @type {T[]} */ (this.#cells[cell]);
   }
-}
-
-/**
- * @param {number} cell
- * @param {number} reach in cells
- */
-function around(cell, reach) {
-  const column = cell % SIDE;
-  const row = Math.floor(cell / SIDE);
-  return {
-    left: Math.max(column - reach, 0),
-    right: Math.min(column + reach, SIDE - 1),
-    top: Math.max(row - reach, 0),
-    bottom: Math.min(row + reach, SIDE - 1),
-  };
 }

@@ -1,7 +1,6 @@
 // The peer's simulation. It writes to Colyseus's entities and views, and imports none of it.
 
 import {
-  FIELD,
   HERO_SPEED,
   MONSTER_SPEED,
   REACH,
@@ -12,7 +11,7 @@ import {
   TICK_RATE,
   WANDER,
 } from "./rules.js";
-import { SpatialHash, cellOf, inView } from "./spatial-hash.js";
+import { Grid, SpatialHash } from "./spatial-hash.js";
 
 /** A monster looks for a hero once in this many ticks. */
 const SENSE_TICKS = 5;
@@ -29,14 +28,23 @@ export class World {
   /** @type {Monster[]} */
   monsters = [];
   /** @type {SpatialHash<Body>} */
-  #bodies = new SpatialHash();
+  #bodies;
   /** @type {SpatialHash<Body>} */
-  #viewers = new SpatialHash();
+  #viewers;
   #tick = 0;
+  #field;
+  #grid;
   #random;
 
-  /** @param {() => number} random */
-  constructor(random) {
+  /**
+   * @param {number} field its side, in tiles
+   * @param {() => number} random
+   */
+  constructor(field, random) {
+    this.#field = field;
+    this.#grid = new Grid(field);
+    this.#bodies = new SpatialHash(this.#grid);
+    this.#viewers = new SpatialHash(this.#grid);
     this.#random = random;
   }
 
@@ -46,7 +54,7 @@ export class World {
    */
   addHero(entity, view) {
     const { x, y } = this.#anywhere();
-    const hero = { x, y, cell: cellOf({ x, y }), entity, view, heading: { x: 0, y: 0 } };
+    const hero = { x, y, cell: this.#grid.cellOf({ x, y }), entity, view, heading: { x: 0, y: 0 } };
     this.heroes.push(hero);
     this.#enter(hero, undefined);
     view.add(entity);
@@ -60,7 +68,7 @@ export class World {
     const monster = {
       x: home.x,
       y: home.y,
-      cell: cellOf(home),
+      cell: this.#grid.cellOf(home),
       entity,
       view: undefined,
       home,
@@ -89,7 +97,9 @@ export class World {
    * @param {Hero} hero
    */
   visibleTo(hero) {
-    const near = [...this.heroes, ...this.monsters].filter((body) => inView(body.cell, hero.cell));
+    const near = [...this.heroes, ...this.monsters].filter((body) =>
+      this.#grid.inView(body.cell, hero.cell),
+    );
     return near.map((body) => body.entity);
   }
 
@@ -102,8 +112,8 @@ export class World {
     const angle = this.#random() * 2 * Math.PI;
     const distance = Math.sqrt(this.#random()) * WANDER;
     monster.spot = {
-      x: onField(monster.home.x + Math.cos(angle) * distance),
-      y: onField(monster.home.y + Math.sin(angle) * distance),
+      x: this.#onField(monster.home.x + Math.cos(angle) * distance),
+      y: this.#onField(monster.home.y + Math.sin(angle) * distance),
     };
   }
 
@@ -130,10 +140,10 @@ export class World {
    * @param {number} speed
    */
   #walk(body, dx, dy, speed) {
-    body.x = onField(body.x + (dx * speed) / TICK_RATE);
-    body.y = onField(body.y + (dy * speed) / TICK_RATE);
+    body.x = this.#onField(body.x + (dx * speed) / TICK_RATE);
+    body.y = this.#onField(body.y + (dy * speed) / TICK_RATE);
     const from = body.cell;
-    body.cell = cellOf(body);
+    body.cell = this.#grid.cellOf(body);
     if (body.cell === from) {
       publish(body);
     } else {
@@ -175,13 +185,14 @@ export class World {
   }
 
   #anywhere() {
-    return { x: onField(this.#random() * FIELD), y: onField(this.#random() * FIELD) };
+    const along = () => this.#onField(this.#random() * this.#field);
+    return { x: along(), y: along() };
   }
-}
 
-/** @param {number} coordinate */
-function onField(coordinate) {
-  return Math.min(Math.max(coordinate, 0.5), FIELD - 0.5);
+  /** @param {number} coordinate */
+  #onField(coordinate) {
+    return Math.min(Math.max(coordinate, 0.5), this.#field - 0.5);
+  }
 }
 
 /** @param {Body} body */

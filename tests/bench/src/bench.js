@@ -1,9 +1,13 @@
+import { join } from "node:path";
+
 import { measureFloor } from "./floor.js";
 import { KINDS, reference } from "./loads.js";
+import { scaled } from "./plan.js";
 import { nextSize } from "./search.js";
 import { colyseus, pincer } from "./sides.js";
 import { holds } from "./summary.js";
 import { longestTrial, runTrial } from "./trial.js";
+import { WORLD_SECONDS, measureWorld } from "./world.js";
 
 /** @import { Floor } from "./floor.js" */
 /** @import { Load } from "./loads.js" */
@@ -13,11 +17,13 @@ import { longestTrial, runTrial } from "./trial.js";
 /** @import { Trial } from "./summary.js" */
 /** @import { Binaries } from "./tools.js" */
 /** @import { Timing } from "./trial.js" */
+/** @import { WorldTimes } from "./world.js" */
 
 /**
  * @typedef {object} Findings
  * @property {Trial[]} trials
  * @property {Floor} [floor]
+ * @property {WorldTimes} [world]
  * @property {Trial} [soak]
  * @property {boolean} searched whether the search for the largest size ran
  * @property {string[]} leftOut
@@ -56,7 +62,7 @@ export class Bench {
     if (known) return known;
     const warmUp = this.plan.warmUp * (1 + (load.extraWarmUps ?? 0));
     const timing = { warmUp, window: this.plan.window };
-    if (!this.#hasTime(label(side, load), timing)) return undefined;
+    if (!this.#hasTime(label(side, load), longestTrial(timing))) return undefined;
     const trial = await this.#run(side, load, timing);
     if (trial) this.findings.trials.push(trial);
     return trial;
@@ -67,9 +73,8 @@ export class Bench {
    * @param {number} fullSize
    */
   async grow(loadOf, fullSize) {
-    const { shares, scale } = this.plan;
-    for (const share of shares) {
-      await this.trial(this.pincer, loadOf(Math.round(fullSize * scale * share)));
+    for (const share of this.plan.shares) {
+      await this.trial(this.pincer, loadOf(scaled(this.plan, fullSize * share)));
     }
   }
 
@@ -90,11 +95,25 @@ export class Bench {
   async floor() {
     const { binaries, cores } = this.#rig;
     const name = `The floor, ${this.plan.largeHeroes} clients`;
-    if (!this.#hasTime(name, this.plan)) return;
+    if (!this.#hasTime(name, longestTrial(this.plan))) return;
     this.findings.floor = await this.#attempt(
       name,
       () => measureFloor(binaries.floor, this.plan.largeHeroes, this.plan, cores),
       (floor) => `${floor.socketMicros.toFixed(1)} µs`,
+    );
+  }
+
+  /** @param {number} monsters */
+  async world(monsters) {
+    const [{ binaries, cores }, { maps }] = [this.#rig, this];
+    const name = `One world, ${monsters} monsters`;
+    if (!maps) this.findings.leftOut.push(`${name}: no --maps folder was given`);
+    const { world } = binaries;
+    if (!maps || !world || !this.#hasTime(name, WORLD_SECONDS)) return;
+    this.findings.world = await this.#attempt(
+      name,
+      () => measureWorld(world, join(maps, "16room_000.map"), monsters, cores),
+      ({ oneCoreMs, twoCoresMs }) => `${oneCoreMs} ms on one core, ${twoCoresMs} on two`,
     );
   }
 
@@ -139,11 +158,11 @@ export class Bench {
 
   /**
    * @param {string} name
-   * @param {Timing} timing
+   * @param {number} seconds the most that it may take
    */
-  #hasTime(name, timing) {
+  #hasTime(name, seconds) {
     const { minutes } = this.plan;
-    const fits = process.uptime() + longestTrial(timing) <= minutes * 60;
+    const fits = process.uptime() + seconds <= minutes * 60;
     if (!fits) this.findings.failures.push(`${name}: no time was left of the ${minutes} minutes`);
     return fits;
   }

@@ -1,17 +1,21 @@
 // The loads, each as a game file and the bots that play it.
 
 import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 
 /**
  * @typedef {object} Load
  * @property {keyof typeof KINDS} kind
  * @property {number} size in its kind's unit
  * @property {number} heroes
- * @property {number} monsters in all rooms
+ * @property {number} monsters that its game file spawns, in all rooms
  * @property {number} rooms
  * @property {string} game
  * @property {string} [script] its `main.luau`
+ * @property {string} [folder] of its other files
+ * @property {number} [field] the side of its open field, if Colyseus plays it too
  * @property {"wander" | "fight"} style
  * @property {boolean} [sharesCores]
  * @property {number} [extraWarmUps]
@@ -23,6 +27,9 @@ export const KINDS = {
   terrain: { title: "Reference load with terrain", unit: "heroes" },
   fog: { title: "Reference load with fog", unit: "heroes" },
   rooms: { title: "Small rooms", unit: "rooms" },
+  pinnedRooms: { title: "Small rooms on one core", unit: "rooms" },
+  dungeon: { title: "The dungeon in rooms of four", unit: "heroes" },
+  walkers: { title: "Walkers in an empty field", unit: "heroes" },
   den520d: { title: "Packs on den520d", unit: "heroes" },
   "16room_000": { title: "Packs on 16room_000", unit: "heroes" },
   spot: { title: "Heroes in one spot", unit: "heroes" },
@@ -30,9 +37,20 @@ export const KINDS = {
 };
 
 export const MAPS = /** @type {const} */ (["den520d", "16room_000"]);
-export const FULL_SIZES = { rooms: 300, map: 1000, spot: 300, horde: 5000 };
+export const FULL_SIZES = {
+  rooms: 300,
+  pinnedRooms: 50,
+  dungeonRooms: 150,
+  map: 1000,
+  spot: 300,
+  horde: 5000,
+  world: 50_000,
+};
 
 const MONSTERS_PER_HERO = 10;
+/** Of a small room. */
+const SEATS = 4;
+const DUNGEON = fileURLToPath(new URL("../../compat/releases/0.1.0/dungeon", import.meta.url));
 
 /**
  * @param {number} heroes
@@ -41,7 +59,16 @@ const MONSTERS_PER_HERO = 10;
 export function reference(heroes) {
   const monsters = heroes * MONSTERS_PER_HERO;
   const game = gameFile({ map: field(256), monsters });
-  return { kind: "reference", size: heroes, heroes, monsters, rooms: 1, game, style: "wander" };
+  return {
+    kind: "reference",
+    size: heroes,
+    heroes,
+    monsters,
+    rooms: 1,
+    field: 256,
+    game,
+    style: "wander",
+  };
 }
 
 /** Each hit is changed before it lands, and counted after. */
@@ -115,17 +142,57 @@ export function withFog(heroes) {
  * @returns {Load}
  */
 export function smallRooms(rooms) {
-  const [seats, monsters] = [4, 100];
+  const monsters = 100;
   return {
     kind: "rooms",
     size: rooms,
-    heroes: rooms * seats,
+    heroes: rooms * SEATS,
     monsters: rooms * monsters,
     rooms,
-    game: gameFile({ map: field(64), seats, monsters }),
+    field: 64,
+    game: gameFile({ map: field(64), seats: SEATS, monsters }),
     style: "wander",
     sharesCores: true,
   };
+}
+
+/**
+ * @param {number} rooms
+ * @returns {Load}
+ */
+export function pinnedRooms(rooms) {
+  return { ...smallRooms(rooms), kind: "pinnedRooms", sharesCores: false };
+}
+
+/**
+ * The game that was built into 0.1.0, which is frozen, so that only the engine can make it cheaper.
+ * @param {number} rooms
+ * @returns {Load}
+ */
+export function dungeon(rooms) {
+  const released = readFileSync(join(DUNGEON, "game.toml"), "utf8");
+  return {
+    kind: "dungeon",
+    size: rooms * SEATS,
+    heroes: rooms * SEATS,
+    monsters: 0,
+    rooms,
+    game: released.replace("[rooms]", `[rooms]\nmax_heroes = ${SEATS}`),
+    folder: DUNGEON,
+    style: "fight",
+    // For the bots to leave the camp, and meet the waves.
+    extraWarmUps: 4,
+  };
+}
+
+/**
+ * Each is nearly always alone in its view, so this is what players cost with no game.
+ * @param {number} heroes
+ * @returns {Load}
+ */
+export function walkers(heroes) {
+  const game = gameFile({ map: field(1024), monsters: 0 });
+  return { kind: "walkers", size: heroes, heroes, monsters: 0, rooms: 1, game, style: "wander" };
 }
 
 /**

@@ -4,20 +4,24 @@ import {
   FULL_SIZES,
   KINDS,
   MAPS,
+  dungeon,
   horde,
   packs,
+  pinnedRooms,
   reference,
   smallRooms,
   spot,
+  walkers,
   withFog,
   withHooks,
   withTerrain,
 } from "./loads.js";
+import { scaled } from "./plan.js";
 
 /** @import { Bench } from "./bench.js" */
 /**
- * @typedef {"peer" | "large" | "hooks" | "terrain" | "fog" | "floor" | "largest" | "rooms" | "maps"
- *   | "spot" | "horde" | "soak"} Part
+ * @typedef {"peer" | "large" | "hooks" | "terrain" | "fog" | "floor" | "largest"
+ *   | "dungeon" | "peer-rooms" | "rooms" | "maps" | "spot" | "horde" | "world" | "soak"} Part
  */
 
 /** @type {Record<Part, { about: string, run(bench: Bench): Promise<unknown> }>} */
@@ -57,6 +61,22 @@ export const PARTS = {
       bench.findings.searched = true;
     },
   },
+  dungeon: {
+    about: "600 bots in the dungeon of 0.1.0 in rooms of four, and 600 in an empty field",
+    async run(bench) {
+      const load = dungeon(scaled(bench.plan, FULL_SIZES.dungeonRooms));
+      await bench.trial(bench.pincer, load);
+      await bench.trial(bench.pincer, walkers(load.heroes));
+    },
+  },
+  "peer-rooms": {
+    about: "CPU and memory of both servers with 50 rooms of 4 heroes and 100 monsters",
+    async run(bench) {
+      const load = pinnedRooms(scaled(bench.plan, FULL_SIZES.pinnedRooms));
+      await bench.trial(bench.pincer, load);
+      await bench.trial(bench.colyseus, load);
+    },
+  },
   rooms: {
     about: "Up to 300 rooms of 4 heroes and 100 monsters",
     run: (bench) => bench.grow(smallRooms, FULL_SIZES.rooms),
@@ -79,6 +99,10 @@ export const PARTS = {
     about: "Up to 5,000 monsters on one hero",
     run: (bench) => bench.grow(horde, FULL_SIZES.horde),
   },
+  world: {
+    about: "One world of 50,000 hunting monsters, on one core and on two; needs --maps",
+    run: (bench) => bench.world(scaled(bench.plan, FULL_SIZES.world)),
+  },
   soak: {
     about: "Pincer's memory at 1,000 heroes for ten minutes; off by default",
     run: (bench) => bench.soak(),
@@ -98,7 +122,7 @@ export function isPart(name) {
 
 /** @param {Set<Part>} parts */
 export function needsColyseus(parts) {
-  return parts.has("peer") || parts.has("largest");
+  return parts.has("peer") || parts.has("peer-rooms") || parts.has("largest");
 }
 
 /**

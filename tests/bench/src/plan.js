@@ -14,6 +14,12 @@
  * @property {import("./search.js").Bounds} search
  */
 
+/**
+ * @param {Plan} plan
+ * @param {number} fullSize
+ */
+export const scaled = ({ scale }, fullSize) => Math.round(fullSize * scale);
+
 /** @type {Plan} */
 export const FULL = {
   smoke: false,
@@ -23,7 +29,7 @@ export const FULL = {
   minutes: 15,
   peerHeroes: 250,
   largeHeroes: 1000,
-  shares: [0.1, 0.33, 1],
+  shares: [0.25, 1],
   scale: 1,
   search: { trials: 6, step: 10, most: 8000 },
 };
@@ -37,7 +43,6 @@ export const SMOKE = {
   soakWindow: 10,
   peerHeroes: 10,
   largeHeroes: 40,
-  shares: [0.33, 1],
   scale: 0.04,
   search: { trials: 1, step: 5, most: 80 },
 };

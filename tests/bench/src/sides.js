@@ -1,6 +1,6 @@
 // The commands that start each server and its bots.
 
-import { writeFileSync } from "node:fs";
+import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -27,6 +27,7 @@ export function pincer(binaries) {
     name: "Pincer",
     server(load, folder) {
       const game = join(folder, "game.toml");
+      if (load.folder) cpSync(load.folder, folder, { recursive: true });
       writeFileSync(game, load.game);
       if (load.script) writeFileSync(join(folder, "main.luau"), load.script);
       return [binaries.server, "serve", game, "--listen", "127.0.0.1:0", "--data", folder];
@@ -45,7 +46,7 @@ export function pincer(binaries) {
 }
 
 /**
- * It plays only the reference load.
+ * It plays only the loads that have a `field`.
  * @param {string} node
  * @returns {Side}
  */
@@ -58,7 +59,8 @@ export function colyseus(node) {
   ];
   return {
     name: "Colyseus",
-    server: (load) => command("server.js", load.heroes, load.monsters),
+    server: ({ heroes, monsters, rooms, field = NaN }) =>
+      command("server.js", heroes / rooms, monsters / rooms, field),
     bots: (load, host, warmUp, seconds) =>
       command("bots.js", `http://${host}`, load.heroes, warmUp, seconds),
   };

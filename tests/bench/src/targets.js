@@ -1,6 +1,7 @@
 // The targets, each as a ratio of two figures.
 
 import { FULL_SIZES } from "./loads.js";
+import { scaled } from "./plan.js";
 import { number, percent } from "./report/format.js";
 import { bracket } from "./search.js";
 import { LEAST_SNAPSHOTS, blamesBots, holds, isDisturbed } from "./summary.js";
@@ -26,8 +27,9 @@ import { LEAST_SNAPSHOTS, blamesBots, holds, isDisturbed } from "./summary.js";
  * @property {string} [why]
  */
 
-const LARGE_BYTES_PER_SECOND = 13_000;
+const LARGE_BYTES_PER_SECOND = 8000;
 const LARGE_MIB = 100;
+const DUNGEON_MIB = 110;
 const FLAT = 1.05;
 
 /** @type {(limit: number, words?: string) => { text: string, test(ratio: number): boolean }} */
@@ -53,7 +55,15 @@ export function judge(findings, plan) {
   const ours = find("Pincer", "reference", plan.peerHeroes);
   const theirs = find("Colyseus", "reference", plan.peerHeroes);
   const large = find("Pincer", "reference", plan.largeHeroes);
-  const rooms = Math.round(FULL_SIZES.rooms * plan.scale);
+  const rooms = scaled(plan, FULL_SIZES.rooms);
+  const pinned = scaled(plan, FULL_SIZES.pinnedRooms);
+  const [ourRooms, theirRooms] = [
+    find("Pincer", "pinnedRooms", pinned),
+    find("Colyseus", "pinnedRooms", pinned),
+  ];
+  const [dungeon, walkers] = ["dungeon", "walkers"].map((kind) =>
+    findings.trials.find((each) => each.kind === kind),
+  );
   const [atPeer, atLarge] = [plan.peerHeroes, plan.largeHeroes].map(
     (h) => `at H = ${number(h, 0)}`,
   );
@@ -61,7 +71,7 @@ export function judge(findings, plan) {
 
   /** @type {[string, ReturnType<typeof atMost>, Comparison | undefined][]} */
   const targets = [
-    ["Largest H that holds, to Colyseus's", atLeast(5), largest(findings)],
+    ["Largest H that holds, to Colyseus's", atLeast(9), largest(findings)],
     [`CPU ${atPeer}, to Colyseus's`, atMost(1 / 3, "1/3"), beside(ours, theirs, cpu)],
     [
       `CPU ${atLarge} with hooks, to without`,
@@ -100,6 +110,18 @@ export function judge(findings, plan) {
       atLeast(1),
       against(find("Pincer", "rooms", rooms), LEAST_SNAPSHOTS, MEASURES.snapshots),
     ],
+    [
+      `CPU with ${pinned} small rooms, to Colyseus's`,
+      atMost(1 / 3, "1/3"),
+      beside(ourRooms, theirRooms, cpu),
+    ],
+    [
+      "CPU of the dungeon, to as many walkers'",
+      atMost(2.2),
+      against(dungeon, walkers?.figures?.serverCores, cpu),
+    ],
+    ["Peak memory of the dungeon, to the limit", atMost(1), against(dungeon, DUNGEON_MIB, memory)],
+    ["One world's tick on one core, to that on two", atLeast(1.5), speedUp(findings)],
   ];
   return targets.map(([target, goal, comparison]) => {
     const stated = { target, goal: goal.text };
@@ -191,6 +213,18 @@ function largest({ trials, searched }) {
     mustHold: [],
     doubt: isLimitKnown ? undefined : "Colyseus's own limit was not found",
   };
+}
+
+/**
+ * @param {Findings} findings
+ * @returns {Comparison | undefined}
+ */
+function speedUp({ world }) {
+  if (!world) return undefined;
+  const { monsters, oneCoreMs, twoCoresMs } = world;
+  const times = `${number(oneCoreMs, 1)} ms to ${number(twoCoresMs, 1)} ms`;
+  const figures = `${times}, with ${number(monsters, 0)} monsters`;
+  return { ratio: oneCoreMs / twoCoresMs, figures, mustHold: [] };
 }
 
 /**

@@ -13,19 +13,30 @@ const LEAST_NODE = 22;
 
 /** @typedef {Awaited<ReturnType<typeof buildBinaries>>} Binaries */
 
-export async function buildBinaries() {
+/** @param {boolean} needsWorld */
+export async function buildBinaries(needsWorld) {
   const packages = ["pincer-server", "pincer-bot", "pincer-floor"].flatMap((name) => ["-p", name]);
+  const find = await build(packages);
+  // Apart, or the example's dependencies would change the features that the server is built with.
+  const example = needsWorld && (await build(["-p", "pincer-sim", "--example", "load"]));
+  const world = example ? example("load") : undefined;
+  return { server: find("pincer"), bot: find("pincer-bot"), floor: find("pincer-floor"), world };
+}
+
+/**
+ * Returns a function that finds each program by its name.
+ * @param {string[]} targets
+ */
+async function build(targets) {
   const format = "--message-format=json-render-diagnostics";
-  const messages = await run(["cargo", "build", "--release", format, ...packages]);
+  const messages = await run(["cargo", "build", "--release", format, ...targets]);
   /** @type {string[]} */
   const paths = messages.flatMap((line) => JSON.parse(line).executable ?? []);
-  /** @param {string} name */
-  const find = (name) => {
+  return (/** @type {string} */ name) => {
     const path = paths.find((each) => basename(each) === name);
     if (!path) throw new Error(`cargo built no ${name}`);
     return path;
   };
-  return { server: find("pincer"), bot: find("pincer-bot"), floor: find("pincer-floor") };
 }
 
 export async function installColyseus() {

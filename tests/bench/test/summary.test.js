@@ -19,6 +19,7 @@ const BOTS = {
 /** Ten seconds of 100 clients, after a slow start that must not count. */
 function outcome({ slowTicks = 0, bots = {}, botCpu = 1 } = {}) {
   const meter = new Meter();
+  meter.rooms++;
   meter.sockets.push({ bytesWritten: 5e6, bytesRead: 7e3 });
   for (let tick = 0; tick < 50; tick++) meter.countTick(0.5, 0);
   const first = {

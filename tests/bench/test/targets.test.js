@@ -3,6 +3,7 @@ import { test } from "node:test";
 
 import { FULL } from "../src/plan.js";
 import { judge } from "../src/targets.js";
+import { parseWorld } from "../src/world.js";
 import { findings, trial } from "./support.js";
 
 const SLOW = { faults: ["slow"] };
@@ -28,7 +29,7 @@ test("a ratio counts only when both sides held", () => {
 });
 
 test("bytes count both ways, and sockets are set against the floor", () => {
-  const large = [trial("Pincer", 1000, { bytesDownPerSecond: 12_500 })];
+  const large = [trial("Pincer", 1000, { bytesDownPerSecond: 7500 })];
   assert.equal(verdictOf("Bytes per client at H = 1,000", large).verdict, "missed");
   assert.equal(verdictOf("Socket", large, { floor: { socketMicros: 10 } }).ratio, 1.5);
   assert.equal(verdictOf("Socket", large, { floor: { socketMicros: 7 } }).verdict, "missed");
@@ -51,12 +52,33 @@ test("the largest size is judged only against the peer's own limit", () => {
       searched: true,
     }).verdict;
   const limit = trial("Colyseus", 320, SLOW);
-  assert.equal(largest(1500, limit), "met");
-  assert.equal(largest(1490, limit), "missed");
-  assert.equal(largest(1500), "not judged");
-  assert.equal(largest(1500, { ...limit, botLimit: "busy" }), "not judged");
+  assert.equal(largest(2700, limit), "met");
+  assert.equal(largest(2690, limit), "missed");
+  assert.equal(largest(2700), "not judged");
+  assert.equal(largest(2700, { ...limit, botLimit: "busy" }), "not judged");
   const bothBusy = trial("Colyseus", 320, { ...SLOW, botLimit: "busy", serverCores: 0.99 });
-  assert.equal(largest(1500, bothBusy), "met");
+  assert.equal(largest(2700, bothBusy), "met");
+});
+
+test("the dungeon is set against the walkers of the same run", () => {
+  const run = (serverCores) => [
+    trial("Pincer", 600, { kind: "dungeon", serverCores, peakMiB: 121 }),
+    trial("Pincer", 600, { kind: "walkers", serverCores: 0.1 }),
+  ];
+  assert.equal(verdictOf("CPU of the dungeon", run(0.21)).verdict, "met");
+  assert.equal(verdictOf("CPU of the dungeon", run(0.23)).verdict, "missed");
+  assert.equal(verdictOf("Peak memory of the dungeon", run(0.21)).ratio, 1.1);
+});
+
+test("two cores are judged by the mean tick of the large load", () => {
+  const table = [
+    "| ms | threads | mean |",
+    "| 500 on a hero | 1 | 1 |",
+    "| 500 on 1000 heroes | 1 | 3.2 |",
+    "| 500 on 1000 heroes | 2 | 2 |",
+  ];
+  assert.equal(verdictOf("One world", [], { world: parseWorld(table, 500) }).ratio, 1.6);
+  assert.throws(() => parseWorld(table, 600), /no mean tick/);
 });
 
 test("memory is flat if it stops growing in the first tenth", () => {

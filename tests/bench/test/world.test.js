@@ -23,7 +23,7 @@ class StrictView {
 }
 
 function populate(heroes, monsters) {
-  const world = new World(seeded(12345));
+  const world = new World(256, seeded(12345));
   for (let count = 0; count < heroes; count++) world.addHero({}, new StrictView());
   for (let count = 0; count < monsters; count++) world.addMonster({});
   return world;
