@@ -37,7 +37,7 @@ spec:
         seccompProfile: { type: RuntimeDefault }
       containers:
         - name: pincer
-          image: registry.example.com/pincer:0.1.0
+          image: registry.example.com/pincer:0.2.0
           ports:
             - { name: http, containerPort: 7777 }
           envFrom:
