@@ -3,6 +3,9 @@
 use std::time::{Duration, Instant};
 
 const NANOS_PER_SECOND: u128 = 1_000_000_000;
+/// Rooms tick at this many moments of a period. Those that share one cost a single wake-up, and
+/// find each other's code in the cache.
+const PHASES: u64 = 8;
 
 /// A room's ticks, each timed from the server's start so that errors do not add up.
 pub(super) struct Schedule {
@@ -18,7 +21,7 @@ impl Schedule {
     /// The schedule of the server's `ordinal`th room, whose first tick is due within one period.
     pub(super) fn new(server_start: Instant, ordinal: u64, tick_rate: u32, now: Instant) -> Self {
         // Reversed bits give 0, 1/2, 1/4, 3/4, …: an even spread for any number of rooms.
-        let share = f64::from((ordinal as u16).reverse_bits()) / 65_536.0;
+        let share = f64::from(((ordinal % PHASES) as u8).reverse_bits()) / 256.0;
         let origin = server_start + (Duration::from_secs(1) / tick_rate).mul_f64(share);
         let mut schedule = Self { origin, seed: (server_start, ordinal), tick_rate, next: 0 };
         schedule.next = schedule.periods_until(now) + u64::from(now > origin);
@@ -89,5 +92,8 @@ mod tests {
         waits.sort();
         assert!(waits[7] <= Duration::from_millis(50));
         assert!(waits.windows(2).all(|pair| pair[1] - pair[0] == Duration::from_micros(6_250)));
+        assert!(
+            (8..200).all(|it| waits.contains(&(Schedule::new(start, it, 20, now).due() - now)))
+        );
     }
 }
