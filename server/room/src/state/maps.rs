@@ -15,7 +15,7 @@ use crate::describe;
 pub(crate) struct Maps {
     seed: u64,
     pub(super) ids: Ids,
-    worlds: BTreeMap<MapId, World>,
+    worlds: BTreeMap<MapId, Box<World>>,
     /// Those in play. A world that only a spectator has looked at is not.
     started: BTreeSet<MapId>,
     /// Those whose start the script has yet to hear of.
@@ -35,19 +35,19 @@ impl Maps {
     }
 
     pub(crate) fn get(&self, map: MapId) -> Option<&World> {
-        self.worlds.get(&map)
+        self.worlds.get(&map).map(Box::as_ref)
     }
 
     pub(crate) fn get_mut(&mut self, map: MapId) -> Option<&mut World> {
-        self.worlds.get_mut(&map)
+        self.worlds.get_mut(&map).map(Box::as_mut)
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (MapId, &World)> {
-        self.worlds.iter().map(|(&map, world)| (map, world))
+        self.worlds.iter().map(|(&map, world)| (map, &**world))
     }
 
     pub(crate) fn worlds_mut(&mut self) -> impl Iterator<Item = &mut World> {
-        self.worlds.values_mut()
+        self.worlds.values_mut().map(Box::as_mut)
     }
 
     pub(crate) fn in_play(&self) -> impl Iterator<Item = (MapId, &World)> {
@@ -81,7 +81,7 @@ impl Maps {
     }
 
     pub(crate) fn clear_events(&mut self) {
-        self.worlds.values_mut().for_each(World::clear_events);
+        self.worlds_mut().for_each(World::clear_events);
     }
 
     /// Forgets every world. Ids go on from where they were.
@@ -123,7 +123,7 @@ impl RoomState {
             if has_fog {
                 world.spread_fog();
             }
-            world
+            Box::new(world)
         })
     }
 

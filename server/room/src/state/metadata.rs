@@ -22,7 +22,7 @@ pub(crate) enum Audience {
 
 #[derive(Default)]
 pub(crate) struct Metadata {
-    by_entity: BTreeMap<EntityId, EntityMetadata>,
+    by_entity: BTreeMap<EntityId, Box<EntityMetadata>>,
     /// Those whose JSON is out of date.
     stale: BTreeSet<EntityId>,
     /// What all entities' fields take together.
@@ -58,7 +58,7 @@ pub(crate) struct EntityMetadata {
 
 impl Metadata {
     pub(crate) fn get(&self, id: EntityId) -> Option<&EntityMetadata> {
-        self.by_entity.get(&id)
+        self.by_entity.get(&id).map(Box::as_ref)
     }
 
     /// An entity's note, to change.
@@ -68,7 +68,7 @@ impl Metadata {
     }
 
     pub(super) fn image(&self) -> MetadataImage {
-        let entities = self.by_entity.iter().map(|(&id, meta)| (id, meta.clone()));
+        let entities = self.by_entity.iter().map(|(&id, meta)| (id, (**meta).clone()));
         MetadataImage { room: self.room.clone(), entities: entities.collect() }
     }
 
@@ -167,7 +167,8 @@ impl RoomState {
                 "a room's entities may have {MAX_ROOM_FIELD_BYTES} bytes of fields"
             ));
         }
-        let EntityMetadata { public, private, .. } = metadata.by_entity.entry(id).or_default();
+        let EntityMetadata { public, private, .. } =
+            &mut **metadata.by_entity.entry(id).or_default();
         let old = (public.get(key).map(|it| (it.clone(), Audience::All)))
             .or_else(|| private.get(key).map(|it| (it.clone(), Audience::Owner)));
         let (chosen, other) =
