@@ -10,8 +10,13 @@ pub struct JsonText(Box<str>);
 
 impl JsonText {
     pub(crate) fn new(value: &Value) -> Self {
-        // A copy, since a string that is shrunk in place leaves a hole too small to use.
-        Self(value.to_string().as_str().into())
+        Self::written(&value.to_string())
+    }
+
+    /// Of text that is known to be JSON. It makes a copy, since a string that is shrunk in place
+    /// leaves a hole too small to use.
+    pub(crate) fn written(json: &str) -> Self {
+        Self(json.into())
     }
 
     pub(crate) fn len(&self) -> usize {

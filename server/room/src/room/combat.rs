@@ -3,7 +3,6 @@
 use pincer_content::MapId;
 use pincer_protocol::limits::MAX_HEALTH;
 use pincer_sim::{BoltEnd, Hit, HitReport, Stop};
-use serde_json::json;
 
 use super::Room;
 use crate::describe;
@@ -17,12 +16,12 @@ impl Room {
         }
         for begun in self.state.world(map).take_uses() {
             let ability = info.ability_names[usize::from(begun.ability)].as_str();
-            let at = json!(begun.at.to_tiles());
+            let at = begun.at.to_tiles();
             let fields = [
                 ("by", begun.by.into()),
                 ("ability", ability.into()),
                 ("target", begun.target.into()),
-                ("at", ScriptValue::Data(&at)),
+                ("at", ScriptValue::Numbers(&at)),
                 ("aim", begun.aim.to_degrees().into()),
             ];
             if !self.fire(Hook::BeforeUse, ability, &fields).allows() {
@@ -80,14 +79,14 @@ impl Room {
             Stop::Wall => ("wall", None),
             Stop::Range => ("range", None),
         };
-        let at = json!(end.at.to_tiles());
+        let at = end.at.to_tiles();
         let fields = [
             ("by", end.by.into()),
             ("ability", ability.into()),
             ("reason", reason.into()),
             ("target", target.into()),
             ("map", describe::map_name(&info.game, map).into()),
-            ("at", ScriptValue::Data(&at)),
+            ("at", ScriptValue::Numbers(&at)),
             ("aim", end.aim.angle().to_degrees().into()),
         ];
         self.fire(Hook::BoltEnd, ability, &fields);

@@ -8,7 +8,7 @@ use pincer_sim::rules::KindId;
 use super::Room;
 use crate::describe;
 use crate::game_info::GameInfo;
-use crate::script::{Hook, Script, ScriptValue};
+use crate::script::{Field, Hook, Script, ScriptValue};
 
 impl Room {
     pub(super) fn step_map(&mut self, map: MapId, mut finished: impl FnMut(pincer_sim::Phase)) {
@@ -136,13 +136,7 @@ impl Room {
         self.fire(hook, info.kind_name(kind), &subject(info, id, kind));
     }
 
-    fn fire_for_zone(
-        &mut self,
-        hook: Hook,
-        who: &[(&str, ScriptValue)],
-        map: &GameMap,
-        zone: usize,
-    ) {
+    fn fire_for_zone(&mut self, hook: Hook, who: &[Field], map: &GameMap, zone: usize) {
         let level = map.stage.level();
         let name = level.zones[zone].name.as_str();
         let fields = [
@@ -175,6 +169,6 @@ impl Room {
 }
 
 /// The fields of an event that say which monster or item it is about.
-fn subject(info: &GameInfo, id: EntityId, kind: KindId) -> [(&'static str, ScriptValue<'_>); 2] {
+fn subject(info: &GameInfo, id: EntityId, kind: KindId) -> [Field<'_>; 2] {
     [("entity", id.into()), ("kind", info.kind_name(kind).into())]
 }

@@ -24,7 +24,9 @@ use self::backlog::{Backlog, Quota};
 use self::mail::Post;
 use crate::broadcast::Broadcaster;
 use crate::limits::MAX_SCRIPT_STEPS;
-use crate::script::{Hook, HookCall, Parcel, Remote, Response, Script, ScriptValue, StateCell};
+use crate::script::{
+    Field, Hook, HookCall, Parcel, Remote, Response, Script, ScriptValue, StateCell,
+};
 use crate::state::RoomState;
 use crate::{Blueprint, ListenerId, Opening, Output, ScriptError, Tick, Usage};
 
@@ -296,7 +298,7 @@ impl Room {
         self.script.as_ref().is_some_and(|script| script.listens_to(hook))
     }
 
-    fn fire(&mut self, hook: Hook, name: &str, fields: &[(&str, ScriptValue)]) -> Response {
+    fn fire(&mut self, hook: Hook, name: &str, fields: &[Field]) -> Response {
         match &mut self.script {
             Some(script) => script.fire(&mut self.state, HookCall { hook, name, fields }),
             None => Response::default(),

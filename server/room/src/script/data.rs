@@ -4,8 +4,6 @@ use mlua::{IntoLua, Lua, Table, Value};
 use pincer_protocol::EntityId;
 use serde_json::Value as Json;
 
-use super::sandbox::allocate;
-
 /// Marks a key that is a number. One that is text, and begins with it, has it twice.
 pub(super) const MARK: &str = "#";
 /// Marks a string that is not UTF-8, and is written in hexadecimal: as a key `"#x…"`, and as a
@@ -29,25 +27,13 @@ pub(crate) enum ScriptValue<'a> {
     Number(f64),
     Entity(EntityId),
     Text(&'a str),
+    Names(&'a [&'a str]),
+    Numbers(&'a [f64]),
+    Table(&'a Table),
     /// From a client or the game file.
     Data(&'a Json),
     /// What a script once gave, to have back.
     Kept(&'a Json),
-}
-
-pub(super) fn record(lua: &Lua, fields: &[(&str, ScriptValue)]) -> mlua::Result<Table> {
-    allocate(lua, || {
-        let table = lua.create_table_with_capacity(0, fields.len())?;
-        for &(key, value) in fields {
-            match value {
-                ScriptValue::Nil => {}
-                // This needs no handle to the string.
-                ScriptValue::Text(text) => table.raw_set(key, text)?,
-                value => table.raw_set(key, value)?,
-            }
-        }
-        Ok(table)
-    })
 }
 
 pub(super) fn to_lua(lua: &Lua, json: &Json, keys: Keys) -> mlua::Result<Value> {
@@ -99,6 +85,9 @@ impl IntoLua for ScriptValue<'_> {
             Self::Number(number) => Ok(Value::Number(number)),
             Self::Entity(id) => id.0.into_lua(lua),
             Self::Text(text) => text.into_lua(lua),
+            Self::Names(names) => lua.create_sequence_from(names.iter().copied()).map(Value::Table),
+            Self::Numbers(list) => lua.create_sequence_from(list.iter().copied()).map(Value::Table),
+            Self::Table(table) => table.into_lua(lua),
             Self::Data(json) => to_lua(lua, json, Keys::Text),
             Self::Kept(json) => to_lua(lua, json, Keys::Exact),
         }

@@ -1,9 +1,11 @@
 //! Calling the listeners to an event, and what becomes of one that fails.
 
+use std::time::Instant;
+
 use pincer_protocol::EntityId;
 
 use super::hook::{Atomicity, Payer};
-use super::{Hook, Response, Script, ScriptError, ScriptValue, StateCell, StateGuard, data};
+use super::{Field, Hook, Response, Script, ScriptError, ScriptValue, StateCell, StateGuard};
 use crate::state::{RoomState, Throttle};
 
 /// Something that the script is told.
@@ -12,7 +14,7 @@ pub(crate) struct HookCall<'a> {
     pub(crate) hook: Hook,
     /// What a listener may have asked for.
     pub(crate) name: &'a str,
-    pub(crate) fields: &'a [(&'a str, ScriptValue<'a>)],
+    pub(crate) fields: &'a [Field<'a>],
 }
 
 impl HookCall<'_> {
@@ -69,8 +71,10 @@ impl Script {
         index: usize,
         response: &mut Response,
     ) -> bool {
+        let began = Instant::now();
         self.budget.begin_call();
         self.has_run = true;
+        self.size_at_rest.set(None);
         let error = self.call(state, event, index, response).err();
         let is_out_of_memory = error.as_ref().is_some_and(ScriptError::is_out_of_memory);
         let has_overrun = error.is_some() && (is_out_of_memory || self.budget.is_spent());
@@ -78,11 +82,11 @@ impl Script {
             // The next call is not to fail for this one's garbage.
             let _ = self.lua.gc_collect();
         }
-        let (steps, time) = self.budget.end_call();
+        let steps = self.budget.end_call();
         self.steps += steps;
 
         let listener = &mut self.listeners.of_mut(event.hook)[index];
-        listener.usage.add_call(steps, time);
+        listener.usage.add_call(steps, began.elapsed());
         error.iter().for_each(|error| listener.report(state, error));
         let (tick, tick_rate) = (state.tick, state.info.tick_rate());
         let charge = |it: &mut Throttle| it.charge(steps, has_overrun, tick, tick_rate);
@@ -116,7 +120,10 @@ impl Script {
         let listener = &self.listeners.of(hook)[index];
         let event = match &mut response.event {
             Some(event) => event,
-            none => none.insert(data::record(&self.lua, fields).map_err(|it| listener.blame(&it))?),
+            none => {
+                let event = self.context().records.make(&self.lua, fields);
+                none.insert(event.map_err(|it| listener.blame(&it))?)
+            }
         };
         let _guard = StateGuard::new(&self.lua, state);
         let outcome = self.pcall.call(&listener.function, &*event);

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use mlua::{Table, Value};
+use mlua::{FromLua, Table, Value};
 
 use super::data::{BYTES, Keys, MARK};
 
@@ -10,7 +10,8 @@ pub(super) const MAX_DEPTH: usize = 32;
 
 /// A value as JSON of at most `most_bytes`, or why it cannot be that.
 pub(super) fn to_json(value: &Value, keys: Keys, most_bytes: usize) -> Result<String, String> {
-    let mut writer = Writer { keys, most_bytes, text: Vec::new(), ancestors: Vec::new() };
+    let mut writer =
+        Writer { keys, most_bytes, text: Vec::with_capacity(256), ancestors: Vec::new() };
     match writer.value(value) {
         Ok(()) => Ok(String::from_utf8(writer.text).expect("JSON is written as UTF-8")),
         Err(JsonError { cause, path }) if path.is_empty() => Err(cause),
@@ -72,7 +73,8 @@ impl Writer {
         self.ancestors.push(address);
         let length = table.raw_len();
         self.check_room(length)?;
-        if is_list(table, length) { self.list(table, length) } else { self.object(table) }?;
+        let is_list = length > 0 && is_list(table, length);
+        if is_list { self.list(table, length) } else { self.object(table) }?;
         self.ancestors.pop();
         Ok(())
     }
@@ -92,13 +94,14 @@ impl Writer {
 
     fn object(&mut self, table: &Table) -> Result<(), JsonError> {
         let mut separator = b'{';
-        each_pair(table, |key, value| {
+        each_pair(table, |key, value: Value| {
             self.text.push(std::mem::replace(&mut separator, b','));
             self.key(&key)?;
             self.text.push(b':');
             self.value(&value).map_err(|fault| fault.within(key.to_string().unwrap_or_default()))
         })?;
-        self.text.push(b'}');
+        // An empty table counts as a list.
+        self.text.extend(if separator == b'{' { &b"[]"[..] } else { b"}" });
         Ok(())
     }
 
@@ -167,7 +170,7 @@ impl JsonError {
 /// Whether a table's keys are just 1 to `length`.
 fn is_list(table: &Table, length: usize) -> bool {
     let mut count = 0;
-    let are_indices = each_pair(table, |key, _| {
+    let are_indices = each_pair(table, |key, _: bool| {
         count += 1;
         key.as_usize().filter(|index| (1..=length).contains(index)).map(drop).ok_or(())
     });
@@ -175,9 +178,9 @@ fn is_list(table: &Table, length: usize) -> bool {
 }
 
 /// Stops at the first error. It is several times as fast as `Table::pairs`.
-pub(super) fn each_pair<E>(
+pub(super) fn each_pair<V: FromLua, E>(
     table: &Table,
-    mut visit: impl FnMut(Value, Value) -> Result<(), E>,
+    mut visit: impl FnMut(Value, V) -> Result<(), E>,
 ) -> Result<(), E> {
     let mut outcome = Ok(());
     let _ = table.for_each(|key, value| {

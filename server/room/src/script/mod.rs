@@ -13,6 +13,7 @@ mod hook;
 mod image;
 mod json;
 mod modules;
+mod records;
 mod remote;
 mod sandbox;
 mod saves;
@@ -20,6 +21,7 @@ mod snapshot;
 mod tester;
 mod usage;
 
+use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
@@ -37,6 +39,8 @@ use self::hook::Listeners;
 pub(crate) use self::hook::{Hook, Response};
 pub(crate) use self::image::ScriptImage;
 pub(crate) use self::modules::Program;
+pub(crate) use self::records::Field;
+use self::records::Records;
 pub(crate) use self::remote::{Parcel, Remote};
 use self::saves::Saves;
 pub(crate) use self::saves::{Blame, SaveFailure};
@@ -56,6 +60,7 @@ struct Context {
     registered: Option<Listeners>,
     saves: Saves,
     memories: Memories,
+    records: Records,
 }
 
 pub(crate) struct Script {
@@ -69,6 +74,9 @@ pub(crate) struct Script {
     steps: u64,
     /// Whether a listener has run since the saved tables were last checked.
     has_run: bool,
+    /// Its size, while nothing has touched it and it has nothing to report. In most ticks that is
+    /// so, and its memory stays out of the cache.
+    size_at_rest: Cell<Option<usize>>,
 }
 
 impl Script {
@@ -86,6 +94,7 @@ impl Script {
         let registered = script.context().registered.take();
         script.listeners = registered.expect("only a script that has loaded stops registering");
         script.brains = Brains::new(&script.listeners, game)?;
+        script.lua.gc_collect().map_err(failed)?;
         Ok(script)
     }
 
@@ -107,14 +116,26 @@ impl Script {
         }
         lua.set_memory_limit(saves.memory_limit())?;
         let memories = Memories::new(&lua, predecessor.map_or(&[], |old| &old.memories))?;
-        let registered = Some(Listeners::default());
-        lua.set_app_data(Context { state: None, registered, saves, memories });
+        let (registered, records) = (Some(Listeners::default()), Records::default());
+        lua.set_app_data(Context { state: None, registered, saves, memories, records });
         let (pcall, (listeners, brains)) = (error::ProtectedCall::new(&lua)?, Default::default());
-        Ok(Self { lua, budget, listeners, brains, state_table, pcall, steps: 0, has_run: false })
+        let (steps, has_run, size_at_rest) = Default::default();
+        Ok(Self {
+            lua,
+            budget,
+            listeners,
+            brains,
+            state_table,
+            pcall,
+            steps,
+            has_run,
+            size_at_rest,
+        })
     }
 
     pub(crate) fn memory(&self) -> usize {
-        self.lua.used_memory() + self.context().memories.bytes()
+        let measure = || self.lua.used_memory() + self.context().memories.bytes();
+        self.size_at_rest.get().unwrap_or_else(measure)
     }
 
     pub(crate) fn unmatched_listeners(&self, game: &Game) -> Vec<ScriptError> {
@@ -138,7 +159,11 @@ impl Script {
     }
 
     pub(crate) fn begin_tick(&self) {
-        self.budget.begin_tick();
+        if self.size_at_rest.get().is_none() {
+            self.budget.begin_tick();
+            let is_at_rest = self.context().saves.failures.is_empty();
+            self.size_at_rest.set(is_at_rest.then(|| self.memory()));
+        }
     }
 
     /// What the script has cost since this was last called.
@@ -175,6 +200,9 @@ impl Script {
     }
 
     pub(crate) fn take_save_failures(&self) -> Vec<SaveFailure> {
+        if self.size_at_rest.get().is_some() {
+            return Vec::new();
+        }
         std::mem::take(&mut self.context().saves.failures)
     }
 
@@ -192,6 +220,7 @@ impl Script {
     }
 
     fn context(&self) -> mlua::AppDataRefMut<'_, Context> {
+        self.size_at_rest.set(None);
         Context::of(&self.lua)
     }
 }

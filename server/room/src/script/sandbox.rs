@@ -1,7 +1,9 @@
 //! A Luau state with no way to the disk, the network, the clock or the collector.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
+use mlua::chunk::{Chunk, ChunkMode, Compiler};
+use mlua::state::{GcIncParams, GcMode};
 use mlua::{Error, Function, Lua, LuaOptions, StdLib, Table, Value};
 
 use super::Budget;
@@ -15,6 +17,23 @@ pub(super) const NO_LIMIT: usize = 0;
 const REMOVED: [&str; 7] =
     ["require", "loadstring", "getfenv", "setfenv", "collectgarbage", "gcinfo", "newproxy"];
 
+/// Percentages. Luau lets a heap double before it collects, which is much to pay for every room.
+const HEAP_GOAL: i32 = 150;
+const COLLECTOR_PACE: i32 = 300;
+
+/// One of our own Luau files, which is compiled once for all rooms.
+pub(super) type Library = LazyLock<Vec<u8>>;
+
+static METERED_CALLS: Library = Library::new(|| compile(include_str!("metered.luau")));
+
+pub(super) fn compile(source: &str) -> Vec<u8> {
+    Compiler::new().compile(source).expect("our own Luau compiles")
+}
+
+pub(super) fn load<'a>(lua: &Lua, library: &'a Library) -> Chunk<'a> {
+    lua.load(&library[..]).set_name(format!("={METERED}")).set_mode(ChunkMode::Binary)
+}
+
 pub(super) fn new() -> mlua::Result<Lua> {
     let libraries = StdLib::COROUTINE
         | StdLib::TABLE
@@ -26,6 +45,8 @@ pub(super) fn new() -> mlua::Result<Lua> {
         | StdLib::VECTOR;
     let lua = Lua::new_with(libraries, LuaOptions::default())?;
     lua.set_memory_limit(MAX_SCRIPT_MEMORY)?;
+    let pace = GcIncParams::default().goal(HEAP_GOAL).step_multiplier(COLLECTOR_PACE);
+    lua.gc_set_mode(GcMode::Incremental(pace));
     Ok(lua)
 }
 
@@ -57,8 +78,7 @@ pub(super) fn seal(lua: &Lua, pincer: Table, budget: &Arc<Budget>) -> mlua::Resu
     let meter = budget.clone();
     let spend =
         move |_: &Lua, steps: f64| meter.spend(steps as u32 as usize).map_err(Error::runtime);
-    let metered = lua.load(include_str!("metered.luau")).set_name(format!("={METERED}"));
-    metered.call::<()>(lua.create_function(spend)?)?;
+    load(lua, &METERED_CALLS).call::<()>(lua.create_function(spend)?)?;
     lua.sandbox(true)?;
     budget.meter(lua);
     Ok(())

@@ -5,12 +5,15 @@ use mlua::{Function, Lua, Table, Value};
 use super::data::Keys;
 use super::error::describe;
 use super::json::{MAX_DEPTH, to_json};
+use super::sandbox::{self, Library};
 use crate::limits::MAX_SAVED_BYTES;
 
 /// The JSON of a number, and the punctuation round a key or a value.
 const MOST_BYTES_PER_SLOT: usize = 28;
 /// A control character is written `\u0000`.
 const MOST_BYTES_PER_BYTE: usize = 6;
+
+static SNAPSHOTS: Library = Library::new(|| sandbox::compile(include_str!("snapshot.luau")));
 
 /// It is always of a table that can be saved.
 pub(super) struct Snapshot {
@@ -28,7 +31,7 @@ pub(super) struct Snapshots {
 
 impl Snapshots {
     pub(super) fn load(lua: &Lua) -> mlua::Result<Self> {
-        let module: Table = lua.load(include_str!("snapshot.luau")).set_name("=snapshot").eval()?;
+        let module: Table = sandbox::load(lua, &SNAPSHOTS).call(())?;
         Ok(Self {
             take: module.get("take")?,
             has_changed: module.get("has_changed")?,

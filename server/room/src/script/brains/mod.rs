@@ -3,7 +3,7 @@
 mod intent;
 mod memories;
 
-use mlua::{Lua, Table, Value};
+use mlua::Table;
 use pincer_content::{Game, MapId};
 use pincer_protocol::{EntityId, Vec2, to_tiles};
 use pincer_sim::rules::KindId;
@@ -12,7 +12,10 @@ use pincer_sim::{Situation, StandingIntent, Turn};
 use self::intent::{IntentReader, Tactics};
 pub(super) use self::memories::Memories;
 use super::hook::Listeners;
-use super::{Hook, HookCall, Response, Script, ScriptError, StateCell, error, filters};
+use super::sandbox::allocate;
+use super::{
+    Hook, HookCall, Response, Script, ScriptError, ScriptValue, StateCell, error, filters,
+};
 use crate::state::RoomState;
 
 /// What it costs to tell a brain its situation and to read its answer.
@@ -96,6 +99,8 @@ impl Script {
         }
         let (id, kind) = (thought.turn.id, thought.kind);
         self.steps += STEPS_PER_THOUGHT;
+        // Making it takes a step, which must not fail for what the last call spent.
+        self.budget.begin_call();
         let event = self.event(state, thought).map_err(|it| {
             self.complain(state, index, &error::describe(&it));
         })?;
@@ -134,7 +139,7 @@ impl Script {
     fn event(&self, state: &RoomState, thought: &mut Thought) -> mlua::Result<Table> {
         let event = match &mut thought.response.event {
             Some(event) => event,
-            none => none.insert(describe(&self.lua, state, thought.turn.id, &thought.situation)?),
+            none => none.insert(self.describe(state, thought.turn.id, &thought.situation)?),
         };
         event.raw_set("memory", self.context().memories.open(&self.lua, thought.turn.id)?)?;
         Ok(event.clone())
@@ -144,32 +149,37 @@ impl Script {
         let listener = &mut self.listeners.of_mut(Hook::Think)[index];
         listener.report(state, &listener.fault(message));
     }
-}
 
-fn describe(lua: &Lua, state: &RoomState, id: EntityId, it: &Situation) -> mlua::Result<Table> {
-    let target = it.target.map(|(id, at)| {
-        let target = lua.create_table_with_capacity(0, 5)?;
-        target.raw_set("id", id.0)?;
-        target.raw_set("x", to_tiles(at.x))?;
-        target.raw_set("y", to_tiles(at.y))?;
-        target.raw_set("distance", to_tiles(it.at.distance(at)))?;
-        target.raw_set("visible", it.sees_target)?;
-        mlua::Result::Ok(Value::Table(target))
-    });
-    let ready = it.ready.iter().map(|&id| (state.rules().ability(id).name.as_str(), true));
-    let event = lua.create_table_with_capacity(0, 14)?;
-    event.raw_set("entity", id.0)?;
-    event.raw_set("kind", state.info.kind_name(it.kind))?;
-    event.raw_set("time", state.time())?;
-    event.raw_set("x", to_tiles(it.at.x))?;
-    event.raw_set("y", to_tiles(it.at.y))?;
-    event.raw_set("facing", it.facing.to_degrees())?;
-    event.raw_set("health", it.health)?;
-    event.raw_set("max_health", it.max_health)?;
-    event.raw_set("target", target.transpose()?)?;
-    event.raw_set("search", it.search.map(Vec2::to_tiles))?;
-    event.raw_set("ready", lua.create_table_from(ready)?)?;
-    event.raw_set("arrived", it.has_arrived)?;
-    event.raw_set("blocked", it.is_blocked)?;
-    Ok(event)
+    fn describe(&self, state: &RoomState, id: EntityId, it: &Situation) -> mlua::Result<Table> {
+        let (lua, records) = (&self.lua, &mut self.context().records);
+        let target = it.target.map(|(id, at)| {
+            let fields = [
+                ("id", id.into()),
+                ("x", to_tiles(at.x).into()),
+                ("y", to_tiles(at.y).into()),
+                ("distance", to_tiles(it.at.distance(at)).into()),
+                ("visible", it.sees_target.into()),
+            ];
+            records.make(lua, &fields)
+        });
+        let (target, search) = (target.transpose()?, it.search.map(Vec2::to_tiles));
+        let ready = it.ready.iter().map(|&id| (state.rules().ability(id).name.as_str(), true));
+        let ready = allocate(lua, || lua.create_table_from(ready))?;
+        let fields = [
+            ("entity", id.into()),
+            ("kind", state.info.kind_name(it.kind).into()),
+            ("time", state.time().into()),
+            ("x", to_tiles(it.at.x).into()),
+            ("y", to_tiles(it.at.y).into()),
+            ("facing", it.facing.to_degrees().into()),
+            ("health", it.health.into()),
+            ("max_health", it.max_health.into()),
+            ("target", target.as_ref().map(ScriptValue::Table).into()),
+            ("search", search.as_ref().map(|at| ScriptValue::Numbers(at)).into()),
+            ("ready", ScriptValue::Table(&ready)),
+            ("arrived", it.has_arrived.into()),
+            ("blocked", it.is_blocked.into()),
+        ];
+        records.make(lua, &fields)
+    }
 }

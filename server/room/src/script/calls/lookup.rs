@@ -9,7 +9,6 @@ use super::arguments::{Id, Name};
 use super::{Answer, Api, Call, HEAVY, LIGHT, MEDIUM};
 use crate::describe;
 use crate::script::ScriptValue;
-use crate::script::data::record;
 use crate::state::EntityType;
 
 pub(super) fn define(api: &Api) -> mlua::Result<()> {
@@ -25,17 +24,18 @@ pub(super) fn define(api: &Api) -> mlua::Result<()> {
     api.define("zones", MEDIUM, zones)
 }
 
-fn room(call: &mut Call, (): ()) -> Answer<Value> {
+fn room(call: &mut Call, (): ()) -> Answer<Table> {
     let state = &*call.state;
-    let maps: Vec<_> = state.mode().maps.iter().map(|&map| state.map_name(map)).collect();
-    call.value(&json!({
-        "code": state.code,
-        "mode": state.mode().name,
-        "maps": maps,
-        "private": state.is_private,
-        "locked": state.is_locked,
-        "paused": state.is_paused,
-    }))
+    let maps = Vec::from_iter(state.mode().maps.iter().map(|&map| state.map_name(map)));
+    let fields = [
+        ("code", state.code.as_str().into()),
+        ("mode", state.mode().name.as_str().into()),
+        ("maps", ScriptValue::Names(&maps)),
+        ("private", state.is_private.into()),
+        ("locked", state.is_locked.into()),
+        ("paused", state.is_paused.into()),
+    ];
+    Ok(call.records.make(call.lua, &fields)?)
 }
 
 fn heroes(call: &mut Call, map: Option<Name>) -> Answer<Table> {
@@ -59,7 +59,7 @@ fn player(call: &mut Call, hero: Option<Id>) -> Answer<Option<Table>> {
         ("claims", ScriptValue::Data(claims)),
         ("away", seat.is_away.into()),
     ];
-    Ok(Some(record(call.lua, &fields)?))
+    Ok(Some(call.records.make(call.lua, &fields)?))
 }
 
 fn saved(call: &mut Call, Id(hero): Id) -> Answer<Table> {
@@ -86,7 +86,8 @@ fn get(call: &mut Call, id: Option<Id>) -> Answer<Option<Table>> {
     let entity_type = state.type_of(entity.kind);
     let team = (entity_type != EntityType::Item)
         .then(|| rules.teams[usize::from(kind.team)].name.as_str());
-    let abilities = kind.abilities.iter().map(|&it| rules.ability(it).name.as_str()).collect();
+    let abilities =
+        Vec::from_iter(kind.abilities.iter().map(|&it| rules.ability(it).name.as_str()));
     let crosses = describe::terrain_names(rules, kind.crosses).into();
     let visible_to = match state.maps.get(map).map(|world| world.visible_to(id)) {
         Some(VisibleTo::Team) => Some(json!("team")),
@@ -115,12 +116,12 @@ fn get(call: &mut Call, id: Option<Id>) -> Answer<Option<Table>> {
         ("mana_regen", (f64::from(kind.mana_regen) / 1000.0).into()),
         ("speed", describe::speed(rules, kind.step).into()),
         ("team", team.into()),
-        ("abilities", ScriptValue::Data(&abilities)),
+        ("abilities", ScriptValue::Names(&abilities)),
         ("crosses", ScriptValue::Data(&crosses)),
         ("target", entity.target.into()),
         ("visible_to", visible_to.as_ref().map_or("all".into(), ScriptValue::Data)),
     ];
-    Ok(Some(record(call.lua, &fields)?))
+    Ok(Some(call.records.make(call.lua, &fields)?))
 }
 
 fn find(call: &mut Call, search: Value) -> Answer<Table> {
@@ -133,16 +134,22 @@ fn ability(call: &mut Call, (Id(id), Name(name)): (Id, Name)) -> Answer<Value> {
     call.value(&json!(call.state.ability(id, call.state.ability_named(&name)?)))
 }
 
-fn zones(call: &mut Call, map: Option<Name>) -> Answer<Value> {
-    let mut zones = Vec::new();
+fn zones(call: &mut Call, map: Option<Name>) -> Answer<Table> {
+    let zones = call.lua.create_table()?;
     for map in call.state.maps_named(map.as_ref().map(|name| name.0.as_str()))? {
         let map = &call.state.game().maps[map];
         let level = map.stage.level();
         call.budget.spend(level.zones.len() * MEDIUM)?;
-        zones.extend(level.zones.iter().zip(&map.zones).map(|(zone, extra)| {
-            let area = [zone.area.corner.to_tiles(), zone.area.size.to_tiles()].concat();
-            json!({ "name": zone.name, "map": level.name, "area": area, "data": extra.data })
-        }));
+        for (zone, extra) in level.zones.iter().zip(&map.zones) {
+            let area = [zone.area.corner.to_tiles(), zone.area.size.to_tiles()];
+            let fields = [
+                ("name", zone.name.as_str().into()),
+                ("map", level.name.as_str().into()),
+                ("area", ScriptValue::Numbers(area.as_flattened())),
+                ("data", ScriptValue::Data(&extra.data)),
+            ];
+            zones.raw_push(call.records.make(call.lua, &fields)?)?;
+        }
     }
-    call.value(&zones.into())
+    Ok(zones)
 }

@@ -62,8 +62,8 @@ fn set_field(
 }
 
 fn field(call: &Call, value: &Value) -> Answer<Option<JsonText>> {
-    let json = call.json(value, Keys::Text, MAX_FIELD_BYTES)?;
-    Ok((!json.is_null()).then(|| JsonText::new(&json)))
+    let text = call.text(value, Keys::Text, MAX_FIELD_BYTES)?;
+    Ok((!value.is_nil()).then(|| JsonText::written(&text)))
 }
 
 fn send_near(

@@ -23,7 +23,7 @@ use super::data::{self, Keys};
 use super::json::{parse, to_json};
 use super::sandbox::allocate;
 use super::saves::Saves;
-use super::{Budget, Context, Memories, error};
+use super::{Budget, Context, Memories, Records, error};
 use crate::JsonText;
 use crate::limits::MAX_KEPT_BYTES;
 use crate::state::{RoomState, UsageError};
@@ -43,6 +43,7 @@ struct Call<'a> {
     state: &'a mut RoomState,
     saves: &'a mut Saves,
     memories: &'a mut Memories,
+    records: &'a mut Records,
     budget: &'a Budget,
 }
 
@@ -130,12 +131,12 @@ impl Api<'_> {
         let function = self.lua.create_function(move |lua, arguments: MultiValue| {
             let run = || {
                 let arguments = A::from_lua_args(arguments, 1, None, lua)?;
-                let Context { state, saves, memories, .. } = &mut *Context::of(lua);
+                let Context { state, saves, memories, records, .. } = &mut *Context::of(lua);
                 let state = state
                     .as_mut()
                     .ok_or("there is no room yet: call it in a hook, such as `start`")?;
                 budget.spend(cost)?;
-                body(&mut Call { lua, state, saves, memories, budget: &budget }, arguments)
+                body(&mut Call { lua, state, saves, memories, records, budget: &budget }, arguments)
             };
             run().map_err(|error| match error {
                 CallError::Luau(error @ Error::MemoryError(_)) => error,
@@ -150,11 +151,15 @@ impl Api<'_> {
 }
 
 impl Call<'_> {
-    fn json(&self, value: &Value, keys: Keys, most_bytes: usize) -> Answer<serde_json::Value> {
+    fn text(&self, value: &Value, keys: Keys, most_bytes: usize) -> Answer<String> {
         // Data that is refused has been worked on too.
         let written = to_json(value, keys, most_bytes);
         self.budget.spend(written.as_ref().map_or(most_bytes, String::len) / BYTES_PER_STEP)?;
-        Ok(parse(&written?))
+        Ok(written?)
+    }
+
+    fn json(&self, value: &Value, keys: Keys, most_bytes: usize) -> Answer<serde_json::Value> {
+        Ok(parse(&self.text(value, keys, most_bytes)?))
     }
 
     /// Data that the script will have back in a later event.
@@ -164,14 +169,16 @@ impl Call<'_> {
 
     /// Reads a table of options. An unknown key is an error.
     fn options<T: DeserializeOwned>(&self, table: &Value) -> Answer<T> {
-        let json = match self.json(table, Keys::Text, MAX_OPTIONS_BYTES)? {
-            json if json.is_object() => json,
-            json if json.is_null() || json.as_array().is_some_and(Vec::is_empty) => {
-                serde_json::json!({})
-            }
-            json => return Err(format!("expected a table with named keys, not {json}").into()),
+        let text = self.text(table, Keys::Text, MAX_OPTIONS_BYTES)?;
+        let text = match text.as_str() {
+            "null" | "[]" => "{}",
+            text if text.starts_with('{') => text,
+            text => return Err(format!("expected a table with named keys, not {text}").into()),
         };
-        serde_path_to_error::deserialize(json).map_err(|error| error.to_string().into())
+        // The slow way names the key that is wrong.
+        serde_json::from_str(text).or_else(|_| {
+            serde_path_to_error::deserialize(parse(text)).map_err(|it| it.to_string().into())
+        })
     }
 
     fn ids(&self, ids: impl IntoIterator<Item = EntityId>) -> Answer<Table> {

@@ -6,7 +6,6 @@ use serde::Deserialize;
 
 use super::arguments::{Amount, Id, Point};
 use super::{Answer, Api, Call, HEAVY, LIGHT, MEDIUM};
-use crate::script::data::record;
 use crate::state::units::distance;
 
 pub(super) fn define(api: &Api) -> mlua::Result<()> {
@@ -59,7 +58,9 @@ fn threats(call: &mut Call, Id(monster): Id) -> Answer<Option<Table>> {
     };
     let list = call.lua.create_table()?;
     for (enemy, threat) in threats {
-        list.raw_push(record(call.lua, &[("entity", enemy.into()), ("threat", threat.into())])?)?;
+        list.raw_push(
+            call.records.make(call.lua, &[("entity", enemy.into()), ("threat", threat.into())])?,
+        )?;
     }
     Ok(Some(list))
 }
