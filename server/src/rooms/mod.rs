@@ -139,7 +139,7 @@ impl RoomTask<'_> {
         self.close().await
     }
 
-    async fn sleep_until(&self, due: Instant) {
+    async fn sleep_until(&mut self, due: Instant) {
         if due > Instant::now() {
             self.node.tasks.sleep_until(due).await;
         } else if !(0..self.workers.len()).any(|group| self.host.has_clients(group)) {
