@@ -49,7 +49,7 @@ impl DistanceField {
     #[inline]
     pub fn distance(&mut self, layer: &Layer, node: Tile, budget: &mut u32) -> Option<i32> {
         let method = self.load(layer, budget);
-        self.known(method, node).or_else(|| {
+        self.known(node).or_else(|| {
             // Without this, one body that is walled off would flood the whole window.
             let region = layer.region(node).filter(|_| self.window.contains(node))?;
             self.sources.iter().find(|&&source| layer.region(source) == Some(region))?;
@@ -57,7 +57,7 @@ impl DistanceField {
                 Method::Wave => self.wave.reach(node, budget),
                 Method::Dijkstra => self.dijkstra.reach(layer, node, budget),
             }
-            self.known(method, node)
+            self.known(node)
         })
     }
 
@@ -83,9 +83,10 @@ impl DistanceField {
         }
     }
 
+    /// What [`distance`](Self::distance) would answer, if that takes no more work.
     #[inline]
-    fn known(&self, method: Method, node: Tile) -> Option<i32> {
-        match method {
+    pub fn known(&self, node: Tile) -> Option<i32> {
+        match self.method? {
             Method::Wave => self.wave.known(node),
             Method::Dijkstra => self.dijkstra.known(node),
         }
