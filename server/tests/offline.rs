@@ -96,6 +96,9 @@ fn bad_input_has_status_2_and_a_cause() {
         ("sim a.toml --svg no/such.svg", "cannot write to no/such.svg"),
         ("sim a.toml --trace a.toml", "it is the input itself"),
         ("sim a.toml --trace - --svg -", "different places"),
+        ("sim a.toml --threads 0", "'--threads <N>': 0 is not in 1..=1024"),
+        ("sim a.toml --threads -2", "'--threads <N>': -2 is not in 1..=1024"),
+        ("sim a.toml --threads many", "invalid value 'many' for '--threads <N>'"),
         ("path a.map --scen a.scen", "a.scen:1: a row has 9 fields"),
         ("path b.map --scen a.scen", "b.map: no such file"),
     ] {
@@ -114,6 +117,16 @@ fn path_answers_every_row() {
     assert_eq!(answers[0], json!({ "length": 4.0, "path": [[0, 1], [0, 0], [3, 0]] }));
     assert_eq!(answers[1], json!({ "length": 0.0, "path": [[3, 2]] }));
     assert_eq!(answers[2..], vec![json!({ "length": null, "path": [] }); 4]);
+}
+
+#[test]
+fn a_large_worlds_trace_is_the_same_on_any_number_of_threads() {
+    let horde = "maps.main.size = [100, 100]\nmonsters.rat.hearing = 40\n\
+                 spawns = [{ kind = 'rat', count = 4200 }]\n\
+                 scenario = { seconds = 0.5, heroes = [{ at = [50.5, 50.5] }] }";
+    let folder = Folder::with(&[("a.toml", horde)]);
+    let [one, three] = [1, 3].map(|n| folder.run(&format!("sim a.toml --trace - --threads {n}")));
+    assert!(one.out.lines().count() == 11 && one.out == three.out, "{}", three.errors);
 }
 
 #[test]

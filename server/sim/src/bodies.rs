@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
+use std::slice::ChunksMut;
 
 use pincer_protocol::{EntityId, Vec2};
 
@@ -35,8 +36,9 @@ impl Bodies {
     /// Gives a body a slot, at `at`.
     pub(crate) fn insert(&mut self, mut body: Body, at: Vec2, tick: u32) -> Handle {
         let slot = self.vacant.pop().unwrap_or_else(|| {
-            self.slots.push(None);
-            self.slots.len() as Slot - 1
+            let slot = self.slots.len();
+            add_slots(&mut self.slots, slot + 1);
+            slot as Slot
         });
         let handle = Handle { slot, ..body.handle };
         body.handle = handle;
@@ -154,6 +156,11 @@ impl Bodies {
         self.slots.iter_mut().flatten()
     }
 
+    /// What each slot holds, in runs of `length` slots.
+    pub(crate) fn runs(&mut self, length: usize) -> ChunksMut<'_, Option<Body>> {
+        self.slots.chunks_mut(length)
+    }
+
     /// Whether a script has hidden `body` from `viewer`.
     #[inline]
     pub(crate) fn is_hidden_from(&self, body: &Body, viewer: &Body) -> bool {
@@ -187,6 +194,15 @@ impl Bodies {
         }
         (self.has_lost_targets, self.has_team_changes) = (false, false);
     }
+}
+
+/// Lengthens a table of large records. It grows by an eighth, where doubling would waste more than
+/// all else that a small world holds.
+pub(crate) fn add_slots<T>(slots: &mut Vec<Option<T>>, count: usize) {
+    if count > slots.capacity() {
+        slots.reserve_exact(count + count / 8 - slots.len());
+    }
+    slots.resize_with(count, || None);
 }
 
 /// For slots that are known to be taken.

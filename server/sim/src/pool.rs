@@ -6,10 +6,14 @@
 
 use std::cell::RefCell;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicIsize, AtomicU64};
+use std::sync::atomic::{AtomicIsize, AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::thread;
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
+
+/// A few hundred microseconds, on a core that nothing else wants.
+const MAX_YIELDS: u32 = 1000;
 
 thread_local! {
     static ATTACHED: RefCell<Option<Pool>> = const { RefCell::new(None) };
@@ -100,6 +104,7 @@ impl Shared {
         let parts = || parts.lock().unwrap_or_else(PoisonError::into_inner);
         // From opposite ends, each core meets much the same data in every pass.
         let (first, last) = (|| parts().next(), || parts().next_back());
+        let helping = AtomicUsize::new(0);
         let help = |_core: Core| {
             while self.idle.load(Relaxed) >= 0
                 && let Some(part) = last()
@@ -107,14 +112,20 @@ impl Shared {
                 work(part);
                 self.parts_helped.fetch_add(1, Relaxed);
             }
+            helping.fetch_sub(1, Relaxed);
         };
         helpers.in_place_scope(|scope| {
             while let Some(part) = first() {
                 let left = parts().len();
                 for core in std::iter::from_fn(|| self.idle_core()).take(left) {
+                    helping.fetch_add(1, Relaxed);
                     scope.spawn(|_| help(core));
                 }
                 work(part);
+            }
+            // The scope would sleep, and waking takes about as long as a helper's last part.
+            for _ in (0..MAX_YIELDS).take_while(|_| helping.load(Relaxed) > 0) {
+                thread::yield_now();
             }
         });
     }
@@ -137,7 +148,6 @@ impl Shared {
 mod tests {
     use std::panic::catch_unwind;
     use std::sync::Barrier;
-    use std::thread;
 
     use super::*;
 

@@ -65,6 +65,10 @@ impl SpatialHash {
 
     /// Replaces the contents with what has been added since the last call.
     pub(crate) fn sort(&mut self) {
+        // Most of a small world's hashes stay empty, and their tables would only miss the cache.
+        if self.added.is_empty() && self.sorted.is_empty() {
+            return;
+        }
         self.side_shift = self.added.len().next_power_of_two().ilog2().div_ceil(2);
         self.starts.clear();
         self.starts.resize((1 << (2 * self.side_shift)) + 1, 0);

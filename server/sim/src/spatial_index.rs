@@ -88,9 +88,13 @@ impl SpatialIndex {
         self.staleness
     }
 
-    /// Every living body by its [`Place`], which keeps neighbours close together.
-    pub(crate) fn in_spatial_order(&self) -> impl Iterator<Item = Slot> {
-        self.small.proxies().iter().chain(self.large.proxies()).map(|proxy| proxy.slot)
+    pub(crate) fn living(&self) -> usize {
+        self.small.proxies().len() + self.large.proxies().len()
+    }
+
+    /// The living from one [`Place`] on, in an order that keeps neighbours close together.
+    pub(crate) fn in_spatial_order(&self, from: usize) -> impl Iterator<Item = Slot> {
+        self.small.proxies().iter().chain(self.large.proxies()).skip(from).map(|proxy| proxy.slot)
     }
 
     /// Visits each living body whose edge was within `distance` of `at`.

@@ -20,6 +20,9 @@ pub(crate) struct WorldView<'a, B = &'a Bodies> {
     pub(crate) map: &'a NavMap,
     pub(crate) bodies: B,
     pub(crate) spatial: &'a SpatialIndex,
+    /// Whether so many monsters are awake that passes are cut into parts for the [pool](crate::pool).
+    /// It depends on the world alone, and so the result does not depend on the threads.
+    pub(crate) is_large: bool,
 }
 
 /// A view with no bodies, for passes that read them and change them by turns.
@@ -27,8 +30,15 @@ pub(crate) type TickContext<'a> = WorldView<'a, ()>;
 
 impl<'a> TickContext<'a> {
     pub(crate) fn with(self, bodies: &'a Bodies) -> WorldView<'a> {
-        let Self { tick, stage, map, spatial, .. } = self;
-        WorldView { tick, stage, map, bodies, spatial }
+        let Self { tick, stage, map, spatial, is_large, .. } = self;
+        WorldView { tick, stage, map, bodies, spatial, is_large }
+    }
+}
+
+impl<B> WorldView<'_, B> {
+    /// The length of a pass's parts: `length` in a large world, and otherwise all of it.
+    pub(crate) fn part(&self, length: usize) -> usize {
+        if self.is_large { length } else { usize::MAX }
     }
 }
 

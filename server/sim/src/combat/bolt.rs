@@ -2,7 +2,7 @@
 
 use pincer_nav::{can_see, ray_end};
 use pincer_protocol::limits::MAX_BOLTS;
-use pincer_protocol::{Angle, Bolt, EntityId, EventKind, TILE, Vec2};
+use pincer_protocol::{Bolt, EntityId, EventKind, TILE, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::blow::{Blow, BlowImage};
@@ -71,7 +71,13 @@ impl Bolts {
             let turn =
                 spread * nth / gaps - if count > 1 && spread < 1 << 16 { spread / 2 } else { 0 };
             let heading = blow.aim.angle().turned(turn);
-            self.flights.extend(Flight::new(blow.clone(), heading, ids, rules, tick));
+            self.flights.extend(Flight::new(
+                blow.clone(),
+                |speed| heading.offset(speed),
+                ids,
+                rules,
+                tick,
+            ));
         }
     }
 
@@ -90,9 +96,8 @@ impl Bolts {
     pub(super) fn resume(&mut self, image: &BoltImage, ids: &Ids, world: &WorldView, clock: Clock) {
         let [x, y] = image.step.map(|it| it.clamp(-MAX_STEP, MAX_STEP));
         let step = Vec2::from_tiles(x, y);
-        let launch = |blow| Flight::new(blow, step.angle(), ids, world.rules(), clock.tick);
+        let launch = |blow| Flight::new(blow, |_| step, ids, world.rules(), clock.tick);
         let Some(mut flight) = image.blow.read(world).and_then(launch) else { return };
-        flight.bolt.step = step;
         flight.bolt.from = on_map(Vec2::from_tiles(image.at[0], image.at[1]), world.ground());
         flight.bolt.ticks = (clock.after(image.ends_in) - clock.tick).clamp(1, flight.bolt.ticks);
         (flight.hits_left, flight.struck) = (image.hits_left.max(1), image.struck.clone());
@@ -131,7 +136,14 @@ impl Bolts {
 
 impl Flight {
     /// `None` unless the blow is of a bolt.
-    fn new(blow: Blow, heading: Angle, ids: &Ids, rules: &Rules, tick: u32) -> Option<Self> {
+    /// `step_at` gives its step, from its speed.
+    fn new(
+        blow: Blow,
+        step_at: impl FnOnce(i32) -> Vec2,
+        ids: &Ids,
+        rules: &Rules,
+        tick: u32,
+    ) -> Option<Self> {
         let ability = blow.ability(rules);
         let Shape::Bolt { step, pierce, .. } = ability.shape else { return None };
         let length = ability.size(blow.from.radius).max(1) as u32;
@@ -139,7 +151,7 @@ impl Flight {
         let (mut bolt, speed) = (Bolt::default(), length.div_ceil(ticks) as i32);
         (bolt.id, bolt.by, bolt.ability) = (ids.next(), blow.owner.id, blow.weapon.id);
         (bolt.launched, bolt.ticks) = (tick, ticks);
-        (bolt.from, bolt.step) = (blow.from.at, heading.offset(speed));
+        (bolt.from, bolt.step) = (blow.from.at, step_at(speed));
         Some(Self { bolt, blow, speed, hits_left: pierce.saturating_add(1), struck: Vec::new() })
     }
 

@@ -7,6 +7,14 @@ use pincer_protocol::Vec2;
 
 /// In units. It lets a move that lies on a limit count as keeping to it.
 const TOLERANCE: f32 = 0.5;
+/// Two lines are taken as parallel if the sine of their angle is no more than this.
+const PARALLEL: f32 = 1e-4;
+/// The most limits that may be added between two clearings.
+pub(super) const MAX_LIMITS: usize = 20;
+/// The numbers in a vector register, on every target.
+const LANES: usize = 4;
+/// Each limit is a barrier, and one that pushes may become a second.
+const MAX_BARRIERS: usize = (2 * MAX_LIMITS).next_multiple_of(LANES);
 
 #[derive(Clone, Copy, Default, Debug, PartialEq)]
 pub(super) struct Velocity(pub(super) f32, pub(super) f32);
@@ -45,57 +53,131 @@ impl HalfPlane {
     }
 }
 
-#[derive(Default)]
+/// Half-planes, laid out for vector instructions.
+struct Barriers {
+    x: [f32; MAX_BARRIERS],
+    y: [f32; MAX_BARRIERS],
+    least: [f32; MAX_BARRIERS],
+    count: usize,
+}
+
+impl Barriers {
+    fn push(&mut self, HalfPlane { away, least }: HalfPlane) {
+        let index = self.count;
+        (self.x[index], self.y[index], self.least[index]) = (away.0, away.1, least);
+        self.count += 1;
+    }
+
+    fn iter(&self) -> impl Iterator<Item = HalfPlane> {
+        let rows = self.x.iter().zip(&self.y).zip(&self.least).take(self.count);
+        rows.map(|((&x, &y), &least)| HalfPlane { away: Velocity(x, y), least })
+    }
+
+    /// The point of `limit`'s line that is nearest to `wish` and keeps to the first `count`.
+    ///
+    /// Which end a barrier cuts is a coin toss, so the loop has no branch. Each lane keeps its own
+    /// interval, and since the least and the greatest are exact, lanes change no bit of the result.
+    #[inline(never)]
+    fn nearest_on(
+        &self,
+        limit: HalfPlane,
+        count: usize,
+        wish: Velocity,
+        top_speed: f32,
+    ) -> Option<Velocity> {
+        let origin = limit.away.times(limit.least);
+        let along = Velocity(-limit.away.1, limit.away.0);
+        let half_chord = (top_speed * top_speed - limit.least * limit.least).max(0.0).sqrt();
+        let (mut low, mut high) = ([-half_chord; LANES], [half_chord; LANES]);
+        let [x, y, least] = [&self.x, &self.y, &self.least].map(|it| it.as_chunks::<LANES>().0);
+        for chunk in 0..count.min(MAX_BARRIERS).div_ceil(LANES) {
+            let left = (count - chunk * LANES) as i32;
+            for lane in 0..LANES {
+                let away = Velocity(x[chunk][lane], y[chunk][lane]);
+                let slope = along.dot(away);
+                let shortfall = least[chunk][lane] - TOLERANCE / 2.0 - origin.dot(away);
+                let (cut, counts) = (shortfall / slope, (lane as i32) < left);
+                // A barrier that runs alongside leaves all of the line, or none.
+                let alongside = if shortfall > 0.0 { f32::INFINITY } else { f32::NEG_INFINITY };
+                let from = if slope > PARALLEL { cut } else { alongside };
+                let cuts_the_top = slope < -PARALLEL;
+                let from = if counts & !cuts_the_top { from } else { f32::NEG_INFINITY };
+                let to = if counts & cuts_the_top { cut } else { f32::INFINITY };
+                (low[lane], high[lane]) = (greater(low[lane], from), lesser(high[lane], to));
+            }
+        }
+        let (low, high) = (low.into_iter().reduce(greater)?, high.into_iter().reduce(lesser)?);
+        (low <= high).then(|| {
+            let slide = along.times(lesser(greater(wish.dot(along), low), high));
+            Velocity(origin.0 + slide.0, origin.1 + slide.1)
+        })
+    }
+}
+
+// One instruction each, since unlike `f32::max` and `f32::min` they need not allow for NaN.
+fn greater(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+fn lesser(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
 pub(super) struct Solver {
     /// Limits that standing still keeps to.
-    barriers: Vec<HalfPlane>,
+    barriers: Barriers,
     /// Limits that ask for a move, and are met as far as the barriers allow.
-    pushes: Vec<HalfPlane>,
+    pushes: [HalfPlane; MAX_LIMITS],
+    push_count: usize,
 }
 
 impl Solver {
-    pub(super) fn clear(&mut self) {
-        self.barriers.clear();
-        self.pushes.clear();
+    pub(super) fn new() -> Self {
+        let [x, y, least] = [[0.0; MAX_BARRIERS]; 3];
+        let barriers = Barriers { x, y, least, count: 0 };
+        Self { barriers, pushes: Default::default(), push_count: 0 }
     }
 
+    pub(super) fn clear(&mut self) {
+        (self.barriers.count, self.push_count) = (0, 0);
+    }
+
+    #[inline]
     pub(super) fn add(&mut self, limit: HalfPlane) {
-        self.barriers.push(HalfPlane { least: limit.least.min(0.0), ..limit });
-        if limit.least > TOLERANCE {
-            self.pushes.push(limit);
-        }
+        self.barriers.push(HalfPlane { least: lesser(limit.least, 0.0), ..limit });
+        self.pushes[self.push_count] = limit;
+        self.push_count += usize::from(limit.least > TOLERANCE);
     }
 
     pub(super) fn is_pushed(&self) -> bool {
-        !self.pushes.is_empty()
+        self.push_count > 0
     }
 
     /// The allowed move nearest to `wish`, no longer than `top_speed`.
     pub(super) fn solve(&mut self, wish: Vec2, top_speed: f32) -> Vec2 {
-        let (wish, barriers) = (Velocity::from(wish), self.barriers.len());
-        let mut best = wish;
-        for (index, limit) in self.barriers.iter().enumerate() {
+        let (wish, barriers) = (Velocity::from(wish), &mut self.barriers);
+        let (mut best, count) = (wish, barriers.count);
+        for (index, limit) in barriers.iter().enumerate() {
             if !limit.allows(best) {
-                best = nearest_on(*limit, &self.barriers[..index], wish, top_speed)
-                    .unwrap_or_default();
+                best = barriers.nearest_on(limit, index, wish, top_speed).unwrap_or_default();
             }
         }
-        for push in &self.pushes {
+        for push in &self.pushes[..self.push_count] {
             for share in [1.0, 0.5, 0.2] {
                 let limit = HalfPlane { least: push.least.min(top_speed * 0.95) * share, ..*push };
                 let met = if limit.allows(best) {
                     Some(best)
                 } else {
-                    nearest_on(limit, &self.barriers, wish, top_speed)
+                    barriers.nearest_on(limit, barriers.count, wish, top_speed)
                 };
                 if let Some(met) = met {
                     best = met;
-                    self.barriers.push(limit);
+                    barriers.push(limit);
                     break;
                 }
             }
         }
-        self.barriers.truncate(barriers);
+        barriers.count = count;
         best.to_units()
     }
 
@@ -108,39 +190,12 @@ impl Solver {
     }
 }
 
-/// The point of `limit`'s line that is nearest to `wish` and keeps to `others`.
-fn nearest_on(
-    limit: HalfPlane,
-    others: &[HalfPlane],
-    wish: Velocity,
-    top_speed: f32,
-) -> Option<Velocity> {
-    let (origin, along) = (limit.away.times(limit.least), Velocity(-limit.away.1, limit.away.0));
-    let half_chord = (top_speed * top_speed - limit.least * limit.least).max(0.0).sqrt();
-    let (mut low, mut high) = (-half_chord, half_chord);
-    for other in others {
-        let (slope, shortfall) =
-            (along.dot(other.away), other.least - TOLERANCE / 2.0 - origin.dot(other.away));
-        if slope > 1e-4 {
-            low = low.max(shortfall / slope);
-        } else if slope < -1e-4 {
-            high = high.min(shortfall / slope);
-        } else if shortfall > 0.0 {
-            return None;
-        }
-    }
-    (low <= high).then(|| {
-        let slide = along.times(wish.dot(along).clamp(low, high));
-        Velocity(origin.0 + slide.0, origin.1 + slide.1)
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn solver(limits: &[(f32, f32, f32)]) -> Solver {
-        let mut solver = Solver::default();
+        let mut solver = Solver::new();
         limits
             .iter()
             .for_each(|&(x, y, least)| solver.add(HalfPlane { away: Velocity(x, y), least }));

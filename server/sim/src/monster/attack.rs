@@ -71,40 +71,30 @@ fn should_get_nearer(actor: &Actor, ability: &Ability, target: &Body) -> bool {
         && distance + retreat > actor.reach(Some(ability), target, offset)
 }
 
-/// One tick's requests to attack, and the attack tokens that targets have to give.
-#[derive(Default)]
-pub(super) struct AttackTokens(Vec<Attack>);
-
-impl AttackTokens {
-    pub(super) fn extend(&mut self, attack: Option<Attack>) {
-        self.0.extend(attack);
+/// Takes the attacks that may go ahead. Where a target's `max_attackers` leaves too few attack
+/// tokens, they go to those that have waited longest.
+pub(super) fn grant<'a>(
+    attacks: &'a mut Vec<Attack>,
+    world: &WorldView,
+    combat: &Combat,
+) -> std::vec::Drain<'a, Attack> {
+    let cap = |target: Handle| world.bodies.get(target)?.stats().max_attackers;
+    if attacks.iter().any(|attack| cap(attack.target).is_some()) {
+        let mut attackers: BTreeMap<Handle, u32> = BTreeMap::new();
+        combat
+            .monster_targets(world.rules())
+            .for_each(|target| *attackers.entry(target).or_default() += 1);
+        attacks.sort_unstable_by_key(|attack| (attack.last_attack, attack.by));
+        attacks.retain(|attack| {
+            let ability =
+                world.bodies[attack.by.slot].profile.ability(attack.ability, world.rules());
+            let is_attack = ability.is_attack();
+            cap(attack.target).filter(|_| is_attack).is_none_or(|cap| {
+                let count = attackers.entry(attack.target).or_default();
+                *count += 1;
+                *count <= cap
+            })
+        });
     }
-
-    /// Takes the attacks that may go ahead. Where a target's `max_attackers` leaves too few tokens,
-    /// they go to those that have waited longest.
-    pub(super) fn grant(
-        &mut self,
-        world: &WorldView,
-        combat: &Combat,
-    ) -> std::vec::Drain<'_, Attack> {
-        let cap = |target: Handle| world.bodies.get(target)?.stats().max_attackers;
-        if self.0.iter().any(|attack| cap(attack.target).is_some()) {
-            let mut attackers: BTreeMap<Handle, u32> = BTreeMap::new();
-            combat
-                .monster_targets(world.rules())
-                .for_each(|target| *attackers.entry(target).or_default() += 1);
-            self.0.sort_unstable_by_key(|attack| (attack.last_attack, attack.by));
-            self.0.retain(|attack| {
-                let ability =
-                    world.bodies[attack.by.slot].profile.ability(attack.ability, world.rules());
-                let is_attack = ability.is_attack();
-                cap(attack.target).filter(|_| is_attack).is_none_or(|cap| {
-                    let count = attackers.entry(attack.target).or_default();
-                    *count += 1;
-                    *count <= cap
-                })
-            });
-        }
-        self.0.drain(..)
-    }
+    attacks.drain(..)
 }

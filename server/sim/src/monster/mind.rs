@@ -5,15 +5,18 @@ use std::hash::{Hash, Hasher};
 use pincer_protocol::{State, TILE, Vec2};
 
 use super::attack::{self, Attack};
-use super::gait::{GaitState, Step};
+use super::decision::{Decision, Milestone, Motion, Plan, Progress};
+use super::gait::GaitState;
 use super::hazards::Caution;
 use super::idle::{HomeState, IdleBehaviour};
 use super::intent::{Goal, Intent, Urgency};
+use super::navigator::Access;
 use super::pack::{Assignment, hang_back};
-use super::route::Router;
-use super::senses::{Lookout, Senses};
+use super::route::{Heading, Router};
+use super::senses::{Candidates, Contest, Lookout, Senses, Verdict};
 use super::tactic::{Circling, Hunt, TacticState, shorten_the_range};
 use super::think::Thinker;
+use super::trail::{Report, Reports};
 use super::{Actor, Navigator, SpawnSource};
 use crate::body::passing::Precedence;
 use crate::body::{Body, FACING_LENGTH, Handle};
@@ -40,8 +43,6 @@ pub(super) struct Mind {
     hunt: Option<(Handle, Tactic)>,
     /// The tick in which it last began a wind-up.
     pub(super) last_attack: u32,
-    /// A copy of the body's.
-    pub(super) asleep: bool,
     /// Whether it is holding back, for a place on a ring or for the rest of its pack.
     pub(super) is_waiting: bool,
     pub(super) assignment: Assignment,
@@ -57,25 +58,6 @@ pub(super) struct Mind {
     pub(super) origin: SpawnSource,
 }
 
-/// What a mind does to its body in one tick.
-pub(super) struct Decision {
-    pub(super) attack: Option<Attack>,
-    pub(super) milestone: Option<Milestone>,
-    stance: State,
-    precedence: Precedence,
-    step: Step,
-    facing: Vec2,
-}
-
-/// The end of a hunt or of a walk.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Milestone {
-    /// It has passed its leash.
-    GivesUp,
-    /// It is where it was sent.
-    Arrives,
-}
-
 impl Mind {
     pub(super) fn new(
         body: &Body,
@@ -86,7 +68,6 @@ impl Mind {
     ) -> Self {
         Self {
             body: body.handle,
-            asleep: false,
             origin,
             senses: Senses::default(),
             idle: IdleBehaviour::new(body.at, origin.owner()),
@@ -140,6 +121,25 @@ impl Mind {
         lookout: &mut Lookout,
         navigator: &mut Navigator,
     ) -> Option<Handle> {
+        let (verdict, sighted) = self.glance(actor, &lookout.reports, navigator);
+        if let Some(target) = sighted {
+            lookout.reports.add(Report::of(actor, target));
+        }
+        match verdict {
+            Verdict::Settled(target) => target,
+            Verdict::Open(contest) => {
+                self.choose(actor, contest, &mut lookout.candidates, &mut Access::Sole(navigator))
+            }
+        }
+    }
+
+    /// See [`Senses::glance`].
+    pub(super) fn glance<'a>(
+        &mut self,
+        actor: &Actor<'a>,
+        reports: &Reports,
+        navigator: &Navigator,
+    ) -> (Verdict, Option<&'a Body>) {
         let dawdles = self.thinker.as_ref().is_some_and(|thinker| thinker.dawdles(actor.body));
         let is_walking = self.router.remaining() > 0 && !self.caution.will_wade() && !dawdles;
         self.senses.patience.note_headway(actor, is_walking);
@@ -151,7 +151,18 @@ impl Mind {
         let is_held_back = actor.body.steering.is_hindered()
             && self.senses.patience.is_stuck(actor, OBSTRUCTED_MS);
         self.obstructor = is_held_back.then(|| attack::obstructor(actor)).flatten();
-        self.senses.look(actor, &self.idle, self.walk_to_target(), lookout, navigator)
+        self.senses.glance(actor, &self.idle, self.walk_to_target(), reports, navigator)
+    }
+
+    /// See [`Senses::choose`].
+    pub(super) fn choose(
+        &mut self,
+        actor: &Actor,
+        contest: Contest,
+        candidates: &mut Candidates,
+        navigator: &mut Access,
+    ) -> Option<Handle> {
+        self.senses.choose(actor, &self.idle, contest, candidates, navigator)
     }
 
     /// Whether its target has died, gone or turned friendly since it last acted.
@@ -189,7 +200,7 @@ impl Mind {
 
     /// Has it look round and act in the next tick.
     pub(super) fn wake(&mut self, body: &mut Body) {
-        (self.asleep, body.asleep) = (false, false);
+        body.asleep = false;
         self.senses.alert();
     }
 
@@ -210,44 +221,76 @@ impl Mind {
         &mut self,
         actor: &Actor,
         areas: &Areas,
-        navigator: &mut Navigator,
-    ) -> Decision {
+        navigator: &mut Access,
+    ) -> Progress {
         let body = actor.body;
         if !body.can_act(actor.world.tick) || body.winding_up.is_some() {
-            return self.keep_still(actor);
+            return Progress::Decided(self.keep_still(actor));
         }
-        let was = self.idle.home_state();
+        let was_marching = matches!(self.idle.home_state(), HomeState::Marching { .. });
         let gives_up = self.heed_leash(actor, navigator);
-        let target = if gives_up { None } else { actor.target() };
-
-        let intent = self.intend(actor, target, navigator);
+        let intent = self.intend(actor, actor.target().filter(|_| !gives_up), navigator);
+        if navigator.was_refused() {
+            return Progress::None;
+        }
+        let arrives = was_marching && self.idle.is_home();
+        let milestone =
+            gives_up.then_some(Milestone::GivesUp).or(arrives.then_some(Milestone::Arrives));
         let mut heading = self.router.steer(actor, intent.goal.as_ref(), navigator);
-        self.caution.steer(actor, areas, &mut heading);
+        // One on tiles must see which tiles the others have claimed in this tick.
+        let lacks_route = navigator.was_refused();
+        if lacks_route || (navigator.is_shared() && actor.is_on_tiles()) {
+            return Progress::Planned(Plan { intent, heading, lacks_route, milestone });
+        }
+        Progress::Decided(self.carry_out(actor, areas, &intent, &mut heading, milestone))
+    }
+
+    /// Finishes a decision that had to wait for a turn.
+    pub(super) fn resume(
+        &mut self,
+        Plan { intent, mut heading, lacks_route, milestone }: Plan,
+        actor: &Actor,
+        areas: &Areas,
+        navigator: &mut Access,
+    ) -> Decision {
+        if let Some(goal) = intent.goal.as_ref().filter(|_| lacks_route) {
+            heading = self.router.resume(actor, goal, navigator);
+        }
+        self.carry_out(actor, areas, &intent, &mut heading, milestone)
+    }
+
+    // As a call, its copies stall the loop over a crowd.
+    #[inline(always)]
+    fn carry_out(
+        &mut self,
+        actor: &Actor,
+        areas: &Areas,
+        intent: &Intent,
+        heading: &mut Option<Heading>,
+        milestone: Option<Milestone>,
+    ) -> Decision {
+        let body = actor.body;
+        self.caution.steer(actor, areas, heading);
         let mut step = self.gait.step(actor, heading.as_ref(), &mut self.rng);
         // It neither strikes nor looks at a target that it has lost.
-        let target = target.filter(|_| self.senses.search_spot().is_none());
-        let attack = self.caution.vet(actor, self.choose_attack(actor, &intent, target));
+        let has_target =
+            milestone != Some(Milestone::GivesUp) && self.senses.search_spot().is_none();
+        let target = actor.target().filter(|_| has_target);
+        let attack = self.caution.vet(actor, self.choose_attack(actor, intent, target));
         self.is_waiting = intent.urgency == Urgency::Waiting;
 
         let to_target = match target {
             Some(target) if intent.stance != State::Flee => Some(target.at - body.at),
             _ => None,
         };
-        step.request.rank = self.rank(body, &intent, to_target);
+        step.request.rank = self.rank(body, intent, to_target);
         let thinker = self.thinker.as_ref().filter(|_| attack.is_none());
         let gaze = thinker.and_then(|thinker| thinker.facing(actor, target));
-        let arrives = matches!(was, HomeState::Marching { .. }) && self.idle.is_home();
-        Decision {
-            attack,
-            milestone: gives_up
-                .then_some(Milestone::GivesUp)
-                .or(arrives.then_some(Milestone::Arrives)),
-            stance: intent.stance,
-            precedence: self.precedence(actor),
-            facing: (gaze.or(intent.facing.map(|facing| facing.offset(FACING_LENGTH))))
-                .unwrap_or(self.facing(step.request.wish, to_target, attack.is_some())),
-            step,
-        }
+        let facing = (gaze.or(intent.facing.map(|facing| facing.offset(FACING_LENGTH))))
+            .unwrap_or(self.facing(step.request.wish, to_target, attack.is_some()));
+        let motion =
+            Motion { stance: intent.stance, precedence: self.precedence(actor), step, facing };
+        Decision { motion, attack, milestone }
     }
 
     /// The decision of one that winds up, reels or rushes. Only a wind-up follows its target.
@@ -261,7 +304,11 @@ impl Mind {
         let facing = target.map_or(Vec2::ZERO, |target| target.at - body.at);
         let step = self.gait.keep_still(actor, &mut self.rng);
         let (stance, precedence) = (body.stance, body.steering.precedence);
-        Decision { attack: None, milestone: None, stance, precedence, step, facing }
+        Decision {
+            motion: Motion { stance, precedence, step, facing },
+            attack: None,
+            milestone: None,
+        }
     }
 
     /// Turns for home if a hunt has taken it past its leash, and returns whether it has.
@@ -317,12 +364,7 @@ impl Mind {
         urgency as i32 * RANKS_PER_URGENCY + distance.min(RANKS_PER_URGENCY - TILE)
     }
 
-    fn intend(
-        &mut self,
-        actor: &Actor,
-        target: Option<&Body>,
-        navigator: &mut Navigator,
-    ) -> Intent {
+    fn intend(&mut self, actor: &Actor, target: Option<&Body>, navigator: &mut Access) -> Intent {
         self.note_target(actor, target);
         if target.is_some() {
             self.idle.leave();
@@ -393,18 +435,5 @@ impl Mind {
         self.hunt = hunt;
         self.tactic_state = TacticState::new(actor.tactic());
         (self.assignment, self.circling) = Default::default();
-    }
-}
-
-impl Decision {
-    pub(super) fn apply(&self, body: &mut Body) {
-        (body.stance, body.z, body.steering.bound_for) =
-            (self.stance, self.step.z, self.step.bound_for);
-        body.steering.precedence = self.precedence;
-        body.steering.request_move(self.step.request);
-        body.face(self.facing);
-        if self.milestone == Some(Milestone::GivesUp) {
-            body.drop_target();
-        }
     }
 }

@@ -3,10 +3,15 @@
 //! A mind reads the world through a [`WorldView`] and writes only its own memory. Each tick its
 //! tactic says where it wants to be, its route finds the way, and its gait turns that into a
 //! move request for the crowd to carry out.
+//!
+//! In a small world minds take turns. In a [large](WorldView::is_large) one they work at once, on
+//! any number of threads, and only what needs the navigator or claims a tile is left for turns.
 
+mod acting;
 mod actor;
 mod aggro;
 mod attack;
+mod decision;
 mod foothold;
 mod gait;
 mod hazards;
@@ -22,6 +27,7 @@ mod patience;
 mod route;
 mod search;
 mod senses;
+mod sensing;
 mod stimuli;
 mod tactic;
 pub(crate) mod think;
@@ -33,23 +39,22 @@ use std::hash::Hasher;
 
 use pincer_protocol::{State, Vec2};
 
+use self::acting::Decisions;
 use self::actor::Actor;
-use self::attack::AttackTokens;
+use self::attack::Attack;
 pub(crate) use self::idle::PET_LEASH;
 pub(crate) use self::map_changes::MapChange;
-use self::mind::{Milestone, Mind};
+use self::mind::Mind;
 use self::minds::Minds;
 use self::navigator::Navigator;
 pub use self::orders::MonsterOrder;
 use self::pack::Packs;
-use self::senses::{CallForHelp, Lookout};
-use crate::bodies::Bodies;
+use self::senses::Lookout;
+use self::sensing::Looks;
 use crate::body::{Body, Handle};
-use crate::combat::{Combat, Target};
-use crate::events::{EventQueue, ScriptEvent};
 use crate::rng::Rng;
 use crate::rules::KindId;
-use crate::world_view::{TickContext, WorldView};
+use crate::world_view::WorldView;
 
 /// Why a monster or an item is in the world, and so what replaces it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -85,23 +90,33 @@ pub enum Activity {
     Steered(think::Movement),
 }
 
+#[derive(Default)]
 pub(crate) struct Monsters {
     seed: u64,
     may_sleep: bool,
     minds: Minds,
+    /// How many were awake in the last tick.
+    awake: usize,
     /// Each monster that has a [patron](Mind::patron), after that patron.
     followers: BTreeSet<(Handle, Handle)>,
     navigator: Navigator,
     lookout: Lookout,
     packs: Packs,
-    tokens: AttackTokens,
+    /// This tick's, before they are granted.
+    attacks: Vec<Attack>,
     roll: think::Roll,
+    /// One for each part of a large world.
+    looks: Vec<Looks>,
+    decisions: Vec<Decisions>,
 }
 
 impl Monsters {
     pub(crate) fn new(seed: u64) -> Self {
-        let (minds, followers, navigator, lookout, packs, tokens, roll) = Default::default();
-        Self { seed, may_sleep: true, minds, followers, navigator, lookout, packs, tokens, roll }
+        Self { seed, may_sleep: true, ..Self::default() }
+    }
+
+    pub(crate) fn awake(&self) -> usize {
+        self.awake
     }
 
     pub(crate) fn keep_awake(&mut self) {
@@ -161,88 +176,8 @@ impl Monsters {
         }
     }
 
-    /// Lets the monsters whose turn it is look round, choose a target, and call their packs.
-    pub(crate) fn sense(&mut self, context: TickContext, bodies: &mut Bodies) {
-        self.navigator.begin_tick(context.tick, context.stage.rules(), self.minds.capacity());
-        let mut calls: Vec<CallForHelp> = Vec::new();
-        self.minds.for_each_due(context.tick, |mind| {
-            let world = context.with(bodies);
-            let Some(actor) = Actor::new(&world, mind.body) else { return };
-            let target = mind.look(&actor, &mut self.lookout, &mut self.navigator);
-            calls.extend(mind.senses.call(&actor, target));
-            let heals = target.is_none() && mind.rest(context.tick);
-            let asleep = self.may_sleep && target.is_none() && mind.may_sleep(&actor);
-            mind.senses.wait(&actor, asleep);
-            let body = &mut bodies[mind.body.slot];
-            (body.target, body.asleep, mind.asleep) = (target, asleep, asleep);
-            if heals {
-                body.recover();
-            }
-        });
-        for call in calls {
-            self.spread(call, context, bodies);
-        }
-    }
-
-    fn spread(&mut self, call: CallForHelp, context: TickContext, bodies: &mut Bodies) {
-        let Some(caller) = self.minds.get_mut(call.by) else { return };
-        if !caller.senses.try_call(&context.with(bodies)) {
-            return;
-        }
-        context.spatial.near(call.from, call.distance, |proxy| {
-            let (world, handle) = (context.with(bodies), bodies[proxy.slot].handle);
-            if let (Some(mind), Some(actor)) =
-                (self.minds.get_mut(handle), Actor::new(&world, handle))
-                && mind.senses.hear(&actor, &mind.idle, &call, &self.navigator)
-            {
-                bodies[proxy.slot].target = Some(call.target);
-                (bodies[proxy.slot].asleep, mind.asleep) = (false, false);
-            }
-        });
-    }
-
     pub(crate) fn organise_packs(&mut self, world: &WorldView) {
         self.packs.organise(world, &mut self.minds, &mut self.navigator);
-    }
-
-    /// Gives each waking monster a move request, or starts its wind-up.
-    pub(crate) fn act(
-        &mut self,
-        context: TickContext,
-        bodies: &mut Bodies,
-        combat: &mut Combat,
-        events: &mut EventQueue,
-    ) {
-        let (rules, tick) = (context.stage.rules(), context.tick);
-        self.minds.for_each_awake(|mind| {
-            // It looks for another at once, so that it does not turn for home in between.
-            if mind.has_lost_target(&bodies[mind.body.slot]) {
-                let world = context.with(bodies);
-                bodies[mind.body.slot].target = Actor::new(&world, mind.body).and_then(|actor| {
-                    mind.look_again(&actor, &mut self.lookout, &mut self.navigator)
-                });
-            }
-            let world = context.with(bodies);
-            let Some(actor) = Actor::new(&world, mind.body) else { return };
-            let decision = mind.decide(&actor, &combat.areas, &mut self.navigator);
-            self.tokens.extend(decision.attack);
-            if decision.milestone == Some(Milestone::Arrives) {
-                events.raise(ScriptEvent::Arrived { id: mind.body.id, kind: actor.body.kind });
-            }
-            decision.apply(&mut bodies[mind.body.slot]);
-        });
-        for attack in self.tokens.grant(&context.with(bodies), combat) {
-            let body = &mut bodies[attack.by.slot];
-            let aim_at = attack.way.map_or(Target::Body(attack.target), Target::Direction);
-            combat.begin(body, attack.ability, aim_at, 0, rules, tick);
-            body.steering.request_move(Default::default());
-            if let Some(mind) = self.minds.get_mut(attack.by) {
-                mind.last_attack = tick;
-                if body.profile.ability(attack.ability, rules).is_attack() {
-                    mind.senses.patience.strike(tick);
-                }
-            }
-        }
     }
 
     /// Searches for the routes that monsters have asked for, in turn, until the budget is spent.

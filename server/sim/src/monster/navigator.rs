@@ -4,6 +4,9 @@
 //! round the quarry, then a search.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::ops::Deref;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use pincer_nav::{DistanceField, Layer, LayerId, Progress, Query, Search, TileRect, is_clear};
 use pincer_protocol::{EntityId, TILE, Tile, Vec2, to_units};
@@ -50,34 +53,47 @@ struct SharedField {
     source: Option<Tile>,
     /// Where that is.
     centre: Vec2,
-    last_used: u32,
+    /// Minds that work at once all store the same tick.
+    last_used: AtomicU32,
 }
 
-impl Navigator {
-    pub(super) fn begin_tick(&mut self, tick: u32, rules: &Rules, monsters: usize) {
-        self.tick = tick;
-        self.budget =
-            (WORK_PER_SECOND + WORK_PER_MONSTER_SECOND * monsters as u32) / rules.tick_rate;
-        self.line_budget = self.budget;
-        let idle = rules.ticks(FIELD_IDLE_MS);
-        if tick.is_multiple_of(idle) {
-            self.fields.retain(|_, shared| shared.last_used + idle > tick);
-        }
+impl SharedField {
+    /// Whether it will do for a quarry at that node.
+    fn serves(&self, layer: &Layer, quarry: Tile) -> bool {
+        self.source.is_some_and(|source| {
+            nodes_apart(source, quarry) <= layer.nodes_in(FIELD_SLACK)
+                && is_open_between(layer, source, quarry)
+        })
+    }
+}
+
+/// How a mind holds the navigator. Minds that work at once can only read it, and one that asks for
+/// more is run again when it has the navigator to itself.
+pub(super) enum Access<'a> {
+    Sole(&'a mut Navigator),
+    Shared { navigator: &'a Navigator, was_refused: bool },
+}
+
+impl<'a> Access<'a> {
+    pub(super) fn shared(navigator: &'a Navigator) -> Self {
+        Self::Shared { navigator, was_refused: false }
     }
 
-    /// Drops the fields that cover it. A long search goes on, or a busy door would starve it.
-    pub(super) fn note_map_change(&mut self, change: MapChange) {
-        self.changes.push(change);
-        // To a window's corner on the widest tiling, and on by the largest body.
-        let reach = change.extent + 2 * FIELD_REACH + MAX_FOOTHOLD_DISTANCE;
-        for shared in self.fields.values_mut() {
-            shared.source.take_if(|_| shared.centre.is_within(change.centre, reach));
+    /// The navigator to work with. On `None`, the caller must change nothing that it remembers.
+    pub(super) fn sole(&mut self) -> Option<&mut Navigator> {
+        match self {
+            Self::Sole(navigator) => return Some(navigator),
+            Self::Shared { was_refused, .. } => *was_refused = true,
         }
+        None
     }
 
-    /// Changes whenever a door moves or the ground changes.
-    pub(super) fn map_version(&self) -> u32 {
-        self.changes.version()
+    pub(super) fn is_shared(&self) -> bool {
+        matches!(self, Self::Shared { .. })
+    }
+
+    pub(super) fn was_refused(&self) -> bool {
+        matches!(self, Self::Shared { was_refused: true, .. })
     }
 
     /// The [time](Layer) of the walk. `None` if this tick has no work left to find out.
@@ -90,7 +106,7 @@ impl Navigator {
         if let Some((_, distance)) = self.field_to(actor, other.handle, from, to) {
             return Some(distance);
         }
-        self.probe(actor.layer(), Query::new(from, to)).map(|search| to_units(search.length()))
+        self.sole()?.probe(layer, Query::new(from, to)).map(|search| to_units(search.length()))
     }
 
     /// The turning points of the way to a quarry, if its field has them.
@@ -117,25 +133,69 @@ impl Navigator {
         from: Tile,
         to: Tile,
     ) -> Option<(&DistanceField, i32)> {
-        let layer = actor.layer();
-        let reach = layer.nodes_in(FIELD_REACH).min(DistanceField::MAX_REACH);
-        let slack = layer.nodes_in(FIELD_SLACK);
-        if self.budget == 0 || nodes_apart(from, to) > reach - slack {
+        let (layer, key) = (actor.layer(), (quarry.id, actor.body.layer));
+        let reach = field_reach(layer);
+        if self.budget == 0 || nodes_apart(from, to) > reach - layer.nodes_in(FIELD_SLACK) {
             return None;
         }
-        let shared = self.fields.entry((quarry.id, actor.body.layer)).or_default();
-        let still_serves = |source: &Tile| {
-            nodes_apart(*source, to) <= slack && is_open_between(layer, *source, to)
-        };
-        let source = shared.source.filter(still_serves).unwrap_or_else(|| {
-            shared.field.reset(&[to], to, reach);
-            to
-        });
-        (shared.source, shared.centre) = (Some(source), layer.point_of(source));
-        shared.last_used = self.tick;
-        let distance = shared.field.distance(layer, from, &mut self.budget)?;
-        (distance <= (2 * reach + 2 - nodes_apart(from, source)) * layer.pitch())
+        let is_ready = |it: &SharedField| it.serves(layer, to) && it.field.known(from).is_some();
+        if !self.fields.get(&key).is_some_and(is_ready) {
+            self.sole()?.grow_field(key, layer, from, to);
+        }
+        let shared = self.fields.get(&key)?;
+        shared.last_used.store(self.tick, Relaxed);
+        let distance = shared.field.known(from)?;
+        (distance <= (2 * reach + 2 - nodes_apart(from, shared.source?)) * layer.pitch())
             .then_some((&shared.field, distance))
+    }
+}
+
+impl Deref for Access<'_> {
+    type Target = Navigator;
+
+    fn deref(&self) -> &Navigator {
+        match self {
+            Self::Sole(navigator) => navigator,
+            Self::Shared { navigator, .. } => navigator,
+        }
+    }
+}
+
+impl Navigator {
+    pub(super) fn begin_tick(&mut self, tick: u32, rules: &Rules, monsters: usize) {
+        self.tick = tick;
+        self.budget =
+            (WORK_PER_SECOND + WORK_PER_MONSTER_SECOND * monsters as u32) / rules.tick_rate;
+        self.line_budget = self.budget;
+        let idle = rules.ticks(FIELD_IDLE_MS);
+        if tick.is_multiple_of(idle) {
+            self.fields.retain(|_, shared| *shared.last_used.get_mut() + idle > tick);
+        }
+    }
+
+    /// Drops the fields that cover it. A long search goes on, or a busy door would starve it.
+    pub(super) fn note_map_change(&mut self, change: MapChange) {
+        self.changes.push(change);
+        // To a window's corner on the widest tiling, and on by the largest body.
+        let reach = change.extent + 2 * FIELD_REACH + MAX_FOOTHOLD_DISTANCE;
+        for shared in self.fields.values_mut() {
+            shared.source.take_if(|_| shared.centre.is_within(change.centre, reach));
+        }
+    }
+
+    /// Changes whenever a door moves or the ground changes.
+    pub(super) fn map_version(&self) -> u32 {
+        self.changes.version()
+    }
+
+    /// Works on a quarry's field until it has the distance from a node, or cannot.
+    fn grow_field(&mut self, key: (EntityId, LayerId), layer: &Layer, from: Tile, to: Tile) {
+        let shared = self.fields.entry(key).or_default();
+        if !shared.serves(layer, to) {
+            shared.field.reset(&[to], to, field_reach(layer));
+            (shared.source, shared.centre) = (Some(to), layer.point_of(to));
+        }
+        shared.field.distance(layer, from, &mut self.budget);
     }
 
     /// A finished search; `None` if there is no way, or no time to find it in this tick.
@@ -196,6 +256,11 @@ impl Navigator {
             Progress::Found => (Progress::Found, self.search.path()),
         }
     }
+}
+
+/// In nodes.
+fn field_reach(layer: &Layer) -> i32 {
+    layer.nodes_in(FIELD_REACH).min(DistanceField::MAX_REACH)
 }
 
 fn nodes_apart(a: Tile, b: Tile) -> i32 {

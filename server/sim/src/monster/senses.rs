@@ -5,6 +5,7 @@ use pincer_protocol::{TILE, Vec2};
 use super::aggro::AggroTable;
 use super::foothold::foothold;
 use super::idle::IdleBehaviour;
+use super::navigator::Access;
 use super::patience::Patience;
 use super::search::Search;
 use super::trail::{Reports, Trail};
@@ -40,9 +41,25 @@ pub(super) struct Senses {
 /// What a world's monsters share when they look round.
 #[derive(Default)]
 pub(super) struct Lookout {
-    /// Room for one look's candidates, each with the least that it can cost.
-    candidates: Vec<(i32, Handle)>,
-    reports: Reports,
+    pub(super) candidates: Candidates,
+    pub(super) reports: Reports,
+}
+
+/// Room for one look's candidates, each with the least that it can cost.
+pub(super) type Candidates = Vec<(i32, Handle)>;
+
+/// What the first half of a look comes to.
+pub(super) enum Verdict {
+    /// The target that it has from now on.
+    Settled(Option<Handle>),
+    Open(Contest),
+}
+
+/// What other enemies have to beat.
+#[derive(Clone, Copy)]
+pub(super) struct Contest {
+    present: Option<Handle>,
+    to_beat: i32,
 }
 
 /// A monster's cry for its team to join in.
@@ -88,37 +105,40 @@ impl Senses {
         self.next_look = 0;
     }
 
-    /// The target that it has from now on. `walk` is what is left of its route to the present one.
-    pub(super) fn look(
+    /// The first half of a look, which reviews its present target, and returns that too if it
+    /// senses it. `walk` is what is left of its route there.
+    pub(super) fn glance<'a>(
         &mut self,
-        actor: &Actor,
+        actor: &Actor<'a>,
         idle: &IdleBehaviour,
         walk: i32,
-        lookout: &mut Lookout,
-        navigator: &mut Navigator,
-    ) -> Option<Handle> {
-        let (world, Lookout { candidates, reports }) = (actor.world, lookout);
+        reports: &Reports,
+        navigator: &Navigator,
+    ) -> (Verdict, Option<&'a Body>) {
+        let world = actor.world;
         self.aggro.fade(world.tick, actor.brain.memory);
         self.sees_target = false;
         if idle.heeds_nobody() {
-            return None;
+            return (Verdict::Settled(None), None);
         }
         if let Some(foe) = actor.body.side.foe {
-            self.take_up(actor, world.bodies.living(foe)?, true);
-            return Some(foe);
+            let foe = world.bodies.living(foe).inspect(|foe| self.take_up(actor, foe, true));
+            return (Verdict::Settled(foe.map(|foe| foe.handle)), None);
         }
-        let present = actor.target().and_then(|target| {
+        let target = actor.target();
+        let present = target.and_then(|target| {
             let can_get_at = self.review(actor, idle, target, reports, navigator)?;
             let cost = self.cost(actor, target.handle, walk.max(actor.body.at.distance(target.at)));
             Some((cost + if can_get_at { 0 } else { OUT_OF_REACH }, target.handle))
         });
+        let sighted = target.filter(|_| self.sees_target);
         // A taunt from a safe spot would be a free kill, so it binds only one that has a way there.
         if let Some(taunter) = actor.taunter().map(|taunter| &world.bodies[taunter.slot])
             && !actor.is_blind_to(taunter)
             && self.patience.can_get_at(actor, idle, taunter, navigator)
         {
             self.take_up(actor, taunter, true);
-            return Some(taunter.handle);
+            return (Verdict::Settled(Some(taunter.handle)), sighted);
         }
         let to_beat = match present {
             None => i32::MAX,
@@ -127,17 +147,31 @@ impl Senses {
             Some(_) if self.trail.search.is_some() => OUT_OF_REACH,
             Some((cost, _)) => (i64::from(cost) * CLEARLY_BETTER / 10) as i32,
         };
+        (Verdict::Open(Contest { present: present.map(|(_, target)| target), to_beat }), sighted)
+    }
+
+    /// The second half, which returns the target that it has from now on.
+    pub(super) fn choose(
+        &mut self,
+        actor: &Actor,
+        idle: &IdleBehaviour,
+        Contest { present, to_beat }: Contest,
+        candidates: &mut Candidates,
+        navigator: &mut Access,
+    ) -> Option<Handle> {
         self.list_candidates(actor, idle, to_beat, candidates, navigator);
-        let Some((cost, chosen)) =
-            self.cheapest(actor, to_beat, present.is_some(), candidates, navigator)
-        else {
+        let cheapest = self.cheapest(actor, to_beat, present.is_some(), candidates, navigator);
+        if navigator.was_refused() {
+            return present;
+        }
+        let Some((cost, chosen)) = cheapest else {
             // The search for a noise ends as that for a target does.
             if present.is_none() && self.trail.search.is_some() && self.trail.is_cold(actor) {
                 self.trail.search = None;
             }
-            return present.map(|(_, target)| target);
+            return present;
         };
-        let enemy = &world.bodies[chosen.slot];
+        let enemy = &actor.world.bodies[chosen.slot];
         self.take_up(actor, enemy, cost < OUT_OF_REACH);
         if let Some((from, tick)) = self.aggro.last_blow(chosen).filter(|_| !actor.senses(enemy)) {
             self.trail.reveal(actor, from, tick);
@@ -157,14 +191,13 @@ impl Senses {
         actor: &Actor,
         idle: &IdleBehaviour,
         target: &Body,
-        reports: &mut Reports,
+        reports: &Reports,
         navigator: &Navigator,
     ) -> Option<bool> {
         // It keeps an eye on its target whichever way it walks, until it has lost it.
         let is_searching = self.trail.search.is_some();
         self.sees_target = if is_searching { actor.notices(target) } else { actor.senses(target) };
         if self.sees_target {
-            reports.add(actor, target);
             self.trail.pick_up(target, actor.world.tick);
         } else {
             self.trail.miss(actor, target, reports);
@@ -188,7 +221,7 @@ impl Senses {
         actor: &Actor,
         idle: &IdleBehaviour,
         to_beat: i32,
-        candidates: &mut Vec<(i32, Handle)>,
+        candidates: &mut Candidates,
         navigator: &Navigator,
     ) {
         let (world, me) = (actor.world, actor.body);
@@ -232,7 +265,7 @@ impl Senses {
         mut to_beat: i32,
         has_target: bool,
         candidates: &[(i32, Handle)],
-        navigator: &mut Navigator,
+        navigator: &mut Access,
     ) -> Option<(i32, Handle)> {
         // Of two that it cannot find, it keeps after the one that it heard from last.
         let news_from = if has_target { self.trail.lost_since().unwrap_or(0) } else { 0 };

@@ -4,7 +4,8 @@ use pincer_protocol::{EntityId, TILE, Vec2};
 
 use super::Actor;
 use super::search::Search;
-use crate::body::Body;
+use crate::body::{Body, Slot};
+use crate::rules::TeamId;
 
 /// How long a sighting serves the rest of a team, whose looks fall in other ticks.
 const SHARED_MS: u32 = 300;
@@ -94,10 +95,10 @@ impl Trail {
 /// When each team last sensed each body that it hunts, so that those who share a target share
 /// what they sense of it. It is by team, and then by the body's slot.
 #[derive(Default)]
-pub(super) struct Reports(Vec<Vec<Report>>);
+pub(super) struct Reports(Vec<Vec<Sighting>>);
 
 #[derive(Clone, Copy, Default)]
-struct Report {
+struct Sighting {
     of: EntityId,
     by: EntityId,
     tick: u32,
@@ -105,9 +106,25 @@ struct Report {
     course: Vec2,
 }
 
+/// A sighting on its way to the team.
+pub(super) struct Report {
+    team: TeamId,
+    slot: Slot,
+    sighting: Sighting,
+}
+
+impl Report {
+    #[inline]
+    pub(super) fn of(actor: &Actor, target: &Body) -> Self {
+        let (of, by, tick) = (target.handle.id, actor.body.handle.id, actor.world.tick);
+        let sighting = Sighting { of, by, tick, at: target.at, course: target.drift };
+        Self { team: actor.body.side.team, slot: target.handle.slot, sighting }
+    }
+}
+
 impl Reports {
-    pub(super) fn add(&mut self, actor: &Actor, target: &Body) {
-        let (team, slot) = (usize::from(actor.body.side.team), target.handle.slot as usize);
+    pub(super) fn add(&mut self, report: Report) {
+        let (team, slot) = (usize::from(report.team), report.slot as usize);
         if self.0.len() <= team {
             self.0.resize_with(team + 1, Vec::new);
         }
@@ -115,12 +132,11 @@ impl Reports {
         if by_slot.len() <= slot {
             by_slot.resize(slot + 1, Default::default());
         }
-        let (of, by, tick) = (target.handle.id, actor.body.handle.id, actor.world.tick);
-        by_slot[slot] = Report { of, by, tick, at: target.at, course: target.drift };
+        by_slot[slot] = report.sighting;
     }
 
     /// A teammate's fresh sighting.
-    fn latest(&self, actor: &Actor, target: &Body) -> Option<Report> {
+    fn latest(&self, actor: &Actor, target: &Body) -> Option<Sighting> {
         let by_slot = self.0.get(usize::from(actor.body.side.team))?;
         by_slot.get(target.handle.slot as usize).copied().filter(|sighting| {
             sighting.of == target.handle.id

@@ -1,14 +1,16 @@
 //! The rules that hold for one body: its kind's, until a script changes them.
 
 mod clamp;
+mod interner;
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+pub(crate) use self::interner::Interner;
 use crate::rules::{Ability, AbilityId, Kind, Rules, Tactic};
 
 /// A kind, with what follows from it. Bodies share their kind's, and get a copy on a change.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Profile {
     pub(crate) kind: Kind,
     /// The ability that decides how near it goes: its shortest against enemies.

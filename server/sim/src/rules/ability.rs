@@ -5,7 +5,7 @@ use pincer_protocol::TILE;
 use super::{AbilityId, Effect};
 
 /// An attack, a spell or a dash.
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Ability {
     /// Its name in the game file.
     pub name: String,

@@ -145,7 +145,7 @@ pub struct Team {
 }
 
 /// What the entities of one kind have in common. An item has a use only for `name` and `radius`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Kind {
     /// Its name in the game file: that of the class, the monster or the item, or else "hero".
     pub name: String,
@@ -191,7 +191,7 @@ impl Kind {
 }
 
 /// What a [`Kind`] is, with the rules that hold for that sort of thing alone.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Role {
     /// A player steers it.
     Hero(HeroRules),
@@ -202,7 +202,7 @@ pub enum Role {
 }
 
 /// The rules for something that lies on the ground until a hero takes it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ItemRules {
     /// Health that it gives the hero who takes it.
     pub heal: u32,
@@ -213,7 +213,7 @@ pub struct ItemRules {
 }
 
 /// Items that a death may leave.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Drop {
     /// Their kind.
     pub item: KindId,
@@ -224,7 +224,7 @@ pub struct Drop {
 }
 
 /// The rules for heroes that monsters have no use for.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct HeroRules {
     /// How input moves them.
     pub gait: HeroGait,
@@ -235,7 +235,7 @@ pub struct HeroRules {
 }
 
 /// A monster's senses and ways.
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Brain {
     /// How far it senses along a clear line.
     pub sight: i32,

@@ -48,11 +48,18 @@ use crate::hero::Hero;
 use crate::ids::Ids;
 use crate::items::Items;
 use crate::monster::{MapChange, Monsters};
+use crate::pool;
+use crate::profile::Interner;
 use crate::spatial_index::SpatialIndex;
 use crate::stable_hasher::StableHasher;
 use crate::stage::Stage;
 use crate::visibility::Fog;
 use crate::world_view::WorldView;
+
+/// From so many waking monsters, a tick gains more from a second core than it takes to wake one.
+const LARGE_WORLD: usize = 4000;
+/// The bodies in one part of a pass that does little to each.
+const LIGHT_PART: usize = 4096;
 
 /// Borrows a world's `TickContext`. A method would borrow the rest too.
 macro_rules! context {
@@ -63,6 +70,7 @@ macro_rules! context {
             map: &$world.map,
             bodies: (),
             spatial: &$world.spatial,
+            is_large: $world.monsters.awake() >= crate::world::LARGE_WORLD,
         }
     };
 }
@@ -123,6 +131,7 @@ pub struct World {
     ground_changes: StableHasher,
     doors: Doors,
     bodies: Bodies,
+    profiles: Interner,
     items: Items,
     spatial: SpatialIndex,
     heroes: BTreeMap<EntityId, Hero>,
@@ -169,6 +178,7 @@ impl World {
             ground_changes: StableHasher::default(),
             doors: Doors::new(&stage.level().doors, tick),
             bodies: Bodies::default(),
+            profiles: Interner::default(),
             items: Items::default(),
             spatial: SpatialIndex::new(stage.rules()),
             heroes: BTreeMap::new(),
@@ -336,15 +346,19 @@ impl World {
 
     /// Notes how each body has moved, and carries on its dash or its knock-back.
     fn apply_rushes(&mut self) {
-        for body in self.bodies.iter_mut() {
-            body.drift = (body.drift + body.at - body.was_at) / 2;
-            body.was_at = body.at;
-            body.rush.take_if(|rush| rush.ticks == 0);
-            if let Some(rush) = &mut body.rush {
-                body.at = movement::rush(self.map.walls(body.layer), body.at, body.radius, rush);
-                body.steering.bound_for = None;
+        let context = context!(self);
+        pool::share(self.bodies.runs(context.part(LIGHT_PART)), |bodies| {
+            for body in bodies.iter_mut().flatten() {
+                body.drift = (body.drift + body.at - body.was_at) / 2;
+                body.was_at = body.at;
+                body.rush.take_if(|rush| rush.ticks == 0);
+                if let Some(rush) = &mut body.rush {
+                    body.at =
+                        movement::rush(context.map.walls(body.layer), body.at, body.radius, rush);
+                    body.steering.bound_for = None;
+                }
             }
-        }
+        });
     }
 
     fn rebuild_index(&mut self) {

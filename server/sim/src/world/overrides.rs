@@ -113,6 +113,9 @@ impl World {
         let (body, rules) = (&mut self.bodies[handle.slot], self.stage.rules());
         let (team, mana) = (body.side.team, body.mana_at(rules, self.tick));
         body.refit(|profile| change(profile, rules));
+        if !body.is_hero() {
+            self.profiles.intern(&mut body.profile);
+        }
         body.set_mana(mana, self.tick);
         self.spatial.allow_for(body.stats(), rules);
         self.monsters.wake(body);

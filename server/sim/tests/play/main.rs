@@ -16,4 +16,5 @@ mod roles;
 mod senses;
 mod stealth;
 mod teams;
+mod threads;
 mod trace;

@@ -133,3 +133,17 @@ fn a_new_class_keeps_the_share_of_health_and_brings_its_own_pets() {
     assert_eq!(rig.ability_of(hero, 0).unwrap().damage, 5);
     assert!(rig.set_class(hero, 0) && rig.all("dog").is_empty());
 }
+
+#[test]
+fn monsters_that_are_changed_alike_share_their_rules_until_one_is_changed_again() {
+    let mut rig = Rig::new(&format!("{FIELD}{POST}"));
+    let posts = [5.0, 7.0, 9.0].map(|y| rig.spawn("post", 5.0, y));
+    for post in posts {
+        rig.change_kind(post, |kind| kind.health = 77);
+    }
+    assert!(std::ptr::eq(rig.kind_of(posts[0]).unwrap(), rig.kind_of(posts[2]).unwrap()));
+    rig.change_kind(posts[0], |kind| kind.health = 78);
+    rig.change_ability(posts[1], 0, |strike| strike.damage = 9);
+    assert_eq!(posts.map(|post| rig.kind_of(post).unwrap().health), [78, 77, 77]);
+    assert_eq!(posts.map(|post| rig.ability_of(post, 0).unwrap().damage), [5, 9, 5]);
+}

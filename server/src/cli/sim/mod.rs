@@ -10,10 +10,13 @@ mod trails;
 
 use std::fs::File;
 use std::io::{self, Write};
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use clap::value_parser;
 use pincer_content::Game;
 use pincer_sim::World;
+use pincer_sim::pool::Pool;
 use pincer_sim::scenario::Playback;
 
 use self::summary::Summary;
@@ -35,6 +38,10 @@ pub(super) struct Args {
     /// Draw the map and every trail in FILE, or on stdout with -
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    /// Threads that share a large world's ticks. The result is the same [default: one for each core]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
 }
 
 pub(super) const STDOUT: &str = "-";
@@ -58,6 +65,8 @@ pub(super) fn run(args: Args) -> Result<(), Error> {
     let takes_stdout = |path: &Option<PathBuf>| path.as_deref() == Some(Path::new(STDOUT));
     let has_summary = !takes_stdout(&args.trace) && !takes_stdout(&args.svg);
 
+    let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    Pool::new(args.threads.map_or(cores, usize::from), 1).attach();
     let seed = args.seed.unwrap_or(scenario.seed);
     let mut playback = Playback::new(game.stage.clone(), scenario, seed);
     let mut summary = Summary::new(playback.world());

@@ -67,6 +67,8 @@ impl RingPlace {
 #[derive(Clone, Copy)]
 struct Hunter {
     body: Handle,
+    /// In its pack.
+    nth: u32,
     distance: i32,
     bearing: Angle,
     standoff: i32,
@@ -98,46 +100,47 @@ pub(super) struct Rings {
 }
 
 impl Rings {
+    /// Adds a place, or none, to `places` for each of the pack.
     pub(super) fn share_out(
         &mut self,
         world: &WorldView,
         target: &Body,
-        pack: impl Iterator<Item = Handle> + Clone,
-        minds: &mut Minds,
+        pack: impl ExactSizeIterator<Item = Handle> + Clone,
+        minds: &Minds,
+        places: &mut Vec<Option<RingPlace>>,
     ) {
         self.gather(world, target, pack.clone(), minds);
         self.fill_rings(world, target);
+        let first = places.len();
+        places.resize(first + pack.len(), None);
+        let places = &mut places[first..];
         for hunter in &self.hunters {
-            if let Some(mind) = minds.get_mut(hunter.body) {
-                mind.assignment.place = hunter.given;
-            }
+            places[hunter.nth as usize] = hunter.given;
         }
         // With the inner ring full, those still on their way must not push past those that wait.
         let waits = |hunter: &&Hunter| hunter.given.is_some_and(|place| place.ring != Ring::Inner);
         let Some(waiter) = self.hunters.iter().find(waits) else { return };
-        for body in pack {
-            if !world.bodies[body.slot].at.is_within(target.at, waiter.distance)
-                && let Some(mind) = minds.get_mut(body)
-            {
-                mind.assignment.place.get_or_insert(waiter.behind());
+        for (body, place) in pack.zip(places) {
+            if !world.bodies[body.slot].at.is_within(target.at, waiter.distance) {
+                place.get_or_insert(waiter.behind());
             }
         }
     }
 
-    /// Takes back every place, and lists those that are near enough to be given one.
+    /// Lists those that are near enough to be given a place.
     fn gather(
         &mut self,
         world: &WorldView,
         target: &Body,
         pack: impl Iterator<Item = Handle>,
-        minds: &mut Minds,
+        minds: &Minds,
     ) {
         self.hunters.clear();
-        for body in pack {
-            let (Some(actor), Some(mind)) = (Actor::new(world, body), minds.get_mut(body)) else {
+        for (nth, body) in (0..).zip(pack) {
+            let (Some(actor), Some(mind)) = (Actor::new(world, body), minds.get(body)) else {
                 continue;
             };
-            let (held, offset) = (mind.assignment.place.take(), actor.body.at - target.at);
+            let (held, offset) = (mind.assignment.place, actor.body.at - target.at);
             let (distance, girth, standoff) =
                 (offset.length(), actor.body.radius, actor.standoff(target, offset));
             let is_near = distance <= waiting_radius(standoff, girth) + APPROACH;
@@ -147,6 +150,7 @@ impl Rings {
             {
                 self.hunters.push(Hunter {
                     body,
+                    nth,
                     distance,
                     bearing: offset.angle(),
                     standoff,

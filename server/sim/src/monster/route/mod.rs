@@ -10,6 +10,7 @@ use self::direct::Direct;
 use self::shortest::Shortest;
 use self::survey::Survey;
 use super::intent::Goal;
+use super::navigator::Access;
 use super::{Actor, Navigator, gait};
 use crate::rules::{Permille, Route};
 
@@ -60,7 +61,7 @@ impl Router {
         &mut self,
         actor: &Actor,
         goal: Option<&Goal>,
-        navigator: &mut Navigator,
+        navigator: &mut Access,
     ) -> Option<Heading> {
         let heading = match goal {
             Some(goal) if actor.brain.route == Route::Direct => self.direct.steer(actor, goal),
@@ -72,6 +73,27 @@ impl Router {
                 goal.map(Heading::at_goal)
             }
         };
+        self.follow(actor, goal, heading)
+    }
+
+    /// The rest of steering, for one that the navigator refused.
+    pub(super) fn resume(
+        &mut self,
+        actor: &Actor,
+        goal: &Goal,
+        navigator: &mut Access,
+    ) -> Option<Heading> {
+        let heading = self.shortest.resume(actor, goal, navigator);
+        self.follow(actor, Some(goal), heading)
+    }
+
+    #[inline]
+    fn follow(
+        &mut self,
+        actor: &Actor,
+        goal: Option<&Goal>,
+        heading: Option<Heading>,
+    ) -> Option<Heading> {
         self.toward = heading.map(|heading| heading.toward);
         let unrouted = || goal.map_or(0, |goal| actor.body.at.distance(goal.at));
         self.remaining = heading.map_or_else(unrouted, |heading| {
@@ -86,12 +108,7 @@ impl Router {
         self.survey = None;
     }
 
-    fn find_way(
-        &mut self,
-        actor: &Actor,
-        goal: &Goal,
-        navigator: &mut Navigator,
-    ) -> Option<Heading> {
+    fn find_way(&mut self, actor: &Actor, goal: &Goal, navigator: &mut Access) -> Option<Heading> {
         // Once it has fallen back on a search it sees that through, or it would waver between the two.
         if actor.brain.route == Route::Survey
             && goal.avoid.is_none()

@@ -15,6 +15,7 @@ use super::Heading;
 use crate::monster::foothold::{Foothold, foothold, foothold_by, own_node};
 use crate::monster::intent::Goal;
 use crate::monster::map_changes::Relevance;
+use crate::monster::navigator::Access;
 use crate::monster::{Actor, Navigator, gait};
 use crate::rules::Gait;
 
@@ -86,7 +87,7 @@ impl Shortest {
         &mut self,
         actor: &Actor,
         goal: &Goal,
-        navigator: &mut Navigator,
+        navigator: &mut Access,
     ) -> Option<Heading> {
         if goal.avoid != self.avoid || !goal.at.is_within(self.goal, JUMP) {
             self.forget();
@@ -108,6 +109,23 @@ impl Shortest {
             self.cut_corners(actor);
             self.note_next();
         }
+        self.heading(actor, goal)
+    }
+
+    /// The rest of steering, for one that the navigator refused.
+    pub(super) fn resume(
+        &mut self,
+        actor: &Actor,
+        goal: &Goal,
+        navigator: &mut Access,
+    ) -> Option<Heading> {
+        self.seek(actor, goal, navigator);
+        self.note_next();
+        self.heading(actor, goal)
+    }
+
+    #[inline]
+    fn heading(&self, actor: &Actor, goal: &Goal) -> Option<Heading> {
         let end = self.end.map(|end| end.at).filter(|&end| end != self.goal);
         match (self.status, self.next, end) {
             // A step on tiles cannot be taken back, so it waits to hear where to.
@@ -133,7 +151,7 @@ impl Shortest {
         self.news = self.news.max(navigator.changes.relevance_to(since, ends, length));
     }
 
-    fn review(&mut self, actor: &Actor, goal: &Goal, navigator: &mut Navigator) {
+    fn review(&mut self, actor: &Actor, goal: &Goal, navigator: &mut Access) {
         self.next_review = actor.world.next_beat(actor.body, REVIEW_MS);
         let news = std::mem::take(&mut self.news);
         let last_end = self.end;
@@ -170,14 +188,21 @@ impl Shortest {
             || (self.is_broken && remaining < 8 * DRIFT)
         {
             self.searched_for = end.at;
-            let shared = goal.quarry.filter(|_| goal.avoid.is_none());
-            match shared.and_then(|quarry| navigator.descend(actor, quarry, from, end.node)) {
-                Some(turns) => self.consider(actor, &turns),
-                None if !std::mem::replace(&mut self.is_in_line, true) => {
-                    navigator.queue_search(actor.body.handle)
-                }
-                None => {}
-            }
+            self.seek(actor, goal, navigator);
+        }
+    }
+
+    /// Takes a route from its quarry's field, or else queues for a search.
+    fn seek(&mut self, actor: &Actor, goal: &Goal, navigator: &mut Access) {
+        let shared = goal.quarry.filter(|_| goal.avoid.is_none());
+        let descend = |quarry| navigator.descend(actor, quarry, own_node(actor)?, self.end?.node);
+        if let Some(turns) = shared.and_then(descend) {
+            self.consider(actor, &turns);
+        } else if !self.is_in_line
+            && let Some(navigator) = navigator.sole()
+        {
+            navigator.queue_search(actor.body.handle);
+            self.is_in_line = true;
         }
     }
 

@@ -101,7 +101,7 @@ fn straight_away(actor: &Actor, threats: &[Vec2]) -> Vec2 {
 fn find_refuge(threats: &[Vec2], hunt: &mut Hunt) -> Option<Vec2> {
     let Hunt { actor, idle, .. } = *hunt;
     let (layer, here) = (actor.layer(), own_node(actor)?);
-    let ([mine, theirs], budget) = hunt.navigator.scratch()?;
+    let ([mine, theirs], budget) = hunt.navigator.sole()?.scratch()?;
     let window = layer.nodes_in(WINDOW * TILE).min(DistanceField::MAX_REACH);
     let is_on_field = |threat: &Vec2| {
         threat.is_within(layer.point_of(here), (window - 1) * layer.pitch())

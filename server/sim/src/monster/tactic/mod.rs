@@ -17,10 +17,11 @@ use pincer_protocol::Vec2;
 
 pub(super) use self::approach::{shorten_the_range, workable_bearing};
 pub(super) use self::circling::Circling;
+use super::Actor;
 use super::idle::IdleBehaviour;
 use super::intent::Intent;
+use super::navigator::Access;
 use super::pack::Assignment;
-use super::{Actor, Navigator};
 use crate::body::Body;
 use crate::rng::Rng;
 use crate::rules::{Params, Permille, Tactic, TacticOptions};
@@ -52,7 +53,7 @@ trait Behaviour: Default {
 }
 
 /// All that a tactic has to go on.
-pub(super) struct Hunt<'a> {
+pub(super) struct Hunt<'a, 'n> {
     pub(super) actor: &'a Actor<'a>,
     pub(super) target: &'a Body,
     /// Where it last sensed the target, if it has lost it. Only `evade` is asked then.
@@ -66,7 +67,7 @@ pub(super) struct Hunt<'a> {
     pub(super) last_attack: u32,
     pub(super) circling: &'a mut Circling,
     pub(super) rng: &'a mut Rng,
-    pub(super) navigator: &'a mut Navigator,
+    pub(super) navigator: &'a mut Access<'n>,
 }
 
 /// A tactic, with what it remembers of the present hunt.

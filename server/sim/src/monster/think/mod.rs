@@ -79,8 +79,9 @@ impl Monsters {
         let mut turns = Vec::new();
         self.roll.members.retain(|&member| {
             let Some(mind) = self.minds.get_mut(member) else { return false };
-            if let Some(thinker) = mind.thinker.as_mut().filter(|_| !mind.asleep)
+            if let Some(thinker) = &mut mind.thinker
                 && let body = &mut bodies[member.slot]
+                && !body.asleep
                 && body.is_alive()
                 && let Some(waited) = thinker.wait_for_turn(body, tick)
             {
