@@ -12,6 +12,7 @@ use clap::builder::BoolishValueParser;
 use clap::value_parser;
 use pincer_node::{HostSettings, Limits, Matchmaker};
 use pincer_room::Blueprint;
+use pincer_sim::pool::{Pool, lend_core, reclaim_core};
 use pincer_store::journal;
 use tokio::runtime;
 
@@ -158,7 +159,12 @@ pub(super) fn run(args: Args) -> Result<(), Error> {
     };
     let workers = args.threads.map_or(cores, usize::from);
     // The spare threads are for rooms whose scripts are running away.
-    let pool = threads("pincer-room", workers).max_blocking_threads(workers).build();
+    let mut rooms = threads("pincer-room", workers);
+    rooms.max_blocking_threads(workers);
+    // A large world borrows the cores of the workers that have nothing to do.
+    let helpers = Pool::new(workers.min(cores), workers);
+    rooms.on_thread_start(move || helpers.attach());
+    let pool = rooms.on_thread_park(lend_core).on_thread_unpark(reclaim_core).build();
     let storage = threads("pincer-storage", 1).enable_all().build();
     let (pool, storage) = (pool.map_err(cannot_start)?, storage.map_err(cannot_start)?);
 

@@ -13,6 +13,7 @@ use std::time::{Duration, Instant, SystemTime};
 use futures_util::FutureExt;
 use pincer_node::{HostSettings, LogLine, RoomHost, RoomId, ToRoom};
 use pincer_protocol::message::{ErrorCode, Refusal};
+use pincer_sim::pool::occupy_core;
 use tokio::sync::mpsc::UnboundedReceiver;
 
 use self::io_worker::{IoWorker, WorkerFailed};
@@ -299,5 +300,5 @@ async fn wait_for_memory(node: &Node, account: &Account<'_>) {
 
 /// Runs a room's script. If that may take long, the thread's other rooms first move to a new one.
 fn run_blocking_if<T>(is_heavy: bool, work: impl FnOnce() -> T) -> T {
-    if is_heavy { tokio::task::block_in_place(work) } else { work() }
+    if is_heavy { tokio::task::block_in_place(|| occupy_core(work)) } else { work() }
 }
