@@ -82,7 +82,7 @@ fn a_battle_is_the_same_on_any_number_of_threads() {
         let events = alone.events().iter();
         deaths += events.filter(|event| matches!(event.kind, EventKind::Death { .. })).count();
     }
-    assert_eq!(runs.map(|(pool, _)| pool.parts_helped() > 0), [false, true, true, true]);
+    assert_eq!(runs.map(|(pool, _)| pool.helpers_called() > 0), [false, true, true, true]);
     let wanted = [State::Chase, State::Flank, State::Flee, State::Attack, State::Return];
     assert!(
         deaths > 20 && wanted.iter().all(|it| states.contains(it.name())),
@@ -114,9 +114,9 @@ fn monsters_move_in_a_large_world_as_they_do_in_a_small_one() {
         let pool = Pool::new(2, 1);
         pool.attach();
         let small = hunt(hunter, 1);
-        assert_eq!(pool.parts_helped(), 0);
+        assert_eq!(pool.helpers_called(), 0);
         let large = hunt(hunter, 4000);
-        assert!(pool.parts_helped() > 0);
+        assert!(pool.helpers_called() > 0);
         for rat in small.ids("rat") {
             assert!(small.track(rat) == large.track(rat), "{hunter}: {rat:?}");
         }

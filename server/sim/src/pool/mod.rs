@@ -4,13 +4,18 @@
 //! other end, but only while a core is idle, and they stop after the part in hand when it is wanted
 //! back. So no room queues behind another's work, and none waits for a helper that is elsewhere.
 
+mod payoff;
+
 use std::cell::RefCell;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicIsize, AtomicU64, AtomicUsize};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
+use std::time::Instant;
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
+
+use self::payoff::Payoff;
 
 /// A few hundred microseconds, on a core that nothing else wants.
 const MAX_YIELDS: u32 = 1000;
@@ -29,14 +34,16 @@ struct Shared {
     idle: AtomicIsize,
     /// Started at their first use. `None` if the system refused, which only costs time.
     helpers: OnceLock<Option<ThreadPool>>,
-    parts_helped: AtomicU64,
+    helpers_called: AtomicU64,
+    payoff: Mutex<Payoff>,
 }
 
 impl Pool {
     /// A pool for so many cores, on which the caller has `busy` threads of its own at work.
     pub fn new(cores: usize, busy: usize) -> Self {
         let idle = AtomicIsize::new(cores as isize - busy as isize);
-        Self(Arc::new(Shared { cores, idle, helpers: OnceLock::new(), parts_helped: 0.into() }))
+        let (helpers, helpers_called, payoff) = Default::default();
+        Self(Arc::new(Shared { cores, idle, helpers, helpers_called, payoff }))
     }
 
     /// Has this thread [share] its work with this pool from now on. With one core it works alone.
@@ -44,9 +51,9 @@ impl Pool {
         ATTACHED.set((self.0.cores > 1).then(|| self.clone()));
     }
 
-    /// How many parts its helpers have done.
-    pub fn parts_helped(&self) -> u64 {
-        self.0.parts_helped.load(Relaxed)
+    /// How many times a helper has been called to some work.
+    pub fn helpers_called(&self) -> u64 {
+        self.0.helpers_called.load(Relaxed)
     }
 }
 
@@ -99,35 +106,46 @@ impl Shared {
     where
         P: ExactSizeIterator + DoubleEndedIterator + Send,
     {
-        let Some(helpers) = self.helpers() else { return parts.for_each(work) };
-        let parts = Mutex::new(parts);
-        let parts = || parts.lock().unwrap_or_else(PoisonError::into_inner);
+        let began = Instant::now();
+        let Some(helpers) = self.helpers().filter(|_| lock(&self.payoff).is_worth_trying(began))
+        else {
+            return parts.for_each(work);
+        };
+        let (total, parts, helping) = (parts.len(), Mutex::new(parts), AtomicUsize::new(0));
         // From opposite ends, each core meets much the same data in every pass.
-        let (first, last) = (|| parts().next(), || parts().next_back());
-        let helping = AtomicUsize::new(0);
+        let (first, last) = (|| lock(&parts).next(), || lock(&parts).next_back());
         let help = |_core: Core| {
             while self.idle.load(Relaxed) >= 0
                 && let Some(part) = last()
             {
                 work(part);
-                self.parts_helped.fetch_add(1, Relaxed);
             }
             helping.fetch_sub(1, Relaxed);
         };
-        helpers.in_place_scope(|scope| {
+        let (mut own, mut called) = (0, 0);
+        let finished = helpers.in_place_scope(|scope| {
             while let Some(part) = first() {
-                let left = parts().len();
+                let left = lock(&parts).len();
                 for core in std::iter::from_fn(|| self.idle_core()).take(left) {
+                    called += 1;
                     helping.fetch_add(1, Relaxed);
                     scope.spawn(|_| help(core));
                 }
                 work(part);
+                own += 1;
             }
+            let finished = Instant::now();
             // The scope would sleep, and waking takes about as long as a helper's last part.
             for _ in (0..MAX_YIELDS).take_while(|_| helping.load(Relaxed) > 0) {
                 thread::yield_now();
             }
+            finished
         });
+        if called > 0 {
+            self.helpers_called.fetch_add(called, Relaxed);
+            let (saved, now) = ((finished - began) / own * (total as u32 - own), Instant::now());
+            lock(&self.payoff).record(saved, now - finished, now);
+        }
     }
 
     fn idle_core(&self) -> Option<Core<'_>> {
@@ -142,6 +160,10 @@ impl Shared {
         };
         self.helpers.get_or_init(start).as_ref()
     }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]
@@ -164,7 +186,7 @@ mod tests {
             all_at_once.wait();
             *count += 1;
         });
-        assert_eq!((done, pool.parts_helped()), ([1; 4], 3));
+        assert_eq!((done, pool.helpers_called()), ([1; 4], 3));
     }
 
     #[test]
@@ -175,13 +197,14 @@ mod tests {
         occupy_core(|| share(0..100, |_| assert_eq!(thread::current().id(), caller)));
         let both = Barrier::new(2);
         share(0..2, |_| _ = both.wait());
-        assert_eq!(pool.parts_helped(), 1);
+        assert_eq!(pool.helpers_called(), 1);
     }
 
     #[test]
     fn a_helper_stops_after_the_part_in_hand_when_its_core_is_wanted() {
-        let (pool, both) = (attached(2, 1), Barrier::new(2));
+        let (_pool, both, caller) = (attached(2, 1), Barrier::new(2), thread::current().id());
         share(0..100, |part| {
+            assert_eq!(thread::current().id() == caller, part != 99);
             if part == 0 || part == 99 {
                 both.wait();
                 // As another room's thread would. A helper has no pool of its own to tell.
@@ -189,7 +212,6 @@ mod tests {
                 both.wait();
             }
         });
-        assert_eq!(pool.parts_helped(), 1);
     }
 
     #[test]
