@@ -6,10 +6,12 @@
 //! Points, offsets and radii must be no larger than a map can be, or the arithmetic may overflow.
 //! Those of a [`Replica`](crate::Replica)'s own hero never are.
 
+mod nearest;
 mod slant;
 
 use std::cmp::Reverse;
 
+use self::nearest::Nearest;
 use self::slant::along_slant;
 use crate::{Grid, TILE, Tile, Tiling, Vec2};
 
@@ -227,22 +229,12 @@ pub fn fits(grid: &Grid, at: Vec2, radius: i32) -> bool {
 
 /// The nearest point of any wall that is less than `reach` from `at`.
 pub fn nearest_wall(grid: &Grid, at: Vec2, reach: i32) -> Option<Vec2> {
-    let extent = Vec2::new(reach, reach);
-    let (first, last) = (grid.cell_at(at - extent), grid.cell_at(at + extent));
-    let (mut nearest, mut least) = (None, i64::from(reach) * i64::from(reach));
-    for row in first.row..last.row + 1 {
-        for column in first.column..last.column + 1 {
-            let cell = Tile::new(column, row);
-            if grid.is_wall(cell) {
-                let point = grid.nearest_point(cell, at);
-                let squared = (at - point).dot(at - point);
-                if squared < least {
-                    (nearest, least) = (Some(point), squared);
-                }
-            }
+    Nearest::among_cells(grid, at, reach, |nearest, cell| {
+        if grid.is_wall(cell) {
+            let point = grid.nearest_point(cell, at);
+            nearest.offer(point, point);
         }
-    }
-    nearest
+    })
 }
 
 /// Whether the box round a whole move holds no wall, as it does for most moves.

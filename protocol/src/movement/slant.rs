@@ -4,6 +4,7 @@
 //! given a ramp, as in morphological antialiasing, and the ramps of a staircase join up into the
 //! line that was drawn. They only turn a move, and so close no passage that the cells leave open.
 
+use super::nearest::Nearest;
 use crate::{Grid, Tile, Vec2};
 
 /// The longest ramp, in cells.
@@ -26,32 +27,24 @@ pub(super) fn along_slant(grid: &Grid, at: Vec2, radius: i32, part: Vec2) -> Vec
 
 /// The two ends of the nearest ramp that is less than `reach` from `at`.
 fn nearest_ramp(grid: &Grid, at: Vec2, reach: i32) -> Option<[Vec2; 2]> {
-    let extent = Vec2::new(reach, reach);
-    let (first, last) = (grid.cell_at(at - extent), grid.cell_at(at + extent));
-    let (mut nearest, mut least) = (None, i64::from(reach) * i64::from(reach));
-    for row in first.row..last.row + 1 {
-        for column in first.column..last.column + 1 {
-            let cell = Tile::new(column, row);
-            if grid.is_wall(cell) {
+    Nearest::among_cells(grid, at, reach, |nearest, cell| {
+        if grid.is_wall(cell) {
+            return;
+        }
+        for down in [Vec2::new(1, 0), Vec2::new(0, 1), Vec2::new(-1, 0), Vec2::new(0, -1)] {
+            if !grid.is_wall(cell.offset(down.x, down.y)) {
                 continue;
             }
-            for down in [Vec2::new(1, 0), Vec2::new(0, 1), Vec2::new(-1, 0), Vec2::new(0, -1)] {
-                if !grid.is_wall(cell.offset(down.x, down.y)) {
-                    continue;
-                }
-                for ahead in [down.perpendicular(), -down.perpendicular()] {
-                    let Some([top, foot]) = ramp(grid, cell, down, ahead) else { continue };
-                    let contact = at.nearest_between(top, foot);
-                    let away = at - contact;
-                    // Its ends are on the wall, which turns a body there by itself.
-                    if away.dot(away) < least && contact != top && contact != foot {
-                        (nearest, least) = (Some([top, foot]), away.dot(away));
-                    }
+            for ahead in [down.perpendicular(), -down.perpendicular()] {
+                let Some([top, foot]) = ramp(grid, cell, down, ahead) else { continue };
+                let contact = at.nearest_between(top, foot);
+                // Its ends are on the wall, which turns a body there by itself.
+                if contact != top && contact != foot {
+                    nearest.offer(contact, [top, foot]);
                 }
             }
         }
-    }
-    nearest
+    })
 }
 
 /// The ramp over a floor cell that has wall on its `down` side, if a step lies `ahead`.
