@@ -1,7 +1,7 @@
 //! Bit planes.
 
 use crate::limits::{MAX_CELLS, MAX_MAP_SIDE};
-use crate::{TILE, Tiling, Vec2};
+use crate::{Paged, TILE, Tiling, Vec2};
 
 /// The place of a tile or a cell, on a map or outside it. Its own methods are for square tiles;
 /// [`Tiling`] and [`Grid`] have those for other tiles and for cells.
@@ -47,7 +47,8 @@ impl Tile {
 /// Which square cells are walls, at one bit each. Everything outside the map is wall.
 ///
 /// A cell is a whole tile, unless the grid is made [`of_cells`](Self::of_cells) or is a
-/// [plane](crate::Ground::plane) of fine ground, hexagons or triangles.
+/// [plane](crate::Ground::plane) of fine ground, hexagons or triangles. Clones share the parts
+/// that they have not changed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grid {
     width: i32,
@@ -55,8 +56,8 @@ pub struct Grid {
     /// The logarithm of a cell's side in units.
     shift: u32,
     tiling: Tiling,
-    words_per_row: usize,
-    words: Vec<u64>,
+    /// Strips of 64 columns, each from top to bottom, so that the rows round a point lie together.
+    words: Paged<u64, 256>,
 }
 
 impl Grid {
@@ -79,10 +80,9 @@ impl Grid {
     }
 
     pub(crate) fn blank(width: i32, height: i32, cells_per_tile: i32, tiling: Tiling) -> Self {
-        let (shift, words_per_row) =
-            ((TILE / cells_per_tile).ilog2(), (width as usize).div_ceil(64));
-        let words = vec![0; words_per_row * height as usize];
-        Self { width, height, shift, tiling, words_per_row, words }
+        let shift = (TILE / cells_per_tile).ilog2();
+        let words = Paged::filled(0, (width as usize).div_ceil(64) * height as usize);
+        Self { width, height, shift, tiling, words }
     }
 
     /// The tiling of the ground that it was drawn from.
@@ -156,20 +156,22 @@ impl Grid {
     /// Whether a cell is on the map.
     #[inline]
     pub fn contains(&self, tile: Tile) -> bool {
-        (0..self.width).contains(&tile.column) && (0..self.height).contains(&tile.row)
+        // A negative number becomes a large one.
+        (tile.column as u32) < self.width as u32 && (tile.row as u32) < self.height as u32
     }
 
     /// Whether a cell is a wall.
     #[inline]
     pub fn is_wall(&self, tile: Tile) -> bool {
-        !self.contains(tile) || self.words[self.word_of(tile)] >> (tile.column % 64) & 1 == 1
+        !self.contains(tile) || self.words[self.word_of(tile)] >> (tile.column & 63) & 1 == 1
     }
 
     /// Makes a cell wall or floor. Outside the map it does nothing.
+    #[inline]
     pub fn set_wall(&mut self, tile: Tile, wall: bool) {
         if self.contains(tile) {
             let (index, bit) = (self.word_of(tile), tile.column % 64);
-            self.words[index] = self.words[index] & !(1 << bit) | u64::from(wall) << bit;
+            self.words.set(index, self.words[index] & !(1 << bit) | u64::from(wall) << bit);
         }
     }
 
@@ -192,7 +194,7 @@ impl Grid {
                 bits &= u64::MAX >> (63 - (last.column & 63));
             }
             for row in first.row as usize..last.row as usize + 1 {
-                if self.words[row * self.words_per_row + word] & bits != 0 {
+                if self.words[word * self.height as usize + row] & bits != 0 {
                     return false;
                 }
             }
@@ -203,7 +205,7 @@ impl Grid {
 
     #[inline]
     fn word_of(&self, tile: Tile) -> usize {
-        tile.row as usize * self.words_per_row + tile.column as usize / 64
+        tile.column as usize / 64 * self.height as usize + tile.row as usize
     }
 }
 

@@ -1,9 +1,7 @@
 //! What a map is made of, and the bit planes that are drawn from it.
 
-use std::sync::Arc;
-
 use crate::limits::MAX_TERRAINS;
-use crate::{Grid, TILE, Tile, Tiling, Vec2};
+use crate::{Grid, Paged, TILE, Tile, Tiling, Vec2};
 
 /// How finely hexagons and triangles are drawn on a plane, in cells to a tile.
 const RASTER: i32 = 8;
@@ -80,8 +78,8 @@ pub struct Ground {
     tiling: Tiling,
     walls: Grid,
     /// Row by row, the surface of each cell that is not wall, and what lies under each that is.
-    /// It is empty until there is any terrain. Clones share the rows that they have not changed.
-    terrain: Vec<Arc<[u8]>>,
+    /// It is empty until there is any terrain.
+    terrain: Paged<Surface, 4096>,
 }
 
 impl Ground {
@@ -101,7 +99,7 @@ impl Ground {
                 is_allowed.then(|| Grid::new(columns, rows))??
             }
         };
-        Some(Self { tiling, walls, terrain: Vec::new() })
+        Some(Self { tiling, walls, terrain: Paged::default() })
     }
 
     /// The shape of its tiles.
@@ -194,8 +192,8 @@ impl Ground {
     /// What a cell would be with no wall or shut door on it.
     #[inline]
     pub fn beneath(&self, cell: Tile) -> Surface {
-        let row = self.terrain.get(cell.row as usize);
-        Surface(row.and_then(|row| row.get(cell.column as usize)).copied().unwrap_or(0))
+        let has_any = self.has_terrain() && self.walls.contains(cell);
+        if has_any { self.terrain[self.index_of(cell)] } else { Surface::FLOOR }
     }
 
     /// Changes a cell, unless it is off the map. A wall keeps what was there beneath it.
@@ -205,9 +203,9 @@ impl Ground {
             return;
         }
         if self.terrain.is_empty() {
-            self.terrain = vec![vec![0; self.width() as usize].into(); self.height() as usize];
+            self.terrain = Paged::filled(Surface::FLOOR, (self.width() * self.height()) as usize);
         }
-        Arc::make_mut(&mut self.terrain[cell.row as usize])[cell.column as usize] = surface.0;
+        self.terrain.set(self.index_of(cell), surface);
     }
 
     /// Walls up a whole tile, as a door does, or bares what is beneath it.
@@ -267,6 +265,11 @@ impl Ground {
     }
 
     #[inline]
+    fn index_of(&self, cell: Tile) -> usize {
+        (cell.row * self.width() + cell.column) as usize
+    }
+
+    #[inline]
     fn blocks(&self, point: Vec2, blocking: Surfaces, clearance: i32) -> bool {
         let is_open = |cell: &Tile| !blocking.contains(self.surface(*cell));
         let (tiling, cell) = (self.tiling, self.cell_at(point));
@@ -284,7 +287,7 @@ impl Ground {
 /// Square tiles, with these walls and no terrain.
 impl From<Grid> for Ground {
     fn from(walls: Grid) -> Self {
-        Self { tiling: Tiling::Square, walls, terrain: Vec::new() }
+        Self { tiling: Tiling::Square, walls, terrain: Paged::default() }
     }
 }
 

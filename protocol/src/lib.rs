@@ -30,6 +30,7 @@ pub mod json;
 pub mod limits;
 pub mod message;
 pub mod movement;
+mod paged;
 mod replica;
 mod spell;
 mod tiling;
@@ -41,6 +42,9 @@ pub use error::DecodeError;
 pub use grid::{Grid, Tile};
 pub use ground::{Ground, Surface, Surfaces};
 pub use input::Input;
+// For the server's own tables of a map. It is outside the compatibility promise.
+#[doc(hidden)]
+pub use paged::Paged;
 pub use replica::{Replica, SnapshotHeader};
 pub use spell::{Area, Mana, Outlook, Pace, Status};
 pub use tiling::Tiling;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pincer_protocol::{Grid, Surface, Tile};
+use pincer_protocol::{Grid, Paged, Surface, TILE, Tile};
 
 use crate::{TileRect, Weights};
 
@@ -19,7 +19,7 @@ pub(crate) struct Costs {
 struct Table {
     /// The nodes that are not plain, as walls.
     uneven: Grid,
-    surfaces: Vec<Surface>,
+    surfaces: Paged<Surface, 4096>,
 }
 
 impl Costs {
@@ -75,13 +75,13 @@ impl Costs {
             return;
         }
         let table = Arc::make_mut(self.table.get_or_insert_with(|| {
-            let mut uneven = nodes.clone();
-            TileRect::of(nodes).tiles().for_each(|node| uneven.set_wall(node, false));
-            let surfaces = vec![Surface::FLOOR; (nodes.width() * nodes.height()) as usize];
+            let (width, height) = (nodes.width(), nodes.height());
+            let uneven = Grid::of_cells(width, height, TILE / nodes.cell()).expect("a map's size");
+            let surfaces = Paged::filled(Surface::FLOOR, (width * height) as usize);
             Arc::new(Table { uneven, surfaces })
         }));
         table.uneven.set_wall(node, weight != Weights::PLAIN);
-        table.surfaces[index(nodes, node)] = surface;
+        table.surfaces.set(index(nodes, node), surface);
         self.lightest = self.lightest.min(weight);
     }
 }

@@ -1,6 +1,6 @@
 //! A layer as bits, laid out so that travel in one direction is a scan for the next set bit.
 
-use pincer_protocol::{Grid, Tile};
+use pincer_protocol::{Grid, Paged, Tile};
 
 /// One of the four straight directions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +44,10 @@ struct Block {
     stops: u64,
 }
 
+impl Block {
+    const CLOSED: Self = Self { closed: u64::MAX, stops: u64::MAX };
+}
+
 /// Where a scan ended.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Stop {
@@ -57,7 +61,8 @@ pub(crate) struct Stop {
 /// is its bit's index.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Lanes {
-    blocks: Vec<Block>,
+    blocks: Paged<Block, 256>,
+    block_count: usize,
     blocks_per_lane: usize,
     origin: i32,
     per_column: i32,
@@ -76,29 +81,22 @@ impl Lanes {
             Self::closed(nodes.height(), nodes.width()),
         );
         (south.per_column, south.per_row) = (south.per_row, south.per_column);
-        for row in 0..nodes.height() {
-            for column in 0..nodes.width() {
-                let node = Tile::new(column, row);
-                let open = u64::from(!nodes.is_wall(node));
-                for lanes in [&mut east, &mut south] {
-                    let place = lanes.place(node);
-                    lanes.blocks[place / 64].closed ^= open << (place % 64);
-                }
-            }
-        }
+        east.open(nodes, nodes.width(), nodes.height(), |along, lane| Tile::new(along, lane));
+        south.open(nodes, nodes.height(), nodes.width(), |along, lane| Tile::new(lane, along));
         let (west, north) = (east.reversed(), south.reversed());
         [east, south, west, north].map(|mut lanes| {
             let margin = Self::MARGIN * lanes.blocks_per_lane;
-            (margin..lanes.blocks.len() - margin).for_each(|block| lanes.find_stops(block));
+            (margin..lanes.block_count - margin).for_each(|block| lanes.find_stops(block));
             lanes
         })
     }
 
     fn closed(length: i32, count: i32) -> Self {
         let blocks_per_lane = length as usize / 64 + 1;
-        let block = Block { closed: u64::MAX, stops: u64::MAX };
+        let block_count = blocks_per_lane * (count as usize + 2 * Self::MARGIN);
         Self {
-            blocks: vec![block; blocks_per_lane * (count as usize + 2 * Self::MARGIN)],
+            blocks: Paged::filled(Block::CLOSED, block_count),
+            block_count,
             blocks_per_lane,
             origin: (Self::MARGIN * blocks_per_lane * 64) as i32,
             per_column: 1,
@@ -106,15 +104,33 @@ impl Lanes {
         }
     }
 
+    /// Opens the nodes that are open in `nodes`, a block at a time.
+    fn open(&mut self, nodes: &Grid, length: i32, count: i32, node: impl Fn(i32, i32) -> Tile) {
+        for lane in 0..count {
+            for first in (0..length).step_by(64) {
+                let is_closed = |bit: i32| u64::from(nodes.is_wall(node(first + bit, lane)));
+                let closed = (0..64).fold(0, |word, bit| word | is_closed(bit) << bit);
+                self.set_word(self.place(node(first, lane)) / 64, closed);
+            }
+        }
+    }
+
     fn reversed(&self) -> Self {
-        let reverse = |block: &Block| Block { closed: block.closed.reverse_bits(), ..*block };
-        Self {
-            blocks: self.blocks.iter().rev().map(reverse).collect(),
-            blocks_per_lane: self.blocks_per_lane,
-            origin: self.blocks.len() as i32 * 64 - 1 - self.origin,
+        let mut reversed = Self {
+            blocks: Paged::filled(Block::CLOSED, self.block_count),
+            origin: self.block_count as i32 * 64 - 1 - self.origin,
             per_column: -self.per_column,
             per_row: -self.per_row,
+            ..*self
+        };
+        for (to, from) in (0..self.block_count).rev().enumerate() {
+            reversed.set_word(to, self.blocks[from].closed.reverse_bits());
         }
+        reversed
+    }
+
+    fn set_word(&mut self, block: usize, closed: u64) {
+        self.blocks.set(block, Block { closed, ..self.blocks[block] });
     }
 
     fn find_stops(&mut self, block: usize) {
@@ -122,16 +138,18 @@ impl Lanes {
             let (before, here) = (self.blocks[side - 1].closed, self.blocks[side].closed);
             (here << 1 | before >> 63) & !here
         };
-        self.blocks[block].stops = self.blocks[block].closed
+        let closed = self.blocks[block].closed;
+        let stops = closed
             | wall_ends(block - self.blocks_per_lane)
             | wall_ends(block + self.blocks_per_lane);
+        self.blocks.set(block, Block { closed, stops });
     }
 
     /// Opens or closes a node on the map, and repairs the jump points round it.
     pub(crate) fn set_closed(&mut self, node: Tile, closed: bool) {
         let place = self.place(node);
-        let word = &mut self.blocks[place / 64].closed;
-        *word = *word & !(1 << (place % 64)) | u64::from(closed) << (place % 64);
+        let others = self.blocks[place / 64].closed & !(1 << (place % 64));
+        self.set_word(place / 64, others | u64::from(closed) << (place % 64));
         for block in [place / 64, (place + 1) / 64] {
             for near in [block - self.blocks_per_lane, block, block + self.blocks_per_lane] {
                 self.find_stops(near);

@@ -1,13 +1,11 @@
 //! The map as one kind of walker finds it.
 
-use std::sync::{Arc, OnceLock};
-
 use pincer_protocol::{Grid, Ground, TILE, Tile, Tiling, Vec2};
 
 use crate::costs::Costs;
 use crate::lanes::{Direction, Lanes};
 use crate::lattice::{Lattice, cell_centres};
-use crate::regions::{Region, Regions};
+use crate::regions::{Labels, Region, Regions};
 use crate::{TileRect, Walker, Weights};
 
 /// A walk no longer than this is too short for a way round slow ground to be worth finding.
@@ -27,10 +25,7 @@ pub struct Layer {
     lattice: Lattice,
     nodes: Grid,
     lanes: [Lanes; 4],
-    /// After a change to the ground they wait until they are wanted, so many changes cost as one.
-    regions: OnceLock<Regions>,
-    /// Those that a door can open or close.
-    door_nodes: Arc<[Tile]>,
+    labels: Labels,
     costs: Costs,
     pub(crate) has_diagonals: bool,
 }
@@ -54,17 +49,10 @@ impl Layer {
             let [corner, far_corner] = cell_centres(ground, door);
             lattice.nodes_over(corner, far_corner).within(&nodes).tiles()
         };
-        let (regions, door_nodes) = (OnceLock::new(), doors.iter().flat_map(over).collect());
+        let labels = Labels::new(&nodes, lattice.tiling(), doors.iter().flat_map(over).collect());
         let costs = Costs::new(walker.weights.clone());
-        let mut layer = Self {
-            lattice,
-            nodes,
-            lanes,
-            regions,
-            door_nodes,
-            costs,
-            has_diagonals: walker.has_diagonals,
-        };
+        let mut layer =
+            Self { lattice, nodes, lanes, labels, costs, has_diagonals: walker.has_diagonals };
         layer.weigh(ground, TileRect::of(&layer.nodes));
         layer.regions();
         layer
@@ -306,15 +294,15 @@ impl Layer {
         &self.lanes[direction as usize]
     }
 
-    /// Catches up with cells whose centres are in a box, and says whether any node has opened or
-    /// closed. If so, [`Self::rejoin_regions`] or [`Self::forget_regions`] must follow.
+    /// Catches up with cells whose centres are in a box, and returns an area if any of its nodes has
+    /// opened or closed. If so, [`Self::rejoin_regions`] or [`Self::forget_regions`] must follow.
     pub(crate) fn follow(
         &mut self,
         ground: &Ground,
         walls: &Grid,
         corner: Vec2,
         far_corner: Vec2,
-    ) -> bool {
+    ) -> Option<TileRect> {
         let area = self.lattice.nodes_over(corner, far_corner).within(&self.nodes);
         let mut is_reshaped = false;
         for node in area.tiles() {
@@ -326,26 +314,21 @@ impl Layer {
             }
         }
         self.weigh(ground, area);
-        is_reshaped
+        is_reshaped.then_some(area)
     }
 
     /// Enough when only doors have changed.
     pub(crate) fn rejoin_regions(&mut self) {
-        if let Some(regions) = self.regions.get_mut() {
-            regions.rejoin(&self.nodes);
-        }
+        self.labels.rejoin(&self.nodes);
     }
 
-    pub(crate) fn forget_regions(&mut self) {
-        self.regions.take();
+    pub(crate) fn forget_regions(&mut self, area: TileRect) {
+        self.labels.forget(area);
     }
 
     #[inline]
     pub(crate) fn regions(&self) -> &Regions {
-        self.regions.get_or_init(|| {
-            let rows = &self.lanes[Direction::East as usize];
-            Regions::new(&self.nodes, rows, self.tiling(), self.door_nodes.iter().copied())
-        })
+        self.labels.regions(&self.nodes, self.lanes(Direction::East))
     }
 
     fn weigh(&mut self, ground: &Ground, area: TileRect) {

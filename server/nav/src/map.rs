@@ -6,7 +6,7 @@ use std::sync::Arc;
 use pincer_protocol::{Grid, Ground, Surface, Surfaces, Tile, Vec2};
 
 use crate::lattice::{Lattice, cell_centres};
-use crate::{Layer, Walker};
+use crate::{Layer, TileRect, Walker};
 
 /// Names one of a [`NavMap`]'s planes, and the same in its clones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -21,7 +21,7 @@ pub struct LayerId {
 
 /// All that is known in advance about the ways through one map.
 ///
-/// Clones share everything until it changes, and the region labels even when a door does.
+/// Clones share all but the pages of their tables that they have changed.
 #[derive(Clone, Debug)]
 pub struct NavMap {
     /// Shut doors are walls on it.
@@ -116,7 +116,7 @@ impl NavMap {
     /// Opens or shuts doors, and ignores tiles that are not doors.
     ///
     /// The cost grows with the number of doors and not with the map, except that the first change
-    /// to a clone copies the bit grids. Fields that cover a door must be reset.
+    /// to a clone copies its lists of pages. Fields that cover a door must be reset.
     pub fn set_doors(&mut self, tiles: impl IntoIterator<Item = Tile>, open: bool) {
         let mut changed = false;
         for door in tiles {
@@ -126,7 +126,7 @@ impl NavMap {
                 self.layers.iter().for_each(|(_, layer)| _ = layer.regions());
                 Arc::make_mut(&mut self.ground).set_shut(door, !open);
                 let [corner, far_corner] = cell_centres(&self.ground, door);
-                self.follow(corner, far_corner, |_| {});
+                self.follow(corner, far_corner, |_, _| {});
                 changed = true;
             }
         }
@@ -138,8 +138,8 @@ impl NavMap {
     /// Changes some cells, but for those of doors. Returns the top left and bottom right of the
     /// centres of those that were not so already, if any.
     ///
-    /// Each layer on which that opens or closes a node is labelled again when it is next asked for a
-    /// region, at a cost that grows with the map. Fields that cover the cells must be reset.
+    /// Each layer on which that opens or closes a node labels those rows again when it is next asked
+    /// for a region, and joins them to the rest at a cost that grows with the map. Fields that cover the cells must be reset.
     pub fn paint(&mut self, cells: impl IntoIterator<Item = (Tile, Surface)>) -> Option<[Vec2; 2]> {
         let mut bounds: Option<[Vec2; 2]> = None;
         for (cell, surface) in cells {
@@ -166,15 +166,15 @@ impl NavMap {
 
     /// Brings all up to date with cells whose centres are in a box, and calls `reshaped` for each
     /// layer on which that has opened or closed a node.
-    fn follow(&mut self, corner: Vec2, far_corner: Vec2, reshaped: impl Fn(&mut Layer)) {
+    fn follow(&mut self, corner: Vec2, far_corner: Vec2, reshaped: impl Fn(&mut Layer, TileRect)) {
         for plane in &mut self.planes {
             let Plane { blocking, radius, grid } = Arc::make_mut(plane);
             self.ground.redraw(grid, *blocking, *radius, corner, far_corner);
         }
         for (plane, layer) in &mut self.layers {
             let (walls, layer) = (&self.planes[usize::from(plane.0)].grid, Arc::make_mut(layer));
-            if layer.follow(&self.ground, walls, corner, far_corner) {
-                reshaped(layer);
+            if let Some(area) = layer.follow(&self.ground, walls, corner, far_corner) {
+                reshaped(layer, area);
             }
         }
     }

@@ -1,5 +1,5 @@
-use pincer_nav::{DistanceField, Progress, Query, Search, first_wall, ray_end};
-use pincer_protocol::{TILE, Tile};
+use pincer_nav::{DistanceField, NavMap, Progress, Query, Search, Walker, first_wall, ray_end};
+use pincer_protocol::{Grid, Ground, Surface, TILE, Tile};
 
 use crate::Layered;
 use crate::maps::Dice;
@@ -27,4 +27,34 @@ fn nothing_allocates_once_warm() {
     };
     assert!(allocation_counter::measure(&mut round).count_total > 0);
     assert_eq!(allocation_counter::measure(&mut round).count_total, 0);
+}
+
+#[test]
+fn a_clone_of_a_large_map_holds_little_more_than_it_has_changed() {
+    const SIDE: i32 = 1024;
+    let (mud, door) = (Surface::terrain(0), Tile::new(500, 500));
+    let mut ground = Ground::from(Dice::new(1).rooms(SIDE, SIDE, 16));
+    (0..SIDE).for_each(|along| ground.set(Tile::new(along, along), mud));
+    let mut walker = Walker::default();
+    walker.weights.set_speed(mud, 500);
+    let (mut map, mut layer) = (NavMap::new(Grid::new(1, 1).unwrap(), &[]), Default::default());
+    let whole = allocation_counter::measure(|| {
+        map = NavMap::new(ground.clone(), &[door]);
+        layer = map.add_layer(&walker);
+    });
+
+    let changes: [(&str, &dyn Fn(&mut NavMap)); 3] = [
+        ("a door", &|map| map.set_doors([door], false)),
+        ("mud", &|map| _ = map.paint([(door.offset(1, 0), mud)])),
+        ("a wall", &|map| _ = map.paint([(door.offset(1, 0), Surface::WALL)])),
+    ];
+    for (name, change) in changes {
+        let mut clone = map.clone();
+        let own = allocation_counter::measure(|| {
+            change(&mut clone);
+            clone.layer(layer).largest_region();
+        });
+        assert_ne!(clone.ground(), map.ground());
+        assert!(own.bytes_current * 25 < whole.bytes_current, "{name}: {own:?} of {whole:?}");
+    }
 }

@@ -1,8 +1,8 @@
 //! Terrain, fine cells, hexagons and triangles, against a plain Dijkstra.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use pathfinding::prelude::dijkstra_all;
+use pathfinding::prelude::{bfs_reach, dijkstra_all};
 use pincer_nav::{
     CoarseMap, DistanceField, Flood, Layer, NavMap, Progress, Query, Reached, Search, TileRect,
     Walker,
@@ -145,6 +145,36 @@ fn painting_and_doors_give_what_a_rebuild_would() {
             }
         }
     });
+}
+
+#[test]
+fn regions_of_a_tall_map_follow_paint_and_doors() {
+    for seed in 0..16 {
+        let (mut dice, (tiling, cells)) = (Dice::new(seed), SHAPES[seed as usize % SHAPES.len()]);
+        let (ground, rows) = (Ground::new(tiling, 4, 140 / cells, cells).unwrap(), 64 / cells);
+        let doors = Vec::from_iter(
+            (0..4).flat_map(|it| [Tile::new(it, rows), Tile::new(it, 2 * rows - 1)]),
+        );
+        let mut map = NavMap::new(ground, &doors);
+        let id = map.add_layer(&Walker::new(800));
+        for _ in 0..12 {
+            let cells = Vec::from_iter((0..12 * cells).map(|_| dice.tile(map.ground().walls())));
+            map.paint(cells.into_iter().map(|cell| (cell, Surface(dice.between(0, 1) as u8))));
+            doors.iter().for_each(|&door| map.set_doors([door], dice.between(0, 2) == 0));
+
+            let layer = map.layer(id);
+            let (mut seen, mut regions) = (HashSet::new(), HashSet::new());
+            for start in TileRect::of(layer.nodes()).tiles().filter(|&node| layer.is_open(node)) {
+                if !seen.contains(&start) {
+                    assert!(regions.insert(layer.region(start)), "seed {seed}");
+                    for node in bfs_reach(start, |&at| layer.neighbours(at).map(|step| step.0)) {
+                        assert_eq!(layer.region(node), layer.region(start), "seed {seed}");
+                        seen.insert(node);
+                    }
+                }
+            }
+        }
+    }
 }
 
 fn flood(map: &mut CoarseMap, layer: &Layer, start: Tile, mut budget: u32) -> Vec<Reached> {
