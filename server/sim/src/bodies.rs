@@ -173,6 +173,7 @@ impl Bodies {
     }
 
     /// A body's target, unless that has died, left, vanished or stopped being an enemy.
+    #[inline]
     pub(crate) fn target_of(&self, body: &Body, rules: &Rules) -> Option<Handle> {
         let is_enemy = |other: &Body| {
             body.side.is_hostile_to(other, rules) && !self.is_hidden_from(other, body)

@@ -218,6 +218,7 @@ impl Body {
     }
 
     /// What clients are told of its effects, its roll and its channel.
+    #[inline]
     pub(crate) fn visible_effects(&self) -> Effects {
         let mut bits = (u32::from(self.is_dodging()) * Effects::DODGE.0)
             | (u32::from(self.is_channelling()) * Effects::CHANNEL.0);

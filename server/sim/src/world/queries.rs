@@ -195,6 +195,7 @@ impl World {
             .map(|(_, id)| id)
     }
 
+    #[inline]
     pub(super) fn show_body(&self, body: &Body) -> Entity {
         let target = self.bodies.target_of(body, self.stage.rules());
         let mut entity = Entity::default();
