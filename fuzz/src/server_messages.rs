@@ -67,7 +67,7 @@ fn send_on(replica: &Replica) {
     let mut encoder = Encoder::for_ground(&ground, MAX_VIEW * TILE, writer);
     let (bolts, viewer) = (replica.bolts().iter().copied(), Viewer::new(View::default()));
     let tick = encoder.begin(replica.tick(), [viewer.view]);
-    let frame = tick.finish(replica.entities(), [], [], replica.events(), bolts, replica.doors());
+    let frame = tick.finish(replica.entities(), replica.events(), bolts, replica.doors());
     let mut snapshot = Vec::new();
     Cursor::default().write(&frame, &viewer, &mut snapshot).expect("the view is watched");
 

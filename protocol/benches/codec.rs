@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use pincer_protocol::encode::{Cursor, Encoder, Frame, View, Viewer};
+use pincer_protocol::encode::{Cursor, Encoder, Frame, Texts, View, Viewer};
 use pincer_protocol::{Angle, Entity, EntityId, Grid, Replica, TILE, Vec2, json};
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
@@ -92,7 +92,12 @@ impl Room {
         let tick = self.encoder.begin(self.tick, heroes.clone().map(|hero| View::Around(hero.at)));
         let watched = tick.watched();
         let entities = self.walkers.iter().map(|it| it.0).filter(|it| watched.contains(it.at));
-        tick.finish(entities, heroes.map(|hero| (hero.id, "bot-1234")), [], &[], [], [])
+        tick.names(Texts::from_iter(heroes.map(|hero| (hero.id, "bot-1234")))).finish(
+            entities,
+            &[],
+            [],
+            [],
+        )
     }
 
     fn assemble(&mut self, frame: &Frame) {

@@ -35,6 +35,12 @@ impl Cell {
         Vec2::new(self.column, self.row) * CELL + Vec2::new(x.into(), y.into()) * DOT
     }
 
+    /// A number that is ordered as cells are, and is quicker to compare.
+    #[inline]
+    pub(crate) fn rank(self) -> i32 {
+        (self.row << 16) + self.column
+    }
+
     /// Its top left corner.
     pub(crate) fn corner(self) -> Vec2 {
         self.point([0, 0])

@@ -25,10 +25,12 @@ macro_rules! fields {
     };
 }
 
-// Moves have short forms for these three. The step belongs to the codec, not to `Entity`.
+// Moves have short forms for these. The step belongs to the codec, not to `Entity`.
 const STEP_X: usize = 0;
 const STEP_Y: usize = 1;
+const STEP: u32 = 1 << STEP_X | 1 << STEP_Y;
 const FACING: usize = 2;
+const KIND: usize = 6;
 
 fields! { |entity, value|
     // bit, member: to the wire, and back.
@@ -36,7 +38,7 @@ fields! { |entity, value|
     3 state: entity.state as u32, State::from_code(value);
     4 health: entity.health, value;
     5 target: entity.target.map_or(0, |id| id.0), (value != 0).then_some(EntityId(value));
-    6 kind: u32::from(entity.kind), value as u16;
+    KIND kind: u32::from(entity.kind), value as u16;
     7 ability: entity.ability.map_or(0, |index| u32::from(index) + 1),
         value.checked_sub(1).map(|index| index as u16);
     8 effects: entity.effects.0, Effects(value);
@@ -53,19 +55,37 @@ pub(crate) struct Packed {
 }
 
 impl Packed {
-    /// `before` is the same entity a tick ago, where that is known.
+    /// With no step.
     #[inline]
-    pub(crate) fn new(entity: &Entity, before: Option<&Self>) -> Self {
-        let dots = entity.at / DOT;
-        let step = before.map_or(Vec2::ZERO, |before| dots - before.dots);
-        let mut fields = pack_fields(entity);
-        (fields[STEP_X], fields[STEP_Y]) = (zigzag(step.x), zigzag(step.y));
-        Self { id: entity.id, dots, fields }
+    pub(crate) fn new(entity: &Entity) -> Self {
+        Self { id: entity.id, dots: entity.at / DOT, fields: pack_fields(entity) }
+    }
+
+    /// `before` is the same entity a tick ago.
+    #[inline]
+    pub(crate) fn step_from(&mut self, before: &Self) {
+        let step = self.dots - before.dots;
+        (self.fields[STEP_X], self.fields[STEP_Y]) = (zigzag(step.x), zigzag(step.y));
+    }
+
+    #[inline]
+    pub(crate) fn at(&self) -> Vec2 {
+        self.dots * DOT
     }
 
     #[inline]
     pub(crate) fn unpack(&self) -> Entity {
-        unpack_fields(self.id, self.dots * DOT, &self.fields)
+        unpack_fields(self.id, self.at(), &self.fields)
+    }
+
+    /// Where it is in its cell.
+    #[inline]
+    fn spot(&self) -> [u8; 2] {
+        [self.dots.x as u8, self.dots.y as u8]
+    }
+
+    pub(crate) fn kind(&self) -> u16 {
+        self.fields[KIND] as u16
     }
 
     pub(super) fn hash(&self) -> u32 {
@@ -75,7 +95,7 @@ impl Packed {
     /// Writes one entry of an Entities record.
     pub(crate) fn write_new(&self, out: &mut Vec<u8>) {
         out.varint(self.id.0);
-        out.extend(Cell::spot_of(self.dots * DOT));
+        out.extend(self.spot());
         self.write_fields(self.differences(&[0; FIELDS]), out);
     }
 
@@ -90,7 +110,6 @@ impl Packed {
     /// Writes the move that makes `before` into this.
     #[inline]
     pub(crate) fn write_move(&self, before: &Self, moves: &mut MoveWriter) {
-        const STEP: u32 = 1 << STEP_X | 1 << STEP_Y;
         let mut listed = self.differences(&before.fields);
         if listed == 0 {
             return moves.same();

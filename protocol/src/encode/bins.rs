@@ -19,19 +19,39 @@ impl<T> Default for Bins<T> {
 }
 
 impl<T> Bins<T> {
-    pub(super) fn clear(&mut self) {
-        self.items.clear();
-        self.ends.clear();
+    pub(super) fn with_capacity(items: usize, slots: usize) -> Self {
+        Self { items: Vec::with_capacity(items), ends: Vec::with_capacity(slots) }
+    }
+
+    pub(super) fn map<U>(&self, change: impl FnMut(&T) -> U) -> Bins<U> {
+        Bins { items: self.items.iter().map(change).collect(), ends: self.ends.clone() }
+    }
+
+    /// Cuts so many slots into ranges of about `size` items.
+    pub(super) fn divide(&self, slots: usize, size: usize) -> impl Iterator<Item = Range<usize>> {
+        let mut start = 0;
+        std::iter::from_fn(move || {
+            let full = self.range(start..slots).start + size;
+            // A small rest is not worth a range of its own.
+            let is_last = self.items.len() < full + size / 2;
+            let end = if is_last {
+                slots
+            } else {
+                self.ends.partition_point(|&it| (it as usize) < full) + 1
+            };
+            (start < slots).then(|| std::mem::replace(&mut start, end)..end)
+        })
     }
 
     /// Makes what was added to `items` since the last call the next slot's list.
+    #[inline]
     pub(super) fn end_slot(&mut self) {
         self.ends.push(self.items.len() as u32);
     }
 
     #[inline]
     pub(super) fn get(&self, slot: usize) -> &[T] {
-        &self.items[self.range(slot..slot + 1)]
+        if self.items.is_empty() { &[] } else { &self.items[self.range(slot..slot + 1)] }
     }
 
     /// Where the lists of these slots lie in `items`.
@@ -43,6 +63,23 @@ impl<T> Bins<T> {
 }
 
 impl<T: Copy> Bins<T> {
+    /// The watched items. `place` gives each its point, and its key in its bin.
+    pub(super) fn sorted(
+        items: impl IntoIterator<Item = T>,
+        place: impl Fn(&T) -> (Vec2, u32),
+        watched: &InterestSet,
+    ) -> Self {
+        let items = Vec::from_iter(items.into_iter().filter(|it| watched.contains(place(it).0)));
+        Bins::index(&items, place, watched).map(|entry| items[entry.index()])
+    }
+
+    /// Adds the slots of another after its own.
+    pub(super) fn append(&mut self, other: &Self) {
+        let start = self.items.len() as u32;
+        self.items.extend_from_slice(&other.items);
+        self.ends.extend(other.ends.iter().map(|end| start + end));
+    }
+
     /// Adds a last slot, `to`, with the list of `from`, and returns that. `edit` is given all the
     /// items, and may change those from the index that it is given.
     pub(super) fn copy_slot(
@@ -59,58 +96,54 @@ impl<T: Copy> Bins<T> {
     }
 }
 
-/// The working memory of a counting sort into [`Bins`].
-pub(super) struct Sorter<T> {
-    /// Each item with its slot and its key.
-    staged: Vec<(T, u32, u32)>,
-    /// An item's key above its index in `staged`, so that equal keys keep their order.
-    order: Vec<u64>,
-}
+/// An item's key above its index, so that equal keys keep their order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Entry(u64);
 
-impl<T: Copy> Sorter<T> {
-    pub(super) fn new() -> Self {
-        Self { staged: Vec::new(), order: Vec::new() }
+impl Entry {
+    #[inline]
+    pub(super) fn new(key: u32, index: usize) -> Self {
+        Self(u64::from(key) << 32 | index as u64)
     }
 
-    /// Fills `bins` with the watched items. `place` gives each its point, and its key in its bin.
-    pub(super) fn sort(
-        &mut self,
-        items: impl IntoIterator<Item = T>,
+    #[inline]
+    pub(super) fn index(self) -> usize {
+        self.0 as u32 as usize
+    }
+}
+
+impl Bins<Entry> {
+    /// An entry for each watched item, by a counting sort. `place` gives an item's point and key.
+    pub(super) fn index<T>(
+        items: &[T],
         place: impl Fn(&T) -> (Vec2, u32),
         watched: &InterestSet,
-        bins: &mut Bins<T>,
-    ) {
-        bins.clear();
-        self.staged.clear();
-        items.into_iter().for_each(|item| {
-            let (point, key) = place(&item);
-            if let Some(slot) = watched.slot(point) {
-                self.staged.push((item, slot, key));
-            }
-        });
-        if self.staged.is_empty() {
-            return;
+    ) -> Self {
+        if items.is_empty() {
+            return Self::default();
         }
-
         // `ends` holds each slot's count, then its start, and once the slot is filled its end.
-        bins.ends.resize(watched.count(), 0);
-        for &(_, slot, _) in &self.staged {
-            bins.ends[slot as usize] += 1;
+        let (mut ends, mut staged) = (vec![0; watched.count()], Vec::with_capacity(items.len()));
+        for (index, (point, key)) in items.iter().map(place).enumerate() {
+            if let Some(slot) = watched.slot(point) {
+                ends[slot as usize] += 1;
+                staged.push((slot, Entry::new(key, index)));
+            }
         }
         let mut total = 0;
-        for count in &mut bins.ends {
+        for count in &mut ends {
             total += std::mem::replace(count, total);
         }
-        self.order.resize(self.staged.len(), 0);
-        for (index, &(_, slot, key)) in self.staged.iter().enumerate() {
-            let next = &mut bins.ends[slot as usize];
-            self.order[*next as usize] = u64::from(key) << 32 | index as u64;
+        let mut entries = vec![Entry(0); staged.len()];
+        for (slot, entry) in staged {
+            let next = &mut ends[slot as usize];
+            entries[*next as usize] = entry;
             *next += 1;
         }
-
-        for slot in 0..watched.count() {
-            self.order[bins.range(slot..slot + 1)].sort_unstable();
+        let mut start = 0;
+        for &end in &ends {
+            entries[std::mem::replace(&mut start, end) as usize..end as usize].sort_unstable();
         }
-        bins.items.extend(self.order.iter().map(|&entry| self.staged[entry as u32 as usize].0));
+        Self { items: entries, ends }
     }
 }

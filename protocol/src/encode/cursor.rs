@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::frame::{Contents, Frame};
+use super::blocks::Blocks;
+use super::frame::Frame;
 use crate::codec::{self, Cell, CellRect, OwnTrack, ReadyAt, Write, form, frame_type, private_tag};
 use crate::{EntityId, Mana, Outlook, OwnHero, Vec2};
 
@@ -79,9 +80,9 @@ impl Cursor {
         out: &mut Vec<u8>,
     ) -> Result<(), Unwatched> {
         let (tick, view) = (frame.tick(), frame.setup.cells(viewer.view));
-        let now = frame.contents();
+        let now = &*frame.contents;
         let follows =
-            now.follows && self.tick.wrapping_add(1) == tick && self.serial == frame.setup.serial;
+            frame.follows && self.tick.wrapping_add(1) == tick && self.serial == frame.setup.serial;
         let held = if follows { self.view } else { CellRect::default() };
         out.clear();
         out.push(frame_type::SNAPSHOT);
@@ -128,8 +129,8 @@ impl Cursor {
         );
         if !any_kept || tick % frame.setup.json.tick_rate == 0 {
             let mut sum = 0;
-            for start in view.row_starts() {
-                let slots = frame.row(start, view.columns)?.map(|it| now.slot_for(viewer.hero, it));
+            for row in frame.rows(view) {
+                let slots = row?.1.map(|it| now.slot_for(viewer.hero, it));
                 sum = slots.map(|slot| frame.checksum(slot)).fold(sum, u32::wrapping_add);
             }
             out.record(private_tag::CHECKSUM, |out| out.extend(sum.to_le_bytes()));
@@ -205,11 +206,11 @@ fn write_cells(
     held: CellRect,
     out: &mut Vec<u8>,
 ) -> Result<bool, Unwatched> {
-    let Contents { changes, forms, .. } = frame.contents();
+    let Blocks { bytes, forms } = &frame.changes;
     let mut push_form = reserve_forms(view, out);
     let mut any_kept = false;
-    for start in view.row_starts() {
-        let slots = frame.row(start, view.columns)?;
+    for row in frame.rows(view) {
+        let (start, slots) = row?;
         let kept = kept_slots(start, slots.clone(), held);
         any_kept |= !kept.is_empty();
         for slot in slots.start..kept.start {
@@ -217,7 +218,7 @@ fn write_cells(
             out.extend_from_slice(frame.whole(slot));
         }
         forms[kept.clone()].iter().for_each(|&form| push_form(form, out));
-        out.extend_from_slice(&changes.items[changes.range(kept.clone())]);
+        out.extend_from_slice(&bytes.items[bytes.range(kept.clone())]);
         for slot in kept.end..slots.end {
             push_form(form::WHOLE, out);
             out.extend_from_slice(frame.whole(slot));
@@ -235,14 +236,14 @@ fn write_varied_cells(
     is_kept: impl Fn(Cell) -> bool,
     out: &mut Vec<u8>,
 ) -> Result<bool, Unwatched> {
-    let (now, mut push_form) = (frame.contents(), reserve_forms(view, out));
+    let (now, mut push_form) = (&frame.contents, reserve_forms(view, out));
     let mut any_kept = false;
-    for start in view.row_starts() {
-        for shared in frame.row(start, view.columns)? {
+    for row in frame.rows(view) {
+        for shared in row?.1 {
             let slot = now.slot_for(hero, shared);
             let (form, block) = if is_kept(now.cells[shared]) {
                 any_kept = true;
-                (now.forms[slot], now.changes.get(slot))
+                (frame.changes.forms[slot], frame.changes.bytes.get(slot))
             } else {
                 (form::WHOLE, frame.whole(slot))
             };

@@ -4,12 +4,11 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use super::bins::Bins;
-use super::labels::{DetailsById, Names, Statuses};
-use super::secrets::Variant;
+use super::blocks::Blocks;
+use super::contents::{Contents, Roster};
 use super::{Unwatched, View, Viewer};
-use crate::codec::{self, Cell, CellRect, Packed, Patch, Write, cell_tag};
-use crate::{Area, Bolt, DoorTile, Entity, EntityId, Event, Vec2, json};
+use crate::codec::{self, Cell, CellRect};
+use crate::{Vec2, json};
 
 /// What stays the same from frame to frame.
 pub(super) struct Setup {
@@ -17,11 +16,11 @@ pub(super) struct Setup {
     pub(super) serial: u64,
     pub(super) map: CellRect,
     pub(super) reach: i32,
-    pub(super) json: json::Writer,
+    pub(super) json: Arc<json::Writer>,
 }
 
 impl Setup {
-    pub(super) fn new(map: CellRect, reach: i32, json: json::Writer) -> Self {
+    pub(super) fn new(map: CellRect, reach: i32, json: Arc<json::Writer>) -> Self {
         static SERIALS: AtomicU64 = AtomicU64::new(1);
         Self { serial: SERIALS.fetch_add(1, Ordering::Relaxed), map, reach, json }
     }
@@ -37,118 +36,21 @@ impl Setup {
     }
 }
 
-/// What the watched cells hold in one tick, by slot.
-#[derive(Default)]
-pub(super) struct Contents {
-    pub(super) tick: u32,
-    /// Whether `changes` lead here from a frame of the tick before.
-    pub(super) follows: bool,
-    pub(super) cells: Vec<Cell>,
-    /// Their slots follow those of `cells`.
-    pub(super) variants: Vec<Variant>,
-    pub(super) entities: Bins<Entity>,
-    /// The same entities in the same order, as replicas hold them.
-    pub(super) packed: Vec<Packed>,
-    pub(super) names: Names,
-    pub(super) details: DetailsById,
-    pub(super) statuses: Statuses,
-    pub(super) events: Bins<Event>,
-    pub(super) bolts: Bins<Bolt>,
-    pub(super) doors: Bins<DoorTile>,
-    /// Empty while the ground is as the map says.
-    pub(super) patches: Vec<Option<Arc<Patch>>>,
-    pub(super) areas: Bins<Area>,
-    /// Each cell's block of changes. A cell that was not watched a tick ago has no bytes.
-    pub(super) changes: Bins<u8>,
-    /// The form of each of those blocks.
-    pub(super) forms: Vec<u8>,
+/// A form of each cell that few ticks need, made by whoever first asks.
+struct OnDemand<T>(OnceLock<Box<[OnceLock<T>]>>);
+
+impl<T> Default for OnDemand<T> {
+    fn default() -> Self {
+        Self(OnceLock::new())
+    }
 }
 
-impl Contents {
-    pub(super) fn slot_count(&self) -> usize {
-        self.cells.len() + self.variants.len()
-    }
-
-    pub(super) fn cell(&self, slot: usize) -> Cell {
-        *self.cells.get(slot).unwrap_or_else(|| &self.variants[slot - self.cells.len()].cell)
-    }
-
-    pub(super) fn slot_of(&self, variant: Variant) -> Option<usize> {
-        Some(self.cells.len() + self.variants.binary_search(&variant).ok()?)
-    }
-
-    /// The cells that have a variant for a hero's player, in order.
-    pub(super) fn varied_cells(&self, hero: Option<EntityId>) -> impl Iterator<Item = Cell> {
-        let first = self.variants.partition_point(|it| Some(it.hero) < hero);
-        self.variants[first..].iter().take_while(move |it| Some(it.hero) == hero).map(|it| it.cell)
-    }
-
-    /// What a hero's player is sent in place of a watched cell's slot.
-    pub(super) fn slot_for(&self, hero: Option<EntityId>, slot: usize) -> usize {
-        hero.and_then(|hero| self.slot_of(Variant { hero, cell: self.cells[slot] })).unwrap_or(slot)
-    }
-
-    pub(super) fn packed(&self, slot: usize) -> &[Packed] {
-        &self.packed[self.entities.range(slot..slot + 1)]
-    }
-
+impl<T> OnDemand<T> {
     #[inline]
-    pub(super) fn patch(&self, slot: usize) -> Option<&Arc<Patch>> {
-        self.patches.get(slot)?.as_ref()
+    fn get(&self, contents: &Contents, slot: usize, make: impl FnOnce() -> T) -> &T {
+        let table = || (0..contents.slot_count()).map(|_| OnceLock::new()).collect();
+        self.0.get_or_init(table)[slot].get_or_init(make)
     }
-
-    /// Asks the kind first, which spares most entities a search.
-    fn name_of(&self, entity: &Entity, json: &json::Writer) -> Option<&str> {
-        json.is_hero(entity.kind).then(|| self.names.of(entity.id))?
-    }
-
-    /// Writes the block that gives a cell whole.
-    pub(super) fn write_whole(&self, json: &json::Writer, slot: usize, out: &mut Vec<u8>) {
-        out.sized(|out| {
-            self.write_arrivals(json, self.entities.range(slot..slot + 1), out);
-            self.patch(slot).inspect(|patch| patch.write(out));
-            self.doors.get(slot).iter().for_each(|it| codec::write_door(self.cell(slot), it, out));
-            self.bolts.get(slot).iter().for_each(|bolt| codec::write_bolt(bolt, self.tick, out));
-            self.areas.get(slot).iter().for_each(|area| codec::write_area(area, self.tick, out));
-            self.events.get(slot).iter().for_each(|event| codec::write_event(event, out));
-        });
-    }
-
-    /// Writes the records that add entities, given as indexes into `packed`, with their names,
-    /// details and named effects.
-    pub(super) fn write_arrivals(
-        &self,
-        json: &json::Writer,
-        arrivals: impl ExactSizeIterator<Item = usize> + Clone,
-        out: &mut Vec<u8>,
-    ) {
-        if arrivals.len() == 0 {
-            return;
-        }
-        out.record(cell_tag::ENTITIES, |out| {
-            arrivals.clone().for_each(|index| self.packed[index].write_new(out));
-        });
-        for entity in arrivals.map(|index| &self.entities.items[index]) {
-            if let Some(name) = self.name_of(entity, json) {
-                codec::write_name(entity.id, name, out);
-            }
-            if let details @ Some(_) = self.details.of(entity.id) {
-                codec::write_details(entity.id, details, out);
-            }
-            if let statuses @ [_, ..] = self.statuses.of(entity.id) {
-                codec::write_statuses(entity.id, statuses, self.tick, out);
-            }
-        }
-    }
-}
-
-/// The forms of a cell that few ticks need, each made by whoever first asks.
-#[derive(Default)]
-struct OnDemand {
-    whole: OnceLock<Box<[u8]>>,
-    checksum: OnceLock<u32>,
-    /// The items of each of [`JSON_LISTS`] and then the areas, with commas between them.
-    json: OnceLock<Box<[String; 5]>>,
 }
 
 const JSON_LISTS: [&str; 4] = [r#","entities":"#, r#","events":"#, r#","bolts":"#, r#","doors":"#];
@@ -156,14 +58,27 @@ const JSON_LISTS: [&str; 4] = [r#","entities":"#, r#","events":"#, r#","bolts":"
 /// One tick's watched cells, for any number of connections on any threads.
 pub struct Frame {
     pub(super) setup: Arc<Setup>,
-    contents: Contents,
-    on_demand: Vec<OnDemand>,
+    pub(super) contents: Arc<Contents>,
+    roster: Roster,
+    pub(super) changes: Blocks,
+    /// Whether `changes` lead here from a frame of the tick before.
+    pub(super) follows: bool,
+    wholes: OnDemand<Box<[u8]>>,
+    checksums: OnDemand<u32>,
+    /// The items of each of [`JSON_LISTS`] and then the areas, with commas between them.
+    json: OnDemand<Box<[String; 5]>>,
 }
 
 impl Frame {
-    pub(super) fn new(setup: Arc<Setup>, contents: Contents) -> Self {
-        let on_demand = (0..contents.slot_count()).map(|_| OnDemand::default()).collect();
-        Self { setup, contents, on_demand }
+    pub(super) fn new(
+        setup: Arc<Setup>,
+        contents: Arc<Contents>,
+        roster: Roster,
+        changes: Blocks,
+        follows: bool,
+    ) -> Self {
+        let (wholes, checksums, json) = Default::default();
+        Self { setup, contents, roster, changes, follows, wholes, checksums, json }
     }
 
     /// The tick that it shows.
@@ -179,9 +94,11 @@ impl Frame {
     /// Replaces what `out` holds with a snapshot in the JSON form, which needs no cursor.
     pub fn write_json(&self, viewer: &Viewer, out: &mut String) -> Result<(), Unwatched> {
         let view = self.setup.cells(viewer.view);
-        let rows = view.row_starts().map(|start| self.row(start, view.columns));
-        let rows = rows.collect::<Result<Vec<_>, _>>()?;
-        let slots = rows.into_iter().flatten().map(|it| self.contents.slot_for(viewer.hero, it));
+        let rows = self.rows(view).collect::<Result<Vec<_>, _>>()?;
+        let slots = rows
+            .into_iter()
+            .flat_map(|(_, slots)| slots)
+            .map(|it| self.contents.slot_for(viewer.hero, it));
         let slots = Vec::from_iter(slots);
         out.clear();
         json::integer(out, r#"{"type":"snapshot","tick":"#, self.tick());
@@ -213,49 +130,54 @@ impl Frame {
         Ok(())
     }
 
-    pub(super) fn contents(&self) -> &Contents {
-        &self.contents
+    pub(super) fn into_roster(self) -> Roster {
+        self.roster
     }
 
-    pub(super) fn into_contents(self) -> Contents {
-        self.contents
-    }
-
-    /// The slots of so many cells of one row.
+    /// The first cell and the slots of each row of a view.
     #[inline]
-    pub(super) fn row(&self, start: Cell, columns: i32) -> Result<Range<usize>, Unwatched> {
-        let cells = &self.contents.cells;
-        let first = cells.binary_search(&start).map_err(|_| Unwatched)?;
-        let end = first + columns as usize;
-        let last = Cell { column: start.column + columns - 1, ..start };
-        if cells.get(end - 1) == Some(&last) { Ok(first..end) } else { Err(Unwatched) }
+    pub(super) fn rows(
+        &self,
+        view: CellRect,
+    ) -> impl Iterator<Item = Result<(Cell, Range<usize>), Unwatched>> {
+        // Where most of the map is watched, a row's slots are a map's width after the last one's.
+        let mut guess = 0;
+        view.row_starts().map(move |start| {
+            let first = self.contents.slot_near(start, guess).ok_or(Unwatched)?;
+            guess = first + self.setup.map.columns as usize;
+            let end = first + view.columns as usize;
+            let last = Cell { column: start.column + view.columns - 1, ..start };
+            (self.contents.cells.get(end - 1) == Some(&last))
+                .then_some((start, first..end))
+                .ok_or(Unwatched)
+        })
     }
 
     /// The block that gives a cell whole.
     pub(super) fn whole(&self, slot: usize) -> &[u8] {
-        self.on_demand[slot].whole.get_or_init(|| {
+        self.wholes.get(&self.contents, slot, || {
             const BYTES_PER_ENTITY: usize = 12;
-            let now = &self.contents;
-            let entities = now.entities.range(slot..slot + 1);
+            let entities = self.contents.entities.get(slot);
             let mut out = Vec::with_capacity(8 + BYTES_PER_ENTITY * entities.len());
-            now.write_whole(&self.setup.json, slot, &mut out);
+            self.contents.write_whole(&self.setup.json, slot, entities, &mut out);
             out.into()
         })
     }
 
     pub(super) fn checksum(&self, slot: usize) -> u32 {
         let now = &self.contents;
-        let sum = || codec::cell_checksum(now.packed(slot), now.doors.get(slot));
-        *self.on_demand[slot].checksum.get_or_init(sum)
+        let sum = || codec::cell_checksum(now.entities.get(slot), now.doors.get(slot));
+        *self.checksums.get(now, slot, sum)
     }
 
     fn json(&self, slot: usize) -> &[String; 5] {
-        self.on_demand[slot].json.get_or_init(|| {
+        self.json.get(&self.contents, slot, || {
             let (now, writer) = (&self.contents, &self.setup.json);
             let mut lists: Box<[String; 5]> = Box::default();
             let [entities, events, bolts, doors, areas] = &mut *lists;
-            json::separated(entities, now.entities.get(slot), |out, entity| {
-                writer.entity(out, entity, now.name_of(entity, writer), now.details.of(entity.id));
+            json::separated(entities, self.roster.of(slot), |out, entity| {
+                let name = now.name_of(entity.id, entity.kind, writer);
+                writer.entity(out, entity, name, now.details.get(entity.id));
                 writer.close_entity(out, now.statuses.of(entity.id), now.tick);
             });
             json::separated(events, now.events.get(slot), |out, it| writer.event(out, it));

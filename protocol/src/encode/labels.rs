@@ -1,62 +1,55 @@
 //! What goes with entities: heroes' names, and anyone's details and named effects.
 
-use std::ops::Range;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::{EntityId, Status};
 
-/// The heroes' names.
-#[derive(Default)]
-pub(super) struct Names {
-    text: String,
-    by_id: Vec<(EntityId, Range<usize>)>,
-}
+/// A text for each of some entities. Frames share it, so it costs a tick nothing unless it changes.
+#[derive(Clone, Debug, Default)]
+pub struct Texts(Option<Arc<BTreeMap<EntityId, Arc<str>>>>);
 
-impl Names {
-    pub(super) fn set<'a>(&mut self, names: impl IntoIterator<Item = (EntityId, &'a str)>) {
-        self.text.clear();
-        self.by_id.clear();
-        for (id, name) in names {
-            self.by_id.push((id, self.text.len()..self.text.len() + name.len()));
-            self.text.push_str(name);
-        }
-        self.by_id.sort_unstable_by_key(|(id, _)| *id);
-    }
-
-    pub(super) fn of(&self, id: EntityId) -> Option<&str> {
-        let index = self.by_id.binary_search_by_key(&id, |(id, _)| *id).ok()?;
-        Some(&self.text[self.by_id[index].1.clone()])
-    }
-}
-
-/// The details of the entities that have any, each a JSON object.
-#[derive(Default)]
-pub(super) struct DetailsById(Vec<(EntityId, Arc<str>)>);
-
-impl DetailsById {
-    pub(super) fn set(&mut self, details: impl IntoIterator<Item = (EntityId, Arc<str>)>) {
-        self.0.clear();
-        self.0.extend(details);
-        self.0.sort_unstable_by_key(|(id, _)| *id);
-    }
-
+impl Texts {
+    /// An entity's text.
     #[inline]
-    pub(super) fn of(&self, id: EntityId) -> Option<&str> {
-        let index = self.0.binary_search_by_key(&id, |(id, _)| *id).ok()?;
-        Some(&self.0[index].1)
+    pub fn get(&self, id: EntityId) -> Option<&str> {
+        self.0.as_ref()?.get(&id).map(|text| &**text)
     }
 
-    /// The rising ids of the entities whose details are new, different or gone since `before`.
+    /// Gives an entity a text, or takes its text away.
+    pub fn set(&mut self, id: EntityId, text: Option<&str>) {
+        if self.get(id) != text {
+            let texts = Arc::make_mut(self.0.get_or_insert_default());
+            match text {
+                Some(text) => texts.insert(id, text.into()),
+                None => texts.remove(&id),
+            };
+        }
+    }
+
+    /// The entities that have one, by rising id.
+    pub fn ids(&self) -> impl Iterator<Item = EntityId> {
+        self.iter().map(|(&id, _)| id)
+    }
+
+    fn iter(&self) -> impl Iterator<Item = (&EntityId, &Arc<str>)> {
+        self.0.iter().flat_map(|texts| texts.iter())
+    }
+
+    /// The rising ids of the entities whose text is new, different or gone since `before`.
     pub(super) fn changed_since(&self, before: &Self) -> Vec<EntityId> {
         let mut changed = Vec::new();
-        let mut old = before.0.iter().peekable();
-        for (id, json) in &self.0 {
-            while let Some((gone, _)) = old.next_if(|(old_id, _)| old_id < id) {
+        if self.0.as_ref().map(Arc::as_ptr) == before.0.as_ref().map(Arc::as_ptr) {
+            return changed;
+        }
+        let mut old = before.iter().peekable();
+        for (id, text) in self.iter() {
+            while let Some((gone, _)) = old.next_if(|&(old_id, _)| old_id < id) {
                 changed.push(*gone);
             }
             // Text that has not changed is most often the same allocation, and need not be read.
-            let is_same = |(_, held): &(_, Arc<str>)| Arc::ptr_eq(held, json) || held == json;
-            if !old.next_if(|(old_id, _)| old_id == id).is_some_and(is_same) {
+            let is_same = |(_, held): (_, &Arc<str>)| Arc::ptr_eq(held, text) || held == text;
+            if !old.next_if(|&(old_id, _)| old_id == id).is_some_and(is_same) {
                 changed.push(*id);
             }
         }
@@ -65,15 +58,20 @@ impl DetailsById {
     }
 }
 
+impl<T: Into<Arc<str>>> FromIterator<(EntityId, T)> for Texts {
+    fn from_iter<I: IntoIterator<Item = (EntityId, T)>>(texts: I) -> Self {
+        Self(Some(Arc::new(texts.into_iter().map(|(id, text)| (id, text.into())).collect())))
+    }
+}
+
 /// The named effects of the entities that have any.
 #[derive(Default)]
 pub(super) struct Statuses(Vec<Status>);
 
 impl Statuses {
-    pub(super) fn set(&mut self, statuses: impl IntoIterator<Item = Status>) {
-        self.0.clear();
-        self.0.extend(statuses);
-        self.0.sort_unstable();
+    pub(super) fn new(mut statuses: Vec<Status>) -> Self {
+        statuses.sort_unstable();
+        Self(statuses)
     }
 
     #[inline]

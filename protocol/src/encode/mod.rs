@@ -5,7 +5,7 @@
 //! thread, copies the cells in its view out of that frame with its own [`Cursor`].
 //!
 //! ```
-//! use pincer_protocol::encode::{Cursor, Encoder, View, Viewer};
+//! use pincer_protocol::encode::{Cursor, Encoder, Texts, View, Viewer};
 //! use pincer_protocol::{Entity, EntityId, Grid, Replica, TILE, Vec2, json};
 //!
 //! let grid = Grid::new(64, 64).unwrap();
@@ -17,7 +17,7 @@
 //! let tick = encoder.begin(1, [View::Around(hero.at)]);
 //! let watched = tick.watched();
 //! let entities = [hero].into_iter().filter(|entity| watched.contains(entity.at));
-//! let frame = tick.finish(entities, [(hero.id, "ada")], [], &[], [], []);
+//! let frame = tick.names(Texts::from_iter([(hero.id, "ada")])).finish(entities, &[], [], []);
 //!
 //! // Then in each connection:
 //! let (mut cursor, mut message) = (Cursor::default(), Vec::new());
@@ -30,7 +30,9 @@
 //! ```
 
 mod bins;
+mod blocks;
 mod changes;
+mod contents;
 mod cursor;
 mod frame;
 mod ground;
@@ -40,20 +42,29 @@ mod secrets;
 
 use std::sync::Arc;
 
+pub use blocks::{Job, Share};
 pub use cursor::{Cursor, Unwatched, View, Viewer};
 pub use frame::Frame;
 pub use ground::GroundPatches;
 pub use interest::InterestSet;
+pub use labels::Texts;
 pub use secrets::Secrets;
 
-use crate::codec::{CellRect, Patch};
+use crate::codec::CellRect;
 use crate::limits::{MAX_MAP_SIDE, MAX_VIEW};
 use crate::{
     Area, Bolt, DoorTile, Entity, EntityId, Event, Grid, Ground, Status, TILE, Tiling, Vec2, json,
 };
-use bins::Sorter;
-use frame::{Contents, Setup};
+use bins::Bins;
+use changes::Transition;
+use contents::{Contents, Roster};
+use frame::Setup;
+use labels::Statuses;
 use secrets::Confidant;
+
+/// A list of so many entities would come from the kernel afresh in every tick. A smaller one is best
+/// freed, so that the next room is given memory that is still in the cache.
+const LARGE: usize = 2048;
 
 /// Turns one map's ticks into frames. A tick costs in proportion to what is watched.
 pub struct Encoder {
@@ -65,41 +76,39 @@ pub struct Encoder {
 struct History {
     setup: Arc<Setup>,
     tiling: Tiling,
-    last: Option<Arc<Frame>>,
-    /// The frame before the last, whose memory is used again if every connection is done with it.
+    share: Share,
+    last: Option<Arc<Contents>>,
+    /// The last frame if it is large, whose memory is used again if every connection is done with it.
     spare: Option<Arc<Frame>>,
-    entities: Sorter<Entity>,
-    events: Sorter<Event>,
-    bolts: Sorter<Bolt>,
-    doors: Sorter<DoorTile>,
-    areas: Sorter<Area>,
 }
 
 impl Encoder {
     /// For a map the size of `grid`, on which clients see `reach` units each way.
-    pub fn new(grid: &Grid, reach: i32, json: json::Writer) -> Self {
-        Self::with_size(Tiling::Square, grid.extent(), reach, json)
+    pub fn new(grid: &Grid, reach: i32, json: impl Into<Arc<json::Writer>>) -> Self {
+        Self::with_size(Tiling::Square, grid.extent(), reach, json.into())
     }
 
     /// The same, for a map of any tiling.
-    pub fn for_ground(ground: &Ground, reach: i32, json: json::Writer) -> Self {
-        Self::with_size(ground.tiling(), ground.extent(), reach, json)
+    pub fn for_ground(ground: &Ground, reach: i32, json: impl Into<Arc<json::Writer>>) -> Self {
+        Self::with_size(ground.tiling(), ground.extent(), reach, json.into())
     }
 
-    fn with_size(tiling: Tiling, extent: Vec2, reach: i32, json: json::Writer) -> Self {
+    fn with_size(tiling: Tiling, extent: Vec2, reach: i32, json: Arc<json::Writer>) -> Self {
         let map = CellRect::covering(extent);
         let history = History {
             setup: Arc::new(Setup::new(map, reach.clamp(0, MAX_VIEW * TILE), json)),
             tiling,
+            share: |jobs| jobs.iter_mut().for_each(Job::run),
             last: None,
             spare: None,
-            entities: Sorter::new(),
-            events: Sorter::new(),
-            bolts: Sorter::new(),
-            doors: Sorter::new(),
-            areas: Sorter::new(),
         };
         Self { watched: InterestSet::new(map), history }
+    }
+
+    /// Has `share` run its jobs, of which a tick has one for every few thousand entities.
+    pub fn sharing(mut self, share: Share) -> Self {
+        self.history.share = share;
+        self
     }
 
     /// Starts on a tick that has these views. If the last frame was not of the tick before,
@@ -107,32 +116,33 @@ impl Encoder {
     pub fn begin(&mut self, tick: u32, views: impl IntoIterator<Item = View>) -> Tick<'_> {
         let setup = &self.history.setup;
         self.watched.set(views.into_iter().map(|view| setup.cells(view)));
-        let (areas, statuses, patches, confidants) = Default::default();
+        let mut cells = Vec::with_capacity(self.watched.count());
+        self.watched.cells().for_each(|cell| cells.push(cell));
+        let now = Contents { tick, cells, ..Contents::default() };
+        let (areas, statuses, confidants) = Default::default();
         Tick {
-            tick,
             watched: &self.watched,
             history: &mut self.history,
+            now,
             areas,
             statuses,
-            patches,
             confidants,
         }
     }
 
     /// Lets go of the frames so far, and gives every client a whole view in the next.
     pub fn forget(&mut self) {
-        (self.history.last, self.history.spare) = (None, None);
+        self.history.last = None;
     }
 }
 
 /// A tick whose views are known, and whose contents are still to come.
 pub struct Tick<'a> {
-    tick: u32,
     watched: &'a InterestSet,
     history: &'a mut History,
+    now: Contents,
     areas: Vec<Area>,
     statuses: Vec<Status>,
-    patches: Vec<Option<Arc<Patch>>>,
     confidants: Vec<Confidant>,
 }
 
@@ -144,7 +154,19 @@ impl<'a> Tick<'a> {
 
     /// Adds the changes to the map's ground.
     pub fn ground(&mut self, patches: &GroundPatches) {
-        self.patches = patches.by_slot(self.watched);
+        self.now.patches = patches.by_slot(self.watched);
+    }
+
+    /// Adds the names of heroes. Each is sent only with its entity.
+    pub fn names(mut self, names: Texts) -> Self {
+        self.now.names = names;
+        self
+    }
+
+    /// Adds [`Details`](crate::Details) as JSON. They are sent only with their entities.
+    pub fn details(mut self, details: Texts) -> Self {
+        self.now.details = details;
+        self
     }
 
     /// Adds areas, in any order.
@@ -165,48 +187,62 @@ impl<'a> Tick<'a> {
     }
 
     /// Encodes the tick. All may come in any order, and what is not watched is left out.
-    /// `names` are those of heroes. `details` are those of every entity that has any, each a
-    /// [`Details`](crate::Details) as JSON; keep the `Arc` for as long as they stay the same.
-    pub fn finish<'n>(
+    pub fn finish(
         self,
         entities: impl IntoIterator<Item = Entity>,
-        names: impl IntoIterator<Item = (EntityId, &'n str)>,
-        details: impl IntoIterator<Item = (EntityId, Arc<str>)>,
         events: &[Event],
         bolts: impl IntoIterator<Item = Bolt>,
         doors: impl IntoIterator<Item = DoorTile>,
     ) -> Arc<Frame> {
-        let Self { tick, watched, history, areas, statuses, patches, confidants } = self;
-        let map = history.setup.map;
-        let spare = history.spare.take().and_then(Arc::into_inner);
-        let mut now = spare.map_or_else(Contents::default, Frame::into_contents);
-        now.tick = tick;
-        now.cells.clear();
-        now.cells.extend(watched.cells());
-        now.names.set(names);
-        now.details.set(details);
-        now.patches = patches;
-        now.statuses.set(statuses);
+        let Self { watched, history, mut now, areas, statuses, confidants } = self;
+        let (map, tick) = (history.setup.map, now.tick);
+        let mut all = history.list_for_entities();
+        entities.into_iter().for_each(|it| all.push(Entity { at: map.clamp(it.at), ..it }));
+        let mut roster = Roster { by_slot: Bins::index(&all, |it| (it.at, it.id.0), watched), all };
 
         // A blow on the map's outer wall can lie just past it.
-        let entities = entities.into_iter().map(|it| Entity { at: map.clamp(it.at), ..it });
         let events = events.iter().map(|it| Event { at: map.clamp(it.at), ..*it });
         let bolts = bolts.into_iter().filter(|it| tick.saturating_sub(it.launched) < it.ticks);
         let door_place = |it: &DoorTile| {
             let key = it.tile.row * MAX_MAP_SIDE + it.tile.column;
             (history.tiling.centre(it.tile), key as u32)
         };
-        history.entities.sort(entities, |it| (it.at, it.id.0), watched, &mut now.entities);
-        history.events.sort(events, |it| (it.at, 0), watched, &mut now.events);
-        history.bolts.sort(bolts, |it| (it.at(tick), it.id.0), watched, &mut now.bolts);
-        history.doors.sort(doors, door_place, watched, &mut now.doors);
-        history.areas.sort(areas, |it| (it.at, it.id.0), watched, &mut now.areas);
-        secrets::add_variants(&mut now, confidants, watched, map);
+        now.events = Bins::sorted(events, |it| (it.at, 0), watched);
+        now.bolts = Bins::sorted(bolts, |it| (it.at(tick), it.id.0), watched);
+        now.doors = Bins::sorted(doors, door_place, watched);
+        now.areas = Bins::sorted(areas, |it| (it.at, it.id.0), watched);
+        now.statuses = Statuses::new(statuses);
+        secrets::add_variants(&mut now, &mut roster, confidants, watched, map);
+        history.encode(now, roster)
+    }
+}
 
-        let before = history.last.as_deref().filter(|last| last.tick().wrapping_add(1) == tick);
-        changes::encode(before.map(Frame::contents), &mut now, &history.setup.json);
-        let frame = Arc::new(Frame::new(Arc::clone(&history.setup), now));
-        history.spare = history.last.replace(Arc::clone(&frame));
+impl History {
+    /// An empty list with room for about as many entities as the last tick had.
+    fn list_for_entities(&mut self) -> Vec<Entity> {
+        let spare = self.spare.take().and_then(Arc::into_inner);
+        let mut list = spare.map_or_else(Vec::new, |frame| frame.into_roster().all);
+        list.clear();
+        list.reserve(self.last.as_ref().map_or(0, |last| last.entities.items.len() * 9 / 8));
+        list
+    }
+
+    fn encode(&mut self, mut now: Contents, roster: Roster) -> Arc<Frame> {
+        let before = self.last.take().filter(|last| last.tick.wrapping_add(1) == now.tick);
+        let (follows, before) = (before.is_some(), before.unwrap_or_default());
+        let new_details = now.details.changed_since(&before.details);
+        let transition = Transition {
+            before: &before,
+            now: &now,
+            new_details: &new_details,
+            json: &self.setup.json,
+        };
+        let blocks;
+        (now.entities, blocks) = blocks::encode(&transition, &roster, self.share);
+        let (setup, now) = (Arc::clone(&self.setup), Arc::clone(self.last.insert(now.into())));
+        let is_large = roster.all.len() >= LARGE;
+        let frame = Arc::new(Frame::new(setup, now, roster, blocks, follows));
+        self.spare = is_large.then(|| Arc::clone(&frame));
         frame
     }
 }

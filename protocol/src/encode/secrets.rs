@@ -5,8 +5,8 @@
 //! a client needs no more than the usual records, and only those few cells are encoded twice.
 
 use super::InterestSet;
-use super::bins::Bins;
-use super::frame::Contents;
+use super::bins::{Bins, Entry};
+use super::contents::{Contents, Roster, Variant};
 use crate::codec::{Cell, CellRect};
 use crate::{Area, Bolt, Entity, EntityId, Event, Vec2};
 
@@ -27,26 +27,22 @@ pub struct Secrets {
 /// The player of a hero, the cells that it sees, and its secrets.
 pub(super) type Confidant = (EntityId, CellRect, Secrets);
 
-/// One cell as one hero's player is sent it. Variants are kept in order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Variant {
-    pub(super) hero: EntityId,
-    pub(super) cell: Cell,
-}
-
 /// Adds the variants to contents whose watched cells have been filled.
 pub(super) fn add_variants(
     now: &mut Contents,
+    roster: &mut Roster,
     mut confidants: Vec<Confidant>,
     watched: &InterestSet,
     map: CellRect,
 ) {
-    now.variants.clear();
     confidants.sort_unstable_by_key(|(hero, ..)| *hero);
     for (hero, view, secrets) in confidants {
         let tick = now.tick;
-        let entities = secrets.entities.into_iter().map(|entity| (None, entity));
-        let entities = Changes::new(entities, view, |it| map.move_in(&mut it.at));
+        let first = roster.all.len();
+        roster.all.extend(secrets.entities.iter().map(|it| Entity { at: map.clamp(it.at), ..*it }));
+        let entities =
+            (first..).zip(&secrets.entities).map(|(index, it)| (None, Entry::new(it.id.0, index)));
+        let entities = Changes::new(entities, view, |it| roster.all[it.index()].at);
         let events = Changes::new(secrets.events, view, |it| map.move_in(&mut it.at));
         let bolts = Changes::new(secrets.bolts, view, |it| it.at(tick));
         let areas = Changes::new(secrets.areas, view, |it| map.move_in(&mut it.at));
@@ -58,7 +54,7 @@ pub(super) fn add_variants(
         for cell in cells {
             let Some(original) = watched.slot(cell.corner()) else { continue };
             let slots = [original as usize, now.slot_count()];
-            entities.apply(cell, &mut now.entities, slots).sort_by_key(|it| it.id);
+            entities.apply(cell, &mut roster.by_slot, slots).sort_unstable();
             events.apply(cell, &mut now.events, slots);
             bolts.apply(cell, &mut now.bolts, slots).sort_by_key(|it| it.id);
             areas.apply(cell, &mut now.areas, slots).sort_by_key(|it| it.id);

@@ -1,6 +1,6 @@
 //! Literal bytes, worked out from the protocol's page.
 
-use pincer_protocol::encode::{Encoder, View};
+use pincer_protocol::encode::{Encoder, Texts, View};
 use pincer_protocol::message::ClientMessage;
 use pincer_protocol::movement::Rush;
 use pincer_protocol::*;
@@ -80,7 +80,7 @@ fn the_worked_example_is_what_the_encoder_writes() {
         }
         let mut own = OwnHero::default();
         (own.motion.at, own.step) = (hero.at, TILE / 4);
-        let details = (tick == 4).then(|| (grunt.id, r#"{"name":"Rex"}"#.into()));
+        let details = (tick == 4).then_some((grunt.id, r#"{"name":"Rex"}"#));
         if tick == 4 {
             (own.step, own.ready_at[0]) = (0, 24);
             own.rush = Some(Rush::new(Vec2::new(2 * TILE, 0), 2));
@@ -88,14 +88,13 @@ fn the_worked_example_is_what_the_encoder_writes() {
         }
         (client.viewer.own, client.viewer.ack) = (Some(own), tick - 1);
         let names = [(hero.id, "ada")];
-        client.receive(&encoder.begin(tick, [View::Around(hero.at)]).finish(
-            [grunt, hero],
-            names,
-            details,
-            &events,
-            [],
-            [],
-        ));
+        client.receive(
+            &encoder
+                .begin(tick, [View::Around(hero.at)])
+                .names(Texts::from_iter(names))
+                .details(Texts::from_iter(details))
+                .finish([grunt, hero], &events, [], []),
+        );
         assert_eq!(hex(&client.message), hex(&unhex(expected)), "tick {tick}");
         assert_eq!(Vec::from_iter(client.replica.entities()), [hero, grunt]);
         hero.at.x += TILE / 4;
@@ -111,8 +110,6 @@ fn each_code_of_a_move_is_these_bytes() {
     let mut crowd = Vec::from_iter((1..=27).map(|id| entity(id, 1, 4.0, 4.0)));
     client.receive(&encoder.begin(1, [View::Around(Vec2::ZERO)]).finish(
         crowd.clone(),
-        [],
-        [],
         &[],
         [],
         [],
@@ -126,8 +123,6 @@ fn each_code_of_a_move_is_these_bytes() {
     crowd.remove(4);
     client.receive(&encoder.begin(2, [View::Around(Vec2::ZERO)]).finish(
         crowd.clone(),
-        [],
-        [],
         &[],
         [],
         [],
@@ -147,14 +142,7 @@ fn a_hero_that_walks_straight_is_not_sent_however_its_inputs_bunch() {
         let mut own = OwnHero::default();
         own.motion.at = Vec2::new(TILE, TILE) + Vec2::new(701, -33) * ack;
         (client.viewer.own, client.viewer.ack) = ((tick < 6).then_some(own), ack as u32);
-        client.receive(&encoder.begin(tick, [View::Around(Vec2::ZERO)]).finish(
-            [],
-            [],
-            [],
-            &[],
-            [],
-            [],
-        ));
+        client.receive(&encoder.begin(tick, [View::Around(Vec2::ZERO)]).finish([], &[], [], []));
         assert_eq!(client.replica.own_hero(), client.viewer.own);
         has_record.push(client.message.len() > 3);
     }
@@ -175,15 +163,15 @@ fn state_is_sent_when_it_changes_and_costs_nothing_between() {
         let viewer = &mut client.viewer;
         (viewer.own, viewer.room, viewer.own_details) =
             (Some(own), object.map(Into::into), object.map(Into::into));
-        let details = object.map(|json| (grunt.id, json.into()));
-        client.receive(&encoder.begin(tick, [View::default()]).finish(
-            [grunt],
-            [],
-            details,
-            &[],
-            [],
-            [],
-        ));
+        let details = object.map(|json| (grunt.id, json));
+        client.receive(
+            &encoder.begin(tick, [View::default()]).details(Texts::from_iter(details)).finish(
+                [grunt],
+                &[],
+                [],
+                [],
+            ),
+        );
         hex(&client.message)
     };
     let (object, quiet) = (Some(r#"{"a":1}"#), "020100");
@@ -214,7 +202,7 @@ fn pickups_and_events_by_nobody_are_these_bytes() {
         let mut encoder = Encoder::new(&grid, TILE, writer());
         let mut client = Client::new(&grid, Vec2::ZERO);
         let events = [Event::new(Vec2::from_tiles(1.0, 2.0), kind)];
-        client.receive(&encoder.begin(1, [View::default()]).finish([], [], [], &events, [], []));
+        client.receive(&encoder.begin(1, [View::default()]).finish([], &events, [], []));
         let (start, checksum) = (10, client.message.len() - 6);
         assert_eq!(client.message[start..checksum], unhex(bytes), "{kind:?}");
         assert_eq!(client.replica.events(), events);

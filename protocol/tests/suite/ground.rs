@@ -100,7 +100,7 @@ impl Land {
         self.tick += 1;
         let mut tick = self.encoder.begin(self.tick, centres.iter().copied().map(View::Around));
         tick.ground(&self.patches);
-        tick.finish([], [], [], &[], [], self.doors.iter().copied())
+        tick.finish([], &[], [], self.doors.iter().copied())
     }
 
     fn paint(&mut self) -> Vec<Tile> {
@@ -220,7 +220,7 @@ fn a_change_is_sent_once_in_binary_and_always_in_json() {
     let mut send = |tick: u32, patches: &GroundPatches| {
         let mut tick = encoder.begin(tick, [View::default()]);
         tick.ground(patches);
-        let (frame, viewer) = (tick.finish([], [], [], &[], [], []), Viewer::default());
+        let (frame, viewer) = (tick.finish([], &[], [], []), Viewer::default());
         let (mut binary, mut text) = (Vec::new(), String::new());
         cursor.write(&frame, &viewer, &mut binary).unwrap();
         frame.write_json(&viewer, &mut text).unwrap();

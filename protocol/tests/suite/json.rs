@@ -1,6 +1,6 @@
 //! The text of traces and JSON snapshots.
 
-use pincer_protocol::encode::{Encoder, View, Viewer};
+use pincer_protocol::encode::{Encoder, Texts, View, Viewer};
 use pincer_protocol::json::TraceLine;
 use pincer_protocol::*;
 
@@ -37,14 +37,10 @@ fn a_snapshot_with_all_that_is_optional() {
     let door = DoorTile::new(Tile::new(4, 5), false);
 
     let mut encoder = Encoder::new(&Grid::new(20, 20).unwrap(), 16 * TILE, writer());
-    let frame = encoder.begin(5, [View::Around(hero.at)]).finish(
-        [hero],
-        [(hero.id, "a\"b")],
-        [],
-        &[],
-        [bolt],
-        [door],
-    );
+    let frame = encoder
+        .begin(5, [View::Around(hero.at)])
+        .names(Texts::from_iter([(hero.id, "a\"b")]))
+        .finish([hero], &[], [bolt], [door]);
     let mut text = String::new();
     frame
         .write_json(&Viewer { ack: 2, own: None, ..Viewer::new(View::Around(hero.at)) }, &mut text)
@@ -74,14 +70,17 @@ fn a_snapshot_with_all_that_a_script_can_add() {
         EventKind::Pickup { by: mage.id, target: EntityId(3), kind: COIN },
     ];
     let events = events.map(|kind| Event::new(mage.at, kind));
-    let details = [(coin.id, "{}".into()), (mage.id, r#"{"team":"red","fields":{"a":1}}"#.into())];
+    let details = [(coin.id, "{}"), (mage.id, r#"{"team":"red","fields":{"a":1}}"#)];
     let mut viewer = Viewer::default();
     (viewer.room, viewer.own_details) =
         (Some(r#"{"paused":true}"#.into()), Some(r#"{"fields":{"b":2}}"#.into()));
 
     let mut encoder = Encoder::new(&Grid::new(8, 8).unwrap(), TILE, writer());
     let tick = encoder.begin(5, [viewer.view]);
-    let frame = tick.finish([mage, coin], [(mage.id, "ada")], details, &events, [], []);
+    let frame = tick
+        .names(Texts::from_iter([(mage.id, "ada")]))
+        .details(Texts::from_iter(details))
+        .finish([mage, coin], &events, [], []);
     let mut text = String::new();
     frame.write_json(&viewer, &mut text).unwrap();
     let expected = concat!(
@@ -117,7 +116,7 @@ fn a_snapshot_with_an_area_named_effects_and_mana() {
     tick.areas([area]);
     tick.statuses(statuses);
     let mut text = String::new();
-    tick.finish([hero], [], [], &[], [], []).write_json(&viewer, &mut text).unwrap();
+    tick.finish([hero], &[], [], []).write_json(&viewer, &mut text).unwrap();
     let expected = concat!(
         r#""effects":["haste","channel"],"statuses":[{"name":"swift","stacks":1,"left":1.25},"#,
         r#"{"name":"cursed","stacks":3,"left":null}]}],"events":[],"bolts":[],"doors":[],"#,

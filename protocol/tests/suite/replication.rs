@@ -1,6 +1,6 @@
 //! A replica equals its view, whatever happens.
 
-use pincer_protocol::encode::{Cursor, Encoder, Unwatched, View, Viewer};
+use pincer_protocol::encode::{Cursor, Encoder, Job, Unwatched, View, Viewer};
 use pincer_protocol::movement::Rush;
 use pincer_protocol::*;
 use proptest::prelude::*;
@@ -195,14 +195,33 @@ fn a_newcomer_to_a_horde_sees_what_a_veteran_does() {
 }
 
 #[test]
+fn the_bytes_are_the_same_however_the_jobs_are_run() {
+    let [mut alone, mut shared] = [(); 2].map(|()| Toy::new(1, [40, 40], 32 * TILE, 7000, 0));
+    shared.encoder = shared.encoder.sharing(|jobs: &mut [Job]| {
+        assert!(jobs.len() > 2);
+        std::thread::scope(|scope| {
+            jobs.iter_mut().rev().for_each(|job| _ = scope.spawn(|| job.run()))
+        });
+    });
+    let [mut one, mut other] = [(); 2].map(|()| Client::new(&alone.grid, Vec2::ZERO));
+    for _ in 0..4 {
+        for (toy, client) in [(&mut alone, &mut one), (&mut shared, &mut other)] {
+            toy.step();
+            client.receive(&toy.encode(&[Vec2::ZERO]));
+        }
+        assert_eq!(one.message, other.message);
+        assert_eq!(Seen::of(&other.replica), shared.view(Vec2::ZERO));
+    }
+}
+
+#[test]
 fn a_lost_frame_is_found_by_the_checksum() {
     let grid = Grid::new(8, 8).unwrap();
     let mut encoder = Encoder::new(&grid, TILE, writer());
     let mut client = Client::new(&grid, Vec2::ZERO);
     for tick in 1..=TICK_RATE {
         let walker = entity(1, 1, f64::from(tick) / 4.0, 1.0);
-        let frame =
-            encoder.begin(tick, [View::Around(Vec2::ZERO)]).finish([walker], [], [], &[], [], []);
+        let frame = encoder.begin(tick, [View::Around(Vec2::ZERO)]).finish([walker], &[], [], []);
         client.cursor.write(&frame, &client.viewer, &mut client.message).unwrap();
         if tick != 10 {
             let outcome = client.replica.apply(&client.message);
@@ -220,8 +239,6 @@ fn an_entity_keeps_its_step_across_a_border() {
         let walker = entity(1, 1, along, along);
         client.receive(&encoder.begin(tick, [View::Around(Vec2::ZERO)]).finish(
             [walker],
-            [],
-            [],
             &[],
             [],
             [],
@@ -244,7 +261,7 @@ fn mana_that_refills_and_effects_that_last_cost_no_bytes() {
         let mut next = encoder.begin(tick, [client.viewer.view]);
         next.areas([area]);
         next.statuses([status]);
-        client.receive(&next.finish([entity(1, 1, 1.0, 1.0)], [], [], &[], [], []));
+        client.receive(&next.finish([entity(1, 1, 1.0, 1.0)], &[], [], []));
         assert!(tick == 1 || client.message == [2, 1, 0]);
     }
     let mana = client.replica.own_hero().unwrap().mana;
@@ -262,8 +279,6 @@ fn the_widest_view_works_at_the_far_corner_of_the_largest_map() {
     let mut client = Client::new(&grid, near.at);
     client.receive(&encoder.begin(1, [View::Around(near.at)]).finish(
         [far, near],
-        [],
-        [],
         &[past_the_edge],
         [],
         [],
@@ -281,7 +296,7 @@ fn a_spanning_view_covers_both_corners_and_all_between() {
     let mut encoder = Encoder::new(&grid, 4 * TILE, writer());
     let mut client = Client::new(&grid, Vec2::ZERO);
     client.viewer.view = view;
-    client.receive(&encoder.begin(1, [view]).finish(entities, [], [], &[], [], []));
+    client.receive(&encoder.begin(1, [view]).finish(entities, &[], [], []));
     let seen = Seen::of(&client.replica).entities;
     assert_eq!(Vec::from_iter(seen.iter().map(|(entity, _)| entity.id.0)), [1, 2, 3, 4]);
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use pincer_protocol::encode::{Encoder, Frame, View};
+use pincer_protocol::encode::{Encoder, Frame, Texts, View};
 use pincer_protocol::json::KindLabel;
 use pincer_protocol::*;
 use rand_core::{RngCore, SeedableRng};
@@ -230,7 +230,12 @@ impl Toy {
         let names = all.clone().filter_map(|entity| Some((entity.id, name_of(&entity)?)));
         let entities = all.filter(|entity| watched.contains(entity.at));
         let details = self.details.clone();
-        tick.finish(entities, names, details, &self.events, self.bolts.clone(), self.doors.clone())
+        tick.names(Texts::from_iter(names)).details(Texts::from_iter(details)).finish(
+            entities,
+            &self.events,
+            self.bolts.clone(),
+            self.doors.clone(),
+        )
     }
 
     /// What the protocol's page says that a client with this centre holds.

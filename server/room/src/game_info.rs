@@ -33,6 +33,7 @@ pub(crate) struct GameInfo {
     pub(crate) is_under_test: bool,
     pub(crate) ability_names: Vec<String>,
     kinds: Vec<Kind>,
+    json: OnceLock<Arc<json::Writer>>,
     /// For each mode.
     texts: Vec<Texts>,
 }
@@ -77,6 +78,7 @@ impl GameInfo {
             maps: game.maps.iter().map(|_| OnceLock::new()).collect(),
         };
         Self {
+            json: OnceLock::new(),
             ability_names: game.rules.abilities.iter().map(|it| it.name.clone()).collect(),
             kinds: describe::kinds(&game),
             texts: game.modes.iter().map(texts).collect(),
@@ -124,11 +126,13 @@ impl GameInfo {
     }
 
     pub(crate) fn encoder(&self, map: MapId) -> Encoder {
-        let abilities = self.ability_names.iter().map(String::as_str);
-        let effects = self.game.rules.effects.iter().map(|effect| &effect.name);
-        let json =
-            json::Writer::new(self.tick_rate(), &self.kinds, abilities).with_effects(effects);
-        Encoder::for_ground(&self.game.maps[map].stage.level().ground, self.game.rules.view, json)
+        let json = self.json.get_or_init(|| {
+            let effects = self.game.rules.effects.iter().map(|effect| &effect.name);
+            let json = json::Writer::new(self.tick_rate(), &self.kinds, &self.ability_names);
+            Arc::new(json.with_effects(effects))
+        });
+        let ground = &self.game.maps[map].stage.level().ground;
+        Encoder::for_ground(ground, self.game.rules.view, Arc::clone(json))
     }
 
     fn welcome_tail(&self, mode: usize) -> Bytes {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures_util::SinkExt;
-use pincer_protocol::encode::{Cursor, Encoder, View, Viewer};
+use pincer_protocol::encode::{Cursor, Encoder, Texts, View, Viewer};
 use pincer_protocol::message::*;
 use pincer_protocol::movement::{HeroGait, walk};
 use pincer_protocol::*;
@@ -53,7 +53,12 @@ impl Room {
         let viewer = Viewer { ack: self.ack, own: hero.map(|_| self.own), ..Viewer::new(view) };
         let (entities, names) = (hero.into_iter().chain([monster]), [(self.hero.id, name)]);
         let events = std::mem::take(&mut self.events);
-        let frame = self.encoder.begin(tick, [view]).finish(entities, names, [], &events, [], []);
+        let frame = self.encoder.begin(tick, [view]).names(Texts::from_iter(names)).finish(
+            entities,
+            &events,
+            [],
+            [],
+        );
         let mut message = Vec::new();
         self.cursor.write(&frame, &viewer, &mut message).unwrap();
         message

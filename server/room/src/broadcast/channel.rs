@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use pincer_content::MapId;
-use pincer_protocol::encode::{Encoder, Frame, View};
+use pincer_protocol::encode::{Encoder, Frame, Job, Texts, View};
 use pincer_protocol::{Area, Bolt, Status};
-use pincer_sim::{Perspective, World};
+use pincer_sim::{Perspective, World, pool};
 
 use super::censor::Censor;
 use super::secrets::{self, Players};
@@ -27,7 +27,9 @@ pub(super) struct Subscribers {
 
 impl Channel {
     pub(super) fn new(state: &RoomState, map: MapId) -> Self {
-        Self { encoder: state.info.encoder(map), was_running: false }
+        let encoder =
+            state.info.encoder(map).sharing(|jobs| pool::share(jobs.iter_mut(), Job::run));
+        Self { encoder, was_running: false }
     }
 
     /// Gives every client a whole view in the next frame.
@@ -42,6 +44,7 @@ impl Channel {
         map: MapId,
         perspective: Option<Perspective>,
         subscribers: &Subscribers,
+        names: &Texts,
     ) -> Arc<Frame> {
         let world = state.maps.get(map).expect("a watched map has been built");
         let is_running = !state.stands_still() && !world.stands_still();
@@ -51,15 +54,12 @@ impl Channel {
             self.forget();
         }
         let views = subscribers.views.iter().copied().chain(subscribers.recorded);
-        let mut tick = self.encoder.begin(state.tick, views);
+        let tick = self.encoder.begin(state.tick, views);
+        // The encoder sends a name, details or effects only with their entity.
+        let mut tick = tick.names(names.clone()).details(state.metadata.details().clone());
         state.maps.patches.get(&map).inspect(|patches| tick.ground(patches));
         let watched = tick.watched();
         let is_watched = |at| watched.contains(at);
-        let players = state.seats.iter().filter(|(_, seat)| seat.map == map);
-        let names =
-            players.filter_map(|(_, seat)| seat.player()).map(|it| (it.hero, it.name.as_str()));
-        // The encoder sends a name, details or effects only with their entity.
-        let details = state.metadata.details();
         let bolts = bolts(state, world).filter(|_| is_running);
         let areas = areas(state, world).filter(|_| !world.stands_still());
         tick.statuses(statuses(state, world));
@@ -67,7 +67,7 @@ impl Channel {
         let Some(perspective) = perspective else {
             tick.areas(areas);
             let (entities, doors) = (world.entities_where(is_watched), world.door_tiles());
-            return tick.finish(entities, names, details, world.events(), bolts, doors);
+            return tick.finish(entities, world.events(), bolts, doors);
         };
         let censor = Censor { world, perspective, tick: state.tick };
         let bolts = Vec::from_iter(bolts.filter(|bolt| is_watched(bolt.at(state.tick))));
@@ -80,8 +80,6 @@ impl Channel {
         tick.areas(areas.into_iter().filter_map(|area| censor.area(area)));
         tick.finish(
             world.entities_known(&censor.perspective, is_watched),
-            names,
-            details,
             &Vec::from_iter(events),
             bolts.into_iter().filter_map(|bolt| censor.bolt(bolt)),
             censor.perspective.door_tiles(),

@@ -8,9 +8,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use pincer_content::MapId;
-use pincer_protocol::encode::{Frame, View, Viewer};
+use pincer_protocol::encode::{Frame, Texts, View, Viewer};
 use pincer_protocol::message::{Inspection, NoticeCode, ServerMessage};
-use pincer_protocol::{Outlook, OwnHero, Vec2};
+use pincer_protocol::{EntityId, Outlook, OwnHero, Vec2};
 use pincer_sim::Perspective;
 
 use self::channel::{Channel, Subscribers};
@@ -24,6 +24,8 @@ type ChannelId = (MapId, Vantage);
 pub(crate) struct Broadcaster {
     /// Those that had a subscriber in the last tick.
     channels: BTreeMap<ChannelId, Channel>,
+    /// Those of all the room's heroes.
+    names: Texts,
     pub(crate) is_recording: bool,
 }
 
@@ -31,6 +33,7 @@ impl Broadcaster {
     /// Call when the maps or the kinds may have changed.
     pub(crate) fn reset(&mut self) {
         self.channels.clear();
+        self.names = Texts::default();
     }
 
     pub(crate) fn broadcast(&mut self, state: &mut RoomState) -> Tick {
@@ -38,9 +41,7 @@ impl Broadcaster {
         state.maps.worlds_mut().for_each(|world| world.update_sight(number));
         state.move_cameras();
         state.refresh_metadata();
-        if std::mem::take(&mut state.seats.has_new_name) {
-            self.channels.values_mut().for_each(Channel::forget);
-        }
+        self.refresh_names(state);
 
         let room = state.metadata.room_json(state.stands_still());
         let (viewers, subscribers) = self.viewers(state, &room);
@@ -51,7 +52,7 @@ impl Broadcaster {
             state.world_to_view(map);
             let channel = self.channels.entry(id).or_insert_with(|| Channel::new(state, map));
             let perspective = vantages.perspective(state, map, vantage);
-            let frame = channel.encode(state, map, perspective, &subscribers);
+            let frame = channel.encode(state, map, perspective, &subscribers, &self.names);
             recorded_views.extend(subscribers.recorded.map(|view| RecordedView {
                 map: state.map_name(map).to_owned(),
                 welcome: state.info.welcome(state.mode, map, None, &state.code, state.tick - 1),
@@ -63,6 +64,17 @@ impl Broadcaster {
         Tick { number, seats: seat_views(state, viewers, &frames, &vantages), recorded_views }
     }
 
+    fn refresh_names(&mut self, state: &mut RoomState) {
+        let has_new_name = std::mem::take(&mut state.seats.has_new_name);
+        if has_new_name {
+            self.channels.values_mut().for_each(Channel::forget);
+        }
+        if has_new_name || !self.names.ids().eq(state.seats.heroes()) {
+            let players = state.seats.iter().filter_map(|(_, seat)| seat.player());
+            self.names = players.map(|player| (player.hero, player.name.as_str())).collect();
+        }
+    }
+
     /// A viewer for each seat that is not away, in order, and who is sent each channel.
     fn viewers(
         &self,
@@ -71,8 +83,10 @@ impl Broadcaster {
     ) -> (Vec<(Vantage, Viewer)>, BTreeMap<ChannelId, Subscribers>) {
         let mut viewers = Vec::with_capacity(state.seats.count());
         let mut channels = BTreeMap::<_, Subscribers>::new();
-        for (_, seat) in state.seats.iter() {
-            let viewer = Viewer { room: room.clone(), ..viewer(state, seat) };
+        // Each player is a cache miss, and in a loop of their own those overlap.
+        let heroes = Vec::from_iter(state.seats.iter().map(|(_, seat)| (seat, seat.hero())));
+        for (seat, hero) in heroes {
+            let viewer = Viewer { room: room.clone(), ..viewer(state, seat, hero) };
             if let Some(own) = viewer.own.filter(|_| self.is_recording) {
                 let recorded = &mut channels.entry((seat.map, Vantage::All)).or_default().recorded;
                 *recorded = Some(widened(*recorded, own.motion.at));
@@ -91,18 +105,17 @@ impl Broadcaster {
     }
 }
 
-fn viewer(state: &RoomState, seat: &Seat) -> Viewer {
-    let hero = match &seat.occupant {
-        Occupant::Player(player) => player.hero,
-        Occupant::Spectator(camera) => return Viewer::new(View::Around(camera.centre)),
-    };
-    let status = state.maps.get(seat.map).and_then(|world| world.hero(hero));
+fn viewer(state: &RoomState, seat: &Seat, hero: Option<EntityId>) -> Viewer {
+    if let Occupant::Spectator(camera) = &seat.occupant {
+        return Viewer::new(View::Around(camera.centre));
+    }
+    let status = state.maps.get(seat.map).zip(hero).and_then(|(world, hero)| world.hero(hero));
     let status = status.expect("a hero stays until its player leaves");
     Viewer {
         ack: status.ack,
-        hero: Some(hero),
+        hero,
         own: Some(by_the_rooms_ticks(status.own, state)),
-        own_details: state.metadata.get(hero).and_then(|meta| meta.own.clone()),
+        own_details: hero.and_then(|hero| state.metadata.get(hero)?.own.clone()),
         ..Viewer::new(View::Around(status.own.motion.at))
     }
 }

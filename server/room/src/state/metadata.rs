@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use pincer_protocol::encode::Texts;
 use pincer_protocol::{Details, EntityId, OwnDetails, RoomDetails};
 use pincer_sim::MonsterOrder;
 use serde::{Deserialize, Serialize};
@@ -23,6 +24,8 @@ pub(crate) enum Audience {
 #[derive(Default)]
 pub(crate) struct Metadata {
     by_entity: BTreeMap<EntityId, Box<EntityMetadata>>,
+    /// Entities' JSON, for all who see them.
+    details: Texts,
     /// Those whose JSON is out of date.
     stale: BTreeSet<EntityId>,
     /// What all entities' fields take together.
@@ -48,9 +51,6 @@ pub(crate) struct EntityMetadata {
     pub(super) order: Option<MonsterOrder>,
     public: Fields,
     private: Fields,
-    /// For all who see it.
-    #[serde(skip)]
-    pub(crate) details: Option<Arc<str>>,
     /// For its own player.
     #[serde(skip)]
     pub(crate) own: Option<Arc<str>>,
@@ -77,7 +77,7 @@ impl Metadata {
         for (id, meta) in &image.entities {
             self.forget(*id);
             self.memory += meta.public.memory() + meta.private.memory();
-            *self.edit(*id) = EntityMetadata { details: None, own: None, ..meta.clone() };
+            *self.edit(*id) = EntityMetadata { own: None, ..meta.clone() };
         }
     }
 
@@ -87,6 +87,7 @@ impl Metadata {
 
     pub(crate) fn forget(&mut self, id: EntityId) {
         self.stale.remove(&id);
+        self.details.set(id, None);
         if let Some(meta) = self.by_entity.remove(&id) {
             self.memory -= meta.public.memory() + meta.private.memory();
         }
@@ -100,8 +101,8 @@ impl Metadata {
         self.get(id)?.stats.name.as_deref()
     }
 
-    pub(crate) fn details(&self) -> impl Iterator<Item = (EntityId, Arc<str>)> {
-        self.by_entity.iter().filter_map(|(&id, meta)| Some((id, meta.details.clone()?)))
+    pub(crate) fn details(&self) -> &Texts {
+        &self.details
     }
 
     pub(crate) fn field(&self, id: EntityId, key: &str) -> Option<&JsonText> {
@@ -129,7 +130,7 @@ impl Hash for Metadata {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.room.hash(hasher);
         for (id, meta) in &self.by_entity {
-            (id, &meta.details, &meta.own).hash(hasher);
+            (id, self.details.get(*id), &meta.own).hash(hasher);
         }
     }
 }
@@ -187,11 +188,10 @@ impl RoomState {
             let Some(meta) = self.metadata.get(id) else { continue };
             let (details, own) = (self.details_of(id, meta), self.own_details_of(id, meta));
             let Some(meta) = self.metadata.by_entity.get_mut(&id) else { continue };
-            for (old, new) in [(&mut meta.details, details), (&mut meta.own, own)] {
-                if *old != new {
-                    *old = new;
-                }
+            if meta.own != own {
+                meta.own = own;
             }
+            self.metadata.details.set(id, details.as_deref());
         }
     }
 

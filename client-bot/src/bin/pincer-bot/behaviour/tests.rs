@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use pincer_protocol::encode::{Cursor, Encoder, View, Viewer};
+use pincer_protocol::encode::{Cursor, Encoder, Texts, View, Viewer};
 use pincer_protocol::message::{Map, Portal, Welcome};
 use pincer_protocol::movement::{HeroGait, Motion, walk};
 use pincer_protocol::{Entity, Ground, OwnHero, Surface, Surfaces, Tile, Tiling, json};
@@ -56,7 +56,7 @@ fn play_with(
                 let mut entity = Entity::default();
                 (entity.id, entity.kind) = (EntityId(100 + column as u32), kind as u16);
                 entity.at = tiling.centre(tile);
-                details.extend((letter == 'p').then(|| (entity.id, r#"{"team":"heroes"}"#.into())));
+                details.extend((letter == 'p').then_some((entity.id, r#"{"team":"heroes"}"#)));
                 match letter {
                     '@' => own.motion = Motion::new(entity.at),
                     _ => others.push(entity),
@@ -83,14 +83,10 @@ fn play_with(
     let mut in_flight = VecDeque::from(vec![Input::default(); late]);
     let tick = |tick| {
         let (centre, mut message) = (own.motion.at, Vec::new());
-        let frame = encoder.begin(tick, [View::Around(centre)]).finish(
-            others.clone(),
-            [],
-            details.clone(),
-            &[],
-            [],
-            [],
-        );
+        let frame = encoder
+            .begin(tick, [View::Around(centre)])
+            .details(Texts::from_iter(details.clone()))
+            .finish(others.clone(), &[], [], []);
         cursor
             .write(
                 &frame,
