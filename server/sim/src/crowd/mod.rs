@@ -40,7 +40,7 @@ pub(crate) struct Crowd {
     outcomes: Vec<Option<Outcome>>,
     /// By slot. It is past the end for an empty slot and for the dead.
     places: Vec<Place>,
-    /// In a large world, the same agents by slot.
+    /// Where there are many, the same agents by slot.
     by_slot: Vec<Agent>,
 }
 
@@ -73,15 +73,16 @@ impl Crowd {
 
     fn gather_agents(&mut self, context: TickContext, bodies: &mut Bodies) {
         let (tick, second) = (context.tick, context.stage.rules().tick_rate);
-        if !context.is_large {
+        if bodies.slot_count() <= LIGHT_PART {
             let slots = context.spatial.in_spatial_order(0);
             self.agents.clear();
             return self.agents.extend(slots.map(|slot| Agent::of(&bodies[slot], tick, second)));
         }
         // Bodies that do not fit in the cache are best read in order. The second loop is so short
         // that it misses the cache for many agents at once.
+        let length = context.part(LIGHT_PART);
         self.by_slot.resize(bodies.slot_count(), Agent::default());
-        pool::share(bodies.runs(LIGHT_PART).zip(self.by_slot.chunks_mut(LIGHT_PART)), |part| {
+        pool::share(bodies.runs(length).zip(self.by_slot.chunks_mut(length)), |part| {
             for (body, agent) in std::iter::zip(part.0, part.1) {
                 if let Some(body) = body {
                     *agent = Agent::of(body, tick, second);
@@ -89,8 +90,8 @@ impl Crowd {
             }
         });
         self.agents.resize(context.spatial.living(), Agent::default());
-        pool::share(self.agents.chunks_mut(LIGHT_PART).enumerate(), |(nth, agents)| {
-            let slots = context.spatial.in_spatial_order(nth * LIGHT_PART);
+        pool::share(self.agents.chunks_mut(length).enumerate(), |(nth, agents)| {
+            let slots = context.spatial.in_spatial_order(nth * length);
             for (agent, slot) in agents.iter_mut().zip(slots) {
                 *agent = self.by_slot[slot as usize];
             }
