@@ -11,7 +11,8 @@ pub struct Paged<T, const PAGE: usize>(Vec<Arc<[T; PAGE]>>);
 impl<T: Copy + PartialEq, const PAGE: usize> Paged<T, PAGE> {
     /// At least `length` times an item, which takes one page until it changes.
     pub fn filled(item: T, length: usize) -> Self {
-        Self(vec![Arc::new([item; PAGE]); length.div_ceil(PAGE)])
+        let page = Arc::new([item; PAGE]);
+        Self(vec![page; length.div_ceil(PAGE)])
     }
 
     /// Whether it has no page.

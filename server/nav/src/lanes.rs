@@ -81,7 +81,7 @@ impl Lanes {
             Self::closed(nodes.height(), nodes.width()),
         );
         (south.per_column, south.per_row) = (south.per_row, south.per_column);
-        east.open(nodes, nodes.width(), nodes.height(), |along, lane| Tile::new(along, lane));
+        east.open(nodes, nodes.width(), nodes.height(), Tile::new);
         south.open(nodes, nodes.height(), nodes.width(), |along, lane| Tile::new(lane, along));
         let (west, north) = (east.reversed(), south.reversed());
         [east, south, west, north].map(|mut lanes| {

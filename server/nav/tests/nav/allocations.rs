@@ -43,18 +43,16 @@ fn a_clone_of_a_large_map_holds_little_more_than_it_has_changed() {
         layer = map.add_layer(&walker);
     });
 
-    let changes: [(&str, &dyn Fn(&mut NavMap)); 3] = [
-        ("a door", &|map| map.set_doors([door], false)),
-        ("mud", &|map| _ = map.paint([(door.offset(1, 0), mud)])),
-        ("a wall", &|map| _ = map.paint([(door.offset(1, 0), Surface::WALL)])),
-    ];
-    for (name, change) in changes {
+    for painted in [None, Some(mud), Some(Surface::WALL)] {
         let mut clone = map.clone();
         let own = allocation_counter::measure(|| {
-            change(&mut clone);
+            match painted {
+                None => clone.set_doors([door], false),
+                Some(surface) => _ = clone.paint([(door.offset(1, 0), surface)]),
+            }
             clone.layer(layer).largest_region();
         });
         assert_ne!(clone.ground(), map.ground());
-        assert!(own.bytes_current * 25 < whole.bytes_current, "{name}: {own:?} of {whole:?}");
+        assert!(own.bytes_current * 25 < whole.bytes_current, "{painted:?}: {own:?} of {whole:?}");
     }
 }
