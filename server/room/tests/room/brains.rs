@@ -279,10 +279,16 @@ fn a_runaway_brain_rests_while_its_monsters_fight_and_other_brains_go_on() {
          monsters = {{ imp = {{}}, owl = {{}} }}\n{spawns}"
     );
     let owl = "pincer.on.think('owl', function() return { hold = true } end)";
-    let mut table = Table::with_ada(&game, &(brain(&format!("while true do {COSTLY} end")) + owl));
+    let script = format!("{}\n{owl}", brain(&format!("while true do {COSTLY} end")));
+    let mut table = Table::with_ada(&game, &script);
     table.run(100);
     let errors = table.errors();
     assert!(errors[0].contains("running too long") && errors[1].contains("rests"), "{errors:?}");
+    let owls_line = format!("main.luau:{}:", script.lines().count());
+    assert!(
+        !errors.iter().any(|it| it.contains(&owls_line) && it.contains("too long")),
+        "{errors:?}"
+    );
     assert!(is_hurt(&mut table));
     assert!(gap(&monsters(&table, "owl")[0], HERO) > 6.0);
 }
