@@ -31,9 +31,13 @@ pub(crate) struct Tasks {
 }
 
 impl Tasks {
-    pub(crate) fn new(main: Handle, pool: Handle, storage: Handle, stop_timeout: Duration) -> Self {
+    pub(crate) fn new(
+        [main, pool, storage]: [Handle; 3],
+        drain_timeout: Duration,
+        stop_timeout: Duration,
+    ) -> Self {
         let (others, rooms, stopping, stop_began) = Default::default();
-        let (drain_timeout, draining, drain_deadline) = Default::default();
+        let (draining, drain_deadline) = Default::default();
         Self {
             main,
             pool,

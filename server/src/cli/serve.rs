@@ -168,9 +168,8 @@ pub(super) fn run(args: Args) -> Result<(), Error> {
     let storage = threads("pincer-storage", 1).enable_all().build();
     let (pool, storage) = (pool.map_err(cannot_start)?, storage.map_err(cannot_start)?);
 
-    let [on_main, on_pool, on_storage] = [&main, &pool, &storage].map(|it| it.handle().clone());
-    let mut tasks = Tasks::new(on_main, on_pool, on_storage, args.stop_timeout);
-    tasks.drain_timeout = args.drain_timeout;
+    let handles = [&main, &pool, &storage].map(|it| it.handle().clone());
+    let tasks = Tasks::new(handles, args.drain_timeout, args.stop_timeout);
     let outcome = main.block_on(serve(args, source, game, tasks));
     // Nothing that is stuck, in a tick or on a disk, may keep the process alive.
     for runtime in [pool, storage, main] {

@@ -51,7 +51,7 @@ async fn a_panic_ends_its_room_alone_whose_players_are_told_and_saved() {
     let store = Store::open(&Location::folder(data.path())).await.unwrap();
     let never = Duration::from_secs(3600);
     let limits = Limits { rooms: 1, spectators_per_room: 0, keep_empty: never, keep_new: never };
-    let tasks = Tasks::new(Handle::current(), Handle::current(), Handle::current(), never);
+    let tasks = Tasks::new([(); 3].map(|()| Handle::current()), never, never);
     let (node, jobs) =
         Node::new(Matchmaker::new(game_with_a_fault(), limits, [0; 32]), tasks, 9, None);
     let identity = Arc::new(Identity::new(&Default::default(), store.signing_key()).await.unwrap());
