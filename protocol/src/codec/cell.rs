@@ -25,7 +25,7 @@ impl Cell {
 
     /// Where a point lies in its cell, rounded down to dots.
     #[inline]
-    pub(super) fn spot_of(point: Vec2) -> [u8; 2] {
+    pub(crate) fn spot_of(point: Vec2) -> [u8; 2] {
         [(point.x >> DOT.ilog2()) as u8, (point.y >> DOT.ilog2()) as u8]
     }
 
@@ -95,11 +95,17 @@ impl CellRect {
         *point
     }
 
+    /// The top left and bottom right of what they cover within `reach` of `centre` each way.
+    #[inline]
+    pub(crate) fn corners_around(self, centre: Vec2, reach: i32) -> [Vec2; 2] {
+        let (centre, extent) = (self.clamp(centre), Vec2::new(reach, reach));
+        [self.clamp(centre - extent), self.clamp(centre + extent)]
+    }
+
     /// Those of these cells that hold a point within `reach` of `centre` each way.
     #[inline]
     pub(crate) fn around(self, centre: Vec2, reach: i32) -> Self {
-        let (centre, extent) = (self.clamp(centre), Vec2::new(reach, reach));
-        let [first, last] = [centre - extent, centre + extent].map(|at| Cell::at(self.clamp(at)));
+        let [first, last] = self.corners_around(centre, reach).map(Cell::at);
         Self { first, columns: last.column - first.column + 1, rows: last.row - first.row + 1 }
     }
 

@@ -2,8 +2,8 @@
 
 use super::bytes::{unzigzag, zigzag};
 use super::cell::DOT;
-use super::moves::{SHORTEST_RUN, code};
-use super::{Cell, MoveReader, MoveWriter, Reader, Write, bits, hash};
+use super::moves::{Codes, SHORTEST_RUN, code};
+use super::{Cell, Move, MoveReader, Moves, Reader, Write, bits, hash};
 use crate::{Angle, DecodeError, Effects, Entity, EntityId, State, Vec2};
 
 /// Declares the fields. All else goes by their bits, so a new field is a new row.
@@ -80,7 +80,7 @@ impl Packed {
 
     /// Where it is in its cell.
     #[inline]
-    fn spot(&self) -> [u8; 2] {
+    pub(crate) fn spot(&self) -> [u8; 2] {
         [self.dots.x as u8, self.dots.y as u8]
     }
 
@@ -88,7 +88,7 @@ impl Packed {
         self.fields[KIND] as u16
     }
 
-    pub(super) fn hash(&self) -> u32 {
+    pub(crate) fn hash(&self) -> u32 {
         hash([self.id.0, self.dots.x as u32, self.dots.y as u32].into_iter().chain(self.fields))
     }
 
@@ -107,45 +107,16 @@ impl Packed {
         Ok(packed)
     }
 
-    /// Writes the move that makes `before` into this.
+    /// Adds the move that makes `before` into this.
     #[inline]
-    pub(crate) fn write_move(&self, before: &Self, moves: &mut MoveWriter) {
-        let mut listed = self.differences(&before.fields);
-        if listed == 0 {
-            return moves.same();
-        }
-        moves.begin_change();
-
-        let turn = self.fields[FACING].wrapping_sub(before.fields[FACING]).wrapping_add(8) % 64;
-        if turn < 16 {
-            listed &= !(1 << FACING);
-            match turn {
-                8 => {}
-                7 => moves.code(code::TURN_BACK),
-                9 => moves.code(code::TURN_ON),
-                _ => {
-                    moves.code(code::TURN);
-                    moves.code(turn as u8);
-                }
-            }
-        }
-        let mut change = self.step() - before.step();
-        if (0..16).contains(&((change.x + 8) | (change.y + 8))) {
-            listed &= !STEP;
-        } else {
-            change = Vec2::ZERO;
-        }
-        if listed != 0 {
-            moves.code(code::FIELDS);
-            self.write_fields(listed, moves.out);
-        }
-        if change.x.abs() | change.y.abs() <= 1 {
-            moves.code((3 * change.y + change.x + 4) as u8);
-        } else {
-            moves.code(code::SWERVE);
-            moves.code((change.x + 8) as u8);
-            moves.code((change.y + 8) as u8);
-        }
+    pub(crate) fn move_from(&self, before: &Self, moves: &mut Moves) -> Move {
+        let turn = self.fields[FACING].wrapping_sub(before.fields[FACING]);
+        let (turn, swerve) = (Codes::turn(turn), Codes::swerve(self.step() - before.step()));
+        let coded = (u32::from(turn.is_some()) << FACING) | (u32::from(swerve.is_some()) * STEP);
+        let listed = self.differences(&before.fields) & !coded;
+        let codes = turn.unwrap_or(Codes::NONE).then(swerve.unwrap_or(Codes::SAME));
+        moves
+            .add(codes, (listed != 0).then_some(|out: &mut Vec<u8>| self.write_fields(listed, out)))
     }
 
     /// Applies a move and then the step. Returns whether the entity stays in its cell.

@@ -20,7 +20,7 @@ pub(crate) use cell::{Cell, CellRect};
 pub(crate) use entity::Packed;
 pub(crate) use event::{EventPart, describe_event, read_event, write_event};
 pub(crate) use input::{input_frame, read_input};
-pub(crate) use moves::{MoveReader, MoveWriter};
+pub(crate) use moves::{Move, MoveReader, Moves};
 pub(crate) use own::{
     ON_NO_MAP, OwnTrack, ReadyAt, read_ready, read_rush, write_ready, write_rush,
 };

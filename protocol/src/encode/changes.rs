@@ -1,7 +1,10 @@
 //! What changed in a cell since the tick before.
 
+use std::hint::select_unpredictable;
+
 use super::contents::Contents;
-use crate::codec::{self, Cell, MoveWriter, Packed, Write, form};
+use super::crop::{Crop, Quarter};
+use crate::codec::{self, Cell, Move, Moves, Packed, Write, form};
 use crate::{Bolt, EntityId, Event, EventKind, json};
 
 /// Two ticks running.
@@ -14,32 +17,78 @@ pub(super) struct Transition<'a> {
     pub(super) json: &'a json::Writer,
 }
 
-/// A cell that is watched in both.
+/// The changes of one cell at a time. They are found once, and then written for each crop.
 pub(super) struct CellChange<'a> {
-    pub(super) ticks: &'a Transition<'a>,
-    pub(super) old_slot: usize,
-    pub(super) slot: usize,
-    /// Those that it has now, which are still to be given their steps.
-    pub(super) entities: &'a mut [Packed],
-    /// Room for the indexes of those that are new to it.
-    pub(super) arrivals: &'a mut Vec<usize>,
+    ticks: Transition<'a>,
+    old_slot: usize,
+    slot: usize,
+    entities: &'a [Packed],
+    /// One for each entity that the cell held.
+    moves: Vec<(Passage, Move)>,
+    move_bytes: Moves,
+    /// One for each of `entities`.
+    passages: Vec<Passage>,
+    /// Whether any is new to its quarter.
+    has_crossings: bool,
+    /// Room for the indexes of those that one block adds.
+    arrivals: Vec<u32>,
+    /// The records of the ground, doors, bolts and areas, which are never cropped.
+    uncropped: Vec<u8>,
+    has_lost_a_bolt: bool,
 }
 
-impl CellChange<'_> {
-    /// Writes the cell's block, and returns its form.
+/// Where in a cell an entity was, and is.
+#[derive(Clone, Copy)]
+struct Passage {
+    from: Quarter,
+    to: Quarter,
+}
+
+impl<'a> CellChange<'a> {
+    pub(super) fn new(ticks: &Transition<'a>) -> Self {
+        Self {
+            ticks: *ticks,
+            old_slot: 0,
+            slot: 0,
+            entities: &[],
+            moves: Vec::new(),
+            move_bytes: Moves::default(),
+            passages: Vec::new(),
+            has_crossings: false,
+            arrivals: Vec::new(),
+            uncropped: Vec::new(),
+            has_lost_a_bolt: false,
+        }
+    }
+
+    /// Turns to a cell that is watched in both ticks, and now has these entities.
     #[inline]
-    pub(super) fn write(mut self, out: &mut Vec<u8>) -> u8 {
-        let start = out.len();
-        let mut moves = MoveWriter::new(out);
-        self.write_moves(&mut moves);
-        let any_changed = moves.finish();
-        if self.has_lost_a_bolt() {
-            out.truncate(start);
-            self.ticks.now.write_whole(self.ticks.json, self.slot, self.entities, out);
+    pub(super) fn compare(&mut self, old_slot: usize, slot: usize, entities: &'a [Packed]) {
+        (self.old_slot, self.slot, self.entities) = (old_slot, slot, entities);
+        self.find_moves();
+        self.has_lost_a_bolt = self.find_lost_bolt();
+        let mut uncropped = std::mem::take(&mut self.uncropped);
+        uncropped.clear();
+        self.write_uncropped(&mut uncropped);
+        self.uncropped = uncropped;
+    }
+
+    /// Writes the block for a client that held one crop and is to hold another. Returns its form.
+    #[inline]
+    pub(super) fn write(&mut self, [held, shown]: [Crop; 2], out: &mut Vec<u8>) -> u8 {
+        let Transition { now, json, .. } = self.ticks;
+        if self.has_lost_a_bolt {
+            now.write_whole(json, self.slot, self.entities, shown, out);
             return form::WHOLE;
         }
+        let start = out.len();
+        let moves = self.moves.iter().map(|(Passage { from, to }, change)| {
+            let change = select_unpredictable(shown.shows(*to), change, &Move::LEAVE);
+            *select_unpredictable(held.shows(*from), change, &Move::UNSEEN)
+        });
+        let any_changed = !self.moves.is_empty() && self.move_bytes.write(moves, out);
         let moves_end = out.len();
-        out.sized(|out| self.write_records(out));
+        out.sized(|out| self.write_records([held, shown], out));
         if out.len() > moves_end + 1 {
             return form::MOVES_AND_RECORDS;
         }
@@ -49,9 +98,72 @@ impl CellChange<'_> {
         form
     }
 
+    /// Walks the old and the new entities together, by rising id.
+    #[inline]
+    fn find_moves(&mut self) {
+        let Self { moves, move_bytes: bytes, passages, has_crossings, .. } = self;
+        moves.clear();
+        passages.clear();
+        *has_crossings = false;
+        bytes.begin(self.entities.len());
+        moves.reserve(self.entities.len());
+        passages.reserve(self.entities.len());
+        let quarter = |entity: &Packed| Quarter::at(entity.spot());
+        let leaving = |old| Passage { from: quarter(old), to: Quarter::NONE };
+        let mut old = self.ticks.before.entities.get(self.old_slot).iter().peekable();
+        for entity in self.entities {
+            while let Some(gone) = old.next_if(|old| old.id < entity.id) {
+                moves.push((leaving(gone), bytes.leave()));
+            }
+            let mut passage = Passage { from: Quarter::NONE, to: quarter(entity) };
+            if let Some(old) = old.next_if(|old| old.id == entity.id) {
+                passage.from = quarter(old);
+                moves.push((passage, entity.move_from(old, bytes)));
+            }
+            *has_crossings |= passage.from != passage.to;
+            passages.push(passage);
+        }
+        old.for_each(|gone| moves.push((leaving(gone), bytes.leave())));
+        bytes.end();
+    }
+
+    #[inline]
+    fn write_records(&mut self, [held, shown]: [Crop; 2], out: &mut Vec<u8>) {
+        let Transition { before, now, new_details, json } = self.ticks;
+        if self.has_crossings || held != shown {
+            self.arrivals.resize(self.passages.len(), 0);
+            let mut count = 0;
+            for (index, passage) in (0..).zip(&self.passages) {
+                self.arrivals[count] = index;
+                count += usize::from(shown.shows(passage.to) & !held.shows(passage.from));
+            }
+            let arrivals = self.arrivals[..count].iter().map(|&it| &self.entities[it as usize]);
+            now.write_arrivals(json, arrivals, out);
+        }
+        // An arrival's details and named effects have come with it.
+        let kept = || {
+            let all = self.entities.iter().zip(&self.passages);
+            all.filter(|(_, it)| held.shows(it.from) && shown.shows(it.to)).map(|(it, _)| it.id)
+        };
+        if !new_details.is_empty() {
+            for id in kept().filter(|id| new_details.binary_search(id).is_ok()) {
+                codec::write_details(id, now.details.get(id), out);
+            }
+        }
+        if !(now.statuses.is_empty() && before.statuses.is_empty()) {
+            for id in kept().filter(|&id| now.statuses.of(id) != before.statuses.of(id)) {
+                codec::write_statuses(id, now.statuses.of(id), now.tick, out);
+            }
+        }
+        if !self.uncropped.is_empty() {
+            out.extend_from_slice(&self.uncropped);
+        }
+        now.write_events(self.slot, shown, out);
+    }
+
     /// Whether a bolt has gone from sight, or its shooter has, in a way that no record can tell.
-    fn has_lost_a_bolt(&self) -> bool {
-        let Transition { before, now, .. } = *self.ticks;
+    fn find_lost_bolt(&self) -> bool {
+        let Transition { before, now, .. } = self.ticks;
         let (old_bolts, bolts) = (before.bolts.get(self.old_slot), now.bolts.get(self.slot));
         if old_bolts.is_empty() || old_bolts == bolts {
             return false;
@@ -72,26 +184,8 @@ impl CellChange<'_> {
         })
     }
 
-    fn write_records(&self, out: &mut Vec<u8>) {
-        let Transition { before, now, new_details, json } = *self.ticks;
-        now.write_arrivals(json, self.arrivals.iter().map(|&index| &self.entities[index]), out);
-        // An arrival's details and named effects have come with it.
-        let was_here = |index: usize| self.arrivals.binary_search(&index).is_err();
-        if !new_details.is_empty() {
-            for (index, &Packed { id, .. }) in self.entities.iter().enumerate() {
-                if new_details.binary_search(&id).is_ok() && was_here(index) {
-                    codec::write_details(id, now.details.get(id), out);
-                }
-            }
-        }
-        if !(now.statuses.is_empty() && before.statuses.is_empty()) {
-            for (index, &Packed { id, .. }) in self.entities.iter().enumerate() {
-                if now.statuses.of(id) != before.statuses.of(id) && was_here(index) {
-                    codec::write_statuses(id, now.statuses.of(id), now.tick, out);
-                }
-            }
-        }
-
+    fn write_uncropped(&self, out: &mut Vec<u8>) {
+        let Transition { before, now, .. } = self.ticks;
         if let Some(patch) = now.patch(self.slot)
             && before.patch(self.old_slot) != Some(patch)
         {
@@ -110,12 +204,6 @@ impl CellChange<'_> {
                 codec::write_bolt(bolt, now.tick, out);
             }
         }
-        self.write_areas(out);
-        now.events.get(self.slot).iter().for_each(|event| codec::write_event(event, out));
-    }
-
-    fn write_areas(&self, out: &mut Vec<u8>) {
-        let Transition { before, now, .. } = *self.ticks;
         let mut old = before.areas.get(self.old_slot).iter().peekable();
         for area in now.areas.get(self.slot) {
             while let Some(gone) = old.next_if(|old| old.id < area.id) {
@@ -127,41 +215,10 @@ impl CellChange<'_> {
         }
         old.for_each(|gone| codec::write_area_gone(gone.id, out));
     }
-
-    /// Walks the old and the new entities together, by rising id.
-    #[inline]
-    fn write_moves(&mut self, moves: &mut MoveWriter) {
-        let before = self.ticks.before;
-        let mut old = before.entities.get(self.old_slot).iter().peekable();
-        self.arrivals.clear();
-        for (index, entity) in self.entities.iter_mut().enumerate() {
-            while old.next_if(|old| old.id < entity.id).is_some() {
-                moves.leave();
-            }
-            if let Some(old) = old.next_if(|old| old.id == entity.id) {
-                entity.step_from(old);
-                entity.write_move(old, moves);
-            } else {
-                next_door(before, entity).inspect(|old| entity.step_from(old));
-                self.arrivals.push(index);
-            }
-        }
-        old.for_each(|_| moves.leave());
-    }
 }
 
 /// Whether a client that holds `old` needs no word of `new`. A bolt whose start is a secret is told
 /// as starting afresh in every tick, with more ticks than it will use.
 fn flies_as(old: &Bolt, new: &Bolt, tick: u32) -> bool {
     old == new || (old.at(tick), old.step, old.ticks) == (new.at(tick), new.step, new.ticks)
-}
-
-/// An entity that is new to its cell, as it was in a watched cell beside it. It keeps its step, so
-/// that its next move is as short as the others'.
-#[cold]
-fn next_door<'a>(before: &'a Contents, entity: &Packed) -> Option<&'a Packed> {
-    Cell::beside(entity.at()).into_iter().find_map(|cell| {
-        let held = before.entities.get(before.slot_of(cell)?);
-        held.binary_search_by_key(&entity.id, |old| old.id).ok().map(|index| &held[index])
-    })
 }

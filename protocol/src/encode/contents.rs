@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::bins::{Bins, Entry};
+use super::crop::{Crop, Quarter};
 use super::labels::{Statuses, Texts};
 use crate::codec::{self, Cell, Packed, Patch, Write, cell_tag};
-use crate::{Area, Bolt, DoorTile, Entity, EntityId, Event, json};
+use crate::{Area, Bolt, DoorTile, Entity, EntityId, Event, EventKind, json};
 
 /// One cell as one hero's player is sent it. Variants are kept in order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -110,15 +111,17 @@ impl Contents {
         json: &json::Writer,
         slot: usize,
         entities: &[Packed],
+        crop: Crop,
         out: &mut Vec<u8>,
     ) {
         out.sized(|out| {
-            self.write_arrivals(json, entities.iter(), out);
+            let shown = entities.iter().filter(|it| crop.shows(Quarter::at(it.spot())));
+            self.write_arrivals(json, shown, out);
             self.patch(slot).inspect(|patch| patch.write(out));
             self.doors.get(slot).iter().for_each(|it| codec::write_door(self.cell(slot), it, out));
             self.bolts.get(slot).iter().for_each(|bolt| codec::write_bolt(bolt, self.tick, out));
             self.areas.get(slot).iter().for_each(|area| codec::write_area(area, self.tick, out));
-            self.events.get(slot).iter().for_each(|event| codec::write_event(event, out));
+            self.write_events(slot, crop, out);
         });
     }
 
@@ -144,6 +147,18 @@ impl Contents {
             }
             if let statuses @ [_, ..] = self.statuses.of(entity.id) {
                 codec::write_statuses(entity.id, statuses, self.tick, out);
+            }
+        }
+    }
+
+    /// Bolts are not cropped, so neither are their ends.
+    #[inline]
+    pub(super) fn write_events(&self, slot: usize, crop: Crop, out: &mut Vec<u8>) {
+        for event in self.events.get(slot) {
+            if crop.shows(Quarter::at(Cell::spot_of(event.at)))
+                || matches!(event.kind, EventKind::BoltEnd { .. })
+            {
+                codec::write_event(event, out);
             }
         }
     }

@@ -4,8 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::blocks::Blocks;
+use super::crop::{Crop, Window};
 use super::frame::Frame;
-use crate::codec::{self, Cell, CellRect, OwnTrack, ReadyAt, Write, form, frame_type, private_tag};
+use crate::codec::{self, Cell, CellRect, OwnTrack, ReadyAt, Write, frame_type, private_tag};
 use crate::{EntityId, Mana, Outlook, OwnHero, Vec2};
 
 /// The part of a map that one client sees.
@@ -59,7 +60,7 @@ pub struct Cursor {
     serial: u64,
     tick: u32,
     ack: u32,
-    view: CellRect,
+    window: Window,
     /// The cells of which it holds a variant, in order.
     varied: Vec<Cell>,
     own: Option<OwnTrack>,
@@ -79,15 +80,15 @@ impl Cursor {
         viewer: &Viewer,
         out: &mut Vec<u8>,
     ) -> Result<(), Unwatched> {
-        let (tick, view) = (frame.tick(), frame.setup.cells(viewer.view));
-        let now = &*frame.contents;
-        let follows =
-            frame.follows && self.tick.wrapping_add(1) == tick && self.serial == frame.setup.serial;
-        let held = if follows { self.view } else { CellRect::default() };
+        let (tick, window) = (frame.tick(), frame.window(viewer.view));
+        let (now, view) = (&*frame.contents, window.cells);
+        let follows = self.tick.wrapping_add(1) == tick && self.serial == frame.setup.serial;
+        let changes = frame.changes.as_ref().filter(|_| follows);
+        let held = changes.map(|_| self.window).unwrap_or_default();
         out.clear();
         out.push(frame_type::SNAPSHOT);
         match viewer.ack.checked_sub(self.ack).and_then(|rise| rise.checked_add(1)) {
-            Some(lead) if view == held => out.varint(lead),
+            Some(lead) if view == held.cells => out.varint(lead),
             _ => {
                 let CellRect { first, columns, rows } = view;
                 out.varints([0, tick, viewer.ack]);
@@ -96,16 +97,17 @@ impl Cursor {
         }
 
         let varied = Vec::from_iter(now.varied_cells(viewer.hero));
-        let any_kept = if varied.is_empty() && self.varied.is_empty() {
-            write_cells(frame, view, held, out)?
-        } else {
-            // A cell that goes from shared to varied, or back, is sent whole.
-            let is_kept = |cell| {
-                held.index_of(cell).is_some()
-                    && varied.binary_search(&cell).is_ok()
-                        == self.varied.binary_search(&cell).is_ok()
-            };
-            write_varied_cells(frame, view, viewer.hero, is_kept, out)?
+        let is_plain = held == window && varied.is_empty() && self.varied.is_empty();
+        let any_kept = match changes.filter(|_| is_plain) {
+            Some(changes) => write_rows(frame, changes, &window, out).map(|()| true)?,
+            None => {
+                // A cell that goes from shared to varied, or back, is sent whole.
+                let is_kept = |cell| {
+                    varied.binary_search(&cell).is_ok() == self.varied.binary_search(&cell).is_ok()
+                };
+                let held = |cell| held.crop(cell).filter(|_| is_kept(cell));
+                write_cells(frame, &window, viewer.hero, held, out)?
+            }
         };
         self.write_own_hero(viewer, !any_kept, out);
         if let Some(rush) = viewer.own.as_ref().and_then(|own| own.rush) {
@@ -128,15 +130,14 @@ impl Cursor {
             out,
         );
         if !any_kept || tick % frame.setup.json.tick_rate == 0 {
-            let mut sum = 0;
-            for row in frame.rows(view) {
-                let slots = row?.1.map(|it| now.slot_for(viewer.hero, it));
-                sum = slots.map(|slot| frame.checksum(slot)).fold(sum, u32::wrapping_add);
-            }
+            let mut sum = 0_u32;
+            visit_cells(frame, &window, viewer.hero, |_, slot, crop| {
+                sum = sum.wrapping_add(frame.checksum(slot, crop));
+            })?;
             out.record(private_tag::CHECKSUM, |out| out.extend(sum.to_le_bytes()));
         }
         (self.serial, self.varied) = (frame.setup.serial, varied);
-        (self.tick, self.ack, self.view) = (tick, viewer.ack, view);
+        (self.tick, self.ack, self.window) = (tick, viewer.ack, window);
         Ok(())
     }
 
@@ -199,59 +200,62 @@ impl HeldObject {
     }
 }
 
-/// Writes the forms and the blocks. Returns whether the client keeps any cell that it `held`.
-fn write_cells(
+/// Writes the forms and the blocks of a window that has not moved, many cells at a time.
+fn write_rows(
     frame: &Frame,
-    view: CellRect,
-    held: CellRect,
+    changes: &[Blocks],
+    window: &Window,
     out: &mut Vec<u8>,
-) -> Result<bool, Unwatched> {
-    let Blocks { bytes, forms } = &frame.changes;
-    let mut push_form = reserve_forms(view, out);
-    let mut any_kept = false;
-    for row in frame.rows(view) {
-        let (start, slots) = row?;
-        let kept = kept_slots(start, slots.clone(), held);
-        any_kept |= !kept.is_empty();
-        for slot in slots.start..kept.start {
-            push_form(form::WHOLE, out);
-            out.extend_from_slice(frame.whole(slot));
-        }
-        forms[kept.clone()].iter().for_each(|&form| push_form(form, out));
-        out.extend_from_slice(&bytes.items[bytes.range(kept.clone())]);
-        for slot in kept.end..slots.end {
-            push_form(form::WHOLE, out);
-            out.extend_from_slice(frame.whole(slot));
+) -> Result<(), Unwatched> {
+    let mut push_form = reserve_forms(window.cells, out);
+    for row in frame.rows(window.cells) {
+        let (row, Range { start: mut first, .. }) = row?;
+        for (count, crop) in window.runs(row).into_iter().filter(|&(count, _)| count > 0) {
+            let (Blocks { bytes, forms }, slots) = (&changes[crop as usize], first..first + count);
+            forms[slots.clone()].iter().for_each(|&form| push_form(form, out));
+            out.extend_from_slice(&bytes.items[bytes.range(slots)]);
+            first += count;
         }
     }
+    Ok(())
+}
+
+/// Likewise cell by cell, for any window. Returns whether the client keeps any cell that it `held`.
+fn write_cells(
+    frame: &Frame,
+    window: &Window,
+    hero: Option<EntityId>,
+    held: impl Fn(Cell) -> Option<Crop>,
+    out: &mut Vec<u8>,
+) -> Result<bool, Unwatched> {
+    let (mut push_form, mut any_kept) = (reserve_forms(window.cells, out), false);
+    visit_cells(frame, window, hero, |cell, slot, crop| {
+        let held = held(cell);
+        any_kept |= held.is_some();
+        let form = frame.write_block(slot, held, crop, out);
+        push_form(form, out);
+    })?;
     Ok(any_kept)
 }
 
-/// Likewise, cell by cell, for a player who has secrets or has just had some.
-#[cold]
-fn write_varied_cells(
+/// Visits each cell of a window in order, with the slot and the crop that a hero's player is sent.
+#[inline]
+fn visit_cells(
     frame: &Frame,
-    view: CellRect,
+    window: &Window,
     hero: Option<EntityId>,
-    is_kept: impl Fn(Cell) -> bool,
-    out: &mut Vec<u8>,
-) -> Result<bool, Unwatched> {
-    let (now, mut push_form) = (&frame.contents, reserve_forms(view, out));
-    let mut any_kept = false;
-    for row in frame.rows(view) {
-        for shared in row?.1 {
-            let slot = now.slot_for(hero, shared);
-            let (form, block) = if is_kept(now.cells[shared]) {
-                any_kept = true;
-                (frame.changes.forms[slot], frame.changes.bytes.get(slot))
-            } else {
-                (form::WHOLE, frame.whole(slot))
-            };
-            push_form(form, out);
-            out.extend_from_slice(block);
+    mut visit: impl FnMut(Cell, usize, Crop),
+) -> Result<(), Unwatched> {
+    let now = &frame.contents;
+    for row in frame.rows(window.cells) {
+        let (row, mut slots) = row?;
+        for (count, crop) in window.runs(row) {
+            for shared in slots.by_ref().take(count) {
+                visit(now.cells[shared], now.slot_for(hero, shared), crop);
+            }
         }
     }
-    Ok(any_kept)
+    Ok(())
 }
 
 /// Makes room for a view's forms, and returns what fills in the next.
@@ -264,13 +268,4 @@ fn reserve_forms(view: CellRect, out: &mut Vec<u8>) -> impl FnMut(u8, &mut [u8])
         out[place / 4] |= form << (place % 4 * 2);
         place += 1;
     }
-}
-
-/// Of the slots of a row that begins at `start`, those of the cells that the client holds.
-fn kept_slots(start: Cell, slots: Range<usize>, held: CellRect) -> Range<usize> {
-    if !(held.first.row..held.first.row + held.rows).contains(&start.row) {
-        return slots.start..slots.start;
-    }
-    let slot = |column: i32| (slots.start + (column - start.column).max(0) as usize).min(slots.end);
-    slot(held.first.column)..slot(held.first.column + held.columns)
 }

@@ -5,10 +5,12 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use super::blocks::Blocks;
+use super::changes::{CellChange, Transition};
 use super::contents::{Contents, Roster};
+use super::crop::{Crop, Quarter, Window};
 use super::{Unwatched, View, Viewer};
-use crate::codec::{self, Cell, CellRect};
-use crate::{Vec2, json};
+use crate::codec::{self, Cell, CellRect, form};
+use crate::{EntityId, Vec2, json};
 
 /// What stays the same from frame to frame.
 pub(super) struct Setup {
@@ -34,6 +36,21 @@ impl Setup {
             }
         }
     }
+
+    /// What a view shows of a frame that is cropped.
+    #[inline]
+    pub(super) fn cropped(&self, view: View) -> Window {
+        match view {
+            View::Around(centre) => Window::around(self.map, centre, self.reach),
+            View::Spanning(..) => Window::uncropped(self.cells(view)),
+        }
+    }
+}
+
+/// What a cursor needs to encode a cell whose crop has changed.
+pub(super) struct Cropping {
+    pub(super) before: Arc<Contents>,
+    pub(super) new_details: Vec<EntityId>,
 }
 
 /// A form of each cell that few ticks need, made by whoever first asks.
@@ -60,11 +77,12 @@ pub struct Frame {
     pub(super) setup: Arc<Setup>,
     pub(super) contents: Arc<Contents>,
     roster: Roster,
-    pub(super) changes: Blocks,
-    /// Whether `changes` lead here from a frame of the tick before.
-    pub(super) follows: bool,
+    /// By crop, the blocks that lead here from the tick before, if that was encoded.
+    pub(super) changes: Option<Vec<Blocks>>,
+    cropping: Option<Cropping>,
     wholes: OnDemand<Box<[u8]>>,
-    checksums: OnDemand<u32>,
+    /// By crop.
+    checksums: OnDemand<[u32; Crop::EACH.len()]>,
     /// The items of each of [`JSON_LISTS`] and then the areas, with commas between them.
     json: OnDemand<Box<[String; 5]>>,
 }
@@ -74,11 +92,11 @@ impl Frame {
         setup: Arc<Setup>,
         contents: Arc<Contents>,
         roster: Roster,
-        changes: Blocks,
-        follows: bool,
+        changes: Option<Vec<Blocks>>,
+        cropping: Option<Cropping>,
     ) -> Self {
         let (wholes, checksums, json) = Default::default();
-        Self { setup, contents, roster, changes, follows, wholes, checksums, json }
+        Self { setup, contents, roster, changes, cropping, wholes, checksums, json }
     }
 
     /// The tick that it shows.
@@ -88,10 +106,12 @@ impl Frame {
 
     /// Whether a point is in a view.
     pub fn sees(&self, view: View, point: Vec2) -> bool {
-        self.setup.cells(view).index_of(Cell::at(point)).is_some()
+        let crop = self.window(view).crop(Cell::at(point));
+        crop.is_some_and(|crop| crop.shows(Quarter::at(Cell::spot_of(point))))
     }
 
-    /// Replaces what `out` holds with a snapshot in the JSON form, which needs no cursor.
+    /// Replaces what `out` holds with a snapshot in the JSON form, which needs no cursor and is
+    /// never cropped.
     pub fn write_json(&self, viewer: &Viewer, out: &mut String) -> Result<(), Unwatched> {
         let view = self.setup.cells(viewer.view);
         let rows = self.rows(view).collect::<Result<Vec<_>, _>>()?;
@@ -134,12 +154,20 @@ impl Frame {
         self.roster
     }
 
-    /// The first cell and the slots of each row of a view.
+    #[inline]
+    pub(super) fn window(&self, view: View) -> Window {
+        match self.cropping {
+            Some(_) => self.setup.cropped(view),
+            None => Window::uncropped(self.setup.cells(view)),
+        }
+    }
+
+    /// The number and the slots of each row of a view.
     #[inline]
     pub(super) fn rows(
         &self,
         view: CellRect,
-    ) -> impl Iterator<Item = Result<(Cell, Range<usize>), Unwatched>> {
+    ) -> impl Iterator<Item = Result<(i32, Range<usize>), Unwatched>> {
         // Where most of the map is watched, a row's slots are a map's width after the last one's.
         let mut guess = 0;
         view.row_starts().map(move |start| {
@@ -148,26 +176,61 @@ impl Frame {
             let end = first + view.columns as usize;
             let last = Cell { column: start.column + view.columns - 1, ..start };
             (self.contents.cells.get(end - 1) == Some(&last))
-                .then_some((start, first..end))
+                .then_some((start.row, first..end))
                 .ok_or(Unwatched)
         })
     }
 
-    /// The block that gives a cell whole.
-    pub(super) fn whole(&self, slot: usize) -> &[u8] {
+    /// Writes a cell's block for a client that held one crop of it, or none, and is to hold another.
+    /// Returns its form.
+    pub(super) fn write_block(
+        &self,
+        slot: usize,
+        held: Option<Crop>,
+        shown: Crop,
+        out: &mut Vec<u8>,
+    ) -> u8 {
+        if let Some(changes) = self.changes.as_ref().filter(|_| held == Some(shown)) {
+            out.extend_from_slice(changes[shown as usize].bytes.get(slot));
+            return changes[shown as usize].forms[slot];
+        }
+        let (now, json) = (&*self.contents, &*self.setup.json);
+        if let Some((held, Cropping { before, new_details })) = held.zip(self.cropping.as_ref())
+            && let Some(old_slot) = now.slot_in(before, slot, slot)
+        {
+            let mut change = CellChange::new(&Transition { before, now, new_details, json });
+            change.compare(old_slot, slot, now.entities.get(slot));
+            return change.write([held, shown], out);
+        }
+        match shown {
+            Crop::All => out.extend_from_slice(self.whole(slot)),
+            _ => now.write_whole(json, slot, now.entities.get(slot), shown, out),
+        }
+        form::WHOLE
+    }
+
+    /// The block that gives all of a cell whole.
+    fn whole(&self, slot: usize) -> &[u8] {
         self.wholes.get(&self.contents, slot, || {
             const BYTES_PER_ENTITY: usize = 12;
             let entities = self.contents.entities.get(slot);
             let mut out = Vec::with_capacity(8 + BYTES_PER_ENTITY * entities.len());
-            self.contents.write_whole(&self.setup.json, slot, entities, &mut out);
+            self.contents.write_whole(&self.setup.json, slot, entities, Crop::All, &mut out);
             out.into()
         })
     }
 
-    pub(super) fn checksum(&self, slot: usize) -> u32 {
-        let now = &self.contents;
-        let sum = || codec::cell_checksum(now.entities.get(slot), now.doors.get(slot));
-        *self.checksums.get(now, slot, sum)
+    pub(super) fn checksum(&self, slot: usize, crop: Crop) -> u32 {
+        self.checksums.get(&self.contents, slot, || {
+            let mut sums = [codec::cell_checksum([], self.contents.doors.get(slot)); _];
+            for entity in self.contents.entities.get(slot) {
+                let (hash, quarter) = (entity.hash(), Quarter::at(entity.spot()));
+                for (sum, crop) in sums.iter_mut().zip(Crop::EACH) {
+                    *sum = sum.wrapping_add(hash * u32::from(crop.shows(quarter)));
+                }
+            }
+            sums
+        })[crop as usize]
     }
 
     fn json(&self, slot: usize) -> &[String; 5] {

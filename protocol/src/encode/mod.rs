@@ -33,6 +33,7 @@ mod bins;
 mod blocks;
 mod changes;
 mod contents;
+mod crop;
 mod cursor;
 mod frame;
 mod ground;
@@ -58,7 +59,8 @@ use crate::{
 use bins::Bins;
 use changes::Transition;
 use contents::{Contents, Roster};
-use frame::Setup;
+use crop::Crop;
+use frame::{Cropping, Setup};
 use labels::Statuses;
 use secrets::Confidant;
 
@@ -80,6 +82,7 @@ struct History {
     last: Option<Arc<Contents>>,
     /// The last frame if it is large, whose memory is used again if every connection is done with it.
     spare: Option<Arc<Frame>>,
+    is_cropping: bool,
 }
 
 impl Encoder {
@@ -101,6 +104,7 @@ impl Encoder {
             share: |jobs| jobs.iter_mut().for_each(Job::run),
             last: None,
             spare: None,
+            is_cropping: false,
         };
         Self { watched: InterestSet::new(map), history }
     }
@@ -114,8 +118,9 @@ impl Encoder {
     /// Starts on a tick that has these views. If the last frame was not of the tick before,
     /// every client gets a whole view.
     pub fn begin(&mut self, tick: u32, views: impl IntoIterator<Item = View>) -> Tick<'_> {
-        let setup = &self.history.setup;
-        self.watched.set(views.into_iter().map(|view| setup.cells(view)));
+        let (setup, mut viewed) = (&self.history.setup, 0);
+        let views = views.into_iter().map(|view| setup.cells(view));
+        self.watched.set(views.inspect(|view| viewed += (view.columns * view.rows) as usize));
         let mut cells = Vec::with_capacity(self.watched.count());
         self.watched.cells().for_each(|cell| cells.push(cell));
         let now = Contents { tick, cells, ..Contents::default() };
@@ -123,6 +128,7 @@ impl Encoder {
         Tick {
             watched: &self.watched,
             history: &mut self.history,
+            viewed,
             now,
             areas,
             statuses,
@@ -140,6 +146,8 @@ impl Encoder {
 pub struct Tick<'a> {
     watched: &'a InterestSet,
     history: &'a mut History,
+    /// The cells of all the views, counted once for each.
+    viewed: usize,
     now: Contents,
     areas: Vec<Area>,
     statuses: Vec<Status>,
@@ -194,7 +202,7 @@ impl<'a> Tick<'a> {
         bolts: impl IntoIterator<Item = Bolt>,
         doors: impl IntoIterator<Item = DoorTile>,
     ) -> Arc<Frame> {
-        let Self { watched, history, mut now, areas, statuses, confidants } = self;
+        let Self { watched, history, viewed, mut now, areas, statuses, confidants } = self;
         let (map, tick) = (history.setup.map, now.tick);
         let mut all = history.list_for_entities();
         entities.into_iter().for_each(|it| all.push(Entity { at: map.clamp(it.at), ..it }));
@@ -212,12 +220,20 @@ impl<'a> Tick<'a> {
         now.doors = Bins::sorted(doors, door_place, watched);
         now.areas = Bins::sorted(areas, |it| (it.at, it.id.0), watched);
         now.statuses = Statuses::new(statuses);
+        // Before the secrets are added, so that no one learns of them from how it is cropped.
+        history.choose_cropping(watched.count(), viewed, roster.by_slot.items.len());
         secrets::add_variants(&mut now, &mut roster, confidants, watched, map);
         history.encode(now, roster)
     }
 }
 
 impl History {
+    fn choose_cropping(&mut self, cells: usize, viewed: usize, entities: usize) {
+        if crop::is_crowded(cells, viewed, entities, self.is_cropping) != self.is_cropping {
+            (self.is_cropping, self.last) = (!self.is_cropping, None);
+        }
+    }
+
     /// An empty list with room for about as many entities as the last tick had.
     fn list_for_entities(&mut self) -> Vec<Entity> {
         let spare = self.spare.take().and_then(Arc::into_inner);
@@ -237,11 +253,13 @@ impl History {
             new_details: &new_details,
             json: &self.setup.json,
         };
+        let crops = if self.is_cropping { &Crop::EACH[..] } else { &[Crop::All] };
         let blocks;
-        (now.entities, blocks) = blocks::encode(&transition, &roster, self.share);
+        (now.entities, blocks) = blocks::encode(&transition, &roster, crops, self.share);
         let (setup, now) = (Arc::clone(&self.setup), Arc::clone(self.last.insert(now.into())));
+        let cropping = self.is_cropping.then_some(Cropping { before, new_details });
         let is_large = roster.all.len() >= LARGE;
-        let frame = Arc::new(Frame::new(setup, now, roster, blocks, follows));
+        let frame = Arc::new(Frame::new(setup, now, roster, follows.then_some(blocks), cropping));
         self.spare = is_large.then(|| Arc::clone(&frame));
         frame
     }

@@ -1,6 +1,7 @@
 //! The crate as its users see it. One binary, so that the tests share a toy world.
 
 mod bytes;
+mod crowds;
 mod generated;
 mod ground;
 mod ground_vectors;

@@ -1,6 +1,6 @@
 //! A replica equals its view, whatever happens.
 
-use pincer_protocol::encode::{Cursor, Encoder, Job, Unwatched, View, Viewer};
+use pincer_protocol::encode::{Cursor, Encoder, Unwatched, View, Viewer};
 use pincer_protocol::movement::Rush;
 use pincer_protocol::*;
 use proptest::prelude::*;
@@ -192,26 +192,6 @@ fn a_newcomer_to_a_horde_sees_what_a_veteran_does() {
     }
     assert_eq!(newcomer.replica.entities().count(), 5000);
     assert_eq!(Seen::of(&newcomer.replica), Seen::of(&veteran.replica));
-}
-
-#[test]
-fn the_bytes_are_the_same_however_the_jobs_are_run() {
-    let [mut alone, mut shared] = [(); 2].map(|()| Toy::new(1, [40, 40], 32 * TILE, 7000, 0));
-    shared.encoder = shared.encoder.sharing(|jobs: &mut [Job]| {
-        assert!(jobs.len() > 2);
-        std::thread::scope(|scope| {
-            jobs.iter_mut().rev().for_each(|job| _ = scope.spawn(|| job.run()))
-        });
-    });
-    let [mut one, mut other] = [(); 2].map(|()| Client::new(&alone.grid, Vec2::ZERO));
-    for _ in 0..4 {
-        for (toy, client) in [(&mut alone, &mut one), (&mut shared, &mut other)] {
-            toy.step();
-            client.receive(&toy.encode(&[Vec2::ZERO]));
-        }
-        assert_eq!(one.message, other.message);
-        assert_eq!(Seen::of(&other.replica), shared.view(Vec2::ZERO));
-    }
 }
 
 #[test]

@@ -240,11 +240,21 @@ impl Toy {
 
     /// What the protocol's page says that a client with this centre holds.
     pub(crate) fn view(&self, centre: Vec2) -> Seen {
+        self.view_where(centre, |_| true)
+    }
+
+    /// The same, with only the entities and their events at points that pass a test.
+    pub(crate) fn view_where(&self, centre: Vec2, is_shown: impl Fn(Vec2) -> bool) -> Seen {
         let sees = |at: Vec2| {
             [(at.x, centre.x), (at.y, centre.y)].into_iter().all(|(at, centre)| {
                 let cell = |units: i32| units.div_euclid(8 * TILE);
                 (cell(centre - self.reach)..=cell(centre + self.reach)).contains(&cell(at))
             })
+        };
+        let shows = |at: Vec2| sees(at) && is_shown(at);
+        let is_told = |it: &&Event| match it.kind {
+            EventKind::BoltEnd { .. } => sees(it.at),
+            _ => shows(it.at),
         };
         let entity = |&(mut entity, _): &(Entity, Vec2)| {
             (entity.at, entity.z) = (entity.at / 128 * 128, entity.z / 128 * 128);
@@ -259,13 +269,13 @@ impl Toy {
             area.at = area.at / 128 * 128;
             area
         };
-        let is_seen = |id| self.entities.iter().any(|it| it.0.id == id && sees(it.0.at));
+        let is_seen = |id| self.entities.iter().any(|it| it.0.id == id && shows(it.0.at));
         Seen {
             areas: self.areas.iter().filter(|it| sees(it.at)).map(area).collect(),
             statuses: self.statuses.iter().filter(|it| is_seen(it.on)).copied().collect(),
-            details: self.entities.iter().filter(|it| sees(it.0.at)).filter_map(details).collect(),
-            entities: self.entities.iter().filter(|it| sees(it.0.at)).map(entity).collect(),
-            events: self.events.iter().filter(|it| sees(it.at)).map(event).collect(),
+            details: self.entities.iter().filter(|it| shows(it.0.at)).filter_map(details).collect(),
+            entities: self.entities.iter().filter(|it| shows(it.0.at)).map(entity).collect(),
+            events: self.events.iter().filter(is_told).map(event).collect(),
             bolts: self.bolts.iter().filter(|it| sees(it.at(self.tick))).copied().collect(),
             doors: self.doors.iter().filter(|it| sees(it.tile.centre())).copied().collect(),
         }
