@@ -28,9 +28,10 @@ use crate::driver::{Node, credentials};
 const SECOND: Duration = Duration::from_secs(1);
 const LIMITS: Limits =
     Limits { rooms: 4, spectators_per_room: 1, keep_empty: SECOND, keep_new: SECOND };
-/// What the log may say: the game has listeners that fail on purpose.
-const MEANT_ERRORS: [&str; 5] =
-    ["a party could not", "fumbled", "running too long", "run away", "at `luck`"];
+/// What the log may say: the game has listeners that fail on purpose. One that is costly on purpose
+/// is throttled when a player leaves with many calls of it waiting.
+const MEANT_ERRORS: [&str; 6] =
+    ["a party could not", "fumbled", "running too long", "run away", "in one tick", "at `luck`"];
 
 /// Why a stored room may fail to come back whatever the faults: nothing here makes a join wait.
 const OUTDATED: [&str; 3] = ["has changed since", "has joined again", "has no image"];
